@@ -1,0 +1,1 @@
+"""The rules of SR54. Pure: no files, no clock, no screen, no sentences."""

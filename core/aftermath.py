@@ -1,0 +1,142 @@
+"""Between fights: ending one, resting, and bringing a side into another encounter."""
+
+from msgspec.structs import replace
+
+from core.clock import dismiss_banished, retimed, set_clock
+from core.damage import mend
+from core.encounter import Combatant, Encounter, Rite, Summoning
+from core.integrity import flaw
+from core.joining import next_joined, taken_ids
+from core.limits import Count, Label, Name
+from core.links import relink, relink_casting
+from core.magic.casting import casting_id
+from core.magic.defense import refreshed
+from core.play import Command, Play, Refused, fresh_id, refuse
+from core.settle import leave
+
+
+def _off_the_clock(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
+    """Someone without what belonged to the rounds of a fight."""
+    work = c.work
+    if work and work.unit == "rounds":
+        work = replace(work, due=work.due - ended + resumes)
+    lasting = tuple(held for held in c.conditions if not held.until and held.kind != "surprised")
+    return replace(
+        refreshed(c), turn_round=0, action_round=0, first_round=0, points_round=0, points_spent=0,
+        delayed=False, conditions=lasting, work=work,
+    )  # fmt: skip
+
+
+class EndFight(Command, frozen=True, kw_only=True, tag="end"):
+    """End the fight. Those in `stay` (everyone, if left out) carry on as they stand."""
+
+    stay: tuple[Name, ...] | None = None
+
+    def apply(self, play: Play) -> None:
+        staying = set(
+            play.combatants if self.stay is None else [c.id for c in play.get_all(self.stay)]
+        )
+        ended = play.encounter.round
+        play.log("fight_ended")
+        if going := [c for c in play.encounter.everyone() if c.id not in staying]:
+            play.log("left", who=going, count=len(going))
+            leave(play, *(c.id for c in going))
+        dismiss_banished(play)
+        play.set(round=0, turn=None, interrupted=())
+        for c in play.encounter.everyone():
+            play.put(_off_the_clock(c, ended))
+        for casting in play.encounter.sustained():
+            play.spells[casting.id] = replace(casting, attack_round=0)
+
+
+class Rest(Command, frozen=True, kw_only=True, tag="rest"):
+    """Clear up to so many boxes from each target, and give back their Edge if asked."""
+
+    targets: tuple[Name, ...]
+    stun: Count = 0
+    physical: Count = 0
+    edge: bool = False
+
+    def apply(self, play: Play) -> None:
+        for c in play.get_all(self.targets):
+            if c.dead:
+                continue
+            if self.stun and c.stun:
+                mend(play, c.id, self.stun, "stun")
+            if self.physical and c.physical:
+                mend(play, c.id, self.physical, "physical")
+            if self.edge and c.edge_spent:
+                play.log("edge_refreshed", who=play.change(c.id, edge_spent=0), left=c.sheet.edge)
+        if not play.events:
+            refuse("nothing_changed")
+
+
+def _identity(c: Combatant) -> tuple[object, ...]:
+    who = c.who
+    return who.name, who.number, who.side, who.type, who.force
+
+
+class Bring(Command, frozen=True, kw_only=True, tag="bring"):
+    """Bring a side of the `source` encounter here, as it stands, and its clock if asked.
+
+    Someone already here under the same name and side is replaced.
+    """
+
+    source: Encounter
+    side: Label
+    clock: bool = False
+
+    def apply(self, play: Play) -> None:
+        source = self.source
+        if fault := flaw(source):
+            raise Refused(fault)
+        party = [c for c in source.everyone() if c.side == self.side]
+        party = [c for c in party if not (c.spirit and c.spirit.banished)]
+        if not party:
+            refuse("no_target")
+        play.set(lore=source.lore | play.encounter.lore)
+        if self.clock and source.clock != play.encounter.clock:
+            set_clock(play, source.clock)
+            here = play.encounter
+            play.log("clock_set", clock=here.clock, sunrise=here.sunrise, sunset=here.sunset)
+        ids = self._ids(play, party)
+        play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
+        for c in party:
+            self._admit(play, c, ids)
+        for casting in source.sustained():
+            if casting.caster in ids:
+                id = casting_id(play, None, casting.id)
+                play.spells[id] = replace(relink_casting(casting, ids.get), id=id, attack_round=0)
+
+    def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
+        """Each newcomer's id here. Those they replace lose their spells."""
+        twins = {_identity(c): c.id for c in play.encounter.everyone()}
+        taken, ids = taken_ids(play.encounter), {}
+        for c in party:
+            if twin := twins.pop(_identity(c), None):
+                play.warn("replaces_combatant", who=play.get(twin))
+                for casting in play.encounter.sustained():
+                    if casting.caster == twin:
+                        del play.spells[casting.id]
+            ids[c.id] = twin or fresh_id(None, c.id, taken)
+            taken.add(ids[c.id])
+        return ids
+
+    def _admit(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
+        here, id = play.encounter, ids[c.id]
+        c = _off_the_clock(relink(c, ids.get), self.source.round, here.round)
+        if here.clock != self.source.clock:
+            c = retimed(here, c, here.clock - self.source.clock)
+        if c.work:
+            goal = c.work.goal
+            if isinstance(goal, Summoning):
+                goal = replace(goal, id=fresh_id(None, goal.id, {*taken_ids(here), *ids.values()}))
+            elif isinstance(goal, Rite):
+                ritual = replace(goal.casting, id=casting_id(play, None, goal.casting.id))
+                goal = replace(goal, casting=ritual)
+            c = replace(c, work=replace(c.work, goal=goal))
+        twin = play.combatants.get(id)
+        joined, turn_round = (twin.joined, twin.turn_round) if twin else (next_joined(play), 0)
+        play.put(replace(c, id=id, joined=joined, turn_round=turn_round))
+        if c.number > here.numbers.get(c.sheet.name, 0):
+            play.set(numbers=here.numbers | {c.sheet.name: c.number})

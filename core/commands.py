@@ -1,0 +1,64 @@
+"""Every command, and `resolve`: the one way from an encounter to the next."""
+
+from msgspec import ValidationError, convert, to_builtins
+from msgspec.structs import replace
+
+from core import (
+    aftermath,
+    clock,
+    conditions,
+    corrections,
+    damage,
+    edge,
+    roster,
+    skill_tests,
+    turns,
+    works,
+)
+from core.encounter import Encounter, Lore
+from core.magic import casting, defense, design, dispelling, rituals, sustaining
+from core.play import Command, Outcome, Play, Refusal, Refused, Rolled, reason
+from core.settle import settle
+from core.spirits import conjuring, services
+from core.weapons import action_points, attacks, wielding
+
+AnyCommand = (
+    roster.Add | roster.Improvise | roster.Clone | roster.Remove
+    | turns.Start | turns.Next | turns.Delay | turns.StepIn | turns.GiveTurn | turns.SetInitiative
+    | clock.Wait | damage.Damage | damage.Heal | conditions.Afflict | conditions.Lift
+    | defense.Defend | defense.Sight | casting.Cast | rituals.Ritual | dispelling.Dispel
+    | sustaining.Drop | sustaining.DeclareSpell | sustaining.EditSpell | sustaining.Control
+    | sustaining.Pelt | sustaining.Notice | sustaining.Handle
+    | design.Design | design.FoundTradition | design.Research | design.Learn
+    | conjuring.Summon | conjuring.Banish | conjuring.Bind | services.Order | services.Complete
+    | services.Release | services.OnCall | services.DeclareSpirit | works.Finish | works.Abandon
+    | attacks.Attack | wielding.Reload | action_points.SpendPoint | edge.UseEdge
+    | skill_tests.SkillTest | skill_tests.FirstAid | skill_tests.Toxin
+    | corrections.Edit | corrections.EditWeapon | corrections.EditSpirit | corrections.Settings
+    | corrections.WriteNote | aftermath.EndFight | aftermath.Rest | aftermath.Bring
+)  # fmt: skip
+
+
+def resolve(
+    encounter: Encounter, command: Command, library: Lore | None = None
+) -> Outcome | Refusal:
+    """Play one command. `library` supplies the GM's spells and traditions that are not here yet."""
+    try:
+        # msgspec checks limits only when decoding, and a command built in Python must meet them too.
+        command = convert(to_builtins(command), type(command))
+    except ValidationError as error:
+        return Refusal(reason("invalid", detail=str(error)))
+    choices = command.rolls if isinstance(command, Rolled) else {}
+    play = Play(encounter, library or Lore(), choices)
+    try:
+        command.apply(play)
+        settle(play)
+        turns.fill_turn(play)
+    except Refused as refused:
+        return Refusal(refused.reason, tuple(play.rolls), tuple(play.budgets))
+    for key in sorted(choices.keys() - {roll.key for roll in play.rolls}):
+        play.warn("no_such_roll", key=key)
+    return Outcome(
+        replace(play.encounter, step=encounter.step + 1), tuple(play.events), tuple(play.warnings),
+        tuple(play.rolls), tuple(play.budgets), play.stakes,
+    )  # fmt: skip

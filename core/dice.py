@@ -1,0 +1,77 @@
+"""Dice. A die is a hash of its place in the encounter, so the same roll always comes back."""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import count, islice
+from typing import Literal
+
+from msgspec import Struct
+
+from core.facts import Term, Who
+from core.limits import Count, Hits, Name, Signed, Value
+from core.pools import Pool, Purpose
+
+EdgeUse = Literal["dice", "reroll", "outright"]
+OUTRIGHT_NET = 4
+
+
+class Choice(Value, frozen=True):
+    """What the GM decides about one roll. `take` counts rerolls; `ticked` names spells."""
+
+    hits: Hits | None = None
+    modifier: Signed = 0
+    take: Count = 0
+    edge: EdgeUse | None = None
+    burn: bool = False
+    buy: bool = False
+    ticked: tuple[Name, ...] = ()
+
+
+class Roll(Struct, frozen=True, array_like=True):
+    """One roll. `size` includes Edge dice, and `extra` holds the faces that Edge brought."""
+
+    purpose: Purpose
+    who: Who
+    pool: Pool
+    size: int
+    hits: int
+    source: Literal["rolled", "typed", "bought", "outright", "helpless"]
+    faces: tuple[int, ...] = ()
+    extra: tuple[int, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return roll_key(self.purpose, self.who.id)
+
+
+def roll_key(purpose: Purpose, who: str) -> str:
+    return f"{purpose}:{who}"
+
+
+def stream(*place: object) -> Iterator[int]:
+    """The endless run of dice that belongs to one place."""
+    for index in count():
+        digest = blake2b("\0".join(map(str, (*place, index))).encode(), digest_size=8).digest()
+        yield int.from_bytes(digest) % 6 + 1
+
+
+def draw(dice: Iterator[int], number: int) -> tuple[int, ...]:
+    return tuple(islice(dice, number))
+
+
+def draw_exploding(dice: Iterator[int], number: int) -> tuple[int, ...]:
+    faces: tuple[int, ...] = ()
+    while number:
+        wave = draw(dice, number)
+        faces += wave
+        number = wave.count(6)
+    return faces
+
+
+def count_hits(faces: tuple[int, ...]) -> int:
+    return sum(face >= 5 for face in faces)
+
+
+def grade(net: int) -> Term:
+    names = ("crude", "normal", "good", "excellent")
+    return Term("grade", "failure" if net < 0 else names[min(net, 3)])

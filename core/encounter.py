@@ -1,0 +1,270 @@
+"""The encounter: one frozen value that holds the whole state of play.
+
+Moments are seconds on the encounter's clock. A field ending in `_round` holds the round in which
+something last happened, so a new round resets nothing and its undo patch stays small.
+"""
+
+from typing import Literal
+
+from core.facts import Term, Who
+from core.limits import (
+    DamageKind,
+    Label,
+    Measure,
+    Name,
+    Note,
+    Positive,
+    Rating,
+    Tally,
+    TimeOfDay,
+    Value,
+)  # fmt: skip
+from core.magic.grimoire import GRIMOIRE
+from core.magic.spell import Spell
+from core.sheet import Sheet
+from core.spirits.traditions import TRADITIONS, Tradition, TraditionTrait
+from core.weapons.armory import Mode
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+ConditionKind = Literal[
+    "custom", "prone", "surprised", "suppressed", "anticipation", "harassed", "zen"
+]
+
+
+class Condition(Value, frozen=True):
+    """It lasts until the start or the end of `until`'s turn, or else until lifted."""
+
+    kind: ConditionKind
+    text: Label = ""
+    modifier: int = 0
+    until: Name | None = None
+    ends: Literal["start", "end"] = "start"
+
+    @property
+    def name(self) -> str:
+        return self.text or self.kind
+
+    @property
+    def term(self) -> Term:
+        return Term("condition", self.kind, self.text)
+
+
+class Share(Value, frozen=True):
+    """Defense dice given to one person."""
+
+    dice: Rating
+    left: Rating
+
+
+class Reach(Value, frozen=True):
+    """A spell's hold on one target; `target` is empty for an object or a place."""
+
+    target: Label
+    successes: Tally
+    margin: int
+    footing: Tally = 0  # the target's Reaction hits against a knockdown
+
+
+class Casting(Value, frozen=True):
+    """A spell that was cast. `dv` includes overcasting; `marked` counts a barrier's boxes."""
+
+    id: Name
+    spell: Name
+    caster: Name
+    dv: Tally
+    reaches: tuple[Reach, ...]
+    step: Tally = 0
+    toxin: Rating = 0
+    marked: Tally = 0
+    attack_round: Tally = 0
+
+    @property
+    def successes(self) -> int:
+        return max((reach.successes for reach in self.reaches), default=0)
+
+
+class Spirit(Value, frozen=True):
+    """What ties a spirit. `services` includes `task`, the one in progress."""
+
+    master: Name
+    type: Name
+    force: Positive
+    services: Tally
+    summoner_magic: Rating = 0
+    traits: tuple[TraditionTrait, ...] = ()
+    bound: bool = False
+    expires: Tally | None = None
+    task: Note | None = None
+    remote: bool = False
+    banished_until: Tally | None = None  # its last round
+    master_left: bool = False
+
+    @property
+    def banished(self) -> bool:
+        return self.banished_until is not None
+
+
+class Goal(Value, frozen=True, tag_field="kind", tag=str.lower):
+    """Base of what a long work brings about."""
+
+
+class Summoning(Goal, frozen=True):
+    id: Name
+    spirit: Spirit
+
+
+class Binding(Goal, frozen=True):
+    spirit: Name | None
+    services: Tally
+
+
+class Rite(Goal, frozen=True):
+    casting: Casting
+    team: tuple[Name, ...]
+
+
+class Study(Goal, frozen=True):
+    cantrip: Name
+
+
+class Work(Value, frozen=True):
+    """A long work. `due` is a round for a work of rounds, and a moment for one of hours."""
+
+    goal: Summoning | Binding | Rite | Study
+    unit: Literal["rounds", "hours"]
+    due: int
+    drain: Tally = 0
+    drain_kind: DamageKind = "stun"
+
+    @property
+    def term(self) -> Term:
+        return Term("work", type(self.goal).__name__.lower())
+
+
+class LastAttack(Value, frozen=True):
+    weapon: Name
+    mode: Mode | None
+    range: Measure
+    targets: tuple[Name, ...]
+    step: Tally
+
+
+class LastCast(Value, frozen=True):
+    spell: Name
+    targets: tuple[Name, ...]
+
+
+class Combatant(Value, frozen=True):
+    id: Name
+    side: Label
+    sheet: Sheet
+    joined: Tally
+    number: Tally = 0
+    hidden: bool = False
+    reserve: bool = False
+    astral: bool = False
+    note: Note = ""
+
+    physical: Tally = 0
+    stun: Tally = 0
+    drain: Tally = 0  # how many of the physical boxes came from Drain
+    overflow: Tally = 0
+    stable: bool = False
+    dead: bool = False
+    bleeds_at: Tally | None = None
+    aid_hits: Tally = 0
+    conditions: tuple[Condition, ...] = ()
+
+    turn_round: Tally = 0
+    action_round: Tally = 0
+    first_round: Tally = 0
+    points_round: Tally = 0
+    points_spent: Tally = 0
+    delayed: bool = False
+    edge_spent: Tally = 0
+    karma_spent: Tally = 0
+
+    defense: dict[Name, Share] = {}
+    defense_used: Tally = 0
+    out_of_sight: tuple[Name, ...] = ()
+    work: Work | None = None
+    spirit: Spirit | None = None
+    fired: dict[Name, Tally] = {}
+    last_attack: LastAttack | None = None
+    last_cast: LastCast | None = None
+
+    @property
+    def who(self) -> Who:
+        nature = (self.spirit.type, self.spirit.force) if self.spirit else ("", 0)
+        unseen = self.hidden or self.reserve
+        return Who(self.id, self.sheet.name, self.number, self.side, unseen, *nature)
+
+    @property
+    def edge_left(self) -> int:
+        return max(0, self.sheet.edge - self.edge_spent)
+
+    def has(self, kind: ConditionKind) -> bool:
+        return any(condition.kind == kind for condition in self.conditions)
+
+
+class HouseRules(Value, frozen=True):
+    uncapped_bonuses: bool = False
+    direct_ignores_armor: bool = False
+    wounds_add_up: bool = False
+    sustain_penalty: Rating = 0
+    defense_joins_dodge: bool = False
+    round_seconds: Positive = 3
+    buy_hits: bool = False
+    cap_net_hits: bool = False
+
+
+class Lore(Value, frozen=True):
+    """A GM's own spells, cantrips and traditions."""
+
+    spells: dict[Name, Spell] = {}
+    traditions: dict[Name, Tradition] = {}
+
+    def __or__(self, other: "Lore") -> "Lore":
+        return Lore(self.spells | other.spells, self.traditions | other.traditions)
+
+
+class Encounter(Value, frozen=True):
+    name: Label = ""
+    seed: int = 0
+    step: Tally = 0
+    round: Tally = 0
+    turn: Name | None = None
+    interrupted: tuple[Name, ...] = ()  # whose turns resume after someone stepped in
+    clock: Tally = 22 * HOUR
+    sunrise: TimeOfDay = 6 * HOUR
+    sunset: TimeOfDay = 18 * HOUR
+    house: HouseRules = HouseRules()
+    joined: Tally = 0
+    numbers: dict[str, Tally] = {}  # the last number given to each name
+    combatants: dict[Name, Combatant] = {}
+    spells: dict[Name, Casting] = {}
+    lore: Lore = Lore()
+
+    def spell(self, id: str) -> Spell:
+        return GRIMOIRE.get(id) or self.lore.spells[id]
+
+    def tradition(self, id: str) -> Tradition:
+        return TRADITIONS.get(id) or self.lore.traditions[id]
+
+    def everyone(self) -> list[Combatant]:
+        """In joining order: a dict's own order does not survive an undo."""
+        return sorted(self.combatants.values(), key=lambda c: c.joined)
+
+    def sustained(self) -> list[Casting]:
+        return sorted(self.spells.values(), key=lambda casting: (casting.step, casting.id))
+
+    def rituals(self) -> list[Casting]:
+        goals = (c.work.goal for c in self.everyone() if c.work)
+        return [goal.casting for goal in goals if isinstance(goal, Rite)]
+
+    def being_bound(self) -> set[str | None]:
+        goals = (c.work.goal for c in self.combatants.values() if c.work)
+        return {goal.spirit for goal in goals if isinstance(goal, Binding)}

@@ -1,0 +1,50 @@
+"""The kinds of things the core can say. They are saved and printed, so none is ever renamed."""
+
+from typing import Literal
+
+# fmt: off
+EventKind = Literal[
+    "acts_first", "armed", "attacks", "banished", "banishes", "barrier_hit", "binds", "bled",
+    "bound", "brought", "came_to", "casts", "casts_at", "clock_set", "completed", "condition",
+    "condition_ended", "condition_modifier", "controls", "declared_spell", "defends",
+    "defense_broken", "defense_ended", "delayed", "designed", "designed_cantrip", "died", "dispels",
+    "disrupted", "dodges", "down", "drain_to_come", "drained", "dying", "edge_burned",
+    "edge_refreshed", "edge_spent", "edited", "edited_spell", "fight_ended", "first_aid", "founded",
+    "given_turn", "healed", "holds", "holds_antitoxin", "holds_barrier", "holds_concealment",
+    "holds_control", "holds_detection", "holds_hands", "holds_levitation", "holds_mana_barrier",
+    "holds_modifier", "holds_probe", "holds_relief", "holds_situational", "holds_skill",
+    "holds_storm", "holds_weakening", "in_sight", "initiative", "joined", "keeps_footing",
+    "learned", "left", "maneuver", "marked", "missed", "new_master", "no_drain", "nobody_can_act",
+    "noted", "object_damaged", "on_call", "opposes", "ordered", "ordered_remote", "out_of_sight",
+    "overcasts", "passed_out", "pelts", "poisoned", "released", "reloaded", "removed", "rerolled",
+    "research_failed", "researched", "resists", "ritual_lands", "round", "services_won", "setting",
+    "spell_ended", "spell_gone", "spell_weakened", "spent_away", "spilled", "spirit_arrived",
+    "spirit_done", "spirit_expired", "spirit_faded", "stable", "stepped_in", "still_owes",
+    "strikes_back", "struck", "summons", "suppresses", "tests", "turn", "under_threshold",
+    "unpoisoned", "unreadable_line", "waited", "work_abandoned", "work_failed", "work_hours",
+    "work_rounds", "wounded",
+]
+WarningKind = Literal[
+    "action_spent", "acts_while_working", "bonus_capped", "defense_still_used",
+    "drain_breaks_defense", "drain_drops", "drain_not_healed", "helper_too_weak",
+    "more_hits_than_dice", "no_service_kept", "no_successes", "no_such_roll", "not_dying",
+    "out_of_turn", "replaces", "replaces_combatant", "spell_not_known", "split_loses_target",
+]
+RefusalKind = Literal[
+    "already_banished", "already_known", "already_started", "already_working", "attacks_self",
+    "being_bound", "boxes_do_not_fit", "buying_is_off", "dead", "defense_over_skill",
+    "defense_too_deep", "defense_too_wide", "drain_overspent", "duplicate_id", "former_master",
+    "history_misfit", "id_mismatch", "in_the_book", "invalid", "invalid_line", "last_to_play",
+    "master_left", "named_twice", "needs_offerings", "needs_patient", "needs_toxin", "no_edge",
+    "no_magic", "no_name", "no_points", "no_service", "no_spirit_types", "no_such_condition",
+    "no_such_mode", "no_target", "nobody_has_the_turn", "not_a_cantrip", "not_a_spirit",
+    "not_banished", "not_conscious", "not_delayed", "not_dying", "not_for_melee", "not_its_master",
+    "not_sustained", "not_working", "nothing_changed", "nothing_to_redo", "nothing_to_undo",
+    "once_a_round", "only_a_cantrip", "out_of_ammunition", "out_of_range", "outside_tradition",
+    "over_the_most", "overcast_too_high", "overspent", "remote_needs_binding", "roll_unclear",
+    "service_in_progress", "summon_unclear", "surprised", "takes_no_ammunition", "takes_no_turns",
+    "target_or_barrier", "target_unclear", "time_overspent", "too_many_combatants", "too_many_dice",
+    "too_many_targets", "totem_forbids", "unknown_casting", "unknown_combatant", "unknown_spell",
+    "unknown_tradition", "unknown_weapon", "untrained", "wrong_spell",
+]
+# fmt: on

@@ -1,0 +1,35 @@
+"""The bounds on everything a GM can type, as types that msgspec enforces."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+MOST_COMBATANTS = 500
+MOST_DICE = 200
+MOST_RATING = 99
+MOST_COUNT = 999
+MOST_MINUTES = 1_000_000
+LONGEST_NAME = 80
+LONGEST_NOTE = 2000
+
+NO_CONTROLS = r"\A[^\x00-\x1f\x7f-\x9f]*\Z"
+
+Label = Annotated[str, Meta(max_length=LONGEST_NAME, pattern=NO_CONTROLS)]
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME, pattern=NO_CONTROLS)]
+Note = Annotated[str, Meta(max_length=LONGEST_NOTE)]
+Rating = Annotated[int, Meta(ge=0, le=MOST_RATING)]
+Positive = Annotated[int, Meta(ge=1, le=MOST_RATING)]
+Signed = Annotated[int, Meta(ge=-MOST_RATING, le=MOST_RATING)]
+UpToThree = Annotated[int, Meta(ge=0, le=3)]
+Hits = Annotated[int, Meta(ge=0, le=MOST_DICE)]
+Count = Annotated[int, Meta(ge=0, le=MOST_COUNT)]
+Measure = Annotated[int, Meta(ge=0, le=MOST_MINUTES)]
+Tally = Annotated[int, Meta(ge=0)]
+TimeOfDay = Annotated[int, Meta(ge=0, lt=86_400)]
+
+DamageKind = Literal["physical", "stun"]
+Attribute = Literal["agility", "reaction", "intelligence", "charisma"]
+
+
+class Value(Struct, frozen=True, forbid_unknown_fields=True):
+    """Base of all game data. Unknown fields are refused, since dropping them would lose them."""

@@ -1,0 +1,1 @@
+"""Spells: casting, Drain, defense, dispelling, rituals and design."""

@@ -1,0 +1,52 @@
+"""What sustained spells do to someone right now."""
+
+from typing import NamedTuple
+
+from core.encounter import Casting, Combatant, Encounter
+from core.magic.spell import Concealment, Effect, Modifier, Relief, Spell
+from core.monitors import raw_wound_modifier
+
+
+class Aura(NamedTuple):
+    spell: Spell
+    successes: int
+    casting: Casting
+
+
+def auras(encounter: Encounter, id: str) -> list[Aura]:
+    """The spells that act on someone. Of two castings of one spell, only the stronger counts."""
+    strongest: dict[tuple[str, int], Aura] = {}
+    for casting in encounter.sustained():
+        spell = encounter.spell(casting.spell)
+        on_caster = isinstance(spell.effect, Modifier) and spell.effect.on_caster
+        key = spell.id, casting.toxin
+        for reach in casting.reaches:
+            bearer = casting.caster if on_caster else reach.target
+            if bearer == id and (
+                key not in strongest or reach.successes > strongest[key].successes
+            ):
+                strongest[key] = Aura(spell, reach.successes, casting)
+    return list(strongest.values())
+
+
+def _strength(encounter: Encounter, c: Combatant, effect: type[Effect]) -> int:
+    return sum(a.successes for a in auras(encounter, c.id) if isinstance(a.spell.effect, effect))
+
+
+def wound_modifier(encounter: Encounter, c: Combatant) -> int:
+    """The wound modifier in force."""
+    raw = raw_wound_modifier(c, encounter.house)
+    return min(0, raw + _strength(encounter, c, Relief)) if raw else 0
+
+
+def visual_signature(encounter: Encounter, c: Combatant) -> int:
+    return c.sheet.signature + 2 * _strength(encounter, c, Concealment)
+
+
+def structure(casting: Casting) -> int:
+    """A barrier's Structure."""
+    return 2 * casting.successes
+
+
+def barrier_boxes(casting: Casting) -> int:
+    return max(1, structure(casting))

@@ -1,0 +1,214 @@
+"""Casting a spell: the roll, each target's net hits, the split, counters, effect and Drain."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core.damage import soak
+from core.dice import Roll
+from core.encounter import Casting, Combatant, Encounter, LastCast, Reach
+from core.facts import Term
+from core.limits import Measure, Name, Rating
+from core.magic import spell as fx
+from core.magic.dispelling import Counter, roll_counter, unweave
+from core.magic.drain import spend_hits, take_drain
+from core.magic.effects import NOBODY, armor_ignored, land_spell
+from core.magic.spell import Spell
+from core.magic.targeting import Contest, Target, check_targets, resist
+from core.monitors import boxes_left, raw_wound_modifier
+from core.odds import Gain, Obstacle, Stakes
+from core.play import Budget, Play, Rolled, Spend, fresh_id, refuse, refuse_repeats
+from core.pools import Part, part, ratings
+from core.rolling import most_net, net_hits, roll, trained, use_action
+from core.sheet import HUMAN_SIGNATURE
+
+MENTOR_BONUS = 2
+OBJECT = Term("target", "object")
+
+
+def spell_dv(encounter: Encounter, spell: Spell, patient: Combatant | None, toxin: int) -> int:
+    """The DV before overcasting."""
+    added = toxin if spell.dv_plus == "toxin" else 0
+    if patient and spell.dv_plus:
+        wounds = -raw_wound_modifier(patient, encounter.house)
+        by_rule = {"wounds": wounds, "physical": patient.physical, "overflow": patient.overflow}
+        added = by_rule.get(spell.dv_plus, added)
+    return max(0, spell.dv + added)
+
+
+def casting_id(play: Play, wanted: str | None, stem: str) -> str:
+    return fresh_id(wanted, stem, {*play.spells, *(r.id for r in play.encounter.rituals())})
+
+
+class Sorcery(Rolled, frozen=True, kw_only=True):
+    """What a casting and a ritual share."""
+
+    caster: Name
+    spell: Name
+    id: Name | None = None
+    targets: tuple[Target, ...] = ()
+    overcast: Rating = 0
+    spend: Spend = Spend()
+    counters: tuple[Counter, ...] = ()
+    threshold: Rating | None = None
+    rating: Rating | None = None
+    weight: Measure | None = None
+    radius: bool = False
+
+    def prepare(self, play: Play, c: Combatant) -> tuple[Spell, list[Combatant]]:
+        spell = play.spell(self.spell)
+        if c.sheet.totem.category not in (None, spell.category):
+            refuse("totem_forbids", who=c, what=spell.term)
+        if self.overcast > c.sheet.magic:
+            refuse("overcast_too_high", who=c, most=c.sheet.magic)
+        if spell.dv_plus == "toxin" and self.rating is None:
+            refuse("needs_toxin", spell=spell.term)
+        people = check_targets(play, c, spell, self.targets, radius=self.radius)
+        refuse_repeats(counter.caster for counter in self.counters)
+        if spell.id not in c.sheet.spells:
+            play.warn("spell_not_known", who=c, spell=spell.term)
+        use_action(play, c)
+        play.change(c.id, last_cast=LastCast(spell.id, tuple(person.id for person in people)))
+        aims = [play.get(target.id) if target.id else OBJECT for target in self.targets]
+        if aims:
+            play.log("casts_at", who=c, spell=spell.term, targets=aims)
+        else:
+            play.log("casts", who=c, spell=spell.term)
+        return spell, people
+
+    def _own_threshold(self, spell: Spell, target: Target, c: Combatant | None) -> int | None:
+        match spell.effect:
+            case fx.Detection(of_target):
+                usual = c.sheet.signature if c and of_target else HUMAN_SIGNATURE
+                return next(t for t in (target.threshold, self.threshold, usual) if t is not None)
+            case fx.Levitation():
+                return max(1, -(-(self.weight or 0) // 200))
+        return None
+
+    def _contest(self, play: Play, spell: Spell, made: Roll, target: Target) -> Contest:
+        c = play.get(target.id) if target.id else None
+        own = self._own_threshold(spell, target, c)
+        resistance = resist(play, play.get(self.caster), spell, target)
+        if resistance is None:
+            threshold = max(1 if own is None else own, target.object or 0)
+            net = net_hits(play, made, threshold, self.overcast)
+            return Contest(target, c, None, threshold, net, net)
+        net = net_hits(play, made, resistance, self.overcast)
+        past_threshold = (
+            net if made.source == "outright" else made.hits + self.overcast - (own or 0)
+        )
+        return Contest(target, c, resistance, own or 0, net, min(net, past_threshold))
+
+    def weave(
+        self, play: Play, c: Combatant, skill: str, modifiers: Sequence[Part] = (), hours: int = 1
+    ) -> tuple[Casting, int]:
+        """Everything up to the effect. Returns the spell as it will land, and the Drain due."""
+        spell, people = self.prepare(play, c)
+        id = casting_id(play, self.id, spell.id)
+        patient = people[0] if people else None
+        dv = spell_dv(play.encounter, spell, patient, self.rating or 0) + 2 * self.overcast
+        if self.overcast:
+            play.log("overcasts", who=c, hits=self.overcast, dv=dv)
+        mentor = part("mentor", MENTOR_BONUS * (c.sheet.mentor.category == spell.category))
+        base = ratings(play.encounter, c, "intelligence", skill)
+        made = roll(play, c, "cast", base, self.hits, self.modifier, (*modifiers, mentor))
+        contests = [self._contest(play, spell, made, t) for t in self.targets or (Target(),)]
+        play.stakes = Stakes(
+            made.size, tuple(_obstacle(play, spell, contest) for contest in contests),
+            _gain(spell), self.overcast, most_net(play, made), dv=dv, drops_at=boxes_left(c, "stun"),
+        )  # fmt: skip
+
+        reached = [contest for contest in contests if contest.reached]
+        held = [contest for contest in reached if contest.spare >= self.spend.total]
+        strongest = max((contest.reach(self.spend.total).successes for contest in held), default=0)
+        counters = [roll_counter(play, one, "counter", dv, strongest) for one in self.counters]
+        net = max((contest.net for contest in reached), default=0)
+        needed = net - _spare(spell, reached, sum(counter.kept for counter in counters))
+        budget = Budget(made.key, net, dv, needed=needed, time=hours, unit="hours")
+        drain = spend_hits(play, c, budget, self.spend)
+
+        for contest in contests:
+            self._tell(play, spell, made, contest)
+        reaches = tuple(_footing(play, spell, one, self.spend.total) for one in held)
+        toxin = self.rating if isinstance(spell.effect, fx.Antitoxin) else 0
+        casting = Casting(id, spell.id, c.id, dv, reaches, play.encounter.step, toxin or 0)
+        for counter in counters:
+            casting = unweave(play, casting, counter)
+        for reach in casting.reaches:
+            if not reach.successes and spell.needs_successes:
+                target = play.combatants.get(reach.target, NOBODY)
+                play.warn("no_successes", spell=spell.term, target=target)
+        return casting, drain
+
+    def _tell(self, play: Play, spell: Spell, made: Roll, contest: Contest) -> None:
+        """Say why the spell does not reach a target."""
+        target = contest.combatant or (OBJECT if contest.target.object else NOBODY)
+        hits = made.hits + self.overcast
+        if contest.resistance and contest.net < 1:
+            against = contest.resistance.hits
+            if contest.resistance.purpose == "dodge":
+                play.log("dodges", who=target, hits=hits, against=against)
+            else:
+                play.log("resists", who=target, hits=hits, against=against)
+        elif not contest.reached:
+            play.log("under_threshold", target=target, hits=hits, threshold=contest.threshold)
+        elif contest.spare < self.spend.total:
+            play.log("spent_away", target=target)
+            play.warn("split_loses_target", spell=spell.term, target=target)
+
+
+def _gain(spell: Spell) -> Gain | None:
+    if isinstance(spell.effect, fx.Damage):
+        return "damage"
+    return "successes" if spell.needs_successes else None
+
+
+def _obstacle(play: Play, spell: Spell, contest: Contest) -> Obstacle:
+    dice = contest.resistance.size if contest.resistance else None
+    gain = 0 if contest.resistance else 1
+    if isinstance(spell.effect, fx.Damage):
+        ignored = armor_ignored(play.encounter, spell)
+        gain = spell.effect.damage - (soak(contest.combatant, ignored) if contest.combatant else 0)
+    return Obstacle(dice, contest.threshold, gain)
+
+
+def _spare(spell: Spell, reached: list[Contest], countered: int) -> int:
+    """How many net hits can be spent with the spell still working on all that it can."""
+    keep = countered + (1 if countered or spell.needs_successes else 0)
+    spares = [min(contest.spare, contest.reach(0).successes - keep) for contest in reached]
+    lost_anyway = max((contest.net for contest in reached), default=0)
+    return min((spare for spare in spares if spare >= 0), default=lost_anyway)
+
+
+def _footing(play: Play, spell: Spell, contest: Contest, spent: int) -> Reach:
+    """The reach, with the target's Reaction roll if the spell calls for one."""
+    reach, c, target = contest.reach(spent), contest.combatant, contest.target
+    if c is None or not isinstance(spell.effect, fx.Knockdown):
+        return reach
+    base = ratings(play.encounter, c, "reaction")
+    made = roll(play, c, "footing", base, target.hits, target.modifier)
+    return replace(reach, footing=reach.successes if made.source == "outright" else made.hits)
+
+
+class Cast(Sorcery, frozen=True, kw_only=True, tag="cast"):
+    """Cast a spell or a cantrip. `sustain` keeps a cantrip going."""
+
+    sustain: bool = False
+
+    def apply(self, play: Play) -> None:
+        c = trained(play, self.caster, "spellcasting")
+        if play.spell(self.spell).cantrip:
+            self._cantrip(play, c)
+            return
+        casting, drain = self.weave(play, c, "spellcasting")
+        land_spell(play, casting)
+        take_drain(play, c.id, drain)
+
+    def _cantrip(self, play: Play, c: Combatant) -> None:
+        if self.overcast or self.spend.total or self.counters:
+            refuse("only_a_cantrip", spell=play.spell(self.spell).term)
+        spell, people = self.prepare(play, c)
+        if self.sustain:
+            id = casting_id(play, self.id, spell.id)
+            reach = Reach(people[0].id if people else "", 1, 0)
+            play.spells[id] = Casting(id, spell.id, c.id, 0, (reach,), play.encounter.step)

@@ -1,0 +1,37 @@
+"""Drain, and spending net hits to lessen it."""
+
+from core.damage import hurt
+from core.encounter import Combatant
+from core.facts import Term
+from core.limits import DamageKind
+from core.monitors import boxes_left, conscious
+from core.play import Budget, Play, Spend, refuse
+
+
+def spend_hits(play: Play, c: Combatant, budget: Budget, spend: Spend) -> int:
+    """Check a split against its budget, and return the Drain still due."""
+    play.budgets.append(budget)
+    if spend.total > budget.net:
+        refuse("overspent", who=c, net=budget.net, spent=spend.total)
+    if spend.drain > budget.dv:
+        refuse("drain_overspent", dv=budget.dv, spent=spend.drain)
+    if spend.time >= budget.time:
+        refuse("time_overspent", most=budget.time - 1, spent=spend.time)
+    return budget.dv - spend.drain
+
+
+def warn_of_drain(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
+    c = play.get(id)
+    if conscious(c) and boxes >= boxes_left(c, kind):
+        play.warn("drain_drops", who=c)
+    elif c.defense and boxes > c.sheet.charisma:
+        play.warn("drain_breaks_defense", who=c)
+
+
+def take_drain(play: Play, id: str, boxes: int, kind: DamageKind = "stun") -> None:
+    if not boxes:
+        play.log("no_drain", who=play.get(id))
+        return
+    warn_of_drain(play, id, boxes, kind)
+    play.log("drained", who=play.get(id), boxes=boxes, kind=Term("kind", kind))
+    hurt(play, id, boxes, kind, drain=True)

@@ -1,0 +1,106 @@
+"""What a spell does when it lands."""
+
+from core.conditions import afflict
+from core.damage import mend, strike
+from core.dice import grade
+from core.encounter import Casting, Combatant, Condition, Encounter, Reach
+from core.facts import Event, Term
+from core.limits import MOST_RATING
+from core.magic import spell as fx
+from core.magic.auras import barrier_boxes, structure
+from core.magic.spell import Spell
+from core.monitors import state
+from core.play import Play, Said, event
+
+NOBODY = Term("target", "none")
+HANDS_MODIFIER = -2
+
+
+def armor_ignored(encounter: Encounter, spell: Spell) -> int:
+    return MOST_RATING if "direct" in spell.traits and encounter.house.direct_ignores_armor else 0
+
+
+def describe(encounter: Encounter, casting: Casting, reach: Reach) -> Event:
+    """What a lasting spell does to one target, in numbers."""
+    spell, caster = encounter.spell(casting.spell), encounter.combatants[casting.caster]
+    target, s = encounter.combatants.get(reach.target), reach.successes
+    said: dict[str, Said] = {
+        "spell": spell.term, "who": caster, "target": target or NOBODY, "successes": s,
+    }  # fmt: skip
+    match spell.effect:
+        case fx.Modifier(each, skill, situational, on_caster):
+            said |= {"modifier": each * s} | ({"target": caster} if on_caster else {})
+            if situational:
+                return event("holds_situational", **said)
+            if skill:
+                return event("holds_skill", skill=Term("skill", skill), **said)
+            return event("holds_modifier", **said)
+        case fx.Weakening(attribute):
+            return event("holds_weakening", attribute=Term("attribute", attribute), **said)
+        case fx.Relief():
+            return event("holds_relief", **said)
+        case fx.Antitoxin():
+            return event("holds_antitoxin", toxin=casting.toxin, **said)
+        case fx.Detection():
+            return event("holds_detection", **said)
+        case fx.Probe():
+            return event("holds_probe", grade=grade(reach.margin), **said)
+        case fx.Concealment():
+            return event("holds_concealment", bonus=2 * s, **said)
+        case fx.Barrier(living_only):
+            said |= {
+                "structure": structure(casting),
+                "left": barrier_boxes(casting) - casting.marked,
+            }
+            if living_only:
+                return event("holds_mana_barrier", meters=caster.sheet.magic, **said)
+            return event("holds_barrier", **said)
+        case fx.Hands():
+            return event("holds_hands", modifier=HANDS_MODIFIER, **said)
+        case fx.Control():
+            return event("holds_control", **said)
+        case fx.Storm():
+            return event("holds_storm", **said)
+        case fx.Levitation():
+            return event("holds_levitation", meters=caster.sheet.magic * s, **said)
+    return event("holds", **said)
+
+
+def _land_on(play: Play, casting: Casting, reach: Reach, target: Combatant | None) -> None:
+    spell = play.spell(casting.spell)
+    match spell.effect, target:
+        case fx.Damage(damage), Combatant() as c:
+            strike(
+                play, c.id, damage, reach.margin, "physical", armor_ignored(play.encounter, spell)
+            )
+        case fx.Damage(damage), None:
+            play.log("object_damaged", damage=damage + reach.margin)
+        case fx.Knockdown(), Combatant() as c:
+            if reach.footing < reach.successes:
+                afflict(play, c.id, Condition("prone"))
+            else:
+                play.log("keeps_footing", who=c)
+        case fx.Healing(), Combatant() as c:
+            healable = 0 if c.dead else c.physical - c.drain
+            if reach.successes > healable and c.drain:
+                play.warn("drain_not_healed", who=c, boxes=c.drain)
+            mend(play, c.id, min(reach.successes, healable), "physical")
+        case fx.Stabilizing(), Combatant() as c:
+            if state(c) == "dying":
+                play.change(c.id, stable=True)
+            else:
+                play.warn("not_dying", who=c)
+        case _:
+            play.events.append(describe(play.encounter, casting, reach))
+
+
+def land_spell(play: Play, casting: Casting) -> None:
+    for reach in casting.reaches:
+        _land_on(play, casting, reach, play.combatants.get(reach.target))
+    if casting.reaches and play.spell(casting.spell).sustained:
+        play.spells[casting.id] = casting
+
+
+def end_spell(play: Play, id: str) -> None:
+    casting = play.spells.pop(id)
+    play.log("spell_ended", who=play.get(casting.caster), spell=play.spell(casting.spell).term)

@@ -1,0 +1,28 @@
+"""Rituals: a casting by a team, over hours."""
+
+from core.encounter import Rite
+from core.limits import Name
+from core.magic.casting import Sorcery
+from core.play import Play, refuse, refuse_repeats
+from core.rolling import awake, teamwork, trained
+from core.works import begin, check_idle
+
+
+class Ritual(Sorcery, frozen=True, kw_only=True, tag="ritual"):
+    """Begin a ritual. The whole team takes the Drain."""
+
+    helpers: tuple[Name, ...] = ()
+    spotter: Name | None = None
+
+    def apply(self, play: Play) -> None:
+        leader = trained(play, self.caster, "rituals")
+        check_idle(leader)
+        if play.spell(self.spell).cantrip:
+            refuse("only_a_cantrip", spell=play.spell(self.spell).term)
+        helpers = [trained(play, id, "rituals") for id in self.helpers]
+        team = (*self.helpers, *([awake(play, self.spotter).id] if self.spotter else []))
+        refuse_repeats((leader.id, *team))
+        bonus = teamwork(play, helpers, "rituals", 1 + len(team))
+        hours = max(1, 12 - leader.sheet.magic)
+        casting, drain = self.weave(play, leader, "rituals", (bonus,), hours)
+        begin(play, leader.id, Rite(casting, team), hours - self.spend.time, "hours", drain)

@@ -1,0 +1,146 @@
+"""Making a test: the roll with its Edge, net hits, teamwork, and who may act at all."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core import dice
+from core.dice import OUTRIGHT_NET, Choice, Roll, roll_key
+from core.encounter import Combatant
+from core.facts import Term, Who
+from core.limits import MOST_COUNT, MOST_DICE
+from core.monitors import conscious
+from core.play import Play, refuse
+from core.pools import Part, Pool, Purpose, build_pool, part
+
+
+def awake(play: Play, id: str) -> Combatant:
+    c = play.get(id)
+    if not conscious(c):
+        refuse("not_conscious", who=c)
+    return c
+
+
+def trained(play: Play, id: str, magic_skill: str) -> Combatant:
+    c = awake(play, id)
+    if not c.sheet.skill(magic_skill):
+        refuse("untrained", who=c, skill=Term("skill", magic_skill))
+    if not c.sheet.magic:
+        refuse("no_magic", who=c)
+    return c
+
+
+def use_action(play: Play, c: Combatant) -> None:
+    """Acting at the wrong time is the GM's call, so it only warns."""
+    encounter = play.encounter
+    if c.work:
+        play.warn("acts_while_working", who=c, work=c.work.term)
+    if not encounter.round:
+        return
+    if c.action_round == encounter.round:
+        play.warn("action_spent", who=c)
+    elif encounter.turn != c.id:
+        play.warn("out_of_turn", who=c)
+    play.change(c.id, action_round=encounter.round)
+
+
+def pay_edge(play: Play, id: str, *, burn: bool) -> None:
+    c = play.get(id)
+    if not (c.sheet.edge if burn else c.edge_left):
+        refuse("no_edge", who=c)
+    if burn:
+        rating = c.sheet.edge - 1
+        play.change(id, sheet=replace(c.sheet, edge=rating), edge_spent=min(c.edge_spent, rating))
+        play.log("edge_burned", who=c, rating=rating)
+    else:
+        play.log("edge_spent", who=c, left=play.change(id, edge_spent=c.edge_spent + 1).edge_left)
+
+
+def roll(
+    play: Play,
+    roller: Combatant | Who,
+    purpose: Purpose,
+    base: Sequence[Part],
+    hits: int | None,
+    modifier: int = 0,
+    modifiers: Sequence[Part] = (),
+) -> Roll:
+    """Roll, or take the `hits` rolled at the table. A bare `Who` is not in the encounter."""
+    c, who = (roller, roller.who) if isinstance(roller, Combatant) else (None, roller)
+    encounter, key = play.encounter, roll_key(purpose, who.id)
+    choice = play.choices.get(key, Choice())
+    gm = part("gm", modifier + choice.modifier)
+    pool = build_pool(encounter, c, purpose, base, (*modifiers, gm), choice.ticked)
+    edge = c.sheet.edge if c and choice.edge == "dice" else 0
+    if pool.size + edge > MOST_DICE:
+        refuse("too_many_dice", who=who, dice=pool.size + edge, most=MOST_DICE)
+
+    typed = hits if choice.hits is None else choice.hits
+    made = Roll(purpose, who, pool, pool.size + edge, 0, "rolled")
+    if choice.edge == "outright":
+        made = replace(made, hits=OUTRIGHT_NET + 1, source="outright")
+    elif typed is not None:
+        made = replace(made, hits=typed, source="typed")
+    elif choice.buy:
+        made = replace(made, hits=made.size // 4, source="bought")
+    else:
+        place = encounter.seed, encounter.step, key, choice.take
+        faces, lucky = dice.draw(dice.stream(*place), pool.size), dice.stream(*place, "edge")
+        extra = dice.draw_exploding(lucky, edge)
+        if choice.edge == "reroll":
+            extra = dice.draw(lucky, len(faces) - dice.count_hits(faces))
+        made = replace(made, hits=dice.count_hits(faces + extra), faces=faces, extra=extra)
+    play.rolls.append(made)
+    _account_for(play, made, choice)
+    return made
+
+
+def _account_for(play: Play, made: Roll, choice: Choice) -> None:
+    who = made.who
+    if choice.buy and not play.encounter.house.buy_hits:
+        refuse("buying_is_off")
+    if choice.edge:
+        if who.id not in play.combatants:
+            refuse("no_edge", who=who)
+        pay_edge(play, who.id, burn=choice.burn or choice.edge == "outright")
+    if choice.take and made.source == "rolled":
+        play.log("rerolled", who=who, take=choice.take + 1)
+    if made.source == "typed" and made.hits > made.size and choice.edge != "dice":
+        play.warn("more_hits_than_dice", who=who, hits=made.hits, dice=made.size)
+    if made.pool.capped:
+        play.warn("bonus_capped", who=who, lost=made.pool.capped)
+
+
+def helpless(play: Play, c: Combatant, purpose: Purpose) -> Roll:
+    play.rolls.append(Roll(purpose, c.who, Pool(), 0, 0, "helpless"))
+    return play.rolls[-1]
+
+
+def can_dodge(c: Combatant) -> bool:
+    return conscious(c) and not c.has("surprised")
+
+
+def most_net(play: Play, own: Roll) -> int:
+    skill = own.pool.skill
+    return skill.value if skill and play.encounter.house.cap_net_hits else MOST_COUNT
+
+
+def net_hits(play: Play, own: Roll, against: Roll | int, bonus: int = 0) -> int:
+    """Net hits against another roll or a threshold."""
+    theirs_outright = isinstance(against, Roll) and against.source == "outright"
+    if own.source == "outright":
+        return 0 if theirs_outright else OUTRIGHT_NET + bonus
+    if theirs_outright:
+        return -OUTRIGHT_NET
+    theirs = against.hits if isinstance(against, Roll) else against
+    return min(own.hits + bonus - theirs, most_net(play, own))
+
+
+def teamwork(play: Play, helpers: Sequence[Combatant], skill: str, team_size: int) -> Part:
+    bonus = 0
+    for helper in helpers:
+        if helper.sheet.skill(skill) >= team_size:
+            bonus += helper.sheet.skill(skill) // 2
+        else:
+            play.warn("helper_too_weak", who=helper, size=team_size)
+    return part("teamwork", bonus)

@@ -1,0 +1,92 @@
+"""Adding, cloning and removing combatants."""
+
+from core.integrity import check_room, check_sheet
+from core.joining import join, next_number, taken_ids
+from core.limits import Count, Label, Name, Note, Positive, Rating
+from core.play import Command, Play, fresh_id, refuse
+from core.settle import leave
+from core.sheet import Sheet, extra_sheet
+from core.spirits.presence import arrive
+
+
+class Enlist(Command, frozen=True, kw_only=True):
+    """What the ways of adding share. With a `count` over 1, `id` is the stem of the ids."""
+
+    id: Name | None = None
+    side: Label = ""
+    hidden: bool = False
+    reserve: bool = False
+    count: Count = 1
+    note: Note = ""
+
+    def enlist(self, play: Play, sheet: Sheet) -> None:
+        if not self.count:
+            refuse("no_target")
+        check_room(len(play.combatants) + self.count)
+        check_sheet(play, sheet)
+        namesakes = [c for c in play.encounter.everyone() if c.sheet.name == sheet.name]
+        # A script that gives the id also chose the name, and gets it back as it is.
+        numbered = self.count > 1 or (
+            self.id is None and (bool(namesakes) or sheet.name in play.encounter.numbers)
+        )
+        for c in namesakes:
+            if numbered and not c.number:
+                play.change(c.id, number=next_number(play, sheet.name))
+        taken, added = taken_ids(play.encounter), []
+        for _ in range(self.count):
+            number = next_number(play, sheet.name) if numbered else 0
+            stem = f"{self.id or sheet.name} {number or ''}"
+            id = fresh_id(self.id if self.count == 1 else None, stem, taken)
+            taken.add(id)
+            flags = {"hidden": self.hidden, "reserve": self.reserve, "note": self.note}
+            added.append(join(play, id, self.side, sheet, number=number, **flags))
+        play.log("joined", who=added, count=len(added))
+
+
+class Add(Enlist, frozen=True, kw_only=True, tag="add"):
+    """Add one combatant, or `count` numbered ones."""
+
+    sheet: Sheet
+
+    def apply(self, play: Play) -> None:
+        self.enlist(play, self.sheet)
+
+
+class Improvise(Enlist, frozen=True, kw_only=True, tag="extra"):
+    """Add extras made from one pool."""
+
+    name: Name
+    pool: Positive
+    initiative: Rating
+    armor: Rating = 0
+    weapon: Name = "heavy_pistol"
+
+    def apply(self, play: Play) -> None:
+        sheet = extra_sheet(self.name, self.pool, self.initiative, self.armor, self.weapon)
+        self.enlist(play, sheet)
+
+
+class Clone(Command, frozen=True, kw_only=True, tag="clone"):
+    """Add an unhurt copy of someone."""
+
+    target: Name
+
+    def apply(self, play: Play) -> None:
+        c = play.get(self.target)
+        if c.spirit:
+            copy = arrive(
+                play, fresh_id(None, c.spirit.type, taken_ids(play.encounter)), c.spirit, c
+            )
+            play.change(copy.id, sheet=c.sheet, reserve=c.reserve)
+        else:
+            Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve).enlist(play, c.sheet)
+
+
+class Remove(Command, frozen=True, kw_only=True, tag="remove"):
+    """Take someone out of the encounter."""
+
+    target: Name
+
+    def apply(self, play: Play) -> None:
+        play.log("removed", who=play.get(self.target))
+        leave(play, self.target)

@@ -1,0 +1,98 @@
+"""What follows from any change: who fell, and so what ends, and who leaves."""
+
+from msgspec.structs import replace
+
+from core.conditions import lift_tied_to
+from core.encounter import MINUTE, Combatant
+from core.kinds import EventKind
+from core.links import relink, relink_casting, relink_ids
+from core.magic.auras import barrier_boxes
+from core.magic.effects import end_spell
+from core.magic.spell import Barrier
+from core.monitors import State, conscious, fatal_overflow, state
+from core.play import Play
+from core.works import abandon
+
+_NEWS: dict[State, EventKind] = {
+    "ok": "came_to", "unconscious": "passed_out", "dying": "dying", "stable": "stable",
+    "dead": "died",
+}  # fmt: skip
+
+
+def _let_go(play: Play, id: str) -> None:
+    """End all that needs someone awake and present."""
+    for casting in play.encounter.sustained():
+        if casting.caster == id:
+            end_spell(play, casting.id)
+    if play.get(id).defense:
+        play.log("defense_ended", who=play.change(id, defense={}))
+    if play.get(id).work:
+        abandon(play, id)
+
+
+def leave(play: Play, *ids: str) -> None:
+    gone = set(ids)
+
+    def staying(id: str) -> str | None:
+        return None if id in gone else id
+
+    for id in ids:
+        _let_go(play, id)
+        lift_tied_to(play, id)
+    for id in ids:
+        del play.combatants[id]
+        play.announced.pop(id, None)
+    for c in list(play.combatants.values()):
+        play.put(relink(c, staying))
+    for casting in play.encounter.sustained():
+        play.spells[casting.id] = relink_casting(casting, staying)
+    turn = play.encounter.turn
+    play.set(
+        turn=turn and staying(turn), interrupted=relink_ids(play.encounter.interrupted, staying)
+    )
+
+
+def _settle_body(play: Play, c: Combatant) -> None:
+    if not c.dead and c.overflow >= fatal_overflow(c.sheet):
+        c = play.change(c.id, dead=True)
+    now = state(c)
+    if now == "dying" and c.bleeds_at is None:
+        play.put(replace(c, bleeds_at=play.encounter.clock + MINUTE))
+    elif now != "dying" and (c.bleeds_at is not None or c.aid_hits):
+        play.put(replace(c, bleeds_at=None, aid_hits=0))
+    if now != play.announced.get(c.id, "ok") and not c.spirit:
+        play.log(_NEWS[now], who=c)
+    play.announced[c.id] = now
+    if now != "ok":
+        _let_go(play, c.id)
+
+
+def _settle_spirits(play: Play) -> None:
+    held = play.encounter.being_bound()
+    for c in play.encounter.everyone():
+        if c.spirit is None:
+            continue
+        if not conscious(c):
+            play.log("disrupted", spirit=c)
+            leave(play, c.id)
+        elif not (c.spirit.services or c.spirit.banished or c.id in held):
+            play.log("spirit_done", spirit=c)
+            leave(play, c.id)
+
+
+def _settle_spells(play: Play) -> None:
+    for casting in play.encounter.sustained():
+        barrier = isinstance(play.spell(casting.spell).effect, Barrier)
+        if not casting.reaches or (barrier and casting.marked >= barrier_boxes(casting)):
+            end_spell(play, casting.id)
+
+
+def settle(play: Play) -> None:
+    """One thing can bring on another, and each is logged: so go on until nothing more is."""
+    told = -1
+    while told != len(play.events):
+        told = len(play.events)
+        for c in play.encounter.everyone():
+            _settle_body(play, play.get(c.id))
+        _settle_spirits(play)
+        _settle_spells(play)

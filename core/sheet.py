@@ -1,0 +1,80 @@
+"""A character sheet: what stays true of someone from one fight to the next."""
+
+from typing import Literal
+
+from core.limits import Count, Label, Name, Positive, Rating, UpToThree, Value
+from core.magic.spell import Category
+from core.weapons.armory import ARMORY, Weapon
+
+WEAPON_SKILLS = (
+    "pistols", "rifles", "heavy_weapons", "throwing_weapons", "melee_weapons", "unarmed",
+)  # fmt: skip
+COMBAT_SKILLS = (*WEAPON_SKILLS, "dodge", "astral_combat")
+FIGHT_SKILLS = (*COMBAT_SKILLS, "perception", "sneaking", "first_aid")
+MAGIC_SKILLS = ("spellcasting", "counterspelling", "rituals", "summoning", "banishing", "binding")
+HUMAN_SIGNATURE = 2
+
+
+class Affinity(Value, frozen=True):
+    """A category of spells and a type of spirit, favored by a mentor or imposed by a totem."""
+
+    category: Category | None = None
+    type: Name | None = None
+
+
+class Sheet(Value, frozen=True):
+    """`player` marks those who roll their own dice. A weapon is an armory id, or its own numbers."""
+
+    name: Label
+    agility: Positive
+    reaction: Positive
+    intelligence: Positive
+    charisma: Positive
+    edge: Rating = 0
+    magic: Rating = 0
+    body: Rating = 0
+    armor: Rating = 0
+    passes: UpToThree = 0
+    adept_defense: Rating = 0
+    skills: dict[Name, Rating] = {}
+    spells: tuple[Name, ...] = ()
+    tradition: Name | None = None
+    monitors: Literal["two", "single"] = "two"
+    player: bool = False
+    weapons: tuple[Name | Weapon, ...] = ()
+    initiative: Count | None = None
+    extra_physical: UpToThree = 0
+    extra_stun: UpToThree = 0
+    signature: Rating = HUMAN_SIGNATURE
+    mentor: Affinity = Affinity()
+    totem: Affinity = Affinity()
+
+    def skill(self, id: str) -> int:
+        return self.skills.get(id, 0)
+
+    def trained(self, magic_skill: str) -> bool:
+        return self.magic > 0 and self.skill(magic_skill) > 0
+
+    def arms(self) -> dict[str, Weapon]:
+        """The weapons carried, in the sheet's order, and bare hands."""
+        carried = [ARMORY[w] if isinstance(w, str) else w for w in self.weapons]
+        arms = {weapon.id: weapon for weapon in carried}
+        arms.setdefault("bare_hands", ARMORY["bare_hands"])
+        return arms
+
+
+def extra_sheet(name: str, pool: int, initiative: int, armor: int, weapon: str) -> Sheet:
+    """An extra whose every fight test rolls `pool` dice, and who resists with half of that."""
+    attribute = pool - pool // 2
+    return Sheet(
+        name,
+        agility=attribute,
+        reaction=attribute,
+        intelligence=attribute,
+        charisma=attribute,
+        armor=armor,
+        skills=dict.fromkeys(FIGHT_SKILLS, pool // 2),
+        monitors="single",
+        weapons=(weapon,),
+        initiative=initiative,
+    )

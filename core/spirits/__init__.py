@@ -1,0 +1,1 @@
+"""Spirits: traditions, conjuring and services."""

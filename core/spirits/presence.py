@@ -1,0 +1,75 @@
+"""A spirit's stay: its sheet, its arrival, its tether and its expiry."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from core.encounter import DAY, Combatant, Encounter, Spirit
+from core.joining import join, next_number
+from core.play import Play, refuse
+from core.sheet import Sheet
+from core.weapons.armory import Weapon
+
+
+def spirit_sheet(force: int) -> Sheet:
+    """It has no name of its own until the GM gives it one."""
+    skills = dict.fromkeys(("dodge", "unarmed", "perception", "astral_combat"), force)
+    blow = Weapon("blow", "unarmed", force)
+    return Sheet("", force, force, force, force, skills=skills, weapons=(blow,))
+
+
+def ties(play: Play, master: Combatant, type: str, force: int, services: int) -> Spirit:
+    traits = play.tradition(master.sheet.tradition).traits if master.sheet.tradition else ()
+    return Spirit(master.id, type, force, services, master.sheet.magic, traits)
+
+
+def with_expiry(encounter: Encounter, spirit: Spirit) -> Spirit:
+    """The spirit with the expiry it would have if it arrived now."""
+    if spirit.bound:
+        return replace(spirit, expires=None)
+    now = encounter.clock
+    coming = [now + ((time - now) % DAY or DAY) for time in (encounter.sunrise, encounter.sunset)]
+    return replace(spirit, expires=(max if "long_summoning" in spirit.traits else min)(coming))
+
+
+def tether(spirit: Spirit) -> tuple[Literal["order", "domain", "summoner", "place"], int]:
+    """What it must stay near, and within how many meters."""
+    if spirit.bound:
+        return "order", spirit.force * 50
+    if "summoner_bound" in spirit.traits:
+        return "summoner", spirit.force * 10
+    if "domain_bound" in spirit.traits:
+        return "domain", spirit.force * 10
+    return "place", spirit.force * 50
+
+
+def arrive(play: Play, id: str, spirit: Spirit, beside: Combatant) -> Combatant:
+    """Join `beside`'s side, hidden if they are. A banished spirit stays as hurt as it was."""
+    spirit = with_expiry(play.encounter, spirit)
+    if id in play.combatants:
+        c = play.change(id, spirit=spirit, side=beside.side)
+    else:
+        number = next_number(play, f"{spirit.type}\t{spirit.force}")
+        c = join(
+            play, id, beside.side, spirit_sheet(spirit.force), spirit=spirit,
+            hidden=beside.hidden or beside.reserve, number=number if number > 1 else 0,
+        )  # fmt: skip
+    play.log("spirit_arrived", spirit=c, services=spirit.services)
+    return c
+
+
+def present(play: Play, id: str) -> tuple[Combatant, Spirit]:
+    c = play.get(id)
+    if c.spirit is None:
+        refuse("not_a_spirit", who=c)
+    return c, c.spirit
+
+
+def serving(play: Play, id: str) -> tuple[Combatant, Spirit]:
+    """A spirit that is neither banished nor in the middle of a binding."""
+    c, spirit = present(play, id)
+    if spirit.banished:
+        refuse("already_banished", spirit=c)
+    if id in play.encounter.being_bound():
+        refuse("being_bound", spirit=c)
+    return c, spirit

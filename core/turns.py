@@ -1,0 +1,148 @@
+"""Turns and rounds: passing the turn, delaying, stepping in."""
+
+from msgspec.structs import replace
+
+from core.clock import dismiss_banished, pass_time
+from core.conditions import lift_surprise, lift_tied_to
+from core.encounter import Combatant
+from core.initiative import able, initiative, still_to_play
+from core.limits import Count, Name
+from core.magic.defense import refreshed
+from core.play import Command, Play, refuse
+from core.settle import settle
+from core.works import land
+
+
+def _give_turn(play: Play, c: Combatant) -> None:
+    """A turn that resumes, after a delay or an interruption, does not start a second time."""
+    encounter = play.encounter
+    play.set(turn=c.id, interrupted=tuple(id for id in encounter.interrupted if id != c.id))
+    play.change(c.id, turn_round=encounter.round, delayed=False)
+    play.log("turn", who=c)
+    if c.turn_round == encounter.round:
+        return
+    play.put(refreshed(play.get(c.id)))
+    lift_tied_to(play, c.id, "start")
+    if c.work and c.work.unit == "rounds" and c.work.due <= encounter.round:
+        land(play, c.id)
+        settle(play)
+
+
+def _end_turn(play: Play) -> None:
+    if play.encounter.turn:
+        lift_tied_to(play, play.encounter.turn, "end")
+    play.set(turn=None)
+
+
+def _cut_in(play: Play, id: str) -> None:
+    encounter = play.encounter
+    if encounter.turn and play.get(encounter.turn).action_round < encounter.round:
+        play.set(interrupted=(*encounter.interrupted, encounter.turn))
+    else:
+        _end_turn(play)
+    _give_turn(play, play.get(id))
+
+
+def _new_round(play: Play) -> None:
+    ended = play.encounter.round
+    play.set(round=ended + 1, interrupted=())
+    play.log("round", round=ended + 1)
+    if not ended:
+        return
+    for c in play.encounter.everyone():
+        if c.delayed:
+            play.change(c.id, delayed=False)
+        if c.turn_round < ended:  # passed over, so what waited for their turn would never end
+            lift_tied_to(play, c.id)
+    lift_surprise(play)
+    dismiss_banished(play, ended)
+    pass_time(play, play.encounter.house.round_seconds)
+
+
+def fill_turn(play: Play) -> None:
+    """In a fight, somebody has the turn exactly when somebody can act."""
+    while play.encounter.round:
+        if not able(play.encounter):
+            play.set(turn=None)
+            return
+        holder = play.combatants.get(play.encounter.turn or "")
+        if holder and not holder.reserve:
+            return
+        play.set(turn=None)
+        if coming := still_to_play(play.encounter):
+            _give_turn(play, coming[0])
+        else:
+            _new_round(play)
+
+
+class Start(Command, frozen=True, kw_only=True, tag="start"):
+    """Begin round 1."""
+
+    def apply(self, play: Play) -> None:
+        if play.encounter.round:
+            refuse("already_started")
+        _new_round(play)
+
+
+class Next(Command, frozen=True, kw_only=True, tag="next"):
+    """Pass the turn. Before the fight, start it."""
+
+    def apply(self, play: Play) -> None:
+        if not play.encounter.round:
+            _new_round(play)
+        elif not able(play.encounter):
+            play.log("nobody_can_act")
+        _end_turn(play)
+
+
+class Delay(Command, frozen=True, kw_only=True, tag="delay"):
+    """Whoever has the turn puts it off until they step in, or the end of the round."""
+
+    def apply(self, play: Play) -> None:
+        if play.encounter.turn is None:
+            refuse("nobody_has_the_turn")
+        c = play.get(play.encounter.turn)
+        if all(other.delayed for other in still_to_play(play.encounter)):
+            refuse("last_to_play", who=c)
+        play.log("delayed", who=play.change(c.id, delayed=True))
+        play.set(turn=None)
+
+
+class StepIn(Command, frozen=True, kw_only=True, tag="step_in"):
+    """Take a delayed turn now. Someone interrupted before acting gets their turn back."""
+
+    who: Name
+
+    def apply(self, play: Play) -> None:
+        c, encounter = play.get(self.who), play.encounter
+        if not c.delayed or c not in able(encounter):
+            refuse("not_delayed", who=c)
+        play.log("stepped_in", who=c)
+        _cut_in(play, c.id)
+
+
+class GiveTurn(Command, frozen=True, kw_only=True, tag="turn"):
+    """Hand the turn to someone. Its holder keeps their place if they have not acted."""
+
+    target: Name
+
+    def apply(self, play: Play) -> None:
+        c, encounter = play.get(self.target), play.encounter
+        if c not in able(encounter):
+            refuse("takes_no_turns", who=c)
+        if not encounter.round:
+            _new_round(play)
+        play.log("given_turn", who=c)
+        _cut_in(play, c.id)
+
+
+class SetInitiative(Command, frozen=True, kw_only=True, tag="initiative"):
+    """Set a score by hand; null goes back to the formula."""
+
+    target: Name
+    score: Count | None
+
+    def apply(self, play: Play) -> None:
+        c = play.get(self.target)
+        c = play.change(c.id, sheet=replace(c.sheet, initiative=self.score))
+        play.log("initiative", who=c, score=initiative(c))

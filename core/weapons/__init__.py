@@ -1,0 +1,1 @@
+"""Weapons: the armory, attacks and action points."""

@@ -1,0 +1,48 @@
+"""Action points: one each round for every extra initiative pass."""
+
+from typing import Literal
+
+from core.conditions import afflict
+from core.encounter import Combatant, Condition, Encounter
+from core.facts import Term
+from core.limits import Name
+from core.play import Command, Play, refuse
+from core.rolling import awake
+
+Maneuver = Literal["quick", "anticipation", "harassment", "zen"]
+
+
+def points_left(encounter: Encounter, c: Combatant) -> int:
+    spent = c.points_spent if encounter.round and c.points_round == encounter.round else 0
+    return max(0, c.sheet.passes - spent)
+
+
+def pay_points(play: Play, id: str, use: str, cost: int = 1) -> None:
+    c = play.get(id)
+    left = points_left(play.encounter, c)
+    if cost > left:
+        refuse("no_points", who=c, cost=cost, left=left)
+    play.change(id, points_round=play.encounter.round, points_spent=c.sheet.passes - left + cost)
+    play.log("maneuver", who=c, use=Term("maneuver", use), left=left - cost)
+
+
+class SpendPoint(Command, frozen=True, kw_only=True, tag="point"):
+    """Spend an action point. Weak spot and Tornado are fields of `attack`."""
+
+    who: Name
+    use: Maneuver
+    target: Name | None = None
+
+    def apply(self, play: Play) -> None:
+        c = awake(play, self.who)
+        pay_points(play, c.id, self.use)
+        strength = 2 * c.sheet.passes
+        match self.use:
+            case "anticipation":
+                afflict(play, c.id, Condition("anticipation", "", -strength, c.id))
+            case "zen":
+                afflict(play, c.id, Condition("zen", "", strength, c.id))
+            case "harassment":
+                if self.target is None:
+                    refuse("no_target")
+                afflict(play, self.target, Condition("harassed", "", -strength, c.id))

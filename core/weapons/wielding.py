@@ -1,0 +1,64 @@
+"""Having a weapon in hand: which one, what it deals, and its ammunition."""
+
+from core.encounter import Combatant
+from core.limits import Name
+from core.play import Command, Play, refuse
+from core.rolling import awake
+from core.weapons.armory import ARMORY, Weapon
+
+
+def wield(c: Combatant, id: str | None) -> Weapon:
+    """The weapon named, even if it is not on the sheet; or else the last used, or the first."""
+    arms = c.sheet.arms()
+    if id is None:
+        last = c.last_attack.weapon if c.last_attack else ""
+        return arms.get(last) or ARMORY.get(last) or next(iter(arms.values()))
+    weapon = arms.get(id) or ARMORY.get(id)
+    if weapon is None:
+        refuse("unknown_weapon", id=id)
+    return weapon
+
+
+def guard_weapon(c: Combatant) -> Weapon:
+    """What someone fights back with: the melee weapon they are best at."""
+    melee = (weapon for weapon in c.sheet.arms().values() if not weapon.modes)
+    return max(melee, key=lambda weapon: c.sheet.skill(weapon.skill), default=ARMORY["bare_hands"])
+
+
+def weapon_damage(c: Combatant, weapon: Weapon) -> int:
+    muscle = c.sheet.body + c.sheet.skill(weapon.skill) // 2 if weapon.muscle else 0
+    return weapon.damage + muscle
+
+
+def rounds_left(c: Combatant, weapon: Weapon) -> int:
+    return max(0, weapon.rounds - c.fired.get(weapon.id, 0))
+
+
+def reload(play: Play, id: str, weapon: Weapon) -> None:
+    c = play.get(id)
+    if not weapon.rounds:
+        refuse("takes_no_ammunition", weapon=weapon.term)
+    play.change(id, fired={other: n for other, n in c.fired.items() if other != weapon.id})
+    play.log("reloaded", who=c, weapon=weapon.term, rounds=weapon.rounds)
+
+
+def fire(play: Play, id: str, weapon: Weapon, rounds: int) -> None:
+    """A weapon of 0 rounds never runs out."""
+    if not weapon.rounds:
+        return
+    c = play.get(id)
+    left = rounds_left(c, weapon)
+    if rounds > left:
+        refuse("out_of_ammunition", who=c, weapon=weapon.term, left=left, needed=rounds)
+    play.change(id, fired=c.fired | {weapon.id: weapon.rounds - left + rounds})
+
+
+class Reload(Command, frozen=True, kw_only=True, tag="reload"):
+    """Fill a weapon: the one named, or the one in hand."""
+
+    who: Name
+    weapon: Name | None = None
+
+    def apply(self, play: Play) -> None:
+        c = awake(play, self.who)
+        reload(play, c.id, wield(c, self.weapon))

@@ -1,0 +1,1 @@
+"""Files: encounters, the library of sheets, imports, and the examples."""

@@ -1,0 +1,264 @@
+"""The `sr54` command. Only the commands that draw import Textual."""
+
+import gettext
+import io
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+from msgspec.structs import replace
+
+from core.limits import MOST_RATING
+from core.play import Refusal
+from core.players import players_sides
+from core.roster import Add
+from saves import disk, folder, library, settings, web_sheet
+from saves.disk import FileProblem
+from saves.encounter_file import EncounterFile, good_copy
+from saves.examples import demo as demo_fight
+from tui import headless, i18n
+from tui.i18n import N_, _
+from tui.text import clean, plain, to_ascii
+from tui.words import sentences
+
+FILE = click.Path(path_type=Path, readable=False)
+SEED = click.IntRange(0, 2**63 - 1)
+
+
+class Translated(click.Command):
+    """Help is translated when it is shown, since `--lang` is read after commands are declared."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        described: list[Any] = [self, *self.params, *getattr(self, "commands", {}).values()]
+        for thing in described:
+            if getattr(thing, "help", None):
+                thing.help = _(thing.help)
+        super().format_help(ctx, formatter)
+
+
+class Sr54(Translated, click.Group):
+    command_class = Translated
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """A word that is no command is a file to open."""
+        return super().resolve_command(ctx, args if args[0] in self.commands else ["open", *args])
+
+
+def _speak(language: str) -> None:
+    i18n.set_language(language)
+    # click words its own messages through the standard library's global catalog.
+    os.environ["LANGUAGE"] = language
+    gettext.bindtextdomain(i18n.DOMAIN, i18n.LOCALES)
+    gettext.textdomain(i18n.DOMAIN)
+
+
+def _on_lang(_ctx: click.Context, _param: click.Parameter, language: str | None) -> None:
+    if language:
+        _speak(language)
+
+
+def _on_ascii(ctx: click.Context, _param: click.Parameter, wanted: bool) -> None:
+    ctx.meta["ascii"] = wanted or ctx.meta.get("ascii", False)
+
+
+def display_options(command: Any) -> Any:
+    """Accepted both before and after a command's name."""
+    command = click.option(
+        "--ascii", is_flag=True, expose_value=False, callback=_on_ascii,
+        help=N_("Draw with ASCII characters only."),
+    )(command)  # fmt: skip
+    return click.option(
+        "--lang", type=click.Choice(i18n.LANGUAGES), expose_value=False, is_eager=True,
+        callback=_on_lang, help=N_("The language, in place of the settings' or the locale's."),
+    )(command)  # fmt: skip
+
+
+side_option = click.option(
+    "--side", "sides", multiple=True,
+    help=N_("The players' side. By default, the sides of those who roll their own dice."),
+)  # fmt: skip
+seed_option = click.option("--seed", type=SEED, help=N_("The seed of the dice."))
+
+
+def _settings() -> settings.Settings:
+    ctx = click.get_current_context()
+    saved: settings.Settings = ctx.obj
+    return replace(saved, ascii=saved.ascii or ctx.meta.get("ascii", False))
+
+
+def _say(text: str, *, err: bool = False) -> None:
+    click.echo(to_ascii(text) if _settings().ascii else text, err=err)
+
+
+def _fail(message: str, status: int = 2) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)
+
+
+def _need_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        _fail(_("This command needs a terminal. Over SSH, use ssh -t."))
+
+
+def _track(file: EncounterFile | None) -> None:
+    from tui.app import run
+    from tui.tracker import Tracker
+
+    run(Tracker(file, _settings()))
+
+
+@click.group(
+    cls=Sr54, invoke_without_command=True, subcommand_metavar="[FILE | COMMAND ...]",
+    help=N_("A combat tracker for Shadowrun 54. With FILE, opens it; alone, lists the encounters."),
+)  # fmt: skip
+@display_options
+@click.version_option(package_name="sr54-tracker", help=N_("Show the version and exit."))
+def sr54() -> None:
+    if click.get_current_context().invoked_subcommand is None:
+        _need_terminal()
+        _track(None)
+
+
+@sr54.command("open", hidden=True)
+@click.argument("file", type=FILE)
+@display_options
+def open_file(file: Path) -> None:
+    opened = EncounterFile(file)
+    _need_terminal()
+    _track(opened)
+
+
+@sr54.command(help=N_("Open a fresh copy of an example fight."))
+@seed_option
+@display_options
+def demo(seed: int | None) -> None:
+    _need_terminal()
+    _track(folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)))
+
+
+@sr54.command(help=N_("Create an empty encounter."))
+@click.argument("file", type=FILE)
+@seed_option
+@display_options
+def new(file: Path, seed: int | None) -> None:
+    EncounterFile.create(file, folder.blank(file.stem, seed))
+
+
+@sr54.command(help=N_("Play JSON commands, one a line, and save."))
+@click.argument("file", type=FILE)
+@click.argument("commands", type=FILE, required=False)
+@display_options
+def apply(file: Path, commands: Path | None) -> None:
+    from saves.script import read_commands
+
+    opened = EncounterFile(file)
+    if commands is None or str(commands) == "-":
+        commands = Path("<stdin>")
+        data = disk.read_stream(sys.stdin.buffer, commands)
+    else:
+        data = disk.read(commands)
+    results = opened.play(read_commands(disk.text_of(data, commands)), library.load().lore)
+    for result in results:
+        click.echo(json.dumps(headless.reply(result), ensure_ascii=_settings().ascii))
+    sys.exit(1 if results and isinstance(results[-1], Refusal) else 0)
+
+
+@sr54.command(help=N_("Print the encounter."))
+@click.argument("file", type=FILE)
+@click.option("--json", "as_json", is_flag=True, help=N_("As JSON."))
+@display_options
+def show(file: Path, as_json: bool) -> None:
+    from tui.screens.table import table
+
+    state = EncounterFile(file).history.state
+    if as_json:
+        click.echo(json.dumps(headless.summary(state), indent=2, ensure_ascii=_settings().ascii))
+    else:
+        _say("\n".join(plain(row).rstrip() for row in table(state)))
+
+
+@sr54.command("import", help=N_("Import a character from the book's web sheet."))
+@click.argument("sheet", type=FILE)
+@click.option("--to", "file", type=FILE, help=N_("Into this encounter, instead of the library."))
+@click.option("--magic", type=click.IntRange(0, MOST_RATING), help=N_("The character's Magic."))
+@click.option("--side", help=N_("The side to join."))
+@display_options
+def import_sheet(sheet: Path, file: Path | None, magic: int | None, side: str | None) -> None:
+    imported, shelf = web_sheet.read_sheet(sheet), library.load()
+    imported = web_sheet.updated(shelf.sheets.get(imported.name), imported)
+    if magic is not None:
+        imported = replace(imported, magic=magic)
+    if file is None:
+        library.keep_sheet(imported)
+        _say(_("{name} is in the library.").format(name=imported.name))
+    else:
+        opened = EncounterFile(file)
+        usual = min(players_sides(opened.history.state), default=_("runners"))
+        [result] = opened.play([Add(sheet=imported, side=side or usual)], shelf.lore)
+        if isinstance(result, Refusal):
+            _fail(sentences.refusal(result.reason), 1)
+        _say(plain(sentences.story(result.events)))
+    if web_sheet.lacks_magic(imported):
+        missing = _("{name}'s Magic is missing: the web sheet has none. Give it with --magic.")
+        _say(missing.format(name=imported.name), err=True)
+
+
+@sr54.command(help=N_("Follow an encounter as the players may see it."))
+@click.argument("file", type=FILE)
+@side_option
+@display_options
+def watch(file: Path, sides: tuple[str, ...]) -> None:
+    try:
+        opened = EncounterFile(file)
+    except FileProblem:  # the cause could name someone hidden
+        _fail(
+            _("{path} cannot be opened. The GM can see why with sr54 show.").format(
+                path=clean(str(file))
+            )
+        )
+    _need_terminal()
+    from tui.app import run
+    from tui.screens.watch import Watch
+
+    run(Watch(opened, sides, ascii=_settings().ascii))
+
+
+@sr54.command(help=N_("Print the log as a Markdown recap."))
+@click.argument("file", type=FILE)
+@click.option("--players", is_flag=True, help=N_("Only what the players may know."))
+@side_option
+@display_options
+def export(file: Path, players: bool, sides: tuple[str, ...]) -> None:
+    history = EncounterFile(file).history
+    known = set(sides) or players_sides(history.state)
+    _say(headless.recap(history, known if players or sides else None))
+
+
+@sr54.command(help=N_("Restore a damaged save's good copy, as a new file."))
+@click.argument("file", type=FILE)
+@display_options
+def recover(file: Path) -> None:
+    _say(clean(str(folder.recover(file).path)))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    _speak(i18n.locale_language())
+    try:
+        saved = settings.load()
+        _speak(saved.lang or i18n.language())
+        sr54(obj=saved, prog_name="sr54")
+    except FileProblem as fault:
+        message = sentences.problem(fault)
+        if fault.kind in disk.DAMAGE and good_copy(fault.path):
+            offer = _("A good copy is kept. To restore it as a new file: sr54 recover {path}")
+            message += "\n" + offer.format(path=clean(shlex.quote(str(fault.path))))
+        _fail(message)

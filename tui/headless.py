@@ -1,0 +1,107 @@
+"""The encounter and the replies to commands, for scripts: as JSON, and as a Markdown recap."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from core.encounter import Combatant, Encounter
+from core.initiative import initiative, order
+from core.magic.auras import visual_signature, wound_modifier
+from core.magic.defense import defense_dice
+from core.monitors import physical_max, state, stun_max
+from core.play import Outcome, Refusal
+from core.players import players_entry
+from saves.history import History, read_entry
+from tui.i18n import _
+from tui.text import clean, plain
+from tui.words import sentences
+from tui.words.terms import moment, name
+
+
+def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
+    ties = "master", "force", "services", "bound", "banished", "type", "task", "remote", "expires"
+    return {
+        "name": name(c),
+        "side": c.side,
+        "initiative": initiative(c),
+        "physical": c.physical,
+        "physical_max": physical_max(c.sheet),
+        "stun": c.stun,
+        "stun_max": stun_max(c.sheet),
+        "drain": c.drain,
+        "overflow": c.overflow,
+        "wound_modifier": wound_modifier(encounter, c),
+        "state": state(c),
+        "conditions": [condition.name for condition in c.conditions],
+        "defense_dice": defense_dice(encounter, c),
+        "edge": c.edge_left,
+        "signature": visual_signature(encounter, c),
+        "karma_spent": c.karma_spent,
+        "hidden": c.hidden,
+        "reserve": c.reserve,
+        "working": c.work is not None,
+        "spirit": c.spirit and {key: getattr(c.spirit, key) for key in ties},
+    }
+
+
+def summary(encounter: Encounter) -> dict[str, Any]:
+    """What `sr54 show --json` prints."""
+    return {
+        "name": encounter.name,
+        "round": encounter.round,
+        "clock": encounter.clock,
+        "turn": encounter.turn,
+        "order": [c.id for c in order(encounter)],
+        "combatants": {c.id: _combatant(encounter, c) for c in encounter.everyone()},
+        "spells": {
+            casting.id: {
+                "spell": casting.spell,
+                "caster": casting.caster,
+                # Several objects share one key, which is left with the strongest.
+                "successes": {
+                    reach.target: reach.successes
+                    for reach in sorted(casting.reaches, key=lambda reach: reach.successes)
+                },
+            }
+            for casting in encounter.sustained()
+        },
+    }
+
+
+def reply(result: Outcome | Refusal) -> dict[str, Any]:
+    """What `sr54 apply` prints for one command."""
+    rolls = [
+        {"who": r.who.id, "pool": r.size, "hits": r.hits, "key": r.key, "dice": r.faces + r.extra}
+        for r in result.rolls
+    ]
+    if isinstance(result, Refusal):
+        message = sentences.refusal(result.reason)
+        return {"ok": False, "refusal": result.reason.kind, "message": message, "rolls": rolls}
+    warnings = [sentences.warning(said) for said in result.warnings]
+    log = plain(sentences.story(result.events))
+    return {"ok": True, "rolls": rolls, "warnings": warnings, "log": log}
+
+
+def _markdown(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text))
+    return re.sub(r"^\s*(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
+
+
+def recap(history: History, sides: Collection[str] | None) -> str:
+    """The log as Markdown: whole for the GM, or what the players of `sides` may know."""
+    # The title is the GM's, and may give the plot away.
+    title = history.state.name if sides is None and history.state.name else _("Recap")
+    lines, heading = [f"# {_markdown(title)}"], None
+    for entry in map(read_entry, history.log):
+        if sides is not None:
+            entry = players_entry(history.state, sides, entry)
+        events = [said for said in entry.events if said.kind not in ("turn", "round")]
+        if not events:
+            continue
+        if entry.round != heading:
+            heading = entry.round
+            part = _("Round {round}").format(round=heading) if heading else _("Out of combat")
+            lines += ["", f"## {part} · {moment(entry.clock)}", ""]
+        lines.append(f"- {_markdown(plain(sentences.story(events)))}")
+        lines += [f"  - {_markdown(plain(sentences.roll_line(roll)))}" for roll in entry.rolls]
+    return "\n".join(lines)

@@ -1,0 +1,62 @@
+"""The language in use, through gettext."""
+
+import gettext
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+DOMAIN = "sr54"
+LOCALES = Path(__file__).with_name("locale")
+LANGUAGES = ("en", "fr")
+
+_language = "en"
+
+
+@cache
+def _catalog(language: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALES, [language], fallback=language == "en")
+
+
+def language() -> str:
+    return _language
+
+
+def set_language(language: str) -> None:
+    global _language
+    _language = language
+
+
+def locale_language() -> str:
+    names = "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"
+    locale = next(filter(None, map(os.environ.get, names)), "")
+    return "fr" if locale.startswith("fr") else "en"
+
+
+@contextmanager
+def other_language() -> Iterator[None]:
+    """For pickers, which match the names of both."""
+    current = _language
+    set_language("fr" if current == "en" else "en")
+    try:
+        yield
+    finally:
+        set_language(current)
+
+
+def _(message: str) -> str:
+    return _catalog(_language).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalog(_language).ngettext(singular, plural, abs(count))
+
+
+def pgettext(context: str, message: str) -> str:
+    return _catalog(_language).pgettext(context, message)
+
+
+def N_(message: str) -> str:
+    """Mark a message that is translated later, where it is shown."""
+    return message

@@ -1,0 +1,1 @@
+"""Views that open over a screen and build one command."""

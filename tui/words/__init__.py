@@ -1,0 +1,1 @@
+"""Turning what the core says into sentences, in English or French."""

@@ -1,0 +1,126 @@
+"""Events, refusals and rolls as text. The log, the previews and the recap all read these."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from core.dice import Roll
+from core.facts import Event, Fact, Several, Term, Who
+from core.pools import Part, part
+from saves.disk import MOST_MEGABYTES, FileProblem
+from tui.i18n import _, ngettext, pgettext
+from tui.text import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line
+from tui.words.events import EVENTS, GRAVE, Sentence
+from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
+from tui.words.terms import moment, name, number, signed, term, time_of_day, word
+
+
+def _fact(key: str, value: Fact) -> str:
+    match value:
+        case Who():
+            return name(value)
+        case Term():
+            return term(value)
+        case Several(items):
+            return ", ".join(_fact(key, item) for item in items)
+        case str():
+            return value
+    wording = {"clock": moment, "sunrise": time_of_day, "sunset": time_of_day, "modifier": signed}
+    return wording.get(key, number)(value)  # type: ignore[operator, no-any-return]
+
+
+def kind_of(boxes: int, kind: str) -> str:
+    """The kind of damage, agreeing with a number of boxes."""
+    if kind == "stun":
+        return ngettext("stun", "stun", boxes)
+    return ngettext("physical", "physical", boxes)
+
+
+def _damage_sum(facts: Mapping[str, Any]) -> str:
+    text = f"{number(facts['damage'])} {'−' if facts['net'] < 0 else '+'} {abs(facts['net'])}"
+    for field in ("body", "armor"):
+        text += f" − {word('field', field)} {facts[field]}" if facts[field] else ""
+    return text
+
+
+def _say(sentences: Mapping[Any, Sentence], said: Event) -> str:
+    facts: Mapping[str, Any] = said.facts
+    try:
+        sentence = sentences[said.kind]
+        values = {key: _fact(key, value) for key, value in facts.items()}
+        if "kind" in facts:
+            values["kind"] = kind_of(facts["boxes"], facts["kind"].id)
+        if said.kind == "struck":
+            values["sum"] = _damage_sum(facts)
+        if isinstance(sentence, str):
+            return clean(_(sentence).format(**values))
+        counted, singular, plural = sentence
+        return clean(ngettext(singular, plural, facts[counted]).format(**values))
+    except (KeyError, TypeError, AttributeError):  # a line of the log that was edited by hand
+        return _say(EVENTS, Event("unreadable_line"))
+
+
+def happened(said: Event) -> str:
+    return _say(EVENTS, said)
+
+
+def warning(said: Event) -> str:
+    return _say(WARNINGS, said)
+
+
+def refusal(said: Event) -> str:
+    return _say(REFUSALS, said)
+
+
+def problem(fault: FileProblem) -> str:
+    detail = refusal(fault.detail) if isinstance(fault.detail, Event) else fault.detail
+    return clean(
+        _(PROBLEMS[fault.kind]).format(path=fault.path, detail=detail, most=MOST_MEGABYTES)
+    )
+
+
+def story(events: Iterable[Event]) -> Line:
+    """Events in a row, the grave ones standing out."""
+    return joined((line((happened(e), DANGER if e.kind in GRAVE else PLAIN)) for e in events), " ")
+
+
+def hits(count: int) -> str:
+    return ngettext("{count} hit", "{count} hits", count).format(count=count)
+
+
+def dice(count: int) -> str:
+    return ngettext("{count} die", "{count} dice", count).format(count=count)
+
+
+def pool_sum(roll: Roll) -> str:
+    """Where the pool's size comes from."""
+    if roll.source == "helpless":
+        return _("cannot defend")
+    pool = roll.pool
+    parts: list[Part] = [*pool.base, *pool.modifiers]
+    parts += [
+        p for p in (part("cap", -pool.capped), part("edge", roll.size - pool.size)) if p.value
+    ]
+    text = " ".join(f"{'−' if p.value < 0 else '+'} {term(p.source)} {abs(p.value)}" for p in parts)
+    return f"{text.removeprefix('+ ')} = {roll.size}"
+
+
+def faces(roll: Roll) -> Line:
+    """The dice as they fell, or where else the hits came from."""
+    if roll.source != "rolled":
+        sources = {
+            "typed": pgettext("hits", "typed"),
+            "bought": pgettext("hits", "bought"),
+            "outright": _("Edge burned"),
+        }
+        return line((sources.get(roll.source, ""), QUIET))
+
+    def show(thrown: tuple[int, ...]) -> Line:
+        ordered = sorted(thrown, reverse=True)
+        good, bad = ("".join(str(f) for f in ordered if (f >= 5) == hit) for hit in (True, False))
+        return joined((line((good, f"bold {GOOD}")), line((bad, QUIET))), " ")
+
+    return joined((show(roll.faces), show(roll.extra)), " + ")
+
+
+def roll_line(roll: Roll) -> Line:
+    return joined((line(f"{name(roll.who)}  {pool_sum(roll)}"), faces(roll), line(hits(roll.hits))))

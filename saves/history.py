@@ -44,7 +44,7 @@ def _changed_part(state: Encounter, other: Encounter) -> dict[str, Any]:
     return plain
 
 
-def read_entry(line: Raw) -> Entry:
+def read_entry(line: Raw | bytes) -> Entry:
     """A line damaged by hand must not keep the rest from being read."""
     try:
         return msgspec.json.decode(line, type=Entry)

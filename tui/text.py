@@ -28,7 +28,7 @@ SIDES = ("cyan", "bright_red", "green", "bright_blue", "magenta")
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ASCII = str.maketrans(
-    "▮▰▴▯▸◂▾›‹✓↑↓←→⏎─│╭╮╰╯·−×…’‘“”«»¥œŒ∞\u00a0",
+    "—▮▰▴▯▸◂▾›‹✓↑↓←→⏎─│╭╮╰╯·−×…’‘“”«»¥œŒ∞\u00a0",
     '#sD.><v><+^v<>=-|++++--x~\'\'""""YoO~ ',
 )
 
@@ -66,7 +66,7 @@ def line(*pieces: str | Span | Line) -> Line:
         elif piece and isinstance(piece[0], str):
             spans.append((clean(piece[0]), str(piece[1])))
         else:
-            spans += piece  # type: ignore[arg-type]
+            spans += piece
     return tuple(span for span in spans if span[0])
 
 

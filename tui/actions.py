@@ -1,0 +1,187 @@
+"""Every action of the main screen, declared once."""
+
+from collections.abc import Callable
+from functools import partial
+
+from core.play import Command
+from core.roster import Clone, Remove
+from core.turns import Delay, GiveTurn, Next
+from saves.history import Redo, Undo
+from tui import needs
+from tui.desk import Desk
+from tui.i18n import N_, _
+from tui.keymap import Action, Sections
+from tui.modals import (
+    attacks,
+    casting,
+    corrections,
+    counterspells,
+    design,
+    encounter,
+    menus,
+    recruiting,
+    sheet,
+    skill_tests,
+    spirits,
+    sustaining,
+    wounds,
+)
+from tui.modals.choices import the_selected
+from tui.screens import panels
+from tui.screens.board import Board
+from tui.screens.encounters import quit
+from tui.screens.log import Log
+from tui.screens.pager import Pager
+from tui.screens.sheet import page
+from tui.text import CAUTION, line
+from tui.words import sentences
+from tui.words.terms import name
+
+
+def _board(desk: Desk) -> Board:
+    board = desk.views[0]
+    assert isinstance(board, Board)
+    return board
+
+
+def _travel(command: Command, verb: str, desk: Desk) -> None:
+    if step := desk.play(command):
+        desk.notice = line((_(verb), f"bold {CAUTION}"), " ", sentences.story(step.outcome.events))
+
+
+def _on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:
+    return lambda desk: desk.play(command(target=the_selected(desk).id))
+
+
+def _fold(desk: Desk) -> None:
+    desk.folded = not _board(desk).layout.folded
+
+
+def _view_sheet(desk: Desk) -> None:
+    c = the_selected(desk)
+    desk.push(
+        Pager(
+            desk,
+            name(c),
+            lambda cells: page(desk.state, desk.state.combatants[c.id], cells, explained=True),
+        )
+    )
+
+
+def _overview(desk: Desk) -> None:
+    desk.push(Pager(desk, _("Magic in play"), lambda cells: panels.magic_lines(desk.state, cells)))
+
+
+def _switch(flag: str) -> Callable[[Desk], object]:
+    return partial(corrections.switch, flag=flag)
+
+
+A = Action
+# fmt: off
+ACTIONS: Sections = {
+    N_("Turns"): (
+        A("next", "n", N_("Next turn, or start the fight"), lambda desk: desk.play(Next()),
+          needs.someone, N_("next")),
+        A("undo", "u", N_("Undo"), partial(_travel, Undo(), N_("Undone:")), needs.undo, N_("undo")),
+        A("redo", "U", N_("Redo"), partial(_travel, Redo(), N_("Redone:")), needs.redo),
+        A("delay", "w", N_("Delay the turn"), lambda desk: desk.play(Delay()), needs.turn),
+        A("step_in", "W", N_("Step in"), corrections.step_in, needs.delayed, N_("step in")),
+        A("wait", "t", N_("Let time pass"), encounter.wait),
+    ),
+    N_("Fighting"): (
+        A("attack", "a", N_("Attack"), attacks.attack, needs.awake, N_("attack")),
+        A("same_attack", "A", N_("Next of the group, same attack"), attacks.same_attack,
+          needs.group, N_("same attack")),
+        A("damage", "d", N_("Mark damage"), wounds.damage, needs.someone, N_("damage")),
+        A("heal", "h", N_("Heal boxes"), wounds.heal, needs.someone),
+        A("roll", "r", N_("Roll a test"), skill_tests.roll),
+        A("condition", "k", N_("Give a condition"), wounds.condition, needs.someone),
+        A("lift", "K", N_("Lift a condition"), wounds.lift, needs.condition),
+        A("battle_menu", "b", N_("More fighting…"), None),
+        A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake),
+        A("reload", "b r", N_("Reload"), attacks.reload, needs.awake),
+        A("suppress", "b z", N_("Suppressive fire"), attacks.suppress, needs.awake),
+        A("point", "b p", N_("Spend an action point"), attacks.point, needs.points),
+        A("edge", "b e", N_("Use Edge"), skill_tests.edge, needs.edge),
+        A("first_aid", "b f", N_("Give first aid"), skill_tests.first_aid,
+          needs.both(needs.dying, needs.awake)),
+        A("toxin", "b t", N_("Roll a toxin"), skill_tests.toxin, needs.someone),
+        A("weapon", "b w", N_("Edit or add a weapon"), sheet.weapon, needs.someone),
+    ),
+    N_("Magic"): (
+        A("cast", "c", N_("Cast a spell"), casting.cast, needs.skill("spellcasting"), N_("cast")),
+        A("dispel", "x", N_("Dispel"), counterspells.dispel,
+          needs.both(needs.skill("counterspelling"), needs.spell_or_ritual), N_("dispel")),
+        A("defend", "f", N_("Share out magical defense"), counterspells.defend,
+          needs.skill("counterspelling"), N_("defend")),
+        A("grimoire", "g", N_("Grimoire"), casting.grimoire),
+        A("magic_menu", "m", N_("More magic…"), None),
+        A("drop", "m d", N_("Drop a spell"), sustaining.drop, needs.spell),
+        A("use_spell", "m u", N_("Act through a spell"), sustaining.use, needs.usable_spell),
+        A("sight", "m s", N_("Line of sight"), counterspells.sight, needs.defense),
+        A("overview", "m m", N_("Magic in play"), _overview),
+        A("ritual", "m r", N_("Ritual"), casting.ritual, needs.skill("rituals")),
+        A("finish", "m f", N_("Finish a long work now"), sustaining.finish, needs.work),
+        A("abandon", "m a", N_("Abandon a long work"), sustaining.abandon, needs.work),
+        A("declare_spell", "m n", N_("Declare a running spell"), sustaining.declare, needs.magician),
+        A("edit_spell", "m e", N_("Edit a running spell"), sustaining.edit, needs.spell),
+        A("design", "m w", N_("Design a spell"), design.spell),
+        A("research", "m o", N_("Write a formula"), design.research, needs.awake),
+        A("cantrip", "m c", N_("Add a cantrip"), design.cantrip),
+        A("learn", "m l", N_("Learn a cantrip"), design.learn, needs.skill("spellcasting")),
+        A("tradition", "m t", N_("Build a tradition"), design.tradition),
+    ),
+    N_("Spirits"): (
+        A("spirits_menu", "s", N_("Spirits…"), None, None, N_("spirits")),
+        A("summon", "s s", N_("Summon a spirit"), spirits.summon, needs.skill("summoning")),
+        A("order", "s o", N_("Order a service"), spirits.order, needs.servant),
+        A("complete", "s c", N_("Complete a service"), spirits.complete, needs.task),
+        A("banish", "s b", N_("Banish a spirit"), spirits.banish,
+          needs.both(needs.skill("banishing"), needs.servant)),
+        A("take", "s t", N_("Summon a banished spirit"), spirits.take,
+          needs.both(needs.skill("summoning"), needs.banished)),
+        A("bind", "s l", N_("Bind a spirit"), spirits.bind,
+          needs.both(needs.skill("binding"), needs.servant)),
+        A("release", "s r", N_("Release a spirit"), spirits.release, needs.spirit),
+        A("on_call", "s w", N_("Put a spirit on call"), spirits.on_call, needs.servant),
+        A("declare_spirit", "s n", N_("Declare a spirit"), spirits.declare, needs.someone),
+        A("edit_spirit", "s e", N_("Edit a spirit"), spirits.edit, needs.spirit),
+    ),
+    N_("Combatants"): (
+        A("add", "i", N_("Add from the library"), recruiting.from_library, None, N_("add")),
+        A("improvise", "I", N_("Improvise an extra"), recruiting.improvise),
+        A("view", "enter", N_("View the sheet"), _view_sheet, needs.someone),
+        A("edit", "e", N_("Edit boxes and state"), corrections.edit, needs.someone, N_("edit")),
+        A("edit_sheet", "E", N_("Edit the sheet"), sheet.edit, needs.someone),
+        A("hide", "v", N_("Hide or reveal"), _switch("hidden"), needs.someone),
+        A("note", "o", N_("Note on the combatant"), corrections.note, needs.someone),
+        A("remove", "X", N_("Remove from the encounter"), _on_selected(Remove), needs.someone),
+        A("fold", "z", N_("Fold or unfold groups"), _fold),
+        A("people_menu", "p", N_("More on combatants…"), None),
+        A("new_sheet", "p n", N_("New combatant"), sheet.new),
+        A("import", "p w", N_("Import a web sheet"), recruiting.import_sheet),
+        A("clone", "p c", N_("Clone the row"), _on_selected(Clone), needs.someone),
+        A("reserve", "p r", N_("To or from the reserve"), _switch("reserve"), needs.someone),
+        A("astral", "p a", N_("Into or out of astral space"), _switch("astral"), needs.someone),
+        A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.someone),
+        A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn), needs.someone),
+        A("save_sheet", "p s", N_("Save to the library"), recruiting.save, needs.someone),
+        A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget, needs.own_sheets),
+    ),
+    N_("Encounter"): (
+        A("log", "l", N_("Open the log"), lambda desk: desk.push(Log(desk)), None, N_("log")),
+        A("log_note", "L", N_("Write in the log"), corrections.log_note),
+        A("encounter_menu", "F", N_("The encounter…"), None),
+        A("end", "F e", N_("End the fight"), encounter.end, needs.someone),
+        A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone),
+        A("bring", "F b", N_("Bring a side here"), encounter.bring),
+        A("house_rules", "F h", N_("House rules"), encounter.house_rules),
+        A("settings", "F n", N_("Name and clock"), encounter.settings),
+        A("copy", "F c", N_("Carry on in a copy"), encounter.copy),
+        A("encounters", "F o", N_("Open another encounter"), lambda desk: desk.list_encounters()),
+        A("palette", ":", N_("Command palette"),
+          lambda desk: menus.palette(desk, _board(desk).keymap), None, N_("palette")),
+        A("quit", "q", N_("Quit"), quit),
+    ),
+}
+# fmt: on

@@ -1,0 +1,178 @@
+"""The GM's desk: the open encounter, the stack of views, and the one way to commit."""
+
+from collections.abc import Iterable
+
+from core.encounter import Combatant, Encounter, Lore
+from core.play import Command, Refusal
+from saves import folder, library
+from saves.disk import DAMAGE, FileProblem
+from saves.encounter_file import EncounterFile
+from saves.history import History, Step
+from saves.library import Library
+from tui.i18n import _
+from tui.text import CAUTION, DANGER, Line, line, wrap
+from tui.view import Console, View, hint_line
+from tui.words import sentences
+
+_NO_ENCOUNTER = History(Encounter())
+
+
+def _ids(state: Encounter) -> set[tuple[str, str]]:
+    groups: dict[str, Iterable[str]] = {
+        "combatant": state.combatants,
+        "casting": state.spells,
+        "ritual": [ritual.id for ritual in state.rituals()],
+        "spell": state.lore.spells,
+    }
+    return {(group, id) for group, ids in groups.items() for id in ids}
+
+
+class Desk(Console):
+    def __init__(self) -> None:
+        self.file: EncounterFile | None = None
+        self.views: list[View] = []
+        self.library = Library()
+        self.notice: Line = ()
+        self.cursor: str | None = None
+        self.unsaved = False
+        self.folded: bool | None = None  # None folds groups only when room is short
+
+    @property
+    def history(self) -> History:
+        return self.file.history if self.file else _NO_ENCOUNTER
+
+    @property
+    def state(self) -> Encounter:
+        return self.history.state
+
+    @property
+    def lore(self) -> Lore:
+        """The GM's spells and traditions; where both have one, the encounter's counts."""
+        return self.library.lore | self.state.lore
+
+    @property
+    def holder(self) -> Combatant | None:
+        """Whoever has the turn."""
+        return self.state.combatants.get(self.state.turn or "")
+
+    @property
+    def selected(self) -> Combatant | None:
+        chosen = self.state.combatants.get(self.cursor or "") or self.holder
+        return chosen or next(iter(self.state.everyone()), None)
+
+    def first_screen(self) -> View:
+        raise NotImplementedError
+
+    def list_encounters(self) -> None:
+        raise NotImplementedError
+
+    def open(self, file: EncounterFile) -> None:
+        self.close()
+        self.file, self.views, self.cursor, self.unsaved = file, [self.first_screen()], None, False
+        folder.remember(file.path)
+        self.load_library()
+
+    def load_library(self) -> None:
+        try:
+            self.library = library.load()
+        except FileProblem as fault:
+            self.alarm(sentences.problem(fault))
+
+    def push(self, view: View) -> None:
+        self.views.append(view)
+
+    def pop(self) -> None:
+        self.views.pop()
+
+    def back_to_screen(self) -> None:
+        del self.views[1:]
+
+    def say(self, text: str, style: str = CAUTION) -> None:
+        self.notice = line((text, style))
+
+    def alarm(self, text: str) -> None:
+        self.say(text, DANGER)
+
+    def preview(self, command: Command) -> Step | Refusal:
+        return self.history.play(command, self.library.lore)
+
+    def commit(self, step: Step) -> bool:
+        """Save a previewed step. The screen shows it only once it is on disk."""
+        assert self.file
+        before = self.state
+        try:
+            self.file.commit(step.history)
+        except FileProblem as fault:
+            self._failed(fault, before)
+            return False
+        self.unsaved = False
+        newcomers = [c.id for c in self.state.everyone() if c.id not in before.combatants]
+        if (before.turn, before.round) != (self.state.turn, self.state.round):
+            self.cursor = None
+        elif newcomers:
+            self.cursor = newcomers[0]
+        self.back_to_screen()
+        return True
+
+    def play(self, command: Command) -> Step | None:
+        """Commit a command that needs no modal, or say why not."""
+        step = self.preview(command)
+        if isinstance(step, Refusal):
+            self.say(sentences.refusal(step.reason))
+            return None
+        if not self.commit(step):
+            return None
+        self.say(" ".join(map(sentences.warning, step.outcome.warnings)))
+        return step
+
+    def _failed(self, fault: FileProblem, before: Encounter) -> None:
+        message = sentences.problem(fault)
+        if fault.kind in (*DAMAGE, "newer"):
+            message += " " + _("Mend it, or carry on in a copy (command palette).")
+        self.alarm(message)
+        self.unsaved = fault.kind != "changed"
+        self._reloaded(before)
+
+    def _reloaded(self, before: Encounter) -> None:
+        """What was typed stays, unless it may be about someone or something that is gone."""
+        self.stale_keys = True
+        if not _ids(before) <= _ids(self.state):
+            self.back_to_screen()
+
+    def poll(self) -> bool:
+        if self.file is None:
+            return False
+        self.file.keep_copy()
+        before = self.state
+        try:
+            changed = self.file.refresh()
+        except FileProblem as fault:
+            self._failed(fault, before)
+            return True
+        if changed:
+            self.unsaved = False
+            self.say(_("The save was changed from outside, and is reloaded."))
+            self._reloaded(before)
+        return changed
+
+    def close(self) -> None:
+        if self.file:
+            self.file.keep_copy()
+
+    def paste(self, text: str) -> None:
+        self.views[-1].paste(" ".join(text.split()))
+
+    def help_key(self) -> str:
+        return "F1" if self.views[-1].typing else "?"
+
+    def draw(self, cells: int, rows: int) -> list[Line]:
+        top = self.views[-1]
+        screen = next(view for view in reversed(self.views) if not view.modal)
+        foot = [line(" ", row) for row in wrap(self.notice, cells - 2)[:4] if row]
+        foot.append(hint_line(top.hints(), (self.help_key(), _("help")), cells))
+        # The notice covers the foot of the screen, so that nothing above it moves.
+        lines = screen.draw(cells, rows - 1)
+        lines += [()] * (rows - len(lines))
+        if top.modal:
+            foot = top.draw(cells, rows - len(foot)) + foot
+        return (lines[: max(0, rows - len(foot))] + foot)[-rows:]

@@ -1,0 +1,88 @@
+"""Actions and their keys. Hints, help, menus, the palette and the manual all read these."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from saves import settings
+from saves.disk import FileProblem
+from tui.desk import Desk
+from tui.i18n import _
+from tui.view import Hint, key_name
+
+# Terminals send ctrl+h, i, j and m as other keys, and the tracker keeps ctrl+c, ctrl+q and ?.
+_KEY = r"(?:[^\s?]|f(?:[2-9]|1[0-2])|ctrl\+[abd-gk-ln-pr-z]|enter|delete|insert|backspace|tab)"
+
+
+class Action(NamedTuple):
+    """`keys` is one key, or a menu's key and then another. `needs` says why not, if not."""
+
+    id: str
+    keys: str
+    label: str
+    run: Callable[[Desk], object] | None  # None for a menu
+    needs: Callable[[Desk], str | None] | None = None
+    hint: str = ""  # its word in the hint line, for the few that have one
+
+    def why_not(self, desk: Desk) -> str | None:
+        return self.needs(desk) if self.needs else None
+
+    def start(self, desk: Desk) -> None:
+        if reason := self.why_not(desk):
+            desk.say(reason)
+        elif self.run:
+            self.run(desk)
+
+    def shown_keys(self) -> str:
+        return " ".join(map(key_name, self.keys.split()))
+
+
+Sections = Mapping[str, Sequence[Action]]
+
+
+def _misconfigured(message: str, **values: str) -> FileProblem:
+    return FileProblem("bad_settings", settings.path(), message.format(**values))
+
+
+class Keymap:
+    """The actions of one screen, with the GM's keys in place of the defaults."""
+
+    def __init__(self, sections: Sections, remapped: Mapping[str, str]) -> None:
+        declared = [action for actions in sections.values() for action in actions]
+        menus = {a.keys: remapped.get(a.id, a.keys) for a in declared if a.run is None}
+
+        def rekeyed(action: Action) -> Action:
+            first, *rest = action.keys.split()
+            usual = " ".join([menus.get(first, first), *rest])  # a menu takes its entries along
+            return action._replace(keys=remapped.get(action.id, usual))
+
+        self.sections = {title: list(map(rekeyed, actions)) for title, actions in sections.items()}
+        self.actions = [action for actions in self.sections.values() for action in actions]
+        self.by_id = {action.id: action for action in self.actions}
+        self.by_keys: dict[str, Action] = {}
+        for action in self.actions:
+            first, *rest = action.keys.split() or [""]
+            in_menu = first in menus.values() and action.run is not None
+            if not re.fullmatch(f"{_KEY}( {_KEY})?", action.keys) or (rest and not in_menu):
+                raise _misconfigured(
+                    _("“{keys}” is no key for {id}"), keys=action.keys, id=action.id
+                )
+            other = self.by_keys.setdefault(action.keys, action)
+            if other is not action:
+                message = _("{id} and {other} both have the key “{keys}”")
+                raise _misconfigured(message, id=action.id, other=other.id, keys=action.keys)
+
+    @classmethod
+    def all(cls, remapped: Mapping[str, str], *screens: Sections) -> list["Keymap"]:
+        keymaps = [cls(sections, remapped) for sections in screens]
+        for id in remapped:
+            if not any(id in keymap.by_id for keymap in keymaps):
+                raise _misconfigured(_("there is no action “{id}”"), id=id)
+        return keymaps
+
+    def entries(self, menu: Action) -> list[Action]:
+        return [action for action in self.actions if action.keys.startswith(f"{menu.keys} ")]
+
+    def hints(self, desk: Desk) -> list[Hint]:
+        ready = (action for action in self.actions if action.hint and not action.why_not(desk))
+        return [(action.shown_keys(), _(action.hint)) for action in ready]

@@ -1,0 +1,273 @@
+"""Attacks, ammunition and action points."""
+
+from functools import cache
+from typing import Any, get_args
+
+from core.encounter import Combatant, LastAttack
+from core.initiative import up_next
+from core.limits import MOST_MINUTES
+from core.magic.spell import Barrier
+from core.monitors import conscious
+from core.turns import Next
+from core.weapons.action_points import Maneuver, SpendPoint, points_left
+from core.weapons.armory import ARMORY, RANGE_BANDS, ROUNDS_FIRED, Weapon, range_modifier
+from core.weapons.attacks import Attack, Defender
+from core.weapons.wielding import Reload, guard_weapon, rounds_left, wield
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals import choices
+from tui.modals.choices import Person
+from tui.modals.dice import rolled_form
+from tui.modals.fields import Field, Number, Toggle
+from tui.modals.form import Form, ask
+from tui.modals.pickers import Option, Pick, PickMany
+from tui.words import status
+from tui.words.terms import name, signed, term, word
+
+
+def arsenal(c: Combatant) -> dict[str, Weapon]:
+    """Their own weapons first, then the rest of the armory."""
+    return c.sheet.arms() | {id: w for id, w in ARMORY.items() if id not in c.sheet.arms()}
+
+
+def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
+    own = c.sheet.arms()
+    return [
+        Option(id, term(arm.term), "* " * (id in own) + status.weapon(c, arm), id not in own)
+        for id, arm in arsenal(c).items()
+        if not (melee and arm.modes)
+    ]
+
+
+class AttackDraft:
+    """The fields of an attack. They start from `model`, or from the attacker's last attack."""
+
+    def __init__(
+        self, desk: Desk, model: LastAttack | None = None, *, suppress: bool = False
+    ) -> None:
+        self.desk, self.model = desk, model
+        self.attacker = Person(desk, _("Attacker"), conscious)
+
+        def ranged() -> object:
+            return self.weapon.modes
+
+        def points(cost: int) -> Any:
+            return lambda: points_left(desk.state, self.attacker.who) >= cost
+
+        def usual_weapon() -> str:
+            c = self.attacker.who
+            automatic = (arm.id for arm in c.sheet.arms().values() if "full" in arm.modes)
+            return next(
+                automatic if suppress else iter(()), model.weapon if model else wield(c, None).id
+            )
+
+        self.choice = Pick(_("Weapon"), lambda: weapon_options(self.attacker.who), usual_weapon)
+        self.targets = PickMany(
+            _("Target"), self._targets, self._last_targets, stop=True, single=self._single
+        )
+        self.mode = Pick(_("Mode"), self._modes, self._usual_mode, shown=ranged)
+        self.range = Pick(_("Range"), self._ranges, self._usual_range, shown=ranged)
+        self.modifier = choices.modifier_field()
+        self.reload = Toggle(_("Reload first"), self._runs_dry, shown=lambda: self.weapon.rounds)
+        self.suppress = Toggle(
+            _("Suppressive fire"), suppress, shown=lambda: "full" in self.weapon.modes
+        )
+        self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=points(1))
+        self.tornado = Toggle(word("maneuver", "tornado"), False, shown=points(2))
+        self._distance, self._guard = cache(self._new_distance), cache(self._new_guard)
+
+    @property
+    def weapon(self) -> Weapon:
+        c = self.attacker.who
+        return arsenal(c).get(self.choice.value) or wield(c, None)
+
+    @property
+    def last(self) -> LastAttack | None:
+        last = self.model or self.attacker.who.last_attack
+        return last if last and last.weapon == self.weapon.id else None
+
+    @staticmethod
+    def _on(toggle: Toggle) -> bool:
+        return bool(toggle.shown()) and toggle.value
+
+    def _single(self) -> bool:
+        return not (self.weapon.blast or self._on(self.suppress) or self._on(self.tornado))
+
+    def _last_targets(self) -> tuple[str, ...]:
+        """The last targets that still stand, unless the GM has moved the cursor to another."""
+        desk, last = self.desk, self.model or self.attacker.who.last_attack
+        if last is None or (
+            desk.selected not in (desk.holder, self.attacker.who) and not self.model
+        ):
+            return ()
+        standing = tuple(id for id in last.targets if conscious(desk.state.combatants[id]))
+        return standing if self.model or self._single() else ()
+
+    def _targets(self) -> list[Option]:
+        desk, c = self.desk, self.attacker.who
+        options = choices.targets(
+            desk, c, friendly=False, where=lambda other: other is not c or self.weapon.blast
+        )
+        walls = [
+            s
+            for s in desk.state.sustained()
+            if isinstance(desk.state.spell(s.spell).effect, Barrier)
+        ]
+        options += [
+            o._replace(value=("barrier", o.value), tier=8) for o in choices.castings(desk, walls)
+        ]
+        return options + (
+            [] if self._single() else choices.sides(desk, lambda other: other is not c)
+        )
+
+    def _modes(self) -> list[Option]:
+        weapon = self.weapon
+        modes = ["full"] if self._on(self.suppress) else weapon.modes
+        return [
+            Option(mode, f"{word('mode', mode)} ({signed(weapon.mode_bonus(mode))})")
+            for mode in weapon.modes
+            if mode in modes
+        ]
+
+    def _usual_mode(self) -> str | None:
+        return self.last.mode if self.last else None
+
+    def _bands(self) -> list[int]:
+        most = self.weapon.range
+        return [*(limit for limit in RANGE_BANDS if limit < most), most]
+
+    def _ranges(self) -> list[Option]:
+        label = _("up to {meters} m ({modifier})")
+        return [
+            Option(m, label.format(meters=m, modifier=signed(range_modifier(m))))
+            for m in self._bands()
+        ]
+
+    def _usual_range(self) -> int | None:
+        return next((m for m in self._bands() if self.last and m >= self.last.range), None)
+
+    def _runs_dry(self) -> bool:
+        bursts = len(self._people()) if self._on(self.tornado) else 1
+        needed = ROUNDS_FIRED.get(self.mode.value, 0) * bursts
+        return rounds_left(self.attacker.who, self.weapon) < needed
+
+    def _people(self) -> list[str]:
+        return [aim for aim in self.targets.value if isinstance(aim, str)]
+
+    def _new_distance(self, id: str) -> Number:
+        label = _("{who}, meters away").format(who=name(self.desk.state.combatants[id]))
+        return Number(label, 0, 0, MOST_MINUTES, stop=True)
+
+    def _new_guard(self, id: str) -> Pick:
+        c = self.desk.state.combatants[id]
+        label = _("{who} uses").format(who=name(c))
+        return Pick(label, lambda: weapon_options(c, melee=True), guard_weapon(c).id)
+
+    def fields(self) -> list[Field[Any]]:
+        each = self._distance if self.weapon.blast else None if self.weapon.modes else self._guard
+        own: list[Field[Any]] = [each(id) for id in self._people()] if each else []
+        return [
+            self.attacker, self.choice, self.targets, self.mode, self.range, *own, self.modifier,
+            self.reload, self.suppress, self.weak_spot, self.tornado,
+        ]  # fmt: skip
+
+    def command(self) -> Attack:
+        weapon = self.weapon
+        defenders = tuple(
+            Defender(id, distance=self._distance(id).number if weapon.blast else 0)
+            if weapon.modes
+            else Defender(id, weapon=self._guard(id).value)
+            for id in self._people()
+        )
+        return Attack(
+            attacker=self.attacker.value, weapon=weapon.id, targets=defenders,
+            barrier=next((aim[1] for aim in self.targets.value if isinstance(aim, tuple)), None),
+            mode=self.mode.value, range=self.range.value if weapon.modes else None,
+            modifier=self.modifier.number, reload=self._on(self.reload),
+            suppress=self._on(self.suppress), weak_spot=self._on(self.weak_spot),
+            tornado=self._on(self.tornado),
+        )  # fmt: skip
+
+    def open(self) -> Form:
+        return rolled_form(
+            self.desk, _("Attack"), self.fields, self.command, "attacks", dial=self.choice,
+            info=lambda: [f"{term(self.weapon.term)}: {status.weapon(self.attacker.who, self.weapon)}"],
+        )  # fmt: skip
+
+
+def attack(desk: Desk) -> None:
+    AttackDraft(desk).open()
+
+
+def suppress(desk: Desk) -> None:
+    AttackDraft(desk, suppress=True).open()
+
+
+def follower(desk: Desk) -> tuple[Combatant, LastAttack] | None:
+    """The next of a group to act, and the attack that the group made last."""
+    holder = desk.holder
+    c = holder if holder and holder.action_round < desk.state.round else up_next(desk.state)
+    if holder is None or c is None or not c.number:
+        return None
+    group = choices.everyone(desk, lambda o: (o.side, o.sheet.name) == (c.side, c.sheet.name))
+    attacks = [other.last_attack for other in group if other.last_attack]
+    return (c, max(attacks, key=lambda made: made.step)) if attacks else None
+
+
+def same_attack(desk: Desk) -> None:
+    found = follower(desk)
+    if found is None or (found[0] is not desk.holder and not desk.play(Next())):
+        return
+    if found := follower(desk):  # read again: passing the turn can take a target away
+        draft = AttackDraft(desk, found[1])
+        form = draft.open()
+        if found[1].targets and draft.targets.value == found[1].targets and not draft.weapon.blast:
+            form.submit()
+
+
+def reload(desk: Desk) -> None:
+    who = Person(desk, _("Who"), conscious)
+
+    def guns() -> list[Option]:
+        return [o for o in weapon_options(who.who) if arsenal(who.who)[o.value].rounds]
+
+    weapon = Pick(_("Weapon"), guns, lambda: wield(who.who, None).id, stop=True)
+    ask(
+        desk,
+        _("Reload"),
+        [who, weapon],
+        lambda: Reload(who=who.value, weapon=weapon.value),
+        "attacks",
+    )
+
+
+def has_points(c: Combatant) -> bool:
+    return conscious(c) and c.sheet.passes > 0
+
+
+def point(desk: Desk) -> None:
+    who = Person(desk, _("Who"), has_points)
+
+    def uses() -> list[Option]:
+        details = {
+            "quick": _("anything but an attack"),
+            "anticipation": _("−{n} to ranged attacks on them"),
+            "harassment": _("−{n} to one target's actions"),
+            "zen": _("+{n} to their combat tests"),
+        }
+        strength = 2 * who.who.sheet.passes
+        return [
+            Option(id, word("maneuver", id), details[id].format(n=strength))
+            for id in get_args(Maneuver)
+        ]
+
+    use = Pick(_("Use"), uses, stop=True)
+    target = Pick(
+        _("Target"), lambda: choices.targets(desk, who.who, friendly=False), stop=True,
+        shown=lambda: use.value == "harassment",
+    )  # fmt: skip
+
+    def command() -> SpendPoint:
+        return SpendPoint(who=who.value, use=use.value, target=target.value)
+
+    ask(desk, _("Spend an action point"), [who, use, target], command, "points")

@@ -1,0 +1,166 @@
+"""The lists that forms pick from, and who an action starts with."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from core.encounter import Casting, Combatant
+from core.initiative import order
+from core.limits import MOST_RATING
+from core.magic.grimoire import GRIMOIRE
+from core.magic.spell import Spell
+from core.monitors import conscious
+from core.spirits.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals.fields import Number
+from tui.modals.pickers import Option, Pick
+from tui.words import status
+from tui.words.spells import spell_dv_text, spell_text, spell_traits
+from tui.words.terms import TERMS, name, term, word
+
+Where = Callable[[Combatant], object]
+
+
+def anyone(_c: Combatant) -> bool:
+    return True
+
+
+def skilled(skill: str) -> Where:
+    return lambda c: conscious(c) and c.sheet.trained(skill)
+
+
+def everyone(desk: Desk, where: Where = anyone) -> list[Combatant]:
+    """In the roster's order."""
+    reserves = [c for c in desk.state.everyone() if c.reserve]
+    return [c for c in order(desk.state) + reserves if where(c)]
+
+
+def person(c: Combatant, tier: int = 0) -> Option:
+    return Option(c.id, name(c), status.brief(c), tier)
+
+
+def people(desk: Desk, where: Where = anyone) -> list[Option]:
+    return [person(c) for c in everyone(desk, where)]
+
+
+def sides(desk: Desk, where: Where = anyone) -> list[Option]:
+    """One option for each whole side, for the lists that take several people."""
+    members: dict[str, list[str]] = {}
+    for c in everyone(desk, where):
+        members.setdefault(c.side, []).append(c.id)
+    return [
+        Option(("side", side), _("{side} (whole side)").format(side=side), "", 9, tuple(ids))
+        for side, ids in members.items()
+        if side
+    ]
+
+
+def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyone) -> list[Option]:
+    """The likeliest first: the selected row, then those standing on the side aimed at."""
+
+    def tier(c: Combatant) -> int:
+        if c is desk.selected and c is not actor and c is not desk.holder:
+            return 0
+        likely = (c.side == actor.side) == friendly
+        return 1 + 2 * (not likely) + (c.dead or c.reserve or not (friendly or conscious(c)))
+
+    return sorted((person(c, tier(c)) for c in everyone(desk, where)), key=lambda o: o.tier)
+
+
+def starts_with(desk: Desk, where: Where, *, turn_first: bool = True) -> str | None:
+    """Whoever has the turn, or else the selected row, or else the first who qualifies."""
+    usual = (desk.holder, desk.selected) if turn_first else (desk.selected, desk.holder)
+    return next((c.id for c in (*usual, *everyone(desk)) if c and where(c)), None)
+
+
+class Person(Pick):
+    """A field that picks one combatant. The action's `needs` has made sure that there is one."""
+
+    def __init__(
+        self, desk: Desk, label: str, where: Where, *, turn_first: bool = True, **options: Any
+    ) -> None:
+        self.desk = desk
+        self._first = starts_with(desk, where, turn_first=turn_first)
+        super().__init__(label, lambda: people(desk, where), self._first, **options)
+
+    @property
+    def who(self) -> Combatant:
+        """While nothing matches what is typed, other fields still need someone."""
+        return self.desk.state.combatants[self.value or self._first or ""]
+
+
+def the_selected(desk: Desk) -> Combatant:
+    assert desk.selected  # the action needs someone
+    return desk.selected
+
+
+def words(kind: str, ids: Iterable[str]) -> list[Option]:
+    return [Option(id, word(kind, id)) for id in ids]
+
+
+def or_none(options: Iterable[Option]) -> list[Option]:
+    return [Option(None, word("switch", "none")), *options]
+
+
+def all_spells(desk: Desk) -> dict[str, Spell]:
+    return GRIMOIRE | desk.lore.spells
+
+
+def spell_option(spell: Spell, tier: int = 0, note: str = "") -> Option:
+    detail = " · ".join(filter(None, (note, spell_dv_text(spell), spell_text(spell))))
+    words = f"{word('category', spell.category)} {spell_traits(spell)} {spell_text(spell)}"
+    return Option(spell.id, term(spell.term), detail, tier, words=words)
+
+
+def spells(
+    desk: Desk, c: Combatant | None = None, where: Callable[[Spell], object] = lambda _s: True
+) -> list[Option]:
+    """Those on the sheet first, marked with a star."""
+    book = all_spells(desk)
+    known = [book[id] for id in dict.fromkeys(c.sheet.spells if c else ())]
+    options = [spell_option(spell, 0, "*") for spell in known if where(spell)]
+    return options + [spell_option(s, 1) for s in book.values() if where(s) and s not in known]
+
+
+def castings(desk: Desk, listed: Iterable[Casting]) -> list[Option]:
+    return [
+        Option(casting.id, status.casting(desk.state, casting), _("DV {dv}").format(dv=casting.dv))
+        for casting in listed
+    ]
+
+
+def all_traditions(desk: Desk) -> dict[str, Tradition]:
+    return TRADITIONS | desk.lore.traditions
+
+
+def spirit_types(desk: Desk) -> list[Option]:
+    own = (type for tradition in desk.lore.traditions.values() for type in tradition.types)
+    return words("spirit", dict.fromkeys((*SPIRIT_TYPES, *own)))
+
+
+def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
+    def known() -> list[Option]:
+        present = sorted({c.side for c in desk.state.combatants.values()} - {""})
+        return [Option(side, side) for side in dict.fromkeys(present + list(usual_sides(desk)))]
+
+    return Pick(word("field", "side"), known, default, free=True)
+
+
+def usual_sides(desk: Desk) -> tuple[str, str]:
+    """The players' side and their opponents', as named in this encounter."""
+    cast = desk.state.everyone()
+    ours = next((c.side for c in cast if c.sheet.player and c.side), _("runners"))
+    return ours, next((c.side for c in reversed(cast) if c.side not in (ours, "")), _("opposition"))
+
+
+def modifier_field(**options: Any) -> Number:
+    return Number(_("Modifier"), 0, -MOST_RATING, **options)
+
+
+def skills(c: Combatant | None = None) -> list[Option]:
+    """Someone's own skills first, with their ratings."""
+    own = c.sheet.skills if c else {}
+    return [
+        Option(id, word("skill", id), str(own.get(id, "")), id not in own)
+        for id in dict.fromkeys((*own, *TERMS["skill"]))
+    ]

@@ -1,0 +1,164 @@
+"""The encounter as a whole: time, the end of a fight, house rules, and other files."""
+
+import re
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.aftermath import Bring, EndFight
+from core.clock import Wait
+from core.corrections import Settings
+from core.encounter import DAY, HOUR, MINUTE, Encounter, HouseRules
+from core.limits import MOST_COUNT
+from core.players import players_sides
+from saves import folder
+from saves.disk import FileProblem
+from saves.encounter_file import EncounterFile
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals import choices
+from tui.modals.fields import Field, Number, Text, Toggle
+from tui.modals.form import Hotkey, ask
+from tui.modals.pickers import Option, Pick, PickMany
+from tui.words.sentences import problem
+from tui.words.terms import name, time_of_day, word
+
+
+def wait(desk: Desk) -> None:
+    def units() -> list[Option]:
+        return [Option(1, _("minutes")), Option(60, _("hours"))]
+
+    amount, unit = Number(_("How long"), 1, 1, 9999, stop=True), Pick(_("Unit"), units)
+    drop = PickMany(
+        _("Spells to drop"), lambda: choices.castings(desk, desk.state.sustained()), optional=True,
+        stop=True, shown=lambda: desk.state.spells,
+    )  # fmt: skip
+    hotkeys = [
+        Hotkey(key, option.label, partial(unit.set, option.value), lambda: amount.focused)
+        for key, option in zip("mh", units(), strict=True)
+    ]
+
+    def command() -> Wait:
+        return Wait(minutes=amount.number * unit.value, drop=drop.value)
+
+    ask(desk, _("Let time pass"), [amount, unit, drop], command, "time", hotkeys=hotkeys)
+
+
+def end(desk: Desk) -> None:
+    ours = players_sides(desk.state)
+    usual = choices.everyone(
+        desk, lambda c: (c.side in ours or c.reserve or not ours) and not c.dead
+    )
+    stay = PickMany(
+        _("Who stays"), lambda: choices.sides(desk) + choices.people(desk),
+        tuple(c.id for c in usual), optional=True, stop=True,
+    )  # fmt: skip
+    ask(
+        desk,
+        _("End the fight"),
+        [stay],
+        lambda: EndFight(stay=stay.value),
+        "aftermath",
+        list_rows=12,
+    )
+
+
+def other_encounters(desk: Desk) -> list[folder.Listed]:
+    assert desk.file
+    here = desk.file.path.absolute()
+    listed = folder.listing(folder.encounters())
+    if here.parent != folder.encounters().absolute():
+        listed = folder.listing(here.parent) + listed
+    return [one for one in listed if one.path != here and one.combatants]
+
+
+def bring(desk: Desk) -> None:
+    listed = other_encounters(desk)
+    file = Pick(_("From"), lambda: [Option(e.path, e.name, e.path.name) for e in listed], stop=True)
+
+    @cache
+    def opened(path: Path | None) -> Encounter | FileProblem:
+        try:
+            return EncounterFile(path).history.state if path else Encounter()
+        except FileProblem as fault:
+            return fault
+
+    def source() -> Encounter:
+        state = opened(file.value)
+        return state if isinstance(state, Encounter) else Encounter()
+
+    def sides() -> list[Option]:
+        cast = source().everyone()
+        names = sorted({c.side for c in cast}, key=lambda s: (s not in players_sides(source()), s))
+        return [Option(s, s or "—", ", ".join(name(c) for c in cast if c.side == s)) for s in names]
+
+    def unreadable() -> str | None:
+        state = opened(file.value)
+        return problem(state) if isinstance(state, FileProblem) else None
+
+    side = Pick(word("field", "side"), sides, stop=True, shown=lambda: not unreadable())
+    clock = Toggle(_("Take its clock"), not desk.state.round)
+
+    def command() -> Bring:
+        return Bring(source=source(), side=side.value, clock=clock.value)
+
+    ask(desk, _("Bring a side here"), [file, side, clock], command, "aftermath", check=unreadable)
+
+
+def house_rules(desk: Desk) -> None:
+    fields: dict[str, Field[Any]] = {}
+    for id in HouseRules.__struct_fields__:
+        value, label = getattr(desk.state.house, id), word("field", id)
+        low = 1 if id == "round_seconds" else 0
+        fields[id] = Toggle(label, value) if isinstance(value, bool) else Number(label, value, low)
+
+    def command() -> Settings:
+        changes = {id: field.value for id, field in fields.items() if field.changed}
+        return Settings(house=replace(desk.state.house, **changes))
+
+    ask(desk, _("House rules"), list(fields.values()), command, "house")
+
+
+class TimeOfDay(Text):
+    """Takes 22:30, 22h30 or 22."""
+
+    def __init__(self, label: str, seconds: int) -> None:
+        super().__init__(label, time_of_day(seconds))
+
+    @property
+    def seconds(self) -> int | None:
+        found = re.fullmatch(r"([01]?\d|2[0-3])(?: ?[:hH.] ?([0-5]\d)?)?", self.text, re.ASCII)
+        return int(found[1]) * HOUR + int(found[2] or 0) * MINUTE if found else None
+
+    def problem(self) -> str | None:
+        message = _("{field}: type a time such as 22:30.").format(field=self.label)
+        return message if self.seconds is None else None
+
+
+def settings(desk: Desk) -> None:
+    state = desk.state
+    title = Text(word("field", "name"), state.name)
+    day = Number(_("Day"), state.clock // DAY + 1, 1, max(MOST_COUNT, state.clock // DAY + 1))
+    time = TimeOfDay(_("Time"), state.clock)
+    sunrise, sunset = TimeOfDay(_("Sunrise"), state.sunrise), TimeOfDay(_("Sunset"), state.sunset)
+
+    def command() -> Settings:
+        clock = (day.number - 1) * DAY + (time.seconds or 0)
+        return Settings(
+            name=title.text if title.changed else None,
+            clock=clock if day.changed or time.changed else None,
+            sunrise=sunrise.seconds if sunrise.changed else None,
+            sunset=sunset.seconds if sunset.changed else None,
+        )
+
+    ask(desk, _("Name and clock"), [title, day, time, sunrise, sunset], command, "time")
+
+
+def copy(desk: Desk) -> None:
+    title = Text(word("field", "name"), desk.state.name, needed=True)
+    ask(
+        desk, _("Carry on in a copy"), [title],
+        done=lambda: desk.open(folder.copy(desk.history, title.text)),
+    )  # fmt: skip

@@ -1,0 +1,219 @@
+"""The simple fields of a form: numbers, text and tick-boxes."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from rich.cells import cell_len
+
+from core.limits import LONGEST_NAME, MOST_RATING
+from tui.i18n import _
+from tui.text import CURSOR, QUIET, STRONG, Line, clean, line
+from tui.view import Hint
+from tui.words.terms import number
+
+T = TypeVar("T")
+# AZERTY's top row without Shift
+DIGITS = {str(n): n for n in range(10)} | {key: n for n, key in enumerate("à&é\"'(-è_ç")}
+
+
+def _always() -> bool:
+    return True
+
+
+class Field(Generic[T]):
+    """Enter visits the fields that `stop`. Until it is touched, a field follows its `default`."""
+
+    narrow = False
+    typing = False
+
+    def __init__(
+        self,
+        label: str,
+        default: T | Callable[[], T],
+        *,
+        stop: bool = False,
+        shown: Callable[[], object] = _always,
+    ) -> None:
+        self.label, self.stop, self.shown = label, stop, shown
+        self._default = default
+        self._entered: list[T] = []
+
+    @property
+    def default(self) -> T:
+        return self._default() if callable(self._default) else self._default
+
+    @property
+    def value(self) -> T:
+        return self._entered[0] if self._entered else self.default
+
+    @property
+    def changed(self) -> bool:
+        return self.value != self.default
+
+    @property
+    def touched(self) -> bool:
+        return bool(self._entered)
+
+    def set(self, value: T) -> None:
+        self._entered = [value]
+
+    def key(self, key: str) -> bool:
+        """Whether the field had a use for the key."""
+        return False
+
+    def show(self, focused: bool, cells: int) -> Line:
+        raise NotImplementedError
+
+    def problem(self) -> str | None:
+        return None
+
+    def hints(self) -> list[Hint]:
+        return []
+
+    def focus(self) -> None:
+        """The cursor arrives."""
+
+    def blur(self) -> None:
+        """The cursor leaves."""
+
+    def forget(self) -> None:
+        """Something that this field depends on may have changed."""
+
+
+class Number(Field[int | None]):
+    """The first digit typed replaces the value. With `blank`, the field may stay empty."""
+
+    narrow = True
+
+    def __init__(
+        self,
+        label: str,
+        default: int | Callable[[], int | None] | None = 0,
+        low: int = 0,
+        high: int = MOST_RATING,
+        *,
+        blank: str = "",
+        stop: bool = False,
+        shown: Callable[[], object] = _always,
+    ) -> None:
+        super().__init__(label, default, stop=stop, shown=shown)
+        self.low, self.high, self.blank = low, high, blank
+        self._typed, self.focused = "", False
+
+    @property
+    def number(self) -> int:
+        return self.value or 0
+
+    def focus(self) -> None:
+        self._typed, self.focused = "", True
+
+    def blur(self) -> None:
+        self._typed, self.focused = "", False
+
+    def key(self, key: str) -> bool:
+        if key in ("left", "right"):
+            self._typed = ""
+            self.set(max(self.low, min(self.number + (1 if key == "right" else -1), self.high)))
+            return True
+        if key in ("-", "+") and self.low < 0:
+            self._typed = key
+        elif key in DIGITS:
+            self._typed = (self._typed + str(DIGITS[key]))[:8]
+        elif key in ("backspace", "delete"):
+            self._typed = self._typed[:-1]
+        else:
+            return False
+        self.set(int(self._typed) if self._typed.strip("+-") else None)
+        return True
+
+    def show(self, focused: bool, cells: int) -> Line:
+        empty = self._typed or self.blank or " "
+        text = empty if self.value is None else number(self.value)
+        if focused:
+            return line(("◂", QUIET), (f" {text} ", CURSOR), ("▸", QUIET))
+        return line("  ", (text, STRONG if self.value else QUIET))
+
+    def problem(self) -> str | None:
+        if self.blank if self.value is None else self.low <= self.value <= self.high:
+            return None
+        message = _("{field}: type a number from {low} to {high}.")
+        return message.format(field=self.label, low=number(self.low), high=self.high)
+
+    def hints(self) -> list[Hint]:
+        return [("←→", _("less, more"))]
+
+
+class Toggle(Field[bool]):
+    narrow = True
+
+    def key(self, key: str) -> bool:
+        if key in (" ", "left", "right"):
+            self.set(not self.value)
+        return key in (" ", "left", "right")
+
+    def show(self, focused: bool, cells: int) -> Line:
+        style = CURSOR if focused else STRONG if self.value else QUIET
+        return line(" ", ("[x]" if self.value else "[ ]", style))
+
+    def hints(self) -> list[Hint]:
+        return [(_("space"), _("tick"))]
+
+
+class Text(Field[str]):
+    typing = True
+
+    def __init__(
+        self,
+        label: str,
+        default: str = "",
+        longest: int = LONGEST_NAME,
+        *,
+        needed: bool = False,
+        stop: bool = False,
+        shown: Callable[[], object] = _always,
+    ) -> None:
+        super().__init__(label, default, stop=stop, shown=shown)
+        self.longest, self.needed = longest, needed
+        self._at = len(default)
+
+    @property
+    def text(self) -> str:
+        return self.value.strip()
+
+    def key(self, key: str) -> bool:
+        before, after = self.value[: self._at], self.value[self._at :]
+        edits = {
+            "backspace": (before[:-1], after),
+            "delete": (before, after[1:]),
+            "left": (before[:-1], before[-1:] + after),
+            "right": (before + after[:1], after[1:]),
+            "home": ("", before + after),
+            "end": (before + after, ""),
+            "ctrl+u": ("", after),
+        }
+        if key not in edits and len(key) != 1:
+            return False
+        before, after = edits.get(key, (before + clean(key), after))
+        self.set(before + after)
+        self._at = len(before)
+        return True
+
+    def show(self, focused: bool, cells: int) -> Line:
+        if not focused:
+            return line("  ", (self.value, STRONG))
+        before, after = self.value[: self._at][-cells:], self.value[self._at :]
+        while before and cell_len(before) > cells - 6:
+            before = before[1:]
+        return line("  ", (before, STRONG), (after[:1] or " ", CURSOR), (after[1:], STRONG))
+
+    def problem(self) -> str | None:
+        if len(self.text) > self.longest:
+            return _("{field}: at most {most} characters.").format(
+                field=self.label, most=self.longest
+            )
+        if self.needed and not self.text:
+            return _("{field}: type something.").format(field=self.label)
+        return None
+
+    def hints(self) -> list[Hint]:
+        return [("ctrl+u", _("clear"))] if self.value else []

@@ -1,0 +1,252 @@
+"""A form: fields that make a draft, previewed through the core, and applied by Enter."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len
+
+from core.play import Command, Refusal
+from saves.history import Step
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals import preview
+from tui.modals.fields import Field, Number
+from tui.modals.pickers import Picker
+from tui.text import PLAIN, QUIET, STRONG, Line, fit, folded, line, window, wrap
+from tui.view import Hint, View, framed, key_name
+from tui.words import sentences
+
+Fields = Sequence[Field[Any]]
+
+
+class Hotkey(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[], object]
+    when: Callable[[], object] = lambda: True
+
+
+class Form(View):
+    """With `command`, Enter commits it, or hands it to `rolling` if it has dice.
+
+    `done` runs after that, or in its place when there is no command. `dial` is the field
+    that the arrows turn while a list is open.
+    """
+
+    modal = True
+
+    def __init__(
+        self,
+        desk: Desk,
+        title: str,
+        fields: Fields | Callable[[], Fields],
+        command: Callable[[], Command] | None = None,
+        *,
+        rule: str = "",
+        done: Callable[[], object] | None = None,
+        rolling: Callable[[], object] | None = None,
+        info: Callable[[], Sequence[str]] | None = None,
+        check: Callable[[], str | None] | None = None,
+        hotkeys: Sequence[Hotkey] = (),
+        dial: Field[Any] | None = None,
+        list_rows: int = 7,
+        verb: str = "",
+    ) -> None:
+        self.desk, self.title, self._fields, self.command = desk, title, fields, command
+        self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
+        self.hotkeys, self.dial, self.list_rows = hotkeys, dial, list_rows
+        self.verb = verb or (_("roll") if rolling else _("apply"))
+        self._height = 0
+        self._insisted = False
+        shown = self.fields()
+        self.focused = next((field for field in shown if field.stop), shown[0] if shown else None)
+        if self.focused:
+            self.focused.focus()
+
+    @property
+    def typing(self) -> bool:  # type: ignore[override]
+        return bool(self.focused and self.focused.typing)
+
+    def _all_fields(self) -> Fields:
+        return self._fields() if callable(self._fields) else self._fields
+
+    def fields(self) -> list[Field[Any]]:
+        return [field for field in self._all_fields() if field.shown()]
+
+    def _forget(self) -> None:
+        for field in self._all_fields():
+            field.forget()
+
+    def _focus(self, field: Field[Any]) -> None:
+        if self.focused and self.focused is not field:
+            self.focused.blur()
+            field.focus()
+        self.focused = field
+
+    def _following(self, step: int = 1) -> list[Field[Any]]:
+        """The other fields, going round from the one in focus."""
+        fields = self.fields()
+        at = fields.index(self.focused) if self.focused in fields else 0
+        return (fields[at + 1 :] + fields[:at])[::step]
+
+    def _next_stop(self) -> Field[Any] | None:
+        fields = self.fields()
+        later = fields[fields.index(self.focused) + 1 :] if self.focused in fields else []
+        return next((field for field in later if field.stop), None)
+
+    def _problem(self) -> str | None:
+        faults = filter(None, (field.problem() for field in self.fields()))
+        return next(faults, None) or (self.check() if self.check else None)
+
+    def _open_list(self) -> Picker | None:
+        return self.focused if isinstance(self.focused, Picker) and self.focused.open else None
+
+    def key(self, key: str) -> None:
+        self._forget()
+        self._insisted = False
+        listed = self._open_list()
+        hotkey = next((hot for hot in self.hotkeys if hot.key == key and hot.when()), None)
+        if key in ("escape", "enter") and listed and not listed.stop:
+            if key == "escape":
+                listed.cancel()
+            elif not listed.problem():
+                listed.blur()
+        elif key == "escape":
+            self.desk.pop()
+        elif key == "enter":
+            self._enter()
+        elif hotkey:
+            hotkey.run()
+        elif key in ("left", "right") and listed and self.dial and self.dial.shown():
+            self.dial.key(key)
+        elif self.focused and not self.focused.key(key):
+            self._navigate(key)
+
+    def _navigate(self, key: str) -> None:
+        """A letter that the field has no use for jumps to a label that starts with it."""
+        others = self._following(-1 if key in ("up", "shift+tab") else 1)
+        if len(key) == 1 and key.isalpha():
+            others = [field for field in others if folded(field.label).startswith(folded(key))]
+        elif key not in ("up", "down", "tab", "shift+tab"):
+            return
+        if others:
+            self._focus(others[0])
+
+    def paste(self, text: str) -> None:
+        if self.focused and (self.focused.typing or isinstance(self.focused, Number)):
+            for character in text[:5000]:
+                self.focused.key(character)
+
+    def _enter(self) -> None:
+        self._insisted = True
+        if self.focused and self.focused.problem():
+            return
+        if stop := self._next_stop():
+            self._insisted = False
+            self._focus(stop)
+        elif faulty := next((field for field in self.fields() if field.problem()), None):
+            self._focus(faulty)
+        else:
+            self.submit()
+
+    def submit(self) -> None:
+        if self._problem():
+            return
+        if self.command:
+            step = self.desk.preview(self.command())
+            if isinstance(step, Refusal):
+                return
+            if step.outcome.rolls and self.rolling:
+                self.rolling()
+                return
+            if not self.desk.commit(step):
+                return
+        if self.done:
+            self.done()
+
+    def hints(self) -> list[Hint]:
+        listed = self._open_list()
+        enter = _("next") if self._next_stop() or (listed and not listed.stop) else self.verb
+        hints = [("⏎", enter), (_("esc"), _("back"))]
+        hints += [(key_name(hot.key), hot.label) for hot in self.hotkeys if hot.when()]
+        if listed and self.dial and self.dial.shown():
+            hints.append(("←→", self.dial.label))
+        own = self.focused.hints() if self.focused else []
+        between = [("tab", _("other fields"))] if len(self.fields()) > 1 else []
+        return hints + own[:1] + between + own[1:]
+
+    def more_hints(self) -> list[Hint]:
+        jump = [("a-z", _("jump to a field by its first letter"))]
+        narrow = self.focused and self.focused.narrow
+        return [("shift+tab", _("previous field")), *jump * bool(narrow)] * (len(self.fields()) > 1)
+
+    def _field_rows(self, cells: int) -> tuple[list[Line], int]:
+        """Narrow fields share rows. Also returns the row in focus."""
+        fields = self.fields()
+        rows: list[Line] = []
+        at = 0
+
+        def cell(field: Field[Any], label: int, room: int) -> Line:
+            focused = field is self.focused
+            head = line("›" if focused else " ", (field.label, STRONG if focused else PLAIN))
+            return fit(fit(head, label + 1) + field.show(focused, room - label - 1), room)
+
+        runs = [(narrow, list(run)) for narrow, run in groupby(fields, lambda f: f.narrow)]
+        runs = [(narrow and len(run) > 3, run) for narrow, run in runs]
+        lone = [cell_len(field.label) for packed, run in runs if not packed for field in run]
+        for packed, run in runs:
+            label = min(max(cell_len(f.label) for f in run) if packed else max(lone), cells // 2)
+            columns = max(1, cells // (label + 9)) if packed else 1
+            for start in range(0, len(run), columns):
+                group = run[start : start + columns]
+                at = len(rows) if self.focused in group else at
+                rows.append(line(*(cell(field, label, cells // columns) for field in group)))
+        return rows, at
+
+    def _preview(self, cells: int, rows: int) -> list[Line]:
+        if problem := self._problem():
+            loud = preview.refused(problem, cells)
+            return loud if self._insisted else wrap(line((problem, QUIET)), cells)
+        lines = (
+            [row for text in self.info() for row in wrap(line(text), cells)] if self.info else []
+        )
+        step = self.desk.preview(self.command()) if self.command else None
+        if isinstance(step, Refusal):
+            return preview.refused(sentences.refusal(step.reason), cells) + lines
+        if isinstance(step, Step) and step.outcome.rolls:
+            return preview.before_rolling(step.outcome, cells) + lines
+        if isinstance(step, Step):
+            lines += preview.warnings(step.outcome.warnings, cells)
+            return preview.result(step.outcome.events, cells, max(1, rows - len(lines))) + lines
+        return lines
+
+    def draw(self, cells: int, rows: int) -> list[Line]:
+        self._forget()
+        inner, room = max(20, cells - 4), max(3, rows - 2)
+        fields, at = self._field_rows(inner)
+        listed = self._open_list()
+        least_list = 3 if listed else 0
+        spare = max(3, room - len(fields) - least_list - 1)
+        below = self._preview(inner, spare)[:spare]
+        below = [(), *below] if below and fields else below
+        if listed:
+            height = max(least_list, min(self.list_rows, room - len(fields) - max(len(below), 4)))
+            listing = listed.listing(inner, height)
+            fields[at + 1 : at + 1] = listing
+            at += len(listing) // 2
+        body = [fields[i] for i in window(len(fields), at, room - len(below))] + below
+        # It never shrinks, so that the field being typed in stays still.
+        self._height = min(room, max(self._height, len(body), len(fields) + 3 * bool(self.command)))
+        return framed(self.title, body + [()] * (self._height - len(body)), cells)
+
+
+def ask(
+    desk: Desk,
+    title: str,
+    fields: Fields | Callable[[], Fields],
+    command: Callable[[], Command] | None = None,
+    rule: str = "",
+    **options: Any,
+) -> None:
+    desk.push(Form(desk, title, fields, command, rule=rule, **options))

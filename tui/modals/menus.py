@@ -1,0 +1,60 @@
+"""Reaching an action without knowing its key: the menus, and the command palette."""
+
+from tui.desk import Desk
+from tui.i18n import _
+from tui.keymap import Action, Keymap
+from tui.modals.form import ask
+from tui.modals.pickers import Option, Pick
+from tui.text import CURSOR, KEY, PLAIN, QUIET, Line, fit, line, window
+from tui.view import Hint, View, framed, key_name, moved
+
+
+class Menu(View):
+    modal = True
+
+    def __init__(self, desk: Desk, keymap: Keymap, menu: Action) -> None:
+        self.desk, self.title, self.at = desk, _(menu.label).removesuffix("…"), 0
+        self.entries = {action.keys.split()[1]: action for action in keymap.entries(menu)}
+
+    def key(self, key: str) -> None:
+        actions = list(self.entries.values())
+        action = self.entries.get(key) or (actions[self.at] if key == "enter" and actions else None)
+        if (at := moved(key, self.at, len(actions))) is not None:
+            self.at = at
+        elif key == "escape" or action:
+            self.desk.pop()
+            if action:
+                action.start(self.desk)
+
+    def hints(self) -> list[Hint]:
+        return [("a-z", _("run")), ("↑↓", _("choose")), ("⏎", _("run")), (_("esc"), _("back"))]
+
+    def draw(self, cells: int, rows: int) -> list[Line]:
+        lines = []
+        for index, (key, action) in enumerate(self.entries.items()):
+            why_not, here = action.why_not(self.desk), index == self.at
+            label = _(action.label), CURSOR if here else QUIET if why_not else PLAIN
+            head = line(
+                "›" if here else " ", (key_name(key), QUIET if why_not else KEY), " ", label
+            )
+            lines.append(fit(head, 38) + line((why_not or "", QUIET)))
+        return framed(self.title, [lines[i] for i in window(len(lines), self.at, rows - 2)], cells)
+
+
+def palette(desk: Desk, keymap: Keymap) -> None:
+    def actions() -> list[Option]:
+        return [
+            Option(a.id, _(a.label), f"{a.shown_keys():6}{why or ''}", bool(why), words=_(section))
+            for section, listed in keymap.sections.items()
+            for a in listed
+            if a.run
+            for why in [a.why_not(desk)]
+        ]
+
+    choice = Pick(_("Search"), actions, stop=True)
+
+    def done() -> None:
+        desk.pop()
+        keymap.by_id[choice.value].start(desk)
+
+    ask(desk, _("Command palette"), [choice], done=done, list_rows=12, verb=_("run"))

@@ -1,0 +1,296 @@
+"""Fields that pick from a list, which filters as you type, in either language."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from tui.i18n import _, other_language
+from tui.modals.fields import Field
+from tui.text import CURSOR, PLAIN, QUIET, STRONG, Line, fit, folded, line, width, window
+from tui.view import Hint, moved
+
+
+class Option(NamedTuple):
+    """`tier` ranks equal matches, and below 0 hides the option from searches.
+
+    Ticking an option with `members` ticks those instead. `words` are matched but not shown.
+    """
+
+    value: Any
+    label: str
+    detail: str = ""
+    tier: int = 0
+    members: tuple[Any, ...] = ()
+    words: str = ""
+
+
+Options = Callable[[], Iterable[Option]]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\d+|[^\W\d_]+", folded(text))
+
+
+def _starts_words(query: str, label: str) -> bool:
+    """“g3” finds “Ganger 3”."""
+    words, asked = _words(label), _words(query)
+    return bool(asked) and all(any(word.startswith(start) for word in words) for start in asked)
+
+
+def search(query: str, options: Sequence[Option], others: Sequence[Option]) -> list[Option]:
+    """The options that match, the likeliest first. `others` are the same in the other language."""
+    twins = {other.value: other for other in others}
+    needle, ranked = folded(query), []
+    for option in options:
+        twin = twins.get(option.value, option)
+        tests = (
+            _starts_words(query, option.label),
+            _starts_words(query, twin.label),
+            needle in folded(f"{option.label}\n{twin.label}"),
+            _starts_words(query, f"{option.words} {twin.words}"),
+        )
+        if any(tests) and option.tier >= 0:
+            label = folded(option.label)
+            rank = label != needle, tests.index(True), option.tier, not label.startswith(needle)
+            ranked.append((rank, option))
+    return [option for _rank, option in sorted(ranked, key=lambda pair: pair[0])]
+
+
+class Picker(Field[Any]):
+    """What `Pick` and `PickMany` share. With `free`, whatever is typed can be picked too."""
+
+    def __init__(
+        self,
+        label: str,
+        options: Options,
+        default: Any = None,
+        *,
+        stop: bool = False,
+        free: bool = False,
+        shown: Callable[[], object] = lambda: True,
+    ) -> None:
+        super().__init__(label, default, stop=stop, shown=shown)
+        self._options, self.free = options, free
+        self.query, self.open = "", False
+        self._at: int | None = None
+        self._matches: list[Option] | None = None
+
+    def _held(self) -> Sequence[Any]:
+        """The values picked so far."""
+        raise NotImplementedError
+
+    def options(self) -> list[Option]:
+        options = list(self._options())
+        if self.free:
+            known = {option.value for option in options}
+            options += [Option(v, v) for v in self._held() if v and v not in known]
+        return options
+
+    def matches(self) -> list[Option]:
+        if self._matches is None:
+            found, query = self.options(), self.query.strip()
+            if query:
+                with other_language():
+                    others = self.options()
+                found = search(query, found, others)
+                if self.free and all(folded(o.label) != folded(query) for o in found):
+                    found.append(Option(query, query, _("new")))
+            self._matches = found
+        return self._matches
+
+    def forget(self) -> None:
+        self._matches = None
+
+    def _index(self) -> int:
+        matches = self.matches()
+        if self._at is not None:
+            return min(self._at, len(matches) - 1)
+        held = () if self.query else self._held()[-1:]
+        return next((i for i, option in enumerate(matches) if option.value in held), 0)
+
+    @property
+    def highlighted(self) -> Option | None:
+        return self.matches()[self._index()] if self.matches() else None
+
+    def _reset(self, query: str = "") -> None:
+        self.query, self._at, self._matches = query, None, None
+
+    def focus(self) -> None:
+        self.open = self.stop
+
+    def blur(self) -> None:
+        if self.highlighted and (self.query or self._at is not None or self.open):
+            self.set(self.value)
+        self.cancel()
+
+    def cancel(self) -> None:
+        self.open = False
+        self._reset()
+
+    def key(self, key: str) -> bool:
+        if self.open and (at := moved(key, self._index(), len(self.matches()))) is not None:
+            self._at = at
+        elif key == "backspace":
+            self._reset(self.query[:-1])
+        elif len(key) == 1:
+            self.open = True
+            self._reset((self.query + key).lstrip()[:80])
+        else:
+            return False
+        return True
+
+    def _summary(self) -> str:
+        raise NotImplementedError
+
+    def show(self, focused: bool, cells: int) -> Line:
+        if focused and self.open:
+            return line("  ", self._open_summary(), (self.query, STRONG), (" ", CURSOR))
+        if focused:
+            return line(" ", (f" {self._summary()} ", CURSOR))
+        return line("  ", (self._summary(), STRONG))
+
+    def _open_summary(self) -> Line:
+        return ()
+
+    def _mark(self, option: Option) -> str:
+        return ""
+
+    def listing(self, cells: int, rows: int) -> list[Line]:
+        """The open list, as tall as its unfiltered options so that typing moves nothing."""
+        matches, at = self.matches(), self._index()
+        rows = min(rows, max(len(self.options()) + self.free, 1))
+        shown = window(len(matches), at, rows)
+        labels = {i: line(self._mark(matches[i]) + matches[i].label) for i in shown}
+        column = max([20, *map(width, labels.values())]) + 1
+        lines = [] if matches else [line("    ", (_("nothing matches"), QUIET))]
+        for i, label in labels.items():
+            more = "↑" if i == shown[0] > 0 else "↓" if i == shown[-1] < len(matches) - 1 else " "
+            cell = "".join(text for text, _style in fit(label, min(column, cells - 16)))
+            lines.append(
+                line(
+                    "  ",
+                    (more, QUIET),
+                    "▸" if i == at else " ",
+                    (cell, CURSOR if i == at else PLAIN),
+                )
+                + line(" ", (matches[i].detail, PLAIN if i == at else QUIET))
+            )
+        return lines + [()] * (rows - len(lines))
+
+    def problem(self) -> str | None:
+        if self.highlighted:
+            return None
+        if self.query:
+            return _("{field}: nothing matches “{text}”.").format(field=self.label, text=self.query)
+        return _("{field}: there is nothing to pick.").format(field=self.label)
+
+
+class Pick(Picker):
+    """One option. Its value follows the highlight, so that previews do too."""
+
+    def _held(self) -> Sequence[Any]:
+        return [*self._entered] or [self.default]
+
+    @property
+    def value(self) -> Any:
+        return self.highlighted.value if self.highlighted else None
+
+    def set(self, value: Any) -> None:
+        super().set(value)
+        self._reset()
+
+    def key(self, key: str) -> bool:
+        if not self.open and key in ("left", "right") and self.matches():
+            step = 1 if key == "right" else -1
+            self.set(self.matches()[(self._index() + step) % len(self.matches())].value)
+            return True
+        return super().key(key)
+
+    def _summary(self) -> str:
+        return self.highlighted.label if self.highlighted else "—"
+
+    def hints(self) -> list[Hint]:
+        if self.open:
+            return [("a-z", _("filter")), ("↑↓", _("choose"))]
+        return [("←→", _("change")), (_("space"), _("list"))]
+
+
+class PickMany(Picker):
+    """Space ticks. Enter also takes the highlight after typing, or when one is needed.
+
+    While `single` holds, it is a plain choice of one.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        options: Options,
+        default: Sequence[Any] | Callable[[], Sequence[Any]] = (),
+        *,
+        optional: bool = False,
+        single: Callable[[], object] = lambda: False,
+        stop: bool = False,
+        free: bool = False,
+        shown: Callable[[], object] = lambda: True,
+    ) -> None:
+        super().__init__(label, options, default, stop=stop, free=free, shown=shown)
+        self.optional, self.single = optional, single
+
+    def _held(self) -> Sequence[Any]:
+        held: Sequence[Any] = self._entered[0] if self._entered else self.default
+        return held
+
+    def _ticked(self) -> tuple[Any, ...]:
+        known = {option.value for option in self.options()} if self._held() else set()
+        return tuple(value for value in self._held() if value in known)
+
+    @property
+    def value(self) -> tuple[Any, ...]:
+        ticked, option = self._ticked(), self.highlighted
+        pointed = (option.members or (option.value,)) if option else ()
+        if self.single():
+            return pointed[:1]
+        if self.query or not (ticked or self.optional):
+            return tuple(dict.fromkeys((*ticked, *pointed)))
+        return ticked
+
+    @property
+    def changed(self) -> bool:
+        return self.value != tuple(self.default)
+
+    def key(self, key: str) -> bool:
+        option = self.highlighted
+        if key != " " or not self.open or self.single() or option is None:
+            return super().key(key)
+        ticked, pointed = self._ticked(), option.members or (option.value,)
+        if set(pointed) <= set(ticked):
+            self.set(tuple(value for value in ticked if value not in pointed))
+        else:
+            self.set(tuple(dict.fromkeys((*ticked, *pointed))))
+        self._reset()
+        self._at = next((i for i, o in enumerate(self.matches()) if o.value == option.value), 0)
+        return True
+
+    def _names(self, values: Sequence[Any]) -> str:
+        labels = {option.value: option.label for option in self.options()}
+        return ", ".join(labels.get(value, str(value)) for value in values)
+
+    def _summary(self) -> str:
+        return self._names(self.value) or "—"
+
+    def _open_summary(self) -> Line:
+        ticked = () if self.single() else self._ticked()
+        names = self._names(ticked) if len(ticked) < 4 else f"[x] {len(ticked)}"
+        return line((f"{names} + ", QUIET)) if ticked else ()
+
+    def _mark(self, option: Option) -> str:
+        if self.single():
+            return ""
+        return "[x] " if set(option.members or (option.value,)) <= set(self._held()) else "[ ] "
+
+    def problem(self) -> str | None:
+        return None if self.optional and not self.query else super().problem()
+
+    def hints(self) -> list[Hint]:
+        ticking = [] if self.single() else [(_("space"), _("tick"))]
+        return [*ticking, ("a-z", _("filter"))] if self.open else [(_("space"), _("list"))]

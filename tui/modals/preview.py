@@ -1,0 +1,90 @@
+"""What a modal says about a draft: its odds, its result, its warnings."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from core.facts import Event
+from core.kinds import WarningKind
+from core.odds import Stakes, odds
+from core.play import Outcome
+from tui.i18n import _, language
+from tui.text import CAUTION, DANGER, QUIET, Line, flow, line, wrap
+from tui.words import sentences
+from tui.words.terms import name
+
+# The others depend on the dice, and would give them away before the roll.
+_KNOWN_BEFORE_ROLLING: set[WarningKind] = {
+    "out_of_turn", "action_spent", "acts_while_working", "spell_not_known", "bonus_capped",
+    "helper_too_weak",
+}  # fmt: skip
+_GRAVE: set[WarningKind] = {"drain_drops", "drain_breaks_defense"}
+
+
+def percent(chance: Fraction) -> str:
+    """Only a certainty shows as 0 or 100."""
+    whole = round(100 * chance)
+    text = "<1" if chance and not whole else ">99" if whole == 100 and chance < 1 else str(whole)
+    return _("{percent}%").format(percent=text)
+
+
+def _mean(value: Fraction) -> str:
+    text = str(value) if value.denominator == 1 else f"{float(value):.1f}"
+    return text.replace(".", ",") if language() == "fr" else text
+
+
+def odds_line(stakes: Stakes) -> str:
+    """After an arrow comes the figure with every net hit spent on Drain."""
+
+    def both(unspent: str, spent: str) -> str:
+        return unspent if unspent == spent else f"{unspent} → {spent}"
+
+    chances = odds(stakes)
+    parts = [_("Works {chance}").format(chance=percent(chances.works))]
+    gains = {
+        "damage": _("damage {mean}"),
+        "services": _("services {mean}"),
+        "successes": _("successes {mean}"),
+    }
+    if stakes.gain:
+        parts.append(gains[stakes.gain].format(mean=_mean(chances.gain)))
+    if stakes.dv is not None:
+        drain = both(_mean(chances.drain), _mean(chances.least_drain))
+        drops = both(percent(chances.drops), percent(chances.least_drops))
+        parts += [_("Drain {mean}").format(mean=drain), _("drops {chance}").format(chance=drops)]
+    return " · ".join(parts)
+
+
+def refused(message: str, cells: int) -> list[Line]:
+    return wrap(line((f"× {message}", DANGER)), cells, 2)
+
+
+def warnings(said: Iterable[Event], cells: int) -> list[Line]:
+    ordered = sorted(said, key=lambda w: w.kind not in _GRAVE)
+    return flow(
+        (
+            line((f"! {sentences.warning(w)}", DANGER if w.kind in _GRAVE else CAUTION))
+            for w in ordered
+        ),
+        cells,
+        2,
+    )
+
+
+def result(events: Iterable[Event], cells: int, rows: int) -> list[Line]:
+    """One event a line if there is room, or else run together."""
+    told = [sentences.story([said]) for said in events]
+    lines = [row for sentence in told for row in wrap(sentence, cells, 2)]
+    if len(lines) > rows:
+        lines = flow(told, cells, 1)
+    if len(lines) > rows > 0:
+        more = _("… and {count} more lines").format(count=len(lines) - rows + 1)
+        lines = [*lines[: rows - 1], line((more, QUIET))]
+    return lines[: max(0, rows)]
+
+
+def before_rolling(outcome: Outcome, cells: int) -> list[Line]:
+    first = outcome.rolls[0]
+    lines = wrap(line(f"{name(first.who)}: {sentences.pool_sum(first)}"), cells, 2)
+    if outcome.stakes:
+        lines += wrap(line((odds_line(outcome.stakes), QUIET)), cells, 2)
+    return lines + warnings((w for w in outcome.warnings if w.kind in _KNOWN_BEFORE_ROLLING), cells)

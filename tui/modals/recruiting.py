@@ -1,0 +1,159 @@
+"""Bringing people in: from the library, improvised, or imported; and saving them to the library."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.limits import LONGEST_NOTE, MOST_COMBATANTS
+from core.roster import Add, Improvise
+from core.sheet import Sheet
+from core.weapons.armory import ARMORY
+from saves import library, web_sheet
+from saves.examples import stock_sheets
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals import choices
+from tui.modals.fields import Field, Number, Text, Toggle
+from tui.modals.form import ask
+from tui.modals.pickers import Option, Pick
+from tui.words import status
+from tui.words.terms import TERMS, name, word
+
+
+def _shelf(desk: Desk) -> dict[tuple[str, str], Sheet]:
+    """The GM's own sheets, then the stock ones that they do not replace."""
+    own = desk.library.sheets
+    stock = {
+        ("stock", id): replace(sheet, name=word("stock", id)) if id in TERMS["stock"] else sheet
+        for id, sheet in stock_sheets().items()
+    }
+    mine = {("own", key): own[key] for key in sorted(own, key=str.casefold)}
+    return mine | {key: sheet for key, sheet in stock.items() if sheet.name not in own}
+
+
+def _placing(desk: Desk, player: Any) -> dict[str, Field[Any]]:
+    return {
+        "side": choices.side_field(desk, lambda: choices.usual_sides(desk)[not player()]),
+        "hidden": Toggle(word("field", "hidden"), False),
+        "reserve": Toggle(word("field", "reserve"), False),
+    }
+
+
+def _values(fields: dict[str, Field[Any]]) -> dict[str, Any]:
+    return {id: field.value for id, field in fields.items()}
+
+
+def from_library(desk: Desk) -> None:
+    desk.load_library()
+
+    def sheets() -> list[Option]:
+        return [Option(key, s.name, status.sheet(s)) for key, s in _shelf(desk).items()]
+
+    def player() -> bool:
+        return choice.value is not None and _shelf(desk)[choice.value].player
+
+    choice = Pick(_("Sheet"), sheets, stop=True)
+    count = Number(_("How many"), 1, 1, MOST_COMBATANTS, stop=True, shown=lambda: not player())
+    placing = _placing(desk, player)
+
+    def command() -> Add:
+        return Add(
+            sheet=_shelf(desk)[choice.value],
+            count=1 if player() else count.number,
+            **_values(placing),
+        )
+
+    ask(
+        desk,
+        _("Add from the library"),
+        [choice, count, *placing.values()],
+        command,
+        "sheets",
+        list_rows=9,
+    )
+
+
+def improvise(desk: Desk) -> None:
+    title = Text(word("field", "name"), needed=True, stop=True)
+    fields: dict[str, Field[Any]] = {
+        "pool": Number(_("Pool"), 6, 1, stop=True),
+        "initiative": Number(word("field", "initiative"), 3, stop=True),
+        "armor": Number(word("field", "armor"), 0, stop=True),
+        "count": Number(_("How many"), 1, 1, MOST_COMBATANTS),
+        "weapon": Pick(_("Weapon"), lambda: choices.words("weapon", ARMORY), "heavy_pistol"),
+        **_placing(desk, lambda: False),
+    }
+    ask(
+        desk, _("Improvise an extra"), [title, *fields.values()],
+        lambda: Improvise(name=title.text, **_values(fields)), "sheets",
+    )  # fmt: skip
+
+
+def import_sheet(desk: Desk) -> None:
+    desk.load_library()
+    path = Text(_("File"), "", LONGEST_NOTE, needed=True, stop=True)
+
+    def read() -> None:
+        # A file dragged into a terminal arrives in quotes.
+        sheet = web_sheet.read_sheet(Path(os.path.expanduser(path.text.strip("'\""))))  # noqa: PTH111
+        _confirm_import(desk, web_sheet.updated(desk.library.sheets.get(sheet.name), sheet))
+
+    def where() -> list[str]:
+        return [_("The path of a file saved with the web sheet's Export button.")]
+
+    ask(desk, _("Import a web sheet"), [path], rule="sheets", done=read, info=where, verb=_("read"))
+
+
+def _confirm_import(desk: Desk, sheet: Sheet) -> None:
+    lacking = web_sheet.lacks_magic(sheet)
+    magic = Number(word("field", "magic"), None if lacking else sheet.magic, stop=lacking)
+    armor = Number(word("field", "armor"), sheet.armor, stop=True)
+    side = choices.side_field(desk, choices.usual_sides(desk)[0])
+    keep = Toggle(_("Keep in the library"), True)
+
+    def built() -> Sheet:
+        return replace(sheet, magic=magic.number, armor=armor.number)
+
+    def done() -> None:
+        if keep.value:
+            desk.library = library.keep_sheet(built())
+
+    ask(
+        desk, sheet.name, [magic, armor, side, keep], lambda: Add(sheet=built(), side=side.value),
+        "sheets", done=done, info=lambda: [status.sheet(built())],
+    )  # fmt: skip
+
+
+def save(desk: Desk) -> None:
+    desk.load_library()
+    c = choices.the_selected(desk)
+    title = Text(word("field", "name"), c.sheet.name or name(c), needed=True)
+
+    def replaced() -> list[str]:
+        taken = title.text in desk.library.sheets
+        return [_("This replaces “{name}”.").format(name=title.text)] * taken
+
+    def done() -> None:
+        desk.library = library.keep_sheet(replace(c.sheet, name=title.text), desk.state)
+        desk.back_to_screen()
+        desk.say(_("{name} is in the library.").format(name=title.text))
+
+    ask(desk, _("Save to the library"), [title], rule="sheets", done=done, info=replaced)
+
+
+def forget(desk: Desk) -> None:
+    choice = Pick(
+        _("Sheet"), lambda: [Option(key, key) for key in sorted(desk.library.sheets)], stop=True
+    )
+    sure = Toggle(_("Undo cannot bring it back"), False, stop=True)
+
+    def done() -> None:
+        desk.library = library.forget_sheet(choice.value)
+        desk.back_to_screen()
+
+    def check() -> str | None:
+        return None if sure.value else _("Tick the box to confirm.")
+
+    ask(desk, _("Delete from the library"), [choice, sure], rule="sheets", done=done, check=check)

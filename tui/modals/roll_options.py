@@ -1,0 +1,53 @@
+"""Edge and the GM's modifier, for one roll of the dice step."""
+
+from collections.abc import Callable
+
+from core.dice import Choice, Roll
+from core.encounter import Combatant
+from core.limits import MOST_RATING
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals.fields import Number, Toggle
+from tui.modals.form import Form
+from tui.modals.pickers import Option, Pick
+from tui.words.terms import name
+
+
+def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., None]) -> None:
+    def uses() -> list[Option]:
+        dice = _("sixes roll again; dice: {count}").format(count=c.sheet.edge)
+        burn = _("lowers the rating for good")
+        spend = [
+            Option(("dice", False), _("Add Edge dice"), dice),
+            Option(("reroll", False), _("Reroll the misses")),
+        ]
+        return [
+            *(spend if c.edge_left else ()),
+            Option((None, False), _("No Edge")),
+            Option(("dice", True), _("Burn: add Edge dice"), burn),
+            Option(("reroll", True), _("Burn: reroll the misses"), burn),
+            Option(("outright", True), _("Burn: 4 net hits outright"), burn),
+        ]
+
+    def done() -> None:
+        edge, burn = use.value
+        # A player rolls again, so the field waits for the new total.
+        choose(edge=edge, burn=burn, hits=None if c.sheet.player and edge else choice.hits)
+        desk.pop()
+
+    use = Pick(_("Use"), uses, (choice.edge, choice.burn) if choice.edge else None, stop=True)
+    title = _("{who}: Edge {left}/{rating}").format(
+        who=name(c), left=c.edge_left, rating=c.sheet.edge
+    )
+    desk.push(Form(desk, title, [use], done=done, rule="edge"))
+
+
+def modifier_form(desk: Desk, roll: Roll, choice: Choice, choose: Callable[..., None]) -> None:
+    modifier = Number(_("Modifier"), choice.modifier, -MOST_RATING, stop=True)
+    buy = Toggle(_("Buy a hit for 4 dice"), choice.buy, shown=lambda: desk.state.house.buy_hits)
+
+    def done() -> None:
+        choose(modifier=modifier.number, buy=buy.value, hits=None if buy.value else choice.hits)
+        desk.pop()
+
+    desk.push(Form(desk, name(roll.who), [modifier, buy], done=done, rule="tests"))

@@ -1,0 +1,204 @@
+"""The form of a character sheet, for a newcomer or an edit; and that of a weapon."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from core.corrections import Edit, EditWeapon
+from core.limits import MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
+from core.magic.design import own_id
+from core.magic.spell import Category
+from core.roster import Add
+from core.sheet import FIGHT_SKILLS, MAGIC_SKILLS, Affinity, Sheet
+from core.weapons.armory import ARMORY, Mode, Weapon
+from core.weapons.wielding import wield
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals import choices
+from tui.modals.attacks import arsenal, weapon_options
+from tui.modals.choices import the_selected
+from tui.modals.fields import Field, Number, Text, Toggle
+from tui.modals.form import ask
+from tui.modals.pickers import Option, Pick, PickMany
+from tui.words.terms import name, term, word
+
+_RATINGS = {
+    **dict.fromkeys(get_args(Attribute), (1, MOST_RATING)),
+    **dict.fromkeys(("edge", "magic", "body", "armor"), (0, MOST_RATING)),
+    **dict.fromkeys(("passes", "extra_physical", "extra_stun"), (0, 3)),
+    **dict.fromkeys(("adept_defense", "signature"), (0, MOST_RATING)),
+}
+
+
+class SheetDraft:
+    """Only what the GM changes is applied, so a change made elsewhere meanwhile is kept."""
+
+    def __init__(self, desk: Desk, sheet: Callable[[], Sheet], *, spirit: bool = False) -> None:
+        self.sheet, start = sheet, sheet()
+
+        def label(field: str) -> str:
+            return word("field", field)
+
+        def magical() -> object:
+            return self.plain["magic"].value
+
+        def traditions() -> list[Option]:
+            known = choices.all_traditions(desk).values()
+            return choices.or_none(Option(t.id, t.name or word("tradition", t.id)) for t in known)
+
+        self.carried = {w if isinstance(w, str) else w.id: w for w in start.weapons}
+        self.name = Text(label("name"), start.name, needed=not spirit)
+        self.plain: dict[str, Field[Any]] = {
+            **{id: Number(label(id), getattr(start, id), *span) for id, span in _RATINGS.items()},
+            "initiative": Number(
+                label("initiative"), start.initiative, 0, MOST_COUNT, blank=_("auto")
+            ),
+            "player": Toggle(label("player"), start.player),
+        }
+        self.lists: dict[str, Field[Any]] = {
+            "monitors": Pick(
+                label("monitors"),
+                lambda: choices.words("monitors", ("two", "single")),
+                start.monitors,
+            ),
+            "spells": PickMany(
+                label("spells"),
+                lambda: choices.spells(desk),
+                start.spells,
+                optional=True,
+                shown=magical,
+            ),
+            "tradition": Pick(label("tradition"), traditions, start.tradition, shown=magical),
+        }
+        armory = ARMORY | start.arms()
+        self.weapons = PickMany(
+            label("weapons"), lambda: [Option(id, term(arm.term)) for id, arm in armory.items()],
+            tuple(self.carried), optional=True,
+        )  # fmt: skip
+        self.other = PickMany(_("Other skills"), self._other_skills, optional=True, free=True)
+        self._skills: dict[str, Number] = {}
+        self._listed = tuple(dict.fromkeys((*FIGHT_SKILLS, *MAGIC_SKILLS, *start.skills)))
+
+        def affinity(field: str, spells: str, spirits: str) -> tuple[Pick, Pick]:
+            held: Affinity = getattr(start, field)
+            return (
+                Pick(
+                    spells,
+                    lambda: choices.or_none(choices.words("category", get_args(Category))),
+                    held.category,
+                    shown=magical,
+                ),
+                Pick(
+                    spirits,
+                    lambda: choices.or_none(choices.spirit_types(desk)),
+                    held.type,
+                    free=True,
+                    shown=magical,
+                ),
+            )
+
+        self.affinities = {
+            "mentor": affinity("mentor", _("Mentor's spells"), _("Mentor's spirits")),
+            "totem": affinity("totem", _("Totem's spells"), _("Totem's spirits")),
+        }
+
+    def _other_skills(self) -> list[Option]:
+        return [option for option in choices.skills() if option.value not in self._listed]
+
+    def skills(self) -> dict[str, Number]:
+        ids = (*self._listed, *self.other.value)
+        for id in ids:
+            if id not in self._skills:
+                self._skills[id] = Number(word("skill", id), self.sheet().skill(id))
+        return {id: self._skills[id] for id in ids}
+
+    def fields(self) -> list[Field[Any]]:
+        affinities = [field for pair in self.affinities.values() for field in pair]
+        return [
+            self.name, *self.plain.values(), *self.skills().values(), self.other, self.weapons,
+            *self.lists.values(), *affinities,
+        ]  # fmt: skip
+
+    def built(self) -> Sheet:
+        sheet = self.sheet()
+        changes = {
+            id: field.value for id, field in (self.plain | self.lists).items() if field.changed
+        }
+        if self.name.changed:
+            changes["name"] = self.name.text
+        if self.weapons.changed:
+            changes["weapons"] = tuple(self.carried.get(id, id) for id in self.weapons.value)
+        for id, (category, type) in self.affinities.items():
+            if category.changed or type.changed:
+                changes[id] = Affinity(category.value, type.value)
+        if edited := {id: field.number for id, field in self.skills().items() if field.changed}:
+            changes["skills"] = {id: n for id, n in (sheet.skills | edited).items() if n}
+        return replace(sheet, **changes)
+
+
+def new(desk: Desk) -> None:
+    desk.load_library()
+    draft = SheetDraft(desk, lambda: Sheet("", 3, 3, 3, 3))
+    side = choices.side_field(
+        desk, lambda: choices.usual_sides(desk)[not draft.plain["player"].value]
+    )
+    ask(
+        desk, _("New combatant"), lambda: [draft.name, side, *draft.fields()[1:]],
+        lambda: Add(sheet=draft.built(), side=side.value), "sheets",
+    )  # fmt: skip
+
+
+def edit(desk: Desk) -> None:
+    desk.load_library()
+    c = the_selected(desk)
+    draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)
+    title = _("{who}: sheet").format(who=name(c))
+    ask(desk, title, draft.fields, lambda: Edit(target=c.id, sheet=draft.built()), "sheets")
+
+
+def weapon(desk: Desk) -> None:
+    c = the_selected(desk)
+    choice = Pick(_("Weapon"), lambda: weapon_options(c), wield(c, None).id, stop=True)
+
+    def base() -> Weapon:
+        return arsenal(c).get(choice.value) or wield(c, None)
+
+    def number(id: str, label: str, high: int = MOST_RATING, *, stop: bool = False) -> Number:
+        return Number(label, lambda: int(getattr(base(), id)), 0, high, stop=stop)
+
+    title = Text(_("Add as"))
+    fields: dict[str, Field[Any]] = {
+        "damage": number("damage", _("Damage"), stop=True),
+        "piercing": number("piercing", _("Armor piercing")),
+        "reach": number("reach", _("Reach")),
+        "range": number("range", _("Range (m)"), MOST_MINUTES),
+        "rounds": number("rounds", _("Ammunition"), MOST_COUNT),
+        "recoil": number("recoil", _("Recoil comp.")),
+        "muscle": Toggle(_("+ Body, skill/2"), lambda: base().muscle),
+        "blast": Toggle(_("Blast"), lambda: base().blast),
+        "kind": Pick(
+            _("Kind"), lambda: choices.words("kind", ("physical", "stun")), lambda: base().kind
+        ),
+        "skill": Pick(_("Skill"), choices.skills, lambda: base().skill, free=True),
+        "modes": PickMany(
+            _("Modes"),
+            lambda: choices.words("mode", get_args(Mode)),
+            lambda: base().modes,
+            optional=True,
+        ),
+    }
+
+    def command() -> EditWeapon:
+        arm = replace(base(), **{id: field.value for id, field in fields.items()})
+        if title.text:
+            arm = replace(arm, id=own_id(title.text), name=title.text)
+        return EditWeapon(target=c.id, weapon=arm)
+
+    ask(
+        desk,
+        _("{who}: weapon").format(who=name(c)),
+        [choice, *fields.values(), title],
+        command,
+        "attacks",
+    )

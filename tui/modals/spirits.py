@@ -1,0 +1,222 @@
+"""Summoning, banishing and binding spirits, and their services."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.corrections import EditSpirit
+from core.encounter import Combatant, Spirit
+from core.limits import LONGEST_NOTE, MOST_COUNT
+from core.spirits.conjuring import Banish, Bind, Summon
+from core.spirits.services import Complete, DeclareSpirit, OnCall, Order, Release
+from core.spirits.traditions import Tradition
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals import choices
+from tui.modals.choices import Person, skilled
+from tui.modals.dice import rolled_form
+from tui.modals.fields import Field, Number, Text, Toggle
+from tui.modals.form import ask
+from tui.modals.pickers import Option, Pick
+from tui.words import status
+from tui.words.terms import name, word
+
+
+def is_spirit(c: Combatant) -> bool:
+    return c.spirit is not None
+
+
+def serves(c: Combatant) -> bool:
+    return bool(c.spirit and not c.spirit.banished)
+
+
+def is_banished(c: Combatant) -> bool:
+    return bool(c.spirit and c.spirit.banished)
+
+
+def on_task(c: Combatant) -> bool:
+    return bool(c.spirit and c.spirit.task is not None)
+
+
+def _spirit_field(desk: Desk, where: choices.Where, first: choices.Where | None = None) -> Pick:
+    """Starts on the selected spirit, or on one that `first` favors: by default, the turn's own."""
+
+    def favored(c: Combatant) -> object:
+        return first(c) if first else c.spirit and c.spirit.master in (desk.cursor, desk.state.turn)
+
+    def options() -> list[Option]:
+        listed = choices.everyone(desk, where)
+        listed.sort(key=lambda c: (c is not desk.selected, not favored(c)))
+        return [
+            Option(
+                c.id, name(c), status.spirit(desk.state, c, c.spirit).removeprefix(f"{name(c)} ")
+            )
+            for c in listed
+            if c.spirit
+        ]
+
+    return Pick(_("Spirit"), options, stop=len(options()) > 1)
+
+
+def _tradition(desk: Desk, c: Combatant) -> Tradition | None:
+    return desk.state.tradition(c.sheet.tradition) if c.sheet.tradition else None
+
+
+def _offerings(desk: Desk, caster: Person) -> Toggle:
+    def needed() -> bool:
+        tradition = _tradition(desk, caster.who)
+        return bool(tradition and "offerings" in tradition.traits)
+
+    return Toggle(_("Place and offering ready"), False, stop=True, shown=needed)
+
+
+def _type_field(desk: Desk, master: Person) -> Pick:
+    def types() -> list[Option]:
+        tradition, totem = _tradition(desk, master.who), master.who.sheet.totem.type
+        options = (
+            choices.words("spirit", tradition.types) if tradition else choices.spirit_types(desk)
+        )
+        return sorted(options, key=lambda option: option.value != totem)
+
+    return Pick(_("Type"), types, stop=True, free=True)
+
+
+def summon(desk: Desk) -> None:
+    caster = Person(desk, _("Conjurer"), skilled("summoning"))
+    type, prepared = _type_field(desk, caster), _offerings(desk, caster)
+    force = Number(word("field", "force"), lambda: caster.who.sheet.magic, 1, stop=True)
+    modifier = choices.modifier_field()
+
+    def command() -> Summon:
+        return Summon(
+            caster=caster.value, type=type.value, force=force.number, prepared=prepared.value,
+            modifier=modifier.number,
+        )  # fmt: skip
+
+    def drain() -> list[str]:
+        over = force.number > caster.who.sheet.magic
+        return [_("Force is over Magic: the Drain is physical.")] * over
+
+    # The offering comes before the Force, so that the odds are there while the Force is picked.
+    fields: list[Field[Any]] = [caster, type, prepared, force, modifier]
+    rolled_form(desk, _("Summon a spirit"), fields, command, "summoning", dial=force, info=drain)
+
+
+def _struggle(
+    desk: Desk,
+    title: str,
+    skill: str,
+    spirit: Callable[[Person], Pick],
+    command: Callable[..., Any],
+) -> None:
+    caster, modifier = Person(desk, _("Conjurer"), skilled(skill)), choices.modifier_field()
+    target = spirit(caster)
+    target.stop = True
+    fields: list[Field[Any]] = [caster, target, modifier]
+    prepared = _offerings(desk, caster)
+    if command is Summon:
+        fields.insert(2, prepared)
+
+    def draft() -> Any:
+        offering = {"prepared": prepared.value} if command is Summon else {}
+        return command(
+            caster=caster.value, spirit=target.value, modifier=modifier.number, **offering
+        )
+
+    rolled_form(desk, title, fields, draft, skill)
+
+
+def take(desk: Desk) -> None:
+    title = _("Summon a banished spirit")
+    _struggle(desk, title, "summoning", lambda _caster: _spirit_field(desk, is_banished), Summon)
+
+
+def banish(desk: Desk) -> None:
+    def foes(caster: Person) -> Pick:
+        return _spirit_field(desk, serves, lambda c: c.side != caster.who.side)
+
+    _struggle(desk, _("Banish a spirit"), "banishing", foes, Banish)
+
+
+def bind(desk: Desk) -> None:
+    def own(caster: Person) -> Pick:
+        return _spirit_field(desk, serves, lambda c: c.spirit and c.spirit.master == caster.who.id)
+
+    _struggle(desk, _("Bind a spirit"), "binding", own, Bind)
+
+
+def order(desk: Desk) -> None:
+    spirit = _spirit_field(desk, serves, lambda c: not on_task(c))
+    service = Text(_("Service"), "", LONGEST_NOTE, stop=True)
+    remote = Toggle(_("Remote"), False)
+
+    def command() -> Order:
+        return Order(spirit=spirit.value, service=service.text, remote=remote.value)
+
+    ask(desk, _("Order a service"), [spirit, service, remote], command, "services")
+
+
+def _simply(desk: Desk, title: str, where: choices.Where, command: Callable[..., Any]) -> None:
+    spirit = _spirit_field(desk, where)
+    ask(desk, title, [spirit], lambda: command(spirit=spirit.value), "services")
+
+
+def complete(desk: Desk) -> None:
+    _simply(desk, _("Complete a service"), on_task, Complete)
+
+
+def release(desk: Desk) -> None:
+    _simply(desk, _("Release a spirit"), is_spirit, Release)
+
+
+def on_call(desk: Desk) -> None:
+    _simply(desk, _("Put a spirit on call"), serves, OnCall)
+
+
+def declare(desk: Desk) -> None:
+    conjurers = choices.everyone(desk, lambda c: c.sheet.magic)
+    master = Person(desk, _("Master"), lambda c: c.sheet.magic or not conjurers, turn_first=False)
+    type = _type_field(desk, master)
+    force = Number(word("field", "force"), lambda: master.who.sheet.magic or 3, 1, stop=True)
+    services = Number(word("field", "services"), 2, 1, stop=True)
+    bound = Toggle(word("field", "bound"), False)
+
+    def command() -> DeclareSpirit:
+        return DeclareSpirit(
+            master=master.value, type=type.value, force=force.number, services=services.number,
+            bound=bound.value,
+        )  # fmt: skip
+
+    ask(desk, _("Declare a spirit"), [master, type, force, services, bound], command, "services")
+
+
+def edit(desk: Desk) -> None:
+    spirit = _spirit_field(desk, is_spirit)
+    first = spirit.value
+
+    def ties() -> Spirit:
+        found = desk.state.combatants[spirit.value or first].spirit
+        assert found
+        return found
+
+    services = Number(word("field", "services"), lambda: ties().services, 0, MOST_COUNT, stop=True)
+    force = Number(word("field", "force"), lambda: ties().force, 1)
+    magic = Number(word("field", "summoner_magic"), lambda: ties().summoner_magic)
+    bound = Toggle(word("field", "bound"), lambda: ties().bound)
+    master = Pick(
+        _("Master"),
+        lambda: [Option(None, _("unchanged")), *choices.people(desk, lambda c: not c.spirit)],
+    )
+
+    def command() -> EditSpirit:
+        return EditSpirit(
+            spirit=spirit.value, services=services.value, force=force.value, bound=bound.value,
+            summoner_magic=magic.value, master=master.value,
+        )  # fmt: skip
+
+    ask(
+        desk,
+        _("Edit a spirit"),
+        [spirit, services, force, magic, bound, master],
+        command,
+        "services",
+    )

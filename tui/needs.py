@@ -1,0 +1,58 @@
+"""What an action needs, each as a function that says why it is not available."""
+
+from collections.abc import Callable
+
+from core.monitors import conscious
+from tui.desk import Desk
+from tui.i18n import N_, _
+from tui.modals import attacks, choices, skill_tests, spirits, sustaining
+from tui.words.terms import word
+
+Need = Callable[[Desk], str | None]
+
+
+def when(test: Callable[[Desk], object], otherwise: str) -> Need:
+    return lambda desk: None if test(desk) else _(otherwise)
+
+
+def anybody(where: choices.Where, otherwise: str) -> Need:
+    return when(lambda desk: any(map(where, desk.state.combatants.values())), otherwise)
+
+
+def skill(id: str) -> Need:
+    def need(desk: Desk) -> str | None:
+        if any(map(choices.skilled(id), desk.state.combatants.values())):
+            return None
+        return _("Nobody conscious has {skill}.").format(skill=word("skill", id))
+
+    return need
+
+
+def both(first: Need, second: Need) -> Need:
+    return lambda desk: first(desk) or second(desk)
+
+
+someone = anybody(choices.anyone, N_("Nobody is here yet."))
+awake = anybody(conscious, N_("Nobody is conscious."))
+magician = anybody(lambda c: conscious(c) and c.sheet.magic, N_("Nobody conscious has Magic."))
+turn = when(lambda desk: desk.holder, N_("Nobody has the turn."))
+delayed = anybody(lambda c: c.delayed, N_("Nobody is holding a turn."))
+undo = when(lambda desk: desk.history.undoable, N_("There is nothing more to undo."))
+redo = when(lambda desk: desk.history.redo, N_("There is nothing to redo."))
+spell = when(lambda desk: desk.state.spells, N_("No spell is running."))
+spell_or_ritual = when(
+    lambda desk: desk.state.spells or desk.state.rituals(), N_("No spell is running.")
+)
+usable_spell = when(sustaining.usable, N_("No running spell can be acted through."))
+defense = anybody(lambda c: c.defense or c.out_of_sight, N_("Nobody is protected."))
+work = anybody(lambda c: c.work, N_("No long work is under way."))
+spirit = anybody(spirits.is_spirit, N_("There is no spirit."))
+servant = anybody(spirits.serves, N_("No spirit owes a service."))
+task = anybody(spirits.on_task, N_("No service is in progress."))
+banished = anybody(spirits.is_banished, N_("No banished spirit lingers."))
+group = when(attacks.follower, N_("No group that has attacked is up next."))
+points = anybody(attacks.has_points, N_("Nobody has extra passes."))
+dying = anybody(skill_tests.is_dying, N_("Nobody is dying."))
+edge = anybody(lambda c: c.sheet.edge, N_("Nobody has Edge."))
+condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."))
+own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))

@@ -1,0 +1,189 @@
+"""The list of encounters, and its trash."""
+
+from collections.abc import Callable
+
+from core.corrections import Settings
+from core.play import Refusal
+from saves import folder
+from saves.disk import DAMAGE, FileProblem
+from saves.encounter_file import EncounterFile, good_copy
+from saves.examples import demo
+from saves.folder import Listed
+from tui.desk import Desk
+from tui.i18n import N_, _, ngettext
+from tui.keymap import Action, Keymap, Sections
+from tui.modals.fields import Text
+from tui.modals.form import ask
+from tui.modals.pickers import Option, Pick
+from tui.screens.keyed import KeyedScreen
+from tui.text import (
+    CURSOR,
+    DANGER,
+    KEY,
+    PLAIN,
+    QUIET,
+    STRONG,
+    TITLE,
+    Line,
+    fit,
+    line,
+    plain,
+    window,
+)
+from tui.view import Hint, moved
+from tui.words import sentences
+from tui.words.terms import word
+
+
+class Encounters(KeyedScreen):
+    def __init__(self, desk: Desk, keymap: Keymap) -> None:
+        super().__init__(desk, keymap)
+        self.listed, self.at = folder.listing(folder.encounters(), folder.last_opened()), 0
+
+    def relist(self, select: object = None) -> None:
+        self.desk.back_to_screen()
+        self.listed = folder.listing(folder.encounters(), folder.last_opened())
+        paths = [one.path for one in self.listed]
+        self.at = paths.index(select) if select in paths else max(0, min(self.at, len(paths) - 1))
+
+    def navigate(self, key: str) -> None:
+        self.at = to if (to := moved(key, self.at, len(self.listed))) is not None else self.at
+
+    def navigation(self) -> list[Hint]:
+        return [("↑↓", _("Select a row"))]
+
+    def draw(self, cells: int, rows: int) -> list[Line]:
+        lines = [line(" ", ("SR54 Tracker", TITLE), "  ", (_("Encounters"), STRONG)), ()]
+        if not self.listed:
+            lines += [line("  ", _("There is no encounter yet.")), ()]
+            for action in map(self.keymap.by_id.__getitem__, ("new_encounter", "demo")):
+                lines.append(line("  ", (action.shown_keys(), KEY), "  ", _(action.label)))
+        for index in window(len(self.listed), self.at, rows - 3):
+            one, here = self.listed[index], index == self.at
+            name = plain(fit(line(one.name), cells * 3 // 8)), CURSOR if here else PLAIN
+            about = (_("damaged"), DANGER) if one.damaged else (_about(one), PLAIN)
+            lines.append(
+                line(
+                    " ›" if here else "  ", name, " ", fit(line(about), 26), (one.path.name, QUIET)
+                )
+            )
+        return lines[:rows]
+
+
+def _about(one: Listed) -> str:
+    count = ngettext("{count} combatant", "{count} combatants", one.combatants).format(
+        count=one.combatants
+    )
+    return f"{count}, {_('round {round}').format(round=one.round)}" if one.round else count
+
+
+def _screen(desk: Desk) -> Encounters:
+    screen = desk.views[0]
+    assert isinstance(screen, Encounters)
+    return screen
+
+
+def _chosen(desk: Desk) -> Listed:
+    return _screen(desk).listed[_screen(desk).at]
+
+
+def _any(desk: Desk) -> str | None:
+    return None if _screen(desk).listed else _("There is no encounter yet.")
+
+
+def _open(desk: Desk) -> None:
+    path = _chosen(desk).path
+    try:
+        desk.open(EncounterFile(path))
+    except FileProblem as fault:
+        kept = good_copy(path) if fault.kind in DAMAGE else None
+        if kept is None:
+            raise
+        offer = _("A good copy is kept, from round {round}. Open it as a new file?")
+        said = [sentences.problem(fault), offer.format(round=kept.state.round)]
+        ask(
+            desk,
+            _("Damaged save"),
+            [],
+            info=lambda: said,
+            done=lambda: desk.open(folder.recover(path)),
+            verb=_("open"),
+        )
+
+
+def _named(desk: Desk, title: str, name: str, then: Callable[[str], object]) -> None:
+    field = Text(word("field", "name"), name, needed=True)
+    ask(desk, title, [field], done=lambda: then(field.text))
+
+
+def _new(desk: Desk) -> None:
+    _named(desk, _("New encounter"), "", lambda name: desk.open(folder.create(folder.blank(name))))
+
+
+def _copy(desk: Desk) -> None:
+    history = EncounterFile(_chosen(desk).path).history
+
+    def then(name: str) -> None:
+        _screen(desk).relist(folder.copy(history, name).path.absolute())
+
+    _named(desk, _("Copy the encounter"), _chosen(desk).name, then)
+
+
+def _rename(desk: Desk) -> None:
+    """The file keeps its name, as a players' view or a script may be following it."""
+    file = EncounterFile(_chosen(desk).path)
+
+    def then(name: str) -> None:
+        [result] = file.play([Settings(name=name)])
+        if isinstance(result, Refusal):
+            desk.say(sentences.refusal(result.reason))
+        else:
+            _screen(desk).relist(file.path)
+
+    _named(desk, _("Rename the encounter"), _chosen(desk).name, then)
+
+
+def _delete(desk: Desk) -> None:
+    one, screen = _chosen(desk), _screen(desk)
+    folder.move(one.path, folder.trash())
+    screen.relist()
+    key = screen.keymap.by_id["restore"].shown_keys()
+    desk.say(_("{name} is in the trash. {key} brings it back.").format(name=one.name, key=key))
+
+
+def _restore(desk: Desk) -> None:
+    binned = folder.listing(folder.trash())
+    choice = Pick(
+        _("Encounter"), lambda: [Option(e.path, e.name, _about(e)) for e in binned], stop=True
+    )
+
+    def done() -> None:
+        _screen(desk).relist(folder.move(choice.value, folder.encounters()).absolute())
+
+    ask(desk, _("Restore from the trash"), [choice], done=done)
+
+
+def open_demo(desk: Desk) -> None:
+    desk.open(folder.create(demo(_("Dockside ambush"), _("hold the door"))))
+
+
+def _binned(_desk: Desk) -> str | None:
+    return None if any(folder.trash().glob("*.json")) else _("The trash is empty.")
+
+
+def quit(desk: Desk) -> None:
+    desk.done = True
+
+
+ENCOUNTER_ACTIONS: Sections = {
+    N_("Encounters"): (
+        Action("open", "enter", N_("Open the encounter"), _open, _any, N_("open")),
+        Action("new_encounter", "n", N_("New encounter"), _new, None, N_("new")),
+        Action("copy_encounter", "c", N_("Copy the encounter"), _copy, _any, N_("copy")),
+        Action("rename", "r", N_("Rename the encounter"), _rename, _any, N_("rename")),
+        Action("delete", "d", N_("Move it to the trash"), _delete, _any, N_("delete")),
+        Action("restore", "u", N_("Restore from the trash"), _restore, _binned, N_("restore")),
+        Action("demo", "e", N_("Open the example fight"), open_demo),
+        Action("leave", "q", N_("Quit"), quit, None, N_("quit")),
+    )
+}

@@ -1,0 +1,66 @@
+"""Help: the keys that work in a view, and the rule behind it."""
+
+from tui.desk import Desk
+from tui.i18n import _
+from tui.screens.board import Board
+from tui.screens.keyed import KeyedScreen
+from tui.screens.monitors import legend
+from tui.screens.pager import Pager
+from tui.text import KEY, PLAIN, QUIET, STRONG, Line, fit, line, wrap
+from tui.view import Hint, View
+from tui.words.rules import RULES
+
+KEY_CELLS = 11
+
+
+def _entry(keys: str, label: str, cells: int, why_not: str | None = None) -> list[Line]:
+    head = fit(line((keys, QUIET if why_not else KEY)), KEY_CELLS - 2, right=True) + line("  ")
+    text = line((label, QUIET if why_not else PLAIN), (f"  × {why_not}" if why_not else "", QUIET))
+    return [
+        head + row if not i else line(" " * KEY_CELLS, row)
+        for i, row in enumerate(wrap(text, cells - KEY_CELLS))
+    ]
+
+
+def _everywhere() -> list[Hint]:
+    return [("?  F1", _("Help for what is on screen")), ("ctrl+c", _("Quit; everything is saved"))]
+
+
+class Help(Pager):
+    def __init__(self, desk: Desk, about: View) -> None:
+        super().__init__(desk, _("Help"), self._lines)
+        self.about = about
+
+    def _lines(self, cells: int) -> list[Line]:
+        about = self.about
+        hints = (
+            about.navigation()
+            if isinstance(about, KeyedScreen)
+            else about.hints() + about.more_hints()
+        )
+        lines = [row for keys, label in hints + _everywhere() for row in _entry(keys, label, cells)]
+        if isinstance(about, KeyedScreen):
+            for title, actions in about.keymap.sections.items():
+                lines += [(), line((_(title), STRONG))]
+                for action in actions:
+                    lines += _entry(
+                        action.shown_keys(), _(action.label), cells, action.why_not(self.desk)
+                    )
+        if isinstance(about, Board):
+            marks = _(
+                "▸ has the turn, ✓ has had it, … holds it, › is selected. The letter is the side. "
+                "Mod is the wound modifier, Def the magical defense dice ready. In a folded row, "
+                "* marks a member with a condition or a spell on them, or hidden."
+            )
+            lines += [
+                (),
+                line((_("Reading the roster"), STRONG)),
+                *wrap(legend(), cells),
+                *wrap(line(marks), cells),
+            ]
+        if about.rule:
+            lines += [(), line((_("The rule"), STRONG))]
+            lines += [
+                row for text in RULES[about.rule] for row in wrap(line("· ", _(text)), cells, 2)
+            ]
+        return lines

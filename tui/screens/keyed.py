@@ -1,0 +1,30 @@
+"""A screen whose keys come from a keymap."""
+
+from tui.desk import Desk
+from tui.keymap import Keymap
+from tui.modals.menus import Menu
+from tui.view import Hint, View
+
+
+class KeyedScreen(View):
+    def __init__(self, desk: Desk, keymap: Keymap) -> None:
+        self.desk, self.keymap = desk, keymap
+
+    def navigate(self, key: str) -> None:
+        """Take a key that is no action's."""
+
+    def navigation(self) -> list[Hint]:
+        """The keys of `navigate`, for the help."""
+        return []
+
+    def key(self, key: str) -> None:
+        action = self.keymap.by_keys.get(key)
+        if action is None:
+            self.navigate(key)
+        elif action.run is None:
+            self.desk.push(Menu(self.desk, self.keymap, action))
+        else:
+            action.start(self.desk)
+
+    def hints(self) -> list[Hint]:
+        return self.keymap.hints(self.desk)

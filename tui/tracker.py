@@ -1,0 +1,44 @@
+"""The GM's tracker: a desk with its keys, its first screen and its help."""
+
+from saves.disk import FileProblem
+from saves.encounter_file import EncounterFile
+from saves.settings import Settings
+from tui.actions import ACTIONS
+from tui.desk import Desk
+from tui.keymap import Keymap
+from tui.screens.board import Board
+from tui.screens.encounters import ENCOUNTER_ACTIONS, Encounters
+from tui.screens.help import Help
+from tui.words import sentences
+
+
+class Tracker(Desk):
+    def __init__(self, file: EncounterFile | None, settings: Settings | None = None) -> None:
+        super().__init__()
+        settings = settings or Settings()
+        self.ascii = settings.ascii
+        self.keymap, self.list_keymap = Keymap.all(settings.keys, ACTIONS, ENCOUNTER_ACTIONS)
+        if file:
+            self.open(file)
+        else:
+            self.list_encounters()
+
+    def first_screen(self) -> Board:
+        return Board(self, self.keymap)
+
+    def list_encounters(self) -> None:
+        self.close()
+        self.file, self.views = None, [Encounters(self, self.list_keymap)]
+
+    def key(self, key: str) -> None:
+        self.notice = ()
+        top = self.views[-1]
+        if key in ("ctrl+c", "ctrl+q"):
+            self.done = True
+        elif (key == "f1" or (key == "?" and not top.typing)) and not isinstance(top, Help):
+            self.push(Help(self, top))
+        else:
+            try:
+                top.key(key)
+            except FileProblem as fault:
+                self.alarm(sentences.problem(fault))

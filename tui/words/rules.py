@@ -1,0 +1,146 @@
+"""The rule behind each modal, in short. The manual has them in full."""
+
+_SPLIT = (
+    "Each net hit can take 1 off the Drain, shorten a long work, or be kept. Before the roll, "
+    "an arrow in the odds leads to the figure with every net hit spent on Drain."
+)
+_SPIRIT_DRAIN = (
+    "The DV is the spirit's hits, at least 1. The Drain is physical if Force is over Magic."
+)
+
+# fmt: off
+RULES: dict[str, tuple[str, ...]] = {
+    "tests": (
+        "Roll attribute + skill in dice; each 5 or 6 is a hit. Bonuses only cancel penalties.",
+        "A simple test succeeds when it reaches its threshold. An opposed test needs more hits "
+        "than the other side.",
+        "A helper adds half their skill, if that skill is at least the size of the team.",
+    ),
+    "edge": (
+        "A point of Edge adds Edge dice whose sixes roll again, rerolls the misses, or acts first "
+        "for a round. For dice rolled at the table, type the final hits.",
+        "Burning lowers the rating for good. It buys any of those, 4 net hits, or surviving a death.",
+    ),
+    "initiative": (
+        "Initiative is Reaction + 3 per extra pass, with Intelligence instead in astral space. "
+        "Ties go to Edge, then Reaction, then whoever joined first.",
+        "Everyone has one turn and one action a round. Someone who delays can step in later, and "
+        "gets a last call before the round ends.",
+    ),
+    "damage": (
+        "Boxes typed here skip Body and armor. Stun past the end of its monitor becomes physical.",
+        "Under 9 boxes left is −1 to every test, under 6 is −2, under 3 is −4.",
+        "The GM's healing clears ordinary physical boxes first, then those from Drain.",
+    ),
+    "dying": (
+        "The dying gain 1 overflow a minute, and die when it reaches Body + Charisma.",
+        "First aid is Intelligence + First aid. Hits add up over tries until they reach the "
+        "overflow, and the patient is then stable.",
+    ),
+    "toxins": (
+        "A toxin rolls its rating, less the target's Body and Antidote. The more hits, the worse "
+        "the symptoms.",
+    ),
+    "conditions": (
+        "A condition's modifier enters all of the bearer's tests. It can end with someone's turn.",
+        "The surprised cannot attack or dodge, and roll Reaction alone in melee, until the round "
+        "ends.",
+    ),
+    "casting": (
+        "Roll Intelligence + Spellcasting. Each hit of overcasting adds 2 to the DV.",
+        "An unwilling target resists with Charisma + defense dice, or dodges an Indirect spell "
+        "with Agility + Dodge. Otherwise the test is simple, and successes are the margin + 1.",
+        _SPLIT,
+        "Damage is the spell's + the margin, less Body and armor. The Drain is due even on failure.",
+    ),
+    "rituals": (
+        "A ritual is a casting with Rituals that takes 12 − Magic hours. Helpers add half their "
+        "skill, and the whole team takes the Drain, spotter included.",
+        _SPLIT,
+    ),
+    "defense": (
+        "Share out as many dice as Counterspelling: at most Magic each, to at most Magic people.",
+        "They join the resistance to a spell, then are gone until the protector's next turn. "
+        "They need line of sight.",
+        "The defense ends if the protector falls, or takes more boxes at once than their Charisma.",
+    ),
+    "dispelling": (
+        "Roll Intelligence + Counterspelling. Each hit kept takes 1 success off every target, and "
+        "the spell is gone where none is left.",
+        "The DV is half the spell's. All hits but the first can be spent on Drain.",
+    ),
+    "sustaining": (
+        "A sustained spell costs nothing, and lasts until it is dropped or dispelled, or its "
+        "caster falls. Of two castings on one target, the stronger counts.",
+        "Control spells use the caster's action. Poltergeist attacks once a round. A barrier is "
+        "a target in the attack form.",
+    ),
+    "works": (
+        "A long work is rolled at the start; its effect and Drain land at the end. Finishing it "
+        "now leaves the clock alone. Abandoned, it has no effect and still drains.",
+    ),
+    "design": (
+        "A new spell has DV 2, changed by its range, target, damage and complexity (simple 0, "
+        "medium 1, complex 2 or more). Its formula costs 2,500 ¥ per point of DV.",
+        "Writing it takes one Intelligence + Arcana test per 2,500 ¥, each from a month down to "
+        "a day as net hits rise.",
+    ),
+    "cantrips": (
+        "A cantrip has no roll and no Drain, and changes no number. Learning one takes 6 hours "
+        "and 1 karma.",
+    ),
+    "traditions": (
+        "A tradition lists the spirits that can be summoned; type a name for a new type.",
+        "Domain-bound and Summoner-bound spirits stay within Force × 10 m of their domain or "
+        "master. Long summoning lasts to the later of sunrise and sunset. Offerings need a "
+        "prepared place.",
+    ),
+    "summoning": (
+        "Charisma + Summoning against Force; each net hit kept is a service. It takes 12 − Magic "
+        "rounds, or one round for a banished spirit.",
+        _SPIRIT_DRAIN,
+        _SPLIT,
+    ),
+    "banishing": (
+        "Charisma + Banishing, less the summoner's Magic, against Force. Each net hit kept "
+        "cancels a service. With none left the spirit lingers to the end of the next round.",
+        _SPIRIT_DRAIN,
+    ),
+    "binding": (
+        "Charisma + Binding against 2 × Force, over 12 − Magic + Force hours. It wipes temporary "
+        "services; each net hit kept is a permanent one. Success costs Force in karma.",
+        _SPIRIT_DRAIN,
+    ),
+    "services": (
+        "A spirit does one service at a time, and leaves after the last. Unless bound, it also "
+        "leaves at sunrise or sunset, and does no remote service.",
+    ),
+    "attacks": (
+        "A shot is Agility + skill against Reaction + Dodge. In melee both roll Agility + skill, "
+        "and the loser takes the damage.",
+        "Damage is the weapon's + net hits, less Body and armor. A blast loses 1 per meter.",
+        "Suppressive fire is a simple test whose net hits are a penalty until the shooter's next "
+        "turn. Each target takes the weapon's damage, less their dodge hits.",
+    ),
+    "points": (
+        "Each extra pass gives an action point a round. What it buys lasts until the spender's "
+        "next turn. Weak spot and Tornado are tick-boxes in the attack form.",
+    ),
+    "time": (
+        "Passing time changes neither round nor turn. The dying bleed, long works land, and "
+        "spirits expire. Setting the clock passes no time.",
+    ),
+    "aftermath": (
+        "Those who stay, or are brought from another encounter, keep their wounds, Edge, spells, "
+        "spirits and long works. What was tied to a turn ends.",
+    ),
+    "house": ("House rules are saved with the encounter, and can be switched in mid-fight.",),
+    "sheets": (
+        "Physical has 10 + Body boxes, stun 8 + Charisma/2. A single monitor has 9 + Charisma/2 "
+        "+ Body. For someone who rolls their own dice, the tracker waits for the hits.",
+        "An extra rolls one pool for every fight test, and resists spells with half of it.",
+    ),
+    "corrections": ("Any number can be set by hand. Each edit is logged, and can be undone.",),
+    "undo": ("The last 500 steps can be undone, even after quitting. The log is kept whole.",),
+}
+# fmt: on

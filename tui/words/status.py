@@ -1,0 +1,150 @@
+"""The present state in a few words: of a combatant, a spell, a spirit, a long work."""
+
+from core.encounter import (
+    Binding,
+    Casting,
+    Combatant,
+    Condition,
+    Encounter,
+    Rite,
+    Spirit,
+    Study,
+    Summoning,
+    Work,
+)
+from core.facts import Who
+from core.magic.auras import barrier_boxes
+from core.magic.spell import Barrier
+from core.monitors import fatal_overflow, physical_max, state, stun_max
+from core.sheet import Sheet
+from core.spirits.presence import tether
+from core.weapons.armory import Weapon
+from core.weapons.wielding import rounds_left, weapon_damage
+from tui.i18n import _, ngettext
+from tui.words.terms import duration, name, signed, term, time_of_day, word
+
+
+def bodily(c: Combatant) -> str:
+    """Nothing for the conscious."""
+    now = state(c)
+    if now in ("dying", "stable"):
+        return f"{word('state', now)} {c.overflow}/{fatal_overflow(c.sheet)}"
+    return "" if now == "ok" else word("state", now)
+
+
+def wounds(c: Combatant) -> str:
+    counts = (
+        (c.physical, physical_max(c.sheet), _("P {boxes}/{size}")),
+        (c.stun, stun_max(c.sheet), _("S {boxes}/{size}")),
+    )
+    return " ".join(text.format(boxes=boxes, size=size) for boxes, size, text in counts if boxes)
+
+
+def brief(c: Combatant) -> str:
+    flags = _("hidden") * c.hidden, _("in reserve") * c.reserve
+    return " · ".join(filter(None, (c.side, bodily(c) or wounds(c), *flags)))
+
+
+def condition(held: Condition) -> str:
+    return f"{term(held.term)} {signed(held.modifier)}" if held.modifier else term(held.term)
+
+
+def condition_end(encounter: Encounter, held: Condition) -> str:
+    if held.until is None:
+        return _("until the round ends") if held.kind == "surprised" else ""
+    text = _("until {who}'s turn starts") if held.ends == "start" else _("until {who}'s turn ends")
+    return text.format(who=name(encounter.combatants[held.until]))
+
+
+def casting(encounter: Encounter, cast: Casting) -> str:
+    spell, caster = encounter.spell(cast.spell), name(encounter.combatants[cast.caster])
+    title = term(spell.term)
+    if isinstance(spell.effect, Barrier):
+        return f"{title} {barrier_boxes(cast) - cast.marked}/{barrier_boxes(cast)} ({caster})"
+    on = [
+        " ".join(
+            ([name(encounter.combatants[reach.target])] if reach.target else [])
+            + ([] if spell.cantrip else [str(reach.successes)])
+        )
+        for reach in cast.reaches
+    ]
+    arrow = " → " if any(reach.target for reach in cast.reaches) else " "
+    return f"{(title + arrow + ', '.join(on)).rstrip()} ({caster})"
+
+
+def countdown(encounter: Encounter, work: Work) -> str:
+    if work.unit == "hours":
+        return duration(work.due - encounter.clock)
+    rounds = work.due - encounter.round
+    if rounds <= 0:
+        return _("next turn")
+    return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
+
+
+def work(encounter: Encounter, c: Combatant, job: Work) -> str:
+    match job.goal:
+        case Summoning(id, ties):
+            what = name(Who(id, "", type=ties.type, force=ties.force))
+        case Binding(id):
+            what = name(encounter.combatants[id]) if id else word("switch", "none")
+        case Rite(cast):
+            what = term(encounter.spell(cast.spell).term)
+        case Study(cantrip):
+            what = term(encounter.spell(cantrip).term)
+    return _("{who}: {work} ({what}), lands in {left}, Drain {drain}").format(
+        who=name(c), work=term(job.term), what=what, left=countdown(encounter, job), drain=job.drain
+    )
+
+
+def owed(spirit: Spirit) -> str:
+    if spirit.banished:
+        return _("banished")
+    return ngettext("{count} service", "{count} services", spirit.services).format(
+        count=spirit.services
+    )
+
+
+def spirit(encounter: Encounter, c: Combatant, ties: Spirit) -> str:
+    master = _("no master") if ties.master_left else name(encounter.combatants[ties.master])
+    if ties.banished:
+        parts = [_("banished, lingers through round {round}").format(round=ties.banished_until)]
+    else:
+        anchor, meters = tether(ties)
+        leash = {
+            "order": _("{meters} m from the order"),
+            "domain": _("{meters} m in its domain"),
+            "summoner": _("{meters} m from master"),
+            "place": _("{meters} m from arrival"),
+        }[anchor].format(meters=meters)
+        expiry = _("until {time}").format(time=time_of_day(ties.expires or 0))
+        parts = [
+            owed(ties),
+            *([_("“{text}”").format(text=ties.task)] if ties.task is not None else []),
+            _("remote") if ties.remote else _("on call") if c.reserve else leash,
+            _("being bound")
+            if c.id in encounter.being_bound()
+            else _("bound")
+            if ties.bound
+            else expiry,
+        ]
+    return f"{name(c)} ({master}) {', '.join(parts)}"
+
+
+def weapon(c: Combatant, arm: Weapon) -> str:
+    parts = [_("damage {damage}").format(damage=weapon_damage(c, arm))]
+    parts += [word("kind", "stun")] * (arm.kind == "stun")
+    parts += [_("AP {piercing}").format(piercing=arm.piercing)] * bool(arm.piercing)
+    parts += [_("reach {reach}").format(reach=arm.reach)] * bool(arm.reach)
+    parts += [f"{arm.range} m"] * bool(arm.modes)
+    parts += [f"{rounds_left(c, arm)}/{arm.rounds}"] * bool(arm.rounds)
+    return ", ".join(parts)
+
+
+def sheet(known: Sheet) -> str:
+    """A sheet in one line, to pick it by."""
+    parts = [f"{known.agility}/{known.reaction}/{known.intelligence}/{known.charisma}"]
+    ratings = {"magic": known.magic, "armor": known.armor, "body": known.body}
+    parts += [f"{word('field', field)} {rating}" for field, rating in ratings.items() if rating]
+    return ", ".join(
+        parts + [term(arm.term) for arm in known.arms().values()][: len(known.weapons)]
+    )

@@ -107,7 +107,9 @@ def _account_for(play: Play, made: Roll, choice: Choice) -> None:
         play.log("rerolled", who=who, take=choice.take + 1)
     if made.source == "typed" and made.hits > made.size and choice.edge != "dice":
         play.warn("more_hits_than_dice", who=who, hits=made.hits, dice=made.size)
-    if made.pool.capped:
+    # Most shots and blows lose their weapon's own bonus, which is nothing to regret.
+    bonuses = (p.source for p in made.pool.modifiers if p.value > 0)
+    if made.pool.capped and any(s.kind != "mode" and s.id != "reach" for s in bonuses):
         play.warn("bonus_capped", who=who, lost=made.pool.capped)
 
 

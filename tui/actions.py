@@ -69,7 +69,13 @@ def _view_sheet(desk: Desk) -> None:
 
 
 def _overview(desk: Desk) -> None:
-    desk.push(Pager(desk, _("Magic in play"), lambda cells: panels.magic_lines(desk.state, cells)))
+    desk.push(
+        Pager(
+            desk,
+            _("Magic in play"),
+            lambda cells: panels.magic_lines(desk.state, cells, brief=False),
+        )
+    )
 
 
 def _switch(flag: str) -> Callable[[Desk], object]:

@@ -78,10 +78,19 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.theme = "ansi-dark"
         self.source = console
         self.canvas = Canvas(console)
+        self.crash: Exception | None = None
         self._stale_until = 0.0
 
     def compose(self) -> ComposeResult:
         yield self.canvas
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own report prints local variables, which would show players the whole save."""
+        if self.is_headless:
+            super()._handle_exception(error)
+        else:
+            self.crash = error
+            self.exit()
 
     def on_mount(self) -> None:
         self.canvas.repaint()
@@ -130,4 +139,6 @@ def run(console: Console) -> None:
     app = TrackerApp(console, driver)
     app.run(mouse=False)  # which leaves selecting text to the terminal
     console.close()
+    if app.crash:
+        raise app.crash
     sys.exit(app.return_code)

@@ -11,7 +11,7 @@ from saves.history import History, Step
 from saves.library import Library
 from tui.i18n import _
 from tui.text import CAUTION, DANGER, Line, line, wrap
-from tui.view import Console, View, hint_line
+from tui.view import Console, Hint, View, hint_line
 from tui.words import sentences
 
 _NO_ENCOUNTER = History(Encounter())
@@ -165,11 +165,17 @@ class Desk(Console):
     def help_key(self) -> str:
         return "F1" if self.views[-1].typing else "?"
 
+    def spelled(self, hints: Iterable[Hint]) -> list[Hint]:
+        """ASCII has no sign for Enter."""
+        return [
+            (_("enter") if self.ascii and keys == "⏎" else keys, label) for keys, label in hints
+        ]
+
     def draw(self, cells: int, rows: int) -> list[Line]:
         top = self.views[-1]
         screen = next(view for view in reversed(self.views) if not view.modal)
         foot = [line(" ", row) for row in wrap(self.notice, cells - 2)[:4] if row]
-        foot.append(hint_line(top.hints(), (self.help_key(), _("help")), cells))
+        foot.append(hint_line(self.spelled(top.hints()), (self.help_key(), _("help")), cells))
         # The notice covers the foot of the screen, so that nothing above it moves.
         lines = screen.draw(cells, rows - 1)
         lines += [()] * (rows - len(lines))

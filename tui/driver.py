@@ -1,4 +1,4 @@
-"""Textual's terminal driver, made to stand an SSH connection. The only use of its private parts."""
+"""Textual's terminal driver, made to stand an SSH connection."""
 
 import os
 import re

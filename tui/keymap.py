@@ -83,6 +83,7 @@ class Keymap:
     def entries(self, menu: Action) -> list[Action]:
         return [action for action in self.actions if action.keys.startswith(f"{menu.keys} ")]
 
-    def hints(self, desk: Desk) -> list[Hint]:
-        ready = (action for action in self.actions if action.hint and not action.why_not(desk))
+    def hints(self, desk: Desk, first: Sequence[str] = ()) -> list[Hint]:
+        ids = dict.fromkeys((*first, *self.by_id))
+        ready = (a for a in map(self.by_id.__getitem__, ids) if a.hint and not a.why_not(desk))
         return [(action.shown_keys(), _(action.hint)) for action in ready]

@@ -27,10 +27,11 @@ GOOD = "green"
 SIDES = ("cyan", "bright_red", "green", "bright_blue", "magenta")
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_ASCII = str.maketrans(
-    "—▮▰▴▯▸◂▾›‹✓↑↓←→⏎─│╭╮╰╯·−×…’‘“”«»¥œŒ∞\u00a0",
-    '#sD.><v><+^v<>=-|++++--x~\'\'""""YoO~ ',
-)
+_STAND_INS = {
+    "#": "▮", "s": "▰", "D": "▴", ".": "▯", ">": "▸›→", "<": "◂←", "^": "↑", "v": "↓", "-": "─—−·",
+    "|": "│", "+": "╭╮╰╯✓", "x": "×", "~": "…", "'": "’", '"': "“”«»", "Y": "¥", "o": "œ",
+}  # fmt: skip
+_ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
 
 
 def clean(text: str) -> str:

@@ -33,7 +33,9 @@ def arsenal(c: Combatant) -> dict[str, Weapon]:
 def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
     own = c.sheet.arms()
     return [
-        Option(id, term(arm.term), "* " * (id in own) + status.weapon(c, arm), id not in own)
+        Option(
+            id, term(arm.term), ("✓ " if id in own else "  ") + status.weapon(c, arm), id not in own
+        )
         for id, arm in arsenal(c).items()
         if not (melee and arm.modes)
     ]

@@ -63,7 +63,7 @@ class CastDraft:
         self.overcast = Number(_("Overcast"), shown=has_dice)
         self.modifier = choices.modifier_field(shown=has_dice)
         self.radius = Toggle(
-            _("All within Magic meters"),
+            _("By radius"),
             self._crowded_again,
             shown=lambda: "area" in self.spell.traits,
         )
@@ -118,7 +118,7 @@ class CastDraft:
         spell, cast = self.spell, self.desk.state.combatants
         options = choices.targets(self.desk, self.caster.who, friendly=spell.helpful)
         if spell.resistible:
-            stance = {True: _("[x] consents"), False: _("[ ] consents")}
+            stance = {True: _("consents"), False: _("unwilling")}
             options = [
                 o._replace(detail=f"{stance[self._willing(cast[o.value])]} · {o.detail}")
                 for o in options

@@ -106,8 +106,8 @@ def all_spells(desk: Desk) -> dict[str, Spell]:
     return GRIMOIRE | desk.lore.spells
 
 
-def spell_option(spell: Spell, tier: int = 0, note: str = "") -> Option:
-    detail = " · ".join(filter(None, (note, spell_dv_text(spell), spell_text(spell))))
+def spell_option(spell: Spell, tier: int = 0, note: str = " ") -> Option:
+    detail = f"{note} {spell_dv_text(spell)} · {spell_text(spell)}"
     words = f"{word('category', spell.category)} {spell_traits(spell)} {spell_text(spell)}"
     return Option(spell.id, term(spell.term), detail, tier, words=words)
 
@@ -115,10 +115,10 @@ def spell_option(spell: Spell, tier: int = 0, note: str = "") -> Option:
 def spells(
     desk: Desk, c: Combatant | None = None, where: Callable[[Spell], object] = lambda _s: True
 ) -> list[Option]:
-    """Those on the sheet first, marked with a star."""
+    """Those on the sheet first, ticked."""
     book = all_spells(desk)
     known = [book[id] for id in dict.fromkeys(c.sheet.spells if c else ())]
-    options = [spell_option(spell, 0, "*") for spell in known if where(spell)]
+    options = [spell_option(spell, 0, "✓") for spell in known if where(spell)]
     return options + [spell_option(s, 1) for s in book.values() if where(s) and s not in known]
 
 

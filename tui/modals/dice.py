@@ -6,33 +6,21 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from core.dice import Choice, Roll, roll_key
+from core.facts import Event
 from core.limits import MOST_COUNT, MOST_DICE
 from core.play import Budget, Outcome, Refusal, Rolled, Spend
 from core.pools import Part
 from saves.history import History, Step
 from tui.desk import Desk
-from tui.i18n import _, ngettext
-from tui.modals import preview
+from tui.i18n import _
+from tui.modals import dice_rows, preview
 from tui.modals.fields import DIGITS
 from tui.modals.form import Fields, Form, Hotkey
 from tui.modals.roll_options import edge_form, modifier_form
-from tui.text import (
-    CAUTION,
-    CURSOR,
-    PLAIN,
-    QUIET,
-    STRONG,
-    Line,
-    fit,
-    joined,
-    line,
-    width,
-    window,
-    wrap,
-)
+from tui.text import QUIET, Line, line, width, window, wrap
 from tui.view import Hint, View, framed, key_name, moved
 from tui.words import sentences
-from tui.words.terms import name, signed, term, word
+from tui.words.terms import name
 
 _OPENINGS = {"casts", "casts_at", "attacks", "suppresses", "summons", "banishes", "binds", "pelts"}
 
@@ -227,63 +215,31 @@ class DiceStep(View):
         spend = [("←→", _("move net hits"))] if self._budget() else []
         return [*hints, *typed, ("↑↓", _("other roll")), *spend]
 
-    def _roll_lines(self, roll: Roll, here: bool, names: int, cells: int) -> list[Line]:
-        if self._awaits(roll):
-            ask = _("rolls {dice}, hits:").format(dice=sentences.dice(roll.size))
-            tail = line((ask, f"bold {CAUTION}"), " ", ("[  ]", CURSOR if here else PLAIN))
-        else:
-            count = line((sentences.hits(roll.hits), f"bold {CURSOR}" if here else STRONG))
-            tail = sentences.faces(roll) + line(" ") + fit(count, max(9, width(count)), right=True)
-        head = line("›" if here else " ", fit(line((name(roll.who), STRONG)), names), " ")
-        verb = f"{word('purpose', roll.purpose)}: " if roll.purpose == "counter" else ""
-        lines = wrap(head + line(verb + sentences.pool_sum(roll)), cells, names + 2)
-        if width(lines[-1]) + 1 + width(tail) > cells:
-            lines.append(())
-        return [*lines[:-1], fit(lines[-1], max(0, cells - width(tail))) + tail]
-
     def _row_lines(self, row: Row, here: bool, names: int, cells: int) -> list[Line]:
-        mark = "›" if here else " "
         if row.offer:
             ticked = row.offer.source.id in self.choices.get(row.roll.key, Choice()).ticked
-            box = ("[x]" if ticked else "[ ]", CURSOR if here else PLAIN)
-            label = f" {term(row.offer.source)} {signed(row.offer.value)}"
-            return [line(mark, " " * (names + 1), box, label)]
+            return [dice_rows.offer(row.offer, ticked, here, names)]
         if row.time:
-            spent, left = self._spend(row.time).time, row.time.time - self._spend(row.time).time
-            if row.time.unit == "hours":
-                takes = ngettext("takes {count} hour", "takes {count} hours", left)
-            else:
-                takes = ngettext("takes {count} round", "takes {count} rounds", left)
-            return [
-                line(
-                    mark,
-                    _("Net hits on time"),
-                    " ",
-                    _dial(spent, here),
-                    "  ",
-                    takes.format(count=left),
-                )
-            ]
-        return self._roll_lines(row.roll, here, names, cells)
+            return [dice_rows.time(row.time, self._spend(row.time), here)]
+        return dice_rows.roll(row.roll, self._awaits(row.roll), here, names, cells)
 
-    def _split_line(self, budget: Budget) -> Line:
-        spend, row = self._spend(budget), self.row
-        roll = next(roll for roll in self.result.rolls if roll.key == budget.key)
-        active = budget == self._budget() and not (row and row.time)
-        net = ngettext("{who}, {count} net hit:", "{who}, {count} net hits:", budget.net)
-        return joined(
-            (
-                line(" ", net.format(who=name(roll.who), count=budget.net)),
-                line(_("on Drain"), " ", _dial(spend.drain, active)),
-                line(_("kept {count}").format(count=budget.net - spend.total)),
-                line(
-                    (
-                        _("DV {dv} → {drain}").format(dv=budget.dv, drain=budget.dv - spend.drain),
-                        QUIET,
-                    )
-                ),
-            )
-        )
+    def _verdict(self, events: list[Event], cells: int, rows: int) -> list[Line]:
+        """What stands under the rolls: the splits, the result and the warnings."""
+        result, row = self.result, self.row
+        if isinstance(result, Refusal):
+            return preview.refused(sentences.refusal(result.reason), cells)
+        if self._awaited():
+            return wrap(line((_("Type the hits rolled at the table."), QUIET)), cells)
+        rolls, moving = {roll.key: roll for roll in result.rolls}, row and not row.time
+        splits = [
+            dice_rows.split(rolls[b.key], b, self._spend(b), bool(moving) and b == self._budget())
+            for b in reversed(result.budgets)
+            if b.net
+        ]
+        said = (warning for warning in result.warnings if warning.kind != "no_such_roll")
+        cautions = preview.warnings(said, cells)[:4]
+        room = rows - len(splits) - len(cautions) - 1
+        return [(), *splits, *preview.result(events, cells, room), *cautions]
 
     def draw(self, cells: int, rows: int) -> list[Line]:
         inner, room = max(30, cells - 4), max(3, rows - 2)
@@ -294,33 +250,14 @@ class DiceStep(View):
         for row in self.rows():
             table += self._row_lines(row, row == current, names, inner)
             at = len(table) - 1 if row == current else at
-
         events = list(result.events) if isinstance(result, Outcome) else []
         if opening := next((said for said in events if said.kind in _OPENINGS), None):
             title = sentences.happened(opening).removesuffix(".")
             events.remove(opening)
-        if isinstance(result, Refusal):
-            below = preview.refused(sentences.refusal(result.reason), inner)
-        elif self._awaited():
-            below = wrap(line((_("Type the hits rolled at the table."), QUIET)), inner)
-        else:
-            below = [self._split_line(budget) for budget in reversed(result.budgets)]
-            cautions = preview.warnings(
-                (w for w in result.warnings if w.kind != "no_such_roll"), inner
-            )
-            spare = room - min(len(table), max(4, room // 3)) - len(below) - len(cautions[:4]) - 1
-            below += [(), *preview.result(events, inner, spare), *cautions[:4]]
+        below = self._verdict(events, inner, room - min(len(table), max(4, room // 3)))
         body = [table[i] for i in window(len(table), at, max(1, room - len(below)))] + below
-        self._height = min(room, max(self._height, len(body)))
+        self._height = min(room, max(self._height, len(body), len(table) + 5))
         return framed(title, (body + [()] * self._height)[: self._height], cells)
-
-
-def _dial(value: int, active: bool) -> Line:
-    return (
-        line(("◂ ", STRONG), (str(value), STRONG), (" ▸", STRONG))
-        if active
-        else line(f"  {value}  ")
-    )
 
 
 def rolled_form(

@@ -13,7 +13,7 @@ from tui.i18n import _
 from tui.modals import preview
 from tui.modals.fields import Field, Number
 from tui.modals.pickers import Picker
-from tui.text import PLAIN, QUIET, STRONG, Line, fit, folded, line, window, wrap
+from tui.text import PLAIN, QUIET, STRONG, Line, fit, folded, line, spread, window, wrap
 from tui.view import Hint, View, framed, key_name
 from tui.words import sentences
 
@@ -50,14 +50,14 @@ class Form(View):
         check: Callable[[], str | None] | None = None,
         hotkeys: Sequence[Hotkey] = (),
         dial: Field[Any] | None = None,
-        list_rows: int = 7,
+        list_rows: int = 6,
         verb: str = "",
     ) -> None:
         self.desk, self.title, self._fields, self.command = desk, title, fields, command
         self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
         self.hotkeys, self.dial, self.list_rows = hotkeys, dial, list_rows
         self.verb = verb or (_("roll") if rolling else _("apply"))
-        self._height = 0
+        self._height, self._had_list = 0, False
         self._insisted = False
         shown = self.fields()
         self.focused = next((field for field in shown if field.stop), shown[0] if shown else None)
@@ -198,8 +198,9 @@ class Form(View):
         for packed, run in runs:
             label = min(max(cell_len(f.label) for f in run) if packed else max(lone), cells // 2)
             columns = max(1, cells // (label + 9)) if packed else 1
-            for start in range(0, len(run), columns):
-                group = run[start : start + columns]
+            height = -(-len(run) // columns)
+            for start in range(height):
+                group = run[start::height]  # down each column, the way the arrow goes
                 at = len(rows) if self.focused in group else at
                 rows.append(line(*(cell(field, label, cells // columns) for field in group)))
         return rows, at
@@ -235,8 +236,14 @@ class Form(View):
             listing = listed.listing(inner, height)
             fields[at + 1 : at + 1] = listing
             at += len(listing) // 2
-        body = [fields[i] for i in window(len(fields), at, room - len(below))] + below
-        # It never shrinks, so that the field being typed in stays still.
+        shown = window(len(fields), at, room - len(below))
+        body = [fields[i] for i in shown] + below
+        if shown and shown[-1] < len(fields) - 1:
+            body[len(shown) - 1] = spread(fields[shown[-1]], line(("↓", STRONG)), inner)
+        # It shrinks only when a list closes, so that the field being typed in stays still.
+        if self._had_list and not listed:
+            self._height = 0
+        self._had_list = listed is not None
         self._height = min(room, max(self._height, len(body), len(fields) + 3 * bool(self.command)))
         return framed(self.title, body + [()] * (self._height - len(body)), cells)
 

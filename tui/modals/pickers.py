@@ -119,7 +119,7 @@ class Picker(Field[Any]):
         self.open = self.stop
 
     def blur(self) -> None:
-        if self.highlighted and (self.query or self._at is not None or self.open):
+        if self.highlighted and (self.query or self._at is not None):
             self.set(self.value)
         self.cancel()
 

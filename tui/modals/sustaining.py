@@ -21,7 +21,7 @@ from tui.modals.fields import Field, Number, Text, Toggle
 from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words import status
-from tui.words.terms import name, word
+from tui.words.terms import name
 
 
 def _running(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:
@@ -94,7 +94,7 @@ def use(desk: Desk) -> None:
 
 
 def _bearers(desk: Desk) -> list[Option]:
-    return [*choices.people(desk), Option("", word("target", "none"))]
+    return [*choices.people(desk), Option("", _("No target"))]
 
 
 def declare(desk: Desk) -> None:

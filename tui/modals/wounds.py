@@ -65,10 +65,10 @@ def condition(desk: Desk) -> None:
         return [Option("start", _("starts")), Option("end", _("ends"))]
 
     def turns() -> list[Option]:
-        return [Option(None, _("it is lifted")), *choices.people(desk)]
+        return [Option(None, word("switch", "none")), *choices.people(desk)]
 
     text, modifier = Pick(_("Condition"), known, stop=True, free=True), choices.modifier_field()
-    until = Pick(_("Until"), turns)
+    until = Pick(_("Until the turn of"), turns)
     ends = Pick(_("Their turn"), moments, shown=lambda: until.value)
 
     def command() -> Afflict:

@@ -2,6 +2,7 @@
 
 from core.encounter import Combatant, Encounter
 from core.initiative import up_next
+from core.sheet import MAGIC_SKILLS
 from tui.desk import Desk
 from tui.i18n import _
 from tui.keymap import Keymap
@@ -41,7 +42,7 @@ class Layout:
         spare = room - self.roster_rows
         self.magic_rows = min(len(self.magic) + 1, spare - 2) if self.magic and spare >= 4 else 0
         spare -= self.magic_rows
-        self.glance_rows = 0 if self.wide or spare < 4 else 3 if spare >= 7 else 2
+        self.glance_rows = 0 if self.wide or spare < 4 else 3 if spare >= 8 else 2
         self.log_rows = spare - self.glance_rows
 
     def index(self, id: str | None) -> int | None:
@@ -89,6 +90,17 @@ class Board(KeyedScreen):
         elif (to := moved(key, at, len(layout.rows))) is not None:
             row = layout.rows[to]
             desk.cursor = (desk.holder if desk.holder in row and desk.holder else row[0]).id
+
+    def hints(self) -> list[Hint]:
+        """There is no room for all, so a magician's turn puts magic before weapons."""
+        holder = self.desk.holder
+        magician = holder and any(map(holder.sheet.trained, MAGIC_SKILLS))
+        first = (
+            "next",
+            "undo",
+            *(("cast", "dispel", "defend", "spirits_menu") if magician else ()),
+        )
+        return self.keymap.hints(self.desk, first if holder else ("add", "next", "undo"))
 
     def navigation(self) -> list[Hint]:
         return [
@@ -138,9 +150,11 @@ class Board(KeyedScreen):
         if layout.glance_rows:
             glance = [rule(sheet.title(selected), cells), *sheet.glance(state, selected, cells), ()]
             lines += glance[: layout.glance_rows]
-        if layout.log_rows > 1:
+        if layout.log_rows > 1 and (
+            told := panels.log_lines(desk.history, layout.cells, layout.log_rows - 1)
+        ):
             lines.append(rule(line((_("Log"), STRONG)), layout.cells))
-            lines += panels.log_lines(desk.history, layout.cells, layout.log_rows - 1)
+            lines += told
         if layout.wide:
             page = [
                 sheet.title(selected),

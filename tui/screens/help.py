@@ -13,15 +13,6 @@ from tui.words.rules import RULES
 KEY_CELLS = 11
 
 
-def _entry(keys: str, label: str, cells: int, why_not: str | None = None) -> list[Line]:
-    head = fit(line((keys, QUIET if why_not else KEY)), KEY_CELLS - 2, right=True) + line("  ")
-    text = line((label, QUIET if why_not else PLAIN), (f"  × {why_not}" if why_not else "", QUIET))
-    return [
-        head + row if not i else line(" " * KEY_CELLS, row)
-        for i, row in enumerate(wrap(text, cells - KEY_CELLS))
-    ]
-
-
 def _everywhere() -> list[Hint]:
     return [("?  F1", _("Help for what is on screen")), ("ctrl+c", _("Quit; everything is saved"))]
 
@@ -31,6 +22,15 @@ class Help(Pager):
         super().__init__(desk, _("Help"), self._lines)
         self.about = about
 
+    def _entry(self, hint: Hint, cells: int, why_not: str | None = None) -> list[Line]:
+        [(keys, label)] = self.desk.spelled([hint])
+        head = fit(line((keys, QUIET if why_not else KEY), "  "), KEY_CELLS, right=True)
+        text = line(
+            (label, QUIET if why_not else PLAIN), (f"  × {why_not}" if why_not else "", QUIET)
+        )
+        first, *rest = wrap(text, cells - KEY_CELLS)
+        return [head + first, *(line(" " * KEY_CELLS, row) for row in rest)]
+
     def _lines(self, cells: int) -> list[Line]:
         about = self.about
         hints = (
@@ -38,13 +38,13 @@ class Help(Pager):
             if isinstance(about, KeyedScreen)
             else about.hints() + about.more_hints()
         )
-        lines = [row for keys, label in hints + _everywhere() for row in _entry(keys, label, cells)]
+        lines = [row for hint in hints + _everywhere() for row in self._entry(hint, cells)]
         if isinstance(about, KeyedScreen):
             for title, actions in about.keymap.sections.items():
                 lines += [(), line((_(title), STRONG))]
                 for action in actions:
-                    lines += _entry(
-                        action.shown_keys(), _(action.label), cells, action.why_not(self.desk)
+                    lines += self._entry(
+                        (action.shown_keys(), _(action.label)), cells, action.why_not(self.desk)
                     )
         if isinstance(about, Board):
             marks = _(

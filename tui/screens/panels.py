@@ -32,12 +32,14 @@ def _defense(encounter: Encounter, protector: Combatant) -> Line:
     return line(f"{name(protector)} → ", joined(wards, ", "))
 
 
-def magic_lines(encounter: Encounter, cells: int) -> list[Line]:
+def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
     cast = encounter.everyone()
     sections = {
         _("Defense"): [_defense(encounter, c) for c in cast if c.defense],
         _("Spells"): [line(status.casting(encounter, s)) for s in encounter.sustained()],
-        _("Spirits"): [line(status.spirit(encounter, c, c.spirit)) for c in cast if c.spirit],
+        _("Spirits"): [
+            line(status.spirit(encounter, c, c.spirit, short=brief)) for c in cast if c.spirit
+        ],
         _("Works"): [line(status.work(encounter, c, c.work)) for c in cast if c.work],
     }
     column = max(width(line(title)) for title in sections) + 2

@@ -75,7 +75,7 @@ class Roster:
             fit(line(word("field", "name")), self.names),
             fit(line(word("field", "physical")), self.physical),
             fit(line(pgettext("column", "Stun")), self.stun),
-            line(pgettext("column", "Mod"), " ", pgettext("column", "Def"), " ", _("Status")),
+            line(pgettext("column", "Mod"), " ", pgettext("column", "Def"), "  ", _("Status")),
         )
         return line((plain(joined(cells, " ")), QUIET))
 
@@ -92,7 +92,7 @@ class Roster:
         mark = "▸" if turn else "✓" if marks == {"✓"} else "…" if "…" in marks else " "
         score = "" if first.reserve or first.dead else str(initiative(first))
         out = not any(map(conscious, row)) or first.reserve
-        style = CURSOR if selected else STRONG if turn else QUIET if out else PLAIN
+        style = TURN if turn else CURSOR if selected else QUIET if out else PLAIN
         side = self.sides[first.side] if len({c.side for c in row}) == 1 else " "
         return line(
             ("›" if selected else " ", STRONG),
@@ -129,7 +129,7 @@ class Roster:
         return line(
             fit(physical_bar(c), self.physical), " ", fit(stun_bar(c), self.stun), " ",
             fit(line((signed(modifier) * bool(modifier), DANGER if modifier < -1 else CAUTION)), 3, right=True),
-            fit(line((str(dice) * bool(covered), MAGIC if dice else QUIET)), 4, right=True), " ",
+            fit(line((str(dice) * bool(covered), MAGIC if dice else QUIET)), 4, right=True), "  ",
         )  # fmt: skip
 
     def _chip(self, c: Combatant, selected: bool) -> Line:

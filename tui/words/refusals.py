@@ -15,7 +15,7 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "drain_drops": "The Drain drops {who}.",
     "drain_breaks_defense": "The Drain breaks {who}'s defense.",
     "drain_not_healed": "Magic cannot heal {who}'s boxes from Drain ({boxes}).",
-    "no_successes": "{spell} ({target}) is left with 0 successes.",
+    "no_successes": "{spell} is left with 0 successes on {target}.",
     "split_loses_target": "This split makes {spell} miss {target}.",
     "no_service_kept": "No net hit is left for services.",
     "defense_still_used": "The dice already used ({dice}) come back on {who}'s next turn.",

@@ -1,9 +1,10 @@
 """Events, refusals and rolls as text. The log, the previews and the recap all read these."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from core.dice import Roll
+from core.encounter import MINUTE
 from core.facts import Event, Fact, Several, Term, Who
 from core.pools import Part, part
 from saves.disk import MOST_MEGABYTES, FileProblem
@@ -11,7 +12,15 @@ from tui.i18n import _, ngettext, pgettext
 from tui.text import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line
 from tui.words.events import EVENTS, GRAVE, Sentence
 from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
-from tui.words.terms import moment, name, number, signed, term, time_of_day, word
+from tui.words.terms import duration, moment, name, number, signed, term, time_of_day, word
+
+_NUMBERS: dict[str, Callable[[int], str]] = {
+    "clock": moment,
+    "sunrise": time_of_day,
+    "sunset": time_of_day,
+    "minutes": lambda minutes: duration(minutes * MINUTE),
+    "modifier": signed,
+}
 
 
 def _fact(key: str, value: Fact) -> str:
@@ -24,8 +33,7 @@ def _fact(key: str, value: Fact) -> str:
             return ", ".join(_fact(key, item) for item in items)
         case str():
             return value
-    wording = {"clock": moment, "sunrise": time_of_day, "sunset": time_of_day, "modifier": signed}
-    return wording.get(key, number)(value)  # type: ignore[operator, no-any-return]
+    return _NUMBERS.get(key, number)(value)
 
 
 def kind_of(boxes: int, kind: str) -> str:
@@ -91,8 +99,12 @@ def dice(count: int) -> str:
     return ngettext("{count} die", "{count} dice", count).format(count=count)
 
 
-def pool_sum(roll: Roll) -> str:
-    """Where the pool's size comes from."""
+def pool_sum(roll: Roll, *, short: bool = False) -> str:
+    """Where the pool's size comes from. `short` cuts attributes to three letters."""
+
+    def label(source: Term) -> str:
+        return term(source)[:3] if short and source.kind == "attribute" else term(source)
+
     if roll.source == "helpless":
         return _("cannot defend")
     pool = roll.pool
@@ -100,7 +112,9 @@ def pool_sum(roll: Roll) -> str:
     parts += [
         p for p in (part("cap", -pool.capped), part("edge", roll.size - pool.size)) if p.value
     ]
-    text = " ".join(f"{'−' if p.value < 0 else '+'} {term(p.source)} {abs(p.value)}" for p in parts)
+    text = " ".join(
+        f"{'−' if p.value < 0 else '+'} {label(p.source)} {abs(p.value)}" for p in parts
+    )
     return f"{text.removeprefix('+ ')} = {roll.size}"
 
 
@@ -123,4 +137,4 @@ def faces(roll: Roll) -> Line:
 
 
 def roll_line(roll: Roll) -> Line:
-    return joined((line(f"{name(roll.who)}  {pool_sum(roll)}"), faces(roll), line(hits(roll.hits))))
+    return line(f"{name(roll.who)}  {pool_sum(roll)}  ", faces(roll), f" → {hits(roll.hits)}")

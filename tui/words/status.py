@@ -104,7 +104,7 @@ def owed(spirit: Spirit) -> str:
     )
 
 
-def spirit(encounter: Encounter, c: Combatant, ties: Spirit) -> str:
+def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = False) -> str:
     master = _("no master") if ties.master_left else name(encounter.combatants[ties.master])
     if ties.banished:
         parts = [_("banished, lingers through round {round}").format(round=ties.banished_until)]
@@ -116,7 +116,8 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit) -> str:
             "summoner": _("{meters} m from master"),
             "place": _("{meters} m from arrival"),
         }[anchor].format(meters=meters)
-        expiry = _("until {time}").format(time=time_of_day(ties.expires or 0))
+        leash = f"{meters} m" if short else leash
+        expiry = _("to {time}").format(time=time_of_day(ties.expires or 0))
         parts = [
             owed(ties),
             *([_("“{text}”").format(text=ties.task)] if ties.task is not None else []),

@@ -37,12 +37,6 @@ TERMS: dict[str, dict[str, str]] = {
         "pool": "pool", "toxin": "toxin", "body": "Body", "remote_hands": "remote hands",
         "cap": "cap", "edge": "Edge",
     },
-    "purpose": {
-        "cast": "casts", "counter": "counters", "dispel": "dispels", "summon": "summons",
-        "banish": "banishes", "bind": "binds", "attack": "attacks", "test": "tests",
-        "aid": "gives aid", "resist": "resists", "dodge": "dodges", "parry": "fights back",
-        "footing": "keeps footing", "spirit": "resists", "toxin": "toxin",
-    },
     "kind": {"physical": "physical", "stun": "stun"},
     "state": {
         "ok": "conscious", "unconscious": "unconscious", "dying": "dying", "stable": "stable",
@@ -97,7 +91,7 @@ TERMS: dict[str, dict[str, str]] = {
         "quick": "Quick action", "anticipation": "Anticipation", "harassment": "Harassment",
         "zen": "Zen", "weak_spot": "Weak spot", "tornado": "Tornado",
     },
-    "target": {"none": "object or place", "object": "an object"},
+    "target": {"none": "an object or place", "object": "an object"},
     "monitors": {"two": "two", "single": "single"},
     "switch": {"on": "yes", "off": "no", "none": "none"},
     "stock": {

@@ -83,6 +83,11 @@ def styled(text: Line, style: str) -> Line:
     return tuple((words, style) for words, _ in text)
 
 
+def trimmed(text: Line) -> Line:
+    """Without its padding."""
+    return trimmed(text[:-1]) if text and text[-1][0].isspace() and not text[-1][1] else text
+
+
 def joined(pieces: Iterable[Line], separator: str = "  ") -> Line:
     spans: Line = ()
     for piece in filter(None, pieces):

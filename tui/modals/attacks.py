@@ -193,7 +193,7 @@ class AttackDraft:
     def open(self) -> Form:
         return rolled_form(
             self.desk, _("Attack"), self.fields, self.command, "attacks", dial=self.choice,
-            info=lambda: [f"{term(self.weapon.term)}: {status.weapon(self.attacker.who, self.weapon)}"],
+            info=lambda: [f"{term(self.weapon.term)} · {status.weapon(self.attacker.who, self.weapon)}"],
         )  # fmt: skip
 
 

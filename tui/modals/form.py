@@ -13,7 +13,7 @@ from tui.i18n import _
 from tui.modals import preview
 from tui.modals.fields import Field, Number
 from tui.modals.pickers import Picker
-from tui.text import PLAIN, QUIET, STRONG, Line, fit, folded, line, spread, window, wrap
+from tui.text import PLAIN, QUIET, STRONG, Line, fit, folded, line, spread, trimmed, window, wrap
 from tui.view import Hint, View, framed, key_name
 from tui.words import sentences
 
@@ -239,7 +239,7 @@ class Form(View):
         shown = window(len(fields), at, room - len(below))
         body = [fields[i] for i in shown] + below
         if shown and shown[-1] < len(fields) - 1:
-            body[len(shown) - 1] = spread(fields[shown[-1]], line(("↓", STRONG)), inner)
+            body[len(shown) - 1] = spread(trimmed(fields[shown[-1]]), line(("↓", STRONG)), inner)
         # It shrinks only when a list closes, so that the field being typed in stays still.
         if self._had_list and not listed:
             self._height = 0

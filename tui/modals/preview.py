@@ -84,7 +84,7 @@ def result(events: Iterable[Event], cells: int, rows: int) -> list[Line]:
 
 def before_rolling(outcome: Outcome, cells: int) -> list[Line]:
     first = outcome.rolls[0]
-    lines = wrap(line(f"{name(first.who)}: {sentences.pool_sum(first)}"), cells, 2)
+    lines = wrap(line(f"{name(first.who)} · {sentences.pool_sum(first)}"), cells, 2)
     if outcome.stakes:
         lines += wrap(line((odds_line(outcome.stakes), QUIET)), cells, 2)
     return lines + warnings((w for w in outcome.warnings if w.kind in _KNOWN_BEFORE_ROLLING), cells)

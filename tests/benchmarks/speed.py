@@ -1,0 +1,142 @@
+"""Time the tracker on a pseudo-terminal at 80×24, beside an empty Textual app.
+
+python -m tests.benchmarks.speed
+"""
+
+import os
+import re
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from core.damage import Heal
+from core.magic.casting import Cast
+from core.magic.targeting import Target
+from core.roster import Add
+from core.turns import GiveTurn, Next
+from core.weapons.attacks import Attack, Defender
+from saves.encounter_file import EncounterFile
+from saves.examples import demo, stock_sheets
+from saves.history import Step
+from tests.terminal.terminal import SR54, Terminal
+
+RUNS = 9
+PRESSES = 12
+QUIET = 0.06  # a paint is over after this long without a byte
+
+
+def fight(path, combatants, steps):
+    """The demo, filled up, after a mix of turns, shots, spells and healing."""
+    history = demo("Benchmark", "hold the door", seed=1)
+    extras = Add(side="gang", sheet=stock_sheets()["guard"], count=combatants - 9)
+    history = history.play(extras).history
+    cycle = (
+        Next(),
+        Attack(attacker="ni", weapon="light_pistol", targets=(Defender("brick"),), reload=True),
+        Next(),
+        Cast(caster="elsa", spell="manabolt", targets=(Target("brick"),)),
+        Heal(target="brick", boxes=9),
+        Next(),
+        Heal(target="elsa", boxes=9, kind="stun"),
+    )
+    for index in range(steps - 2):
+        step = history.play(cycle[index % len(cycle)])
+        assert isinstance(step, Step), step
+        history = step.history
+    return EncounterFile.create(path, history.play(GiveTurn(target="elsa")).history).path.read_bytes()
+
+
+def paint(terminal, since):
+    """Milliseconds until the last byte, and how many bytes."""
+    size = len(terminal.read(5))
+    assert size, "nothing was painted"
+    last = time.perf_counter()
+    while data := terminal.read(QUIET):
+        size, last = size + len(data), time.perf_counter()
+    return (last - since) * 1000, size
+
+
+def press(terminal, key):
+    since = time.perf_counter()
+    terminal.send(key)
+    return paint(terminal, since)
+
+
+def start(samples, name, *command):
+    since = time.perf_counter()
+    terminal = Terminal(*command)
+    while b"help" not in terminal.output:
+        assert terminal.read(10), terminal.output
+    samples[f"{name} first paint"].append(((time.perf_counter() - since) * 1000, len(terminal.output)))
+    terminal.drain(0.3)
+    return terminal
+
+
+def mebibytes(terminal):
+    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
+
+
+def one_run(samples, usual, large):
+    with start(samples, "empty", sys.executable, "-m", "tests.benchmarks.empty_app") as terminal:
+        samples["empty key"] += [press(terminal, "x") for _ in range(PRESSES * 2)]
+        samples["empty memory"].append((mebibytes(terminal), 0))
+    with start(samples, "usual", *SR54, usual) as terminal:
+        for index in range(PRESSES + 1):
+            opened = press(terminal, "c")
+            samples["modal"] += [opened] if index else []
+            terminal.send("⎋")
+            terminal.drain(0.15)
+        terminal.send("c f⏎ b⏎ 7")
+        terminal.drain(0.15)
+        samples["net hit"] += [press(terminal, key) for key in "→→→←←←" * (PRESSES // 6)]
+        terminal.send("⎋⎋")
+        terminal.drain(0.15)
+        samples["cursor"] += [press(terminal, "↓") for _ in range(PRESSES)]
+        samples["usual turn"] += [press(terminal, "n") for _ in range(PRESSES)]
+        terminal.drain(0.3)
+        samples["idle"].append((0, len(terminal.read(2))))
+        samples["usual memory"].append((mebibytes(terminal), 0))
+    with start(samples, "large", *SR54, large) as terminal:
+        samples["large turn"] += [press(terminal, "n") for _ in range(PRESSES)]
+        samples["large memory"].append((mebibytes(terminal), 0))
+
+
+def report(samples):
+    ms = {name: median(value for value, _ in runs) for name, runs in samples.items()}
+    size = {name: median(count for _, count in runs) for name, runs in samples.items()}
+    print(f"Empty app: first paint {ms['empty first paint']:.0f} ms, key {ms['empty key']:.1f} ms")
+    for label, name, base, target in (
+        ("First paint", "usual first paint", "empty first paint", 1.6),
+        ("Cursor move", "cursor", "empty key", 2.5),
+        ("Next turn, saved and painted", "usual turn", "empty key", 5),
+        ("Opening a modal", "modal", "empty key", 6),
+        ("Moving a net hit", "net hit", "empty key", 4),
+        ("Large fight: a turn", "large turn", "usual turn", 2.5),
+        ("Large fight: first paint", "large first paint", "usual first paint", 1.3),
+    ):
+        ratio = ms[name] / ms[base]
+        print(f"{label:30}{ms[name]:7.1f} ms {size[name]:6.0f} B  {ratio:.2f} × {base} (target {target})")
+    print(f"Idle: {max(count for _, count in samples['idle'])} bytes in 2 s")
+    print("Peak memory:", ", ".join(f"{n} {ms[f'{n} memory']:.0f} MiB" for n in ("empty", "usual", "large")))
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ |= {"SR54_HOME": folder, "LANGUAGE": "en"}
+        usual, large = Path(folder, "usual.json"), Path(folder, "large.json")
+        saves = {usual: fight(usual, 12, 500), large: fight(large, 120, 5000)}
+        print("Saves:", ", ".join(f"{len(data) / 1e6:.2f} MB" for data in saves.values()))
+        samples = defaultdict(list)
+        for _ in range(RUNS):
+            for path, data in saves.items():
+                path.write_bytes(data)
+            one_run(samples, usual, large)
+        report(samples)
+
+
+if __name__ == "__main__":
+    main()

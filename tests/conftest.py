@@ -1,0 +1,15 @@
+import pytest
+
+from tui import i18n
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A data folder of its own, in English, whatever the machine's settings."""
+    monkeypatch.setenv("SR54_HOME", str(tmp_path / "home"))
+    for name in ("NO_COLOR", "TEXTUAL_THEME", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    i18n.set_language("en")
+    yield tmp_path / "home"
+    i18n.set_language("en")

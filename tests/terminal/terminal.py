@@ -1,0 +1,111 @@
+"""A program on a real pseudo-terminal, with the screen that it draws."""
+
+import fcntl
+import os
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+
+import pyte
+
+from tests.tui.gm import keys
+
+SR54 = [sys.executable, "-m", "tui"]
+PATIENCE = 30
+BYTES = {
+    "enter": "\r", "escape": "\x1b", "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C",
+    "left": "\x1b[D", "tab": "\t", "shift+tab": "\x1b[Z", "backspace": "\x7f", "ctrl+u": "\x15",
+}  # fmt: skip
+
+
+def encoded(script):
+    return "".join(BYTES.get(key, key) for key in keys(script)).encode()
+
+
+class Screen(pyte.Screen):
+    def __getattribute__(self, name):
+        # pyte takes the kitty keyboard request for a restore of the cursor.
+        return (lambda *_, **__: None) if name == "restore_cursor" else super().__getattribute__(name)
+
+
+class Terminal:
+    def __init__(self, *command, size=(80, 24), env=None, controlling=True):
+        self.fd, slave = os.openpty()
+        self.screen = Screen(*size)
+        self.stream = pyte.ByteStream(self.screen)
+        self.output, self._shown = b"", 0
+        self.resize(*size)
+        inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "COLORTERM")}
+
+        def take_terminal():
+            if controlling:
+                fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+        self.process = subprocess.Popen(
+            list(map(str, command)), stdin=slave, stdout=slave, stderr=slave, start_new_session=True,
+            preexec_fn=take_terminal, env=inherited | {"TERM": "xterm-256color"} | (env or {}),
+        )  # fmt: skip
+        os.close(slave)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.hang_up()
+
+    def hang_up(self):
+        if self.fd is not None:
+            os.close(self.fd)
+            self.fd = None
+
+    def resize(self, columns, rows):
+        fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+        self.screen.resize(max(1, rows), max(1, columns))
+
+    def send(self, data):
+        os.write(self.fd, data if isinstance(data, bytes) else encoded(data))
+
+    def read(self, seconds):
+        """What arrives first within `seconds`, if anything."""
+        if not select.select([self.fd], [], [], seconds)[0]:
+            return b""
+        try:
+            data = os.read(self.fd, 1 << 16)
+        except OSError:  # the program has ended
+            return b""
+        self.output += data
+        return data
+
+    def drain(self, quiet=0.1):
+        while self.read(quiet):
+            pass
+
+    @property
+    def text(self):
+        self.stream.feed(self.output[self._shown :])
+        self._shown = len(self.output)
+        return "\n".join(self.screen.display)
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, self.text
+            if not self.read(0.02):
+                time.sleep(0.002)
+        return self
+
+    def wait_for(self, words):
+        return self.wait_until(lambda: words in self.text)
+
+    def wait_for_exit(self):
+        self.wait_until(lambda: self.process.poll() is not None).drain()
+        return self.process.returncode
+
+
+def tracker(file, *options, **settings):
+    return Terminal(*SR54, *options, file.path, **settings).wait_for("? help")

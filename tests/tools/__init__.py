@@ -1,0 +1,1 @@
+"""Scripts that regenerate committed files. Tests fail when those files are stale."""

@@ -1,0 +1,80 @@
+"""Bring the French catalog up to date with the source, and compile it.
+
+python -m tests.tools.catalog
+"""
+
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_file
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+import tui
+from tui.words.events import EVENTS
+from tui.words.grimoire import GRIMOIRE_TEXT
+from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
+from tui.words.rules import RULES
+from tui.words.terms import TERMS
+
+SOURCE = Path(tui.__file__).parent
+PO = SOURCE / "locale/fr/LC_MESSAGES/sr54.po"
+MO = PO.with_suffix(".mo")
+KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+
+# What click itself says when it shows help or refuses arguments
+CLICK = (
+    "Usage:", "Options", "Commands", "Show this message and exit.", "Error: {message}",
+    "Try '{command} {option}' for help.", "Missing argument", "No such option {name!r}.",
+    "Invalid value for {param_hint}: {message}", "{value} is not in the range {range}.",
+    "{value!r} is not a valid {number_type}.",
+    ("{value!r} is not {choice}.", "{value!r} is not one of {choices}."),
+    ("Got unexpected extra argument ({args})", "Got unexpected extra arguments ({args})"),
+    ("Option {name!r} requires an argument.", "Option {name!r} requires {nargs} arguments."),
+    ("Did you mean {possibility}?", "(Did you mean one of: {possibilities}?)"),
+)  # fmt: skip
+
+
+def messages():
+    """Every (context, message) that the product can ask for."""
+    for context, table in TERMS.items():
+        yield from ((context, text) for text in table.values())
+    yield from (("effect", text) for _, text in GRIMOIRE_TEXT.values())
+    for table in (EVENTS, WARNINGS, REFUSALS, PROBLEMS):
+        yield from ((None, s if isinstance(s, str) else s[1:]) for s in table.values())
+    yield from ((None, text) for texts in RULES.values() for text in texts)
+    for path in sorted(SOURCE.rglob("*.py")):
+        for _, message, _, context in extract_from_file("python", path, KEYWORDS):
+            if message and None not in (message if isinstance(message, tuple) else ()):
+                yield context, message
+    yield from ((None, message) for message in CLICK)
+
+
+def french():
+    with PO.open("rb") as stream:
+        return read_po(stream)
+
+
+def compiled(catalog):
+    stream = BytesIO()
+    write_mo(stream, catalog)
+    return stream.getvalue()
+
+
+def main():
+    old, template = french(), Catalog()
+    for context, message in messages():
+        template.add(message, context=context)
+    old.update(template, no_fuzzy_matching=True, update_creation_date=False)
+    for message in old:
+        message.flags.clear()
+    with PO.open("wb") as stream:
+        write_po(stream, old, width=100, no_location=True, ignore_obsolete=True)
+    MO.write_bytes(compiled(french()))
+    missing = [m for m in old if m.id and not all(m.string if m.pluralizable else [m.string])]
+    print(f"{len(missing)} messages to translate in {PO.name}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""A GM at the keyboard. In a script of keys, spaces are only there to read by."""
+
+import asyncio
+import json
+
+from saves import folder
+from saves.encounter_file import EncounterFile
+from saves.examples import demo
+from saves.history import read_entry
+from saves.script import read_commands
+from tui.app import TrackerApp
+from tui.headless import summary
+from tui.i18n import _
+from tui.text import fit, plain
+from tui.tracker import Tracker
+from tui.words.sentences import story
+
+NAMED = {
+    "⏎": "enter", "⎋": "escape", "↑": "up", "↓": "down", "←": "left", "→": "right", "⇥": "tab",
+    "⇤": "shift+tab", "␣": " ", "⌫": "backspace", "⌧": "ctrl+u",
+}  # fmt: skip
+
+
+def keys(script):
+    return [NAMED.get(character, character) for character in script.replace(" ", "")]
+
+
+def apply(file, *commands):
+    results = file.play(read_commands("\n".join(map(json.dumps, commands))))
+    assert [result for result in results if hasattr(result, "reason")] == []
+
+
+def demo_file(*commands):
+    file = folder.create(demo(_("Dockside ambush"), _("hold the door"), seed=7))
+    apply(file, *commands)
+    return file
+
+
+class GM:
+    def __init__(self, file=None, size=(80, 24), settings=None):
+        self.tracker, self.size = Tracker(file, settings), size
+        self.tracker.draw(*size)
+
+    def press(self, script):
+        """Through Textual's Pilot. Returns how many keys it took."""
+
+        async def session():
+            async with TrackerApp(self.tracker).run_test(size=self.size) as pilot:
+                await pilot.press(*keys(script))
+
+        asyncio.run(session())
+        return len(keys(script))
+
+    def type(self, script):
+        """Straight to the tracker, which is much faster, for setting a scene."""
+        for key in keys(script):
+            self.tracker.key(key)
+            self.tracker.draw(*self.size)
+        return self
+
+    @property
+    def screen(self):
+        rows = self.tracker.draw(*self.size)
+        return "\n".join(plain(fit(row, self.size[0])).rstrip() for row in rows)
+
+    @property
+    def saved(self):
+        """The history as it is on disk."""
+        return EncounterFile(self.tracker.file.path).history
+
+    @property
+    def last_line(self):
+        return plain(story(read_entry(self.saved.log[-1]).events))
+
+    @property
+    def in_modal(self):
+        return len(self.tracker.views) > 1
+
+    def row(self, id):
+        return summary(self.saved.state)["combatants"][id]

@@ -1,0 +1,93 @@
+import re
+from string import Formatter
+
+import pytest
+
+from core.facts import Event, Term, Who
+from tests.tools import catalog
+from tests.tui.gm import GM, demo_file
+from tests.tui.scenes import ELSA, SCENES
+from tui import i18n
+from tui.text import width
+from tui.words.sentences import happened
+
+FRENCH = catalog.french()
+
+
+def forms(value):
+    return list(value) if isinstance(value, tuple | list) else [value]
+
+
+def fields(text):
+    return {field for _, field, _, _ in Formatter().parse(text) if field}
+
+
+def test_every_message_is_translated_with_the_same_placeholders():
+    wanted = set(catalog.messages())
+    assert len(wanted) > 1000
+    for context, message in wanted:
+        found = FRENCH.get(forms(message)[0], context)
+        assert found, f"run python -m tests.tools.catalog: {message}"
+        for english, french in zip(forms(message), forms(found.string), strict=True):
+            assert french, f"not translated: {english}"
+            assert fields(french) == fields(english), english
+    assert len(FRENCH) == len(wanted), "the catalog holds messages that nothing uses"
+
+
+def test_the_compiled_catalog_is_fresh():
+    assert catalog.MO.read_bytes() == catalog.compiled(FRENCH)
+
+
+def test_no_sentence_guesses_at_a_gender_or_an_elision():
+    texts = [text for message in FRENCH if message.id for text in forms(message.string)]
+    person = r"\{(who|target|caster|name)\}"
+    participle = rf"{person} (est|n'est pas|a été) \w+(é|i|u|ient|ant|ort|is)\b"
+    assert [text for text in texts if re.search(rf"{participle}|\b(de|que) {person}", text)] == []
+
+
+@pytest.mark.parametrize(
+    ("boxes", "expected"),
+    [(0, "Ni subit 0 physique."), (1, "Ni subit 1 physique."), (2, "Ni subit 2 physiques.")],
+)
+def test_plurals(boxes, expected):
+    i18n.set_language("fr")
+    said = Event("marked", {"who": Who("ni", "Ni"), "boxes": boxes, "kind": Term("kind", "physical")})
+    assert happened(said) == expected
+
+
+def test_one_save_reads_in_both_languages():
+    gm = GM(demo_file(*ELSA))
+    gm.press("c m⏎ h⏎⏎")
+    i18n.set_language("fr")
+    screen = GM(gm.tracker.file).screen
+    assert "Elsamilie lance Éclair mana sur Hex." in screen
+    assert "Esprit du feu 4" in screen
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "title"),
+    [
+        ("en", "boule", "casts Fireball"),
+        ("fr", "fireb", "lance Boule de feu"),
+        ("fr", "ECLAIR", "lance Éclair mana"),
+    ],
+)
+def test_pickers_match_either_language_whatever_the_case_and_accents(language, typed, title):
+    i18n.set_language(language)
+    gm = GM(demo_file(*ELSA))
+    gm.press(f"c {typed}⏎ h⏎")
+    assert title in gm.screen
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("scene", SCENES)
+def test_no_label_is_cut_at_80_columns(scene, language):
+    i18n.set_language(language)
+    gm = SCENES[scene].gm().type(SCENES[scene].opening)
+    top = gm.tracker.views[-1]
+    rows = top.draw(80, 22)
+    assert len(rows) <= 22
+    assert max(map(width, rows)) <= 80 or not top.modal
+    for field in top.fields() if hasattr(top, "fields") else ():
+        cuts = (field.label[:end] + "…" for end in range(4, len(field.label)))
+        assert not any(cut in gm.screen for cut in cuts), field.label

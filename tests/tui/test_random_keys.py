@@ -1,0 +1,48 @@
+"""No run of keys, at any size, in either language, crashes the tracker or spoils the save."""
+
+import random
+
+import pytest
+
+from tests.tui.gm import GM, NAMED, apply, demo_file
+from tests.tui.scenes import SCENES
+from tui import i18n
+
+NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "delete", "f1", "ctrl+x"]
+KEYS = [*"abcdefghijklmnoprstuvwxzAEFIKLUWX0123456789=-+?:é[{漢", *NAMED_KEYS]
+KEYS += ["enter"] * 16 + ["tab", "down", " ", "right", "escape"] * 3
+SIZES = [(80, 24)] * 4 + [(120, 40), (80, 23), (40, 12), (20, 5), (3, 2), (1, 1), (300, 90)]
+OUTSIDE = ({"do": "undo"}, {"do": "next"}, {"do": "end", "stay": []})
+
+
+def thrash(gm, dice, count):
+    tracker = gm.tracker
+    for _ in range(count):
+        tracker.key(dice.choice(KEYS))
+        if dice.random() < 0.03:
+            gm.size = dice.choice(SIZES)
+        assert len(tracker.draw(*gm.size)) == gm.size[1]
+    assert tracker.file is None or gm.saved == tracker.history
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_from_the_main_screen(seed):
+    i18n.set_language(i18n.LANGUAGES[seed % 2])
+    thrash(GM(demo_file()), random.Random(seed), 600)
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_from_each_modal(name):
+    thrash(SCENES[name].gm().type(SCENES[name].opening), random.Random(name), 40)
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_any_modal_survives_a_change_from_outside(name):
+    gm = SCENES[name].gm().type(SCENES[name].opening)
+    for command in OUTSIDE if gm.tracker.file else ():
+        other = type(gm.tracker.file)(gm.tracker.file.path)
+        if command["do"] != "undo" or other.history.undo:
+            apply(other, command)
+            assert gm.tracker.poll()
+            assert "changed from outside" in gm.screen
+    thrash(gm, random.Random(name), 10)

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.tui.scenes import AT_ONCE, SCENES
+from tui import i18n
+from tui.app import TrackerApp
+from tui.tracker import Tracker
+
+EVERY = SCENES | AT_ONCE
+IN_FRENCH = ("cast_dice", "attack", "player_rolls", "summon", "edit_sheet", "help", "encounters", "log")
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_playing_by_keys(name):
+    scene = EVERY[name]
+    gm = scene.gm()
+    gm.press(scene.opening + scene.closing)
+    logged = gm.last_line if gm.tracker.file and gm.saved.log else ""
+    assert scene.expected in logged or (scene.expected in gm.screen and not commits(gm))
+
+
+def commits(gm):
+    """Whether a preview is open, whose words would prove nothing about the save."""
+    return getattr(gm.tracker.views[-1], "command", None) is not None
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_snapshot(name, snap_compare):
+    scene = SCENES[name]
+    assert snap_compare(TrackerApp(scene.gm().type(scene.opening).tracker))
+
+
+@pytest.mark.parametrize("name", IN_FRENCH)
+def test_snapshot_in_french(name, snap_compare):
+    i18n.set_language("fr")
+    scene = SCENES[name]
+    assert snap_compare(TrackerApp(scene.gm().type(scene.opening).tracker))
+
+
+def test_every_action_has_a_scene():
+    tracker = Tracker(None)
+    actions = {*tracker.keymap.by_id, *tracker.list_keymap.by_id}
+    assert actions - EVERY.keys() == {"quit", "leave"}
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_escape_leaves_any_modal_with_nothing_changed(name):
+    scene = SCENES[name]
+    gm = scene.gm()
+    path = gm.tracker.file.path
+    before = path.read_bytes()
+    gm.type(scene.opening + "⎋" * 4)
+    assert not gm.in_modal
+    assert name == "restore" or path.read_bytes() == before

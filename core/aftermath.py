@@ -13,6 +13,7 @@ from core.magic.casting import casting_id
 from core.magic.defense import refreshed
 from core.play import Command, Play, Refused, fresh_id, refuse
 from core.settle import leave
+from core.spirits.presence import series_of
 
 
 def _off_the_clock(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
@@ -135,8 +136,13 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
                 ritual = replace(goal.casting, id=casting_id(play, None, goal.casting.id))
                 goal = replace(goal, casting=ritual)
             c = replace(c, work=replace(c.work, goal=goal))
-        twin = play.combatants.get(id)
-        joined, turn_round = (twin.joined, twin.turn_round) if twin else (next_joined(play), 0)
-        play.put(replace(c, id=id, joined=joined, turn_round=turn_round))
-        if c.number > here.numbers.get(c.sheet.name, 0):
-            play.set(numbers=here.numbers | {c.sheet.name: c.number})
+        if twin := play.combatants.get(id):  # they take over the twin's place in the round
+            kept = "joined", "turn_round", "delayed", "action_round", "points_round", "points_spent"
+            play.put(replace(c, id=id, **{field: getattr(twin, field) for field in kept}))
+        else:
+            play.put(replace(c, id=id, joined=next_joined(play)))
+        series, number = (
+            (series_of(c.spirit), c.number or 1) if c.spirit else (c.sheet.name, c.number)
+        )
+        if number > here.numbers.get(series, 0):
+            play.set(numbers=here.numbers | {series: number})

@@ -44,7 +44,7 @@ def resolve(
 ) -> Outcome | Refusal:
     """Play one command. `library` supplies the GM's spells and traditions that are not here yet."""
     try:
-        # msgspec checks limits only when decoding, and a command built in Python must meet them too.
+        # msgspec checks limits only on decoding, and commands built in Python must meet them too.
         command = convert(to_builtins(command), type(command))
     except ValidationError as error:
         return Refusal(reason("invalid", detail=str(error)))
@@ -58,6 +58,8 @@ def resolve(
         return Refusal(refused.reason, tuple(play.rolls), tuple(play.budgets))
     for key in sorted(choices.keys() - {roll.key for roll in play.rolls}):
         play.warn("no_such_roll", key=key)
+    if any(choice.edge or choice.buy for choice in choices.values()):
+        play.stakes = None  # the odds are those of plain dice
     return Outcome(
         replace(play.encounter, step=encounter.step + 1), tuple(play.events), tuple(play.warnings),
         tuple(play.rolls), tuple(play.budgets), play.stakes,

@@ -1,21 +1,36 @@
 """Conditions: prone, surprised, and whatever the GM writes."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from core.encounter import Condition
+from core.encounter import Combatant, Condition
 from core.limits import Name, Signed
 from core.play import Command, Play, refuse
 
 
-def afflict(play: Play, id: str, condition: Condition) -> None:
-    """A condition replaces one of the same name."""
-    c = play.get(id)
-    others = tuple(other for other in c.conditions if other.name != condition.name)
-    play.change(id, conditions=(*others, condition))
+def _tell(play: Play, bearers: Sequence[Combatant], condition: Condition) -> None:
+    who = bearers[0] if len(bearers) == 1 else bearers
     if condition.modifier:
-        play.log("condition_modifier", who=c, condition=condition.term, modifier=condition.modifier)
+        play.log(
+            "condition_modifier", who=who, condition=condition.term, modifier=condition.modifier
+        )
     else:
-        play.log("condition", who=c, condition=condition.term)
+        play.log("condition", who=who, condition=condition.term)
+
+
+def _bear(play: Play, c: Combatant, condition: Condition) -> None:
+    """A condition replaces one of the same name."""
+    others = tuple(other for other in c.conditions if other.name != condition.name)
+    play.change(c.id, conditions=(*others, condition))
+
+
+def afflict(play: Play, id: str, condition: Condition) -> None:
+    """A condition that a rule imposes. A weaker one does not lift a stronger."""
+    c = play.get(id)
+    same = (held for held in c.conditions if held.kind == condition.kind)
+    if not any(abs(held.modifier) > abs(condition.modifier) for held in same):
+        _bear(play, c, condition)
+        _tell(play, [c], condition)
 
 
 def lift(play: Play, id: str, condition: Condition) -> None:
@@ -33,10 +48,11 @@ def lift_tied_to(play: Play, id: str, moment: Literal["start", "end"] | None = N
 
 
 def lift_surprise(play: Play) -> None:
-    for c in play.encounter.everyone():
-        for condition in c.conditions:
-            if condition.kind == "surprised":
-                lift(play, c.id, condition)
+    surprised = [c for c in play.encounter.everyone() if c.has("surprised")]
+    for c in surprised:
+        play.change(c.id, conditions=tuple(one for one in c.conditions if one.kind != "surprised"))
+    if surprised:
+        play.log("condition_ended", who=surprised, condition=Condition("surprised").term)
 
 
 class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
@@ -57,8 +73,10 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
                 condition = Condition(kind, "", self.modifier, until, self.ends)
             case text:
                 condition = Condition("custom", text, self.modifier, until, self.ends)
-        for c in play.get_all(self.targets):
-            afflict(play, c.id, condition)
+        bearers = play.get_all(self.targets)
+        for c in bearers:
+            _bear(play, c, condition)
+        _tell(play, bearers, condition)
 
 
 class Lift(Command, frozen=True, kw_only=True, tag="lift"):

@@ -63,7 +63,7 @@ def _log_edits(play: Play, c: Combatant, edits: Iterator[tuple[Term, Fact, Fact]
 
 
 class Edit(Command, frozen=True, kw_only=True, tag="edit"):
-    """Set any of these on a combatant. `edge` is the points left; `rounds`, those in each weapon."""
+    """Set any of these on someone. `edge` is the points left; `rounds`, those in each weapon."""
 
     target: Name
     sheet: Sheet | None = None

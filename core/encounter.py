@@ -106,6 +106,10 @@ class Spirit(Value, frozen=True):
     def banished(self) -> bool:
         return self.banished_until is not None
 
+    def serves(self, id: str) -> bool:
+        """A newcomer may have the id of a master who left."""
+        return self.master == id and not self.master_left
+
 
 class Goal(Value, frozen=True, tag_field="kind", tag=str.lower):
     """Base of what a long work brings about."""

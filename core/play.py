@@ -61,7 +61,7 @@ class Budget(Struct, frozen=True):
         """The split that cancels the most Drain while the action still works."""
         spare = max(0, self.net - self.needed)
         drain = min(self.dv, spare)
-        return Spend(drain, min(time, spare - drain))
+        return Spend(drain, min(time, self.time - 1, spare - drain))
 
 
 class Outcome(Struct, frozen=True):

@@ -79,7 +79,7 @@ def players_view(encounter: Encounter, sides: Collection[str]) -> PlayersView:
         c = relink(replace(c, conditions=(), work=None), ids.get)
         plain = (held for held in encounter.combatants[c.id].conditions if not held.until)
         conditions = tuple(held for held in plain if held.kind != "custom")
-        spirit = c.spirit and replace(c.spirit, task=None)
+        spirit = c.spirit and replace(c.spirit, task=None, master=ids.get(c.spirit.master, "?"))
         return replace(c, note="", conditions=conditions, spirit=spirit)
 
     own = {id: public(encounter.combatants[id]) for id in ids}

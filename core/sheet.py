@@ -23,7 +23,7 @@ class Affinity(Value, frozen=True):
 
 
 class Sheet(Value, frozen=True):
-    """`player` marks those who roll their own dice. A weapon is an armory id, or its own numbers."""
+    """`player` marks those who roll their own dice. A weapon is an armory id or its numbers."""
 
     name: Label
     agility: Positive

@@ -65,7 +65,7 @@ def _drain(play: Play, id: str, work: Work) -> None:
 def _bind(play: Play, c: Combatant, goal: Binding) -> None:
     held = play.combatants.get(goal.spirit or "")
     spirit = held and held.spirit
-    if not (held and spirit and goal.services) or spirit.banished or spirit.master != c.id:
+    if not (held and spirit and goal.services) or spirit.banished or not spirit.serves(c.id):
         play.log("work_failed", who=c, work=Term("work", "binding"))
         return
     services = spirit.services + goal.services

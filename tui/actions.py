@@ -54,7 +54,8 @@ def _on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:
 
 
 def _fold(desk: Desk) -> None:
-    desk.folded = not _board(desk).layout.folded
+    """Switch to the other look, then back to folding by the room there is."""
+    desk.folded = not _board(desk).layout.folded if desk.folded is None else None
 
 
 def _view_sheet(desk: Desk) -> None:
@@ -129,7 +130,8 @@ ACTIONS: Sections = {
         A("ritual", "m r", N_("Ritual"), casting.ritual, needs.skill("rituals")),
         A("finish", "m f", N_("Finish a long work now"), sustaining.finish, needs.work),
         A("abandon", "m a", N_("Abandon a long work"), sustaining.abandon, needs.work),
-        A("declare_spell", "m n", N_("Declare a running spell"), sustaining.declare, needs.magician),
+        A("declare_spell", "m n", N_("Declare a running spell"), sustaining.declare,
+          needs.magician),
         A("edit_spell", "m e", N_("Edit a running spell"), sustaining.edit, needs.spell),
         A("design", "m w", N_("Design a spell"), design.spell),
         A("research", "m o", N_("Write a formula"), design.research, needs.awake),
@@ -172,7 +174,8 @@ ACTIONS: Sections = {
         A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.someone),
         A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn), needs.someone),
         A("save_sheet", "p s", N_("Save to the library"), recruiting.save, needs.someone),
-        A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget, needs.own_sheets),
+        A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget,
+          needs.own_sheets),
     ),
     N_("Encounter"): (
         A("log", "l", N_("Open the log"), lambda desk: desk.push(Log(desk)), None, N_("log")),

@@ -16,6 +16,14 @@ _LONE_ESCAPE = re.compile(r"\x1b(?!\[|O[A-Z]|O\Z)")
 
 
 class SshDriver(LinuxDriver):
+    def _get_terminal_size(self) -> tuple[int, int]:
+        """Textual asks standard output and $LINES, which may be redirected or out of date."""
+        try:
+            columns, rows = os.get_terminal_size(self.fileno)
+        except OSError:
+            columns = rows = 0
+        return columns or 80, rows or 24
+
     def _read(self, seconds: float) -> bytes | None:
         if not select.select([self.fileno], [], [], seconds)[0]:
             return None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.encounter import Casting, Combatant, Encounter
-from core.magic.spell import Concealment, Effect, Modifier, Relief, Spell
+from core.magic.spell import Antitoxin, Concealment, Effect, Modifier, Relief, Spell
 from core.monitors import raw_wound_modifier
 
 
@@ -19,7 +19,7 @@ def auras(encounter: Encounter, id: str) -> list[Aura]:
     for casting in encounter.sustained():
         spell = encounter.spell(casting.spell)
         on_caster = isinstance(spell.effect, Modifier) and spell.effect.on_caster
-        key = spell.id, casting.toxin
+        key = spell.id, casting.toxin if isinstance(spell.effect, Antitoxin) else 0
         for reach in casting.reaches:
             bearer = casting.caster if on_caster else reach.target
             if bearer == id and (

@@ -114,14 +114,22 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         made = roll(play, c, "cast", base, self.hits, self.modifier, (*modifiers, mentor))
         contests = [self._contest(play, spell, made, t) for t in self.targets or (Target(),)]
         play.stakes = Stakes(
-            made.size, tuple(_obstacle(play, spell, contest) for contest in contests),
-            _gain(spell), self.overcast, most_net(play, made), dv=dv, drops_at=boxes_left(c, "stun"),
-        )  # fmt: skip
+            made.size,
+            tuple(_obstacle(play, spell, contest) for contest in contests),
+            _gain(spell),
+            self.overcast,
+            most_net(play, made),
+            dv=dv,
+            drops_at=boxes_left(c, "stun"),
+        )
 
         reached = [contest for contest in contests if contest.reached]
         held = [contest for contest in reached if contest.spare >= self.spend.total]
         strongest = max((contest.reach(self.spend.total).successes for contest in held), default=0)
-        counters = [roll_counter(play, one, "counter", dv, strongest) for one in self.counters]
+        counters = []
+        for counter in self.counters:
+            counters.append(roll_counter(play, counter, "counter", dv, strongest))
+            strongest -= counters[-1].kept
         net = max((contest.net for contest in reached), default=0)
         needed = net - _spare(spell, reached, sum(counter.kept for counter in counters))
         budget = Budget(made.key, net, dv, needed=needed, time=hours, unit="hours")
@@ -132,8 +140,8 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         reaches = tuple(_footing(play, spell, one, self.spend.total) for one in held)
         toxin = self.rating if isinstance(spell.effect, fx.Antitoxin) else 0
         casting = Casting(id, spell.id, c.id, dv, reaches, play.encounter.step, toxin or 0)
-        for counter in counters:
-            casting = unweave(play, casting, counter)
+        for unweaving in counters:
+            casting = unweave(play, casting, unweaving)
         for reach in casting.reaches:
             if not reach.successes and spell.needs_successes:
                 target = play.combatants.get(reach.target, NOBODY)

@@ -88,7 +88,7 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
             called, spirit = present(play, self.spirit)
             if not spirit.banished:
                 refuse("not_banished", spirit=called)
-            if spirit.master == c.id:
+            if spirit.serves(c.id):
                 refuse("former_master", who=c, spirit=called)
             return called, 1
         if self.spirit or not (self.type and self.force):
@@ -154,7 +154,7 @@ class Bind(Conjuring, frozen=True, kw_only=True, tag="bind"):
         c = trained(play, self.caster, "binding")
         check_idle(c)
         target, spirit = serving(play, self.spirit)
-        if spirit.master != c.id:
+        if not spirit.serves(c.id):
             refuse("not_its_master", who=c, spirit=target)
         _check_totem(c, spirit.type)
         play.log("binds", who=c, spirit=target)

@@ -43,13 +43,18 @@ def tether(spirit: Spirit) -> tuple[Literal["order", "domain", "summoner", "plac
     return "place", spirit.force * 50
 
 
+def series_of(spirit: Spirit) -> str:
+    """The key under which look-alike spirits are numbered. No name can hold a tab."""
+    return f"{spirit.type}\t{spirit.force}"
+
+
 def arrive(play: Play, id: str, spirit: Spirit, beside: Combatant) -> Combatant:
     """Join `beside`'s side, hidden if they are. A banished spirit stays as hurt as it was."""
     spirit = with_expiry(play.encounter, spirit)
     if id in play.combatants:
         c = play.change(id, spirit=spirit, side=beside.side)
     else:
-        number = next_number(play, f"{spirit.type}\t{spirit.force}")
+        number = next_number(play, series_of(spirit))
         c = join(
             play, id, beside.side, spirit_sheet(spirit.force), spirit=spirit,
             hidden=beside.hidden or beside.reserve, number=number if number > 1 else 0,

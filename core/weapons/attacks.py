@@ -101,7 +101,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         people = play.get_all([target.id for target in self.targets])
         if bool(people) == bool(self.barrier):
             refuse("target_or_barrier" if people else "no_target")
-        if c in people and not weapon.blast:
+        if any(person.id == c.id for person in people) and not weapon.blast:
             refuse("attacks_self", who=c)
         passes = c.sheet.passes
         most = (1 + passes if weapon.modes else 2 * passes) if self.tornado else 1
@@ -125,7 +125,12 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             reload(play, c.id, weapon)
         modifiers = [part("reach", weapon.reach)]
         if mode:
-            fire(play, c.id, weapon, ROUNDS_FIRED[mode] * (len(people) if self.tornado else 1))
+            fire(
+                play,
+                c.id,
+                weapon,
+                ROUNDS_FIRED[mode] * (max(1, len(people)) if self.tornado else 1),
+            )
             wary = [
                 held.modifier
                 for t in people

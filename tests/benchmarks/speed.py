@@ -3,6 +3,7 @@
 python -m tests.benchmarks.speed
 """
 
+import compileall
 import os
 import re
 import sys
@@ -12,6 +13,9 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import core
+import saves
+import tui
 from core.damage import Heal
 from core.magic.casting import Cast
 from core.magic.targeting import Target
@@ -46,7 +50,9 @@ def fight(path, combatants, steps):
         step = history.play(cycle[index % len(cycle)])
         assert isinstance(step, Step), step
         history = step.history
-    return EncounterFile.create(path, history.play(GiveTurn(target="elsa")).history).path.read_bytes()
+    return EncounterFile.create(
+        path, history.play(GiveTurn(target="elsa")).history
+    ).path.read_bytes()
 
 
 def paint(terminal, since):
@@ -70,7 +76,9 @@ def start(samples, name, *command):
     terminal = Terminal(*command)
     while b"help" not in terminal.output:
         assert terminal.read(10), terminal.output
-    samples[f"{name} first paint"].append(((time.perf_counter() - since) * 1000, len(terminal.output)))
+    samples[f"{name} first paint"].append(
+        ((time.perf_counter() - since) * 1000, len(terminal.output))
+    )
     terminal.drain(0.3)
     return terminal
 
@@ -119,20 +127,28 @@ def report(samples):
         ("Large fight: first paint", "large first paint", "usual first paint", 1.3),
     ):
         ratio = ms[name] / ms[base]
-        print(f"{label:30}{ms[name]:7.1f} ms {size[name]:6.0f} B  {ratio:.2f} × {base} (target {target})")
+        print(
+            f"{label:30}{ms[name]:7.1f} ms {size[name]:6.0f} B",
+            f"{ratio:5.2f} × {base} (target {target})",
+        )
     print(f"Idle: {max(count for _, count in samples['idle'])} bytes in 2 s")
-    print("Peak memory:", ", ".join(f"{n} {ms[f'{n} memory']:.0f} MiB" for n in ("empty", "usual", "large")))
+    print(
+        "Peak memory:",
+        ", ".join(f"{n} {ms[f'{n} memory']:.0f} MiB" for n in ("empty", "usual", "large")),
+    )
 
 
 def main():
+    for package in (core, saves, tui):  # as installing does
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"SR54_HOME": folder, "LANGUAGE": "en"}
         usual, large = Path(folder, "usual.json"), Path(folder, "large.json")
-        saves = {usual: fight(usual, 12, 500), large: fight(large, 120, 5000)}
-        print("Saves:", ", ".join(f"{len(data) / 1e6:.2f} MB" for data in saves.values()))
+        files = {usual: fight(usual, 12, 500), large: fight(large, 120, 5000)}
+        print("Saves:", ", ".join(f"{len(data) / 1e6:.2f} MB" for data in files.values()))
         samples = defaultdict(list)
         for _ in range(RUNS):
-            for path, data in saves.items():
+            for path, data in files.items():
                 path.write_bytes(data)
             one_run(samples, usual, large)
         report(samples)

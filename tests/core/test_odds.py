@@ -167,10 +167,7 @@ def test_the_odds_are_those_of_playing_every_roll(table, action, capped):
     assert found | ({} if gain else {"gain": 0}) == wanted
 
 
-def test_the_odds_count_the_sixes_of_edge_dice():
-    table = Table("elsa")
+def test_no_odds_are_given_for_a_roll_with_edge():
     choice = {"test:elsa": {"edge": "dice"}}
-    played = table.do("roll", who="elsa", attribute="agility", threshold=2, rolls=choice)
-    # A six is a hit and rolls again; beyond two hits it makes no difference here.
-    lucky = icepool.Die([0, 0, 0, 0, 1, 1 + HIT])
-    assert odds(played.outcome.stakes).works == chance(HIT + lucky >= 2)
+    played = Table("elsa").do("roll", who="elsa", attribute="agility", rolls=choice)
+    assert played.outcome.stakes is None

@@ -164,6 +164,12 @@ def test_suppressive_fire_hinders_until_the_shooters_next_turn(table):
     assert table.pool("paul", "agility", "pistols") == 8
 
 
+def test_weaker_suppression_does_not_lift_heavier(table):
+    for hits in (4, 2):
+        table.attack("assault_rifle", at("paul", 9), suppress=True, hits=hits)
+    assert [held.modifier for held in table.state.combatants["paul"].conditions] == [-3]
+
+
 def test_suppressive_fire_needs_full_auto_and_a_hit(table):
     assert refusal(table, "submachine_gun", suppress=True) == "no_such_mode"
     assert refusal(table, "assault_rifle", suppress=True, mode="burst") == "no_such_mode"

@@ -28,7 +28,9 @@ def encoded(script):
 class Screen(pyte.Screen):
     def __getattribute__(self, name):
         # pyte takes the kitty keyboard request for a restore of the cursor.
-        return (lambda *_, **__: None) if name == "restore_cursor" else super().__getattribute__(name)
+        return (
+            (lambda *_, **__: None) if name == "restore_cursor" else super().__getattribute__(name)
+        )
 
 
 class Terminal:
@@ -38,16 +40,23 @@ class Terminal:
         self.stream = pyte.ByteStream(self.screen)
         self.output, self._shown = b"", 0
         self.resize(*size)
-        inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "COLORTERM")}
+        inherited = {
+            k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "COLORTERM")
+        }
 
         def take_terminal():
             if controlling:
                 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
         self.process = subprocess.Popen(
-            list(map(str, command)), stdin=slave, stdout=slave, stderr=slave, start_new_session=True,
-            preexec_fn=take_terminal, env=inherited | {"TERM": "xterm-256color"} | (env or {}),
-        )  # fmt: skip
+            list(map(str, command)),
+            stdin=slave,
+            stdout=slave,
+            stderr=slave,
+            start_new_session=True,
+            preexec_fn=take_terminal,
+            env=inherited | {"TERM": "xterm-256color"} | (env or {}),
+        )
         os.close(slave)
 
     def __enter__(self):

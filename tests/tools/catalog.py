@@ -3,11 +3,11 @@
 python -m tests.tools.catalog
 """
 
+import ast
 from io import BytesIO
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -21,7 +21,6 @@ from tui.words.terms import TERMS
 SOURCE = Path(tui.__file__).parent
 PO = SOURCE / "locale/fr/LC_MESSAGES/sr54.po"
 MO = PO.with_suffix(".mo")
-KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
 
 # What click itself says when it shows help or refuses arguments
 CLICK = (
@@ -36,6 +35,20 @@ CLICK = (
 )  # fmt: skip
 
 
+def _marked(path):
+    """Read from the syntax tree, since Babel's extractor misses calls inside f-strings."""
+    calls = [n for n in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(n, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        texts = [arg.value for arg in call.args if isinstance(arg, ast.Constant)]
+        match getattr(call.func, "id", None), texts:
+            case "_" | "N_", [message]:
+                yield None, message
+            case "ngettext", [singular, plural]:
+                yield None, (singular, plural)
+            case "pgettext", [context, message]:
+                yield context, message
+
+
 def messages():
     """Every (context, message) that the product can ask for."""
     for context, table in TERMS.items():
@@ -45,9 +58,7 @@ def messages():
         yield from ((None, s if isinstance(s, str) else s[1:]) for s in table.values())
     yield from ((None, text) for texts in RULES.values() for text in texts)
     for path in sorted(SOURCE.rglob("*.py")):
-        for _, message, _, context in extract_from_file("python", path, KEYWORDS):
-            if message and None not in (message if isinstance(message, tuple) else ()):
-                yield context, message
+        yield from _marked(path)
     yield from ((None, message) for message in CLICK)
 
 

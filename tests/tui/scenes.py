@@ -21,7 +21,12 @@ def turn(id):
 
 
 def running(spell, **successes):
-    return {"do": "declare_spell", "caster": "elsa", "spell": spell, "successes": successes or {"": 3}}
+    return {
+        "do": "declare_spell",
+        "caster": "elsa",
+        "spell": spell,
+        "successes": successes or {"": 3},
+    }
 
 
 ELSA, HEX = (turn("elsa"),), (turn("hex"),)
@@ -37,7 +42,15 @@ IDLE = ({"do": "complete", "spirit": "fire"},)
 DYING = ({"do": "damage", "target": "paul", "boxes": 12},)
 HURT = ({"do": "damage", "target": "ni", "boxes": 5},)
 PRONE = ({"do": "condition", "targets": ["ni"], "name": "prone"},)
-RIFLE = {"id": "ar", "name": "AK", "skill": "rifles", "damage": 8, "modes": ["burst", "full"], "range": 500, "rounds": 35}
+RIFLE = {
+    "id": "ar",
+    "name": "AK",
+    "skill": "rifles",
+    "damage": 8,
+    "modes": ["burst", "full"],
+    "range": 500,
+    "rounds": 35,
+}
 ARMED = ({"do": "weapon", "target": "ni", "weapon": RIFLE}, turn("ni"))
 TWO_DELAY = ({"do": "delay"}, {"do": "delay"})
 
@@ -58,7 +71,7 @@ SCENES = {
     "roll": Scene("r perc ⇥⇥ ni⏎", "⏎ 5⏎", "Brick, Perception: 5 hits, threshold 8: failure."),
     "bare_pool": Scene("r ⏎ 6⏎ 3", "⏎", "Brick, pool: 3 hits, threshold 1: good success."),
     "condition": Scene("k blinded ⇥ -2 ⇥ ni⏎", "⏎", "Brick: blinded (−2)."),
-    "lift": Scene("K", "⏎", "Ni: prone ends.", PRONE),
+    "lift": Scene("K", "⏎", "Ni: no longer prone.", PRONE),
     "surprise": Scene("bs run", "⏎", "Elsamilie: surprised."),
     "edge": Scene("↓↓↓ be", "⏎", "Paul Miller is stable.", DYING),
     "first_aid": Scene("bf ⏎ 2", "⏎", "Paul Miller is stable.", DYING),

@@ -51,7 +51,9 @@ def test_no_sentence_guesses_at_a_gender_or_an_elision():
 )
 def test_plurals(boxes, expected):
     i18n.set_language("fr")
-    said = Event("marked", {"who": Who("ni", "Ni"), "boxes": boxes, "kind": Term("kind", "physical")})
+    said = Event(
+        "marked", {"who": Who("ni", "Ni"), "boxes": boxes, "kind": Term("kind", "physical")}
+    )
     assert happened(said) == expected
 
 

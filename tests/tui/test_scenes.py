@@ -6,7 +6,16 @@ from tui.app import TrackerApp
 from tui.tracker import Tracker
 
 EVERY = SCENES | AT_ONCE
-IN_FRENCH = ("cast_dice", "attack", "player_rolls", "summon", "edit_sheet", "help", "encounters", "log")
+IN_FRENCH = (
+    "cast_dice",
+    "attack",
+    "player_rolls",
+    "summon",
+    "edit_sheet",
+    "help",
+    "encounters",
+    "log",
+)
 
 
 @pytest.mark.parametrize("name", EVERY)

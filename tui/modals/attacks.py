@@ -192,9 +192,16 @@ class AttackDraft:
 
     def open(self) -> Form:
         return rolled_form(
-            self.desk, _("Attack"), self.fields, self.command, "attacks", dial=self.choice,
-            info=lambda: [f"{term(self.weapon.term)} · {status.weapon(self.attacker.who, self.weapon)}"],
-        )  # fmt: skip
+            self.desk,
+            _("Attack"),
+            self.fields,
+            self.command,
+            "attacks",
+            dial=self.choice,
+            info=lambda: [
+                f"{term(self.weapon.term)} · {status.weapon(self.attacker.who, self.weapon)}"
+            ],
+        )
 
 
 def attack(desk: Desk) -> None:

@@ -42,7 +42,8 @@ class DiceStep(View):
         self.choices: dict[str, Choice] = {}
         self.spends: dict[str, Spend] = {}
         self.at, self._typed, self._height = 0, "", 0
-        self._last: tuple[History, Rolled, Step | Refusal] | None = None
+        self._step: Step | Refusal | None = None
+        self._resolved_on: History | None = None  # None once the draft has changed
 
     def open(self) -> None:
         self.desk.push(self)
@@ -65,10 +66,9 @@ class DiceStep(View):
 
     def step(self) -> Step | Refusal:
         """The draft resolved. A split that the dice no longer pay for shrinks until they do."""
-        wanted = self._draft(self.spends)
-        if self._last and self._last[0] is self.desk.history and self._last[1] == wanted:
-            return self._last[2]
-        spends, step = dict(self.spends), self.desk.preview(wanted)
+        if self._step and self._resolved_on is self.desk.history:
+            return self._step
+        spends, step = dict(self.spends), self.desk.preview(self._draft(self.spends))
         while isinstance(step, Refusal):
             fitting = spends | {
                 b.key: b.clamped(spends[b.key]) for b in step.budgets if b.key in spends
@@ -76,9 +76,9 @@ class DiceStep(View):
             if fitting == spends:
                 break
             spends, step = fitting, self.desk.preview(self._draft(fitting))
-        if isinstance(step, Refusal) and not step.rolls and self._last:
-            step = replace(step, rolls=self._result(self._last[2]).rolls)  # keep the rows in view
-        self._last = self.desk.history, wanted, step
+        if isinstance(step, Refusal) and not step.rolls and self._step:
+            step = replace(step, rolls=self._result(self._step).rolls)  # keep the rows in view
+        self._step, self._resolved_on = step, self.desk.history
         return step
 
     @staticmethod
@@ -113,11 +113,12 @@ class DiceStep(View):
 
     def seek_player(self) -> None:
         """Go to the first roll that waits for a player's hits."""
-        self._typed = ""
+        self._typed, self._resolved_on = "", None
         self.at = next((i for i, row in enumerate(self.rows()) if self._awaits(row.roll)), self.at)
 
     def choose(self, roll: Roll, **changes: Any) -> None:
         self.choices[roll.key] = replace(self.choices.get(roll.key, Choice()), **changes)
+        self._resolved_on = None
         if "hits" not in changes or changes["hits"] is None:
             self._typed = ""
 
@@ -197,6 +198,7 @@ class DiceStep(View):
                 self._type(row.roll, key)
         elif hotkey := next((hot for hot in self._keys() if hot.key == key), None):
             hotkey.run()
+        self._resolved_on = None
 
     def _enter(self) -> None:
         step = self.step()

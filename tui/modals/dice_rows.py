@@ -1,10 +1,25 @@
 """The lines of the dice step: a roll, a tick-box, and the split of net hits."""
 
+import re
+
 from core.dice import Roll
 from core.play import Budget, Spend
 from core.pools import Part
 from tui.i18n import _, ngettext
-from tui.text import CAUTION, CURSOR, PLAIN, QUIET, STRONG, Line, fit, joined, line, width, wrap
+from tui.text import (
+    CAUTION,
+    CURSOR,
+    PLAIN,
+    QUIET,
+    STRONG,
+    Line,
+    fit,
+    flow,
+    joined,
+    line,
+    width,
+    wrap,
+)
 from tui.words import sentences
 from tui.words.terms import name, signed, term
 
@@ -28,13 +43,16 @@ def roll(made: Roll, awaited: bool, here: bool, names: int, cells: int) -> list[
         tail = sentences.faces(made) + line((" → ", QUIET)) + fit(count, column)
     head = line(_mark(here), fit(line((name(made.who), STRONG)), names), " ")
     room = cells - width(tail) - 1
-    text = head + line(sentences.pool_sum(made))
-    if width(text) > room:
-        text = head + line(sentences.pool_sum(made, short=True))
-    lines = wrap(text, room if room > cells // 2 else cells, names + 2)
-    if width(lines[0]) > room:
-        return [*lines, *wrap(tail, cells)]
-    return [fit(lines[0], room + 1) + tail, *lines[1:]]
+    total = sentences.pool_sum(made)
+    if width(head + line(total)) > room:
+        total = sentences.pool_sum(made, short=True)
+    terms = [line(text) for text in re.split(" (?=[+−] )", total)]
+    beside = room - width(head) >= max(map(width, terms))
+    first, *rest = flow(terms, (room if beside else cells) - width(head), 1)
+    rest = [line(" " * width(head)) + row for row in rest]
+    if beside:
+        return [fit(head + first, room + 1) + tail, *rest]
+    return [head + first, *rest, *wrap(tail, cells)]
 
 
 def offer(situation: Part, ticked: bool, here: bool, names: int) -> Line:

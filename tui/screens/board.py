@@ -2,6 +2,7 @@
 
 from core.encounter import Combatant, Encounter
 from core.initiative import up_next
+from core.limits import MOST_COMBATANTS
 from core.sheet import MAGIC_SKILLS
 from tui.desk import Desk
 from tui.i18n import _
@@ -30,12 +31,9 @@ class Layout:
 
         room = rows - 2
         magic = min(len(self.magic), 6) + bool(self.magic)
-        self.rows = self.roster.rows(fold_groups=False, fold_dead=folded is not False)
-        self.folded = (
-            len(self.rows) + magic + (2 if self.wide else 4) > room if folded is None else folded
-        )
-        if self.folded:
-            self.rows = self.roster.rows(fold_groups=True, fold_dead=True)
+        wanted = {None: room - magic - (2 if self.wide else 4), True: 0, False: MOST_COMBATANTS}
+        self.rows = self.roster.rows(wanted[folded], fold_dead=folded is not False)
+        self.folded = folded or any(len(row) > 1 and not row[0].dead for row in self.rows)
         # The roster comes first, then a line of log, the magic, the selected row, and more log.
         least = LEAST_PANEL_ROWS if room > 3 * LEAST_PANEL_ROWS else 0
         self.roster_rows = min(len(self.rows), max(0, room - least))

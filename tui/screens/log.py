@@ -64,9 +64,15 @@ class Log(View):
             )
 
         ask(
-            desk, _("Undo back to before this line"), [], lambda: Undo(steps=steps), "undo",
-            info=lambda: [question], check=moved_on, done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
-        )  # fmt: skip
+            desk,
+            _("Undo back to before this line"),
+            [],
+            lambda: Undo(steps=steps),
+            "undo",
+            info=lambda: [question],
+            check=moved_on,
+            done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
+        )
 
     def hints(self) -> list[Hint]:
         return [

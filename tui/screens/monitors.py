@@ -35,6 +35,15 @@ def stun_bar(c: Combatant) -> Line:
 
 def legend() -> Line:
     return line(
-        (PHYSICAL_BOX, PHYSICAL), " ", _("physical box"), "   ", (STUN_BOX, STUN), " ", _("stun box"),
-        "   ", (DRAIN_BOX, MAGIC), " ", _("physical box from Drain"),
-    )  # fmt: skip
+        (PHYSICAL_BOX, PHYSICAL),
+        " ",
+        _("physical box"),
+        "   ",
+        (STUN_BOX, STUN),
+        " ",
+        _("stun box"),
+        "   ",
+        (DRAIN_BOX, MAGIC),
+        " ",
+        _("physical box from Drain"),
+    )

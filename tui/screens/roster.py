@@ -60,14 +60,25 @@ class Roster:
             sides[side] = letter, SIDES[len(sides) % len(SIDES)]
         return sides
 
-    def rows(self, *, fold_groups: bool, fold_dead: bool) -> list[Row]:
+    def rows(self, room: int, *, fold_dead: bool) -> list[Row]:
+        """Groups fold, the largest first, until the rows fit in `room`."""
+
         def group(c: Combatant) -> object:
-            grouped = fold_groups and c.number and not c.spirit
+            grouped = c.number and not c.spirit
             return (c.side, c.sheet.name, c.reserve, initiative(c)) if grouped else c.id
 
         dead = tuple(c for c in self.cast if c.dead and fold_dead)
-        living = (c for c in self.cast if not (c.dead and fold_dead))
-        return [tuple(run) for _key, run in groupby(living, group)] + ([dead] if dead else [])
+        living = [c for c in self.cast if not (c.dead and fold_dead)]
+        groups = [tuple(run) for _key, run in groupby(living, group)]
+        excess, folded = len(living) + bool(dead) - room, set()
+        for members in sorted(groups, key=len, reverse=True):
+            if excess > 0:
+                folded.add(members[0].id)
+                excess -= len(members) - 1
+        rows: list[Row] = []
+        for members in groups:
+            rows += [members] if members[0].id in folded else [(c,) for c in members]
+        return rows + ([dead] if dead else [])
 
     def heading(self) -> Line:
         cells = (
@@ -124,13 +135,21 @@ class Roster:
 
     def monitors(self, c: Combatant) -> Line:
         encounter = self.encounter
-        modifier, dice = wound_modifier(encounter, c), defense_dice(encounter, c)
-        covered = dice or protectors(encounter, c.id)
+        modifier, dice = 0 if c.dead else wound_modifier(encounter, c), defense_dice(encounter, c)
+        covered = (dice or protectors(encounter, c.id)) and not c.dead
         return line(
-            fit(physical_bar(c), self.physical), " ", fit(stun_bar(c), self.stun), " ",
-            fit(line((signed(modifier) * bool(modifier), DANGER if modifier < -1 else CAUTION)), 3, right=True),
-            fit(line((str(dice) * bool(covered), MAGIC if dice else QUIET)), 4, right=True), "  ",
-        )  # fmt: skip
+            fit(physical_bar(c), self.physical),
+            " ",
+            fit(stun_bar(c), self.stun),
+            " ",
+            fit(
+                line((signed(modifier) * bool(modifier), DANGER if modifier < -1 else CAUTION)),
+                3,
+                right=True,
+            ),
+            fit(line((str(dice) * bool(covered), MAGIC if dice else QUIET)), 4, right=True),
+            "  ",
+        )
 
     def _chip(self, c: Combatant, selected: bool) -> Line:
         """One member of a folded row."""

@@ -50,7 +50,7 @@ EVENTS: dict[EventKind, Sentence] = {
     "unpoisoned": "The toxin does nothing to {who}.",
     "condition": "{who}: {condition}.",
     "condition_modifier": "{who}: {condition} ({modifier}).",
-    "condition_ended": "{who}: {condition} ends.",
+    "condition_ended": "{who}: no longer {condition}.",
     # Dice
     "rerolled": "{who} rerolls (take {take}).",
     "edge_spent": "{who} spends Edge ({left} left).",

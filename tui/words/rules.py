@@ -19,7 +19,8 @@ RULES: dict[str, tuple[str, ...]] = {
     "edge": (
         "A point of Edge adds Edge dice whose sixes roll again, rerolls the misses, or acts first "
         "for a round. For dice rolled at the table, type the final hits.",
-        "Burning lowers the rating for good. It buys any of those, 4 net hits, or surviving a death.",
+        "Burning lowers the rating for good. It buys any of those, 4 net hits, or surviving a "
+        "death.",
     ),
     "initiative": (
         "Initiative is Reaction + 3 per extra pass, with Intelligence instead in astral space. "
@@ -51,7 +52,8 @@ RULES: dict[str, tuple[str, ...]] = {
         "An unwilling target resists with Charisma + defense dice, or dodges an Indirect spell "
         "with Agility + Dodge. Otherwise the test is simple, and successes are the margin + 1.",
         _SPLIT,
-        "Damage is the spell's + the margin, less Body and armor. The Drain is due even on failure.",
+        "Damage is the spell's + the margin, less Body and armor. The Drain is due even on "
+        "failure.",
     ),
     "rituals": (
         "A ritual is a casting with Rituals that takes 12 − Magic hours. Helpers add half their "

@@ -1,0 +1,158 @@
+"""Write the pages of the manual that follow from the code, and the README's screenshot.
+
+python -m tests.tools.manual
+"""
+
+import asyncio
+import inspect
+import os
+import re
+import tempfile
+from pathlib import Path
+from typing import get_args
+
+from msgspec import inspect as types
+
+from core.commands import AnyCommand
+from core.encounter import Encounter
+from core.magic.grimoire import GRIMOIRE
+from saves.history import Redo, Undo
+from tests.tui.gm import GM, demo_file
+from tui.actions import ACTIONS
+from tui.app import TrackerApp
+from tui.screens.encounters import ENCOUNTER_ACTIONS
+from tui.words.spells import spell_dv_text, spell_text, spell_traits
+from tui.words.terms import term
+
+DOCS = Path(__file__).parents[2] / "docs"
+MADE = "<!-- Written by python -m tests.tools.manual -->"
+
+SETTINGS = """## Settings
+
+`settings.toml` in the [data folder](saves.md#where-things-are) is optional:
+
+```toml
+lang = "fr"     # --lang overrides it; without either, the locale decides
+ascii = true
+
+[keys]
+next = "j"
+summon = "S"        # out of its menu
+magic_menu = "M"    # a menu takes its entries along
+drop = "M x"
+```
+
+A key is one character, `f2` to `f12`, `ctrl+` a letter, `enter`, `tab`, `backspace`, `insert` or
+`delete`. A key used twice, or one that terminals cannot tell apart, is refused at start. The keys
+inside [forms and the dice step](playing.md#forms) are fixed.
+"""
+
+
+def table(*rows):
+    head, *body = (f"| {' | '.join(row)} |" for row in rows)
+    return "\n".join([head, "|" + "---|" * len(rows[0]), *body]) + "\n"
+
+
+def keys_page():
+    parts = [
+        "# Keys\n",
+        "Two keys in a row open a menu and pick from it. The id is for remapping.\n",
+    ]
+    for title, actions in (ACTIONS | ENCOUNTER_ACTIONS).items():
+        rows = [(" ".join(f"`{k}`" for k in a.keys.split()), a.label, f"`{a.id}`") for a in actions]
+        heading = title if title in ACTIONS else "The list of encounters"
+        parts += [f"## {heading}\n", table(("Keys", "Action", "Id"), *rows)]
+    return [*parts, SETTINGS]
+
+
+def spells_page():
+    def row(spell):
+        traits = ", ".join(filter(None, (spell.category.title(), spell_traits(spell))))
+        dv = "" if spell.cantrip else spell_dv_text(spell).removeprefix("DV ")
+        return term(spell.term), f"`{spell.id}`", traits, dv, spell_text(spell)
+
+    intro = (
+        "S is the spell's successes on a target. See also the [rulings](rules.md#the-grimoire).\n"
+    )
+    return [
+        "# Spells\n",
+        intro,
+        table(("Spell", "Id", "Traits", "DV", "Effect"), *map(row, GRIMOIRE.values())),
+    ]
+
+
+def shape(kind, nested):
+    """A type in a few words, where its field's name does not say enough."""
+    match kind:
+        case types.StructType(cls=cls) if cls is Encounter:
+            return "a save's `state`"
+        case types.StructType():
+            nested.setdefault(kind.cls.__name__, kind)
+            return (kind.tag and f"`{kind.tag}`") or kind.cls.__name__
+        case types.LiteralType(values=values):
+            return "/".join(values)
+        case types.UnionType(types=options):
+            return " or ".join(filter(None, (shape(option, nested) for option in options)))
+        case types.VarTupleType(item_type=item):
+            return f"list of {shape(item, nested)}".removesuffix(" of ")
+        case types.DictType(value_type=value):
+            return f"map to {shape(value, nested)}".removesuffix(" to ")
+    return ""
+
+
+def struct_row(title, kind, nested):
+    def field(info):
+        about = shape(info.type, nested)
+        return (f"**{info.name}**" if info.required else info.name) + (
+            f" ({about})" if about else ""
+        )
+
+    doc = kind.cls.__dict__.get("__doc__") or ""
+    fields = sorted(kind.fields, key=lambda info: not info.required)
+    return title, " ".join(inspect.cleandoc(doc).split()), ", ".join(map(field, fields))
+
+
+def commands_page():
+    nested = {}
+    commands = types.multi_type_info([*get_args(AnyCommand), Undo, Redo])
+    rows = [struct_row(f"`{kind.tag}`", kind, nested) for kind in commands]
+    parts = {}
+    while waiting := [name for name in nested if name not in parts]:
+        for name in waiting:
+            kind = nested[name]
+            parts[name] = struct_row(f"`kind`: `{kind.tag}`" if kind.tag else name, kind, nested)
+    return [
+        "# Commands\n",
+        "What [`sr54 apply`](command-line.md#apply) reads. Fields in bold are required.\n",
+        table(("`do`", "Does", "Fields"), *rows),
+        "## Their parts\n",
+        table(("Part", "Notes", "Fields"), *parts.values()),
+    ]
+
+
+def screenshot():
+    gm = GM(demo_file()).type("a p⏎ 1↑2⏎ nnnn c f⏎ b␣h⏎ 5 →→")
+
+    async def take():
+        app = TrackerApp(gm.tracker)
+        async with app.run_test() as pilot:
+            await pilot.pause()
+            return app.export_screenshot()
+
+    svg = re.sub(r"terminal-\d+-", "terminal-", asyncio.run(take()))
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)  # it would fetch a font
+
+
+def pages():
+    made = {"keys.md": keys_page(), "spells.md": spells_page(), "commands.md": commands_page()}
+    return {name: "\n".join([MADE, *parts]) for name, parts in made.items()} | {
+        "screenshot.svg": screenshot()
+    }
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["SR54_HOME"] = home
+        for name, text in pages().items():
+            (DOCS / name).write_text(text, "utf-8")

@@ -1,0 +1,243 @@
+import asyncio
+import re
+from typing import get_args
+
+import pytest
+from textual import events
+
+from core import kinds
+from saves import disk, library
+from saves.disk import FileProblem
+from saves.encounter_file import EncounterFile
+from saves.settings import Settings
+from tests.saves.web_sheets import WITCH
+from tests.tui.gm import GM, apply, demo_file
+from tests.tui.scenes import DYING, ELSA, SUMMONING
+from tui import i18n
+from tui.app import TrackerApp
+from tui.screens.watch import Watch
+from tui.text import fit, plain, width
+from tui.words.events import EVENTS
+from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
+
+BLOODY = (
+    *DYING, *SUMMONING,
+    {"do": "damage", "target": "ganger-1", "boxes": 3},
+    {"do": "damage", "target": "ganger-1", "boxes": 2, "kind": "stun"},
+    {"do": "summon", "caster": "elsa", "type": "air", "force": 6, "prepared": True, "hits": 0,
+     "spirit_hits": 2},
+    {"do": "finish", "worker": "elsa"},
+    {"do": "condition", "targets": ["brick"], "name": "prone"},
+    {"do": "edit", "target": "ganger-3", "hidden": True},
+)  # fmt: skip
+
+
+def extras(name, count, initiative=1):
+    return {
+        "do": "extra",
+        "name": name,
+        "pool": 4,
+        "initiative": initiative,
+        "count": count,
+        "side": "gang",
+    }
+
+
+def sixteen():
+    kill = [{"do": "damage", "target": f"guard-{n}", "boxes": 30} for n in (1, 2)]
+    return demo_file(extras("Guard", 7), *kill, *BLOODY)
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+def test_main_screen(snap_compare, size, language):
+    i18n.set_language(language)
+    assert snap_compare(TrackerApp(GM(demo_file(*BLOODY), size).tracker), terminal_size=size)
+
+
+def test_sixteen_combatants_at_80_by_23(snap_compare):
+    gm = GM(sixteen(), (80, 23))
+    for seen in ("Ganger ×3", "Guard ×5", "Dead ×2", "DYING 2/4", "Hex → Hex 2/2", "─ Log"):
+        assert seen in gm.screen
+    assert "more" not in gm.screen
+    assert snap_compare(TrackerApp(gm.tracker), terminal_size=(80, 23))
+
+
+def test_arrows_reach_each_member_of_a_folded_row():
+    gm = GM(sixteen(), (80, 23))
+    gm.press("↓→ d4⏎")
+    assert gm.last_line == "Ganger 2 takes 4 physical."
+    assert "2:4▮" in gm.screen
+
+
+def test_the_current_and_next_turns_stay_in_view_in_a_crowd():
+    gm = GM(demo_file(*(extras(f"Mob {chr(65 + n)}", 1) for n in range(26))), (80, 23))
+    gm.press("↑")
+    assert re.search("▸ +5 G Brick.*\n.* Ni ", gm.screen)
+    assert re.search("› +1 G Mob Z", gm.screen)
+
+
+@pytest.mark.parametrize(
+    "name", ["[bold]x[/]", "[/]", "{who} {0} %s", "漢字の名前です漢字の名前です", "e\u0301\u202e🐉"]
+)
+def test_names_and_notes_stay_text(name):
+    gm = GM(demo_file({**extras(name, 1, 99), "id": "odd", "note": "a\x1b[2Jb\nc"}, *ELSA))
+    for script in ("↓↓↓↓↓ d2⏎", "⏎", "⎋l", "⎋ c m⏎", "⏎"):
+        gm.press(script)
+        assert not re.search("[\x00-\x09\x0b-\x1f\u202e]", gm.screen)
+        assert all(width(fit(row, 80)) == 80 for row in gm.tracker.draw(80, 24))
+        assert name.replace("\u202e", " ")[:6] in gm.screen
+
+
+def test_every_kind_has_its_sentence():
+    for literal, table in (
+        (kinds.EventKind, EVENTS), (kinds.WarningKind, WARNINGS), (kinds.RefusalKind, REFUSALS),
+        (disk.ProblemKind, PROBLEMS),
+    ):  # fmt: skip
+        assert set(get_args(literal)) == set(table)
+
+
+def test_a_refusal_stays_in_the_modal_and_loses_nothing():
+    gm = GM(demo_file(*ELSA))
+    gm.press("f 5⏎")
+    assert "× Elsamilie has 4 dice to share, not 8." in gm.screen
+    gm.press("⌫1⏎")
+    assert (
+        gm.last_line
+        == "Elsamilie protects Ni with 1 die. Elsamilie protects Paul Miller with 3 dice."
+    )
+
+
+def test_going_back_from_the_dice_keeps_hits_and_split():
+    gm = GM(demo_file(*ELSA))
+    gm.press("c f⏎ h⏎ 6↓0 →→ ⎋ ⏎")
+    assert "6 net hits:  on Drain ◂ 2 ▸  margin 4" in gm.screen
+
+
+def test_the_odds_follow_overcasting():
+    gm = GM(demo_file(*ELSA))
+    gm.press("c f⏎ h")
+    assert "Drain 4 → 2.0 · drops 0%" in gm.screen
+    gm.press("→→→")
+    assert "Drain 10 → 5.0 · drops 100% → <1%" in gm.screen
+
+
+def test_a_stale_commit_applies_nothing_and_drops_the_keys_behind_it():
+    gm = GM(demo_file())
+    apply(EncounterFile(gm.tracker.file.path), {"do": "note", "text": "outside"})
+    app = TrackerApp(gm.tracker)
+    gm.tracker.poll = lambda: False  # the keys get there first
+
+    async def burst():
+        async with app.run_test() as pilot:
+            for key in [events.Key("n", "n") for _ in range(3)]:
+                app.post_message(key)
+            await pilot.pause()
+
+    asyncio.run(burst())
+    assert "changed from outside" in gm.screen
+    assert gm.last_line == "Note: outside"
+
+
+def test_a_failed_save_keeps_the_draft_and_says_so():
+    gm = GM(demo_file())
+    gm.tracker.file.path.chmod(0o444)
+    gm.press("d5⏎")
+    assert "NOT SAVED" in gm.screen
+    assert "read-only" in gm.screen
+    gm.tracker.file.path.chmod(0o644)
+    gm.press("⏎")
+    assert gm.last_line == "Brick takes 5 physical."
+    assert "NOT SAVED" not in gm.screen
+
+
+def test_the_list_offers_the_good_copy_of_a_damaged_save():
+    path = demo_file(*DYING).path
+    path.write_bytes(path.read_bytes()[:500])
+    gm = GM()
+    gm.press("⏎")
+    assert "cut short" in " ".join(gm.screen.replace("│", "").split())
+    gm.press("⏎")
+    assert gm.row("paul")["state"] == "dying"
+    assert len(path.read_bytes()) == 500
+
+
+def test_importing_a_magician_asks_for_their_magic(tmp_path, monkeypatch, snap_compare):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "y.json").write_text(WITCH, "utf-8")
+    gm = GM(demo_file())
+    gm.press("pw y.json⏎ ⏎")
+    assert "Magic: type a number" in gm.screen
+    assert snap_compare(TrackerApp(gm.tracker))
+    gm.press("5⏎ 1⏎")
+    assert (
+        gm.saved.state.combatants["ysolde"].sheet.magic
+        == library.load().sheets["Ysolde"].magic
+        == 5
+    )
+
+
+def test_a_designed_spell_is_kept_castable_elsewhere_and_travels():
+    GM(demo_file()).press("mw Frost⏎⏎⏎⏎⏎")
+    gm = GM(demo_file(*ELSA))
+    gm.press("c fro⏎ h⏎ 3↓0⏎")
+    library.path().unlink()
+    assert "Hex takes 4 physical" in gm.last_line
+    gm = GM(EncounterFile(gm.tracker.file.path))
+    gm.press("c⏎⏎")
+    assert "casts Frost at Hex" in gm.last_line
+
+
+def test_keys_can_be_remapped():
+    gm = GM(demo_file(), settings=Settings(keys={"next": "j", "spirits_menu": "y", "release": "R"}))
+    gm.press("n j yc⏎ R⏎")
+    assert [len(gm.saved.log), gm.last_line] == [3, "Fire spirit 4 is released."]
+    assert "j next" in gm.screen
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"next": "u"}, "both have"),
+        ({"nxet": "j"}, "nxet"),
+        ({"next": "ctrl+m"}, "no key"),
+        ({"next": "a n"}, "no key"),
+        ({"next": ""}, "no key"),
+    ],
+)
+def test_bad_remapping_is_refused(keys, words):
+    with pytest.raises(FileProblem, match=words):
+        GM(settings=Settings(keys=keys))
+
+
+def test_the_palette_reaches_every_action():
+    gm = GM(demo_file()).type(":")
+    offered = {option.value for option in gm.tracker.views[-1].focused.options()}
+    assert offered == {action.id for action in gm.tracker.keymap.actions if action.run}
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_players_view(snap_compare, language):
+    i18n.set_language(language)
+    assert snap_compare(TrackerApp(Watch(demo_file(*BLOODY))))
+
+
+def test_players_view_shows_nothing_of_a_hidden_magician():
+    file = demo_file(
+        {"do": "edit", "target": "hex", "hidden": True},
+        {"do": "turn", "target": "hex"},
+        {"do": "declare_spirit", "master": "hex", "type": "water", "force": 3},
+        {
+            "do": "cast",
+            "caster": "hex",
+            "spell": "manabolt",
+            "targets": [{"id": "ni", "hits": 0}],
+            "hits": 3,
+        },
+        {"do": "condition", "targets": ["ni"], "name": "marked by Hex"},
+        {"do": "edit", "target": "ni", "note": "Hex wants her"},
+    )
+    screen = "\n".join(map(plain, Watch(file).draw(80, 24)))
+    assert not re.search("Hex|Chaos|Manabolt|Water", screen)
+    assert "▸" in screen
+    assert "Ni takes 4 physical." in screen

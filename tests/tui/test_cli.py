@@ -1,0 +1,145 @@
+"""The command line, run as users run it."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from saves import library
+from tests.saves.web_sheets import TROLL, WITCH
+from tests.terminal.terminal import SR54
+from tests.tui.gm import demo_file
+
+JOE = {"name": "Joé", "agility": 3, "reaction": 3, "intelligence": 3, "charisma": 3}
+ADD = json.dumps({"do": "add", "id": "joe", "sheet": JOE}, ensure_ascii=False)
+HIT = '{"do": "damage", "target": "joe", "boxes": 2, "kind": "stun"}'
+
+
+def sr54(*arguments, text="", status=0, **env):
+    done = subprocess.run(
+        [*SR54, *map(str, arguments)],
+        input=text,
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | env,
+    )
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr if status != 1 else done.stdout
+
+
+@pytest.fixture
+def file(tmp_path):
+    sr54("new", tmp_path / "fight.json", "--seed", 1)
+    return tmp_path / "fight.json"
+
+
+def joe(file):
+    return json.loads(sr54("show", file, "--json"))["combatants"]["joe"]
+
+
+def test_new_refuses_to_overwrite(file):
+    before = file.read_bytes()
+    assert "already exists" in sr54("new", file, status=2)
+    assert file.read_bytes() == before
+
+
+def test_apply_stops_at_the_first_refusal_and_keeps_what_came_before(file):
+    bad = '{"do": "damage", "target": "joe", "boxes": -1}'
+    replies = [
+        json.loads(line)
+        for line in sr54("apply", file, text=f"{ADD}\n\n{HIT}\n{bad}\n{HIT}", status=1).splitlines()
+    ]
+    assert [reply["ok"] for reply in replies] == [True, True, False]
+    assert replies[-1]["refusal"] == "invalid_line"
+    assert "Line 4" in replies[-1]["message"]
+    assert "boxes" in replies[-1]["message"]
+    assert joe(file)["stun"] == 2
+
+
+def test_a_command_file_from_notepad(file, tmp_path):
+    (tmp_path / "c.txt").write_bytes(f"{ADD}\r\n{HIT}\r\n\r\n".encode("utf-8-sig"))
+    sr54("apply", file, tmp_path / "c.txt")
+    assert (joe(file)["name"], joe(file)["stun"]) == ("Joé", 2)
+
+
+@pytest.mark.parametrize("verb", [(), ("show",), ("apply",), ("export",), ("watch",), ("recover",)])
+def test_a_file_that_cannot_be_opened(verb, tmp_path):
+    assert "nowhere.json" in sr54(*verb, tmp_path / "nowhere.json", status=2)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_damaged_save_offers_its_good_copy(file):
+    sr54("apply", file, text=f"{ADD}\n{HIT}")
+    file.write_text("")
+    assert f"sr54 recover {file}" in sr54("show", file, status=2)
+    assert joe(sr54("recover", file).strip())["stun"] == 2
+
+
+def test_the_headless_commands_do_not_import_textual(file, tmp_path):
+    for arguments in (
+        ("new", tmp_path / "b.json"),
+        ("apply", file),
+        ("show", file),
+        ("export", file),
+    ):
+        imports = sr54(*arguments, text=ADD, PYTHONPROFILEIMPORTTIME="1")
+        assert "msgspec" in imports
+        assert "textual" not in imports
+
+
+def test_show_as_a_table():
+    table = sr54("show", demo_file().path)
+    assert "▸  5 G Brick         ▯▯▯▯▯▯▯▯▯▯▯▯ ▯▯▯▯▯▯▯▯" in table
+    assert "Hex → Hex 2/2, Brick 3/3" in table
+
+
+def test_the_language_follows_the_flag_then_the_setting_then_the_locale(home):
+    path = demo_file().path
+    assert "Esprit du feu" in sr54("show", path, LANG="fr_FR.UTF-8")
+    (home / "settings.toml").write_bytes('lang = "en"\r\n'.encode("utf-8-sig"))
+    assert "Fire spirit" in sr54("show", path, LANG="fr_FR.UTF-8")
+    assert "Esprit du feu" in sr54("--lang", "fr", "show", path)
+    assert "Esprit du feu" in sr54("show", path, "--lang", "fr")
+    assert "Commandes" in sr54("--lang", "fr", "--help")
+    assert "Créer une rencontre vide." in sr54("--lang", "fr", "--help")
+
+
+def test_a_wrong_setting_is_named(home):
+    home.mkdir()
+    (home / "settings.toml").write_text('lang = "de"')
+    assert "settings.toml" in sr54("show", "x", status=2)
+
+
+def test_import(file, tmp_path):
+    (tmp_path / "t.json").write_text(TROLL, "utf-8")
+    (tmp_path / "w.json").write_text(WITCH, "utf-8")
+    assert "Gros Noël joins." in sr54("import", tmp_path / "t.json", "--to", file)
+    assert "Magic is missing" in sr54("import", tmp_path / "w.json")
+    assert "missing" not in sr54("import", tmp_path / "w.json", "--magic", 4)
+    assert {name: sheet.magic for name, sheet in library.load().sheets.items()} == {"Ysolde": 4}
+    assert "not an export" in sr54("import", file, status=2)
+
+
+def test_export_for_the_gm_and_for_the_players():
+    path = demo_file(
+        {"do": "edit", "target": "hex", "hidden": True},
+        {
+            "do": "cast",
+            "caster": "hex",
+            "spell": "manabolt",
+            "targets": [{"id": "ni", "hits": 0}],
+            "hits": 3,
+        },
+        {"do": "note", "text": "# <b>*a twist*"},
+        {"do": "attack", "attacker": "ni", "targets": [{"id": "brick", "hits": 0}], "hits": 2},
+    ).path
+    whole = sr54("export", path)
+    assert whole.startswith("# Dockside ambush\n\n## Round 1 · 22:00\n")
+    assert "- Hex casts Manabolt at Ni." in whole
+    assert r"Note: \# \<b\>\*a twist\*" in whole
+    assert sr54("export", path, "--players").splitlines()[4:] == [
+        "- Ni takes 4 physical.",
+        "- Ni attacks Brick (Heavy pistol). Brick is hit.",
+    ]

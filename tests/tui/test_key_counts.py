@@ -1,0 +1,67 @@
+"""Each common task, from the main screen, within its count of keys."""
+
+import pytest
+from msgspec import to_builtins
+
+from saves.examples import stock_sheets
+from tests.tui.gm import GM, demo_file, keys
+from tests.tui.scenes import ELSA, HEX, turn
+
+SHOT = {"do": "attack", "attacker": "ni", "targets": [{"id": "brick"}], "range": 50, "hits": 0}
+BOLT = {"do": "cast", "caster": "elsa", "spell": "manabolt", "targets": [{"id": "hex"}], "hits": 0}
+STRONG = {"do": "settings", "house": {"uncapped_bonuses": True}}, {
+    "do": "condition", "targets": ["elsa"], "name": "inspired", "modifier": 12,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("setup", "script", "most", "expected"),
+    [
+        ((), "n", 1, "Ni has the turn."),
+        (({"do": "next"}, {"do": "next"}), "u", 1, "Ni has the turn."),
+        ((), "d5⏎", 3, "Brick takes 5 physical."),
+        ((), "d5s⏎", 4, "Brick takes 5 stun."),
+        (ELSA, "c m⏎ h⏎ ⏎", 6, "Elsamilie casts Manabolt at Hex."),
+        ((*STRONG, *ELSA), "c f⏎ b␣ h␣ 3⏎ →→ ⏎", 12, "Drain: Elsamilie takes 2 stun."),
+        ((BOLT, *ELSA), "c⏎⏎", 3, "Elsamilie casts Manabolt at Hex."),
+        (HEX, "c m⏎ n⏎ x⏎ ⏎", 6 + 3, "Elsamilie counters Hex's Manabolt"),
+        ((SHOT, turn("ni")), "a h⏎ ⏎", 4, "Ni attacks Hex (Heavy pistol)."),
+        (HEX, "c m⏎ p⏎ 9 ⏎", 6 + 2, "Paul Miller resists (9 against"),
+        ((), "i g⏎ 4⏎", 8, "Ganger 4, Ganger 5, Ganger 6, Ganger 7 join."),
+        ((), "I Rat ⏎ 7⏎ 4⏎ 2⏎", 10 + len("Rat"), "Rat joins."),
+    ],
+)
+def test_key_count(setup, script, most, expected):
+    gm = GM(demo_file(*setup))
+    assert gm.press(script) <= most
+    assert expected in gm.last_line
+    assert not gm.in_modal
+
+
+def test_a_shot_keeps_the_last_mode_and_range():
+    gm = GM(demo_file(SHOT, turn("ni")))
+    gm.press("a h⏎")
+    assert "− range 2 + semi-auto 1 = 4" in gm.screen
+
+
+def test_each_further_roll_at_the_table_costs_two_keys():
+    stock = stock_sheets()
+    players = [
+        {"do": "edit", "target": id, "sheet": to_builtins(stock[key])}
+        for id, key in (("ni", "ni"), ("elsa", "elsamilie"))
+    ]
+    gm = GM(demo_file(*players, *HEX))
+    machine, table = "c chaot⏎ p␣ n␣ e⏎ ⏎", "c chaot⏎ p␣ n␣ e⏎ 7⏎ 8⏎ 9 ⏎"
+    assert gm.press(table) <= len(keys(machine)) + 3 * 2
+    for said in ("Paul Miller resists (7", "Ni resists (8", "Elsamilie resists (9"):
+        assert said in gm.last_line
+
+
+def test_a_players_roll_shows_no_dice_and_enter_accepts_nothing():
+    gm = GM(demo_file(*HEX))
+    logged = gm.saved.log
+    gm.press("c m⏎ p⏎ ⏎⏎⏎ r b →")
+    [row] = [row for row in gm.screen.splitlines() if "›Paul Miller" in row]
+    assert row.split("=")[1].split() == ["5", "rolls", "5", "dice", "[", "]", "│"]
+    assert "takes" not in gm.screen
+    assert gm.saved.log == logged

@@ -23,11 +23,12 @@ _PLAIN: set[EventKind] = {"came_to", "died", "waited", "fight_ended"}
 _DEEDS: set[EventKind] = {
     "casts", "casts_at", "attacks", "suppresses", "summons", "banishes", "binds", "delayed",
     "stepped_in", "disrupted", "released", "spirit_faded", "spirit_done", "spirit_expired",
-    "banished", "dodges", "resists", "strikes_back", "spell_ended", "spell_gone", "dispels",
+    "banished", "dodges", "resists", "strikes_back", "spell_gone", "dispels",
 }  # fmt: skip
 _OWN_DEEDS: set[EventKind] = {
     "healed", "bled", "defends", "defense_ended", "defense_broken", "edge_spent", "edge_burned",
     "first_aid", "reloaded", "spirit_arrived", "completed", "tests", "bound", "spilled",
+    "spell_ended",
 }  # fmt: skip
 
 

@@ -37,7 +37,7 @@ class EncounterFile:
         self.path = path
         self._stamp = _stamp(path)
         self._data = disk.read(path)
-        self._copied = True
+        self._copied = self.readable = True
         self.history = parse(self._data, path)
 
     @classmethod
@@ -54,11 +54,13 @@ class EncounterFile:
     def _catch_up(self) -> bool:
         # Bytes are compared, as two quick writes can leave the same size, time and inode.
         self._stamp = _stamp(self.path)
+        self.readable = False
         data = disk.read(self.path)
-        if data == self._data:
-            return False
-        self.history, self._data = parse(data, self.path), data
-        return True
+        changed = data != self._data
+        if changed:
+            self.history, self._data = parse(data, self.path), data
+        self.readable = True
+        return changed
 
     def refresh(self) -> bool:
         """Take in changes made from outside, and say whether there were any."""

@@ -8,7 +8,6 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import Raw, Struct
 from msgspec.structs import replace
 from platformdirs import user_data_path
 
@@ -18,6 +17,7 @@ from saves import disk
 from saves.disk import FileProblem
 from saves.encounter_file import EncounterFile, good_copy
 from saves.history import History
+from saves.save_format import Outline
 
 
 def home() -> Path:
@@ -94,16 +94,6 @@ def last_opened() -> Path | None:
     return None
 
 
-class _Summary(Struct):
-    name: str = ""
-    round: int = 0
-    combatants: dict[str, Raw] = {}
-
-
-class _Glance(Struct):
-    state: _Summary
-
-
 class Listed(NamedTuple):
     path: Path
     name: str
@@ -114,7 +104,7 @@ class Listed(NamedTuple):
 
 def _glance(path: Path) -> Listed:
     try:
-        state = disk.decode(disk.text_of(disk.read(path), path), _Glance, path).state
+        state = disk.decode(disk.text_of(disk.read(path), path), Outline, path).state
     except FileProblem:
         return Listed(path, as_name(path.stem), damaged=True)
     return Listed(path, as_name(state.name or path.stem), state.round, len(state.combatants))

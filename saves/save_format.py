@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct
 
-from core.encounter import Encounter
+from core.encounter import Combatant, Encounter
 from core.integrity import flaw
 from saves.disk import FileProblem, decode, text_of
 from saves.history import History
@@ -15,6 +15,18 @@ FORMAT = 1
 
 class Header(Struct):
     format: int
+
+
+class StateOutline(Struct):
+    name: str = ""
+    round: int = 0
+    combatants: dict[str, Raw] = {}
+
+
+class Outline(Struct):
+    """As much of a save as a list of them needs."""
+
+    state: StateOutline
 
 
 class Save(Struct, forbid_unknown_fields=True):
@@ -31,7 +43,7 @@ def check_format(text: str, path: Path, newest: int) -> None:
     if number > newest:
         raise FileProblem("newer", path, str(number))
     if number < 1:
-        raise FileProblem("not_a_save", path)
+        raise FileProblem("not_a_save", path, f"format {number}")
 
 
 def indented(value: object) -> bytes:
@@ -45,10 +57,23 @@ def encode(history: History) -> bytes:
     return b"".join([*parts, b"\n}\n"])
 
 
+def _blame_a_combatant(text: str, path: Path) -> None:
+    """msgspec does not say under which key of a dict a field is wrong, so try each."""
+    for id, raw in decode(text, Outline, path).state.combatants.items():
+        try:
+            msgspec.json.decode(raw, type=Combatant)
+        except msgspec.ValidationError as error:
+            raise FileProblem("bad_field", path, f"{id}: {error}") from None
+
+
 def parse(data: bytes, path: Path) -> History:
     text = text_of(data, path)
     check_format(text, path, FORMAT)
-    save = decode(text, Save, path)
+    try:
+        save = decode(text, Save, path)
+    except FileProblem:
+        _blame_a_combatant(text, path)
+        raise
     if fault := flaw(save.state):
         raise FileProblem("flawed", path, fault)
     return History(save.state, save.log, save.undo, save.redo)

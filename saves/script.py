@@ -1,5 +1,6 @@
 """Commands as JSON Lines."""
 
+import re
 from collections.abc import Iterator
 
 import msgspec
@@ -13,7 +14,7 @@ def read_commands(text: str) -> Iterator[Command | Refusal]:
     """One command for each line that is not blank; a line that is no command is a refusal."""
     decoder = msgspec.json.Decoder(AnyCommand | Undo | Redo)
     # Not splitlines(): it also breaks at characters that JSON allows inside a string.
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if line.strip():
             try:
                 yield decoder.decode(line.strip())

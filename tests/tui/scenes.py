@@ -146,7 +146,7 @@ SCENES = {
     "settings": Scene("Fn ↓↓⌧23h30", "⏎", "The clock is set to 23:30"),
     "copy": Scene("Fc ␣II", "⏎", "Dockside ambush II"),
     "palette": Scene(": clone", "⏎", "Brick 2 joins."),
-    "battle_menu": Scene("b", "⏎⏎", "Brick: surprised."),
+    "battle_menu": Scene("b", "⏎⏎", "Ganger 3: surprised."),
     "magic_menu": Scene("m", "f", "No long work is under way."),
     "spirits_menu": Scene("s", "↓↓⏎⏎", "completes a service"),
     "people_menu": Scene("p", "a", "Brick, Astral or VR: no → yes."),

@@ -57,7 +57,7 @@ def test_main_screen(snap_compare, size, language):
 
 def test_sixteen_combatants_at_80_by_23(snap_compare):
     gm = GM(sixteen(), (80, 23))
-    for seen in ("Ganger ×3", "Guard ×5", "Dead ×2", "DYING 2/4", "Hex → Hex 2/2", "─ Log"):
+    for seen in ("Ganger 3", "Guard ×5", "Dead ×2", "DYING 2/4", "Hex → Hex 2/2", "─ Log"):
         assert seen in gm.screen
     assert "more" not in gm.screen
     assert snap_compare(TrackerApp(gm.tracker), terminal_size=(80, 23))
@@ -65,9 +65,9 @@ def test_sixteen_combatants_at_80_by_23(snap_compare):
 
 def test_arrows_reach_each_member_of_a_folded_row():
     gm = GM(sixteen(), (80, 23))
-    gm.press("↓→ d4⏎")
-    assert gm.last_line == "Ganger 2 takes 4 physical."
-    assert "2:4▮" in gm.screen
+    gm.press("↓↓↓↓→ d4⏎")
+    assert gm.last_line == "Guard 4 takes 4 physical."
+    assert "4:4▮" in gm.screen
 
 
 def test_the_current_and_next_turns_stay_in_view_in_a_crowd():
@@ -241,3 +241,12 @@ def test_players_view_shows_nothing_of_a_hidden_magician():
     assert not re.search("Hex|Chaos|Manabolt|Water", screen)
     assert "▸" in screen
     assert "Ni takes 4 physical." in screen
+
+
+def test_players_view_waits_out_a_damaged_save():
+    file = demo_file()
+    watch, whole = Watch(EncounterFile(file.path)), file.path.read_bytes()
+    for data, title in ((b"{", "Waiting for the GM's save"), (whole, "Players' view")):
+        file.path.write_bytes(data)
+        assert watch.poll()
+        assert title in plain(watch.draw(80, 24)[0])

@@ -76,8 +76,8 @@ class DiceStep(View):
             if fitting == spends:
                 break
             spends, step = fitting, self.desk.preview(self._draft(fitting))
-        if isinstance(step, Refusal) and not step.rolls and self._step:
-            step = replace(step, rolls=self._result(self._step).rolls)  # keep the rows in view
+        if isinstance(step, Refusal) and self._step:  # keep every row in view, to mend the draft
+            step = replace(step, rolls=max(step.rolls, self._result(self._step).rolls, key=len))
         self._step, self._resolved_on = step, self.desk.history
         return step
 

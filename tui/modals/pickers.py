@@ -73,6 +73,7 @@ class Picker(Field[Any]):
         self._options, self.free = options, free
         self.query, self.open = "", False
         self._at: int | None = None
+        self._listed: list[Option] | None = None
         self._matches: list[Option] | None = None
 
     def _held(self) -> Sequence[Any]:
@@ -80,7 +81,9 @@ class Picker(Field[Any]):
         raise NotImplementedError
 
     def options(self) -> list[Option]:
-        options = list(self._options())
+        if self._listed is None:
+            self._listed = list(self._options())
+        options = list(self._listed)
         if self.free:
             known = {option.value for option in options}
             options += [Option(v, v) for v in self._held() if v and v not in known]
@@ -91,7 +94,7 @@ class Picker(Field[Any]):
             found, query = self.options(), self.query.strip()
             if query:
                 with other_language():
-                    others = self.options()
+                    others = list(self._options())
                 found = search(query, found, others)
                 if self.free and all(folded(o.label) != folded(query) for o in found):
                     found.append(Option(query, query, _("new")))
@@ -99,7 +102,7 @@ class Picker(Field[Any]):
         return self._matches
 
     def forget(self) -> None:
-        self._matches = None
+        self._listed = self._matches = None
 
     def _index(self) -> int:
         matches = self.matches()

@@ -75,6 +75,8 @@ class Board(KeyedScreen):
 
     def navigate(self, key: str) -> None:
         desk, layout = self.desk, self.layout
+        if key == "ctrl+p":  # where other Textual apps have it
+            self.keymap.by_id["palette"].start(desk)
         if desk.selected is None:
             return
         at = layout.index(desk.selected.id) or 0

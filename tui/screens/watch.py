@@ -1,6 +1,7 @@
 """The players' view. It reads `core.players` alone, writes nothing, and opens nothing."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from core.players import PlayersView, players_entry, players_sides, players_view
 from saves.disk import FileProblem
@@ -46,19 +47,15 @@ class Watch(Console):
         self, file: EncounterFile, sides: Collection[str] = (), *, ascii: bool = False
     ) -> None:
         self.file, self._sides, self.ascii = file, sides, ascii
-        self._behind = False
 
     def key(self, key: str) -> None:
         self.done = key in ("q", "ctrl+c", "ctrl+q")
 
     def poll(self) -> bool:
-        try:
+        was_readable, changed = self.file.readable, False
+        with suppress(FileProblem):  # its cause is the GM's business
             changed = self.file.refresh()
-        except FileProblem:  # its cause is the GM's business
-            self._behind = True
-            return True
-        self._behind = self._behind and not changed
-        return changed
+        return changed or self.file.readable != was_readable
 
     def _rows(self, view: PlayersView, cells: int) -> list[Line]:
         roster = Roster(view.own_side, 0)
@@ -96,7 +93,7 @@ class Watch(Console):
         clock = line((round, STRONG), (f" · {moment(view.clock, seconds=True)} ", QUIET))
         title = (
             (_("Waiting for the GM's save"), CAUTION)
-            if self._behind
+            if not self.file.readable
             else (_("Players' view"), TITLE)
         )
         heading, *listed = self._rows(view, cells)

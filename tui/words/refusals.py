@@ -125,7 +125,7 @@ PROBLEMS: dict[ProblemKind, str] = {
     "not_utf8": "{path}: not UTF-8 text. If you edited it, save it again as UTF-8.",
     "cut_short": "{path}: the file is cut short.",
     "not_json": "{path}: not valid JSON ({detail}).",
-    "not_a_save": "{path}: not a file saved by SR54 Tracker.",
+    "not_a_save": "{path}: not a file saved by SR54 Tracker ({detail}).",
     "not_a_sheet": "{path}: not an export of the web character sheet ({detail}).",
     "newer": "{path}: saved in the newer format {detail}. Upgrade SR54 Tracker to open it.",
     "bad_field": "{path}: a field is wrong ({detail}).",

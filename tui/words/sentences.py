@@ -1,5 +1,6 @@
 """Events, refusals and rolls as text. The log, the previews and the recap all read these."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -75,12 +76,17 @@ def warning(said: Event) -> str:
     return _say(WARNINGS, said)
 
 
+def _readable(message: str) -> str:
+    """msgspec explains a control character by quoting the pattern that forbids it."""
+    return re.sub(r"Expected `str` matching regex '\S+'", _("no control characters"), message)
+
+
 def refusal(said: Event) -> str:
-    return _say(REFUSALS, said)
+    return _readable(_say(REFUSALS, said))
 
 
 def problem(fault: FileProblem) -> str:
-    detail = refusal(fault.detail) if isinstance(fault.detail, Event) else fault.detail
+    detail = refusal(fault.detail) if isinstance(fault.detail, Event) else _readable(fault.detail)
     return clean(
         _(PROBLEMS[fault.kind]).format(path=fault.path, detail=detail, most=MOST_MEGABYTES)
     )

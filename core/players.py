@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from core.encounter import Combatant, Encounter
-from core.facts import Event, Who
+from core.facts import Event, Several, Who
 from core.initiative import order, still_to_play
 from core.journal import Entry
 from core.kinds import EventKind
@@ -20,15 +20,20 @@ Rough = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
 _WOUNDS: set[EventKind] = {"struck", "marked", "drained"}
 _FALLS: set[EventKind] = {"passed_out", "dying", "stable"}
 _PLAIN: set[EventKind] = {"came_to", "died", "waited", "fight_ended"}
-_DEEDS: set[EventKind] = {
-    "casts", "casts_at", "attacks", "suppresses", "summons", "banishes", "binds", "delayed",
-    "stepped_in", "disrupted", "released", "spirit_faded", "spirit_done", "spirit_expired",
-    "banished", "dodges", "resists", "strikes_back", "spell_gone", "dispels",
+_OPENINGS: set[EventKind] = {"casts", "casts_at", "performs", "attacks", "suppresses"}
+_DEEDS: set[EventKind] = _OPENINGS | {
+    "summons", "banishes", "binds", "delayed", "stepped_in", "disrupted", "released",
+    "spirit_faded", "spirit_done", "spirit_expired", "banished", "dispels",
 }  # fmt: skip
 _OWN_DEEDS: set[EventKind] = {
     "healed", "bled", "defends", "defense_ended", "defense_broken", "edge_spent", "edge_burned",
     "first_aid", "reloaded", "spirit_arrived", "completed", "tests", "bound", "spilled",
-    "spell_ended",
+    "spell_ended", "work_rounds", "work_hours", "work_failed", "work_abandoned", "ritual_lands",
+    "learned",
+}  # fmt: skip
+# These do not name who they answer, so they are told only after what they answer.
+_ANSWERS: dict[str, set[EventKind]] = {
+    "dodges": _OPENINGS, "resists": _OPENINGS, "strikes_back": _OPENINGS, "spell_gone": {"dispels"},
 }  # fmt: skip
 
 
@@ -64,11 +69,11 @@ def _rough(c: Combatant) -> Rough:
 
 
 def _shown_turn(encounter: Encounter) -> str | None:
-    """A missing marker would give a hidden turn away, so it goes to a visible neighbor."""
+    """A missing marker would give a hidden turn away, so it stays on the last seen to play."""
     if encounter.turn is None or not encounter.combatants[encounter.turn].hidden:
         return encounter.turn
     played = [c for c in reversed(order(encounter)) if c.turn_round == encounter.round]
-    return next((c.id for c in still_to_play(encounter) + played if not c.hidden), None)
+    return next((c.id for c in played + still_to_play(encounter) if not c.hidden), None)
 
 
 def players_view(encounter: Encounter, sides: Collection[str]) -> PlayersView:
@@ -77,9 +82,13 @@ def players_view(encounter: Encounter, sides: Collection[str]) -> PlayersView:
 
     def public(c: Combatant) -> Combatant:
         """Without the GM's free text, which may name anyone."""
-        c = relink(replace(c, conditions=(), work=None), ids.get)
-        plain = (held for held in encounter.combatants[c.id].conditions if not held.until)
-        conditions = tuple(held for held in plain if held.kind != "custom")
+        c = relink(replace(c, conditions=()), ids.get)
+        conditions = tuple(
+            replace(held, until=None)
+            for held in encounter.combatants[c.id].conditions
+            if held.kind != "custom"
+            and not (held.until and encounter.combatants[held.until].hidden)
+        )
         spirit = c.spirit and replace(c.spirit, task=None, master=ids.get(c.spirit.master, "?"))
         return replace(c, note="", conditions=conditions, spirit=spirit)
 
@@ -100,10 +109,19 @@ def players_entry(encounter: Encounter, sides: Collection[str], entry: Entry) ->
         now = encounter.combatants.get(who.id)
         return who.hidden or (now is not None and now.who.hidden)
 
-    involved = [who for told in entry.events if told.kind != "turn" for who in told.people()]
-    discreet = any(map(secret, involved + [roll.who for roll in entry.rolls]))
+    def censored(told: Event) -> Event:
+        """Without its hidden targets."""
+        targets = told.facts.get("targets")
+        if not isinstance(targets, Several):
+            return told
+        seen = tuple(t for t in targets.items if not (isinstance(t, Who) and secret(t)))
+        if seen:
+            return Event(told.kind, told.facts | {"targets": Several(seen)})
+        rest = {key: fact for key, fact in told.facts.items() if key != "targets"}
+        return Event("casts", rest) if told.kind == "casts_at" else told
+
     events: list[Event] = []
-    for told in entry.events:
+    for told in map(censored, entry.events):
         people = told.people()
         if any(map(secret, people)):
             continue
@@ -115,8 +133,10 @@ def players_entry(encounter: Encounter, sides: Collection[str], entry: Entry) ->
                 events.append(event("wounded", who=people[0]))
         elif told.kind in _FALLS:
             events.append(told if ours else event("down", who=people[0]))
-        elif told.kind in _PLAIN or (
-            not discreet and (told.kind in _DEEDS or (ours and told.kind in _OWN_DEEDS))
+        elif (
+            told.kind in _PLAIN | _DEEDS
+            or (ours and told.kind in _OWN_DEEDS)
+            or any(earlier.kind in _ANSWERS.get(told.kind, ()) for earlier in events)
         ):
             events.append(told)
     return Entry(entry.round, entry.clock, tuple(events))

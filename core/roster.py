@@ -24,14 +24,12 @@ class Enlist(Command, frozen=True, kw_only=True):
             refuse("no_target")
         check_room(len(play.combatants) + self.count)
         check_sheet(play, sheet)
-        namesakes = [c for c in play.encounter.everyone() if c.sheet.name == sheet.name]
+        known = sheet.name in play.encounter.numbers
+        namesake = any(c.sheet.name == sheet.name for c in play.combatants.values())
         # A script that gives the id also chose the name, and gets it back as it is.
-        numbered = self.count > 1 or (
-            self.id is None and (bool(namesakes) or sheet.name in play.encounter.numbers)
-        )
-        for c in namesakes:
-            if numbered and not c.number:
-                play.change(c.id, number=next_number(play, sheet.name))
+        numbered = self.count > 1 or (self.id is None and (namesake or known))
+        if numbered and namesake and not known:
+            next_number(play, sheet.name)  # the first keeps their plain name, and counts as 1
         taken, added = taken_ids(play.encounter), []
         for _ in range(self.count):
             number = next_number(play, sheet.name) if numbered else 0

@@ -32,6 +32,13 @@ def trash() -> Path:
     return home() / "trash"
 
 
+def find(path: Path) -> Path:
+    """A bare word that is no file here may name an encounter of the data folder."""
+    listed = encounters() / f"{path}.json"
+    bare = str(path) == path.stem and not os.path.lexists(path)
+    return listed if bare and os.path.lexists(listed) else path
+
+
 def as_name(text: str) -> str:
     """Outside text, such as a file's name, made fit to be a name."""
     printable = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)

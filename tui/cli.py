@@ -83,6 +83,9 @@ side_option = click.option(
     "--side", "sides", multiple=True,
     help=N_("The players' side. By default, the sides of those who roll their own dice."),
 )  # fmt: skip
+encounter_argument = click.argument(
+    "file", type=FILE, callback=lambda _c, _p, path: folder.find(path)
+)
 seed_option = click.option("--seed", type=SEED, help=N_("The seed of the dice."))
 
 
@@ -126,7 +129,7 @@ def sr54() -> None:
 
 
 @sr54.command("open", hidden=True)
-@click.argument("file", type=FILE)
+@encounter_argument
 @display_options
 def open_file(file: Path) -> None:
     opened = EncounterFile(file)
@@ -151,7 +154,7 @@ def new(file: Path, seed: int | None) -> None:
 
 
 @sr54.command(help=N_("Play JSON commands, one a line, and save."))
-@click.argument("file", type=FILE)
+@encounter_argument
 @click.argument("commands", type=FILE, required=False)
 @display_options
 def apply(file: Path, commands: Path | None) -> None:
@@ -170,7 +173,7 @@ def apply(file: Path, commands: Path | None) -> None:
 
 
 @sr54.command(help=N_("Print the encounter."))
-@click.argument("file", type=FILE)
+@encounter_argument
 @click.option("--json", "as_json", is_flag=True, help=N_("As JSON."))
 @display_options
 def show(file: Path, as_json: bool) -> None:
@@ -210,7 +213,7 @@ def import_sheet(sheet: Path, file: Path | None, magic: int | None, side: str | 
 
 
 @sr54.command(help=N_("Follow an encounter as the players may see it."))
-@click.argument("file", type=FILE)
+@encounter_argument
 @side_option
 @display_options
 def watch(file: Path, sides: tuple[str, ...]) -> None:
@@ -230,7 +233,7 @@ def watch(file: Path, sides: tuple[str, ...]) -> None:
 
 
 @sr54.command(help=N_("Print the log as a Markdown recap."))
-@click.argument("file", type=FILE)
+@encounter_argument
 @click.option("--players", is_flag=True, help=N_("Only what the players may know."))
 @side_option
 @display_options
@@ -241,7 +244,7 @@ def export(file: Path, players: bool, sides: tuple[str, ...]) -> None:
 
 
 @sr54.command(help=N_("Restore a damaged save's good copy, as a new file."))
-@click.argument("file", type=FILE)
+@encounter_argument
 @display_options
 def recover(file: Path) -> None:
     _say(clean(str(folder.recover(file).path)))

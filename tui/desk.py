@@ -175,10 +175,10 @@ class Desk(Console):
         top = self.views[-1]
         screen = next(view for view in reversed(self.views) if not view.modal)
         foot = [line(" ", row) for row in wrap(self.notice, cells - 2)[:4] if row]
+        if top.modal:
+            foot = top.draw(cells, rows - len(foot) - 1) + foot
         foot.append(hint_line(self.spelled(top.hints()), (self.help_key(), _("help")), cells))
         # The notice covers the foot of the screen, so that nothing above it moves.
         lines = screen.draw(cells, rows - 1)
         lines += [()] * (rows - len(lines))
-        if top.modal:
-            foot = top.draw(cells, rows - len(foot)) + foot
         return (lines[: max(0, rows - len(foot))] + foot)[-rows:]

@@ -68,13 +68,15 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         if spell.id not in c.sheet.spells:
             play.warn("spell_not_known", who=c, spell=spell.term)
         use_action(play, c)
+        self.announce(play, c, spell, people)
+        return spell, people
+
+    def announce(self, play: Play, c: Combatant, spell: Spell, people: list[Combatant]) -> None:
         play.change(c.id, last_cast=LastCast(spell.id, tuple(person.id for person in people)))
-        aims = [play.get(target.id) if target.id else OBJECT for target in self.targets]
-        if aims:
+        if aims := [play.get(target.id) if target.id else OBJECT for target in self.targets]:
             play.log("casts_at", who=c, spell=spell.term, targets=aims)
         else:
             play.log("casts", who=c, spell=spell.term)
-        return spell, people
 
     def _own_threshold(self, spell: Spell, target: Target, c: Combatant | None) -> int | None:
         match spell.effect:

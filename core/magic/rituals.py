@@ -1,8 +1,10 @@
 """Rituals: a casting by a team, over hours."""
 
-from core.encounter import Rite
+from core.encounter import Combatant, Rite
 from core.limits import Name
 from core.magic.casting import Sorcery
+from core.magic.effects import NOBODY
+from core.magic.spell import Spell
 from core.play import Play, refuse, refuse_repeats
 from core.rolling import awake, teamwork, trained
 from core.works import begin, check_idle
@@ -13,6 +15,9 @@ class Ritual(Sorcery, frozen=True, kw_only=True, tag="ritual"):
 
     helpers: tuple[Name, ...] = ()
     spotter: Name | None = None
+
+    def announce(self, play: Play, c: Combatant, spell: Spell, people: list[Combatant]) -> None:
+        play.log("performs", who=c, spell=spell.term, targets=people or [NOBODY])
 
     def apply(self, play: Play) -> None:
         leader = trained(play, self.caster, "rituals")

@@ -24,12 +24,12 @@ def test_numbers_are_never_reused():
     assert names(table) == ["Ganger 5"]
 
 
-def test_a_clone_is_unhurt_and_both_get_a_number():
+def test_a_clone_is_unhurt_and_numbered_and_the_original_keeps_its_name():
     table = Table().add("dummy", side="gang")
     table.hurt("dummy", 4)
     table.do("clone", target="dummy")
     copy = table[table.order[1]]
-    assert (names(table), copy.physical, copy.side) == (["Dummy 1", "Dummy 2"], 0, "gang")
+    assert (names(table), copy.physical, copy.side) == (["Dummy", "Dummy 2"], 0, "gang")
 
 
 def test_a_spirits_number_is_not_reused_either():

@@ -63,7 +63,7 @@ SCENES = {
     "step_in": Scene("W n", "⏎", "Ni steps in.", TWO_DELAY),
     "attack": Scene("a h", "⏎ 4↓1 ⏎", "Hex takes 6 physical (4 + 3 − Body 1).", (turn("ni"),)),
     "melee": Scene("a fi⏎ 1↓3", "⏎", "Brick takes 2 physical (4 + 2 − Body 2 − Armor 2)."),
-    "grenade": Scene("a ⇤gre⏎⇥ g1␣ g2⏎ ⏎9", "⏎ 2↓0↓1⏎", "Ganger 2 takes 5 physical (5 + 1 − Armor 1)."),
+    "grenade": Scene("a ⇤gre⏎ g1␣ g2⏎ ⏎9", "⏎ 2↓0↓1⏎", "Ganger 2 takes 5 physical (5 + 1 − Armor 1)."),
     "barrier": Scene("a barr⏎ 3", "⏎", "Physical Barrier takes 7 boxes (0 left).", (running("physical_barrier"),)),
     "suppress": Scene("bz b␣h⏎ 3↓1↓2", "⏎", "Hex: suppressed (−2).", ARMED),
     "reload": Scene("br", "⏎", "Ni reloads (Heavy pistol, 12).", (turn("ni"),)),

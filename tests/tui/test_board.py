@@ -250,3 +250,68 @@ def test_players_view_waits_out_a_damaged_save():
         file.path.write_bytes(data)
         assert watch.poll()
         assert title in plain(watch.draw(80, 24)[0])
+
+
+def test_a_minus_is_not_taken_for_azertys_6():
+    gm = GM(demo_file())
+    gm.press("d-3⏎")
+    assert "Boxes: type a number from 1 to 999." in gm.screen
+    gm.press("⌫⌫ -⏎")
+    assert gm.last_line.startswith("Brick takes 6 physical.")
+
+
+def test_one_escape_does_not_throw_a_sheet_away():
+    gm = GM(demo_file())
+    gm.press("pn Zed ⎋ ⏎")
+    assert gm.last_line == "Zed joins."
+    gm.press("pn Yan ⎋⎋")
+    assert not gm.in_modal
+
+
+def test_tab_does_not_leave_a_filter_that_matches_nothing():
+    gm = GM(demo_file())
+    gm.press("i gang6⇥")
+    assert "× Sheet: nothing matches “gang6”." in gm.screen
+
+
+def test_enter_moves_on_from_another_caster():
+    gm = GM(demo_file(*ELSA))
+    gm.press("c ⇤hex⏎ m⏎ ni⏎ ⏎")
+    assert gm.last_line.startswith("Hex casts Manabolt at Ni.")
+
+
+def test_the_first_target_offered_is_seen_and_the_first_patient_is_the_worst_hurt():
+    gm = GM(demo_file({"do": "edit", "target": "brick", "hidden": True}, *DYING, *ELSA))
+    gm.press("d1s⏎ c m⏎⏎")
+    assert "casts Manabolt at Hex" in gm.screen
+    gm.press("⎋⎋ c hea⏎⏎")
+    assert "casts Heal at Paul Miller" in gm.screen
+
+
+def test_a_log_line_that_is_cut_shows_the_deaths():
+    targets = [{"id": f"ganger-{n}", "hits": 0} for n in (1, 2, 3)]
+    grenade = {"do": "attack", "attacker": "ni", "weapon": "grenade", "targets": targets, "hits": 3}
+    gm = GM(demo_file(*(extras(name, 1) for name in "ABCDEFG"), grenade))
+    assert "Ganger 1 dies. Ganger 2 dies. Ganger 3 dies." in gm.screen
+
+
+def test_tab_completes_the_path_of_a_sheet(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sheets").mkdir()
+    (tmp_path / "sheets/ysolde.json").write_text(WITCH, "utf-8")
+    gm = GM(demo_file())
+    gm.press("pw s⇥⇥⏎ 4⏎⏎")
+    assert gm.last_line == "Ysolde joins."
+
+
+def test_the_players_keep_their_own_deed_when_it_touches_someone_hidden():
+    targets = [{"id": "brick", "hits": 9}, {"id": "hex", "hits": 9}]
+    file = demo_file(
+        {"do": "edit", "target": "hex", "hidden": True},
+        {"do": "cast", "caster": "elsa", "spell": "fireball", "targets": targets, "hits": 1},
+        {"do": "ritual", "caster": "elsa", "spell": "mask", "hits": 1},
+    )
+    screen = "\n".join(map(plain, Watch(file).draw(80, 24)))
+    assert "Elsamilie casts Fireball at Brick. Brick is not hit" in screen
+    assert "ritual (Mask), lands in 8 h" in screen
+    assert "Hex" not in screen

@@ -89,6 +89,12 @@ def test_the_headless_commands_do_not_import_textual(file, tmp_path):
         assert "textual" not in imports
 
 
+def test_an_encounter_of_the_data_folder_goes_by_its_bare_name():
+    demo_file()
+    assert "Brick" in sr54("show", "dockside-ambush")
+    assert "no such file" in sr54("show", "dockside-ambush.json", status=2)
+
+
 def test_show_as_a_table():
     table = sr54("show", demo_file().path)
     assert "▸  5 G Brick         ▯▯▯▯▯▯▯▯▯▯▯▯ ▯▯▯▯▯▯▯▯" in table

@@ -47,7 +47,11 @@ def test_no_sentence_guesses_at_a_gender_or_an_elision():
 
 @pytest.mark.parametrize(
     ("boxes", "expected"),
-    [(0, "Ni subit 0 physique."), (1, "Ni subit 1 physique."), (2, "Ni subit 2 physiques.")],
+    [
+        (0, "Ni subit 0 case physique."),
+        (1, "Ni subit 1 case physique."),
+        (2, "Ni subit 2 cases physiques."),
+    ],
 )
 def test_plurals(boxes, expected):
     i18n.set_language("fr")

@@ -216,11 +216,11 @@ def follower(desk: Desk) -> tuple[Combatant, LastAttack] | None:
     """The next of a group to act, and the attack that the group made last."""
     holder = desk.holder
     c = holder if holder and holder.action_round < desk.state.round else up_next(desk.state)
-    if holder is None or c is None or not c.number:
+    if holder is None or c is None or c.spirit:
         return None
     group = choices.everyone(desk, lambda o: (o.side, o.sheet.name) == (c.side, c.sheet.name))
     attacks = [other.last_attack for other in group if other.last_attack]
-    return (c, max(attacks, key=lambda made: made.step)) if attacks else None
+    return (c, max(attacks, key=lambda made: made.step)) if attacks and len(group) > 1 else None
 
 
 def same_attack(desk: Desk) -> None:

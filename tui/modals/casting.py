@@ -124,14 +124,14 @@ class CastDraft:
                 for o in options
             ]
         if spell.needs_patient:
-            stabilizing = isinstance(spell.effect, fx.Stabilizing)
 
-            def in_need(c: Combatant) -> bool:
-                return state(c) == "dying" if stabilizing else bool(c.physical or c.stun)
+            def need(c: Combatant) -> int:
+                if isinstance(spell.effect, fx.Stabilizing):
+                    return state(c) == "dying"
+                healing = isinstance(spell.effect, fx.Healing)
+                return c.physical - c.drain if healing else c.physical + c.stun
 
-            return sorted(
-                options, key=lambda o: (o.tier > 0, o.tier > 2, not in_need(cast[o.value]))
-            )
+            return sorted(options, key=lambda o: (min(o.tier, 2), -need(cast[o.value])))
         scale = _("natural 1, low-tech 2, high-tech 3, processed 4+")
         others = [Option(NOBODY, _("No target"), "", 8), Option(OBJECT, _("An object"), scale, 8)]
         if spell.cantrip or (isinstance(spell.effect, _PLACED) and not spell.group):
@@ -262,6 +262,6 @@ def grimoire(desk: Desk) -> None:
             info=page,
             rule="casting",
             list_rows=40,
-            verb=_("cast"),
+            verb=_("choose"),
         )
     )

@@ -61,8 +61,9 @@ def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyo
     def tier(c: Combatant) -> int:
         if c is desk.selected and c is not actor and c is not desk.holder:
             return 0
+        unseen = c.reserve or (c.hidden and c.side != actor.side)
         likely = (c.side == actor.side) == friendly
-        return 1 + 2 * (not likely) + (c.dead or c.reserve or not (friendly or conscious(c)))
+        return 1 + 2 * (not likely) + (c.dead or unseen or not (friendly or conscious(c)))
 
     return sorted((person(c, tier(c)) for c in everyone(desk, where)), key=lambda o: o.tier)
 
@@ -124,7 +125,12 @@ def spells(
 
 def castings(desk: Desk, listed: Iterable[Casting]) -> list[Option]:
     return [
-        Option(casting.id, status.casting(desk.state, casting), _("DV {dv}").format(dv=casting.dv))
+        Option(
+            casting.id,
+            status.casting(desk.state, casting),
+            _("DV {dv}").format(dv=casting.dv)
+            + f" · {word('work', 'rite')}" * (casting.id not in desk.state.spells),
+        )
         for casting in listed
     ]
 

@@ -121,6 +121,7 @@ def spell(desk: Desk) -> None:
         lambda: Design(formula=formula()),
         "design",
         info=costing,
+        long=True,
         done=done,
     )
 

@@ -22,7 +22,17 @@ from tui.view import Hint, View, framed, key_name, moved
 from tui.words import sentences
 from tui.words.terms import name
 
-_OPENINGS = {"casts", "casts_at", "attacks", "suppresses", "summons", "banishes", "binds", "pelts"}
+_OPENINGS = {
+    "casts",
+    "casts_at",
+    "performs",
+    "attacks",
+    "suppresses",
+    "summons",
+    "banishes",
+    "binds",
+    "pelts",
+}
 
 
 class Row(NamedTuple):

@@ -98,6 +98,7 @@ class Number(Field[int | None]):
     ) -> None:
         super().__init__(label, default, stop=stop, shown=shown)
         self.low, self.high, self.blank = low, high, blank
+        self._dash = False
         self._typed, self.focused = "", False
 
     @property
@@ -117,12 +118,15 @@ class Number(Field[int | None]):
             return True
         if key in ("-", "+") and self.low < 0:
             self._typed = key
+        elif key in DIGITS and key.isdigit() and self._dash and self._typed:
+            self._typed = f"-{key}"  # nobody types AZERTY's 6 and then a digit: this is a minus
         elif key in DIGITS:
             self._typed = (self._typed + str(DIGITS[key]))[:8]
         elif key in ("backspace", "delete"):
             self._typed = self._typed[:-1]
         else:
             return False
+        self._dash = key == "-" and self._typed == "6"
         self.set(int(self._typed) if self._typed.strip("+-") else None)
         return True
 

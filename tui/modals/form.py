@@ -31,7 +31,7 @@ class Form(View):
     """With `command`, Enter commits it, or hands it to `rolling` if it has dice.
 
     `done` runs after that, or in its place when there is no command. `dial` is the field
-    that the arrows turn while a list is open.
+    that the arrows turn while a list is open. A `long` form takes two Escapes to throw away.
     """
 
     modal = True
@@ -52,13 +52,14 @@ class Form(View):
         dial: Field[Any] | None = None,
         list_rows: int = 6,
         verb: str = "",
+        long: bool = False,
     ) -> None:
         self.desk, self.title, self._fields, self.command = desk, title, fields, command
         self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
         self.hotkeys, self.dial, self.list_rows = hotkeys, dial, list_rows
-        self.verb = verb or (_("roll") if rolling else _("apply"))
+        self.verb = verb or _("apply")
         self._height, self._had_list = 0, False
-        self._insisted = False
+        self.long, self._leaving, self._insisted = long, False, False
         shown = self.fields()
         self.focused = next((field for field in shown if field.stop), shown[0] if shown else None)
         if self.focused:
@@ -104,16 +105,17 @@ class Form(View):
 
     def key(self, key: str) -> None:
         self._forget()
-        self._insisted = False
+        warned, self._insisted, self._leaving = self._leaving, False, False
         listed = self._open_list()
         hotkey = next((hot for hot in self.hotkeys if hot.key == key and hot.when()), None)
-        if key in ("escape", "enter") and listed and not listed.stop:
-            if key == "escape":
-                listed.cancel()
-            elif not listed.problem():
-                listed.blur()
+        if key in ("enter", "tab", "shift+tab") and listed and listed.query and listed.problem():
+            self._insisted = True
+        elif key == "escape" and listed and not listed.stop:
+            listed.cancel()
+        elif key == "enter" and listed and not listed.stop and not self._next_stop():
+            listed.blur()
         elif key == "escape":
-            self.desk.pop()
+            self._leave(warned)
         elif key == "enter":
             self._enter()
         elif hotkey:
@@ -122,6 +124,13 @@ class Form(View):
             self.dial.key(key)
         elif self.focused and not self.focused.key(key):
             self._navigate(key)
+
+    def _leave(self, warned: bool) -> None:
+        if self.long and not warned and any(field.touched for field in self.fields()):
+            self._leaving = True
+            self.desk.say(_("Press Esc again to throw away what you typed."))
+        else:
+            self.desk.pop()
 
     def _navigate(self, key: str) -> None:
         """A letter that the field has no use for jumps to a label that starts with it."""
@@ -167,7 +176,8 @@ class Form(View):
 
     def hints(self) -> list[Hint]:
         listed = self._open_list()
-        enter = _("next") if self._next_stop() or (listed and not listed.stop) else self.verb
+        closing = _("choose") if listed and not listed.stop else self.verb
+        enter = _("next") if self._next_stop() else closing
         hints = [("⏎", enter), (_("esc"), _("back"))]
         hints += [(key_name(hot.key), hot.label) for hot in self.hotkeys if hot.when()]
         if listed and self.dial and self.dial.shown():
@@ -215,6 +225,8 @@ class Form(View):
         step = self.desk.preview(self.command()) if self.command else None
         if isinstance(step, Refusal):
             return preview.refused(sentences.refusal(step.reason), cells) + lines
+        if isinstance(step, Step):
+            self.verb = _("roll") if step.outcome.rolls else _("apply")
         if isinstance(step, Step) and step.outcome.rolls:
             return preview.before_rolling(step.outcome, cells) + lines
         if isinstance(step, Step):

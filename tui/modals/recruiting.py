@@ -1,5 +1,6 @@
 """Bringing people in: from the library, improvised, or imported; and saving them to the library."""
 
+import glob
 import os
 from pathlib import Path
 from typing import Any
@@ -16,21 +17,21 @@ from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import ask
+from tui.modals.form import Hotkey, ask
 from tui.modals.pickers import Option, Pick
 from tui.words import status
 from tui.words.terms import TERMS, name, word
 
 
 def _shelf(desk: Desk) -> dict[tuple[str, str], Sheet]:
-    """The GM's own sheets, then the stock ones that they do not replace."""
+    """The GM's own sheets, then the stock ones."""
     own = desk.library.sheets
     stock = {
         ("stock", id): replace(sheet, name=word("stock", id)) if id in TERMS["stock"] else sheet
         for id, sheet in stock_sheets().items()
     }
     mine = {("own", key): own[key] for key in sorted(own, key=str.casefold)}
-    return mine | {key: sheet for key, sheet in stock.items() if sheet.name not in own}
+    return mine | stock
 
 
 def _placing(desk: Desk, player: Any) -> dict[str, Field[Any]]:
@@ -49,7 +50,8 @@ def from_library(desk: Desk) -> None:
     desk.load_library()
 
     def sheets() -> list[Option]:
-        return [Option(key, s.name, status.sheet(s)) for key, s in _shelf(desk).items()]
+        marks = {"own": "✓ ", "stock": "  "}
+        return [Option(k, s.name, marks[k[0]] + status.sheet(s)) for k, s in _shelf(desk).items()]
 
     def player() -> bool:
         return choice.value is not None and _shelf(desk)[choice.value].player
@@ -95,15 +97,30 @@ def import_sheet(desk: Desk) -> None:
     desk.load_library()
     path = Text(_("File"), "", LONGEST_NOTE, needed=True, stop=True)
 
-    def read() -> None:
+    def typed() -> str:
         # A file dragged into a terminal arrives in quotes.
-        sheet = web_sheet.read_sheet(Path(os.path.expanduser(path.text.strip("'\""))))  # noqa: PTH111
+        return os.path.expanduser(path.text.strip("'\""))  # noqa: PTH111
+
+    def candidates() -> list[str]:
+        found = sorted(glob.glob(glob.escape(typed()) + "*"))  # noqa: PTH207
+        named = (one + os.sep * os.path.isdir(one) for one in found)  # noqa: PTH112
+        return [one for one in named if one.endswith((os.sep, ".json"))]
+
+    def complete() -> None:
+        path.set(os.path.commonprefix(candidates()) or path.text)  # noqa: RUF071
+        path.key("end")
+
+    def read() -> None:
+        sheet = web_sheet.read_sheet(Path(typed()))
         _confirm_import(desk, web_sheet.updated(desk.library.sheets.get(sheet.name), sheet))
 
     def where() -> list[str]:
-        return [_("The path of a file saved with the web sheet's Export button.")]
+        near = "  ".join(Path(one).name for one in candidates()[:8]) if path.text else ""
+        return [_("The path of a file saved with the web sheet's Export button."), near]
 
-    ask(desk, _("Import a web sheet"), [path], rule="sheets", done=read, info=where, verb=_("read"))
+    hotkeys = [Hotkey("tab", _("complete"), complete)]
+    title = _("Import a web sheet")
+    ask(desk, title, [path], rule="sheets", done=read, info=where, verb=_("read"), hotkeys=hotkeys)
 
 
 def _confirm_import(desk: Desk, sheet: Sheet) -> None:
@@ -116,13 +133,17 @@ def _confirm_import(desk: Desk, sheet: Sheet) -> None:
     def built() -> Sheet:
         return replace(sheet, magic=magic.number, armor=armor.number)
 
+    def about() -> list[str]:
+        known = keep.value and sheet.name in desk.library.sheets
+        return [status.sheet(built()), *[_("This updates the sheet in your library.")] * known]
+
     def done() -> None:
         if keep.value:
             desk.library = library.keep_sheet(built())
 
     ask(
         desk, sheet.name, [magic, armor, side, keep], lambda: Add(sheet=built(), side=side.value),
-        "sheets", done=done, info=lambda: [status.sheet(built())],
+        "sheets", done=done, info=about,
     )  # fmt: skip
 
 

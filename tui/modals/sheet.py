@@ -145,7 +145,7 @@ def new(desk: Desk) -> None:
     )
     ask(
         desk, _("New combatant"), lambda: [draft.name, side, *draft.fields()[1:]],
-        lambda: Add(sheet=draft.built(), side=side.value), "sheets",
+        lambda: Add(sheet=draft.built(), side=side.value), "sheets", long=True
     )  # fmt: skip
 
 
@@ -154,7 +154,14 @@ def edit(desk: Desk) -> None:
     c = the_selected(desk)
     draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)
     title = _("{who}: sheet").format(who=name(c))
-    ask(desk, title, draft.fields, lambda: Edit(target=c.id, sheet=draft.built()), "sheets")
+    ask(
+        desk,
+        title,
+        draft.fields,
+        lambda: Edit(target=c.id, sheet=draft.built()),
+        "sheets",
+        long=True,
+    )
 
 
 def weapon(desk: Desk) -> None:

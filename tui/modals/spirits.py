@@ -108,7 +108,10 @@ def _struggle(
     spirit: Callable[[Person], Pick],
     command: Callable[..., Any],
 ) -> None:
+    masters = {c.spirit.master for c in desk.state.combatants.values() if c.spirit}
     caster, modifier = Person(desk, _("Conjurer"), skilled(skill)), choices.modifier_field()
+    if command is Bind:
+        caster.set(choices.starts_with(desk, lambda c: skilled(skill)(c) and c.id in masters))
     target = spirit(caster)
     target.stop = True
     fields: list[Field[Any]] = [caster, target, modifier]

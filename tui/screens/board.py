@@ -14,7 +14,7 @@ from tui.text import DANGER, KEY, QUIET, STRONG, TITLE, Line, fit, line, rule, s
 from tui.view import Hint, moved
 
 WIDE = 116  # from here on, the selected sheet stands beside the roster
-SHEET_CELLS = 38
+SHEET_CELLS = 32
 LEAST_PANEL_ROWS = 4
 
 

@@ -27,7 +27,7 @@ class Log(View):
         self._back = 0  # the cursor, counted from the last match
 
     def _matches(self) -> list[int]:
-        log, words = self.desk.history.log, folded(self.query).split()
+        log, words = self.desk.history.log, folded(self.query).removeprefix("/").split()
         return [
             index
             for index, raw in enumerate(log)

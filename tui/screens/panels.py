@@ -3,11 +3,24 @@
 from functools import lru_cache
 
 from core.encounter import DAY, Combatant, Encounter
-from core.journal import Entry
 from saves.history import History, read_entry
 from tui.i18n import _, language
-from tui.text import MAGIC, QUIET, STRONG, Line, fit, flow, joined, line, styled, width, wrap
+from tui.text import (
+    MAGIC,
+    QUIET,
+    STRONG,
+    Line,
+    fit,
+    flow,
+    joined,
+    line,
+    styled,
+    trimmed,
+    width,
+    wrap,
+)
 from tui.words import sentences, status
+from tui.words.events import GRAVE
 from tui.words.terms import moment, name, time_of_day
 
 
@@ -26,10 +39,12 @@ def _defense(encounter: Encounter, protector: Combatant) -> Line:
     for ward in sorted(
         map(encounter.combatants.__getitem__, protector.defense), key=lambda c: c.joined
     ):
+        if ward.dead:
+            continue
         share, unseen = protector.defense[ward.id], ward.id in protector.out_of_sight
         dice = f"{share.left}/{share.dice}" + f" ({_('out of sight')})" * unseen
         wards.append(line(f"{name(ward)} ", (dice, MAGIC if share.left and not unseen else QUIET)))
-    return line(f"{name(protector)} → ", joined(wards, ", "))
+    return line(f"{name(protector)} → ", joined(wards, ", ")) if wards else ()
 
 
 def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
@@ -51,18 +66,22 @@ def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list
 
 
 @lru_cache(maxsize=256)
-def _entry_lines(raw: bytes, cells: int, _language: str) -> list[Line]:
-    entry: Entry = read_entry(raw)
-    return wrap(sentences.story(e for e in entry.events if e.kind != "turn"), cells, 2)
+def _entry_lines(raw: bytes, cells: int, rows: int, _language: str) -> list[Line]:
+    """If it has to be cut, the falls and deaths come first."""
+    events = [said for said in read_entry(raw).events if said.kind != "turn"]
+    lines = [row for row in wrap(sentences.story(events), cells, 2) if row]
+    if len(lines) <= rows:
+        return lines
+    events.sort(key=lambda said: (said.kind != "died", said.kind not in GRAVE))
+    lines = wrap(sentences.story(events), cells - 2, 2)[:rows]
+    return [*lines[:-1], trimmed(lines[-1]) + line(" …")]
 
 
 def log_lines(history: History, cells: int, rows: int) -> list[Line]:
     """The latest entries, the last one bright. The roster already tells whose turn it is."""
     lines: list[Line] = []
     for raw in history.log[: -rows * 40 - 1 : -1]:
-        told = [row for row in _entry_lines(bytes(raw), max(10, cells - 2), language()) if row]
-        if not lines and len(told) > rows:
-            return [line(" ", row) for row in told[: rows - 1]] + [line(" ", told[rows - 1], " …")]
+        told = _entry_lines(bytes(raw), max(10, cells - 2), rows, language())
         if len(lines) + len(told) > rows:
             break
         lines[:0] = [line(" ", styled(row, QUIET) if lines else row) for row in told]

@@ -53,7 +53,8 @@ class Roster:
     def sides(self) -> dict[str, tuple[str, str]]:
         """Each side's letter and color. Sides that share an initial are numbered."""
         sides: dict[str, tuple[str, str]] = {}
-        for side in dict.fromkeys(c.side for c in self.encounter.everyone()):
+        players_first = sorted(self.encounter.everyone(), key=lambda c: not c.sheet.player)
+        for side in dict.fromkeys(c.side for c in players_first):
             letter = side[:1].upper()[:1] or " "
             if width(line(letter)) != 1 or any(letter == taken for taken, _ in sides.values()):
                 letter = str((len(sides) + 1) % 10)
@@ -64,7 +65,7 @@ class Roster:
         """Groups fold, the largest first, until the rows fit in `room`."""
 
         def group(c: Combatant) -> object:
-            grouped = c.number and not c.spirit
+            grouped = not (c.spirit or c.sheet.player)
             return (c.side, c.sheet.name, c.reserve, initiative(c)) if grouped else c.id
 
         dead = tuple(c for c in self.cast if c.dead and fold_dead)
@@ -153,7 +154,7 @@ class Roster:
 
     def _chip(self, c: Combatant, selected: bool) -> Line:
         """One member of a folded row."""
-        label = name(c) if c.dead else f"{self._mark(c).strip()}{c.number}"
+        label = name(c) if c.dead else f"{self._mark(c).strip()}{c.number or 1}"
         turn = c.id == self.encounter.turn
         head = line(
             (label, CURSOR if selected else TURN if turn else STRONG if conscious(c) else QUIET)

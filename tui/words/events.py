@@ -63,7 +63,7 @@ EVENTS: dict[EventKind, Sentence] = {
     # Weapons
     "attacks": "{who} attacks {targets} ({weapon}).",
     "suppresses": "{who} lays suppressive fire on {targets} ({weapon}).",
-    "dodges": "{who} avoids it ({against} against {hits}).",
+    "dodges": "{who} is not hit ({against} against {hits}).",
     "strikes_back": "{who} wins the exchange ({hits} against {against}, {weapon}).",
     "missed": ("hits", "{who} misses: {hits} hit, threshold {threshold}.",
                "{who} misses: {hits} hits, threshold {threshold}."),
@@ -75,6 +75,7 @@ EVENTS: dict[EventKind, Sentence] = {
     # Casting
     "casts": "{who} casts {spell}.",
     "casts_at": "{who} casts {spell} at {targets}.",
+    "performs": "{who} begins a ritual of {spell} on {targets}.",
     "overcasts": ("hits", "Overcast: +{hits} hit, DV {dv}.", "Overcast: +{hits} hits, DV {dv}."),
     "resists": "{who} resists ({against} against {hits}).",
     "under_threshold": ("hits", "It fails on {target}: {hits} hit, threshold {threshold}.",
@@ -95,7 +96,7 @@ EVENTS: dict[EventKind, Sentence] = {
     "spell_weakened": "{spell} falls to {successes} on {target}.",
     "spell_gone": "{spell} is gone from {target}.",
     "spell_ended": "{who}'s {spell} ends.",
-    "declared_spell": "{who} already sustains {spell}.",
+    "declared_spell": "{who} is declared to sustain {spell}.",
     "edited_spell": "The GM changes {who}'s {spell} (DV {dv}).",
     "controls": "{who} commands {targets} through {spell}.",
     "pelts": ("hits", "{who}'s {spell} pelts {target} with {hits} hit.",

@@ -35,6 +35,12 @@ def _changed_cells(old: Line, new: Line, cells: int) -> tuple[int, int]:
     return shared(old, new), cells - shared(old[::-1], new[::-1])
 
 
+def _settle_memory() -> None:
+    """Keep what start-up made out of later collections, or one would stall a key now and then."""
+    gc.freeze()
+    gc.enable()
+
+
 class Canvas(Widget):
     DEFAULT_CSS = "Canvas { width: 1fr; height: 1fr; }"
     ALLOW_SELECT = False
@@ -96,7 +102,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.canvas.repaint()
         self.set_interval(POLL_SECONDS, self._poll)
         if not self.is_headless:
-            self.call_after_refresh(gc.freeze)  # or a collection would stall a key now and then
+            self.call_after_refresh(_settle_memory)
             signal.signal(signal.SIGTERM, self._terminate)
 
     def _terminate(self, *_: object) -> None:

@@ -1,5 +1,6 @@
 """The `sr54` command. Only the commands that draw import Textual."""
 
+import gc
 import gettext
 import io
 import json
@@ -110,6 +111,7 @@ def _need_terminal() -> None:
 
 
 def _track(file: EncounterFile | None) -> None:
+    gc.disable()  # importing makes no garbage; the app turns collection back on
     from tui.app import run
     from tui.tracker import Tracker
 

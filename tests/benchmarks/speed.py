@@ -28,6 +28,7 @@ from saves.history import Step
 from tests.terminal.terminal import SR54, Terminal
 
 RUNS = 9
+EXTRA_STARTS = 4  # in each run, since a start varies far more than a key
 PRESSES = 12
 QUIET = 0.06  # a paint is over after this long without a byte
 
@@ -89,7 +90,12 @@ def mebibytes(terminal):
 
 
 def one_run(samples, usual, large):
-    with start(samples, "empty", sys.executable, "-m", "tests.benchmarks.empty_app") as terminal:
+    empty = sys.executable, "-m", "tests.benchmarks.empty_app"
+    commands = {"empty": empty, "usual": (*SR54, usual), "large": (*SR54, large)}
+    for name in [*commands] * EXTRA_STARTS:
+        with start(samples, name, *commands[name]):
+            pass
+    with start(samples, "empty", *empty) as terminal:
         samples["empty key"] += [press(terminal, "x") for _ in range(PRESSES * 2)]
         samples["empty memory"].append((mebibytes(terminal), 0))
     with start(samples, "usual", *SR54, usual) as terminal:

@@ -102,14 +102,3 @@ def build_pool(
     bonus = 0 if encounter.house.uncapped_bonuses else max(0, sum(p.value for p in counted))
     offers = tuple(p for p, situational in carried if situational and p.value)
     return Pool(tuple(base), counted, bonus, offers)
-
-
-def usual_pool(
-    encounter: Encounter,
-    c: Combatant,
-    purpose: Purpose,
-    attribute: Attribute,
-    skill: str | None = None,
-) -> Pool:
-    """The pool for a test with no circumstance of its own."""
-    return build_pool(encounter, c, purpose, ratings(encounter, c, attribute, skill))

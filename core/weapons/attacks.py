@@ -18,8 +18,16 @@ from core.play import Play, Rolled, refuse
 from core.pools import Part, part, ratings
 from core.rolling import awake, can_dodge, helpless, most_net, net_hits, roll, use_action
 from core.weapons.action_points import pay_points
-from core.weapons.armory import ROUNDS_FIRED, Mode, Weapon, range_modifier
-from core.weapons.wielding import fire, guard_weapon, reload, weapon_damage, wield
+from core.weapons.armory import ROUNDS_FIRED, Mode, Weapon
+from core.weapons.wielding import (
+    aim_modifiers,
+    fire,
+    guard_weapon,
+    reload,
+    usual_aim,
+    weapon_damage,
+    wield,
+)
 
 WEAK_SPOT_DAMAGE = 2
 
@@ -83,16 +91,12 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     tornado: bool = False
 
     def _aim(self, c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
-        last = c.last_attack if c.last_attack and c.last_attack.weapon == weapon.id else None
-        mode = self.mode or ("full" if self.suppress else None)
-        if mode is None and weapon.modes:
-            mode = last.mode if last and last.mode in weapon.modes else weapon.modes[0]
+        usual_mode, usual_range = usual_aim(c, weapon)
+        mode = self.mode or ("full" if self.suppress else usual_mode)
         if mode and (mode not in weapon.modes or (self.suppress and mode != "full")):
             lacking = "full" if mode in weapon.modes else mode
             refuse("no_such_mode", weapon=weapon.term, mode=Term("mode", lacking))
-        meters = (
-            self.range if self.range is not None else min(last.range, weapon.range) if last else 0
-        )
+        meters = usual_range if self.range is None else self.range
         if mode and meters > weapon.range:
             refuse("out_of_range", weapon=weapon.term, most=weapon.range)
         return mode, meters
@@ -123,25 +127,13 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         use_action(play, c)
         if self.reload:
             reload(play, c.id, weapon)
-        modifiers = [part("reach", weapon.reach)]
+        modifiers = aim_modifiers(weapon, mode, meters)
         if mode:
-            fire(
-                play,
-                c.id,
-                weapon,
-                ROUNDS_FIRED[mode] * (max(1, len(people)) if self.tornado else 1),
-            )
-            wary = [
-                held.modifier
-                for t in people
-                for held in t.conditions
-                if held.kind == "anticipation"
-            ]
-            modifiers = [
-                part("range", range_modifier(meters)),
-                Part(Term("mode", mode), weapon.mode_bonus(mode)),
-                Part(Term("condition", "anticipation"), min(wary, default=0)),
-            ]
+            bursts = max(1, len(people)) if self.tornado else 1
+            fire(play, c.id, weapon, ROUNDS_FIRED[mode] * bursts)
+            held = (condition for person in people for condition in person.conditions)
+            wary = min((one.modifier for one in held if one.kind == "anticipation"), default=0)
+            modifiers.append(Part(Term("condition", "anticipation"), wary))
         ids = tuple(person.id for person in people)
         play.change(c.id, last_attack=LastAttack(weapon.id, mode, meters, ids, play.encounter.step))
 

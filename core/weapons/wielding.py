@@ -1,10 +1,12 @@
 """Having a weapon in hand: which one, what it deals, and its ammunition."""
 
 from core.encounter import Combatant
+from core.facts import Term
 from core.limits import Name
 from core.play import Command, Play, refuse
+from core.pools import Part, part
 from core.rolling import awake
-from core.weapons.armory import ARMORY, Weapon
+from core.weapons.armory import ARMORY, Mode, Weapon, range_modifier
 
 
 def wield(c: Combatant, id: str | None) -> Weapon:
@@ -17,6 +19,22 @@ def wield(c: Combatant, id: str | None) -> Weapon:
     if weapon is None:
         refuse("unknown_weapon", id=id)
     return weapon
+
+
+def usual_aim(c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
+    """The mode and range of their last attack, if it was with this weapon."""
+    last = c.last_attack if c.last_attack and c.last_attack.weapon == weapon.id else None
+    mode = last.mode if last and last.mode in weapon.modes else next(iter(weapon.modes), None)
+    return mode, min(last.range, weapon.range) if last else 0
+
+
+def aim_modifiers(weapon: Weapon, mode: Mode | None, meters: int) -> list[Part]:
+    if mode is None:
+        return [part("reach", weapon.reach)]
+    return [
+        part("range", range_modifier(meters)),
+        Part(Term("mode", mode), weapon.mode_bonus(mode)),
+    ]
 
 
 def guard_weapon(c: Combatant) -> Weapon:

@@ -8,9 +8,10 @@ from core.limits import Attribute
 from core.magic.auras import visual_signature
 from core.magic.defense import defense_dice
 from core.magic.effects import describe
-from core.pools import Pool, usual_pool
+from core.pools import Part, Pool, Purpose, build_pool, part, ratings
+from core.rolling import can_dodge
 from core.weapons.action_points import points_left
-from core.weapons.wielding import wield
+from core.weapons.wielding import aim_modifiers, usual_aim, wield
 from tui.i18n import _, pgettext
 from tui.screens.monitors import physical_bar, stun_bar
 from tui.text import CAUTION, DANGER, MAGIC, QUIET, STRONG, Line, flow, joined, line, wrap
@@ -19,26 +20,28 @@ from tui.words.terms import name, term, word
 
 
 def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
-    found = {}
-    if c.sheet.trained("spellcasting"):
-        found[pgettext("pool", "Cast")] = usual_pool(
-            encounter, c, "cast", "intelligence", "spellcasting"
-        )
-    if c.sheet.trained("counterspelling"):
-        found[pgettext("pool", "Dispel")] = usual_pool(
-            encounter, c, "dispel", "intelligence", "counterspelling"
-        )
-    if c.sheet.trained("summoning"):
-        found[pgettext("pool", "Summon")] = usual_pool(
-            encounter, c, "summon", "charisma", "summoning"
-        )
+    """What they would roll right now: with the last aim, and with the defense dice ready."""
+
+    def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
+        base = ratings(encounter, c, attribute, skill)
+        return build_pool(encounter, c, purpose, base, modifiers)
+
+    magic: dict[str, tuple[Purpose, Attribute, str]] = {
+        pgettext("pool", "Cast"): ("cast", "intelligence", "spellcasting"),
+        pgettext("pool", "Dispel"): ("dispel", "intelligence", "counterspelling"),
+        pgettext("pool", "Summon"): ("summon", "charisma", "summoning"),
+    }
+    found = {label: pool(*test) for label, test in magic.items() if c.sheet.trained(test[2])}
     if c.sheet.weapons or not found:
-        found[pgettext("pool", "Attack")] = usual_pool(
-            encounter, c, "attack", "agility", wield(c, None).skill
-        )
-    found[pgettext("pool", "Dodge")] = usual_pool(encounter, c, "dodge", "reaction", "dodge")
-    found[pgettext("pool", "Resist")] = usual_pool(encounter, c, "resist", "charisma")
-    return found
+        weapon = wield(c, None)
+        aim = aim_modifiers(weapon, *usual_aim(c, weapon))
+        found[pgettext("pool", "Attack")] = pool("attack", "agility", weapon.skill, *aim)
+    found[pgettext("pool", "Dodge")] = (
+        pool("dodge", "reaction", "dodge") if can_dodge(c) else Pool()
+    )
+    defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
+    resistance = ratings(encounter, c, "charisma") + defense
+    return found | {pgettext("pool", "Resist"): build_pool(encounter, c, "resist", resistance)}
 
 
 def _figure(label: str, value: object) -> Line:
@@ -46,10 +49,7 @@ def _figure(label: str, value: object) -> Line:
 
 
 def _pool_figures(encounter: Encounter, c: Combatant) -> list[Line]:
-    figures = [_figure(label, pool.size) for label, pool in pools(encounter, c).items()]
-    if dice := defense_dice(encounter, c):
-        figures[-1] += line((f"+{dice}", MAGIC))
-    return figures
+    return [_figure(label, pool.size) for label, pool in pools(encounter, c).items()]
 
 
 def _resources(encounter: Encounter, c: Combatant) -> list[Line]:
@@ -66,7 +66,7 @@ def _resources(encounter: Encounter, c: Combatant) -> list[Line]:
 
 def title(c: Combatant) -> Line:
     about = (c.side, status.bodily(c), status.wounds(c), _("rolls own dice") * c.sheet.player)
-    return line((name(c), STRONG), ("".join(f" · {part}" for part in about if part), QUIET))
+    return line((name(c), STRONG), ("".join(f" · {fact}" for fact in about if fact), QUIET))
 
 
 def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
@@ -95,7 +95,9 @@ def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> 
     lines += [*flow(figures, cells, 2), ()]
     if explained:
         for label, pool in pools(encounter, c).items():
-            total = sentences.pool_sum(Roll("test", c.who, pool, pool.size, 0, "rolled"))
+            total = sentences.pool_sum(
+                Roll("test", c.who, pool, pool.size, 0, "rolled" if pool.base else "helpless")
+            )
             lines += listed(label, [total])
     else:
         lines += flow(_pool_figures(encounter, c), cells, 2)

@@ -151,15 +151,20 @@ def test_a_failed_save_keeps_the_draft_and_says_so():
     assert "NOT SAVED" not in gm.screen
 
 
-def test_the_list_offers_the_good_copy_of_a_damaged_save():
+def test_the_list_offers_the_good_copy_of_a_damaged_save(snap_compare):
     path = demo_file(*DYING).path
     path.write_bytes(path.read_bytes()[:500])
     gm = GM()
     gm.press("⏎")
-    assert "cut short" in " ".join(gm.screen.replace("│", "").split())
+    assert "dockside-ambush.json: the file is cut short." in gm.screen
+    assert snap_compare(TrackerApp(gm.tracker))
     gm.press("⏎")
     assert gm.row("paul")["state"] == "dying"
     assert len(path.read_bytes()) == 500
+
+
+def test_the_very_first_screen(snap_compare):
+    assert snap_compare(TrackerApp(GM().tracker))
 
 
 def test_importing_a_magician_asks_for_their_magic(tmp_path, monkeypatch, snap_compare):

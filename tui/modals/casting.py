@@ -262,6 +262,6 @@ def grimoire(desk: Desk) -> None:
             info=page,
             rule="casting",
             list_rows=40,
-            verb=_("choose"),
+            verb=_("next"),
         )
     )

@@ -223,6 +223,12 @@ class Form(View):
             [row for text in self.info() for row in wrap(line(text), cells)] if self.info else []
         )
         step = self.desk.preview(self.command()) if self.command else None
+        if (
+            isinstance(step, Refusal)
+            and step.reason.kind == "nothing_changed"
+            and not self._insisted
+        ):
+            return lines
         if isinstance(step, Refusal):
             return preview.refused(sentences.refusal(step.reason), cells) + lines
         if isinstance(step, Step):

@@ -10,7 +10,7 @@ from tui.keymap import Keymap
 from tui.screens import panels, sheet
 from tui.screens.keyed import KeyedScreen
 from tui.screens.roster import Roster, Row
-from tui.text import DANGER, KEY, QUIET, STRONG, TITLE, Line, fit, line, rule, spread, window
+from tui.text import DANGER, KEY, QUIET, STRONG, TITLE, Line, fit, line, rule, spread, window, wrap
 from tui.view import Hint, moved
 
 WIDE = 116  # from here on, the selected sheet stands beside the roster
@@ -157,7 +157,7 @@ class Board(KeyedScreen):
             lines += told
         if layout.wide:
             page = [
-                sheet.title(selected),
+                *wrap(sheet.title(selected), SHEET_CELLS - 1, 2),
                 *sheet.page(state, selected, SHEET_CELLS - 1, explained=False),
             ]
             lines, page = lines + [()] * rows, page + [()] * rows

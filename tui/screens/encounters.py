@@ -1,6 +1,7 @@
 """The list of encounters, and its trash."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from core.corrections import Settings
 from core.play import Refusal
@@ -100,7 +101,8 @@ def _open(desk: Desk) -> None:
         if kept is None:
             raise
         offer = _("A good copy is kept, from round {round}. Open it as a new file?")
-        said = [sentences.problem(fault), offer.format(round=kept.state.round)]
+        cause = sentences.problem(FileProblem(fault.kind, Path(path.name), fault.detail))
+        said = [cause, offer.format(round=kept.state.round)]
         ask(
             desk,
             _("Damaged save"),

@@ -21,6 +21,11 @@ def order(encounter: Encounter, round: int | None = None) -> list[Combatant]:
     return sorted((c for c in encounter.combatants.values() if not c.reserve), key=rank)
 
 
+def lineup(encounter: Encounter) -> list[Combatant]:
+    """The order, then the reserves."""
+    return order(encounter) + [c for c in encounter.everyone() if c.reserve]
+
+
 def able(encounter: Encounter, round: int | None = None) -> list[Combatant]:
     """Those who take turns, in order."""
     held = encounter.being_bound()

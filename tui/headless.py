@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from core.encounter import Combatant, Encounter
-from core.initiative import initiative, order
+from core.initiative import initiative, lineup
 from core.magic.auras import visual_signature, wound_modifier
 from core.magic.defense import defense_dice
 from core.monitors import physical_max, state, stun_max
@@ -51,7 +51,7 @@ def summary(encounter: Encounter) -> dict[str, Any]:
         "round": encounter.round,
         "clock": encounter.clock,
         "turn": encounter.turn,
-        "order": [c.id for c in order(encounter)],
+        "order": [c.id for c in lineup(encounter)],
         "combatants": {c.id: _combatant(encounter, c) for c in encounter.everyone()},
         "spells": {
             casting.id: {

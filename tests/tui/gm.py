@@ -44,11 +44,11 @@ class GM:
     def press(self, script):
         """Through Textual's Pilot. Returns how many keys it took."""
 
-        async def session():
+        async def play():
             async with TrackerApp(self.tracker).run_test(size=self.size) as pilot:
                 await pilot.press(*keys(script))
 
-        asyncio.run(session())
+        asyncio.run(play())
         return len(keys(script))
 
     def type(self, script):

@@ -95,6 +95,12 @@ def test_an_encounter_of_the_data_folder_goes_by_its_bare_name():
     assert "no such file" in sr54("show", "dockside-ambush.json", status=2)
 
 
+def test_the_order_holds_everyone_with_reserves_last():
+    path = demo_file({"do": "edit", "target": "brick", "reserve": True}).path
+    shown = json.loads(sr54("show", path, "--json"))
+    assert (len(shown["order"]), shown["order"][-1], shown["turn"]) == (9, "brick", "ni")
+
+
 def test_show_as_a_table():
     table = sr54("show", demo_file().path)
     assert "▸  5 G Brick         ▯▯▯▯▯▯▯▯▯▯▯▯ ▯▯▯▯▯▯▯▯" in table

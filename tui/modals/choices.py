@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from core.encounter import Casting, Combatant
-from core.initiative import order
+from core.initiative import lineup
 from core.limits import MOST_RATING
 from core.magic.grimoire import GRIMOIRE
 from core.magic.spell import Spell
@@ -31,8 +31,7 @@ def skilled(skill: str) -> Where:
 
 def everyone(desk: Desk, where: Where = anyone) -> list[Combatant]:
     """In the roster's order."""
-    reserves = [c for c in desk.state.everyone() if c.reserve]
-    return [c for c in order(desk.state) + reserves if where(c)]
+    return [c for c in lineup(desk.state) if where(c)]
 
 
 def person(c: Combatant, tier: int = 0) -> Option:

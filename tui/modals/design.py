@@ -1,5 +1,6 @@
 """The designers of spells, cantrips and traditions, which keep their work in the library."""
 
+from collections.abc import Callable
 from typing import Any, get_args
 
 from core.encounter import Lore
@@ -27,7 +28,7 @@ from tui.modals import choices
 from tui.modals.choices import Person, skilled
 from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import ask
+from tui.modals.form import Fields, ask
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words.spells import EFFECTS
 from tui.words.terms import signed, word
@@ -35,6 +36,21 @@ from tui.words.terms import signed, word
 
 def _keep(desk: Desk, lore: Lore) -> None:
     desk.library = library.keep_lore(lore)
+
+
+def _designer(
+    desk: Desk,
+    title: str,
+    fields: Fields,
+    formula: Callable[[], Formula],
+    rule: str,
+    **options: Any,
+) -> None:
+    def done() -> None:
+        made = formula().spell()
+        _keep(desk, Lore(spells={made.id: made}))
+
+    ask(desk, title, fields, lambda: Design(formula=formula()), rule, done=done, **options)
 
 
 def _priced(ids: tuple[str, ...]) -> list[Option]:
@@ -107,23 +123,11 @@ def spell(desk: Desk) -> None:
             _("DV {base}{parts} = {dv}").format(base=BASE_DV, parts=parts, dv=formula().spell().dv)
         ]
 
-    def done() -> None:
-        _keep(desk, Lore(spells={formula().spell().id: formula().spell()}))
-
     fields: list[Field[Any]] = [
         title, kind, reach, harm, category, skill, attribute, complexity, damage, each, situational,
         living, limited, sustained, passive, helpful, text,
     ]  # fmt: skip
-    ask(
-        desk,
-        _("Design a spell"),
-        fields,
-        lambda: Design(formula=formula()),
-        "design",
-        info=costing,
-        long=True,
-        done=done,
-    )
+    _designer(desk, _("Design a spell"), fields, formula, "design", info=costing, long=True)
 
 
 def cantrip(desk: Desk) -> None:
@@ -133,11 +137,8 @@ def cantrip(desk: Desk) -> None:
     def formula() -> Formula:
         return Formula(title.text, category.value, cantrip=True, text=text.text)
 
-    def done() -> None:
-        _keep(desk, Lore(spells={formula().spell().id: formula().spell()}))
-
     fields: list[Field[Any]] = [title, category, text]
-    ask(desk, _("Add a cantrip"), fields, lambda: Design(formula=formula()), "cantrips", done=done)
+    _designer(desk, _("Add a cantrip"), fields, formula, "cantrips")
 
 
 def tradition(desk: Desk) -> None:

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import groupby
 
 from core.encounter import Combatant, Encounter
-from core.initiative import initiative, order
+from core.initiative import initiative, lineup
 from core.magic.auras import auras, wound_modifier
 from core.magic.defense import defense_dice, protectors
 from core.monitors import conscious, physical_max, state, stun_max
@@ -41,7 +41,7 @@ class Roster:
 
     def __init__(self, encounter: Encounter, names: int) -> None:
         self.encounter = encounter
-        self.cast = order(encounter) + [c for c in encounter.everyone() if c.reserve]
+        self.cast = lineup(encounter)
         sheets = [c.sheet for c in self.cast]
         two = [sheet for sheet in sheets if sheet.monitors == "two"]
         self.names = max(10, min(max((width(line(name(c))) for c in self.cast), default=0), names))

@@ -27,7 +27,8 @@ from tui.words.terms import name, signed, term, word
 
 def arsenal(c: Combatant) -> dict[str, Weapon]:
     """Their own weapons first, then the rest of the armory."""
-    return c.sheet.arms() | {id: w for id, w in ARMORY.items() if id not in c.sheet.arms()}
+    own = c.sheet.arms()
+    return own | {id: weapon for id, weapon in ARMORY.items() if id not in own}
 
 
 def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
@@ -88,12 +89,10 @@ class AttackDraft:
         last = self.model or self.attacker.who.last_attack
         return last if last and last.weapon == self.weapon.id else None
 
-    @staticmethod
-    def _on(toggle: Toggle) -> bool:
-        return bool(toggle.shown()) and toggle.value
-
     def _single(self) -> bool:
-        return not (self.weapon.blast or self._on(self.suppress) or self._on(self.tornado))
+        return not (
+            self.weapon.blast or self.suppress.if_shown(False) or self.tornado.if_shown(False)
+        )
 
     def _last_targets(self) -> tuple[str, ...]:
         """The last targets that still stand, unless the GM has moved the cursor to another."""
@@ -124,7 +123,7 @@ class AttackDraft:
 
     def _modes(self) -> list[Option]:
         weapon = self.weapon
-        modes = ["full"] if self._on(self.suppress) else weapon.modes
+        modes = ["full"] if self.suppress.if_shown(False) else weapon.modes
         return [
             Option(mode, f"{word('mode', mode)} ({signed(weapon.mode_bonus(mode))})")
             for mode in weapon.modes
@@ -149,7 +148,7 @@ class AttackDraft:
         return next((m for m in self._bands() if self.last and m >= self.last.range), None)
 
     def _runs_dry(self) -> bool:
-        bursts = len(self._people()) if self._on(self.tornado) else 1
+        bursts = len(self._people()) if self.tornado.if_shown(False) else 1
         needed = ROUNDS_FIRED.get(self.mode.value, 0) * bursts
         return rounds_left(self.attacker.who, self.weapon) < needed
 
@@ -185,9 +184,9 @@ class AttackDraft:
             attacker=self.attacker.value, weapon=weapon.id, targets=defenders,
             barrier=next((aim[1] for aim in self.targets.value if isinstance(aim, tuple)), None),
             mode=self.mode.value, range=self.range.value if weapon.modes else None,
-            modifier=self.modifier.number, reload=self._on(self.reload),
-            suppress=self._on(self.suppress), weak_spot=self._on(self.weak_spot),
-            tornado=self._on(self.tornado),
+            modifier=self.modifier.number, reload=self.reload.if_shown(False),
+            suppress=self.suppress.if_shown(False), weak_spot=self.weak_spot.if_shown(False),
+            tornado=self.tornado.if_shown(False),
         )  # fmt: skip
 
     def open(self) -> Form:
@@ -238,7 +237,8 @@ def reload(desk: Desk) -> None:
     who = Person(desk, _("Who"), conscious)
 
     def guns() -> list[Option]:
-        return [o for o in weapon_options(who.who) if arsenal(who.who)[o.value].rounds]
+        arms = arsenal(who.who)
+        return [option for option in weapon_options(who.who) if arms[option.value].rounds]
 
     weapon = Pick(_("Weapon"), guns, lambda: wield(who.who, None).id, stop=True)
     ask(

@@ -20,7 +20,7 @@ from tui.modals import choices
 from tui.modals.choices import Person, skilled
 from tui.modals.dice import DiceStep, rolled_form
 from tui.modals.fields import Field, Number, Toggle
-from tui.modals.form import Form, Hotkey
+from tui.modals.form import Hotkey, ask
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words.spells import spell_dv_text, spell_text, spell_traits
 from tui.words.terms import name, term, word
@@ -150,14 +150,11 @@ class CastDraft:
             if aim != NOBODY
         )
 
-        def given(field: Field[Any], otherwise: Any = None) -> Any:
-            return field.value if field.shown() else otherwise
-
         shared: dict[str, Any] = {
             "caster": self.caster.value, "spell": self.spell.id, "targets": targets,
-            "overcast": given(self.overcast, 0), "modifier": given(self.modifier, 0),
-            "threshold": given(self.signature), "rating": given(self.toxin),
-            "weight": given(self.weight), "radius": self.radius.value,
+            "overcast": self.overcast.if_shown(0), "modifier": self.modifier.if_shown(0),
+            "threshold": self.signature.if_shown(None), "rating": self.toxin.if_shown(None),
+            "weight": self.weight.if_shown(None), "radius": self.radius.value,
             "counters": tuple(Counter(id) for id in self.counters if self.overcast.shown()),
         }  # fmt: skip
         if self.ritual:
@@ -195,9 +192,7 @@ class CastDraft:
                     self.counters.append(who.value)
                 dice.seek_player()
 
-            self.desk.push(
-                Form(self.desk, _("Counter the spell"), [who], done=done, rule="dispelling")
-            )
+            ask(self.desk, _("Counter the spell"), [who], done=done, rule="dispelling")
 
         def protected() -> str | None:
             roll, encounter = dice.row and dice.row.roll, self.desk.state
@@ -253,15 +248,5 @@ def grimoire(desk: Desk) -> None:
         else:
             desk.say(_("Nobody conscious has {skill}.").format(skill=word("skill", "spellcasting")))
 
-    desk.push(
-        Form(
-            desk,
-            _("Grimoire"),
-            [choice],
-            done=done,
-            info=page,
-            rule="casting",
-            list_rows=40,
-            verb=_("next"),
-        )
-    )
+    title, verb = _("Grimoire"), _("next")
+    ask(desk, title, [choice], done=done, info=page, rule="casting", list_rows=40, verb=verb)

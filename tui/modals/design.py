@@ -113,7 +113,7 @@ def spell(desk: Desk) -> None:
         return Formula(
             title.text, category.value, built.get(kind.value, model().effect), reach.value,
             limited.value, harm.value, complexity.number, sustained.value,
-            passive.value and bool(passive.shown()), helpful.value, text=text.text,
+            passive.if_shown(False), helpful.value, text=text.text,
         )  # fmt: skip
 
     def costing() -> list[str]:

@@ -46,6 +46,10 @@ class Field(Generic[T]):
     def value(self) -> T:
         return self._entered[0] if self._entered else self.default
 
+    def if_shown(self, otherwise: T) -> T:
+        """A hidden field keeps what was typed in it, which must not reach the command."""
+        return self.value if self.shown() else otherwise
+
     @property
     def changed(self) -> bool:
         return self.value != self.default

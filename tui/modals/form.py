@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 
 from core.play import Command, Refusal
-from saves.history import Step
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import preview
@@ -222,23 +221,19 @@ class Form(View):
         lines = (
             [row for text in self.info() for row in wrap(line(text), cells)] if self.info else []
         )
-        step = self.desk.preview(self.command()) if self.command else None
-        if (
-            isinstance(step, Refusal)
-            and step.reason.kind == "nothing_changed"
-            and not self._insisted
-        ):
+        if self.command is None:
             return lines
+        step = self.desk.preview(self.command())
         if isinstance(step, Refusal):
+            if step.reason.kind == "nothing_changed" and not self._insisted:
+                return lines
             return preview.refused(sentences.refusal(step.reason), cells) + lines
-        if isinstance(step, Step):
-            self.verb = _("roll") if step.outcome.rolls else _("apply")
-        if isinstance(step, Step) and step.outcome.rolls:
-            return preview.before_rolling(step.outcome, cells) + lines
-        if isinstance(step, Step):
-            lines += preview.warnings(step.outcome.warnings, cells)
-            return preview.result(step.outcome.events, cells, max(1, rows - len(lines))) + lines
-        return lines
+        outcome = step.outcome
+        self.verb = _("roll") if outcome.rolls else _("apply")
+        if outcome.rolls:
+            return preview.before_rolling(outcome, cells) + lines
+        lines += preview.warnings(outcome.warnings, cells)
+        return preview.result(outcome.events, cells, max(1, rows - len(lines))) + lines
 
     def draw(self, cells: int, rows: int) -> list[Line]:
         self._forget()

@@ -8,7 +8,7 @@ from core.limits import MOST_RATING
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals.fields import Number, Toggle
-from tui.modals.form import Form
+from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick
 from tui.words.terms import name
 
@@ -39,7 +39,7 @@ def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., No
     title = _("{who}: Edge {left}/{rating}").format(
         who=name(c), left=c.edge_left, rating=c.sheet.edge
     )
-    desk.push(Form(desk, title, [use], done=done, rule="edge"))
+    ask(desk, title, [use], done=done, rule="edge")
 
 
 def modifier_form(desk: Desk, roll: Roll, choice: Choice, choose: Callable[..., None]) -> None:
@@ -50,4 +50,4 @@ def modifier_form(desk: Desk, roll: Roll, choice: Choice, choose: Callable[..., 
         choose(modifier=modifier.number, buy=buy.value, hits=None if buy.value else choice.hits)
         desk.pop()
 
-    desk.push(Form(desk, name(roll.who), [modifier, buy], done=done, rule="tests"))
+    ask(desk, name(roll.who), [modifier, buy], done=done, rule="tests")

@@ -64,11 +64,10 @@ def roll(desk: Desk) -> None:
     )
     helpers = PickMany(_("Helpers"), others, optional=True, shown=by_skill)
     against = Number(_("Opposing dice"), None, 0, MOST_DICE, blank=word("switch", "none"))
-    threshold = Number(_("Threshold"), 1, shown=lambda: against.value is None and not spotted())
+    threshold = Number(
+        _("Threshold"), 1, shown=lambda: against.value is None and not spot.if_shown(None)
+    )
     modifier = choices.modifier_field()
-
-    def spotted() -> Any:
-        return spot.value if spot.shown() else None
 
     def command() -> SkillTest:
         base: dict[str, Any] = {"pool": pool.number}
@@ -77,8 +76,8 @@ def roll(desk: Desk) -> None:
         elif what.value != BARE:
             base = {"attribute": what.value[0]}
         return SkillTest(
-            who=who.value, threshold=threshold.number, against=against.value, spot=spotted(),
-            modifier=modifier.number, **base,
+            who=who.value, threshold=threshold.number, against=against.value,
+            spot=spot.if_shown(None), modifier=modifier.number, **base,
         )  # fmt: skip
 
     fields: list[Field[Any]] = [

@@ -6,6 +6,7 @@ from typing import Any
 from core.corrections import EditSpirit
 from core.encounter import Combatant, Spirit
 from core.limits import LONGEST_NOTE, MOST_COUNT
+from core.play import Rolled
 from core.spirits.conjuring import Banish, Bind, Summon
 from core.spirits.services import Complete, DeclareSpirit, OnCall, Order, Release
 from core.spirits.traditions import Tradition
@@ -104,47 +105,43 @@ def summon(desk: Desk) -> None:
 def _struggle(
     desk: Desk,
     title: str,
-    skill: str,
-    spirit: Callable[[Person], Pick],
-    command: Callable[..., Any],
+    rule: str,
+    command: Callable[..., Rolled],
+    caster: Person,
+    spirit: Pick,
+    **more: Field[Any],
 ) -> None:
-    masters = {c.spirit.master for c in desk.state.combatants.values() if c.spirit}
-    caster, modifier = Person(desk, _("Conjurer"), skilled(skill)), choices.modifier_field()
-    if command is Bind:
-        caster.set(choices.starts_with(desk, lambda c: skilled(skill)(c) and c.id in masters))
-    target = spirit(caster)
-    target.stop = True
-    fields: list[Field[Any]] = [caster, target, modifier]
-    prepared = _offerings(desk, caster)
-    if command is Summon:
-        fields.insert(2, prepared)
+    """An opposed test against a spirit that is present. `more` are the command's own fields."""
+    spirit.stop = True
+    fields: dict[str, Field[Any]] = {"caster": caster, "spirit": spirit, **more}
+    fields["modifier"] = choices.modifier_field()
 
-    def draft() -> Any:
-        offering = {"prepared": prepared.value} if command is Summon else {}
-        return command(
-            caster=caster.value, spirit=target.value, modifier=modifier.number, **offering
-        )
+    def draft() -> Rolled:
+        return command(**{id: field.value for id, field in fields.items()})
 
-    rolled_form(desk, title, fields, draft, skill)
+    rolled_form(desk, title, list(fields.values()), draft, rule)
 
 
 def take(desk: Desk) -> None:
+    caster = Person(desk, _("Conjurer"), skilled("summoning"))
+    spirit, prepared = _spirit_field(desk, is_banished), _offerings(desk, caster)
     title = _("Summon a banished spirit")
-    _struggle(desk, title, "summoning", lambda _caster: _spirit_field(desk, is_banished), Summon)
+    _struggle(desk, title, "summoning", Summon, caster, spirit, prepared=prepared)
 
 
 def banish(desk: Desk) -> None:
-    def foes(caster: Person) -> Pick:
-        return _spirit_field(desk, serves, lambda c: c.side != caster.who.side)
-
-    _struggle(desk, _("Banish a spirit"), "banishing", foes, Banish)
+    caster = Person(desk, _("Conjurer"), skilled("banishing"))
+    foes = _spirit_field(desk, serves, lambda c: c.side != caster.who.side)
+    _struggle(desk, _("Banish a spirit"), "banishing", Banish, caster, foes)
 
 
 def bind(desk: Desk) -> None:
-    def own(caster: Person) -> Pick:
-        return _spirit_field(desk, serves, lambda c: c.spirit and c.spirit.master == caster.who.id)
-
-    _struggle(desk, _("Bind a spirit"), "binding", own, Bind)
+    binder = skilled("binding")
+    masters = {c.spirit.master for c in desk.state.combatants.values() if c.spirit}
+    caster = Person(desk, _("Conjurer"), binder)
+    caster.set(choices.starts_with(desk, lambda c: binder(c) and c.id in masters))
+    own = _spirit_field(desk, serves, lambda c: c.spirit and c.spirit.master == caster.who.id)
+    _struggle(desk, _("Bind a spirit"), "binding", Bind, caster, own)
 
 
 def order(desk: Desk) -> None:

@@ -1,9 +1,11 @@
 """The roster: one row a combatant, or one for a folded group."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
 
 from core.encounter import Combatant, Encounter
+from core.facts import Who
 from core.initiative import initiative, lineup
 from core.magic.auras import auras, wound_modifier
 from core.magic.defense import defense_dice, protectors
@@ -36,6 +38,10 @@ from tui.words.terms import name, signed, term, word
 Row = tuple[Combatant, ...]
 
 
+def name_column(people: Iterable[Who | Combatant], most: int) -> int:
+    return max(10, min(max((width(line(name(one))) for one in people), default=0), most))
+
+
 class Roster:
     """The rows of one encounter at one width. `names` is the most room that a name gets."""
 
@@ -44,7 +50,7 @@ class Roster:
         self.cast = lineup(encounter)
         sheets = [c.sheet for c in self.cast]
         two = [sheet for sheet in sheets if sheet.monitors == "two"]
-        self.names = max(10, min(max((width(line(name(c))) for c in self.cast), default=0), names))
+        self.names = name_column(self.cast, names)
         self.physical = min(LONGEST_BAR, max(map(physical_max, sheets), default=10))
         self.stun = min(LONGEST_BAR, max(map(stun_max, two), default=8))
         self._tails: dict[str, Line] = {}

@@ -9,7 +9,7 @@ from saves.encounter_file import EncounterFile
 from saves.history import read_entry
 from tui.i18n import _
 from tui.screens import panels
-from tui.screens.roster import Roster
+from tui.screens.roster import Roster, name_column
 from tui.text import (
     CAUTION,
     DANGER,
@@ -25,7 +25,6 @@ from tui.text import (
     plain,
     rule,
     spread,
-    width,
     window,
     wrap,
 )
@@ -59,9 +58,7 @@ class Watch(Console):
 
     def _rows(self, view: PlayersView, cells: int) -> list[Line]:
         roster = Roster(view.own_side, 0)
-        roster.names = max(
-            10, min(max((width(line(name(s.who))) for s in view.order), default=0), cells - 60)
-        )
+        roster.names = name_column((seen.who for seen in view.order), cells - 60)
         rows = [line((" " * 3 + plain(roster.heading())[8:], QUIET))]
         for who, rough, own in view.order:
             turn = who.id == view.turn

@@ -111,12 +111,12 @@ def test_a_fight_survives_a_killed_client(server, tmp_path):
     before, after = "a⏎⏎ nnnn c f⏎ b␣h⏎ b⏎ n c m⏎ p⏎ 1⏎ L so␣far⏎", "u nnnn L the␣end⏎"
     with server.log_in("gm", command).wait_for("? help") as ssh:
         ssh.send(before)
-        ssh.wait_for("\n Note: so far")
+        ssh.wait_for_step(file, "Note: so far")
         ssh.process.kill()
         ssh.wait_until(lambda: not is_running(int(pid.read_text())))
     with server.log_in("gm", command).wait_for("Note: so far") as ssh:
         ssh.send(after)
-        ssh.wait_for("\n Note: the end").wait_for("Round 2")
+        ssh.wait_for_step(file, "Note: the end").wait_for("Round 2")
         ssh.send("q")
         assert ssh.wait_for_exit() == 0
     assert EncounterFile(file.path).history == GM(demo_file()).type(before + after).saved

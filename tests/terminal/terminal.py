@@ -11,7 +11,8 @@ import time
 
 import pyte
 
-from tests.tui.gm import keys
+from saves.encounter_file import EncounterFile
+from tests.tui.gm import keys, told
 
 SR54 = [sys.executable, "-m", "tui"]
 PATIENCE = 30
@@ -110,6 +111,10 @@ class Terminal:
 
     def wait_for(self, words):
         return self.wait_until(lambda: words in self.text)
+
+    def wait_for_step(self, file, words):
+        """Wait for the save, since a form's preview shows the same words before Enter."""
+        return self.wait_until(lambda: words in told(EncounterFile(file.path).history))
 
     def wait_for_exit(self):
         self.wait_until(lambda: self.process.poll() is not None).drain()

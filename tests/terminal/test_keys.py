@@ -30,8 +30,8 @@ def test_a_burst_in_one_packet_does_what_one_key_at_a_time_does(seed):
     expected = GM(demo_file()).type(script)
     with tracker(file) as terminal:
         terminal.send(script)
-        terminal.wait_until(lambda: EncounterFile(file.path).history == expected.saved)
-        terminal.wait_for("Note: the end")
+        terminal.wait_for_step(file, "Note: the end")
+    assert EncounterFile(file.path).history == expected.saved
     assert len(expected.saved.log) > 3
 
 
@@ -41,7 +41,7 @@ def test_slow_typing_on_the_terminal_gives_the_same_too():
         for key in script.replace(" ", ""):
             terminal.send(key)
             terminal.drain(0.08)
-        terminal.wait_for("Note: the end")
+        terminal.wait_for_step(file, "Note: the end")
     assert EncounterFile(file.path).history == GM(demo_file(*ELSA)).type(script).saved
 
 
@@ -54,16 +54,18 @@ def test_escape_then_enter_cancels():
 
 
 def test_bytes_that_are_not_utf8():
-    with tracker(demo_file()) as terminal:
+    file = demo_file()
+    with tracker(file) as terminal:
         terminal.send(b"ocaf\xe9!\xff\r")
-        terminal.wait_for("caf\ufffd!\ufffd")
+        terminal.wait_for_step(file, "Note")
+    assert EncounterFile(file.path).history.state.combatants["brick"].note == "caf\ufffd!\ufffd"
 
 
 def test_pasted_text_fills_a_field_and_never_runs_as_commands():
     file = demo_file()
     with tracker(file) as terminal:
         terminal.send(b"\x1b[200~nnX\r\x1b[201~L\x1b[200~two\nlines\x1b[201~\r")
-        terminal.wait_for("Note: two lines")
+        terminal.wait_for_step(file, "Note: two lines")
     assert len(EncounterFile(file.path).history.log) == 1
 
 
@@ -117,7 +119,7 @@ def test_ascii():
     with tracker(file, "--ascii") as terminal:
         terminal.wait_for("Bebe ??")
         terminal.send("d2⏎ ? ␣␣␣␣␣⎋ c f⏎⏎")
-        terminal.wait_for("enter apply")
+        terminal.wait_for("Elsamilie casts Fireball")  # the dice step's title
         assert "##........" in terminal.text
     assert terminal.output.isascii()
 

@@ -25,7 +25,7 @@ def test_a_signal_at_a_random_moment(how, seed):
     file = demo_file()
     with tracker(file) as terminal:
         terminal.send("L n0⏎")
-        terminal.wait_for("Note: n0")
+        terminal.wait_for_step(file, "Note: n0")
         stop = time.monotonic() + random.Random(seed).uniform(0.02, 0.4)
         count = 0
         while time.monotonic() < stop:
@@ -46,7 +46,7 @@ def test_after_a_hang_up_the_process_ends(wrapper):
     file = demo_file()
     with Terminal(*wrapper, *SR54, file.path).wait_for("? help") as terminal:
         terminal.send("L kept⏎")
-        terminal.wait_for("\n Note: kept")
+        terminal.wait_for_step(file, "Note: kept")
         terminal.hang_up()
         terminal.process.wait(PATIENCE)
     assert notes_on_disk(file) == ["kept"]
@@ -60,7 +60,7 @@ def test_a_frozen_connection_blocks_nobody_and_still_obeys_sigterm():
             time.sleep(0.003)
         with tracker(file) as fresh:
             fresh.send("L back⏎")
-            fresh.wait_for("\n Note: back")
+            fresh.wait_for_step(file, "Note: back")
         frozen.process.terminate()
         frozen.process.wait(PATIENCE)
     assert notes_on_disk(file) == ["back"]

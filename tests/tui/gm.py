@@ -30,6 +30,11 @@ def apply(file, *commands):
     assert [result for result in results if hasattr(result, "reason")] == []
 
 
+def told(history):
+    """The last line of the log."""
+    return plain(story(read_entry(history.log[-1]).events)) if history.log else ""
+
+
 def demo_file(*commands):
     file = folder.create(demo(_("Dockside ambush"), _("hold the door"), seed=7))
     apply(file, *commands)
@@ -64,13 +69,19 @@ class GM:
         return "\n".join(plain(fit(row, self.size[0])).rstrip() for row in rows)
 
     @property
+    def top_view(self):
+        cells, rows = self.size
+        drawn = self.tracker.views[-1].draw(cells, rows - 1)
+        return "\n".join(plain(row).rstrip() for row in drawn).rstrip()
+
+    @property
     def saved(self):
         """The history as it is on disk."""
         return EncounterFile(self.tracker.file.path).history
 
     @property
     def last_line(self):
-        return plain(story(read_entry(self.saved.log[-1]).events))
+        return told(self.saved)
 
     @property
     def in_modal(self):

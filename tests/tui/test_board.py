@@ -3,6 +3,7 @@ import re
 from typing import get_args
 
 import pytest
+from rich.cells import cell_len
 from textual import events
 
 from core import kinds
@@ -16,7 +17,7 @@ from tests.tui.scenes import DYING, ELSA, SUMMONING
 from tui import i18n
 from tui.app import TrackerApp
 from tui.screens.watch import Watch
-from tui.text import fit, plain, width
+from tui.text import plain
 from tui.words.events import EVENTS
 from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
 
@@ -85,7 +86,7 @@ def test_names_and_notes_stay_text(name):
     for script in ("↓↓↓↓↓ d2⏎", "⏎", "⎋l", "⎋ c m⏎", "⏎"):
         gm.press(script)
         assert not re.search("[\x00-\x09\x0b-\x1f\u202e]", gm.screen)
-        assert all(width(fit(row, 80)) == 80 for row in gm.tracker.draw(80, 24))
+        assert all(cell_len(row) == 80 for row in gm.screen.splitlines() if row.endswith("│"))
         assert name.replace("\u202e", " ")[:6] in gm.screen
 
 
@@ -151,13 +152,13 @@ def test_a_failed_save_keeps_the_draft_and_says_so():
     assert "NOT SAVED" not in gm.screen
 
 
-def test_the_list_offers_the_good_copy_of_a_damaged_save(snap_compare):
+def test_the_list_offers_the_good_copy_of_a_damaged_save(snapshot):
     path = demo_file(*DYING).path
     path.write_bytes(path.read_bytes()[:500])
     gm = GM()
     gm.press("⏎")
     assert "dockside-ambush.json: the file is cut short." in gm.screen
-    assert snap_compare(TrackerApp(gm.tracker))
+    assert gm.top_view == snapshot
     gm.press("⏎")
     assert gm.row("paul")["state"] == "dying"
     assert len(path.read_bytes()) == 500
@@ -167,13 +168,13 @@ def test_the_very_first_screen(snap_compare):
     assert snap_compare(TrackerApp(GM().tracker))
 
 
-def test_importing_a_magician_asks_for_their_magic(tmp_path, monkeypatch, snap_compare):
+def test_importing_a_magician_asks_for_their_magic(tmp_path, monkeypatch, snapshot):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "y.json").write_text(WITCH, "utf-8")
     gm = GM(demo_file())
     gm.press("pw y.json⏎ ⏎")
     assert "Magic: type a number" in gm.screen
-    assert snap_compare(TrackerApp(gm.tracker))
+    assert gm.top_view == snapshot
     gm.press("5⏎ 1⏎")
     assert (
         gm.saved.state.combatants["ysolde"].sheet.magic

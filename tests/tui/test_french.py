@@ -8,7 +8,7 @@ from tests.tools import catalog
 from tests.tui.gm import GM, demo_file
 from tests.tui.scenes import ELSA, SCENES
 from tui import i18n
-from tui.text import width
+from tui.text import plain
 from tui.words.sentences import happened
 
 FRENCH = catalog.french()
@@ -93,7 +93,7 @@ def test_no_label_is_cut_at_80_columns(scene, language):
     top = gm.tracker.views[-1]
     rows = top.draw(80, 22)
     assert len(rows) <= 22
-    assert max(map(width, rows)) <= 80 or not top.modal
+    assert "…" not in plain(rows[0])  # the title
     for field in top.fields() if hasattr(top, "fields") else ():
         cuts = (field.label[:end] + "…" for end in range(4, len(field.label)))
         assert not any(cut in gm.screen for cut in cuts), field.label

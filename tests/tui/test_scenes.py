@@ -2,7 +2,6 @@ import pytest
 
 from tests.tui.scenes import AT_ONCE, SCENES
 from tui import i18n
-from tui.app import TrackerApp
 from tui.tracker import Tracker
 
 EVERY = SCENES | AT_ONCE
@@ -32,17 +31,14 @@ def commits(gm):
     return getattr(gm.tracker.views[-1], "command", None) is not None
 
 
-@pytest.mark.parametrize("name", SCENES)
-def test_snapshot(name, snap_compare):
+@pytest.mark.parametrize(
+    ("name", "language"), [*((name, "en") for name in SCENES), *((n, "fr") for n in IN_FRENCH)]
+)
+def test_snapshot(name, language, snapshot):
+    """Of the top view alone, so that a change to the screen under a form renews none of these."""
+    i18n.set_language(language)
     scene = SCENES[name]
-    assert snap_compare(TrackerApp(scene.gm().type(scene.opening).tracker))
-
-
-@pytest.mark.parametrize("name", IN_FRENCH)
-def test_snapshot_in_french(name, snap_compare):
-    i18n.set_language("fr")
-    scene = SCENES[name]
-    assert snap_compare(TrackerApp(scene.gm().type(scene.opening).tracker))
+    assert scene.gm().type(scene.opening).top_view == snapshot
 
 
 def test_every_action_has_a_scene():

@@ -21,6 +21,14 @@ def dies_at(c: Combatant) -> int | None:
     return c.bleeds_at + (fatal_overflow(c.sheet) - c.overflow - 1) * MINUTE
 
 
+def rounds_to_live(encounter: Encounter, c: Combatant) -> int | None:
+    """How many rounds someone dying has left, this one included."""
+    death = dies_at(c)
+    if death is None:
+        return None
+    return max(1, -((encounter.clock - death) // encounter.house.round_seconds))
+
+
 def _expiry(c: Combatant, held: set[str | None]) -> int | None:
     return c.spirit.expires if c.spirit and c.id not in held else None
 

@@ -3,16 +3,47 @@
 from msgspec import Struct
 
 from core.dice import Roll
+from core.encounter import Combatant
 from core.facts import Event
+from core.kinds import EventKind
+from core.magic.auras import wound_modifier
+from core.monitors import physical_max, stun_max
 from core.play import Outcome
+
+_CHANGE_BOXES: set[EventKind] = {"struck", "marked", "drained", "healed"}
+
+
+class Gauge(Struct, frozen=True, array_like=True):
+    """Someone's monitors at one moment. A single monitor has a `stun_size` of 0."""
+
+    id: str
+    physical: int
+    drain: int
+    size: int
+    stun: int
+    stun_size: int
+    modifier: int = 0
 
 
 class Entry(Struct, frozen=True):
+    """`gauges` are the monitors, after the step, of those whose boxes it changed."""
+
     round: int
     clock: int
     events: tuple[Event, ...]
     rolls: tuple[Roll, ...] = ()
+    gauges: tuple[Gauge, ...] = ()
+
+
+def gauge(c: Combatant, modifier: int = 0) -> Gauge:
+    stun_size = 0 if c.sheet.monitors == "single" else stun_max(c.sheet)
+    return Gauge(c.id, c.physical, c.drain, physical_max(c.sheet), c.stun, stun_size, modifier)
 
 
 def entry_of(outcome: Outcome) -> Entry:
-    return Entry(outcome.encounter.round, outcome.encounter.clock, outcome.events, outcome.rolls)
+    after = outcome.encounter
+    changes = (said for said in outcome.events if said.kind in _CHANGE_BOXES)
+    ids = dict.fromkeys(who.id for said in changes for who in said.people())
+    still_here = (after.combatants[id] for id in ids if id in after.combatants)
+    gauges = tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
+    return Entry(after.round, after.clock, outcome.events, outcome.rolls, gauges)

@@ -7,7 +7,8 @@ EventKind = Literal[
     "acts_first", "armed", "attacks", "banished", "banishes", "barrier_hit", "binds", "bled",
     "bound", "brought", "came_to", "casts", "casts_at", "clock_set", "completed", "condition",
     "condition_ended", "condition_modifier", "controls", "declared_spell", "defends",
-    "defense_broken", "defense_ended", "delayed", "designed", "designed_cantrip", "died", "dispels",
+    "defends_nobody", "defense_broken", "defense_ended", "delayed", "designed", "designed_cantrip",
+    "died", "dispels",
     "disrupted", "dodges", "down", "drain_to_come", "drained", "dying", "edge_burned",
     "edge_refreshed", "edge_spent", "edited", "edited_spell", "fight_ended", "first_aid", "founded",
     "given_turn", "healed", "holds", "holds_antitoxin", "holds_barrier", "holds_concealment",
@@ -26,6 +27,7 @@ EventKind = Literal[
 ]
 WarningKind = Literal[
     "action_spent", "acts_while_working", "bonus_capped", "defense_still_used",
+    "delays_after_acting",
     "drain_breaks_defense", "drain_drops", "drain_not_healed", "helper_too_weak",
     "more_hits_than_dice", "no_service_kept", "no_successes", "no_such_roll", "not_dying",
     "out_of_turn", "replaces", "replaces_combatant", "spell_not_known", "split_loses_target",

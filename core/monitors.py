@@ -47,12 +47,16 @@ def conscious(c: Combatant) -> bool:
     return state(c) == "ok"
 
 
+def wound_penalty(marked: int, left: int) -> int:
+    """The modifier from one monitor."""
+    return 0 if not marked or left >= 9 else -1 if left >= 6 else -2 if left >= 3 else -4
+
+
 def raw_wound_modifier(c: Combatant, house: HouseRules) -> int:
     """The wound modifier before any relief."""
 
     def penalty(marked: int, kind: DamageKind) -> int:
-        left = boxes_left(c, kind)
-        return 0 if not marked or left >= 9 else -1 if left >= 6 else -2 if left >= 3 else -4
+        return wound_penalty(marked, boxes_left(c, kind))
 
     if c.sheet.monitors == "single":
         return penalty(c.physical + c.stun, "physical")

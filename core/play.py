@@ -43,7 +43,10 @@ class Spend(Value, frozen=True):
 
 
 class Budget(Struct, frozen=True):
-    """What one roll's net hits can buy. `needed` of them must stay for the action to work."""
+    """What one roll's net hits can buy. `needed` of them must stay for the action to work.
+
+    `idle` of those not yet spent can buy nothing but less Drain.
+    """
 
     key: str
     net: int
@@ -52,6 +55,11 @@ class Budget(Struct, frozen=True):
     needed: int = 0
     time: int = 1
     unit: Literal["rounds", "hours"] = "rounds"
+    idle: int = 0
+
+    @property
+    def roller(self) -> str:
+        return self.key.partition(":")[2]
 
     def clamped(self, spend: Spend) -> Spend:
         drain = min(spend.drain, self.dv, self.net)

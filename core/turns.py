@@ -104,6 +104,8 @@ class Delay(Command, frozen=True, kw_only=True, tag="delay"):
         c = play.get(play.encounter.turn)
         if all(other.delayed for other in still_to_play(play.encounter)):
             refuse("last_to_play", who=c)
+        if c.action_round == play.encounter.round:
+            play.warn("delays_after_acting", who=c)
         play.log("delayed", who=play.change(c.id, delayed=True))
         play.set(turn=None)
 

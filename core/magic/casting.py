@@ -14,6 +14,7 @@ from core.magic.dispelling import Counter, roll_counter, unweave
 from core.magic.drain import spend_hits, take_drain
 from core.magic.effects import NOBODY, armor_ignored, land_spell
 from core.magic.spell import Spell
+from core.magic.surplus import idle_hits
 from core.magic.targeting import Contest, Target, check_targets, resist
 from core.monitors import boxes_left, raw_wound_modifier
 from core.odds import Gain, Obstacle, Stakes
@@ -133,13 +134,17 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
             counters.append(roll_counter(play, counter, "counter", dv, strongest))
             strongest -= counters[-1].kept
         net = max((contest.net for contest in reached), default=0)
-        needed = net - _spare(spell, reached, sum(counter.kept for counter in counters))
+        countered = sum(counter.kept for counter in counters)
+        needed = net - _spare(spell, reached, countered)
         budget = Budget(made.key, net, dv, needed=needed, time=hours, unit="hours")
         drain = spend_hits(play, c, budget, self.spend)
 
         for contest in contests:
             self._tell(play, spell, made, contest)
         reaches = tuple(_footing(play, spell, one, self.spend.total) for one in held)
+        if hours == 1:  # a longer ritual can always spend its hits on time
+            idle = idle_hits(play.encounter, spell, reaches, countered, net - self.spend.total)
+            play.budgets[-1] = replace(budget, idle=idle)
         toxin = self.rating if isinstance(spell.effect, fx.Antitoxin) else 0
         casting = Casting(id, spell.id, c.id, dv, reaches, play.encounter.step, toxin or 0)
         for unweaving in counters:

@@ -68,7 +68,7 @@ class Defend(Command, frozen=True, kw_only=True, tag="defend"):
         if total > owned - c.defense_used and wards:
             play.warn("defense_still_used", who=c, dice=c.defense_used)
         if not wards:
-            play.log("defense_ended", who=c)
+            play.log("defense_ended" if c.defense else "defends_nobody", who=c)
         play.change(c.id, defense=defense)
 
 

@@ -39,7 +39,8 @@ def roll_counter(
     made = roll(play, c, purpose, base, counter.hits, counter.modifier)
     net = net_hits(play, made, 1)
     to_end_it = max(0, successes - 1)  # the first hit is not a net hit, and is always kept
-    budget = Budget(made.key, max(0, net), spell_dv // 2, needed=min(to_end_it, max(0, net)))
+    needed, idle = min(to_end_it, max(0, net)), max(0, net - to_end_it - counter.spend.total)
+    budget = Budget(made.key, max(0, net), spell_dv // 2, needed=needed, idle=idle)
     drain = spend_hits(play, c, budget, counter.spend)
     return Unweaving(c, net + 1 - counter.spend.total, drain)
 

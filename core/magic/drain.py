@@ -29,9 +29,11 @@ def warn_of_drain(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
 
 
 def take_drain(play: Play, id: str, boxes: int, kind: DamageKind = "stun") -> None:
+    # A long work's net hits were spent in an earlier step, so its Drain has no sum to show.
+    dv = next((budget.dv for budget in play.budgets if budget.roller == id), boxes)
     if not boxes:
-        play.log("no_drain", who=play.get(id))
+        play.log("no_drain", who=play.get(id), dv=dv)
         return
     warn_of_drain(play, id, boxes, kind)
-    play.log("drained", who=play.get(id), boxes=boxes, kind=Term("kind", kind))
+    play.log("drained", who=play.get(id), boxes=boxes, kind=Term("kind", kind), dv=dv)
     hurt(play, id, boxes, kind, drain=True)

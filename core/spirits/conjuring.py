@@ -66,7 +66,8 @@ class Conjuring(Rolled, frozen=True, kw_only=True):
         )  # fmt: skip
         net = max(0, net_hits(play, made, against))
         needed = owed if 0 < owed <= net else 1
-        budget = Budget(made.key, net, max(1, against.hits), kind, needed, time, unit)
+        idle = max(0, net - max(1, owed) - self.spend.total)
+        budget = Budget(made.key, net, max(1, against.hits), kind, needed, time, unit, idle)
         drain = spend_hits(play, c, budget, self.spend)
         if net and net == self.spend.total:
             play.warn("no_service_kept")

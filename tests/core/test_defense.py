@@ -117,3 +117,10 @@ def test_sources_add_up_and_an_adepts_is_never_used_up(table):
     table.do("defend", caster="mage", dice={"adept": 1})
     assert table["adept"].defense_dice == 6
     assert [resistance(table, "adept") for _ in range(3)] == [10, 6, 6]
+
+
+def test_sharing_nothing_ends_a_defense_only_if_there_was_one():
+    table = Table("elsa", "paul")
+    assert table.do("defend", caster="elsa", dice={}).events == ["defends_nobody"]
+    table.do("defend", caster="elsa", dice={"paul": 1})
+    assert table.do("defend", caster="elsa", dice={}).events == ["defense_ended"]

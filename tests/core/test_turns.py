@@ -171,3 +171,11 @@ def test_any_other_condition_lasts_until_lifted(table):
     assert table["ni"].conditions == ["prone"]
     table.do("lift", target="ni", name="prone")
     assert table.refusal("lift", target="ni", name="prone") == "no_such_condition"
+
+
+def test_delaying_after_acting_is_a_warning():
+    table = Table("gunner", "dummy")
+    table.do("start")
+    assert table.preview("delay").warnings == []
+    table.attack("bow", {"id": "dummy"}, hits=0)
+    assert table.do("delay").warnings == ["delays_after_acting"]

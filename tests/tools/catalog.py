@@ -12,7 +12,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 import tui
-from tui.words.events import EVENTS
+from tui.words.events import EVENTS, UNSAID
 from tui.words.grimoire import GRIMOIRE_TEXT
 from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
 from tui.words.rules import RULES
@@ -54,7 +54,7 @@ def messages():
     for context, table in TERMS.items():
         yield from ((context, text) for text in table.values())
     yield from (("effect", text) for _, text in GRIMOIRE_TEXT.values())
-    for table in (EVENTS, WARNINGS, REFUSALS, PROBLEMS):
+    for table in (EVENTS, UNSAID, WARNINGS, REFUSALS, PROBLEMS):
         yield from ((None, s if isinstance(s, str) else s[1:]) for s in table.values())
     yield from ((None, text) for texts in RULES.values() for text in texts)
     for path in sorted(SOURCE.rglob("*.py")):

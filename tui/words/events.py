@@ -87,6 +87,7 @@ EVENTS: dict[EventKind, Sentence] = {
     "no_drain": "No Drain for {who}.",
     "defends": ("dice", "{who} protects {target} with {dice} die.",
                 "{who} protects {target} with {dice} dice."),
+    "defends_nobody": "{who} shares no defense dice.",
     "defense_ended": "{who}'s defense ends.",
     "defense_broken": "{who}'s defense breaks ({boxes} boxes at once, Charisma {charisma}).",
     "in_sight": "{who} sees {target} again.",
@@ -161,5 +162,11 @@ EVENTS: dict[EventKind, Sentence] = {
     "spirit_faded": "{spirit}, banished, fades away.",
 }
 # fmt: on
+
+# In place of those above, when the GM left the service unsaid
+UNSAID: dict[EventKind, Sentence] = {
+    "ordered": "{who} orders a service from {spirit}.",
+    "ordered_remote": "{who} sends {spirit} far away.",
+}
 
 GRAVE: set[EventKind] = {"passed_out", "dying", "died", "down", "disrupted", "defense_broken"}

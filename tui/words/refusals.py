@@ -8,6 +8,7 @@ from tui.words.events import Sentence
 WARNINGS: dict[WarningKind, Sentence] = {
     "out_of_turn": "{who} acts out of turn.",
     "action_spent": "{who} has already acted this round.",
+    "delays_after_acting": "{who} has already acted: delaying gives a second turn this round.",
     "acts_while_working": "{who} is busy with a {work}.",
     "spell_not_known": "{spell} is not on {who}'s sheet.",
     "more_hits_than_dice": "{who} has more hits ({hits}) than dice ({dice}).",
@@ -99,7 +100,7 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "not_its_master": "{who} did not summon {spirit}.",
     "being_bound": "{spirit} is being bound.",
     "master_left": "The master of {spirit} has left.",
-    "service_in_progress": "{spirit} must first complete “{service}”.",
+    "service_in_progress": "{spirit} must first complete the service in progress.",
     "no_service": "{spirit} has no service in progress.",
     "remote_needs_binding": "{spirit} is not bound, so it does no remote service.",
     "surprised": "{who} is surprised, and cannot attack.",

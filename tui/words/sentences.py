@@ -11,7 +11,7 @@ from core.pools import Part, part
 from saves.disk import MOST_MEGABYTES, FileProblem
 from tui.i18n import _, ngettext, pgettext
 from tui.text import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line
-from tui.words.events import EVENTS, GRAVE, Sentence
+from tui.words.events import EVENTS, GRAVE, UNSAID, Sentence
 from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
 from tui.words.terms import duration, moment, name, number, signed, term, time_of_day, word
 
@@ -69,7 +69,7 @@ def _say(sentences: Mapping[Any, Sentence], said: Event) -> str:
 
 
 def happened(said: Event) -> str:
-    return _say(EVENTS, said)
+    return _say(UNSAID if said.facts.get("service") == "" else EVENTS, said)
 
 
 def warning(said: Event) -> str:

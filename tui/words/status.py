@@ -91,7 +91,10 @@ def work(encounter: Encounter, c: Combatant, job: Work) -> str:
             what = term(encounter.spell(cast.spell).term)
         case Study(cantrip):
             what = term(encounter.spell(cantrip).term)
-    return _("{who}: {work} ({what}), lands in {left}, Drain {drain}").format(
+    text = _("{who}: {work} ({what}), lands in {left}, Drain {drain}")
+    if job.unit == "rounds" and job.due <= encounter.round:
+        text = _("{who}: {work} ({what}), lands next turn, Drain {drain}")
+    return text.format(
         who=name(c), work=term(job.term), what=what, left=countdown(encounter, job), drain=job.drain
     )
 
@@ -102,6 +105,12 @@ def owed(spirit: Spirit) -> str:
     return ngettext("{count} service", "{count} services", spirit.services).format(
         count=spirit.services
     )
+
+
+def _task(ties: Spirit) -> str:
+    if ties.task is None:
+        return ""
+    return _("“{text}”").format(text=ties.task) if ties.task else _("on a service")
 
 
 def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = False) -> str:
@@ -120,7 +129,7 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
         expiry = _("to {time}").format(time=time_of_day(ties.expires or 0))
         parts = [
             owed(ties),
-            *([_("“{text}”").format(text=ties.task)] if ties.task is not None else []),
+            _task(ties),
             _("remote") if ties.remote else _("on call") if c.reserve else leash,
             _("being bound")
             if c.id in encounter.being_bound()
@@ -128,7 +137,7 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
             if ties.bound
             else expiry,
         ]
-    return f"{name(c)} ({master}) {', '.join(parts)}"
+    return f"{name(c)} ({master}) {', '.join(filter(None, parts))}"
 
 
 def weapon(c: Combatant, arm: Weapon) -> str:

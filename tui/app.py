@@ -139,7 +139,7 @@ class TrackerApp(App[None], inherit_bindings=False):
 def run(console: Console) -> None:
     driver: type[Driver] | None = None
     if sys.platform != "win32":
-        from tui.driver import SshDriver
+        from tui.display.driver import SshDriver
 
         driver = SshDriver
     app = TrackerApp(console, driver)

@@ -35,6 +35,10 @@ class Tracker(Desk):
         top = self.views[-1]
         if key in ("ctrl+c", "ctrl+q"):
             self.done = True
+        elif key in ("alt+b", "alt+f") and not top.editing:
+            # These are the same bytes as Esc and then the letter, which is what they mean here.
+            self.key("escape")
+            self.key(key[-1])
         elif (key == "f1" or (key == "?" and not top.typing)) and not isinstance(top, Help):
             self.push(Help(self, top))
         else:

@@ -16,6 +16,11 @@ class View:
     rule = ""  # the topic of `tui.words.rules` behind this view
     typing = False  # whether `?` is text here
 
+    @property
+    def editing(self) -> bool:
+        """Whether keys go to a line editor."""
+        return self.typing
+
     def key(self, key: str) -> None:
         raise NotImplementedError
 

@@ -26,18 +26,10 @@ def encoded(script):
     return "".join(BYTES.get(key, key) for key in keys(script)).encode()
 
 
-class Screen(pyte.Screen):
-    def __getattribute__(self, name):
-        # pyte takes the kitty keyboard request for a restore of the cursor.
-        return (
-            (lambda *_, **__: None) if name == "restore_cursor" else super().__getattribute__(name)
-        )
-
-
 class Terminal:
     def __init__(self, *command, size=(80, 24), env=None, controlling=True):
         self.fd, slave = os.openpty()
-        self.screen = Screen(*size)
+        self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
         self.output, self._shown = b"", 0
         self.resize(*size)

@@ -21,7 +21,9 @@ def burst(seed):
     """Phrases of real play, with stray keys among them."""
     dice = random.Random(seed)
     strays = "acdefhnsux123⏎⏎⎋⇥⌫↑↓←→␣"
-    return "".join(dice.choice(PHRASES if dice.random() < 0.7 else strays) for _ in range(40)) + END
+    script = "".join(dice.choice(PHRASES if dice.random() < 0.7 else strays) for _ in range(40))
+    # With no pause between them, these pairs are the bytes of other keys.
+    return re.sub("⎋(?=[bf⇥⌫])", "⎋↓", script) + END
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -51,6 +53,21 @@ def test_escape_then_enter_cancels():
         terminal.send("d5⎋⏎")
         terminal.wait_for("Skills")  # Enter went to the main screen, and opened the sheet
     assert EncounterFile(file.path).history.log == ()
+
+
+def test_word_keys_and_the_keypad_leave_the_form_open():
+    file = demo_file()
+    with tracker(file) as terminal:
+        terminal.send(b"Lone two six\x1b\x7f\x1bb\x1bOq\x1bOd\x1bf\x1bOy\n")
+        terminal.wait_for_step(file, "Note: one 1two9")
+    assert len(EncounterFile(file.path).history.log) == 1
+
+
+def test_the_kitty_keyboard_stays_off():
+    with tracker(demo_file()) as terminal:
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    assert not re.search(rb"\x1b\[[<>]\d*u", terminal.output)
 
 
 def test_bytes_that_are_not_utf8():

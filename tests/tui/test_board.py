@@ -268,7 +268,7 @@ def test_a_minus_is_not_taken_for_azertys_6():
 
 def test_one_escape_does_not_throw_a_sheet_away():
     gm = GM(demo_file())
-    gm.press("pn Zed ⎋ ⏎")
+    gm.press("pn Zed ⎋ ⏎⏎⏎⏎⏎")
     assert gm.last_line == "Zed joins."
     gm.press("pn Yan ⎋⎋")
     assert not gm.in_modal

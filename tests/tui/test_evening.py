@@ -20,7 +20,7 @@ def test_an_evening(tmp_path, monkeypatch):
     play("n Warehouse⏎ i sec⏎3⏎ i snip⏎⏎ pr", "Sniper, In reserve: no → yes.")
     # Five characters who roll their own dice, six gangers, and a hidden mage with a spirit
     play("Fo n Ambush⏎ i els⏎ i paul⏎ i ni⏎ pw noel.json⏎ 2⏎", "Gros Noël joins.")
-    play("pn Zed ↓↓5 rr␣ p4 ⏎", "Zed joins.")
+    play("pn Zed⏎␣ 5⏎ pis4⏎ ⏎", "Zed joins.")
     play("i gang⏎6⏎ i combat⏎ h␣⏎ sn f⏎ 4⏎ 2⏎", "Fire spirit 4 arrives")
     assert [c.sheet.player for c in gm.saved.state.everyone()] == [True] * 5 + [False] * 8
     assert gm.row("fire")["hidden"]

@@ -38,6 +38,19 @@ def test_key_count(setup, script, most, expected):
     assert not gm.in_modal
 
 
+def test_a_player_character_from_a_paper_sheet():
+    gm = GM(demo_file())
+    script = "pn Zed⏎ ␣ 4 3 5 2 3 0 1 2 pis4 rif2 una2 dod3 sne3 per4 fir1 con2⏎ hp⏎"
+    assert gm.press(script) <= 50 + len("Zed")
+    zed = gm.saved.state.combatants["zed"]
+    assert (zed.side, zed.sheet.player, zed.sheet.weapons) == ("runners", True, ("heavy_pistol",))
+    assert (zed.sheet.agility, zed.sheet.edge, zed.sheet.body, zed.sheet.armor) == (4, 3, 1, 2)
+    assert zed.sheet.skills == {
+        "pistols": 4, "rifles": 2, "unarmed": 2, "dodge": 3, "sneaking": 3, "perception": 4,
+        "first_aid": 1, "con": 2,
+    }  # fmt: skip
+
+
 def test_a_shot_keeps_the_last_mode_and_range():
     gm = GM(demo_file(SHOT, turn("ni")))
     gm.press("a h⏎")

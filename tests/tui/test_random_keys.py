@@ -9,6 +9,7 @@ from tests.tui.scenes import SCENES
 from tui import i18n
 
 NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "delete", "f1", "ctrl+x"]
+NAMED_KEYS += ["alt+b", "alt+f", "alt+backspace", "ctrl+w", "ctrl+a", "ctrl+k", "ctrl+left"]
 KEYS = [*"abcdefghijklmnoprstuvwxzAEFIKLUWX0123456789=-+?:é[{漢", *NAMED_KEYS]
 KEYS += ["enter"] * 16 + ["tab", "down", " ", "right", "escape"] * 3
 SIZES = [(80, 24)] * 4 + [(120, 40), (80, 23), (40, 12), (20, 5), (3, 2), (1, 1), (300, 90)]

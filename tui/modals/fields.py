@@ -1,13 +1,13 @@
 """The simple fields of a form: numbers, text and tick-boxes."""
 
+import re
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from rich.cells import cell_len
-
 from core.limits import LONGEST_NAME, MOST_RATING
+from tui.editing import LineEditor
 from tui.i18n import _
-from tui.text import CURSOR, QUIET, STRONG, Line, clean, line
+from tui.text import CURSOR, QUIET, STRONG, Line, line
 from tui.view import Hint
 from tui.words.terms import number
 
@@ -25,6 +25,7 @@ class Field(Generic[T]):
 
     narrow = False
     typing = False
+    finished = False  # set by a key that completes the field, for the form to move on
 
     def __init__(
         self,
@@ -64,6 +65,9 @@ class Field(Generic[T]):
     def key(self, key: str) -> bool:
         """Whether the field had a use for the key."""
         return False
+
+    def paste(self, text: str) -> None:
+        """Take pasted text, if the field has a use for it."""
 
     def show(self, focused: bool, cells: int) -> Line:
         raise NotImplementedError
@@ -128,11 +132,18 @@ class Number(Field[int | None]):
             self._typed = (self._typed + str(DIGITS[key]))[:8]
         elif key in ("backspace", "delete"):
             self._typed = self._typed[:-1]
+        elif key in ("ctrl+u", "ctrl+w", "alt+backspace"):
+            self._typed = ""
         else:
             return False
         self._dash = key == "-" and self._typed == "6"
         self.set(int(self._typed) if self._typed.strip("+-") else None)
         return True
+
+    def paste(self, text: str) -> None:
+        if re.fullmatch("[-+]?[0-9]{1,8}", text):
+            self._typed = text
+            self.set(int(text))
 
     def show(self, focused: bool, cells: int) -> Line:
         empty = self._typed or self.blank or " "
@@ -149,6 +160,23 @@ class Number(Field[int | None]):
 
     def hints(self) -> list[Hint]:
         return [("←→", _("less, more"))]
+
+
+class Digit(Number):
+    """A rating that one digit completes, so that a sheet is typed as it reads. `+` takes two."""
+
+    def key(self, key: str) -> bool:
+        if key == "+":
+            self._typed = key
+            return True
+        if key in DIGITS and not re.fullmatch(r"\+\d?", self._typed):
+            self._typed = ""
+        used = super().key(key)
+        self.finished = key in DIGITS and len(self._typed) != 2 and not self.problem()
+        return used
+
+    def hints(self) -> list[Hint]:
+        return [("0-9", _("set, and move on")), ("+", _("two digits")), *super().hints()]
 
 
 class Toggle(Field[bool]):
@@ -182,37 +210,28 @@ class Text(Field[str]):
     ) -> None:
         super().__init__(label, default, stop=stop, shown=shown)
         self.longest, self.needed = longest, needed
-        self._at = len(default)
+        self._editor = LineEditor(default)
 
     @property
     def text(self) -> str:
         return self.value.strip()
 
+    def set(self, value: str) -> None:
+        super().set(value)
+        self._editor.set(value)
+
     def key(self, key: str) -> bool:
-        before, after = self.value[: self._at], self.value[self._at :]
-        edits = {
-            "backspace": (before[:-1], after),
-            "delete": (before, after[1:]),
-            "left": (before[:-1], before[-1:] + after),
-            "right": (before + after[:1], after[1:]),
-            "home": ("", before + after),
-            "end": (before + after, ""),
-            "ctrl+u": ("", after),
-        }
-        if key not in edits and len(key) != 1:
+        if not self._editor.key(key):
             return False
-        before, after = edits.get(key, (before + clean(key), after))
-        self.set(before + after)
-        self._at = len(before)
+        super().set(self._editor.text)
         return True
 
+    def paste(self, text: str) -> None:
+        self._editor.insert(text)
+        super().set(self._editor.text)
+
     def show(self, focused: bool, cells: int) -> Line:
-        if not focused:
-            return line("  ", (self.value, STRONG))
-        before, after = self.value[: self._at][-cells:], self.value[self._at :]
-        while before and cell_len(before) > cells - 6:
-            before = before[1:]
-        return line("  ", (before, STRONG), (after[:1] or " ", CURSOR), (after[1:], STRONG))
+        return line("  ", self._editor.show(cells - 2) if focused else (self.value, STRONG))
 
     def problem(self) -> str | None:
         if len(self.text) > self.longest:

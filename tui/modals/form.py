@@ -8,9 +8,10 @@ from rich.cells import cell_len
 
 from core.play import Command, Refusal
 from tui.desk import Desk
+from tui.editing import editing_hints
 from tui.i18n import _
 from tui.modals import preview
-from tui.modals.fields import Field, Number
+from tui.modals.fields import Field
 from tui.modals.pickers import Picker
 from tui.text import PLAIN, QUIET, STRONG, Line, fit, folded, line, spread, trimmed, window, wrap
 from tui.view import Hint, View, framed, key_name
@@ -59,6 +60,7 @@ class Form(View):
         self.verb = verb or _("apply")
         self._height, self._had_list = 0, False
         self.long, self._leaving, self._insisted = long, False, False
+        self._dialing = False
         shown = self.fields()
         self.focused = next((field for field in shown if field.stop), shown[0] if shown else None)
         if self.focused:
@@ -67,6 +69,10 @@ class Form(View):
     @property
     def typing(self) -> bool:  # type: ignore[override]
         return bool(self.focused and self.focused.typing)
+
+    @property
+    def editing(self) -> bool:
+        return self.typing or self._open_list() is not None
 
     def _all_fields(self) -> Fields:
         return self._fields() if callable(self._fields) else self._fields
@@ -82,6 +88,7 @@ class Form(View):
         if self.focused and self.focused is not field:
             self.focused.blur()
             field.focus()
+            self._dialing = False
         self.focused = field
 
     def _following(self, step: int = 1) -> list[Field[Any]]:
@@ -105,7 +112,8 @@ class Form(View):
     def key(self, key: str) -> None:
         self._forget()
         warned, self._insisted, self._leaving = self._leaving, False, False
-        listed = self._open_list()
+        listed, dial = self._open_list(), self._dial_for(key)
+        self._dialing = dial is not None or (self._dialing and key == "enter")
         hotkey = next((hot for hot in self.hotkeys if hot.key == key and hot.when()), None)
         if key in ("enter", "tab", "shift+tab") and listed and listed.query and listed.problem():
             self._insisted = True
@@ -119,10 +127,22 @@ class Form(View):
             self._enter()
         elif hotkey:
             hotkey.run()
-        elif key in ("left", "right") and listed and self.dial and self.dial.shown():
-            self.dial.key(key)
+        elif dial:
+            dial.key(key)
         elif self.focused and not self.focused.key(key):
             self._navigate(key)
+        elif self.focused and self.focused.finished:
+            self.focused.finished = False
+            self._navigate("tab")
+
+    def _dial_for(self, key: str) -> Field[Any] | None:
+        """In a filter, an arrow turns the dial only if it has no text to move through."""
+        listed = self._open_list()
+        if key not in ("left", "right") or not (listed and self.dial and self.dial.shown()):
+            return None
+        at_end = listed.filter.at == len(listed.query)
+        free = not listed.query or self._dialing or (key == "right" and at_end)
+        return self.dial if free else None
 
     def _leave(self, warned: bool) -> None:
         if self.long and not warned and any(field.touched for field in self.fields()):
@@ -142,9 +162,9 @@ class Form(View):
             self._focus(others[0])
 
     def paste(self, text: str) -> None:
-        if self.focused and (self.focused.typing or isinstance(self.focused, Number)):
-            for character in text[:5000]:
-                self.focused.key(character)
+        self._forget()
+        if self.focused:
+            self.focused.paste(text[:5000])
 
     def _enter(self) -> None:
         self._insisted = True
@@ -179,16 +199,19 @@ class Form(View):
         enter = _("next") if self._next_stop() else closing
         hints = [("⏎", enter), (_("esc"), _("back"))]
         hints += [(key_name(hot.key), hot.label) for hot in self.hotkeys if hot.when()]
-        if listed and self.dial and self.dial.shown():
-            hints.append(("←→", self.dial.label))
+        if dial := self._dial_for("right"):
+            hints.append(("←→" if self._dial_for("left") else "→", dial.label))
         own = self.focused.hints() if self.focused else []
         between = [("tab", _("other fields"))] if len(self.fields()) > 1 else []
         return hints + own[:1] + between + own[1:]
 
     def more_hints(self) -> list[Hint]:
-        jump = [("a-z", _("jump to a field by its first letter"))]
-        narrow = self.focused and self.focused.narrow
-        return [("shift+tab", _("previous field")), *jump * bool(narrow)] * (len(self.fields()) > 1)
+        hints = editing_hints() if self.editing else []
+        if len(self.fields()) > 1:
+            hints.append(("shift+tab", _("previous field")))
+            if self.focused and self.focused.narrow:
+                hints.append(("a-z", _("jump to a field by its first letter")))
+        return hints
 
     def _field_rows(self, cells: int) -> tuple[list[Line], int]:
         """Narrow fields share rows. Also returns the row in focus."""

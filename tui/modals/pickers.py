@@ -1,59 +1,18 @@
 """Fields that pick from a list, which filters as you type, in either language."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from tui.editing import LineEditor
 from tui.i18n import _, other_language
 from tui.modals.fields import Field
+from tui.modals.options import Option as Option
+from tui.modals.options import Options as Options
+from tui.modals.options import search as search
 from tui.text import CURSOR, PLAIN, QUIET, STRONG, Line, fit, folded, line, width, window
 from tui.view import Hint, moved
 
-
-class Option(NamedTuple):
-    """`tier` ranks equal matches, and below 0 hides the option from searches.
-
-    Ticking an option with `members` ticks those instead. `words` are matched but not shown.
-    """
-
-    value: Any
-    label: str
-    detail: str = ""
-    tier: int = 0
-    members: tuple[Any, ...] = ()
-    words: str = ""
-
-
-Options = Callable[[], Iterable[Option]]
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d_]+", folded(text))
-
-
-def _starts_words(query: str, label: str) -> bool:
-    """“g3” finds “Ganger 3”."""
-    words, asked = _words(label), _words(query)
-    return bool(asked) and all(any(word.startswith(start) for word in words) for start in asked)
-
-
-def search(query: str, options: Sequence[Option], others: Sequence[Option]) -> list[Option]:
-    """The options that match, the likeliest first. `others` are the same in the other language."""
-    twins = {other.value: other for other in others}
-    needle, ranked = folded(query), []
-    for option in options:
-        twin = twins.get(option.value, option)
-        tests = (
-            _starts_words(query, option.label),
-            _starts_words(query, twin.label),
-            needle in folded(f"{option.label}\n{twin.label}"),
-            _starts_words(query, f"{option.words} {twin.words}"),
-        )
-        if any(tests) and option.tier >= 0:
-            label = folded(option.label)
-            rank = label != needle, tests.index(True), option.tier, not label.startswith(needle)
-            ranked.append((rank, option))
-    return [option for _rank, option in sorted(ranked, key=lambda pair: pair[0])]
+LONGEST_QUERY = 80
 
 
 class Picker(Field[Any]):
@@ -71,10 +30,18 @@ class Picker(Field[Any]):
     ) -> None:
         super().__init__(label, default, stop=stop, shown=shown)
         self._options, self.free = options, free
-        self.query, self.open = "", False
+        self.filter, self.open = LineEditor(), False
         self._at: int | None = None
         self._listed: list[Option] | None = None
         self._matches: list[Option] | None = None
+
+    @property
+    def query(self) -> str:
+        return self.filter.text
+
+    @query.setter
+    def query(self, text: str) -> None:
+        self._reset(text)
 
     def _held(self) -> Sequence[Any]:
         """The values picked so far."""
@@ -89,13 +56,15 @@ class Picker(Field[Any]):
             options += [Option(v, v) for v in self._held() if v and v not in known]
         return options
 
+    def _translated(self) -> list[Option]:
+        with other_language():
+            return list(self._options())
+
     def matches(self) -> list[Option]:
         if self._matches is None:
             found, query = self.options(), self.query.strip()
             if query:
-                with other_language():
-                    others = list(self._options())
-                found = search(query, found, others)
+                found = search(query, found, self._translated())
                 if self.free and all(folded(o.label) != folded(query) for o in found):
                     found.append(Option(query, query, _("new")))
             self._matches = found
@@ -116,7 +85,13 @@ class Picker(Field[Any]):
         return self.matches()[self._index()] if self.matches() else None
 
     def _reset(self, query: str = "") -> None:
-        self.query, self._at, self._matches = query, None, None
+        self.filter.set(query)
+        self._at = self._matches = None
+
+    def _refilter(self) -> None:
+        self.open, self._at, self._matches = True, None, None
+        if self.query != (tidy := self.query.lstrip()[:LONGEST_QUERY]):
+            self.filter.set(tidy)
 
     def focus(self) -> None:
         self.open = self.stop
@@ -131,23 +106,27 @@ class Picker(Field[Any]):
         self._reset()
 
     def key(self, key: str) -> bool:
-        if self.open and (at := moved(key, self._index(), len(self.matches()))) is not None:
+        typed = self.query
+        in_text = typed and key in ("home", "end")
+        at = moved(key, self._index(), len(self.matches())) if self.open and not in_text else None
+        if at is not None:
             self._at = at
-        elif key == "backspace":
-            self._reset(self.query[:-1])
-        elif len(key) == 1:
-            self.open = True
-            self._reset((self.query + key).lstrip()[:80])
-        else:
-            return False
-        return True
+            return True
+        used = self.filter.key(key)
+        if self.query != typed:
+            self._refilter()
+        return used
+
+    def paste(self, text: str) -> None:
+        self.filter.insert(text)
+        self._refilter()
 
     def _summary(self) -> str:
         raise NotImplementedError
 
     def show(self, focused: bool, cells: int) -> Line:
         if focused and self.open:
-            return line("  ", self._open_summary(), (self.query, STRONG), (" ", CURSOR))
+            return line("  ", self._open_summary(), self.filter.show(cells - 2))
         if focused:
             return line(" ", (f" {self._summary()} ", CURSOR))
         return line("  ", (self._summary(), STRONG))
@@ -238,6 +217,7 @@ class PickMany(Picker):
     ) -> None:
         super().__init__(label, options, default, stop=stop, free=free, shown=shown)
         self.optional, self.single = optional, single
+        self._after_comma = False
 
     def _held(self) -> Sequence[Any]:
         held: Sequence[Any] = self._entered[0] if self._entered else self.default
@@ -261,10 +241,49 @@ class PickMany(Picker):
     def changed(self) -> bool:
         return self.value != tuple(self.default)
 
+    def _in_mid_name(self) -> bool:
+        """Whether a space now is part of a name, as after “heavy”, and not a tick."""
+        if not self.query or self.query.endswith(" "):
+            return False
+        if self.filter.at < len(self.query):
+            return True
+        if self.free and self.highlighted and self.highlighted not in self.options():
+            return True  # a new name may have any number of words
+        words = f" {folded(self.query)} "
+        return any(words in f" {folded(o.label)}" for o in self.options() + self._translated())
+
     def key(self, key: str) -> bool:
-        option = self.highlighted
-        if key != " " or not self.open or self.single() or option is None:
+        if not self.open or self.single():
             return super().key(key)
+        after_comma, self._after_comma = self._after_comma, key == ","
+        if key == "," or (key == " " and not self._in_mid_name()):
+            if self.query or (key == " " and not after_comma):
+                self._tick()
+            return True
+        used = super().key(key)
+        # “paul ni”: the space could have led to “Paul Miller”, and turns out to have been a tick.
+        done, _space, rest = self.query.rpartition(" ")
+        if len(key) == 1 and done and not self.matches():
+            typed = self.query
+            self._reset(done)
+            if self.highlighted:
+                self._tick()
+                typed = rest
+            self._reset(typed)
+        return used
+
+    def paste(self, text: str) -> None:
+        """A list such as “Heavy pistol, Bow” ticks each."""
+        *whole, last = [text] if self.single() else text.split(",")
+        for one in whole:
+            super().paste(one)
+            self.key(",")
+        super().paste(last)
+
+    def _tick(self) -> None:
+        option = self.highlighted
+        if option is None:
+            return
         ticked, pointed = self._ticked(), option.members or (option.value,)
         if set(pointed) <= set(ticked):
             self.set(tuple(value for value in ticked if value not in pointed))
@@ -272,7 +291,6 @@ class PickMany(Picker):
             self.set(tuple(dict.fromkeys((*ticked, *pointed))))
         self._reset()
         self._at = next((i for i, o in enumerate(self.matches()) if o.value == option.value), 0)
-        return True
 
     def _names(self, values: Sequence[Any]) -> str:
         labels = {option.value: option.label for option in self.options()}

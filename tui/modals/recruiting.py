@@ -2,6 +2,8 @@
 
 import glob
 import os
+import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -93,13 +95,22 @@ def improvise(desk: Desk) -> None:
     )  # fmt: skip
 
 
+def _unquoted(path: str) -> str:
+    """A file dragged into a terminal arrives as for a shell: in quotes, or with backslashes."""
+    if os.name == "nt":
+        return path.strip("'\"")
+    with suppress(ValueError):  # such as a lone apostrophe, which is then part of the name
+        [word] = shlex.split(path)
+        return path if os.path.lexists(path) else word
+    return path
+
+
 def import_sheet(desk: Desk) -> None:
     desk.load_library()
     path = Text(_("File"), "", LONGEST_NOTE, needed=True, stop=True)
 
     def typed() -> str:
-        # A file dragged into a terminal arrives in quotes.
-        return os.path.expanduser(path.text.strip("'\""))  # noqa: PTH111
+        return os.path.expanduser(_unquoted(path.text))  # noqa: PTH111
 
     def candidates() -> list[str]:
         found = sorted(glob.glob(glob.escape(typed()) + "*"))  # noqa: PTH207
@@ -108,7 +119,6 @@ def import_sheet(desk: Desk) -> None:
 
     def complete() -> None:
         path.set(os.path.commonprefix(candidates()) or path.text)  # noqa: RUF071
-        path.key("end")
 
     def read() -> None:
         sheet = web_sheet.read_sheet(Path(typed()))

@@ -10,7 +10,7 @@ from core.limits import MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
 from core.magic.design import own_id
 from core.magic.spell import Category
 from core.roster import Add
-from core.sheet import FIGHT_SKILLS, MAGIC_SKILLS, Affinity, Sheet
+from core.sheet import Affinity, Sheet
 from core.weapons.armory import ARMORY, Mode, Weapon
 from core.weapons.wielding import wield
 from tui.desk import Desk
@@ -18,17 +18,30 @@ from tui.i18n import _
 from tui.modals import choices
 from tui.modals.attacks import arsenal, weapon_options
 from tui.modals.choices import the_selected
-from tui.modals.fields import Field, Number, Text, Toggle
+from tui.modals.fields import Digit, Field, Number, Text, Toggle
 from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick, PickMany
+from tui.modals.ratings import Ratings
 from tui.words.terms import name, term, word
 
+# In the order of a paper sheet, each with its least value
 _RATINGS = {
-    **dict.fromkeys(get_args(Attribute), (1, MOST_RATING)),
-    **dict.fromkeys(("edge", "magic", "body", "armor"), (0, MOST_RATING)),
-    **dict.fromkeys(("passes", "extra_physical", "extra_stun"), (0, 3)),
-    **dict.fromkeys(("adept_defense", "signature"), (0, MOST_RATING)),
+    **dict.fromkeys(get_args(Attribute), 1),
+    **dict.fromkeys(("edge", "magic", "body", "armor"), 0),
 }
+# The rarer ones, each with its greatest
+_EXTRAS = {
+    **dict.fromkeys(("passes", "extra_physical", "extra_stun"), 3),
+    **dict.fromkeys(("adept_defense", "signature"), MOST_RATING),
+}
+
+
+class _Question(Toggle):
+    """A tick-box that its answer completes."""
+
+    def key(self, key: str) -> bool:
+        self.finished = key == " " and self.stop
+        return super().key(key)
 
 
 class SheetDraft:
@@ -50,11 +63,12 @@ class SheetDraft:
         self.carried = {w if isinstance(w, str) else w.id: w for w in start.weapons}
         self.name = Text(label("name"), start.name, needed=not spirit)
         self.plain: dict[str, Field[Any]] = {
-            **{id: Number(label(id), getattr(start, id), *span) for id, span in _RATINGS.items()},
+            "player": _Question(label("player"), start.player),
+            **{id: Digit(label(id), getattr(start, id), low) for id, low in _RATINGS.items()},
+            **{id: Number(label(id), getattr(start, id), 0, high) for id, high in _EXTRAS.items()},
             "initiative": Number(
                 label("initiative"), start.initiative, 0, MOST_COUNT, blank=_("auto")
             ),
-            "player": Toggle(label("player"), start.player),
         }
         self.lists: dict[str, Field[Any]] = {
             "monitors": Pick(
@@ -76,9 +90,7 @@ class SheetDraft:
             label("weapons"), lambda: [Option(id, term(arm.term)) for id, arm in armory.items()],
             tuple(self.carried), optional=True,
         )  # fmt: skip
-        self.other = PickMany(_("Other skills"), self._other_skills, optional=True, free=True)
-        self._skills: dict[str, Number] = {}
-        self._listed = tuple(dict.fromkeys((*FIGHT_SKILLS, *MAGIC_SKILLS, *start.skills)))
+        self.ratings = Ratings(_("Skills"), start.skills)
 
         def affinity(field: str, spells: str, spirits: str) -> tuple[Pick, Pick]:
             held: Affinity = getattr(start, field)
@@ -103,22 +115,23 @@ class SheetDraft:
             "totem": affinity("totem", _("Totem's spells"), _("Totem's spirits")),
         }
 
-    def _other_skills(self) -> list[Option]:
-        return [option for option in choices.skills() if option.value not in self._listed]
-
     def skills(self) -> dict[str, Number]:
-        ids = (*self._listed, *self.other.value)
-        for id in ids:
-            if id not in self._skills:
-                self._skills[id] = Number(word("skill", id), self.sheet().skill(id))
-        return {id: self._skills[id] for id in ids}
+        return self.ratings.numbers
 
     def fields(self) -> list[Field[Any]]:
-        affinities = [field for pair in self.affinities.values() for field in pair]
+        plain, lists = self.plain, self.lists
         return [
-            self.name, *self.plain.values(), *self.skills().values(), self.other, self.weapons,
-            *self.lists.values(), *affinities,
-        ]  # fmt: skip
+            self.name,
+            plain["player"],
+            *(plain[id] for id in _RATINGS),
+            self.ratings,
+            self.weapons,
+            lists["spells"],
+            lists["tradition"],
+            *(plain[id] for id in (*_EXTRAS, "initiative")),
+            lists["monitors"],
+            *(field for pair in self.affinities.values() for field in pair),
+        ]
 
     def built(self) -> Sheet:
         sheet = self.sheet()
@@ -140,9 +153,18 @@ class SheetDraft:
 def new(desk: Desk) -> None:
     desk.load_library()
     draft = SheetDraft(desk, lambda: Sheet("", 3, 3, 3, 3))
-    side = choices.side_field(
-        desk, lambda: choices.usual_sides(desk)[not draft.plain["player"].value]
-    )
+    player = draft.plain["player"]
+    for field in (draft.name, player, draft.plain["agility"], draft.ratings, draft.weapons):
+        field.stop = True
+    draft.lists["spells"].stop = True
+
+    def last_side() -> str:
+        """That of the latest of their like to join, so a party or a gang is given its side once."""
+        joined = reversed(desk.state.everyone())
+        alike = (c.side for c in joined if c.sheet.player == player.value and not c.spirit)
+        return next(alike, "") or choices.usual_sides(desk)[not player.value]
+
+    side = choices.side_field(desk, last_side)
     ask(
         desk, _("New combatant"), lambda: [draft.name, side, *draft.fields()[1:]],
         lambda: Add(sheet=draft.built(), side=side.value), "sheets", long=True

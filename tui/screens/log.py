@@ -2,11 +2,13 @@
 
 from functools import lru_cache
 
+from core.limits import LONGEST_NOTE
 from saves.history import Undo, read_entry
 from tui.desk import Desk
+from tui.editing import LineEditor, editing_hints
 from tui.i18n import _, language, ngettext
 from tui.modals.form import ask
-from tui.text import CURSOR, QUIET, STRONG, TITLE, Line, fit, folded, line, plain, spread, wrap
+from tui.text import CURSOR, QUIET, TITLE, Line, fit, folded, line, plain, spread, wrap
 from tui.view import Hint, View, moved
 from tui.words import sentences
 from tui.words.terms import time_of_day
@@ -23,8 +25,16 @@ class Log(View):
     rule = "undo"
 
     def __init__(self, desk: Desk) -> None:
-        self.desk, self.query = desk, ""
+        self.desk, self.search = desk, LineEditor()
         self._back = 0  # the cursor, counted from the last match
+
+    @property
+    def query(self) -> str:
+        return self.search.text
+
+    @property
+    def editing(self) -> bool:
+        return True
 
     def _matches(self) -> list[int]:
         log, words = self.desk.history.log, folded(self.query).removeprefix("/").split()
@@ -37,14 +47,19 @@ class Log(View):
     def key(self, key: str) -> None:
         matches = self._matches()
         at = max(0, len(matches) - 1 - self._back)
+        typed, to = self.query, moved(key, at, len(matches))
         if key == "escape":
             self.desk.pop()
         elif key == "enter" and matches:
             self._undo_to(matches[at])
-        elif (to := moved(key, at, len(matches))) is not None:
+        elif to is not None and not (typed and key in ("home", "end")):
             self._back = max(0, len(matches) - 1 - to)
-        elif key == "backspace" or len(key) == 1:
-            self.query, self._back = self.query[:-1] if key == "backspace" else self.query + key, 0
+        elif self.search.key(key) and self.query != typed:
+            self._back = 0
+
+    def paste(self, text: str) -> None:
+        self.search.insert(text[:LONGEST_NOTE])
+        self._back = 0
 
     def _undo_to(self, index: int) -> None:
         desk, history = self.desk, self.desk.history
@@ -82,6 +97,9 @@ class Log(View):
             (_("esc"), _("back")),
         ]
 
+    def more_hints(self) -> list[Hint]:
+        return editing_hints()
+
     def _entry(self, index: int, here: bool, cells: int) -> list[Line]:
         entry = read_entry(self.desk.history.log[index])
         room = max(10, cells - MARGIN - 1)
@@ -95,7 +113,7 @@ class Log(View):
     def draw(self, cells: int, rows: int) -> list[Line]:
         matches, room = self._matches(), rows - 1
         at = max(0, len(matches) - 1 - self._back)
-        search = line("  ", (_("Search"), QUIET), " ", (self.query, STRONG), (" ", CURSOR))
+        search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
         count = f"{at + 1 if matches else 0}/{len(matches)} "
         header = spread(line(" ", (_("Log"), TITLE), search), line((count, QUIET)), cells)
         if not matches:

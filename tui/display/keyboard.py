@@ -1,0 +1,88 @@
+"""What a terminal sends, cut into keys.
+
+Textual's parser knows the sequences, but it takes Esc and the key behind it for one key, and
+types out a sequence that it does not know. So it is handed one whole sequence at a time.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from textual import events
+from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
+from textual.message import Message
+
+__all__ = ["Keyboard"]
+
+ESCAPE = "\x1b"
+_OWN_NAMES = {
+    ESCAPE: "escape",
+    "\x1b\x7f": "alt+backspace",
+    "\x1b\x08": "alt+backspace",
+    "\x1b\t": "shift+tab",  # the Linux console
+    "\x1bb": "alt+b",  # Option+← on macOS
+    "\x1bf": "alt+f",
+    "\n": "enter",  # the keypad's, through tmux
+}
+_KEY = re.compile(
+    r"""
+      \x1b \[ (?: \[[A-E]                  # F1 to F5 on the Linux console
+                | M[\x20-\uffff]{3}         # a click, in the oldest encoding
+                | \d+\$                     # Shift with a key on rxvt
+                | [0-?]* [ -/]* [@-~] )
+    | \x1b O [A-Za-z]
+    | \x1b [\x7f\x08\tbf]
+    | .
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_UNFINISHED = re.compile(r"\x1b(?:O|\[(?:\[|M.{0,2}|(?!\d+\$)[0-?]*[ -/]*))?\Z")
+
+
+def _parsed(sequence: str) -> list[Message]:
+    if sequence in _OWN_NAMES:
+        return [events.Key(_OWN_NAMES[sequence], None)]
+    with suppress(ValueError, OverflowError):  # a number that is no character
+        return list(XTermParser().feed(sequence))
+    return []
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self._held = ""
+        self._pasting = False
+        self._after_return = False
+
+    @property
+    def waiting(self) -> bool:
+        """Whether what came last may be the start of a sequence."""
+        return bool(self._held) and not self._pasting
+
+    def feed(self, text: str) -> Iterator[Message]:
+        self._held += text
+        while self._held:
+            if self._pasting:
+                pasted, ended, rest = self._held.partition(BRACKETED_PASTE_END)
+                if not ended:
+                    return
+                self._held, self._pasting = rest, False
+                yield events.Paste(pasted)
+            elif _UNFINISHED.match(self._held):
+                return
+            else:
+                yield from self._next_key()
+
+    def pause(self) -> Iterator[Message]:
+        """Nothing more came, so an Esc that was held back is the key."""
+        self._after_return = False
+        while self.waiting:
+            yield from self._next_key()
+
+    def _next_key(self) -> list[Message]:
+        found = _KEY.match(self._held)
+        assert found
+        sequence, self._held = found[0], self._held[found.end() :]
+        same_enter = sequence == "\n" and self._after_return
+        self._after_return = sequence == "\r"
+        self._pasting = sequence == BRACKETED_PASTE_START
+        return [] if same_enter else _parsed(sequence)

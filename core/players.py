@@ -139,4 +139,6 @@ def players_entry(encounter: Encounter, sides: Collection[str], entry: Entry) ->
             or any(earlier.kind in _ANSWERS.get(told.kind, ()) for earlier in events)
         ):
             events.append(told)
-    return Entry(entry.round, entry.clock, tuple(events))
+    own = {who.id for told in events for who in told.people() if who.side in sides}
+    gauges = tuple(gauge for gauge in entry.gauges if gauge.id in own)
+    return Entry(entry.round, entry.clock, tuple(events), (), gauges)

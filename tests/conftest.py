@@ -9,7 +9,10 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SR54_HOME", str(tmp_path / "home"))
     for name in ("NO_COLOR", "TEXTUAL_THEME", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("COLORTERM", "truecolor")
     i18n.set_language("en")
     yield tmp_path / "home"
     i18n.set_language("en")

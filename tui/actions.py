@@ -18,6 +18,7 @@ from tui.modals import (
     counterspells,
     design,
     encounter,
+    looks,
     menus,
     recruiting,
     sheet,
@@ -74,7 +75,9 @@ def _overview(desk: Desk) -> None:
         Pager(
             desk,
             _("Magic in play"),
-            lambda cells: panels.magic_lines(desk.state, cells, brief=False),
+            lambda cells: (
+                panels.magic_column(desk.state, cells, brief=False) or [line(_("No magic is up."))]
+            ),
         )
     )
 
@@ -107,7 +110,7 @@ ACTIONS: Sections = {
         A("battle_menu", "b", N_("More fighting…"), None),
         A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake),
         A("reload", "b r", N_("Reload"), attacks.reload, needs.awake),
-        A("suppress", "b z", N_("Suppressive fire"), attacks.suppress, needs.awake),
+        A("suppress", "b z", N_("Suppressive fire"), attacks.suppress, needs.automatic),
         A("point", "b p", N_("Spend an action point"), attacks.point, needs.points),
         A("edge", "b e", N_("Use Edge"), skill_tests.edge, needs.edge),
         A("first_aid", "b f", N_("Give first aid"), skill_tests.first_aid,
@@ -188,6 +191,7 @@ ACTIONS: Sections = {
         A("settings", "F n", N_("Name and clock"), encounter.settings),
         A("copy", "F c", N_("Carry on in a copy"), encounter.copy),
         A("encounters", "F o", N_("Open another encounter"), lambda desk: desk.list_encounters()),
+        A("theme", "F t", N_("Theme and mouse"), looks.choose),
         A("palette", ":", N_("Command palette"),
           lambda desk: menus.palette(desk, _board(desk).keymap), None, N_("palette")),
         A("quit", "q", N_("Quit"), quit),

@@ -231,7 +231,7 @@ def watch(file: Path, sides: tuple[str, ...]) -> None:
     from tui.app import run
     from tui.screens.watch import Watch
 
-    run(Watch(opened, sides, ascii=_settings().ascii))
+    run(Watch(opened, sides, ascii=_settings().ascii, theme=_settings().theme))
 
 
 @sr54.command(help=N_("Print the log as a Markdown recap."))

@@ -9,9 +9,11 @@ from saves.disk import DAMAGE, FileProblem
 from saves.encounter_file import EncounterFile
 from saves.history import History, Step
 from saves.library import Library
+from saves.settings import Settings
 from tui.i18n import _
+from tui.panes import Dialog, Frame, Shape
 from tui.text import CAUTION, DANGER, Line, line, wrap
-from tui.view import Console, Hint, View, hint_line
+from tui.view import FramedConsole, Hint, View, hint_line, key_name
 from tui.words import sentences
 
 _NO_ENCOUNTER = History(Encounter())
@@ -27,11 +29,12 @@ def _ids(state: Encounter) -> set[tuple[str, str]]:
     return {(group, id) for group, ids in groups.items() for id in ids}
 
 
-class Desk(Console):
+class Desk(FramedConsole):
     def __init__(self) -> None:
         self.file: EncounterFile | None = None
         self.views: list[View] = []
         self.library = Library()
+        self.settings = Settings()
         self.notice: Line = ()
         self.cursor: str | None = None
         self.unsaved = False
@@ -166,19 +169,17 @@ class Desk(Console):
         return "F1" if self.views[-1].typing else "?"
 
     def spelled(self, hints: Iterable[Hint]) -> list[Hint]:
-        """ASCII has no sign for Enter."""
-        return [
-            (_("enter") if self.ascii and keys == "⏎" else keys, label) for keys, label in hints
-        ]
+        """Many fonts have no sign for Enter."""
+        return [(key_name("enter") if keys == "⏎" else keys, label) for keys, label in hints]
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
+    def frame(self, cells: int, rows: int) -> Frame:
         top = self.views[-1]
         screen = next(view for view in reversed(self.views) if not view.modal)
-        foot = [line(" ", row) for row in wrap(self.notice, cells - 2)[:4] if row]
+        notice = [row for row in wrap(self.notice, cells - 2)[:4] if row]
+        form = None
         if top.modal:
-            foot = top.draw(cells, rows - len(foot) - 1) + foot
-        foot.append(hint_line(self.spelled(top.hints()), (self.help_key(), _("help")), cells))
-        # The notice covers the foot of the screen, so that nothing above it moves.
-        lines = screen.draw(cells, rows - 1)
-        lines += [()] * (rows - len(lines))
-        return (lines[: max(0, rows - len(foot))] + foot)[-rows:]
+            box = top.panes(Shape.of(cells, rows).main_cells(cells), rows - len(notice) - 2)
+            assert isinstance(box, Dialog)
+            form = box
+        hints = hint_line(self.spelled(top.hints()), (self.help_key(), _("help")), cells)
+        return Frame(screen.screen, screen.panes(cells, rows - 1), hints, notice, form)

@@ -3,33 +3,41 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from io import StringIO
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+import rich.text
+from rich._wrap import divide_line
+from rich.cells import cell_len
 
-Span = tuple[str, str]  # text, and a style in Rich's words
+from tui.styles import CAUTION as CAUTION
+from tui.styles import CURSOR as CURSOR
+from tui.styles import DANGER as DANGER
+from tui.styles import GOOD as GOOD
+from tui.styles import KEY as KEY
+from tui.styles import MAGIC as MAGIC
+from tui.styles import PHYSICAL as PHYSICAL
+from tui.styles import PLAIN as PLAIN
+from tui.styles import QUIET as QUIET
+from tui.styles import SIDES as SIDES
+from tui.styles import STRONG as STRONG
+from tui.styles import STUN as STUN
+from tui.styles import TITLE as TITLE
+from tui.styles import TURN as TURN
+from tui.styles import rich_words
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+Span = tuple[str, str]  # text, and its style: see `tui.styles`
 Line = tuple[Span, ...]
-
-# The terminal's own 16 colors, on its own background. None carries a meaning alone.
-PLAIN = ""
-QUIET = "dim"
-STRONG = "bold"
-CURSOR = "reverse"
-TITLE = "bold cyan"
-KEY = "bold cyan"
-TURN = "bold reverse yellow"
-DANGER = "bold red"
-PHYSICAL = "red"
-STUN = "yellow"
-CAUTION = "yellow"
-MAGIC = "magenta"
-GOOD = "green"
-SIDES = ("cyan", "bright_red", "green", "bright_blue", "magenta")
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STAND_INS = {
-    "#": "▮", "s": "▰", "D": "▴", ".": "▯", ">": "▸›→", "<": "◂←", "^": "↑", "v": "↓", "-": "─—−·",
-    "|": "│", "+": "╭╮╰╯✓", "x": "×", "~": "…", "'": "’", '"': "“”«»", "Y": "¥", "o": "œ",
+    "#": "■", "o": "●œ", "D": "▲", ".": "·", ">": "►›→", "<": "◄←", "^": "↑", "v": "↓", "-": "─—−",
+    "|": "│", "+": "┌┐└┘√", "*": "♦", "x": "×", "~": "…", "'": "’", '"': "“”«»", "Y": "¥",
 }  # fmt: skip
 _ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
 
@@ -83,6 +91,16 @@ def styled(text: Line, style: str) -> Line:
     return tuple((words, style) for words, _ in text)
 
 
+def tinted(text: Line, style: str) -> Line:
+    """With `style` under the styles that it has."""
+    return tuple((words, f"{style} {own}") for words, own in text)
+
+
+def clickable(text: Line, target: str) -> Line:
+    """The spans that already have a target keep it."""
+    return tuple((words, own if "@" in own else f"{own}@{target}") for words, own in text)
+
+
 def trimmed(text: Line) -> Line:
     """Without its padding."""
     return trimmed(text[:-1]) if text and text[-1][0].isspace() and not text[-1][1] else text
@@ -95,20 +113,54 @@ def joined(pieces: Iterable[Line], separator: str = "  ") -> Line:
     return spans
 
 
+def to_rich(text: Line) -> rich.text.Text:
+    ends = accumulate(len(words) for words, _ in text)
+    spans = [
+        rich.text.Span(end - len(words), end, style)
+        for end, (words, style) in zip(ends, text, strict=True)
+    ]
+    return rich.text.Text(plain(text), spans=spans, no_wrap=True, overflow="ellipsis")
+
+
+def _from_rich(text: rich.text.Text) -> Line:
+    return tuple((text.plain[start:end], str(style)) for start, end, style in text.spans)
+
+
+def in_rich_words(text: Line) -> Line:
+    """With styles that Rich can parse, in the terminal's 16 colors."""
+    return tuple((words, rich_words(style)) for words, style in text)
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console  # slow to import, and scripts never draw a box
+
+    return Console(file=StringIO(), legacy_windows=False)
+
+
+def rendered(renderable: "RenderableType", cells: int) -> list[Line]:
+    rows = _console().render_lines(renderable, _console().options.update_width(cells))
+    return [tuple((text, str(style) if style else PLAIN) for text, style, _ in row) for row in rows]
+
+
+def clip(text: Line, cells: int) -> Line:
+    """At most `cells` wide, with an ellipsis if it is cut."""
+    if width(text) <= cells:
+        return text
+    if cells < 1:
+        return ()
+    cut = to_rich(text)
+    cut.truncate(cells, overflow="ellipsis")
+    return _from_rich(cut)
+
+
 def fit(text: Line, cells: int, *, right: bool = False) -> Line:
     """Exactly `cells` wide: padded, or cut with an ellipsis."""
     spare = cells - width(text)
-    if spare >= 0:
-        pad: Line = ((" " * spare, PLAIN),) if spare else ()
-        return pad + text if right else text + pad
-    spans, room = [], cells - 1
-    for words, style in text if cells > 0 else ():
-        if cell_len(words) > room:
-            spans.append((set_cell_size(words, room) + "…", style))
-            break
-        spans.append((words, style))
-        room -= cell_len(words)
-    return tuple(spans)
+    if spare <= 0:
+        return clip(text, cells) if spare else text
+    pad = ((" " * spare, PLAIN),)
+    return pad + text if right else text + pad
 
 
 def spread(left: Line, right: Line, cells: int) -> Line:
@@ -122,24 +174,14 @@ def wrap(text: Line, cells: int, indent: int = 0) -> list[Line]:
     if width(text) <= cells:
         return [text]
     cells = max(cells, indent + 2)
-    rows: list[list[Span]] = [[]]
-    used = 0
-    for words, style in text:
-        for word in re.findall(r" +|[^ ]+", words):
-            for piece in chop_cells(word, cells - indent):
-                if used + cell_len(piece) > cells:
-                    if piece.isspace():
-                        used = cells
-                        continue
-                    rows.append([(" " * indent, PLAIN)])
-                    used = indent
-                row = rows[-1]
-                if row and row[-1][1] == style:
-                    row[-1] = row[-1][0] + piece, style
-                else:
-                    row.append((piece, style))
-                used += cell_len(piece)
-    return [tuple(row) for row in rows]
+    words = plain(text).replace("\u00a0", "_")  # Rich would break at a no-break space
+    first = min(divide_line(words, cells), default=len(words))
+    breaks = [first, *(first + at for at in divide_line(words[first:], cells - indent))]
+    rows = to_rich(text).divide(at for at in breaks if at < len(words))
+    for row in rows:
+        row.rstrip()
+    head, *rest = map(_from_rich, rows)
+    return [head, *(line(" " * indent) + row for row in rest)]
 
 
 def flow(pieces: Iterable[Line], cells: int, gap: int = 3) -> list[Line]:
@@ -155,8 +197,10 @@ def flow(pieces: Iterable[Line], cells: int, gap: int = 3) -> list[Line]:
 
 def rule(title: Line, cells: int) -> Line:
     """A horizontal rule with a title in it."""
-    head = line(("─ ", QUIET), title, " ")
-    return fit(head + line(("─" * (cells - width(head)), QUIET)), cells)
+    from rich.rule import Rule
+
+    label = to_rich(in_rich_words(line(("─ ", QUIET), title)))
+    return (rendered(Rule(label, align="left", style=rich_words(QUIET)), cells) or [()])[0]
 
 
 def window(count: int, focus: int, room: int) -> range:

@@ -1,5 +1,9 @@
 """The GM's tracker: a desk with its keys, its first screen and its help."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from saves.disk import FileProblem
 from saves.encounter_file import EncounterFile
 from saves.settings import Settings
@@ -9,19 +13,31 @@ from tui.keymap import Keymap
 from tui.screens.board import Board
 from tui.screens.encounters import ENCOUNTER_ACTIONS, Encounters
 from tui.screens.help import Help
+from tui.view import OWN_THEMES, keys_of
 from tui.words import sentences
 
 
 class Tracker(Desk):
     def __init__(self, file: EncounterFile | None, settings: Settings | None = None) -> None:
         super().__init__()
-        settings = settings or Settings()
+        self.settings = settings = settings or Settings()
         self.ascii = settings.ascii
         self.keymap, self.list_keymap = Keymap.all(settings.keys, ACTIONS, ENCOUNTER_ACTIONS)
         if file:
             self.open(file)
         else:
             self.list_encounters()
+
+    @property
+    def theme(self) -> str:
+        tried = (view.theme for view in self.views)
+        return next(filter(None, tried), self.settings.theme or OWN_THEMES[0])
+
+    @property
+    def mouse(self) -> bool:
+        """A connection that drops would leave the local terminal reporting clicks."""
+        over_ssh = any(map(os.environ.get, ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY")))
+        return not over_ssh if self.settings.mouse is None else self.settings.mouse
 
     def first_screen(self) -> Board:
         return Board(self, self.keymap)
@@ -42,7 +58,25 @@ class Tracker(Desk):
         elif (key == "f1" or (key == "?" and not top.typing)) and not isinstance(top, Help):
             self.push(Help(self, top))
         else:
-            try:
+            with self._reporting():
                 top.key(key)
-            except FileProblem as fault:
-                self.alarm(sentences.problem(fault))
+
+    def click(self, target: str) -> None:
+        kind, _colon, which = target.partition(":")
+        if kind == "keys":
+            for key in keys_of(which):
+                self.key(key)
+        else:
+            self.notice = ()
+            with self._reporting():
+                self.views[-1].click(kind, which)
+
+    def wheel(self, step: int) -> None:
+        self.views[-1].wheel(step)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except FileProblem as fault:
+            self.alarm(sentences.problem(fault))

@@ -1,18 +1,25 @@
-"""A view takes keys one at a time and draws lines. It knows nothing of Textual.
+"""A view takes keys one at a time and gives panes of lines. It knows nothing of Textual.
 
 A key is one printable character, or a name such as `enter`, `up` or `ctrl+p`.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from tui.i18n import _
-from tui.text import KEY, QUIET, TITLE, Line, fit, joined, line, width
+from tui.panes import Dialog, Frame, Pane, Stack
+from tui.text import KEY, TITLE, Line, clickable, joined, line, width
 
 Hint = tuple[str, str]  # keys as shown, and what they do
+OWN_THEMES = ("sr54-dark", "sr54-light")
 
 
 class View:
+    """It gives either its `panes`, or the lines of a single one through `draw`."""
+
     modal = False
+    screen: Literal["fight", "encounters", "log", "page"] = "page"
     rule = ""  # the topic of `tui.words.rules` behind this view
     typing = False  # whether `?` is text here
 
@@ -21,12 +28,24 @@ class View:
         """Whether keys go to a line editor."""
         return self.typing
 
+    @property
+    def theme(self) -> str | None:
+        """A theme to try on while this view is open."""
+        return None
+
     def key(self, key: str) -> None:
         raise NotImplementedError
 
     def draw(self, cells: int, rows: int) -> list[Line]:
         """At most `rows` lines."""
         raise NotImplementedError
+
+    def panes(self, cells: int, rows: int) -> Stack:
+        """A modal view gives a `Dialog`."""
+        if not self.modal:
+            return Pane("page", self.draw(cells - 2, rows), cells, rows)
+        lines = self.draw(cells - 4, rows - 2)
+        return Dialog.of("", Pane("fields", lines, cells - 2, len(lines)))
 
     def hints(self) -> list[Hint]:
         """The keys that work now, the most useful first."""
@@ -39,6 +58,22 @@ class View:
     def paste(self, text: str) -> None:
         """Pasted text goes into a field or nowhere: it must never run as commands."""
 
+    def click(self, kind: str, which: str) -> None:
+        """A span was clicked, whose target is `kind:which`."""
+
+    def wheel(self, step: int) -> None:
+        """The wheel turned over a pane that has nothing to scroll."""
+
+
+class PanedView(View):
+    def panes(self, cells: int, rows: int) -> Stack:
+        raise NotImplementedError
+
+    def draw(self, cells: int, rows: int) -> list[Line]:
+        from tui.flat import flat_stack  # the app never needs it, and starts faster without
+
+        return flat_stack(self.panes(cells, rows))[:rows]
+
 
 class Console:
     """What the terminal shows and sends keys to."""
@@ -46,6 +81,15 @@ class Console:
     ascii = False
     done = False
     stale_keys = False  # set when keys already typed were meant for a state that is gone
+    themes: Sequence[str] = OWN_THEMES  # the app adds Textual's
+
+    @property
+    def theme(self) -> str:
+        return OWN_THEMES[0]
+
+    @property
+    def mouse(self) -> bool:
+        return False
 
     def key(self, key: str) -> None:
         raise NotImplementedError
@@ -53,8 +97,18 @@ class Console:
     def draw(self, cells: int, rows: int) -> list[Line]:
         raise NotImplementedError
 
+    def frame(self, cells: int, rows: int) -> Frame | None:
+        """None for a console that draws all of its lines by itself."""
+        return None
+
     def paste(self, text: str) -> None:
         """Take pasted text."""
+
+    def click(self, target: str) -> None:
+        """Take a click on a span that has a target."""
+
+    def wheel(self, step: int) -> None:
+        """Take a turn of the wheel that scrolled nothing."""
 
     def poll(self) -> bool:
         """Called a few times a second. Says whether there is something new to draw."""
@@ -64,32 +118,52 @@ class Console:
         """Called once the terminal is given back."""
 
 
+class FramedConsole(Console):
+    def frame(self, cells: int, rows: int) -> Frame:
+        raise NotImplementedError
+
+    def draw(self, cells: int, rows: int) -> list[Line]:
+        """The same panes as on screen, as plain lines."""
+        from tui.flat import flat_frame
+
+        return flat_frame(self.frame(cells, rows), rows)
+
+
+def _key_names() -> dict[str, str]:
+    arrows = {"up": "↑", "down": "↓", "left": "←", "right": "→", "f1": "F1"}
+    return arrows | {" ": _("space"), "escape": _("esc"), "enter": _("enter")}
+
+
 def key_name(key: str) -> str:
-    arrows = {"up": "↑", "down": "↓", "left": "←", "right": "→", "enter": "⏎"}
-    return (arrows | {" ": _("space"), "escape": _("esc")}).get(key, key)
+    return _key_names().get(key, key)
+
+
+def keys_of(shown: str) -> list[str]:
+    """The keys that a hint stands for, or none if it names a choice of them, such as `0-9`."""
+    named = {name: key for key, name in _key_names().items()}
+    keys = [named.get(name, name) for name in shown.split()]
+    return keys if all(re.fullmatch(r".|[a-z][a-z+]*\d*", key) for key in keys) else []
 
 
 def hint_line(hints: Iterable[Hint], last: Hint, cells: int) -> Line:
     """As many hints as fit, and always the last."""
 
     def shown(hint: Hint) -> Line:
-        return line((hint[0], KEY), f" {hint[1]}")
+        return clickable(line((hint[0], KEY), f" {hint[1]}"), f"keys:{hint[0]}")
 
-    kept: list[Line] = []
-    for hint in hints:
-        if width(joined([*kept, shown(hint), shown(last)])) < cells:
-            kept.append(shown(hint))
-    return line(" ", joined([*kept, shown(last)]))
+    kept, room = [], cells - width(shown(last)) - 1
+    for hint in map(shown, hints):
+        if width(hint) + 2 <= room:
+            kept.append(hint)
+            room -= width(hint) + 2
+    return joined([*kept, shown(last)])
 
 
 def framed(title: str, body: list[Line], cells: int) -> list[Line]:
-    """A modal's box. The body is `cells` − 4 wide."""
-    tail = line(("─╮", QUIET))
-    head = line(("╭─ ", QUIET), (title, TITLE), " ")
-    room = cells - width(tail)
-    top = fit(head + line(("─" * (room - width(head)), QUIET)), room) + tail
-    sides = [line(("│ ", QUIET)) + fit(row, cells - 4) + line((" │", QUIET)) for row in body]
-    return [top, *sides, line(("╰" + "─" * (cells - 2) + "╯", QUIET))]
+    """A modal's box, as plain lines. The body is `cells` − 4 wide."""
+    from tui.flat import boxed
+
+    return boxed(line((title, TITLE)), body, cells)
 
 
 def moved(key: str, at: int, count: int, page: int = 8) -> int | None:

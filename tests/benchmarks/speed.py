@@ -1,4 +1,4 @@
-"""Time the tracker on a pseudo-terminal at 80×24, beside an empty Textual app.
+"""Time the tracker on a pseudo-terminal, beside an empty Textual app.
 
 python -m tests.benchmarks.speed
 """
@@ -30,6 +30,7 @@ from tests.terminal.terminal import SR54, Terminal
 RUNS = 9
 EXTRA_STARTS = 4  # in each run, since a start varies far more than a key
 PRESSES = 12
+SMALL, WIDE = (80, 24), (160, 48)
 QUIET = 0.06  # a paint is over after this long without a byte
 
 
@@ -72,9 +73,9 @@ def press(terminal, key):
     return paint(terminal, since)
 
 
-def start(samples, name, *command):
+def start(samples, name, *command, size=SMALL):
     since = time.perf_counter()
-    terminal = Terminal(*command)
+    terminal = Terminal(*command, size=size, env={"COLORTERM": "truecolor"})  # the most bytes
     while b"help" not in terminal.output:
         assert terminal.read(10), terminal.output
     samples[f"{name} first paint"].append(
@@ -89,6 +90,27 @@ def mebibytes(terminal):
     return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
 
 
+def time_keys(samples, name, terminal):
+    def settle(keys):
+        terminal.send(keys)
+        terminal.drain(0.15)
+
+    for index in range(PRESSES + 1):
+        opened = press(terminal, "c")
+        samples[f"{name} form"] += [opened] if index else []
+        settle("⎋")
+    settle("c")
+    samples[f"{name} filter"] += [press(terminal, key) for key in "fir⌫⌫⌫" * (PRESSES // 6)]
+    settle("f⏎ b⏎ 7")
+    samples[f"{name} net hit"] += [press(terminal, key) for key in "→→→←←←" * (PRESSES // 6)]
+    settle("⎋⎋")
+    samples[f"{name} cursor"] += [press(terminal, "↓") for _ in range(PRESSES)]
+    samples[f"{name} turn"] += [press(terminal, "n") for _ in range(PRESSES)]
+    terminal.drain(0.3)
+    samples["idle"].append((0, len(terminal.read(2))))
+    samples[f"{name} memory"].append((mebibytes(terminal), 0))
+
+
 def one_run(samples, usual, large):
     empty = sys.executable, "-m", "tests.benchmarks.empty_app"
     commands = {"empty": empty, "usual": (*SR54, usual), "large": (*SR54, large)}
@@ -98,50 +120,48 @@ def one_run(samples, usual, large):
     with start(samples, "empty", *empty) as terminal:
         samples["empty key"] += [press(terminal, "x") for _ in range(PRESSES * 2)]
         samples["empty memory"].append((mebibytes(terminal), 0))
-    with start(samples, "usual", *SR54, usual) as terminal:
-        for index in range(PRESSES + 1):
-            opened = press(terminal, "c")
-            samples["modal"] += [opened] if index else []
-            terminal.send("⎋")
-            terminal.drain(0.15)
-        terminal.send("c f⏎ b⏎ 7")
-        terminal.drain(0.15)
-        samples["net hit"] += [press(terminal, key) for key in "→→→←←←" * (PRESSES // 6)]
-        terminal.send("⎋⎋")
-        terminal.drain(0.15)
-        samples["cursor"] += [press(terminal, "↓") for _ in range(PRESSES)]
-        samples["usual turn"] += [press(terminal, "n") for _ in range(PRESSES)]
-        terminal.drain(0.3)
-        samples["idle"].append((0, len(terminal.read(2))))
-        samples["usual memory"].append((mebibytes(terminal), 0))
+    saved = usual.read_bytes()
+    for name, size in (("usual", SMALL), ("wide", WIDE)):
+        usual.write_bytes(saved)
+        with start(samples, name, *SR54, usual, size=size) as terminal:
+            time_keys(samples, name, terminal)
     with start(samples, "large", *SR54, large) as terminal:
         samples["large turn"] += [press(terminal, "n") for _ in range(PRESSES)]
         samples["large memory"].append((mebibytes(terminal), 0))
 
 
+# What is timed, its target as a multiple of the empty app's key, and its target in bytes
+KEYS = (
+    ("Cursor move", "cursor", 2, 1500),
+    ("Next turn, saved and painted", "turn", 4, None),
+    ("A key in a filter", "filter", 4, None),
+    ("Moving a net hit", "net hit", 3, None),
+    ("Opening a form", "form", 8, 12_000),
+)
+
+
 def report(samples):
     ms = {name: median(value for value, _ in runs) for name, runs in samples.items()}
     size = {name: median(count for _, count in runs) for name, runs in samples.items()}
-    print(f"Empty app: first paint {ms['empty first paint']:.0f} ms, key {ms['empty key']:.1f} ms")
-    for label, name, base, target in (
-        ("First paint", "usual first paint", "empty first paint", 1.6),
-        ("Cursor move", "cursor", "empty key", 2.5),
-        ("Next turn, saved and painted", "usual turn", "empty key", 5),
-        ("Opening a modal", "modal", "empty key", 6),
-        ("Moving a net hit", "net hit", "empty key", 4),
-        ("Large fight: a turn", "large turn", "usual turn", 2.5),
-        ("Large fight: first paint", "large first paint", "usual first paint", 1.3),
-    ):
+
+    def row(label, name, base, target, most_bytes=None):
         ratio = ms[name] / ms[base]
-        print(
-            f"{label:30}{ms[name]:7.1f} ms {size[name]:6.0f} B",
-            f"{ratio:5.2f} × {base} (target {target})",
-        )
+        missed = ratio > target or (most_bytes and size[name] > most_bytes)
+        targets = f"{target}; {most_bytes} B" if most_bytes else target
+        figures = f"{label:38}{ms[name]:7.1f} ms {size[name]:6.0f} B {ratio:5.2f} × {base}"
+        print(figures, f"(target {targets})", "MISSED" if missed else "")
+
+    print(f"Empty app: first paint {ms['empty first paint']:.0f} ms, key {ms['empty key']:.1f} ms")
+    row("First paint", "usual first paint", "empty first paint", 1.6)
+    for label, name, target, most in KEYS:
+        row(label, f"usual {name}", "empty key", target, most)
+    for label, name, target, most in KEYS:
+        row(f"160×48: {label}", f"wide {name}", "empty key", 2 * target, most and 2 * most)
+    row("Large fight: a turn", "large turn", "usual turn", 2.5)
+    row("Large fight: first paint", "large first paint", "usual first paint", 1.3)
     print(f"Idle: {max(count for _, count in samples['idle'])} bytes in 2 s")
-    print(
-        "Peak memory:",
-        ", ".join(f"{n} {ms[f'{n} memory']:.0f} MiB" for n in ("empty", "usual", "large")),
-    )
+    peaks = (f"{n} {ms[f'{n} memory']:.0f} MiB" for n in ("empty", "usual", "wide", "large"))
+    print("Peak memory:", ", ".join(peaks), "(target 60)")
 
 
 def main():

@@ -51,7 +51,7 @@ def test_escape_then_enter_cancels():
     file = demo_file()
     with tracker(file) as terminal:
         terminal.send("d5⎋⏎")
-        terminal.wait_for("Skills")  # Enter went to the main screen, and opened the sheet
+        terminal.wait_for("Signature")  # Enter went to the main screen, and opened the sheet
     assert EncounterFile(file.path).history.log == ()
 
 
@@ -103,7 +103,7 @@ def test_random_bytes_and_resizes(seed):
 def test_a_resize_redraws_at_the_new_size():
     with tracker(demo_file()) as terminal:
         terminal.resize(130, 40)
-        terminal.wait_for("Signature")  # the sheet beside the roster
+        terminal.wait_for("has the turn")  # a card
 
 
 def test_the_size_is_the_terminals_whatever_the_environment_says():
@@ -125,8 +125,8 @@ def test_only_the_16_colors_are_used():
 def test_with_no_color_turn_cursor_and_boxes_still_read():
     with tracker(demo_file(), env={"NO_COLOR": "1"}) as terminal:
         terminal.send("↑ d2⏎ d3s⏎")
-        terminal.wait_until(lambda: re.search("› +2 G Ganger 3 +▮▮▰▰▰▯", terminal.text))
-        assert re.search("▸ +5 G Brick", terminal.text)
+        terminal.wait_until(lambda: re.search("› +2 G Ganger 3 +■■ ●●● ···", terminal.text))
+        assert re.search("► +5 G Brick", terminal.text)
         assert colors(terminal) == set()
 
 
@@ -137,7 +137,8 @@ def test_ascii():
         terminal.wait_for("Bebe ??")
         terminal.send("d2⏎ ? ␣␣␣␣␣⎋ c f⏎⏎")
         terminal.wait_for("Elsamilie casts Fireball")  # the dice step's title
-        assert "##........" in terminal.text
+        terminal.send("⎋⎋")
+        terminal.wait_until(lambda: re.search(r"> +3 R Elsamilie +## \.\.\. ", terminal.text))
     assert terminal.output.isascii()
 
 

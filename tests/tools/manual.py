@@ -34,6 +34,8 @@ SETTINGS = """## Settings
 ```toml
 lang = "fr"     # --lang overrides it; without either, the locale decides
 ascii = true
+theme = "sr54-light"
+mouse = false   # without it, the mouse is on except over SSH
 
 [keys]
 next = "j"
@@ -41,6 +43,8 @@ summon = "S"        # out of its menu
 magic_menu = "M"    # a menu takes its entries along
 drop = "M x"
 ```
+
+"Theme and mouse" in the palette writes those two, and leaves the rest of the file as it is.
 
 A key is one character, `f2` to `f12`, `ctrl+` a letter, `enter`, `tab`, `backspace`, `insert` or
 `delete`. A key used twice, or one that terminals cannot tell apart, is refused at start. The keys
@@ -131,11 +135,13 @@ def commands_page():
 
 
 def screenshot():
-    gm = GM(demo_file()).type("a p⏎ 1↑2⏎ nnnn c f⏎ b␣h⏎ 5 →→")
+    size = 120, 38
+    gm = GM(demo_file(), size).type("a p⏎ 1↑2⏎ nnnn c f⏎ b␣h␣g1⏎ 5↓1↓0↓1 →⏎ n ↑↑")
 
     async def take():
         app = TrackerApp(gm.tracker)
-        async with app.run_test() as pilot:
+        async with app.run_test(size=size) as pilot:
+            await pilot.pause()
             await pilot.pause()
             return app.export_screenshot()
 
@@ -153,6 +159,7 @@ def pages():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ["SR54_HOME"] = home
+        os.environ |= {"SR54_HOME": home, "COLORTERM": "truecolor"}
+        os.environ.pop("NO_COLOR", None)
         for name, text in pages().items():
             (DOCS / name).write_text(text, "utf-8")

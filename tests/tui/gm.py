@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 from saves import folder
 from saves.encounter_file import EncounterFile
@@ -41,26 +42,44 @@ def demo_file(*commands):
     return file
 
 
+def words(screen):
+    """Each row's words, since Rich and Textual space a border's title differently."""
+    return [re.sub("[─│┌┐└┘]", " ", row).split() for row in screen.splitlines()]
+
+
+def painted(app):
+    """What a running app shows."""
+    frame = app.screen._compositor.render_update(full=True, screen_stack=app._background_screens)
+    return "\n".join("".join(strip.text for strip in row) for row in frame.strips)
+
+
 class GM:
     def __init__(self, file=None, size=(80, 24), settings=None):
         self.tracker, self.size = Tracker(file, settings), size
-        self.tracker.draw(*size)
+        self.tracker.frame(*size)
+
+    def drive(self, play):
+        """Run `await play(pilot)` in the Textual app, and keep what it then shows as `painted`."""
+
+        async def run():
+            async with TrackerApp(self.tracker).run_test(size=self.size) as pilot:
+                await play(pilot)
+                await pilot.pause()
+                await pilot.pause()  # a breakpoint's class brings a second layout
+                self.painted = painted(pilot.app)
+
+        asyncio.run(run())
 
     def press(self, script):
         """Through Textual's Pilot. Returns how many keys it took."""
-
-        async def play():
-            async with TrackerApp(self.tracker).run_test(size=self.size) as pilot:
-                await pilot.press(*keys(script))
-
-        asyncio.run(play())
+        self.drive(lambda pilot: pilot.press(*keys(script)))
         return len(keys(script))
 
     def type(self, script):
         """Straight to the tracker, which is much faster, for setting a scene."""
         for key in keys(script):
             self.tracker.key(key)
-            self.tracker.draw(*self.size)
+            self.tracker.frame(*self.size)
         return self
 
     @property

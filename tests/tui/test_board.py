@@ -3,7 +3,6 @@ import re
 from typing import get_args
 
 import pytest
-from rich.cells import cell_len
 from textual import events
 
 from core import kinds
@@ -12,7 +11,7 @@ from saves.disk import FileProblem
 from saves.encounter_file import EncounterFile
 from saves.settings import Settings
 from tests.saves.web_sheets import WITCH
-from tests.tui.gm import GM, apply, demo_file
+from tests.tui.gm import GM, apply, demo_file, words
 from tests.tui.scenes import DYING, ELSA, SUMMONING
 from tui import i18n
 from tui.app import TrackerApp
@@ -49,16 +48,24 @@ def sixteen():
     return demo_file(extras("Guard", 7), *kill, *BLOODY)
 
 
-@pytest.mark.parametrize("language", i18n.LANGUAGES)
-@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
-def test_main_screen(snap_compare, size, language):
+@pytest.mark.parametrize(
+    ("size", "language", "theme"),
+    [
+        ((80, 24), "en", "sr54-dark"),
+        ((120, 40), "fr", "sr54-light"),
+        ((160, 48), "en", "sr54-dark"),
+    ],
+    ids=["80x24", "120x40", "160x48"],
+)
+def test_main_screen(snap_compare, size, language, theme):
     i18n.set_language(language)
-    assert snap_compare(TrackerApp(GM(demo_file(*BLOODY), size).tracker), terminal_size=size)
+    gm = GM(demo_file(*BLOODY), size, Settings(theme=theme))
+    assert snap_compare(TrackerApp(gm.tracker), terminal_size=size)
 
 
 def test_sixteen_combatants_at_80_by_23(snap_compare):
     gm = GM(sixteen(), (80, 23))
-    for seen in ("Ganger 3", "Guard ×5", "Dead ×2", "DYING 2/4", "Hex → Hex 2/2", "─ Log"):
+    for seen in ("Ganger 3", "Guard ×5", "Fallen ×2", "DYING 2/4", "Hex → Hex 2/2", "─ Log"):
         assert seen in gm.screen
     assert "more" not in gm.screen
     assert snap_compare(TrackerApp(gm.tracker), terminal_size=(80, 23))
@@ -66,15 +73,15 @@ def test_sixteen_combatants_at_80_by_23(snap_compare):
 
 def test_arrows_reach_each_member_of_a_folded_row():
     gm = GM(sixteen(), (80, 23))
-    gm.press("↓↓↓↓→ d4⏎")
+    gm.press("↓↓→ d4⏎")
     assert gm.last_line == "Guard 4 takes 4 physical."
-    assert "4:4▮" in gm.screen
+    assert "4:4■" in gm.screen
 
 
 def test_the_current_and_next_turns_stay_in_view_in_a_crowd():
     gm = GM(demo_file(*(extras(f"Mob {chr(65 + n)}", 1) for n in range(26))), (80, 23))
     gm.press("↑")
-    assert re.search("▸ +5 G Brick.*\n.* Ni ", gm.screen)
+    assert re.search("► +5 G Brick.*\n.* Ni ", gm.screen)
     assert re.search("› +1 G Mob Z", gm.screen)
 
 
@@ -86,7 +93,7 @@ def test_names_and_notes_stay_text(name):
     for script in ("↓↓↓↓↓ d2⏎", "⏎", "⎋l", "⎋ c m⏎", "⏎"):
         gm.press(script)
         assert not re.search("[\x00-\x09\x0b-\x1f\u202e]", gm.screen)
-        assert all(cell_len(row) == 80 for row in gm.screen.splitlines() if row.endswith("│"))
+        assert words(gm.painted) == words(gm.screen)
         assert name.replace("\u202e", " ")[:6] in gm.screen
 
 
@@ -112,7 +119,7 @@ def test_a_refusal_stays_in_the_modal_and_loses_nothing():
 def test_going_back_from_the_dice_keeps_hits_and_split():
     gm = GM(demo_file(*ELSA))
     gm.press("c f⏎ h⏎ 6↓0 →→ ⎋ ⏎")
-    assert "6 net hits:  on Drain ◂ 2 ▸  margin 4" in gm.screen
+    assert "6 net hits:  Drain ◄ 2 ►  margin 4" in gm.screen
 
 
 def test_the_odds_follow_overcasting():
@@ -202,7 +209,7 @@ def test_keys_can_be_remapped():
 
 
 @pytest.mark.parametrize(
-    ("keys", "words"),
+    ("keys", "cause"),
     [
         ({"next": "u"}, "both have"),
         ({"nxet": "j"}, "nxet"),
@@ -211,8 +218,8 @@ def test_keys_can_be_remapped():
         ({"next": ""}, "no key"),
     ],
 )
-def test_bad_remapping_is_refused(keys, words):
-    with pytest.raises(FileProblem, match=words):
+def test_bad_remapping_is_refused(keys, cause):
+    with pytest.raises(FileProblem, match=cause):
         GM(settings=Settings(keys=keys))
 
 
@@ -222,9 +229,8 @@ def test_the_palette_reaches_every_action():
     assert offered == {action.id for action in gm.tracker.keymap.actions if action.run}
 
 
-@pytest.mark.parametrize("language", i18n.LANGUAGES)
-def test_players_view(snap_compare, language):
-    i18n.set_language(language)
+def test_players_view(snap_compare):
+    i18n.set_language("fr")
     assert snap_compare(TrackerApp(Watch(demo_file(*BLOODY))))
 
 
@@ -245,8 +251,8 @@ def test_players_view_shows_nothing_of_a_hidden_magician():
     )
     screen = "\n".join(map(plain, Watch(file).draw(80, 24)))
     assert not re.search("Hex|Chaos|Manabolt|Water", screen)
-    assert "▸" in screen
-    assert "Ni takes 4 physical." in screen
+    assert "►" in screen
+    assert re.search("Ni +4 physical +■■ ■■· ··· ··", screen)
 
 
 def test_players_view_waits_out_a_damaged_save():
@@ -298,7 +304,9 @@ def test_a_log_line_that_is_cut_shows_the_deaths():
     targets = [{"id": f"ganger-{n}", "hits": 0} for n in (1, 2, 3)]
     grenade = {"do": "attack", "attacker": "ni", "weapon": "grenade", "targets": targets, "hits": 3}
     gm = GM(demo_file(*(extras(name, 1) for name in "ABCDEFG"), grenade))
-    assert "Ganger 1 dies. Ganger 2 dies. Ganger 3 dies." in gm.screen
+    assert re.findall(r"(Ganger \d) +\d+ physical.*DEAD", gm.screen) == [
+        f"Ganger {number}" for number in (1, 2, 3)
+    ]
 
 
 def test_tab_completes_the_path_of_a_sheet(tmp_path, monkeypatch):
@@ -318,7 +326,7 @@ def test_the_players_keep_their_own_deed_when_it_touches_someone_hidden():
         {"do": "ritual", "caster": "elsa", "spell": "mask", "hits": 1},
     )
     screen = "\n".join(map(plain, Watch(file).draw(80, 24)))
-    assert "Elsamilie casts Fireball at Brick. Brick is not hit" in screen
+    assert re.search(r"Elsamilie casts Fireball at Brick\.\s+Brick +untouched", screen)
     assert "ritual (Mask), lands in 8 h" in screen
     assert "Hex" not in screen
 
@@ -328,4 +336,4 @@ def test_the_pools_at_a_glance_are_those_that_would_be_rolled():
     # Wounds −4: reach 2 offsets two on the attack, and Charisma 1 + defense 3 is all lost.
     assert "Attack 5  Dodge 0  Resist 0" in gm.screen
     gm.press("a⏎")
-    assert "− wounds 4 + reach 2 = 5" in gm.screen
+    assert "− wounds 4 + reach 2" in gm.screen

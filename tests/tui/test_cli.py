@@ -103,7 +103,7 @@ def test_the_order_holds_everyone_with_reserves_last():
 
 def test_show_as_a_table():
     table = sr54("show", demo_file().path)
-    assert "▸  5 G Brick         ▯▯▯▯▯▯▯▯▯▯▯▯ ▯▯▯▯▯▯▯▯" in table
+    assert "►  5 G Brick         ···· ··· ··· ··    · ·· ··· ··" in table
     assert "Hex → Hex 2/2, Brick 3/3" in table
 
 

@@ -31,9 +31,9 @@ def test_an_evening(tmp_path, monkeypatch):
     play("⎋ n v a ni⏎ 0 ↑2⏎", "Fire spirit 4 attacks Ni", "Ni takes 5 physical")
     play("n n v c f⏎ p␣ z⏎ 2 →⏎", "Paul Miller takes 3 physical", "Zed takes 5 physical")
     play("n f 1 p2 z1⏎", "Elsamilie protects Zed with 1 die.")
-    play("nnn a p⏎ 1⏎", "Ganger 1 attacks Paul Miller (Light pistol).")
+    play("nnn a p⏎ ↑1⏎", "Ganger 1 attacks Paul Miller (Light pistol).")
     for number in range(2, 7):
-        play("A 0⏎", f"Ganger {number} attacks Paul Miller")
+        play("A ↑0⏎", f"Ganger {number} attacks Paul Miller")
     play("n", "Round 2.", "no longer surprised")
 
     play("a g1⏎ 5↓0⏎", "Ganger 1 takes 8 physical")

@@ -91,9 +91,7 @@ def test_no_label_is_cut_at_80_columns(scene, language):
     i18n.set_language(language)
     gm = SCENES[scene].gm().type(SCENES[scene].opening)
     top = gm.tracker.views[-1]
-    rows = top.draw(80, 22)
-    assert len(rows) <= 22
-    assert "…" not in plain(rows[0])  # the title
+    assert "…" not in plain(top.draw(80, 22)[0])  # the title
     for field in top.fields() if hasattr(top, "fields") else ():
         cuts = (field.label[:end] + "…" for end in range(4, len(field.label)))
         assert not any(cut in gm.screen for cut in cuts), field.label

@@ -54,7 +54,7 @@ def test_a_player_character_from_a_paper_sheet():
 def test_a_shot_keeps_the_last_mode_and_range():
     gm = GM(demo_file(SHOT, turn("ni")))
     gm.press("a h⏎")
-    assert "− range 2 + semi-auto 1 = 4" in gm.screen
+    assert "Agility 3 + Pistols 2 − range 2 + semi-auto 1" in gm.screen
 
 
 def test_each_further_roll_at_the_table_costs_two_keys():
@@ -75,6 +75,6 @@ def test_a_players_roll_shows_no_dice_and_enter_accepts_nothing():
     logged = gm.saved.log
     gm.press("c m⏎ p⏎ ⏎⏎⏎ r b →")
     [row] = [row for row in gm.screen.splitlines() if "›Paul Miller" in row]
-    assert row.split("=")[1].split() == ["5", "rolls", "5", "dice", "[", "]", "│"]
-    assert "takes" not in gm.screen
+    assert " ".join(row.split()[1:8]) == "›Paul Miller [ ] 5 dice to"
+    assert "physical" not in gm.top_view
     assert gm.saved.log == logged

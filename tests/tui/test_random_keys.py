@@ -7,6 +7,8 @@ import pytest
 from tests.tui.gm import GM, NAMED, apply, demo_file
 from tests.tui.scenes import SCENES
 from tui import i18n
+from tui.panes import panes_in
+from tui.styles import target_of
 
 NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "delete", "f1", "ctrl+x"]
 NAMED_KEYS += ["alt+b", "alt+f", "alt+backspace", "ctrl+w", "ctrl+a", "ctrl+k", "ctrl+left"]
@@ -16,13 +18,22 @@ SIZES = [(80, 24)] * 4 + [(120, 40), (80, 23), (40, 12), (20, 5), (3, 2), (1, 1)
 OUTSIDE = ({"do": "undo"}, {"do": "next"}, {"do": "end", "stay": []})
 
 
+def shown(frame):
+    return panes_in(frame.form or frame.body)
+
+
 def thrash(gm, dice, count):
     tracker = gm.tracker
     for _ in range(count):
         tracker.key(dice.choice(KEYS))
         if dice.random() < 0.03:
             gm.size = dice.choice(SIZES)
-        assert len(tracker.draw(*gm.size)) == gm.size[1]
+        frame = tracker.frame(*gm.size)
+        spans = [span for pane in shown(frame) for row in pane.shown() for span in row]
+        if dice.random() < 0.1 and (targets := [*filter(None, (target_of(s) for _, s in spans))]):
+            tracker.click(dice.choice(targets))
+            tracker.wheel(dice.choice((-1, 1)))
+    assert len(tracker.draw(*gm.size)) == gm.size[1]
     assert tracker.file is None or gm.saved == tracker.history
 
 

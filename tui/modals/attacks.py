@@ -35,11 +35,15 @@ def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
     own = c.sheet.arms()
     return [
         Option(
-            id, term(arm.term), ("✓ " if id in own else "  ") + status.weapon(c, arm), id not in own
+            id, term(arm.term), ("√ " if id in own else "  ") + status.weapon(c, arm), id not in own
         )
         for id, arm in arsenal(c).items()
         if not (melee and arm.modes)
     ]
+
+
+def has_automatic(c: Combatant) -> bool:
+    return conscious(c) and any("full" in arm.modes for arm in c.sheet.arms().values())
 
 
 class AttackDraft:
@@ -49,7 +53,7 @@ class AttackDraft:
         self, desk: Desk, model: LastAttack | None = None, *, suppress: bool = False
     ) -> None:
         self.desk, self.model = desk, model
-        self.attacker = Person(desk, _("Attacker"), conscious)
+        self.attacker = Person(desk, _("Attacker"), has_automatic if suppress else conscious)
 
         def ranged() -> object:
             return self.weapon.modes
@@ -208,7 +212,10 @@ def attack(desk: Desk) -> None:
 
 
 def suppress(desk: Desk) -> None:
-    AttackDraft(desk, suppress=True).open()
+    draft = AttackDraft(desk, suppress=True)
+    draft.open()
+    if desk.holder and desk.holder is not draft.attacker.who:
+        desk.say(_("{who} has no automatic weapon.").format(who=name(desk.holder)))
 
 
 def follower(desk: Desk) -> tuple[Combatant, LastAttack] | None:

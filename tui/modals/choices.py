@@ -1,6 +1,7 @@
 """The lists that forms pick from, and who an action starts with."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from core.encounter import Casting, Combatant
@@ -11,7 +12,7 @@ from core.magic.spell import Spell
 from core.monitors import conscious
 from core.spirits.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
 from tui.desk import Desk
-from tui.i18n import _
+from tui.i18n import _, language
 from tui.modals.fields import Number
 from tui.modals.pickers import Option, Pick
 from tui.words import status
@@ -107,6 +108,11 @@ def all_spells(desk: Desk) -> dict[str, Spell]:
 
 
 def spell_option(spell: Spell, tier: int = 0, note: str = " ") -> Option:
+    return _spell_option(spell, tier, note, language())
+
+
+@lru_cache(maxsize=1024)  # each key in a filter lists the whole grimoire, in both languages
+def _spell_option(spell: Spell, tier: int, note: str, _language: str) -> Option:
     detail = f"{note} {spell_dv_text(spell)} · {spell_text(spell)}"
     words = f"{word('category', spell.category)} {spell_traits(spell)} {spell_text(spell)}"
     return Option(spell.id, term(spell.term), detail, tier, words=words)
@@ -118,7 +124,7 @@ def spells(
     """Those on the sheet first, ticked."""
     book = all_spells(desk)
     known = [book[id] for id in dict.fromkeys(c.sheet.spells if c else ())]
-    options = [spell_option(spell, 0, "✓") for spell in known if where(spell)]
+    options = [spell_option(spell, 0, "√") for spell in known if where(spell)]
     return options + [spell_option(s, 1) for s in book.values() if where(s) and s not in known]
 
 

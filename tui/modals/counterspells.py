@@ -44,7 +44,11 @@ def defend(desk: Desk) -> None:
         text = _("Dice shared: {given}/{owned}. At most {magic} each, to at most {magic} people.")
         return [text.format(given=given, owned=sheet.skill("counterspelling"), magic=sheet.magic)]
 
-    ask(desk, _("Magical defense"), fields, command, "defense", info=limits)
+    def nothing_shared() -> str | None:
+        shared = command().dice or caster.who.defense
+        return None if shared else _("Type the dice that each one gets.")
+
+    ask(desk, _("Magical defense"), fields, command, "defense", info=limits, check=nothing_shared)
 
 
 def sight(desk: Desk) -> None:

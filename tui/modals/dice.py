@@ -3,36 +3,28 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
-from core.dice import Choice, Roll, roll_key
-from core.facts import Event
+from core.dice import Roll
 from core.limits import MOST_COUNT, MOST_DICE
 from core.play import Budget, Outcome, Refusal, Rolled, Spend
 from core.pools import Part
-from saves.history import History, Step
+from saves.history import Step
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import dice_rows, preview
+from tui.modals.dice_draft import DiceDraft
 from tui.modals.fields import DIGITS
 from tui.modals.form import Fields, Form, Hotkey
 from tui.modals.roll_options import edge_form, modifier_form
-from tui.text import QUIET, Line, line, width, window, wrap
-from tui.view import Hint, View, framed, key_name, moved
+from tui.panes import Dialog, Pane, Scroll
+from tui.screens.sides import side_style, sides_of
+from tui.text import CAUTION, GOOD, QUIET, Line, clickable, line, width, wrap
+from tui.view import Hint, PanedView, key_name, moved
 from tui.words import sentences
+from tui.words.results import result_of
 from tui.words.terms import name
 
-_OPENINGS = {
-    "casts",
-    "casts_at",
-    "performs",
-    "attacks",
-    "suppresses",
-    "summons",
-    "banishes",
-    "binds",
-    "pelts",
-}
+LEAST_ROLL_ROWS = 4
+USUAL_RESULT_ROWS = 4  # kept free while hits are awaited, so that the box does not jump
 
 
 class Row(NamedTuple):
@@ -43,107 +35,65 @@ class Row(NamedTuple):
     time: Budget | None = None
 
 
-class DiceStep(View):
+class DiceStep(PanedView):
     modal = True
 
     def __init__(self, desk: Desk, title: str, command: Callable[[], Rolled], rule: str) -> None:
         self.desk, self.title, self.command, self.rule = desk, title, command, rule
         self.hotkeys: Sequence[Hotkey] = ()
-        self.choices: dict[str, Choice] = {}
-        self.spends: dict[str, Spend] = {}
+        self.draft = DiceDraft(desk, command)
+        self.choices, self.spends = self.draft.choices, self.draft.spends
         self.at, self._typed, self._height = 0, "", 0
-        self._step: Step | Refusal | None = None
-        self._resolved_on: History | None = None  # None once the draft has changed
+        self._rolls_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
 
     def open(self) -> None:
         self.desk.push(self)
-        self.at = 0
+        self.draft.changed()
+        # On a player's roll even if it has no dice: the GM types their hits out of habit.
+        players = (i for i, row in enumerate(self.rows()) if self.draft.is_players(row.roll))
+        self.at = next(players, 0)
         self.seek_player()
 
-    def _draft(self, spends: dict[str, Spend]) -> Rolled:
-        command: Any = replace(self.command(), rolls=dict(self.choices))
-        for key, spend in spends.items():
-            if key.startswith("counter:"):
-                counters = (
-                    replace(c, spend=spend) if roll_key("counter", c.caster) == key else c
-                    for c in command.counters
-                )
-                command = replace(command, counters=tuple(counters))
-            elif key.partition(":")[2] == command.caster:
-                command = replace(command, spend=spend)
-        draft: Rolled = command
-        return draft
-
     def step(self) -> Step | Refusal:
-        """The draft resolved. A split that the dice no longer pay for shrinks until they do."""
-        if self._step and self._resolved_on is self.desk.history:
-            return self._step
-        spends, step = dict(self.spends), self.desk.preview(self._draft(self.spends))
-        while isinstance(step, Refusal):
-            fitting = spends | {
-                b.key: b.clamped(spends[b.key]) for b in step.budgets if b.key in spends
-            }
-            if fitting == spends:
-                break
-            spends, step = fitting, self.desk.preview(self._draft(fitting))
-        if isinstance(step, Refusal) and self._step:  # keep every row in view, to mend the draft
-            step = replace(step, rolls=max(step.rolls, self._result(self._step).rolls, key=len))
-        self._step, self._resolved_on = step, self.desk.history
-        return step
-
-    @staticmethod
-    def _result(step: Step | Refusal) -> Outcome | Refusal:
-        return step if isinstance(step, Refusal) else step.outcome
+        return self.draft.step()
 
     @property
     def result(self) -> Outcome | Refusal:
-        return self._result(self.step())
+        return self.draft.result
 
     def rows(self) -> list[Row]:
         rows = []
         for roll in self.result.rolls:
             rows += [Row(roll), *(Row(roll, offer) for offer in roll.pool.offers)]
         timed = [budget for budget in self.result.budgets if budget.time > 1]
-        return rows + [Row(rows[0].roll, time=b) for b in timed if not self._awaited()]
+        return rows + [Row(rows[0].roll, time=b) for b in timed if not self.draft.awaited()]
 
     @property
     def row(self) -> Row | None:
         rows = self.rows()
         return rows[min(self.at, len(rows) - 1)] if rows else None
 
-    def _own_dice(self, roll: Roll) -> bool:
-        c = self.desk.state.combatants.get(roll.who.id)
-        return bool(c and c.sheet.player and roll.size)
-
-    def _awaits(self, roll: Roll) -> bool:
-        return roll.source == "rolled" and self._own_dice(roll)
-
-    def _awaited(self) -> list[Roll]:
-        return [roll for roll in self.result.rolls if self._awaits(roll)]
-
     def seek_player(self) -> None:
         """Go to the first roll that waits for a player's hits."""
-        self._typed, self._resolved_on = "", None
-        self.at = next((i for i, row in enumerate(self.rows()) if self._awaits(row.roll)), self.at)
+        self._typed = ""
+        self.draft.changed()
+        awaited = (i for i, row in enumerate(self.rows()) if self.draft.awaits(row.roll))
+        self.at = next(awaited, self.at)
 
     def choose(self, roll: Roll, **changes: Any) -> None:
-        self.choices[roll.key] = replace(self.choices.get(roll.key, Choice()), **changes)
-        self._resolved_on = None
-        if "hits" not in changes or changes["hits"] is None:
+        self.draft.choose(roll, **changes)
+        if changes.get("hits") is None:
             self._typed = ""
 
     def _budget(self) -> Budget | None:
         """The split that the arrows move: this roll's own, or else the action's."""
         budgets, row = self.result.budgets, self.row
-        if not budgets or row is None or self._awaited():
+        if not budgets or row is None or self.draft.awaited():
             return None
         return next((budget for budget in budgets if budget.key == row.roll.key), budgets[-1])
 
-    def _spend(self, budget: Budget) -> Spend:
-        return budget.clamped(self.spends.get(budget.key, Spend()))
-
     def _move_hit(self, budget: Budget, step: int, *, time: bool) -> None:
-        spend = self._spend(budget)
+        spend = self.draft.spend(budget)
         if time:
             wanted = Spend(spend.drain, max(0, spend.time + step))
         else:
@@ -151,8 +101,17 @@ class DiceStep(View):
         self.spends[budget.key] = budget.clamped(wanted)
 
     def _least_drain(self) -> None:
-        if budget := self._budget():
-            self.spends[budget.key] = budget.least_drain(self._spend(budget).time)
+        budget = self._budget()
+        if self.draft.awaited():
+            self.desk.say(_("Type the hits rolled at the table."))
+        elif budget is None or not budget.net:
+            self.desk.say(_("There are no net hits to spend on Drain."))
+        elif (best := budget.least_drain(self.draft.spend(budget).time)) == self.draft.spend(
+            budget
+        ):
+            self.desk.say(_("No other split has less Drain and still works."))
+        else:
+            self.spends[budget.key] = best
 
     def _type(self, roll: Roll, key: str) -> None:
         typed = self._typed + str(DIGITS[key]) if key in DIGITS else self._typed[:-1]
@@ -166,18 +125,15 @@ class DiceStep(View):
         keys = [Hotkey("b", _("best split"), self._least_drain, self._budget), *self.hotkeys]
         row = self.row
         if row and row.roll.source != "helpless":
-            roll, choice = row.roll, self.choices.get(row.roll.key, Choice())
+            roll, choice = row.roll, self.draft.choice(row.roll)
             roller = self.desk.state.combatants.get(roll.who.id)
 
             def chosen(**changes: Any) -> None:
                 self.choose(roll, **changes)
 
             def reroll() -> None:
-                chosen(
-                    hits=None,
-                    buy=False,
-                    take=min(choice.take + (roll.source == "rolled"), MOST_COUNT),
-                )
+                take = min(choice.take + (roll.source == "rolled"), MOST_COUNT)
+                chosen(hits=None, buy=False, take=take)
 
             if row.offer:
                 ticked = tuple(sorted({*choice.ticked} ^ {row.offer.source.id}))
@@ -186,7 +142,7 @@ class DiceStep(View):
                 keys.append(
                     Hotkey("e", _("Edge"), lambda: edge_form(self.desk, roller, choice, chosen))
                 )
-            keys.append(Hotkey("r", _("reroll"), reroll, lambda: not self._own_dice(roll)))
+            keys.append(Hotkey("r", _("reroll"), reroll, lambda: not self.draft.is_players(roll)))
             keys.append(
                 Hotkey("m", _("modifier"), lambda: modifier_form(self.desk, roll, choice, chosen))
             )
@@ -199,77 +155,158 @@ class DiceStep(View):
             self.desk.pop()
         elif key == "enter":
             self._enter()
+        elif key in ("pageup", "pagedown") and self._result.overflow:
+            self._result.turn_page(key)
         elif (at := moved(arrow, self.at, len(self.rows()))) is not None:
             self.at, self._typed = at, ""
         elif key in ("left", "right") and budget and row:
             self._move_hit(budget, 1 if key == "right" else -1, time=row.time is not None)
         elif row and (key in DIGITS or key in ("backspace", "delete")):
-            if row.roll.source != "helpless" and not row.time:
+            if row.roll.source == "helpless":
+                self.desk.say(_("{who} has nothing to roll.").format(who=name(row.roll.who)))
+            elif not row.time:
                 self._type(row.roll, key)
+        elif key == "b":
+            self._least_drain()
         elif hotkey := next((hot for hot in self._keys() if hot.key == key), None):
             hotkey.run()
-        self._resolved_on = None
+        self.draft.changed()
+
+    def click(self, kind: str, which: str) -> None:
+        if kind == "roll" and int(which) < len(self.rows()):
+            self.at, self._typed = int(which), ""
+            if self.row and self.row.offer:
+                self.key(" ")
 
     def _enter(self) -> None:
         step = self.step()
-        if self._awaited():
+        if self.draft.awaited():
             self.seek_player()
         elif isinstance(step, Step):
             self.desk.commit(step)
 
     def hints(self) -> list[Hint]:
-        if self._awaited():
-            hints = [("0-9", _("hits")), ("⏎", _("next")), (_("esc"), _("back"))]
-        else:
-            hints = [("⏎", _("apply")), (_("esc"), _("back"))]
+        enter = _("next") if self.draft.awaited() else _("apply")
+        hints = [(key_name("enter"), enter), (key_name("escape"), _("back")), ("0-9", _("hits"))]
         hints += [(key_name(hotkey.key), hotkey.label) for hotkey in self._keys()]
-        typed = [] if self._awaited() else [("0-9", _("hits"))]
         spend = [("←→", _("move net hits"))] if self._budget() else []
-        return [*hints, *typed, ("↑↓", _("other roll")), *spend]
+        return [*hints, ("↑↓", _("other roll")), *spend]
 
-    def _row_lines(self, row: Row, here: bool, names: int, cells: int) -> list[Line]:
-        if row.offer:
-            ticked = row.offer.source.id in self.choices.get(row.roll.key, Choice()).ticked
-            return [dice_rows.offer(row.offer, ticked, here, names)]
-        if row.time:
-            return [dice_rows.time(row.time, self._spend(row.time), here)]
-        return dice_rows.roll(row.roll, self._awaits(row.roll), here, names, cells)
+    def _edge_note(self, roll: Roll) -> Line:
+        choice, first = self.draft.choice(roll), self.draft.before_edge.get(roll.key)
+        if not choice.edge or roll.source == "outright":
+            return ()
+        if self.draft.awaits(roll):
+            return line((dice_rows.edge_prompt(roll, choice, first), CAUTION))
+        if first and roll.hits < first:
+            fewer = _("With Edge: type the total, which was already {hits}.")
+            return line((fewer.format(hits=sentences.hits(first)), CAUTION))
+        return line((_("With Edge."), GOOD))
 
-    def _verdict(self, events: list[Event], cells: int, rows: int) -> list[Line]:
-        """What stands under the rolls: the splits, the result and the warnings."""
-        result, row = self.result, self.row
-        if isinstance(result, Refusal):
-            return preview.refused(sentences.refusal(result.reason), cells)
-        if self._awaited():
-            return wrap(line((_("Type the hits rolled at the table."), QUIET)), cells)
-        rolls, moving = {roll.key: roll for roll in result.rolls}, row and not row.time
-        splits = [
-            dice_rows.split(rolls[b.key], b, self._spend(b), bool(moving) and b == self._budget())
+    def _defense_notes(self, cells: int) -> list[Line]:
+        people: dict[str, list[str]] = {}
+        for roll in self.result.rolls:
+            if why := self.draft.missing_defense(roll):
+                people.setdefault(why, []).append(name(roll.who))
+        notes = (why.format(who=", ".join(names)) for why, names in people.items())
+        return [row for note in notes for row in wrap(line(" ", (note, QUIET)), cells, 3)]
+
+    def _table(self, cells: int, *, whole: bool) -> tuple[list[Line], range]:
+        """The rolls, and the lines of the one selected. Unless `whole`, only it is explained."""
+        draft, rolls, current = self.draft, self.result.rolls, self.row
+        names = min(max((width(line(name(r.who))) for r in rolls), default=0), cells // 5)
+        throws = (width(dice_rows.thrown(roll, draft.awaits(roll))) for roll in rolls)
+        faces = min(max(throws, default=0), dice_rows.MOST_FACES)
+        sides = sides_of(self.desk.state.combatants.values())
+        table: list[Line] = []
+        focus = range(0)
+        for index, row in enumerate(self.rows()):
+            here, roll = row == current, row.roll
+            if row.offer:
+                ticked = row.offer.source.id in draft.choice(roll).ticked
+                lines = [dice_rows.offer(row.offer, ticked, here, names)]
+            elif row.time:
+                lines = [dice_rows.time(row.time, draft.spend(row.time), here)]
+            else:
+                lines = dice_rows.roll(
+                    roll,
+                    draft.awaits(roll),
+                    here,
+                    names,
+                    cells,
+                    faces=faces,
+                    color=side_style(sides, roll.who.side),
+                    whole=whole or here,
+                )
+                if note := self._edge_note(roll):
+                    lines += [line(" " * (names + 3)) + r for r in wrap(note, cells - names - 3)]
+            if here:
+                focus = range(len(table), len(table) + len(lines))
+            table += [clickable(one, f"roll:{index}") for one in lines]
+        return table + self._defense_notes(cells), focus
+
+    def _splits(self) -> list[Line]:
+        result, row, draft = self.result, self.row, self.draft
+        if isinstance(result, Refusal) or draft.awaited():
+            return []
+        rolls = {roll.key: roll for roll in result.rolls}
+        moving = self._budget() if row and not row.time else None
+        return [
+            dice_rows.split(rolls[b.key], b, draft.spend(b), b == moving, idle=b.key in draft.idle)
             for b in reversed(result.budgets)
             if b.net
         ]
-        said = (warning for warning in result.warnings if warning.kind != "no_such_roll")
-        cautions = preview.warnings(said, cells)[:4]
-        room = rows - len(splits) - len(cautions) - 1
-        return [(), *splits, *preview.result(events, cells, room), *cautions]
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
+    def _verdict(self, cells: int, room: int) -> list[Line]:
+        """What stands under the splits: the result and the warnings."""
+        result = self.result
+        if isinstance(result, Refusal):
+            return preview.refused(sentences.refusal(result.reason), cells)
+        if self.draft.awaited():
+            return wrap(line((_("Type the hits rolled at the table."), QUIET)), cells)
+        # An idle split only ever loses a target that a counterspell takes away anyway.
+        beside_the_point = {"no_such_roll"}
+        if any(key.startswith("cast:") for key in self.draft.idle):
+            beside_the_point.add("split_loses_target")
+        said = (warning for warning in result.warnings if warning.kind not in beside_the_point)
+        warnings = preview.warnings(said, cells)
+        headed = self._headline(cells) is not None
+        return preview.told(result, cells, room - len(warnings), headline=not headed) + warnings
+
+    def _headline(self, cells: int) -> str | None:
+        """The action, unless its first sentence would give away a roll that is awaited."""
+        if isinstance(self.result, Refusal):
+            return None
+        result = result_of(self.result.events)
+        if not result.announced:
+            return None
+        headline = result.headline()
+        return (result.headline(short=True) if len(headline) > cells else headline).rstrip(".")
+
+    def panes(self, cells: int, rows: int) -> Dialog:
         inner, room = max(30, cells - 4), max(3, rows - 2)
-        result, current, title = self.result, self.row, self.title
-        names = min(max((width(line(name(r.who))) for r in result.rolls), default=0), inner // 4)
-        table: list[Line] = []
-        at = 0
-        for row in self.rows():
-            table += self._row_lines(row, row == current, names, inner)
-            at = len(table) - 1 if row == current else at
-        events = list(result.events) if isinstance(result, Outcome) else []
-        if opening := next((said for said in events if said.kind in _OPENINGS), None):
-            title = sentences.happened(opening).removesuffix(".")
-            events.remove(opening)
-        below = self._verdict(events, inner, room - min(len(table), max(4, room // 3)))
-        body = [table[i] for i in window(len(table), at, max(1, room - len(below)))] + below
-        self._height = min(room, max(self._height, len(body), len(table) + 5))
-        return framed(title, (body + [()] * self._height)[: self._height], cells)
+        head = [(), *(row for split in self._splits() for row in wrap(split, inner, 2))]
+        table, focus = self._table(inner, whole=True)
+        below = self._verdict(inner, room - len(table) - len(head))
+        if len(table) + len(head) + len(below) > room:
+            table, focus = self._table(inner, whole=False)
+        least = min(len(table), LEAST_ROLL_ROWS, room - 1)
+        table_rows = max(least, min(len(table), room - len(head) - len(below)))
+        self._rolls_scroll.follow(focus, table_rows)
+        wanted = table_rows + len(head) + max(len(below), USUAL_RESULT_ROWS)
+        self._height = min(room, max(self._height, wanted))
+        rolls = Pane("fields", table, cells - 2, table_rows, scroll=self._rolls_scroll)
+        self._result = Pane(
+            "result",
+            below,
+            cells - 2,
+            self._height - table_rows,
+            head=head,
+            scroll=self._result.scroll,
+        )
+        more = _("↑↓ {count} more").format(count=rolls.overflow) if rolls.overflow else ""
+        title = self._headline(inner) or self.title
+        return Dialog(title, rolls, self._result, preview.unseen(self._result) or more)
 
 
 def rolled_form(

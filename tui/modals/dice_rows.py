@@ -1,27 +1,27 @@
 """The lines of the dice step: a roll, a tick-box, and the split of net hits."""
 
-import re
-
-from core.dice import Roll
+from core.dice import Choice, Roll
 from core.play import Budget, Spend
 from core.pools import Part
 from tui.i18n import _, ngettext
 from tui.text import (
     CAUTION,
     CURSOR,
+    GOOD,
     PLAIN,
     QUIET,
     STRONG,
     Line,
     fit,
-    flow,
     joined,
     line,
     width,
     wrap,
 )
 from tui.words import sentences
-from tui.words.terms import name, signed, term
+from tui.words.terms import fitted_name, name, signed, term
+
+MOST_FACES = 26  # a longer throw goes on the next line
 
 
 def _mark(here: bool) -> str:
@@ -29,36 +29,68 @@ def _mark(here: bool) -> str:
 
 
 def _dial(value: int, active: bool) -> Line:
-    return line((f"◂ {value} ▸", f"bold {CURSOR}")) if active else line((f"  {value}  ", STRONG))
+    return line((f"◄ {value} ►", f"bold {CURSOR}")) if active else line((f"{value}", STRONG))
 
 
-def roll(made: Roll, awaited: bool, here: bool, names: int, cells: int) -> list[Line]:
-    """An `awaited` roll is a player's: it shows their pool and an empty field, and no dice."""
+def thrown(made: Roll, awaited: bool) -> Line:
+    """An `awaited` roll is a player's, and shows no dice."""
     if awaited:
-        ask = _("rolls {dice}").format(dice=sentences.dice(made.size))
-        tail = line((ask, f"bold {CAUTION}"), " ", ("[    ]", CURSOR if here else PLAIN))
+        return line((_("to roll"), f"bold {CAUTION}"))
+    return sentences.faces(made) if made.size or made.source != "rolled" else ()
+
+
+def roll(
+    made: Roll,
+    awaited: bool,
+    here: bool,
+    names: int,
+    cells: int,
+    *,
+    faces: int = 0,
+    color: str = STRONG,
+    whole: bool = True,
+) -> list[Line]:
+    """The hits, the dice, and last the pool's sum, which gets its own line only if `whole`."""
+    column = len(sentences.hits(10))
+    count = sentences.hits(made.hits), f"bold {CURSOR}" if here else STRONG
+    if awaited:
+        count = f"[{' ' * (column - 3)}]", CURSOR if here else CAUTION
+    dice = _("cannot defend") if made.source == "helpless" else sentences.dice(made.size)
+    who = fit(line((fitted_name(made.who, names), color)), names)
+    head = line(_mark(here), who, "  ", fit(line(count), max(column, len(count[0]))), " ")
+    if made.source == "helpless":
+        return [head + line((dice, QUIET))]
+    shown = thrown(made, awaited)
+    head += line(f"{dice:<{len(sentences.dice(10))}}  ", fit(shown, max(faces, width(shown))), "  ")
+    for short in (False, True):
+        parts = line((sentences.pool_parts(made, short=short), QUIET))
+        if width(head + parts) <= cells:
+            return [head + parts]
+    under = names + 3
+    below = wrap(line((sentences.pool_sum(made), QUIET)), cells - under) if whole else []
+    return [*wrap(head, cells, under), *(line(" " * under) + row for row in below)]
+
+
+def edge_prompt(made: Roll, choice: Choice, first_hits: int | None) -> str:
+    """What to roll at the table, now that Edge is spent on a roll made there."""
+    if choice.edge == "dice":
+        count = made.size - made.pool.size
+        text = _("Edge dice: {count} of these, and their sixes roll again. Type the total.")
+        if first_hits is not None:
+            text = _("Edge: keep {hits}, roll {dice} more (sixes roll again), type the total.")
     else:
-        count = line((sentences.hits(made.hits), f"bold {CURSOR}" if here else STRONG))
-        column = max(width(count), len(sentences.hits(2)))
-        tail = sentences.faces(made) + line((" → ", QUIET)) + fit(count, column)
-    head = line(_mark(here), fit(line((name(made.who), STRONG)), names), " ")
-    room = cells - width(tail) - 1
-    total = sentences.pool_sum(made)
-    if width(head + line(total)) > room:
-        total = sentences.pool_sum(made, short=True)
-    terms = [line(text) for text in re.split(" (?=[+−] )", total)]
-    beside = room - width(head) >= max(map(width, terms))
-    first, *rest = flow(terms, (room if beside else cells) - width(head), 1)
-    rest = [line(" " * width(head)) + row for row in rest]
-    if beside:
-        return [fit(head + first, room + 1) + tail, *rest]
-    return [head + first, *rest, *wrap(tail, cells)]
+        count = max(0, made.size - (first_hits or 0))
+        text = _("Edge: roll, then roll the misses again, and type the total.")
+        if first_hits is not None:
+            text = _("Edge: keep {hits}, roll {dice} again, and type the total.")
+    hits = sentences.hits(first_hits or 0)
+    return text.format(count=count, hits=hits, dice=sentences.dice(count))
 
 
 def offer(situation: Part, ticked: bool, here: bool, names: int) -> Line:
     box = "[x]" if ticked else "[ ]", CURSOR if here else PLAIN
     label = f" {term(situation.source)} {signed(situation.value)}"
-    return line(_mark(here), " " * (names + 1), box, label)
+    return line(_mark(here), " " * (names + 2), box, label)
 
 
 def time(budget: Budget, spend: Spend, here: bool) -> Line:
@@ -71,21 +103,23 @@ def time(budget: Budget, spend: Spend, here: bool) -> Line:
     return line(label, " ", _dial(spend.time, here), "  ", takes.format(count=left))
 
 
-def split(made: Roll, budget: Budget, spend: Spend, active: bool) -> Line:
-    net = ngettext("{who}, {count} net hit:", "{who}, {count} net hits:", budget.net)
-    kept = budget.net - spend.total
+def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool = False) -> Line:
+    """Its parts add up to the count at its head. An `idle` split was made by the tracker."""
+    count, kept = budget.net, budget.net - spend.total
+    head = ngettext("{who}, {count} net hit:", "{who}, {count} net hits:", count)
     if made.purpose == "cast":
         rest = _("margin {count}").format(count=kept)
     elif made.purpose in ("counter", "dispel"):
+        count += 1  # the hit that meets the threshold also counts against the spell
+        head = ngettext("{who}, {count} hit:", "{who}, {count} hits:", count)
         rest = _("against the spell {count}").format(count=kept + 1)
     else:
         rest = _("services {count}").format(count=kept)
-    drain = _("DV {dv} → {drain}").format(dv=budget.dv, drain=budget.dv - spend.drain)
-    return joined(
-        (
-            line(net.format(who=name(made.who), count=budget.net)),
-            line(_("on Drain"), " ", _dial(spend.drain, active)),
-            line((rest, STRONG)),
-            line((drain, QUIET)),
-        )
-    )
+    parts = [
+        line(head.format(who=name(made.who), count=count)),
+        line(_("Drain"), " ", _dial(spend.drain, active)),
+        line(_("time {count}").format(count=spend.time)) if spend.time else (),
+        line((rest, STRONG)),
+        line((_("(no other use for them)"), GOOD)) if idle else (),
+    ]
+    return joined(parts)

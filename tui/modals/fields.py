@@ -66,6 +66,9 @@ class Field(Generic[T]):
         """Whether the field had a use for the key."""
         return False
 
+    def click(self) -> None:
+        """The field was clicked, and has the cursor."""
+
     def paste(self, text: str) -> None:
         """Take pasted text, if the field has a use for it."""
 
@@ -149,7 +152,7 @@ class Number(Field[int | None]):
         empty = self._typed or self.blank or " "
         text = empty if self.value is None else number(self.value)
         if focused:
-            return line(("◂", QUIET), (f" {text} ", CURSOR), ("▸", QUIET))
+            return line(("◄", QUIET), (f" {text} ", CURSOR), ("►", QUIET))
         return line("  ", (text, STRONG if self.value else QUIET))
 
     def problem(self) -> str | None:
@@ -186,6 +189,9 @@ class Toggle(Field[bool]):
         if key in (" ", "left", "right"):
             self.set(not self.value)
         return key in (" ", "left", "right")
+
+    def click(self) -> None:
+        self.set(not self.value)
 
     def show(self, focused: bool, cells: int) -> Line:
         style = CURSOR if focused else STRONG if self.value else QUIET

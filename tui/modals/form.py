@@ -1,22 +1,22 @@
 """A form: fields that make a draft, previewed through the core, and applied by Enter."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
-
-from rich.cells import cell_len
 
 from core.play import Command, Refusal
 from tui.desk import Desk
 from tui.editing import editing_hints
 from tui.i18n import _
 from tui.modals import preview
+from tui.modals.field_rows import field_rows
 from tui.modals.fields import Field
 from tui.modals.pickers import Picker
-from tui.text import PLAIN, QUIET, STRONG, Line, fit, folded, line, spread, trimmed, window, wrap
-from tui.view import Hint, View, framed, key_name
+from tui.panes import Dialog, Pane, Scroll
+from tui.text import QUIET, Line, folded, line, wrap
+from tui.view import Hint, PanedView, key_name
 from tui.words import sentences
 
+LEAST_LIST_ROWS = 3
 Fields = Sequence[Field[Any]]
 
 
@@ -27,7 +27,7 @@ class Hotkey(NamedTuple):
     when: Callable[[], object] = lambda: True
 
 
-class Form(View):
+class Form(PanedView):
     """With `command`, Enter commits it, or hands it to `rolling` if it has dice.
 
     `done` runs after that, or in its place when there is no command. `dial` is the field
@@ -61,6 +61,7 @@ class Form(View):
         self._height, self._had_list = 0, False
         self.long, self._leaving, self._insisted = long, False, False
         self._dialing = False
+        self._fields_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
         shown = self.fields()
         self.focused = next((field for field in shown if field.stop), shown[0] if shown else None)
         if self.focused:
@@ -127,6 +128,8 @@ class Form(View):
             self._enter()
         elif hotkey:
             hotkey.run()
+        elif key in ("pageup", "pagedown") and self._result.overflow:
+            self._result.turn_page(key)
         elif dial:
             dial.key(key)
         elif self.focused and not self.focused.key(key):
@@ -166,6 +169,20 @@ class Form(View):
         if self.focused:
             self.focused.paste(text[:5000])
 
+    def click(self, kind: str, which: str) -> None:
+        self._forget()
+        fields, listed = self.fields(), self._open_list()
+        if kind == "entry" and listed and int(which) < len(listed.matches()):
+            if listed.click_entry(int(which)):
+                self.key("enter")
+        elif kind == "field" and int(which) < len(fields):
+            self._focus(fields[int(which)])
+            fields[int(which)].click()
+
+    def wheel(self, step: int) -> None:
+        if listed := self._open_list():
+            listed.scroll(step)
+
     def _enter(self) -> None:
         self._insisted = True
         if self.focused and self.focused.problem():
@@ -197,7 +214,7 @@ class Form(View):
         listed = self._open_list()
         closing = _("choose") if listed and not listed.stop else self.verb
         enter = _("next") if self._next_stop() else closing
-        hints = [("⏎", enter), (_("esc"), _("back"))]
+        hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
         hints += [(key_name(hot.key), hot.label) for hot in self.hotkeys if hot.when()]
         if dial := self._dial_for("right"):
             hints.append(("←→" if self._dial_for("left") else "→", dial.label))
@@ -212,30 +229,6 @@ class Form(View):
             if self.focused and self.focused.narrow:
                 hints.append(("a-z", _("jump to a field by its first letter")))
         return hints
-
-    def _field_rows(self, cells: int) -> tuple[list[Line], int]:
-        """Narrow fields share rows. Also returns the row in focus."""
-        fields = self.fields()
-        rows: list[Line] = []
-        at = 0
-
-        def cell(field: Field[Any], label: int, room: int) -> Line:
-            focused = field is self.focused
-            head = line("›" if focused else " ", (field.label, STRONG if focused else PLAIN))
-            return fit(fit(head, label + 1) + field.show(focused, room - label - 1), room)
-
-        runs = [(narrow, list(run)) for narrow, run in groupby(fields, lambda f: f.narrow)]
-        runs = [(narrow and len(run) > 3, run) for narrow, run in runs]
-        lone = [cell_len(field.label) for packed, run in runs if not packed for field in run]
-        for packed, run in runs:
-            label = min(max(cell_len(f.label) for f in run) if packed else max(lone), cells // 2)
-            columns = max(1, cells // (label + 9)) if packed else 1
-            height = -(-len(run) // columns)
-            for start in range(height):
-                group = run[start::height]  # down each column, the way the arrow goes
-                at = len(rows) if self.focused in group else at
-                rows.append(line(*(cell(field, label, cells // columns) for field in group)))
-        return rows, at
 
     def _preview(self, cells: int, rows: int) -> list[Line]:
         if problem := self._problem():
@@ -255,33 +248,48 @@ class Form(View):
         self.verb = _("roll") if outcome.rolls else _("apply")
         if outcome.rolls:
             return preview.before_rolling(outcome, cells) + lines
-        lines += preview.warnings(outcome.warnings, cells)
-        return preview.result(outcome.events, cells, max(1, rows - len(lines))) + lines
+        if step.history.redo:  # an undo: its events are those of the step that it takes back
+            return preview.result(outcome.events, cells, rows - len(lines)) + lines
+        warnings = preview.warnings(outcome.warnings, cells)
+        return preview.told(outcome, cells, rows - len(warnings + lines)) + warnings + lines
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
+    def panes(self, cells: int, rows: int) -> Dialog:
         self._forget()
         inner, room = max(20, cells - 4), max(3, rows - 2)
-        fields, at = self._field_rows(inner)
+        fields, at = field_rows(self.fields(), self.focused, inner)
         listed = self._open_list()
-        least_list = 3 if listed else 0
-        spare = max(3, room - len(fields) - least_list - 1)
-        below = self._preview(inner, spare)[:spare]
-        below = [(), *below] if below and fields else below
+        least_list = LEAST_LIST_ROWS if listed else 0
+        spare = max(4, room - len(fields) - least_list)
+        below = self._preview(inner, spare - 1)
+        gap: list[Line] = [()] if below and fields else []
+        result_rows = min(spare, room - bool(fields), len(gap + below))
+        focus = range(at, at + 1)
         if listed:
-            height = max(least_list, min(self.list_rows, room - len(fields) - max(len(below), 4)))
-            listing = listed.listing(inner, height)
+            wanted = max(self.list_rows, room // 4)
+            height = min(wanted, room - len(fields) - max(result_rows, 4))
+            listing = listed.listing(inner, max(height, min(wanted, room // 4), least_list))
             fields[at + 1 : at + 1] = listing
-            at += len(listing) // 2
-        shown = window(len(fields), at, room - len(below))
-        body = [fields[i] for i in shown] + below
-        if shown and shown[-1] < len(fields) - 1:
-            body[len(shown) - 1] = spread(trimmed(fields[shown[-1]]), line(("↓", STRONG)), inner)
+            focus = range(at, at + 1 + len(listing))
+        fields_rows = min(len(fields), room - result_rows)
+        self._fields_scroll.follow(range(focus.start - 1, focus.stop + 1), fields_rows)
+
         # It shrinks only when a list closes, so that the field being typed in stays still.
         if self._had_list and not listed:
             self._height = 0
         self._had_list = listed is not None
-        self._height = min(room, max(self._height, len(body), len(fields) + 3 * bool(self.command)))
-        return framed(self.title, body + [()] * (self._height - len(body)), cells)
+        least = fields_rows + max(result_rows, 3 if self.command else 0)
+        self._height = min(room, max(self._height, least))
+        asked = Pane("fields", fields, cells - 2, fields_rows, scroll=self._fields_scroll)
+        self._result = Pane(
+            "result",
+            below,
+            cells - 2,
+            self._height - fields_rows,
+            head=gap,
+            scroll=self._result.scroll,
+        )
+        more = _("↓ more fields") if asked.overflow > asked.scroll.top else ""
+        return Dialog(self.title, asked, self._result, preview.unseen(self._result) or more)
 
 
 def ask(

@@ -5,16 +5,18 @@ from tui.i18n import _
 from tui.keymap import Action, Keymap
 from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick
-from tui.text import CURSOR, KEY, PLAIN, QUIET, Line, fit, line, window
-from tui.view import Hint, View, framed, key_name, moved
+from tui.panes import Dialog, Pane, Scroll
+from tui.text import CURSOR, KEY, PLAIN, QUIET, clickable, fit, line
+from tui.view import Hint, PanedView, key_name, moved
 
 
-class Menu(View):
+class Menu(PanedView):
     modal = True
 
     def __init__(self, desk: Desk, keymap: Keymap, menu: Action) -> None:
         self.desk, self.title, self.at = desk, _(menu.label).removesuffix("…"), 0
         self.entries = {action.keys.split()[1]: action for action in keymap.entries(menu)}
+        self._scroll = Scroll()
 
     def key(self, key: str) -> None:
         actions = list(self.entries.values())
@@ -27,18 +29,27 @@ class Menu(View):
                 action.start(self.desk)
 
     def hints(self) -> list[Hint]:
-        return [("a-z", _("run")), ("↑↓", _("choose")), ("⏎", _("run")), (_("esc"), _("back"))]
+        return [
+            ("a-z", _("run")),
+            ("↑↓", _("choose")),
+            (key_name("enter"), _("run")),
+            (key_name("escape"), _("back")),
+        ]
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
+    def panes(self, cells: int, rows: int) -> Dialog:
         lines = []
+        labels = max((len(_(action.label)) for action in self.entries.values()), default=0)
         for index, (key, action) in enumerate(self.entries.items()):
             why_not, here = action.why_not(self.desk), index == self.at
             label = _(action.label), CURSOR if here else QUIET if why_not else PLAIN
             head = line(
                 "›" if here else " ", (key_name(key), QUIET if why_not else KEY), " ", label
             )
-            lines.append(fit(head, 38) + line((why_not or "", QUIET)))
-        return framed(self.title, [lines[i] for i in window(len(lines), self.at, rows - 2)], cells)
+            row = fit(head, labels + 6) + line((why_not or "", QUIET))
+            lines.append(clickable(row, f"keys:{key_name(key)}"))
+        room = max(1, min(len(lines), rows - 2))
+        self._scroll.follow(range(self.at, self.at + 1), room)
+        return Dialog.of(self.title, Pane("fields", lines, cells - 2, room, scroll=self._scroll))
 
 
 def palette(desk: Desk, keymap: Keymap) -> None:

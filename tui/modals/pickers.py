@@ -9,7 +9,20 @@ from tui.modals.fields import Field
 from tui.modals.options import Option as Option
 from tui.modals.options import Options as Options
 from tui.modals.options import search as search
-from tui.text import CURSOR, PLAIN, QUIET, STRONG, Line, fit, folded, line, width, window
+from tui.text import (
+    CURSOR,
+    PLAIN,
+    QUIET,
+    STRONG,
+    Line,
+    clickable,
+    fit,
+    folded,
+    line,
+    styled,
+    width,
+    window,
+)
 from tui.view import Hint, moved
 
 LONGEST_QUERY = 80
@@ -121,6 +134,17 @@ class Picker(Field[Any]):
         self.filter.insert(text)
         self._refilter()
 
+    def scroll(self, step: int) -> None:
+        self._at = max(0, min(self._index() + step, len(self.matches()) - 1))
+
+    def click(self) -> None:
+        self.open = True
+
+    def click_entry(self, index: int) -> bool:
+        """Highlight an entry. Says whether it was already, which makes the click a choice."""
+        again, self._at = index == self._index(), index
+        return again
+
     def _summary(self) -> str:
         raise NotImplementedError
 
@@ -147,16 +171,10 @@ class Picker(Field[Any]):
         lines = [] if matches else [line("    ", (_("nothing matches"), QUIET))]
         for i, label in labels.items():
             more = "↑" if i == shown[0] > 0 else "↓" if i == shown[-1] < len(matches) - 1 else " "
-            cell = "".join(text for text, _style in fit(label, min(column, cells - 16)))
-            lines.append(
-                line(
-                    "  ",
-                    (more, QUIET),
-                    "▸" if i == at else " ",
-                    (cell, CURSOR if i == at else PLAIN),
-                )
-                + line(" ", (matches[i].detail, PLAIN if i == at else QUIET))
-            )
+            label = styled(fit(label, min(column, cells - 16)), CURSOR if i == at else PLAIN)
+            detail = matches[i].detail, PLAIN if i == at else QUIET
+            row = line("  ", (more, QUIET), "►" if i == at else " ", label, " ", detail)
+            lines.append(clickable(row, f"entry:{i}"))
         return lines + [()] * (rows - len(lines))
 
     def problem(self) -> str | None:
@@ -279,6 +297,12 @@ class PickMany(Picker):
             super().paste(one)
             self.key(",")
         super().paste(last)
+
+    def click_entry(self, index: int) -> bool:
+        again = super().click_entry(index)
+        if not self.single():
+            self._tick()
+        return again and bool(self.single())
 
     def _tick(self) -> None:
         option = self.highlighted

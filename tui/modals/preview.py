@@ -3,13 +3,19 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
+from core.encounter import Encounter
 from core.facts import Event
+from core.journal import entry_of
 from core.kinds import WarningKind
 from core.odds import Stakes, odds
 from core.play import Outcome
-from tui.i18n import _, language
-from tui.text import CAUTION, DANGER, QUIET, Line, flow, line, wrap
+from tui.i18n import _, language, ngettext
+from tui.panes import Pane
+from tui.screens.results import outcome_lines
+from tui.screens.sides import sides_of
+from tui.text import CAUTION, DANGER, QUIET, STRONG, Line, flow, line, wrap
 from tui.words import sentences
+from tui.words.results import result_of
 from tui.words.terms import name
 
 # The others depend on the dice, and would give them away before the roll.
@@ -71,15 +77,25 @@ def warnings(said: Iterable[Event], cells: int) -> list[Line]:
 
 
 def result(events: Iterable[Event], cells: int, rows: int) -> list[Line]:
-    """One event a line if there is room, or else run together."""
-    told = [sentences.story([said]) for said in events]
-    lines = [row for sentence in told for row in wrap(sentence, cells, 2)]
-    if len(lines) > rows:
-        lines = flow(told, cells, 1)
-    if len(lines) > rows > 0:
-        more = _("… and {count} more lines").format(count=len(lines) - rows + 1)
-        lines = [*lines[: rows - 1], line((more, QUIET))]
-    return lines[: max(0, rows)]
+    """Events alone, with no monitors, in at most `rows` lines."""
+    return told(Outcome(Encounter(), tuple(events)), cells, rows)[: max(0, rows)]
+
+
+def told(outcome: Outcome, cells: int, room: int, *, headline: bool = True) -> list[Line]:
+    """What would come of a draft, as the log will tell it."""
+    result = result_of(outcome.events)
+    head = wrap(line((result.headline(), STRONG)), cells, 2) if headline and result.opening else []
+    gauges, sides = entry_of(outcome).gauges, sides_of(outcome.encounter.combatants.values())
+    return head + outcome_lines(result, gauges, sides, cells, room - len(head))
+
+
+def unseen(result: Pane) -> str:
+    """For the edge of a form whose result does not fit."""
+    below = result.overflow - result.scroll.top
+    if below:
+        text = ngettext("page down: {count} more line", "page down: {count} more lines", below)
+        return text.format(count=below)
+    return _("page up: back") if result.overflow else ""
 
 
 def before_rolling(outcome: Outcome, cells: int) -> list[Line]:

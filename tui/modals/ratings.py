@@ -68,6 +68,11 @@ class Ratings(Picker):
         for character in text:
             self.key(character)
 
+    def click_entry(self, index: int) -> bool:
+        super().click_entry(index)
+        self._just_rated = None
+        return False
+
     def blur(self) -> None:
         self._just_rated = None
         self.cancel()
@@ -82,8 +87,10 @@ class Ratings(Picker):
         return ", ".join(rated) or "—"
 
     def _open_summary(self) -> Line:
-        count = len(self.value)
-        return line((f"[x] {count} + ", QUIET)) if count else ()
+        """The last few, as a check on what was just typed."""
+        rated = self._summary().split(", ")
+        shown = ["…", *rated[-2:]] if len(rated) > 3 else rated
+        return line((f"{', '.join(shown)} + ", QUIET)) if self.value else ()
 
     def hints(self) -> list[Hint]:
         return [("a-z 0-9", _("a skill, then its rating"))]

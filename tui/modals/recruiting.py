@@ -52,7 +52,7 @@ def from_library(desk: Desk) -> None:
     desk.load_library()
 
     def sheets() -> list[Option]:
-        marks = {"own": "✓ ", "stock": "  "}
+        marks = {"own": "√ ", "stock": "  "}
         return [Option(k, s.name, marks[k[0]] + status.sheet(s)) for k, s in _shelf(desk).items()]
 
     def player() -> bool:

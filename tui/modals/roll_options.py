@@ -31,8 +31,8 @@ def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., No
 
     def done() -> None:
         edge, burn = use.value
-        # A player rolls again, so the field waits for the new total.
-        choose(edge=edge, burn=burn, hits=None if c.sheet.player and edge else choice.hits)
+        # More dice are rolled, so hits typed before are no longer the total.
+        choose(edge=edge, burn=burn, hits=None if edge else choice.hits)
         desk.pop()
 
     use = Pick(_("Use"), uses, (choice.edge, choice.burn) if choice.edge else None, stop=True)

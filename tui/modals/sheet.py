@@ -39,6 +39,8 @@ _EXTRAS = {
 class _Question(Toggle):
     """A tick-box that its answer completes."""
 
+    narrow = False
+
     def key(self, key: str) -> bool:
         self.finished = key == " " and self.stop
         return super().key(key)

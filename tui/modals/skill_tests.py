@@ -18,7 +18,8 @@ from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number, Toggle
 from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick, PickMany
-from tui.words.terms import word
+from tui.words import status
+from tui.words.terms import name, word
 
 BARE = ("pool",)
 # Only where the form starts: the GM can pair any attribute with any skill.
@@ -100,7 +101,14 @@ def is_dying(c: Combatant) -> bool:
 
 def first_aid(desk: Desk) -> None:
     medic, modifier = Person(desk, _("Medic"), conscious), choices.modifier_field()
-    patient = Person(desk, _("Patient"), is_dying, turn_first=False, stop=True)
+
+    def patients() -> list[Option]:
+        """The medic's own side first, unless the GM has selected another."""
+        dying = choices.everyone(desk, is_dying)
+        dying.sort(key=lambda c: (c.id != desk.cursor, c.side != medic.who.side))
+        return [Option(c.id, name(c), f"{c.side} · {status.dying(desk.state, c)}") for c in dying]
+
+    patient = Pick(_("Patient"), patients, stop=True)
 
     def command() -> FirstAid:
         return FirstAid(medic=medic.value, target=patient.value, modifier=modifier.number)

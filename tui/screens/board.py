@@ -1,76 +1,61 @@
-"""The main screen: the roster first, and the panels in the room that it leaves."""
+"""The fight's screen: whose turn it is, the roster, what just happened, and the magic."""
 
-from core.encounter import Combatant, Encounter
-from core.initiative import up_next
-from core.limits import MOST_COMBATANTS
-from core.sheet import MAGIC_SKILLS
+from collections import defaultdict
+from collections.abc import Iterable
+
+from core.encounter import Combatant
+from saves.history import History
 from tui.desk import Desk
-from tui.i18n import _
+from tui.i18n import _, language, ngettext
 from tui.keymap import Keymap
+from tui.panes import CARD_CELLS, MEDIUM, SIDE_CELLS, Across, Down, Pane, Scroll, Shape, Stack
 from tui.screens import panels, sheet
 from tui.screens.keyed import KeyedScreen
-from tui.screens.roster import Roster, Row
-from tui.text import DANGER, KEY, QUIET, STRONG, TITLE, Line, fit, line, rule, spread, window, wrap
-from tui.view import Hint, moved
+from tui.screens.layout import LEAST_PANEL_ROWS as LEAST_PANEL_ROWS
+from tui.screens.layout import Layout as Layout
+from tui.screens.roster import Row
+from tui.screens.sides import side_style
+from tui.text import (
+    DANGER,
+    KEY,
+    QUIET,
+    STRONG,
+    TITLE,
+    TURN,
+    Line,
+    clickable,
+    joined,
+    line,
+    spread,
+    width,
+)
+from tui.view import Hint, key_name, moved
+from tui.words.terms import name
 
-WIDE = 116  # from here on, the selected sheet stands beside the roster
-SHEET_CELLS = 32
-LEAST_PANEL_ROWS = 4
-
-
-class Layout:
-    """What depends only on the encounter and the terminal's size, kept while the cursor moves."""
-
-    def __init__(self, encounter: Encounter, cells: int, rows: int, folded: bool | None) -> None:
-        self.key = cells, rows, folded
-        self.encounter, self.wide = encounter, cells >= WIDE
-        self.cells = cells - SHEET_CELLS - 2 if self.wide else cells
-        self.roster = Roster(encounter, max(10, self.cells - 64))
-        self.magic = panels.magic_lines(encounter, self.cells)
-        self.next = up_next(encounter)
-
-        room = rows - 2
-        magic = min(len(self.magic), 6) + bool(self.magic)
-        wanted = {None: room - magic - (2 if self.wide else 4), True: 0, False: MOST_COMBATANTS}
-        self.rows = self.roster.rows(wanted[folded], fold_dead=folded is not False)
-        self.folded = folded or any(len(row) > 1 and not row[0].dead for row in self.rows)
-        # The roster comes first, then a line of log, the magic, the selected row, and more log.
-        least = LEAST_PANEL_ROWS if room > 3 * LEAST_PANEL_ROWS else 0
-        self.roster_rows = min(len(self.rows), max(0, room - least))
-        spare = room - self.roster_rows
-        self.magic_rows = min(len(self.magic) + 1, spare - 2) if self.magic and spare >= 4 else 0
-        spare -= self.magic_rows
-        self.glance_rows = 0 if self.wide or spare < 4 else 3 if spare >= 8 else 2
-        self.log_rows = spare - self.glance_rows
-
-    def index(self, id: str | None) -> int | None:
-        return next((i for i, row in enumerate(self.rows) if any(c.id == id for c in row)), None)
-
-    def in_view(self, selected: str) -> list[int]:
-        """A window around the cursor, into which the current and next turns are pinned."""
-        at = self.index(selected) or 0
-        turns = {self.index(self.encounter.turn), self.index(self.next.id if self.next else None)}
-        pinned = {index for index in turns if index is not None} if self.encounter.round else set()
-        for room in range(self.roster_rows, 0, -1):
-            shown = sorted({*window(len(self.rows), at, room), *pinned})
-            if len(shown) <= self.roster_rows:
-                return shown
-        return [at][: self.roster_rows]
+WIDE, SHEET_CELLS = MEDIUM, CARD_CELLS  # their names in release 1
+# The same order on every turn, so that the eye finds a key where it left it
+_HINTS = ("next", "undo", "step_in", "attack", "same_attack", "damage", "cast", "dispel", "defend")
 
 
 class Board(KeyedScreen):
+    screen = "fight"
     rule = "initiative"
 
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         super().__init__(desk, keymap)
         self._size = 80, 23
         self._layout: Layout | None = None
+        self._scrolls: dict[str, Scroll] = defaultdict(Scroll)
+        self._hints: tuple[History, list[Hint]] | None = None
+        self._kept: tuple[object, Stack] | None = None
+        self._results: dict[int, tuple[list[Line], list[Line]]] = {}
 
     @property
     def layout(self) -> Layout:
         key, kept = (*self._size, self.desk.folded), self._layout
         if not (kept and kept.encounter is self.desk.state and kept.key == key):
             kept = self._layout = Layout(self.desk.state, *key)
+            self._results = {}
         return kept
 
     def navigate(self, key: str) -> None:
@@ -91,77 +76,135 @@ class Board(KeyedScreen):
             row = layout.rows[to]
             desk.cursor = (desk.holder if desk.holder in row and desk.holder else row[0]).id
 
+    def click(self, kind: str, which: str) -> None:
+        if kind == "row" and which in self.desk.state.combatants:
+            self.desk.cursor = which
+
     def hints(self) -> list[Hint]:
-        """There is no room for all, so a magician's turn puts magic before weapons."""
-        holder = self.desk.holder
-        magician = holder and any(map(holder.sheet.trained, MAGIC_SKILLS))
-        first = (
-            "next",
-            "undo",
-            *(("cast", "dispel", "defend", "spirits_menu") if magician else ()),
-        )
-        return self.keymap.hints(self.desk, first if holder else ("add", "next", "undo"))
+        desk = self.desk
+        if self._hints is None or self._hints[0] is not desk.history:
+            first = _HINTS if desk.state.round else ("add", *_HINTS)
+            self._hints = desk.history, self.keymap.hints(desk, first)
+        return self._hints[1]
 
     def navigation(self) -> list[Hint]:
         return [
             ("↑↓", _("Select a row")),
             ("←→", _("Select within a folded row")),
-            (_("esc"), _("Select whoever has the turn")),
+            (key_name("escape"), _("Select whoever has the turn")),
         ]
 
-    def _welcome(self) -> list[Line]:
-        lines = [(), line("  ", (_("Nobody is here yet."), STRONG)), ()]
-        for id in ("add", "improvise", "new_sheet", "import", "bring"):
-            action = self.keymap.by_id[id]
-            lines.append(line("  ", (f"{action.shown_keys():>4}", KEY), "  ", _(action.label)))
-        start = _("Then {key} starts the fight.").format(key=self.keymap.by_id["next"].shown_keys())
-        return [*lines, (), line("  ", start)]
+    def _keys(self, id: str) -> str:
+        return self.keymap.by_id[id].shown_keys()
 
-    def _roster(self, selected: Combatant) -> list[Line]:
-        layout = self.layout
-        shown, heading = layout.in_view(selected.id), layout.roster.heading()
-        if unseen := len(layout.rows) - len(shown):
-            heading = spread(
-                heading, line((_("↑↓ {count} more").format(count=unseen), STRONG)), layout.cells
-            )
+    def _offered(self, ids: Iterable[str]) -> list[Line]:
+        actions = (self.keymap.by_id[id] for id in ids)
         return [
-            heading,
-            *(layout.roster.draw(layout.rows[i], selected.id, layout.cells) for i in shown),
+            clickable(line((f"{keys:>5}", KEY), "  ", _(action.label)), f"keys:{keys}")
+            for action in actions
+            if not action.why_not(self.desk) and (keys := action.shown_keys())
         ]
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
-        self._size = cells, rows
-        desk, state, selected = self.desk, self.desk.state, self.desk.selected
-        saved = (_("NOT SAVED"), DANGER) if desk.unsaved else (_("saved"), QUIET)
-        header = spread(
-            line(" ", (state.name, TITLE)), panels.clock_line(state) + line("  ", saved, " "), cells
-        )
-        if selected is None:
-            return [header, *self._welcome()][:rows]
-
+    def _welcome(self, rows: int) -> Pane:
+        start = _("Then {key} starts the fight.").format(key=self._keys("next"))
+        offers = self._offered(("add", "improvise", "new_sheet", "import", "bring"))
+        lines = [(), line((_("Nobody is here yet."), STRONG)), (), *offers, (), line(start)]
         layout = self.layout
-        lines = self._roster(selected)
-        if layout.magic_rows:
-            cut = len(layout.magic) - layout.magic_rows + 1
-            title = _("Magic") + (
-                f" (+{cut}, {self.keymap.by_id['overview'].shown_keys()})" if cut else ""
-            )
-            lines += [rule(line((title, STRONG)), layout.cells), *layout.magic][: layout.magic_rows]
-        if layout.glance_rows:
-            glance = [rule(sheet.title(selected), cells), *sheet.glance(state, selected, cells), ()]
-            lines += glance[: layout.glance_rows]
-        if layout.log_rows > 1 and (
-            told := panels.log_lines(desk.history, layout.cells, layout.log_rows - 1)
-        ):
-            lines.append(rule(line((_("Log"), STRONG)), layout.cells))
-            lines += told
-        if layout.wide:
-            page = [
-                *wrap(sheet.title(selected), SHEET_CELLS - 1, 2),
-                *sheet.page(state, selected, SHEET_CELLS - 1, explained=False),
-            ]
-            lines, page = lines + [()] * rows, page + [()] * rows
-            lines = [
-                fit(lines[y], layout.cells) + line(("│ ", QUIET)) + page[y] for y in range(rows)
-            ]
-        return [header, *lines][:rows]
+        return Pane("order", lines, layout.cells, rows, "box" if layout.wide else "none")
+
+    def _header(self, cells: int) -> Pane:
+        desk, state, layout = self.desk, self.desk.state, self.layout
+        saved = line((_("NOT SAVED"), DANGER) if desk.unsaved else (_("saved"), QUIET))
+        turn = panels.turn_line(desk.holder, layout.next, layout.sides) if state.round else ()
+        left = joined((turn, line((state.name, TITLE))), "   ")
+        right = joined((panels.clock_line(state), saved))
+        if width(left) + width(right) + 3 > cells:
+            right = joined((panels.clock_line(state, sun=False), saved))
+        return Pane("header", [spread(left, right, cells - 2)], cells, 1)
+
+    def _order(self, selected: Combatant) -> Pane:
+        order = self.layout.order(selected.id, self._scrolls["order"])
+        order.title = line((_("Order"), STRONG))
+        if order.overflow:
+            more = line((_("↑↓ {count} more").format(count=order.overflow), STRONG))
+            order.head = [spread(order.head[0], more, self.layout.inner)]
+        return order
+
+    def _title(self, title: str, cut: int, action: str) -> Line:
+        """With the key that shows the rest, if the pane is too short."""
+        more = ngettext("{count} more line:", "{count} more lines:", cut).format(count=cut)
+        rest = line((f" · {more} ", QUIET), (self._keys(action), KEY)) if cut > 0 else ()
+        return line((title, STRONG), rest)
+
+    def _magic(self, rows: int) -> Pane:
+        layout = self.layout
+        lines = layout.magic or [line((_("No magic is up."), QUIET))]
+        pane = Pane(
+            "magic", lines, layout.magic_cells, rows, layout.border, scroll=self._scrolls["magic"]
+        )
+        pane.title = self._title(_("Magic"), pane.overflow, "overview")
+        return pane
+
+    def _recent(self, room: int) -> tuple[list[Line], list[Line]]:
+        layout = self.layout
+        if room not in self._results:
+            self._results[room] = panels.recent(self.desk.history, layout.inner, room)
+        return self._results[room]
+
+    def _log(self, rows: int) -> Pane:
+        layout, scroll = self.layout, self._scrolls["log"]
+        room = max(0, rows - (2 if layout.wide else 1))
+        earlier, last = self._recent(room)
+        lines = earlier + last
+        scroll.follow(range(len(earlier), len(lines)), room, last)
+        if not lines:
+            lines = [line((_("Nothing has happened yet."), QUIET))]
+            crib = self._offered(("next", "attack", "cast", "damage", "roll", "view", "palette"))
+            lines += [(), *crib] if room >= len(crib) + 2 else []
+        title = self._title(_("Log"), len(last) - room, "log")
+        return Pane("log", lines, layout.cells, rows, layout.border, title, scroll=scroll)
+
+    def _card(self, id: str, c: Combatant, role: str, rows: int) -> Pane:
+        layout = self.layout
+        cells = SIDE_CELLS if layout.shape is Shape.COLUMNS else CARD_CELLS
+        who = name(c), f"bold {side_style(layout.sides, c.side)}"
+        if c is self.desk.holder:
+            who = f" ► {name(c)} ", TURN
+        title = line(who, (f" · {role}", QUIET))
+        return Pane(id, layout.card(c, cells, rows), cells, rows, "box", title)
+
+    def _cards(self, selected: Combatant, rows: int) -> list[Pane]:
+        """When one card would repeat the other, it shows who is next."""
+        holder, next_up = self.desk.holder, self.layout.next
+        first = holder or next_up or selected
+        cards = [self._card("turn", first, _("has the turn") if holder else _("opens"), rows)]
+        if selected is first and next_up and next_up is not first:
+            return [*cards, self._card("selected", next_up, _("is next"), rows)]
+        return [*cards, self._card("selected", selected, _("selected"), rows)]
+
+    def _glance(self, selected: Combatant, rows: int) -> Pane:
+        layout = self.layout
+        lines = sheet.glance(self.desk.state, selected, layout.inner)[: rows - 1]
+        return Pane("selected", lines, layout.cells, rows, "rule", sheet.title(selected))
+
+    def _fight(self, selected: Combatant) -> Stack:
+        layout = self.layout
+        heights = layout.heights(len(self._recent(0)[1]))
+        order, log = self._order(selected), self._log(heights["log"])
+        magic = self._magic(heights["magic"])
+        if layout.shape is Shape.STACKED:
+            return Down([order, self._glance(selected, heights["selected"]), magic, log])
+        cards = [*self._cards(selected, heights["turn"]), magic]
+        if layout.shape is Shape.BANDED:
+            return Down([order, Across(cards), log])
+        return Across([Down([order, log]), Down(cards)])
+
+    def panes(self, cells: int, rows: int) -> Stack:
+        self._size = cells, rows
+        desk, selected = self.desk, self.desk.selected
+        # Typing in a form changes none of this.
+        key = self.layout, selected and selected.id, desk.unsaved, language()
+        if self._kept is None or self._kept[0] != key:
+            body = self._fight(selected) if selected else self._welcome(rows - 1)
+            self._kept = key, Down([self._header(cells), body])
+        return self._kept[1]

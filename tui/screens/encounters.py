@@ -16,7 +16,9 @@ from tui.keymap import Action, Keymap, Sections
 from tui.modals.fields import Text
 from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick
+from tui.panes import Down, LazyLines, Pane, Scroll, Stack
 from tui.screens.keyed import KeyedScreen
+from tui.styles import SELECTED_ROW
 from tui.text import (
     CURSOR,
     DANGER,
@@ -26,10 +28,11 @@ from tui.text import (
     STRONG,
     TITLE,
     Line,
+    clickable,
     fit,
     line,
-    plain,
-    window,
+    styled,
+    tinted,
 )
 from tui.view import Hint, moved
 from tui.words import sentences
@@ -37,9 +40,12 @@ from tui.words.terms import word
 
 
 class Encounters(KeyedScreen):
+    screen = "encounters"
+
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         super().__init__(desk, keymap)
         self.listed, self.at = folder.listing(folder.encounters(), folder.last_opened()), 0
+        self._scroll = Scroll()
 
     def relist(self, select: object = None) -> None:
         self.desk.back_to_screen()
@@ -53,22 +59,47 @@ class Encounters(KeyedScreen):
     def navigation(self) -> list[Hint]:
         return [("↑↓", _("Select a row"))]
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
-        lines = [line(" ", ("SR54 Tracker", TITLE), "  ", (_("Encounters"), STRONG)), ()]
-        if not self.listed:
-            lines += [line("  ", _("There is no encounter yet.")), ()]
-            for action in map(self.keymap.by_id.__getitem__, ("new_encounter", "demo")):
-                lines.append(line("  ", (action.shown_keys(), KEY), "  ", _(action.label)))
-        for index in window(len(self.listed), self.at, rows - 3):
-            one, here = self.listed[index], index == self.at
-            name = plain(fit(line(one.name), cells * 3 // 8)), CURSOR if here else PLAIN
-            about = (_("damaged"), DANGER) if one.damaged else (_about(one), PLAIN)
-            lines.append(
-                line(
-                    " ›" if here else "  ", name, " ", fit(line(about), 26), (one.path.name, QUIET)
-                )
-            )
-        return lines[:rows]
+    def click(self, kind: str, which: str) -> None:
+        """A second click opens it."""
+        if kind != "entry" or int(which) >= len(self.listed):
+            return
+        if int(which) == self.at:
+            self.keymap.by_id["open"].start(self.desk)
+        self.at = int(which)
+
+    def _row(self, index: int, cells: int) -> Line:
+        one, here = self.listed[index], index == self.at
+        name = styled(fit(line(one.name), min(40, cells // 3)), CURSOR if here else STRONG)
+        about = (_("damaged"), DANGER) if one.damaged else (_about(one), PLAIN)
+        row = line("›" if here else " ", name, "  ", fit(line(about), 26), (one.path.name, QUIET))
+        row = tinted(fit(row, cells), SELECTED_ROW) if here else fit(row, cells)
+        return clickable(row, f"entry:{index}")
+
+    def _welcome(self) -> list[Line]:
+        lines = [line(_("There is no encounter yet.")), ()]
+        for action in map(self.keymap.by_id.__getitem__, ("new_encounter", "demo")):
+            keys = action.shown_keys()
+            lines.append(clickable(line("  ", (keys, KEY), "  ", _(action.label)), f"keys:{keys}"))
+        return lines
+
+    def panes(self, cells: int, rows: int) -> Stack:
+        lines = LazyLines(len(self.listed), lambda index: self._row(index, cells - 4))
+        self._scroll.follow(range(self.at, self.at + 1), rows - 3)
+        title = line((_("Encounters"), STRONG))
+        return Down(
+            [
+                Pane("header", [line(("SR54 Tracker", TITLE))], cells, 1),
+                Pane(
+                    "list",
+                    lines or self._welcome(),
+                    cells,
+                    rows - 1,
+                    "box",
+                    title,
+                    scroll=self._scroll,
+                ),
+            ]
+        )
 
 
 def _about(one: Listed) -> str:

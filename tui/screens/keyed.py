@@ -3,10 +3,10 @@
 from tui.desk import Desk
 from tui.keymap import Keymap
 from tui.modals.menus import Menu
-from tui.view import Hint, View
+from tui.view import Hint, PanedView
 
 
-class KeyedScreen(View):
+class KeyedScreen(PanedView):
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         self.desk, self.keymap = desk, keymap
 

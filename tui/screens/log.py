@@ -3,30 +3,41 @@
 from functools import lru_cache
 
 from core.limits import LONGEST_NOTE
-from saves.history import Undo, read_entry
+from saves.history import History, Undo, read_entry
 from tui.desk import Desk
 from tui.editing import LineEditor, editing_hints
 from tui.i18n import _, language, ngettext
 from tui.modals.form import ask
-from tui.text import CURSOR, QUIET, TITLE, Line, fit, folded, line, plain, spread, wrap
-from tui.view import Hint, View, moved
+from tui.panes import Down, Pane, Stack
+from tui.screens.results import logged_lines, roll_lines
+from tui.screens.sides import sides_of
+from tui.styles import SELECTED_ROW
+from tui.text import CURSOR, QUIET, TITLE, Line, clickable, fit, folded, line, plain, spread, tinted
+from tui.view import Hint, PanedView, key_name, moved
 from tui.words import sentences
+from tui.words.results import result_words
 from tui.words.terms import time_of_day
 
 MARGIN = 14
+ALL_ROWS = 10_000
 
 
 @lru_cache(maxsize=20_000)
 def _searchable(raw: bytes, _language: str) -> str:
-    return folded(plain(sentences.story(read_entry(raw).events)))
+    """Its words as this screen shows them, and as a recap does."""
+    events = read_entry(raw).events
+    return folded(f"{plain(sentences.story(events))} {result_words(events)}")
 
 
-class Log(View):
+class Log(PanedView):
+    screen = "log"
     rule = "undo"
 
     def __init__(self, desk: Desk) -> None:
         self.desk, self.search = desk, LineEditor()
         self._back = 0  # the cursor, counted from the last match
+        self._within = self._cut = 0  # of an entry taller than the screen: lines above, and below
+        self._found: tuple[History, str, list[int]] | None = None
 
     @property
     def query(self) -> str:
@@ -37,29 +48,51 @@ class Log(View):
         return True
 
     def _matches(self) -> list[int]:
-        log, words = self.desk.history.log, folded(self.query).removeprefix("/").split()
-        return [
-            index
-            for index, raw in enumerate(log)
-            if all(word in _searchable(bytes(raw), language()) for word in words)
-        ]
+        history, query = self.desk.history, self.query
+        if self._found is None or self._found[0] is not history or self._found[1] != query:
+            words = folded(query).removeprefix("/").split()
+            matches = [
+                index
+                for index, raw in enumerate(history.log)
+                if all(word in _searchable(bytes(raw), language()) for word in words)
+            ]
+            self._found = history, query, matches
+        return self._found[2]
+
+    def _at(self) -> int:
+        return max(0, len(self._matches()) - 1 - self._back)
+
+    def _go_to(self, at: int) -> None:
+        last = max(0, len(self._matches()) - 1)
+        self._back, self._within = last - max(0, min(at, last)), 0
 
     def key(self, key: str) -> None:
-        matches = self._matches()
-        at = max(0, len(matches) - 1 - self._back)
-        typed, to = self.query, moved(key, at, len(matches))
+        matches, typed = self._matches(), self.query
+        to = moved(key, self._at(), len(matches))
         if key == "escape":
             self.desk.pop()
         elif key == "enter" and matches:
-            self._undo_to(matches[at])
+            self._undo_to(matches[self._at()])
+        elif (key == "down" and self._cut) or (key == "up" and self._within):
+            self._within += 1 if key == "down" else -1
         elif to is not None and not (typed and key in ("home", "end")):
-            self._back = max(0, len(matches) - 1 - to)
+            self._go_to(to)
         elif self.search.key(key) and self.query != typed:
-            self._back = 0
+            self._back = self._within = 0
 
     def paste(self, text: str) -> None:
         self.search.insert(text[:LONGEST_NOTE])
-        self._back = 0
+        self._back = self._within = 0
+
+    def click(self, kind: str, which: str) -> None:
+        if kind == "step" and int(which) in self._matches():
+            self._go_to(self._matches().index(int(which)))
+
+    def wheel(self, step: int) -> None:
+        if 0 <= self._at() + step < len(self._matches()) or (
+            self._cut if step > 0 else self._within
+        ):
+            self.key("down" if step > 0 else "up")
 
     def _undo_to(self, index: int) -> None:
         desk, history = self.desk, self.desk.history
@@ -93,41 +126,50 @@ class Log(View):
         return [
             ("a-z", _("search")),
             ("↑↓", _("choose")),
-            ("⏎", _("undo back to here")),
-            (_("esc"), _("back")),
+            (key_name("enter"), _("undo back to here")),
+            (key_name("escape"), _("back")),
         ]
 
     def more_hints(self) -> list[Hint]:
         return editing_hints()
 
     def _entry(self, index: int, here: bool, cells: int) -> list[Line]:
-        entry = read_entry(self.desk.history.log[index])
-        room = max(10, cells - MARGIN - 1)
-        rows = wrap(sentences.story(entry.events), room)
-        for roll in entry.rolls if here else ():
-            rows += wrap(line(("· ", QUIET), sentences.roll_line(roll)), room, 2)
+        """Under the cursor, with all of its arithmetic and its rolls."""
+        raw, room = bytes(self.desk.history.log[index]), max(10, cells - MARGIN)
+        entry, sides = read_entry(raw), sides_of(self.desk.state.combatants.values())
+        told = logged_lines(raw, sides, room, ALL_ROWS, turns=True)
         stamp = f"{time_of_day(entry.clock, seconds=True)} {entry.round or '':>3}"
         head = fit(line("›" if here else " ", (stamp, CURSOR if here else QUIET)), MARGIN)
-        return [(head if not i else line(" " * MARGIN)) + row for i, row in enumerate(rows)]
-
-    def draw(self, cells: int, rows: int) -> list[Line]:
-        matches, room = self._matches(), rows - 1
-        at = max(0, len(matches) - 1 - self._back)
-        search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
-        count = f"{at + 1 if matches else 0}/{len(matches)} "
-        header = spread(line(" ", (_("Log"), TITLE), search), line((count, QUIET)), cells)
-        if not matches:
-            return [
-                header,
-                line(
-                    "  ",
-                    (_("nothing matches") if self.query else _("Nothing has happened yet."), QUIET),
-                ),
-            ]
-        chosen = self._entry(matches[at], True, cells)[:room]
-        before = [
-            row for i in matches[max(0, at - room) : at] for row in self._entry(i, False, cells)
+        rows = [
+            fit((line(" " * MARGIN) if i else head) + row, cells)
+            for i, row in enumerate(told + roll_lines(entry, room) if here else told)
         ]
-        after = [row for i in matches[at + 1 : at + room] for row in self._entry(i, False, cells)]
-        above = min(len(before), max((room - len(chosen)) // 2, room - len(chosen) - len(after)))
-        return [header, *before[len(before) - above :], *chosen, *after][:rows]
+        return [clickable(tinted(r, SELECTED_ROW) if here else r, f"step:{index}") for r in rows]
+
+    def _lines(self, cells: int, room: int) -> list[Line]:
+        """The entries around the cursor: a log of thousands is never drawn whole."""
+        matches, at = self._matches(), self._at()
+        self._cut = 0
+        if not matches:
+            nothing = _("nothing matches") if self.query else _("Nothing has happened yet.")
+            return [line((nothing, QUIET))]
+        chosen = self._entry(matches[at], True, cells)[self._within :]
+        self._cut = max(0, len(chosen) - room)
+        before: list[Line] = []
+        after: list[Line] = []
+        for index in reversed(matches[max(0, at - room) : at]):
+            if len(before) < room:
+                before[:0] = self._entry(index, False, cells)
+        for index in matches[at + 1 : at + room]:
+            if len(after) < room:
+                after += self._entry(index, False, cells)
+        spare = max(0, room - len(chosen))
+        above = 0 if self._within else min(len(before), max(spare // 2, spare - len(after)))
+        return [*before[len(before) - above :], *chosen, *after][:room]
+
+    def panes(self, cells: int, rows: int) -> Stack:
+        lines, matches = self._lines(cells - 2, rows - 1), self._matches()
+        search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
+        count = f"{self._at() + 1 if matches else 0}/{len(matches)}"
+        header = spread(line((_("Log"), TITLE), search), line((count, QUIET)), cells - 2)
+        return Down([Pane("header", [header], cells, 1), Pane("steps", lines, cells, rows - 1)])

@@ -1,49 +1,78 @@
 """Monitors, box by box. Each kind of box has its own shape as well as its color."""
 
-from core.encounter import Combatant
-from core.monitors import physical_max, stun_max
-from tui.i18n import _
-from tui.text import MAGIC, PHYSICAL, QUIET, STUN, Line, line
+from functools import cache, lru_cache
+from itertools import pairwise
 
-PHYSICAL_BOX, DRAIN_BOX, STUN_BOX, FREE_BOX = "▮", "▴", "▰", "▯"
+from core.encounter import Combatant
+from core.journal import Gauge, gauge
+from core.monitors import wound_penalty
+from tui.i18n import _
+from tui.text import CAUTION, DANGER, MAGIC, PHYSICAL, QUIET, STUN, Line, line
+
+PHYSICAL_BOX, DRAIN_BOX, STUN_BOX, FREE_BOX = "■", "▲", "●", "·"
 LONGEST_BAR = 16
 
 
-def physical_bar(c: Combatant) -> Line:
-    """On a single monitor, the stun boxes follow the physical ones."""
-    size = physical_max(c.sheet)
-    stun = c.stun if c.sheet.monitors == "single" else 0
+@cache
+def _gaps(size: int) -> frozenset[int]:
+    """The boxes that worsen the wound modifier. A gap follows each."""
+    penalties = pairwise(wound_penalty(marked, size - marked) for marked in range(size))
+    return frozenset(box for box, (old, new) in enumerate(penalties, 1) if old != new)
+
+
+def bar_cells(size: int) -> int:
+    """The width of the widest bar of `size` boxes or fewer."""
+    boxes = min(size, LONGEST_BAR)
+    return boxes + len(_gaps(boxes))
+
+
+def _bar(size: int, *marks: tuple[int, str, str]) -> Line:
+    """Each of `marks` is a count of boxes, their glyph and their style."""
     if size > LONGEST_BAR:
-        counts = ((c.physical - c.drain, PHYSICAL_BOX), (c.drain, DRAIN_BOX), (stun, STUN_BOX))
-        return line((" ".join(f"{n}{box}" for n, box in counts if n) or "0", PHYSICAL), f"/{size}")
-    return line(
-        (DRAIN_BOX * c.drain, MAGIC),
-        (PHYSICAL_BOX * (c.physical - c.drain), PHYSICAL),
-        (STUN_BOX * stun, STUN),
-        (FREE_BOX * (size - c.physical - stun), QUIET),
-    )
+        counts = [(f"{count}{glyph} ", style) for count, glyph, style in marks if count]
+        return line(*counts, (f"/{size}" if counts else f"0/{size}", QUIET))
+    free = size - sum(count for count, _glyph, _style in marks)
+    spans, drawn = [], 0
+    for count, glyph, style in (*marks, (free, FREE_BOX, QUIET)):
+        boxes = range(drawn + 1, min(size, drawn + count) + 1)
+        spans.append(("".join(f"{glyph} " if n in _gaps(size) else glyph for n in boxes), style))
+        drawn += len(boxes)
+    return line(*spans)
+
+
+@lru_cache(maxsize=1024)
+def gauge_bar(monitors: Gauge, kind: str) -> Line:
+    """On a single monitor, the stun boxes follow the physical ones."""
+    stun = monitors.stun, STUN_BOX, STUN
+    if kind == "stun" and monitors.stun_size:
+        return _bar(monitors.stun_size, stun)
+    drain = monitors.drain, DRAIN_BOX, MAGIC
+    wounds = monitors.physical - monitors.drain, PHYSICAL_BOX, PHYSICAL
+    if monitors.stun_size:
+        return _bar(monitors.size, drain, wounds)
+    return _bar(monitors.size, drain, wounds, stun)
+
+
+def physical_bar(c: Combatant) -> Line:
+    return gauge_bar(gauge(c), "physical")
 
 
 def stun_bar(c: Combatant) -> Line:
-    size = stun_max(c.sheet)
-    if c.sheet.monitors == "single":
-        return ()
-    if size > LONGEST_BAR:
-        return line((f"{c.stun}{STUN_BOX}", STUN), f"/{size}")
-    return line((STUN_BOX * c.stun, STUN), (FREE_BOX * (size - c.stun), QUIET))
+    return () if c.sheet.monitors == "single" else gauge_bar(gauge(c), "stun")
+
+
+def modifier_style(modifier: int) -> str:
+    return DANGER if modifier < -1 else CAUTION
 
 
 def legend() -> Line:
     return line(
         (PHYSICAL_BOX, PHYSICAL),
-        " ",
-        _("physical box"),
-        "   ",
+        f" {_('physical box')}   ",
         (STUN_BOX, STUN),
-        " ",
-        _("stun box"),
-        "   ",
+        f" {_('stun box')}   ",
         (DRAIN_BOX, MAGIC),
-        " ",
-        _("physical box from Drain"),
+        f" {_('physical box from Drain')}   ",
+        (FREE_BOX, QUIET),
+        f" {_('free box')}",
     )

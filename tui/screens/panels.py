@@ -1,40 +1,40 @@
-"""The panels under the roster: the header, the magic in play, and the last lines of the log."""
-
-from functools import lru_cache
+"""The panels around the roster: the header, the magic in play, and the last lines of the log."""
 
 from core.encounter import DAY, Combatant, Encounter
 from saves.history import History, read_entry
-from tui.i18n import _, language
-from tui.text import (
-    MAGIC,
-    QUIET,
-    STRONG,
-    Line,
-    fit,
-    flow,
-    joined,
-    line,
-    styled,
-    trimmed,
-    width,
-    wrap,
-)
-from tui.words import sentences, status
-from tui.words.events import GRAVE
-from tui.words.terms import moment, name, time_of_day
+from tui.i18n import _
+from tui.screens.results import logged_lines, roll_lines
+from tui.screens.sides import Sides, side_style, sides_of
+from tui.text import MAGIC, QUIET, STRONG, TURN, Line, fit, flow, joined, line, styled, width, wrap
+from tui.words import status
+from tui.words.terms import fitted_name, moment, name, term, time_of_day
+
+READY_DIE, USED_DIE = "♦", "·"
+MOST_PIPS = 8
+LOG_LINES_KEPT = 60  # for the wheel; the log's own screen has them all
 
 
-def clock_line(encounter: Encounter) -> Line:
+def clock_line(encounter: Encounter, *, sun: bool = True) -> Line:
     now = encounter.clock
     round = _("Round {round}").format(round=encounter.round) if encounter.round else _("Set-up")
     if (encounter.sunrise - now - 1) % DAY < (encounter.sunset - now - 1) % DAY:
-        sun = _("sunrise {time}").format(time=time_of_day(encounter.sunrise))
+        coming = _("sunrise {time}").format(time=time_of_day(encounter.sunrise))
     else:
-        sun = _("sunset {time}").format(time=time_of_day(encounter.sunset))
-    return line((round, STRONG), (f" · {moment(now, seconds=True)} · {sun}", QUIET))
+        coming = _("sunset {time}").format(time=time_of_day(encounter.sunset))
+    after = f" · {coming}" if sun else ""
+    return line((round, STRONG), (f" · {moment(now, seconds=True)}{after}", QUIET))
 
 
-def _defense(encounter: Encounter, protector: Combatant) -> Line:
+def turn_line(holder: Combatant | None, next_up: Combatant | None, sides: Sides) -> Line:
+    now = line((f" ► {fitted_name(holder, 20)} ", TURN)) if holder else ()
+    if next_up is None:
+        return now
+    who = fitted_name(next_up, 20), side_style(sides, next_up.side)
+    return joined((now, line((f"{_('next:')} ", QUIET), who)))
+
+
+def _wards(encounter: Encounter, protector: Combatant) -> list[tuple[Combatant, Line, Line]]:
+    """Those protected, each with their dice as figures and as pips."""
     wards = []
     for ward in sorted(
         map(encounter.combatants.__getitem__, protector.defense), key=lambda c: c.joined
@@ -42,47 +42,92 @@ def _defense(encounter: Encounter, protector: Combatant) -> Line:
         if ward.dead:
             continue
         share, unseen = protector.defense[ward.id], ward.id in protector.out_of_sight
-        dice = f"{share.left}/{share.dice}" + f" ({_('out of sight')})" * unseen
-        wards.append(line(f"{name(ward)} ", (dice, MAGIC if share.left and not unseen else QUIET)))
-    return line(f"{name(protector)} → ", joined(wards, ", ")) if wards else ()
+        style = MAGIC if share.left and not unseen else QUIET
+        dice = f"{share.left}/{share.dice}" + (f" ({_('out of sight')})" if unseen else "")
+        pips = line((READY_DIE * share.left, style), (USED_DIE * (share.dice - share.left), QUIET))
+        wards.append((ward, line((dice, style)), pips if share.dice <= MOST_PIPS else ()))
+    return wards
 
 
-def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
+def _named(c: Combatant, sides: Sides) -> Line:
+    return line((name(c), side_style(sides, c.side)))
+
+
+def _defense(encounter: Encounter, protector: Combatant, sides: Sides) -> Line:
+    wards = [line(f"{name(ward)} ", dice) for ward, dice, _pips in _wards(encounter, protector)]
+    return line(_named(protector, sides), " → ", joined(wards, ", ")) if wards else ()
+
+
+def _led_by(lead: str, text: str) -> Line:
+    """With the spell's or the spirit's name standing out."""
+    return line((lead, MAGIC), text.removeprefix(lead)) if text.startswith(lead) else line(text)
+
+
+def _sections(encounter: Encounter, *, brief: bool) -> dict[str, list[Line]]:
     cast = encounter.everyone()
-    sections = {
-        _("Defense"): [_defense(encounter, c) for c in cast if c.defense],
-        _("Spells"): [line(status.casting(encounter, s)) for s in encounter.sustained()],
+    return {
+        _("Spells"): [
+            _led_by(term(encounter.spell(casting.spell).term), status.casting(encounter, casting))
+            for casting in encounter.sustained()
+        ],
         _("Spirits"): [
-            line(status.spirit(encounter, c, c.spirit, short=brief)) for c in cast if c.spirit
+            _led_by(name(c), status.spirit(encounter, c, c.spirit, short=brief))
+            for c in cast
+            if c.spirit
         ],
         _("Works"): [line(status.work(encounter, c, c.work)) for c in cast if c.work],
     }
-    column = max(width(line(title)) for title in sections) + 2
+
+
+def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
+    """As few lines as it takes, each kind after its label."""
+    cast = encounter.everyone()
+    sides = sides_of(cast)
+    defenses = [_defense(encounter, c, sides) for c in cast if c.defense]
+    sections = {_("Defense"): defenses, **_sections(encounter, brief=brief)}
+    column = max(width(line(title)) for title in sections) + 1
     return [
-        fit(line(" ", (title if not index else "", QUIET)), column) + row
+        fit(line((title if not index else "", QUIET)), column) + row
         for title, items in sections.items()
         for index, row in enumerate(flow(items, max(10, cells - column)))
     ]
 
 
-@lru_cache(maxsize=256)
-def _entry_lines(raw: bytes, cells: int, rows: int, _language: str) -> list[Line]:
-    """If it has to be cut, the falls and deaths come first."""
-    events = [said for said in read_entry(raw).events if said.kind != "turn"]
-    lines = [row for row in wrap(sentences.story(events), cells, 2) if row]
-    if len(lines) <= rows:
-        return lines
-    events.sort(key=lambda said: (said.kind != "died", said.kind not in GRAVE))
-    lines = wrap(sentences.story(events), cells - 2, 2)[:rows]
-    return [*lines[:-1], trimmed(lines[-1]) + line(" …")]
+def magic_column(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
+    """One thing a line, starting with who protects whom."""
+    cast = encounter.everyone()
+    sides, lines = sides_of(cast), []
+    defenses = [(c, wards) for c in cast if c.defense and (wards := _wards(encounter, c))]
+    protected = (width(line(name(ward))) for _c, wards in defenses for ward, *_dice in wards)
+    names = min(max(protected, default=0), cells // 2)
+    for protector, wards in defenses:
+        lines.append(line(_named(protector, sides), (f" {_('protects')}", QUIET)))
+        for ward, dice, pips in wards:
+            who = fit(line(fitted_name(ward, names)), names)
+            lines.append(line("  ", joined((who, dice, pips))))
+    for items in _sections(encounter, brief=brief).values():
+        lines += [row for item in items for row in wrap(item, cells, 2)]
+    return lines
+
+
+def recent(history: History, cells: int, rows: int) -> tuple[list[Line], list[Line]]:
+    """The earlier results, faded, and the last one. The roster already tells whose turn it is."""
+    sides, most = sides_of(history.state.combatants.values()), max(rows, LOG_LINES_KEPT)
+    earlier: list[Line] = []
+    last: list[Line] = []
+    for raw in history.log[: -most * 10 - 1 : -1]:
+        told = logged_lines(bytes(raw), sides, cells, 0 if last else rows, turns=False)
+        if last:
+            earlier[:0] = [styled(row, QUIET) for row in told]
+        elif told:
+            rolls = roll_lines(read_entry(raw), cells)
+            last = told + rolls if 2 * (len(told) + len(rolls)) <= rows else told
+        if len(earlier) >= most:
+            break
+    return earlier, last
 
 
 def log_lines(history: History, cells: int, rows: int) -> list[Line]:
-    """The latest entries, the last one bright. The roster already tells whose turn it is."""
-    lines: list[Line] = []
-    for raw in history.log[: -rows * 40 - 1 : -1]:
-        told = _entry_lines(bytes(raw), max(10, cells - 2), rows, language())
-        if len(lines) + len(told) > rows:
-            break
-        lines[:0] = [line(" ", styled(row, QUIET) if lines else row) for row in told]
-    return lines
+    """The last `rows` lines, or the first ones of a result that is longer."""
+    earlier, last = recent(history, cells, rows)
+    return (earlier + last[:rows])[-rows:]

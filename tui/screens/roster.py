@@ -1,4 +1,4 @@
-"""The roster: one row a combatant, or one for a folded group."""
+"""The roster: one row a combatant, or one for a folded group, or one for the fallen."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,8 +10,19 @@ from core.initiative import initiative, lineup
 from core.magic.auras import auras, wound_modifier
 from core.magic.defense import defense_dice, protectors
 from core.monitors import conscious, physical_max, state, stun_max
+from core.players import players_sides
 from tui.i18n import _, pgettext
-from tui.screens.monitors import LONGEST_BAR, PHYSICAL_BOX, STUN_BOX, physical_bar, stun_bar
+from tui.screens.columns import columns_within
+from tui.screens.monitors import (
+    PHYSICAL_BOX,
+    STUN_BOX,
+    bar_cells,
+    modifier_style,
+    physical_bar,
+    stun_bar,
+)
+from tui.screens.sides import badge, side_marks, sides_of
+from tui.styles import SELECTED_ROW, TURN_ROW
 from tui.text import (
     CAUTION,
     CURSOR,
@@ -21,63 +32,79 @@ from tui.text import (
     PHYSICAL,
     PLAIN,
     QUIET,
-    SIDES,
     STRONG,
     STUN,
     TURN,
     Line,
+    clickable,
     fit,
     joined,
     line,
-    plain,
+    styled,
+    tinted,
     width,
 )
 from tui.words import status
-from tui.words.terms import name, signed, term, word
+from tui.words.terms import name, shortened, signed, term, word
 
 Row = tuple[Combatant, ...]
+HAS_TURN, HAD_TURN, HOLDS_TURN = "►", "√", "…"
+MARKS_CELLS = 8  # before a name: the cursor, the turn, the initiative and the side
+LEAST_STATUS = 18
 
 
 def name_column(people: Iterable[Who | Combatant], most: int) -> int:
     return max(10, min(max((width(line(name(one))) for one in people), default=0), most))
 
 
-class Roster:
-    """The rows of one encounter at one width. `names` is the most room that a name gets."""
+def group_label(row: Row, *, fallen: bool) -> str:
+    return f"{_('Fallen') if fallen else row[0].sheet.name} ×{len(row)}"
 
-    def __init__(self, encounter: Encounter, names: int) -> None:
+
+class Roster:
+    """The rows of one encounter. A name gets at most `names` cells, and a row `cells`."""
+
+    def __init__(self, encounter: Encounter, names: int, cells: int = 0) -> None:
         self.encounter = encounter
         self.cast = lineup(encounter)
         sheets = [c.sheet for c in self.cast]
         two = [sheet for sheet in sheets if sheet.monitors == "two"]
-        self.names = name_column(self.cast, names)
-        self.physical = min(LONGEST_BAR, max(map(physical_max, sheets), default=10))
-        self.stun = min(LONGEST_BAR, max(map(stun_max, two), default=8))
+        # A folded group's “ ×4” is one cell longer than its members' “ 4”.
+        groups = (width(line(name(c))) + 1 for c in self.cast if c.number)
+        self.names = max(name_column(self.cast, names), min(max(groups, default=0), names))
+        self.physical = bar_cells(max(map(physical_max, sheets), default=10))
+        self.stun = bar_cells(max(map(stun_max, two), default=8))
+        used = MARKS_CELLS + self.names + width(self.monitors_heading()) + 3
+        self.columns = columns_within(self.cast, cells - used - LEAST_STATUS)
         self._tails: dict[str, Line] = {}
 
     @cached_property
     def sides(self) -> dict[str, tuple[str, str]]:
-        """Each side's letter and color. Sides that share an initial are numbered."""
-        sides: dict[str, tuple[str, str]] = {}
-        players_first = sorted(self.encounter.everyone(), key=lambda c: not c.sheet.player)
-        for side in dict.fromkeys(c.side for c in players_first):
-            letter = side[:1].upper()[:1] or " "
-            if width(line(letter)) != 1 or any(letter == taken for taken, _ in sides.values()):
-                letter = str((len(sides) + 1) % 10)
-            sides[side] = letter, SIDES[len(sides) % len(SIDES)]
-        return sides
+        """Each side's letter and color."""
+        return side_marks(sides_of(self.cast))
+
+    @cached_property
+    def _fallen(self) -> set[str]:
+        """Those who need no row of their own: all who are down, but the players' dying."""
+        ours, turn = players_sides(self.encounter), self.encounter.turn
+        down = (c for c in self.cast if not conscious(c) and c.id != turn)
+        return {c.id for c in down if not (c.side in ours and state(c) == "dying")}
+
+    def is_fallen(self, row: Row) -> bool:
+        return row[0].id in self._fallen
 
     def rows(self, room: int, *, fold_dead: bool) -> list[Row]:
         """Groups fold, the largest first, until the rows fit in `room`."""
 
         def group(c: Combatant) -> object:
-            grouped = not (c.spirit or c.sheet.player)
+            grouped = not (c.spirit or c.sheet.player) and conscious(c)
             return (c.side, c.sheet.name, c.reserve, initiative(c)) if grouped else c.id
 
-        dead = tuple(c for c in self.cast if c.dead and fold_dead)
-        living = [c for c in self.cast if not (c.dead and fold_dead)]
-        groups = [tuple(run) for _key, run in groupby(living, group)]
-        excess, folded = len(living) + bool(dead) - room, set()
+        fallen = [c for c in self.cast if fold_dead and c.id in self._fallen]
+        fallen.sort(key=lambda c: (state(c) != "dying", c.dead))
+        standing = [c for c in self.cast if not (fold_dead and c.id in self._fallen)]
+        groups = [tuple(run) for _key, run in groupby(standing, group)]
+        excess, folded = len(standing) + bool(fallen) - room, set()
         for members in sorted(groups, key=len, reverse=True):
             if excess > 0:
                 folded.add(members[0].id)
@@ -85,38 +112,59 @@ class Roster:
         rows: list[Row] = []
         for members in groups:
             rows += [members] if members[0].id in folded else [(c,) for c in members]
-        return rows + ([dead] if dead else [])
+        return rows + ([tuple(fallen)] if fallen else [])
+
+    def monitors_heading(self) -> Line:
+        return line(
+            fit(line(word("field", "physical").center(self.physical)), self.physical + 2),
+            fit(line(pgettext("column", "Stun").center(self.stun)), self.stun),
+            fit(line(pgettext("column", "Mod")), 4, right=True),
+            fit(line(pgettext("column", "Def")), 4, right=True),
+        )
 
     def heading(self) -> Line:
-        cells = (
-            fit(line(pgettext("column", "Ini")), 5, right=True) + line("  "),
-            fit(line(word("field", "name")), self.names),
-            fit(line(word("field", "physical")), self.physical),
-            fit(line(pgettext("column", "Stun")), self.stun),
-            line(pgettext("column", "Mod"), " ", pgettext("column", "Def"), "  ", _("Status")),
+        heading = line(
+            fit(line(pgettext("column", "Ini")), MARKS_CELLS - 3, right=True),
+            "   ",
+            fit(line(word("field", "name")), self.names + 1),
+            self.monitors_heading(),
+            *(fit(line(column.heading), column.cells, right=True) for column in self.columns),
+            f"  {_('Status')}",
         )
-        return line((plain(joined(cells, " ")), QUIET))
+        return styled(heading, QUIET)
 
     def _mark(self, c: Combatant) -> str:
         if c.id == self.encounter.turn:
-            return "▸"
+            return HAS_TURN
         if c.delayed or c.id in self.encounter.interrupted:
-            return "…"
-        return "✓" if self.encounter.round and c.turn_round == self.encounter.round else " "
+            return HOLDS_TURN
+        return HAD_TURN if self.encounter.round and c.turn_round == self.encounter.round else " "
+
+    def _row_mark(self, row: Row) -> str:
+        marks = set() if self.is_fallen(row) else set(map(self._mark, row))
+        if marks == {HAD_TURN}:
+            return HAD_TURN
+        return next((mark for mark in (HAS_TURN, HOLDS_TURN) if mark in marks), " ")
 
     def _head(self, row: Row, label: str, selected: bool) -> Line:
-        marks, first = {self._mark(c) for c in row if conscious(c) or len(row) == 1}, row[0]
-        turn = any(c.id == self.encounter.turn for c in row)
-        mark = "▸" if turn else "✓" if marks == {"✓"} else "…" if "…" in marks else " "
-        score = "" if first.reserve or first.dead else str(initiative(first))
-        out = not any(map(conscious, row)) or first.reserve
-        style = TURN if turn else CURSOR if selected else QUIET if out else PLAIN
-        side = self.sides[first.side] if len({c.side for c in row}) == 1 else " "
+        first, mark = row[0], self._row_mark(row)
+        out = first.reserve or self.is_fallen(row)
+        side = self.sides[first.side] if len({c.side for c in row}) == 1 else None
+        if mark == HAS_TURN:
+            style = TURN
+        elif selected:
+            style = CURSOR
+        else:
+            style = side[1] if side and not out else QUIET
+        score = "" if out else str(initiative(first))
         return line(
             ("›" if selected else " ", STRONG),
-            (f"{mark}{score:>3} ", TURN if turn else QUIET if mark == "✓" else PLAIN),
-            side, " ", (plain(fit(line(label), self.names)), style), " ",
-        )  # fmt: skip
+            (f"{mark}{score:>3} ", TURN if mark == HAS_TURN else QUIET if mark != " " else PLAIN),
+            badge(side) if side else " ",
+            (" ", TURN if mark == HAS_TURN else PLAIN),
+            styled(fit(line(shortened(label, self.names)), self.names), style),
+            " ",
+        )
 
     def tags(self, c: Combatant) -> list[Line]:
         """What is special about someone, the most urgent first."""
@@ -125,13 +173,15 @@ class Roster:
         early = now and c.action_round == now and (c.turn_round < now or c.id == encounter.turn)
         tags = [
             (status.bodily(c).upper(), QUIET if c.dead else DANGER),
+            (status.life_left(encounter, c), DANGER),
+            (status.first_aid(c), GOOD),
             (_("hidden") * c.hidden, f"bold {MAGIC}"),
             ((_("on call") if c.spirit else _("in reserve")) * c.reserve, QUIET),
             (_("delays") * c.delayed, CAUTION),
-            (_("acted") * bool(early), QUIET),
             *((status.condition(held), CAUTION) for held in c.conditions),
             (f"{term(c.work.term)} {status.countdown(encounter, c.work)}" if c.work else "", MAGIC),
             *((f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)),
+            (_("acted") * bool(early), QUIET),
             (status.owed(c.spirit) if c.spirit else "", PLAIN),
             (_("sustains {count}").format(count=own) * bool(own), PLAIN),
             (_("astral") * c.astral, PLAIN),
@@ -141,55 +191,69 @@ class Roster:
         return [line(tag) for tag in tags if tag[0]]
 
     def monitors(self, c: Combatant) -> Line:
-        encounter = self.encounter
-        modifier, dice = 0 if c.dead else wound_modifier(encounter, c), defense_dice(encounter, c)
-        covered = (dice or protectors(encounter, c.id)) and not c.dead
+        """Someone past their last box has a longer status, and no use for the other figures."""
+        encounter, physical = self.encounter, fit(physical_bar(c), self.physical, right=True)
+        if state(c) not in ("ok", "unconscious"):
+            return physical + line("  ")
+        modifier, dice = wound_modifier(encounter, c), defense_dice(encounter, c)
+        wounds = line((signed(modifier), modifier_style(modifier))) if modifier else ()
+        covered = dice or protectors(encounter, c.id)
+        defense = line((str(dice), MAGIC if dice else QUIET)) if covered else ()
         return line(
-            fit(physical_bar(c), self.physical),
-            " ",
-            fit(stun_bar(c), self.stun),
-            " ",
-            fit(
-                line((signed(modifier) * bool(modifier), DANGER if modifier < -1 else CAUTION)),
-                3,
-                right=True,
-            ),
-            fit(line((str(dice) * bool(covered), MAGIC if dice else QUIET)), 4, right=True),
+            physical,
+            fit(stun_bar(c), self.stun + 2, right=True),
+            fit(wounds, 4, right=True),
+            fit(defense, 4, right=True),
+            *(column.cell(encounter, c) for column in self.columns),
             "  ",
         )
 
+    def _fallen_chip(self, c: Combatant, selected: bool) -> Line:
+        left = status.life_left(self.encounter, c)
+        now = word("state", state(c)) + (f" ({left})" if left else "")
+        label = name(c), CURSOR if selected else self.sides[c.side][1]
+        return line(label, " ", (now, DANGER if left else QUIET))
+
     def _chip(self, c: Combatant, selected: bool) -> Line:
         """One member of a folded row."""
-        label = name(c) if c.dead else f"{self._mark(c).strip()}{c.number or 1}"
-        turn = c.id == self.encounter.turn
-        head = line(
-            (label, CURSOR if selected else TURN if turn else STRONG if conscious(c) else QUIET)
-        )
-        if c.dead:
-            return head
         if not conscious(c):
-            return head + line(" ", (word("state", state(c)), DANGER))
-        boxes = line(
-            (f":{c.physical}{PHYSICAL_BOX}" * bool(c.physical), PHYSICAL),
-            (f":{c.stun}{STUN_BOX}" * bool(c.stun), STUN),
-        )
+            return self._fallen_chip(c, selected)
+        style = CURSOR if selected else TURN if c.id == self.encounter.turn else STRONG
         marked = c.hidden or c.conditions or c.work or auras(self.encounter, c.id)
-        return head + boxes + line(("*" * bool(marked), CAUTION))
+        return line(
+            (f"{self._mark(c).strip()}{c.number or 1}", style),
+            (f":{c.physical}{PHYSICAL_BOX}" if c.physical else "", PHYSICAL),
+            (f":{c.stun}{STUN_BOX}" if c.stun else "", STUN),
+            ("*" if marked else "", CAUTION),
+        )
 
-    def draw(self, row: Row, selected: str | None, cells: int) -> Line:
-        here = any(c.id == selected for c in row)
-        c = row[0]
-        if len(row) == 1:
-            if c.id not in self._tails:
-                self._tails[c.id] = self.monitors(c) + joined(self.tags(c), ", ")
-            return self._head(row, name(c), here) + self._tails[c.id]
-        head = self._head(row, f"{_('Dead') if c.dead else c.sheet.name} ×{len(row)}", here)
-        wanted = selected if here else self.encounter.turn
-        focus = next((i for i, member in enumerate(row) if member.id == wanted), 0)
-        start, room = max(0, focus - cells // 3), cells - width(head)
+    def _chips(self, row: Row, selected: str | None, room: int) -> Line:
+        """Those of a folded row, from far enough along for the one in focus to show."""
+        ids = [member.id for member in row]
+        focus = next((ids.index(id) for id in (selected, self.encounter.turn) if id in ids), 0)
+        start = max(0, focus - room // 3)
         chips = [
-            self._chip(member, member.id == selected) for member in row[start : focus + cells // 3]
+            clickable(self._chip(member, member.id == selected), f"row:{member.id}")
+            for member in row[start : focus + max(1, room // 3)]
         ]
         while start < focus and width(joined(chips[: focus - start + 1])) > room - 4:
             start, chips = start + 1, chips[1:]
-        return head + line(("… " * bool(start), QUIET)) + joined(chips)
+        return line(("… " if start else "", QUIET)) + joined(chips)
+
+    def draw(self, row: Row, selected: str | None, cells: int) -> Line:
+        here, c = any(member.id == selected for member in row), row[0]
+        if len(row) > 1:
+            head = self._head(row, group_label(row, fallen=self.is_fallen(row)), here)
+            return head + self._chips(row, selected, cells - width(head))
+        if c.id not in self._tails:
+            self._tails[c.id] = self.monitors(c) + joined(self.tags(c), ", ")
+        return self._head(row, name(c), here) + self._tails[c.id]
+
+    def lit(self, row: Row, selected: str | None, cells: int) -> Line:
+        """The row from edge to edge, tinted if it has the turn or the cursor."""
+        ids, drawn = [c.id for c in row], fit(self.draw(row, selected, cells), cells)
+        if self.encounter.turn in ids:
+            drawn = tinted(drawn, TURN_ROW)
+        elif selected in ids:
+            drawn = tinted(drawn, SELECTED_ROW)
+        return clickable(drawn, f"row:{ids[0]}")

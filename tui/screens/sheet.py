@@ -1,5 +1,6 @@
 """A combatant's sheet: the pools at a glance, and all of it with each number explained."""
 
+import re
 from typing import get_args
 
 from core.dice import Roll
@@ -8,15 +9,35 @@ from core.limits import Attribute
 from core.magic.auras import visual_signature
 from core.magic.defense import defense_dice
 from core.magic.effects import describe
+from core.monitors import physical_max, stun_max
 from core.pools import Part, Pool, Purpose, build_pool, part, ratings
 from core.rolling import can_dodge
 from core.weapons.action_points import points_left
 from core.weapons.wielding import aim_modifiers, usual_aim, wield
 from tui.i18n import _, pgettext
 from tui.screens.monitors import physical_bar, stun_bar
-from tui.text import CAUTION, DANGER, MAGIC, QUIET, STRONG, Line, flow, joined, line, wrap
+from tui.text import (
+    CAUTION,
+    DANGER,
+    MAGIC,
+    PLAIN,
+    QUIET,
+    STRONG,
+    Line,
+    fit,
+    flow,
+    line,
+    width,
+    wrap,
+)
 from tui.words import sentences, status
 from tui.words.terms import name, term, word
+
+
+def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
+    if not can_dodge(c):
+        return Pool()
+    return build_pool(encounter, c, "dodge", ratings(encounter, c, "reaction", "dodge"))
 
 
 def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
@@ -36,9 +57,7 @@ def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
         weapon = wield(c, None)
         aim = aim_modifiers(weapon, *usual_aim(c, weapon))
         found[pgettext("pool", "Attack")] = pool("attack", "agility", weapon.skill, *aim)
-    found[pgettext("pool", "Dodge")] = (
-        pool("dodge", "reaction", "dodge") if can_dodge(c) else Pool()
-    )
+    found[pgettext("pool", "Dodge")] = dodge_pool(encounter, c)
     defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
     resistance = ratings(encounter, c, "charisma") + defense
     return found | {pgettext("pool", "Resist"): build_pool(encounter, c, "resist", resistance)}
@@ -48,20 +67,111 @@ def _figure(label: str, value: object) -> Line:
     return line((f"{label} ", QUIET), (str(value), STRONG))
 
 
-def _pool_figures(encounter: Encounter, c: Combatant) -> list[Line]:
+def pool_figures(encounter: Encounter, c: Combatant) -> list[Line]:
     return [_figure(label, pool.size) for label, pool in pools(encounter, c).items()]
 
 
-def _resources(encounter: Encounter, c: Combatant) -> list[Line]:
-    sheet = c.sheet
-    figures = [_figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}")] * bool(sheet.edge)
-    figures += [
-        _figure(word("field", id), n)
-        for id in ("armor", "body", "magic")
-        if (n := getattr(sheet, id))
+def pool_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    """Each pool, with where it comes from."""
+    found = pools(encounter, c)
+    labels = max(map(len, found))
+    lines = []
+    for label, pool in found.items():
+        roll = Roll("test", c.who, pool, pool.size, 0, "rolled" if pool.base else "helpless")
+        head = line(label.ljust(labels), (f"{pool.size:>3}  ", STRONG))
+        parts = sentences.pool_parts(roll)
+        if width(head + line(parts)) > cells:
+            parts = sentences.pool_parts(roll, short=True)
+        terms = (line((text, QUIET)) for text in re.split(" (?=[+−] )", parts))
+        for index, row in enumerate(flow(terms, cells - width(head), 1)):
+            lines.append((line(" " * width(head)) if index else head) + row)
+    return lines
+
+
+def resources(encounter: Encounter, c: Combatant) -> list[Line]:
+    sheet, figures = c.sheet, []
+    if sheet.edge:
+        figures.append(_figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}"))
+    for id in ("armor", "body", "magic"):
+        if rating := getattr(sheet, id):
+            figures.append(_figure(word("field", id), rating))
+    if sheet.passes:
+        figures.append(_figure(_("Action points"), f"{points_left(encounter, c)}/{sheet.passes}"))
+    return figures
+
+
+def attributes(c: Combatant) -> list[Line]:
+    return [_figure(word("field", id), getattr(c.sheet, id)) for id in get_args(Attribute)]
+
+
+def monitor_lines(c: Combatant) -> list[Line]:
+    size = physical_max(c.sheet)
+    if c.sheet.monitors == "single":
+        monitors = [(_("Boxes"), physical_bar(c), c.physical + c.stun, size)]
+    else:
+        monitors = [
+            (word("field", "physical"), physical_bar(c), c.physical, size),
+            (pgettext("column", "Stun"), stun_bar(c), c.stun, stun_max(c.sheet)),
+        ]
+    labels = max(len(label) for label, *_rest in monitors)
+    bars = max(width(bar) for _label, bar, *_rest in monitors)
+    return [
+        line((label.ljust(labels + 1), QUIET), fit(bar, bars, right=True), f" {marked:>2}/{size}")
+        for label, bar, marked, size in monitors
     ]
-    points = _figure(_("Action points"), f"{points_left(encounter, c)}/{sheet.passes}")
-    return figures + [points] * bool(sheet.passes)
+
+
+def _listed(label: str, items: list[str], cells: int) -> list[Line]:
+    return wrap(line((f"{label} ", QUIET), ", ".join(items)), cells, 2) if items else []
+
+
+def weapon_lines(c: Combatant, cells: int) -> list[Line]:
+    carried = list(c.sheet.arms().values())[: len(c.sheet.weapons)]
+    return [row for w in carried for row in _listed(term(w.term), [status.weapon(c, w)], cells)]
+
+
+def skill_lines(c: Combatant, cells: int) -> list[Line]:
+    skills = [f"{word('skill', id)}\u00a0{n}" for id, n in c.sheet.skills.items()]
+    return _listed(_("Skills"), skills, cells)
+
+
+def spell_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    spells = [term(encounter.spell(id).term) for id in c.sheet.spells]
+    return _listed(word("field", "spells"), spells, cells)
+
+
+def _lore_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    sheet, lines = c.sheet, []
+    if sheet.tradition:
+        tradition = encounter.tradition(sheet.tradition)
+        about = [word("spirit", type) for type in tradition.types]
+        about += [word("trait", trait) for trait in tradition.traits]
+        lines += _listed(tradition.name or word("tradition", tradition.id), about, cells)
+    for field, favors in (("mentor", sheet.mentor), ("totem", sheet.totem)):
+        named = (("category", favors.category), ("spirit", favors.type))
+        lines += _listed(word("field", field), [word(kind, id) for kind, id in named if id], cells)
+    return lines
+
+
+def present_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    """What is on them now, and what they keep up."""
+    now = [(status.dying(encounter, c), DANGER)]
+    now += [
+        (f"{status.condition(one)} {status.condition_end(encounter, one)}", CAUTION)
+        for one in c.conditions
+    ]
+    now += [
+        (sentences.happened(describe(encounter, casting, reach)), MAGIC)
+        for casting in encounter.sustained()
+        for reach in casting.reaches
+        if c.id in (casting.caster, reach.target)
+    ]
+    if c.spirit:
+        now.append((status.spirit(encounter, c, c.spirit), MAGIC))
+    if c.work:
+        now.append((status.work(encounter, c, c.work), MAGIC))
+    now.append((c.note, PLAIN))
+    return [row for text in now if text[0] for row in wrap(line(text), cells, 2)]
 
 
 def title(c: Combatant) -> Line:
@@ -75,62 +185,22 @@ def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
         c.sheet.weapons
     )
     extras = [line((status.condition(one), CAUTION)) for one in c.conditions] + [line(c.note)]
-    figures = _pool_figures(encounter, c) + _resources(encounter, c) + held + extras
-    return [line(" ", row) for row in flow(figures, cells - 2, 2)]
+    return flow(pool_figures(encounter, c) + resources(encounter, c) + held + extras, cells, 2)
 
 
 def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> list[Line]:
-    sheet = c.sheet
-
-    def listed(label: str, items: list[str]) -> list[Line]:
-        return wrap(line((f"{label} ", QUIET), ", ".join(items)), cells, 2) if items else []
-
-    lines = [joined((physical_bar(c), stun_bar(c), line((status.bodily(c), DANGER))))]
-    figures = [_figure(word("field", id), getattr(sheet, id)) for id in get_args(Attribute)]
-    figures += [
-        *_resources(encounter, c),
-        _figure(word("field", "signature"), visual_signature(encounter, c)),
-    ]
-    figures += [_figure(word("field", "karma_spent"), c.karma_spent)] * bool(c.karma_spent)
-    lines += [*flow(figures, cells, 2), ()]
-    if explained:
-        for label, pool in pools(encounter, c).items():
-            total = sentences.pool_sum(
-                Roll("test", c.who, pool, pool.size, 0, "rolled" if pool.base else "helpless")
-            )
-            lines += listed(label, [total])
-    else:
-        lines += flow(_pool_figures(encounter, c), cells, 2)
-    lines.append(())
-    lines += listed(
-        _("Skills"), [f"{word('skill', id)}\u00a0{n}" for id, n in sheet.skills.items()]
+    figures = attributes(c) + resources(encounter, c)
+    figures.append(_figure(word("field", "signature"), visual_signature(encounter, c)))
+    if c.karma_spent:
+        figures.append(_figure(word("field", "karma_spent"), c.karma_spent))
+    sections = (
+        monitor_lines(c),
+        present_lines(encounter, c, cells),
+        pool_lines(encounter, c, cells)
+        if explained
+        else flow(pool_figures(encounter, c), cells, 2),
+        flow(figures, cells, 2),
+        skill_lines(c, cells) + weapon_lines(c, cells),
+        spell_lines(encounter, c, cells) + _lore_lines(encounter, c, cells),
     )
-    for weapon in list(sheet.arms().values())[: len(sheet.weapons)]:
-        lines += listed(term(weapon.term), [status.weapon(c, weapon)])
-    lines += listed(
-        word("field", "spells"), [term(encounter.spell(id).term) for id in sheet.spells]
-    )
-    if sheet.tradition:
-        tradition = encounter.tradition(sheet.tradition)
-        about = [word("spirit", t) for t in tradition.types] + [
-            word("trait", t) for t in tradition.traits
-        ]
-        lines += listed(tradition.name or word("tradition", tradition.id), about)
-    for field, favors in (("mentor", sheet.mentor), ("totem", sheet.totem)):
-        named = (("category", favors.category), ("spirit", favors.type))
-        lines += listed(word("field", field), [word(kind, id) for kind, id in named if id])
-
-    now = [
-        (f"{status.condition(one)} {status.condition_end(encounter, one)}", CAUTION)
-        for one in c.conditions
-    ]
-    now += [
-        (sentences.happened(describe(encounter, casting, reach)), MAGIC)
-        for casting in encounter.sustained()
-        for reach in casting.reaches
-        if c.id in (casting.caster, reach.target)
-    ]
-    now += [(status.spirit(encounter, c, c.spirit), MAGIC)] if c.spirit else []
-    now += [(status.work(encounter, c, c.work), MAGIC)] if c.work else []
-    now += [(c.note, "")] * bool(c.note)
-    return [*lines, (), *(row for text in now for row in wrap(line(text), cells, 2))]
+    return [row for section in sections if section for row in (*section, ())][:-1]

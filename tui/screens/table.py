@@ -13,4 +13,5 @@ def table(encounter: Encounter) -> list[Line]:
     roster = Roster(encounter, 2 * LONGEST_NAME)
     rows = [roster.draw((c,), None, CELLS) for c in roster.cast]
     header = joined((line(encounter.name), panels.clock_line(encounter)))
-    return [header, roster.heading(), *rows, *panels.magic_lines(encounter, CELLS)]
+    magic = [line(" ", row) for row in panels.magic_lines(encounter, CELLS)]
+    return [header, roster.heading(), *rows, *magic]

@@ -8,12 +8,15 @@ from saves.disk import FileProblem
 from saves.encounter_file import EncounterFile
 from saves.history import read_entry
 from tui.i18n import _
+from tui.panes import Down, Frame, Pane, Scroll
 from tui.screens import panels
-from tui.screens.roster import Roster, name_column
+from tui.screens.results import entry_lines
+from tui.screens.roster import HAS_TURN, Roster, name_column
+from tui.screens.sides import Sides, side_style
+from tui.styles import TURN_ROW
 from tui.text import (
     CAUTION,
     DANGER,
-    PLAIN,
     QUIET,
     STRONG,
     TITLE,
@@ -22,15 +25,12 @@ from tui.text import (
     fit,
     joined,
     line,
-    plain,
-    rule,
     spread,
-    window,
-    wrap,
+    styled,
+    tinted,
 )
-from tui.view import Console, hint_line
-from tui.words import sentences
-from tui.words.terms import moment, name, word
+from tui.view import OWN_THEMES, FramedConsole, hint_line
+from tui.words.terms import fitted_name, moment, word
 
 _ROUGH_STYLES = {
     "unhurt": QUIET,
@@ -41,11 +41,20 @@ _ROUGH_STYLES = {
 }
 
 
-class Watch(Console):
+class Watch(FramedConsole):
     def __init__(
-        self, file: EncounterFile, sides: Collection[str] = (), *, ascii: bool = False
+        self,
+        file: EncounterFile,
+        sides: Collection[str] = (),
+        *,
+        ascii: bool = False,
+        theme: str | None = None,
     ) -> None:
-        self.file, self._sides, self.ascii = file, sides, ascii
+        self.file, self._sides, self.ascii, self._theme = file, sides, ascii, theme
+
+    @property
+    def theme(self) -> str:
+        return self._theme or OWN_THEMES[0]
 
     def key(self, key: str) -> None:
         self.done = key in ("q", "ctrl+c", "ctrl+q")
@@ -56,49 +65,61 @@ class Watch(Console):
             changed = self.file.refresh()
         return changed or self.file.readable != was_readable
 
-    def _rows(self, view: PlayersView, cells: int) -> list[Line]:
-        roster = Roster(view.own_side, 0)
-        roster.names = name_column((seen.who for seen in view.order), cells - 60)
-        rows = [line((" " * 3 + plain(roster.heading())[8:], QUIET))]
+    def _order(self, view: PlayersView, colors: Sides, cells: int, rows: int) -> Pane:
+        roster, inner = Roster(view.own_side, 0), cells - 2
+        names = name_column((seen.who for seen in view.order), inner - 60)
+        heading = line(
+            fit(line("  ", word("field", "name")), names + 3),
+            roster.monitors_heading(),
+            f"  {_('Status')}",
+        )
+        lines, scroll = list[Line](), Scroll()
         for who, rough, own in view.order:
             turn = who.id == view.turn
-            label = plain(fit(line(name(who)), roster.names))
-            head = line(
-                (f" {'▸' if turn else ' '} {label}", TURN if turn else STRONG if own else PLAIN),
-                " ",
-            )
+            label = line(f"{HAS_TURN if turn else ' '} {fitted_name(who, names)}")
+            row = styled(fit(label, names + 2), TURN if turn else side_style(colors, who.side))
             if own:
-                rows.append(head + roster.monitors(own) + joined(roster.tags(own), ", "))
+                row += line(" ", roster.monitors(own), joined(roster.tags(own), ", "))
             else:
-                rows.append(head + line((word("rough", rough), _ROUGH_STYLES[rough])))
-        return rows
+                state = line((word("rough", rough), _ROUGH_STYLES[rough]))
+                row += fit(state, roster.physical + 1, right=True)
+            if turn:
+                scroll.follow(range(len(lines), len(lines) + 2), rows - 1)
+            lines.append(tinted(fit(row, inner), TURN_ROW) if turn else fit(row, inner))
+        rows = min(rows, len(lines) + 1)
+        return Pane("order", lines, cells, rows, head=[styled(heading, QUIET)], scroll=scroll)
 
-    def _log(self, sides: Collection[str], cells: int, rows: int) -> list[Line]:
+    def _log(self, sides: Collection[str], colors: Sides, cells: int, rows: int) -> Pane:
         history, lines = self.file.history, list[Line]()
         for raw in reversed(history.log):
-            if len(lines) >= rows:
+            if len(lines) >= rows - 1:
                 break
-            told = sentences.story(players_entry(history.state, sides, read_entry(raw)).events)
-            lines[:0] = [line(" ", row) for row in wrap(told, max(10, cells - 2), 2) if row]
-        return lines[-rows:]
+            entry = players_entry(history.state, sides, read_entry(raw))
+            told = entry_lines(entry, colors, max(10, cells - 2), rows - 1)
+            lines[:0] = [styled(row, QUIET) for row in told] if lines else told[: rows - 1]
+        shown = lines[max(0, len(lines) - rows + 1) :]
+        return Pane("log", shown, cells, rows, "rule", line((_("Log"), STRONG)))
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
+    def _header(self, view: PlayersView, cells: int) -> Pane:
+        round = _("Round {round}").format(round=view.round) if view.round else _("Out of combat")
+        clock = line((round, STRONG), (f" · {moment(view.clock, seconds=True)}", QUIET))
+        title = _("Players' view"), TITLE
+        if not self.file.readable:
+            title = _("Waiting for the GM's save"), CAUTION
+        return Pane("header", [spread(line(title), clock, cells - 2)], cells, 1)
+
+    def frame(self, cells: int, rows: int) -> Frame:
         state = self.file.history.state
         sides = self._sides or players_sides(state)
         view = players_view(state, sides)
-        round = _("Round {round}").format(round=view.round) if view.round else _("Out of combat")
-        clock = line((round, STRONG), (f" · {moment(view.clock, seconds=True)} ", QUIET))
-        title = (
-            (_("Waiting for the GM's save"), CAUTION)
-            if not self.file.readable
-            else (_("Players' view"), TITLE)
-        )
-        heading, *listed = self._rows(view, cells)
-        at = next((i for i, seen in enumerate(view.order) if seen.who.id == view.turn), 0)
-        lines = [spread(line(" ", title), clock, cells), heading]
-        lines += [listed[i] for i in window(len(listed), at, rows - 3)]
-        if magic := panels.magic_lines(view.own_side, cells):
-            lines += [rule(line((_("Magic"), STRONG)), cells), *magic]
-        if (room := rows - len(lines) - 2) > 0:
-            lines += [rule(line((_("Log"), STRONG)), cells), *self._log(sides, cells, room)]
-        return [*(lines + [()] * rows)[: rows - 1], hint_line([], ("q", _("quit")), cells)]
+        # From those in sight alone: a color that is skipped would give a hidden side away.
+        seen = sorted({(one.own is None, one.who.side) for one in view.order})
+        colors = tuple(side for _theirs, side in seen)
+        order = self._order(view, colors, cells, max(0, rows - 2))
+        spare = rows - 2 - order.rows
+        spells = panels.magic_lines(view.own_side, cells - 2)
+        height = min(len(spells) + 1, spare) if spells and spare > 1 else 0
+        magic = Pane("magic", spells, cells, height, "rule", line((_("Magic"), STRONG)))
+        log = self._log(sides, colors, cells, max(0, spare - height))
+        body = Down([self._header(view, cells), order, magic, log])
+        return Frame("players", body, hint_line([], ("q", _("quit")), cells))

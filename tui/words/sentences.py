@@ -44,7 +44,7 @@ def kind_of(boxes: int, kind: str) -> str:
     return ngettext("physical", "physical", boxes)
 
 
-def _damage_sum(facts: Mapping[str, Any]) -> str:
+def damage_sum(facts: Mapping[str, Any]) -> str:
     text = f"{number(facts['damage'])} {'−' if facts['net'] < 0 else '+'} {abs(facts['net'])}"
     for field in ("body", "armor"):
         text += f" − {word('field', field)} {facts[field]}" if facts[field] else ""
@@ -59,7 +59,7 @@ def _say(sentences: Mapping[Any, Sentence], said: Event) -> str:
         if "kind" in facts:
             values["kind"] = kind_of(facts["boxes"], facts["kind"].id)
         if said.kind == "struck":
-            values["sum"] = _damage_sum(facts)
+            values["sum"] = damage_sum(facts)
         if isinstance(sentence, str):
             return clean(_(sentence).format(**values))
         counted, singular, plural = sentence
@@ -70,6 +70,11 @@ def _say(sentences: Mapping[Any, Sentence], said: Event) -> str:
 
 def happened(said: Event) -> str:
     return _say(UNSAID if said.facts.get("service") == "" else EVENTS, said)
+
+
+def is_readable(said: Event) -> bool:
+    """Whether it has all of its facts, which a line edited by hand may not."""
+    return happened(said) != happened(Event("unreadable_line"))
 
 
 def warning(said: Event) -> str:
@@ -105,7 +110,7 @@ def dice(count: int) -> str:
     return ngettext("{count} die", "{count} dice", count).format(count=count)
 
 
-def pool_sum(roll: Roll, *, short: bool = False) -> str:
+def pool_parts(roll: Roll, *, short: bool = False) -> str:
     """Where the pool's size comes from. `short` cuts attributes to three letters."""
 
     def label(source: Term) -> str:
@@ -121,7 +126,12 @@ def pool_sum(roll: Roll, *, short: bool = False) -> str:
     text = " ".join(
         f"{'−' if p.value < 0 else '+'} {label(p.source)} {abs(p.value)}" for p in parts
     )
-    return f"{text.removeprefix('+ ')} = {roll.size}"
+    return text.removeprefix("+ ")
+
+
+def pool_sum(roll: Roll, *, short: bool = False) -> str:
+    parts = pool_parts(roll, short=short)
+    return parts if roll.source == "helpless" else f"{parts} = {roll.size}"
 
 
 def faces(roll: Roll) -> Line:

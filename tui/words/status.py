@@ -1,5 +1,6 @@
 """The present state in a few words: of a combatant, a spell, a spirit, a long work."""
 
+from core.clock import rounds_to_live
 from core.encounter import (
     Binding,
     Casting,
@@ -30,6 +31,22 @@ def bodily(c: Combatant) -> str:
     if now in ("dying", "stable"):
         return f"{word('state', now)} {c.overflow}/{fatal_overflow(c.sheet)}"
     return "" if now == "ok" else word("state", now)
+
+
+def life_left(encounter: Encounter, c: Combatant) -> str:
+    rounds = rounds_to_live(encounter, c)
+    if rounds is None:
+        return ""
+    return ngettext("{count} round left", "{count} rounds left", rounds).format(count=rounds)
+
+
+def first_aid(c: Combatant) -> str:
+    text = _("aid {hits}/{needed}").format(hits=c.aid_hits, needed=max(1, c.overflow))
+    return text if c.aid_hits else ""
+
+
+def dying(encounter: Encounter, c: Combatant) -> str:
+    return ", ".join(filter(None, (bodily(c), life_left(encounter, c), first_aid(c))))
 
 
 def wounds(c: Combatant) -> str:

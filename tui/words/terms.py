@@ -1,8 +1,11 @@
 """The words of the game. Each table's name is the gettext context of its words."""
 
+import re
+
 from core.encounter import DAY, HOUR, MINUTE, Combatant
 from core.facts import Term, Who
 from tui.i18n import _, pgettext
+from tui.text import clip, line, plain
 from tui.words.grimoire import SPELL_NAMES
 
 # fmt: off
@@ -142,6 +145,19 @@ def name(person: Who | Combatant) -> str:
     known = who.type in TERMS["spirit_name"]
     nature = word("spirit_name", who.type) if known else _("{type} spirit").format(type=who.type)
     return f"{nature} {who.force}" + (f" #{who.number}" if who.number else "")
+
+
+def shortened(label: str, cells: int) -> str:
+    """Cut before its last number, which is what tells “Guard 2” or “Guard ×4” from the others."""
+    stem = re.sub(r"( [×#]?\d+)+$", "", label)
+    count = label[len(stem) :]
+    if len(count) + 2 > cells:
+        stem, count = label, ""
+    return plain(clip(line(stem), cells - len(count))) + count
+
+
+def fitted_name(person: Who | Combatant, cells: int) -> str:
+    return shortened(name(person), cells)
 
 
 def number(value: int) -> str:

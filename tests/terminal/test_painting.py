@@ -1,0 +1,59 @@
+"""What reaches the terminal: the whole screen, in few bytes, and no mode left on."""
+
+import os
+import random
+import re
+import signal
+
+import pytest
+
+from saves.encounter_file import EncounterFile
+from tests.terminal.terminal import tracker
+from tests.terminal.test_keys import PHRASES
+from tests.tui.gm import GM, demo_file, words
+
+MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h", b"\x1b[?1000l"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_many_partial_paints_the_terminal_shows_the_whole_screen(seed):
+    dice, file = random.Random(seed), demo_file()
+    phrases = [phrase for phrase in PHRASES if "漢" not in phrase]  # pyte splits wide glyphs
+    with tracker(file) as terminal:
+        for index, size in enumerate([(160, 48), (80, 23), (120, 40)]):
+            terminal.resize(*size)
+            for phrase in dice.sample(phrases, 8):
+                terminal.send(phrase)
+                terminal.drain(0.03)
+            terminal.send("⎋" * 5 + f"L n{index}⏎ ⎋")
+            terminal.wait_for_step(file, f"Note: n{index}")
+            wanted = words(GM(EncounterFile(file.path), size).screen)
+            terminal.wait_until(lambda wanted=wanted: words(terminal.text) == wanted)
+
+
+def test_the_screen_comes_back_after_a_suspend():
+    with tracker(demo_file()) as terminal:
+        terminal.process.send_signal(signal.SIGTSTP)
+        terminal.wait_until(lambda: b"\x1b[?1049l" in terminal.output)
+        terminal.wait_for("Ganger 3").screen.reset()
+        os.waitpid(terminal.process.pid, os.WUNTRACED)
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.wait_for("Ganger 3")
+
+
+def test_a_real_click_selects_a_row():
+    file = demo_file()
+    with tracker(file) as terminal:
+        assert MOUSE_ON in terminal.output
+        terminal.wait_for("Ganger 3").send(b"\x1b[<0;12;4M\x1b[<0;12;4m")
+        terminal.wait_until(lambda: re.search("› +4 R Ni", terminal.text))
+
+
+def test_over_ssh_the_mouse_is_off_until_it_is_asked_for():
+    with tracker(demo_file(), env={"SSH_TTY": "/dev/pts/0"}) as terminal:
+        assert MOUSE_ON not in terminal.output
+        terminal.send("Ft ⇥→⏎")
+        terminal.wait_until(lambda: MOUSE_ON in terminal.output)
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    assert terminal.output.rindex(MOUSE_OFF) > terminal.output.rindex(MOUSE_ON)

@@ -1,0 +1,127 @@
+"""The screens. Each names its panes, and mirrors a frame; keys never come here."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.geometry import Region
+from textual.screen import ModalScreen, Screen
+from textual.strip import Strip
+
+from tui.display.widgets import PaneWidget
+from tui.panes import Dialog, Pane
+from tui.text import clean
+
+__all__ = ["SCREENS", "FormScreen", "PanesScreen"]
+
+
+class PanesScreen(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._widgets: list[PaneWidget] = []
+        self._panes: Sequence[Pane] = ()
+        self._palette: Mapping[str, str] = {}
+
+    def compose(self) -> ComposeResult:
+        yield from self.compose_body()
+        with Vertical(id="foot"):
+            yield PaneWidget("notice")
+            yield PaneWidget("hints")
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self._widgets = list(self.query(PaneWidget))
+        self.show(self._panes, self._palette)
+
+    def show(self, panes: Sequence[Pane], palette: Mapping[str, str]) -> None:
+        """A pane that is not among them has given way."""
+        self._panes, self._palette = panes, palette
+        by_id = {pane.id: pane for pane in panes}
+        for widget in self._widgets:
+            id = widget.pane.id
+            widget.show(by_id.get(id) or Pane(id, (), 0, 0), palette)
+
+
+class FightScreen(PanesScreen):
+    def compose_body(self) -> ComposeResult:
+        yield PaneWidget("header")
+        with Container(id="body"):
+            yield PaneWidget("order")
+            with Container(id="cards"):
+                yield PaneWidget("turn")
+                yield PaneWidget("selected")
+                yield PaneWidget("magic")
+            yield PaneWidget("log")
+
+
+class EncountersScreen(PanesScreen):
+    def compose_body(self) -> ComposeResult:
+        yield PaneWidget("header")
+        yield PaneWidget("list")
+
+
+class LogScreen(PanesScreen):
+    def compose_body(self) -> ComposeResult:
+        yield PaneWidget("header")
+        yield PaneWidget("steps")
+
+
+class PlayersScreen(PanesScreen):
+    def compose_body(self) -> ComposeResult:
+        yield PaneWidget("header")
+        yield PaneWidget("order")
+        yield PaneWidget("magic")
+        yield PaneWidget("log")
+
+
+class PageScreen(PanesScreen):
+    """The help, a sheet, or the magic in play."""
+
+    def compose_body(self) -> ComposeResult:
+        yield PaneWidget("header")
+        yield PaneWidget("page")
+
+
+class FormScreen(PanesScreen, ModalScreen[None], inherit_bindings=False):
+    """Every form, menu and dice step opens in this one."""
+
+    _beneath: list[Strip] | None = None
+
+    def compose(self) -> ComposeResult:
+        self._box = Vertical(PaneWidget("fields"), PaneWidget("result"), id="form")
+        self._labels = "", ""
+        yield Vertical(self._box, PaneWidget("notice"), PaneWidget("hints"), id="foot")
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The screen beneath, as it is. Textual would render it again to tint it, far slower."""
+        if self._beneath is None:
+            self._beneath = self.app.screen_stack[-2]._compositor.render_strips()
+        rows = self._beneath[crop.y : crop.bottom]
+        rows += [Strip([])] * (crop.height - len(rows))  # after a resize, it is laid out second
+        return [strip.crop_extend(crop.x, crop.right, None) for strip in rows]
+
+    def refresh(self, *regions: Region, **options: bool) -> Self:
+        self._beneath = None
+        return super().refresh(*regions, **options)
+
+    def label(self, form: Dialog) -> None:
+        if self._labels != (form.title, form.note):
+            self._labels = form.title, form.note
+            self._box.border_title = Content(clean(form.title))
+            self._box.border_subtitle = Content(form.note)
+
+
+SCREENS: dict[str, type[PanesScreen]] = {
+    "fight": FightScreen,
+    "encounters": EncountersScreen,
+    "log": LogScreen,
+    "players": PlayersScreen,
+    "page": PageScreen,
+    "form": FormScreen,
+}

@@ -1,0 +1,59 @@
+"""Panes as plain lines, framed by Rich, for scripts and tests that run no Textual app."""
+
+from itertools import zip_longest
+
+from rich import box
+from rich.console import Group
+from rich.panel import Panel
+
+from tui.panes import Across, Dialog, Frame, Pane, Stack
+from tui.styles import QUIET, TITLE, rich_words
+from tui.text import Line, fit, in_rich_words, line, rendered, rule, to_rich
+
+__all__ = ["boxed", "flat_frame", "flat_stack"]
+
+
+def boxed(title: Line, body: list[Line], cells: int, note: str = "") -> list[Line]:
+    panel = Panel(
+        Group(*(to_rich(in_rich_words(row)) for row in body)),
+        box.SQUARE,
+        title=to_rich(in_rich_words(title)),
+        title_align="left",
+        subtitle=to_rich(line(note)),
+        subtitle_align="right",
+        border_style=rich_words(QUIET),
+    )
+    return rendered(panel, cells)
+
+
+def _filled(pane: Pane) -> list[Line]:
+    shown = pane.shown()
+    return shown + [()] * (len(pane.head) + pane.room - len(shown))
+
+
+def _flat_pane(pane: Pane) -> list[Line]:
+    if pane.border == "box":
+        return boxed(pane.title, _filled(pane), pane.cells)[: pane.rows]
+    top = [rule(pane.title, pane.cells)] if pane.border == "rule" else []
+    body = [fit(in_rich_words(line(" ") + row), pane.cells) for row in _filled(pane)]
+    return (top + body)[: pane.rows]
+
+
+def flat_stack(stack: Stack) -> list[Line]:
+    if isinstance(stack, Pane):
+        return _flat_pane(stack)
+    if isinstance(stack, Dialog):
+        body = _filled(stack.fields) + _filled(stack.result)
+        return boxed(line((stack.title, TITLE)), body, stack.fields.cells + 2, stack.note)
+    parts = [flat_stack(part) for part in stack.parts]
+    if isinstance(stack, Across):
+        return [sum(row, ()) for row in zip_longest(*parts, fillvalue=())]
+    return [row for part in parts for row in part]
+
+
+def flat_frame(frame: Frame, rows: int) -> list[Line]:
+    """Exactly `rows` lines."""
+    foot = flat_stack(frame.form) if frame.form else []
+    foot += [in_rich_words(line(" ") + row) for row in (*frame.notice, frame.hints)]
+    body = flat_stack(frame.body) + [()] * rows
+    return (body[: max(0, rows - len(foot))] + foot)[-rows:]

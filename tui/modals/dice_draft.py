@@ -1,0 +1,129 @@
+"""What the GM has decided about an action's dice, and the step that this would make."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.dice import Choice, Roll, roll_key
+from core.magic.casting import Sorcery
+from core.magic.defense import defense_dice
+from core.play import Budget, Outcome, Refusal, Rolled, Spend
+from saves.history import History, Step
+from tui.desk import Desk
+from tui.i18n import _
+
+__all__ = ["DiceDraft"]
+
+
+def _result(step: Step | Refusal) -> Outcome | Refusal:
+    return step if isinstance(step, Refusal) else step.outcome
+
+
+class DiceDraft:
+    """`choices` and `spends` are by `Roll.key`."""
+
+    def __init__(self, desk: Desk, command: Callable[[], Rolled]) -> None:
+        self.desk, self.command = desk, command
+        self.choices: dict[str, Choice] = {}
+        self.spends: dict[str, Spend] = {}
+        self.idle: dict[str, Spend] = {}  # the splits made for the GM, of hits with no other use
+        self.before_edge: dict[str, int] = {}  # hits that were typed before Edge was spent
+        self._step: Step | Refusal | None = None
+        self._resolved_on: History | None = None
+
+    def changed(self) -> None:
+        self._resolved_on = None
+
+    def _filled(self, spends: dict[str, Spend]) -> Rolled:
+        command: Any = replace(self.command(), rolls=dict(self.choices))
+        for key, spend in spends.items():
+            if key.startswith("counter:"):
+                counters = (
+                    replace(c, spend=spend) if roll_key("counter", c.caster) == key else c
+                    for c in command.counters
+                )
+                command = replace(command, counters=tuple(counters))
+            elif key.partition(":")[2] == command.caster:
+                command = replace(command, spend=spend)
+        filled: Rolled = command
+        return filled
+
+    def _resolved(self, spends: dict[str, Spend]) -> Step | Refusal:
+        """A split that the dice no longer pay for shrinks until they do."""
+        step = self.desk.preview(self._filled(spends))
+        while isinstance(step, Refusal):
+            fitting = spends | {
+                b.key: b.clamped(spends[b.key]) for b in step.budgets if b.key in spends
+            }
+            if fitting == spends:
+                break
+            spends, step = fitting, self.desk.preview(self._filled(fitting))
+        return step
+
+    def step(self) -> Step | Refusal:
+        if self._step and self._resolved_on is self.desk.history:
+            return self._step
+        step = self._resolved(self.spends)
+        unsplit = (b for b in _result(step).budgets if b.key not in self.spends)
+        self.idle = {b.key: b.clamped(Spend(b.idle)) for b in unsplit if b.idle and b.dv}
+        if self.idle:
+            step = self._resolved(self.spends | self.idle)
+        if isinstance(step, Refusal) and self._step:  # keep every row in view, to mend the draft
+            step = replace(step, rolls=max(step.rolls, _result(self._step).rolls, key=len))
+        self._step, self._resolved_on = step, self.desk.history
+        return step
+
+    @property
+    def result(self) -> Outcome | Refusal:
+        return _result(self.step())
+
+    def choice(self, roll: Roll) -> Choice:
+        return self.choices.get(roll.key, Choice())
+
+    def spend(self, budget: Budget) -> Spend:
+        return budget.clamped((self.idle | self.spends).get(budget.key, Spend()))
+
+    def choose(self, roll: Roll, **changes: Any) -> None:
+        old = self.choice(roll)
+        if changes.get("edge") and not old.edge and old.hits is not None:
+            self.before_edge[roll.key] = old.hits
+        elif "take" in changes:
+            self.before_edge.pop(roll.key, None)
+        elif changes.get("edge", "kept") is None and roll.key in self.before_edge:
+            changes["hits"] = self.before_edge.pop(roll.key)
+        self.choices[roll.key] = replace(old, **changes)
+        self.changed()
+
+    def is_players(self, roll: Roll) -> bool:
+        c = self.desk.state.combatants.get(roll.who.id)
+        return bool(c and c.sheet.player)
+
+    def awaits(self, roll: Roll) -> bool:
+        """Whether its dice are rolled at the table, and their hits have yet to be typed."""
+        at_the_table = self.is_players(roll) or roll.key in self.before_edge
+        return at_the_table and roll.source == "rolled" and roll.size > 0
+
+    def awaited(self) -> list[Roll]:
+        return [roll for roll in self.result.rolls if self.awaits(roll)]
+
+    def missing_defense(self, roll: Roll) -> str:
+        """Why a protected target has no defense dice in their roll against a spell.
+
+        The sentence has `{who}` left in it, since it often holds for several targets.
+        """
+        encounter, id = self.desk.state, roll.who.id
+        if roll.purpose not in ("resist", "dodge") or not isinstance(self.command(), Sorcery):
+            return ""
+        shares = [(c, c.defense[id]) for c in encounter.combatants.values() if id in c.defense]
+        ready = defense_dice(encounter, encounter.combatants[id])
+        if roll.purpose == "dodge" and not encounter.house.defense_joins_dodge:
+            return _("No defense dice for {who}: an Indirect spell is dodged.") if ready else ""
+        drawn = any(part.source.id == "defense" for part in roll.pool.base)
+        if drawn or not shares or roll.source == "helpless":
+            return ""
+        if all(id in protector.out_of_sight for protector, _share in shares):
+            return _("No defense dice for {who}: out of the protector's sight.")
+        if any(share.left for _protector, share in shares):
+            return _("No defense dice for {who}: held back.")
+        return _("No defense dice for {who}: used up until the protector's turn.")

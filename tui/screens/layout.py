@@ -1,0 +1,125 @@
+"""How the fight's screen shares out its rows. The roster comes first."""
+
+from functools import cached_property
+
+from core.encounter import Combatant, Encounter
+from core.initiative import up_next
+from core.limits import MOST_COMBATANTS
+from tui.panes import CARD_CELLS, SIDE_CELLS, Border, LazyLines, Pane, Scroll, Shape, inner_cells
+from tui.screens import panels
+from tui.screens.cards import card
+from tui.screens.roster import Roster
+from tui.screens.sides import sides_of
+from tui.text import Line
+
+__all__ = ["LEAST_PANEL_ROWS", "Layout"]
+
+LEAST_PANEL_ROWS = 4  # of a crowded roster's screen, for the log
+USUAL_LOG_ROWS = 5
+LEAST_CARD_ROWS, BAND_ROWS, TALLEST_CARD = 7, 12, 17
+BESIDE_NAMES = 62  # the roster's other columns, and the start of a status
+
+
+class Layout:
+    """What depends only on the encounter and the terminal's size, kept while the cursor moves.
+
+    `rows` is the terminal's height less the hint line.
+    """
+
+    def __init__(self, encounter: Encounter, cells: int, rows: int, folded: bool | None) -> None:
+        self.key = cells, rows, folded
+        self.encounter, self.shape = encounter, Shape.of(cells, rows + 1)
+        self.wide = self.shape is not Shape.STACKED
+        self.cells, self.room = self.shape.main_cells(cells), max(0, rows - 1)
+        self.border: Border = "box" if self.wide else "rule"
+        self.inner = inner_cells(self.cells, self.border)
+        self.roster = Roster(encounter, min(24, self.inner - BESIDE_NAMES), self.inner)
+        self.sides = sides_of(encounter.combatants.values())
+        self.next = up_next(encounter)
+        self._cards: dict[tuple[str, int], list[Line]] = {}
+        self._lit: dict[tuple[int, str | None], Line] = {}
+
+        # Around the roster's rows: its heading, and its box if it has one
+        trim = 3 if self.wide else 1
+        usual, least = self._kept_under_the_roster()
+        wanted = {None: self.room - trim - usual, True: 0, False: MOST_COMBATANTS}
+        self.rows = self.roster.rows(wanted[folded], fold_dead=folded is not False)
+        groups = (row for row in self.rows if not self.roster.is_fallen(row))
+        self.folded = folded or any(len(row) > 1 for row in groups)
+        least = least if self.room > 3 * least else 0
+        self.roster_rows = min(len(self.rows), max(0, self.room - trim - least))
+        self.order_rows = min(self.room, self.roster_rows + trim)
+
+    def _kept_under_the_roster(self) -> tuple[int, int]:
+        """The rows that groups fold to leave free, and those that the roster scrolls to leave."""
+        if self.shape is Shape.STACKED:
+            magic = min(len(self.magic), 5) + 1 if self.magic else 0
+            return USUAL_LOG_ROWS + magic, LEAST_PANEL_ROWS
+        if self.shape is Shape.BANDED:
+            return USUAL_LOG_ROWS + 3 + BAND_ROWS, USUAL_LOG_ROWS + 3
+        return USUAL_LOG_ROWS + 5, USUAL_LOG_ROWS + 1
+
+    @property
+    def magic_cells(self) -> int:
+        widths = {Shape.BANDED: self.cells - 2 * CARD_CELLS, Shape.COLUMNS: SIDE_CELLS}
+        return widths.get(self.shape, self.cells)
+
+    @cached_property
+    def magic(self) -> list[Line]:
+        draw = panels.magic_column if self.wide else panels.magic_lines
+        return draw(self.encounter, inner_cells(self.magic_cells, self.border))
+
+    def heights(self, result: int) -> dict[str, int]:
+        """The rows of the other panes, when the last result takes `result` lines."""
+        spare = self.room - self.order_rows
+        if self.shape is Shape.COLUMNS:
+            magic = min(len(self.magic) + 2, self.room // 3)
+            cards = min(TALLEST_CARD, (self.room - max(magic, 3)) // 2)
+            return {"turn": cards, "selected": cards, "magic": self.room - 2 * cards, "log": spare}
+        if self.shape is Shape.BANDED:
+            band = min(BAND_ROWS, spare - USUAL_LOG_ROWS - 3)
+            band = band if band >= LEAST_CARD_ROWS else 0
+            return {"turn": band, "selected": band, "magic": band, "log": spare - band}
+        # What just happened, then the magic, then the selected row; the log has what is left.
+        magic = len(self.magic) + 1 if self.magic else 0
+        log = min(max(2, result + 1), max(USUAL_LOG_ROWS + 2, spare - magic), spare)
+        magic = min(magic, spare - log) if spare - log >= 2 else 0
+        free = spare - log - magic
+        glance = 0 if free < 2 else 3 if free >= 5 else 2
+        return {"selected": glance, "magic": magic, "log": spare - magic - glance}
+
+    def index(self, id: str | None) -> int | None:
+        return next((i for i, row in enumerate(self.rows) if any(c.id == id for c in row)), None)
+
+    def order(self, selected: str, scroll: Scroll) -> Pane:
+        """The roster. However far it scrolls, the current and next turns stay in view."""
+        at, pinned = self.index(selected) or 0, set()
+        if self.encounter.round and self.roster_rows > 4:
+            turns = self.encounter.turn, self.next.id if self.next else None
+            pinned = {index for index in map(self.index, turns) if index is not None}
+        scroll.follow(range(at - len(pinned), at + len(pinned) + 1), self.roster_rows)
+
+        def draw(index: int) -> Line:
+            key = index, selected if index == at else None
+            if key not in self._lit:
+                self._lit[key] = self.roster.lit(self.rows[index], key[1], self.inner)
+            return self._lit[key]
+
+        return Pane(
+            "order",
+            LazyLines(len(self.rows), draw),
+            self.cells,
+            self.order_rows,
+            "box" if self.wide else "none",
+            head=[self.roster.heading()],
+            pinned=pinned,
+            scroll=scroll,
+        )
+
+    def in_view(self, selected: str) -> list[int]:
+        return self.order(selected, Scroll()).in_view()
+
+    def card(self, c: Combatant, cells: int, rows: int) -> list[Line]:
+        if (c.id, rows) not in self._cards:
+            self._cards[c.id, rows] = card(self.encounter, c, inner_cells(cells, "box"), rows - 2)
+        return self._cards[c.id, rows]

@@ -181,5 +181,6 @@ class Desk(FramedConsole):
             box = top.panes(Shape.of(cells, rows).main_cells(cells), rows - len(notice) - 2)
             assert isinstance(box, Dialog)
             form = box
+        screen.covered = form.rows + len(notice) if form else 0
         hints = hint_line(self.spelled(top.hints()), (self.help_key(), _("help")), cells)
         return Frame(screen.screen, screen.panes(cells, rows - 1), hints, notice, form)

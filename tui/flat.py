@@ -6,9 +6,9 @@ from rich import box
 from rich.console import Group
 from rich.panel import Panel
 
-from tui.panes import Across, Dialog, Frame, Pane, Stack
+from tui.panes import Across, Dialog, Frame, Pane, Stack, panes_in
 from tui.styles import QUIET, TITLE, rich_words
-from tui.text import Line, fit, in_rich_words, line, rendered, rule, to_rich
+from tui.text import Line, fit, in_rich_words, line, rendered, rule, to_rich, width
 
 __all__ = ["boxed", "flat_frame", "flat_stack"]
 
@@ -47,13 +47,22 @@ def flat_stack(stack: Stack) -> list[Line]:
         return boxed(line((stack.title, TITLE)), body, stack.fields.cells + 2, stack.note)
     parts = [flat_stack(part) for part in stack.parts]
     if isinstance(stack, Across):
-        return [sum(row, ()) for row in zip_longest(*parts, fillvalue=())]
+        blanks = [line(" " * max(pane.cells for pane in panes_in(part))) for part in stack.parts]
+        rows = (zip(row, blanks, strict=True) for row in zip_longest(*parts))
+        return [line(*(piece or blank for piece, blank in row)) for row in rows]
     return [row for part in parts for row in part]
+
+
+def _from_cell(row: Line, start: int) -> Line:
+    """What stands beside a form. No span crosses the edge of a pane."""
+    return tuple(span for index, span in enumerate(row) if width(row[:index]) >= start)
 
 
 def flat_frame(frame: Frame, rows: int) -> list[Line]:
     """Exactly `rows` lines."""
-    foot = flat_stack(frame.form) if frame.form else []
-    foot += [in_rich_words(line(" ") + row) for row in (*frame.notice, frame.hints)]
-    body = flat_stack(frame.body) + [()] * rows
-    return (body[: max(0, rows - len(foot))] + foot)[-rows:]
+    foot = [in_rich_words(line(" ") + row) for row in (*frame.notice, frame.hints)]
+    lines = (flat_stack(frame.body) + [()] * rows)[: max(0, rows - len(foot))]
+    form = flat_stack(frame.form) if frame.form else []
+    for back, row in enumerate(reversed(form[-len(lines) :] if lines else []), 1):
+        lines[-back] = row + _from_cell(lines[-back], width(row))
+    return (lines + foot)[-rows:]

@@ -153,6 +153,10 @@ class Dialog(NamedTuple):
     result: Pane
     note: str = ""
 
+    @property
+    def rows(self) -> int:
+        return self.fields.rows + self.result.rows + 2
+
     @classmethod
     def of(cls, title: str, fields: Pane) -> "Dialog":
         return cls(title, fields, Pane("result", (), fields.cells, 0))

@@ -60,7 +60,7 @@ ANSI_DARK = {
     CAUTION: "yellow",
     MAGIC: "bold bright_magenta",
     GOOD: "green",
-    **dict(zip(SIDES, ("cyan", "yellow", "green", "bright_blue", "bright_red"), strict=True)),
+    **dict(zip(SIDES, ("cyan", "bright_red", "green", "bright_blue", "default"), strict=True)),
     TURN_ROW: "",
     SELECTED_ROW: "",
 }

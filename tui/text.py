@@ -44,7 +44,7 @@ _ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in
 
 def clean(text: str) -> str:
     """Text that cannot steer a terminal."""
-    return _UNSAFE.sub(" ", text)
+    return text if text.isprintable() else _UNSAFE.sub(" ", text)
 
 
 def _unaccented(text: str) -> str:
@@ -76,15 +76,15 @@ def line(*pieces: str | Span | Line) -> Line:
             spans.append((clean(piece[0]), str(piece[1])))
         else:
             spans += piece
-    return tuple(span for span in spans if span[0])
+    return tuple([span for span in spans if span[0]])
 
 
 def width(text: Line) -> int:
-    return sum(cell_len(words) for words, _ in text)
+    return cell_len(plain(text))
 
 
 def plain(text: Line) -> str:
-    return "".join(words for words, _ in text)
+    return "".join([words for words, _ in text])
 
 
 def styled(text: Line, style: str) -> Line:

@@ -20,6 +20,7 @@ class View:
 
     modal = False
     screen: Literal["fight", "encounters", "log", "page"] = "page"
+    covered = 0  # how many of its last rows are under a form
     rule = ""  # the topic of `tui.words.rules` behind this view
     typing = False  # whether `?` is text here
 

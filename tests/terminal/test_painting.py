@@ -31,6 +31,16 @@ def test_after_many_partial_paints_the_terminal_shows_the_whole_screen(seed):
             terminal.wait_until(lambda wanted=wanted: words(terminal.text) == wanted)
 
 
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=str)
+def test_each_screen_and_notice_is_painted_with_no_further_key(size):
+    gm = GM(demo_file(), size)
+    with tracker(demo_file(), size=size) as terminal:
+        for key in "?⎋l⎋⏎⎋c?⎋⎋d1⏎l⏎?⎋⎋⎋?⎋uUu↓nunzzcf⏎⏎→⏎uUW↓":
+            terminal.send(key)
+            gm.type(key)
+            terminal.wait_until(lambda: words(terminal.text) == words(gm.screen))
+
+
 def test_the_screen_comes_back_after_a_suspend():
     with tracker(demo_file()) as terminal:
         terminal.process.send_signal(signal.SIGTSTP)

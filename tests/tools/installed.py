@@ -14,5 +14,5 @@ if __name__ == "__main__":
         os.chdir(home)
         with Terminal(sys.argv[1], "--lang", "fr", "demo", env={"SR54_HOME": home}) as terminal:
             terminal.wait_for("Esprit du feu 4").send("d3⏎")
-            terminal.wait_for("\n   Brick  3 physiques").send("q")
+            terminal.wait_for("\n Brick  3 physiques").send("q")
             sys.exit(terminal.wait_for_exit())

@@ -75,7 +75,7 @@ def test_arrows_reach_each_member_of_a_folded_row():
     gm = GM(sixteen(), (80, 23))
     gm.press("↓↓→ d4⏎")
     assert gm.last_line == "Guard 4 takes 4 physical."
-    assert "4:4■" in gm.screen
+    assert "#4 4■" in gm.screen
 
 
 def test_the_current_and_next_turns_stay_in_view_in_a_crowd():
@@ -119,7 +119,7 @@ def test_a_refusal_stays_in_the_modal_and_loses_nothing():
 def test_going_back_from_the_dice_keeps_hits_and_split():
     gm = GM(demo_file(*ELSA))
     gm.press("c f⏎ h⏎ 6↓0 →→ ⎋ ⏎")
-    assert "6 net hits:  Drain ◄ 2 ►  margin 4" in gm.screen
+    assert "6 net hits:  on Drain ◄ 2 ►  margin 4" in gm.screen
 
 
 def test_the_odds_follow_overcasting():

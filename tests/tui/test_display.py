@@ -34,13 +34,11 @@ def crowd():
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
-@pytest.mark.parametrize("script", ["↓", "c f⏎ p␣n⏎ 1", "u", "l", "?", "Fo"])
+@pytest.mark.parametrize("script", ["↓", "c f⏎ p␣n⏎ 1", "u", "c", "g", "l", "?", "Fo", "Fo n Lab⏎"])
 def test_the_stylesheet_places_each_pane_where_the_plain_lines_have_it(size, script):
     gm = GM(sixteen(), size)
     gm.press(script)
-    # Beside a form, the plain lines leave out what the screen still shows of the cards.
-    seen = [row[: len(own)] for row, own in zip(words(gm.painted), words(gm.screen), strict=True)]
-    assert (seen if gm.in_modal else words(gm.painted)) == words(gm.screen)
+    assert words(gm.painted) == words(gm.screen)
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_a_player_character_from_a_paper_sheet():
 def test_a_shot_keeps_the_last_mode_and_range():
     gm = GM(demo_file(SHOT, turn("ni")))
     gm.press("a h⏎")
-    assert "Agility 3 + Pistols 2 − range 2 + semi-auto 1" in gm.screen
+    assert "Pistols 2 − range 2 + semi-auto 1" in gm.screen
 
 
 def test_each_further_roll_at_the_table_costs_two_keys():

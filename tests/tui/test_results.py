@@ -76,7 +76,7 @@ def test_a_result_too_long_for_the_screen_scrolls():
             [hurt("hex", 9, "stun")],
             "Hex 9 stun ● ●●● ●●● ●● UNCONSCIOUS, defense breaks, Chaos ends",
         ),
-        ([hurt("ni", 12, "stun")], "Ni 2 physical ■■ ··· ··· ·· UNCONSCIOUS"),
+        ([hurt("ni", 12, "stun")], "Ni so 2 physical ■■ ··· ··· ·· UNCONSCIOUS"),
         ([hurt("fire", 10)], "Fire spirit 4 10 physical DISRUPTED"),
         ([*HURT, {"do": "heal", "target": "ni", "boxes": 4}], "Ni heals 4 physical ■· ··· ··· ··"),
     ],
@@ -151,25 +151,25 @@ def test_hints_keep_their_order_from_turn_to_turn():
 @pytest.mark.parametrize(
     ("setup", "script", "split", "logged"),
     [
-        (ELSA, "x⏎ 5", "5 hits: Drain ◄ 1 ► against the spell 4", "No Drain for Elsamilie."),
-        ((hurt("ni", 4), *ELSA), "c hea⏎⏎ 5", "Drain ◄ 1 ► margin 3", "Elsamilie takes 1 stun."),
+        (ELSA, "x⏎ 5", "5 hits: on Drain ◄ 1 ► against the spell 4", "No Drain for Elsamilie."),
+        ((hurt("ni", 4), *ELSA), "c hea⏎⏎ 5", "on Drain ◄ 1 ► margin 3", "Elsamilie takes 1 stun."),
     ],
 )
 def test_idle_net_hits_go_to_drain_and_the_gm_can_take_them_back(setup, script, split, logged):
     gm = GM(demo_file(*setup)).type(script)
-    assert f"{split} (no other use for them)" in flat(gm.screen)
+    assert f"{split} (no other use)" in flat(gm.screen)
     assert logged in gm.type("⏎").last_line
     assert logged not in gm.type(f"u {script} ←⏎").last_line
 
 
 def test_hits_that_buy_damage_stay_where_they_are():
     screen = flat(GM(demo_file(*ELSA)).type("c m⏎ h⏎ 4↓0").screen)
-    assert "4 net hits: Drain ◄ 0 ► margin 4 Hex" in screen
+    assert "4 net hits: on Drain ◄ 0 ► margin 4 Hex" in screen
 
 
 def test_a_split_with_time_adds_up():
     screen = flat(GM(demo_file(*HEX)).type("ss a⏎ 3⏎ 6↓1 →↓→→").screen)
-    assert "Hex, 5 net hits: Drain 1 time 2 services 2" in screen
+    assert "Hex, 5 net hits: on Drain 1 time 2 services 2" in screen
 
 
 @pytest.mark.parametrize(
@@ -224,6 +224,9 @@ def test_the_dice_step_says_why_defense_dice_are_missing(setup, script, why):
         (ELSA, "c f⏎ h⏎ 5↓0 bb", "No other split has less Drain and still works."),
         ((turn("ni"),), "a h⏎ b", "There are no net hits to spend on Drain."),
         ((), "a h⏎⏎ w", "Brick has already acted: delaying gives a second turn this round."),
+        ((*DYING, *ELSA), "c hea⏎", "! Paul Miller would resist it: = gives consent."),
+        (HEX, "c m⏎ ni⏎ x⏎ 2↓1↓4", "Ni untouched the spell is countered"),
+        ((*ELSA, hurt("elsa", 1)), "c m⏎ h⏎ 0⏎", "sustains 1 +1"),
         (IDLE, "so⏎", "Elsamilie orders a service from Fire spirit 4."),
         (IDLE, "so⏎ mm", "1 service, on a service"),
         (SUMMONING, "n" * 55 + "mm", "lands next turn"),
@@ -244,3 +247,11 @@ def test_first_aid_starts_on_an_ally_and_shows_its_progress():
     assert "DYING 2/4, 40 rounds left, aid 1/2" in gm.screen
     apply(file, {"do": "first_aid", "medic": "ni", "target": "paul", "hits": 1})
     assert "aid 1/2" not in GM(file).screen
+
+
+def test_the_panes_end_above_a_form_and_keep_what_matters_in_view():
+    assert "► 2 G Hex" in flat(GM(demo_file(*HEX), (80, 23)).type("a").screen)
+    notes = [{"do": "note", "text": f"n{number}"} for number in range(60)]
+    screen = GM(demo_file(*notes), (160, 48)).type("c").screen
+    assert "Note: n59" in screen
+    assert "hold the door" in screen  # beside the form

@@ -74,6 +74,10 @@ def test_a_space_in_a_name_ticks_nothing(typed, weapons):
     assert newcomer(f"pn Bob⏎⏎⏎⏎ {typed}⏎").sheet.weapons == weapons
 
 
+def test_what_matches_nothing_stays_as_it_was_typed():
+    assert "“knife, light pistol”" in GM(demo_file()).type("pn B⏎⏎⏎⏎ knife,␣light␣pistol").screen
+
+
 def test_spells_by_their_whole_names():
     sheet = newcomer("pn Bob⏎⏎ 333305⏎⏎⏎ mana␣barrier␣heal⏎").sheet
     assert sheet.spells == ("mana_barrier", "heal")
@@ -90,6 +94,7 @@ def test_a_new_name_in_a_list_can_have_spaces():
         ("pistols␣4", {"pistols": 4}),
         ("Arcana␣4,␣first␣aid:␣2", {"arcana": 4, "first_aid": 2}),
         ("Street␣cooking␣3 dod12", {"Street cooking": 3, "dodge": 12}),
+        ("ste2 fa1", {"ste": 2, "first_aid": 1}),  # not Registering
         ("pis4 rif2 pis0 rif3→", {"rifles": 4}),
     ],
 )

@@ -143,7 +143,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         screen.show([*panes_in(frame.body), *(() if frame.form else foot)], self._palette)
         if frame.form:
             form = self.get_screen("form", FormScreen)
-            form.label(frame.form)
+            form.show_box(frame.form, above=len(frame.notice) + 1)
             form.show([*panes_in(frame.form), *foot], self._palette)
 
     def _report_mouse(self, wanted: bool) -> None:
@@ -165,8 +165,11 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._wear(source.theme)
         self._report_mouse(source.mouse)
         if frame := source.frame(max(1, self.size.width), max(1, self.size.height)):
+            stack = self.screen_stack
             with self.batch_update():
                 await self._mirror(frame)
+            if self.screen_stack != stack:
+                self.screen.refresh()  # Textual drops what a screen paints during a batch
         else:
             self.canvas.repaint()
 

@@ -43,9 +43,19 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         """A pane that is not among them has given way."""
         self._panes, self._palette = panes, palette
         by_id = {pane.id: pane for pane in panes}
+        heights = [widget.pane.rows for widget in self._widgets]
         for widget in self._widgets:
             id = widget.pane.id
             widget.show(by_id.get(id) or Pane(id, (), 0, 0), palette)
+        if heights != [widget.pane.rows for widget in self._widgets]:
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        """At once: left to Textual, a form and the screen under it would take three frames."""
+        for widget in self._widgets:
+            widget._check_refresh()
+        self._dirty_widgets.update(self._widgets)  # or the layout's paint would pass them over
+        self._refresh_layout()
 
 
 class FightScreen(PanesScreen):
@@ -93,10 +103,10 @@ class FormScreen(PanesScreen, ModalScreen[None], inherit_bindings=False):
 
     _beneath: list[Strip] | None = None
 
-    def compose(self) -> ComposeResult:
+    def compose_body(self) -> ComposeResult:
         self._box = Vertical(PaneWidget("fields"), PaneWidget("result"), id="form")
         self._labels = "", ""
-        yield Vertical(self._box, PaneWidget("notice"), PaneWidget("hints"), id="foot")
+        yield self._box
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """The screen beneath, as it is. Textual would render it again to tint it, far slower."""
@@ -110,7 +120,10 @@ class FormScreen(PanesScreen, ModalScreen[None], inherit_bindings=False):
         self._beneath = None
         return super().refresh(*regions, **options)
 
-    def label(self, form: Dialog) -> None:
+    def show_box(self, form: Dialog, above: int) -> None:
+        """`above` is the rows of the notice and the hints."""
+        self._box.styles.offset = 0, -above
+        self._box.styles.width = form.fields.cells + 2  # a docked widget takes no margin
         if self._labels != (form.title, form.note):
             self._labels = form.title, form.note
             self._box.border_title = Content(clean(form.title))

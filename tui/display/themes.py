@@ -48,7 +48,7 @@ _LIGHT = {
     "caution": "#7d5200",
     "magic": "#8020b8",
     "good": "#166a24",
-    **dict(zip(SIDES, ("#006a5a", "#a52f00", "#4d6400", "#a81a70", "#3f2fb0"), strict=True)),
+    **dict(zip(SIDES, ("#006a5a", "#3f2fb0", "#4d6400", "#a81a70", "#a52f00"), strict=True)),
 }
 
 

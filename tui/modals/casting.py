@@ -209,12 +209,23 @@ class CastDraft:
             Hotkey("h", _("hold defense"), hold_back, protected),
         ]
 
+    def _about(self) -> list[str]:
+        """The spell's whole text while it is being picked, and then who would resist its help."""
+        if self.choice.open:
+            return [spell_text(self.spell)]
+        cast, side = self.desk.state.combatants, self.caster.who.side
+        allies = (cast[id] for id in self.aims if id in cast and cast[id].side == side)
+        resisting = [name(c) for c in allies if not self._willing(c)]
+        if not (resisting and self.spell.helpful and self.spell.resistible):
+            return []
+        return [_("! {who} would resist it: = gives consent.").format(who=", ".join(resisting))]
+
     def open(self) -> None:
         title, rule = (_("Ritual"), "rituals") if self.ritual else (_("Cast a spell"), "casting")
         consent = Hotkey("=", _("consent"), self._toggle_consent, self._pointed)
         rolled_form(
             self.desk, title, self.fields(), self.command, rule, self._dice_keys,
-            hotkeys=[consent], dial=self.overcast,
+            hotkeys=[consent], dial=self.overcast, info=self._about,
         )  # fmt: skip
 
 
@@ -249,4 +260,4 @@ def grimoire(desk: Desk) -> None:
             desk.say(_("Nobody conscious has {skill}.").format(skill=word("skill", "spellcasting")))
 
     title, verb = _("Grimoire"), _("next")
-    ask(desk, title, [choice], done=done, info=page, rule="casting", list_rows=40, verb=verb)
+    ask(desk, title, [choice], done=done, info=page, rule="casting", list_rows=14, verb=verb)

@@ -80,7 +80,8 @@ def dispel(desk: Desk) -> None:
         encounter, side = desk.state, caster.who.side
         listed = encounter.sustained() + encounter.rituals()
         listed.sort(key=lambda casting: encounter.combatants[casting.caster].side == side)
-        return choices.castings(desk, listed)
+        half = _("{dv}, halved for you")
+        return [o._replace(detail=half.format(dv=o.detail)) for o in choices.castings(desk, listed)]
 
     spell, modifier = Pick(_("Spell"), running, stop=True), choices.modifier_field()
 

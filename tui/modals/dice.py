@@ -187,10 +187,11 @@ class DiceStep(PanedView):
 
     def hints(self) -> list[Hint]:
         enter = _("next") if self.draft.awaited() else _("apply")
-        hints = [(key_name("enter"), enter), (key_name("escape"), _("back")), ("0-9", _("hits"))]
+        hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
+        if (budget := self._budget()) and budget.net:
+            hints.append(("←→", _("net hits")))
         hints += [(key_name(hotkey.key), hotkey.label) for hotkey in self._keys()]
-        spend = [("←→", _("move net hits"))] if self._budget() else []
-        return [*hints, ("↑↓", _("other roll")), *spend]
+        return [*hints, ("0-9", _("hits")), ("↑↓", _("other roll"))]
 
     def _edge_note(self, roll: Roll) -> Line:
         choice, first = self.draft.choice(roll), self.draft.before_edge.get(roll.key)
@@ -214,7 +215,7 @@ class DiceStep(PanedView):
     def _table(self, cells: int, *, whole: bool) -> tuple[list[Line], range]:
         """The rolls, and the lines of the one selected. Unless `whole`, only it is explained."""
         draft, rolls, current = self.draft, self.result.rolls, self.row
-        names = min(max((width(line(name(r.who))) for r in rolls), default=0), cells // 5)
+        names = min(max((width(line(name(r.who))) for r in rolls), default=0), cells // 4)
         throws = (width(dice_rows.thrown(roll, draft.awaits(roll))) for roll in rolls)
         faces = min(max(throws, default=0), dice_rows.MOST_FACES)
         sides = sides_of(self.desk.state.combatants.values())

@@ -8,6 +8,7 @@ from tui.text import (
     CAUTION,
     CURSOR,
     GOOD,
+    KEY,
     PLAIN,
     QUIET,
     STRONG,
@@ -15,6 +16,7 @@ from tui.text import (
     fit,
     joined,
     line,
+    styled,
     width,
     wrap,
 )
@@ -29,14 +31,14 @@ def _mark(here: bool) -> str:
 
 
 def _dial(value: int, active: bool) -> Line:
-    return line((f"◄ {value} ►", f"bold {CURSOR}")) if active else line((f"{value}", STRONG))
+    return line((f"◄ {value} ►", KEY)) if active else line((f"{value}", STRONG))
 
 
 def thrown(made: Roll, awaited: bool) -> Line:
     """An `awaited` roll is a player's, and shows no dice."""
     if awaited:
         return line((_("to roll"), f"bold {CAUTION}"))
-    return sentences.faces(made) if made.size or made.source != "rolled" else ()
+    return sentences.faces(made, spaced=len(made.faces + made.extra) <= MOST_FACES // 2)
 
 
 def roll(
@@ -100,7 +102,13 @@ def time(budget: Budget, spend: Spend, here: bool) -> Line:
     else:
         takes = ngettext("takes {count} round", "takes {count} rounds", left)
     label = _mark(here) + _("Net hits on time")
-    return line(label, " ", _dial(spend.time, here), "  ", takes.format(count=left))
+    return line(
+        label,
+        " ",
+        styled(_dial(spend.time, here), CURSOR if here else STRONG),
+        "  ",
+        takes.format(count=left),
+    )
 
 
 def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool = False) -> Line:
@@ -117,9 +125,9 @@ def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool 
         rest = _("services {count}").format(count=kept)
     parts = [
         line(head.format(who=name(made.who), count=count)),
-        line(_("Drain"), " ", _dial(spend.drain, active)),
+        line(_("on Drain"), " ", _dial(spend.drain, active)),
         line(_("time {count}").format(count=spend.time)) if spend.time else (),
         line((rest, STRONG)),
-        line((_("(no other use for them)"), GOOD)) if idle else (),
+        line((_("(no other use)"), GOOD)) if idle else (),
     ]
     return joined(parts)

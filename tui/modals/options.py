@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tui.text import folded
 
-__all__ = ["Option", "Options", "search"]
+__all__ = ["Option", "Options", "abbreviates", "search"]
 
 
 class Option(NamedTuple):
@@ -39,6 +39,10 @@ def _starts_words(query: str, label: str) -> bool:
 def _initials(label: str) -> str:
     """“hp” finds “Heavy pistol”."""
     return "".join(word[0] for word in _words(label))
+
+
+def abbreviates(query: str, label: str) -> bool:
+    return _starts_words(query, label) or folded(query) == _initials(label)
 
 
 def search(query: str, options: Sequence[Option], others: Sequence[Option]) -> list[Option]:

@@ -167,7 +167,9 @@ class Picker(Field[Any]):
         rows = min(rows, max(len(self.options()) + self.free, 1))
         shown = window(len(matches), at, rows)
         labels = {i: line(self._mark(matches[i]) + matches[i].label) for i in shown}
-        column = max([20, *map(width, labels.values())]) + 1
+        # As wide as for the whole list, so that typing moves nothing.
+        every = (line(self._mark(option) + option.label) for option in self.options())
+        column = max(map(width, (*every, *labels.values())), default=0) + 1
         lines = [] if matches else [line("    ", (_("nothing matches"), QUIET))]
         for i, label in labels.items():
             more = "↑" if i == shown[0] > 0 else "↓" if i == shown[-1] < len(matches) - 1 else " "
@@ -274,7 +276,8 @@ class PickMany(Picker):
         if not self.open or self.single():
             return super().key(key)
         after_comma, self._after_comma = self._after_comma, key == ","
-        if key == "," or (key == " " and not self._in_mid_name()):
+        # What matches nothing stays as it was typed, to be mended.
+        if self.highlighted and (key == "," or (key == " " and not self._in_mid_name())):
             if self.query or (key == " " and not after_comma):
                 self._tick()
             return True
@@ -325,7 +328,11 @@ class PickMany(Picker):
 
     def _open_summary(self) -> Line:
         ticked = () if self.single() else self._ticked()
-        names = self._names(ticked) if len(ticked) < 4 else f"[x] {len(ticked)}"
+        names = (
+            self._names(ticked)
+            if len(ticked) < 4
+            else _("{count} ticked").format(count=len(ticked))
+        )
         return line((f"{names} + ", QUIET)) if ticked else ()
 
     def _mark(self, option: Option) -> str:

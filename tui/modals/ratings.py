@@ -6,6 +6,7 @@ from typing import Any
 from core.limits import MOST_RATING
 from tui.i18n import _
 from tui.modals.fields import Number
+from tui.modals.options import abbreviates
 from tui.modals.pickers import Option, Picker
 from tui.text import QUIET, Line, line
 from tui.view import Hint
@@ -27,6 +28,19 @@ class Ratings(Picker):
         ids = dict.fromkeys((*TERMS["skill"], *self.numbers))
         listed = ids if self.query else sorted(ids, key=lambda id: id not in rated)
         return [Option(id, word("skill", id), str(rated.get(id, ""))) for id in listed]
+
+    def matches(self) -> list[Option]:
+        """By the starts of words alone: a digit takes the first, unseen, so “ste” is no guess."""
+        if self._matches is None and self.query:
+            twins = {option.value: option.label for option in self._translated()}
+            self._matches = [
+                option
+                for option in super().matches()
+                if abbreviates(self.query, option.label)
+                or abbreviates(self.query, twins.get(option.value, ""))
+                or option.value not in twins
+            ]
+        return super().matches()
 
     def _held(self) -> Sequence[Any]:
         return ()
@@ -89,7 +103,7 @@ class Ratings(Picker):
     def _open_summary(self) -> Line:
         """The last few, as a check on what was just typed."""
         rated = self._summary().split(", ")
-        shown = ["…", *rated[-2:]] if len(rated) > 3 else rated
+        shown = ["…", *rated[-3:]] if len(rated) > 3 else rated
         return line((f"{', '.join(shown)} + ", QUIET)) if self.value else ()
 
     def hints(self) -> list[Hint]:

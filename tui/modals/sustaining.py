@@ -164,7 +164,7 @@ def edit(desk: Desk) -> None:
 def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
     def workers() -> list[Option]:
         return [
-            Option(c.id, name(c), status.work(desk.state, c, c.work))
+            Option(c.id, name(c), status.work(desk.state, c, c.work).partition(": ")[2])
             for c in choices.everyone(desk)
             if c.work
         ]

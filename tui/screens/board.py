@@ -1,7 +1,9 @@
 """The fight's screen: whose turn it is, the roster, what just happened, and the magic."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec import Raw
 
 from core.encounter import Combatant
 from saves.history import History
@@ -48,14 +50,13 @@ class Board(KeyedScreen):
         self._scrolls: dict[str, Scroll] = defaultdict(Scroll)
         self._hints: tuple[History, list[Hint]] | None = None
         self._kept: tuple[object, Stack] | None = None
-        self._results: dict[int, tuple[list[Line], list[Line]]] = {}
+        self._faded: tuple[object, list[Line]] = None, []
 
     @property
     def layout(self) -> Layout:
         key, kept = (*self._size, self.desk.folded), self._layout
         if not (kept and kept.encounter is self.desk.state and kept.key == key):
             kept = self._layout = Layout(self.desk.state, *key)
-            self._results = {}
         return kept
 
     def navigate(self, key: str) -> None:
@@ -105,12 +106,13 @@ class Board(KeyedScreen):
             if not action.why_not(self.desk) and (keys := action.shown_keys())
         ]
 
-    def _welcome(self, rows: int) -> Pane:
+    def _welcome(self, rows: int) -> Stack:
         start = _("Then {key} starts the fight.").format(key=self._keys("next"))
         offers = self._offered(("add", "improvise", "new_sheet", "import", "bring"))
         lines = [(), line((_("Nobody is here yet."), STRONG)), (), *offers, (), line(start)]
         layout = self.layout
-        return Pane("order", lines, layout.cells, rows, "box" if layout.wide else "none")
+        order = Pane("order", lines, layout.cells, rows, "box" if layout.wide else "none")
+        return Across([order, self._magic(rows)]) if layout.shape is Shape.COLUMNS else order
 
     def _header(self, cells: int) -> Pane:
         desk, state, layout = self.desk, self.desk.state, self.layout
@@ -122,10 +124,10 @@ class Board(KeyedScreen):
             right = joined((panels.clock_line(state, sun=False), saved))
         return Pane("header", [spread(left, right, cells - 2)], cells, 1)
 
-    def _order(self, selected: Combatant) -> Pane:
-        order = self.layout.order(selected.id, self._scrolls["order"])
+    def _order(self, selected: Combatant, rows: int) -> Pane:
+        order = self.layout.order(selected.id, self._scrolls["order"], rows)
         order.title = line((_("Order"), STRONG))
-        if order.overflow:
+        if order.overflow and not self.covered:
             more = line((_("↑↓ {count} more").format(count=order.overflow), STRONG))
             order.head = [spread(order.head[0], more, self.layout.inner)]
         return order
@@ -133,7 +135,11 @@ class Board(KeyedScreen):
     def _title(self, title: str, cut: int, action: str) -> Line:
         """With the key that shows the rest, if the pane is too short."""
         more = ngettext("{count} more line:", "{count} more lines:", cut).format(count=cut)
-        rest = line((f" · {more} ", QUIET), (self._keys(action), KEY)) if cut > 0 else ()
+        rest = (
+            line((f" · {more} ", QUIET), (self._keys(action), KEY))
+            if cut > 0 and not self.covered
+            else ()
+        )
         return line((title, STRONG), rest)
 
     def _magic(self, rows: int) -> Pane:
@@ -145,16 +151,19 @@ class Board(KeyedScreen):
         pane.title = self._title(_("Magic"), pane.overflow, "overview")
         return pane
 
-    def _recent(self, room: int) -> tuple[list[Line], list[Line]]:
+    def _earlier(self, log: Sequence[Raw]) -> list[Line]:
+        """Kept from turn to turn. Its oldest lines do not count, as they leave one by one."""
         layout = self.layout
-        if room not in self._results:
-            self._results[room] = panels.recent(self.desk.history, layout.inner, room)
-        return self._results[room]
+        key = log[-panels.STEPS_READ // 2 :], layout.sides, layout.inner, language()
+        if self._faded[0] != key:
+            self._faded = key, panels.faded(*key[:3])
+        return self._faded[1]
 
     def _log(self, rows: int) -> Pane:
         layout, scroll = self.layout, self._scrolls["log"]
         room = max(0, rows - (2 if layout.wide else 1))
-        earlier, last = self._recent(room)
+        before, last = panels.last_result(self.desk.history, layout.inner, room)
+        earlier = self._earlier(before)
         lines = earlier + last
         scroll.follow(range(len(earlier), len(lines)), room, last)
         if not lines:
@@ -189,8 +198,9 @@ class Board(KeyedScreen):
 
     def _fight(self, selected: Combatant) -> Stack:
         layout = self.layout
-        heights = layout.heights(len(self._recent(0)[1]))
-        order, log = self._order(selected), self._log(heights["log"])
+        _before, result = panels.last_result(self.desk.history, layout.inner, 0)
+        heights = layout.heights(len(result), self.covered)
+        order, log = self._order(selected, heights["order"]), self._log(heights["log"])
         magic = self._magic(heights["magic"])
         if layout.shape is Shape.STACKED:
             return Down([order, self._glance(selected, heights["selected"]), magic, log])
@@ -203,7 +213,7 @@ class Board(KeyedScreen):
         self._size = cells, rows
         desk, selected = self.desk, self.desk.selected
         # Typing in a form changes none of this.
-        key = self.layout, selected and selected.id, desk.unsaved, language()
+        key = self.layout, selected and selected.id, desk.unsaved, self.covered, language()
         if self._kept is None or self._kept[0] != key:
             body = self._fight(selected) if selected else self._welcome(rows - 1)
             self._kept = key, Down([self._header(cells), body])

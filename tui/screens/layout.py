@@ -69,8 +69,26 @@ class Layout:
         draw = panels.magic_column if self.wide else panels.magic_lines
         return draw(self.encounter, inner_cells(self.magic_cells, self.border))
 
-    def heights(self, result: int) -> dict[str, int]:
-        """The rows of the other panes, when the last result takes `result` lines."""
+    def heights(self, result: int, covered: int = 0) -> dict[str, int]:
+        """Each pane's rows, when the last result takes `result` lines.
+
+        With a form over the last `covered` rows, the panes above it end short of it, and so
+        scroll to what matters. One that would show little but its title gives way.
+        """
+        heights = {"order": self.order_rows, **self._under_the_roster(result)}
+        levels = {
+            Shape.STACKED: [["order"], ["selected"], ["magic"], ["log"]],
+            Shape.BANDED: [["order"], ["turn", "selected", "magic"], ["log"]],
+            Shape.COLUMNS: [["order"], ["log"]],
+        }
+        left = self.room - covered
+        for level in levels[self.shape] if covered else ():
+            rows = min(heights[level[0]], left) if left >= (4 if self.wide else 2) else 0
+            heights |= dict.fromkeys(level, rows)
+            left -= rows
+        return heights
+
+    def _under_the_roster(self, result: int) -> dict[str, int]:
         spare = self.room - self.order_rows
         if self.shape is Shape.COLUMNS:
             magic = min(len(self.magic) + 2, self.room // 3)
@@ -91,13 +109,14 @@ class Layout:
     def index(self, id: str | None) -> int | None:
         return next((i for i, row in enumerate(self.rows) if any(c.id == id for c in row)), None)
 
-    def order(self, selected: str, scroll: Scroll) -> Pane:
+    def order(self, selected: str, scroll: Scroll, rows: int) -> Pane:
         """The roster. However far it scrolls, the current and next turns stay in view."""
         at, pinned = self.index(selected) or 0, set()
-        if self.encounter.round and self.roster_rows > 4:
+        room = self.roster_rows - (self.order_rows - rows)
+        if self.encounter.round and room > 4:
             turns = self.encounter.turn, self.next.id if self.next else None
             pinned = {index for index in map(self.index, turns) if index is not None}
-        scroll.follow(range(at - len(pinned), at + len(pinned) + 1), self.roster_rows)
+        scroll.follow(range(at - len(pinned), at + len(pinned) + 1), room)
 
         def draw(index: int) -> Line:
             key = index, selected if index == at else None
@@ -109,7 +128,7 @@ class Layout:
             "order",
             LazyLines(len(self.rows), draw),
             self.cells,
-            self.order_rows,
+            rows,
             "box" if self.wide else "none",
             head=[self.roster.heading()],
             pinned=pinned,
@@ -117,9 +136,11 @@ class Layout:
         )
 
     def in_view(self, selected: str) -> list[int]:
-        return self.order(selected, Scroll()).in_view()
+        return self.order(selected, Scroll(), self.order_rows).in_view()
 
     def card(self, c: Combatant, cells: int, rows: int) -> list[Line]:
         if (c.id, rows) not in self._cards:
-            self._cards[c.id, rows] = card(self.encounter, c, inner_cells(cells, "box"), rows - 2)
+            self._cards[c.id, rows] = card(
+                self.encounter, c, inner_cells(cells, "box"), max(0, rows - 2)
+            )
         return self._cards[c.id, rows]

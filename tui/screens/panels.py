@@ -1,5 +1,9 @@
 """The panels around the roster: the header, the magic in play, and the last lines of the log."""
 
+from collections.abc import Sequence
+
+from msgspec import Raw
+
 from core.encounter import DAY, Combatant, Encounter
 from saves.history import History, read_entry
 from tui.i18n import _
@@ -11,6 +15,7 @@ from tui.words.terms import fitted_name, moment, name, term, time_of_day
 
 READY_DIE, USED_DIE = "♦", "·"
 MOST_PIPS = 8
+STEPS_READ = 600
 LOG_LINES_KEPT = 60  # for the wheel; the log's own screen has them all
 
 
@@ -110,24 +115,32 @@ def magic_column(encounter: Encounter, cells: int, *, brief: bool = True) -> lis
     return lines
 
 
-def recent(history: History, cells: int, rows: int) -> tuple[list[Line], list[Line]]:
-    """The earlier results, faded, and the last one. The roster already tells whose turn it is."""
-    sides, most = sides_of(history.state.combatants.values()), max(rows, LOG_LINES_KEPT)
-    earlier: list[Line] = []
-    last: list[Line] = []
-    for raw in history.log[: -most * 10 - 1 : -1]:
-        told = logged_lines(bytes(raw), sides, cells, 0 if last else rows, turns=False)
-        if last:
-            earlier[:0] = [styled(row, QUIET) for row in told]
-        elif told:
-            rolls = roll_lines(read_entry(raw), cells)
-            last = told + rolls if 2 * (len(told) + len(rolls)) <= rows else told
-        if len(earlier) >= most:
+def last_result(history: History, cells: int, rows: int) -> tuple[Sequence[Raw], list[Line]]:
+    """The lines of the log before the last result, and that result.
+
+    A turn that only passes is none: the roster already tells whose turn it is.
+    """
+    sides, log = sides_of(history.state.combatants.values()), history.log[-STEPS_READ:]
+    for index in reversed(range(len(log))):
+        if told := logged_lines(bytes(log[index]), sides, cells, rows, turns=False):
+            rolls = roll_lines(read_entry(log[index]), cells) if 2 * len(told) < rows else []
+            return log[:index], told + rolls if 2 * len(told + rolls) <= rows else told
+    return (), []
+
+
+def faded(log: Sequence[Raw], sides: Sides, cells: int) -> list[Line]:
+    """The last results of a log, as what came before another."""
+    lines: list[Line] = []
+    for raw in reversed(log):
+        told = logged_lines(bytes(raw), sides, cells, 0, turns=False)
+        lines[:0] = [styled(row, QUIET) for row in told]
+        if len(lines) >= LOG_LINES_KEPT:
             break
-    return earlier, last
+    return lines
 
 
 def log_lines(history: History, cells: int, rows: int) -> list[Line]:
     """The last `rows` lines, or the first ones of a result that is longer."""
-    earlier, last = recent(history, cells, rows)
+    before, last = last_result(history, cells, rows)
+    earlier = faded(before, sides_of(history.state.combatants.values()), cells)
     return (earlier + last[:rows])[-rows:]

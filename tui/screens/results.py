@@ -17,7 +17,6 @@ from tui.words.terms import fitted_name, name, signed, word
 __all__ = ["entry_lines", "logged_lines", "outcome_lines", "roll_lines"]
 
 INDENT = 2
-LEAST_TAIL = 18  # with less room than this beside a monitor, what follows goes under it
 
 
 class _Table:
@@ -36,13 +35,13 @@ class _Table:
         gauge = self.gauges.get(change.who.id)
         return gauge_bar(gauge, change.monitor) if gauge and change.monitor else ()
 
-    def _follows(self, change: Change) -> Line:
+    def _follows(self, change: Change) -> list[Line]:
         follows = [line(span) for span in change.follows]
         gauge = self.gauges.get(change.who.id)
         if gauge and gauge.modifier and self.last.get(gauge.id) is change and not change.grave:
             wounds = f"{word('part', 'wounds')}\u00a0{signed(gauge.modifier)}"
             follows.insert(0, line((wounds, modifier_style(gauge.modifier))))
-        return joined(follows, ", ")
+        return [*(one + line(",") for one in follows[:-1]), *follows[-1:]]
 
     def rows(self, change: Change) -> tuple[list[Line], list[Line]]:
         """Its rows, and those of the arithmetic that found no room on them."""
@@ -55,8 +54,13 @@ class _Table:
         ]
         head = joined(columns) + line("  ")
         follows, under = self._follows(change), self.names + 2
-        beside = self.cells - width(head) >= min(LEAST_TAIL, width(follows))
-        rows = wrap(head + follows, self.cells, width(head) if beside else under)
+        # A line breaks between two of them, and they go under the name if one is too long.
+        room = self.cells - width(head)
+        if all(width(one) <= room for one in follows):
+            first, *rest = flow(follows, room, 1) or [()]
+            rows = [head + first, *(line(" " * width(head)) + row for row in rest)]
+        else:
+            rows = [head, *(line(" " * under) + r for r in flow(follows, self.cells - under, 1))]
         arithmetic = line((change.arithmetic, QUIET))
         whole = rows[-1] + line("   " if follows else "") + arithmetic
         if width(whole) <= self.cells:
@@ -98,6 +102,8 @@ def entry_lines(entry: Entry, sides: Sides, cells: int, room: int) -> list[Line]
     if not entry.events:
         return []
     result = result_of(entry.events)
+    if result.opening is None and len(result.outcomes) == 1:  # it needs no heading
+        return outcome_lines(result, entry.gauges, sides, cells, room)
     grave = result.opening and _is_grave(result.opening)
     head = wrap(line((result.headline(), DANGER if grave else STRONG)), cells, INDENT)
     rows = outcome_lines(result, entry.gauges, sides, max(1, cells - INDENT), room - len(head))

@@ -61,6 +61,15 @@ def group_label(row: Row, *, fallen: bool) -> str:
     return f"{_('Fallen') if fallen else row[0].sheet.name} ×{len(row)}"
 
 
+def _whole_tags(tags: list[Line], cells: int) -> Line:
+    """Those that fit, and a count of the others, which the selected row's card shows."""
+    for count in range(len(tags), 0, -1):
+        more = line((f" +{len(tags) - count}", QUIET)) if count < len(tags) else ()
+        if width(shown := joined(tags[:count], ", ") + more) <= cells:
+            return shown
+    return joined(tags, ", ")
+
+
 class Roster:
     """The rows of one encounter. A name gets at most `names` cells, and a row `cells`."""
 
@@ -181,11 +190,11 @@ class Roster:
             *((status.condition(held), CAUTION) for held in c.conditions),
             (f"{term(c.work.term)} {status.countdown(encounter, c.work)}" if c.work else "", MAGIC),
             *((f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)),
-            (_("acted") * bool(early), QUIET),
             (status.owed(c.spirit) if c.spirit else "", PLAIN),
             (_("sustains {count}").format(count=own) * bool(own), PLAIN),
             (_("astral") * c.astral, PLAIN),
             (_("first") * (c.first_round >= max(1, now)), GOOD),
+            (_("acted") * bool(early), QUIET),
             (c.note, QUIET),
         ]
         return [line(tag) for tag in tags if tag[0]]
@@ -221,9 +230,9 @@ class Roster:
         style = CURSOR if selected else TURN if c.id == self.encounter.turn else STRONG
         marked = c.hidden or c.conditions or c.work or auras(self.encounter, c.id)
         return line(
-            (f"{self._mark(c).strip()}{c.number or 1}", style),
-            (f":{c.physical}{PHYSICAL_BOX}" if c.physical else "", PHYSICAL),
-            (f":{c.stun}{STUN_BOX}" if c.stun else "", STUN),
+            (f"{self._mark(c).strip()}#{c.number or 1}", style),
+            (f" {c.physical}{PHYSICAL_BOX}" if c.physical else "", PHYSICAL),
+            (f" {c.stun}{STUN_BOX}" if c.stun else "", STUN),
             ("*" if marked else "", CAUTION),
         )
 
@@ -246,7 +255,9 @@ class Roster:
             head = self._head(row, group_label(row, fallen=self.is_fallen(row)), here)
             return head + self._chips(row, selected, cells - width(head))
         if c.id not in self._tails:
-            self._tails[c.id] = self.monitors(c) + joined(self.tags(c), ", ")
+            monitors = self.monitors(c)
+            room = cells - MARKS_CELLS - self.names - 1 - width(monitors)
+            self._tails[c.id] = monitors + _whole_tags(self.tags(c), room)
         return self._head(row, name(c), here) + self._tails[c.id]
 
     def lit(self, row: Row, selected: str | None, cells: int) -> Line:

@@ -6,7 +6,7 @@ from typing import get_args
 from core.dice import Roll
 from core.encounter import Combatant, Encounter
 from core.limits import Attribute
-from core.magic.auras import visual_signature
+from core.magic.auras import auras, visual_signature
 from core.magic.defense import defense_dice
 from core.magic.effects import describe
 from core.monitors import physical_max, stun_max
@@ -68,13 +68,14 @@ def _figure(label: str, value: object) -> Line:
 
 
 def pool_figures(encounter: Encounter, c: Combatant) -> list[Line]:
-    return [_figure(label, pool.size) for label, pool in pools(encounter, c).items()]
+    found = {} if c.dead else pools(encounter, c)
+    return [_figure(label, pool.size) for label, pool in found.items()]
 
 
 def pool_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
     """Each pool, with where it comes from."""
-    found = pools(encounter, c)
-    labels = max(map(len, found))
+    found = {} if c.dead else pools(encounter, c)
+    labels = max(map(len, found), default=0)
     lines = []
     for label, pool in found.items():
         roll = Roll("test", c.who, pool, pool.size, 0, "rolled" if pool.base else "helpless")
@@ -184,7 +185,9 @@ def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
     held = [line((term(weapon.term), QUIET), f" {status.weapon(c, weapon)}")] * bool(
         c.sheet.weapons
     )
-    extras = [line((status.condition(one), CAUTION)) for one in c.conditions] + [line(c.note)]
+    extras = [line((status.condition(one), CAUTION)) for one in c.conditions]
+    extras += [line((f"{term(a.spell.term)} {a.successes}", MAGIC)) for a in auras(encounter, c.id)]
+    extras.append(line(c.note))
     return flow(pool_figures(encounter, c) + resources(encounter, c) + held + extras, cells, 2)
 
 

@@ -7,11 +7,12 @@ from tui.screens.roster import Roster
 from tui.text import Line, joined, line
 
 CELLS = 100
+NO_LIMIT = 10_000
 
 
 def table(encounter: Encounter) -> list[Line]:
     roster = Roster(encounter, 2 * LONGEST_NAME)
-    rows = [roster.draw((c,), None, CELLS) for c in roster.cast]
+    rows = [roster.draw((c,), None, NO_LIMIT) for c in roster.cast]
     header = joined((line(encounter.name), panels.clock_line(encounter)))
     magic = [line(" ", row) for row in panels.magic_lines(encounter, CELLS)]
     return [header, roster.heading(), *rows, *magic]

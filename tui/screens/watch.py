@@ -82,7 +82,7 @@ class Watch(FramedConsole):
                 row += line(" ", roster.monitors(own), joined(roster.tags(own), ", "))
             else:
                 state = line((word("rough", rough), _ROUGH_STYLES[rough]))
-                row += fit(state, roster.physical + 1, right=True)
+                row += line(" ", state)
             if turn:
                 scroll.follow(range(len(lines), len(lines) + 2), rows - 1)
             lines.append(tinted(fit(row, inner), TURN_ROW) if turn else fit(row, inner))

@@ -93,15 +93,15 @@ def _drain_sum(facts: Mapping[str, Any]) -> str:
     return text.format(dv=boxes + spent, spent=spent)
 
 
-def _change(kind: str, facts: Mapping[str, Any]) -> Change | None:
+def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | None:
     match kind:
         case "struck":
             return _marked(facts, sentences.damage_sum(facts))
         case "marked":
             return _marked(facts)
         case "spilled":
-            boxes = _boxes(facts["boxes"], "physical")
-            return Change(facts["who"], boxes, PHYSICAL, "physical", _("stun spills over"))
+            boxes = _("so {boxes}").format(boxes=_boxes(facts["boxes"], "physical"))
+            return Change(facts["who"], boxes, PHYSICAL, "physical")
         case "drained":
             change = _marked(facts, _drain_sum(facts))
             change.boxes, change.drain = _("Drain {boxes}").format(boxes=change.boxes), True
@@ -121,6 +121,8 @@ def _change(kind: str, facts: Mapping[str, Any]) -> Change | None:
         case "under_threshold":
             short = _("{hits} against threshold {threshold}").format(**facts)
             return Change(facts["target"], _("untouched"), arithmetic=short)
+        case "spell_gone" if countered:
+            return Change(facts["target"], _("untouched"), arithmetic=_("the spell is countered"))
         case "spent_away":
             return Change(facts["target"], _("untouched"), arithmetic=_("too few hits are left"))
     return None
@@ -151,7 +153,7 @@ def _follows(kind: str, facts: Mapping[str, Any]) -> Span | None:
     return None
 
 
-def _outcomes(events: Iterable[Event]) -> list[Change | Event]:
+def _outcomes(events: Iterable[Event], *, countered: bool = False) -> list[Change | Event]:
     outcomes: list[Change | Event] = []
     latest: dict[str, Change] = {}
     for said in events:
@@ -160,7 +162,7 @@ def _outcomes(events: Iterable[Event]) -> list[Change | Event]:
             continue
         subject = said.facts.get("who") or said.facts.get("spirit")
         own_line = latest.get(subject.id) if isinstance(subject, Who) else None
-        change = _change(said.kind, said.facts)
+        change = _change(said.kind, said.facts, countered)
         if change and isinstance(change.who, Who):  # a barrier or an object is a term
             if said.kind == "spilled" and own_line:  # it stays under the stun that it came from
                 change.drain = own_line.drain
@@ -182,8 +184,10 @@ def result_of(events: Iterable[Event]) -> Result:
         opening, counters = counters[0], []
     if opening:
         rest.remove(opening)
-    asides = [said for said in rest if said.kind in _ASIDES]
-    outcomes = _outcomes(said for said in rest if said.kind not in _ASIDES)
+    # What a counterspell leaves of a spell being cast shows in its effect.
+    beside = {*_ASIDES, "spell_weakened"} if counters else _ASIDES
+    asides = [said for said in rest if said.kind in beside]
+    outcomes = _outcomes((s for s in rest if s.kind not in beside), countered=bool(counters))
     if opening is None:  # the first thing told heads the others
         if outcomes and isinstance(first := outcomes[0], Event):
             opening, outcomes = first, outcomes[1:]

@@ -134,7 +134,7 @@ def pool_sum(roll: Roll, *, short: bool = False) -> str:
     return parts if roll.source == "helpless" else f"{parts} = {roll.size}"
 
 
-def faces(roll: Roll) -> Line:
+def faces(roll: Roll, *, spaced: bool = False) -> Line:
     """The dice as they fell, or where else the hits came from."""
     if roll.source != "rolled":
         sources = {
@@ -146,7 +146,10 @@ def faces(roll: Roll) -> Line:
 
     def show(thrown: tuple[int, ...]) -> Line:
         ordered = sorted(thrown, reverse=True)
-        good, bad = ("".join(str(f) for f in ordered if (f >= 5) == hit) for hit in (True, False))
+        between = " " if spaced else ""
+        good, bad = (
+            between.join(str(f) for f in ordered if (f >= 5) == hit) for hit in (True, False)
+        )
         return joined((line((good, f"bold {GOOD}")), line((bad, QUIET))), " ")
 
     return joined((show(roll.faces), show(roll.extra)), " + ")

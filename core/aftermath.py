@@ -11,7 +11,7 @@ from core.limits import Count, Label, Name
 from core.links import relink, relink_casting
 from core.magic.casting import casting_id
 from core.magic.defense import refreshed
-from core.play import Command, Play, Refused, fresh_id, refuse
+from core.play import Command, Play, Refused, refuse
 from core.settle import leave
 from core.spirits.presence import series_of
 
@@ -106,7 +106,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
             self._admit(play, c, ids)
         for casting in source.sustained():
             if casting.caster in ids:
-                id = casting_id(play, None, casting.id)
+                id = casting_id(play, None, casting.id, f"casting:{casting.id}")
                 play.spells[id] = replace(relink_casting(casting, ids.get), id=id, attack_round=0)
 
     def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
@@ -119,7 +119,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
                 for casting in play.encounter.sustained():
                     if casting.caster == twin:
                         del play.spells[casting.id]
-            ids[c.id] = twin or fresh_id(None, c.id, taken)
+            ids[c.id] = play.new_id(f"brought:{c.id}", twin, c.id, () if twin else taken)
             taken.add(ids[c.id])
         return ids
 
@@ -131,9 +131,11 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         if c.work:
             goal = c.work.goal
             if isinstance(goal, Summoning):
-                goal = replace(goal, id=fresh_id(None, goal.id, {*taken_ids(here), *ids.values()}))
+                taken = {*taken_ids(here), *ids.values()}
+                goal = replace(goal, id=play.new_id(f"brought:{goal.id}", None, goal.id, taken))
             elif isinstance(goal, Rite):
-                ritual = replace(goal.casting, id=casting_id(play, None, goal.casting.id))
+                old = goal.casting.id
+                ritual = replace(goal.casting, id=casting_id(play, None, old, f"casting:{old}"))
                 goal = replace(goal, casting=ritual)
             c = replace(c, work=replace(c.work, goal=goal))
         if twin := play.combatants.get(id):  # they take over the twin's place in the round

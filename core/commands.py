@@ -16,6 +16,7 @@ from core import (
     works,
 )
 from core.encounter import Encounter, Lore
+from core.given import Again, Given
 from core.magic import casting, defense, design, dispelling, rituals, sustaining
 from core.play import Command, Outcome, Play, Refusal, Refused, Rolled, reason
 from core.settle import settle
@@ -40,16 +41,19 @@ AnyCommand = (
 
 
 def resolve(
-    encounter: Encounter, command: Command, library: Lore | None = None
+    encounter: Encounter, command: Command, library: Lore | None = None, again: Again | None = None
 ) -> Outcome | Refusal:
-    """Play one command. `library` supplies the GM's spells and traditions that are not here yet."""
+    """Play one command. `library` supplies the GM's spells and traditions that are not here yet.
+
+    `again` is for a step that is played in the past: see `core.replay`.
+    """
     try:
         # msgspec checks limits only on decoding, and commands built in Python must meet them too.
         command = convert(to_builtins(command), type(command))
     except ValidationError as error:
         return Refusal(reason("invalid", detail=str(error)))
     choices = command.rolls if isinstance(command, Rolled) else {}
-    play = Play(encounter, library or Lore(), choices)
+    play = Play(encounter, library or Lore(), choices, again)
     try:
         command.apply(play)
         settle(play)
@@ -63,4 +67,5 @@ def resolve(
     return Outcome(
         replace(play.encounter, step=encounter.step + 1), tuple(play.events), tuple(play.warnings),
         tuple(play.rolls), tuple(play.budgets), play.stakes,
+        Given(play.ids, play.numbers, play.borrowed),
     )  # fmt: skip

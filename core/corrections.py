@@ -42,7 +42,7 @@ def _fact(field: str, value: object) -> Fact:
     return Term("switch", "none")
 
 
-def _differences(before: Struct, after: Struct, *only: str) -> Iterator[tuple[Term, Fact, Fact]]:
+def differences(before: Struct, after: Struct, *only: str) -> Iterator[tuple[Term, Fact, Fact]]:
     """Each field that changed, with its old and new values."""
     for field in only or before.__struct_fields__:
         old, new = getattr(before, field), getattr(after, field)
@@ -52,7 +52,7 @@ def _differences(before: Struct, after: Struct, *only: str) -> Iterator[tuple[Te
             changed = sorted(id for id in old | new if old.get(id, 0) != new.get(id, 0))
             yield from ((Term("skill", id), old.get(id, 0), new.get(id, 0)) for id in changed)
         elif isinstance(old, Sheet | HouseRules):
-            yield from _differences(old, new)
+            yield from differences(old, new)
         else:
             yield Term("field", field), _fact(field, old), _fact(field, new)
 
@@ -102,7 +102,7 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         counts = "physical", "stun", "drain", "overflow"
         # Named as the more secret of before and after, so the players' log keeps quiet.
         who = before if before.who.hidden else c
-        _log_edits(play, who, _differences(before, c, *dict.fromkeys((*plain, *counts))))
+        _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
         if not play.events:
             refuse("nothing_changed")
 
@@ -160,7 +160,7 @@ class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
         if (spirit.bound, spirit.banished) != (before.bound, before.banished):
             spirit = with_expiry(play.encounter, replace(spirit, remote=False))
         _log_edits(
-            play, c, _differences(before, spirit, "services", "force", "bound", "summoner_magic")
+            play, c, differences(before, spirit, "services", "force", "bound", "summoner_magic")
         )
         if self.master and (self.master != before.master or before.master_left):
             play.log("new_master", spirit=c, who=play.get(self.master))
@@ -187,7 +187,7 @@ class Settings(Command, frozen=True, kw_only=True, tag="settings"):
         if times != (before.clock, before.sunrise, before.sunset):
             set_clock(play, clock)
             play.log("clock_set", clock=clock, sunrise=times[1], sunset=times[2])
-        for field, old, new in _differences(before, play.encounter, "name", "house"):
+        for field, old, new in differences(before, play.encounter, "name", "house"):
             play.log("setting", field=field, old=old, new=new)
         if not play.events:
             refuse("nothing_changed")

@@ -1,7 +1,8 @@
 """Entering the encounter: ids, joining order, and numbers that are never reused."""
 
-from typing import Any
+from typing import Unpack
 
+from core.changes import Standing
 from core.encounter import Combatant, Encounter, Summoning
 from core.integrity import check_room
 from core.play import Play
@@ -20,11 +21,23 @@ def next_number(play: Play, name: str) -> int:
     return number
 
 
+def member_number(play: Play, name: str, index: int, *, numbered: bool) -> int:
+    """The number of one of those added together: the one they had the first time, if any."""
+    role, last = f"{index}:{name}", play.encounter.numbers.get(name, 0)
+    number = play.again.given.numbers.get(role, 0)
+    if numbered and not number:
+        number = max(last, play.again.numbers.get(name, 0)) + 1
+    if number:
+        play.numbers[role] = number
+        play.set(numbers=play.encounter.numbers | {name: max(last, number)})
+    return number
+
+
 def next_joined(play: Play) -> int:
     check_room(len(play.combatants) + 1)
     play.set(joined=play.encounter.joined + 1)
     return play.encounter.joined
 
 
-def join(play: Play, id: str, side: str, sheet: Sheet, **state: Any) -> Combatant:
+def join(play: Play, id: str, side: str, sheet: Sheet, **state: Unpack[Standing]) -> Combatant:
     return play.put(Combatant(id, side, sheet, next_joined(play), **state))

@@ -1,10 +1,13 @@
 """A line of the log: all that one command brought about."""
 
-from msgspec import Struct
+from typing import Literal
+
+from msgspec import Raw, Struct
 
 from core.dice import Roll
 from core.encounter import Combatant
 from core.facts import Event
+from core.given import Given
 from core.kinds import EventKind
 from core.magic.auras import wound_modifier
 from core.monitors import physical_max, stun_max
@@ -25,14 +28,42 @@ class Gauge(Struct, frozen=True, array_like=True):
     modifier: int = 0
 
 
-class Entry(Struct, frozen=True):
-    """`gauges` are the monitors, after the step, of those whose boxes it changed."""
+class Played(Struct, frozen=True, omit_defaults=True):
+    """All that it takes to play a step again.
+
+    `serial` is the encounter's step count when it was made, and names it through any amendment.
+    Its dice come from `seed` and that count, or from `dice` if it was moved from where it was
+    rolled. `turn` is who the turn passed to, if it passed.
+    """
+
+    command: Raw
+    serial: int
+    seed: int | None = None
+    dice: int | None = None
+    given: Given = Given()
+    turn: str | None = None
+
+
+class Mark(Struct, frozen=True, array_like=True):
+    """What an amendment did at a line, and what was said before. A struck line leaves only this."""
+
+    kind: Literal["replaced", "replayed", "inserted", "struck_before", "struck_after"]
+    was: tuple[Event, ...] = ()
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """`gauges` are the monitors, after the step, of those whose boxes it changed.
+
+    A step saved in format 1 has no `played`.
+    """
 
     round: int
     clock: int
     events: tuple[Event, ...]
     rolls: tuple[Roll, ...] = ()
     gauges: tuple[Gauge, ...] = ()
+    played: Played | None = None
+    marks: tuple[Mark, ...] = ()
 
 
 def gauge(c: Combatant, modifier: int = 0) -> Gauge:
@@ -40,10 +71,10 @@ def gauge(c: Combatant, modifier: int = 0) -> Gauge:
     return Gauge(c.id, c.physical, c.drain, physical_max(c.sheet), c.stun, stun_size, modifier)
 
 
-def entry_of(outcome: Outcome) -> Entry:
+def entry_of(outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()) -> Entry:
     after = outcome.encounter
     changes = (said for said in outcome.events if said.kind in _CHANGE_BOXES)
     ids = dict.fromkeys(who.id for said in changes for who in said.people())
     still_here = (after.combatants[id] for id in ids if id in after.combatants)
     gauges = tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
-    return Entry(after.round, after.clock, outcome.events, outcome.rolls, gauges)
+    return Entry(after.round, after.clock, outcome.events, outcome.rolls, gauges, played, marks)

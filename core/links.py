@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from core.encounter import Binding, Casting, Combatant, Rite, Summoning, Work
+from core.encounter import Binding, Casting, Combatant, Encounter, Rite, Summoning, Work
 
 Relink = Callable[[str], str | None]  # an id's new value, or None to cut the link
 
@@ -48,3 +48,39 @@ def relink(c: Combatant, to: Relink) -> Combatant:
         last_attack=attack and replace(attack, targets=relink_ids(attack.targets, to)),
         last_cast=cast and replace(cast, targets=relink_ids(cast.targets, to)),
     )
+
+
+def renamed(encounter: Encounter, old: str, new: str) -> Encounter:
+    """With a combatant, or a spirit on its way, under another id."""
+
+    def to(id: str) -> str:
+        return new if id == old else id
+
+    def moved(c: Combatant) -> Combatant:
+        c = replace(relink(c, to), id=to(c.id))
+        if c.work and isinstance(goal := c.work.goal, Summoning):
+            return replace(c, work=replace(c.work, goal=replace(goal, id=to(goal.id))))
+        return c
+
+    return replace(
+        encounter,
+        combatants={to(id): moved(c) for id, c in encounter.combatants.items()},
+        spells={id: relink_casting(casting, to) for id, casting in encounter.spells.items()},
+        turn=encounter.turn and to(encounter.turn),
+        interrupted=relink_ids(encounter.interrupted, to),
+    )
+
+
+def casting_renamed(encounter: Encounter, old: str, new: str) -> Encounter:
+    """With a running spell, or a ritual in progress, under another id."""
+
+    def moved(casting: Casting) -> Casting:
+        return replace(casting, id=new) if casting.id == old else casting
+
+    combatants = dict(encounter.combatants)
+    for c in encounter.combatants.values():
+        if c.work and isinstance(goal := c.work.goal, Rite):
+            work = replace(c.work, goal=Rite(moved(goal.casting), goal.team))
+            combatants[c.id] = replace(c, work=work)
+    spells = {casting.id: casting for casting in map(moved, encounter.spells.values())}
+    return replace(encounter, combatants=combatants, spells=spells)

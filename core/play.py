@@ -1,14 +1,16 @@
 """One command being played: the encounter in the making, and all that is said about it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, Literal, NoReturn
+from typing import Literal, NoReturn, Unpack
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.changes import CombatantChanges, EncounterChanges
 from core.dice import Choice, Roll
 from core.encounter import Casting, Combatant, Encounter, Lore
 from core.facts import Event, Fact, Several, Term, Who
+from core.given import Again, Given
 from core.kinds import EventKind, RefusalKind, WarningKind
 from core.limits import Count, DamageKind, Hits, Signed, Value
 from core.magic.grimoire import GRIMOIRE
@@ -73,20 +75,25 @@ class Budget(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
+    """`step` is the number of its line in the log, from 1, once it has one."""
+
     encounter: Encounter
     events: tuple[Event, ...] = ()
     warnings: tuple[Event, ...] = ()
     rolls: tuple[Roll, ...] = ()
     budgets: tuple[Budget, ...] = ()
     stakes: Stakes | None = None
+    given: Given = Given()
+    step: int | None = None
 
 
 class Refusal(Struct, frozen=True):
-    """Why not, with the rolls so far and what may be spent."""
+    """Why not, with the rolls so far and what may be spent, or the `steps` that are in the way."""
 
     reason: Event
     rolls: tuple[Roll, ...] = ()
     budgets: tuple[Budget, ...] = ()
+    steps: tuple[int, ...] = ()
 
 
 class Refused(Exception):
@@ -107,6 +114,10 @@ def _event(kind: str, said: dict[str, Said]) -> Event:
 
 
 def event(kind: EventKind, /, **said: Said) -> Event:
+    return _event(kind, said)
+
+
+def warning(kind: WarningKind, /, **said: Said) -> Event:
     return _event(kind, said)
 
 
@@ -143,7 +154,17 @@ def fresh_id(wanted: str | None, stem: str, taken: Collection[str]) -> str:
 class Play:
     """Works on its own copies of the encounter's dicts, so the caller's value never changes."""
 
-    def __init__(self, before: Encounter, library: Lore, choices: dict[str, Choice]) -> None:
+    def __init__(
+        self,
+        before: Encounter,
+        library: Lore,
+        choices: dict[str, Choice],
+        again: Again | None = None,
+    ) -> None:
+        self.again = again or Again()
+        self.ids: dict[str, str] = {}
+        self.numbers: dict[str, int] = {}
+        self.borrowed: Lore | None = None
         self.combatants, self.spells = dict(before.combatants), dict(before.spells)
         self.encounter = replace(before, combatants=self.combatants, spells=self.spells)
         self.library, self.choices = library, choices
@@ -154,7 +175,7 @@ class Play:
         self.budgets: list[Budget] = []
         self.stakes: Stakes | None = None
 
-    def set(self, **changes: Any) -> None:
+    def set(self, **changes: Unpack[EncounterChanges]) -> None:
         self.encounter = replace(self.encounter, **changes)
 
     def get(self, id: str) -> Combatant:
@@ -170,8 +191,20 @@ class Play:
         self.combatants[c.id] = c
         return c
 
-    def change(self, id: str, /, **changes: Any) -> Combatant:
+    def change(self, id: str, /, **changes: Unpack[CombatantChanges]) -> Combatant:
         return self.put(replace(self.combatants[id], **changes))
+
+    def new_id(self, role: str, wanted: str | None, stem: str, taken: Collection[str]) -> str:
+        """The id asked for, or the one given in this `role` the first time, or a fresh one."""
+        kept = self.again.given.ids.get(role)
+        if wanted is None and kept and kept not in taken:
+            wanted = kept
+        self.ids[role] = fresh_id(wanted, stem, taken if wanted else {*taken, *self.again.reserved})
+        return self.ids[role]
+
+    def _borrow(self, lore: Lore) -> None:
+        self.borrowed = (self.borrowed or Lore()) | lore
+        self.set(lore=self.encounter.lore | lore)
 
     def casting(self, id: str) -> Casting:
         if id not in self.spells:
@@ -183,20 +216,20 @@ class Play:
         if id not in GRIMOIRE and id not in self.encounter.lore.spells:
             if id not in self.library.spells:
                 refuse("unknown_spell", id=id)
-            self.set(lore=self.encounter.lore | Lore(spells={id: self.library.spells[id]}))
+            self._borrow(Lore(spells={id: self.library.spells[id]}))
         return self.encounter.spell(id)
 
     def tradition(self, id: str) -> Tradition:
         if id not in TRADITIONS and id not in self.encounter.lore.traditions:
             if id not in self.library.traditions:
                 refuse("unknown_tradition", id=id)
-            self.set(lore=self.encounter.lore | Lore(traditions={id: self.library.traditions[id]}))
+            self._borrow(Lore(traditions={id: self.library.traditions[id]}))
         return self.encounter.tradition(id)
 
     def log(self, kind: EventKind, /, **said: Said) -> None:
         self.events.append(_event(kind, said))
 
     def warn(self, kind: WarningKind, /, **said: Said) -> None:
-        warning = _event(kind, said)
-        if warning not in self.warnings:
-            self.warnings.append(warning)
+        warned = _event(kind, said)
+        if warned not in self.warnings:
+            self.warnings.append(warned)

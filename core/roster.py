@@ -1,9 +1,9 @@
 """Adding, cloning and removing combatants."""
 
 from core.integrity import check_room, check_sheet
-from core.joining import join, next_number, taken_ids
+from core.joining import join, member_number, next_number, taken_ids
 from core.limits import Count, Label, Name, Note, Positive, Rating
-from core.play import Command, Play, fresh_id, refuse
+from core.play import Command, Play, refuse
 from core.settle import leave
 from core.sheet import Sheet, extra_sheet
 from core.spirits.presence import arrive
@@ -31,13 +31,15 @@ class Enlist(Command, frozen=True, kw_only=True):
         if numbered and namesake and not known:
             next_number(play, sheet.name)  # the first keeps their plain name, and counts as 1
         taken, added = taken_ids(play.encounter), []
-        for _ in range(self.count):
-            number = next_number(play, sheet.name) if numbered else 0
+        for index in range(self.count):
+            number = member_number(play, sheet.name, index, numbered=numbered)
             stem = f"{self.id or sheet.name} {number or ''}"
-            id = fresh_id(self.id if self.count == 1 else None, stem, taken)
+            id = play.new_id(
+                f"combatant:{index}", self.id if self.count == 1 else None, stem, taken
+            )
             taken.add(id)
-            flags = {"hidden": self.hidden, "reserve": self.reserve, "note": self.note}
-            added.append(join(play, id, self.side, sheet, number=number, **flags))
+            join(play, id, self.side, sheet, number=number, note=self.note)
+            added.append(play.change(id, hidden=self.hidden, reserve=self.reserve))
         play.log("joined", who=added, count=len(added))
 
 
@@ -72,9 +74,8 @@ class Clone(Command, frozen=True, kw_only=True, tag="clone"):
     def apply(self, play: Play) -> None:
         c = play.get(self.target)
         if c.spirit:
-            copy = arrive(
-                play, fresh_id(None, c.spirit.type, taken_ids(play.encounter)), c.spirit, c
-            )
+            id = play.new_id("spirit", None, c.spirit.type, taken_ids(play.encounter))
+            copy = arrive(play, id, c.spirit, c)
             play.change(copy.id, sheet=c.sheet, reserve=c.reserve)
         else:
             Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve).enlist(play, c.sheet)

@@ -59,6 +59,18 @@ def _new_round(play: Play) -> None:
     pass_time(play, play.encounter.house.round_seconds)
 
 
+def _follow_the_first_time(play: Play) -> None:
+    """In a replay, pass the turn as it was passed then, even over someone who is up after all."""
+    again = play.again
+    play.again = replace(again, round=0, turn=None)
+    if play.encounter.round < again.round:
+        for c in still_to_play(play.encounter):
+            play.warn("turn_missed", who=c, round=play.encounter.round)
+        _new_round(play)
+    if taker := next((c for c in able(play.encounter) if c.id == again.turn), None):
+        _give_turn(play, taker)
+
+
 def fill_turn(play: Play) -> None:
     """In a fight, somebody has the turn exactly when somebody can act."""
     while play.encounter.round:
@@ -69,7 +81,9 @@ def fill_turn(play: Play) -> None:
         if holder and not holder.reserve:
             return
         play.set(turn=None)
-        if coming := still_to_play(play.encounter):
+        if play.again.round:
+            _follow_the_first_time(play)
+        elif coming := still_to_play(play.encounter):
             _give_turn(play, coming[0])
         else:
             _new_round(play)

@@ -10,7 +10,7 @@ from core.play import Command, Outcome, Refusal
 from saves import disk
 from saves.disk import FileProblem
 from saves.history import History
-from saves.save_format import encode, parse
+from saves.save_format import FORMAT, encode, keep_old_format, parse
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
@@ -38,6 +38,7 @@ class EncounterFile:
         self._stamp = _stamp(path)
         self._data = disk.read(path)
         self._copied = self.readable = True
+        self._written_here = False
         self.history = parse(self._data, path)
 
     @classmethod
@@ -59,6 +60,7 @@ class EncounterFile:
         changed = data != self._data
         if changed:
             self.history, self._data = parse(data, self.path), data
+            self._written_here = False
         self.readable = True
         return changed
 
@@ -70,8 +72,11 @@ class EncounterFile:
         with disk.writing(self.path):
             if not self.path.stat().st_mode & 0o222:
                 raise FileProblem("read_only", self.path)
+        if not self._written_here:
+            keep_old_format(self._data, self.path, FORMAT)
         data = encode(history)
         disk.replace(self.path, data)
+        self._written_here = True
         self.history, self._data, self._stamp = history, data, _stamp(self.path)
         self._copied = False
 

@@ -82,8 +82,9 @@ def move(path: Path, folder: Path) -> Path:
     with disk.locked(path), disk.writing(path):
         folder.mkdir(parents=True, exist_ok=True)
         new = path.rename(_free_path(folder, path.stem))
-        with suppress(FileNotFoundError):
-            disk.beside(path, "good").rename(disk.beside(new, "good"))
+        for companion in ("good", "format-1"):
+            with suppress(FileNotFoundError):
+                disk.beside(path, companion).rename(disk.beside(new, companion))
     return new
 
 

@@ -1,6 +1,6 @@
 """An encounter with its log, and undo that restores instead of replaying."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -10,10 +10,14 @@ from core.commands import resolve
 from core.encounter import Encounter, Lore
 from core.facts import Event
 from core.integrity import flaw
-from core.journal import Entry, entry_of
+from core.journal import entry_of
 from core.play import Command, Outcome, Refusal, event, reason
 from saves import patches
+from saves.amending import Amend, Amendment, amend
+from saves.log_lines import encoded, played, undo_patch
+from saves.log_lines import read_entry as read_entry
 from saves.patches import Patch
+from saves.rewrites import Rewrite, is_rewrite, swapped, tail
 
 UNDO_STEPS = 500
 
@@ -28,28 +32,12 @@ class Redo(Command, frozen=True, kw_only=True, tag="redo"):
     """Bring back the last step undone."""
 
 
-class Undone(Struct, frozen=True):
+class Undone(Struct, frozen=True, omit_defaults=True):
+    """For an `amendment`, the entry is its `Rewrite`."""
+
     patch: Patch
     entry: Raw
-
-
-def _raw(value: object) -> Raw:
-    return Raw(msgspec.json.encode(value))
-
-
-def _changed_part(state: Encounter, other: Encounter) -> dict[str, Any]:
-    """As plain JSON, without the combatants that both share: most of a large fight."""
-    changed = {id: c for id, c in state.combatants.items() if other.combatants.get(id) is not c}
-    plain: dict[str, Any] = msgspec.to_builtins(replace(state, combatants=changed))
-    return plain
-
-
-def read_entry(line: Raw | bytes) -> Entry:
-    """A line damaged by hand must not keep the rest from being read."""
-    try:
-        return msgspec.json.decode(line, type=Entry)
-    except msgspec.DecodeError:
-        return Entry(0, 0, (event("unreadable_line"),))
+    amendment: bool = False
 
 
 class Step(NamedTuple):
@@ -60,7 +48,10 @@ class Step(NamedTuple):
 
 
 class History(Struct, frozen=True):
-    """Entries stay encoded until looked at. The last of `undo` takes back the last of `log`."""
+    """Entries stay encoded until looked at.
+
+    The last of `undo` takes back the last of `log`, or else an amendment, which has no line.
+    """
 
     state: Encounter
     log: tuple[Raw, ...] = ()
@@ -69,42 +60,102 @@ class History(Struct, frozen=True):
 
     @property
     def undoable(self) -> int:
-        return min(len(self.undo), len(self.log))
+        if len(self.undo) <= len(self.log):
+            return len(self.undo)
+        return min(len(self.undo), len(self.log) + sum(map(is_rewrite, self.undo)))
 
     def play(self, command: Command, library: Lore | None = None) -> Step | Refusal:
         if isinstance(command, Undo | Redo):
             return self._travel(command)
+        if isinstance(command, Amend):
+            return self._amend(command, library)
         outcome = resolve(self.state, command, library)
-        return outcome if isinstance(outcome, Refusal) else Step(self.after(outcome), outcome)
+        if isinstance(outcome, Refusal):
+            return outcome
+        return Step(self.after(outcome, command), replace(outcome, step=len(self.log) + 1))
 
-    def after(self, outcome: Outcome) -> "History":
-        new = outcome.encounter
-        back = patches.diff(_changed_part(new, self.state), _changed_part(self.state, new))
-        undo = (*self.undo, _raw(back))[-UNDO_STEPS:]
-        return History(new, (*self.log, _raw(entry_of(outcome))), undo)
+    def after(self, outcome: Outcome, command: Command | None = None) -> "History":
+        """Without its `command`, the step can be undone but not amended."""
+        entry = entry_of(outcome, played(command, self.state, outcome) if command else None)
+        undo = (*self.undo, encoded(undo_patch(self.state, outcome.encounter)))[-UNDO_STEPS:]
+        return History(outcome.encounter, (*self.log, encoded(entry)), undo)
+
+    def _amend(self, command: Amend, library: Lore | None) -> Step | Refusal:
+        made = amend(self, command, library)
+        if isinstance(made, Refusal):
+            return made
+        if steps := tuple(failure.step for failure in made.failures):
+            listed = ", ".join(map(str, steps))
+            return Refusal(reason("replay_fails", steps=listed, count=len(steps)), steps=steps)
+        return self.amended(made)
+
+    def amended(self, made: Amendment) -> Step:
+        """Take in an amendment as one step, leaving out the steps that it could not play."""
+        log, undo = self.log[: made.lines_kept], self.undo[: made.patches_kept]
+        rewrite = Rewrite(
+            made.step,
+            undo_patch(self.state, made.outcome.encounter),
+            tail(self.log[len(log) :], made.log),
+            tail(self.undo[len(undo) :], made.undo),
+        )
+        undo = (*undo, *made.undo, encoded(rewrite))[-UNDO_STEPS:]
+        return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
 
     def _travel(self, command: Undo | Redo) -> Step | Refusal:
-        if isinstance(command, Undo) and command.steps > self.undoable:
-            return Refusal(reason("nothing_to_undo"))
         if isinstance(command, Redo) and not self.redo:
             return Refusal(reason("nothing_to_redo"))
-        plain = msgspec.to_builtins(self.state)
-        log, undo, redo = list(self.log), list(self.undo), list(self.redo)
+        trip = _Trip(self)
         try:
-            if isinstance(command, Undo):
-                for _ in range(command.steps):
-                    entry = log.pop()
-                    forward = patches.apply(msgspec.json.decode(undo.pop(), type=Patch), plain)
-                    redo.append(_raw(Undone(forward, entry)))
-            else:
-                undone = msgspec.json.decode(redo.pop(), type=Undone)
-                entry = undone.entry
-                undo.append(_raw(patches.apply(undone.patch, plain)))
-                log.append(entry)
-            state = msgspec.convert(plain, Encounter)
+            if isinstance(command, Redo):
+                trip.redo_one()
+            for _ in range(command.steps if isinstance(command, Undo) else 0):
+                if not trip.undo_one():
+                    return Refusal(reason("nothing_to_undo"))
+            state = msgspec.convert(trip.plain, Encounter)
         except (msgspec.DecodeError, LookupError, TypeError, ValueError):
             return Refusal(reason("history_misfit"))
         if flaw(state):
             return Refusal(reason("history_misfit"))
-        events: tuple[Event, ...] = read_entry(entry).events
-        return Step(History(state, tuple(log), tuple(undo), tuple(redo)), Outcome(state, events))
+        history = History(state, tuple(trip.log), tuple(trip.undo), tuple(trip.redo))
+        return Step(history, Outcome(state, trip.events(), step=trip.step))
+
+
+class _Trip:
+    """A history being moved back or forth, with its state as plain JSON."""
+
+    def __init__(self, history: History) -> None:
+        self.plain = msgspec.to_builtins(history.state)
+        self.log, self.undo, self.redo = list(history.log), list(history.undo), list(history.redo)
+        self.step = 0
+        self._entry: Raw | None = None  # the line moved last, unless that was an amendment
+
+    def events(self) -> tuple[Event, ...]:
+        if self._entry is None:
+            return (event("amended", step=self.step),)
+        return read_entry(self._entry).events
+
+    def _swap(self, item: Raw) -> Raw:
+        inverse = swapped(item, self.plain, self.log, self.undo)
+        self.step, self._entry = inverse.step, None
+        return encoded(inverse)
+
+    def undo_one(self) -> bool:
+        if self.undo and is_rewrite(self.undo[-1]):
+            self.redo.append(encoded(Undone([], self._swap(self.undo.pop()), amendment=True)))
+        elif self.undo and self.log:
+            self.step, self._entry = len(self.log), self.log.pop()
+            forward = patches.apply(msgspec.json.decode(self.undo.pop(), type=Patch), self.plain)
+            self.redo.append(encoded(Undone(forward, self._entry)))
+        else:
+            return False
+        return True
+
+    def redo_one(self) -> None:
+        undone = msgspec.json.decode(self.redo.pop(), type=Undone)
+        if undone.amendment:
+            inverse = self._swap(undone.entry)
+            self.undo.append(inverse)
+        else:
+            self.undo.append(encoded(patches.apply(undone.patch, self.plain)))
+            self.log.append(undone.entry)
+            self.step, self._entry = len(self.log), undone.entry

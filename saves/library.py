@@ -9,9 +9,9 @@ from core.encounter import Encounter, Lore
 from core.limits import Name, Value
 from core.sheet import Sheet
 from saves import disk, folder
-from saves.save_format import check_format, indented
+from saves.save_format import check_format, indented, keep_old_format
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Library(Value, frozen=True):
@@ -38,7 +38,9 @@ def _update(change: Callable[[Library], Library]) -> Library:
         folder.home().mkdir(parents=True, exist_ok=True)
     with disk.locked(path()):
         old = load()
-        new = change(old)
+        new = replace(change(old), format=FORMAT)
+        if old.format < FORMAT:
+            keep_old_format(disk.read(path()), path(), FORMAT)
         disk.replace(path().with_suffix(".previous.json"), indented(old))
         disk.replace(path(), indented(new))
     return new

@@ -1,5 +1,6 @@
 """The save as bytes: state indented for people to read, then history, one entry a line."""
 
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -7,10 +8,11 @@ from msgspec import Raw, Struct
 
 from core.encounter import Combatant, Encounter
 from core.integrity import flaw
+from saves import disk
 from saves.disk import FileProblem, decode, text_of
 from saves.history import History
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Header(Struct):
@@ -46,6 +48,19 @@ def check_format(text: str, path: Path, newest: int) -> None:
         raise FileProblem("not_a_save", path, f"format {number}")
 
 
+def keep_old_format(data: bytes, path: Path, newest: int) -> None:
+    """Before a file is first written in the newest format, keep it as the older release left it.
+
+    The caller holds the lock.
+    """
+    number = decode(text_of(data, path), Header, path).format
+    if number < newest:
+        names = (f"format-{number}" + (f"-{n}" if n > 1 else "") for n in count(1))
+        copies = (disk.beside(path, name) for name in names)
+        copy = next(one for one in copies if not one.exists() or disk.read(one) == data)
+        disk.replace(copy, data, like=path)
+
+
 def indented(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=1)
 
@@ -67,6 +82,7 @@ def _blame_a_combatant(text: str, path: Path) -> None:
 
 
 def parse(data: bytes, path: Path) -> History:
+    """Format 2 only added to format 1, whose lines have no command: so one reading serves both."""
     text = text_of(data, path)
     check_format(text, path, FORMAT)
     try:

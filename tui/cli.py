@@ -188,6 +188,19 @@ def show(file: Path, as_json: bool) -> None:
         _say("\n".join(plain(row).rstrip() for row in table(state)))
 
 
+@sr54.command(help=N_("Print the log, a numbered line for each step."))
+@encounter_argument
+@click.option("--json", "as_json", is_flag=True, help=N_("As JSON."))
+@display_options
+def log(file: Path, as_json: bool) -> None:
+    for step in headless.steps(EncounterFile(file).history):
+        if as_json:
+            click.echo(json.dumps(step, ensure_ascii=_settings().ascii))
+        else:
+            marks = (f"[{mark}]" for mark in step.get("amended", ()))
+            _say(" ".join((f"{step['step']:>4} ", step["text"], *marks)))
+
+
 @sr54.command("import", help=N_("Import a character from the book's web sheet."))
 @click.argument("sheet", type=FILE)
 @click.option("--to", "file", type=FILE, help=N_("Into this encounter, instead of the library."))

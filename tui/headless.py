@@ -1,7 +1,8 @@
 """The encounter and the replies to commands, for scripts: as JSON, and as a Markdown recap."""
 
+import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from core.encounter import Combatant, Encounter
@@ -76,10 +77,20 @@ def reply(result: Outcome | Refusal) -> dict[str, Any]:
     ]
     if isinstance(result, Refusal):
         message = sentences.refusal(result.reason)
-        return {"ok": False, "refusal": result.reason.kind, "message": message, "rolls": rolls}
+        refused = {"ok": False, "refusal": result.reason.kind, "message": message, "rolls": rolls}
+        return refused | {"steps": list(result.steps)} if result.steps else refused
     warnings = [sentences.warning(said) for said in result.warnings]
     log = plain(sentences.story(result.events))
-    return {"ok": True, "rolls": rolls, "warnings": warnings, "log": log}
+    return {"ok": True, "rolls": rolls, "warnings": warnings, "log": log, "step": result.step}
+
+
+def steps(history: History) -> Iterator[dict[str, Any]]:
+    """What `sr54 log --json` prints, a line each."""
+    for number, entry in enumerate(map(read_entry, history.log), 1):
+        command = json.loads(bytes(entry.played.command)) if entry.played else None
+        step = {"step": number, "text": plain(sentences.story(entry.events)), "command": command}
+        marks = [sentences.amended(mark) for mark in entry.marks]
+        yield step | {"amended": marks} if marks else step
 
 
 def _markdown(text: str) -> str:
@@ -104,4 +115,5 @@ def recap(history: History, sides: Collection[str] | None) -> str:
             lines += ["", f"## {part} · {moment(entry.clock)}", ""]
         lines.append(f"- {_markdown(plain(sentences.story(events)))}")
         lines += [f"  - {_markdown(plain(sentences.roll_line(roll)))}" for roll in entry.rolls]
+        lines += [f"  - {_markdown(sentences.amended(mark))}" for mark in entry.marks]
     return "\n".join(lines)

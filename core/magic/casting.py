@@ -18,7 +18,7 @@ from core.magic.surplus import idle_hits
 from core.magic.targeting import Contest, Target, check_targets, resist
 from core.monitors import boxes_left, raw_wound_modifier
 from core.odds import Gain, Obstacle, Stakes
-from core.play import Budget, Play, Rolled, Spend, fresh_id, refuse, refuse_repeats
+from core.play import Budget, Play, Rolled, Spend, refuse, refuse_repeats
 from core.pools import Part, part, ratings
 from core.rolling import most_net, net_hits, roll, trained, use_action
 from core.sheet import HUMAN_SIGNATURE
@@ -37,8 +37,9 @@ def spell_dv(encounter: Encounter, spell: Spell, patient: Combatant | None, toxi
     return max(0, spell.dv + added)
 
 
-def casting_id(play: Play, wanted: str | None, stem: str) -> str:
-    return fresh_id(wanted, stem, {*play.spells, *(r.id for r in play.encounter.rituals())})
+def casting_id(play: Play, wanted: str | None, stem: str, role: str = "casting") -> str:
+    taken = {*play.spells, *(ritual.id for ritual in play.encounter.rituals())}
+    return play.new_id(role, wanted, stem, taken)
 
 
 class Sorcery(Rolled, frozen=True, kw_only=True):

@@ -13,7 +13,7 @@ from core.magic.casting import MENTOR_BONUS
 from core.magic.drain import spend_hits, take_drain
 from core.monitors import boxes_left
 from core.odds import Obstacle, Stakes
-from core.play import Budget, Play, Rolled, Spend, fresh_id, refuse
+from core.play import Budget, Play, Rolled, Spend, refuse
 from core.pools import Part, Purpose, part, ratings
 from core.rolling import most_net, net_hits, roll, trained, use_action
 from core.spirits.presence import present, serving, ties
@@ -95,7 +95,7 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
         if self.spirit or not (self.type and self.force):
             refuse("summon_unclear")
         check_room(len(play.combatants) + 1)
-        id = fresh_id(self.id, self.type, taken_ids(play.encounter))
+        id = play.new_id("spirit", self.id, self.type, taken_ids(play.encounter))
         coming = Who(id, "", 0, c.side, c.who.hidden, self.type, self.force)
         return coming, max(1, 12 - c.sheet.magic)
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.joining import taken_ids
 from core.limits import Name, Note, Positive
-from core.play import Command, Play, fresh_id, refuse
+from core.play import Command, Play, refuse
 from core.rolling import awake
 from core.settle import leave
 from core.spirits.presence import arrive, present, serving, ties
@@ -84,6 +84,6 @@ class DeclareSpirit(Command, frozen=True, kw_only=True, tag="declare_spirit"):
 
     def apply(self, play: Play) -> None:
         master = play.get(self.master)
-        id = fresh_id(self.id, self.type, taken_ids(play.encounter))
+        id = play.new_id("spirit", self.id, self.type, taken_ids(play.encounter))
         spirit = ties(play, master, self.type, self.force, self.services)
         arrive(play, id, replace(spirit, bound=self.bound), master)

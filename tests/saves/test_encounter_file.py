@@ -42,7 +42,7 @@ def combatant(id, /, **changes):
         (lambda data: b"[" * 100_000, "not a file saved by"),
         (lambda data: b'{"name": "package"}', "not a file saved by"),
         (lambda data: data.decode().encode("utf-16"), "UTF-8"),
-        (lambda data: b'{"format": 2, "shape": []}', "newer format 2"),
+        (lambda data: b'{"format": 99, "shape": []}', "newer format 99"),
         (combatant("ni", stun="3"), "ni: Expected `int`, got `str` - at `$.stun`"),
         (combatant("ni", stnu=3), "stnu"),
         (combatant("ni", stun=40), "Ni's monitors"),

@@ -16,6 +16,7 @@ from msgspec import inspect as types
 from core.commands import AnyCommand
 from core.encounter import Encounter
 from core.magic.grimoire import GRIMOIRE
+from saves.amending import Amend
 from saves.history import Redo, Undo
 from tests.tui.gm import GM, demo_file
 from tui.actions import ACTIONS
@@ -90,6 +91,8 @@ def shape(kind, nested):
     match kind:
         case types.StructType(cls=cls) if cls is Encounter:
             return "a save's `state`"
+        case types.UnionType(types=options) if len(options) > len(get_args(AnyCommand)):
+            return "any command above but `undo` and `redo`"
         case types.StructType():
             nested.setdefault(kind.cls.__name__, kind)
             return (kind.tag and f"`{kind.tag}`") or kind.cls.__name__
@@ -118,7 +121,7 @@ def struct_row(title, kind, nested):
 
 def commands_page():
     nested = {}
-    commands = types.multi_type_info([*get_args(AnyCommand), Undo, Redo])
+    commands = types.multi_type_info([*get_args(AnyCommand), Undo, Redo, Amend])
     rows = [struct_row(f"`{kind.tag}`", kind, nested) for kind in commands]
     parts = {}
     while waiting := [name for name in nested if name not in parts]:

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
 
 from saves import library
+from tests.saves.test_formats import FORMATS
 from tests.saves.web_sheets import TROLL, WITCH
 from tests.terminal.terminal import SR54
 from tests.tui.gm import demo_file
@@ -154,4 +156,35 @@ def test_export_for_the_gm_and_for_the_players():
     assert sr54("export", path, "--players").splitlines()[4:] == [
         "- Ni takes 4 physical.",
         "- Ni attacks Brick (Heavy pistol). Brick is hit.",
+    ]
+
+
+def test_amend_and_log(file):
+    note = '{"do": "note", "text": "hi"}'
+    replies = sr54("apply", file, text="\n".join((ADD, HIT, note))).splitlines()
+    assert [json.loads(reply)["step"] for reply in replies] == [1, 2, 3]
+    refused = json.loads(sr54("apply", file, text='{"do": "amend", "step": 1}', status=1))
+    assert (refused["refusal"], refused["steps"]) == ("replay_fails", [2])
+    harder = json.loads(HIT) | {"boxes": 5}
+    sr54("apply", file, text=json.dumps({"do": "amend", "step": 2, "command": harder}))
+    assert [json.loads(line) for line in sr54("log", file, "--json").splitlines()][1:] == [
+        {
+            "step": 2,
+            "text": "Joé takes 5 stun.",
+            "command": harder,
+            "amended": ["Amended. It said: Joé takes 2 stun."],
+        },
+        {"step": 3, "text": "Note: hi", "command": json.loads(note)},
+    ]
+    assert "   3  Note: hi\n" in sr54("log", file)
+    sr54("apply", file, text='{"do": "undo"}')
+    assert joe(file)["stun"] == 2
+
+
+def test_reading_a_save_of_format_1_writes_nothing(tmp_path):
+    path = shutil.copy(FORMATS / "encounter-1.json", tmp_path)
+    for command in ("show", "export", "log"):
+        assert "Paul Miller" in sr54(command, path)
+    assert [one.read_bytes() for one in tmp_path.iterdir()] == [
+        (FORMATS / "encounter-1.json").read_bytes()
     ]

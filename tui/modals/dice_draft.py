@@ -5,10 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.dice import Choice, Roll, roll_key
+from core.dice import Choice, Roll
 from core.magic.casting import Sorcery
 from core.magic.defense import defense_dice
 from core.play import Budget, Outcome, Refusal, Rolled, Spend
+from core.splits import shrunk_to_fit, with_spends
 from saves.history import History, Step
 from tui.desk import Desk
 from tui.i18n import _
@@ -35,31 +36,9 @@ class DiceDraft:
     def changed(self) -> None:
         self._resolved_on = None
 
-    def _filled(self, spends: dict[str, Spend]) -> Rolled:
-        command: Any = replace(self.command(), rolls=dict(self.choices))
-        for key, spend in spends.items():
-            if key.startswith("counter:"):
-                counters = (
-                    replace(c, spend=spend) if roll_key("counter", c.caster) == key else c
-                    for c in command.counters
-                )
-                command = replace(command, counters=tuple(counters))
-            elif key.partition(":")[2] == command.caster:
-                command = replace(command, spend=spend)
-        filled: Rolled = command
-        return filled
-
     def _resolved(self, spends: dict[str, Spend]) -> Step | Refusal:
-        """A split that the dice no longer pay for shrinks until they do."""
-        step = self.desk.preview(self._filled(spends))
-        while isinstance(step, Refusal):
-            fitting = spends | {
-                b.key: b.clamped(spends[b.key]) for b in step.budgets if b.key in spends
-            }
-            if fitting == spends:
-                break
-            spends, step = fitting, self.desk.preview(self._filled(fitting))
-        return step
+        command = with_spends(replace(self.command(), rolls=dict(self.choices)), spends)
+        return shrunk_to_fit(command, self.desk.preview)[1]
 
     def step(self) -> Step | Refusal:
         if self._step and self._resolved_on is self.desk.history:

@@ -28,6 +28,7 @@ EVENTS: dict[EventKind, Sentence] = {
     "armed": "{who} carries {weapon}: damage {damage}, armor piercing {piercing}.",
     "setting": "{field}: {old} → {new}.",
     "noted": "Note: {text}",
+    "amended": "Amendment of step {step}.",
     "unreadable_line": "(This line of the log cannot be read.)",
     # Wounds
     "marked": "{who} takes {boxes} {kind}.",

@@ -24,6 +24,12 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "not_dying": "{who} is not dying.",
     "replaces": "This replaces “{name}”.",
     "replaces_combatant": "This replaces the {who} who is already here.",
+    "split_shrunk": "A later split shrinks: {who} spends {new} where it was {old}.",
+    "turn_missed": "{who} could have played in round {round}, and was passed over.",
+    "turn_owed": "{who} is owed a turn in this round.",
+    "rolled_for_player": "At step {step}, {who} now has a roll to make: the tracker made it.",
+    "replay_differs": "Even unamended, these steps do not give today's state: a rule was "
+                      "corrected since, or the save was edited by hand. The replay's state counts.",
     "no_such_roll": "No roll has the key “{key}”.",
 }
 
@@ -33,6 +39,16 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "nothing_to_undo": "There is nothing more to undo.",
     "nothing_to_redo": "There is nothing to redo.",
     "history_misfit": "That step no longer fits the save, which was edited by hand.",
+    "replay_fails": ("count", "Step {steps} can no longer be played. List it in skip to drop it.",
+                     "Steps {steps} can no longer be played. List them in skip to drop them."),
+    "no_such_step": "There is no step {step}: the log ends at {last}.",
+    "step_too_old": "Step {step} is past the depth of undo, which starts at step {oldest}.",
+    "no_command_kept": "Step {step} was saved in format 1, which kept no commands: it can be "
+                       "undone, but not amended.",
+    "step_unreadable": "Step {step} cannot be read, so it cannot be played again.",
+    "nothing_to_insert": "There is no command to insert.",
+    "skip_not_later": "Step {step} cannot be skipped: it is not among those played again.",
+    "not_their_turn": "{who} no longer has the turn then.",
     "nothing_changed": "Nothing is changed.",
     "unknown_combatant": "Nobody here has the id “{id}”.",
     "unknown_casting": "No running spell has the id “{id}”.",

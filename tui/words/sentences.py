@@ -7,10 +7,11 @@ from typing import Any
 from core.dice import Roll
 from core.encounter import MINUTE
 from core.facts import Event, Fact, Several, Term, Who
+from core.journal import Mark
 from core.pools import Part, part
 from saves.disk import MOST_MEGABYTES, FileProblem
 from tui.i18n import _, ngettext, pgettext
-from tui.text import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line
+from tui.text import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line, plain
 from tui.words.events import EVENTS, GRAVE, UNSAID, Sentence
 from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
 from tui.words.terms import duration, moment, name, number, signed, term, time_of_day, word
@@ -100,6 +101,17 @@ def problem(fault: FileProblem) -> str:
 def story(events: Iterable[Event]) -> Line:
     """Events in a row, the grave ones standing out."""
     return joined((line((happened(e), DANGER if e.kind in GRAVE else PLAIN)) for e in events), " ")
+
+
+def amended(mark: Mark) -> str:
+    texts = {
+        "replaced": _("Amended. It said: {was}"),
+        "replayed": _("Changed by an amendment. It said: {was}"),
+        "inserted": _("Put in by an amendment."),
+        "struck_before": _("Struck before it: {was}"),
+        "struck_after": _("Struck after it: {was}"),
+    }
+    return texts[mark.kind].format(was=plain(story(mark.was)))
 
 
 def hits(count: int) -> str:

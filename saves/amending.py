@@ -1,0 +1,232 @@
+"""Amending the past: one step is replaced, struck or put in, and the later ones played again."""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Raw
+from msgspec.structs import replace
+
+from core.commands import AnyCommand
+from core.encounter import Encounter, Lore
+from core.facts import Event
+from core.initiative import still_to_play
+from core.journal import Entry, Mark, entry_of
+from core.play import Command, Outcome, Refusal, event, reason, warning
+from core.replay import Replay, Replayed, Take
+from saves.log_lines import encoded, played, read_entry, undo_patch
+from saves.rewinding import Logged, Past, Record, rewind
+
+__all__ = ["Amend", "Amendment", "Failure", "amend", "take_for"]
+
+StepNumber = Annotated[int, Meta(ge=1)]
+
+
+class Amend(Command, frozen=True, kw_only=True, tag="amend"):
+    """Put `command` in the place of a step, or before it with `insert`; with none, strike the step.
+
+    The later steps are played again, except those in `skip`.
+    """
+
+    step: StepNumber
+    command: AnyCommand | None = None
+    insert: bool = False
+    skip: tuple[StepNumber, ...] = ()
+
+
+class Failure(NamedTuple):
+    """A step that can no longer be played, with what it said and why not."""
+
+    step: int
+    said: tuple[Event, ...]
+    reason: Event
+
+
+class Amendment(NamedTuple):
+    """`log` and `undo` take the place of all but the first lines and patches, which are kept.
+
+    `unamended` is what the steps give as they stand, if that is not today's state.
+    """
+
+    step: int
+    outcome: Outcome
+    failures: list[Failure]
+    unamended: Encounter | None
+    lines_kept: int
+    log: list[Raw]
+    patches_kept: int
+    undo: list[Raw]
+
+
+def take_for(past: Past, today: Encounter, command: Command, *, insert: bool) -> Take:
+    """A replacement has the dice and ids of the step that it replaces. An insert has new ones."""
+    if insert:
+        return Take(command, today.seed, today.step)
+    return past.steps[0].take._replace(command=command, turn=None)
+
+
+def _marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Mark, ...]:
+    """However often a line changes, its mark keeps what it said first."""
+    own = next((mark for mark in old.marks if not mark.kind.startswith("struck")), None)
+    others = tuple(mark for mark in old.marks if mark is not own)
+    if own and own.kind == "inserted":
+        return old.marks
+    was = own.was if own else old.events
+    if was == events:
+        return others
+    by_hand = replaced or (own and own.kind == "replaced")
+    return (Mark("replaced" if by_hand else "replayed", was), *others)
+
+
+class _Timeline:
+    """The lines and patches of the fight as it is played again."""
+
+    def __init__(self, past: Past, today: Encounter, library: Lore) -> None:
+        self.replay = Replay(past.state, library, past.later)
+        self.today, self.serial = today, today.step
+        self.entries: list[Entry] = []
+        self.undo: list[Raw] = []
+        self.reports: list[Event] = []
+        self.struck: list[Mark] = []  # those with no line before them in this timeline
+
+    def add(self, done: Replayed, take: Take, old: Logged | None = None) -> None:
+        """A step with no `old` line is new, and gets a serial of its own."""
+        command: Command | Raw = done.command
+        if old and done.command is old.take.command:
+            command = old.played.command
+        record = played(command, done.before, done.outcome)
+        serial = old.played.serial if old else self.serial
+        self.serial += old is None
+        rolled = bool(done.outcome.rolls)
+        record = replace(
+            record,
+            serial=serial,
+            seed=take.seed if rolled else None,
+            dice=None if take.dice == serial else take.dice,
+        )
+        marks: tuple[Mark, ...] = (Mark("inserted"),)
+        if old:
+            marks = _marks(old.entry, done.outcome.events, replaced=take is not old.take)
+        self.entries.append(entry_of(done.outcome, record, marks))
+        self.undo.append(encoded(undo_patch(done.before, done.outcome.encounter)))
+        self.reports += done.reports
+
+    def strike(self, old: Entry) -> None:
+        earlier = [mark.was for mark in old.marks if mark.kind == "struck_before"]
+        later = [mark.was for mark in old.marks if mark.kind == "struck_after"]
+        marks = [Mark("struck_after", was) for was in (*earlier, old.events, *later)]
+        if self.entries:
+            self.entries[-1] = replace(self.entries[-1], marks=(*self.entries[-1].marks, *marks))
+        else:
+            self.struck += marks
+
+    def keep_the_turn_passing(self, old: Logged) -> None:
+        if done := self.replay.pass_left_by(old.take):
+            self.add(done, Take(done.command, self.today.seed, self.serial))
+
+    def check_dice(self, done: Replayed, old: Logged) -> None:
+        """A player may now have a roll to make that they did not have then."""
+        known = {roll.key for roll in old.entry.rolls if roll.size or roll.source == "typed"}
+        for roll in done.outcome.rolls:
+            c = done.before.combatants.get(roll.who.id)
+            if c and c.sheet.player and roll.faces and roll.key not in known:
+                self.reports.append(warning("rolled_for_player", who=c, step=old.step))
+
+
+def _as_they_stand(past: Past, library: Lore) -> list[Encounter]:
+    """The state before each step and after the last, with nothing amended."""
+    replay = Replay(past.state, library, past.later)
+    states = [replay.state]
+    for old in past.steps:
+        replay.again(old.take)
+        states.append(replay.state)
+    return states
+
+
+def _owed_turns(today: Encounter, amended: Encounter) -> Iterator[Event]:
+    if amended.round and (today.round, today.turn) == (amended.round, amended.turn):
+        due = {c.id for c in still_to_play(today)}
+        owed = (c for c in still_to_play(amended) if c.id in today.combatants and c.id not in due)
+        yield from (warning("turn_owed", who=c) for c in owed)
+
+
+def _check(command: Amend, last: int) -> Refusal | None:
+    if command.insert and command.command is None:
+        return Refusal(reason("nothing_to_insert"))
+    first = command.step if command.insert else command.step + 1
+    stray = next((step for step in command.skip if not first <= step <= last), None)
+    return None if stray is None else Refusal(reason("skip_not_later", step=stray))
+
+
+def _lines(record: Record, step: int, timeline: _Timeline) -> tuple[int, list[Raw]]:
+    """How many lines are kept, and the rest. A struck line leaves its mark on a neighbor."""
+    kept, entries = step - 1, timeline.entries
+    before = read_entry(record.log[kept - 1]) if kept else None
+    if timeline.struck and before and before.played:  # any other line is left byte for byte
+        kept -= 1
+        entries = [replace(before, marks=(*before.marks, *timeline.struck)), *entries]
+    elif timeline.struck and entries:
+        marks = (Mark("struck_before", mark.was) for mark in timeline.struck)
+        entries = [replace(entries[0], marks=(*marks, *entries[0].marks)), *entries[1:]]
+    return kept, list(map(encoded, entries))
+
+
+def amend(
+    record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
+) -> Amendment | Refusal:
+    """The fight as amended, without the steps that can no longer be played.
+
+    `dice` is the count at which an inserted step was rolled, if the GM has already seen its dice.
+    """
+    today, past = record.state, rewind(record, command.step)
+    if isinstance(past, Refusal):
+        return past
+    if refusal := _check(command, len(record.log)):
+        return refusal
+    lore = (library or Lore()) | today.lore
+    timeline, first = _Timeline(past, today, lore), past.steps[0]
+    outcome = Outcome(today)
+    if command.command:
+        take = take_for(past, today, command.command, insert=command.insert)
+        take = take if dice is None else take._replace(dice=dice)
+        made = timeline.replay.anew(take)
+        if isinstance(made, Refusal):
+            return made
+        timeline.add(made, take, None if command.insert else first)
+        outcome = made.outcome
+    else:
+        timeline.strike(first.entry)
+    if not command.insert:
+        timeline.keep_the_turn_passing(first)
+
+    *thens, unamended = _as_they_stand(past, lore)
+    failures = []
+    for old, then in list(zip(past.steps, thens, strict=True))[0 if command.insert else 1 :]:
+        done = None if old.step in command.skip else timeline.replay.again(old.take, then)
+        if isinstance(done, Replayed):
+            timeline.add(done, old.take, old)
+            timeline.check_dice(done, old)
+        else:
+            timeline.strike(old.entry)
+        if isinstance(done, Refusal):
+            failures.append(Failure(old.step, old.entry.events, done.reason))
+        timeline.keep_the_turn_passing(old)
+
+    # A copy is named outside the log, so its name stands unless the amendment is about it.
+    state = timeline.replay.state
+    name = today.name if state.name == unamended.name else state.name
+    state = replace(state, step=timeline.serial, name=name)
+    unamended = replace(unamended, step=today.step, name=today.name)
+    drifted = unamended != today
+    warnings = [*outcome.warnings, *timeline.reports, *_owed_turns(today, state)]
+    if drifted:
+        warnings.insert(0, warning("replay_differs"))
+    events = event("amended", step=command.step), *outcome.events
+    return Amendment(
+        command.step,
+        Outcome(state, events, tuple(warnings), outcome.rolls, step=command.step),
+        failures,
+        unamended if drifted else None,
+        *_lines(record, command.step, timeline),
+        past.patches_kept,
+        timeline.undo,
+    )

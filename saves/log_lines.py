@@ -1,0 +1,92 @@
+"""A step as it is saved: its line of the log, with its command, and the patch that undoes it."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from core.commands import AnyCommand
+from core.encounter import Encounter
+from core.given import Given
+from core.journal import Entry, Played
+from core.play import Command, Outcome, event
+from core.replay import passed_to
+from saves import patches
+
+__all__ = ["command_of", "encoded", "played", "read_entry", "undo_patch"]
+
+_ENTRIES = msgspec.json.Decoder(Entry)
+_NOTHING_GIVEN = Played(Raw(), 0).given  # the default itself, which is left out of the line
+
+
+def encoded(value: object) -> Raw:
+    return Raw(msgspec.json.encode(value))
+
+
+def read_entry(line: Raw | bytes) -> Entry:
+    """A line damaged by hand must not keep the rest from being read."""
+    try:
+        return _ENTRIES.decode(line)
+    except msgspec.DecodeError:
+        return Entry(0, 0, (event("unreadable_line"),))
+
+
+@cache
+def _defaults(kind: type[Struct]) -> tuple[tuple[str, object], ...]:
+    return tuple(
+        (field.name, field.default if field.default_factory is msgspec.NODEFAULT else {})
+        for field in msgspec.structs.fields(kind)
+    )
+
+
+def _sparse(value: object) -> object:
+    """As a script would write it: without the fields that are at their default."""
+    if isinstance(value, tuple):
+        return [_sparse(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _sparse(item) for key, item in value.items()}
+    if not isinstance(value, Struct):
+        return value
+    config = value.__struct_config__
+    fields: dict[Any, object] = {config.tag_field: config.tag} if config.tag else {}
+    for name, default in _defaults(type(value)):
+        if (item := getattr(value, name)) != default:
+            fields[name] = _sparse(item)
+    return fields
+
+
+def played(command: Command | Raw, before: Encounter, outcome: Outcome) -> Played:
+    """The record of a step that was rolled with the seed and count of `before`."""
+    return Played(
+        command if isinstance(command, Raw) else encoded(_sparse(command)),
+        before.step,
+        before.seed if outcome.rolls else None,
+        given=_NOTHING_GIVEN if outcome.given == Given() else outcome.given,
+        turn=passed_to(before, outcome.encounter),
+    )
+
+
+@cache
+def _commands() -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(AnyCommand)
+
+
+def command_of(entry: Entry) -> Command | None:
+    """None for a step saved in format 1, or damaged by hand."""
+    try:
+        return _commands().decode(entry.played.command) if entry.played else None
+    except msgspec.DecodeError:
+        return None
+
+
+def _changed_part(state: Encounter, other: Encounter) -> dict[str, Any]:
+    """As plain JSON, without the combatants that both share: most of a large fight."""
+    changed = {id: c for id, c in state.combatants.items() if other.combatants.get(id) is not c}
+    plain: dict[str, Any] = msgspec.to_builtins(replace(state, combatants=changed))
+    return plain
+
+
+def undo_patch(before: Encounter, after: Encounter) -> patches.Patch:
+    return patches.diff(_changed_part(after, before), _changed_part(before, after))

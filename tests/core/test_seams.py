@@ -1,0 +1,104 @@
+"""A slip where a rule meets the state, the words or the players fails here or in mypy."""
+
+import ast
+from pathlib import Path
+from string import Formatter
+from typing import get_args, get_type_hints
+
+import pytest
+from msgspec import Struct
+
+import core
+import saves
+from core import players
+from core.changes import CombatantChanges, EncounterChanges
+from core.encounter import Combatant, Encounter
+from core.kinds import EventKind
+from tui.words.events import EVENTS
+from tui.words.refusals import REFUSALS, WARNINGS
+
+SENTENCES = {
+    "log": EVENTS, "event": EVENTS, "warn": WARNINGS, "warning": WARNINGS, "refuse": REFUSALS,
+    "reason": REFUSALS,
+}  # fmt: skip
+# Facts that no sentence prints: the result's arithmetic, or who the players' filter must check
+UNSPOKEN = {
+    "struck": ("damage", "net", "body", "armor"),
+    "drained": ("dv",),
+    "no_drain": ("dv",),
+    "overcasts": ("who",),
+    "barrier_hit": ("caster",),
+    "service_in_progress": ("service",),
+}
+
+
+def calls(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Call):
+            yield getattr(node.func, "attr", None) or getattr(node.func, "id", None), node
+
+
+def spoken(sentence):
+    counted, *texts = (None, sentence) if isinstance(sentence, str) else sentence
+    names = {name for text in texts for _, name, _, _ in Formatter().parse(text)} | {counted}
+    return names - {None, "sum"}
+
+
+def wrong_facts(source):
+    for name, call in calls(source):
+        if name not in SENTENCES or not call.args:
+            continue
+        given = {keyword.arg for keyword in call.keywords}
+        for kind in (n.value for n in ast.walk(call.args[0]) if isinstance(n, ast.Constant)):
+            needed = spoken(SENTENCES[name][kind])
+            missing = set() if None in given else needed - given  # None stands for **facts
+            for fact in sorted(missing | (given - needed - {None, *UNSPOKEN.get(kind, ())})):
+                yield kind, fact
+
+
+SOURCES = [
+    path for package in (core, saves) for path in Path(package.__file__).parent.rglob("*.py")
+]
+
+
+def test_each_event_is_given_the_facts_of_its_sentence_and_no_others():
+    assert [slip for path in SOURCES for slip in wrong_facts(path.read_text("utf-8"))] == []
+
+
+def test_a_misspelt_fact_is_caught():
+    slip = 'play.log("marked", who=c, boxs=1, kind=kind)'
+    assert list(wrong_facts(slip)) == [("marked", "boxes"), ("marked", "boxs")]
+
+
+def test_replace_is_only_given_fields_that_exist():
+    """mypy does not check the keywords of msgspec's `replace`."""
+
+    def fields(kind):
+        return {*kind.__struct_fields__, *(f for sub in kind.__subclasses__() for f in fields(sub))}
+
+    keywords = {
+        keyword.arg
+        for path in SOURCES
+        for name, call in calls(path.read_text("utf-8"))
+        if name == "replace" and isinstance(call.func, ast.Name)
+        for keyword in call.keywords
+    }
+    assert keywords - fields(Struct) - {None} == set()
+
+
+@pytest.mark.parametrize(
+    ("changes", "value", "fixed"),
+    [
+        (CombatantChanges, Combatant, {"id", "joined"}),
+        (EncounterChanges, Encounter, {"seed", "step", "combatants", "spells"}),
+    ],
+)
+def test_the_changes_that_mypy_allows_are_the_fields_there_are(changes, value, fixed):
+    fields = {name: kind for name, kind in get_type_hints(value).items() if name not in fixed}
+    assert get_type_hints(changes) == fields
+
+
+def test_each_kind_of_event_has_one_decision_on_what_the_players_see():
+    told = players._WOUNDS, players._FALLS, players._PLAIN, players._DEEDS, players._OWN_DEEDS
+    decided = [kind for kinds in (*told, players._ANSWERS, players._PRIVATE) for kind in kinds]
+    assert sorted(decided) == sorted(get_args(EventKind))

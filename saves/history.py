@@ -14,7 +14,7 @@ from core.journal import entry_of
 from core.play import Command, Outcome, Refusal, event, reason
 from saves import patches
 from saves.amending import Amend, Amendment, amend
-from saves.log_lines import encoded, played, undo_patch
+from saves.log_lines import encoded, played, serial, undo_patch
 from saves.log_lines import read_entry as read_entry
 from saves.patches import Patch
 from saves.rewrites import Rewrite, is_rewrite, swapped, tail
@@ -101,6 +101,23 @@ class History(Struct, frozen=True):
         undo = (*undo, *made.undo, encoded(rewrite))[-UNDO_STEPS:]
         return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
 
+    def steps_back_to(self, index: int) -> int | None:
+        """How many undos take back a line of the log, with the amendments made since."""
+        wanted, trip, count = serial(self.log[index]), _Trip(self), 0
+        try:
+            while len(trip.log) > index:
+                amendment = trip.undo and is_rewrite(trip.undo[-1])
+                if count == UNDO_STEPS or not trip.undo_one():
+                    return None
+                count += 1
+                if amendment and wanted is not None:  # the line may have had another place
+                    lines = range(max(0, len(trip.log) - UNDO_STEPS), len(trip.log))
+                    places = (at for at in lines if serial(trip.log[at]) == wanted)
+                    index = next(places, len(trip.log))
+        except patches.MISFITS:
+            return None
+        return count
+
     def _travel(self, command: Undo | Redo) -> Step | Refusal:
         if isinstance(command, Redo) and not self.redo:
             return Refusal(reason("nothing_to_redo"))
@@ -112,7 +129,7 @@ class History(Struct, frozen=True):
                 if not trip.undo_one():
                     return Refusal(reason("nothing_to_undo"))
             state = msgspec.convert(trip.plain, Encounter)
-        except (msgspec.DecodeError, LookupError, TypeError, ValueError):
+        except patches.MISFITS:
             return Refusal(reason("history_misfit"))
         if flaw(state):
             return Refusal(reason("history_misfit"))

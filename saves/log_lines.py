@@ -15,7 +15,7 @@ from core.play import Command, Outcome, event
 from core.replay import passed_to
 from saves import patches
 
-__all__ = ["command_of", "encoded", "played", "read_entry", "undo_patch"]
+__all__ = ["command_of", "encoded", "played", "read_entry", "serial", "undo_patch"]
 
 _ENTRIES = msgspec.json.Decoder(Entry)
 _NOTHING_GIVEN = Played(Raw(), 0).given  # the default itself, which is left out of the line
@@ -31,6 +31,12 @@ def read_entry(line: Raw | bytes) -> Entry:
         return _ENTRIES.decode(line)
     except msgspec.DecodeError:
         return Entry(0, 0, (event("unreadable_line"),))
+
+
+def serial(line: Raw) -> int | None:
+    """What names a step, wherever amendments move it. Format 1 has none."""
+    record = read_entry(line).played
+    return record.serial if record else None
 
 
 @cache

@@ -99,7 +99,7 @@ def rewind(record: Record, step: int) -> Past | Refusal:
         for at in reversed(places):
             patches.apply(msgspec.json.decode(record.undo[at], type=Patch), plain)
         state = msgspec.convert(plain, Encounter)
-    except (msgspec.DecodeError, LookupError, TypeError, ValueError):
+    except patches.MISFITS:
         return Refusal(reason("history_misfit"))
     if flaw(state):
         return Refusal(reason("history_misfit"))

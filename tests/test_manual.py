@@ -28,7 +28,7 @@ def test_the_generated_pages_are_fresh():
 
 def test_the_first_fight():
     steps = re.findall(r"^\| (`.*?) \| .* \| (.*) \|$", README, re.MULTILINE)
-    assert len(steps) == 12
+    assert len(steps) == 14
     gm = GM(folder.create(demo("Demo", "hold the door", seed=2)))
     for pressed, seen in steps:
         gm.press("".join(KEYS.get(key, key) for key in re.findall("`(.+?)`", pressed)))

@@ -1,6 +1,6 @@
 """The GM's desk: the open encounter, the stack of views, and the one way to commit."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from core.encounter import Combatant, Encounter, Lore
 from core.play import Command, Refusal
@@ -14,8 +14,10 @@ from tui.i18n import _
 from tui.panes import Dialog, Frame, Shape
 from tui.text import CAUTION, DANGER, Line, line, wrap
 from tui.view import FramedConsole, Hint, View, hint_line, key_name
+from tui.visit import Visit
 from tui.words import sentences
 
+MOST_DROPPED_QUIETLY = 3  # undone steps that a new one may drop without asking
 _NO_ENCOUNTER = History(Encounter())
 
 
@@ -38,10 +40,16 @@ class Desk(FramedConsole):
         self.notice: Line = ()
         self.cursor: str | None = None
         self.unsaved = False
+        self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
 
     @property
     def history(self) -> History:
+        """What is on screen, which during an amendment is the past."""
+        return self.visit.history if self.visit else self.today
+
+    @property
+    def today(self) -> History:
         return self.file.history if self.file else _NO_ENCOUNTER
 
     @property
@@ -69,8 +77,13 @@ class Desk(FramedConsole):
     def list_encounters(self) -> None:
         raise NotImplementedError
 
+    def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
+        """Ask about a step that would amend the past, or drop several undone ones."""
+        raise NotImplementedError
+
     def open(self, file: EncounterFile) -> None:
         self.close()
+        self.visit = None
         self.file, self.views, self.cursor, self.unsaved = file, [self.first_screen()], None, False
         folder.remember(file.path)
         self.load_library()
@@ -90,6 +103,11 @@ class Desk(FramedConsole):
     def back_to_screen(self) -> None:
         del self.views[1:]
 
+    def come_back(self) -> None:
+        """From the past, to the fight as it stands."""
+        self.visit = self.cursor = None
+        self.back_to_screen()
+
     def say(self, text: str, style: str = CAUTION) -> None:
         self.notice = line((text, style))
 
@@ -97,24 +115,38 @@ class Desk(FramedConsole):
         self.say(text, DANGER)
 
     def preview(self, command: Command) -> Step | Refusal:
+        if self.visit:
+            return self.visit.preview(command, self.library.lore)
         return self.history.play(command, self.library.lore)
 
-    def commit(self, step: Step) -> bool:
-        """Save a previewed step. The screen shows it only once it is on disk."""
+    def commit(self, step: Step, then: Callable[[], object] | None = None) -> bool:
+        """Save a previewed step, unless it has to be confirmed. `then` runs once it is saved."""
+        drops = len(self.today.redo) > MOST_DROPPED_QUIETLY and not step.history.redo
+        if self.visit or drops:
+            self.confirm(step, then)
+            return False
+        return self.save(step, then)
+
+    def save(self, step: Step, then: Callable[[], object] | None = None) -> bool:
+        """The screen shows a step only once it is on disk."""
         assert self.file
-        before = self.state
+        before = self.today.state
         try:
             self.file.commit(step.history)
         except FileProblem as fault:
             self._failed(fault, before)
             return False
         self.unsaved = False
+        if self.visit:
+            self.come_back()
         newcomers = [c.id for c in self.state.everyone() if c.id not in before.combatants]
         if (before.turn, before.round) != (self.state.turn, self.state.round):
             self.cursor = None
         elif newcomers:
             self.cursor = newcomers[0]
         self.back_to_screen()
+        if then:
+            then()
         return True
 
     def play(self, command: Command) -> Step | None:
@@ -139,14 +171,16 @@ class Desk(FramedConsole):
     def _reloaded(self, before: Encounter) -> None:
         """What was typed stays, unless it may be about someone or something that is gone."""
         self.stale_keys = True
-        if not _ids(before) <= _ids(self.state):
+        if self.visit and self.visit.today is not self.today:
+            self.come_back()
+        elif not _ids(before) <= _ids(self.today.state):
             self.back_to_screen()
 
     def poll(self) -> bool:
         if self.file is None:
             return False
         self.file.keep_copy()
-        before = self.state
+        before = self.today.state
         try:
             changed = self.file.refresh()
         except FileProblem as fault:

@@ -23,6 +23,7 @@ class Action(NamedTuple):
     run: Callable[[Desk], object] | None  # None for a menu
     needs: Callable[[Desk], str | None] | None = None
     hint: str = ""  # its word in the hint line, for the few that have one
+    yields: bool = False  # newer than release 1, so a GM's settings may have its key for another
 
     def why_not(self, desk: Desk) -> str | None:
         return self.needs(desk) if self.needs else None
@@ -54,6 +55,8 @@ class Keymap:
         def rekeyed(action: Action) -> Action:
             first, *rest = action.keys.split()
             usual = " ".join([menus.get(first, first), *rest])  # a menu takes its entries along
+            if action.yields and usual in remapped.values():
+                usual = ""  # it stays in the palette
             return action._replace(keys=remapped.get(action.id, usual))
 
         self.sections = {title: list(map(rekeyed, actions)) for title, actions in sections.items()}
@@ -61,6 +64,8 @@ class Keymap:
         self.by_id = {action.id: action for action in self.actions}
         self.by_keys: dict[str, Action] = {}
         for action in self.actions:
+            if action.yields and not action.keys:
+                continue
             first, *rest = action.keys.split() or [""]
             in_menu = first in menus.values() and action.run is not None
             if not re.fullmatch(f"{_KEY}( {_KEY})?", action.keys) or (rest and not in_menu):
@@ -85,5 +90,6 @@ class Keymap:
 
     def hints(self, desk: Desk, first: Sequence[str] = ()) -> list[Hint]:
         ids = dict.fromkeys((*first, *self.by_id))
-        ready = (a for a in map(self.by_id.__getitem__, ids) if a.hint and not a.why_not(desk))
+        ready = (a for a in map(self.by_id.__getitem__, ids) if a.hint and a.keys)
+        ready = (action for action in ready if not action.why_not(desk))
         return [(action.shown_keys(), _(action.hint)) for action in ready]

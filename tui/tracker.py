@@ -1,15 +1,17 @@
 """The GM's tracker: a desk with its keys, its first screen and its help."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from saves.disk import FileProblem
 from saves.encounter_file import EncounterFile
+from saves.history import Step
 from saves.settings import Settings
 from tui.actions import ACTIONS
 from tui.desk import Desk
 from tui.keymap import Keymap
+from tui.modals import amending
 from tui.screens.board import Board
 from tui.screens.encounters import ENCOUNTER_ACTIONS, Encounters
 from tui.screens.help import Help
@@ -44,7 +46,11 @@ class Tracker(Desk):
 
     def list_encounters(self) -> None:
         self.close()
+        self.visit = None
         self.file, self.views = None, [Encounters(self, self.list_keymap)]
+
+    def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
+        amending.confirm(self, step, then)
 
     def key(self, key: str) -> None:
         self.notice = ()

@@ -132,7 +132,7 @@ class FramedConsole(Console):
 
 def _key_names() -> dict[str, str]:
     arrows = {"up": "↑", "down": "↓", "left": "←", "right": "→", "f1": "F1"}
-    return arrows | {" ": _("space"), "escape": _("esc"), "enter": _("enter")}
+    return arrows | {" ": _("space"), "escape": _("esc"), "enter": _("enter"), "delete": _("del")}
 
 
 def key_name(key: str) -> str:

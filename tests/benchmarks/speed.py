@@ -16,20 +16,27 @@ from statistics import median
 import core
 import saves
 import tui
+from core.commands import resolve
+from core.corrections import WriteNote
 from core.damage import Heal
+from core.encounter import Lore
 from core.magic.casting import Cast
 from core.magic.targeting import Target
+from core.replay import Replay
 from core.roster import Add
 from core.turns import GiveTurn, Next
 from core.weapons.attacks import Attack, Defender
+from saves.amending import Amend
 from saves.encounter_file import EncounterFile
 from saves.examples import demo, stock_sheets
-from saves.history import Step
+from saves.history import History, Step
+from saves.rewinding import rewind
 from tests.terminal.terminal import SR54, Terminal
 
 RUNS = 9
 EXTRA_STARTS = 4  # in each run, since a start varies far more than a key
 PRESSES = 12
+REPLAYED = 200
 SMALL, WIDE = (80, 24), (160, 48)
 QUIET = 0.06  # a paint is over after this long without a byte
 
@@ -104,11 +111,46 @@ def time_keys(samples, name, terminal):
     settle("f⏎ b⏎ 7")
     samples[f"{name} net hit"] += [press(terminal, key) for key in "→→→←←←" * (PRESSES // 6)]
     settle("⎋⎋")
+    settle("R ↓↓↓↓↓↓⏎")
+    samples[f"{name} reopened"] += [press(terminal, key) for key in "3⌫" * (PRESSES // 2)]
+    settle("⎋⎋⎋")
     samples[f"{name} cursor"] += [press(terminal, "↓") for _ in range(PRESSES)]
     samples[f"{name} turn"] += [press(terminal, "n") for _ in range(PRESSES)]
     terminal.drain(0.3)
     samples["idle"].append((0, len(terminal.read(2))))
     samples[f"{name} memory"].append((mebibytes(terminal), 0))
+
+
+def time_replay(samples, path):
+    """The last 200 steps of the usual fight, in this process."""
+    today = EncounterFile(path).history
+    step = len(today.log) - REPLAYED + 1
+    past = rewind(today, step)
+    takes = [one.take for one in past.steps]
+
+    def resolving():
+        state = past.state
+        for take in takes:
+            state = resolve(state, take.command).encounter
+
+    def replaying():
+        replay = Replay(past.state, Lore(), past.later)
+        for take in takes:
+            replay.again(take)
+
+    def playing():
+        history = History(past.state)
+        for take in takes:
+            history = history.play(take.command).history
+
+    def amending():
+        amended = today.play(Amend(step=step, command=WriteNote(text="first"), insert=True))
+        assert isinstance(amended, Step), amended
+
+    for work in (resolving, replaying, playing, amending) * 3:
+        since = time.perf_counter()
+        work()
+        samples[work.__name__].append(((time.perf_counter() - since) * 1000, 0))
 
 
 def one_run(samples, usual, large):
@@ -121,6 +163,7 @@ def one_run(samples, usual, large):
         samples["empty key"] += [press(terminal, "x") for _ in range(PRESSES * 2)]
         samples["empty memory"].append((mebibytes(terminal), 0))
     saved = usual.read_bytes()
+    time_replay(samples, usual)
     for name, size in (("usual", SMALL), ("wide", WIDE)):
         usual.write_bytes(saved)
         with start(samples, name, *SR54, usual, size=size) as terminal:
@@ -136,6 +179,7 @@ KEYS = (
     ("Next turn, saved and painted", "turn", 4, None),
     ("A key in a filter", "filter", 4, None),
     ("Moving a net hit", "net hit", 3, None),
+    ("A key in a reopened step", "reopened", 4, None),
     ("Opening a form", "form", 8, 12_000),
 )
 
@@ -159,6 +203,8 @@ def report(samples):
         row(f"160×48: {label}", f"wide {name}", "empty key", 2 * target, most and 2 * most)
     row("Large fight: a turn", "large turn", "usual turn", 2.5)
     row("Large fight: first paint", "large first paint", "usual first paint", 1.3)
+    row(f"Replaying {REPLAYED} steps", "replaying", "resolving", 2)
+    row("The whole amendment", "amending", "playing", 2)
     print(f"Idle: {max(count for _, count in samples['idle'])} bytes in 2 s")
     peaks = (f"{n} {ms[f'{n} memory']:.0f} MiB" for n in ("empty", "usual", "wide", "large"))
     print("Peak memory:", ", ".join(peaks), "(target 60)")

@@ -18,7 +18,7 @@ from tui.words.sentences import story
 
 NAMED = {
     "⏎": "enter", "⎋": "escape", "↑": "up", "↓": "down", "←": "left", "→": "right", "⇥": "tab",
-    "⇤": "shift+tab", "␣": " ", "⌫": "backspace", "⌧": "ctrl+u",
+    "⇤": "shift+tab", "␣": " ", "⌫": "backspace", "⌧": "ctrl+u", "⌦": "delete",
 }  # fmt: skip
 
 

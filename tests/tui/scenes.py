@@ -52,6 +52,12 @@ RIFLE = {
     "rounds": 35,
 }
 ARMED = ({"do": "weapon", "target": "ni", "weapon": RIFLE}, turn("ni"))
+SHOOTOUT = (
+    {"do": "attack", "attacker": "ni", "targets": [{"id": "hex", "hits": 1}], "hits": 2},
+    turn("hex"),
+    {"do": "cast", "caster": "hex", "spell": "manabolt", "targets": [{"id": "ni"}], "hits": 3},
+    turn("elsa"),
+)
 TWO_DELAY = ({"do": "delay"}, {"do": "delay"})
 
 # fmt: off
@@ -129,7 +135,7 @@ SCENES = {
     "improvise": Scene("I Barman⏎ 5⏎ 2⏎ 1", "⏎", "Barman joins."),
     "view": Scene("↓↓↓↓ ⏎", "", "Cast    9  Intelligence 5 + Spellcasting 4"),
     "edit": Scene("e 4 d2", "⏎", "Brick, Physical: 0 → 4. Brick, Drain boxes: 0 → 2."),
-    "edit_sheet": Scene("E ↓↓5", "⏎", "Elsamilie, Agility: 1 → 5.", ELSA),
+    "edit_sheet": Scene("E ↓↓↓5", "⏎", "Elsamilie, Agility: 1 → 5.", ELSA),
     "note": Scene("o owes␣[Paul]", "⏎", "Brick, Note: none → owes [Paul]."),
     "new_sheet": Scene("pn Zed⏎␣ 4352⏎ pis4 do", "3⏎ hp⏎", "Zed joins."),
     "import": Scene("pw nowhere.json ⏎", "", "nowhere.json: there is no such file."),
@@ -137,7 +143,13 @@ SCENES = {
     "save_sheet": Scene("ps", "⏎", "Brick is in the library."),
     "forget_sheet": Scene("pd ⏎␣", "⏎ pd", "The library has no sheet of yours.", prelude="ps⏎"),
     "log": Scene("l ↑", "", "Charisma 3 + defense 2 = 5", ELSA, "c m⏎ h⏎⏎ n"),
-    "log_undo": Scene("l brick ↑ ⏎", "⏎", "Ni takes 5 physical.", HURT, "d2⏎ n d1⏎ ↑d3⏎"),
+    "log_undo": Scene("l brick ↑ ⇥u", "⏎", "Ni takes 5 physical.", HURT, "d2⏎ n d1⏎ ↑d3⏎"),
+    "correct": Scene("R", "ni,␣2⏎ 4⏎⏎ l↑↑↑", "Amended. It said: Ni attacks Hex", SHOOTOUT),
+    "log_menu": Scene("l ⇥", "s⏎", "Hex casts Manabolt at Ni.", SHOOTOUT),
+    "amend_form": Scene("l ↑↑↑⏎ ⎋", "b⏎⏎⏎ l↑↑↑", "Ni attacks Brick", SHOOTOUT),
+    "amend_review": Scene("l ↑↑↑⏎ 9⏎", "␣⏎", "Elsamilie has the turn.", SHOOTOUT),
+    "from_the_start": Scene("E ↓␣ ↓↓↓↓↓↓↓↓↓ 3⏎", "⏎ l", "Hex, Armor: 0 → 3.", SHOOTOUT, "↓"),
+    "keep_undone": Scene("d1⏎", "⏎⏎ l", "5/5", SHOOTOUT, "uuuu"),
     "log_note": Scene("L The␣van␣arrives", "⏎", "Note: The van arrives"),
     "end": Scene("Fe", "⏎", "The fight ends. Hex, Brick, Ganger 1, Ganger 2, Ganger 3 leave."),
     "rest": Scene("Fr run⏎ ⏎ 3⏎ ␣", "⏎", "Ni heals 3 physical.", HURT),

@@ -206,6 +206,7 @@ def test_keys_can_be_remapped():
     gm.press("n j yc⏎ R⏎")
     assert [len(gm.saved.log), gm.last_line] == [3, "Fire spirit 4 is released."]
     assert "j next" in gm.screen
+    assert "Nothing has been rolled yet." in gm.type(": recent⏎").screen  # it gave up its R
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_the_stylesheet_places_each_pane_where_the_plain_lines_have_it(size, scr
         ("", ["fight"]),
         ("c m⏎ h⏎", ["fight", "form"]),
         ("c?", ["fight", "page"]),
-        ("d1⏎ l⏎", ["fight", "log", "form"]),
+        ("d1⏎ l⇥", ["fight", "log", "form"]),
         ("Fo n", ["fight", "encounters", "form"]),
         ("Fo n Lab⏎", ["fight"]),
     ],

@@ -51,6 +51,16 @@ def test_a_player_character_from_a_paper_sheet():
     }  # fmt: skip
 
 
+def test_other_hits_for_a_roll_made_a_round_ago():
+    gm = GM(demo_file()).type("a p⏎ 1↑2⏎ n a h⏎⏎ n a b⏎⏎ n n c m⏎ h⏎⏎ n c m⏎ n⏎⏎ n a n⏎⏎ nnn")
+    before = gm.saved
+    assert (before.state.round, gm.row("paul")["physical"]) == (2, 6)
+    assert gm.press("R paul⏎ 0⏎ ⏎") <= 10
+    assert not gm.in_modal
+    assert gm.row("paul")["physical"] == 7
+    assert gm.saved.log[1:] == before.log[1:]
+
+
 def test_a_shot_keeps_the_last_mode_and_range():
     gm = GM(demo_file(SHOT, turn("ni")))
     gm.press("a h⏎")

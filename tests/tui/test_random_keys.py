@@ -10,9 +10,9 @@ from tui import i18n
 from tui.panes import panes_in
 from tui.styles import target_of
 
-NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "delete", "f1", "ctrl+x"]
+NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "insert", "f1", "ctrl+x"]
 NAMED_KEYS += ["alt+b", "alt+f", "alt+backspace", "ctrl+w", "ctrl+a", "ctrl+k", "ctrl+left"]
-KEYS = [*"abcdefghijklmnoprstuvwxzAEFIKLUWX0123456789=-+?:é[{漢", *NAMED_KEYS]
+KEYS = [*"abcdefghijklmnoprstuvwxzAEFIKLRUWX0123456789=-+?:é[{漢", *NAMED_KEYS]
 KEYS += ["enter"] * 16 + ["tab", "down", " ", "right", "escape"] * 3
 SIZES = [(80, 24)] * 4 + [(120, 40), (80, 23), (40, 12), (20, 5), (3, 2), (1, 1), (300, 90)]
 OUTSIDE = ({"do": "undo"}, {"do": "next"}, {"do": "end", "stay": []})
@@ -34,7 +34,7 @@ def thrash(gm, dice, count):
             tracker.click(dice.choice(targets))
             tracker.wheel(dice.choice((-1, 1)))
     assert len(tracker.draw(*gm.size)) == gm.size[1]
-    assert tracker.file is None or gm.saved == tracker.history
+    assert tracker.file is None or gm.saved == tracker.today
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -19,7 +19,7 @@ from tui.modals import choices
 from tui.modals.choices import Person
 from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number, Toggle
-from tui.modals.form import Form, ask
+from tui.modals.form import Form, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words import status
 from tui.words.terms import name, signed, term, word
@@ -193,6 +193,18 @@ class AttackDraft:
             tornado=self.tornado.if_shown(False),
         )  # fmt: skip
 
+    def refill(self, was: Attack) -> None:
+        same(attacker=self.attacker, weapon=self.choice, mode=self.mode)(was)
+        same(modifier=self.modifier, reload=self.reload, suppress=self.suppress)(was)
+        same(weak_spot=self.weak_spot, tornado=self.tornado)(was)
+        self.choice.forget()
+        if was.range is not None and self.weapon.modes:
+            self.range.set(next((m for m in self._bands() if m >= was.range), None))
+        people = tuple(target.id for target in was.targets)
+        self.targets.set((("barrier", was.barrier),) if was.barrier else people)
+        for target in was.targets:
+            same(distance=self._distance(target.id), weapon=self._guard(target.id))(target)
+
     def open(self) -> Form:
         return rolled_form(
             self.desk,
@@ -201,6 +213,7 @@ class AttackDraft:
             self.command,
             "attacks",
             dial=self.choice,
+            refill=self.refill,
             info=lambda: [
                 f"{term(self.weapon.term)} · {status.weapon(self.attacker.who, self.weapon)}"
             ],
@@ -254,6 +267,7 @@ def reload(desk: Desk) -> None:
         [who, weapon],
         lambda: Reload(who=who.value, weapon=weapon.value),
         "attacks",
+        refill=same(who=who, weapon=weapon),
     )
 
 
@@ -286,4 +300,5 @@ def point(desk: Desk) -> None:
     def command() -> SpendPoint:
         return SpendPoint(who=who.value, use=use.value, target=target.value)
 
-    ask(desk, _("Spend an action point"), [who, use, target], command, "points")
+    refill = same(who=who, use=use, target=target)
+    ask(desk, _("Spend an action point"), [who, use, target], command, "points", refill=refill)

@@ -20,7 +20,7 @@ from tui.modals import choices
 from tui.modals.choices import Person, skilled
 from tui.modals.dice import DiceStep, rolled_form
 from tui.modals.fields import Field, Number, Toggle
-from tui.modals.form import Hotkey, ask
+from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words.spells import spell_dv_text, spell_text, spell_traits
 from tui.words.terms import name, term, word
@@ -161,6 +161,25 @@ class CastDraft:
             return Ritual(helpers=self.helpers.value, spotter=self.spotter.value, **shared)
         return Cast(sustain=self.sustain.value, **shared)
 
+    def refill(self, was: Cast | Ritual) -> None:
+        same(caster=self.caster, spell=self.choice, overcast=self.overcast, radius=self.radius)(was)
+        same(modifier=self.modifier, threshold=self.signature, rating=self.toxin)(was)
+        same(weight=self.weight)(was)
+        if isinstance(was, Ritual):
+            same(helpers=self.helpers, spotter=self.spotter)(was)
+        else:
+            self.sustain.set(was.sustain)
+        self.targets.set(tuple(target.id or OBJECT for target in was.targets) or (NOBODY,))
+        for target in was.targets:
+            if target.id is None:
+                self.object.set(target.object)
+                continue
+            itself = target.id == was.caster
+            self.consent[target.id] = itself if target.willing is None else target.willing
+            if not target.use_defense:
+                self.held_back.add(target.id)
+        self.counters = [counter.caster for counter in was.counters]
+
     def _pointed(self) -> Combatant | None:
         """The target under the cursor, if their consent matters."""
         option = self.targets.highlighted if self.targets.open and self.spell.resistible else None
@@ -225,7 +244,7 @@ class CastDraft:
         consent = Hotkey("=", _("consent"), self._toggle_consent, self._pointed)
         rolled_form(
             self.desk, title, self.fields(), self.command, rule, self._dice_keys,
-            hotkeys=[consent], dial=self.overcast, info=self._about,
+            hotkeys=[consent], dial=self.overcast, info=self._about, refill=self.refill,
         )  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from tui.modals import choices
 from tui.modals.attacks import arsenal
 from tui.modals.choices import Person, the_selected
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import ask
+from tui.modals.form import ask, same
 from tui.words.terms import name, term, word
 
 
@@ -44,8 +44,15 @@ def edit(desk: Desk) -> None:
             target=c.id, rounds=rounds, side=side.value if side.touched else None, **changes
         )
 
+    def refill(was: Edit) -> None:
+        same(**fields, side=side)(was)
+        for id in guns.keys() & (was.rounds or {}).keys():
+            guns[id].set((was.rounds or {})[id])
+
     title = _("{who}: state").format(who=name(c))
-    ask(desk, title, [*fields.values(), *guns.values(), side], command, "corrections")
+    ask(
+        desk, title, [*fields.values(), *guns.values(), side], command, "corrections", refill=refill
+    )
 
 
 def switch(desk: Desk, flag: str) -> None:
@@ -58,18 +65,39 @@ def switch(desk: Desk, flag: str) -> None:
 def note(desk: Desk) -> None:
     c = the_selected(desk)
     text = Text(word("field", "note"), c.note, LONGEST_NOTE)
-    ask(desk, name(c), [text], lambda: Edit(target=c.id, note=text.text), "corrections")
+    ask(
+        desk,
+        name(c),
+        [text],
+        lambda: Edit(target=c.id, note=text.text),
+        "corrections",
+        refill=same(note=text),
+    )
 
 
 def log_note(desk: Desk) -> None:
     text = Text(word("field", "note"), "", LONGEST_NOTE, needed=True)
-    ask(desk, _("Write in the log"), [text], lambda: WriteNote(text=text.text), "corrections")
+    ask(
+        desk,
+        _("Write in the log"),
+        [text],
+        lambda: WriteNote(text=text.text),
+        "corrections",
+        refill=same(text=text),
+    )
 
 
 def set_initiative(desk: Desk) -> None:
     c = the_selected(desk)
     score = Number(word("field", "initiative"), initiative(c), 0, MOST_COUNT, blank=_("auto"))
-    ask(desk, name(c), [score], lambda: SetInitiative(target=c.id, score=score.value), "initiative")
+    ask(
+        desk,
+        name(c),
+        [score],
+        lambda: SetInitiative(target=c.id, score=score.value),
+        "initiative",
+        refill=lambda was: score.set(was.score),
+    )
 
 
 def step_in(desk: Desk) -> None:

@@ -11,7 +11,7 @@ from tui.modals import choices
 from tui.modals.choices import Person, skilled
 from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number
-from tui.modals.form import ask
+from tui.modals.form import ask, same
 from tui.modals.pickers import Option, Pick
 from tui.words.terms import name
 
@@ -48,7 +48,13 @@ def defend(desk: Desk) -> None:
         shared = command().dice or caster.who.defense
         return None if shared else _("Type the dice that each one gets.")
 
-    ask(desk, _("Magical defense"), fields, command, "defense", info=limits, check=nothing_shared)
+    def refill(was: Defend) -> None:
+        caster.set(was.caster)
+        for id, field in shares().items():
+            field.set(was.dice.get(id, 0))
+
+    title = _("Magical defense")
+    ask(desk, title, fields, command, "defense", info=limits, check=nothing_shared, refill=refill)
 
 
 def sight(desk: Desk) -> None:
@@ -70,7 +76,10 @@ def sight(desk: Desk) -> None:
         caster, target, visible = link.value
         return Sight(caster=caster, target=target, visible=visible)
 
-    ask(desk, _("Line of sight"), [link], command, "defense")
+    def refill(was: Sight) -> None:
+        link.set((was.caster, was.target, was.visible))
+
+    ask(desk, _("Line of sight"), [link], command, "defense", refill=refill)
 
 
 def dispel(desk: Desk) -> None:
@@ -88,4 +97,5 @@ def dispel(desk: Desk) -> None:
     def command() -> Dispel:
         return Dispel(caster=caster.value, spell=spell.value, modifier=modifier.number)
 
-    rolled_form(desk, _("Dispel"), [caster, spell, modifier], command, "dispelling")
+    refill = same(caster=caster, spell=spell, modifier=modifier)
+    rolled_form(desk, _("Dispel"), [caster, spell, modifier], command, "dispelling", refill=refill)

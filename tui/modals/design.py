@@ -28,7 +28,7 @@ from tui.modals import choices
 from tui.modals.choices import Person, skilled
 from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import Fields, ask
+from tui.modals.form import Fields, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words.spells import EFFECTS
 from tui.words.terms import signed, word
@@ -123,11 +123,30 @@ def spell(desk: Desk) -> None:
             _("DV {base}{parts} = {dv}").format(base=BASE_DV, parts=parts, dv=formula().spell().dv)
         ]
 
+    def refill(was: Design) -> None:
+        made, effect = was.formula, was.formula.effect
+        kind.set(type(effect))
+        same(name=title, category=category, range=reach, harm=harm, complexity=complexity)(made)
+        same(limited=limited, sustained=sustained, passive=passive, helpful=helpful, text=text)(
+            made
+        )
+        match effect:
+            case fx.Damage():
+                same(damage=damage)(effect)
+            case fx.Modifier():
+                same(each=each, skill=skill, situational=situational)(effect)
+            case fx.Weakening():
+                same(attribute=attribute)(effect)
+            case fx.Barrier():
+                same(living_only=living)(effect)
+
     fields: list[Field[Any]] = [
         title, kind, reach, harm, category, skill, attribute, complexity, damage, each, situational,
         living, limited, sustained, passive, helpful, text,
     ]  # fmt: skip
-    _designer(desk, _("Design a spell"), fields, formula, "design", info=costing, long=True)
+    _designer(
+        desk, _("Design a spell"), fields, formula, "design", info=costing, long=True, refill=refill
+    )
 
 
 def cantrip(desk: Desk) -> None:
@@ -138,7 +157,15 @@ def cantrip(desk: Desk) -> None:
         return Formula(title.text, category.value, cantrip=True, text=text.text)
 
     fields: list[Field[Any]] = [title, category, text]
-    _designer(desk, _("Add a cantrip"), fields, formula, "cantrips")
+    refill = same(name=title, category=category, text=text)
+    _designer(
+        desk,
+        _("Add a cantrip"),
+        fields,
+        formula,
+        "cantrips",
+        refill=lambda was: refill(was.formula),
+    )
 
 
 def tradition(desk: Desk) -> None:
@@ -165,6 +192,7 @@ def tradition(desk: Desk) -> None:
         lambda: FoundTradition(tradition=built()),
         "traditions",
         done=done,
+        refill=lambda was: same(name=title, types=types, traits=traits)(was.tradition),
     )
 
 
@@ -181,6 +209,7 @@ def learn(desk: Desk) -> None:
         [who, choice],
         lambda: Learn(caster=who.value, spell=choice.value),
         "cantrips",
+        refill=same(caster=who, spell=choice),
     )
 
 
@@ -196,4 +225,11 @@ def research(desk: Desk) -> None:
     def command() -> Research:
         return Research(who=who.value, spell=choice.value, modifier=modifier.number)
 
-    rolled_form(desk, _("Write a formula"), [who, choice, modifier], command, "design")
+    rolled_form(
+        desk,
+        _("Write a formula"),
+        [who, choice, modifier],
+        command,
+        "design",
+        refill=same(who=who, spell=choice, modifier=modifier),
+    )

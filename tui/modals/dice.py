@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from core.dice import Roll
 from core.limits import MOST_COUNT, MOST_DICE
-from core.play import Budget, Outcome, Refusal, Rolled, Spend
+from core.play import Budget, Command, Outcome, Refusal, Rolled, Spend
 from core.pools import Part
 from saves.history import Step
 from tui.desk import Desk
@@ -53,6 +53,12 @@ class DiceStep(PanedView):
         players = (i for i, row in enumerate(self.rows()) if self.draft.is_players(row.roll))
         self.at = next(players, 0)
         self.seek_player()
+
+    def reopen(self, command: Command, rolls: Sequence[Roll], key: str = "") -> None:
+        """With the dice as they were for `command`, and the cursor on the roll of this `key`."""
+        self.draft.restore(command, rolls)
+        self.open()
+        self.at = next((i for i, row in enumerate(self.rows()) if row.roll.key == key), self.at)
 
     def step(self) -> Step | Refusal:
         return self.draft.step()
@@ -323,5 +329,6 @@ def rolled_form(
     dice = DiceStep(desk, title, command, rule)
     dice.hotkeys = dice_keys(dice) if dice_keys else ()
     form = Form(desk, title, fields, command, rule=rule, rolling=dice.open, **options)
+    form.dice = dice
     desk.push(form)
     return form

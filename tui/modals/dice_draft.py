@@ -1,15 +1,16 @@
 """What the GM has decided about an action's dice, and the step that this would make."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from core.dice import Choice, Roll
+from core.facts import Term
 from core.magic.casting import Sorcery
 from core.magic.defense import defense_dice
-from core.play import Budget, Outcome, Refusal, Rolled, Spend
-from core.splits import shrunk_to_fit, with_spends
+from core.play import Budget, Command, Outcome, Refusal, Rolled, Spend
+from core.splits import shrunk_to_fit, spend_for, with_spends
 from saves.history import History, Step
 from tui.desk import Desk
 from tui.i18n import _
@@ -19,6 +20,10 @@ __all__ = ["DiceDraft"]
 
 def _result(step: Step | Refusal) -> Outcome | Refusal:
     return step if isinstance(step, Refusal) else step.outcome
+
+
+def _by_the_gm(roll: Roll) -> int:
+    return sum(part.value for part in roll.pool.modifiers if part.source == Term("part", "gm"))
 
 
 class DiceDraft:
@@ -73,6 +78,21 @@ class DiceDraft:
             changes["hits"] = self.before_edge.pop(roll.key)
         self.choices[roll.key] = replace(old, **changes)
         self.changed()
+
+    def restore(self, command: Command, rolls: Sequence[Roll]) -> None:
+        """Take over what was decided for a step, wherever its command had it."""
+        self.choices |= command.rolls if isinstance(command, Rolled) else {}
+        for roll in rolls:
+            if roll.source == "typed":
+                self.choose(roll, hits=roll.hits)
+        played = _result(self.desk.preview(command))
+        self.spends |= {budget.key: spend_for(command, budget) for budget in played.budgets}
+        self.changed()
+        # A script may have given a target a modifier, which here belongs to that target's roll.
+        wanted = {roll.key: _by_the_gm(roll) for roll in played.rolls}
+        for roll in self.result.rolls:
+            if lacking := wanted.get(roll.key, 0) - _by_the_gm(roll):
+                self.choose(roll, modifier=self.choice(roll).modifier + lacking)
 
     def is_players(self, roll: Roll) -> bool:
         c = self.desk.state.combatants.get(roll.who.id)

@@ -20,7 +20,7 @@ from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import Hotkey, ask
+from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words.sentences import problem
 from tui.words.terms import name, time_of_day, word
@@ -43,7 +43,13 @@ def wait(desk: Desk) -> None:
     def command() -> Wait:
         return Wait(minutes=amount.number * unit.value, drop=drop.value)
 
-    ask(desk, _("Let time pass"), [amount, unit, drop], command, "time", hotkeys=hotkeys)
+    def refill(was: Wait) -> None:
+        unit.set(1 if was.minutes % 60 else 60)
+        amount.set(was.minutes // unit.value)
+        drop.set(was.drop)
+
+    fields: list[Field[Any]] = [amount, unit, drop]
+    ask(desk, _("Let time pass"), fields, command, "time", hotkeys=hotkeys, refill=refill)
 
 
 def end(desk: Desk) -> None:
@@ -62,6 +68,7 @@ def end(desk: Desk) -> None:
         lambda: EndFight(stay=stay.value),
         "aftermath",
         list_rows=12,
+        refill=lambda was: stay.set(tuple(desk.state.combatants) if was.stay is None else was.stay),
     )
 
 
@@ -118,7 +125,14 @@ def house_rules(desk: Desk) -> None:
         changes = {id: field.value for id, field in fields.items() if field.changed}
         return Settings(house=replace(desk.state.house, **changes))
 
-    ask(desk, _("House rules"), list(fields.values()), command, "house")
+    ask(
+        desk,
+        _("House rules"),
+        list(fields.values()),
+        command,
+        "house",
+        refill=lambda was: same(**fields)(was.house),
+    )
 
 
 class TimeOfDay(Text):
@@ -153,7 +167,16 @@ def settings(desk: Desk) -> None:
             sunset=sunset.seconds if sunset.changed else None,
         )
 
-    ask(desk, _("Name and clock"), [title, day, time, sunrise, sunset], command, "time")
+    def refill(was: Settings) -> None:
+        same(name=title)(was)
+        for field, seconds in ((time, was.clock), (sunrise, was.sunrise), (sunset, was.sunset)):
+            if seconds is not None:
+                field.set(time_of_day(seconds))
+        if was.clock is not None:
+            day.set(was.clock // DAY + 1)
+
+    fields: list[Field[Any]] = [title, day, time, sunrise, sunset]
+    ask(desk, _("Name and clock"), fields, command, "time", refill=refill)
 
 
 def copy(desk: Desk) -> None:

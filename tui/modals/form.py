@@ -1,9 +1,10 @@
 """A form: fields that make a draft, previewed through the core, and applied by Enter."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from core.play import Command, Refusal
+from saves.history import Step
 from tui.desk import Desk
 from tui.editing import editing_hints
 from tui.i18n import _
@@ -16,6 +17,9 @@ from tui.text import QUIET, Line, folded, line, wrap
 from tui.view import Hint, PanedView, key_name
 from tui.words import sentences
 
+if TYPE_CHECKING:
+    from tui.modals.dice import DiceStep
+
 LEAST_LIST_ROWS = 3
 Fields = Sequence[Field[Any]]
 
@@ -27,11 +31,23 @@ class Hotkey(NamedTuple):
     when: Callable[[], object] = lambda: True
 
 
+def same(**fields: Field[Any]) -> Callable[[Any], None]:
+    """A form's `refill`, where each of these fields holds the command's field of that name."""
+
+    def refill(command: Any) -> None:
+        for name, field in fields.items():
+            if (value := getattr(command, name)) is not None:
+                field.set(value)
+
+    return refill
+
+
 class Form(PanedView):
     """With `command`, Enter commits it, or hands it to `rolling` if it has dice.
 
     `done` runs after that, or in its place when there is no command. `dial` is the field
     that the arrows turn while a list is open. A `long` form takes two Escapes to throw away.
+    `refill` is the reverse of `command`, to amend a step. `commit` stands in for the desk's.
     """
 
     modal = True
@@ -53,7 +69,11 @@ class Form(PanedView):
         list_rows: int = 6,
         verb: str = "",
         long: bool = False,
+        refill: Callable[[Any], object] | None = None,
+        commit: Callable[[Step], object] | None = None,
     ) -> None:
+        self._refill, self._commit = refill, commit
+        self.dice: DiceStep | None = None
         self.desk, self.title, self._fields, self.command = desk, title, fields, command
         self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
         self.hotkeys, self.dial, self.list_rows = hotkeys, dial, list_rows
@@ -85,6 +105,14 @@ class Form(PanedView):
         for field in self._all_fields():
             field.forget()
 
+    def refill(self, command: Command) -> None:
+        if self._refill:
+            self._refill(command)
+        self._forget()
+        shown = self.fields()
+        if self.focused not in shown and shown:
+            self._focus(next((field for field in shown if field.stop), shown[0]))
+
     def _focus(self, field: Field[Any]) -> None:
         if self.focused and self.focused is not field:
             self.focused.blur()
@@ -103,7 +131,7 @@ class Form(PanedView):
         later = fields[fields.index(self.focused) + 1 :] if self.focused in fields else []
         return next((field for field in later if field.stop), None)
 
-    def _problem(self) -> str | None:
+    def problem(self) -> str | None:
         faults = filter(None, (field.problem() for field in self.fields()))
         return next(faults, None) or (self.check() if self.check else None)
 
@@ -196,19 +224,21 @@ class Form(PanedView):
             self.submit()
 
     def submit(self) -> None:
-        if self._problem():
+        if self.problem():
             return
-        if self.command:
-            step = self.desk.preview(self.command())
-            if isinstance(step, Refusal):
-                return
-            if step.outcome.rolls and self.rolling:
-                self.rolling()
-                return
-            if not self.desk.commit(step):
-                return
-        if self.done:
-            self.done()
+        if self.command is None:
+            if self.done:
+                self.done()
+            return
+        step = self.desk.preview(self.command())
+        if isinstance(step, Refusal):
+            return
+        if step.outcome.rolls and self.rolling:
+            self.rolling()
+        elif self._commit:
+            self._commit(step)
+        else:
+            self.desk.commit(step, self.done)
 
     def hints(self) -> list[Hint]:
         listed = self._open_list()
@@ -231,7 +261,7 @@ class Form(PanedView):
         return hints
 
     def _preview(self, cells: int, rows: int) -> list[Line]:
-        if problem := self._problem():
+        if problem := self.problem():
             loud = preview.refused(problem, cells)
             return loud if self._insisted else wrap(line((problem, QUIET)), cells)
         lines = (

@@ -243,6 +243,10 @@ class PickMany(Picker):
         held: Sequence[Any] = self._entered[0] if self._entered else self.default
         return held
 
+    def set(self, value: Any) -> None:
+        super().set(value)
+        self._matches = None  # a free entry is an option only while it is held
+
     def _ticked(self) -> tuple[Any, ...]:
         known = {option.value for option in self.options()} if self._held() else set()
         return tuple(value for value in self._held() if value in known)

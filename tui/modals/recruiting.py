@@ -19,7 +19,7 @@ from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import Hotkey, ask
+from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick
 from tui.words import status
 from tui.words.terms import TERMS, name, word
@@ -92,6 +92,7 @@ def improvise(desk: Desk) -> None:
     ask(
         desk, _("Improvise an extra"), [title, *fields.values()],
         lambda: Improvise(name=title.text, **_values(fields)), "sheets",
+        refill=same(name=title, **fields),
     )  # fmt: skip
 
 

@@ -6,20 +6,22 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from core.corrections import Edit, EditWeapon
-from core.limits import MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
+from core.limits import MOST_COMBATANTS, MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
 from core.magic.design import own_id
 from core.magic.spell import Category
 from core.roster import Add
 from core.sheet import Affinity, Sheet
 from core.weapons.armory import ARMORY, Mode, Weapon
 from core.weapons.wielding import wield
+from saves.history import Step
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
+from tui.modals.amending import from_the_start, review
 from tui.modals.attacks import arsenal, weapon_options
 from tui.modals.choices import the_selected
 from tui.modals.fields import Digit, Field, Number, Text, Toggle
-from tui.modals.form import ask
+from tui.modals.form import ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.modals.ratings import Ratings
 from tui.words.terms import name, term, word
@@ -135,6 +137,19 @@ class SheetDraft:
             *(field for pair in self.affinities.values() for field in pair),
         ]
 
+    def refill(self, sheet: Sheet) -> None:
+        """Show another sheet as changes to this one."""
+        same(name=self.name, **self.plain, **self.lists)(sheet)
+        self.plain["initiative"].set(sheet.initiative)
+        self.lists["tradition"].set(sheet.tradition)
+        self.carried |= {w.id: w for w in sheet.weapons if isinstance(w, Weapon)}
+        self.weapons.set(tuple(w if isinstance(w, str) else w.id for w in sheet.weapons))
+        for id in dict.fromkeys((*self.skills(), *sheet.skills)):
+            self.skills().setdefault(id, Number(word("skill", id))).set(sheet.skill(id))
+        for id, (category, type) in self.affinities.items():
+            category.set(getattr(sheet, id).category)
+            type.set(getattr(sheet, id).type)
+
     def built(self) -> Sheet:
         sheet = self.sheet()
         changes = {
@@ -173,18 +188,56 @@ def new(desk: Desk) -> None:
     )  # fmt: skip
 
 
+def newcomer_again(desk: Desk, was: Add) -> None:
+    """The form of a step that added someone, however they were picked."""
+    draft = SheetDraft(desk, lambda: was.sheet)
+    placing: dict[str, Field[Any]] = {
+        "side": choices.side_field(desk, was.side),
+        "count": Number(_("How many"), was.count, 1, MOST_COMBATANTS),
+        "hidden": Toggle(word("field", "hidden"), was.hidden),
+        "reserve": Toggle(word("field", "reserve"), was.reserve),
+    }
+
+    def command() -> Add:
+        changes = {id: field.value for id, field in placing.items() if field.touched}
+        return replace(was, sheet=draft.built(), **changes)
+
+    def fields() -> list[Field[Any]]:
+        return [draft.name, *placing.values(), *draft.fields()[1:]]
+
+    ask(desk, _("New combatant"), fields, command, "sheets", long=True)
+
+
 def edit(desk: Desk) -> None:
     desk.load_library()
     c = the_selected(desk)
     draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)
-    title = _("{who}: sheet").format(who=name(c))
+    always = _Question(
+        _("Wrong from the start"), False, shown=lambda: desk.history.log and not desk.visit
+    )
+
+    def commit(step: Step) -> None:
+        now = desk.state.combatants[c.id]
+        amendment = from_the_start(desk.today, now, draft.built()) if always.value else None
+        if amendment:
+            review(desk, amendment, title=f"{name(now)} · {always.label}")
+        elif desk.commit(step) and always.value:
+            desk.say(_("No step since they joined can be amended, so this holds from now on."))
+
+    def about() -> list[str]:
+        since = _("Every step since they joined is played again with this sheet.")
+        return [since] if always.value else []
+
     ask(
         desk,
-        title,
-        draft.fields,
+        _("{who}: sheet").format(who=name(c)),
+        lambda: [draft.name, always, *draft.fields()[1:]],
         lambda: Edit(target=c.id, sheet=draft.built()),
         "sheets",
         long=True,
+        info=about,
+        commit=commit,
+        refill=lambda was: draft.refill(was.sheet),
     )
 
 
@@ -226,10 +279,17 @@ def weapon(desk: Desk) -> None:
             arm = replace(arm, id=own_id(title.text), name=title.text)
         return EditWeapon(target=c.id, weapon=arm)
 
+    def refill(was: EditWeapon) -> None:
+        choice.set(was.weapon.id)
+        same(**fields)(was.weapon)
+        if was.weapon.id not in arsenal(c):
+            title.set(was.weapon.name)
+
     ask(
         desk,
         _("{who}: weapon").format(who=name(c)),
         [choice, *fields.values(), title],
         command,
         "attacks",
+        refill=refill,
     )

@@ -16,7 +16,7 @@ from tui.modals import choices
 from tui.modals.choices import Person, anyone
 from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number, Toggle
-from tui.modals.form import ask
+from tui.modals.form import ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words import status
 from tui.words.terms import name, word
@@ -81,6 +81,12 @@ def roll(desk: Desk) -> None:
             spot=spot.if_shown(None), modifier=modifier.number, **base,
         )  # fmt: skip
 
+    def refill(was: SkillTest) -> None:
+        who.set(was.who)
+        what.set(BARE if was.pool is not None else was.skill or (was.attribute,))
+        same(pool=pool, attribute=attribute, spot=spot, helpers=helpers)(was)
+        same(threshold=threshold, against=against, modifier=modifier)(was)
+
     fields: list[Field[Any]] = [
         who,
         what,
@@ -92,7 +98,7 @@ def roll(desk: Desk) -> None:
         against,
         modifier,
     ]
-    rolled_form(desk, _("Roll a test"), fields, command, "tests", dial=threshold)
+    rolled_form(desk, _("Roll a test"), fields, command, "tests", dial=threshold, refill=refill)
 
 
 def is_dying(c: Combatant) -> bool:
@@ -113,7 +119,9 @@ def first_aid(desk: Desk) -> None:
     def command() -> FirstAid:
         return FirstAid(medic=medic.value, target=patient.value, modifier=modifier.number)
 
-    rolled_form(desk, word("skill", "first_aid"), [medic, patient, modifier], command, "dying")
+    title = word("skill", "first_aid")
+    refill = same(medic=medic, target=patient, modifier=modifier)
+    rolled_form(desk, title, [medic, patient, modifier], command, "dying", refill=refill)
 
 
 def toxin(desk: Desk) -> None:
@@ -130,7 +138,8 @@ def toxin(desk: Desk) -> None:
         counts = antidote.value if antidote.changed else None
         return Toxin(target=who.value, rating=rating.number, antidote=counts)
 
-    rolled_form(desk, _("Roll a toxin"), [who, rating, antidote], command, "toxins")
+    refill = same(target=who, rating=rating, antidote=antidote)
+    rolled_form(desk, _("Roll a toxin"), [who, rating, antidote], command, "toxins", refill=refill)
 
 
 def edge(desk: Desk) -> None:
@@ -152,4 +161,5 @@ def edge(desk: Desk) -> None:
         [who, use, burn],
         lambda: UseEdge(who=who.value, use=use.value, burn=burn.value),
         "edge",
+        refill=same(who=who, use=use, burn=burn),
     )

@@ -16,7 +16,7 @@ from tui.modals import choices
 from tui.modals.choices import Person, skilled
 from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import ask
+from tui.modals.form import ask, same
 from tui.modals.pickers import Option, Pick
 from tui.words import status
 from tui.words.terms import name, word
@@ -99,7 +99,9 @@ def summon(desk: Desk) -> None:
 
     # The offering comes before the Force, so that the odds are there while the Force is picked.
     fields: list[Field[Any]] = [caster, type, prepared, force, modifier]
-    rolled_form(desk, _("Summon a spirit"), fields, command, "summoning", dial=force, info=drain)
+    refill = same(caster=caster, type=type, prepared=prepared, force=force, modifier=modifier)
+    title = _("Summon a spirit")
+    rolled_form(desk, title, fields, command, "summoning", dial=force, info=drain, refill=refill)
 
 
 def _struggle(
@@ -119,7 +121,7 @@ def _struggle(
     def draft() -> Rolled:
         return command(**{id: field.value for id, field in fields.items()})
 
-    rolled_form(desk, title, list(fields.values()), draft, rule)
+    rolled_form(desk, title, list(fields.values()), draft, rule, refill=same(**fields))
 
 
 def take(desk: Desk) -> None:
@@ -152,12 +154,20 @@ def order(desk: Desk) -> None:
     def command() -> Order:
         return Order(spirit=spirit.value, service=service.text, remote=remote.value)
 
-    ask(desk, _("Order a service"), [spirit, service, remote], command, "services")
+    refill = same(spirit=spirit, service=service, remote=remote)
+    ask(desk, _("Order a service"), [spirit, service, remote], command, "services", refill=refill)
 
 
 def _simply(desk: Desk, title: str, where: choices.Where, command: Callable[..., Any]) -> None:
     spirit = _spirit_field(desk, where)
-    ask(desk, title, [spirit], lambda: command(spirit=spirit.value), "services")
+    ask(
+        desk,
+        title,
+        [spirit],
+        lambda: command(spirit=spirit.value),
+        "services",
+        refill=same(spirit=spirit),
+    )
 
 
 def complete(desk: Desk) -> None:
@@ -186,7 +196,14 @@ def declare(desk: Desk) -> None:
             bound=bound.value,
         )  # fmt: skip
 
-    ask(desk, _("Declare a spirit"), [master, type, force, services, bound], command, "services")
+    ask(
+        desk,
+        _("Declare a spirit"),
+        [master, type, force, services, bound],
+        command,
+        "services",
+        refill=same(master=master, type=type, force=force, services=services, bound=bound),
+    )
 
 
 def edit(desk: Desk) -> None:
@@ -219,4 +236,12 @@ def edit(desk: Desk) -> None:
         [spirit, services, force, magic, bound, master],
         command,
         "services",
+        refill=same(
+            spirit=spirit,
+            services=services,
+            force=force,
+            summoner_magic=magic,
+            bound=bound,
+            master=master,
+        ),
     )

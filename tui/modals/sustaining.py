@@ -18,7 +18,7 @@ from tui.modals import choices
 from tui.modals.choices import Person
 from tui.modals.dice import rolled_form
 from tui.modals.fields import Field, Number, Text, Toggle
-from tui.modals.form import ask
+from tui.modals.form import ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words import status
 from tui.words.terms import name
@@ -32,7 +32,14 @@ def _running(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:
 
 def drop(desk: Desk) -> None:
     spell = _running(desk, lambda: desk.state.sustained())
-    ask(desk, _("Drop a spell"), [spell], lambda: Drop(spell=spell.value), "sustaining")
+    ask(
+        desk,
+        _("Drop a spell"),
+        [spell],
+        lambda: Drop(spell=spell.value),
+        "sustaining",
+        refill=same(spell=spell),
+    )
 
 
 def usable(desk: Desk) -> list[Casting]:
@@ -89,8 +96,20 @@ def use(desk: Desk) -> None:
             )
         return Notice(spell=spell.value, exotic=exotic.value, threshold=threshold.number)
 
+    def refill(was: Control | Pelt | Handle | Notice) -> None:
+        spell.set(was.spell)
+        match was:
+            case Control():
+                order.set(was.order)
+            case Pelt():
+                target.set(was.target.id)
+            case Handle():
+                same(attribute=attribute, skill=skill, threshold=threshold)(was)
+            case Notice():
+                same(exotic=exotic, threshold=threshold)(was)
+
     fields: list[Field[Any]] = [spell, order, target, attribute, skill, exotic, threshold]
-    rolled_form(desk, _("Act through a spell"), fields, command, "sustaining")
+    rolled_form(desk, _("Act through a spell"), fields, command, "sustaining", refill=refill)
 
 
 def _bearers(desk: Desk) -> list[Option]:
@@ -121,12 +140,18 @@ def declare(desk: Desk) -> None:
             rating=toxin.number * antitoxin(),
         )
 
+    def refill(was: DeclareSpell) -> None:
+        same(caster=caster, spell=spell, rating=toxin)(was)
+        targets.set(tuple(was.successes))
+        successes.set(max(was.successes.values()))
+
     ask(
         desk,
         _("Declare a running spell"),
         [caster, spell, targets, successes, toxin],
         command,
         "sustaining",
+        refill=refill,
     )
 
 
@@ -158,7 +183,14 @@ def edit(desk: Desk) -> None:
         held = {id: field.number for id, field in successes.items() if field.value is not None}
         return EditSpell(spell=spell.value, successes=held, dv=dv.number, marked=marked.number)
 
-    ask(desk, _("Edit a running spell"), fields, command, "sustaining")
+    def refill(was: EditSpell) -> None:
+        spell.set(was.spell)
+        successes, dv, marked = numbers(was.spell)
+        same(dv=dv, marked=marked)(was)
+        for id, field in successes.items() if was.successes is not None else ():
+            field.set((was.successes or {}).get(id))
+
+    ask(desk, _("Edit a running spell"), fields, command, "sustaining", refill=refill)
 
 
 def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
@@ -171,7 +203,14 @@ def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
 
     first = choices.starts_with(desk, lambda c: c.work, turn_first=False)
     worker = Pick(_("Who"), workers, first, stop=True)
-    ask(desk, title, [worker], lambda: command(worker=worker.value), "works")
+    ask(
+        desk,
+        title,
+        [worker],
+        lambda: command(worker=worker.value),
+        "works",
+        refill=same(worker=worker),
+    )
 
 
 def finish(desk: Desk) -> None:

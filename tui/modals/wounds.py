@@ -1,6 +1,7 @@
 """Damage and healing by the GM's hand, conditions, and rest."""
 
 from collections.abc import Callable
+from typing import Any
 
 from core.aftermath import Rest
 from core.conditions import Afflict, Lift
@@ -12,8 +13,8 @@ from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
 from tui.modals.choices import Person, anyone, the_selected
-from tui.modals.fields import Number, Toggle
-from tui.modals.form import Hotkey, ask
+from tui.modals.fields import Field, Number, Toggle
+from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words import status
 from tui.words.terms import name, word
@@ -31,6 +32,7 @@ def _boxes(desk: Desk, title: str, command: Callable[..., Command], kind_first: 
         desk, title, [who, boxes, kind],
         lambda: command(target=who.value, boxes=boxes.number, kind=kind.value), "damage",
         hotkeys=[hotkey("s", "stun"), hotkey("p", "physical")],
+        refill=same(target=who, boxes=boxes, kind=kind),
     )  # fmt: skip
 
 
@@ -77,7 +79,9 @@ def condition(desk: Desk) -> None:
             ends=ends.value,
         )  # fmt: skip
 
-    ask(desk, _("Give a condition"), [who, text, modifier, until, ends], command, "conditions")
+    fields: list[Field[Any]] = [who, text, modifier, until, ends]
+    refill = same(targets=who, name=text, modifier=modifier, until=until, ends=ends)
+    ask(desk, _("Give a condition"), fields, command, "conditions", refill=refill)
 
 
 def lift(desk: Desk) -> None:
@@ -100,6 +104,7 @@ def lift(desk: Desk) -> None:
         [which],
         lambda: Lift(target=which.value[0], name=which.value[1]),
         "conditions",
+        refill=lambda was: which.set((was.target, was.name)),
     )
 
 
@@ -123,4 +128,5 @@ def rest(desk: Desk) -> None:
     def command() -> Rest:
         return Rest(targets=who.value, stun=stun.number, physical=physical.number, edge=edge.value)
 
-    ask(desk, _("Rest"), [who, stun, physical, edge], command, "damage")
+    refill = same(targets=who, stun=stun, physical=physical, edge=edge)
+    ask(desk, _("Rest"), [who, stun, physical, edge], command, "damage", refill=refill)

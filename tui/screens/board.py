@@ -63,6 +63,9 @@ class Board(KeyedScreen):
         desk, layout = self.desk, self.layout
         if key == "ctrl+p":  # where other Textual apps have it
             self.keymap.by_id["palette"].start(desk)
+        if key == "escape" and desk.visit:
+            desk.come_back()
+            return
         if desk.selected is None:
             return
         at = layout.index(desk.selected.id) or 0
@@ -86,7 +89,8 @@ class Board(KeyedScreen):
         if self._hints is None or self._hints[0] is not desk.history:
             first = _HINTS if desk.state.round else ("add", *_HINTS)
             self._hints = desk.history, self.keymap.hints(desk, first)
-        return self._hints[1]
+        leaving = [(key_name("escape"), _("cancel"))] if desk.visit else []
+        return leaving + self._hints[1]
 
     def navigation(self) -> list[Hint]:
         return [
@@ -116,6 +120,13 @@ class Board(KeyedScreen):
 
     def _header(self, cells: int) -> Pane:
         desk, state, layout = self.desk, self.desk.state, self.layout
+        if desk.visit:
+            past = _("THE PAST: play what goes in the place of step {step}")
+            if desk.visit.insert:
+                past = _("THE PAST: play what goes before step {step}")
+            banner = line((f" {past.format(step=desk.visit.step)} ", f"reverse {DANGER}"))
+            clock = panels.clock_line(state, sun=False)
+            return Pane("header", [spread(banner, clock, cells - 2)], cells, 1)
         saved = line((_("NOT SAVED"), DANGER) if desk.unsaved else (_("saved"), QUIET))
         turn = panels.turn_line(desk.holder, layout.next, layout.sides) if state.round else ()
         left = joined((turn, line((state.name, TITLE))), "   ")

@@ -1,37 +1,59 @@
-"""The whole log: searched as you type, with every roll, and undo back to a line."""
+"""The whole log: searched as you type, with every roll, and each line open to amendment."""
 
 from functools import lru_cache
 
 from core.limits import LONGEST_NOTE
-from saves.history import History, Undo, read_entry
+from saves.history import History, read_entry
 from tui.desk import Desk
 from tui.editing import LineEditor, editing_hints
-from tui.i18n import _, language, ngettext
-from tui.modals.form import ask
+from tui.i18n import _, language
+from tui.modals import log_menu
 from tui.panes import Down, Pane, Stack
 from tui.screens.results import logged_lines, roll_lines
 from tui.screens.sides import sides_of
 from tui.styles import SELECTED_ROW
-from tui.text import CURSOR, QUIET, TITLE, Line, clickable, fit, folded, line, plain, spread, tinted
+from tui.text import (
+    CAUTION,
+    CURSOR,
+    QUIET,
+    TITLE,
+    Line,
+    clickable,
+    fit,
+    folded,
+    line,
+    plain,
+    spread,
+    tinted,
+    wrap,
+)
 from tui.view import Hint, PanedView, key_name, moved
 from tui.words import sentences
 from tui.words.results import result_words
 from tui.words.terms import time_of_day
 
-MARGIN = 14
+_ON_A_LINE = {
+    "enter": log_menu.amend,
+    "delete": log_menu.strike,
+    "insert": log_menu.insert,
+    "tab": log_menu.menu,
+}
+MARGIN = 12
+WITH_TIME = 100  # from this width on, the margin has the time as well
 ALL_ROWS = 10_000
 
 
 @lru_cache(maxsize=20_000)
 def _searchable(raw: bytes, _language: str) -> str:
     """Its words as this screen shows them, and as a recap does."""
-    events = read_entry(raw).events
-    return folded(f"{plain(sentences.story(events))} {result_words(events)}")
+    entry = read_entry(raw)
+    told = plain(sentences.story(entry.events)), result_words(entry.events)
+    return folded(" ".join((*told, *map(sentences.amended, entry.marks))))
 
 
 class Log(PanedView):
     screen = "log"
-    rule = "undo"
+    rule = "amending"
 
     def __init__(self, desk: Desk) -> None:
         self.desk, self.search = desk, LineEditor()
@@ -69,10 +91,11 @@ class Log(PanedView):
     def key(self, key: str) -> None:
         matches, typed = self._matches(), self.query
         to = moved(key, self._at(), len(matches))
+        erases = key == "delete" and self.search.at < len(typed)
         if key == "escape":
             self.desk.pop()
-        elif key == "enter" and matches:
-            self._undo_to(matches[self._at()])
+        elif matches and key in _ON_A_LINE and not erases:
+            _ON_A_LINE[key](self.desk, matches[self._at()] + 1)
         elif (key == "down" and self._cut) or (key == "up" and self._within):
             self._within += 1 if key == "down" else -1
         elif to is not None and not (typed and key in ("home", "end")):
@@ -94,56 +117,34 @@ class Log(PanedView):
         ):
             self.key("down" if step > 0 else "up")
 
-    def _undo_to(self, index: int) -> None:
-        desk, history = self.desk, self.desk.history
-        steps = len(history.log) - index
-        if steps > history.undoable:
-            desk.say(_("That line is too far back to undo."))
-            return
-        question = ngettext(
-            "This undoes {count} step, which redo can bring back.",
-            "This undoes {count} steps, which redo can bring back.",
-            steps,
-        ).format(count=steps)
-
-        def moved_on() -> str | None:
-            return (
-                None if desk.history is history else _("The log has changed: pick the line again.")
-            )
-
-        ask(
-            desk,
-            _("Undo back to before this line"),
-            [],
-            lambda: Undo(steps=steps),
-            "undo",
-            info=lambda: [question],
-            check=moved_on,
-            done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
-        )
-
     def hints(self) -> list[Hint]:
         return [
+            (key_name("enter"), _("amend")),
+            (key_name("delete"), _("strike")),
+            ("tab", _("more")),
             ("a-z", _("search")),
-            ("↑↓", _("choose")),
-            (key_name("enter"), _("undo back to here")),
             (key_name("escape"), _("back")),
+            ("↑↓", _("choose")),
         ]
 
     def more_hints(self) -> list[Hint]:
-        return editing_hints()
+        return [(key_name("insert"), _("Put a step before it")), *editing_hints()]
 
     def _entry(self, index: int, here: bool, cells: int) -> list[Line]:
         """Under the cursor, with all of its arithmetic and its rolls."""
-        raw, room = bytes(self.desk.history.log[index]), max(10, cells - MARGIN)
+        raw = bytes(self.desk.history.log[index])
         entry, sides = read_entry(raw), sides_of(self.desk.state.combatants.values())
+        stamp = f"{index + 1:>5} {f'R{entry.round}' if entry.round else '':<4}"
+        if cells >= WITH_TIME:
+            stamp += f" {time_of_day(entry.clock, seconds=True)}"
+        margin = max(MARGIN, len(stamp) + 2)
+        room = max(10, cells - margin)
         told = logged_lines(raw, sides, room, ALL_ROWS, turns=True)
-        stamp = f"{time_of_day(entry.clock, seconds=True)} {entry.round or '':>3}"
-        head = fit(line("›" if here else " ", (stamp, CURSOR if here else QUIET)), MARGIN)
-        rows = [
-            fit((line(" " * MARGIN) if i else head) + row, cells)
-            for i, row in enumerate(told + roll_lines(entry, room) if here else told)
-        ]
+        told = told + (roll_lines(entry, room) if here else [])
+        for mark in entry.marks:
+            told += wrap(line("  ", (sentences.amended(mark), CAUTION)), room, 4)
+        head = fit(line("›" if here else " ", (stamp, CURSOR if here else QUIET)), margin)
+        rows = [fit((line(" " * margin) if i else head) + row, cells) for i, row in enumerate(told)]
         return [clickable(tinted(r, SELECTED_ROW) if here else r, f"step:{index}") for r in rows]
 
     def _lines(self, cells: int, room: int) -> list[Line]:
@@ -168,7 +169,7 @@ class Log(PanedView):
         return [*before[len(before) - above :], *chosen, *after][:room]
 
     def panes(self, cells: int, rows: int) -> Stack:
-        lines, matches = self._lines(cells - 2, rows - 1), self._matches()
+        lines, matches = self._lines(cells - 2, max(1, rows - 1 - self.covered)), self._matches()
         search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
         count = f"{self._at() + 1 if matches else 0}/{len(matches)}"
         header = spread(line((_("Log"), TITLE), search), line((count, QUIET)), cells - 2)

@@ -3,13 +3,28 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from core.facts import Event
 from core.journal import Entry, Gauge
 from saves.history import read_entry
-from tui.i18n import language
+from tui.i18n import _, language
 from tui.screens.monitors import gauge_bar, modifier_style
 from tui.screens.sides import Sides, side_style
-from tui.text import DANGER, QUIET, STRONG, Line, fit, flow, joined, line, styled, width, wrap
+from tui.text import (
+    CAUTION,
+    DANGER,
+    QUIET,
+    STRONG,
+    Line,
+    fit,
+    flow,
+    joined,
+    line,
+    styled,
+    width,
+    wrap,
+)
 from tui.words import sentences
 from tui.words.results import Change, Result, result_of
 from tui.words.terms import fitted_name, name, signed, word
@@ -133,6 +148,8 @@ def _logged_lines(
 ) -> list[Line]:
     entry = read_entry(raw)
     events = tuple(said for said in entry.events if turns or said.kind != "turn")
-    return entry_lines(
-        Entry(entry.round, entry.clock, events, (), entry.gauges), sides, cells, room
-    )
+    lines = entry_lines(replace(entry, events=events), sides, cells, room)
+    if lines and not turns and any(not mark.kind.startswith("struck") for mark in entry.marks):
+        marked = lines[0] + line((f"  ({_('amended')})", CAUTION))
+        lines[:1] = wrap(marked, cells, INDENT)
+    return lines

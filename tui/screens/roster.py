@@ -67,7 +67,7 @@ def _whole_tags(tags: list[Line], cells: int) -> Line:
         more = line((f" +{len(tags) - count}", QUIET)) if count < len(tags) else ()
         if width(shown := joined(tags[:count], ", ") + more) <= cells:
             return shown
-    return joined(tags, ", ")
+    return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))
 
 
 class Roster:

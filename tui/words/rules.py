@@ -143,6 +143,12 @@ RULES: dict[str, tuple[str, ...]] = {
         "An extra rolls one pool for every fight test, and resists spells with half of it.",
     ),
     "corrections": ("Any number can be set by hand. Each edit is logged, and can be undone.",),
+    "amending": (
+        "Any of the last 500 steps can be replaced or struck, or have another put before it. The "
+        "later steps are then played again, with their own dice and typed hits.",
+        "Turns pass as they did. A step that can no longer be played is left out only if you tick "
+        "it. One undo takes the whole amendment back.",
+    ),
     "undo": ("The last 500 steps can be undone, even after quitting. The log is kept whole.",),
 }
 # fmt: on

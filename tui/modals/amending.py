@@ -1,0 +1,155 @@
+"""From a step made in the past, or over undone ones, to the review of its amendment."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.corrections import Edit
+from core.encounter import Combatant
+from core.play import Refusal
+from core.replay import rebased
+from core.roster import Add
+from core.sheet import Sheet
+from saves.amending import Amend, amend
+from saves.history import History, Redo, Step, read_entry
+from saves.log_lines import command_of, serial
+from saves.rewinding import oldest_in_reach, rewind
+from tui.desk import MOST_DROPPED_QUIETLY, Desk
+from tui.i18n import _, ngettext
+from tui.modals.form import ask
+from tui.modals.pickers import Option, Pick
+from tui.modals.review import Review
+from tui.words import sentences
+
+__all__ = ["confirm", "from_the_start", "review"]
+
+Then = Callable[[], object] | None
+
+
+def _title(command: Amend) -> str:
+    if command.insert:
+        return _("Put a step before step {step}").format(step=command.step)
+    text = _("Amend step {step}") if command.command else _("Strike step {step}")
+    return text.format(step=command.step)
+
+
+def _show(
+    desk: Desk,
+    base: History,
+    command: Amend,
+    then: Then = None,
+    *,
+    dice: int | None = None,
+    title: str = "",
+) -> None:
+    made = amend(base, command, desk.library.lore, dice=dice)
+    if isinstance(made, Refusal):
+        desk.say(sentences.refusal(made.reason))
+    else:
+        desk.push(Review(desk, title or _title(command), base, made, then))
+
+
+def _redone(history: History) -> History | None:
+    """With every undone step back. None if that renumbers the log, as an amendment may."""
+    kept = history.log
+    while history.redo:
+        step = history.play(Redo())
+        if isinstance(step, Refusal):
+            return None
+        history = step.history
+    last = len(kept) - 1
+    same = not kept or (last < len(history.log) and serial(history.log[last]) == serial(kept[last]))
+    return history if same else None
+
+
+def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None:
+    today, count = desk.today, len(desk.today.redo)
+    way = Pick(_("Undone steps"), lambda: [Option(text, text) for text in ways], stop=True)
+    warning = ngettext(
+        "! A new step drops the {count} step that redo could bring back.",
+        "! A new step drops the {count} steps that redo could bring back.",
+        count,
+    )
+
+    def moved_on() -> str | None:
+        return None if desk.today is today else _("The log has changed: pick the line again.")
+
+    ask(
+        desk,
+        _("Keep what was undone?"),
+        [way],
+        rule="amending",
+        info=lambda: [warning.format(count=count)],
+        check=moved_on,
+        done=lambda: ways[way.value](),
+        verb=_("choose"),
+    )
+
+
+def review(desk: Desk, command: Amend, then: Then = None, *, title: str = "") -> None:
+    def on(base: History) -> Callable[[], None]:
+        return lambda: _show(desk, base, command, then, title=title)
+
+    if len(desk.today.redo) <= MOST_DROPPED_QUIETLY:
+        on(desk.today)()
+        return
+    ways: dict[str, Callable[[], object]] = {}
+    if redone := _redone(desk.today):
+        ways[_("Keep them: redo them, then amend")] = on(redone)
+    ways[_("Drop them")] = on(desk.today)
+    _ask_about_undone(desk, ways)
+
+
+def confirm(desk: Desk, step: Step, then: Then) -> None:
+    command: Any = command_of(read_entry(step.history.log[-1]))
+    if desk.visit:
+        review(desk, Amend(step=desk.visit.step, command=command, insert=desk.visit.insert), then)
+        return
+    today, ways = desk.today, dict[str, Callable[[], object]]()
+    redone, first = _redone(today), len(today.log) + 1
+    if redone and oldest_in_reach(redone) <= first <= len(redone.log):
+
+        def keep(*, insert: bool) -> Callable[[], None]:
+            # With the dice that the GM has just seen
+            amendment = Amend(step=first, command=command, insert=insert)
+            return lambda: _show(desk, redone, amendment, then, dice=today.state.step)
+
+        keeping: dict[str, Callable[[], object]] = {
+            _("Keep the others: this replaces the first of them"): keep(insert=False),
+            _("Keep them all: this goes before them"): keep(insert=True),
+        }
+        same_kind = type(command_of(read_entry(redone.log[first - 1]))) is type(command)
+        ways = keeping if same_kind else dict(reversed(keeping.items()))
+    ways[_("Drop them")] = lambda: desk.save(step, then)
+    _ask_about_undone(desk, ways)
+
+
+def _joining_step(history: History, id: str) -> int:
+    """The last step within reach at which they came in, or else the one before the reach."""
+    oldest = oldest_in_reach(history)
+    for step in range(len(history.log), oldest - 1, -1):
+        for said in read_entry(history.log[step - 1]).events:
+            arrival = said.kind in ("joined", "brought", "spirit_arrived")
+            if arrival and any(who.id == id for who in said.people()):
+                return step
+    return oldest - 1
+
+
+def from_the_start(history: History, c: Combatant, sheet: Sheet) -> Amend | None:
+    """The amendment that gives them these corrections from when they joined.
+
+    None if nothing was played since, or none of it can be amended.
+    """
+    step = _joining_step(history, c.id)
+    in_reach = step >= oldest_in_reach(history)
+    joining = command_of(read_entry(history.log[step - 1])) if in_reach else None
+    if isinstance(joining, Add) and joining.count == 1:
+        corrected = rebased(sheet, c.sheet, joining.sheet)
+        return Amend(step=step, command=replace(joining, sheet=corrected))
+    # That step holds no sheet of theirs alone, so the correction comes right after it.
+    past = rewind(history, step + 1)
+    if isinstance(past, Refusal) or c.id not in past.state.combatants:
+        return None
+    corrected = rebased(sheet, c.sheet, past.state.combatants[c.id].sheet)
+    return Amend(step=step + 1, command=Edit(target=c.id, sheet=corrected), insert=True)

@@ -1,0 +1,89 @@
+"""What can be done to one line of the log."""
+
+from core.play import Refusal
+from saves.amending import Amend
+from saves.history import Undo, read_entry
+from saves.rewinding import rewind
+from tui.desk import Desk
+from tui.i18n import N_, _, ngettext
+from tui.keymap import Action, Keymap
+from tui.modals import amending, reopening
+from tui.modals.form import ask
+from tui.modals.menus import Menu
+from tui.words import sentences
+
+__all__ = ["amend", "insert", "menu", "strike", "undo_back"]
+
+
+def amend(desk: Desk, step: int) -> None:
+    """A step with no form to reopen gets the other choices."""
+    if reopening.has_form(read_entry(desk.today.log[step - 1])):
+        reopening.reopen(desk, step)
+    else:
+        menu(desk, step)
+
+
+def strike(desk: Desk, step: int) -> None:
+    amending.review(desk, Amend(step=step))
+
+
+def insert(desk: Desk, step: int) -> None:
+    reopening.go_back(desk, step, insert=True)
+
+
+def undo_back(desk: Desk, step: int) -> None:
+    history = desk.today
+    steps = history.steps_back_to(step - 1)
+    if steps is None:
+        desk.say(_("That line is too far back to undo."))
+        return
+    question = ngettext(
+        "This undoes {count} step, which redo can bring back.",
+        "This undoes {count} steps, which redo can bring back.",
+        steps,
+    ).format(count=steps)
+
+    def moved_on() -> str | None:
+        return None if desk.today is history else _("The log has changed: pick the line again.")
+
+    ask(
+        desk,
+        _("Undo back to before this line"),
+        [],
+        lambda: Undo(steps=steps),
+        "undo",
+        info=lambda: [question],
+        check=moved_on,
+        done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
+    )
+
+
+def menu(desk: Desk, step: int) -> None:
+    history = desk.today
+    past = rewind(history, step)
+    out_of_reach = sentences.refusal(past.reason) if isinstance(past, Refusal) else None
+
+    def unchanged(desk: Desk) -> str | None:
+        return None if desk.today is history else _("The log has changed: pick the line again.")
+
+    def in_reach(desk: Desk) -> str | None:
+        return unchanged(desk) or out_of_reach
+
+    def with_form(desk: Desk) -> str | None:
+        reopens = reopening.has_form(read_entry(history.log[step - 1]))
+        return in_reach(desk) or (None if reopens else _("It has no form."))
+
+    def other(desk: Desk) -> None:
+        reopening.go_back(desk, step, insert=False)
+
+    title = Action("line", "tab", N_("This step…"), None)
+    entries = (
+        Action("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), with_form),
+        Action("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), in_reach),
+        Action("i", "tab i", N_("Put a step before it"), lambda desk: insert(desk, step), in_reach),
+        Action("r", "tab r", N_("Play another in its place"), other, in_reach),
+        Action("u", "tab u", N_("Undo back to before it"), lambda d: undo_back(d, step), unchanged),
+    )
+    desk.push(Menu(desk, Keymap({"": (title, *entries)}, {}), title))
+    if out_of_reach:
+        desk.say(out_of_reach)

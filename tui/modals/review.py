@@ -1,0 +1,135 @@
+"""What an amendment would change, and the steps that it would leave out, before it is applied."""
+
+from collections.abc import Callable
+
+from core.facts import Event
+from saves.amending import Amendment, Failure
+from saves.history import History
+from tui.desk import Desk
+from tui.i18n import _
+from tui.modals import preview
+from tui.panes import Dialog, Pane, Scroll
+from tui.screens.changes import change_lines
+from tui.text import CURSOR, DANGER, PLAIN, QUIET, STRONG, Line, clickable, clip, line, wrap
+from tui.view import Hint, PanedView, key_name, moved
+from tui.words import sentences
+from tui.words.results import result_of
+
+__all__ = ["Review"]
+
+# The form has already shown the new step's own warnings.
+_REPORTS = {"split_shrunk", "turn_missed", "turn_owed", "rolled_for_player"}
+
+
+def _why(reason: Event) -> str:
+    """The core names what is missing by its id, which the GM has never seen."""
+    missing = {
+        "unknown_casting": _("Its spell is not running then."),
+        "unknown_combatant": _("Someone in it is not there then."),
+    }
+    return missing.get(reason.kind) or sentences.refusal(reason)
+
+
+class Review(PanedView):
+    """`base` is the history that was amended: today's, or today's with its undone steps redone."""
+
+    modal = True
+    rule = "amending"
+
+    def __init__(
+        self,
+        desk: Desk,
+        title: str,
+        base: History,
+        made: Amendment,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        self.desk, self.title, self.base, self.made, self.then = desk, title, base, made, then
+        self.today, self.at = desk.today, 0
+        self.agreed: set[int] = set()
+        self._scroll, self._result = Scroll(), Pane("result", (), 0, 0)
+
+    def _waiting(self) -> list[int]:
+        return [index for index in range(len(self.made.failures)) if index not in self.agreed]
+
+    def key(self, key: str) -> None:
+        count = len(self.made.failures)
+        if key == "escape":
+            self.desk.pop()
+        elif key == "enter":
+            self._apply()
+        elif key in ("pageup", "pagedown") or (key in ("up", "down") and not count):
+            self._result.turn_page("pageup" if key.endswith("up") else "pagedown")
+        elif key == " " and count:
+            self.agreed ^= {self.at}
+            self.at = next(iter(self._waiting()), self.at)
+        elif key == "a":
+            self.agreed = set(range(count))
+        elif (to := moved(key, self.at, count)) is not None:
+            self.at = to
+
+    def click(self, kind: str, which: str) -> None:
+        if kind == "failure" and int(which) < len(self.made.failures):
+            self.at = int(which)
+            self.agreed ^= {self.at}
+
+    def _apply(self) -> None:
+        desk = self.desk
+        if desk.today is not self.today:
+            desk.come_back()
+            desk.say(_("The log has changed: pick the line again."))
+        elif waiting := self._waiting():
+            self.at = waiting[0]
+            desk.say(_("Tick each step to leave it out, or go back."))
+        elif desk.save(self.base.amended(self.made), self.then):
+            desk.say(_("Amended. Undo takes it back whole."))
+
+    def hints(self) -> list[Hint]:
+        hints = [(key_name("enter"), _("apply")), (key_name("escape"), _("back"))]
+        if self.made.failures:
+            hints += [(key_name(" "), _("tick")), ("a", _("tick all")), ("↑↓", _("choose"))]
+        return hints
+
+    def _failure(self, index: int, failure: Failure, cells: int) -> list[Line]:
+        here = index == self.at
+        box = "[x]" if index in self.agreed else "[ ]", CURSOR if here else PLAIN
+        result = result_of(failure.said)
+        said = result.headline() if result.opening else sentences.happened(failure.said[0])
+        head = line("›" if here else " ", box, (f" {failure.step} ", QUIET), said)
+        why = wrap(line((_why(failure.reason), DANGER)), cells - 5)
+        rows = [clip(head, cells), *(line(" " * 5) + row for row in why)]
+        return [clickable(row, f"failure:{index}") for row in rows]
+
+    def _changes(self, cells: int) -> list[Line]:
+        made, today = self.made, self.base.state
+        lines: list[Line] = []
+        if made.unamended:
+            lines += preview.warnings([Event("replay_differs")], cells)
+            lines += [*change_lines(today, made.unamended, cells), ()]
+            lines.append(line((_("With the amendment, today's state changes so:"), STRONG)))
+        lines += change_lines(today, made.outcome.encounter, cells) or [
+            line((_("Nobody's state changes."), QUIET))
+        ]
+        reports = (said for said in made.outcome.warnings if said.kind in _REPORTS)
+        return lines + preview.warnings(reports, cells)
+
+    def panes(self, cells: int, rows: int) -> Dialog:
+        inner, room = max(30, cells - 4), max(3, rows - 2)
+        ticks: list[Line] = []
+        focus = range(0)
+        for index, failure in enumerate(self.made.failures):
+            lines = self._failure(index, failure, inner)
+            if index == self.at:
+                focus = range(len(ticks), len(ticks) + len(lines))
+            ticks += lines
+        asking = _("These steps can no longer be played. Tick each to leave it out:")
+        head = wrap(line((asking, STRONG)), inner) if ticks else []
+        changes, gap = self._changes(inner), [line()] if ticks else []
+        asked_rows = min(len(head + ticks), max(room // 2, room - len(gap + changes)))
+        self._scroll.follow(focus, asked_rows - len(head))
+        asked = Pane("fields", ticks, cells - 2, asked_rows, head=head, scroll=self._scroll)
+        result_rows = min(len(gap + changes), room - asked_rows)
+        self._result = Pane(
+            "result", changes, cells - 2, result_rows, head=gap, scroll=self._result.scroll
+        )
+        return Dialog(self.title, asked, self._result, preview.unseen(self._result))

@@ -48,8 +48,9 @@ drop = "M x"
 "Theme and mouse" in the palette writes those two, and leaves the rest of the file as it is.
 
 A key is one character, `f2` to `f12`, `ctrl+` a letter, `enter`, `tab`, `backspace`, `insert` or
-`delete`. A key used twice, or one that terminals cannot tell apart, is refused at start; but `correct`
-and `theme` give their keys up to yours, and stay in the palette. The keys inside [forms and the dice step](playing.md#forms) are fixed.
+`delete`. A key used twice, or one that terminals cannot tell apart, is refused at start; but
+`correct` and `theme` give their keys up to yours, and stay in the palette. The keys inside
+[forms and the dice step](playing.md#forms) are fixed.
 """
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tui.text import folded
@@ -26,10 +27,12 @@ class Option(NamedTuple):
 Options = Callable[[], Iterable[Option]]
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d_]+", folded(text))
+@lru_cache(maxsize=4096)  # each key in a filter goes through every entry again
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+|[^\W\d_]+", folded(text)))
 
 
+@lru_cache(maxsize=4096)
 def _starts_words(query: str, label: str) -> bool:
     """“g3” finds “Ganger 3”."""
     words, asked = _words(label), _words(query)

@@ -65,7 +65,8 @@ def _follow_the_first_time(play: Play) -> None:
     play.again = replace(again, round=0, turn=None)
     if play.encounter.round < again.round:
         for c in still_to_play(play.encounter):
-            play.warn("turn_missed", who=c, round=play.encounter.round)
+            if c.id not in play.encounter.interrupted:
+                play.warn("turn_missed", who=c, round=play.encounter.round)
         _new_round(play)
     if taker := next((c for c in able(play.encounter) if c.id == again.turn), None):
         _give_turn(play, taker)

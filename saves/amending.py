@@ -16,7 +16,7 @@ from core.replay import Replay, Replayed, Take
 from saves.log_lines import encoded, played, read_entry, undo_patch
 from saves.rewinding import Logged, Past, Record, rewind
 
-__all__ = ["Amend", "Amendment", "Failure", "amend", "take_for"]
+__all__ = ["Amend", "Amendment", "Changed", "Failure", "amend", "take_for"]
 
 StepNumber = Annotated[int, Meta(ge=1)]
 
@@ -41,6 +41,14 @@ class Failure(NamedTuple):
     reason: Event
 
 
+class Changed(NamedTuple):
+    """A later step whose result the amendment changes."""
+
+    step: int
+    said: tuple[Event, ...]
+    says: tuple[Event, ...]
+
+
 class Amendment(NamedTuple):
     """`log` and `undo` take the place of all but the first lines and patches, which are kept.
 
@@ -50,6 +58,7 @@ class Amendment(NamedTuple):
     step: int
     outcome: Outcome
     failures: list[Failure]
+    changed: list[Changed]
     unamended: Encounter | None
     lines_kept: int
     log: list[Raw]
@@ -144,7 +153,7 @@ def _as_they_stand(past: Past, library: Lore) -> list[Encounter]:
 
 def _owed_turns(today: Encounter, amended: Encounter) -> Iterator[Event]:
     if amended.round and (today.round, today.turn) == (amended.round, amended.turn):
-        due = {c.id for c in still_to_play(today)}
+        due = {*amended.interrupted, *(c.id for c in still_to_play(today))}
         owed = (c for c in still_to_play(amended) if c.id in today.combatants and c.id not in due)
         yield from (warning("turn_owed", who=c) for c in owed)
 
@@ -199,12 +208,14 @@ def amend(
         timeline.keep_the_turn_passing(first)
 
     *thens, unamended = _as_they_stand(past, lore)
-    failures = []
+    failures, changed = [], []
     for old, then in list(zip(past.steps, thens, strict=True))[0 if command.insert else 1 :]:
         done = None if old.step in command.skip else timeline.replay.again(old.take, then)
         if isinstance(done, Replayed):
             timeline.add(done, old.take, old)
             timeline.check_dice(done, old)
+            if done.outcome.events != old.entry.events:
+                changed.append(Changed(old.step, old.entry.events, done.outcome.events))
         else:
             timeline.strike(old.entry)
         if isinstance(done, Refusal):
@@ -225,6 +236,7 @@ def amend(
         command.step,
         Outcome(state, events, tuple(warnings), outcome.rolls, step=command.step),
         failures,
+        changed,
         unamended if drifted else None,
         *_lines(record, command.step, timeline),
         past.patches_kept,

@@ -118,6 +118,16 @@ class History(Struct, frozen=True):
             return None
         return count
 
+    def amendments_undone(self, count: int) -> list[int]:
+        """The steps whose amendments go with these undos, as `steps_back_to` counted them."""
+        trip, steps = _Trip(self), []
+        for _ in range(count):
+            amendment = is_rewrite(trip.undo[-1])
+            trip.undo_one()
+            if amendment:
+                steps.append(trip.step)
+        return steps
+
     def _travel(self, command: Undo | Redo) -> Step | Refusal:
         if isinstance(command, Redo) and not self.redo:
             return Refusal(reason("nothing_to_redo"))

@@ -272,3 +272,11 @@ def test_the_whole_depth_of_undo_can_be_amended_and_no_more():
     assert (table.state, table.history.log) == (before.state, before.log)
     table.do("undo", steps=table.history.undoable)
     assert table.history.undoable == 0
+
+
+def test_someone_interrupted_has_had_their_turn_and_is_not_owed_one(table):
+    table.do("delay")
+    table.do("next")
+    table.do("step_in", who="gunner")
+    table.until(2, "gunner")
+    assert table.do("amend", step=5, insert=True, command=blow("dummy", 30)).warnings == []

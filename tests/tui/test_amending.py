@@ -139,7 +139,7 @@ def test_wrong_from_the_start_amends_the_step_where_they_joined():
 )
 def test_a_new_step_offers_to_keep_more_than_three_undone_ones(choice, kept):
     gm = GM(demo_file(*(hurt(id, 1) for id in ("brick", "ni", "paul", "hex")))).type("uuuu d2⏎")
-    assert "drops the 4 steps" in gm.screen
+    assert "bring back 4 steps" in gm.screen
     assert len(gm.saved.redo) == 4
     gm.type(f"{choice}⏎⏎")
     assert [text[: len(start)] for text, start in zip(texts(gm), kept, strict=False)] == kept
@@ -163,6 +163,7 @@ def test_undoing_back_to_a_line_takes_later_amendments_along():
     gm = GM(demo_file(*(hurt(id, 1) for id in ("brick", "ni", "paul", "hex"))))
     gm.type("l↑↑↑⌦⏎ l↑⇥u")
     assert "undoes 3 steps" in gm.screen
+    assert "amendments made since to earlier lines: 1." in gm.screen
     assert texts(gm.type("⏎")) == ["Brick takes 1 physical.", "Ni takes 1 physical."]
 
 
@@ -195,3 +196,38 @@ def test_the_players_see_the_corrected_fight_and_no_trace():
     assert "Ni 5 physical" in screen
     assert not re.search("2 physical|mended", screen)
     assert "(amended)" in gm.screen
+
+
+def test_undone_steps_can_be_kept_though_an_amendment_among_them_renumbers_the_log():
+    gm = GM(demo_file(*(hurt(id, 1) for id in ("brick", "ni", "paul", "hex", "ni"))))
+    gm.type("l↑↑↑↑⌦⏎ l↑↑⇥u⏎")
+    assert len(gm.saved.redo) == 4
+    gm.tracker.cursor = "brick"
+    gm.type("⎋ d2⏎ ↓⏎ ⏎")
+    assert [text.split()[0] for text in texts(gm)] == ["Ni", "Brick", "Paul", "Hex", "Ni"]
+
+
+def test_the_review_tells_the_later_steps_that_end_otherwise_or_stay_struck():
+    gm = GM(demo_file(hurt("hex", 1), hurt("ni", 1), hurt("hex", 6))).type("l↑⌦⏎ l↑⏎ 8⏎")
+    screen = flat(gm.screen)
+    assert re.search("Step 2 now says: Hex takes 6 physical.*dying", screen)
+    assert "Struck earlier, and not brought back: Ni takes 1 physical." in screen
+
+
+def test_a_line_that_reads_as_before_is_not_marked():
+    file = demo_file(hurt("ni", 1), hurt("hex", 1))
+    hide = {"do": "edit", "target": "hex", "hidden": True}
+    apply(file, {"do": "amend", "step": 1, "insert": True, "command": hide})
+    assert "Changed by" not in GM(file).type("l").screen
+
+
+def test_a_new_name_from_the_start_changes_no_spell_and_no_turn():
+    gm = GM(demo_file(*SHOOTOUT))
+    gm.tracker.cursor = "hex"
+    screen = flat(gm.type("E Zed ↓␣⏎").screen)
+    assert "Zed" in screen
+    assert not re.search("running|Turn", screen)
+
+
+def test_a_roll_is_found_by_its_spell():
+    assert "nothing matches" not in GM(demo_file(*SHOOTOUT)).type("R manabolt").screen

@@ -50,25 +50,34 @@ def _show(
         desk.push(Review(desk, title or _title(command), base, made, then))
 
 
-def _redone(history: History) -> History | None:
-    """With every undone step back. None if that renumbers the log, as an amendment may."""
-    kept = history.log
-    while history.redo:
-        step = history.play(Redo())
-        if isinstance(step, Refusal):
-            return None
+def _redone(history: History) -> History:
+    """With every undone step back that can be."""
+    while isinstance(step := history.play(Redo()), Step):
         history = step.history
-    last = len(kept) - 1
-    same = not kept or (last < len(history.log) and serial(history.log[last]) == serial(kept[last]))
-    return history if same else None
+    return history
+
+
+def _renumbered(step: int, history: History, redone: History) -> int | None:
+    """A step's number once amendments are redone. None if one of them strikes it."""
+    wanted = serial(history.log[step - 1])
+    if wanted is None:  # a line of format 1, which no amendment moves
+        return step
+    steps = range(len(redone.log), 0, -1)
+    return next((at for at in steps if serial(redone.log[at - 1]) == wanted), None)
+
+
+def _first_undone(history: History, redone: History) -> int:
+    """Where the steps that are in `history` end in `redone`."""
+    kept = (_renumbered(step, history, redone) for step in range(len(history.log), 0, -1))
+    return next(filter(None, kept), 0) + 1
 
 
 def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None:
     today, count = desk.today, len(desk.today.redo)
     way = Pick(_("Undone steps"), lambda: [Option(text, text) for text in ways], stop=True)
     warning = ngettext(
-        "! A new step drops the {count} step that redo could bring back.",
-        "! A new step drops the {count} steps that redo could bring back.",
+        "! Redo could bring back {count} step, which is lost unless it is kept.",
+        "! Redo could bring back {count} steps, which are lost unless they are kept.",
         count,
     )
 
@@ -88,16 +97,17 @@ def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None
 
 
 def review(desk: Desk, command: Amend, then: Then = None, *, title: str = "") -> None:
-    def on(base: History) -> Callable[[], None]:
-        return lambda: _show(desk, base, command, then, title=title)
+    def on(base: History, step: int) -> Callable[[], None]:
+        return lambda: _show(desk, base, replace(command, step=step), then, title=title)
 
     if len(desk.today.redo) <= MOST_DROPPED_QUIETLY:
-        on(desk.today)()
+        on(desk.today, command.step)()
         return
     ways: dict[str, Callable[[], object]] = {}
-    if redone := _redone(desk.today):
-        ways[_("Keep them: redo them, then amend")] = on(redone)
-    ways[_("Drop them")] = on(desk.today)
+    redone = _redone(desk.today)
+    if step := _renumbered(command.step, desk.today, redone):
+        ways[_("Keep them: redo them, then amend")] = on(redone, step)
+    ways[_("Drop them")] = on(desk.today, command.step)
     _ask_about_undone(desk, ways)
 
 
@@ -107,8 +117,9 @@ def confirm(desk: Desk, step: Step, then: Then) -> None:
         review(desk, Amend(step=desk.visit.step, command=command, insert=desk.visit.insert), then)
         return
     today, ways = desk.today, dict[str, Callable[[], object]]()
-    redone, first = _redone(today), len(today.log) + 1
-    if redone and oldest_in_reach(redone) <= first <= len(redone.log):
+    redone = _redone(today)
+    first = _first_undone(today, redone)
+    if oldest_in_reach(redone) <= first <= len(redone.log):
 
         def keep(*, insert: bool) -> Callable[[], None]:
             # With the dice that the GM has just seen

@@ -43,6 +43,11 @@ def undo_back(desk: Desk, step: int) -> None:
         steps,
     ).format(count=steps)
 
+    said = [question]
+    if earlier := sorted({at for at in history.amendments_undone(steps) if at < step}):
+        lost = _("! It also takes back the amendments made since to earlier lines: {steps}.")
+        said.append(lost.format(steps=", ".join(map(str, earlier))))
+
     def moved_on() -> str | None:
         return None if desk.today is history else _("The log has changed: pick the line again.")
 
@@ -52,7 +57,7 @@ def undo_back(desk: Desk, step: int) -> None:
         [],
         lambda: Undo(steps=steps),
         "undo",
-        info=lambda: [question],
+        info=lambda: said,
         check=moved_on,
         done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
     )

@@ -178,8 +178,9 @@ def last_rolls(desk: Desk) -> None:
                 when = _("round {round}").format(round=entry.round)
                 about = f"{when} · {result_of(entry.events).headline()}"
                 options += [
-                    Option((step, r.key), f"{name(r.who)}, {sentences.hits(r.hits)}", about)
+                    Option((step, r.key), label, about, words=about)
                     for r in made
+                    for label in [f"{name(r.who)}, {sentences.hits(r.hits)}"]
                 ]
         return options
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from core.facts import Event
 from saves.amending import Amendment, Failure
-from saves.history import History
+from saves.history import History, read_entry
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import preview
 from tui.panes import Dialog, Pane, Scroll
 from tui.screens.changes import change_lines
-from tui.text import CURSOR, DANGER, PLAIN, QUIET, STRONG, Line, clickable, clip, line, wrap
+from tui.text import CURSOR, DANGER, PLAIN, QUIET, STRONG, Line, clickable, clip, line, plain, wrap
 from tui.view import Hint, PanedView, key_name, moved
 from tui.words import sentences
 from tui.words.results import result_of
@@ -111,7 +111,22 @@ class Review(PanedView):
             line((_("Nobody's state changes."), QUIET))
         ]
         reports = (said for said in made.outcome.warnings if said.kind in _REPORTS)
-        return lines + preview.warnings(reports, cells)
+        lines += preview.warnings(reports, cells)
+        for text in self._later_steps():
+            lines += wrap(line((text, QUIET)), cells, 2)
+        return lines
+
+    def _later_steps(self) -> list[str]:
+        """Those that now end otherwise, and those struck before, which no replay brings back."""
+        told = [
+            _("Step {step} now says: {says}").format(step=step, says=plain(sentences.story(says)))
+            for step, said, says in self.made.changed
+            if not sentences.read_alike(said, says)
+        ]
+        since = map(read_entry, self.base.log[self.made.step - 1 :])
+        marks = (mark for entry in since for mark in entry.marks if mark.kind == "struck_after")
+        still = _("Struck earlier, and not brought back: {was}")
+        return told + [still.format(was=plain(sentences.story(mark.was))) for mark in marks]
 
     def panes(self, cells: int, rows: int) -> Dialog:
         inner, room = max(30, cells - 4), max(3, rows - 2)

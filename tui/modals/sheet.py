@@ -1,6 +1,7 @@
 """The form of a character sheet, for a newcomer or an edit; and that of a weapon."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -221,12 +222,17 @@ def edit(desk: Desk) -> None:
         amendment = from_the_start(desk.today, now, draft.built()) if always.value else None
         if amendment:
             review(desk, amendment, title=f"{name(now)} · {always.label}")
-        elif desk.commit(step) and always.value:
-            desk.say(_("No step since they joined can be amended, so this holds from now on."))
+        else:
+            desk.commit(step)
+
+    amendable = cache(lambda: from_the_start(desk.today, c, c.sheet) is not None)
 
     def about() -> list[str]:
-        since = _("Every step since they joined is played again with this sheet.")
-        return [since] if always.value else []
+        if not always.value:
+            return []
+        if amendable():
+            return [_("Every step since they joined is played again with this sheet.")]
+        return [_("No step since they joined can be amended, so this holds from now on.")]
 
     ask(
         desk,

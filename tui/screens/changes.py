@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.corrections import differences
 from core.encounter import Combatant, Encounter
@@ -104,6 +105,7 @@ def change_lines(before: Encounter, after: Encounter, cells: int) -> list[Line]:
         who = line((fitted_name(c, names), side_style(sides, c.side)))
         for index, row in enumerate(_person(before, after, c.id, cells - names - 2)):
             lines.append(fit(() if index else who, names + 2) + row)
+    before = replace(before, combatants=cast)  # a new name changes no spell and no turn
     old, new = _spells(before), _spells(after)
     spells = [_("No longer running: {spell}").format(spell=one) for one in old if one not in new]
     spells += [_("Now running: {spell}").format(spell=one) for one in new if one not in old]

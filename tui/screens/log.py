@@ -141,7 +141,7 @@ class Log(PanedView):
         room = max(10, cells - margin)
         told = logged_lines(raw, sides, room, ALL_ROWS, turns=True)
         told = told + (roll_lines(entry, room) if here else [])
-        for mark in entry.marks:
+        for mark in sentences.marks_shown(entry):
             told += wrap(line("  ", (sentences.amended(mark), CAUTION)), room, 4)
         head = fit(line("›" if here else " ", (stamp, CURSOR if here else QUIET)), margin)
         rows = [fit((line(" " * margin) if i else head) + row, cells) for i, row in enumerate(told)]

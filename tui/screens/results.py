@@ -113,11 +113,13 @@ def outcome_lines(
     return [row for _one, rows, _arithmetic in blocks for row in rows] + asides
 
 
-def entry_lines(entry: Entry, sides: Sides, cells: int, room: int) -> list[Line]:
+def entry_lines(
+    entry: Entry, sides: Sides, cells: int, room: int, *, headed: bool = False
+) -> list[Line]:
     if not entry.events:
         return []
     result = result_of(entry.events)
-    if result.opening is None and len(result.outcomes) == 1:  # it needs no heading
+    if result.opening is None and len(result.outcomes) == 1 and not headed:  # it needs no heading
         return outcome_lines(result, entry.gauges, sides, cells, room)
     grave = result.opening and _is_grave(result.opening)
     head = wrap(line((result.headline(), DANGER if grave else STRONG)), cells, INDENT)
@@ -149,7 +151,8 @@ def _logged_lines(
     entry = read_entry(raw)
     events = tuple(said for said in entry.events if turns or said.kind != "turn")
     lines = entry_lines(replace(entry, events=events), sides, cells, room)
-    if lines and not turns and any(not mark.kind.startswith("struck") for mark in entry.marks):
+    marks = () if turns else sentences.marks_shown(entry)
+    if lines and any(not mark.kind.startswith("struck") for mark in marks):
         marked = lines[0] + line((f"  ({_('amended')})", CAUTION))
         lines[:1] = wrap(marked, cells, INDENT)
     return lines

@@ -95,7 +95,8 @@ class Watch(FramedConsole):
             if len(lines) >= rows - 1:
                 break
             entry = players_entry(history.state, sides, read_entry(raw))
-            told = entry_lines(entry, colors, max(10, cells - 2), rows - 1)
+            # With no heading, a wound from someone hidden would read as part of the step above.
+            told = entry_lines(entry, colors, max(10, cells - 2), rows - 1, headed=True)
             lines[:0] = [styled(row, QUIET) for row in told] if lines else told[: rows - 1]
         shown = lines[max(0, len(lines) - rows + 1) :]
         return Pane("log", shown, cells, rows, "rule", line((_("Log"), STRONG)))

@@ -26,7 +26,7 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "replaces_combatant": "This replaces the {who} who is already here.",
     "split_shrunk": "A later split shrinks: {who} spends {new} where it was {old}.",
     "turn_missed": "{who} could have played in round {round}, and was passed over.",
-    "turn_owed": "{who} is owed a turn in this round.",
+    "turn_owed": "{who} can act after all, and still has a turn to play in this round.",
     "rolled_for_player": "At step {step}, {who} now has a roll to make: the tracker made it.",
     "replay_differs": "Even unamended, these steps do not give today's state: a rule was "
                       "corrected since, or the save was edited by hand. The replay's state counts.",

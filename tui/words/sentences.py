@@ -7,7 +7,7 @@ from typing import Any
 from core.dice import Roll
 from core.encounter import MINUTE
 from core.facts import Event, Fact, Several, Term, Who
-from core.journal import Mark
+from core.journal import Entry, Mark
 from core.pools import Part, part
 from saves.disk import MOST_MEGABYTES, FileProblem
 from tui.i18n import _, ngettext, pgettext
@@ -101,6 +101,15 @@ def problem(fault: FileProblem) -> str:
 def story(events: Iterable[Event]) -> Line:
     """Events in a row, the grave ones standing out."""
     return joined((line((happened(e), DANGER if e.kind in GRAVE else PLAIN)) for e in events), " ")
+
+
+def read_alike(one: Iterable[Event], other: Iterable[Event]) -> bool:
+    """Events may differ in what no sentence shows, such as who was hidden."""
+    return plain(story(one)) == plain(story(other))
+
+
+def marks_shown(entry: Entry) -> list[Mark]:
+    return [m for m in entry.marks if m.kind != "replayed" or not read_alike(m.was, entry.events)]
 
 
 def amended(mark: Mark) -> str:

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from core.clock import dismiss_banished, retimed, set_clock
 from core.damage import mend
-from core.encounter import Combatant, Encounter, Rite, Summoning
+from core.encounter import COVER, LIGHT, Combatant, Encounter, Rite, Summoning
 from core.integrity import flaw
-from core.joining import next_joined, taken_ids
+from core.joining import in_this_light, member_number, next_joined, next_number, taken_ids
 from core.limits import Count, Label, Name
 from core.links import relink, relink_casting
 from core.magic.casting import casting_id
@@ -21,7 +21,8 @@ def _off_the_clock(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
     work = c.work
     if work and work.unit == "rounds":
         work = replace(work, due=work.due - ended + resumes)
-    lasting = tuple(held for held in c.conditions if not held.until and held.kind != "surprised")
+    of_the_place = {"hiding", *COVER, *LIGHT}
+    lasting = tuple(one for one in c.conditions if not one.timed and one.kind not in of_the_place)
     return replace(
         refreshed(c), turn_round=0, action_round=0, first_round=0, points_round=0, points_spent=0,
         delayed=False, conditions=lasting, work=work,
@@ -43,7 +44,7 @@ class EndFight(Command, frozen=True, kw_only=True, tag="end"):
             play.log("left", who=going, count=len(going))
             leave(play, *(c.id for c in going))
         dismiss_banished(play)
-        play.set(round=0, turn=None, interrupted=())
+        play.set(round=0, turn=None, interrupted=(), light=None, reminders=(), breaches={})
         for c in play.encounter.everyone():
             play.put(_off_the_clock(c, ended))
         for casting in play.encounter.sustained():
@@ -77,15 +78,34 @@ def _identity(c: Combatant) -> tuple[object, ...]:
     return who.name, who.number, who.side, who.type, who.force
 
 
+def collisions(here: Encounter, source: Encounter, side: str) -> list[Combatant]:
+    """Those here whom a side of another encounter would replace."""
+    coming = {_identity(c) for c in source.combatants.values() if c.side == side}
+    return [c for c in here.everyone() if _identity(c) in coming]
+
+
+def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
+    """With a number that nobody here has had, if their name is known here."""
+    series = series_of(c.spirit) if c.spirit else c.sheet.name
+    namesake = not c.spirit and any(one.sheet.name == series for one in play.combatants.values())
+    if series not in play.encounter.numbers:
+        if not (namesake or c.number):
+            return c
+        if namesake:
+            next_number(play, series)  # the first keeps their plain name, and counts as 1
+    return replace(c, number=member_number(play, series, index, numbered=True))
+
+
 class Bring(Command, frozen=True, kw_only=True, tag="bring"):
     """Bring a side of the `source` encounter here, as it stands, and its clock if asked.
 
-    Someone already here under the same name and side is replaced.
+    Someone already here under the same name and side is replaced, unless they `join` as newcomers.
     """
 
     source: Encounter
     side: Label
     clock: bool = False
+    join: bool = False
 
     def apply(self, play: Play) -> None:
         source = self.source
@@ -100,6 +120,8 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
             set_clock(play, source.clock)
             here = play.encounter
             play.log("clock_set", clock=here.clock, sunrise=here.sunrise, sunset=here.sunset)
+        if self.join:
+            party = [_renumbered(play, c, index) for index, c in enumerate(party)]
         ids = self._ids(play, party)
         play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
         for c in party:
@@ -111,7 +133,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
 
     def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
         """Each newcomer's id here. Those they replace lose their spells."""
-        twins = {_identity(c): c.id for c in play.encounter.everyone()}
+        twins = {} if self.join else {_identity(c): c.id for c in play.encounter.everyone()}
         taken, ids = taken_ids(play.encounter), {}
         for c in party:
             if twin := twins.pop(_identity(c), None):
@@ -119,13 +141,17 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
                 for casting in play.encounter.sustained():
                     if casting.caster == twin:
                         del play.spells[casting.id]
-            ids[c.id] = play.new_id(f"brought:{c.id}", twin, c.id, () if twin else taken)
+            ids[c.id] = play.new_id(f"brought:{c.id}", twin, self._stem(c), () if twin else taken)
             taken.add(ids[c.id])
         return ids
+
+    def _stem(self, c: Combatant) -> str:
+        return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id
 
     def _admit(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
         here, id = play.encounter, ids[c.id]
         c = _off_the_clock(relink(c, ids.get), self.source.round, here.round)
+        c = in_this_light(play, c)
         if here.clock != self.source.clock:
             c = retimed(here, c, here.clock - self.source.clock)
         if c.work:

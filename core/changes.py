@@ -5,7 +5,17 @@ tests/core/test_seams.py keeps them the same as those of `Combatant` and `Encoun
 
 from typing import TypedDict
 
-from core.encounter import Condition, HouseRules, LastAttack, LastCast, Lore, Share, Spirit, Work
+from core.encounter import (
+    Condition,
+    HouseRules,
+    LastAttack,
+    LastCast,
+    Lore,
+    Reminder,
+    Share,
+    Spirit,
+    Work,
+)
 from core.sheet import Sheet
 
 __all__ = ["CombatantChanges", "EncounterChanges", "Standing"]
@@ -63,3 +73,6 @@ class EncounterChanges(TypedDict, total=False):
     joined: int
     numbers: dict[str, int]
     lore: Lore
+    light: Condition | None
+    reminders: tuple[Reminder, ...]
+    breaches: dict[str, int]

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from core.conditions import lift_all, lift_surprise
 from core.encounter import MINUTE, Combatant, Encounter
 from core.limits import Measure, Name
 from core.magic.effects import end_spell
 from core.monitors import fatal_overflow
 from core.play import Command, Play, refuse_repeats
+from core.reminders import announce
 from core.settle import leave, settle
 from core.spirits.presence import with_expiry
 from core.works import land
@@ -121,4 +123,8 @@ class Wait(Command, frozen=True, kw_only=True, tag="wait"):
                 land(play, worker.id)
                 settle(play)
         dismiss_banished(play)
+        lift_surprise(play)
+        lift_all(play, lambda _c, held: held.timed)
+        if play.encounter.round:  # before the fight, no round is under way to count from
+            announce(play, None)
         pass_time(play, self.minutes * MINUTE)

@@ -10,7 +10,9 @@ from core import (
     corrections,
     damage,
     edge,
+    reminders,
     roster,
+    sight,
     skill_tests,
     turns,
     works,
@@ -37,6 +39,7 @@ AnyCommand = (
     | skill_tests.SkillTest | skill_tests.FirstAid | skill_tests.Toxin
     | corrections.Edit | corrections.EditWeapon | corrections.EditSpirit | corrections.Settings
     | corrections.WriteNote | aftermath.EndFight | aftermath.Rest | aftermath.Bring
+    | sight.Hide | reminders.Remind | reminders.DropReminder
 )  # fmt: skip
 
 
@@ -62,7 +65,7 @@ def resolve(
         return Refusal(refused.reason, tuple(play.rolls), tuple(play.budgets))
     for key in sorted(choices.keys() - {roll.key for roll in play.rolls}):
         play.warn("no_such_roll", key=key)
-    if any(choice.edge or choice.buy for choice in choices.values()):
+    if any(choice.edge or choice.buy or choice.bought for choice in choices.values()):
         play.stakes = None  # the odds are those of plain dice
     return Outcome(
         replace(play.encounter, step=encounter.step + 1), tuple(play.events), tuple(play.warnings),

@@ -1,93 +1,190 @@
-"""Conditions: prone, surprised, and whatever the GM writes."""
+"""Conditions: prone, surprised, cover, light, and whatever the GM writes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
-from core.encounter import Combatant, Condition
-from core.limits import Name, Signed
+from msgspec.structs import replace
+
+from core.encounter import COVER, LIGHT, Combatant, Condition, ConditionKind
+from core.limits import Count, Name, Signed
 from core.play import Command, Play, refuse
+
+GOOD_LIGHT = "good_light"  # not a condition: giving it lifts dim light and darkness
+NAMED: tuple[ConditionKind, ...] = ("prone", "surprised", *COVER, *LIGHT)
 
 
 def _tell(play: Play, bearers: Sequence[Combatant], condition: Condition) -> None:
-    who = bearers[0] if len(bearers) == 1 else bearers
+    who, term = bearers[0] if len(bearers) == 1 else bearers, condition.term
     if condition.modifier:
-        play.log(
-            "condition_modifier", who=who, condition=condition.term, modifier=condition.modifier
-        )
-    else:
-        play.log("condition", who=who, condition=condition.term)
+        play.log("condition_modifier", who=who, condition=term, modifier=condition.modifier)
+    if condition.against:
+        play.log("condition_cover", who=who, condition=term, modifier=condition.against)
+    if not (condition.modifier or condition.against):
+        play.log("condition", who=who, condition=term)
+
+
+def _end(condition: Condition) -> tuple[object, ...]:
+    return condition.key, condition.until, condition.ends, condition.round
 
 
 def _bear(play: Play, c: Combatant, condition: Condition) -> None:
-    """A condition replaces one of the same name."""
-    others = tuple(other for other in c.conditions if other.name != condition.name)
-    play.change(c.id, conditions=(*others, condition))
+    """It replaces one of the same name and end, and any other cover or light."""
+    family = next((kinds for kinds in (COVER, LIGHT) if condition.kind in kinds), ())
+
+    def stays(other: Condition) -> bool:
+        rivals = other.kind in family and not (other.timed or condition.timed)
+        return _end(other) != _end(condition) and not rivals
+
+    play.change(c.id, conditions=(*filter(stays, c.conditions), condition))
 
 
 def afflict(play: Play, id: str, condition: Condition) -> None:
     """A condition that a rule imposes. A weaker one does not lift a stronger."""
     c = play.get(id)
-    same = (held for held in c.conditions if held.kind == condition.kind)
-    if not any(abs(held.modifier) > abs(condition.modifier) for held in same):
+    twins = (held for held in c.conditions if _end(held) == _end(condition))
+    if not any(abs(held.modifier) > abs(condition.modifier) for held in twins):
         _bear(play, c, condition)
-        _tell(play, [c], condition)
+        if condition in play.get(id).in_force:
+            _tell(play, [c], condition)
 
 
 def lift(play: Play, id: str, condition: Condition) -> None:
-    c = play.get(id)
-    play.change(id, conditions=tuple(other for other in c.conditions if other != condition))
-    play.log("condition_ended", who=c, condition=condition.term)
+    """If a weaker one of its name is left, that one now counts."""
+    before = play.get(id)
+    c = play.change(id, conditions=tuple(held for held in before.conditions if held != condition))
+    left = next((held for held in c.in_force if held.key == condition.key), None)
+    if left is None:
+        play.log("condition_ended", who=before, condition=condition.term)
+    elif left not in before.in_force and (left.modifier or left.against):
+        _tell(play, [c], left)
+
+
+def lift_all(play: Play, over: Callable[[Combatant, Condition], object]) -> None:
+    for c in play.encounter.everyone():
+        for condition in c.conditions:
+            if over(c, condition):
+                lift(play, c.id, condition)
 
 
 def lift_tied_to(play: Play, id: str, moment: Literal["start", "end"] | None = None) -> None:
     """End what lasts until this moment of someone's turn, or until any."""
+    now = play.encounter.round
+    lift_all(
+        play,
+        lambda _c, held: held.until == id and moment in (None, held.ends) and held.round <= now,
+    )
+
+
+def lift_as_round_opens(play: Play, passed_over: set[str]) -> None:
+    """What waited for the turn of someone who had none would never end."""
+    now = play.encounter.round
+
+    def over(_c: Combatant, held: Condition) -> bool:
+        if held.until is None:
+            return 0 < held.round <= now
+        return held.until in passed_over and held.round < now
+
+    lift_all(play, over)
+
+
+def untie_from(play: Play, id: str) -> None:
+    """They leave. What has rounds still to run will end as its last round opens instead."""
+    lift_tied_to(play, id)
     for c in play.encounter.everyone():
-        for condition in c.conditions:
-            if condition.until == id and moment in (None, condition.ends):
-                lift(play, c.id, condition)
+        if any(held.until == id for held in c.conditions):
+            loose = (
+                replace(held, until=None) if held.until == id else held for held in c.conditions
+            )
+            play.change(c.id, conditions=tuple(loose))
 
 
 def lift_surprise(play: Play) -> None:
-    surprised = [c for c in play.encounter.everyone() if c.has("surprised")]
+    def ends(held: Condition) -> bool:
+        return held.kind == "surprised" and not held.round
+
+    surprised = [c for c in play.encounter.everyone() if any(map(ends, c.conditions))]
     for c in surprised:
-        play.change(c.id, conditions=tuple(one for one in c.conditions if one.kind != "surprised"))
+        play.change(c.id, conditions=tuple(held for held in c.conditions if not ends(held)))
     if surprised:
         play.log("condition_ended", who=surprised, condition=Condition("surprised").term)
 
 
 class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
-    """Give a condition: `prone`, `surprised`, or any text."""
+    """Give a condition: `prone`, `surprised`, a cover, a light, or any text.
 
-    targets: tuple[Name, ...]
+    The covers are `light_cover` and `heavy_cover`, and the lights `dim_light`, `darkness` and
+    `good_light`. It lasts `until` a turn, for so many `rounds`, to the end of each bearer's
+    `next_turn`, or else until lifted. A light given to `everyone` is also that of newcomers.
+    """
+
+    targets: tuple[Name, ...] = ()
     name: Name
     modifier: Signed = 0
     until: Name | None = None
     ends: Literal["start", "end"] = "start"
+    against: Signed = 0
+    rounds: Count = 0
+    next_turn: bool = False
+    everyone: bool = False
+
+    def _condition(self, play: Play) -> Condition:
+        kind: ConditionKind = next((one for one in NAMED if one == self.name), "custom")
+        condition = Condition(
+            kind,
+            self.name if kind == "custom" else "",
+            self.modifier or LIGHT.get(kind, 0),
+            play.get(self.until).id if self.until else None,
+            self.ends,
+            self.against or COVER.get(kind, 0),
+        )
+        if not self.rounds:
+            return condition
+        now = play.encounter
+        return replace(
+            condition, until=now.turn, ends="start", round=max(1, now.round) + self.rounds
+        )
+
+    def _for(self, play: Play, c: Combatant, condition: Condition) -> Condition:
+        if not self.next_turn:
+            return condition
+        now = play.encounter
+        under_way = c.id == now.turn or c.id in now.interrupted or c.delayed
+        return replace(condition, until=c.id, ends="end", round=now.round + 1 if under_way else 0)
 
     def apply(self, play: Play) -> None:
-        if not self.targets:
+        bearers = play.encounter.everyone() if self.everyone else play.get_all(self.targets)
+        if not bearers:
             refuse("no_target")
-        until = play.get(self.until).id if self.until else None
-        match self.name:
-            case "prone" | "surprised" as kind:
-                condition = Condition(kind, "", self.modifier, until, self.ends)
-            case text:
-                condition = Condition("custom", text, self.modifier, until, self.ends)
-        bearers = play.get_all(self.targets)
+        if bool(self.until) + bool(self.rounds) + self.next_turn > 1:
+            refuse("two_ends")
+        if self.name == GOOD_LIGHT:
+            self._light_up(play, bearers)
+            return
+        condition = self._condition(play)
         for c in bearers:
-            _bear(play, c, condition)
+            _bear(play, c, self._for(play, c, condition))
+        if self.everyone and condition.kind in LIGHT and not (condition.timed or self.next_turn):
+            play.set(light=condition)
         _tell(play, bearers, condition)
+
+    def _light_up(self, play: Play, bearers: Sequence[Combatant]) -> None:
+        for c in bearers:
+            play.change(c.id, conditions=tuple(h for h in c.conditions if h.kind not in LIGHT))
+        if self.everyone:
+            play.set(light=None)
+        play.log("light_back", who=bearers)
 
 
 class Lift(Command, frozen=True, kw_only=True, tag="lift"):
-    """End a condition."""
+    """End the conditions of this name."""
 
     target: Name
     name: Name
 
     def apply(self, play: Play) -> None:
         c = play.get(self.target)
-        condition = next((held for held in c.conditions if held.name == self.name), None)
-        if condition is None:
+        ended = [held for held in c.conditions if held.key == self.name.casefold()]
+        if not ended:
             refuse("no_such_condition", who=c, name=self.name)
-        lift(play, c.id, condition)
+        play.change(c.id, conditions=tuple(held for held in c.conditions if held not in ended))
+        play.log("condition_ended", who=c, condition=ended[0].term)

@@ -14,11 +14,18 @@ from core.limits import Count, Label, Measure, Name, Note, Positive, Rating, Tal
 from core.monitors import fatal_overflow, fitted, physical_max
 from core.play import Command, Play, refuse
 from core.sheet import Affinity, Sheet
-from core.spirits.presence import present, with_expiry
+from core.spirits.presence import at_force, present, with_expiry
 from core.weapons.armory import Weapon
 from core.weapons.wielding import rounds_left, wield
 
-_WORDS = {"spells": "spell", "tradition": "tradition", "monitors": "monitors", "type": "spirit"}
+_WORDS = {
+    "spells": "spell",
+    "tradition": "tradition",
+    "monitors": "monitors",
+    "type": "spirit",
+    "qualities": "quality",
+    "old_school": "old_school",
+}
 
 
 def _given(command: Command, *but: str) -> dict[str, Any]:
@@ -62,6 +69,10 @@ def _log_edits(play: Play, c: Combatant, edits: Iterator[tuple[Term, Fact, Fact]
         play.log("edited", who=c, field=field, old=old, new=new)
 
 
+def _change_side(play: Play, c: Combatant, side: str) -> None:
+    _log_edits(play, c, differences(c, play.change(c.id, side=side), "side"))
+
+
 class Edit(Command, frozen=True, kw_only=True, tag="edit"):
     """Set any of these on someone. `edge` is the points left; `rounds`, those in each weapon."""
 
@@ -93,8 +104,10 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
             c = replace(c, number=0)
         if before.dead and not c.dead and self.overflow is None:
             c = replace(c, overflow=min(c.overflow, fatal_overflow(c.sheet) - 1))
-        if self.sheet and before.physical == physical_max(before.sheet) and self.physical is None:
-            c = replace(c, physical=physical_max(c.sheet))  # a larger monitor is no cure
+        if self.sheet and self.physical is None and self.overflow is None:
+            total = c.physical + c.overflow  # kept, so that a mistyped Body can be typed again
+            physical = min(total, physical_max(c.sheet))
+            c = replace(c, physical=physical, overflow=total - physical)
         c = fitted(c)
         if any(getattr(c, field) != value for field, value in plain.items()):
             refuse("boxes_do_not_fit", who=c)
@@ -105,6 +118,10 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
         if not play.events:
             refuse("nothing_changed")
+        if c.side != before.side:
+            for one in play.encounter.everyone():
+                if one.spirit and one.spirit.serves(c.id) and one.side == before.side:
+                    _change_side(play, one, c.side)
 
     def _resources(self, play: Play, c: Combatant) -> Combatant:
         edits: list[tuple[Term, Fact, Fact]] = []
@@ -165,9 +182,11 @@ class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
         if self.master and (self.master != before.master or before.master_left):
             play.log("new_master", spirit=c, who=play.get(self.master))
             spirit = replace(spirit, master=self.master, master_left=False)
+            _change_side(play, c, play.get(self.master).side)
         if not play.events:
             refuse("nothing_changed")
-        play.change(c.id, spirit=spirit)
+        sheet = at_force(c.sheet, before.force, spirit.force)
+        play.put(fitted(play.change(c.id, spirit=spirit, sheet=sheet)))
 
 
 class Settings(Command, frozen=True, kw_only=True, tag="settings"):

@@ -34,6 +34,12 @@ def strike(play: Play, id: str, damage: int, net: int, kind: DamageKind, piercin
     hurt(play, id, boxes, kind)
 
 
+def mark(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
+    """Body and armor do not count."""
+    play.log("marked", who=play.get(id), boxes=boxes, kind=Term("kind", kind))
+    hurt(play, id, boxes, kind)
+
+
 def mend(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
     before = play.get(id)
     c = play.put(healed(before, boxes, kind))
@@ -41,28 +47,38 @@ def mend(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
     play.log("healed", who=c, boxes=cleared, kind=Term("kind", kind))
 
 
-class Damage(Command, frozen=True, kw_only=True, tag="damage"):
-    """Mark boxes. Body and armor do not count."""
+class Boxes(Command, frozen=True, kw_only=True):
+    """Boxes for one `target`, or for each of `targets`."""
 
-    target: Name
+    target: Name | None = None
     boxes: Count
     kind: DamageKind = "physical"
+    targets: tuple[Name, ...] = ()
+
+    def people(self, play: Play) -> list[Combatant]:
+        if not (self.target or self.targets):
+            refuse("no_target")
+        return play.get_all([*filter(None, [self.target]), *self.targets])
+
+
+class Damage(Boxes, frozen=True, kw_only=True, tag="damage"):
+    """Mark boxes on a `target`, or on each of `targets`; with `soak`, less their Body and armor."""
+
+    soak: bool = False
 
     def apply(self, play: Play) -> None:
-        c = play.get(self.target)
-        play.log("marked", who=c, boxes=self.boxes, kind=Term("kind", self.kind))
-        hurt(play, c.id, self.boxes, self.kind)
+        for c in self.people(play):
+            if self.soak:
+                strike(play, c.id, self.boxes, 0, self.kind)
+            else:
+                mark(play, c.id, self.boxes, self.kind)
 
 
-class Heal(Command, frozen=True, kw_only=True, tag="heal"):
-    """The GM's own healing, which also clears boxes from Drain."""
-
-    target: Name
-    boxes: Count
-    kind: DamageKind = "physical"
+class Heal(Boxes, frozen=True, kw_only=True, tag="heal"):
+    """The GM's own healing, of a `target` or each of `targets`. It also clears boxes from Drain."""
 
     def apply(self, play: Play) -> None:
-        c = play.get(self.target)
-        if c.dead:
-            refuse("dead", who=c)
-        mend(play, c.id, self.boxes, self.kind)
+        for c in self.people(play):
+            if c.dead:
+                refuse("dead", who=c)
+            mend(play, c.id, self.boxes, self.kind)

@@ -13,10 +13,14 @@ from core.pools import Pool, Purpose
 
 EdgeUse = Literal["dice", "reroll", "outright"]
 OUTRIGHT_NET = 4
+DICE_FOR_A_HIT = 4
 
 
 class Choice(Value, frozen=True):
-    """What the GM decides about one roll. `take` counts rerolls; `ticked` names spells."""
+    """What the GM decides about one roll. `take` counts rerolls; `ticked` names offers.
+
+    `buy` trades the whole pool for hits, and `bought` is so many hits, with the rest rolled.
+    """
 
     hits: Hits | None = None
     modifier: Signed = 0
@@ -25,10 +29,14 @@ class Choice(Value, frozen=True):
     burn: bool = False
     buy: bool = False
     ticked: tuple[Name, ...] = ()
+    bought: Hits = 0
 
 
 class Roll(Struct, frozen=True, array_like=True):
-    """One roll. `size` includes Edge dice, and `extra` holds the faces that Edge brought."""
+    """One roll. `size` includes Edge dice, and `extra` holds the faces that Edge brought.
+
+    `hits` includes those `bought`, whose dice are not in `size`.
+    """
 
     purpose: Purpose
     who: Who
@@ -38,6 +46,7 @@ class Roll(Struct, frozen=True, array_like=True):
     source: Literal["rolled", "typed", "bought", "outright", "helpless"]
     faces: tuple[int, ...] = ()
     extra: tuple[int, ...] = ()
+    bought: int = 0
 
     @property
     def key(self) -> str:

@@ -2,10 +2,13 @@
 
 from typing import Literal
 
+from core.encounter import Combatant
+from core.initiative import able
 from core.limits import Name
 from core.monitors import fatal_overflow, physical_max, state
 from core.play import Command, Play, refuse
 from core.rolling import awake, pay_edge
+from core.turns import cut_in
 
 
 class UseEdge(Command, frozen=True, kw_only=True, tag="edge"):
@@ -28,6 +31,17 @@ class UseEdge(Command, frozen=True, kw_only=True, tag="edge"):
                 overflow=min(c.overflow, fatal_overflow(c.sheet) - 1),
             )  # fmt: skip
         elif self.use == "first":
-            now = play.encounter.round
-            round = now if awake(play, c.id).turn_round < now else now + 1
-            play.log("acts_first", who=play.change(c.id, first_round=round), round=round)
+            _act_first(play, awake(play, c.id))
+
+
+def _act_first(play: Play, c: Combatant) -> None:
+    """In this round if they have yet to act in it, and at once if the holder has not either."""
+    now = play.encounter
+    holder = now.combatants.get(now.turn or "")
+    under_way = c.id in (now.turn, *now.interrupted) and c.action_round < now.round
+    round = now.round if c.turn_round < now.round or under_way else now.round + 1
+    play.log("acts_first", who=play.change(c.id, first_round=round), round=round)
+    if holder and holder.id != c.id and holder.action_round < now.round == round:
+        ahead = next((one.id for one in able(play.encounter) if one.id in (c.id, holder.id)), None)
+        if ahead == c.id:
+            cut_in(play, c.id)

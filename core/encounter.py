@@ -30,18 +30,28 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
 ConditionKind = Literal[
-    "custom", "prone", "surprised", "suppressed", "anticipation", "harassed", "zen"
-]
+    "custom", "prone", "surprised", "suppressed", "anticipation", "harassed", "zen", "hiding",
+    "light_cover", "heavy_cover", "dim_light", "darkness",
+]  # fmt: skip
+# Each with its usual modifier. Someone is in one cover at a time, and one light.
+COVER: dict[ConditionKind, int] = {"light_cover": -2, "heavy_cover": -4}
+LIGHT: dict[ConditionKind, int] = {"dim_light": -2, "darkness": -4}
 
 
 class Condition(Value, frozen=True):
-    """It lasts until the start or the end of `until`'s turn, or else until lifted."""
+    """It lasts until the start or the end of `until`'s turn, or else until lifted.
+
+    It does not end before `round`; with no `until`, it ends as that round opens. `against` is a
+    modifier on ranged attacks at its bearer.
+    """
 
     kind: ConditionKind
     text: Label = ""
     modifier: int = 0
     until: Name | None = None
     ends: Literal["start", "end"] = "start"
+    against: int = 0
+    round: Tally = 0
 
     @property
     def name(self) -> str:
@@ -50,6 +60,23 @@ class Condition(Value, frozen=True):
     @property
     def term(self) -> Term:
         return Term("condition", self.kind, self.text)
+
+    @property
+    def key(self) -> str:
+        """The same for two conditions of one name, whatever the case."""
+        return self.name.casefold()
+
+    @property
+    def timed(self) -> bool:
+        return bool(self.until or self.round or self.kind == "surprised")
+
+
+class Reminder(Value, frozen=True):
+    """It is due in `round`, before those of initiative `score` or less; with none, as it opens."""
+
+    text: Name
+    round: Tally
+    score: Tally | None = None
 
 
 class Share(Value, frozen=True):
@@ -161,6 +188,10 @@ class LastCast(Value, frozen=True):
     targets: tuple[Name, ...]
 
 
+def _strength(condition: Condition) -> int:
+    return abs(condition.modifier) + abs(condition.against)
+
+
 class Combatant(Value, frozen=True):
     id: Name
     side: Label
@@ -210,6 +241,16 @@ class Combatant(Value, frozen=True):
     def edge_left(self) -> int:
         return max(0, self.sheet.edge - self.edge_spent)
 
+    @property
+    def in_force(self) -> list[Condition]:
+        """Of the conditions of one name, the strongest."""
+        strongest: dict[str, Condition] = {}
+        for held in self.conditions:
+            other = strongest.get(held.key)
+            if other is None or _strength(held) >= _strength(other):
+                strongest[held.key] = held
+        return list(strongest.values())
+
     def has(self, kind: ConditionKind) -> bool:
         return any(condition.kind == kind for condition in self.conditions)
 
@@ -223,6 +264,7 @@ class HouseRules(Value, frozen=True):
     round_seconds: Positive = 3
     buy_hits: bool = False
     cap_net_hits: bool = False
+    old_school: Literal["off", "extras", "all"] = "off"
 
 
 class Lore(Value, frozen=True):
@@ -251,6 +293,9 @@ class Encounter(Value, frozen=True):
     combatants: dict[Name, Combatant] = {}
     spells: dict[Name, Casting] = {}
     lore: Lore = Lore()
+    light: Condition | None = None  # set for everyone, so for newcomers too
+    reminders: tuple[Reminder, ...] = ()
+    breaches: dict[str, Tally] = {}  # the boxes marked on the door or wall of each Structure
 
     def spell(self, id: str) -> Spell:
         return GRIMOIRE.get(id) or self.lore.spells[id]

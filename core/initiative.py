@@ -37,11 +37,17 @@ def able(encounter: Encounter, round: int | None = None) -> list[Combatant]:
 
 
 def still_to_play(encounter: Encounter) -> list[Combatant]:
-    """Who gets the turn this round, in sequence: the interrupted, the rest, then the delayed."""
+    """Who gets the turn this round, in sequence: the interrupted, the rest, then the delayed.
+
+    Those who paid Edge to act first come before them all.
+    """
     actors = {c.id: c for c in able(encounter) if c.id != encounter.turn}
     resumed = [actors[id] for id in reversed(encounter.interrupted) if id in actors]
     fresh = [c for c in actors.values() if c.turn_round < encounter.round]
-    return resumed + fresh + [c for c in actors.values() if c.delayed]
+    waiting = {c.id for c in resumed + fresh}
+    first = [c for c in actors.values() if c.id in waiting and c.first_round == encounter.round]
+    others = [c for c in resumed + fresh if c.first_round != encounter.round]
+    return first + others + [c for c in actors.values() if c.delayed]
 
 
 def up_next(encounter: Encounter) -> Combatant | None:

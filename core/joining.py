@@ -2,6 +2,8 @@
 
 from typing import Unpack
 
+from msgspec.structs import replace
+
 from core.changes import Standing
 from core.encounter import Combatant, Encounter, Summoning
 from core.integrity import check_room
@@ -39,5 +41,11 @@ def next_joined(play: Play) -> int:
     return play.encounter.joined
 
 
+def in_this_light(play: Play, c: Combatant) -> Combatant:
+    """A newcomer stands in the light that was set for everyone."""
+    light = play.encounter.light
+    return replace(c, conditions=(*c.conditions, light)) if light else c
+
+
 def join(play: Play, id: str, side: str, sheet: Sheet, **state: Unpack[Standing]) -> Combatant:
-    return play.put(Combatant(id, side, sheet, next_joined(play), **state))
+    return play.put(in_this_light(play, Combatant(id, side, sheet, next_joined(play), **state)))

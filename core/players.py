@@ -20,7 +20,14 @@ Rough = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
 _WOUNDS: set[EventKind] = {"struck", "marked", "drained"}
 _FALLS: set[EventKind] = {"passed_out", "dying", "stable"}
 _PLAIN: set[EventKind] = {"came_to", "died", "waited", "fight_ended"}
-_OPENINGS: set[EventKind] = {"casts", "casts_at", "performs", "attacks", "suppresses"}
+_OPENINGS: set[EventKind] = {
+    "casts",
+    "casts_at",
+    "performs",
+    "attacks",
+    "suppresses",
+    "suppresses_zone",
+}
 _DEEDS: set[EventKind] = _OPENINGS | {
     "summons", "banishes", "binds", "delayed", "stepped_in", "disrupted", "released",
     "spirit_faded", "spirit_done", "spirit_expired", "banished", "dispels",
@@ -33,6 +40,8 @@ _OWN_DEEDS: set[EventKind] = {
 }  # fmt: skip
 # The decision for all the rest. A new kind of event fails a test until it is in one of these.
 _PRIVATE: set[EventKind] = {
+    "hides", "revealed", "group_test", "reminder", "reminder_set", "reminder_dropped", "wall_hit",
+    "wall_broken", "condition_cover", "light_back",
     "acts_first", "amended", "armed", "barrier_hit", "brought", "clock_set", "condition",
     "condition_ended", "condition_modifier", "controls", "declared_spell", "defends_nobody",
     "designed", "designed_cantrip", "down", "drain_to_come", "edge_refreshed", "edited",

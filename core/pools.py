@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from core.encounter import Combatant, Encounter
+from core.encounter import Combatant, Condition, Encounter
 from core.facts import Term
 from core.limits import Attribute
 from core.magic.auras import auras, wound_modifier
@@ -62,6 +62,19 @@ def ratings(
     return parts + ([skill_part(c, skill)] if skill else [])
 
 
+def _bears_on(condition: Condition, purpose: Purpose, skill: str) -> bool:
+    match condition.kind:
+        case "anticipation" | "hiding" | "dim_light" | "darkness":
+            return False  # see `core.sight`
+        case "harassed":
+            return purpose not in REACTIONS
+        case "suppressed":
+            return purpose != "resist"
+        case "zen":
+            return skill in COMBAT_SKILLS
+    return True
+
+
 def _standing(
     encounter: Encounter, c: Combatant, purpose: Purpose, skill: str
 ) -> Iterator[tuple[Part, bool]]:
@@ -73,12 +86,8 @@ def _standing(
                 yield Part(spell.term, each * successes), situational
             case Storm():
                 yield Part(spell.term, -successes), True
-    for condition in c.conditions:
-        if (
-            condition.kind != "anticipation"  # it weighs on the attacker
-            and (condition.kind != "harassed" or purpose not in REACTIONS)
-            and (condition.kind != "zen" or skill in COMBAT_SKILLS)
-        ):
+    for condition in c.in_force:
+        if _bears_on(condition, purpose, skill):
             yield Part(condition.term, condition.modifier), False
     if penalty := encounter.house.sustain_penalty:
         own = [s for s in encounter.spells.values() if s.caster == c.id]
@@ -93,12 +102,14 @@ def build_pool(
     base: Sequence[Part],
     modifiers: Sequence[Part] = (),
     ticked: Collection[str] = (),
+    offers: Sequence[Part] = (),
 ) -> Pool:
     """The one place where a pool is made. `c` is None for what is not in the encounter."""
     skill = Pool(tuple(base)).skill
     carried = list(_standing(encounter, c, purpose, skill.source.id if skill else "")) if c else []
+    carried += [(offer, True) for offer in offers]
     applied = [p for p, situational in carried if not situational or p.source.id in ticked]
     counted = tuple(p for p in (*applied, *modifiers) if p.value)
     bonus = 0 if encounter.house.uncapped_bonuses else max(0, sum(p.value for p in counted))
-    offers = tuple(p for p, situational in carried if situational and p.value)
-    return Pool(tuple(base), counted, bonus, offers)
+    offered = tuple(p for p, situational in carried if situational and p.value)
+    return Pool(tuple(base), counted, bonus, offered)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from core import dice
-from core.dice import OUTRIGHT_NET, Choice, Roll, roll_key
+from core.dice import DICE_FOR_A_HIT, OUTRIGHT_NET, Choice, Roll, roll_key
 from core.encounter import Combatant
 from core.facts import Term, Who
 from core.limits import MOST_COUNT, MOST_DICE
 from core.monitors import conscious
 from core.play import Play, refuse
 from core.pools import Part, Pool, Purpose, build_pool, part
+from core.sheet import LEARNED_SKILLS
 
 
 def awake(play: Play, id: str) -> Combatant:
@@ -64,32 +65,37 @@ def roll(
     hits: int | None,
     modifier: int = 0,
     modifiers: Sequence[Part] = (),
+    offers: Sequence[Part] = (),
 ) -> Roll:
     """Roll, or take the `hits` rolled at the table. A bare `Who` is not in the encounter."""
     c, who = (roller, roller.who) if isinstance(roller, Combatant) else (None, roller)
     encounter, key = play.encounter, roll_key(purpose, who.id)
     choice = play.choices.get(key, Choice())
     gm = part("gm", modifier + choice.modifier)
-    pool = build_pool(encounter, c, purpose, base, (*modifiers, gm), choice.ticked)
+    pool = build_pool(encounter, c, purpose, base, (*modifiers, gm), choice.ticked, offers)
     edge = c.sheet.edge if c and choice.edge == "dice" else 0
     if pool.size + edge > MOST_DICE:
         refuse("too_many_dice", who=who, dice=pool.size + edge, most=MOST_DICE)
 
     typed = hits if choice.hits is None else choice.hits
-    made = Roll(purpose, who, pool, pool.size + edge, 0, "rolled")
+    bought = 0 if choice.buy or choice.edge == "outright" else choice.bought
+    thrown = pool.size - DICE_FOR_A_HIT * bought
+    if thrown < 0:
+        refuse("too_few_to_buy", who=who, most=pool.size // DICE_FOR_A_HIT)
+    made = Roll(purpose, who, pool, thrown + edge, 0, "rolled", bought=bought)
     if choice.edge == "outright":
         made = replace(made, hits=OUTRIGHT_NET + 1, source="outright")
     elif typed is not None:
-        made = replace(made, hits=typed, source="typed")
+        made = replace(made, hits=typed + bought, source="typed")
     elif choice.buy:
-        made = replace(made, hits=made.size // 4, source="bought")
+        made = replace(made, hits=made.size // DICE_FOR_A_HIT, source="bought")
     else:
         place = encounter.seed, encounter.step, key, choice.take
-        faces, lucky = dice.draw(dice.stream(*place), pool.size), dice.stream(*place, "edge")
+        faces, lucky = dice.draw(dice.stream(*place), thrown), dice.stream(*place, "edge")
         extra = dice.draw_exploding(lucky, edge)
         if choice.edge == "reroll":
             extra = dice.draw(lucky, len(faces) - dice.count_hits(faces))
-        made = replace(made, hits=dice.count_hits(faces + extra), faces=faces, extra=extra)
+        made = replace(made, hits=dice.count_hits(faces + extra) + bought, faces=faces, extra=extra)
     play.rolls.append(made)
     _account_for(play, made, choice)
     return made
@@ -97,7 +103,7 @@ def roll(
 
 def _account_for(play: Play, made: Roll, choice: Choice) -> None:
     who = made.who
-    if choice.buy and not play.encounter.house.buy_hits:
+    if (choice.buy or choice.bought) and not play.encounter.house.buy_hits:
         refuse("buying_is_off")
     if choice.edge:
         if who.id not in play.combatants:
@@ -105,11 +111,15 @@ def _account_for(play: Play, made: Roll, choice: Choice) -> None:
         pay_edge(play, who.id, burn=choice.burn or choice.edge == "outright")
     if choice.take and made.source == "rolled":
         play.log("rerolled", who=who, take=choice.take + 1)
-    if made.source == "typed" and made.hits > made.size and choice.edge != "dice":
+    if made.source == "typed" and made.hits - made.bought > made.size and choice.edge != "dice":
         play.warn("more_hits_than_dice", who=who, hits=made.hits, dice=made.size)
+    if (skill := made.pool.skill) and not skill.value and skill.source.id in LEARNED_SKILLS:
+        play.warn("unlearned", who=who, skill=skill.source)
     # Most shots and blows lose their weapon's own bonus, which is nothing to regret.
     bonuses = (p.source for p in made.pool.modifiers if p.value > 0)
-    if made.pool.capped and any(s.kind != "mode" and s.id != "reach" for s in bonuses):
+    if made.pool.capped and any(
+        s.kind != "mode" and s.id not in ("reach", "sights") for s in bonuses
+    ):
         play.warn("bonus_capped", who=who, lost=made.pool.capped)
 
 

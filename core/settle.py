@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from core.conditions import lift_tied_to
+from core.conditions import untie_from
 from core.encounter import MINUTE, Combatant
 from core.kinds import EventKind
 from core.links import relink, relink_casting, relink_ids
@@ -38,7 +38,7 @@ def leave(play: Play, *ids: str) -> None:
 
     for id in ids:
         _let_go(play, id)
-        lift_tied_to(play, id)
+        untie_from(play, id)
     for id in ids:
         del play.combatants[id]
         play.announced.pop(id, None)

@@ -12,7 +12,16 @@ WEAPON_SKILLS = (
 COMBAT_SKILLS = (*WEAPON_SKILLS, "dodge", "astral_combat")
 FIGHT_SKILLS = (*COMBAT_SKILLS, "perception", "sneaking", "first_aid")
 MAGIC_SKILLS = ("spellcasting", "counterspelling", "rituals", "summoning", "banishing", "binding")
+# Rolling one of these at 0 is a warning.
+LEARNED_SKILLS = (
+    "pilot_aircraft", "pilot_ground_craft", "pilot_watercraft", "armorer", "biotech", "cybertech",
+    "lockpicking", "mechanic", "arcana", "assensing", "astral_combat", "computer", "cybercombat",
+    "electronic_warfare", "software", "compiling", "decompiling", "registering", "alchemy",
+    "artificing", "disenchanting",
+)  # fmt: skip
 HUMAN_SIGNATURE = 2
+
+Quality = Literal["reach", "ambidextrous", "point_blank", "toxin_resistant", "toxin_sensitive"]
 
 
 class Affinity(Value, frozen=True):
@@ -48,6 +57,7 @@ class Sheet(Value, frozen=True):
     signature: Rating = HUMAN_SIGNATURE
     mentor: Affinity = Affinity()
     totem: Affinity = Affinity()
+    qualities: tuple[Quality, ...] = ()
 
     def skill(self, id: str) -> int:
         return self.skills.get(id, 0)

@@ -1,6 +1,8 @@
 """Tests that are neither magic nor attacks: any skill, a bare pool, first aid, toxins."""
 
+from core.conditions import afflict
 from core.dice import grade
+from core.encounter import Combatant, Condition
 from core.facts import Term, Who
 from core.limits import Attribute, Hits, Name, Positive, Rating
 from core.magic.auras import auras, visual_signature
@@ -18,7 +20,8 @@ THE_GM = Who("", "")
 class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
     """Roll attribute + skill, or a bare `pool`, against a threshold or a pool of `against` dice.
 
-    To `spot` someone, the threshold is their visual Signature.
+    A `second` attribute takes the place of the skill. To `spot` someone, the threshold is their
+    visual Signature. In a `group`, each rolls. With `surprise`, those who fail are surprised.
     """
 
     who: Name | None = None
@@ -29,42 +32,68 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
     against: Hits | None = None
     spot: Name | None = None
     helpers: tuple[Name, ...] = ()
+    second: Attribute | None = None
+    group: tuple[Name, ...] = ()
+    surprise: bool = False
 
-    def _base(self, play: Play) -> list[Part]:
+    def _base(self, play: Play, roller: Combatant | Who) -> list[Part]:
         if self.pool is not None:
             return [part("pool", self.pool)]
-        if self.who is None or self.attribute is None:
+        if isinstance(roller, Who) or self.attribute is None or (self.skill and self.second):
             refuse("roll_unclear")
         if self.skill and self.skill in MAGIC_SKILLS:
-            trained(play, self.who, self.skill)
-        return ratings(play.encounter, play.get(self.who), self.attribute, self.skill)
+            trained(play, roller.id, self.skill)
+        second = ratings(play.encounter, roller, self.second) if self.second else []
+        return ratings(play.encounter, roller, self.attribute, self.skill) + second
+
+    def _what(self) -> Term | list[Term]:
+        if self.pool is not None:
+            return Term("part", "pool")
+        if self.skill:
+            return Term("skill", self.skill)
+        attributes = [Term("attribute", id) for id in (self.attribute, self.second) if id]
+        return attributes if self.second else attributes[0]
+
+    def _rollers(self, play: Play) -> list[Combatant | Who]:
+        if not self.group:
+            return [play.get(self.who) if self.who else THE_GM]
+        if self.who or self.helpers or self.hits is not None:
+            refuse("roll_unclear")
+        refuse_repeats(self.group)
+        return [awake(play, id) for id in self.group]
 
     def apply(self, play: Play) -> None:
-        roller = play.get(self.who) if self.who else THE_GM
-        base = self._base(play)
-        refuse_repeats((roller.id, *self.helpers))
-        helpers = [awake(play, id) for id in self.helpers]
-        bonus = teamwork(play, helpers, self.skill or "", 1 + len(helpers))
-        made = roll(play, roller, "test", base, self.hits, self.modifier, [bonus])
-        what = base[-1].source if self.skill else base[0].source
+        rollers, rolls = self._rollers(play), []
+        for roller in rollers:
+            base = self._base(play, roller)
+            refuse_repeats((roller.id, *self.helpers))
+            helpers = [awake(play, id) for id in self.helpers]
+            bonus = teamwork(play, helpers, self.skill or "", 1 + len(helpers))
+            rolls.append(roll(play, roller, "test", base, self.hits, self.modifier, [bonus]))
+        what, threshold, other = self._what(), self.threshold, None
         if self.against is not None:
             other = roll(play, THE_GM, "resist", [part("pool", self.against)], None)
-            obstacle, net = Obstacle(other.size), net_hits(play, made, other)
-            result = grade(net or -1)  # a tie achieves nothing
-            play.log(
-                "opposes", who=roller, what=what, hits=made.hits, against=other.hits, grade=result
-            )
-        else:
-            threshold = (
-                visual_signature(play.encounter, play.get(self.spot))
-                if self.spot
-                else self.threshold
-            )
-            obstacle, result = Obstacle(None, threshold), grade(net_hits(play, made, threshold))
-            play.log(
-                "tests", who=roller, what=what, hits=made.hits, threshold=threshold, grade=result
-            )
-        play.stakes = Stakes(made.size, (obstacle,), most_net=most_net(play, made))
+        elif self.spot:
+            threshold = visual_signature(play.encounter, play.get(self.spot))
+        if self.group:
+            play.log("group_test", what=what, count=len(rollers))
+        for roller, made in zip(rollers, rolls, strict=True):
+            hits = made.hits
+            if other:
+                result = grade(net_hits(play, made, other) or -1)  # a tie achieves nothing
+                play.log(
+                    "opposes", who=roller, what=what, hits=hits, against=other.hits, grade=result
+                )
+            else:
+                result = grade(net_hits(play, made, threshold))
+                play.log(
+                    "tests", who=roller, what=what, hits=hits, threshold=threshold, grade=result
+                )
+            if self.surprise and result.id == "failure" and roller is not THE_GM:
+                afflict(play, roller.id, Condition("surprised"))
+        if not self.group:
+            obstacle = Obstacle(other.size) if other else Obstacle(None, threshold)
+            play.stakes = Stakes(rolls[0].size, (obstacle,), most_net=most_net(play, rolls[0]))
 
 
 class FirstAid(Rolled, frozen=True, kw_only=True, tag="first_aid"):
@@ -102,10 +131,13 @@ class Toxin(Rolled, frozen=True, kw_only=True, tag="toxin"):
             and (aura.casting.toxin == self.rating if self.antidote is None else self.antidote)
         ]
         best = sorted(cures, key=lambda cure: cure.value)[:1]
-        modifiers = [part("body", -c.sheet.body), *best]
-        made = roll(
-            play, THE_GM, "toxin", [part("toxin", self.rating)], self.hits, self.modifier, modifiers
-        )
+        qualities = c.sheet.qualities
+        hardiness = 2 * ("toxin_resistant" in qualities) - 2 * ("toxin_sensitive" in qualities)
+        body = part("body", -(c.sheet.body + hardiness))
+        base, modifiers = [part("toxin", self.rating)], [body, *best]
+        if body.value > 0:  # a weakness is no bonus, for the cap to cut
+            base, modifiers = [*base, body], best
+        made = roll(play, THE_GM, "toxin", base, self.hits, self.modifier, modifiers)
         play.stakes = Stakes(made.size, (Obstacle(None, 1),))
         if made.hits:
             play.log(

@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 
 from core.clock import dismiss_banished, pass_time
-from core.conditions import lift_surprise, lift_tied_to
+from core.conditions import lift_as_round_opens, lift_surprise, lift_tied_to
 from core.encounter import Combatant
 from core.initiative import able, initiative, still_to_play
 from core.limits import Count, Name
 from core.magic.defense import refreshed
 from core.play import Command, Play, refuse
+from core.reminders import announce
 from core.settle import settle
 from core.works import land
 
@@ -22,6 +23,7 @@ def _give_turn(play: Play, c: Combatant) -> None:
     if c.turn_round == encounter.round:
         return
     play.put(refreshed(play.get(c.id)))
+    announce(play, initiative(c))
     lift_tied_to(play, c.id, "start")
     if c.work and c.work.unit == "rounds" and c.work.due <= encounter.round:
         land(play, c.id)
@@ -34,7 +36,7 @@ def _end_turn(play: Play) -> None:
     play.set(turn=None)
 
 
-def _cut_in(play: Play, id: str) -> None:
+def cut_in(play: Play, id: str) -> None:
     encounter = play.encounter
     if encounter.turn and play.get(encounter.turn).action_round < encounter.round:
         play.set(interrupted=(*encounter.interrupted, encounter.turn))
@@ -52,8 +54,7 @@ def _new_round(play: Play) -> None:
     for c in play.encounter.everyone():
         if c.delayed:
             play.change(c.id, delayed=False)
-        if c.turn_round < ended:  # passed over, so what waited for their turn would never end
-            lift_tied_to(play, c.id)
+    lift_as_round_opens(play, {c.id for c in play.combatants.values() if c.turn_round < ended})
     lift_surprise(play)
     dismiss_banished(play, ended)
     pass_time(play, play.encounter.house.round_seconds)
@@ -135,7 +136,7 @@ class StepIn(Command, frozen=True, kw_only=True, tag="step_in"):
         if not c.delayed or c not in able(encounter):
             refuse("not_delayed", who=c)
         play.log("stepped_in", who=c)
-        _cut_in(play, c.id)
+        cut_in(play, c.id)
 
 
 class GiveTurn(Command, frozen=True, kw_only=True, tag="turn"):
@@ -150,7 +151,7 @@ class GiveTurn(Command, frozen=True, kw_only=True, tag="turn"):
         if not encounter.round:
             _new_round(play)
         play.log("given_turn", who=c)
-        _cut_in(play, c.id)
+        cut_in(play, c.id)
 
 
 class SetInitiative(Command, frozen=True, kw_only=True, tag="initiative"):

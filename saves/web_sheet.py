@@ -1,18 +1,28 @@
 """Importing a character from the book's web sheet."""
 
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, get_args
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, ValidationError, convert
 from msgspec.structs import replace
 
-from core.limits import Name, Positive, Rating
-from core.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Sheet
+from core.limits import Attribute, Name, Positive, Rating
+from core.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet
 from saves import disk
+from saves.disk import FileProblem
 from saves.folder import as_name
 
 _BODY = {"ork": 1, "troll": 2}
 _TROLL_SIGNATURE = 1
+_QUALITIES: dict[str | None, Quality] = {
+    "troll": "reach",
+    "dwarf": "toxin_resistant",
+    "ambidextry": "ambidextrous",
+    "point_blank": "point_blank",
+    "pathogens_toxins_resistance": "toxin_resistant",
+    "pathogens_toxins_weakness": "toxin_sensitive",
+}
 
 
 class _Outline(Struct):
@@ -41,10 +51,25 @@ class _Export(Struct):
     profile: _Profile | None = None
 
 
+def _rating(box: object) -> object:
+    """An edited box holds text, which may be empty or start with a zero."""
+    if isinstance(box, str) and re.fullmatch(r"\s*[0-9]{0,9}\s*", box):
+        return int(box.strip() or 0)
+    return box
+
+
 def read_sheet(path: Path) -> Sheet:
     text = disk.text_of(disk.read(path), path)
     disk.decode(text, _Outline, path, "not_a_sheet")
-    export = disk.decode(text, _Export, path, strict=False)  # an edited rating is a string
+    page = disk.decode(text, dict[str, Any], path)
+    for boxes in (page["attribute"], page.get("skill")):
+        if isinstance(boxes, dict):
+            boxes |= {id: _rating(value) for id, value in boxes.items()}
+    try:
+        export = convert(page, _Export, strict=False)
+    except ValidationError as error:
+        raise FileProblem("bad_field", path, str(error)) from None
+    traits = (_QUALITIES.get(trait) for trait in (export.metatype, *export.quality))
     given = export.attribute
     name = as_name((export.profile and export.profile.name) or "") or as_name(path.stem)
     return Sheet(
@@ -53,17 +78,26 @@ def read_sheet(path: Path) -> Sheet:
         body=_BODY.get(export.metatype, 0) + ("toughness" in export.quality),
         skills={id: rating for id, rating in export.skill.items() if rating},
         signature=_TROLL_SIGNATURE if export.metatype == "troll" else HUMAN_SIGNATURE,
-        player=True,
+        player=True, qualities=tuple(dict.fromkeys(filter(None, traits))),
     )  # fmt: skip
 
 
 def updated(old: Sheet | None, imported: Sheet) -> Sheet:
-    """A new export changes the ratings, and keeps all that the web sheet cannot hold."""
+    """A new export changes the ratings, and keeps all that the web sheet cannot hold.
+
+    That includes a skill that it lacks: the page stores none whose rating was typed.
+    """
     if old is None:
         return imported
-    fields = "agility", "reaction", "intelligence", "charisma", "edge", "body", "skills"
+    fields = *get_args(Attribute), "edge", "body", "signature", "qualities"
     new = {field: getattr(imported, field) for field in fields}
-    return replace(old, magic=imported.magic or old.magic, **new)
+    skills = old.skills | imported.skills
+    return replace(old, magic=imported.magic or old.magic, skills=skills, **new)
+
+
+def may_lack_skills(sheet: Sheet) -> bool:
+    """Attributes were filled in and no skill came, so their ratings were probably typed."""
+    return not sheet.skills and any(getattr(sheet, name) > 1 for name in get_args(Attribute))
 
 
 def lacks_magic(sheet: Sheet) -> bool:

@@ -14,6 +14,7 @@ from tui.keymap import Action, Sections
 from tui.modals import (
     attacks,
     casting,
+    conditions,
     corrections,
     counterspells,
     design,
@@ -102,6 +103,7 @@ ACTIONS: Sections = {
         A("delay", "w", N_("Delay the turn"), lambda desk: desk.play(Delay()), needs.turn),
         A("step_in", "W", N_("Step in"), corrections.step_in, needs.delayed, N_("step in")),
         A("wait", "t", N_("Let time pass"), encounter.wait),
+        A("remind", "T", N_("Set a reminder"), conditions.remind, yields=True),
     ),
     N_("Fighting"): (
         A("attack", "a", N_("Attack"), attacks.attack, needs.awake, N_("attack")),
@@ -110,7 +112,7 @@ ACTIONS: Sections = {
         A("damage", "d", N_("Mark damage"), wounds.damage, needs.someone, N_("damage")),
         A("heal", "h", N_("Heal boxes"), wounds.heal, needs.someone),
         A("roll", "r", N_("Roll a test"), skill_tests.roll),
-        A("condition", "k", N_("Give a condition"), wounds.condition, needs.someone),
+        A("condition", "k", N_("Give a condition"), conditions.condition, needs.someone),
         A("lift", "K", N_("Lift a condition"), wounds.lift, needs.condition),
         A("battle_menu", "b", N_("More fighting…"), None),
         A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake),
@@ -121,6 +123,9 @@ ACTIONS: Sections = {
         A("first_aid", "b f", N_("Give first aid"), skill_tests.first_aid,
           needs.both(needs.dying, needs.awake)),
         A("toxin", "b t", N_("Roll a toxin"), skill_tests.toxin, needs.someone),
+        A("sneak", "b h", N_("Roll to hide"), skill_tests.hide, needs.awake, yields=True),
+        A("drop_reminder", "b d", N_("Drop a reminder"), conditions.drop_reminder, needs.reminder,
+          yields=True),
         A("weapon", "b w", N_("Edit or add a weapon"), sheet.weapon, needs.someone),
     ),
     N_("Magic"): (

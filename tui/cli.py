@@ -209,6 +209,8 @@ def log(file: Path, as_json: bool) -> None:
 @display_options
 def import_sheet(sheet: Path, file: Path | None, magic: int | None, side: str | None) -> None:
     imported, shelf = web_sheet.read_sheet(sheet), library.load()
+    if web_sheet.may_lack_skills(imported):
+        _say(sentences.skills_missing(imported.name), err=True)
     imported = web_sheet.updated(shelf.sheets.get(imported.name), imported)
     if magic is not None:
         imported = replace(imported, magic=magic)

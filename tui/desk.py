@@ -1,8 +1,9 @@
 """The GM's desk: the open encounter, the stack of views, and the one way to commit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from core.encounter import Combatant, Encounter, Lore
+from core.facts import Event
 from core.play import Command, Refusal
 from saves import folder, library
 from saves.disk import DAMAGE, FileProblem
@@ -31,6 +32,13 @@ def _ids(state: Encounter) -> set[tuple[str, str]]:
     return {(group, id) for group, ids in groups.items() for id in ids}
 
 
+def _due(events: Sequence[Event]) -> list[Event]:
+    """What a new turn brings that the GM must not miss."""
+    if all(said.kind != "turn" for said in events):
+        return []
+    return [said for said in events if said.kind in ("reminder", "condition_ended", "spell_ended")]
+
+
 class Desk(FramedConsole):
     def __init__(self) -> None:
         self.file: EncounterFile | None = None
@@ -39,6 +47,7 @@ class Desk(FramedConsole):
         self.settings = Settings()
         self.notice: Line = ()
         self.cursor: str | None = None
+        self.ticked: frozenset[str] = frozenset()  # rows for the next step, which unticks them
         self.unsaved = False
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
@@ -83,7 +92,7 @@ class Desk(FramedConsole):
 
     def open(self, file: EncounterFile) -> None:
         self.close()
-        self.visit = None
+        self.visit, self.ticked = None, frozenset()
         self.file, self.views, self.cursor, self.unsaved = file, [self.first_screen()], None, False
         folder.remember(file.path)
         self.load_library()
@@ -106,6 +115,7 @@ class Desk(FramedConsole):
     def come_back(self) -> None:
         """From the past, to the fight as it stands."""
         self.visit = self.cursor = None
+        self.ticked = frozenset()
         self.back_to_screen()
 
     def say(self, text: str, style: str = CAUTION) -> None:
@@ -136,7 +146,7 @@ class Desk(FramedConsole):
         except FileProblem as fault:
             self._failed(fault, before)
             return False
-        self.unsaved = False
+        self.unsaved, self.ticked = False, frozenset()
         if self.visit:
             self.come_back()
         newcomers = [c.id for c in self.state.everyone() if c.id not in before.combatants]
@@ -157,7 +167,8 @@ class Desk(FramedConsole):
             return None
         if not self.commit(step):
             return None
-        self.say(" ".join(map(sentences.warning, step.outcome.warnings)))
+        due = map(sentences.happened, _due(step.outcome.events))
+        self.say(" ".join((*due, *map(sentences.warning, step.outcome.warnings))))
         return step
 
     def _failed(self, fault: FileProblem, before: Encounter) -> None:
@@ -171,6 +182,7 @@ class Desk(FramedConsole):
     def _reloaded(self, before: Encounter) -> None:
         """What was typed stays, unless it may be about someone or something that is gone."""
         self.stale_keys = True
+        self.ticked = self.ticked.intersection(self.state.combatants)
         if self.visit and self.visit.today is not self.today:
             self.come_back()
         elif not _ids(before) <= _ids(self.today.state):

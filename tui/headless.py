@@ -33,7 +33,7 @@ def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
         "overflow": c.overflow,
         "wound_modifier": wound_modifier(encounter, c),
         "state": state(c),
-        "conditions": [condition.name for condition in c.conditions],
+        "conditions": [condition.name for condition in c.in_force],
         "defense_dice": defense_dice(encounter, c),
         "edge": c.edge_left,
         "signature": visual_signature(encounter, c),

@@ -40,7 +40,8 @@ def wound_modifier(encounter: Encounter, c: Combatant) -> int:
 
 
 def visual_signature(encounter: Encounter, c: Combatant) -> int:
-    return c.sheet.signature + 2 * _strength(encounter, c, Concealment)
+    hiding = sum(held.modifier for held in c.in_force if held.kind == "hiding")
+    return c.sheet.signature + hiding + 2 * _strength(encounter, c, Concealment)
 
 
 def structure(casting: Casting) -> int:

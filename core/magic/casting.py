@@ -22,6 +22,7 @@ from core.play import Budget, Play, Rolled, Spend, refuse, refuse_repeats
 from core.pools import Part, part, ratings
 from core.rolling import most_net, net_hits, roll, trained, use_action
 from core.sheet import HUMAN_SIGNATURE
+from core.sight import break_cover, light, ranged_at, reveal, unseen
 
 MENTOR_BONUS = 2
 OBJECT = Term("target", "object")
@@ -56,6 +57,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
     rating: Rating | None = None
     weight: Measure | None = None
     radius: bool = False
+    reveal: bool = False
 
     def prepare(self, play: Play, c: Combatant) -> tuple[Spell, list[Combatant]]:
         spell = play.spell(self.spell)
@@ -70,7 +72,9 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         if spell.id not in c.sheet.spells:
             play.warn("spell_not_known", who=c, spell=spell.term)
         use_action(play, c)
-        self.announce(play, c, spell, people)
+        if self.reveal:
+            reveal(play, c.id)
+        self.announce(play, play.get(c.id), spell, people)
         return spell, people
 
     def announce(self, play: Play, c: Combatant, spell: Spell, people: list[Combatant]) -> None:
@@ -115,7 +119,12 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
             play.log("overcasts", who=c, hits=self.overcast, dv=dv)
         mentor = part("mentor", MENTOR_BONUS * (c.sheet.mentor.category == spell.category))
         base = ratings(play.encounter, c, "intelligence", skill)
-        made = roll(play, c, "cast", base, self.hits, self.modifier, (*modifiers, mentor))
+        modifiers, offers = [*modifiers, mentor], []
+        if "indirect" in spell.traits:  # a ranged attack
+            others = [person for person in people if person.id != c.id]
+            modifiers += [*light(c), *ranged_at(others)]
+            offers = unseen(play.encounter, "target", others)
+        made = roll(play, play.get(c.id), "cast", base, self.hits, self.modifier, modifiers, offers)
         contests = [self._contest(play, spell, made, t) for t in self.targets or (Target(),)]
         play.stakes = Stakes(
             made.size,
@@ -218,6 +227,8 @@ class Cast(Sorcery, frozen=True, kw_only=True, tag="cast"):
             return
         casting, drain = self.weave(play, c, "spellcasting")
         land_spell(play, casting)
+        if play.spell(self.spell).category == "combat":
+            break_cover(play, c.id)
         take_drain(play, c.id, drain)
 
     def _cantrip(self, play: Play, c: Combatant) -> None:

@@ -130,6 +130,8 @@ class Banish(Conjuring, frozen=True, kw_only=True, tag="banish"):
         target, spirit = present(play, self.spirit)
         if spirit.banished:
             refuse("already_banished", spirit=target)
+        if spirit.serves(c.id):
+            play.warn("banishes_own", who=c, spirit=target)
         play.log("banishes", who=c, spirit=target)
         modifiers = part("summoner", -spirit.summoner_magic), _mentor(c, spirit.type)
         kept, drain, kind = self.struggle(

@@ -1,11 +1,12 @@
 """A spirit's stay: its sheet, its arrival, its tether and its expiry."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec.structs import replace
 
 from core.encounter import DAY, Combatant, Encounter, Spirit
 from core.joining import join, next_number
+from core.limits import Attribute
 from core.play import Play, refuse
 from core.sheet import Sheet
 from core.weapons.armory import Weapon
@@ -16,6 +17,24 @@ def spirit_sheet(force: int) -> Sheet:
     skills = dict.fromkeys(("dodge", "unarmed", "perception", "astral_combat"), force)
     blow = Weapon("blow", "unarmed", force)
     return Sheet("", force, force, force, force, skills=skills, weapons=(blow,))
+
+
+def at_force(sheet: Sheet, old: int, new: int) -> Sheet:
+    """Each number of a spirit's sheet that came from its Force, and still equals it, follows."""
+
+    def follow(value: int) -> int:
+        return new if value == old else value
+
+    weapons = (
+        replace(one, damage=follow(one.damage)) if isinstance(one, Weapon) else one
+        for one in sheet.weapons
+    )
+    return replace(
+        sheet,
+        skills={id: follow(rating) for id, rating in sheet.skills.items()},
+        weapons=tuple(weapons),
+        **{name: follow(getattr(sheet, name)) for name in get_args(Attribute)},
+    )
 
 
 def ties(play: Play, master: Combatant, type: str, force: int, services: int) -> Spirit:

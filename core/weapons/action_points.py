@@ -41,6 +41,8 @@ class SpendPoint(Command, frozen=True, kw_only=True, tag="point"):
             case "anticipation":
                 afflict(play, c.id, Condition("anticipation", "", -strength, c.id))
             case "zen":
+                if c.has("zen"):
+                    play.warn("zen_twice", who=c)
                 afflict(play, c.id, Condition("zen", "", strength, c.id))
             case "harassment":
                 if self.target is None:

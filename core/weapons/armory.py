@@ -12,7 +12,10 @@ RANGE_BANDS = {25: 0, 50: -2, 250: -4, 1000: -8}
 
 
 class Weapon(Value, frozen=True):
-    """With no `modes` it is for melee. `muscle` adds the wielder's Body and half their skill."""
+    """With no `modes` it is for melee. `muscle` adds the wielder's Body and half their skill.
+
+    `bonus` is a modifier of its own: 1 for a laser sight, 3 for a smartlink.
+    """
 
     id: Name
     skill: Name
@@ -27,10 +30,24 @@ class Weapon(Value, frozen=True):
     recoil: Rating = 0
     blast: bool = False
     name: Label = ""
+    bonus: Rating = 0
 
     @property
     def term(self) -> Term:
         return Term("weapon", self.id, self.name)
+
+    @property
+    def fire_modes(self) -> tuple[Mode, ...]:
+        """A semi-automatic may also fire one round."""
+        if "semi" in self.modes and "single" not in self.modes:
+            return (*self.modes, "single")
+        return self.modes
+
+    @property
+    def one_handed(self) -> bool:
+        """A pistol, or a light or normal melee weapon."""
+        light = self.skill == "melee_weapons" and self.reach < 2 and self.id != "improvised"
+        return light or self.skill == "pistols"
 
     def mode_bonus(self, mode: Mode) -> int:
         return {"single": 0, "semi": 1, "burst": 2, "full": 3 * self.recoil}[mode]
@@ -61,6 +78,7 @@ ARMORY = {
         Weapon("hunting_rifle", "rifles", 6, ("single",), 500, 8),
         Weapon("assault_rifle", "rifles", 8, ("semi", "burst", "full"), 500, 35),
         Weapon("sniper_rifle", "rifles", 6, ("single",), 1500, 12),
+        Weapon("grenade_launcher", "heavy_weapons", 14, ("single",), 500, 8, blast=True),
         Weapon("machine_gun", "heavy_weapons", 14, ("full",), 1000, 50),
         Weapon("assault_cannon", "heavy_weapons", 16, ("single",), 1000, 20),
     )

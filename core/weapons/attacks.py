@@ -1,83 +1,45 @@
-"""Attacks: shots, melee, suppressive fire, and blows at a barrier."""
-
-from typing import NamedTuple
+"""Attacks: shots, melee, suppressive fire, and blows at a barrier, a door or a wall."""
 
 from msgspec.structs import replace
 
-from core.conditions import afflict
-from core.damage import soak, strike
-from core.dice import Roll
-from core.encounter import Combatant, Condition, LastAttack
+from core.encounter import Combatant, LastAttack
 from core.facts import Term
-from core.limits import Hits, Measure, Name, Signed, Value
-from core.magic.auras import barrier_boxes, structure
-from core.magic.spell import Barrier
-from core.monitors import conscious
-from core.odds import Obstacle, Stakes
+from core.limits import Measure, Name, Rating
 from core.play import Play, Rolled, refuse
 from core.pools import Part, part, ratings
-from core.rolling import awake, can_dodge, helpless, most_net, net_hits, roll, use_action
+from core.rolling import awake, roll, use_action
+from core.sight import break_cover, light, ranged_at, reveal, unseen
+from core.weapons import blows
 from core.weapons.action_points import pay_points
 from core.weapons.armory import ROUNDS_FIRED, Mode, Weapon
+from core.weapons.blows import Blow as Blow
+from core.weapons.blows import Defender as Defender
+from core.weapons.blows import dodge as dodge
 from core.weapons.wielding import (
     aim_modifiers,
     fire,
-    guard_weapon,
     reload,
     usual_aim,
     weapon_damage,
+    weapon_range,
     wield,
 )
 
 WEAK_SPOT_DAMAGE = 2
+TWO_WEAPONS_DAMAGE, TWO_WEAPONS_MODIFIER = 2, -4
 
 
-class Defender(Value, frozen=True):
-    """`distance` is in meters from a blast; `weapon` is what they fight back with in melee."""
-
-    id: Name
-    hits: Hits | None = None
-    modifier: Signed = 0
-    distance: Measure = 0
-    weapon: Name | None = None
-
-
-class Blow(NamedTuple):
-    attacker: Combatant
-    weapon: Weapon
-    damage: int
-    roll: Roll
-
-
-def dodge(play: Play, defender: Defender) -> Roll:
-    c = play.get(defender.id)
-    if not can_dodge(c):
-        return helpless(play, c, "dodge")
-    base = ratings(play.encounter, c, "reaction", "dodge")
-    return roll(play, c, "dodge", base, defender.hits, defender.modifier)
-
-
-def _guard(c: Combatant, defender: Defender) -> Weapon:
-    weapon = wield(c, defender.weapon) if defender.weapon else guard_weapon(c)
-    if weapon.modes:
-        refuse("not_for_melee", weapon=weapon.term)
-    return weapon
-
-
-def _parry(play: Play, defender: Defender) -> Roll:
-    c = play.get(defender.id)
-    weapon = _guard(c, defender)
-    if not conscious(c):
-        return helpless(play, c, "parry")
-    if c.has("surprised"):
-        base, reach = ratings(play.encounter, c, "reaction"), 0
-    else:
-        base, reach = ratings(play.encounter, c, "agility", weapon.skill), weapon.reach
-    return roll(play, c, "parry", base, defender.hits, defender.modifier, [part("reach", reach)])
+def is_idle_spirit(c: Combatant) -> bool:
+    """One that owes a service, and has none in progress."""
+    return bool(c.spirit and c.spirit.services and c.spirit.task is None)
 
 
 class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
-    """Attack with a weapon. Weapon, mode and range default to the attacker's last."""
+    """Attack with a weapon. Weapon, mode and range default to the attacker's last.
+
+    `structure` is that of a door or a wall. With `in_melee`, a target who is given a `weapon`
+    fights back. `reveal` shows a hidden attacker, and `service` spends one of a spirit's on this.
+    """
 
     attacker: Name
     targets: tuple[Defender, ...] = ()
@@ -87,31 +49,64 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     range: Measure | None = None
     reload: bool = False
     suppress: bool = False
-    weak_spot: bool = False
+    weak_spot: bool | Rating = False
     tornado: bool = False
+    two_weapons: bool = False
+    in_melee: bool = False
+    structure: Rating | None = None
+    reveal: bool = False
+    service: bool = False
 
     def _aim(self, c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
         usual_mode, usual_range = usual_aim(c, weapon)
         mode = self.mode or ("full" if self.suppress else usual_mode)
-        if mode and (mode not in weapon.modes or (self.suppress and mode != "full")):
-            lacking = "full" if mode in weapon.modes else mode
+        if mode and (mode not in weapon.fire_modes or (self.suppress and mode != "full")):
+            lacking = "full" if mode in weapon.fire_modes else mode
             refuse("no_such_mode", weapon=weapon.term, mode=Term("mode", lacking))
         meters = usual_range if self.range is None else self.range
-        if mode and meters > weapon.range:
-            refuse("out_of_range", weapon=weapon.term, most=weapon.range)
-        return mode, meters
+        if mode and meters > weapon_range(c, weapon):
+            refuse("out_of_range", weapon=weapon.term, most=weapon_range(c, weapon))
+        return mode, 0 if self.in_melee else meters
 
     def _check_targets(self, play: Play, c: Combatant, weapon: Weapon) -> list[Combatant]:
         people = play.get_all([target.id for target in self.targets])
-        if bool(people) == bool(self.barrier):
-            refuse("target_or_barrier" if people else "no_target")
+        aims = bool(people) + bool(self.barrier) + (self.structure is not None)
+        if aims > 1 or not (aims or self.suppress):
+            refuse("target_or_barrier" if aims else "no_target")
         if any(person.id == c.id for person in people) and not weapon.blast:
             refuse("attacks_self", who=c)
         passes = c.sheet.passes
         most = (1 + passes if weapon.modes else 2 * passes) if self.tornado else 1
+        most = 1 if self.two_weapons else most
         if len(people) > most and not (self.suppress or weapon.blast):
             refuse("too_many_targets", what=weapon.term, most=most)
         return people
+
+    def _handling(self, c: Combatant, weapon: Weapon) -> list[Part]:
+        """The price of two weapons, and of a shot in melee."""
+        qualities, modifiers = c.sheet.qualities, []
+        if self.two_weapons:
+            if not weapon.one_handed or self.suppress:
+                refuse("not_for_two_weapons", weapon=weapon.term)
+            if "ambidextrous" not in qualities:
+                modifiers.append(part("two_weapons", TWO_WEAPONS_MODIFIER))
+        if self.in_melee:
+            if not weapon.modes or weapon.blast or self.suppress:
+                refuse("not_a_shot", weapon=weapon.term)
+            if "point_blank" not in qualities:
+                modifiers.append(part("in_melee", -2 if weapon.skill == "pistols" else -4))
+        return modifiers
+
+    def _serve(self, play: Play, c: Combatant) -> None:
+        if not (c.spirit and is_idle_spirit(c)):
+            return
+        if not self.service:
+            play.warn("no_service_ordered", spirit=c)
+            return
+        if c.spirit.master_left:
+            refuse("master_left", spirit=c)
+        play.change(c.id, spirit=replace(c.spirit, task=""), reserve=False)
+        play.log("ordered", who=awake(play, c.spirit.master), spirit=c, service="")
 
     def apply(self, play: Play) -> None:
         c = awake(play, self.attacker)
@@ -119,93 +114,50 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             refuse("surprised", who=c)
         weapon = wield(c, self.weapon)
         mode, meters = self._aim(c, weapon)
+        # Taken before a reveal: the first blow still comes out of nowhere.
+        out_of_nowhere = unseen(play.encounter, "attacker", [c])
+        if self.reveal:
+            reveal(play, c.id)
+            c = play.get(c.id)
+        self._serve(play, c)
+        weak_spots = 0 if self.suppress else int(self.weak_spot)  # a zone has none
         if self.tornado:
             pay_points(play, c.id, "tornado", 2)
-        if self.weak_spot:
-            pay_points(play, c.id, "weak_spot")
+        if weak_spots:
+            pay_points(play, c.id, "weak_spot", weak_spots)
         people = self._check_targets(play, c, weapon)
         use_action(play, c)
         if self.reload:
             reload(play, c.id, weapon)
-        modifiers = aim_modifiers(weapon, mode, meters)
+        aimed_at = [] if self.suppress else people
+        modifiers = [*aim_modifiers(weapon, mode, meters, c), *self._handling(c, weapon), *light(c)]
         if mode:
             bursts = max(1, len(people)) if self.tornado else 1
             fire(play, c.id, weapon, ROUNDS_FIRED[mode] * bursts)
-            held = (condition for person in people for condition in person.conditions)
-            wary = min((one.modifier for one in held if one.kind == "anticipation"), default=0)
-            modifiers.append(Part(Term("condition", "anticipation"), wary))
+            modifiers += ranged_at(aimed_at)
         ids = tuple(person.id for person in people)
         play.change(c.id, last_attack=LastAttack(weapon.id, mode, meters, ids, play.encounter.step))
 
         base = ratings(play.encounter, c, "agility", weapon.skill)
-        made = roll(play, c, "attack", base, self.hits, self.modifier, modifiers)
-        blow = Blow(c, weapon, weapon_damage(c, weapon) + WEAK_SPOT_DAMAGE * self.weak_spot, made)
+        offers = unseen(play.encounter, "target", aimed_at)
+        made = roll(play, c, "attack", base, self.hits, self.modifier, modifiers, offers)
+        damage = weapon_damage(c, weapon) + WEAK_SPOT_DAMAGE * weak_spots
+        blow = Blow(c, weapon, damage + (TWO_WEAPONS_DAMAGE if self.two_weapons else 0), made)
+        self._land(play, blow, people, out_of_nowhere)
+        break_cover(play, c.id)
+
+    def _land(self, play: Play, blow: Blow, people: list[Combatant], offers: list[Part]) -> None:
+        c, weapon = blow.attacker, blow.weapon.term
         if self.barrier:
-            _batter(play, blow, self.barrier)
-        elif self.suppress:
-            play.log("suppresses", who=c, targets=people, weapon=weapon.term)
-            _suppress(play, blow, self.targets)
+            blows.batter(play, blow, self.barrier)
+        elif self.structure is not None:
+            blows.breach(play, blow, self.structure)
+        elif not self.suppress:
+            play.log("attacks", who=c, targets=people, weapon=weapon)
+            blows.exchange(play, blow, self.targets, offers, close=self.in_melee)
+        elif people:
+            play.log("suppresses", who=c, targets=people, weapon=weapon)
+            blows.suppress(play, blow, self.targets)
         else:
-            play.log("attacks", who=c, targets=people, weapon=weapon.term)
-            _exchange(play, blow, self.targets)
-
-
-def _exchange(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
-    attacker, weapon, _, made = blow
-    # Everyone rolls before anyone is hurt.
-    answers = [(dodge if weapon.modes else _parry)(play, defender) for defender in defenders]
-    obstacles = []
-    for defender, answer in zip(defenders, answers, strict=True):
-        c = play.get(defender.id)
-        damage = blow.damage - (defender.distance if weapon.blast else 0)
-        obstacles.append(Obstacle(answer.size, gain=damage - soak(c, weapon.piercing)))
-        net = net_hits(play, made, answer)
-        riposte = 0 if weapon.modes else net_hits(play, answer, made)
-        if net > 0:
-            strike(play, c.id, damage, net, weapon.kind, weapon.piercing)
-        elif riposte > 0:
-            guard = _guard(c, defender)
-            play.log("strikes_back", who=c, weapon=guard.term, hits=answer.hits, against=made.hits)
-            strike(play, attacker.id, weapon_damage(c, guard), riposte, guard.kind, guard.piercing)
-        else:
-            play.log("dodges", who=c, hits=made.hits, against=answer.hits)
-    play.stakes = Stakes(made.size, tuple(obstacles), "damage", most_net=most_net(play, made))
-
-
-def _suppress(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
-    attacker, weapon, damage, made = blow
-    play.stakes = Stakes(made.size, (Obstacle(None, 1),))
-    net = net_hits(play, made, 1)
-    if net < 0:
-        play.log("missed", who=attacker, hits=made.hits, threshold=1)
-        return
-    for defender in defenders:
-        answer = dodge(play, defender)
-        strike(play, defender.id, damage, -answer.hits, weapon.kind, weapon.piercing)
-        if net:
-            afflict(play, defender.id, Condition("suppressed", "", -net, attacker.id))
-
-
-def _batter(play: Play, blow: Blow, id: str) -> None:
-    attacker, weapon, damage, made = blow
-    casting = play.casting(id)
-    spell = play.spell(casting.spell)
-    if not isinstance(spell.effect, Barrier):
-        refuse("wrong_spell", spell=spell.term)
-    threshold = structure(casting) // 2
-    play.log("attacks", who=attacker, targets=[spell.term], weapon=weapon.term)
-    obstacles = (Obstacle(None, threshold, damage),)
-    play.stakes = Stakes(made.size, obstacles, "damage", most_net=most_net(play, made))
-    net = net_hits(play, made, threshold)
-    if net < 0:
-        play.log("missed", who=attacker, hits=made.hits, threshold=threshold)
-        return
-    casting = play.spells[id] = replace(casting, marked=casting.marked + damage + net)
-    left = max(0, barrier_boxes(casting) - casting.marked)
-    play.log(
-        "barrier_hit",
-        spell=spell.term,
-        caster=play.get(casting.caster),
-        boxes=damage + net,
-        left=left,
-    )
+            penalty = -max(0, blow.roll.hits - 1)
+            play.log("suppresses_zone", who=c, weapon=weapon, modifier=penalty)

@@ -8,6 +8,8 @@ from core.pools import Part, part
 from core.rolling import awake
 from core.weapons.armory import ARMORY, Mode, Weapon, range_modifier
 
+METERS_FOR_BODY = 30
+
 
 def wield(c: Combatant, id: str | None) -> Weapon:
     """The weapon named, even if it is not on the sheet; or else the last used, or the first."""
@@ -21,19 +23,34 @@ def wield(c: Combatant, id: str | None) -> Weapon:
     return weapon
 
 
+def weapon_range(c: Combatant, weapon: Weapon) -> int:
+    thrown = weapon.skill == "throwing_weapons"
+    return weapon.range + (METERS_FOR_BODY * c.sheet.body if thrown else 0)
+
+
+def reach(c: Combatant, weapon: Weapon) -> int:
+    return weapon.reach + ("reach" in c.sheet.qualities)
+
+
 def usual_aim(c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
     """The mode and range of their last attack, if it was with this weapon."""
     last = c.last_attack if c.last_attack and c.last_attack.weapon == weapon.id else None
-    mode = last.mode if last and last.mode in weapon.modes else next(iter(weapon.modes), None)
-    return mode, min(last.range, weapon.range) if last else 0
+    mode = last.mode if last and last.mode in weapon.fire_modes else next(iter(weapon.modes), None)
+    return mode, min(last.range, weapon_range(c, weapon)) if last else 0
 
 
-def aim_modifiers(weapon: Weapon, mode: Mode | None, meters: int) -> list[Part]:
+def aim_modifiers(
+    weapon: Weapon, mode: Mode | None, meters: int, c: Combatant | None = None
+) -> list[Part]:
     if mode is None:
-        return [part("reach", weapon.reach)]
+        return [
+            part("reach", reach(c, weapon) if c else weapon.reach),
+            part("sights", weapon.bonus),
+        ]
     return [
         part("range", range_modifier(meters)),
         Part(Term("mode", mode), weapon.mode_bonus(mode)),
+        part("sights", weapon.bonus),
     ]
 
 

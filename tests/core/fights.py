@@ -13,6 +13,7 @@ from tests.core.table import ATTRIBUTES, SHEETS, Table
 
 TAGS = sorted(command.__struct_config__.tag for command in get_args(AnyCommand))
 COMMON = ["next"] * 9 + ["cast"] * 7 + ["attack", "summon", "declare_spell", "delay", "add"] * 2
+COMMON += ["first_aid"] * 3  # it is seldom possible
 SIDES = ("runners", "gang")
 TYPES = ("fire", "air", "water", "earth", "man")
 ACTED_THROUGH = ("control_actions", "poltergeist", "clairvoyance", "magic_fingers", "mana_barrier")
@@ -149,14 +150,30 @@ class Fight:
 
     def do_damage(self):
         boxes, kind = self.pick((0, 1, 3, 7, 10, 11, 25)), self.pick(("physical", "stun"))
-        return {"target": self.anyone(), "boxes": boxes, "kind": kind}
+        who = {"targets": self.several(3)} if self.chance() else {"target": self.anyone()}
+        return who | {"boxes": boxes, "kind": kind} | self.sometimes(soak=True)
 
     def do_heal(self):
-        return self.do_damage() | {"target": self.anyone(lambda c: c.physical or c.stun)}
+        boxes = {key: value for key, value in self.do_damage().items() if key in ("boxes", "kind")}
+        hurt = self.anyone(lambda c: c.physical or c.stun)
+        return boxes | {"target": hurt} | self.sometimes(targets=self.several(2, [hurt]))
 
     def do_condition(self):
-        fields = {"targets": self.several(2), "name": self.pick(("prone", "surprised", "dazed"))}
-        return fields | self.sometimes(0.4, modifier=-2, until=self.anyone(), ends="end")
+        names = "prone", "surprised", "dazed", "heavy_cover", "darkness", "dim_light", "good_light"
+        fields = {"targets": self.several(2), "name": self.pick(names)}
+        end = self.pick(({}, {"until": self.anyone()}, {"rounds": 2}, {"next_turn": True}))
+        return fields | end | self.sometimes(0.3, modifier=-2, ends="end", everyone=True)
+
+    def do_hide(self):
+        who = self.anyone(conscious)
+        return {"who": who} | self.dice(who)
+
+    def do_remind(self):
+        fields = {"text": self.new_name(), "round": self.table.round + self.upto(2, 1)}
+        return fields | self.sometimes(0.5, score=self.upto(8))
+
+    def do_drop_reminder(self):
+        return {"text": self.pick(self.table.state.reminders).text}
 
     def do_lift(self):
         c = self.get(self.anyone(lambda c: c.conditions))
@@ -170,6 +187,9 @@ class Fight:
     def do_roll(self):
         who = self.anyone(conscious)
         fields = {"who": who, "attribute": self.pick(ATTRIBUTES), "skill": "perception"}
+        if self.chance():
+            group = self.people(lambda c: conscious(c) and self.chance(0.7)) or [who]
+            return {"group": group, "attribute": "reaction", "second": "charisma", "surprise": True}
         helpers = self.several(2, [who])
         more = self.sometimes(pool=5, against=4, spot=self.anyone(), helpers=helpers, threshold=3)
         return fields | more | self.dice(who)
@@ -309,6 +329,9 @@ class Fight:
             fields |= self.sometimes(0.3, tornado=True, weak_spot=True)
         if "full" in weapon.modes:
             fields |= self.sometimes(0.6, suppress=True)
+        fields |= self.sometimes(0.1, two_weapons=True, in_melee=True, reveal=True, service=True)
+        if self.chance(0.05):
+            return fields | {"structure": self.pick((0, 4, 16))}
         if self.chance(0.15):
             return fields | {"barrier": self.running("mana_barrier", "physical_barrier")}
         many = weapon.blast or "tornado" in fields or "suppress" in fields
@@ -331,6 +354,7 @@ class Fight:
         sheet = msgspec.to_builtins(c.sheet) | self.sometimes(
             0.3, body=self.upto(3), charisma=self.upto(7, 1), monitors=self.pick(("two", "single")),
             skills={"dodge": 2}, mentor={"category": "combat"}, totem={"type": "air"}, magic=0,
+            qualities=["reach"],
             weapons=["bow"], spells=["heal"], tradition="shamanic", initiative=None, edge=1,
         )  # fmt: skip
         return {"target": c.id} | self.sometimes(
@@ -352,6 +376,7 @@ class Fight:
         house = self.sometimes(
             0.3, uncapped_bonuses=True, direct_ignores_armor=True, wounds_add_up=True,
             sustain_penalty=2, defense_joins_dodge=True, round_seconds=90, cap_net_hits=True,
+            old_school="extras",
         )  # fmt: skip
         times = self.sometimes(0.3, clock=self.upto(200_000), sunrise=self.upto(86_399))
         return {"house": house} | times
@@ -369,4 +394,4 @@ class Fight:
     def do_bring(self):
         source, self.earlier = self.earlier, self.table.state
         fields = {"source": msgspec.to_builtins(source), "side": self.pick(SIDES)}
-        return fields | self.sometimes(clock=True)
+        return fields | self.sometimes(0.3, clock=True, join=True)

@@ -35,7 +35,15 @@ def cut_to(wanted, found):
 
 def test_every_file_has_cases():
     files = {title.split(":")[0] for title in CASES}
-    assert files == {"amending", "casting", "counterspells", "monitors", "spirits", "turns"}
+    assert files == {
+        "amending",
+        "casting",
+        "counterspells",
+        "fighting",
+        "monitors",
+        "spirits",
+        "turns",
+    }
 
 
 @pytest.mark.parametrize("title", CASES)

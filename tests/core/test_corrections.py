@@ -50,9 +50,11 @@ def test_a_new_sheet_keeps_the_wounds(table):
     assert table.order[0] == "dummy"
 
 
-def test_a_larger_monitor_is_no_cure(table):
+def test_a_mistyped_body_is_typed_again_with_no_box_lost(table):
     table.hurt("dummy", 11)
     table.do("edit", target="dummy", sheet=SHEETS["dummy"] | {"body": 2})
+    assert (table["dummy"].state, table["dummy"].physical, table["dummy"].overflow) == ("ok", 11, 0)
+    table.do("edit", target="dummy", sheet=SHEETS["dummy"])
     assert (table["dummy"].state, table["dummy"].overflow) == ("dying", 1)
 
 

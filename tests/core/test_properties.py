@@ -16,7 +16,7 @@ from saves.history import read_entry
 from tests.core.fights import SIDES, TAGS, TYPES, Fight
 
 STEPS = 70
-MOVES_THE_TURN = ("next", "delay", "step_in", "turn", "end")
+MOVES_THE_TURN = ("next", "delay", "step_in", "turn", "end", "edge")
 
 seeds = given(st.integers(0, 2**32))
 # A smaller seed is not a simpler fight, so there is nothing to shrink.
@@ -99,7 +99,10 @@ def test_no_turn_is_skipped_or_doubled(seed):
     for command, history, outcome in accepted(Fight(seed), 2 * STEPS):
         before, after = history.state, outcome.encounter
         holder = before.combatants.get(before.turn)
-        if command["do"] in ("step_in", "turn") and holder and holder.action_round < before.round:
+        cuts_in = command["do"] in ("step_in", "turn") or (
+            command["do"] == "edge" and after.turn != before.turn
+        )
+        if cuts_in and holder and holder.action_round < before.round:
             owed.add(holder.id)
         for event in outcome.events:
             if event.kind in ("delayed", "given_turn"):

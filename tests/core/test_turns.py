@@ -146,11 +146,12 @@ def test_an_action_is_used_up_and_needs_someone_conscious(do):
     table.spirit()
     table.do("declare_spell", id="veil", caster="elsa", spell="mask", successes={"elsa": 3})
     table.do("start")
-    assert table.do(do, **ACTIONS[do]).warnings == []
+    own = ["banishes_own"] if do == "banish" else []
+    assert table.do(do, **ACTIONS[do]).warnings == own
     assert "action_spent" in table.cast("flame").warnings
     table.do("undo", steps=2)
     table.until(2, "elsa")
-    assert table.preview(do, **ACTIONS[do]).warnings == ["out_of_turn"]
+    assert table.preview(do, **ACTIONS[do]).warnings == [*own, "out_of_turn"]
     table.hurt("mage", 11, "stun")
     assert table.refusal(do, **ACTIONS[do]) == "not_conscious"
 

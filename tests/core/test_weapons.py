@@ -6,19 +6,20 @@ from core.weapons.armory import ARMORY
 from tests.core.table import SHEETS, Table, at
 
 MUSCLE = 1 + 4 // 2  # the gunner's Body and half their skill
-# Skill, damage in the gunner's hands, modes, range and rounds.
+# Skill, damage in the gunner's hands, modes, range (a throw gains 30 m for Body) and rounds.
 RANGED = {
-    "bow": ("throwing_weapons", 2 + MUSCLE, "single", 120, 1),
-    "throwing_blade": ("throwing_weapons", 1 + MUSCLE, "single", 30, 1),
-    "grenade": ("throwing_weapons", 14, "single", 30, 1),
+    "bow": ("throwing_weapons", 2 + MUSCLE, "single", 120 + 30, 1),
+    "throwing_blade": ("throwing_weapons", 1 + MUSCLE, "single", 30 + 30, 1),
+    "grenade": ("throwing_weapons", 14, "single", 30 + 30, 1),
     "hand_crossbow": ("pistols", 2, "single burst", 20, 3),
-    "light_pistol": ("pistols", 2, "semi", 50, 12),
-    "heavy_pistol": ("pistols", 4, "semi", 50, 12),
+    "light_pistol": ("pistols", 2, "semi single", 50, 12),
+    "heavy_pistol": ("pistols", 4, "semi single", 50, 12),
     "submachine_gun": ("pistols", 4, "burst", 120, 24),
     "heavy_crossbow": ("rifles", 4, "single", 120, 1),
     "hunting_rifle": ("rifles", 6, "single", 500, 8),
-    "assault_rifle": ("rifles", 8, "semi burst full", 500, 35),
+    "assault_rifle": ("rifles", 8, "semi burst full single", 500, 35),
     "sniper_rifle": ("rifles", 6, "single", 1500, 12),
+    "grenade_launcher": ("heavy_weapons", 14, "single", 500, 8),
     "machine_gun": ("heavy_weapons", 14, "full", 1000, 50),
     "assault_cannon": ("heavy_weapons", 16, "single", 1000, 20),
 }

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from core.monitors import physical_max, stun_max
 from saves.disk import FileProblem
-from saves.web_sheet import lacks_magic, read_sheet, updated
+from saves.web_sheet import lacks_magic, may_lack_skills, read_sheet, updated
 from tests.saves.web_sheets import TROLL, WITCH, export
 
 
@@ -66,3 +66,19 @@ def test_any_other_file_gets_its_cause(read, content, kind, detail):
         read(content)
     assert caught.value.kind == kind
     assert detail in caught.value.detail
+
+
+def test_qualities_come_from_the_metatype_and_the_list(read):
+    sheet = read(export(metatype="dwarf", quality=["ambidextry", None, "point_blank"]))
+    assert sheet.qualities == ("toxin_resistant", "ambidextrous", "point_blank")
+    assert read(TROLL).qualities == ("reach",)
+
+
+def test_an_emptied_box_is_0_and_a_leading_zero_is_nothing(read):
+    assert read(export(skill={"pistols": "", "dodge": "04"})).skills == {"dodge": 4}
+
+
+def test_typed_ratings_lose_the_skills_which_warns_and_erases_none(read):
+    typed = replace(read(TROLL), skills={})
+    assert (may_lack_skills(typed), may_lack_skills(read(TROLL))) == (True, False)
+    assert updated(read(TROLL), typed).skills == {"unarmed": 4, "dodge": 2}

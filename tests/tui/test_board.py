@@ -334,7 +334,7 @@ def test_the_players_keep_their_own_deed_when_it_touches_someone_hidden():
 
 def test_the_pools_at_a_glance_are_those_that_would_be_rolled():
     gm = GM(demo_file({"do": "damage", "target": "brick", "boxes": 10}))
-    # Wounds −4: reach 2 offsets two on the attack, and Charisma 1 + defense 3 is all lost.
-    assert "Attack 5  Dodge 0  Resist 0" in gm.screen
+    # Wounds −4: reach 3 offsets three on the attack, and Charisma 1 + defense 3 is all lost.
+    assert "Attack 6  Dodge 0  Resist 0" in gm.screen
     gm.press("a⏎")
-    assert "− wounds 4 + reach 2" in gm.screen
+    assert "− wounds 4 + reach 3" in gm.screen

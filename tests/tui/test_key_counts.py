@@ -27,6 +27,7 @@ STRONG = {"do": "settings", "house": {"uncapped_bonuses": True}}, {
         (HEX, "c m⏎ n⏎ x⏎ ⏎", 6 + 3, "Elsamilie counters Hex's Manabolt"),
         ((SHOT, turn("ni")), "a h⏎ ⏎", 4, "Ni attacks Hex (Heavy pistol)."),
         (HEX, "c m⏎ p⏎ 9 ⏎", 6 + 2, "Paul Miller resists (9 against"),
+        ((), "+ r⏎ ⏎", 6, "Perception, for 5 people."),
         ((), "i g⏎ 4⏎", 8, "Ganger 4, Ganger 5, Ganger 6, Ganger 7 join."),
         ((), "I Rat ⏎ 7⏎ 4⏎ 2⏎", 10 + len("Rat"), "Rat joins."),
     ],

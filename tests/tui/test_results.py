@@ -226,7 +226,7 @@ def test_the_dice_step_says_why_defense_dice_are_missing(setup, script, why):
         ((), "a h⏎⏎ w", "Brick has already acted: delaying gives a second turn this round."),
         ((*DYING, *ELSA), "c hea⏎", "! Paul Miller would resist it: = gives consent."),
         (HEX, "c m⏎ ni⏎ x⏎ 2↓1↓4", "Ni untouched the spell is countered"),
-        ((*ELSA, hurt("elsa", 1)), "c m⏎ h⏎ 0⏎", "sustains 1 +1"),
+        ((*ELSA, hurt("elsa", 1)), "c m⏎ h⏎ 0⏎", "sustains 1, …"),
         (IDLE, "so⏎", "Elsamilie orders a service from Fire spirit 4."),
         (IDLE, "so⏎ mm", "1 service, on a service"),
         (SUMMONING, "n" * 55 + "mm", "lands next turn"),
@@ -238,7 +238,7 @@ def test_what_is_said(setup, script, said):
 
 
 def test_no_label_touches_its_arrows():
-    assert "›Boxes ◄ 5 ►" in GM(demo_file()).type("d5").screen
+    assert "›Boxes ◄ 5 ►" in GM(demo_file()).type("h5").screen
 
 
 def test_first_aid_starts_on_an_ally_and_shows_its_progress():

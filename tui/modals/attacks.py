@@ -11,18 +11,22 @@ from core.monitors import conscious
 from core.turns import Next
 from core.weapons.action_points import Maneuver, SpendPoint, points_left
 from core.weapons.armory import ARMORY, RANGE_BANDS, ROUNDS_FIRED, Weapon, range_modifier
-from core.weapons.attacks import Attack, Defender
-from core.weapons.wielding import Reload, guard_weapon, rounds_left, wield
+from core.weapons.attacks import Attack, Defender, is_idle_spirit
+from core.weapons.blows import GUN_IN_MELEE
+from core.weapons.wielding import Reload, guard_weapon, rounds_left, weapon_range, wield
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
 from tui.modals.choices import Person
-from tui.modals.dice import rolled_form
+from tui.modals.dice import DiceStep, rolled_form
 from tui.modals.fields import Field, Number, Toggle
-from tui.modals.form import Form, ask, same
+from tui.modals.form import Form, Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
+from tui.modals.unseen import Reveal, surely_unseen
 from tui.words import status
-from tui.words.terms import name, signed, term, word
+from tui.words.terms import TERMS, name, signed, term, word
+
+WALL, ZONE = ("wall",), ("zone",)  # tuples, as any text can be an id
 
 
 def arsenal(c: Combatant) -> dict[str, Weapon]:
@@ -38,12 +42,16 @@ def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
             id, term(arm.term), ("√ " if id in own else "  ") + status.weapon(c, arm), id not in own
         )
         for id, arm in arsenal(c).items()
-        if not (melee and arm.modes)
+        if not (melee and arm.modes) or (id in own and arm.skill in GUN_IN_MELEE)
     ]
 
 
 def has_automatic(c: Combatant) -> bool:
     return conscious(c) and any("full" in arm.modes for arm in c.sheet.arms().values())
+
+
+def _materials() -> list[Option]:
+    return [Option(int(n), word("material", n), f"{_('Structure')} {n}") for n in TERMS["material"]]
 
 
 class AttackDraft:
@@ -73,7 +81,9 @@ class AttackDraft:
             _("Target"), self._targets, self._last_targets, stop=True, single=self._single
         )
         self.mode = Pick(_("Mode"), self._modes, self._usual_mode, shown=ranged)
-        self.range = Pick(_("Range"), self._ranges, self._usual_range, shown=ranged)
+        self.range = Pick(
+            _("Range"), self._ranges, self._usual_range, shown=lambda: ranged() and not self.close
+        )
         self.modifier = choices.modifier_field()
         self.reload = Toggle(_("Reload first"), self._runs_dry, shown=lambda: self.weapon.rounds)
         self.suppress = Toggle(
@@ -81,7 +91,30 @@ class AttackDraft:
         )
         self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=points(1))
         self.tornado = Toggle(word("maneuver", "tornado"), False, shown=points(2))
+        self.times = Number(
+            _("Times"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and points(2)()
+        )
+        self.two_weapons = Toggle(_("Two weapons"), False, shown=lambda: self.weapon.one_handed)
+        self.in_melee = Toggle(
+            _("In melee"), False,
+            shown=lambda: ranged() and not (self.weapon.blast or self.suppress.if_shown(False)),
+        )  # fmt: skip
+        self.material = Pick(
+            _("Made of"), _materials, 4, stop=True, shown=lambda: WALL in self.targets.value
+        )
+        self.structure = Number(
+            _("Structure"), lambda: self.material.value, shown=self.material.shown
+        )
+        self.reveal = Reveal(desk, lambda: self.attacker.who)
+        self.service = Toggle(
+            _("Spend a service"), False, shown=lambda: is_idle_spirit(self.attacker.who)
+        )
         self._distance, self._guard = cache(self._new_distance), cache(self._new_guard)
+        self._answer = cache(self._new_answer)
+
+    @property
+    def close(self) -> bool:
+        return self.in_melee.if_shown(False)
 
     @property
     def weapon(self) -> Weapon:
@@ -121,16 +154,19 @@ class AttackDraft:
         options += [
             o._replace(value=("barrier", o.value), tier=8) for o in choices.castings(desk, walls)
         ]
+        options.append(Option(WALL, _("A door or a wall"), "", 8))
+        if self.suppress.if_shown(False):
+            options.append(Option(ZONE, _("An empty zone"), "", 8))
         return options + (
             [] if self._single() else choices.sides(desk, lambda other: other is not c)
         )
 
     def _modes(self) -> list[Option]:
         weapon = self.weapon
-        modes = ["full"] if self.suppress.if_shown(False) else weapon.modes
+        modes = ["full"] if self.suppress.if_shown(False) else weapon.fire_modes
         return [
             Option(mode, f"{word('mode', mode)} ({signed(weapon.mode_bonus(mode))})")
-            for mode in weapon.modes
+            for mode in weapon.fire_modes
             if mode in modes
         ]
 
@@ -138,7 +174,7 @@ class AttackDraft:
         return self.last.mode if self.last else None
 
     def _bands(self) -> list[int]:
-        most = self.weapon.range
+        most = weapon_range(self.attacker.who, self.weapon)
         return [*(limit for limit in RANGE_BANDS if limit < most), most]
 
     def _ranges(self) -> list[Option]:
@@ -168,42 +204,75 @@ class AttackDraft:
         label = _("{who} uses").format(who=name(c))
         return Pick(label, lambda: weapon_options(c, melee=True), guard_weapon(c).id)
 
+    def _new_answer(self, id: str) -> Pick:
+        """To a shot in melee"""
+        c, dodge = self.desk.state.combatants[id], Option(None, word("skill", "dodge"))
+        label = _("{who} uses").format(who=name(c))
+        return Pick(label, lambda: [dodge, *weapon_options(c, melee=True)])
+
+    def _about(self, id: str) -> Field[Any] | None:
+        """What this attack asks of each target."""
+        if self.weapon.blast:
+            return self._distance(id)
+        if self.weapon.modes:
+            return self._answer(id) if self.close else None
+        return self._guard(id)
+
     def fields(self) -> list[Field[Any]]:
-        each = self._distance if self.weapon.blast else None if self.weapon.modes else self._guard
-        own: list[Field[Any]] = [each(id) for id in self._people()] if each else []
+        each = filter(None, map(self._about, self._people()))
         return [
-            self.attacker, self.choice, self.targets, self.mode, self.range, *own, self.modifier,
-            self.reload, self.suppress, self.weak_spot, self.tornado,
+            self.attacker, self.choice, self.targets, self.material, self.structure, self.mode,
+            self.range, *each, self.modifier, self.reload, self.suppress, self.weak_spot,
+            self.times, self.tornado, self.two_weapons, self.in_melee, self.reveal, self.service,
         ]  # fmt: skip
 
+    def _defender(self, id: str) -> Defender:
+        about = self._about(id)
+        if isinstance(about, Number):
+            return Defender(id, distance=about.number)
+        return Defender(id, weapon=about.value if about else None)
+
     def command(self) -> Attack:
-        weapon = self.weapon
-        defenders = tuple(
-            Defender(id, distance=self._distance(id).number if weapon.blast else 0)
-            if weapon.modes
-            else Defender(id, weapon=self._guard(id).value)
-            for id in self._people()
-        )
+        aims, people = self.targets.value, self._people()
+        things = (aim for aim in aims if isinstance(aim, tuple) and aim not in (WALL, ZONE))
+        suppress = self.suppress.if_shown(False)
         return Attack(
-            attacker=self.attacker.value, weapon=weapon.id, targets=defenders,
-            barrier=next((aim[1] for aim in self.targets.value if isinstance(aim, tuple)), None),
-            mode=self.mode.value, range=self.range.value if weapon.modes else None,
-            modifier=self.modifier.number, reload=self.reload.if_shown(False),
-            suppress=self.suppress.if_shown(False), weak_spot=self.weak_spot.if_shown(False),
-            tornado=self.tornado.if_shown(False),
+            attacker=self.attacker.value, weapon=self.weapon.id,
+            targets=tuple(map(self._defender, people)),
+            barrier=next((id for _kind, id in things), None),
+            structure=self.structure.if_shown(None),
+            mode=self.mode.value, range=self.range.if_shown(None), modifier=self.modifier.number,
+            reload=self.reload.if_shown(False), suppress=suppress,
+            weak_spot=self.times.if_shown(None) or self.weak_spot.if_shown(False),
+            tornado=self.tornado.if_shown(False), two_weapons=self.two_weapons.if_shown(False),
+            in_melee=self.close, reveal=self.reveal.if_shown(False),
+            service=self.service.if_shown(False),
+            rolls=surely_unseen(self.desk, self.attacker.who, "attack", () if suppress else people),
         )  # fmt: skip
 
     def refill(self, was: Attack) -> None:
         same(attacker=self.attacker, weapon=self.choice, mode=self.mode)(was)
         same(modifier=self.modifier, reload=self.reload, suppress=self.suppress)(was)
-        same(weak_spot=self.weak_spot, tornado=self.tornado)(was)
+        same(tornado=self.tornado, two_weapons=self.two_weapons, in_melee=self.in_melee)(was)
+        same(reveal=self.reveal, service=self.service, structure=self.structure)(was)
+        self.weak_spot.set(bool(was.weak_spot))
+        self.times.set(max(1, int(was.weak_spot)))
         self.choice.forget()
         if was.range is not None and self.weapon.modes:
             self.range.set(next((m for m in self._bands() if m >= was.range), None))
-        people = tuple(target.id for target in was.targets)
-        self.targets.set((("barrier", was.barrier),) if was.barrier else people)
+        if was.barrier:
+            self.targets.set((("barrier", was.barrier),))
+        elif was.structure is not None:
+            self.targets.set((WALL,))
+            self.material.set(was.structure)
+        else:
+            self.targets.set(tuple(target.id for target in was.targets) or (ZONE,))
         for target in was.targets:
             same(distance=self._distance(target.id), weapon=self._guard(target.id))(target)
+            self._answer(target.id).set(target.weapon)
+
+    def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
+        return [dice.offer("s", _("Spend a service on it"), self.service, self.service.shown)]
 
     def open(self) -> Form:
         return rolled_form(
@@ -212,6 +281,8 @@ class AttackDraft:
             self.fields,
             self.command,
             "attacks",
+            self._dice_keys,
+            commit=self.reveal.commit,
             dial=self.choice,
             refill=self.refill,
             info=lambda: [

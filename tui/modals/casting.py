@@ -22,6 +22,7 @@ from tui.modals.dice import DiceStep, rolled_form
 from tui.modals.fields import Field, Number, Toggle
 from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
+from tui.modals.unseen import Reveal, surely_unseen
 from tui.words.spells import spell_dv_text, spell_text, spell_traits
 from tui.words.terms import name, term, word
 
@@ -68,6 +69,7 @@ class CastDraft:
             shown=lambda: "area" in self.spell.traits,
         )
         self.sustain = Toggle(_("Sustain"), False, shown=lambda: self.spell.cantrip)
+        self.reveal = Reveal(desk, lambda: self.caster.who)
         self.helpers = PickMany(
             _("Helpers"), lambda: self._team(skilled("rituals")), optional=True, stop=True,
             shown=lambda: ritual and self._team(skilled("rituals")),
@@ -80,7 +82,7 @@ class CastDraft:
         return [
             self.caster, self.choice, self.targets, self.helpers, self.spotter, self.object,
             self.toxin, self.weight, self.signature, self.overcast, self.modifier, self.radius,
-            self.sustain,
+            self.sustain, self.reveal,
         ]  # fmt: skip
 
     @property
@@ -155,8 +157,11 @@ class CastDraft:
             "overcast": self.overcast.if_shown(0), "modifier": self.modifier.if_shown(0),
             "threshold": self.signature.if_shown(None), "rating": self.toxin.if_shown(None),
             "weight": self.weight.if_shown(None), "radius": self.radius.value,
+            "reveal": self.reveal.if_shown(False),
             "counters": tuple(Counter(id) for id in self.counters if self.overcast.shown()),
         }  # fmt: skip
+        if "indirect" in self.spell.traits:
+            shared["rolls"] = surely_unseen(self.desk, self.caster.who, "cast", self.aims)
         if self.ritual:
             return Ritual(helpers=self.helpers.value, spotter=self.spotter.value, **shared)
         return Cast(sustain=self.sustain.value, **shared)
@@ -164,7 +169,7 @@ class CastDraft:
     def refill(self, was: Cast | Ritual) -> None:
         same(caster=self.caster, spell=self.choice, overcast=self.overcast, radius=self.radius)(was)
         same(modifier=self.modifier, threshold=self.signature, rating=self.toxin)(was)
-        same(weight=self.weight)(was)
+        same(weight=self.weight, reveal=self.reveal)(was)
         if isinstance(was, Ritual):
             same(helpers=self.helpers, spotter=self.spotter)(was)
         else:
@@ -245,6 +250,7 @@ class CastDraft:
         rolled_form(
             self.desk, title, self.fields(), self.command, rule, self._dice_keys,
             hotkeys=[consent], dial=self.overcast, info=self._about, refill=self.refill,
+            commit=None if self.ritual else self.reveal.commit,
         )  # fmt: skip
 
 

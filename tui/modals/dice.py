@@ -12,12 +12,12 @@ from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import dice_rows, preview
 from tui.modals.dice_draft import DiceDraft
-from tui.modals.fields import DIGITS
+from tui.modals.fields import DIGITS, Toggle
 from tui.modals.form import Fields, Form, Hotkey
 from tui.modals.roll_options import edge_form, modifier_form
 from tui.panes import Dialog, Pane, Scroll
 from tui.screens.sides import side_style, sides_of
-from tui.text import CAUTION, GOOD, QUIET, Line, clickable, line, width, wrap
+from tui.text import CAUTION, GOOD, KEY, QUIET, Line, clickable, line, width, wrap
 from tui.view import Hint, PanedView, key_name, moved
 from tui.words import sentences
 from tui.words.results import result_of
@@ -41,6 +41,8 @@ class DiceStep(PanedView):
     def __init__(self, desk: Desk, title: str, command: Callable[[], Rolled], rule: str) -> None:
         self.desk, self.title, self.command, self.rule = desk, title, command, rule
         self.hotkeys: Sequence[Hotkey] = ()
+        self.commit: Callable[[Step], object] = desk.commit
+        self._offers: list[tuple[Hotkey, str, Toggle]] = []
         self.draft = DiceDraft(desk, command)
         self.choices, self.spends = self.draft.choices, self.draft.spends
         self.at, self._typed, self._height = 0, "", 0
@@ -59,6 +61,12 @@ class DiceStep(PanedView):
         self.draft.restore(command, rolls)
         self.open()
         self.at = next((i for i, row in enumerate(self.rows()) if row.roll.key == key), self.at)
+
+    def offer(self, key: str, text: str, toggle: Toggle, when: Callable[[], object]) -> Hotkey:
+        """A tick-box of the form that one key reaches from here, shown under the result."""
+        hotkey = Hotkey(key, _("tick"), lambda: toggle.set(not toggle.value), when)
+        self._offers.append((hotkey, text, toggle))
+        return hotkey
 
     def step(self) -> Step | Refusal:
         return self.draft.step()
@@ -189,7 +197,7 @@ class DiceStep(PanedView):
         if self.draft.awaited():
             self.seek_player()
         elif isinstance(step, Step):
-            self.desk.commit(step)
+            self.commit(step)
 
     def hints(self) -> list[Hint]:
         enter = _("next") if self.draft.awaited() else _("apply")
@@ -277,6 +285,10 @@ class DiceStep(PanedView):
             beside_the_point.add("split_loses_target")
         said = (warning for warning in result.warnings if warning.kind not in beside_the_point)
         warnings = preview.warnings(said, cells)
+        for hotkey, text, toggle in self._offers:
+            if hotkey.when():
+                offered = line((hotkey.key, KEY), toggle.show(False, cells), f" {text}")
+                warnings.append(clickable(offered, f"keys:{hotkey.key}"))
         headed = self._headline(cells) is not None
         return preview.told(result, cells, room - len(warnings), headline=not headed) + warnings
 
@@ -328,6 +340,7 @@ def rolled_form(
     """Open a form that leads to the dice. Going back to it keeps all that was typed in both."""
     dice = DiceStep(desk, title, command, rule)
     dice.hotkeys = dice_keys(dice) if dice_keys else ()
+    dice.commit = options.get("commit") or desk.commit
     form = Form(desk, title, fields, command, rule=rule, rolling=dice.open, **options)
     form.dice = dice
     desk.push(form)

@@ -42,7 +42,8 @@ class DiceDraft:
         self._resolved_on = None
 
     def _resolved(self, spends: dict[str, Spend]) -> Step | Refusal:
-        command = with_spends(replace(self.command(), rolls=dict(self.choices)), spends)
+        drafted = self.command()
+        command = with_spends(replace(drafted, rolls=drafted.rolls | self.choices), spends)
         return shrunk_to_fit(command, self.desk.preview)[1]
 
     def step(self) -> Step | Refusal:
@@ -63,7 +64,8 @@ class DiceDraft:
         return _result(self.step())
 
     def choice(self, roll: Roll) -> Choice:
-        return self.choices.get(roll.key, Choice())
+        """Until the GM decides, it is what the form put in its command."""
+        return self.choices.get(roll.key) or self.command().rolls.get(roll.key, Choice())
 
     def spend(self, budget: Budget) -> Spend:
         return budget.clamped((self.idle | self.spends).get(budget.key, Spend()))
@@ -81,10 +83,11 @@ class DiceDraft:
 
     def restore(self, command: Command, rolls: Sequence[Roll]) -> None:
         """Take over what was decided for a step, wherever its command had it."""
+        self.choices |= dict.fromkeys(self.command().rolls, Choice())
         self.choices |= command.rolls if isinstance(command, Rolled) else {}
         for roll in rolls:
             if roll.source == "typed":
-                self.choose(roll, hits=roll.hits)
+                self.choose(roll, hits=roll.hits - roll.bought)
         played = _result(self.desk.preview(command))
         self.spends |= {budget.key: spend_for(command, budget) for budget in played.budgets}
         self.changed()

@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.aftermath import Bring, EndFight
+from core.aftermath import Bring, EndFight, collisions
 from core.clock import Wait
 from core.corrections import Settings
-from core.encounter import DAY, HOUR, MINUTE, Encounter, HouseRules
+from core.encounter import DAY, HOUR, MINUTE, Combatant, Encounter, HouseRules
 from core.limits import MOST_COUNT
 from core.players import players_sides
 from saves import folder
@@ -23,7 +23,7 @@ from tui.modals.fields import Field, Number, Text, Toggle
 from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.words.sentences import problem
-from tui.words.terms import name, time_of_day, word
+from tui.words.terms import TERMS, name, time_of_day, word
 
 
 def wait(desk: Desk) -> None:
@@ -108,10 +108,30 @@ def bring(desk: Desk) -> None:
     side = Pick(word("field", "side"), sides, stop=True, shown=lambda: not unreadable())
     clock = Toggle(_("Take its clock"), not desk.state.round)
 
-    def command() -> Bring:
-        return Bring(source=source(), side=side.value, clock=clock.value)
+    def twins() -> list[Combatant]:
+        return collisions(desk.state, source(), side.value)
 
-    ask(desk, _("Bring a side here"), [file, side, clock], command, "aftermath", check=unreadable)
+    def are_newcomers() -> bool:
+        """The party comes back as itself. Extras of a name known here get fresh numbers."""
+        coming = [c for c in source().everyone() if c.side == side.value]
+        names = {*desk.state.numbers, *(c.sheet.name for c in desk.state.everyone())}
+        party = any(c.sheet.player for c in coming)
+        return not party and any(c.sheet.name in names for c in coming)
+
+    def ways() -> list[Option]:
+        return [
+            Option(True, _("They join, with fresh numbers")),
+            Option(False, _("They replace those here"), ", ".join(map(name, twins()))),
+        ]
+
+    join = Pick(_("Same names"), ways, are_newcomers, stop=True, shown=twins)
+
+    def command() -> Bring:
+        joins = join.if_shown(are_newcomers())
+        return Bring(source=source(), side=side.value, clock=clock.value, join=joins)
+
+    fields: list[Field[Any]] = [file, side, join, clock]
+    ask(desk, _("Bring a side here"), fields, command, "aftermath", check=unreadable)
 
 
 def house_rules(desk: Desk) -> None:
@@ -119,7 +139,12 @@ def house_rules(desk: Desk) -> None:
     for id in HouseRules.__struct_fields__:
         value, label = getattr(desk.state.house, id), word("field", id)
         low = 1 if id == "round_seconds" else 0
-        fields[id] = Toggle(label, value) if isinstance(value, bool) else Number(label, value, low)
+        if id == "old_school":
+            fields[id] = Pick(label, partial(choices.words, id, TERMS[id]), value)
+        elif isinstance(value, bool):
+            fields[id] = Toggle(label, value)
+        else:
+            fields[id] = Number(label, value, low)
 
     def command() -> Settings:
         changes = {id: field.value for id, field in fields.items() if field.changed}

@@ -21,7 +21,7 @@ from tui.modals import choices
 from tui.modals.fields import Field, Number, Text, Toggle
 from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick
-from tui.words import status
+from tui.words import sentences, status
 from tui.words.terms import TERMS, name, word
 
 
@@ -123,7 +123,8 @@ def import_sheet(desk: Desk) -> None:
 
     def read() -> None:
         sheet = web_sheet.read_sheet(Path(typed()))
-        _confirm_import(desk, web_sheet.updated(desk.library.sheets.get(sheet.name), sheet))
+        known = desk.library.sheets.get(sheet.name)
+        _confirm_import(desk, web_sheet.updated(known, sheet), web_sheet.may_lack_skills(sheet))
 
     def where() -> list[str]:
         near = "  ".join(Path(one).name for one in candidates()[:8]) if path.text else ""
@@ -134,7 +135,7 @@ def import_sheet(desk: Desk) -> None:
     ask(desk, title, [path], rule="sheets", done=read, info=where, verb=_("read"), hotkeys=hotkeys)
 
 
-def _confirm_import(desk: Desk, sheet: Sheet) -> None:
+def _confirm_import(desk: Desk, sheet: Sheet, skills_missing: bool) -> None:
     lacking = web_sheet.lacks_magic(sheet)
     magic = Number(word("field", "magic"), None if lacking else sheet.magic, stop=lacking)
     armor = Number(word("field", "armor"), sheet.armor, stop=True)
@@ -146,7 +147,9 @@ def _confirm_import(desk: Desk, sheet: Sheet) -> None:
 
     def about() -> list[str]:
         known = keep.value and sheet.name in desk.library.sheets
-        return [status.sheet(built()), *[_("This updates the sheet in your library.")] * known]
+        updates = [_("This updates the sheet in your library.")] * known
+        warnings = [f"! {sentences.skills_missing(sheet.name)}"] * skills_missing
+        return [status.sheet(built()), *updates, *warnings]
 
     def done() -> None:
         if keep.value:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from core.dice import Choice, Roll
+from core.dice import DICE_FOR_A_HIT, Choice, Roll
 from core.encounter import Combatant
-from core.limits import MOST_RATING
+from core.limits import MOST_DICE, MOST_RATING
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals.fields import Number, Toggle
@@ -46,8 +46,15 @@ def modifier_form(desk: Desk, roll: Roll, choice: Choice, choose: Callable[..., 
     modifier = Number(_("Modifier"), choice.modifier, -MOST_RATING, stop=True)
     buy = Toggle(_("Buy a hit for 4 dice"), choice.buy, shown=lambda: desk.state.house.buy_hits)
 
+    bought = Number(
+        _("Or buy only"), choice.bought, 0, MOST_DICE // DICE_FOR_A_HIT,
+        shown=lambda: buy.shown() and not buy.value,
+    )  # fmt: skip
+
     def done() -> None:
-        choose(modifier=modifier.number, buy=buy.value, hits=None if buy.value else choice.hits)
+        count = bought.if_shown(0) or 0
+        hits = None if buy.value or count != choice.bought else choice.hits  # other dice are rolled
+        choose(modifier=modifier.number, buy=buy.value, bought=count, hits=hits)
         desk.pop()
 
-    ask(desk, name(roll.who), [modifier, buy], done=done, rule="tests")
+    ask(desk, name(roll.who), [modifier, buy, bought], done=done, rule="tests")

@@ -11,7 +11,7 @@ from core.limits import MOST_COMBATANTS, MOST_COUNT, MOST_MINUTES, MOST_RATING, 
 from core.magic.design import own_id
 from core.magic.spell import Category
 from core.roster import Add
-from core.sheet import Affinity, Sheet
+from core.sheet import Affinity, Quality, Sheet
 from core.weapons.armory import ARMORY, Mode, Weapon
 from core.weapons.wielding import wield
 from saves.history import Step
@@ -88,6 +88,12 @@ class SheetDraft:
                 optional=True,
                 shown=magical,
             ),
+            "qualities": PickMany(
+                label("qualities"),
+                lambda: choices.words("quality", get_args(Quality)),
+                start.qualities,
+                optional=True,
+            ),
             "tradition": Pick(label("tradition"), traditions, start.tradition, shown=magical),
         }
         armory = ARMORY | start.arms()
@@ -133,6 +139,7 @@ class SheetDraft:
             self.weapons,
             lists["spells"],
             lists["tradition"],
+            lists["qualities"],
             *(plain[id] for id in (*_EXTRAS, "initiative")),
             lists["monitors"],
             *(field for pair in self.affinities.values() for field in pair),
@@ -265,6 +272,7 @@ def weapon(desk: Desk) -> None:
         "range": number("range", _("Range (m)"), MOST_MINUTES),
         "rounds": number("rounds", _("Ammunition"), MOST_COUNT),
         "recoil": number("recoil", _("Recoil comp.")),
+        "bonus": number("bonus", _("Laser 1, smartlink 3")),
         "muscle": Toggle(_("+ Body, skill/2"), lambda: base().muscle),
         "blast": Toggle(_("Blast"), lambda: base().blast),
         "kind": Pick(

@@ -4,20 +4,24 @@ from typing import Any, get_args
 
 from core.edge import UseEdge
 from core.encounter import Combatant
+from core.facts import Term
 from core.limits import MOST_DICE, Attribute
 from core.magic.auras import auras
 from core.magic.spell import Antitoxin
 from core.monitors import conscious, state
+from core.play import Outcome
 from core.sheet import WEAPON_SKILLS
+from core.sight import Hide
 from core.skill_tests import FirstAid, SkillTest, Toxin
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
 from tui.modals.choices import Person, anyone
-from tui.modals.dice import rolled_form
+from tui.modals.dice import DiceStep, rolled_form
 from tui.modals.fields import Field, Number, Toggle
-from tui.modals.form import ask, same
+from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
+from tui.modals.several import OneOrSeveral
 from tui.words import status
 from tui.words.terms import name, word
 
@@ -34,71 +38,106 @@ _USUAL_ATTRIBUTE = (
 )
 
 
+def _tests(c: Combatant | None) -> list[Option]:
+    bare = Option(BARE, _("Bare pool"))
+    if c is None:
+        return [bare]
+    alone = [
+        Option((id,), word("attribute", id), str(getattr(c.sheet, id)), 1)
+        for id in get_args(Attribute)
+    ]
+    return [bare, *sorted(choices.skills(c) + alone, key=lambda option: option.tier)]
+
+
 def roll(desk: Desk) -> None:
     first = desk.selected
-    who = Pick(_("Who"), lambda: [*choices.people(desk), Option(None, _("GM"))], first and first.id)
+    one = Pick(_("Who"), lambda: [*choices.people(desk), Option(None, _("GM"))], first and first.id)
+    who = OneOrSeveral(desk, one, conscious)
 
     def tests() -> list[Option]:
-        bare, c = Option(BARE, _("Bare pool")), desk.state.combatants.get(who.value)
-        if c is None:
-            return [bare]
-        alone = [
-            Option((id,), word("attribute", id), str(getattr(c.sheet, id)), 1)
-            for id in get_args(Attribute)
-        ]
-        return [bare, *sorted(choices.skills(c) + alone, key=lambda option: option.tier)]
+        if not who.is_several:
+            return _tests(desk.state.combatants.get(one.value))
+        return [option._replace(detail="") for option in _tests(first)]
 
     def by_skill() -> bool:
         return isinstance(what.value, str)
 
     def others() -> list[Option]:
-        return choices.people(desk, lambda c: c.id != who.value and conscious(c))
+        return choices.people(
+            desk, lambda c: c.id not in (who.alone, *who.several) and conscious(c)
+        )
 
-    what = Pick(_("Test"), tests, stop=True)
+    def attributes() -> list[Option]:
+        return choices.words("attribute", get_args(Attribute))
+
+    def perceives() -> bool:
+        return bool(what.value == "perception")
+
+    what = Pick(_("Test"), tests, "perception" if who.is_several else None, stop=True)
     pool = Number(_("Dice"), None, 1, MOST_DICE, stop=True, shown=lambda: what.value == BARE)
     attribute = Pick(
-        _("Attribute"), lambda: choices.words("attribute", get_args(Attribute)),
-        lambda: _USUAL_ATTRIBUTE.get(what.value, "intelligence"), shown=by_skill,
+        _("Attribute"), attributes, lambda: _USUAL_ATTRIBUTE.get(what.value, "intelligence"),
+        shown=by_skill,
     )  # fmt: skip
-    spot = Pick(
-        _("To spot"), lambda: choices.or_none(others()), shown=lambda: what.value == "perception"
+    second: Pick = Pick(
+        _("Second attribute"), lambda: attributes() + choices.or_none(()),
+        lambda: what.value[0] if second.shown() else None, stop=True,
+        shown=lambda: isinstance(what.value, tuple) and what.value != BARE,
+    )  # fmt: skip
+    spot = Pick(_("To spot"), lambda: choices.or_none(others()), shown=perceives)
+    helpers = PickMany(
+        _("Helpers"), others, optional=True, shown=lambda: by_skill() and not who.is_several
     )
-    helpers = PickMany(_("Helpers"), others, optional=True, shown=by_skill)
     against = Number(_("Opposing dice"), None, 0, MOST_DICE, blank=word("switch", "none"))
     threshold = Number(
         _("Threshold"), 1, shown=lambda: against.value is None and not spot.if_shown(None)
     )
     modifier = choices.modifier_field()
+    surprise = Toggle(_("Failure surprises"), False, shown=perceives)
 
     def command() -> SkillTest:
         base: dict[str, Any] = {"pool": pool.number}
         if by_skill():
-            base = {"attribute": attribute.value, "skill": what.value, "helpers": helpers.value}
+            base = {"attribute": attribute.value, "skill": what.value}
         elif what.value != BARE:
-            base = {"attribute": what.value[0]}
+            base = {"attribute": what.value[0], "second": second.value}
         return SkillTest(
-            who=who.value, threshold=threshold.number, against=against.value,
-            spot=spot.if_shown(None), modifier=modifier.number, **base,
+            who=who.alone, group=who.several, threshold=threshold.number, against=against.value,
+            spot=spot.if_shown(None), modifier=modifier.number, helpers=helpers.if_shown(()),
+            surprise=surprise.if_shown(False), **base,
         )  # fmt: skip
 
     def refill(was: SkillTest) -> None:
-        who.set(was.who)
+        who.refill(was.who, was.group)
         what.set(BARE if was.pool is not None else was.skill or (was.attribute,))
+        second.set(was.second)
         same(pool=pool, attribute=attribute, spot=spot, helpers=helpers)(was)
-        same(threshold=threshold, against=against, modifier=modifier)(was)
+        same(threshold=threshold, against=against, modifier=modifier, surprise=surprise)(was)
+
+    def dice_keys(dice: DiceStep) -> list[Hotkey]:
+        def failed() -> bool:
+            result = dice.result
+            said = result.events if isinstance(result, Outcome) else ()
+            failure = any(event.facts.get("grade") == Term("grade", "failure") for event in said)
+            return perceives() and failure and not dice.draft.awaited()
+
+        return [dice.offer("s", _("Those who fail are surprised"), surprise, failed)]
 
     fields: list[Field[Any]] = [
-        who,
-        what,
-        pool,
-        attribute,
-        spot,
-        helpers,
-        threshold,
-        against,
-        modifier,
-    ]
-    rolled_form(desk, _("Roll a test"), fields, command, "tests", dial=threshold, refill=refill)
+        *who.fields, what, pool, attribute, second, spot, helpers, threshold, against, modifier,
+        surprise,
+    ]  # fmt: skip
+    title = _("Roll a test")
+    rolled_form(desk, title, fields, command, "tests", dice_keys, dial=threshold, refill=refill)
+
+
+def hide(desk: Desk) -> None:
+    who, modifier = Person(desk, _("Who"), conscious, turn_first=False), choices.modifier_field()
+    rolled_form(
+        desk, _("Roll to hide"), [who, modifier],
+        lambda: Hide(who=who.value, modifier=modifier.number), "tests",
+        refill=same(who=who, modifier=modifier),
+    )  # fmt: skip
 
 
 def is_dying(c: Combatant) -> bool:

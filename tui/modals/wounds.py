@@ -1,38 +1,51 @@
 """Damage and healing by the GM's hand, conditions, and rest."""
 
-from collections.abc import Callable
-from typing import Any
+from msgspec.structs import replace
 
 from core.aftermath import Rest
 from core.conditions import Afflict, Lift
 from core.damage import Damage, Heal
 from core.limits import MOST_COUNT
 from core.monitors import conscious
-from core.play import Command
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
 from tui.modals.choices import Person, anyone, the_selected
-from tui.modals.fields import Field, Number, Toggle
+from tui.modals.conditions import condition as condition
+from tui.modals.fields import Number, Toggle
 from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
+from tui.modals.several import OneOrSeveral, ticked
 from tui.words import status
 from tui.words.terms import name, word
 
 
-def _boxes(desk: Desk, title: str, command: Callable[..., Command], kind_first: str) -> None:
-    who = Person(desk, _("Who"), anyone, turn_first=False)
+def _boxes(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str) -> None:
+    hurts = command is Damage
+    one = Person(desk, _("Who"), anyone, turn_first=False)
+    who = OneOrSeveral(desk, one, lambda c: hurts or not c.dead)
     boxes = Number(_("Boxes"), None, 1, MOST_COUNT, stop=True)
     kind = Pick(_("Kind"), lambda: choices.words("kind", ("physical", "stun")), kind_first)
+    soak = Toggle(_("Less Body and armor"), lambda: who.is_several, shown=lambda: hurts)
 
     def hotkey(key: str, value: str) -> Hotkey:
         return Hotkey(key, word("kind", value), lambda: kind.set(value), lambda: boxes.focused)
 
+    def made() -> Damage | Heal:
+        plain = command(target=who.alone, targets=who.several, boxes=boxes.number, kind=kind.value)
+        return replace(plain, soak=soak.value) if hurts else plain
+
+    def refill(was: Damage | Heal) -> None:
+        who.refill(was.target, was.targets)
+        same(boxes=boxes, kind=kind)(was)
+        soak.set(isinstance(was, Damage) and was.soak)
+
+    armor = Hotkey(
+        "a", _("armor"), lambda: soak.set(not soak.value), lambda: hurts and boxes.focused
+    )
     ask(
-        desk, title, [who, boxes, kind],
-        lambda: command(target=who.value, boxes=boxes.number, kind=kind.value), "damage",
-        hotkeys=[hotkey("s", "stun"), hotkey("p", "physical")],
-        refill=same(target=who, boxes=boxes, kind=kind),
+        desk, title, [*who.fields, boxes, kind, soak], made, "damage", refill=refill,
+        hotkeys=[hotkey("s", "stun"), hotkey("p", "physical"), armor],
     )  # fmt: skip
 
 
@@ -45,43 +58,13 @@ def heal(desk: Desk) -> None:
     _boxes(desk, _("Heal boxes"), Heal, "stun" if c.stun and not c.physical else "physical")
 
 
-def _whom(desk: Desk, *, sides_first: bool, where: choices.Where = anyone) -> PickMany:
+def _whom(desk: Desk, where: choices.Where = anyone) -> PickMany:
     def options() -> list[Option]:
-        each, whole = choices.people(desk, where), choices.sides(desk, where)
-        return [o._replace(tier=0) for o in whole] + each if sides_first else each + whole
+        return [o._replace(tier=0) for o in choices.sides(desk, where)] + choices.people(
+            desk, where
+        )
 
-    first = () if sides_first else (the_selected(desk).id,)
-    return PickMany(_("Who"), options, first, stop=sides_first)
-
-
-def condition(desk: Desk) -> None:
-    who = _whom(desk, sides_first=False)
-
-    def known() -> list[Option]:
-        written = (held.text for c in desk.state.everyone() for held in c.conditions if held.text)
-        return choices.words("condition", ("prone", "surprised")) + [
-            Option(t, t) for t in dict.fromkeys(written)
-        ]
-
-    def moments() -> list[Option]:
-        return [Option("start", _("starts")), Option("end", _("ends"))]
-
-    def turns() -> list[Option]:
-        return [Option(None, word("switch", "none")), *choices.people(desk)]
-
-    text, modifier = Pick(_("Condition"), known, stop=True, free=True), choices.modifier_field()
-    until = Pick(_("Until the turn of"), turns)
-    ends = Pick(_("Their turn"), moments, shown=lambda: until.value)
-
-    def command() -> Afflict:
-        return Afflict(
-            targets=who.value, name=text.value, modifier=modifier.number, until=until.value,
-            ends=ends.value,
-        )  # fmt: skip
-
-    fields: list[Field[Any]] = [who, text, modifier, until, ends]
-    refill = same(targets=who, name=text, modifier=modifier, until=until, ends=ends)
-    ask(desk, _("Give a condition"), fields, command, "conditions", refill=refill)
+    return PickMany(_("Who"), options, ticked(desk, where), stop=True)
 
 
 def lift(desk: Desk) -> None:
@@ -94,7 +77,7 @@ def lift(desk: Desk) -> None:
                 status.condition_end(desk.state, one),
             )
             for c in bearers
-            for one in c.conditions
+            for one in c.in_force
         ]
 
     which = Pick(_("Condition"), held, stop=True)
@@ -109,7 +92,7 @@ def lift(desk: Desk) -> None:
 
 
 def surprise(desk: Desk) -> None:
-    who = _whom(desk, sides_first=True, where=conscious)
+    who = _whom(desk, conscious)
     ask(
         desk,
         _("Surprise"),
@@ -120,7 +103,7 @@ def surprise(desk: Desk) -> None:
 
 
 def rest(desk: Desk) -> None:
-    who = _whom(desk, sides_first=True)
+    who = _whom(desk)
     stun = Number(_("Stun healed"), 99, 0, MOST_COUNT, stop=True)
     physical = Number(_("Physical healed"), 0, 0, MOST_COUNT, stop=True)
     edge = Toggle(_("Refresh Edge"), False, stop=True)

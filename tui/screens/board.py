@@ -63,6 +63,9 @@ class Board(KeyedScreen):
         desk, layout = self.desk, self.layout
         if key == "ctrl+p":  # where other Textual apps have it
             self.keymap.by_id["palette"].start(desk)
+        if key == "escape" and desk.ticked:
+            desk.ticked = frozenset()
+            return
         if key == "escape" and desk.visit:
             desk.come_back()
             return
@@ -72,6 +75,8 @@ class Board(KeyedScreen):
         row: Row = layout.rows[at]
         if key == "escape":
             desk.cursor = None
+        elif key in (" ", "*", "+"):
+            self._tick(desk.selected, key)
         elif key in ("left", "right"):
             desk.cursor = row[
                 (row.index(desk.selected) + (1 if key == "right" else -1)) % len(row)
@@ -80,12 +85,28 @@ class Board(KeyedScreen):
             row = layout.rows[to]
             desk.cursor = (desk.holder if desk.holder in row and desk.holder else row[0]).id
 
+    def _tick(self, c: Combatant, key: str) -> None:
+        """One, or those in the fight of their group or side. Ticked already, they are unticked."""
+        ids = {c.id}
+        if key != " ":
+            here = (o for o in self.desk.state.everyone() if not o.dead and o.reserve == c.reserve)
+            side = (other for other in here if other.side == c.side)
+            ids |= {other.id for other in side if key == "+" or other.sheet.name == c.sheet.name}
+        ticked = self.desk.ticked
+        self.desk.ticked = ticked - ids if ids <= ticked else ticked | ids
+
     def click(self, kind: str, which: str) -> None:
         if kind == "row" and which in self.desk.state.combatants:
             self.desk.cursor = which
 
     def hints(self) -> list[Hint]:
         desk = self.desk
+        if desk.ticked:
+            labels = {"roll": _("roll"), "damage": _("damage"), "heal": _("heal")}
+            labels["condition"] = _("condition")
+            hints = [(keys, label) for id, label in labels.items() if (keys := self._keys(id))]
+            untick = _("untick {count}").format(count=len(desk.ticked))
+            return [*hints, (key_name("escape"), untick), (key_name(" "), _("tick"))]
         if self._hints is None or self._hints[0] is not desk.history:
             first = _HINTS if desk.state.round else ("add", *_HINTS)
             self._hints = desk.history, self.keymap.hints(desk, first)
@@ -96,6 +117,9 @@ class Board(KeyedScreen):
         return [
             ("↑↓", _("Select a row")),
             ("←→", _("Select within a folded row")),
+            (key_name(" "), _("Tick, to roll, damage, heal or give a condition to several")),
+            ("*", _("Tick the whole group")),
+            ("+", _("Tick the whole side")),
             (key_name("escape"), _("Select whoever has the turn")),
         ]
 
@@ -136,7 +160,7 @@ class Board(KeyedScreen):
         return Pane("header", [spread(left, right, cells - 2)], cells, 1)
 
     def _order(self, selected: Combatant, rows: int) -> Pane:
-        order = self.layout.order(selected.id, self._scrolls["order"], rows)
+        order = self.layout.order(selected.id, self._scrolls["order"], rows, self.desk.ticked)
         order.title = line((_("Order"), STRONG))
         if order.overflow and not self.covered:
             more = line((_("↑↓ {count} more").format(count=order.overflow), STRONG))
@@ -224,8 +248,8 @@ class Board(KeyedScreen):
         self._size = cells, rows
         desk, selected = self.desk, self.desk.selected
         # Typing in a form changes none of this.
-        key = self.layout, selected and selected.id, desk.unsaved, self.covered, language()
-        if self._kept is None or self._kept[0] != key:
+        key = self.layout, selected and selected.id, desk.ticked, desk.unsaved, self.covered
+        if self._kept is None or self._kept[0] != (key, language()):
             body = self._fight(selected) if selected else self._welcome(rows - 1)
-            self._kept = key, Down([self._header(cells), body])
+            self._kept = (key, language()), Down([self._header(cells), body])
         return self._kept[1]

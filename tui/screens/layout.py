@@ -2,12 +2,13 @@
 
 from functools import cached_property
 
-from core.encounter import Combatant, Encounter
+from core.encounter import Combatant, Encounter, Reminder
 from core.initiative import up_next
 from core.limits import MOST_COMBATANTS
 from tui.panes import CARD_CELLS, SIDE_CELLS, Border, LazyLines, Pane, Scroll, Shape, inner_cells
 from tui.screens import panels
 from tui.screens.cards import card
+from tui.screens.reminders import among, reminder_line
 from tui.screens.roster import Roster
 from tui.screens.sides import sides_of
 from tui.text import Line
@@ -37,17 +38,19 @@ class Layout:
         self.sides = sides_of(encounter.combatants.values())
         self.next = up_next(encounter)
         self._cards: dict[tuple[str, int], list[Line]] = {}
-        self._lit: dict[tuple[int, str | None], Line] = {}
+        self._lit: dict[tuple[int, str | None, frozenset[str]], Line] = {}
 
         # Around the roster's rows: its heading, and its box if it has one
         trim = 3 if self.wide else 1
         usual, least = self._kept_under_the_roster()
-        wanted = {None: self.room - trim - usual, True: 0, False: MOST_COMBATANTS}
+        free = self.room - trim - usual - len(encounter.reminders)
+        wanted = {None: free, True: 0, False: MOST_COMBATANTS}
         self.rows = self.roster.rows(wanted[folded], fold_dead=folded is not False)
         groups = (row for row in self.rows if not self.roster.is_fallen(row))
         self.folded = folded or any(len(row) > 1 for row in groups)
         least = least if self.room > 3 * least else 0
-        self.roster_rows = min(len(self.rows), max(0, self.room - trim - least))
+        self.lines = among(self.rows, encounter.reminders, self.roster)
+        self.roster_rows = min(len(self.lines), max(0, self.room - trim - least))
         self.order_rows = min(self.room, self.roster_rows + trim)
 
     def _kept_under_the_roster(self) -> tuple[int, int]:
@@ -109,24 +112,35 @@ class Layout:
     def index(self, id: str | None) -> int | None:
         return next((i for i, row in enumerate(self.rows) if any(c.id == id for c in row)), None)
 
-    def order(self, selected: str, scroll: Scroll, rows: int) -> Pane:
+    def _line_of(self, id: str | None) -> int | None:
+        index = self.index(id)
+        if index is None or not self.encounter.reminders:
+            return index
+        return self.lines.index(self.rows[index])
+
+    def order(
+        self, selected: str, scroll: Scroll, rows: int, ticked: frozenset[str] = frozenset()
+    ) -> Pane:
         """The roster. However far it scrolls, the current and next turns stay in view."""
-        at, pinned = self.index(selected) or 0, set()
+        at, pinned = self._line_of(selected) or 0, set()
         room = self.roster_rows - (self.order_rows - rows)
         if self.encounter.round and room > 4:
             turns = self.encounter.turn, self.next.id if self.next else None
-            pinned = {index for index in map(self.index, turns) if index is not None}
+            pinned = {index for index in map(self._line_of, turns) if index is not None}
         scroll.follow(range(at - len(pinned), at + len(pinned) + 1), room)
 
         def draw(index: int) -> Line:
-            key = index, selected if index == at else None
+            row = self.lines[index]
+            if isinstance(row, Reminder):
+                return reminder_line(row, self.encounter, self.inner)
+            key = index, selected if index == at else None, ticked.intersection(c.id for c in row)
             if key not in self._lit:
-                self._lit[key] = self.roster.lit(self.rows[index], key[1], self.inner)
+                self._lit[key] = self.roster.lit(row, key[1], self.inner, key[2])
             return self._lit[key]
 
         return Pane(
             "order",
-            LazyLines(len(self.rows), draw),
+            LazyLines(len(self.lines), draw),
             self.cells,
             rows,
             "box" if self.wide else "none",

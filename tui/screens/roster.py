@@ -1,6 +1,6 @@
 """The roster: one row a combatant, or one for a folded group, or one for the fallen."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import groupby
 
@@ -49,6 +49,7 @@ from tui.words.terms import name, shortened, signed, term, word
 
 Row = tuple[Combatant, ...]
 HAS_TURN, HAD_TURN, HOLDS_TURN = "►", "√", "…"
+TICKED = "+", f"reverse bold {CAUTION}"
 MARKS_CELLS = 8  # before a name: the cursor, the turn, the initiative and the side
 LEAST_STATUS = 18
 
@@ -62,9 +63,9 @@ def group_label(row: Row, *, fallen: bool) -> str:
 
 
 def _whole_tags(tags: list[Line], cells: int) -> Line:
-    """Those that fit, and a count of the others, which the selected row's card shows."""
+    """Those that fit, and a sign that there are others, which the selected row's card shows."""
     for count in range(len(tags), 0, -1):
-        more = line((f" +{len(tags) - count}", QUIET)) if count < len(tags) else ()
+        more = line((", …", QUIET)) if count < len(tags) else ()
         if width(shown := joined(tags[:count], ", ") + more) <= cells:
             return shown
     return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))
@@ -155,7 +156,7 @@ class Roster:
             return HAD_TURN
         return next((mark for mark in (HAS_TURN, HOLDS_TURN) if mark in marks), " ")
 
-    def _head(self, row: Row, label: str, selected: bool) -> Line:
+    def _head(self, row: Row, label: str, selected: bool, *, ticked: bool) -> Line:
         first, mark = row[0], self._row_mark(row)
         out = first.reserve or self.is_fallen(row)
         side = self.sides[first.side] if len({c.side for c in row}) == 1 else None
@@ -170,7 +171,7 @@ class Roster:
             ("›" if selected else " ", STRONG),
             (f"{mark}{score:>3} ", TURN if mark == HAS_TURN else QUIET if mark != " " else PLAIN),
             badge(side) if side else " ",
-            (" ", TURN if mark == HAS_TURN else PLAIN),
+            TICKED if ticked else (" ", TURN if mark == HAS_TURN else PLAIN),
             styled(fit(line(shortened(label, self.names)), self.names), style),
             " ",
         )
@@ -187,7 +188,7 @@ class Roster:
             (_("hidden") * c.hidden, f"bold {MAGIC}"),
             ((_("on call") if c.spirit else _("in reserve")) * c.reserve, QUIET),
             (_("delays") * c.delayed, CAUTION),
-            *((status.condition(held), CAUTION) for held in c.conditions),
+            *((status.condition(held), CAUTION) for held in c.in_force if held != encounter.light),
             (f"{term(c.work.term)} {status.countdown(encounter, c.work)}" if c.work else "", MAGIC),
             *((f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)),
             (status.owed(c.spirit) if c.spirit else "", PLAIN),
@@ -196,6 +197,8 @@ class Roster:
             (_("first") * (c.first_round >= max(1, now)), GOOD),
             (_("acted") * bool(early), QUIET),
             (c.note, QUIET),
+            # Everyone has this one, so it must not push out what is theirs alone.
+            *((status.condition(held), CAUTION) for held in c.in_force if held == encounter.light),
         ]
         return [line(tag) for tag in tags if tag[0]]
 
@@ -228,7 +231,8 @@ class Roster:
         if not conscious(c):
             return self._fallen_chip(c, selected)
         style = CURSOR if selected else TURN if c.id == self.encounter.turn else STRONG
-        marked = c.hidden or c.conditions or c.work or auras(self.encounter, c.id)
+        own = any(held != self.encounter.light for held in c.conditions)
+        marked = c.hidden or own or c.work or auras(self.encounter, c.id)
         return line(
             (f"{self._mark(c).strip()}#{c.number or 1}", style),
             (f" {c.physical}{PHYSICAL_BOX}" if c.physical else "", PHYSICAL),
@@ -236,33 +240,37 @@ class Roster:
             ("*" if marked else "", CAUTION),
         )
 
-    def _chips(self, row: Row, selected: str | None, room: int) -> Line:
+    def _chips(self, row: Row, selected: str | None, room: int, ticked: Collection[str]) -> Line:
         """Those of a folded row, from far enough along for the one in focus to show."""
         ids = [member.id for member in row]
         focus = next((ids.index(id) for id in (selected, self.encounter.turn) if id in ids), 0)
         start = max(0, focus - room // 3)
         chips = [
-            clickable(self._chip(member, member.id == selected), f"row:{member.id}")
+            (line(TICKED) if member.id in ticked else ())
+            + clickable(self._chip(member, member.id == selected), f"row:{member.id}")
             for member in row[start : focus + max(1, room // 3)]
         ]
         while start < focus and width(joined(chips[: focus - start + 1])) > room - 4:
             start, chips = start + 1, chips[1:]
         return line(("… " if start else "", QUIET)) + joined(chips)
 
-    def draw(self, row: Row, selected: str | None, cells: int) -> Line:
+    def draw(
+        self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()
+    ) -> Line:
         here, c = any(member.id == selected for member in row), row[0]
+        whole = all(member.id in ticked for member in row)
         if len(row) > 1:
-            head = self._head(row, group_label(row, fallen=self.is_fallen(row)), here)
-            return head + self._chips(row, selected, cells - width(head))
+            head = self._head(row, group_label(row, fallen=self.is_fallen(row)), here, ticked=whole)
+            return head + self._chips(row, selected, cells - width(head), ticked)
         if c.id not in self._tails:
             monitors = self.monitors(c)
             room = cells - MARKS_CELLS - self.names - 1 - width(monitors)
             self._tails[c.id] = monitors + _whole_tags(self.tags(c), room)
-        return self._head(row, name(c), here) + self._tails[c.id]
+        return self._head(row, name(c), here, ticked=whole) + self._tails[c.id]
 
-    def lit(self, row: Row, selected: str | None, cells: int) -> Line:
+    def lit(self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()) -> Line:
         """The row from edge to edge, tinted if it has the turn or the cursor."""
-        ids, drawn = [c.id for c in row], fit(self.draw(row, selected, cells), cells)
+        ids, drawn = [c.id for c in row], fit(self.draw(row, selected, cells, ticked), cells)
         if self.encounter.turn in ids:
             drawn = tinted(drawn, TURN_ROW)
         elif selected in ids:

@@ -12,6 +12,7 @@ from core.magic.effects import describe
 from core.monitors import physical_max, stun_max
 from core.pools import Part, Pool, Purpose, build_pool, part, ratings
 from core.rolling import can_dodge
+from core.sight import light
 from core.weapons.action_points import points_left
 from core.weapons.wielding import aim_modifiers, usual_aim, wield
 from tui.i18n import _, pgettext
@@ -55,7 +56,7 @@ def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
     found = {label: pool(*test) for label, test in magic.items() if c.sheet.trained(test[2])}
     if c.sheet.weapons or not found:
         weapon = wield(c, None)
-        aim = aim_modifiers(weapon, *usual_aim(c, weapon))
+        aim = aim_modifiers(weapon, *usual_aim(c, weapon), c) + light(c)
         found[pgettext("pool", "Attack")] = pool("attack", "agility", weapon.skill, *aim)
     found[pgettext("pool", "Dodge")] = dodge_pool(encounter, c)
     defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
@@ -133,7 +134,10 @@ def weapon_lines(c: Combatant, cells: int) -> list[Line]:
 
 def skill_lines(c: Combatant, cells: int) -> list[Line]:
     skills = [f"{word('skill', id)}\u00a0{n}" for id, n in c.sheet.skills.items()]
-    return _listed(_("Skills"), skills, cells)
+    qualities = [word("quality", id) for id in c.sheet.qualities]
+    return _listed(_("Skills"), skills, cells) + _listed(
+        word("field", "qualities"), qualities, cells
+    )
 
 
 def spell_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
@@ -185,7 +189,7 @@ def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
     held = [line((term(weapon.term), QUIET), f" {status.weapon(c, weapon)}")] * bool(
         c.sheet.weapons
     )
-    extras = [line((status.condition(one), CAUTION)) for one in c.conditions]
+    extras = [line((status.condition(one), CAUTION)) for one in c.in_force]
     extras += [line((f"{term(a.spell.term)} {a.successes}", MAGIC)) for a in auras(encounter, c.id)]
     extras.append(line(c.note))
     return flow(pool_figures(encounter, c) + resources(encounter, c) + held + extras, cells, 2)

@@ -30,6 +30,10 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "rolled_for_player": "At step {step}, {who} now has a roll to make: the tracker made it.",
     "replay_differs": "Even unamended, these steps do not give today's state: a rule was "
                       "corrected since, or the save was edited by hand. The replay's state counts.",
+    "unlearned": "{skill} must be learned, and {who} has none.",
+    "zen_twice": "{who} is already in Zen: paying again adds nothing.",
+    "no_service_ordered": "{spirit} attacks with no service in progress.",
+    "banishes_own": "{spirit} serves {who}, who could just release it.",
     "no_such_roll": "No roll has the key “{key}”.",
 }
 
@@ -49,6 +53,14 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "nothing_to_insert": "There is no command to insert.",
     "skip_not_later": "Step {step} cannot be skipped: it is not among those played again.",
     "not_their_turn": "{who} no longer has the turn then.",
+    "too_few_to_buy": ("most", "{who} has the dice to buy at most {most} hit.",
+                       "{who} has the dice to buy at most {most} hits."),
+    "not_for_two_weapons": "{weapon} is not for two weapons: both must be pistols, or light or "
+                           "normal melee weapons.",
+    "not_a_shot": "{weapon} cannot be shot at someone in melee.",
+    "no_such_reminder": "There is no reminder “{text}”.",
+    "round_is_past": "Round {round} is past.",
+    "two_ends": "A condition ends in one way: at a turn, after rounds, or after the next turn.",
     "nothing_changed": "Nothing is changed.",
     "unknown_combatant": "Nobody here has the id “{id}”.",
     "unknown_casting": "No running spell has the id “{id}”.",
@@ -75,7 +87,8 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "no_magic": "{who} has Magic 0.",
     "no_edge": "{who} has no Edge left.",
     "buying_is_off": "Buying hits is a house rule, and it is off.",
-    "roll_unclear": "Give a pool, or someone and an attribute.",
+    "roll_unclear": "Give a pool, or someone or a group with an attribute, and at most one skill "
+                    "or second attribute.",
     "already_started": "The fight has already started.",
     "nobody_has_the_turn": "Nobody has the turn.",
     "last_to_play": "{who} has nobody left to wait for in this round.",
@@ -121,7 +134,7 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "remote_needs_binding": "{spirit} is not bound, so it does no remote service.",
     "surprised": "{who} is surprised, and cannot attack.",
     "attacks_self": "{who} cannot be both attacker and target.",
-    "target_or_barrier": "Attack either people or a barrier.",
+    "target_or_barrier": "Attack only one of these: people, a barrier, or a door or wall.",
     "no_such_mode": "{weapon} cannot fire that way ({mode}).",
     "not_for_melee": "{weapon} is not for melee.",
     "out_of_range": "{weapon} reaches at most {most} m.",

@@ -16,12 +16,12 @@ __all__ = ["Change", "Result", "result_of", "result_words"]
 
 _OPENINGS: set[EventKind] = {
     "casts", "casts_at", "performs", "attacks", "suppresses", "summons", "banishes", "binds",
-    "pelts",
+    "pelts", "suppresses_zone", "group_test",
 }  # fmt: skip
 # How it came about, which is told after what came of it
 _ASIDES: set[EventKind] = {
     "overcasts", "rerolled", "edge_spent", "edge_burned", "reloaded", "maneuver", "dispels",
-    "strikes_back", "turn",
+    "strikes_back", "turn", "revealed",
 }  # fmt: skip
 
 
@@ -128,6 +128,18 @@ def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | No
     return None
 
 
+def _in_a_group(kind: str, facts: Mapping[str, Any]) -> Change | None:
+    """One row of the table of who passed."""
+    sums = {
+        "tests": _("{hits} against threshold {threshold}"),
+        "opposes": _("{hits} against {against}"),
+    }
+    if kind not in sums:
+        return None
+    style = CAUTION if facts["grade"].id == "failure" else GOOD
+    return Change(facts["who"], term(facts["grade"]), style, arithmetic=sums[kind].format(**facts))
+
+
 def _follows(kind: str, facts: Mapping[str, Any]) -> Span | None:
     """In a few words, for the line of the person that it happens to."""
     states = {"passed_out": "unconscious", "dying": "dying", "died": "dead"}
@@ -153,7 +165,9 @@ def _follows(kind: str, facts: Mapping[str, Any]) -> Span | None:
     return None
 
 
-def _outcomes(events: Iterable[Event], *, countered: bool = False) -> list[Change | Event]:
+def _outcomes(
+    events: Iterable[Event], *, countered: bool = False, group: bool = False
+) -> list[Change | Event]:
     outcomes: list[Change | Event] = []
     latest: dict[str, Change] = {}
     for said in events:
@@ -163,6 +177,8 @@ def _outcomes(events: Iterable[Event], *, countered: bool = False) -> list[Chang
         subject = said.facts.get("who") or said.facts.get("spirit")
         own_line = latest.get(subject.id) if isinstance(subject, Who) else None
         change = _change(said.kind, said.facts, countered)
+        if group:
+            change = change or _in_a_group(said.kind, said.facts)
         if change and isinstance(change.who, Who):  # a barrier or an object is a term
             if said.kind == "spilled" and own_line:  # it stays under the stun that it came from
                 change.drain = own_line.drain
@@ -187,7 +203,9 @@ def result_of(events: Iterable[Event]) -> Result:
     # What a counterspell leaves of a spell being cast shows in its effect.
     beside = {*_ASIDES, "spell_weakened"} if counters else _ASIDES
     asides = [said for said in rest if said.kind in beside]
-    outcomes = _outcomes((s for s in rest if s.kind not in beside), countered=bool(counters))
+    group = opening is not None and opening.kind == "group_test"
+    told = (said for said in rest if said.kind not in beside)
+    outcomes = _outcomes(told, countered=bool(counters), group=group)
     if opening is None:  # the first thing told heads the others
         if outcomes and isinstance(first := outcomes[0], Event):
             opening, outcomes = first, outcomes[1:]

@@ -29,7 +29,7 @@ RULES: dict[str, tuple[str, ...]] = {
         "gets a last call before the round ends.",
     ),
     "damage": (
-        "Boxes typed here skip Body and armor. Stun past the end of its monitor becomes physical.",
+        "Boxes skip Body and armor unless you tick that. Stun past its monitor becomes physical.",
         "Under 9 boxes left is −1 to every test, under 6 is −2, under 3 is −4.",
         "The GM's healing clears ordinary physical boxes first, then those from Drain.",
     ),
@@ -44,6 +44,7 @@ RULES: dict[str, tuple[str, ...]] = {
     ),
     "conditions": (
         "A condition's modifier enters all of the bearer's tests. It can end with someone's turn.",
+        "Cover counts against ranged attacks at its bearer, and poor light against theirs.",
         "The surprised cannot attack or dodge, and roll Reaction alone in melee, until the round "
         "ends.",
     ),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from core.dice import Roll
+from core.dice import DICE_FOR_A_HIT, Roll
 from core.encounter import MINUTE
 from core.facts import Event, Fact, Several, Term, Who
 from core.journal import Entry, Mark
@@ -46,7 +46,9 @@ def kind_of(boxes: int, kind: str) -> str:
 
 
 def damage_sum(facts: Mapping[str, Any]) -> str:
-    text = f"{number(facts['damage'])} {'−' if facts['net'] < 0 else '+'} {abs(facts['net'])}"
+    text, net = number(facts["damage"]), facts["net"]
+    if net:
+        text += f" {'−' if net < 0 else '+'} {abs(net)}"
     for field in ("body", "armor"):
         text += f" − {word('field', field)} {facts[field]}" if facts[field] else ""
     return text
@@ -123,6 +125,14 @@ def amended(mark: Mark) -> str:
     return texts[mark.kind].format(was=plain(story(mark.was)))
 
 
+def skills_missing(who: str) -> str:
+    text = _(
+        "{name} came with no skills: the web sheet stores none whose rating was typed instead of "
+        "clicked up. Those already in the library are kept."
+    )
+    return text.format(name=who)
+
+
 def hits(count: int) -> str:
     return ngettext("{count} hit", "{count} hits", count).format(count=count)
 
@@ -141,9 +151,10 @@ def pool_parts(roll: Roll, *, short: bool = False) -> str:
         return _("cannot defend")
     pool = roll.pool
     parts: list[Part] = [*pool.base, *pool.modifiers]
-    parts += [
-        p for p in (part("cap", -pool.capped), part("edge", roll.size - pool.size)) if p.value
-    ]
+    traded = DICE_FOR_A_HIT * roll.bought
+    edge = roll.size + traded - pool.size
+    ends = part("cap", -pool.capped), part("bought", -traded), part("edge", edge)
+    parts += [one for one in ends if one.value]
     text = " ".join(
         f"{'−' if p.value < 0 else '+'} {label(p.source)} {abs(p.value)}" for p in parts
     )

@@ -7,6 +7,7 @@ from core.encounter import (
     Combatant,
     Condition,
     Encounter,
+    Reminder,
     Rite,
     Spirit,
     Study,
@@ -20,7 +21,7 @@ from core.monitors import fatal_overflow, physical_max, state, stun_max
 from core.sheet import Sheet
 from core.spirits.presence import tether
 from core.weapons.armory import Weapon
-from core.weapons.wielding import rounds_left, weapon_damage
+from core.weapons.wielding import reach, rounds_left, weapon_damage, weapon_range
 from tui.i18n import _, ngettext
 from tui.words.terms import duration, name, signed, term, time_of_day, word
 
@@ -63,14 +64,25 @@ def brief(c: Combatant) -> str:
 
 
 def condition(held: Condition) -> str:
-    return f"{term(held.term)} {signed(held.modifier)}" if held.modifier else term(held.term)
+    figures = (signed(figure) for figure in (held.modifier, held.against) if figure)
+    return " ".join((term(held.term), *figures))
 
 
 def condition_end(encounter: Encounter, held: Condition) -> str:
     if held.until is None:
-        return _("until the round ends") if held.kind == "surprised" else ""
+        if held.round:
+            return _("until round {round} opens").format(round=held.round)
+        others = {"surprised": _("until the round ends"), "hiding": _("until they attack")}
+        return others.get(held.kind, "")
     text = _("until {who}'s turn starts") if held.ends == "start" else _("until {who}'s turn ends")
-    return text.format(who=name(encounter.combatants[held.until]))
+    end = text.format(who=name(encounter.combatants[held.until]))
+    return f"{end} ({_('round {round}').format(round=held.round)})" if held.round else end
+
+
+def reminder_due(encounter: Encounter, reminder: Reminder) -> str:
+    if reminder.round <= encounter.round:
+        return _("this round")
+    return _("round {round}").format(round=reminder.round)
 
 
 def casting(encounter: Encounter, cast: Casting) -> str:
@@ -161,8 +173,10 @@ def weapon(c: Combatant, arm: Weapon) -> str:
     parts = [_("damage {damage}").format(damage=weapon_damage(c, arm))]
     parts += [word("kind", "stun")] * (arm.kind == "stun")
     parts += [_("AP {piercing}").format(piercing=arm.piercing)] * bool(arm.piercing)
-    parts += [_("reach {reach}").format(reach=arm.reach)] * bool(arm.reach)
-    parts += [f"{arm.range} m"] * bool(arm.modes)
+    if not arm.modes and reach(c, arm):
+        parts.append(_("reach {reach}").format(reach=reach(c, arm)))
+    parts += [f"{word('part', 'sights')} {signed(arm.bonus)}"] * bool(arm.bonus)
+    parts += [f"{weapon_range(c, arm)} m"] * bool(arm.modes)
     parts += [f"{rounds_left(c, arm)}/{arm.rounds}"] * bool(arm.rounds)
     return ", ".join(parts)
 

@@ -38,7 +38,9 @@ TERMS: dict[str, dict[str, str]] = {
         "teamwork": "teamwork", "sustaining": "sustaining", "range": "range", "reach": "reach",
         "force": "Force", "twice_force": "2 × Force", "summoner": "summoner's Magic",
         "pool": "pool", "toxin": "toxin", "body": "Body", "remote_hands": "remote hands",
-        "cap": "cap", "edge": "Edge",
+        "cap": "cap", "edge": "Edge", "sights": "sights", "two_weapons": "two weapons",
+        "in_melee": "in melee", "gun_in_melee": "gun in melee", "unseen_target": "unseen target",
+        "unseen_attacker": "unseen attacker", "bought": "hits bought",
     },
     "kind": {"physical": "physical", "stun": "stun"},
     "state": {
@@ -51,7 +53,18 @@ TERMS: dict[str, dict[str, str]] = {
     },
     "condition": {
         "prone": "prone", "surprised": "surprised", "suppressed": "suppressed",
-        "anticipation": "anticipation", "harassed": "harassed", "zen": "zen",
+        "anticipation": "anticipation", "harassed": "harassed", "zen": "zen", "hiding": "hiding",
+        "light_cover": "light cover", "heavy_cover": "heavy cover", "dim_light": "dim light",
+        "darkness": "darkness", "good_light": "good light",
+    },
+    "quality": {
+        "reach": "Reach", "ambidextrous": "Ambidextrous", "point_blank": "Point blank",
+        "toxin_resistant": "Toxin resistant", "toxin_sensitive": "Toxin sensitive",
+    },
+    "old_school": {"off": "no", "extras": "for extras", "all": "for all"},
+    "material": {
+        "0": "glass", "2": "plaster", "4": "a door", "6": "solid wood", "8": "a security door",
+        "12": "brick", "16": "concrete", "24": "reinforced concrete",
     },
     "grade": {
         "failure": "failure", "crude": "crude success", "normal": "normal success",
@@ -87,14 +100,14 @@ TERMS: dict[str, dict[str, str]] = {
         "heavy_crossbow": "Heavy crossbow", "hunting_rifle": "Hunting rifle",
         "assault_rifle": "Assault rifle", "sniper_rifle": "Sniper rifle",
         "machine_gun": "Machine gun", "assault_cannon": "Assault cannon", "blow": "Spirit's blow",
-        "bite": "Bite",
+        "bite": "Bite", "grenade_launcher": "Grenade launcher",
     },
     "mode": {"single": "single shot", "semi": "semi-auto", "burst": "burst", "full": "full auto"},
     "maneuver": {
         "quick": "Quick action", "anticipation": "Anticipation", "harassment": "Harassment",
         "zen": "Zen", "weak_spot": "Weak spot", "tornado": "Tornado",
     },
-    "target": {"none": "an object or place", "object": "an object"},
+    "target": {"none": "an object or place", "object": "an object", "wall": "a door or wall"},
     "monitors": {"two": "two", "single": "single"},
     "switch": {"on": "yes", "off": "no", "none": "none"},
     "stock": {
@@ -120,7 +133,8 @@ TERMS: dict[str, dict[str, str]] = {
         "sustain_penalty": "Penalty per sustained spell",
         "defense_joins_dodge": "Defense dice help dodge spells",
         "round_seconds": "Seconds in a round", "buy_hits": "Buy a hit for 4 dice",
-        "cap_net_hits": "Cap net hits at the skill",
+        "cap_net_hits": "Cap net hits at the skill", "old_school": "Old-school wounds",
+        "qualities": "Qualities",
     },
 }
 # fmt: on

@@ -1,0 +1,40 @@
+"""Reminders as lines of the order."""
+
+from collections.abc import Sequence
+
+from core.encounter import Encounter, Reminder
+from core.initiative import initiative
+from tui.screens.roster import Roster, Row
+from tui.text import CAUTION, QUIET, Line, fit, line
+from tui.words import status
+
+__all__ = ["among", "reminder_line"]
+
+
+def among(
+    rows: Sequence[Row], reminders: Sequence[Reminder], roster: Roster
+) -> list[Row | Reminder]:
+    """Each stands before the first row at whose turn it would be announced."""
+
+    def comes_first(reminder: Reminder, row: Row) -> bool:
+        out = row[0].reserve or roster.is_fallen(row)
+        return out or reminder.score is None or reminder.score >= initiative(row[0])
+
+    waiting = sorted(
+        reminders, key=lambda one: (one.score is not None, -(one.score or 0), one.round)
+    )
+    lines: list[Row | Reminder] = []
+    for row in rows:
+        while waiting and comes_first(waiting[0], row):
+            lines.append(waiting.pop(0))
+        lines.append(row)
+    return [*lines, *waiting]
+
+
+def reminder_line(reminder: Reminder, encounter: Encounter, cells: int) -> Line:
+    score = "" if reminder.score is None else str(reminder.score)
+    soon = reminder.round <= encounter.round
+    when = f"{status.reminder_due(encounter, reminder)} · ", CAUTION if soon else QUIET
+    return fit(
+        line((f"{score:>5} ", QUIET), ("! ", CAUTION), when, (reminder.text, CAUTION)), cells
+    )

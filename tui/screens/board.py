@@ -18,6 +18,7 @@ from tui.screens.layout import Layout as Layout
 from tui.screens.roster import Row
 from tui.screens.sides import side_style
 from tui.text import (
+    CAUTION,
     DANGER,
     KEY,
     QUIET,
@@ -32,6 +33,7 @@ from tui.text import (
     width,
 )
 from tui.view import Hint, key_name, moved
+from tui.words import status
 from tui.words.terms import name
 
 WIDE, SHEET_CELLS = MEDIUM, CARD_CELLS  # their names in release 1
@@ -153,7 +155,8 @@ class Board(KeyedScreen):
             return Pane("header", [spread(banner, clock, cells - 2)], cells, 1)
         saved = line((_("NOT SAVED"), DANGER) if desk.unsaved else (_("saved"), QUIET))
         turn = panels.turn_line(desk.holder, layout.next, layout.sides) if state.round else ()
-        left = joined((turn, line((state.name, TITLE))), "   ")
+        light = line((status.condition(state.light), CAUTION)) if state.light else ()
+        left = joined((turn, light, line((state.name, TITLE))), "   ")
         right = joined((panels.clock_line(state), saved))
         if width(left) + width(right) + 3 > cells:
             right = joined((panels.clock_line(state, sun=False), saved))

@@ -54,6 +54,7 @@ class Standing(TypedDict, total=False):
     fired: dict[str, int]
     last_attack: LastAttack | None
     last_cast: LastCast | None
+    suppresses: int
 
 
 class CombatantChanges(Standing, total=False):

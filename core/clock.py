@@ -123,6 +123,9 @@ class Wait(Command, frozen=True, kw_only=True, tag="wait"):
                 land(play, worker.id)
                 settle(play)
         dismiss_banished(play)
+        for c in play.encounter.everyone():
+            if c.suppresses:
+                play.change(c.id, suppresses=0)
         lift_surprise(play)
         lift_all(play, lambda _c, held: held.timed)
         if play.encounter.round:  # before the fight, no round is under way to count from

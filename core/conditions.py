@@ -10,7 +10,7 @@ from core.limits import Count, Name, Signed
 from core.play import Command, Play, refuse
 
 GOOD_LIGHT = "good_light"  # not a condition: giving it lifts dim light and darkness
-NAMED: tuple[ConditionKind, ...] = ("prone", "surprised", *COVER, *LIGHT)
+NAMED: tuple[ConditionKind, ...] = ("prone", "surprised", "suppressed", *COVER, *LIGHT)
 
 
 def _tell(play: Play, bearers: Sequence[Combatant], condition: Condition) -> None:
@@ -110,7 +110,7 @@ def lift_surprise(play: Play) -> None:
 
 
 class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
-    """Give a condition: `prone`, `surprised`, a cover, a light, or any text.
+    """Give a condition: `prone`, `surprised`, `suppressed`, a cover, a light, or any text.
 
     The covers are `light_cover` and `heavy_cover`, and the lights `dim_light`, `darkness` and
     `good_light`. It lasts `until` a turn, for so many `rounds`, to the end of each bearer's
@@ -166,6 +166,10 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
         if self.everyone and condition.kind in LIGHT and not (condition.timed or self.next_turn):
             play.set(light=condition)
         _tell(play, bearers, condition)
+        if self.rounds:
+            play.log("lasts_rounds", rounds=self.rounds)
+        elif self.next_turn:
+            play.log("lasts_next_turn")
 
     def _light_up(self, play: Play, bearers: Sequence[Combatant]) -> None:
         for c in bearers:

@@ -230,6 +230,7 @@ class Combatant(Value, frozen=True):
     fired: dict[Name, Tally] = {}
     last_attack: LastAttack | None = None
     last_cast: LastCast | None = None
+    suppresses: Tally = 0  # the penalty in the zone under their fire, until their next turn
 
     @property
     def who(self) -> Who:

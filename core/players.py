@@ -41,7 +41,8 @@ _OWN_DEEDS: set[EventKind] = {
 # The decision for all the rest. A new kind of event fails a test until it is in one of these.
 _PRIVATE: set[EventKind] = {
     "hides", "revealed", "group_test", "reminder", "reminder_set", "reminder_dropped", "wall_hit",
-    "wall_broken", "condition_cover", "light_back",
+    "wall_broken", "condition_cover", "light_back", "lasts_rounds", "lasts_next_turn",
+    "more_damage", "old_school",
     "acts_first", "amended", "armed", "barrier_hit", "brought", "clock_set", "condition",
     "condition_ended", "condition_modifier", "controls", "declared_spell", "defends_nobody",
     "designed", "designed_cantrip", "down", "drain_to_come", "edge_refreshed", "edited",

@@ -22,7 +22,7 @@ def _give_turn(play: Play, c: Combatant) -> None:
     play.log("turn", who=c)
     if c.turn_round == encounter.round:
         return
-    play.put(refreshed(play.get(c.id)))
+    play.put(replace(refreshed(play.get(c.id)), suppresses=0))
     announce(play, initiative(c))
     lift_tied_to(play, c.id, "start")
     if c.work and c.work.unit == "rounds" and c.work.due <= encounter.round:

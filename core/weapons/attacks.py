@@ -141,9 +141,15 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         base = ratings(play.encounter, c, "agility", weapon.skill)
         offers = unseen(play.encounter, "target", aimed_at)
         made = roll(play, c, "attack", base, self.hits, self.modifier, modifiers, offers)
-        damage = weapon_damage(c, weapon) + WEAK_SPOT_DAMAGE * weak_spots
-        blow = Blow(c, weapon, damage + (TWO_WEAPONS_DAMAGE if self.two_weapons else 0), made)
+        bonuses = {
+            Term("maneuver", "weak_spot"): WEAK_SPOT_DAMAGE * weak_spots,
+            Term("maneuver", "two_weapons"): TWO_WEAPONS_DAMAGE if self.two_weapons else 0,
+        }
+        blow = Blow(c, weapon, weapon_damage(c, weapon) + sum(bonuses.values()), made)
         self._land(play, blow, people, out_of_nowhere)
+        for what, bonus in bonuses.items():
+            if bonus:
+                play.log("more_damage", what=what, modifier=bonus)
         break_cover(play, c.id)
 
     def _land(self, play: Play, blow: Blow, people: list[Combatant], offers: list[Part]) -> None:
@@ -161,3 +167,5 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         else:
             penalty = -max(0, blow.roll.hits - 1)
             play.log("suppresses_zone", who=c, weapon=weapon, modifier=penalty)
+        if self.suppress:
+            play.change(c.id, suppresses=max(0, blow.roll.hits - 1))

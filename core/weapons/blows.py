@@ -85,6 +85,7 @@ def _wound(play: Play, id: str, weapon: Weapon, damage: int, net: int) -> None:
     if weapon.blast and damage <= 0:
         strike(play, id, 0, 0, weapon.kind, weapon.piercing)  # past the blast, hits add nothing
     elif _is_old_school(play, play.get(id)):
+        play.log("old_school", hits=net)
         mark(play, id, OLD_SCHOOL_BOXES[min(net, len(OLD_SCHOOL_BOXES)) - 1], weapon.kind)
     else:
         strike(play, id, damage, net, weapon.kind, weapon.piercing)

@@ -2,7 +2,7 @@
 
 from saves.history import read_entry
 from tests.tui.gm import GM, demo_file
-from tests.tui.scenes import turn
+from tests.tui.scenes import ARMED, turn
 from tests.tui.test_results import flat
 
 
@@ -98,3 +98,22 @@ def test_one_hit_is_bought_in_the_dice_step():
     gm = GM(demo_file({"do": "settings", "house": {"buy_hits": True}}, turn("ni")))
     [attack, _dodge] = read_entry(gm.type("a h⏎ m ⇥⇥1⏎ ⏎").saved.log[-1]).rolls
     assert (attack.bought, len(attack.faces)) == (1, 1)
+
+
+def test_an_amended_light_takes_the_figure_of_its_new_kind():
+    assert GM(demo_file()).type("k dark⏎ l⏎ dim⏎⏎").last_line.endswith("dim light (−2).")
+
+
+def test_a_zone_is_remembered_for_whoever_walks_in_until_the_shooters_turn():
+    gm = GM(demo_file(*ARMED), (120, 40)).type("bz zone⏎ 3⏎")
+    assert "zone −2" in gm.screen
+    assert gm.type("↑ k supp⏎").last_line == "Brick: suppressed (−2)."
+    while gm.type("n").tracker.holder.id != "ni":
+        assert gm.row("brick")["conditions"] == ["suppressed"]
+    assert ("zone −2" in gm.screen, gm.row("brick")["conditions"]) == (False, [])
+
+
+def test_the_log_says_how_long_a_condition_lasts_and_where_damage_comes_from():
+    gm = GM(demo_file())
+    assert gm.type("k dazed ⇥⇥⇥2⏎").last_line == "Brick: dazed. It lasts 2 rounds."
+    assert "Two weapons: +2 damage." in gm.type("n a h ⇥⇥⇥ t␣⏎ ⏎").last_line

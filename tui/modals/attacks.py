@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, get_args
 
-from core.encounter import Combatant, LastAttack
+from core.encounter import Combatant, Encounter, LastAttack
 from core.initiative import up_next
 from core.limits import MOST_MINUTES
 from core.magic.spell import Barrier
@@ -50,8 +50,10 @@ def has_automatic(c: Combatant) -> bool:
     return conscious(c) and any("full" in arm.modes for arm in c.sheet.arms().values())
 
 
-def _materials() -> list[Option]:
-    return [Option(int(n), word("material", n), f"{_('Structure')} {n}") for n in TERMS["material"]]
+def _materials(encounter: Encounter) -> list[Option]:
+    return [
+        Option(int(n), word("material", n), status.wall(encounter, n)) for n in TERMS["material"]
+    ]
 
 
 class AttackDraft:
@@ -92,7 +94,7 @@ class AttackDraft:
         self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=points(1))
         self.tornado = Toggle(word("maneuver", "tornado"), False, shown=points(2))
         self.times = Number(
-            _("Times"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and points(2)()
+            _("Weak spots"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and points(2)()
         )
         self.two_weapons = Toggle(_("Two weapons"), False, shown=lambda: self.weapon.one_handed)
         self.in_melee = Toggle(
@@ -100,8 +102,10 @@ class AttackDraft:
             shown=lambda: ranged() and not (self.weapon.blast or self.suppress.if_shown(False)),
         )  # fmt: skip
         self.material = Pick(
-            _("Made of"), _materials, 4, stop=True, shown=lambda: WALL in self.targets.value
-        )
+            _("Made of"), lambda: _materials(desk.state),
+            lambda: int(next(iter(desk.state.breaches), 4)), stop=True,
+            shown=lambda: WALL in self.targets.value,
+        )  # fmt: skip
         self.structure = Number(
             _("Structure"), lambda: self.material.value, shown=self.material.shown
         )
@@ -223,7 +227,7 @@ class AttackDraft:
         return [
             self.attacker, self.choice, self.targets, self.material, self.structure, self.mode,
             self.range, *each, self.modifier, self.reload, self.suppress, self.weak_spot,
-            self.times, self.tornado, self.two_weapons, self.in_melee, self.reveal, self.service,
+            self.tornado, self.two_weapons, self.in_melee, self.reveal, self.service, self.times,
         ]  # fmt: skip
 
     def _defender(self, id: str) -> Defender:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.conditions import GOOD_LIGHT, NAMED, Afflict
-from core.encounter import COVER, LIGHT
+from core.encounter import COVER, LIGHT, Combatant
 from core.limits import MOST_COUNT, MOST_MINUTES, MOST_RATING
 from core.reminders import DropReminder, Remind
 from tui.desk import Desk
@@ -58,7 +58,7 @@ class _ConditionDraft:
         self.text = Pick(_("Condition"), lambda: _known(desk), stop=True, free=True)
         self.who = PickMany(_("Who"), bearers, self._usual_bearers)
         self.modifier = Number(
-            _("Modifier"), lambda: LIGHT.get(self.text.value, 0), -MOST_RATING,
+            _("Modifier"), self._usual_modifier, -MOST_RATING,
             shown=lambda: lasts() and self.text.value not in COVER,
         )  # fmt: skip
         self.against = Number(
@@ -67,7 +67,7 @@ class _ConditionDraft:
         )  # fmt: skip
         # It ends in one way, so each of these three hides the other two.
         self.until: Pick = Pick(
-            _("Until the turn of"), turns,
+            _("Until the turn of"), turns, lambda: (c := self._suppressor()) and c.id,
             shown=lambda: lasts() and not (self.rounds.value or self.next_turn.value),
         )  # fmt: skip
         self.rounds: Number = Number(
@@ -79,6 +79,17 @@ class _ConditionDraft:
             shown=lambda: lasts() and not (self.until.value or self.rounds.value),
         )  # fmt: skip
         self.ends = Pick(_("Their turn"), moments, shown=lambda: self.until.if_shown(None))
+
+    def _suppressor(self) -> Combatant | None:
+        """Someone who walks into a zone under fire gets its penalty, and its end."""
+        if self.text.value != "suppressed":
+            return None
+        firing = (c for c in self.desk.state.everyone() if c.suppresses)
+        return max(firing, key=lambda c: c.suppresses, default=None)
+
+    def _usual_modifier(self) -> int:
+        c = self._suppressor()
+        return -c.suppresses if c else LIGHT.get(self.text.value, 0)
 
     def _usual_bearers(self) -> tuple[Any, ...]:
         is_light = self.text.value in (*LIGHT, GOOD_LIGHT)
@@ -106,10 +117,11 @@ class _ConditionDraft:
 
     def refill(self, was: Afflict) -> None:
         self.who.set((_EVERYONE,) if was.everyone else was.targets)
-        same(name=self.text, until=self.until, ends=self.ends)(was)
+        same(name=self.text, ends=self.ends)(was)
+        self.until.set(was.until)
         same(rounds=self.rounds, next_turn=self.next_turn)(was)
         for field, figure in ((self.modifier, was.modifier), (self.against, was.against)):
-            if figure:
+            if figure and figure != field.default:  # or it would not follow another kind
                 field.set(figure)
 
 

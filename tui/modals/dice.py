@@ -149,8 +149,9 @@ class DiceStep(PanedView):
                 take = min(choice.take + (roll.source == "rolled"), MOST_COUNT)
                 chosen(hits=None, buy=False, take=take)
 
-            if row.offer:
-                ticked = tuple(sorted({*choice.ticked} ^ {row.offer.source.id}))
+            only = roll.pool.offers[0] if len(roll.pool.offers) == 1 else None
+            if offer := row.offer or only:
+                ticked = tuple(sorted({*choice.ticked} ^ {offer.source.id}))
                 keys.insert(0, Hotkey(" ", _("tick"), lambda: chosen(ticked=ticked)))
             if roller and roller.sheet.edge:
                 keys.append(

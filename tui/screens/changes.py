@@ -53,7 +53,10 @@ def _spells(encounter: Encounter) -> list[str]:
 
 def _moment(encounter: Encounter) -> dict[str, str]:
     holder = encounter.combatants.get(encounter.turn or "")
+    walls = (status.wall(encounter, structure) for structure in encounter.breaches)
     return {
+        _("A door or a wall"): ", ".join(walls) or word("switch", "none"),
+        _("Reminder"): ", ".join(one.text for one in encounter.reminders) or word("switch", "none"),
         _("Round"): str(encounter.round),
         _("Turn"): name(holder) if holder else word("switch", "none"),
         _("Time"): moment(encounter.clock, seconds=True),

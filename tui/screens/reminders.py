@@ -17,6 +17,8 @@ def among(
     """Each stands before the first row at whose turn it would be announced."""
 
     def comes_first(reminder: Reminder, row: Row) -> bool:
+        if 0 < roster.encounter.round == row[0].first_round:
+            return False  # Edge has lifted this row above its initiative
         out = row[0].reserve or roster.is_fallen(row)
         return out or reminder.score is None or reminder.score >= initiative(row[0])
 

@@ -191,6 +191,10 @@ class Roster:
             *((status.condition(held), CAUTION) for held in c.in_force if held != encounter.light),
             (f"{term(c.work.term)} {status.countdown(encounter, c.work)}" if c.work else "", MAGIC),
             *((f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)),
+            (
+                _("zone {modifier}").format(modifier=signed(-c.suppresses)) if c.suppresses else "",
+                CAUTION,
+            ),
             (status.owed(c.spirit) if c.spirit else "", PLAIN),
             (_("sustains {count}").format(count=own) * bool(own), PLAIN),
             (_("astral") * c.astral, PLAIN),

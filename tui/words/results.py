@@ -21,7 +21,7 @@ _OPENINGS: set[EventKind] = {
 # How it came about, which is told after what came of it
 _ASIDES: set[EventKind] = {
     "overcasts", "rerolled", "edge_spent", "edge_burned", "reloaded", "maneuver", "dispels",
-    "strikes_back", "turn", "revealed",
+    "strikes_back", "turn", "revealed", "more_damage", "old_school",
 }  # fmt: skip
 
 

@@ -85,6 +85,11 @@ def reminder_due(encounter: Encounter, reminder: Reminder) -> str:
     return _("round {round}").format(round=reminder.round)
 
 
+def wall(encounter: Encounter, structure: str) -> str:
+    marked = encounter.breaches.get(structure)
+    return f"{_('Structure')} {structure}" + (f", {marked}/{structure}" if marked else "")
+
+
 def casting(encounter: Encounter, cast: Casting) -> str:
     spell, caster = encounter.spell(cast.spell), name(encounter.combatants[cast.caster])
     title = term(spell.term)

@@ -105,7 +105,7 @@ TERMS: dict[str, dict[str, str]] = {
     "mode": {"single": "single shot", "semi": "semi-auto", "burst": "burst", "full": "full auto"},
     "maneuver": {
         "quick": "Quick action", "anticipation": "Anticipation", "harassment": "Harassment",
-        "zen": "Zen", "weak_spot": "Weak spot", "tornado": "Tornado",
+        "zen": "Zen", "weak_spot": "Weak spot", "tornado": "Tornado", "two_weapons": "Two weapons",
     },
     "target": {"none": "an object or place", "object": "an object", "wall": "a door or wall"},
     "monitors": {"two": "two", "single": "single"},

@@ -11,6 +11,7 @@ from core.limits import Count, Label, Name
 from core.links import relink, relink_casting
 from core.magic.casting import casting_id
 from core.magic.defense import refreshed
+from core.monitors import state
 from core.play import Command, Play, Refused, refuse
 from core.settle import leave
 from core.spirits.presence import series_of
@@ -96,16 +97,25 @@ def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
     return replace(c, number=member_number(play, series, index, numbered=True))
 
 
+def _dismiss_the_gone(play: Play, party: set[str]) -> None:
+    others = (c for c in play.encounter.everyone() if c.id not in party)
+    if gone := [c for c in others if c.spirit and any(map(c.spirit.serves, party))]:
+        play.log("left", who=gone, count=len(gone))
+        leave(play, *(c.id for c in gone))
+
+
 class Bring(Command, frozen=True, kw_only=True, tag="bring"):
     """Bring a side of the `source` encounter here, as it stands, and its clock if asked.
 
     Someone already here under the same name and side is replaced, unless they `join` as newcomers.
+    As the `party`, they are the players' side, and their spirits here that have since gone leave.
     """
 
     source: Encounter
     side: Label
     clock: bool = False
     join: bool = False
+    party: bool = False
 
     def apply(self, play: Play) -> None:
         source = self.source
@@ -115,6 +125,8 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         party = [c for c in party if not (c.spirit and c.spirit.banished)]
         if not party:
             refuse("no_target")
+        if (self.party or source.players == self.side) and play.encounter.players is None:
+            play.set(players=self.side)
         play.set(lore=source.lore | play.encounter.lore)
         if self.clock and source.clock != play.encounter.clock:
             set_clock(play, source.clock)
@@ -126,6 +138,9 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
         for c in party:
             self._admit(play, c, ids)
+            play.announced[ids[c.id]] = state(c)  # an old fall is no news
+        if self.party:
+            _dismiss_the_gone(play, set(ids.values()))
         for casting in source.sustained():
             if casting.caster in ids:
                 id = casting_id(play, None, casting.id, f"casting:{casting.id}")

@@ -55,6 +55,8 @@ class Standing(TypedDict, total=False):
     last_attack: LastAttack | None
     last_cast: LastCast | None
     suppresses: int
+    alias: str
+    karma: int | None
 
 
 class CombatantChanges(Standing, total=False):
@@ -77,3 +79,4 @@ class EncounterChanges(TypedDict, total=False):
     light: Condition | None
     reminders: tuple[Reminder, ...]
     breaches: dict[str, int]
+    players: str | None

@@ -10,6 +10,7 @@ from core import (
     corrections,
     damage,
     edge,
+    karma,
     reminders,
     roster,
     sight,
@@ -39,7 +40,7 @@ AnyCommand = (
     | skill_tests.SkillTest | skill_tests.FirstAid | skill_tests.Toxin
     | corrections.Edit | corrections.EditWeapon | corrections.EditSpirit | corrections.Settings
     | corrections.WriteNote | aftermath.EndFight | aftermath.Rest | aftermath.Bring
-    | sight.Hide | reminders.Remind | reminders.DropReminder
+    | sight.Hide | reminders.Remind | reminders.DropReminder | karma.Award | corrections.Refresh
 )  # fmt: skip
 
 
@@ -70,5 +71,5 @@ def resolve(
     return Outcome(
         replace(play.encounter, step=encounter.step + 1), tuple(play.events), tuple(play.warnings),
         tuple(play.rolls), tuple(play.budgets), play.stakes,
-        Given(play.ids, play.numbers, play.borrowed),
+        Given(play.ids, play.numbers, play.borrowed), fired=play.fired,
     )  # fmt: skip

@@ -115,6 +115,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
     The covers are `light_cover` and `heavy_cover`, and the lights `dim_light`, `darkness` and
     `good_light`. It lasts `until` a turn, for so many `rounds`, to the end of each bearer's
     `next_turn`, or else until lifted. A light given to `everyone` is also that of newcomers.
+    The players see a text only if it is `known`.
     """
 
     targets: tuple[Name, ...] = ()
@@ -126,6 +127,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
     rounds: Count = 0
     next_turn: bool = False
     everyone: bool = False
+    known: bool = False
 
     def _condition(self, play: Play) -> Condition:
         kind: ConditionKind = next((one for one in NAMED if one == self.name), "custom")
@@ -136,6 +138,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
             play.get(self.until).id if self.until else None,
             self.ends,
             self.against or COVER.get(kind, 0),
+            known=self.known,
         )
         if not self.rounds:
             return condition

@@ -93,6 +93,8 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
     edge: Rating | None = None
     acted: bool | None = None
     rounds: dict[Name, Count] | None = None
+    alias: Label | None = None
+    karma: Measure | None = None
 
     def apply(self, play: Play) -> None:
         before = play.get(self.target)
@@ -145,6 +147,20 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         return c
 
 
+class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
+    """Give each of these people a newer sheet. Their wounds stay."""
+
+    sheets: dict[Name, Sheet]
+
+    def apply(self, play: Play) -> None:
+        stale = [c for c in play.get_all(list(self.sheets)) if c.sheet != self.sheets[c.id]]
+        if not stale:
+            refuse("nothing_changed")
+        play.log("refreshed", who=stale)
+        for c in stale:
+            Edit(target=c.id, sheet=self.sheets[c.id]).apply(play)
+
+
 class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
     """Give someone a weapon with its own numbers, in place of the one of the same id."""
 
@@ -190,13 +206,14 @@ class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
 
 
 class Settings(Command, frozen=True, kw_only=True, tag="settings"):
-    """Set the encounter's name, house rules, or times (in seconds). No time passes."""
+    """Set the name, the house rules, the players' side, or times (in seconds). No time passes."""
 
     name: Name | None = None
     house: HouseRules | None = None
     clock: Tally | None = None
     sunrise: TimeOfDay | None = None
     sunset: TimeOfDay | None = None
+    players: Label | None = None
 
     def apply(self, play: Play) -> None:
         before = play.encounter
@@ -206,7 +223,7 @@ class Settings(Command, frozen=True, kw_only=True, tag="settings"):
         if times != (before.clock, before.sunrise, before.sunset):
             set_clock(play, clock)
             play.log("clock_set", clock=clock, sunrise=times[1], sunset=times[2])
-        for field, old, new in differences(before, play.encounter, "name", "house"):
+        for field, old, new in differences(before, play.encounter, "name", "house", "players"):
             play.log("setting", field=field, old=old, new=new)
         if not play.events:
             refuse("nothing_changed")

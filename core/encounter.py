@@ -52,6 +52,7 @@ class Condition(Value, frozen=True):
     ends: Literal["start", "end"] = "start"
     against: int = 0
     round: Tally = 0
+    known: bool = False  # to the players, though it is in the GM's own words
 
     @property
     def name(self) -> str:
@@ -231,12 +232,14 @@ class Combatant(Value, frozen=True):
     last_attack: LastAttack | None = None
     last_cast: LastCast | None = None
     suppresses: Tally = 0  # the penalty in the zone under their fire, until their next turn
+    alias: Label = ""
+    karma: int | None = None  # None until some is awarded
 
     @property
     def who(self) -> Who:
         nature = (self.spirit.type, self.spirit.force) if self.spirit else ("", 0)
         unseen = self.hidden or self.reserve
-        return Who(self.id, self.sheet.name, self.number, self.side, unseen, *nature)
+        return Who(self.id, self.sheet.name, self.number, self.side, unseen, *nature, self.alias)
 
     @property
     def edge_left(self) -> int:
@@ -297,6 +300,7 @@ class Encounter(Value, frozen=True):
     light: Condition | None = None  # set for everyone, so for newcomers too
     reminders: tuple[Reminder, ...] = ()
     breaches: dict[str, Tally] = {}  # the boxes marked on the door or wall of each Structure
+    players: Label | None = None  # their side, if the GM has set it
 
     def spell(self, id: str) -> Spell:
         return GRIMOIRE.get(id) or self.lore.spells[id]
@@ -307,6 +311,14 @@ class Encounter(Value, frozen=True):
     def everyone(self) -> list[Combatant]:
         """In joining order: a dict's own order does not survive an undo."""
         return sorted(self.combatants.values(), key=lambda c: c.joined)
+
+    def players_side(self) -> str | None:
+        """As set, or else that of the first to join who rolls their own dice, runners first."""
+        if self.players is not None:
+            return self.players
+        rollers = (c for c in self.combatants.values() if c.sheet.player)
+        first = min(rollers, key=lambda c: (c.side != "runners", c.joined), default=None)
+        return first.side if first else None
 
     def sustained(self) -> list[Casting]:
         return sorted(self.spells.values(), key=lambda casting: (casting.step, casting.id))

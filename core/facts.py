@@ -16,6 +16,7 @@ class Who(Struct, frozen=True, array_like=True, tag_field="fact", tag="who"):
     hidden: bool = False
     type: str = ""
     force: int = 0
+    alias: str = ""
 
 
 class Term(Struct, frozen=True, array_like=True, tag_field="fact", tag="term"):

@@ -64,6 +64,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     gauges: tuple[Gauge, ...] = ()
     played: Played | None = None
     marks: tuple[Mark, ...] = ()
+    fired: dict[str, int] = {}
 
 
 def gauge(c: Combatant, modifier: int = 0) -> Gauge:
@@ -77,4 +78,13 @@ def entry_of(outcome: Outcome, played: Played | None = None, marks: tuple[Mark, 
     ids = dict.fromkeys(who.id for said in changes for who in said.people())
     still_here = (after.combatants[id] for id in ids if id in after.combatants)
     gauges = tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
-    return Entry(after.round, after.clock, outcome.events, outcome.rolls, gauges, played, marks)
+    return Entry(
+        after.round,
+        after.clock,
+        outcome.events,
+        outcome.rolls,
+        gauges,
+        played,
+        marks,
+        outcome.fired,
+    )

@@ -85,6 +85,7 @@ class Outcome(Struct, frozen=True):
     stakes: Stakes | None = None
     given: Given = Given()
     step: int | None = None
+    fired: dict[str, int] = {}  # rounds of ammunition, by id
 
 
 class Refusal(Struct, frozen=True):
@@ -173,6 +174,7 @@ class Play:
         self.warnings: list[Event] = []
         self.rolls: list[Roll] = []
         self.budgets: list[Budget] = []
+        self.fired: dict[str, int] = {}
         self.stakes: Stakes | None = None
 
     def set(self, **changes: Unpack[EncounterChanges]) -> None:

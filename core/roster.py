@@ -18,6 +18,7 @@ class Enlist(Command, frozen=True, kw_only=True):
     reserve: bool = False
     count: Count = 1
     note: Note = ""
+    alias: Label = ""
 
     def enlist(self, play: Play, sheet: Sheet) -> None:
         if not self.count:
@@ -38,7 +39,7 @@ class Enlist(Command, frozen=True, kw_only=True):
                 f"combatant:{index}", self.id if self.count == 1 else None, stem, taken
             )
             taken.add(id)
-            join(play, id, self.side, sheet, number=number, note=self.note)
+            join(play, id, self.side, sheet, number=number, note=self.note, alias=self.alias)
             added.append(play.change(id, hidden=self.hidden, reserve=self.reserve))
         play.log("joined", who=added, count=len(added))
 
@@ -76,9 +77,10 @@ class Clone(Command, frozen=True, kw_only=True, tag="clone"):
         if c.spirit:
             id = play.new_id("spirit", None, c.spirit.type, taken_ids(play.encounter))
             copy = arrive(play, id, c.spirit, c)
-            play.change(copy.id, sheet=c.sheet, reserve=c.reserve)
+            play.change(copy.id, sheet=c.sheet, reserve=c.reserve, alias=c.alias)
         else:
-            Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve).enlist(play, c.sheet)
+            alike = Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve, alias=c.alias)
+            alike.enlist(play, c.sheet)
 
 
 class Remove(Command, frozen=True, kw_only=True, tag="remove"):

@@ -31,7 +31,7 @@ def _let_go(play: Play, id: str) -> None:
 
 
 def leave(play: Play, *ids: str) -> None:
-    gone = set(ids)
+    gone, ours = set(ids), play.encounter.players_side()
 
     def staying(id: str) -> str | None:
         return None if id in gone else id
@@ -50,6 +50,11 @@ def leave(play: Play, *ids: str) -> None:
     play.set(
         turn=turn and staying(turn), interrupted=relink_ids(play.encounter.interrupted, staying)
     )
+    # The side stays theirs when the last of them who rolls their own dice has gone.
+    if play.encounter.players_side() != ours and any(
+        c.side == ours for c in play.combatants.values()
+    ):
+        play.set(players=ours)
 
 
 def _settle_body(play: Play, c: Combatant) -> None:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from core.encounter import HOUR, Binding, Combatant, Rite, Study, Summoning, Work
 from core.facts import Term
+from core.karma import spend_karma
 from core.limits import MOST_COMBATANTS, DamageKind, Name
 from core.magic.drain import take_drain, warn_of_drain
 from core.magic.effects import land_spell
@@ -70,7 +71,7 @@ def _bind(play: Play, c: Combatant, goal: Binding) -> None:
         return
     services = spirit.services + goal.services
     play.change(held.id, spirit=replace(spirit, services=services, bound=True, expires=None))
-    play.change(c.id, karma_spent=c.karma_spent + spirit.force)
+    spend_karma(play, c.id, spirit.force)
     play.log("bound", who=c, spirit=held, services=services, karma=spirit.force)
 
 
@@ -87,7 +88,8 @@ def land(play: Play, id: str) -> None:
             land_spell(play, casting)
         case Study(cantrip):
             sheet = replace(c.sheet, spells=(*c.sheet.spells, cantrip))
-            play.change(id, sheet=sheet, karma_spent=c.karma_spent + 1)
+            play.change(id, sheet=sheet)
+            spend_karma(play, id, 1)
             play.log("learned", who=c, spell=play.spell(cantrip).term)
         case _:
             play.log("work_failed", who=c, work=work.term)

@@ -3,21 +3,25 @@
 import os
 import re
 import secrets
+from collections import Counter
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from core.encounter import Encounter
 from core.limits import LONGEST_NAME
+from core.players import players_sides
 from saves import disk
 from saves.disk import FileProblem
 from saves.encounter_file import EncounterFile, good_copy
 from saves.history import History
-from saves.save_format import Outline
+from saves.save_format import Outline, SideOutline
+from saves.stages import Stage, stage_of
 
 
 def home() -> Path:
@@ -85,40 +89,119 @@ def move(path: Path, folder: Path) -> Path:
         for companion in ("good", "format-1"):
             with suppress(FileNotFoundError):
                 disk.beside(path, companion).rename(disk.beside(new, companion))
+    if _marked("party") == path.absolute():
+        _mark("party", new)
     return new
 
 
-def remember(path: Path) -> None:
-    """Note which encounter was opened last. It only preselects a row, so it may fail."""
+def _marked(bookmark: str) -> Path | None:
     with suppress(OSError):
-        home().mkdir(parents=True, exist_ok=True)
-        (home() / "last").write_bytes(os.fsencode(path.absolute()))
-
-
-def last_opened() -> Path | None:
-    with suppress(OSError):
-        path = Path(os.fsdecode((home() / "last").read_bytes()))
-        return path if path.is_file() else None
+        return Path(os.fsdecode((home() / bookmark).read_bytes()))
     return None
 
 
+def _mark(bookmark: str, path: Path) -> None:
+    """A bookmark only points at a save, so nothing is lost if it cannot be written."""
+    if _marked(bookmark) != path.absolute():
+        with suppress(OSError, FileProblem):
+            home().mkdir(parents=True, exist_ok=True)
+            disk.replace(home() / bookmark, os.fsencode(path.absolute()))
+
+
+def _existing(bookmark: str) -> Path | None:
+    path = _marked(bookmark)
+    return path if path and os.path.isfile(path) else None  # noqa: PTH113
+
+
+def remember(path: Path) -> None:
+    """Note which encounter was opened last, to preselect its row."""
+    _mark("last", path)
+
+
+def last_opened() -> Path | None:
+    return _existing("last")
+
+
+def note_opened(file: EncounterFile) -> None:
+    remember(file.path)
+    if file.history.state.round:
+        _mark("playing", file.path)
+
+
+def note_played(file: EncounterFile, before: Encounter) -> None:
+    """The party is wherever it last fought. Undoing or amending there then needs no second copy."""
+    state = file.history.state
+    if state.round or before.round:
+        _mark("playing", file.path)
+        if players_sides(state) & {c.side for c in state.combatants.values()}:
+            _mark("party", file.path)
+
+
+def playing() -> Path | None:
+    return _existing("playing")
+
+
+def party() -> Path | None:
+    return _existing("party")
+
+
 class Listed(NamedTuple):
+    """`saved` is when, in nanoseconds."""
+
     path: Path
     name: str
     round: int = 0
     combatants: int = 0
     damaged: bool = False
+    stage: Stage = "prepared"
+    sides: tuple[tuple[str, int], ...] = ()
+    saved: int = 0
 
 
-def _glance(path: Path) -> Listed:
+class _Known(Struct, array_like=True):
+    """A row of the list, good while the file has this time, size and inode."""
+
+    stamp: tuple[int, ...]
+    name: str
+    round: int
+    stage: Stage
+    sides: tuple[tuple[str, int], ...]
+
+
+def _read_row(path: Path, stamp: tuple[int, ...]) -> _Known:
+    outline = disk.decode(disk.text_of(disk.read(path), path), Outline, path)
+    state = outline.state
     try:
-        state = disk.decode(disk.text_of(disk.read(path), path), Outline, path).state
-    except FileProblem:
+        sides = Counter(json.decode(c, type=SideOutline).side for c in state.combatants.values())
+    except DecodeError:
+        raise FileProblem("bad_field", path) from None
+    now = stage_of(state.round, b"" if state.round else bytes(outline.log))
+    return _Known(stamp, as_name(state.name or path.stem), state.round, now, tuple(sides.items()))
+
+
+def _glance(path: Path, known: dict[str, _Known]) -> Listed:
+    key = ascii(str(path))
+    try:
+        status = path.stat()
+        stamp = status.st_mtime_ns, status.st_size, status.st_ino
+        if key not in known or known[key].stamp != stamp:
+            known[key] = _read_row(path, stamp)
+    except (OSError, FileProblem):
         return Listed(path, as_name(path.stem), damaged=True)
-    return Listed(path, as_name(state.name or path.stem), state.round, len(state.combatants))
+    row = known[key]
+    count = sum(members for _side, members in row.sides)
+    return Listed(path, row.name, row.round, count, False, row.stage, row.sides, stamp[0])
 
 
 def listing(folder: Path, first: Path | None = None) -> list[Listed]:
     """`first`, wherever it is, then the folder's encounters, the latest saved first."""
     paths = sorted(folder.absolute().glob("*.json"), key=lambda p: (-p.lstat().st_mtime_ns, p))
-    return [_glance(path) for path in dict.fromkeys([first, *paths]) if path]
+    cache, known = home() / ".listing", dict[str, _Known]()
+    with suppress(OSError, DecodeError):
+        known = json.decode(cache.read_bytes(), type=dict[str, _Known])
+    before = dict(known)
+    listed = [_glance(path, known) for path in dict.fromkeys([first, *paths]) if path]
+    if known != before:
+        with suppress(OSError):  # it only spares the reading of every save
+            cache.write_bytes(json.encode(known))
+    return listed

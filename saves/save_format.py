@@ -19,6 +19,10 @@ class Header(Struct):
     format: int
 
 
+class SideOutline(Struct):
+    side: str = ""
+
+
 class StateOutline(Struct):
     name: str = ""
     round: int = 0
@@ -29,6 +33,7 @@ class Outline(Struct):
     """As much of a save as a list of them needs."""
 
     state: StateOutline
+    log: Raw = Raw(b"[]")
 
 
 class Save(Struct, forbid_unknown_fields=True):

@@ -7,7 +7,9 @@ from typing import Any, Literal, get_args
 from msgspec import Raw, Struct, ValidationError, convert
 from msgspec.structs import replace
 
+from core.encounter import Encounter
 from core.limits import Attribute, Name, Positive, Rating
+from core.players import players_sides
 from core.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet
 from saves import disk
 from saves.disk import FileProblem
@@ -98,6 +100,13 @@ def updated(old: Sheet | None, imported: Sheet) -> Sheet:
 def may_lack_skills(sheet: Sheet) -> bool:
     """Attributes were filled in and no skill came, so their ratings were probably typed."""
     return not sheet.skills and any(getattr(sheet, name) > 1 for name in get_args(Attribute))
+
+
+def is_a_player(encounter: Encounter, side: str, opposition: str) -> bool:
+    """Whether a sheet imported to this side is a player's. The web sheet makes enemies too."""
+    if ours := players_sides(encounter):
+        return side in ours
+    return side != opposition and all(c.side != side for c in encounter.combatants.values())
 
 
 def lacks_magic(sheet: Sheet) -> bool:

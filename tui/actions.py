@@ -21,6 +21,7 @@ from tui.modals import (
     encounter,
     looks,
     menus,
+    party,
     recruiting,
     reopening,
     sheet,
@@ -30,11 +31,12 @@ from tui.modals import (
     wounds,
 )
 from tui.modals.choices import the_selected
-from tui.screens import panels
+from tui.screens import panels, summary
 from tui.screens.board import Board
 from tui.screens.encounters import quit
 from tui.screens.log import Log
 from tui.screens.pager import Pager
+from tui.screens.players import Peek
 from tui.screens.sheet import page
 from tui.text import CAUTION, line
 from tui.words import sentences
@@ -186,6 +188,10 @@ ACTIONS: Sections = {
         A("astral", "p a", N_("Into or out of astral space"), _switch("astral"), needs.someone),
         A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.someone),
         A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn), needs.someone),
+        A("alias", "p l", N_("Give or lift an alias"), corrections.alias, needs.someone,
+          yields=True),
+        A("refresh", "p u", N_("Refresh from the library"), party.refresh, needs.someone,
+          yields=True),
         A("save_sheet", "p s", N_("Save to the library"), recruiting.save, needs.someone),
         A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget,
           needs.own_sheets),
@@ -194,8 +200,14 @@ ACTIONS: Sections = {
         A("log", "l", N_("Open the log"), lambda desk: desk.push(Log(desk)), needs.present,
           N_("log")),
         A("log_note", "L", N_("Write in the log"), corrections.log_note),
+        A("peek", "V", N_("See what the players see"), lambda desk: desk.push(Peek(desk)),
+          needs.present, yields=True),
+        A("party", "P", N_("Bring the party"), party.bring, needs.party, yields=True),
         A("encounter_menu", "F", N_("The encounter…"), None),
         A("end", "F e", N_("End the fight"), encounter.end, needs.someone),
+        A("summary", "F s", N_("The fight on one page"), summary.show, needs.present, yields=True),
+        A("award", "F k", N_("Award karma"), summary.award, needs.someone, yields=True),
+        A("players", "F p", N_("Set the players' side"), encounter.players, yields=True),
         A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone),
         A("bring", "F b", N_("Bring a side here"), encounter.bring),
         A("house_rules", "F h", N_("House rules"), encounter.house_rules),

@@ -14,7 +14,7 @@ import click
 from msgspec.structs import replace
 
 from core.limits import MOST_RATING
-from core.play import Refusal
+from core.play import Outcome, Refusal
 from core.players import players_sides
 from core.roster import Add
 from saves import disk, folder, library, settings, web_sheet
@@ -82,7 +82,7 @@ def display_options(command: Any) -> Any:
 
 side_option = click.option(
     "--side", "sides", multiple=True,
-    help=N_("The players' side. By default, the sides of those who roll their own dice."),
+    help=N_("The players' side. By default, the one set in the encounter."),
 )  # fmt: skip
 encounter_argument = click.argument(
     "file", type=FILE, callback=lambda _c, _p, path: folder.find(path)
@@ -168,7 +168,13 @@ def apply(file: Path, commands: Path | None) -> None:
         data = disk.read_stream(sys.stdin.buffer, commands)
     else:
         data = disk.read(commands)
+    before = opened.history
     results = opened.play(read_commands(disk.text_of(data, commands)), library.load().lore)
+    if opened.history is not before:
+        fought = (
+            one.encounter for one in results if isinstance(one, Outcome) and one.encounter.round
+        )
+        folder.note_played(opened, next(fought, before.state))
     for result in results:
         click.echo(json.dumps(headless.reply(result), ensure_ascii=_settings().ascii))
     sys.exit(1 if results and isinstance(results[-1], Refusal) else 0)
@@ -220,7 +226,9 @@ def import_sheet(sheet: Path, file: Path | None, magic: int | None, side: str | 
     else:
         opened = EncounterFile(file)
         usual = min(players_sides(opened.history.state), default=_("runners"))
-        [result] = opened.play([Add(sheet=imported, side=side or usual)], shelf.lore)
+        player = not side or web_sheet.is_a_player(opened.history.state, side, _("opposition"))
+        newcomer = Add(sheet=replace(imported, player=player), side=side or usual)
+        [result] = opened.play([newcomer], shelf.lore)
         if isinstance(result, Refusal):
             _fail(sentences.refusal(result.reason), 1)
         _say(plain(sentences.story(result.events)))
@@ -229,13 +237,13 @@ def import_sheet(sheet: Path, file: Path | None, magic: int | None, side: str | 
         _say(missing.format(name=imported.name), err=True)
 
 
-@sr54.command(help=N_("Follow an encounter as the players may see it."))
-@encounter_argument
+@sr54.command(help=N_("Follow an encounter, or the GM's fight, as the players may see it."))
+@click.argument("file", type=FILE, required=False)
 @side_option
 @display_options
-def watch(file: Path, sides: tuple[str, ...]) -> None:
+def watch(file: Path | None, sides: tuple[str, ...]) -> None:
     try:
-        opened = EncounterFile(file)
+        opened = EncounterFile(folder.find(file)) if file else None
     except FileProblem:  # the cause could name someone hidden
         _fail(
             _("{path} cannot be opened. The GM can see why with sr54 show.").format(
@@ -252,12 +260,17 @@ def watch(file: Path, sides: tuple[str, ...]) -> None:
 @sr54.command(help=N_("Print the log as a Markdown recap."))
 @encounter_argument
 @click.option("--players", is_flag=True, help=N_("Only what the players may know."))
+@click.option("--summary", is_flag=True, help=N_("The fight on one page."))
 @side_option
 @display_options
-def export(file: Path, players: bool, sides: tuple[str, ...]) -> None:
+def export(file: Path, players: bool, sides: tuple[str, ...], summary: bool = False) -> None:
     history = EncounterFile(file).history
     known = set(sides) or players_sides(history.state)
-    _say(headless.recap(history, known if players or sides else None))
+    _say(
+        (headless.one_page if summary else headless.recap)(
+            history, known if players or sides else None
+        )
+    )
 
 
 @sr54.command(help=N_("Restore a damaged save's good copy, as a new file."))

@@ -94,8 +94,12 @@ class Desk(FramedConsole):
         self.close()
         self.visit, self.ticked = None, frozenset()
         self.file, self.views, self.cursor, self.unsaved = file, [self.first_screen()], None, False
-        folder.remember(file.path)
+        folder.note_opened(file)
         self.load_library()
+        self.greet()
+
+    def greet(self) -> None:
+        """Say what an encounter that has just opened has to offer."""
 
     def load_library(self) -> None:
         try:
@@ -146,6 +150,7 @@ class Desk(FramedConsole):
         except FileProblem as fault:
             self._failed(fault, before)
             return False
+        folder.note_played(self.file, before)
         self.unsaved, self.ticked = False, frozenset()
         if self.visit:
             self.come_back()

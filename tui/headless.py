@@ -13,9 +13,11 @@ from core.monitors import physical_max, state, stun_max
 from core.play import Outcome, Refusal
 from core.players import players_entry
 from saves.history import History, read_entry
+from saves.stages import masks_of
 from tui.i18n import _
 from tui.text import clean, plain
 from tui.words import sentences
+from tui.words.summary import sections
 from tui.words.terms import moment, name
 
 
@@ -38,6 +40,8 @@ def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
         "edge": c.edge_left,
         "signature": visual_signature(encounter, c),
         "karma_spent": c.karma_spent,
+        "karma": c.karma or 0,
+        "alias": c.alias,
         "hidden": c.hidden,
         "reserve": c.reserve,
         "working": c.work is not None,
@@ -98,14 +102,27 @@ def _markdown(text: str) -> str:
     return re.sub(r"^\s*(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
 
 
+def _title(history: History, sides: Collection[str] | None) -> str:
+    """The encounter's name is the GM's, and may give the plot away."""
+    title = history.state.name if sides is None and history.state.name else _("Recap")
+    return f"# {_markdown(title)}"
+
+
+def one_page(history: History, sides: Collection[str] | None) -> str:
+    """What `sr54 export --summary` prints."""
+    lines = [_title(history, sides)]
+    for title, texts in sections(history, sides).items():
+        lines += ["", f"## {title}", *(f"- {_markdown(text)}" for text in texts)]
+    return "\n".join(lines)
+
+
 def recap(history: History, sides: Collection[str] | None) -> str:
     """The log as Markdown: whole for the GM, or what the players of `sides` may know."""
-    # The title is the GM's, and may give the plot away.
-    title = history.state.name if sides is None and history.state.name else _("Recap")
-    lines, heading = [f"# {_markdown(title)}"], None
+    lines, heading = [_title(history, sides)], None
+    masks = None if sides is None else masks_of(history, sides)
     for entry in map(read_entry, history.log):
-        if sides is not None:
-            entry = players_entry(history.state, sides, entry)
+        if masks:
+            entry = players_entry(history.state, masks.sides, entry, masks)
         events = [said for said in entry.events if said.kind not in ("turn", "round")]
         if not events:
             continue

@@ -6,6 +6,7 @@ from core.monitors import conscious
 from tui.desk import Desk
 from tui.i18n import N_, _
 from tui.modals import attacks, choices, skill_tests, spirits, sustaining
+from tui.modals.party import elsewhere
 from tui.words.terms import word
 
 Need = Callable[[Desk], str | None]
@@ -59,3 +60,4 @@ edge = anybody(lambda c: c.sheet.edge, N_("Nobody has Edge."))
 condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."))
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
 reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
+party = when(elsewhere, N_("The party has not fought in another encounter."))

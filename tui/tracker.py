@@ -11,7 +11,7 @@ from saves.settings import Settings
 from tui.actions import ACTIONS
 from tui.desk import Desk
 from tui.keymap import Keymap
-from tui.modals import amending
+from tui.modals import amending, party
 from tui.screens.board import Board
 from tui.screens.encounters import ENCOUNTER_ACTIONS, Encounters
 from tui.screens.help import Help
@@ -48,6 +48,11 @@ class Tracker(Desk):
         self.close()
         self.visit = None
         self.file, self.views = None, [Encounters(self, self.list_keymap)]
+
+    def greet(self) -> None:
+        said = party.offers(self, lambda id: self.keymap.by_id[id].shown_keys())
+        if said and not self.notice:
+            self.say(" ".join(said))
 
     def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
         amending.confirm(self, step, then)

@@ -19,7 +19,7 @@ class View:
     """It gives either its `panes`, or the lines of a single one through `draw`."""
 
     modal = False
-    screen: Literal["fight", "encounters", "log", "page"] = "page"
+    screen: Literal["fight", "encounters", "log", "page", "players"] = "page"
     covered = 0  # how many of its last rows are under a form
     rule = ""  # the topic of `tui.words.rules` behind this view
     typing = False  # whether `?` is text here

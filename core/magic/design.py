@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from core.encounter import Lore, Study
 from core.facts import Term
+from core.karma import check_karma
 from core.limits import Label, Name, Note, Value
 from core.magic.grimoire import GRIMOIRE
 from core.magic.spell import AnyEffect, Category, Damage, Spell, Story, Trait
@@ -152,4 +153,5 @@ class Learn(Command, frozen=True, kw_only=True, tag="learn"):
         if spell.id in c.sheet.spells:
             refuse("already_known", who=c, spell=spell.term)
         check_idle(c)
+        check_karma(play, c, 1)
         begin(play, c.id, Study(spell.id), CANTRIP_HOURS, "hours", 0)

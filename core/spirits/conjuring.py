@@ -8,6 +8,7 @@ from core.encounter import Binding, Combatant, Summoning
 from core.facts import Term, Who
 from core.integrity import check_room
 from core.joining import taken_ids
+from core.karma import check_karma
 from core.limits import MOST_COUNT, DamageKind, Hits, Name, Positive
 from core.magic.casting import MENTOR_BONUS
 from core.magic.drain import spend_hits, take_drain
@@ -160,6 +161,7 @@ class Bind(Conjuring, frozen=True, kw_only=True, tag="bind"):
         if not spirit.serves(c.id):
             refuse("not_its_master", who=c, spirit=target)
         _check_totem(c, spirit.type)
+        check_karma(play, c, spirit.force)
         play.log("binds", who=c, spirit=target)
         hours = max(1, 12 - c.sheet.magic + spirit.force)
         kept, drain, kind = self.struggle(

@@ -86,6 +86,7 @@ def fire(play: Play, id: str, weapon: Weapon, rounds: int) -> None:
     if rounds > left:
         refuse("out_of_ammunition", who=c, weapon=weapon.term, left=left, needed=rounds)
     play.change(id, fired=c.fired | {weapon.id: weapon.rounds - left + rounds})
+    play.fired[id] = play.fired.get(id, 0) + rounds
 
 
 class Reload(Command, frozen=True, kw_only=True, tag="reload"):

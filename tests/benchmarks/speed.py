@@ -29,11 +29,13 @@ from core.weapons.attacks import Attack, Defender
 from saves.amending import Amend
 from saves.encounter_file import EncounterFile
 from saves.examples import demo, stock_sheets
+from saves.folder import encounters, listing
 from saves.history import History, Step
 from saves.rewinding import rewind
 from tests.terminal.terminal import SR54, Terminal
 
 RUNS = 9
+LISTED = 500
 EXTRA_STARTS = 4  # in each run, since a start varies far more than a key
 PRESSES = 12
 REPLAYED = 200
@@ -210,6 +212,19 @@ def report(samples):
     print("Peak memory:", ", ".join(peaks), "(target 60)")
 
 
+def time_listing(data):
+    folder = encounters()
+    folder.mkdir()
+    for n in range(LISTED):
+        (folder / f"{n}.json").write_bytes(data)
+    for label in ("first", "later"):
+        since = time.perf_counter()
+        listing(folder)
+        print(
+            f"Listing {LISTED} usual fights, {label}: {(time.perf_counter() - since) * 1000:.0f} ms"
+        )
+
+
 def main():
     for package in (core, saves, tui):  # as installing does
         compileall.compile_dir(Path(package.__file__).parent, quiet=1)
@@ -224,6 +239,7 @@ def main():
                 path.write_bytes(data)
             one_run(samples, usual, large)
         report(samples)
+        time_listing(files[usual])
 
 
 if __name__ == "__main__":

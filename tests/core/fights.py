@@ -388,6 +388,13 @@ class Fight:
         stay = self.people(lambda c: self.chance(0.9))
         return self.sometimes(0.5, stay=stay) if self.chance(0.4) else None
 
+    def do_award(self):
+        return {"targets": self.several(3), "karma": self.upto(5, 1)}
+
+    def do_refresh(self):
+        c = self.get(self.anyone(lambda c: not c.spirit))
+        return {"sheets": {c.id: msgspec.to_builtins(c.sheet) | {"armor": c.sheet.armor + 1}}}
+
     def do_rest(self):
         return {"targets": self.people(), "stun": 9, "physical": self.upto(9), "edge": True}
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 import core
 import saves
-from core import players
+from core import players_log
 from core.changes import CombatantChanges, EncounterChanges
 from core.encounter import Combatant, Encounter
 from core.kinds import EventKind
@@ -99,6 +99,14 @@ def test_the_changes_that_mypy_allows_are_the_fields_there_are(changes, value, f
 
 
 def test_each_kind_of_event_has_one_decision_on_what_the_players_see():
-    told = players._WOUNDS, players._FALLS, players._PLAIN, players._DEEDS, players._OWN_DEEDS
-    decided = [kind for kinds in (*told, players._ANSWERS, players._PRIVATE) for kind in kinds]
+    told = (
+        players_log._WOUNDS,
+        players_log._FALLS,
+        players_log._PLAIN,
+        players_log._DEEDS,
+        players_log._OWN_DEEDS,
+    )
+    decided = [
+        kind for kinds in (*told, players_log._ANSWERS, players_log._PRIVATE) for kind in kinds
+    ]
     assert sorted(decided) == sorted(get_args(EventKind))

@@ -122,6 +122,21 @@ def test_a_fight_survives_a_killed_client(server, tmp_path):
     assert EncounterFile(file.path).history == GM(demo_file()).type(before + after).saved
 
 
+def test_one_forced_command_follows_two_fights_a_week_apart(server):
+    server.authorize("player", f'restrict,pty,command="{server.sr54("watch")}"')
+    with server.log_in("player", "").wait_for("No fight is under way.") as ssh:
+        gm = GM(demo_file()).type("a p⏎ 1↑2⏎")
+        ssh.wait_for("Brick attacks Paul Miller")
+        gm.type("Fe⏎ k5⏎")
+        ssh.wait_for("Paul Miller 5")
+        gm.type("⎋ t168h⏎⏎ Fo n Lab⏎ I Sniper⏎⏎⏎⏎ v I Guard⏎⏎⏎⏎ P⏎ n")
+        ssh.wait_for("Guard").wait_for("day 8")
+        ssh.send("q")
+        assert ssh.wait_for_exit() == 0
+    assert b"Sniper" not in ssh.output
+    assert (gm.row("paul")["physical"], gm.row("paul")["karma"]) == (6, 5)
+
+
 def test_watch_as_a_forced_command(server):
     file = demo_file({"do": "edit", "target": "hex", "hidden": True})
     server.authorize("player", f'restrict,pty,command="{server.sr54("watch", file.path)}"')

@@ -163,6 +163,13 @@ SCENES = {
     "keep_undone": Scene("d1⏎", "⏎⏎ l", "5/5", SHOOTOUT, "uuuu"),
     "log_note": Scene("L The␣van␣arrives", "⏎", "Note: The van arrives"),
     "end": Scene("Fe", "⏎", "The fight ends. Hex, Brick, Ganger 1, Ganger 2, Ganger 3 leave."),
+    "summary": Scene("Fs", "", "Hex · dealt 3, took 4", SHOOTOUT),
+    "award": Scene("Fk 5", "⏎", "Ni gains 5 karma, and has 5."),
+    "players": Scene("Fp gang", "⏎", "Players' side: none → gang."),
+    "alias": Scene("pl Big␣man", "⏎", "Brick, Alias: none → Big man."),
+    "peek": Scene("V", "", "Chaos −2", SHOOTOUT),
+    "party": Scene("P", "⏎", "come in from another encounter.", prelude="d2⏎ Fo n Lab⏎"),
+    "refresh": Scene("pu", "⏎", "Brick 2, Agility: 3 → 5.", prelude="ps⏎ i brick⏎⏎ ⎋ E↓↓↓5⏎ ps⏎"),
     "rest": Scene("Fr run⏎ ⏎ 3⏎ ␣", "⏎", "Ni heals 3 physical.", HURT),
     "bring": Scene("Fb ⏎", "⏎", "come in from another encounter.", prelude="Fo n Lab⏎"),
     "house_rules": Scene("Fh ␣", "⏎", "Bonuses are not capped: no → yes."),
@@ -174,7 +181,7 @@ SCENES = {
     "magic_menu": Scene("m", "f", "No long work is under way."),
     "spirits_menu": Scene("s", "↓↓⏎⏎", "completes a service"),
     "people_menu": Scene("p", "a", "Brick, Astral or VR: no → yes."),
-    "encounter_menu": Scene("F", "o", "9 combatants, round 1"),
+    "encounter_menu": Scene("F", "o", "runners 4, gang 5"),
     "help": Scene("?", "", "Next turn, or start the fight"),
     "help_in_modal": Scene("c?", "", "Each hit of overcasting adds 2 to the DV."),
     "empty": Scene("", "", "Nobody is here yet.", prelude="Fo n Lab⏎"),
@@ -182,7 +189,7 @@ SCENES = {
     "new_encounter": Scene("Fo n The␣lab", "⏎", "The lab"),
     "copy_encounter": Scene("Fo c ␣II", "⏎", "›Dockside ambush II"),
     "rename": Scene("Fo r ⌧Pier␣9", "⏎⏎", "Name: Dockside ambush → Pier 9."),
-    "restore": Scene("Fo d u", "⏎", "dockside-ambush.json"),
+    "restore": Scene("Fo d u", "⏎", "›Dockside ambush"),
 }
 
 # Actions that need no modal

@@ -192,7 +192,7 @@ def test_a_step_of_format_1_says_why_it_cannot_be_amended(tmp_path):
 
 def test_the_players_see_the_corrected_fight_and_no_trace():
     gm = GM(demo_file(hurt("ni", 2), hurt("paul", 1))).type("l↑⏎ 5⏎⏎")
-    screen = flat("\n".join(map(plain, Watch(gm.tracker.file).draw(80, 24))))
+    screen = flat("\n".join(map(plain, Watch(gm.tracker.file).draw(80, 34))))
     assert "Ni 5 physical" in screen
     assert not re.search("2 physical|mended", screen)
     assert "(amended)" in gm.screen
@@ -231,3 +231,8 @@ def test_a_new_name_from_the_start_changes_no_spell_and_no_turn():
 
 def test_a_roll_is_found_by_its_spell():
     assert "nothing matches" not in GM(demo_file(*SHOOTOUT)).type("R manabolt").screen
+
+
+def test_hits_typed_after_leaving_the_review_replace_those_typed_before():
+    gm = GM(demo_file(*SHOOTOUT)).type("l↑↑↑⏎ 7⏎ ⎋ 0")
+    assert gm.tracker.views[-1].result.rolls[0].hits == 0

@@ -326,7 +326,7 @@ def test_the_players_keep_their_own_deed_when_it_touches_someone_hidden():
         {"do": "cast", "caster": "elsa", "spell": "fireball", "targets": targets, "hits": 1},
         {"do": "ritual", "caster": "elsa", "spell": "mask", "hits": 1},
     )
-    screen = "\n".join(map(plain, Watch(file).draw(80, 24)))
+    screen = "\n".join(map(plain, Watch(file).draw(80, 34)))
     assert re.search(r"Elsamilie casts Fireball at Brick\.\s+Brick +untouched", screen)
     assert "ritual (Mask), lands in 8 h" in screen
     assert "Hex" not in screen

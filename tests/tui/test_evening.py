@@ -43,7 +43,7 @@ def test_an_evening(tmp_path, monkeypatch):
     play("n sb⏎ 4↓1⏎", "Fire spirit 4 is banished")
     play("⎋ e 1⏎ u U", "Elsamilie, Physical: 0 → 1.")
     play("c inv⏎ z⏎ 3⏎", "Invisibility 3 on Zed")
-    play("L The␣gang␣runs⏎ Fe⏎", "The fight ends.")
+    play("L The␣gang␣runs⏎ Fe⏎⎋", "The fight ends.")
     assert len(gm.saved.state.combatants) == 5
 
     play("t 2h⏎⏎ Fr⏎⏎⏎␣⏎", "Paul Miller is back to Edge 7.")

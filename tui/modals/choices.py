@@ -10,6 +10,7 @@ from core.limits import MOST_RATING
 from core.magic.grimoire import GRIMOIRE
 from core.magic.spell import Spell
 from core.monitors import conscious
+from core.players import players_sides
 from core.spirits.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
 from tui.desk import Desk
 from tui.i18n import _, language
@@ -160,7 +161,7 @@ def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
 def usual_sides(desk: Desk) -> tuple[str, str]:
     """The players' side and their opponents', as named in this encounter."""
     cast = desk.state.everyone()
-    ours = next((c.side for c in cast if c.sheet.player and c.side), _("runners"))
+    ours = min(players_sides(desk.state), default="") or _("runners")
     return ours, next((c.side for c in reversed(cast) if c.side not in (ours, "")), _("opposition"))
 
 

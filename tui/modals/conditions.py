@@ -78,6 +78,9 @@ class _ConditionDraft:
             _("Through their next turn"), False,
             shown=lambda: lasts() and not (self.until.value or self.rounds.value),
         )  # fmt: skip
+        self.known = Toggle(
+            _("The players know"), False, shown=lambda: self.text.value not in (*NAMED, GOOD_LIGHT)
+        )
         self.ends = Pick(_("Their turn"), moments, shown=lambda: self.until.if_shown(None))
 
     def _suppressor(self) -> Combatant | None:
@@ -98,7 +101,7 @@ class _ConditionDraft:
     def fields(self) -> list[Field[Any]]:
         return [
             self.who, self.text, self.modifier, self.against, self.until, self.ends, self.rounds,
-            self.next_turn,
+            self.next_turn, self.known,
         ]  # fmt: skip
 
     def command(self) -> Afflict:
@@ -112,14 +115,14 @@ class _ConditionDraft:
             everyone=everyone, name=self.text.value, modifier=self.modifier.if_shown(0) or 0,
             against=self.against.if_shown(0) or 0, until=self.until.if_shown(None),
             ends=self.ends.value, rounds=self.rounds.if_shown(0) or 0,
-            next_turn=self.next_turn.if_shown(False),
+            next_turn=self.next_turn.if_shown(False), known=self.known.if_shown(False),
         )  # fmt: skip
 
     def refill(self, was: Afflict) -> None:
         self.who.set((_EVERYONE,) if was.everyone else was.targets)
         same(name=self.text, ends=self.ends)(was)
         self.until.set(was.until)
-        same(rounds=self.rounds, next_turn=self.next_turn)(was)
+        same(rounds=self.rounds, next_turn=self.next_turn, known=self.known)(was)
         for field, figure in ((self.modifier, was.modifier), (self.against, was.against)):
             if figure and figure != field.default:  # or it would not follow another kind
                 field.set(figure)

@@ -27,6 +27,13 @@ def edit(desk: Desk) -> None:
         **{id: Number(word("field", id), getattr(c, id), 0, MOST_COUNT) for id in counts},
         "edge": Number(word("field", "edge_left"), c.edge_left),
         "karma_spent": Number(word("field", "karma_spent"), c.karma_spent, 0, MOST_MINUTES),
+        "karma": Number(
+            word("field", "karma"),
+            c.karma,
+            min(0, c.karma or 0),
+            MOST_MINUTES,
+            shown=lambda: c.karma is not None,
+        ),
         **{id: Toggle(word("field", id), bool(getattr(c, id))) for id in flags},
         "acted": Toggle(word("field", "acted"), c.action_round == now, shown=lambda: now),
     }
@@ -73,6 +80,16 @@ def note(desk: Desk) -> None:
         "corrections",
         refill=same(note=text),
     )
+
+
+def alias(desk: Desk) -> None:
+    c = the_selected(desk)
+    text = Text(word("field", "alias"), c.alias)
+    ask(
+        desk, name(c), [text], lambda: Edit(target=c.id, alias=text.text), "corrections",
+        info=lambda: [_("The players see this name, in past lines too. Empty it to lift it.")],
+        refill=same(alias=text),
+    )  # fmt: skip
 
 
 def log_note(desk: Desk) -> None:

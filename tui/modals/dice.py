@@ -198,6 +198,7 @@ class DiceStep(PanedView):
         if self.draft.awaited():
             self.seek_player()
         elif isinstance(step, Step):
+            self._typed = ""  # a review or a question may lead back here
             self.commit(step)
 
     def hints(self) -> list[Hint]:

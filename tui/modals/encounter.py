@@ -22,6 +22,7 @@ from tui.modals import choices
 from tui.modals.fields import Field, Number, Text, Toggle
 from tui.modals.form import Hotkey, ask, same
 from tui.modals.pickers import Option, Pick, PickMany
+from tui.screens import summary
 from tui.words.sentences import problem
 from tui.words.terms import TERMS, name, time_of_day, word
 
@@ -53,7 +54,7 @@ def wait(desk: Desk) -> None:
 
 
 def end(desk: Desk) -> None:
-    ours = players_sides(desk.state)
+    ours, amending = players_sides(desk.state), desk.visit
     usual = choices.everyone(
         desk, lambda c: (c.side in ours or c.reserve or not ours) and not c.dead
     )
@@ -68,6 +69,7 @@ def end(desk: Desk) -> None:
         lambda: EndFight(stay=stay.value),
         "aftermath",
         list_rows=12,
+        done=lambda: None if amending else summary.show(desk),
         refill=lambda was: stay.set(tuple(desk.state.combatants) if was.stay is None else was.stay),
     )
 
@@ -132,6 +134,15 @@ def bring(desk: Desk) -> None:
 
     fields: list[Field[Any]] = [file, side, join, clock]
     ask(desk, _("Bring a side here"), fields, command, "aftermath", check=unreadable)
+
+
+def players(desk: Desk) -> None:
+    side = choices.side_field(desk, choices.usual_sides(desk)[0])
+    side.stop = True
+    ask(
+        desk, word("field", "players"), [side], lambda: Settings(players=side.value), "aftermath",
+        refill=same(players=side),
+    )  # fmt: skip
 
 
 def house_rules(desk: Desk) -> None:

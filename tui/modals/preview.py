@@ -21,7 +21,7 @@ from tui.words.terms import name
 # The others depend on the dice, and would give them away before the roll.
 _KNOWN_BEFORE_ROLLING: set[WarningKind] = {
     "out_of_turn", "action_spent", "acts_while_working", "spell_not_known", "bonus_capped",
-    "helper_too_weak", "unlearned", "no_service_ordered", "banishes_own",
+    "helper_too_weak", "unlearned", "no_service_ordered", "banishes_own", "too_little_karma",
 }  # fmt: skip
 _GRAVE: set[WarningKind] = {"drain_drops", "drain_breaks_defense"}
 

@@ -41,6 +41,7 @@ def _placing(desk: Desk, player: Any) -> dict[str, Field[Any]]:
         "side": choices.side_field(desk, lambda: choices.usual_sides(desk)[not player()]),
         "hidden": Toggle(word("field", "hidden"), False),
         "reserve": Toggle(word("field", "reserve"), False),
+        "alias": Text(word("field", "alias")),
     }
 
 
@@ -141,9 +142,13 @@ def _confirm_import(desk: Desk, sheet: Sheet, skills_missing: bool) -> None:
     armor = Number(word("field", "armor"), sheet.armor, stop=True)
     side = choices.side_field(desk, choices.usual_sides(desk)[0])
     keep = Toggle(_("Keep in the library"), True)
+    player = Toggle(
+        word("field", "player"),
+        lambda: side.value == choices.usual_sides(desk)[0],
+    )
 
     def built() -> Sheet:
-        return replace(sheet, magic=magic.number, armor=armor.number)
+        return replace(sheet, magic=magic.number, armor=armor.number, player=player.value)
 
     def about() -> list[str]:
         known = keep.value and sheet.name in desk.library.sheets
@@ -156,7 +161,8 @@ def _confirm_import(desk: Desk, sheet: Sheet, skills_missing: bool) -> None:
             desk.library = library.keep_sheet(built())
 
     ask(
-        desk, sheet.name, [magic, armor, side, keep], lambda: Add(sheet=built(), side=side.value),
+        desk, sheet.name, [magic, armor, side, keep, player],
+        lambda: Add(sheet=built(), side=side.value),
         "sheets", done=done, info=about,
     )  # fmt: skip
 

@@ -10,6 +10,7 @@ from core import (
     corrections,
     damage,
     edge,
+    karma,
     reminders,
     roster,
     sight,
@@ -93,6 +94,7 @@ FORMS: dict[type[Command], str] = {
     corrections.WriteNote: "log_note",
     aftermath.EndFight: "end",
     aftermath.Rest: "rest",
+    karma.Award: "award",
 }
 # One key makes these, or another file does. They are struck, or replaced by another step.
 FORMLESS = (
@@ -104,6 +106,7 @@ FORMLESS = (
     turns.StepIn,
     turns.GiveTurn,
     aftermath.Bring,
+    corrections.Refresh,
 )
 
 
@@ -113,6 +116,10 @@ def _action_for(command: Command) -> str:
             return "edit_sheet"
         case corrections.Edit(note=str()):
             return "note"
+        case corrections.Edit(alias=str()):
+            return "alias"
+        case corrections.Settings(players=str()):
+            return "players"
         case corrections.Settings(house=house) if house:
             return "house_rules"
         case design.Design(formula=formula) if formula.cantrip:

@@ -138,7 +138,7 @@ class Board(KeyedScreen):
 
     def _welcome(self, rows: int) -> Stack:
         start = _("Then {key} starts the fight.").format(key=self._keys("next"))
-        offers = self._offered(("add", "improvise", "new_sheet", "import", "bring"))
+        offers = self._offered(("party", "add", "improvise", "new_sheet", "import", "bring"))
         lines = [(), line((_("Nobody is here yet."), STRONG)), (), *offers, (), line(start)]
         layout = self.layout
         order = Pane("order", lines, layout.cells, rows, "box" if layout.wide else "none")

@@ -37,6 +37,8 @@ def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
         _("Defense"): str(defense_dice(encounter, c)),
         word("field", "edge_left"): str(c.edge_left),
         word("field", "karma_spent"): str(c.karma_spent),
+        word("field", "karma"): str(c.karma or 0),
+        word("field", "alias"): c.alias or none,
         word("field", "side"): c.side,
         word("field", "note"): c.note or none,
         **{word("field", id): _yes(getattr(c, id)) for id in ("hidden", "reserve", "astral")},

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from core.encounter import Combatant, Encounter
 from core.monitors import conscious
+from core.usual_pools import dodge_pool
 from core.weapons.action_points import points_left
 from core.weapons.wielding import rounds_left, wield
 from tui.i18n import pgettext
-from tui.screens.sheet import dodge_pool
 from tui.text import CAUTION, PLAIN, QUIET, Line, fit, line
 
 __all__ = ["Column", "columns_within"]

@@ -1,9 +1,12 @@
 """The list of encounters, and its trash."""
 
+import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 from core.corrections import Settings
+from core.limits import LONGEST_NAME
 from core.play import Refusal
 from saves import folder
 from saves.disk import DAMAGE, FileProblem
@@ -11,6 +14,7 @@ from saves.encounter_file import EncounterFile, good_copy
 from saves.examples import demo
 from saves.folder import Listed
 from tui.desk import Desk
+from tui.editing import LineEditor
 from tui.i18n import N_, _, ngettext
 from tui.keymap import Action, Keymap, Sections
 from tui.modals.fields import Text
@@ -30,11 +34,13 @@ from tui.text import (
     Line,
     clickable,
     fit,
+    folded,
+    joined,
     line,
     styled,
     tinted,
 )
-from tui.view import Hint, moved
+from tui.view import Hint, key_name, moved
 from tui.words import sentences
 from tui.words.terms import word
 
@@ -44,20 +50,62 @@ class Encounters(KeyedScreen):
 
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         super().__init__(desk, keymap)
-        self.listed, self.at = folder.listing(folder.encounters(), folder.last_opened()), 0
-        self._scroll = Scroll()
+        self.all = folder.listing(folder.encounters(), folder.last_opened())
+        self.listed, self.at = self.all, 0
+        self.filter: LineEditor | None = None
+        self._scroll, self._names = Scroll(), Counter[str]()
+
+    @property
+    def typing(self) -> bool:  # type: ignore[override]
+        return self.filter is not None
+
+    @property
+    def editing(self) -> bool:
+        return self.typing
 
     def relist(self, select: object = None) -> None:
         self.desk.back_to_screen()
-        self.listed = folder.listing(folder.encounters(), folder.last_opened())
+        self.listed = self.all = folder.listing(folder.encounters(), folder.last_opened())
+        self.filter = None
         paths = [one.path for one in self.listed]
         self.at = paths.index(select) if select in paths else max(0, min(self.at, len(paths) - 1))
 
+    def _filtered(self) -> None:
+        words = folded(self.filter.text).split() if self.filter else []
+        texts = ((one, folded(f"{one.name} {_stage(one)} {_sides(one)}")) for one in self.all)
+        self.listed = [one for one, text in texts if all(word in text for word in words)]
+        self.at = 0
+
+    def key(self, key: str) -> None:
+        """While there is a filter, letters are its text."""
+        if self.filter is None or key in ("enter", "up", "down", "pageup", "pagedown"):
+            super().key(key)
+        elif key == "escape":
+            self.relist(self.listed[self.at].path if self.listed else None)
+        elif self.filter.key(key):
+            self._filtered()
+
+    def paste(self, text: str) -> None:
+        if self.filter:
+            self.filter.insert(text[:LONGEST_NAME])
+            self._filtered()
+
     def navigate(self, key: str) -> None:
-        self.at = to if (to := moved(key, self.at, len(self.listed))) is not None else self.at
+        if key == "/" or (len(key) == 1 and key.isalnum()):
+            self.filter = LineEditor(key.removeprefix("/"))
+            self._filtered()
+        elif (to := moved(key, self.at, len(self.listed))) is not None:
+            self.at = to
 
     def navigation(self) -> list[Hint]:
-        return [("↑↓", _("Select a row"))]
+        return [("↑↓", _("Select a row")), ("/", _("filter"))]
+
+    def hints(self) -> list[Hint]:
+        if self.filter:
+            opening = key_name("enter"), _("open")
+            return [opening, (key_name("escape"), _("back")), ("↑↓", _("choose"))]
+        hints = super().hints()
+        return [*hints[:2], ("/", _("filter")), *hints[2:]] if self.all else hints
 
     def click(self, kind: str, which: str) -> None:
         """A second click opens it."""
@@ -70,8 +118,13 @@ class Encounters(KeyedScreen):
     def _row(self, index: int, cells: int) -> Line:
         one, here = self.listed[index], index == self.at
         name = styled(fit(line(one.name), min(40, cells // 3)), CURSOR if here else STRONG)
-        about = (_("damaged"), DANGER) if one.damaged else (_about(one), PLAIN)
-        row = line("›" if here else " ", name, "  ", fit(line(about), 26), (one.path.name, QUIET))
+        stage = (_("damaged"), DANGER) if one.damaged else (_stage(one), PLAIN)
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(one.saved / 1e9)) if one.saved else ""
+        namesake = self._names[one.name] > 1 or one.damaged  # the file's name tells them apart
+        about = joined((line((one.path.name, QUIET)) if namesake else (), line(_sides(one))))
+        row = line(
+            "›" if here else " ", name, " ", fit(line(stage), 11), (f"{when:18}", QUIET), about
+        )
         row = tinted(fit(row, cells), SELECTED_ROW) if here else fit(row, cells)
         return clickable(row, f"entry:{index}")
 
@@ -83,15 +136,20 @@ class Encounters(KeyedScreen):
         return lines
 
     def panes(self, cells: int, rows: int) -> Stack:
+        self._names = Counter(one.name for one in self.all)
         lines = LazyLines(len(self.listed), lambda index: self._row(index, cells - 4))
         self._scroll.follow(range(self.at, self.at + 1), rows - 3)
         title = line((_("Encounters"), STRONG))
+        header, nothing = line(("SR54 Tracker", TITLE)), self._welcome()
+        if self.filter:
+            header += line("  ", (_("Search"), QUIET), " ", self.filter.show(cells // 2))
+            nothing = [line((_("nothing matches"), QUIET))]
         return Down(
             [
-                Pane("header", [line(("SR54 Tracker", TITLE))], cells, 1),
+                Pane("header", [header], cells, 1),
                 Pane(
                     "list",
-                    lines or self._welcome(),
+                    lines or nothing,
                     cells,
                     rows - 1,
                     "box",
@@ -100,6 +158,15 @@ class Encounters(KeyedScreen):
                 ),
             ]
         )
+
+
+def _stage(one: Listed) -> str:
+    stages = {"prepared": _("prepared"), "ended": _("ended")}
+    return stages.get(one.stage) or _("round {round}").format(round=one.round)
+
+
+def _sides(one: Listed) -> str:
+    return ", ".join(f"{side} {count}".strip() for side, count in one.sides)
 
 
 def _about(one: Listed) -> str:

@@ -78,7 +78,7 @@ def _sections(encounter: Encounter, *, brief: bool) -> dict[str, list[Line]]:
         _("Spirits"): [
             _led_by(name(c), status.spirit(encounter, c, c.spirit, short=brief))
             for c in cast
-            if c.spirit
+            if c.spirit and c.spirit.force  # the players know nothing of another side's
         ],
         _("Works"): [line(status.work(encounter, c, c.work)) for c in cast if c.work],
     }

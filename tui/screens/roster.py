@@ -197,6 +197,7 @@ class Roster:
             ),
             (status.owed(c.spirit) if c.spirit else "", PLAIN),
             (_("sustains {count}").format(count=own) * bool(own), PLAIN),
+            (_("“{text}”").format(text=c.alias) if c.alias else "", PLAIN),
             (_("astral") * c.astral, PLAIN),
             (_("first") * (c.first_round >= max(1, now)), GOOD),
             (_("acted") * bool(early), QUIET),
@@ -206,12 +207,13 @@ class Roster:
         ]
         return [line(tag) for tag in tags if tag[0]]
 
-    def monitors(self, c: Combatant) -> Line:
+    def monitors(self, c: Combatant, modifier: int | None = None) -> Line:
         """Someone past their last box has a longer status, and no use for the other figures."""
         encounter, physical = self.encounter, fit(physical_bar(c), self.physical, right=True)
         if state(c) not in ("ok", "unconscious"):
             return physical + line("  ")
-        modifier, dice = wound_modifier(encounter, c), defense_dice(encounter, c)
+        modifier = wound_modifier(encounter, c) if modifier is None else modifier
+        dice = defense_dice(encounter, c)
         wounds = line((signed(modifier), modifier_style(modifier))) if modifier else ()
         covered = dice or protectors(encounter, c.id)
         defense = line((str(dice), MAGIC if dice else QUIET)) if covered else ()

@@ -7,14 +7,12 @@ from core.dice import Roll
 from core.encounter import Combatant, Encounter
 from core.limits import Attribute
 from core.magic.auras import auras, visual_signature
-from core.magic.defense import defense_dice
 from core.magic.effects import describe
 from core.monitors import physical_max, stun_max
-from core.pools import Part, Pool, Purpose, build_pool, part, ratings
-from core.rolling import can_dodge
-from core.sight import light
+from core.pools import Pool, Purpose
+from core.usual_pools import usual_pools
 from core.weapons.action_points import points_left
-from core.weapons.wielding import aim_modifiers, usual_aim, wield
+from core.weapons.wielding import wield
 from tui.i18n import _, pgettext
 from tui.screens.monitors import physical_bar, stun_bar
 from tui.text import (
@@ -32,36 +30,23 @@ from tui.text import (
     wrap,
 )
 from tui.words import sentences, status
-from tui.words.terms import name, term, word
+from tui.words.terms import name, number, term, word
 
 
-def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
-    if not can_dodge(c):
-        return Pool()
-    return build_pool(encounter, c, "dodge", ratings(encounter, c, "reaction", "dodge"))
+def pool_label(purpose: Purpose) -> str:
+    labels = {
+        "cast": pgettext("pool", "Cast"),
+        "dispel": pgettext("pool", "Dispel"),
+        "summon": pgettext("pool", "Summon"),
+        "attack": pgettext("pool", "Attack"),
+        "dodge": pgettext("pool", "Dodge"),
+        "resist": pgettext("pool", "Resist"),
+    }
+    return labels[purpose]
 
 
 def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
-    """What they would roll right now: with the last aim, and with the defense dice ready."""
-
-    def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
-        base = ratings(encounter, c, attribute, skill)
-        return build_pool(encounter, c, purpose, base, modifiers)
-
-    magic: dict[str, tuple[Purpose, Attribute, str]] = {
-        pgettext("pool", "Cast"): ("cast", "intelligence", "spellcasting"),
-        pgettext("pool", "Dispel"): ("dispel", "intelligence", "counterspelling"),
-        pgettext("pool", "Summon"): ("summon", "charisma", "summoning"),
-    }
-    found = {label: pool(*test) for label, test in magic.items() if c.sheet.trained(test[2])}
-    if c.sheet.weapons or not found:
-        weapon = wield(c, None)
-        aim = aim_modifiers(weapon, *usual_aim(c, weapon), c) + light(c)
-        found[pgettext("pool", "Attack")] = pool("attack", "agility", weapon.skill, *aim)
-    found[pgettext("pool", "Dodge")] = dodge_pool(encounter, c)
-    defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
-    resistance = ratings(encounter, c, "charisma") + defense
-    return found | {pgettext("pool", "Resist"): build_pool(encounter, c, "resist", resistance)}
+    return {pool_label(purpose): pool for purpose, pool in usual_pools(encounter, c).items()}
 
 
 def _figure(label: str, value: object) -> Line:
@@ -198,6 +183,8 @@ def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
 def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> list[Line]:
     figures = attributes(c) + resources(encounter, c)
     figures.append(_figure(word("field", "signature"), visual_signature(encounter, c)))
+    if c.karma is not None:
+        figures.append(_figure(word("field", "karma"), number(c.karma)))
     if c.karma_spent:
         figures.append(_figure(word("field", "karma_spent"), c.karma_spent))
     sections = (

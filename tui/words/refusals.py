@@ -31,6 +31,7 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "replay_differs": "Even unamended, these steps do not give today's state: a rule was "
                       "corrected since, or the save was edited by hand. The replay's state counts.",
     "unlearned": "{skill} must be learned, and {who} has none.",
+    "too_little_karma": "{who} has {karma} karma, and this costs {cost}.",
     "zen_twice": "{who} is already in Zen: paying again adds nothing.",
     "no_service_ordered": "{spirit} attacks with no service in progress.",
     "banishes_own": "{spirit} serves {who}, who could just release it.",

@@ -40,7 +40,7 @@ TERMS: dict[str, dict[str, str]] = {
         "pool": "pool", "toxin": "toxin", "body": "Body", "remote_hands": "remote hands",
         "cap": "cap", "edge": "Edge", "sights": "sights", "two_weapons": "two weapons",
         "in_melee": "in melee", "gun_in_melee": "gun in melee", "unseen_target": "unseen target",
-        "unseen_attacker": "unseen attacker", "bought": "hits bought",
+        "unseen_attacker": "unseen attacker", "bought": "hits bought", "unknown": "cause unknown",
     },
     "kind": {"physical": "physical", "stun": "stun"},
     "state": {
@@ -134,7 +134,7 @@ TERMS: dict[str, dict[str, str]] = {
         "defense_joins_dodge": "Defense dice help dodge spells",
         "round_seconds": "Seconds in a round", "buy_hits": "Buy a hit for 4 dice",
         "cap_net_hits": "Cap net hits at the skill", "old_school": "Old-school wounds",
-        "qualities": "Qualities",
+        "qualities": "Qualities", "alias": "Alias", "karma": "Karma", "players": "Players' side",
     },
 }
 # fmt: on
@@ -158,7 +158,8 @@ def name(person: Who | Combatant) -> str:
         return _("GM")
     known = who.type in TERMS["spirit_name"]
     nature = word("spirit_name", who.type) if known else _("{type} spirit").format(type=who.type)
-    return f"{nature} {who.force}" + (f" #{who.number}" if who.number else "")
+    known_as = f"{nature} {who.force}" if who.force else nature  # the players may not know it
+    return known_as + (f" #{who.number}" if who.number else "")
 
 
 def shortened(label: str, cells: int) -> str:

@@ -1,0 +1,33 @@
+"""Karma: awarded after a fight, and spent on bindings and cantrips."""
+
+from core.encounter import Combatant
+from core.limits import Name, Positive
+from core.play import Command, Play, refuse
+
+__all__ = ["Award", "check_karma", "spend_karma"]
+
+
+def check_karma(play: Play, c: Combatant, cost: int) -> None:
+    """A table that has never awarded any keeps its count elsewhere."""
+    if c.karma is not None and c.karma < cost:
+        play.warn("too_little_karma", who=c, karma=c.karma, cost=cost)
+
+
+def spend_karma(play: Play, id: str, cost: int) -> None:
+    c = play.get(id)
+    left = None if c.karma is None else c.karma - cost
+    play.change(id, karma_spent=c.karma_spent + cost, karma=left)
+
+
+class Award(Command, frozen=True, kw_only=True, tag="award"):
+    """Give each target so much karma."""
+
+    targets: tuple[Name, ...]
+    karma: Positive
+
+    def apply(self, play: Play) -> None:
+        if not self.targets:
+            refuse("no_target")
+        for c in play.get_all(self.targets):
+            total = (c.karma or 0) + self.karma
+            play.log("awarded", who=play.change(c.id, karma=total), karma=self.karma, total=total)

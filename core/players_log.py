@@ -1,0 +1,113 @@
+"""What the players may be told of the log."""
+
+from collections.abc import Collection
+
+from core.encounter import Encounter
+from core.facts import Event, Several, Who
+from core.journal import Entry
+from core.kinds import EventKind
+from core.masks import Masks
+from core.play import event
+
+__all__ = ["players_entry"]
+
+# Lists of what may be told, so that a new kind of event is private until it is put here.
+_WOUNDS: set[EventKind] = {"struck", "marked", "drained"}
+_FALLS: set[EventKind] = {"passed_out", "dying", "stable"}
+_PLAIN: set[EventKind] = {"came_to", "died", "waited", "fight_ended", "unreadable_line"}
+_OPENINGS: set[EventKind] = {
+    "casts",
+    "casts_at",
+    "performs",
+    "attacks",
+    "suppresses",
+    "suppresses_zone",
+}
+_DEEDS: set[EventKind] = _OPENINGS | {
+    "summons", "banishes", "binds", "delayed", "stepped_in", "disrupted", "released",
+    "spirit_faded", "spirit_done", "spirit_expired", "banished", "dispels",
+}  # fmt: skip
+_OWN_DEEDS: set[EventKind] = {
+    "healed", "bled", "defends", "defense_ended", "defense_broken", "edge_spent", "edge_burned",
+    "first_aid", "reloaded", "spirit_arrived", "completed", "tests", "bound", "spilled",
+    "spell_ended", "work_rounds", "work_hours", "work_failed", "work_abandoned", "ritual_lands",
+    "learned", "awarded",
+}  # fmt: skip
+# The decision for all the rest. A new kind of event fails a test until it is in one of these.
+_PRIVATE: set[EventKind] = {
+    "hides", "revealed", "group_test", "reminder", "reminder_set", "reminder_dropped", "wall_hit",
+    "wall_broken", "condition_cover", "light_back", "lasts_rounds", "lasts_next_turn",
+    "more_damage", "old_school", "dispels_unknown", "rolled", "refreshed",
+    "acts_first", "amended", "armed", "barrier_hit", "brought", "clock_set", "condition",
+    "condition_ended", "condition_modifier", "controls", "declared_spell", "defends_nobody",
+    "designed", "designed_cantrip", "down", "drain_to_come", "edge_refreshed", "edited",
+    "edited_spell", "founded", "given_turn", "holds", "holds_antitoxin", "holds_barrier",
+    "holds_concealment", "holds_control", "holds_detection", "holds_hands", "holds_levitation",
+    "holds_mana_barrier", "holds_modifier", "holds_probe", "holds_relief", "holds_situational",
+    "holds_skill", "holds_storm", "holds_weakening", "in_sight", "initiative", "joined",
+    "keeps_footing", "left", "maneuver", "missed", "new_master", "no_drain", "nobody_can_act",
+    "noted", "object_damaged", "on_call", "opposes", "ordered", "ordered_remote", "out_of_sight",
+    "overcasts", "pelts", "poisoned", "removed", "rerolled", "research_failed", "researched",
+    "round", "services_won", "setting", "spell_weakened", "spent_away", "still_owes", "turn",
+    "under_threshold", "unpoisoned", "wounded",
+}  # fmt: skip
+# These do not name who they answer, so they are told only after what they answer.
+_ANSWERS: dict[str, set[EventKind]] = {
+    "dodges": _OPENINGS, "resists": _OPENINGS, "strikes_back": _OPENINGS, "spell_gone": {"dispels"},
+}  # fmt: skip
+
+
+def _cut(told: Event, kind: EventKind, *facts: str) -> Event:
+    """As another kind, with these facts alone."""
+    if not told.facts.keys() >= set(facts):  # a line edited by hand
+        return event("unreadable_line")
+    return Event(kind, {name: told.facts[name] for name in facts})
+
+
+def _censored(told: Event, masks: Masks) -> Event:
+    """Without its hidden targets, or the hidden caster of a spell that is countered."""
+    caster, targets = told.facts.get("caster"), told.facts.get("targets")
+    if told.kind == "dispels" and isinstance(caster, Who) and masks.is_secret(caster):
+        return _cut(told, "dispels_unknown", "who", "hits")
+    if not isinstance(targets, Several):
+        return told
+    seen = tuple(t for t in targets.items if not (isinstance(t, Who) and masks.is_secret(t)))
+    if seen:
+        return Event(told.kind, told.facts | {"targets": Several(seen)})
+    return _cut(told, "casts", "who", "spell") if told.kind == "casts_at" else told
+
+
+def _as_told(told: Event, earlier: list[Event], *, ours: bool) -> Event | None:
+    if told.kind in _WOUNDS and ours:
+        return _cut(told, "drained" if told.kind == "drained" else "marked", "who", "boxes", "kind")
+    if told.kind in _WOUNDS:
+        shows = told.facts.get("boxes") and told.kind != "drained"
+        return _cut(told, "wounded", "who") if shows else None
+    if told.kind in _FALLS:
+        return told if ours else _cut(told, "down", "who")
+    if told.kind == "tests" and ours:  # a threshold may be the Signature of someone hidden
+        return _cut(told, "rolled", "who", "what", "hits")
+    answers = any(said.kind in _ANSWERS.get(told.kind, ()) for said in earlier)
+    plain = told.kind in _PLAIN or told.kind in _DEEDS or told.kind == "dispels_unknown"
+    return told if plain or answers or (ours and told.kind in _OWN_DEEDS) else None
+
+
+def players_entry(
+    encounter: Encounter, sides: Collection[str], entry: Entry, masks: Masks | None = None
+) -> Entry:
+    """A log line with no rolls, and nothing of those hidden then or now.
+
+    Without `masks` made from the log, someone who left while hidden counts as they did then.
+    """
+    masks = masks or Masks(encounter, sides)
+    events: list[Event] = []
+    for told in (_censored(said, masks) for said in entry.events):
+        people = told.people()
+        if any(map(masks.is_secret, people)):
+            continue
+        if known := _as_told(told, events, ours=all(who.side in sides for who in people)):
+            events.append(masks.told(known))
+    own = {who.id for told in events for who in told.people() if who.side in sides}
+    gauges = tuple(gauge for gauge in entry.gauges if gauge.id in own)
+    fired = {id: rounds for id, rounds in entry.fired.items() if id in own}
+    return Entry(entry.round, entry.clock, tuple(events), (), gauges, fired=fired)

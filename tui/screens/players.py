@@ -1,0 +1,183 @@
+"""What the players see, drawn from `core.players` alone."""
+
+from collections.abc import Collection, Iterator
+
+from core.encounter import Combatant
+from core.monitors import conscious
+from core.players import UNKNOWN, Dice, PlayersView, players_entry, players_sides, players_view
+from core.pools import Part
+from core.weapons.wielding import rounds_left
+from saves.history import History, read_entry
+from saves.stages import masks_of
+from tui.desk import Desk
+from tui.i18n import _
+from tui.panes import Down, Pane, Scroll, Stack
+from tui.screens import panels
+from tui.screens.results import entry_lines
+from tui.screens.roster import HAS_TURN, Roster, name_column
+from tui.screens.sheet import pool_label
+from tui.screens.sides import side_style
+from tui.styles import TURN_ROW
+from tui.text import (
+    CAUTION,
+    DANGER,
+    QUIET,
+    STRONG,
+    TITLE,
+    TURN,
+    Line,
+    fit,
+    flow,
+    joined,
+    line,
+    spread,
+    styled,
+    tinted,
+    width,
+)
+from tui.view import Hint, PanedView, key_name
+from tui.words.terms import fitted_name, moment, name, signed, term, word
+
+__all__ = ["Peek", "PlayersPage"]
+
+_ROUGH_STYLES = {"unhurt": QUIET, "hurt": CAUTION, "badly_hurt": DANGER, "down": DANGER}
+_TALL = 30  # from this many rows, the turn's banner takes three
+_LEAST_LOG_ROWS = 3
+_INDENT = 4
+
+
+def _outside(part: Part) -> Line:
+    if part.source == UNKNOWN:
+        return line(
+            (f"{signed(part.value)} ({term(UNKNOWN)})", DANGER if part.value < 0 else CAUTION)
+        )
+    return line((f"{term(part.source)} {signed(part.value)}", CAUTION))
+
+
+def _figures(c: Combatant, dice: Dice) -> list[Line]:
+    figures = {pool_label(purpose): str(size) for purpose, size in dice.pools.items()}
+    if c.sheet.edge:
+        figures[word("field", "edge")] = f"{c.edge_left}/{c.sheet.edge}"
+    for arm in c.sheet.arms().values():
+        if arm.rounds:
+            figures[term(arm.term)] = f"{rounds_left(c, arm)}/{arm.rounds}"
+    return [line((f"{label} ", QUIET), (value, STRONG)) for label, value in figures.items()]
+
+
+class PlayersPage:
+    """One moment of one fight."""
+
+    def __init__(self, history: History, sides: Collection[str] = ()) -> None:
+        self.history, self.sides = history, sides or players_sides(history.state)
+        self.masks = masks_of(history, self.sides)
+        self.view: PlayersView = players_view(history.state, self.sides, self.masks)
+        # From those in sight alone: a color that is skipped would give a hidden side away.
+        seen = sorted({(one.own is None, one.who.side) for one in self.view.order})
+        self.colors = tuple(side for _theirs, side in seen)
+
+    def _own_rows(self, head: Line, c: Combatant, roster: Roster, cells: int) -> list[Line]:
+        """Nothing that bears on their dice is ever cut: what finds no room goes under."""
+        dice = self.view.dice[c.id]
+        row = head + line(" ", roster.monitors(c, dice.modifier))
+        tags, outside = roster.tags(c), list(map(_outside, dice.outside))
+        tags = outside + tags if conscious(c) else tags + outside
+        fitting = len(tags)
+        while fitting and width(row + joined(tags[:fitting], ", ")) > cells:
+            fitting -= 1
+        row += joined(tags[:fitting], ", ")
+        rest = [*tags[fitting:], *([] if c.dead else _figures(c, dice))]
+        if width(row + line("   ") + joined(rest)) <= cells:
+            return [spread(row, joined(rest), cells)]
+        return [row, *(line(" " * _INDENT) + more for more in flow(rest, cells - _INDENT, 2))]
+
+    def _order(self, cells: int, rows: int) -> Pane:
+        view, inner = self.view, cells - 2
+        roster = Roster(view.own_side, 0)
+        names = name_column((seen.who for seen in view.order), inner - 60)
+        heading = line(
+            fit(line("  ", word("field", "name")), names + 3),
+            roster.monitors_heading(),
+            f"  {_('Status')}",
+        )
+        lines, focus, scroll = list[Line](), range(0), Scroll()
+        for who, rough, own in view.order:
+            turn = who.id == view.turn
+            label = line(f"{HAS_TURN if turn else ' '} {fitted_name(who, names)}")
+            head = styled(
+                fit(label, names + 2), TURN if turn else side_style(self.colors, who.side)
+            )
+            state = word("rough", rough), _ROUGH_STYLES.get(rough, QUIET)
+            drawn = self._own_rows(head, own, roster, inner) if own else [head + line(" ", state)]
+            if turn:
+                focus = range(len(lines), len(lines) + len(drawn) + 1)
+            lines += [tinted(fit(r, inner), TURN_ROW) if turn else fit(r, inner) for r in drawn]
+        rows = min(rows, len(lines) + 1)
+        scroll.follow(focus, rows - 1)
+        return Pane("order", lines, cells, rows, head=[styled(heading, QUIET)], scroll=scroll)
+
+    def _results(self, cells: int, room: int) -> Iterator[list[Line]]:
+        """The last first."""
+        for raw in reversed(self.history.log):
+            entry = players_entry(self.history.state, self.sides, read_entry(raw), self.masks)
+            # With no heading, a wound from someone hidden would read as part of the step above.
+            if told := entry_lines(entry, self.colors, max(10, cells - 2), room, headed=True):
+                yield told
+
+    def _log(self, cells: int, rows: int) -> Pane:
+        lines = list[Line]()
+        for told in self._results(cells, rows - 1):
+            lines[:0] = [styled(row, QUIET) for row in told] if lines else told[: rows - 1]
+            if len(lines) >= rows - 1:
+                break
+        shown = lines[max(0, len(lines) - rows + 1) :]
+        return Pane("log", shown, cells, rows, "rule", line((_("Log"), STRONG)))
+
+    def _banner(self, cells: int, *, tall: bool) -> list[Line]:
+        """A band of color from edge to edge, to be read from across a room."""
+        names = {seen.who.id: name(seen.who).upper() for seen in self.view.order}
+        if self.view.turn not in names:
+            return []
+        text = f"{HAS_TURN} {names[self.view.turn]}"
+        if self.view.next in names:
+            text += f"      {_('next:')} {names[self.view.next]}"
+        rows = ["", text, ""] if tall else [text]
+        return [styled(fit(line(row.center(cells)), cells), TURN) for row in rows]
+
+    def _header(self, title: Line, cells: int, rows: int) -> Pane:
+        view = self.view
+        round = _("Round {round}").format(round=view.round) if view.round else _("Out of combat")
+        clock = line((round, STRONG), (f" · {moment(view.clock, seconds=True)}", QUIET))
+        lines = [spread(title, clock, cells - 2), *self._banner(cells - 2, tall=rows >= _TALL)]
+        return Pane("header", lines, cells, len(lines))
+
+    def panes(self, title: Line, cells: int, rows: int) -> Stack:
+        header = self._header(title, cells, rows)
+        room = max(0, rows - header.rows)
+        order = self._order(cells, room - _LEAST_LOG_ROWS if room > 4 * _LEAST_LOG_ROWS else room)
+        spare = room - order.rows
+        spells = panels.magic_lines(self.view.magic, cells - 2)
+        last = next(self._results(cells, spare - 1), [])  # it gets its rows before the magic does
+        height = min(len(spells) + 1, spare - len(last) - 1) if spells else 0
+        height = height if height > 1 else 0
+        magic = Pane("magic", spells, cells, height, "rule", line((_("Magic"), STRONG)))
+        return Down([header, order, magic, self._log(cells, spare - height)])
+
+
+class Peek(PanedView):
+    """The players' view, on the GM's screen."""
+
+    screen = "players"
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self._page = desk, PlayersPage(desk.today)
+
+    def key(self, key: str) -> None:
+        self.desk.pop()
+
+    def hints(self) -> list[Hint]:
+        return [(key_name("escape"), _("back"))]
+
+    def panes(self, cells: int, rows: int) -> Stack:
+        if self._page.history is not self.desk.today:
+            self._page = PlayersPage(self.desk.today)
+        return self._page.panes(line((_("What the players see"), TITLE)), cells, rows)

@@ -40,6 +40,7 @@ class PlayersView(NamedTuple):
     """`own_side` is the encounter as if it held nobody but the players' side.
 
     `magic` is the same, with a blank sheet for each of the others in sight, for spells to reach.
+    It keeps a spell of theirs that reaches nobody in sight: they know that they sustain it.
     """
 
     round: int
@@ -130,13 +131,13 @@ def players_view(
             who.id, who.side, Sheet(who.name, 1, 1, 1, 1), 0, who.number, spirit=nature
         )
 
-    def only(cast: dict[str, Combatant]) -> Encounter:
+    def only(cast: dict[str, Combatant], *, every_spell: bool = False) -> Encounter:
         to = {id: id for id in cast}.get
         spells = (relink_casting(s, to) for s in encounter.sustained() if s.caster in ids)
         return Encounter(
             round=encounter.round, clock=encounter.clock, house=encounter.house,
             lore=encounter.lore, combatants={id: relink(c, to) for id, c in cast.items()},
-            spells={casting.id: casting for casting in spells if casting.reaches},
+            spells={casting.id: casting for casting in spells if casting.reaches or every_spell},
         )  # fmt: skip
 
     own = {id: public(encounter.combatants[id]) for id in ids}
@@ -149,5 +150,5 @@ def players_view(
         own_side,
         _shown_next(encounter, turn) if encounter.round else None,
         {id: _dice(encounter, encounter.combatants[id], sides) for id in ids},
-        only({id: blank(who) for id, who in in_sight.items()} | own),
+        only({id: blank(who) for id, who in in_sight.items()} | own, every_spell=True),
     )

@@ -60,6 +60,9 @@ def test_their_own_spell_on_an_enemy_and_their_counterspell_are_told():
     apply(file, {"do": "dispel", "caster": "elsa", "spell": chaos, "hits": 1})
     assert "Chaos → Brick 2 (Elsamilie)" in known(file)
     assert "Elsamilie counters a spell with 1 hit. Drain: Elsamilie takes" in known(file)
+    apply(file, edit("brick", hidden=True))
+    assert "Chaos (Elsamilie)" in known(file)
+    assert "sustains 2" in known(file)
 
 
 def test_a_roll_to_spot_someone_gives_no_threshold():

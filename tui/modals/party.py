@@ -11,7 +11,7 @@ from core.sheet import Sheet
 from saves import folder
 from saves.encounter_file import EncounterFile
 from saves.log_lines import command_of
-from saves.stages import entries
+from saves.stages import entries, stage
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals.fields import Toggle
@@ -97,9 +97,9 @@ def refresh(desk: Desk) -> None:
 
 def offers(desk: Desk, keys: Callable[[str], str]) -> list[str]:
     """For a fight that has not started."""
-    state, said = desk.state, []
-    if state.round:
+    if stage(desk.history) != "prepared":
         return []
+    said = []
     if elsewhere(desk):
         said.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
     if names := dict.fromkeys(sheet.name for sheet in stale(desk).values()):

@@ -92,7 +92,7 @@ class PlayersPage:
 
     def _order(self, cells: int, rows: int) -> Pane:
         view, inner = self.view, cells - 2
-        roster = Roster(view.own_side, 0)
+        roster = Roster(view.magic, 0)
         names = name_column((seen.who for seen in view.order), inner - 60)
         heading = line(
             fit(line("  ", word("field", "name")), names + 3),

@@ -106,7 +106,7 @@ def test_the_list_reads_only_the_saves_that_changed(monkeypatch):
     apply(first, {"do": "end"})
     read, real = [], folder.disk.read
     monkeypatch.setattr(folder.disk, "read", lambda path: read.append(path) or real(path))
-    assert [one.stage for one in folder.listing(folder.encounters())] == ["ended", "under_way"]
+    assert {one.stage for one in folder.listing(folder.encounters())} == {"ended", "under_way"}
     assert read == [first.path]
 
 

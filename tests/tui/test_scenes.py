@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.tui.scenes import AT_ONCE, SCENES
@@ -38,7 +40,8 @@ def test_snapshot(name, language, snapshot):
     """Of the top view alone, so that a change to the screen under a form renews none of these."""
     i18n.set_language(language)
     scene = SCENES[name]
-    assert scene.gm().type(scene.opening).top_view == snapshot
+    view = scene.gm().type(scene.opening).top_view
+    assert re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "YYYY-MM-DD hh:mm", view) == snapshot
 
 
 def test_every_action_has_a_scene():

@@ -122,6 +122,13 @@ class Desk(FramedConsole):
         self.ticked = frozenset()
         self.back_to_screen()
 
+    def log_guard(self) -> Callable[[], str | None]:
+        """A check for what was picked from the log: it says so once the log has changed."""
+        picked = self.today
+        return lambda: (
+            None if self.today is picked else _("The log has changed: pick the line again.")
+        )
+
     def say(self, text: str, style: str = CAUTION) -> None:
         self.notice = line((text, style))
 

@@ -73,7 +73,7 @@ def _first_undone(history: History, redone: History) -> int:
 
 
 def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None:
-    today, count = desk.today, len(desk.today.redo)
+    count = len(desk.today.redo)
     way = Pick(_("Undone steps"), lambda: [Option(text, text) for text in ways], stop=True)
     warning = ngettext(
         "! Redo could bring back {count} step, which is lost unless it is kept.",
@@ -81,16 +81,13 @@ def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None
         count,
     )
 
-    def moved_on() -> str | None:
-        return None if desk.today is today else _("The log has changed: pick the line again.")
-
     ask(
         desk,
         _("Keep what was undone?"),
         [way],
         rule="amending",
         info=lambda: [warning.format(count=count)],
-        check=moved_on,
+        check=desk.log_guard(),
         done=lambda: ways[way.value](),
         verb=_("choose"),
     )

@@ -48,9 +48,6 @@ def undo_back(desk: Desk, step: int) -> None:
         lost = _("! It also takes back the amendments made since to earlier lines: {steps}.")
         said.append(lost.format(steps=", ".join(map(str, earlier))))
 
-    def moved_on() -> str | None:
-        return None if desk.today is history else _("The log has changed: pick the line again.")
-
     ask(
         desk,
         _("Undo back to before this line"),
@@ -58,18 +55,18 @@ def undo_back(desk: Desk, step: int) -> None:
         lambda: Undo(steps=steps),
         "undo",
         info=lambda: said,
-        check=moved_on,
+        check=desk.log_guard(),
         done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
     )
 
 
 def menu(desk: Desk, step: int) -> None:
-    history = desk.today
+    history, moved_on = desk.today, desk.log_guard()
     past = rewind(history, step)
     out_of_reach = sentences.refusal(past.reason) if isinstance(past, Refusal) else None
 
     def unchanged(desk: Desk) -> str | None:
-        return None if desk.today is history else _("The log has changed: pick the line again.")
+        return moved_on()
 
     def in_reach(desk: Desk) -> str | None:
         return unchanged(desk) or out_of_reach

@@ -203,16 +203,13 @@ def last_rolls(desk: Desk) -> None:
         desk.say(_("Nothing has been rolled yet."))
         return
 
-    def moved_on() -> str | None:
-        return None if desk.today.log is log else _("The log has changed: pick the line again.")
-
     ask(
         desk,
         _("Correct a roll"),
         [choice],
         rule="amending",
         done=lambda: reopen(desk, *choice.value),
-        check=moved_on,
+        check=desk.log_guard(),
         verb=_("reopen"),
         list_rows=10,
     )

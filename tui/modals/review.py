@@ -45,7 +45,7 @@ class Review(PanedView):
         then: Callable[[], object] | None = None,
     ) -> None:
         self.desk, self.title, self.base, self.made, self.then = desk, title, base, made, then
-        self.today, self.at = desk.today, 0
+        self._moved_on, self.at = desk.log_guard(), 0
         self.agreed: set[int] = set()
         self._scroll, self._result = Scroll(), Pane("result", (), 0, 0)
 
@@ -75,9 +75,9 @@ class Review(PanedView):
 
     def _apply(self) -> None:
         desk = self.desk
-        if desk.today is not self.today:
+        if changed := self._moved_on():
             desk.come_back()
-            desk.say(_("The log has changed: pick the line again."))
+            desk.say(changed)
         elif waiting := self._waiting():
             self.at = waiting[0]
             desk.say(_("Tick each step to leave it out, or go back."))

@@ -1,19 +1,16 @@
-"""How far a fight has got, and its log as the players know it."""
+"""How far a fight has got, and its log decoded."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from msgspec import Raw
-
 from core.journal import Entry
-from core.masks import Masks
 from saves.history import History, read_entry
 
-__all__ = ["Stage", "entries", "masks_of", "stage", "stage_of"]
+__all__ = ["Stage", "entries", "stage", "stage_of"]
 
 Stage = Literal["prepared", "under_way", "ended"]
-_ENDED = b'"fight_ended"'  # in a GM's own text, the quotes would be escaped
+_ENDED = b'"fight_ended"'  # sought as bytes, so that listing saves decodes no log
 
 
 def stage_of(round: int, log: bytes) -> Stage:
@@ -29,9 +26,4 @@ _read = lru_cache(maxsize=2000)(read_entry)
 
 
 def entries(history: History) -> Sequence[Entry]:
-    lines: Sequence[Raw] = history.log
-    return [_read(bytes(line)) for line in lines]
-
-
-def masks_of(history: History, sides: Collection[str]) -> Masks:
-    return Masks(history.state, sides, entries(history))
+    return [_read(bytes(line)) for line in history.log]

@@ -9,11 +9,12 @@ from core.encounter import Combatant, Encounter
 from core.initiative import initiative, lineup
 from core.magic.auras import visual_signature, wound_modifier
 from core.magic.defense import defense_dice
+from core.masks import Masks
 from core.monitors import physical_max, state, stun_max
 from core.play import Outcome, Refusal
 from core.players import players_entry
 from saves.history import History, read_entry
-from saves.stages import masks_of
+from saves.stages import entries
 from tui.i18n import _
 from tui.text import clean, plain
 from tui.words import sentences
@@ -119,8 +120,9 @@ def one_page(history: History, sides: Collection[str] | None) -> str:
 def recap(history: History, sides: Collection[str] | None) -> str:
     """The log as Markdown: whole for the GM, or what the players of `sides` may know."""
     lines, heading = [_title(history, sides)], None
-    masks = None if sides is None else masks_of(history, sides)
-    for entry in map(read_entry, history.log):
+    log = entries(history)
+    masks = None if sides is None else Masks(history.state, sides, log)
+    for entry in log:
         if masks:
             entry = players_entry(history.state, masks.sides, entry, masks)
         events = [said for said in entry.events if said.kind not in ("turn", "round")]

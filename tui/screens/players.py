@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator
 
 from core.encounter import Combatant
+from core.masks import Masks
 from core.monitors import conscious
 from core.players import UNKNOWN, Dice, PlayersView, players_entry, players_sides, players_view
 from core.pools import Part
 from core.weapons.wielding import rounds_left
-from saves.history import History, read_entry
-from saves.stages import masks_of
+from saves.history import History
+from saves.stages import entries
 from tui.desk import Desk
 from tui.i18n import _
 from tui.panes import Down, Pane, Scroll, Stack
@@ -69,7 +70,8 @@ class PlayersPage:
 
     def __init__(self, history: History, sides: Collection[str] = ()) -> None:
         self.history, self.sides = history, sides or players_sides(history.state)
-        self.masks = masks_of(history, self.sides)
+        self._entries = entries(history)
+        self.masks = Masks(history.state, self.sides, self._entries)
         self.view: PlayersView = players_view(history.state, self.sides, self.masks)
         # From those in sight alone: a color that is skipped would give a hidden side away.
         seen = sorted({(one.own is None, one.who.side) for one in self.view.order})
@@ -117,8 +119,8 @@ class PlayersPage:
 
     def _results(self, cells: int, room: int) -> Iterator[list[Line]]:
         """The last first."""
-        for raw in reversed(self.history.log):
-            entry = players_entry(self.history.state, self.sides, read_entry(raw), self.masks)
+        for whole in reversed(self._entries):
+            entry = players_entry(self.history.state, self.sides, whole, self.masks)
             # With no heading, a wound from someone hidden would read as part of the step above.
             if told := entry_lines(entry, self.colors, max(10, cells - 2), room, headed=True):
                 yield told

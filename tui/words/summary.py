@@ -1,15 +1,17 @@
 """The fight on one page, for the GM or as the players know it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from core.dice import Roll
 from core.encounter import Encounter
+from core.journal import Entry
+from core.masks import Masks
 from core.players import players_entry, players_view
 from core.tally import Score, Tally, last_fight
 from saves.history import History
-from saves.stages import entries, masks_of
+from saves.stages import entries
 from tui.i18n import _, ngettext
 from tui.words import sentences, status
 from tui.words.terms import name, term, word
@@ -19,12 +21,11 @@ __all__ = ["sections"]
 _STATES = {"passed_out": "unconscious", "dying": "dying", "stable": "stable", "died": "dead"}
 
 
-def _tally(history: History, sides: Collection[str] | None) -> Tally:
-    log, tally = entries(history), Tally()
-    masks = None if sides is None else masks_of(history, sides)
+def _tally(state: Encounter, log: Sequence[Entry], masks: Masks | None) -> Tally:
+    tally = Tally()
     for entry in map(log.__getitem__, last_fight(log)):
         if masks:
-            known = players_entry(history.state, masks.sides, entry, masks)
+            known = players_entry(state, masks.sides, entry, masks)
             named = {who.id for said in known.events for who in said.people()}
             own = (r for r in entry.rolls if r.who.side in masks.sides and r.who.id in named)
             rolls = tuple(replace(roll, who=masks.seen(roll.who)) for roll in own)
@@ -78,9 +79,11 @@ def _lasting(state: Encounter) -> Iterator[str]:
 
 def sections(history: History, sides: Collection[str] | None = None) -> dict[str, list[str]]:
     """Lines by heading, with none that is empty."""
-    tally, state = _tally(history, sides), history.state
-    if sides is not None:
-        state = players_view(state, sides, masks_of(history, sides)).magic
+    log, state = entries(history), history.state
+    masks = None if sides is None else Masks(state, sides, log)
+    tally = _tally(state, log, masks)
+    if masks:
+        state = players_view(state, masks.sides, masks).magic
     rounds = ngettext("{count} round", "{count} rounds", tally.rounds).format(count=tally.rounds)
     fallen = ", ".join(_fate(score) for score in tally.scores.values() if score.fate)
     luck = []

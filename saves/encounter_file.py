@@ -22,6 +22,11 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
+def _read(path: Path) -> tuple[bytes, History]:
+    data = disk.read(path)
+    return data, parse(data, path)
+
+
 def _opened(copy: Path) -> History | None:
     try:
         return parse(disk.read(copy), copy)
@@ -52,13 +57,12 @@ def _spare_the_last_copy(path: Path) -> None:
 class EncounterFile:
     """`history` is always what the file held when it was last read or written."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, _holding: tuple[bytes, History] | None = None) -> None:
         self.path = path
         self._stamp = _stamp(path)
-        self._data = disk.read(path)
+        self._data, self.history = _holding or _read(path)
         self._copied = self.readable = True
         self._written_here = False
-        self.history = parse(self._data, path)
 
     @classmethod
     def create(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
@@ -66,13 +70,13 @@ class EncounterFile:
         if os.path.lexists(path):
             raise FileProblem("folder" if os.path.isdir(path) else "exists", path)  # noqa: PTH112
         data = encode(history)
-        parse(data, path)  # a history built in Python is unchecked, and might never open again
+        checked = parse(data, path)  # a history built in Python might never open again
         with disk.locked(path):
             if os.path.lexists(path):
                 raise FileProblem("exists", path)
             _spare_the_last_copy(path)
             disk.replace(path, data, like)
-        file = cls(path)
+            file = cls(path, _holding=(data, checked))
         file._copied = False
         file.keep_copy()
         return file

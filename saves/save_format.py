@@ -13,6 +13,7 @@ from saves.disk import FileProblem, decode, text_of
 from saves.history import History
 
 FORMAT = 2
+_OPENING = b'{\n"format": %d,'
 
 
 class Header(Struct):
@@ -46,7 +47,10 @@ class Save(Struct, forbid_unknown_fields=True):
 
 def check_format(text: str, path: Path, newest: int) -> None:
     """Read the format number alone, since a newer file may have any shape."""
-    number = decode(text, Header, path, "not_a_save").format
+    _check_number(decode(text, Header, path, "not_a_save").format, path, newest)
+
+
+def _check_number(number: int, path: Path, newest: int) -> None:
     if number > newest:
         raise FileProblem("newer", path, str(number))
     if number < 1:
@@ -58,6 +62,8 @@ def keep_old_format(data: bytes, path: Path, newest: int) -> None:
 
     The caller holds the lock.
     """
+    if data.startswith(_OPENING % newest):  # which spares a long save being read through
+        return
     number = decode(text_of(data, path), Header, path).format
     if number < newest:
         names = (f"format-{number}" + (f"-{n}" if n > 1 else "") for n in count(1))
@@ -71,10 +77,15 @@ def indented(value: object) -> bytes:
 
 
 def encode(history: History) -> bytes:
-    parts = [b'{\n"format": %d,\n"state": ' % FORMAT, indented(history.state)]
+    """In one join, so that a long log is copied once."""
+    parts: list[bytes | Raw] = [_OPENING % FORMAT, b'\n"state": ', indented(history.state)]
     for name, lines in ((b"log", history.log), (b"undo", history.undo), (b"redo", history.redo)):
-        parts += [b',\n"%s": [\n' % name, b",\n".join(lines), b"\n]"]
-    return b"".join([*parts, b"\n}\n"])
+        parts.append(b',\n"%s": [\n' % name)
+        for line in lines[:-1]:
+            parts += line, b",\n"
+        parts += *lines[-1:], b"\n]"
+    parts.append(b"\n}\n")
+    return b"".join(parts)
 
 
 def _blame_a_combatant(text: str, path: Path) -> None:
@@ -89,12 +100,13 @@ def _blame_a_combatant(text: str, path: Path) -> None:
 def parse(data: bytes, path: Path) -> History:
     """Format 2 only added to format 1, whose lines have no command: so one reading serves both."""
     text = text_of(data, path)
-    check_format(text, path, FORMAT)
     try:
         save = decode(text, Save, path)
     except FileProblem:
+        check_format(text, path, FORMAT)
         _blame_a_combatant(text, path)
         raise
+    _check_number(save.format, path, FORMAT)
     if fault := flaw(save.state):
         raise FileProblem("flawed", path, fault)
     return History(save.state, save.log, save.undo, save.redo)

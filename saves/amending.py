@@ -10,13 +10,13 @@ from core.commands import AnyCommand
 from core.encounter import Encounter, Lore
 from core.facts import Event
 from core.initiative import still_to_play
-from core.journal import Entry, Mark, entry_of
+from core.journal import Entry, Mark, Played, entry_of
 from core.play import Command, Outcome, Refusal, event, reason, warning
 from core.replay import Replay, Replayed, Take
 from saves.log_lines import encoded, played, read_entry, undo_patch
 from saves.rewinding import Logged, Past, Record, rewind
 
-__all__ = ["Amend", "Amendment", "Changed", "Failure", "amend", "take_for"]
+__all__ = ["Amend", "Amending", "Amendment", "Changed", "Failure", "amend", "take_for"]
 
 StepNumber = Annotated[int, Meta(ge=1)]
 
@@ -86,6 +86,19 @@ def _marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Ma
     return (Mark("replaced" if by_hand else "replayed", was), *others)
 
 
+class _Old(NamedTuple):
+    """A `Logged` step, with its whole line read."""
+
+    step: int
+    entry: Entry
+    played: Played
+    take: Take
+
+    @classmethod
+    def of(cls, logged: Logged) -> "_Old":
+        return cls(logged.step, read_entry(logged.line), logged.played, logged.take)
+
+
 class _Timeline:
     """The lines and patches of the fight as it is played again."""
 
@@ -97,7 +110,7 @@ class _Timeline:
         self.reports: list[Event] = []
         self.struck: list[Mark] = []  # those with no line before them in this timeline
 
-    def add(self, done: Replayed, take: Take, old: Logged | None = None) -> None:
+    def add(self, done: Replayed, take: Take, old: _Old | None = None) -> None:
         """A step with no `old` line is new, and gets a serial of its own."""
         command: Command | Raw = done.command
         if old and done.command is old.take.command:
@@ -128,27 +141,17 @@ class _Timeline:
         else:
             self.struck += marks
 
-    def keep_the_turn_passing(self, old: Logged) -> None:
+    def keep_the_turn_passing(self, old: _Old) -> None:
         if done := self.replay.pass_left_by(old.take):
             self.add(done, Take(done.command, self.today.seed, self.serial))
 
-    def check_dice(self, done: Replayed, old: Logged) -> None:
+    def check_dice(self, done: Replayed, old: _Old) -> None:
         """A player may now have a roll to make that they did not have then."""
         known = {roll.key for roll in old.entry.rolls if roll.size or roll.source == "typed"}
         for roll in done.outcome.rolls:
             c = done.before.combatants.get(roll.who.id)
             if c and c.sheet.player and roll.faces and roll.key not in known:
                 self.reports.append(warning("rolled_for_player", who=c, step=old.step))
-
-
-def _as_they_stand(past: Past, library: Lore) -> list[Encounter]:
-    """The state before each step and after the last, with nothing amended."""
-    replay = Replay(past.state, library, past.later)
-    states = [replay.state]
-    for old in past.steps:
-        replay.again(old.take)
-        states.append(replay.state)
-    return states
 
 
 def _owed_turns(today: Encounter, amended: Encounter) -> Iterator[Event]:
@@ -179,6 +182,101 @@ def _lines(record: Record, step: int, timeline: _Timeline) -> tuple[int, list[Ra
     return kept, list(map(encoded, entries))
 
 
+class Amending:
+    """An amendment under way. The steps are played again one at a time, so that a screen can wait.
+
+    Each is played twice: as it stands, to know the state that it was made for, and as amended.
+    """
+
+    def __init__(self, record: Record, command: Amend, past: Past, lore: Lore) -> None:
+        self.played, self.steps = 0, len(past.steps)
+        self._record, self._command, self._past = record, command, past
+        self._standing = Replay(past.state, lore, past.later)
+        self._timeline = _Timeline(past, record.state, lore)
+        self._outcome = Outcome(record.state)  # the new step's, if there is one
+        self._failures: list[Failure] = []
+        self._changed: list[Changed] = []
+
+    @classmethod
+    def begin(
+        cls, record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
+    ) -> "Amending | Refusal":
+        """Whatever refuses an amendment does so here, before any later step is played."""
+        past = rewind(record, command.step)
+        if isinstance(past, Refusal):
+            return past
+        if refusal := _check(command, len(record.log)):
+            return refusal
+        amending = cls(record, command, past, (library or Lore()) | record.state.lore)
+        return amending._make_the_change(dice) or amending
+
+    def _make_the_change(self, dice: int | None) -> Refusal | None:
+        command, timeline, first = self._command, self._timeline, _Old.of(self._past.steps[0])
+        if command.command:
+            take = take_for(self._past, self._record.state, command.command, insert=command.insert)
+            take = take if dice is None else take._replace(dice=dice)
+            made = timeline.replay.anew(take)
+            if isinstance(made, Refusal):
+                return made
+            timeline.add(made, take, None if command.insert else first)
+            self._outcome = made.outcome
+        else:
+            timeline.strike(first.entry)
+        if not command.insert:
+            timeline.keep_the_turn_passing(first)
+            self._standing.again(first.take)
+            self.played = 1
+        return None
+
+    @property
+    def finished(self) -> bool:
+        return self.played == self.steps
+
+    def play_next(self) -> None:
+        old = _Old.of(self._past.steps[self.played])
+        timeline, then = self._timeline, self._standing.state
+        self._standing.again(old.take)
+        done = None if old.step in self._command.skip else timeline.replay.again(old.take, then)
+        if isinstance(done, Replayed):
+            timeline.add(done, old.take, old)
+            timeline.check_dice(done, old)
+            if done.outcome.events != old.entry.events:
+                self._changed.append(Changed(old.step, old.entry.events, done.outcome.events))
+        else:
+            timeline.strike(old.entry)
+        if isinstance(done, Refusal):
+            self._failures.append(Failure(old.step, old.entry.events, done.reason))
+        timeline.keep_the_turn_passing(old)
+        self.played += 1
+
+    def finish(self) -> Amendment:
+        """Play the steps that are left, and give the result."""
+        while not self.finished:
+            self.play_next()
+        today, step = self._record.state, self._command.step
+        timeline, outcome = self._timeline, self._outcome
+        state, unamended = timeline.replay.state, self._standing.state
+        # A copy is named outside the log, so its name stands unless the amendment is about it.
+        name = today.name if state.name == unamended.name else state.name
+        state = replace(state, step=timeline.serial, name=name)
+        unamended = replace(unamended, step=today.step, name=today.name)
+        drifted = unamended != today
+        warnings = [*outcome.warnings, *timeline.reports, *_owed_turns(today, state)]
+        if drifted:
+            warnings.insert(0, warning("replay_differs"))
+        events = event("amended", step=step), *outcome.events
+        return Amendment(
+            step,
+            Outcome(state, events, tuple(warnings), outcome.rolls, step=step),
+            self._failures,
+            self._changed,
+            unamended if drifted else None,
+            *_lines(self._record, step, timeline),
+            self._past.patches_kept,
+            timeline.undo,
+        )
+
+
 def amend(
     record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
 ) -> Amendment | Refusal:
@@ -186,59 +284,5 @@ def amend(
 
     `dice` is the count at which an inserted step was rolled, if the GM has already seen its dice.
     """
-    today, past = record.state, rewind(record, command.step)
-    if isinstance(past, Refusal):
-        return past
-    if refusal := _check(command, len(record.log)):
-        return refusal
-    lore = (library or Lore()) | today.lore
-    timeline, first = _Timeline(past, today, lore), past.steps[0]
-    outcome = Outcome(today)
-    if command.command:
-        take = take_for(past, today, command.command, insert=command.insert)
-        take = take if dice is None else take._replace(dice=dice)
-        made = timeline.replay.anew(take)
-        if isinstance(made, Refusal):
-            return made
-        timeline.add(made, take, None if command.insert else first)
-        outcome = made.outcome
-    else:
-        timeline.strike(first.entry)
-    if not command.insert:
-        timeline.keep_the_turn_passing(first)
-
-    *thens, unamended = _as_they_stand(past, lore)
-    failures, changed = [], []
-    for old, then in list(zip(past.steps, thens, strict=True))[0 if command.insert else 1 :]:
-        done = None if old.step in command.skip else timeline.replay.again(old.take, then)
-        if isinstance(done, Replayed):
-            timeline.add(done, old.take, old)
-            timeline.check_dice(done, old)
-            if done.outcome.events != old.entry.events:
-                changed.append(Changed(old.step, old.entry.events, done.outcome.events))
-        else:
-            timeline.strike(old.entry)
-        if isinstance(done, Refusal):
-            failures.append(Failure(old.step, old.entry.events, done.reason))
-        timeline.keep_the_turn_passing(old)
-
-    # A copy is named outside the log, so its name stands unless the amendment is about it.
-    state = timeline.replay.state
-    name = today.name if state.name == unamended.name else state.name
-    state = replace(state, step=timeline.serial, name=name)
-    unamended = replace(unamended, step=today.step, name=today.name)
-    drifted = unamended != today
-    warnings = [*outcome.warnings, *timeline.reports, *_owed_turns(today, state)]
-    if drifted:
-        warnings.insert(0, warning("replay_differs"))
-    events = event("amended", step=command.step), *outcome.events
-    return Amendment(
-        command.step,
-        Outcome(state, events, tuple(warnings), outcome.rolls, step=command.step),
-        failures,
-        changed,
-        unamended if drifted else None,
-        *_lines(record, command.step, timeline),
-        past.patches_kept,
-        timeline.undo,
-    )
+    amending = Amending.begin(record, command, library, dice=dice)
+    return amending if isinstance(amending, Refusal) else amending.finish()

@@ -65,8 +65,10 @@ class History(Struct, frozen=True):
         return min(len(self.undo), len(self.log) + sum(map(is_rewrite, self.undo)))
 
     def play(self, command: Command, library: Lore | None = None) -> Step | Refusal:
-        if isinstance(command, Undo | Redo):
-            return self._travel(command)
+        if isinstance(command, Undo):
+            return self._travel(back=command.steps)
+        if isinstance(command, Redo):
+            return self._travel(forth=1)
         if isinstance(command, Amend):
             return self._amend(command, library)
         outcome = resolve(self.state, command, library)
@@ -120,6 +122,8 @@ class History(Struct, frozen=True):
 
     def amendments_undone(self, count: int) -> list[int]:
         """The steps whose amendments go with these undos, as `steps_back_to` counted them."""
+        if not any(map(is_rewrite, self.undo[-count:])):
+            return []
         trip, steps = _Trip(self), []
         for _ in range(count):
             amendment = is_rewrite(trip.undo[-1])
@@ -128,14 +132,27 @@ class History(Struct, frozen=True):
                 steps.append(trip.step)
         return steps
 
-    def _travel(self, command: Undo | Redo) -> Step | Refusal:
-        if isinstance(command, Redo) and not self.redo:
+    def redone(self) -> "History":
+        """With every undone step back that can be."""
+        # All in one trip, as a trip converts the whole state. Only a damaged one needs more.
+        history, count = self, len(self.redo)
+        while count:
+            step = history._travel(forth=count)
+            if isinstance(step, Step):
+                history = step.history
+                count = min(count, len(history.redo))
+            else:
+                count //= 2
+        return history
+
+    def _travel(self, *, back: int = 0, forth: int = 0) -> Step | Refusal:
+        if forth > len(self.redo):
             return Refusal(reason("nothing_to_redo"))
         trip = _Trip(self)
         try:
-            if isinstance(command, Redo):
+            for _ in range(forth):
                 trip.redo_one()
-            for _ in range(command.steps if isinstance(command, Undo) else 0):
+            for _ in range(back):
                 if not trip.undo_one():
                     return Refusal(reason("nothing_to_undo"))
             state = msgspec.convert(trip.plain, Encounter)

@@ -17,9 +17,27 @@ from core.play import Command, Outcome, event
 from core.replay import passed_to
 from saves import patches
 
-__all__ = ["command_of", "encoded", "played", "read_entry", "serial", "undo_patch"]
+__all__ = [
+    "Recipe",
+    "command_of",
+    "encoded",
+    "may_hold",
+    "played",
+    "read_entry",
+    "read_recipe",
+    "serial",
+    "undo_patch",
+]
 
-_ENTRIES = msgspec.json.Decoder(Entry)
+
+class Recipe(Struct, frozen=True):
+    """As much of a line as it takes to play its step again."""
+
+    round: int
+    played: Played | None = None
+
+
+_ENTRIES, _RECIPES = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Recipe)
 _NOTHING_GIVEN = Played(Raw(), 0).given  # the default itself, which is left out of the line
 
 
@@ -35,9 +53,24 @@ def read_entry(line: Raw | bytes) -> Entry:
         return Entry(0, 0, (event("unreadable_line"),))
 
 
+def may_hold(line: Raw, *words: str) -> bool:
+    """Whether any of these kinds of event or of mark is written in a line, without decoding it."""
+    text = bytes(line)
+    return any(word.encode() in text for word in words)
+
+
+def read_recipe(line: Raw) -> Recipe | None:
+    """Far quicker than `read_entry` for a step with many targets. None for a damaged line."""
+    try:
+        return _RECIPES.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
 def serial(line: Raw) -> int | None:
     """What names a step, wherever amendments move it. Format 1 has none."""
-    record = read_entry(line).played
+    recipe = read_recipe(line)
+    record = recipe.played if recipe else None
     return record.serial if record else None
 
 
@@ -81,10 +114,10 @@ def _commands() -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(AnyCommand)
 
 
-def command_of(entry: Entry) -> Command | None:
+def command_of(entry: Entry | Recipe | None) -> Command | None:
     """None for a step saved in format 1, or damaged by hand."""
     try:
-        return _commands().decode(entry.played.command) if entry.played else None
+        return _commands().decode(entry.played.command) if entry and entry.played else None
     except (msgspec.DecodeError, RecursionError):
         return None
 

@@ -9,11 +9,11 @@ from msgspec import Raw
 from core.encounter import Encounter
 from core.given import Again
 from core.integrity import flaw
-from core.journal import Entry, Played
+from core.journal import Played
 from core.play import Refusal, reason
 from core.replay import Take
 from saves import patches
-from saves.log_lines import command_of, read_entry
+from saves.log_lines import command_of, read_recipe
 from saves.patches import Patch
 from saves.rewrites import is_rewrite
 
@@ -33,7 +33,7 @@ class Record(Protocol):
 
 class Logged(NamedTuple):
     step: int
-    entry: Entry
+    line: Raw
     played: Played
     take: Take
 
@@ -57,28 +57,30 @@ def oldest_in_reach(record: Record) -> int:
     """The first step that can be amended. It is past the log's end if none can."""
     step = len(record.log) + 1
     for _ in _patch_places(record):
-        if command_of(read_entry(record.log[step - 2])) is None:
+        if command_of(read_recipe(record.log[step - 2])) is None:
             break
         step -= 1
     return step
 
 
 def _logged(step: int, line: Raw, seed: int) -> Logged | Refusal:
-    entry = read_entry(line)
-    command, played = command_of(entry), entry.played
-    if played is None and all(said.kind != "unreadable_line" for said in entry.events):
+    recipe = read_recipe(line)
+    if recipe is None:
+        return Refusal(reason("step_unreadable", step=step))
+    command, played = command_of(recipe), recipe.played
+    if played is None:
         return Refusal(reason("no_command_kept", step=step))
-    if played is None or command is None:
+    if command is None:
         return Refusal(reason("step_unreadable", step=step))
     take = Take(
         command,
         seed if played.seed is None else played.seed,
         played.serial if played.dice is None else played.dice,
         played.given,
-        entry.round,
+        recipe.round,
         played.turn,
     )
-    return Logged(step, entry, played, take)
+    return Logged(step, line, played, take)
 
 
 def rewind(record: Record, step: int) -> Past | Refusal:

@@ -1,5 +1,6 @@
 """The GM's desk: the open encounter, the stack of views, and the one way to commit."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -63,7 +64,12 @@ class Desk(FramedConsole):
         self.unsaved = False
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
+        self.typed_ahead: deque[Callable[[], None]] = deque()  # keys that wait for a busy view
         self._previewed: _Preview | None = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.typed_ahead) or self.views[-1].busy
 
     @property
     def history(self) -> History:
@@ -213,6 +219,7 @@ class Desk(FramedConsole):
     def _reloaded(self, before: Encounter) -> None:
         """What was typed stays, unless it may be about someone or something that is gone."""
         self.stale_keys = True
+        self.typed_ahead.clear()
         self.ticked = self.ticked.intersection(self.state.combatants)
         if self.visit and self.visit.today is not self.today:
             self.come_back()

@@ -6,23 +6,26 @@ from core.journal import Entry
 
 __all__ = ["Reading"]
 
-_LINES_AT_A_TIME = 4000
+_SIZE_AT_A_TIME = 16_000  # lines, events and rolls, added up: some 4,000 usual lines
 
 
 class Reading:
     """The first slice is read at once, which is the whole of any usual log."""
 
     def __init__(self, log: Sequence[Entry], add: Callable[[Entry], None]) -> None:
-        self._left, self._add = log, add
+        self._log, self._add, self._read = log, add, 0
         self.go_on()
 
     @property
     def finished(self) -> bool:
-        return not self._left
+        return self._read == len(self._log)
 
     def go_on(self) -> bool:
         """Says whether there was any left."""
-        now, self._left = self._left[:_LINES_AT_A_TIME], self._left[_LINES_AT_A_TIME:]
-        for entry in now:
+        size = 0
+        while size < _SIZE_AT_A_TIME and not self.finished:
+            entry = self._log[self._read]
             self._add(entry)
-        return bool(now)
+            self._read += 1
+            size += 1 + len(entry.events) + len(entry.rolls)
+        return size > 0

@@ -204,6 +204,14 @@ def rule(title: Line, cells: int) -> Line:
     return (rendered(Rule(label, align="left", style=rich_words(QUIET)), cells) or [()])[0]
 
 
+def bar(share: float, cells: int, style: str) -> Line:
+    """Only a share of 0 leaves it empty, and only one of 1 fills it."""
+    filled = round(share * cells)
+    if 0 < share < 1:
+        filled = max(1, min(filled, cells - 1))
+    return line(("■" * filled, style), ("·" * (cells - filled), QUIET))
+
+
 def window(count: int, focus: int, room: int) -> range:
     """Which of `count` rows to show so that `focus` is among them."""
     start = max(0, min(focus - room // 2, count - room))

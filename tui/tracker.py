@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from saves.disk import FileProblem, refused_by_the_system
 from saves.encounter_file import EncounterFile
@@ -17,6 +18,8 @@ from tui.screens.encounters import ENCOUNTER_ACTIONS, Encounters
 from tui.screens.help import Help
 from tui.view import OWN_THEMES, keys_of
 from tui.words import sentences
+
+_QUIT = ("ctrl+c", "ctrl+q")
 
 
 class Tracker(Desk):
@@ -58,14 +61,36 @@ class Tracker(Desk):
         amending.confirm(self, step, then)
 
     def key(self, key: str) -> None:
+        # Keys wait their turn, so that a burst does what slow typing would. Leaving a busy view
+        # need not wait, unless that would overtake a key.
+        if self.typed_ahead or (self.busy and key not in ("escape", *_QUIT)):
+            self.typed_ahead.append(partial(self._press, key))
+        else:
+            self._press(key)
+
+    def paste(self, text: str) -> None:
+        if self.busy:
+            self.typed_ahead.append(partial(super().paste, text))
+        else:
+            super().paste(text)
+
+    def poll(self) -> bool:
+        waited = self.views[-1].busy
+        changed = super().poll()
+        if waited or self.done or not self.typed_ahead:
+            return changed
+        self.typed_ahead.popleft()()
+        return True
+
+    def _press(self, key: str) -> None:
         self.notice = ()
         top = self.views[-1]
-        if key in ("ctrl+c", "ctrl+q"):
+        if key in _QUIT:
             self.done = True
         elif key in ("alt+b", "alt+f") and not top.editing:
             # These are the same bytes as Esc and then the letter, which is what they mean here.
-            self.key("escape")
-            self.key(key[-1])
+            self._press("escape")
+            self._press(key[-1])
         elif (key == "f1" or (key == "?" and not top.typing)) and not isinstance(top, Help):
             self.push(Help(self, top))
         else:
@@ -77,7 +102,7 @@ class Tracker(Desk):
         if kind == "keys":
             for key in keys_of(which):
                 self.key(key)
-        else:
+        elif not self.busy:
             self.notice = ()
             with self._reporting():
                 self.views[-1].click(kind, which)

@@ -23,6 +23,7 @@ class View:
     covered = 0  # how many of its last rows are under a form
     rule = ""  # the topic of `tui.words.rules` behind this view
     typing = False  # whether `?` is text here
+    busy = False  # it is polled without a pause, and keys wait for the view that follows it
 
     @property
     def editing(self) -> bool:
@@ -97,6 +98,11 @@ class Console:
 
     @property
     def mouse(self) -> bool:
+        return False
+
+    @property
+    def busy(self) -> bool:
+        """Whether the user is waiting for `poll`, which is then called without a pause."""
         return False
 
     def key(self, key: str) -> None:

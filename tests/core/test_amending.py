@@ -259,6 +259,30 @@ def test_a_line_damaged_by_hand_stops_an_amendment_before_it(table):
     assert table.refusal("amend", step=3) == "step_unreadable"
 
 
+def test_a_line_whose_command_is_whole_is_mended_by_a_replay_and_kept_by_undo(table):
+    table.hurt("dummy", 2)
+    *lines, last = table.history.log
+    damaged = Raw(bytes(last).replace(b'"events"', b'"evnets"'))
+    table.history = replace(table.history, log=(*lines, damaged))
+    table.do("amend", step=5, command={"do": "note", "text": "before"}, insert=True)
+    assert entry(table, 6).events == read_entry(last).events
+    table.do("undo")
+    assert table.history.log[-1] == damaged
+
+
+@pytest.mark.parametrize("whole", range(8))
+def test_undone_steps_are_redone_up_to_a_damaged_one(table, whole):
+    stages = [table.history]
+    for _ in range(7):
+        table.hurt("dummy", 1)
+        stages.append(table.history)
+    table.do("undo", steps=7)
+    assert table.history.redone() == stages[7]
+    redo = [Raw(b"[]") if at == 6 - whole else one for at, one in enumerate(table.history.redo)]
+    redone = replace(table.history, redo=tuple(redo)).redone()
+    assert redone == replace(stages[whole], redo=tuple(redo[: 7 - whole]))
+
+
 def test_the_whole_depth_of_undo_can_be_amended_and_no_more():
     table = Table("dummy")
     for _ in range(UNDO_STEPS):

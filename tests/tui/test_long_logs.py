@@ -17,26 +17,33 @@ def caught_up(gm):
     return gm
 
 
-@pytest.mark.parametrize("lines", [1, 3, 11, 12])
-def test_the_search_finds_the_same_in_slices(lines, monkeypatch):
+@pytest.mark.parametrize("size", [1, 300, 1000, 10_000])
+def test_the_search_finds_the_same_in_slices(size, monkeypatch):
     file = demo_file(*NOTES)
     at_once = GM(file).type("l even␣bell").screen
     assert [f"bell {n}" in at_once for n in (0, 3, 9, 10)] == [True, False, False, True]
-    monkeypatch.setattr(log_search, "_LINES_AT_A_TIME", lines)
+    monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", size)
     assert caught_up(GM(file).type("l even␣bell")).screen == at_once
 
 
 def test_a_key_of_the_search_reads_one_slice(monkeypatch):
-    monkeypatch.setattr(log_search, "_LINES_AT_A_TIME", 3)
-    gm = GM(demo_file(*NOTES)).type("l b")
+    file = demo_file(*NOTES)
+    monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", sum(map(len, file.history.log[-3:])))
+    gm = GM(file).type("l b")
     assert [f"bell {n}" in gm.screen for n in (7, 8, 10)] == [False, True, True]
     assert "bell 0" in caught_up(gm).screen
+
+
+def test_a_long_line_is_a_slice_by_itself(monkeypatch):
+    monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", 1000)
+    gm = GM(demo_file(*NOTES, {"do": "note", "text": "bell " * 200})).type("l b")
+    assert "searching… 1/1" in gm.screen
 
 
 def test_the_summary_waits_for_the_whole_log(monkeypatch):
     file = demo_file(*SHOOTOUT)
     at_once = GM(file).type("Fs").screen
-    monkeypatch.setattr(reading, "_LINES_AT_A_TIME", 1)
+    monkeypatch.setattr(reading, "_SIZE_AT_A_TIME", 1)
     gm = GM(file).type("Fs")
     assert "Reading the log" in gm.screen
     assert caught_up(gm).screen == at_once

@@ -20,6 +20,7 @@ from textual.app import App, ComposeResult
 from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
+from textual.timer import Timer
 
 from saves import settings
 from saves.disk import FileProblem
@@ -34,6 +35,7 @@ from tui.view import Console
 __all__ = ["POLL_SECONDS", "TrackerApp", "run"]
 
 POLL_SECONDS = 0.25
+_PAINT_SECONDS = 0.01  # left to the paint and the keyboard between the polls of a busy console
 
 
 def _settle_memory() -> None:
@@ -60,6 +62,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.crash: Exception | None = None
         self.animation_level = "none"
         self._stale_until = 0.0
+        self._next_poll: Timer | None = None
         self._ascii = [AsciiOnly()] if console.ascii else []
         self._wire = Wire(COLOR_SYSTEMS[self.console.color_system or "standard"])
         self._wearing = ""
@@ -110,7 +113,7 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         await self._show()
-        self.set_interval(POLL_SECONDS, lambda: self.call_later(self._poll))  # in turn with keys
+        self.set_interval(POLL_SECONDS, self._ask_for_poll)
         if not self.is_headless:
             self.call_after_refresh(_settle_memory)
             signal.signal(signal.SIGTERM, self._terminate)
@@ -119,6 +122,14 @@ class TrackerApp(App[None], inherit_bindings=False):
         if sys.platform != "win32":
             signal.alarm(2)  # a frozen terminal would block a polite exit for ever
         asyncio.get_running_loop().call_soon_threadsafe(self.exit)
+
+    def _ask_for_poll(self) -> None:
+        self.call_later(self._poll)  # in turn with keys
+
+    def _poll_soon(self) -> None:
+        if self._next_poll:
+            self._next_poll.stop()
+        self._next_poll = self.set_timer(_PAINT_SECONDS, self._ask_for_poll)
 
     async def _poll(self) -> None:
         if self.source.poll():
@@ -174,6 +185,8 @@ class TrackerApp(App[None], inherit_bindings=False):
                 self.screen.refresh()  # Textual drops what a screen paints during a batch
         else:
             self.canvas.repaint()
+        if source.busy:
+            self._poll_soon()
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste):

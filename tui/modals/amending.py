@@ -1,6 +1,7 @@
 """From a step made in the past, or over undone ones, to the review of its amendment."""
 
 from collections.abc import Callable
+from time import monotonic
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,20 +12,22 @@ from core.play import Refusal
 from core.replay import rebased
 from core.roster import Add
 from core.sheet import Sheet
-from saves.amending import Amend, amend
-from saves.history import History, Redo, Step, read_entry
-from saves.log_lines import command_of, serial
+from saves.amending import Amend, Amending
+from saves.history import History, Step, read_entry
+from saves.log_lines import command_of, may_hold, serial
 from saves.rewinding import oldest_in_reach, rewind
 from tui.desk import MOST_DROPPED_QUIETLY, Desk
 from tui.i18n import _, ngettext
 from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick
+from tui.modals.replaying import Replaying
 from tui.modals.review import Review
 from tui.words import sentences
 
 __all__ = ["confirm", "from_the_start", "review"]
 
 Then = Callable[[], object] | None
+_ARRIVALS = ("joined", "brought", "spirit_arrived")
 
 
 def _title(command: Amend) -> str:
@@ -43,18 +46,14 @@ def _show(
     dice: int | None = None,
     title: str = "",
 ) -> None:
-    made = amend(base, command, desk.library.lore, dice=dice)
-    if isinstance(made, Refusal):
-        desk.say(sentences.refusal(made.reason))
-    else:
-        desk.push(Review(desk, title or _title(command), base, made, then))
-
-
-def _redone(history: History) -> History:
-    """With every undone step back that can be."""
-    while isinstance(step := history.play(Redo()), Step):
-        history = step.history
-    return history
+    begun = monotonic()
+    amending = Amending.begin(base, command, desk.library.lore, dice=dice)
+    if isinstance(amending, Refusal):
+        desk.say(sentences.refusal(amending.reason))
+        return
+    title = title or _title(command)
+    wait = Replaying(desk, title, amending, lambda made: Review(desk, title, base, made, then))
+    wait.open(begun)
 
 
 def _renumbered(step: int, history: History, redone: History) -> int | None:
@@ -101,7 +100,7 @@ def review(desk: Desk, command: Amend, then: Then = None, *, title: str = "") ->
         on(desk.today, command.step)()
         return
     ways: dict[str, Callable[[], object]] = {}
-    redone = _redone(desk.today)
+    redone = desk.today.redone()
     if step := _renumbered(command.step, desk.today, redone):
         ways[_("Keep them: redo them, then amend")] = on(redone, step)
     ways[_("Drop them")] = on(desk.today, command.step)
@@ -114,7 +113,7 @@ def confirm(desk: Desk, step: Step, then: Then) -> None:
         review(desk, Amend(step=desk.visit.step, command=command, insert=desk.visit.insert), then)
         return
     today, ways = desk.today, dict[str, Callable[[], object]]()
-    redone = _redone(today)
+    redone = today.redone()
     first = _first_undone(today, redone)
     if oldest_in_reach(redone) <= first <= len(redone.log):
 
@@ -133,13 +132,12 @@ def confirm(desk: Desk, step: Step, then: Then) -> None:
     _ask_about_undone(desk, ways)
 
 
-def _joining_step(history: History, id: str) -> int:
-    """The last step within reach at which they came in, or else the one before the reach."""
-    oldest = oldest_in_reach(history)
+def _joining_step(history: History, id: str, oldest: int) -> int:
+    """The last step from `oldest` on at which they came in, or else the one before `oldest`."""
     for step in range(len(history.log), oldest - 1, -1):
-        for said in read_entry(history.log[step - 1]).events:
-            arrival = said.kind in ("joined", "brought", "spirit_arrived")
-            if arrival and any(who.id == id for who in said.people()):
+        line = history.log[step - 1]
+        for said in read_entry(line).events if may_hold(line, *_ARRIVALS) else ():
+            if said.kind in _ARRIVALS and any(who.id == id for who in said.people()):
                 return step
     return oldest - 1
 
@@ -149,9 +147,9 @@ def from_the_start(history: History, c: Combatant, sheet: Sheet) -> Amend | None
 
     None if nothing was played since, or none of it can be amended.
     """
-    step = _joining_step(history, c.id)
-    in_reach = step >= oldest_in_reach(history)
-    joining = command_of(read_entry(history.log[step - 1])) if in_reach else None
+    oldest = oldest_in_reach(history)
+    step = _joining_step(history, c.id, oldest)
+    joining = command_of(read_entry(history.log[step - 1])) if step >= oldest else None
     if isinstance(joining, Add) and joining.count == 1:
         corrected = rebased(sheet, c.sheet, joining.sheet)
         return Amend(step=step, command=replace(joining, sheet=corrected))

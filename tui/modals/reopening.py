@@ -74,9 +74,8 @@ def go_back(desk: Desk, step: int, *, insert: bool) -> Visit | None:
     return desk.visit
 
 
-def _is_as_it_was(desk: Desk, form: Form, command: Command) -> bool:
+def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
     """A script can give a command more than its form has fields for."""
-    was = desk.preview(command)
     now = form.dice.step() if form.dice and desk.views[-1] is form.dice else None
     if now is None and form.command and not form.problem():
         now = desk.preview(form.command())
@@ -90,7 +89,8 @@ def reopen(desk: Desk, step: int, roll: str = "") -> None:
     visit = go_back(desk, step, insert=False)
     if visit is None:
         return
-    entry, command = visit.past.steps[0].entry, visit.past.steps[0].take.command
+    first = visit.past.steps[0]
+    entry, command = read_entry(first.line), first.take.command
     subject: Any = getattr(command, "target", None)
     desk.cursor = subject if isinstance(subject, str) else None
     if isinstance(command, roster.Add):
@@ -103,9 +103,10 @@ def reopen(desk: Desk, step: int, roll: str = "") -> None:
     if not isinstance(form, Form):
         return
     form.refill(command)
+    was = desk.preview(command)
     if form.dice and entry.rolls and not form.problem():
         form.dice.reopen(command, entry.rolls, roll)
-    if not _is_as_it_was(desk, form, command):
+    if not _is_as_it_was(desk, form, was):
         desk.say(_("The form cannot hold all of this step: check it before you apply."))
 
 

@@ -1,10 +1,12 @@
 """What an amendment would change, and the steps that it would leave out, before it is applied."""
 
 from collections.abc import Callable
+from functools import cache
 
 from core.facts import Event
 from saves.amending import Amendment, Failure
 from saves.history import History, read_entry
+from saves.log_lines import may_hold
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import preview
@@ -19,6 +21,7 @@ __all__ = ["Review"]
 
 # The form has already shown the new step's own warnings.
 _REPORTS = {"split_shrunk", "turn_missed", "turn_owed", "rolled_for_player"}
+_MOST_EVENTS_TOLD = 1000  # of the later steps: some twenty pages
 
 
 def _why(reason: Event) -> str:
@@ -28,6 +31,14 @@ def _why(reason: Event) -> str:
         "unknown_combatant": _("Someone in it is not there then."),
     }
     return missing.get(reason.kind) or sentences.refusal(reason)
+
+
+def _failure_lines(failure: Failure, cells: int) -> list[Line]:
+    """What the step said, to stand after its box, and under that why it fails."""
+    result = result_of(failure.said)
+    said = result.headline() if result.opening else sentences.happened(failure.said[0])
+    why = wrap(line((_why(failure.reason), DANGER)), cells - 5)
+    return [line((f" {failure.step} ", QUIET), said), *(line(" " * 5) + row for row in why)]
 
 
 class Review(PanedView):
@@ -48,6 +59,8 @@ class Review(PanedView):
         self._moved_on, self.at = desk.log_guard(), 0
         self.agreed: set[int] = set()
         self._scroll, self._result = Scroll(), Pane("result", (), 0, 0)
+        # Worded once for each width, since no key changes them
+        self._changes, self._failures = cache(self._word_changes), cache(self._word_failures)
 
     def _waiting(self) -> list[int]:
         return [index for index in range(len(self.made.failures)) if index not in self.agreed]
@@ -90,17 +103,17 @@ class Review(PanedView):
             hints += [(key_name(" "), _("tick")), ("a", _("tick all")), ("↑↓", _("choose"))]
         return hints
 
-    def _failure(self, index: int, failure: Failure, cells: int) -> list[Line]:
+    def _word_failures(self, cells: int) -> list[list[Line]]:
+        return [_failure_lines(failure, cells) for failure in self.made.failures]
+
+    def _failure(self, index: int, cells: int) -> list[Line]:
         here = index == self.at
         box = "[x]" if index in self.agreed else "[ ]", CURSOR if here else PLAIN
-        result = result_of(failure.said)
-        said = result.headline() if result.opening else sentences.happened(failure.said[0])
-        head = line("›" if here else " ", box, (f" {failure.step} ", QUIET), said)
-        why = wrap(line((_why(failure.reason), DANGER)), cells - 5)
-        rows = [clip(head, cells), *(line(" " * 5) + row for row in why)]
+        said, *why = self._failures(cells)[index]
+        rows = [clip(line("›" if here else " ", box, said), cells), *why]
         return [clickable(row, f"failure:{index}") for row in rows]
 
-    def _changes(self, cells: int) -> list[Line]:
+    def _word_changes(self, cells: int) -> list[Line]:
         made, today = self.made, self.base.state
         lines: list[Line] = []
         if made.unamended:
@@ -118,13 +131,19 @@ class Review(PanedView):
 
     def _later_steps(self) -> list[str]:
         """Those that now end otherwise, and those struck before, which no replay brings back."""
-        told = [
-            _("Step {step} now says: {says}").format(step=step, says=plain(sentences.story(says)))
-            for step, said, says in self.made.changed
-            if not sentences.read_alike(said, says)
-        ]
-        since = map(read_entry, self.base.log[self.made.step - 1 :])
-        marks = (mark for entry in since for mark in entry.marks if mark.kind == "struck_after")
+        told, events = [], 0
+        for step, said, says in self.made.changed:
+            if events >= _MOST_EVENTS_TOLD:
+                rest = _("From step {step} on, there are too many changes to list.")
+                told.append(rest.format(step=step))
+                break
+            events += len(says)
+            if not sentences.read_alike(said, says):
+                story = plain(sentences.story(says))
+                told.append(_("Step {step} now says: {says}").format(step=step, says=story))
+        since = self.base.log[self.made.step - 1 :]
+        marked = (read_entry(one) for one in since if may_hold(one, "struck_after"))
+        marks = (mark for entry in marked for mark in entry.marks if mark.kind == "struck_after")
         still = _("Struck earlier, and not brought back: {was}")
         return told + [still.format(was=plain(sentences.story(mark.was))) for mark in marks]
 
@@ -132,8 +151,8 @@ class Review(PanedView):
         inner, room = max(30, cells - 4), max(3, rows - 2)
         ticks: list[Line] = []
         focus = range(0)
-        for index, failure in enumerate(self.made.failures):
-            lines = self._failure(index, failure, inner)
+        for index in range(len(self.made.failures)):
+            lines = self._failure(index, inner)
             if index == self.at:
                 focus = range(len(ticks), len(ticks) + len(lines))
             ticks += lines

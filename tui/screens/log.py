@@ -10,7 +10,7 @@ from tui.i18n import _
 from tui.modals import log_menu
 from tui.panes import Down, Pane, Stack
 from tui.screens.log_search import LogSearch
-from tui.screens.results import logged_lines, roll_lines
+from tui.screens.results import logged_lines, logged_rolls
 from tui.screens.sides import sides_of
 from tui.styles import SELECTED_ROW
 from tui.text import CAUTION, CURSOR, QUIET, TITLE, Line, clickable, fit, line, spread, tinted, wrap
@@ -115,7 +115,7 @@ class Log(PanedView):
         margin = max(MARGIN, len(stamp) + 2)
         room = max(10, cells - margin)
         told = logged_lines(raw, sides, room, ALL_ROWS, turns=True)
-        told = told + (roll_lines(entry, room) if here else [])
+        told = told + (logged_rolls(raw, room) if here else [])
         for mark in sentences.marks_shown(entry):
             told += wrap(line("  ", (sentences.amended(mark), CAUTION)), room, 4)
         head = fit(line("›" if here else " ", (stamp, CURSOR if here else QUIET)), margin)

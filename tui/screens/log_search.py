@@ -11,7 +11,7 @@ from tui.words.results import result_words
 
 __all__ = ["LogSearch"]
 
-_LINES_AT_A_TIME = 1500
+_BYTES_AT_A_TIME = 650_000  # some 1,500 usual lines
 
 
 def _searchable(line: Raw) -> str:
@@ -51,8 +51,10 @@ class LogSearch:
         """Read one more slice. Says whether there was any left."""
         if self.finished:
             return False
-        read = len(self._texts)
-        end = len(self.log) - read
-        self._texts += map(_searchable, reversed(self.log[max(0, end - _LINES_AT_A_TIME) : end]))
+        read, size = len(self._texts), 0
+        while size < _BYTES_AT_A_TIME and not self.finished:
+            line = self.log[-1 - len(self._texts)]
+            self._texts.append(_searchable(line))
+            size += len(line)
         self.matches = [*self._among(read), *self.matches]
         return True

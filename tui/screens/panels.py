@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec import Raw
 
 from core.encounter import DAY, Combatant, Encounter
-from saves.history import History, read_entry
+from saves.history import History
 from tui.i18n import _
-from tui.screens.results import logged_lines, roll_lines
+from tui.screens.results import logged_lines, logged_rolls
 from tui.screens.sides import Sides, side_style, sides_of
 from tui.text import MAGIC, QUIET, STRONG, TURN, Line, fit, flow, joined, line, styled, width, wrap
 from tui.words import status
@@ -123,7 +123,7 @@ def last_result(history: History, cells: int, rows: int) -> tuple[Sequence[Raw],
     sides, log = sides_of(history.state.combatants.values()), history.log[-STEPS_READ:]
     for index in reversed(range(len(log))):
         if told := logged_lines(bytes(log[index]), sides, cells, rows, turns=False):
-            rolls = roll_lines(read_entry(log[index]), cells) if 2 * len(told) < rows else []
+            rolls = logged_rolls(bytes(log[index]), cells) if 2 * len(told) < rows else []
             return log[:index], told + rolls if 2 * len(told + rolls) <= rows else told
     return (), []
 

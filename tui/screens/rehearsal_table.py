@@ -17,6 +17,7 @@ from tui.text import (
     STRONG,
     STUN,
     Line,
+    bar,
     fit,
     line,
     width,
@@ -41,14 +42,6 @@ class Trial(NamedTuple):
     title: Line
     encounter: Encounter
     results: Results
-
-
-def bar(share: float, cells: int, style: str) -> Line:
-    """Only a certainty leaves it empty or fills it."""
-    filled = round(share * cells)
-    if 0 < share < 1:
-        filled = max(1, min(filled, cells - 1))
-    return line(("■" * filled, style), ("·" * (cells - filled), QUIET))
 
 
 def progress(done: int, fights: int, cells: int = 20) -> Line:

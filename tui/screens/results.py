@@ -29,7 +29,7 @@ from tui.words import sentences
 from tui.words.results import Change, Result, result_of
 from tui.words.terms import fitted_name, name, signed, word
 
-__all__ = ["entry_lines", "logged_lines", "outcome_lines", "roll_lines"]
+__all__ = ["entry_lines", "logged_lines", "logged_rolls", "outcome_lines", "roll_lines"]
 
 INDENT = 2
 
@@ -137,6 +137,15 @@ def roll_lines(entry: Entry, cells: int) -> list[Line]:
         parts = styled(head, QUIET), sentences.faces(roll), line((sentences.pool_sum(roll), QUIET))
         lines += wrap(line(" " * INDENT, joined(parts)), cells, min(names, cells // 4) + 2 * INDENT)
     return lines
+
+
+def logged_rolls(raw: bytes, cells: int) -> list[Line]:
+    return _logged_rolls(raw, cells, language())
+
+
+@lru_cache(maxsize=16)
+def _logged_rolls(raw: bytes, cells: int, _language: str) -> list[Line]:
+    return roll_lines(read_entry(raw), cells)
 
 
 def logged_lines(raw: bytes, sides: Sides, cells: int, room: int, *, turns: bool) -> list[Line]:

@@ -11,13 +11,17 @@ import os
 import sys
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
+from statistics import fmean, median
 
 from msgspec.structs import replace
 
 from core.roster import Add
 from core.sheet import Sheet
+from saves.disk import MOST_BYTES, MOST_MEGABYTES
 from saves.encounter_file import EncounterFile
+from saves.save_format import encode, parse
 from tests.benchmarks.speed import fight
 from tests.tui.gm import GM, keys
 from tests.tui.scenes import AT_ONCE, SCENES
@@ -27,6 +31,8 @@ RUNS = 9
 SEARCH = "l manabolt ⌫⌫⌫⌫⌫⌫⌫⌫ zz⌫⌫ ↑↑⇥⎋⎋"
 OLDEST = "l " + "⇞" * 62
 AMENDING = f"{OLDEST} ⇥s ⏎ u U u {OLDEST} ⇥u ⏎ U"
+FROM_THE_START = "E ↓␣ ↓↓↓↓↓↓↓↓↓3⏎ ⏎"
+OVER_THE_UNDONE = f"{OLDEST} ⇥u ⏎ n ⏎ ⏎"
 WIDEST = "c fireb⏎ mob␣ ⇥⇥⇥␣ ⇤⇤ 99 ⏎ →←⏎"
 
 
@@ -34,27 +40,35 @@ def pressed(script):
     return ["pageup" if key == "⇞" else key for key in keys(script)]
 
 
+def turns(tracker, key):
+    """All that the app does for a key, each part with its own frame and look at the keyboard."""
+    yield "", lambda: tracker.key(key)
+    while tracker.busy:
+        yield ", then a slice", tracker.poll
+    yield ", then a poll", tracker.poll
+
+
 def slowest(path, data, script):
-    """Milliseconds, and the keys up to that one. What is done between keys counts as one."""
+    """The longest that the keyboard went unread, in milliseconds, and the keys up to there.
+
+    Then the longest wait for a key's whole answer.
+    """
     path.write_bytes(data)
-    gm, worst = GM(EncounterFile(path)), (0, "")
+    gm, worst, wait = GM(EncounterFile(path)), (0, ""), 0
     gc.collect()
     gc.freeze()  # as the app does once it has started
     for count, key in enumerate(pressed(script), 1):
-        for name, work in (
-            ("", lambda key=key: gm.tracker.key(key)),
-            (", then a poll", gm.tracker.poll),
-        ):
+        up_to, times = script.replace(" ", "")[:count].replace("⇞" * 62, "⇞×62"), []
+        for name, work in turns(gm.tracker, key):
             since = time.process_time()
             work()
             gm.tracker.frame(*gm.size)
-            took = (time.process_time() - since) * 1000
-            worst = max(
-                worst, (took, script.replace(" ", "")[:count].replace("⇞" * 62, "⇞×62") + name)
-            )
+            times.append((time.process_time() - since) * 1000)
+            worst = max(worst, (times[-1], up_to + name))
+        wait = max(wait, sum(times[:-1]))
     gm.tracker.close()
     gc.unfreeze()
-    return worst
+    return *worst, wait
 
 
 def crowd(path, targets, dice):
@@ -82,11 +96,19 @@ def crowd(path, targets, dice):
     ).path.read_bytes()
 
 
+def filled(path, data):
+    """With its log repeated until the file is as large as one may be."""
+    history, room = parse(data, path), 0.99 * MOST_BYTES - len(data)
+    more = int(room / fmean(len(line) + 2 for line in history.log))
+    return encode(replace(history, log=(*islice(cycle(history.log), more), *history.log)))
+
+
 def report(label, path, data, script):
     runs = sorted(slowest(path, data, script) for _ in range(RUNS))
-    (least, _), (ms, up_to), (most, _) = runs[0], runs[RUNS // 2], runs[-1]
-    figures = f"{ms:4.0f} ms ({least:.0f} to {most:.0f})"
-    print(f"{label:58}{figures}  {up_to}", "MISSED" if ms > MOST_MS else "", flush=True)
+    least, (ms, up_to, _), most = runs[0][0], runs[RUNS // 2], runs[-1][0]
+    wait = median(wait for _ms, _up_to, wait in runs)
+    figures = f"{ms:4.0f} ms ({least:.0f} to {most:.0f}), wait {wait:.0f}"
+    print(f"{label:48}{figures}  {up_to}", "MISSED" if ms > MOST_MS else "", flush=True)
 
 
 def main():
@@ -103,14 +125,25 @@ def main():
             report(f"The log's search, {steps} steps", path, made(12, steps), SEARCH)
         for targets, dice in ((99, 40), (99, 198), (488, 198)):
             made(12, 10)
-            label = f"Fireball at {targets} pools, with {dice} dice"
-            report(label, path, crowd(path, targets, dice), WIDEST)
-        for combatants, steps in ((12, 20_000), (500, 600)):
-            data, size = made(combatants, steps), f"{combatants} combatants, {steps} steps"
-            report(f"Amending 500 steps back: {size}", path, data, AMENDING)
-            worst = sorted(((slowest(path, data, one), one) for one in every_form), reverse=True)
-            for _once, script in worst[: int(sys.argv[1]) if sys.argv[1:] else 3]:
-                report(f"Every other form and screen: {size}", path, data, script)
+            data = crowd(path, targets, dice)
+            report(f"Fireball at {targets} pools, with {dice} dice", path, data, WIDEST)
+        blast = path.read_bytes()  # as the last run left it
+        report("That Fireball, reopened", path, blast, "R⏎ 3⏎ ↓⏎")
+        report("That Fireball, struck", path, blast, "l⌦ ↓⏎")
+
+        print("500 combatants and 20,000 steps")
+        data = made(500, 20_000)
+        report("Striking a step 500 back", path, data, AMENDING)
+        report("A sheet that was wrong from the start", path, data, FROM_THE_START)
+        report("A new step over 500 undone ones", path, data, OVER_THE_UNDONE)
+        worst = sorted(((slowest(path, data, one), one) for one in every_form), reverse=True)
+        for _once, script in worst[: int(sys.argv[1]) if sys.argv[1:] else 3]:
+            report("Every other form and screen", path, data, script)
+
+        data = filled(path, data)
+        print(f"A save of {MOST_MEGABYTES} MB, with {len(parse(data, path).log)} steps")
+        report("A turn", path, data, "nnn")
+        report("Carrying on in a copy", path, data, "Fc ␣II⏎")
 
 
 if __name__ == "__main__":

@@ -277,5 +277,6 @@ class Desk(FramedConsole):
             assert isinstance(box, Dialog)
             form = box
         screen.covered = form.rows + len(notice) if form else 0
-        hints = hint_line(self.spelled(top.hints()), (self.help_key(), _("help")), cells)
+        last = ("", "") if top.busy else (self.help_key(), _("help"))
+        hints = hint_line(self.spelled(top.hints()), last, cells)
         return Frame(screen.screen, screen.panes(cells, rows - 1), hints, notice, form)

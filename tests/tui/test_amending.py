@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from saves import amending
 from saves.encounter_file import EncounterFile
-from saves.history import read_entry
+from saves.history import UNDO_STEPS, read_entry
 from tests.core.fights import TAGS, Fight
 from tests.core.test_properties import accepted
 from tests.saves.test_formats import FORMATS
@@ -244,3 +244,10 @@ def test_a_roll_is_found_by_its_spell():
 def test_hits_typed_after_leaving_the_review_replace_those_typed_before():
     gm = GM(demo_file(*SHOOTOUT)).type("l↑↑↑⏎ 7⏎ ⎋ 0")
     assert gm.tracker.views[-1].result.rolls[0].hits == 0
+
+
+def test_a_sheet_says_when_its_correction_cannot_reach_the_start():
+    file = demo_file(*({"do": "note", "text": "bell"} for _ in range(UNDO_STEPS)))
+    assert "Every step since they joined" in GM(file).type("E↓␣").screen
+    apply(file, {"do": "next"})
+    assert "only from step 2 on" in GM(file).type("E↓␣").screen

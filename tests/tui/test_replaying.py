@@ -40,6 +40,7 @@ def test_the_wait_shows_its_progress_and_ends_on_the_same_review(monkeypatch):
     gm = GM(file).type(STRIKE)
     for played in (1, 2, 3, 4):
         assert WAITING in gm.screen
+        assert gm.screen.endswith("esc back")
         assert f" {played}/4" in gm.top_view
         gm.tracker.poll()
     assert gm.screen == at_once
@@ -77,7 +78,7 @@ def test_a_change_from_outside_ends_the_wait_and_drops_the_keys(gm):
     gm.type(STRIKE + "⏎ n")
     other = EncounterFile(gm.tracker.file.path)
     apply(other, {"do": "note", "text": "from a bot"})
-    assert "The log has changed" in caught_up(gm).screen
+    assert "this amendment and later keys are dropped" in caught_up(gm).screen
     assert not gm.in_modal
     assert gm.saved == other.history
 

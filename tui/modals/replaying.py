@@ -44,9 +44,11 @@ class Replaying(PanedView):
         return False
 
     def poll(self) -> bool:
-        if changed := self._moved_on():
+        if self._moved_on():
             self.desk.come_back()
-            self.desk.say(changed)
+            self.desk.say(
+                _("The save was changed from outside: this amendment and later keys are dropped.")
+            )
         elif self.amending.finished:
             self.desk.pop()
             self.desk.push(self.review(self.amending.finish()))
@@ -68,5 +70,5 @@ class Replaying(PanedView):
         lines = wrap(line(_("Playing the later steps again. Nothing is saved yet.")), inner)
         lines.append(line(bar(played / steps, min(_BAR_CELLS, inner), GOOD), f" {played}/{steps}"))
         if self.desk.typed_ahead:
-            lines += wrap(line(_("The keys that you have typed are kept for the review.")), inner)
+            lines += wrap(line(_("Your keys, Esc included, are kept for the review.")), inner)
         return Dialog.of(self.title, Pane("fields", lines, cells - 2, min(len(lines), rows - 2)))

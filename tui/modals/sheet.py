@@ -15,6 +15,7 @@ from core.sheet import Affinity, Quality, Sheet
 from core.weapons.armory import ARMORY, Mode, Weapon
 from core.weapons.wielding import wield
 from saves.history import Step
+from saves.rewinding import oldest_in_reach
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
@@ -238,14 +239,15 @@ def edit(desk: Desk) -> None:
         else:
             desk.commit(step)
 
-    amendable = cache(lambda: from_the_start(desk.today, c, c.sheet) is not None)
-
-    def about() -> list[str]:
-        if not always.value:
-            return []
-        if amendable():
-            return [_("Every step since they joined is played again with this sheet.")]
-        return [_("No step since they joined can be amended, so this holds from now on.")]
+    @cache
+    def reach() -> str:
+        amendment = from_the_start(desk.today, c, c.sheet)
+        if amendment is None:
+            return _("No step since they joined can be amended, so this holds from now on.")
+        if amendment.insert and 1 < amendment.step == oldest_in_reach(desk.today):
+            late = _("! This holds only from step {step} on: earlier steps cannot be amended.")
+            return late.format(step=amendment.step)
+        return _("Every step since they joined is played again with this sheet.")
 
     ask(
         desk,
@@ -254,7 +256,7 @@ def edit(desk: Desk) -> None:
         lambda: Edit(target=c.id, sheet=draft.built()),
         "sheets",
         long=True,
-        info=about,
+        info=lambda: [reach()] if always.value else [],
         commit=commit,
         refill=lambda was: draft.refill(was.sheet),
     )

@@ -87,7 +87,7 @@ def _marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Ma
 
 
 class _Old(NamedTuple):
-    """A `Logged` step, with its whole line read."""
+    """A `Logged` step with its whole line read, which is large, and so kept for one step only."""
 
     step: int
     entry: Entry
@@ -201,7 +201,10 @@ class Amending:
     def begin(
         cls, record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
     ) -> "Amending | Refusal":
-        """Whatever refuses an amendment does so here, before any later step is played."""
+        """Whatever refuses an amendment does so here, before any later step is played.
+
+        `dice` is the count at which an inserted step was rolled, if the GM has seen its dice.
+        """
         past = rewind(record, command.step)
         if isinstance(past, Refusal):
             return past
@@ -277,12 +280,7 @@ class Amending:
         )
 
 
-def amend(
-    record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
-) -> Amendment | Refusal:
-    """The fight as amended, without the steps that can no longer be played.
-
-    `dice` is the count at which an inserted step was rolled, if the GM has already seen its dice.
-    """
-    amending = Amending.begin(record, command, library, dice=dice)
+def amend(record: Record, command: Amend, library: Lore | None = None) -> Amendment | Refusal:
+    """The fight as amended, without the steps that can no longer be played."""
+    amending = Amending.begin(record, command, library)
     return amending if isinstance(amending, Refusal) else amending.finish()

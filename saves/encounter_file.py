@@ -29,7 +29,7 @@ def _read(path: Path) -> tuple[bytes, History]:
 
 def _opened(copy: Path) -> History | None:
     try:
-        return parse(disk.read(copy), copy)
+        return _read(copy)[1]
     except FileProblem:
         return None
 

@@ -54,7 +54,7 @@ def read_entry(line: Raw | bytes) -> Entry:
 
 
 def may_hold(line: Raw, *words: str) -> bool:
-    """Whether any of these kinds of event or of mark is written in a line, without decoding it."""
+    """Whether any of these words is written in a line, without decoding it."""
     text = bytes(line)
     return any(word.encode() in text for word in words)
 

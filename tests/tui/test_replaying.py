@@ -17,12 +17,8 @@ STRIKE = "l ↑↑↑ ⌦"  # the first of four steps
 
 
 @pytest.fixture
-def step_by_step(monkeypatch):
+def gm(monkeypatch):
     monkeypatch.setattr(replaying, "SLICE_SECONDS", 0)
-
-
-@pytest.fixture
-def gm(step_by_step):
     return GM(demo_file(*SHOOTOUT))
 
 

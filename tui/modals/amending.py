@@ -136,7 +136,9 @@ def _joining_step(history: History, id: str, oldest: int) -> int:
     """The last step from `oldest` on at which they came in, or else the one before `oldest`."""
     for step in range(len(history.log), oldest - 1, -1):
         line = history.log[step - 1]
-        for said in read_entry(line).events if may_hold(line, *_ARRIVALS) else ():
+        if not may_hold(line, *_ARRIVALS):
+            continue
+        for said in read_entry(line).events:
             if said.kind in _ARRIVALS and any(who.id == id for who in said.people()):
                 return step
     return oldest - 1

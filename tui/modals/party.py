@@ -13,7 +13,7 @@ from core.roster import Add
 from core.sheet import Sheet
 from saves import folder
 from saves.encounter_file import EncounterFile
-from saves.log_lines import command_of, read_entry
+from saves.log_lines import command_of, may_hold, read_entry
 from saves.stages import entries, stage
 from tui.desk import Desk
 from tui.i18n import _
@@ -71,7 +71,7 @@ def stale(desk: Desk) -> dict[str, Sheet]:
     if not differing:
         return {}
     log, given = entries(desk.history), dict[str, Sheet]()
-    with_sheets = (line for line in desk.history.log if b'"sheet' in bytes(line))
+    with_sheets = (line for line in desk.history.log if may_hold(line, '"sheet'))
     for command in map(command_of, map(read_entry, with_sheets)):
         if isinstance(command, Add):
             given[composed(command.sheet.name)] = command.sheet

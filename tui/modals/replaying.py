@@ -20,7 +20,6 @@ class Replaying(PanedView):
     """It gives its place to the view that `review` makes of the result."""
 
     modal = busy = True
-    rule = "amending"
 
     def __init__(
         self, desk: Desk, title: str, amending: Amending, review: Callable[[Amendment], View]

@@ -1,10 +1,12 @@
 """Reading, locking and replacing files, with every failure turned into a `FileProblem`."""
 
+import codecs
 import errno
 import os
+import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -20,6 +22,7 @@ MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 LOCK_SECONDS = 10
 _LOCK_POLL_SECONDS = 0.005
 _WINDOWS_TRIES = 50
+_PIECE_BYTES = 64 * 1024
 
 ProblemKind = Literal[
     "missing",
@@ -88,19 +91,46 @@ def read_stream(stream: BinaryIO, path: Path) -> bytes:
     return data
 
 
-def read(path: Path) -> bytes:
+@contextmanager
+def reading(path: Path) -> Iterator[tuple[BinaryIO, int]]:
+    """The open file and its size."""
     try:
         with _patiently(lambda: path.open("rb")) as stream:
             size = os.fstat(stream.fileno()).st_size
             if size > MOST_BYTES:
                 raise FileProblem("too_big", path)
-            return stream.read() if size else read_stream(stream, path)  # a pipe has no size
+            yield stream, size
     except FileNotFoundError:
         raise FileProblem("missing", path) from None
     except IsADirectoryError:
         raise FileProblem("folder", path) from None
     except OSError as error:
         raise FileProblem("unreadable", path, error.strerror or "") from None
+
+
+def read(path: Path) -> bytes:
+    with reading(path) as (stream, size):
+        return stream.read() if size else read_stream(stream, path)  # a pipe has no size
+
+
+def in_pieces(data: bytes) -> Iterator[bytes]:
+    return (data[at : at + _PIECE_BYTES] for at in range(0, len(data), _PIECE_BYTES))
+
+
+def holds(path: Path, pieces: Iterable[bytes]) -> bool:
+    """Whether the file is exactly these bytes."""
+    with reading(path) as (stream, _size):
+        return all(stream.read(len(piece)) == piece for piece in pieces) and not stream.read(1)
+
+
+def utf8_of(data: bytes, path: Path) -> bytes:
+    """As `text_of`, but left as bytes: as text, one “œ” would double the size of a long save."""
+    try:
+        for _text in codecs.iterdecode(in_pieces(data), "utf-8"):
+            pass
+    except UnicodeDecodeError:
+        raise FileProblem("not_utf8", path) from None
+    return data.removeprefix(codecs.BOM_UTF8)
 
 
 def text_of(data: bytes, path: Path) -> str:
@@ -111,7 +141,12 @@ def text_of(data: bytes, path: Path) -> str:
 
 
 def decode(
-    text: str, type: type[T], path: Path, misfit: ProblemKind = "bad_field", *, strict: bool = True
+    text: str | bytes,
+    type: type[T],
+    path: Path,
+    misfit: ProblemKind = "bad_field",
+    *,
+    strict: bool = True,
 ) -> T:
     """JSON as `type`. `misfit` is the problem to report for JSON of another shape."""
     if not text or text.isspace():
@@ -202,41 +237,50 @@ def locked(path: Path) -> Iterator[None]:
         _share_lock(lock, path)
 
 
-def _write_through(stream: BinaryIO, data: bytes) -> None:
-    stream.write(data)
+def _write_through(stream: BinaryIO, pieces: Iterable[bytes]) -> None:
+    stream.writelines(pieces)
     stream.flush()
     os.fsync(stream.fileno())
 
 
-def _overwrite(path: Path, data: bytes) -> None:
+def _overwrite(path: Path, draft: Path) -> None:
     """In place. Spaces take up the room first, so a full disk leaves the old JSON readable."""
-    with path.open("r+b") as stream:
-        size = stream.seek(0, os.SEEK_END)
-        _write_through(stream, b" " * (len(data) - size))
+    with path.open("r+b") as stream, draft.open("rb") as source:
+        old_size, size = stream.seek(0, os.SEEK_END), draft.stat().st_size
+        _write_through(stream, [b" " * (size - old_size)])
         stream.seek(0)
-        _write_through(stream, data.ljust(size))
-        stream.truncate(len(data))
+        shutil.copyfileobj(source, stream)
+        _write_through(stream, [b" " * (old_size - size)])
+        stream.truncate(size)
 
 
-def replace(path: Path, data: bytes, like: Path | None = None) -> None:
+def _within_the_limit(pieces: Iterable[bytes], path: Path) -> Iterator[bytes]:
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        if size > MOST_BYTES:
+            raise FileProblem("too_big", path)
+        yield piece
+
+
+def replace(path: Path, data: bytes | Iterable[bytes], like: Path | None = None) -> None:
     """Put `data` in place whole or not at all, with the access of `like` or the old file.
 
     Where that would take the file from its owner or its group, it is overwritten instead, while a
     whole draft stands beside it. The caller holds the lock.
     """
-    if len(data) > MOST_BYTES:
-        raise FileProblem("too_big", path)
+    pieces = _within_the_limit([data] if isinstance(data, bytes | bytearray) else data, path)
     real, draft = Path(os.path.realpath(path)), beside(path, "tmp")
     with writing(path):
         try:
             draft.unlink(missing_ok=True)  # left by a crash, and perhaps another account's
             with draft.open("xb") as stream:
                 same_owners = access.copy_access(like or real, stream.fileno())
-                _write_through(stream, data)
+                _write_through(stream, pieces)
             if same_owners or not os.access(real, os.W_OK):
                 _patiently(lambda: draft.replace(real))
             else:
-                _overwrite(real, data)
+                _overwrite(real, draft)
         finally:
             draft.unlink(missing_ok=True)
     with suppress(OSError):  # not every system can sync a folder, and the file is in place

@@ -5,13 +5,18 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from core.encounter import Lore
 from core.play import Command, Outcome, Refusal
 from saves import access, disk
 from saves.disk import FileProblem
 from saves.history import History
-from saves.save_format import FORMAT, encode, keep_old_format, parse
+from saves.layout import Pieces
+from saves.pauses import Pausing, at_once
+from saves.save_format import FORMAT, encode, keep_old_format, parse, parse_again, parsing, pieces
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
@@ -22,14 +27,24 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
-def _read(path: Path) -> tuple[bytes, History]:
-    data = disk.read(path)
-    return data, parse(data, path)
+class _Held(NamedTuple):
+    """`data` is what was read, or the pieces that were written."""
+
+    stamp: tuple[int, ...] | None
+    data: bytes | Pieces
+    history: History
+
+
+def _reading(path: Path) -> Pausing[_Held]:
+    stamp, data = _stamp(path), disk.read(path)
+    yield
+    history = yield from parsing(data, path)
+    return _Held(stamp, data, history)
 
 
 def _opened(copy: Path) -> History | None:
     try:
-        return _read(copy)[1]
+        return at_once(_reading(copy)).history
     except FileProblem:
         return None
 
@@ -57,39 +72,50 @@ def _spare_the_last_copy(path: Path) -> None:
 class EncounterFile:
     """`history` is always what the file held when it was last read or written."""
 
-    def __init__(self, path: Path, *, _holding: tuple[bytes, History] | None = None) -> None:
+    def __init__(self, path: Path, *, _holding: _Held | None = None) -> None:
         self.path = path
-        self._stamp = _stamp(path)
-        self._data, self.history = _holding or _read(path)
+        self._stamp, self._data, self.history = _holding or at_once(_reading(path))
         self._copied = self.readable = True
-        self._written_here = False
+
+    @classmethod
+    def opening(cls, path: Path) -> Pausing["EncounterFile"]:
+        held = yield from _reading(path)
+        return cls(path, _holding=held)
 
     @classmethod
     def create(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
         """`like` is a file whose access it takes."""
+        # A history built in Python might never open again.
+        return cls.branch(path, parse(encode(history), path), like)
+
+    @classmethod
+    def branch(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
+        """As `create`, for a log that comes from a save and need not be read again."""
         if os.path.lexists(path):
             raise FileProblem("folder" if os.path.isdir(path) else "exists", path)  # noqa: PTH112
-        data = encode(history)
-        checked = parse(data, path)  # a history built in Python might never open again
+        history = replace(history, state=parse(encode(History(history.state)), path).state)
+        data = pieces(history)
         with disk.locked(path):
             if os.path.lexists(path):
                 raise FileProblem("exists", path)
             _spare_the_last_copy(path)
             disk.replace(path, data, like)
-            file = cls(path, _holding=(data, checked))
+            file = cls(path, _holding=_Held(_stamp(path), data, history))
         file._copied = False
         file.keep_copy()
         return file
+
+    def _pieces(self) -> Iterable[bytes]:
+        return disk.in_pieces(self._data) if isinstance(self._data, bytes) else self._data
 
     def _catch_up(self) -> bool:
         # Bytes are compared, as two quick writes can leave the same size, time and inode.
         self._stamp = _stamp(self.path)
         self.readable = False
-        data = disk.read(self.path)
-        changed = data != self._data
+        changed = not disk.holds(self.path, self._pieces())
         if changed:
-            self.history, self._data = parse(data, self.path), data
-            self._written_here = False
+            data = disk.read(self.path)
+            self.history, self._data = parse_again(data, self.path, self.history.log), data
         self.readable = True
         return changed
 
@@ -101,11 +127,10 @@ class EncounterFile:
         with disk.writing(self.path):
             if not access.may_change(self.path):
                 raise FileProblem("read_only", self.path)
-        if not self._written_here:
+        if isinstance(self._data, bytes):
             keep_old_format(self._data, self.path, FORMAT)
-        data = encode(history)
+        data = pieces(history)
         disk.replace(self.path, data)
-        self._written_here = True
         self.history, self._data, self._stamp = history, data, _stamp(self.path)
         self._copied = False
 
@@ -142,4 +167,4 @@ class EncounterFile:
             self._copied = True
             with suppress(FileProblem), disk.locked(self.path):  # the save itself is safe
                 if _stamp(self.path) == self._stamp:
-                    disk.replace(disk.beside(self.path, "good"), self._data, like=self.path)
+                    disk.replace(disk.beside(self.path, "good"), self._pieces(), like=self.path)

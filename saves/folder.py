@@ -18,12 +18,12 @@ from core.encounter import Encounter
 from core.limits import LONGEST_NAME
 from core.names import composed
 from core.players import players_sides
-from saves import disk
+from saves import disk, glancing
 from saves.disk import FileProblem
 from saves.encounter_file import EncounterFile, earlier_copies, good_copy
 from saves.history import History
-from saves.save_format import Outline, SideOutline, parse
-from saves.stages import Stage, stage_of
+from saves.save_format import SideOutline
+from saves.stages import Stage
 
 
 def home() -> Path:
@@ -75,16 +75,21 @@ def _free_path(folder: Path, name: str) -> Path:
     return next(p for p in paths if not any(map(os.path.lexists, (p, disk.beside(p, "good")))))
 
 
-def create(history: History) -> EncounterFile:
+def _new_path(name: str) -> Path:
     with disk.writing(encounters()):
         encounters().mkdir(parents=True, exist_ok=True)
-    return EncounterFile.create(_free_path(encounters(), history.state.name), history)
+    return _free_path(encounters(), name)
+
+
+def create(history: History) -> EncounterFile:
+    return EncounterFile.create(_new_path(history.state.name), history)
 
 
 def copy(history: History, name: str) -> EncounterFile:
     """A copy has dice of its own, or a fight played twice would roll the same."""
     fresh = blank(name).state
-    return create(replace(history, state=replace(history.state, name=fresh.name, seed=fresh.seed)))
+    state = replace(history.state, name=fresh.name, seed=fresh.seed)
+    return EncounterFile.branch(_new_path(fresh.name), replace(history, state=state))
 
 
 def _opens(path: Path) -> bool:
@@ -95,15 +100,19 @@ def _opens(path: Path) -> bool:
     return True
 
 
+def recovered(path: Path, history: History, source: Path) -> EncounterFile:
+    """A new file beside `path`, for the history that was read from its copy at `source`."""
+    return EncounterFile.branch(_free_path(path.parent, f"{path.stem} recovered"), history, source)
+
+
 def recover(path: Path) -> EncounterFile:
     """Open the good copy as a new file beside the damaged one, which is left as it is.
 
     For a save that is whole, it is the copy of the deleted save whose name it took, if any.
     """
-    new = _free_path(path.parent, f"{path.stem} recovered")
     earlier = earlier_copies(path)
     if earlier and _opens(path):
-        file = EncounterFile.create(new, parse(disk.read(earlier[-1]), earlier[-1]), earlier[-1])
+        file = recovered(path, EncounterFile(earlier[-1]).history, earlier[-1])
         with disk.writing(earlier[-1]):
             earlier[-1].unlink()
         return file
@@ -112,7 +121,7 @@ def recover(path: Path) -> EncounterFile:
         if path.is_dir():
             raise FileProblem("folder", path)
         raise FileProblem("no_copy" if path.parent.is_dir() else "no_folder", path)
-    return EncounterFile.create(new, history, disk.beside(path, "good"))
+    return recovered(path, history, disk.beside(path, "good"))
 
 
 def move(path: Path, folder: Path) -> Path:
@@ -203,13 +212,11 @@ class _Known(Struct, array_like=True):
 
 
 def _read_row(path: Path, stamp: tuple[int, ...]) -> _Known:
-    outline = disk.decode(disk.text_of(disk.read(path), path), Outline, path)
-    state = outline.state
+    state, now = glancing.outline(path)
     try:
         sides = Counter(json.decode(c, type=SideOutline).side for c in state.combatants.values())
     except DecodeError:
         raise FileProblem("bad_field", path) from None
-    now = stage_of(state.round, b"" if state.round else bytes(outline.log))
     return _Known(stamp, as_name(state.name or path.stem), state.round, now, tuple(sides.items()))
 
 

@@ -7,8 +7,7 @@ from core.commands import resolve
 from core.encounter import Encounter
 from core.play import Outcome
 from core.players import players_sides
-from saves import folder
-from saves.encounter_file import EncounterFile
+from saves import folder, glancing
 from saves.history import History
 
 __all__ = ["with_the_party"]
@@ -19,7 +18,7 @@ def with_the_party(history: History, path: Path) -> tuple[Encounter, str]:
     here, last_fought = history.state, folder.party()
     if here.round or last_fought is None or last_fought.resolve() == path.resolve():
         return here, ""
-    source = EncounterFile(last_fought).history.state
+    source = glancing.state(last_fought)
     theirs = players_sides(source)
     if any(c.side in theirs | players_sides(here) for c in here.combatants.values()):
         return here, ""

@@ -1,19 +1,24 @@
 """The save as bytes: state indented for people to read, then history, one entry a line."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from core.encounter import Combatant, Encounter
 from core.integrity import flaw
-from saves import disk
-from saves.disk import FileProblem, decode, text_of
+from saves import disk, layout
+from saves.disk import FileProblem, decode, utf8_of
 from saves.history import History
+from saves.pauses import Pausing, at_once
 
 FORMAT = 2
-_OPENING = b'{\n"format": %d,'
+_FORMAT_FIRST = re.compile(rb'[^"]*"format"\s*:\s*(\d{1,9})\s*,')
 
 
 class Header(Struct):
@@ -45,7 +50,7 @@ class Save(Struct, forbid_unknown_fields=True):
     redo: tuple[Raw, ...] = ()
 
 
-def check_format(text: str, path: Path, newest: int) -> None:
+def check_format(text: str | bytes, path: Path, newest: int) -> None:
     """Read the format number alone, since a newer file may have any shape."""
     _check_number(decode(text, Header, path, "not_a_save").format, path, newest)
 
@@ -62,13 +67,14 @@ def keep_old_format(data: bytes, path: Path, newest: int) -> None:
 
     The caller holds the lock.
     """
-    if data.startswith(_OPENING % newest):  # which spares a long save being read through
-        return
-    number = decode(text_of(data, path), Header, path).format
+    first = _FORMAT_FIRST.match(data)  # which spares a long save being read through
+    number = int(first[1]) if first else decode(utf8_of(data, path), Header, path).format
     if number < newest:
         names = (f"format-{number}" + (f"-{n}" if n > 1 else "") for n in count(1))
         copies = (disk.beside(path, name) for name in names)
-        copy = next(one for one in copies if not one.exists() or disk.read(one) == data)
+        copy = next(
+            one for one in copies if not one.exists() or disk.holds(one, disk.in_pieces(data))
+        )
         disk.replace(copy, data, like=path)
 
 
@@ -76,19 +82,16 @@ def indented(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=1)
 
 
+def pieces(history: History) -> layout.Pieces:
+    head = b'{\n"format": %d,\n"state": %s' % (FORMAT, indented(history.state))
+    return layout.Pieces(head, history)
+
+
 def encode(history: History) -> bytes:
-    """In one join, so that a long log is copied once."""
-    parts: list[bytes | Raw] = [_OPENING % FORMAT, b'\n"state": ', indented(history.state)]
-    for name, lines in ((b"log", history.log), (b"undo", history.undo), (b"redo", history.redo)):
-        parts.append(b',\n"%s": [\n' % name)
-        for line in lines[:-1]:
-            parts += line, b",\n"
-        parts += *lines[-1:], b"\n]"
-    parts.append(b"\n}\n")
-    return b"".join(parts)
+    return b"".join(pieces(history))
 
 
-def _blame_a_combatant(text: str, path: Path) -> None:
+def _blame_a_combatant(text: bytes, path: Path) -> None:
     """msgspec does not say under which key of a dict a field is wrong, so try each."""
     for id, raw in decode(text, Outline, path).state.combatants.items():
         try:
@@ -97,16 +100,35 @@ def _blame_a_combatant(text: str, path: Path) -> None:
             raise FileProblem("bad_field", path, f"{id}: {error}") from None
 
 
-def parse(data: bytes, path: Path) -> History:
+def parsing(data: bytes, path: Path) -> Pausing[History]:
     """Format 2 only added to format 1, whose lines have no command: so one reading serves both."""
-    text = text_of(data, path)
+    text = utf8_of(data, path)
+    yield
     try:
         save = decode(text, Save, path)
     except FileProblem:
+        yield
         check_format(text, path, FORMAT)
+        yield
         _blame_a_combatant(text, path)
         raise
     _check_number(save.format, path, FORMAT)
     if fault := flaw(save.state):
         raise FileProblem("flawed", path, fault)
     return History(save.state, save.log, save.undo, save.redo)
+
+
+def parse(data: bytes, path: Path) -> History:
+    return at_once(parsing(data, path))
+
+
+def parse_again(data: bytes, path: Path, log: Sequence[Raw]) -> History:
+    """A later version of the save that had this `log`. Lines that it still has are not read."""
+    rest, shared = layout.abridged(data, log)
+    if shared:
+        with suppress(FileProblem):  # the whole save tells better where it is wrong
+            later = parse(rest, path)
+            if later.log:  # or else a comma was left at its end
+                own = (line.copy() for line in later.log)  # so as not to keep `rest` in memory
+                return replace(later, log=(*log[:shared], *own))
+    return parse(data, path)

@@ -1,13 +1,14 @@
 """How far a fight has got, and its log decoded."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, overload
 
 from msgspec import Raw
 
 from core.journal import Entry
 from saves.history import History, read_entry
+from saves.layout import LINES_A_BLOCK
 
 __all__ = ["Stage", "entries", "last_fight", "stage", "stage_of"]
 
@@ -16,15 +17,29 @@ Stage = Literal["prepared", "under_way", "ended"]
 _ENDED = re.compile(rb'\[\s*"fight_ended"\s*,\s*\{')
 
 
-def stage_of(round: int, log: bytes) -> Stage:
+def _tells_an_end(log: bytes) -> bool:
+    return b'"fight_ended"' in log and bool(_ENDED.search(log))  # the first test is far quicker
+
+
+def stage_of(round: int, log: Iterable[bytes]) -> Stage:
+    """`log` comes in parts, and is only read if no round is being played."""
     if round:
         return "under_way"
-    return "ended" if _ENDED.search(log) else "prepared"
+    return "ended" if any(map(_tells_an_end, log)) else "prepared"
+
+
+def _ends(log: Sequence[Raw]) -> Iterator[int]:
+    """The steps that ended a fight, the latest first."""
+    for stop in range(len(log), 0, -LINES_A_BLOCK):
+        start = max(0, stop - LINES_A_BLOCK)
+        if _tells_an_end(b"".join(log[start:stop])):
+            yield from (step for step in range(stop, start, -1) if _ENDED.search(log[step - 1]))
 
 
 def stage(history: History) -> Stage:
-    round = history.state.round
-    return stage_of(round, b"" if round else b"".join(history.log))
+    if history.state.round:
+        return "under_way"
+    return "ended" if any(_ends(history.log)) else "prepared"
 
 
 class _Entries(Sequence[Entry]):
@@ -51,7 +66,8 @@ def entries(history: History) -> Sequence[Entry]:
 def last_fight(history: History) -> Sequence[Entry]:
     """The lines of the fight under way, or else of the last that ended, with its set-up."""
     log = history.log
-    ends = [0, *(at + 1 for at, line in enumerate(log) if _ENDED.search(line))]
-    if len(ends) == 1 or history.state.round:
-        return _Entries(log[ends[-1] :])
-    return _Entries(log[ends[-2] : ends[-1]])
+    ends = _ends(log)
+    last = next(ends, 0)
+    if not last or history.state.round:
+        return _Entries(log[last:])
+    return _Entries(log[next(ends, 0) : last])

@@ -13,9 +13,8 @@ from core.corrections import Settings
 from core.encounter import DAY, HOUR, MINUTE, Combatant, Encounter, HouseRules
 from core.limits import MOST_COUNT
 from core.players import players_sides
-from saves import folder
+from saves import folder, glancing
 from saves.disk import FileProblem
-from saves.encounter_file import EncounterFile
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
@@ -96,7 +95,7 @@ def bring(desk: Desk) -> None:
     @cache
     def opened(path: Path | None) -> Encounter | FileProblem:
         try:
-            return EncounterFile(path).history.state if path else Encounter()
+            return glancing.state(path) if path else Encounter()
         except FileProblem as fault:
             return fault
 

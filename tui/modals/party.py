@@ -11,8 +11,7 @@ from core.play import Refusal
 from core.players import players_sides
 from core.roster import Add
 from core.sheet import Sheet
-from saves import folder
-from saves.encounter_file import EncounterFile
+from saves import folder, glancing
 from saves.log_lines import command_of, may_hold, read_entry
 from saves.stages import entries, stage
 from tui.desk import Desk
@@ -38,7 +37,7 @@ def elsewhere(desk: Desk) -> bool:
 def bring(desk: Desk) -> None:
     path = folder.party()
     assert path  # the action needs one
-    source, here = EncounterFile(path).history.state, desk.state
+    source, here = glancing.state(path), desk.state
     side = min(players_sides(source), default="")
     twins = collisions(here, source, side)
     clock = Toggle(_("Take its clock"), not here.round and source.clock >= here.clock)

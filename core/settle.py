@@ -39,9 +39,11 @@ def leave(play: Play, *ids: str) -> None:
     def staying(id: str) -> str | None:
         return None if id in gone else id
 
+    awaited = {held.until for c in play.combatants.values() for held in c.conditions}
     for id in ids:
         _let_go(play, id)
-        untie_from(play, id)
+        if id in awaited:
+            untie_from(play, id)
     for id in ids:
         del play.combatants[id]
         play.announced[id] = "ok"  # for a newcomer who takes the id

@@ -1,6 +1,6 @@
 """Amending the past: one step is replaced, struck or put in, and the later ones played again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Raw
@@ -14,7 +14,8 @@ from core.journal import Entry, Mark, Played, entry_of
 from core.play import Command, Outcome, Refusal, event, reason, warning
 from core.replay import Replay, Replayed, Take
 from saves.log_lines import encoded, played, read_entry, undo_patch
-from saves.rewinding import Logged, Past, Record, rewind
+from saves.pauses import Pausing, at_once
+from saves.rewinding import Logged, Past, Record, rewinding
 
 __all__ = ["Amend", "Amending", "Amendment", "Changed", "Failure", "amend", "take_for"]
 
@@ -105,10 +106,10 @@ class _Timeline:
     def __init__(self, past: Past, today: Encounter, library: Lore) -> None:
         self.replay = Replay(past.state, library, past.later)
         self.today, self.serial = today, today.step
-        self.entries: list[Entry] = []
+        self.lines: list[Raw] = []  # encoded at once, so that no slice has them all to do
         self.undo: list[Raw] = []
         self.reports: list[Event] = []
-        self.struck: list[Mark] = []  # those with no line before them in this timeline
+        self.struck: dict[int, list[Mark]] = {}  # by how many of these lines come before them
 
     def add(self, done: Replayed, take: Take, old: _Old | None = None) -> None:
         """A step with no `old` line is new, and gets a serial of its own."""
@@ -128,7 +129,7 @@ class _Timeline:
         marks: tuple[Mark, ...] = (Mark("inserted"),)
         if old:
             marks = _marks(old.entry, done.outcome.events, replaced=take is not old.take)
-        self.entries.append(entry_of(done.outcome, record, marks))
+        self.lines.append(encoded(entry_of(done.outcome, record, marks)))
         self.undo.append(encoded(undo_patch(done.before, done.outcome.encounter)))
         self.reports += done.reports
 
@@ -136,10 +137,7 @@ class _Timeline:
         earlier = [mark.was for mark in old.marks if mark.kind == "struck_before"]
         later = [mark.was for mark in old.marks if mark.kind == "struck_after"]
         marks = [Mark("struck_after", was) for was in (*earlier, old.events, *later)]
-        if self.entries:
-            self.entries[-1] = replace(self.entries[-1], marks=(*self.entries[-1].marks, *marks))
-        else:
-            self.struck += marks
+        self.struck.setdefault(len(self.lines), []).extend(marks)
 
     def keep_the_turn_passing(self, old: _Old) -> None:
         if done := self.replay.pass_left_by(old.take):
@@ -169,17 +167,23 @@ def _check(command: Amend, last: int) -> Refusal | None:
     return None if stray is None else Refusal(reason("skip_not_later", step=stray))
 
 
+def _marked(line: Raw, before: Iterable[Mark] = (), after: Iterable[Mark] = ()) -> Raw:
+    entry = read_entry(line)
+    return encoded(replace(entry, marks=(*before, *entry.marks, *after)))
+
+
 def _lines(record: Record, step: int, timeline: _Timeline) -> tuple[int, list[Raw]]:
     """How many lines are kept, and the rest. A struck line leaves its mark on a neighbor."""
-    kept, entries = step - 1, timeline.entries
-    before = read_entry(record.log[kept - 1]) if kept else None
-    if timeline.struck and before and before.played:  # any other line is left byte for byte
-        kept -= 1
-        entries = [replace(before, marks=(*before.marks, *timeline.struck)), *entries]
-    elif timeline.struck and entries:
-        marks = (Mark("struck_before", mark.was) for mark in timeline.struck)
-        entries = [replace(entries[0], marks=(*marks, *entries[0].marks)), *entries[1:]]
-    return kept, list(map(encoded, entries))
+    kept, lines, first = step - 1, list(timeline.lines), timeline.struck.get(0)
+    for count, marks in timeline.struck.items():
+        if count:
+            lines[count - 1] = _marked(lines[count - 1], after=marks)
+    # A line of format 1, or a damaged one, is left byte for byte.
+    if first and kept and read_entry(record.log[kept - 1]).played:
+        return kept - 1, [_marked(record.log[kept - 1], after=first), *lines]
+    if first and lines:
+        lines[0] = _marked(lines[0], before=(Mark("struck_before", mark.was) for mark in first))
+    return kept, lines
 
 
 class Amending:
@@ -200,16 +204,17 @@ class Amending:
     @classmethod
     def begin(
         cls, record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
-    ) -> "Amending | Refusal":
+    ) -> Pausing["Amending | Refusal"]:
         """Whatever refuses an amendment does so here, before any later step is played.
 
         `dice` is the count at which an inserted step was rolled, if the GM has seen its dice.
         """
-        past = rewind(record, command.step)
+        past = yield from rewinding(record, command.step)
         if isinstance(past, Refusal):
             return past
         if refusal := _check(command, len(record.log)):
             return refusal
+        yield
         amending = cls(record, command, past, (library or Lore()) | record.state.lore)
         return amending._make_the_change(dice) or amending
 
@@ -282,5 +287,5 @@ class Amending:
 
 def amend(record: Record, command: Amend, library: Lore | None = None) -> Amendment | Refusal:
     """The fight as amended, without the steps that can no longer be played."""
-    amending = Amending.begin(record, command, library)
+    amending = at_once(Amending.begin(record, command, library))
     return amending if isinstance(amending, Refusal) else amending.finish()

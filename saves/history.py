@@ -17,6 +17,7 @@ from saves.amending import Amend, Amendment, amend
 from saves.log_lines import encoded, played, serial, undo_patch
 from saves.log_lines import read_entry as read_entry
 from saves.patches import Patch
+from saves.pauses import Pausing, at_once
 from saves.rewrites import Rewrite, is_rewrite, swapped, tail
 
 UNDO_STEPS = 500
@@ -47,6 +48,14 @@ class Step(NamedTuple):
     outcome: Outcome
 
 
+class WayBack(NamedTuple):
+    """An undo, what it gives, and the steps whose amendments it takes back."""
+
+    command: Undo
+    step: Step | Refusal
+    amendments: list[int]
+
+
 class History(Struct, frozen=True):
     """Entries stay encoded until looked at.
 
@@ -66,9 +75,9 @@ class History(Struct, frozen=True):
 
     def play(self, command: Command, library: Lore | None = None) -> Step | Refusal:
         if isinstance(command, Undo):
-            return self._travel(back=command.steps)
+            return at_once(self._travel(back=command.steps))
         if isinstance(command, Redo):
-            return self._travel(forth=1)
+            return at_once(self._travel(forth=1))
         if isinstance(command, Amend):
             return self._amend(command, library)
         outcome = resolve(self.state, command, library)
@@ -103,41 +112,35 @@ class History(Struct, frozen=True):
         undo = (*undo, *made.undo, encoded(rewrite))[-UNDO_STEPS:]
         return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
 
-    def steps_back_to(self, index: int) -> int | None:
-        """How many undos take back a line of the log, with the amendments made since."""
-        wanted, trip, count = serial(self.log[index]), _Trip(self), 0
+    def undoing(self, index: int) -> Pausing["WayBack | None"]:
+        """Take back a line of the log, with all that came since. None if it is out of reach."""
+        wanted, trip, count, amendments = serial(self.log[index]), _Trip(self), 0, []
         try:
             while len(trip.log) > index:
                 amendment = trip.undo and is_rewrite(trip.undo[-1])
                 if count == UNDO_STEPS or not trip.undo_one():
                     return None
                 count += 1
+                if amendment:
+                    amendments.append(trip.step)
                 if amendment and wanted is not None:  # the line may have had another place
                     lines = range(max(0, len(trip.log) - UNDO_STEPS), len(trip.log))
                     places = (at for at in lines if serial(trip.log[at]) == wanted)
                     index = next(places, len(trip.log))
+                yield
         except patches.MISFITS:
             return None
-        return count
-
-    def amendments_undone(self, count: int) -> list[int]:
-        """The steps whose amendments go with these undos, as `steps_back_to` counted them."""
-        if not any(map(is_rewrite, self.undo[-count:])):
-            return []
-        trip, steps = _Trip(self), []
-        for _ in range(count):
-            amendment = is_rewrite(trip.undo[-1])
-            trip.undo_one()
-            if amendment:
-                steps.append(trip.step)
-        return steps
+        return WayBack(Undo(steps=count), trip.end(), amendments)
 
     def redone(self) -> "History":
+        return at_once(self.redoing())
+
+    def redoing(self) -> Pausing["History"]:
         """With every undone step back that can be."""
         # All in one trip, as a trip converts the whole state. Only a damaged one needs more.
         history, count = self, len(self.redo)
         while count:
-            step = history._travel(forth=count)
+            step = yield from history._travel(forth=count)
             if isinstance(step, Step):
                 history = step.history
                 count = min(count, len(history.redo))
@@ -145,23 +148,20 @@ class History(Struct, frozen=True):
                 count //= 2
         return history
 
-    def _travel(self, *, back: int = 0, forth: int = 0) -> Step | Refusal:
+    def _travel(self, *, back: int = 0, forth: int = 0) -> Pausing[Step | Refusal]:
         if forth > len(self.redo):
             return Refusal(reason("nothing_to_redo"))
         trip = _Trip(self)
         try:
             for _ in range(forth):
                 trip.redo_one()
+                yield
             for _ in range(back):
                 if not trip.undo_one():
                     return Refusal(reason("nothing_to_undo"))
-            state = msgspec.convert(trip.plain, Encounter)
         except patches.MISFITS:
             return Refusal(reason("history_misfit"))
-        if flaw(state):
-            return Refusal(reason("history_misfit"))
-        history = History(state, tuple(trip.log), tuple(trip.undo), tuple(trip.redo))
-        return Step(history, Outcome(state, trip.events(), step=trip.step))
+        return trip.end()
 
 
 class _Trip:
@@ -173,7 +173,17 @@ class _Trip:
         self.step = 0
         self._entry: Raw | None = None  # the line moved last, unless that was an amendment
 
-    def events(self) -> tuple[Event, ...]:
+    def end(self) -> Step | Refusal:
+        try:
+            state = msgspec.convert(self.plain, Encounter)
+        except patches.MISFITS:
+            return Refusal(reason("history_misfit"))
+        if flaw(state):
+            return Refusal(reason("history_misfit"))
+        history = History(state, tuple(self.log), tuple(self.undo), tuple(self.redo))
+        return Step(history, Outcome(state, self._events(), step=self.step))
+
+    def _events(self) -> tuple[Event, ...]:
         if self._entry is None:
             return (event("amended", step=self.step),)
         return read_entry(self._entry).events

@@ -1,7 +1,7 @@
 import pytest
 
 from tui import i18n
-from tui.modals import replaying
+from tui.modals import replaying, waiting
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +14,8 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("COLORTERM", "truecolor")
-    monkeypatch.setattr(replaying, "SLICE_SECONDS", float("inf"))  # whatever the machine's speed
+    for wait in (replaying, waiting):
+        monkeypatch.setattr(wait, "SLICE_SECONDS", float("inf"))  # whatever the machine's speed
     i18n.set_language("en")
     yield tmp_path / "home"
     i18n.set_language("en")

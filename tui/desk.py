@@ -43,6 +43,13 @@ def _due(events: Sequence[Event]) -> list[Event]:
     return [said for said in events if said.kind in ("reminder", "condition_ended", "spell_ended")]
 
 
+class Typed(NamedTuple):
+    """A key, or a text that was pasted."""
+
+    text: str
+    pasted: bool = False
+
+
 class _Preview(NamedTuple):
     """`command` is a plain copy, since a form may go on changing a dict that it gave."""
 
@@ -64,7 +71,7 @@ class Desk(FramedConsole):
         self.unsaved = False
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
-        self.typed_ahead: deque[Callable[[], None]] = deque()  # keys that wait for a busy view
+        self.typed_ahead: deque[Typed] = deque()  # what waits for a busy view
         self._previewed: _Preview | None = None
 
     @property
@@ -165,6 +172,10 @@ class Desk(FramedConsole):
         self._previewed = _Preview(on, lore, asked, step)
         return step
 
+    def foresee(self, command: Command, step: Step | Refusal) -> None:
+        """Take the answer to the next `preview`, from whoever has worked it out already."""
+        self._previewed = _Preview(self.today, self.library.lore, to_builtins(command), step)
+
     def commit(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Save a previewed step, unless it has to be confirmed. `then` runs once it is saved."""
         drops = len(self.today.redo) > MOST_DROPPED_QUIETLY and not step.history.redo
@@ -227,11 +238,11 @@ class Desk(FramedConsole):
             self.back_to_screen()
 
     def poll(self) -> bool:
-        reloaded = self._follow_the_file()
+        reloaded = self.follow_the_file()
         changed = [view for view in list(self.views) if view.poll()]
         return reloaded or bool(changed)
 
-    def _follow_the_file(self) -> bool:
+    def follow_the_file(self) -> bool:
         if self.file is None:
             return False
         self.file.keep_copy()

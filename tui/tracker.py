@@ -3,14 +3,13 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from saves.disk import FileProblem, refused_by_the_system
 from saves.encounter_file import EncounterFile
 from saves.history import Step
 from saves.settings import Settings
 from tui.actions import ACTIONS
-from tui.desk import Desk
+from tui.desk import Desk, Typed
 from tui.keymap import Keymap
 from tui.modals import amending, party
 from tui.screens.board import Board
@@ -61,26 +60,37 @@ class Tracker(Desk):
         amending.confirm(self, step, then)
 
     def key(self, key: str) -> None:
-        # Keys wait their turn, so that a burst does what slow typing would. Leaving a busy view
-        # need not wait, unless that would overtake a key.
-        if self.typed_ahead or (self.busy and key not in ("escape", *_QUIT)):
-            self.typed_ahead.append(partial(self._press, key))
-        else:
-            self._press(key)
+        self._type(Typed(key))
 
     def paste(self, text: str) -> None:
-        if self.busy:
-            self.typed_ahead.append(partial(super().paste, text))
+        self._type(Typed(text, pasted=True))
+
+    def _type(self, typed: Typed) -> None:
+        """Keys wait their turn, so that a burst does what slow typing would."""
+        if self.typed_ahead or self._has_to_wait(typed):
+            self.typed_ahead.append(typed)
         else:
-            super().paste(text)
+            self._take(typed)
+
+    def _has_to_wait(self, typed: Typed) -> bool:
+        top, leaves = self.views[-1], not typed.pasted and typed.text in ("escape", *_QUIT)
+        return top.busy and not (leaves and top.can_be_left)
+
+    def _take(self, typed: Typed) -> None:
+        if typed.pasted:
+            super().paste(typed.text)
+        else:
+            self._press(typed.text)
 
     def poll(self) -> bool:
-        waited = self.views[-1].busy
-        changed = super().poll()
-        if waited or self.done or not self.typed_ahead:
-            return changed
-        self.typed_ahead.popleft()()
-        return True
+        # A poll does a slice of the wait or one key, never both.
+        if self.typed_ahead and not self.done and not self._has_to_wait(self.typed_ahead[0]):
+            if not self.follow_the_file():
+                self._take(self.typed_ahead.popleft())
+            return True
+        with self._reporting():
+            return super().poll()
+        return True  # a slice has failed, and there is an alarm to show
 
     def _press(self, key: str) -> None:
         self.notice = ()

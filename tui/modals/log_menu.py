@@ -2,17 +2,21 @@
 
 from core.play import Refusal
 from saves.amending import Amend
-from saves.history import Undo, read_entry
-from saves.rewinding import rewind
+from saves.history import read_entry
+from saves.pauses import Pausing
+from saves.rewinding import rewinding
 from tui.desk import Desk
 from tui.i18n import N_, _, ngettext
 from tui.keymap import Action, Keymap
 from tui.modals import amending, reopening
 from tui.modals.form import ask
 from tui.modals.menus import Menu
+from tui.modals.waiting import wait_for
 from tui.words import sentences
 
 __all__ = ["amend", "insert", "menu", "strike", "undo_back"]
+
+_THIS_STEP = N_("This step…")
 
 
 def amend(desk: Desk, step: int) -> None:
@@ -32,11 +36,16 @@ def insert(desk: Desk, step: int) -> None:
 
 
 def undo_back(desk: Desk, step: int) -> None:
-    history = desk.today
-    steps = history.steps_back_to(step - 1)
-    if steps is None:
+    title = _("Undo back to before this line")
+    wait_for(desk, title, _ask_to_undo(desk, step, title))
+
+
+def _ask_to_undo(desk: Desk, step: int, title: str) -> Pausing[None]:
+    way = yield from desk.today.undoing(step - 1)
+    if way is None:
         desk.say(_("That line is too far back to undo."))
         return
+    steps = way.command.steps
     question = ngettext(
         "This undoes {count} step, which redo can bring back.",
         "This undoes {count} steps, which redo can bring back.",
@@ -44,15 +53,16 @@ def undo_back(desk: Desk, step: int) -> None:
     ).format(count=steps)
 
     said = [question]
-    if earlier := sorted({at for at in history.amendments_undone(steps) if at < step}):
+    if earlier := sorted({at for at in way.amendments if at < step}):
         lost = _("! It also takes back the amendments made since to earlier lines: {steps}.")
         said.append(lost.format(steps=", ".join(map(str, earlier))))
 
+    desk.foresee(way.command, way.step)
     ask(
         desk,
-        _("Undo back to before this line"),
+        title,
         [],
-        lambda: Undo(steps=steps),
+        lambda: way.command,
         "undo",
         info=lambda: said,
         check=desk.log_guard(),
@@ -61,8 +71,12 @@ def undo_back(desk: Desk, step: int) -> None:
 
 
 def menu(desk: Desk, step: int) -> None:
+    wait_for(desk, _(_THIS_STEP).removesuffix("…"), _open_menu(desk, step))
+
+
+def _open_menu(desk: Desk, step: int) -> Pausing[None]:
     history, moved_on = desk.today, desk.log_guard()
-    past = rewind(history, step)
+    past = yield from rewinding(history, step)
     out_of_reach = sentences.refusal(past.reason) if isinstance(past, Refusal) else None
 
     def unchanged(desk: Desk) -> str | None:
@@ -78,7 +92,7 @@ def menu(desk: Desk, step: int) -> None:
     def other(desk: Desk) -> None:
         reopening.go_back(desk, step, insert=False)
 
-    title = Action("line", "tab", N_("This step…"), None)
+    title = Action("line", "tab", _THIS_STEP, None)
     entries = (
         Action("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), with_form),
         Action("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), in_reach),

@@ -1,5 +1,6 @@
 """Going back to a step: its form opens in the past, as it was filled."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -10,13 +11,15 @@ from core.play import Command, Refusal
 from core.spirits import conjuring
 from saves.history import Step, read_entry
 from saves.log_lines import command_of
-from saves.rewinding import rewind
+from saves.pauses import Pausing
+from saves.rewinding import rewinding
 from tui.desk import Desk
 from tui.i18n import _, language
 from tui.keymap import Action, Keymap
 from tui.modals import sheet
 from tui.modals.form import Form, ask
 from tui.modals.pickers import Option, Pick
+from tui.modals.waiting import wait_for
 from tui.screens.keyed import KeyedScreen
 from tui.visit import Visit
 from tui.words import sentences
@@ -63,15 +66,23 @@ def has_form(desk: Desk, entry: Entry) -> bool:
     return command is not None and _usual_action(desk, command) is not None
 
 
-def go_back(desk: Desk, step: int, *, insert: bool) -> Visit | None:
+def go_back(
+    desk: Desk, step: int, *, insert: bool, then: Callable[[Visit], None] | None = None
+) -> None:
     """Show the fight as it stood before a step, or say why not."""
-    past = rewind(desk.today, step)
-    if isinstance(past, Refusal):
-        desk.say(sentences.refusal(past.reason))
-        return None
-    desk.come_back()
-    desk.visit = Visit(desk.today, past, insert=insert)
-    return desk.visit
+
+    def work() -> Pausing[None]:
+        past = yield from rewinding(desk.today, step)
+        if isinstance(past, Refusal):
+            desk.say(sentences.refusal(past.reason))
+            return
+        yield
+        desk.come_back()
+        desk.visit = Visit(desk.today, past, insert=insert)
+        if then:
+            then(desk.visit)
+
+    wait_for(desk, _("Amend step {step}").format(step=step), work())
 
 
 def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
@@ -86,9 +97,10 @@ def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
 
 def reopen(desk: Desk, step: int, roll: str = "") -> None:
     """A step with dice opens on them, with the cursor on the `roll` of this key."""
-    visit = go_back(desk, step, insert=False)
-    if visit is None:
-        return
+    go_back(desk, step, insert=False, then=lambda visit: _open_its_form(desk, visit, roll))
+
+
+def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
     first = visit.past.steps[0]
     entry, command = read_entry(first.line), first.take.command
     subject: Any = getattr(command, "target", None)
@@ -116,9 +128,11 @@ def last_rolls(desk: Desk) -> None:
     def rolls() -> list[Option]:
         options: list[Option] = []
         for step in range(len(log), max(0, len(log) - STEPS_SEARCHED), -1):
+            if len(options) >= ROLLS_LISTED:
+                break
             entry = read_entry(log[step - 1])
             made = [roll for roll in entry.rolls if roll.source != "helpless"]
-            if made and len(options) < ROLLS_LISTED:
+            if made:
                 when = _("round {round}").format(round=entry.round)
                 about = f"{when} · {result_of(entry.events).headline()}"
                 options += [

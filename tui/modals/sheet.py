@@ -1,7 +1,6 @@
 """The form of a character sheet, for a newcomer or an edit; and that of a weapon."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -14,16 +13,14 @@ from core.roster import Add
 from core.sheet import Affinity, Quality, Sheet
 from core.weapons.armory import ARMORY, Mode, Weapon
 from core.weapons.wielding import wield
-from saves.history import Step
-from saves.rewinding import oldest_in_reach
 from tui.desk import Desk
 from tui.i18n import _
 from tui.modals import choices
-from tui.modals.amending import from_the_start, review
 from tui.modals.attacks import arsenal, weapon_options
 from tui.modals.choices import the_selected
 from tui.modals.fields import Digit, Field, Number, Text, Toggle
 from tui.modals.form import ask, same
+from tui.modals.from_the_start import FromTheStart
 from tui.modals.pickers import Option, Pick, PickMany
 from tui.modals.ratings import Ratings
 from tui.words.terms import name, term, word
@@ -227,28 +224,7 @@ def edit(desk: Desk) -> None:
     desk.load_library()
     c = the_selected(desk)
     draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)
-    always = _Question(
-        _("Wrong from the start"), False, shown=lambda: desk.history.log and not desk.visit
-    )
-
-    def commit(step: Step) -> None:
-        now = desk.state.combatants[c.id]
-        amendment = from_the_start(desk.today, now, draft.built()) if always.value else None
-        if amendment:
-            review(desk, amendment, title=f"{name(now)} · {always.label}")
-        else:
-            desk.commit(step)
-
-    @cache
-    def reach() -> str:
-        amendment = from_the_start(desk.today, c, c.sheet)
-        if amendment is None:
-            return _("No step since they joined can be amended, so this holds from now on.")
-        if amendment.insert and 1 < amendment.step == oldest_in_reach(desk.today):
-            late = _("! This holds only from step {step} on: earlier steps cannot be amended.")
-            return late.format(step=amendment.step)
-        return _("Every step since they joined is played again with this sheet.")
-
+    always = FromTheStart(desk, c)
     ask(
         desk,
         _("{who}: sheet").format(who=name(c)),
@@ -256,8 +232,8 @@ def edit(desk: Desk) -> None:
         lambda: Edit(target=c.id, sheet=draft.built()),
         "sheets",
         long=True,
-        info=lambda: [reach()] if always.value else [],
-        commit=commit,
+        info=lambda: [always.reach] if always.value else [],
+        commit=lambda step: always.commit(step, draft.built()),
         refill=lambda was: draft.refill(was.sheet),
     )
 

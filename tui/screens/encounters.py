@@ -9,10 +9,11 @@ from core.corrections import Settings
 from core.limits import LONGEST_NAME
 from core.play import Refusal
 from saves import folder
-from saves.disk import DAMAGE, FileProblem
-from saves.encounter_file import EncounterFile, good_copy
+from saves.disk import DAMAGE, FileProblem, beside
+from saves.encounter_file import EncounterFile
 from saves.examples import demo
 from saves.folder import Listed
+from saves.pauses import Pausing
 from tui.desk import Desk
 from tui.editing import LineEditor
 from tui.i18n import N_, _, ngettext
@@ -20,6 +21,7 @@ from tui.keymap import Action, Keymap, Sections
 from tui.modals.fields import Text
 from tui.modals.form import ask
 from tui.modals.pickers import Option, Pick
+from tui.modals.waiting import wait_for
 from tui.panes import Down, LazyLines, Pane, Scroll, Stack
 from tui.screens.keyed import KeyedScreen
 from tui.styles import SELECTED_ROW
@@ -199,25 +201,52 @@ def _any(desk: Desk) -> str | None:
     return _("No encounter matches.") if screen.all else _("There is no encounter yet.")
 
 
+def _with_its_file(
+    run: Callable[[Desk, EncounterFile], None],
+) -> Callable[[Desk], None]:
+    """An action on the chosen encounter, once it is read."""
+
+    def work(desk: Desk) -> Pausing[None]:
+        file = yield from EncounterFile.opening(_chosen(desk).path)
+        yield
+        run(desk, file)
+
+    return lambda desk: wait_for(desk, _chosen(desk).name, work(desk))
+
+
 def _open(desk: Desk) -> None:
-    path = _chosen(desk).path
+    def work(path: Path) -> Pausing[None]:
+        try:
+            file = yield from EncounterFile.opening(path)
+        except FileProblem as fault:
+            if fault.kind not in DAMAGE:
+                raise
+            yield from _offer_the_good_copy(desk, fault)
+        else:
+            yield
+            desk.open(file)
+
+    wait_for(desk, _chosen(desk).name, work(_chosen(desk).path))
+
+
+def _offer_the_good_copy(desk: Desk, fault: FileProblem) -> Pausing[None]:
+    path = fault.path
+    yield
     try:
-        desk.open(EncounterFile(path))
-    except FileProblem as fault:
-        kept = good_copy(path) if fault.kind in DAMAGE else None
-        if kept is None:
-            raise
-        offer = _("A good copy is kept, from round {round}. Open it as a new file?")
-        cause = sentences.problem(FileProblem(fault.kind, Path(path.name), fault.detail))
-        said = [cause, offer.format(round=kept.state.round)]
-        ask(
-            desk,
-            _("Damaged save"),
-            [],
-            info=lambda: said,
-            done=lambda: desk.open(folder.recover(path)),
-            verb=_("open"),
-        )
+        kept = yield from EncounterFile.opening(beside(path, "good"))
+    except FileProblem:
+        raise fault from None
+    offer = _("A good copy is kept, from round {round}. Open it as a new file?")
+    cause = sentences.problem(FileProblem(fault.kind, Path(path.name), fault.detail))
+    said = [cause, offer.format(round=kept.history.state.round)]
+    ask(
+        desk,
+        _("Damaged save"),
+        [],
+        info=lambda: said,
+        done=lambda: desk.open(folder.recovered(path, kept.history, kept.path)),
+        verb=_("open"),
+    )
 
 
 def _named(desk: Desk, title: str, name: str, then: Callable[[str], object]) -> None:
@@ -229,18 +258,17 @@ def _new(desk: Desk) -> None:
     _named(desk, _("New encounter"), "", lambda name: desk.open(folder.create(folder.blank(name))))
 
 
-def _copy(desk: Desk) -> None:
-    history = EncounterFile(_chosen(desk).path).history
-
+@_with_its_file
+def _copy(desk: Desk, file: EncounterFile) -> None:
     def then(name: str) -> None:
-        _screen(desk).relist(folder.copy(history, name).path.absolute())
+        _screen(desk).relist(folder.copy(file.history, name).path.absolute())
 
     _named(desk, _("Copy the encounter"), _chosen(desk).name, then)
 
 
-def _rename(desk: Desk) -> None:
+@_with_its_file
+def _rename(desk: Desk, file: EncounterFile) -> None:
     """The file keeps its name, as a players' view or a script may be following it."""
-    file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
         [result] = file.play([Settings(name=name)])
@@ -256,10 +284,6 @@ def rehearse(desk: Desk, file: EncounterFile) -> None:
     from tui.screens.rehearsal import open_rehearsal  # the tracker starts faster without it
 
     open_rehearsal(desk, file)
-
-
-def _rehearse(desk: Desk) -> None:
-    rehearse(desk, EncounterFile(_chosen(desk).path))
 
 
 def _delete(desk: Desk) -> None:
@@ -306,7 +330,7 @@ ENCOUNTER_ACTIONS: Sections = {
             "rehearse_listed",
             "H",
             N_("Rehearse the fight"),
-            _rehearse,
+            _with_its_file(rehearse),
             _any,
             N_("rehearse"),
             yields=True,

@@ -133,13 +133,13 @@ class Log(PanedView):
         self._cut = max(0, len(chosen) - room)
         before: list[Line] = []
         after: list[Line] = []
+        spare = max(0, room - len(chosen))
         for index in reversed(matches[max(0, at - room) : at]):
-            if len(before) < room:
+            if len(before) < spare:
                 before[:0] = self._entry(index, False, cells)
         for index in matches[at + 1 : at + room]:
-            if len(after) < room:
+            if len(after) < spare:
                 after += self._entry(index, False, cells)
-        spare = max(0, room - len(chosen))
         above = 0 if self._within else min(len(before), max(spare // 2, spare - len(after)))
         return [*before[len(before) - above :], *chosen, *after][:room]
 

@@ -32,6 +32,7 @@ from tui.words.terms import fitted_name, name, signed, word
 __all__ = ["entry_lines", "logged_lines", "logged_rolls", "outcome_lines", "roll_lines"]
 
 INDENT = 2
+_LONG_LINE = 20_000  # bytes: a step with some thirty targets
 
 
 class _Table:
@@ -150,10 +151,10 @@ def _logged_rolls(raw: bytes, cells: int, _language: str) -> list[Line]:
 
 def logged_lines(raw: bytes, sides: Sides, cells: int, room: int, *, turns: bool) -> list[Line]:
     """A line of the log, with or without whose turn it brought."""
-    return _logged_lines(raw, sides, cells, room, turns, language())
+    kept = _many_kept if len(raw) < _LONG_LINE else _few_kept
+    return kept(raw, sides, cells, room, turns, language())
 
 
-@lru_cache(maxsize=512)
 def _logged_lines(
     raw: bytes, sides: Sides, cells: int, room: int, turns: bool, _language: str
 ) -> list[Line]:
@@ -165,3 +166,7 @@ def _logged_lines(
         marked = lines[0] + line((f"  ({_('amended')})", CAUTION))
         lines[:1] = wrap(marked, cells, INDENT)
     return lines
+
+
+# Hundreds of long results in memory would make each garbage collection stall a key.
+_many_kept, _few_kept = lru_cache(512)(_logged_lines), lru_cache(8)(_logged_lines)

@@ -1,0 +1,47 @@
+"""The wait while a long save is read, or gone back through."""
+
+from time import monotonic
+
+from saves.pauses import Pausing
+from tui.desk import Desk
+from tui.i18n import _
+from tui.panes import Dialog, Pane
+from tui.text import line, wrap
+from tui.view import PanedView
+
+__all__ = ["SLICE_SECONDS", "wait_for"]
+
+SLICE_SECONDS = 0.03  # after which the work stops at its next pause, for a paint
+
+
+class _Waiting(PanedView):
+    """It lasts a moment, so even Esc waits: a burst of keys then does what slow typing would."""
+
+    modal = busy = True
+    can_be_left = False
+
+    def __init__(self, desk: Desk, title: str, work: Pausing[None]) -> None:
+        self.desk, self.title, self._work = desk, title, work
+        self._moved_on = desk.log_guard()
+
+    def poll(self) -> bool:
+        self.desk.pop()  # first, as the work may open a view, or fail
+        if not self._moved_on():  # or else the desk has said that it reloaded the save
+            self.go_on()
+        return True
+
+    def go_on(self) -> None:
+        deadline = monotonic() + SLICE_SECONDS
+        for _pause in self._work:
+            if monotonic() >= deadline:
+                self.desk.push(self)
+                return
+
+    def panes(self, cells: int, rows: int) -> Dialog:
+        lines = wrap(line(_("Reading the log…")), max(1, cells - 4))
+        return Dialog.of(self.title, Pane("fields", lines, cells - 2, min(len(lines), rows - 2)))
+
+
+def wait_for(desk: Desk, title: str, work: Pausing[None]) -> None:
+    """Do `work`, which may end after this returns. In a usual fight it is done at once."""
+    _Waiting(desk, title, work).go_on()

@@ -24,6 +24,13 @@ def few_fights(monkeypatch):
         monkeypatch.setattr(module, "USUAL_FIGHTS", 30)
 
 
+@pytest.fixture
+def own_workers():
+    """Without the children that earlier tests have left to this process."""
+    earlier = workers(os.getpid())
+    return lambda: [pid for pid in workers(os.getpid()) if pid not in earlier]
+
+
 def wait_for(gm, words):
     deadline = time.monotonic() + PATIENCE
     while gm.tracker.poll() is not None and words not in gm.screen:
@@ -45,24 +52,26 @@ def test_two_counts_stand_side_by_side_and_enter_applies_one(few_fights, languag
     assert "ganger-3" in gm.type("u").saved.state.combatants
 
 
-def test_escape_stops_it_and_keeps_its_figures_and_space_goes_on():
+def test_escape_stops_it_and_keeps_its_figures_and_space_goes_on(own_workers):
     gm = wait_for(GM(demo_file()).type("H"), "to win").type("⎋")
     stopped = gm.screen
-    assert "stopped" in stopped and workers(os.getpid()) == []
+    assert "stopped" in stopped and own_workers() == []
     assert not gm.tracker.poll() and gm.screen == stopped
     gm.type("␣").tracker.poll()
-    assert workers(os.getpid())
-    assert not gm.type("⎋⎋").in_modal and workers(os.getpid()) == []
+    assert own_workers()
+    assert not gm.type("⎋⎋").in_modal and own_workers() == []
 
 
-def test_it_starts_over_when_the_save_changes_and_ends_when_no_fight_is_left(few_fights):
+def test_it_starts_over_when_the_save_changes_and_ends_when_no_fight_is_left(
+    few_fights, own_workers
+):
     gm = wait_for(GM(demo_file()).type("H"), "30/30")
     other = EncounterFile(gm.tracker.file.path)
     apply(other, {"do": "clone", "target": "brick"})
     wait_for(gm, "Brick 2")
     apply(other, {"do": "damage", "targets": ["elsa", "paul", "ni", "fire"], "boxes": 40})
     assert gm.tracker.poll()
-    assert not gm.in_modal and workers(os.getpid()) == []
+    assert not gm.in_modal and own_workers() == []
     assert "no fight to rehearse" in gm.type("H").screen
 
 

@@ -24,6 +24,7 @@ def test_playing_by_keys(name):
     scene = EVERY[name]
     gm = scene.gm()
     gm.press(scene.opening + scene.closing)
+    gm.tracker.close()  # or a rehearsal's workers would run on
     logged = gm.last_line if gm.tracker.file and gm.saved.log else ""
     assert scene.expected in logged or (scene.expected in gm.screen and not commits(gm))
 

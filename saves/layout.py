@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from msgspec import Raw
 
 from saves.history import History
 
-__all__ = ["LINES_A_BLOCK", "Pieces", "abridged", "blocks", "head_of", "log_windows"]
+__all__ = ["LINES_A_BLOCK", "Abridged", "Pieces", "abridged", "blocks", "head_of", "log_windows"]
 
 LINES_A_BLOCK = 128
 _LIST = b',\n"%s": [\n'
@@ -41,11 +41,19 @@ class Pieces:
         yield _END
 
 
-def abridged(data: bytes, log: Sequence[Raw]) -> tuple[bytes, int]:
-    """A save without the first lines that it shares with `log`, and how many those are."""
+class Abridged(NamedTuple):
+    """In `data`, from byte `start`, one short line stands for the first `shared` of the log."""
+
+    data: bytes
+    start: int
+    shared: int
+
+
+def abridged(data: bytes, log: Sequence[Raw]) -> Abridged | None:
+    """A save without the first lines that it shares with `log`. None if there are too few."""
     opening = data.find(_LIST % b"log")
     if opening < 0:
-        return data, 0
+        return None
     start = end = opening + len(_LIST % b"log")
     shared = 0
     while shared + LINES_A_BLOCK <= len(log):
@@ -53,7 +61,9 @@ def abridged(data: bytes, log: Sequence[Raw]) -> tuple[bytes, int]:
         if not data.startswith(block, end):
             break
         shared, end = shared + LINES_A_BLOCK, end + len(block)
-    return (data[:start] + data[end:] if shared else data), shared
+    if not shared:
+        return None
+    return Abridged(b"".join([data[:start], b"0", _BETWEEN, memoryview(data)[end:]]), start, shared)
 
 
 def head_of(stream: BinaryIO) -> bytes | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from saves.pauses import Pausing, at_once
 
 FORMAT = 2
 _FORMAT_FIRST = re.compile(rb'[^"]*"format"\s*:\s*(\d{1,9})\s*,')
+_PLACE = re.compile(r"(.*)\(byte (\d+)\)")
 
 
 class Header(Struct):
@@ -106,7 +106,9 @@ def parsing(data: bytes, path: Path) -> Pausing[History]:
     yield
     try:
         save = decode(text, Save, path)
-    except FileProblem:
+    except FileProblem as problem:
+        if problem.kind != "bad_field":  # it is not JSON, and looking again would say no more
+            raise
         yield
         check_format(text, path, FORMAT)
         yield
@@ -122,13 +124,22 @@ def parse(data: bytes, path: Path) -> History:
     return at_once(parsing(data, path))
 
 
+def _further(fault: FileProblem, start: int, length: int) -> FileProblem:
+    """The same fault, once `length` bytes are put back at `start`."""
+    place = _PLACE.fullmatch(str(fault.detail)) if fault.kind == "not_json" else None
+    if not place or int(place[2]) < start:
+        return fault
+    return FileProblem(fault.kind, fault.path, f"{place[1]}(byte {int(place[2]) + length})")
+
+
 def parse_again(data: bytes, path: Path, log: Sequence[Raw]) -> History:
     """A later version of the save that had this `log`. Lines that it still has are not read."""
-    rest, shared = layout.abridged(data, log)
-    if shared:
-        with suppress(FileProblem):  # the whole save tells better where it is wrong
-            later = parse(rest, path)
-            if later.log:  # or else a comma was left at its end
-                own = (line.copy() for line in later.log)  # so as not to keep `rest` in memory
-                return replace(later, log=(*log[:shared], *own))
-    return parse(data, path)
+    short = layout.abridged(data, log)
+    if short is None:
+        return parse(data, path)
+    try:
+        later = parse(short.data, path)
+    except FileProblem as fault:
+        raise _further(fault, short.start, len(data) - len(short.data)) from None
+    own = (line.copy() for line in later.log[1:])  # so as not to keep `short` in memory
+    return replace(later, log=(*log[: short.shared], *own))

@@ -99,7 +99,7 @@ def test_following_a_save_reads_only_the_end_of_its_log(file, parsed):
     apply(file, NEXT)
     assert watcher.refresh()
     assert watcher.history == file.history
-    assert parsed == [len(file.history.log) - 3 * LINES_A_BLOCK]
+    assert parsed == [len(file.history.log) - 3 * LINES_A_BLOCK + 1]
 
 
 def test_reading_a_save_again_gives_what_reading_it_whole_does(file):
@@ -116,11 +116,23 @@ def test_reading_a_save_again_gives_what_reading_it_whole_does(file):
         at = first + dice.randrange(4) * LINES_A_BLOCK + dice.choice((-1, 0, 0, 1, 7))
         stop = dice.choice((at, at + 1, max(at, rows.index(b'"undo": [') - 1)))
         rows[at:stop] = dice.choice(([], [], [b"{},"], [b"\xff"], [b'"\xff",'], [rows[at]]))
-        data = b"\n".join(rows)
+        if dice.random() < 0.2:
+            rows[dice.randrange(first)] = dice.choice((b"?", b'"format": 9,', b""))
+        data = b"\n".join(rows)[: dice.choice((None, None, None, -50))]
         expected = outcome(parse)
         assert outcome(parse_again, file.history.log) == expected
-        kinds.add(type(expected))
-    assert kinds == {History, tuple}
+        kinds.add("whole" if isinstance(expected, History) else expected[0])
+    assert kinds >= {"whole", "not_json", "not_utf8", "cut_short", "bad_field"}
+
+
+@pytest.mark.parametrize("edit", [lambda data: data[:-50], lambda data: data + b"x"])
+def test_damage_at_the_end_of_a_followed_save_is_found_without_its_log(file, edit, monkeypatch):
+    sizes = []
+    monkeypatch.setattr(save_format, "utf8_of", lambda data, _path: sizes.append(len(data)) or data)
+    file.path.write_bytes(data := edit(file.path.read_bytes()))
+    with pytest.raises(FileProblem):
+        file.refresh()
+    assert sum(sizes) < len(data) - sum(map(len, file.history.log[: 2 * LINES_A_BLOCK]))
 
 
 def test_a_character_may_straddle_two_pieces_but_not_be_cut_short(tmp_path):

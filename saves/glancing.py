@@ -26,9 +26,12 @@ def _outlined(data: bytes, path: Path) -> Outline:
 
 
 def outline(path: Path) -> tuple[StateOutline, Stage]:
-    with suppress(FileProblem), disk.reading(path) as (stream, size):
+    with disk.reading(path) as (stream, size):
+        if size > LONG_BYTES and layout.is_unclosed(stream):
+            raise FileProblem("cut_short", path)
         if size > LONG_BYTES and (head := layout.head_of(stream)):
-            top = _outlined(head, path).state
-            return top, stage_of(top.round, layout.log_windows(stream))
+            with suppress(FileProblem):
+                top = _outlined(head, path).state
+                return top, stage_of(top.round, layout.log_windows(stream))
     whole = _outlined(disk.read(path), path)
     return whole.state, stage_of(whole.state.round, [bytes(whole.log)])

@@ -8,7 +8,16 @@ from msgspec import Raw
 
 from saves.history import History
 
-__all__ = ["LINES_A_BLOCK", "Abridged", "Pieces", "abridged", "blocks", "head_of", "log_windows"]
+__all__ = [
+    "LINES_A_BLOCK",
+    "Abridged",
+    "Pieces",
+    "abridged",
+    "blocks",
+    "head_of",
+    "is_unclosed",
+    "log_windows",
+]
 
 LINES_A_BLOCK = 128
 _LIST = b',\n"%s": [\n'
@@ -66,10 +75,20 @@ def abridged(data: bytes, log: Sequence[Raw]) -> Abridged | None:
     return Abridged(b"".join([data[:start], b"0", _BETWEEN, memoryview(data)[end:]]), start, shared)
 
 
+def _last_words(stream: BinaryIO) -> list[bytes]:
+    stream.seek(-_OVERLAP_BYTES, os.SEEK_END)
+    return stream.read().split()
+
+
+def is_unclosed(stream: BinaryIO) -> bool:
+    """Whether its last bytes are enough to tell that it is no save."""
+    words = _last_words(stream)
+    return bool(words) and not words[-1].endswith(b"}")
+
+
 def head_of(stream: BinaryIO) -> bytes | None:
     """The save with no history, leaving `stream` at its log. None if it is laid out otherwise."""
-    stream.seek(-_OVERLAP_BYTES, os.SEEK_END)
-    if stream.read().split()[-2:] != [b"]", b"}"]:  # it may have been cut short
+    if _last_words(stream)[-2:] != [b"]", b"}"]:  # it may have been cut short
         return None
     stream.seek(0)
     lines: list[bytes] = []

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import random
 
 import pytest
@@ -175,6 +176,9 @@ def test_a_glance_at_a_long_save_does_not_read_it_whole(file, monkeypatch):
     monkeypatch.delattr(disk, "read")
     assert glancing.state(file.path) == file.history.state
     assert glancing.outline(file.path)[1] == "under_way"
+    os.truncate(file.path, file.path.stat().st_size - 5)
+    with pytest.raises(FileProblem, match="cut_short"):
+        glancing.outline(file.path)
 
 
 @pytest.mark.usefixtures("all_are_long")
@@ -186,10 +190,11 @@ def test_the_end_of_a_fight_is_seen_across_two_windows(monkeypatch):
 
 
 @pytest.mark.usefixtures("all_are_long")
-def test_a_long_save_that_is_cut_short_is_listed_as_damaged(file):
-    file.path.write_bytes(file.path.read_bytes()[:-5000])
+@pytest.mark.parametrize("end", [b"", b"}", b" " * 1000], ids=["bare", "closed", "padded"])
+def test_a_long_save_that_is_cut_short_is_listed_as_damaged(file, end):
+    file.path.write_bytes(file.path.read_bytes().rpartition(b'\n"undo"')[0] + end)
     assert [row.damaged for row in folder.listing(folder.encounters())] == [True]
-    with pytest.raises(FileProblem, match="cut_short"):
+    with pytest.raises(FileProblem, match="not_json" if end == b"}" else "cut_short"):
         glancing.state(file.path)
 
 

@@ -86,11 +86,13 @@ class EncounterFile:
     def create(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
         """`like` is a file whose access it takes."""
         # A history built in Python might never open again.
-        return cls.branch(path, parse(encode(history), path), like)
+        file = cls.branch(path, parse(encode(history), path), like)
+        file.keep_copy()
+        return file
 
     @classmethod
     def branch(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
-        """As `create`, for a log that comes from a save and need not be read again."""
+        """As `create`, for a log that comes from a save. Its good copy waits for `keep_copy`."""
         if os.path.lexists(path):
             raise FileProblem("folder" if os.path.isdir(path) else "exists", path)  # noqa: PTH112
         history = replace(history, state=parse(encode(History(history.state)), path).state)
@@ -102,7 +104,6 @@ class EncounterFile:
             disk.replace(path, data, like)
             file = cls(path, _holding=_Held(_stamp(path), data, history))
         file._copied = False
-        file.keep_copy()
         return file
 
     def _pieces(self) -> Iterable[bytes]:

@@ -86,6 +86,12 @@ def create(history: History) -> EncounterFile:
 
 
 def copy(history: History, name: str) -> EncounterFile:
+    file = branch(history, name)
+    file.keep_copy()
+    return file
+
+
+def branch(history: History, name: str) -> EncounterFile:
     """A copy has dice of its own, or a fight played twice would roll the same."""
     fresh = blank(name).state
     state = replace(history.state, name=fresh.name, seed=fresh.seed)
@@ -113,6 +119,7 @@ def recover(path: Path) -> EncounterFile:
     earlier = earlier_copies(path)
     if earlier and _opens(path):
         file = recovered(path, EncounterFile(earlier[-1]).history, earlier[-1])
+        file.keep_copy()
         with disk.writing(earlier[-1]):
             earlier[-1].unlink()
         return file
@@ -121,7 +128,9 @@ def recover(path: Path) -> EncounterFile:
         if path.is_dir():
             raise FileProblem("folder", path)
         raise FileProblem("no_copy" if path.parent.is_dir() else "no_folder", path)
-    return recovered(path, history, disk.beside(path, "good"))
+    file = recovered(path, history, disk.beside(path, "good"))
+    file.keep_copy()
+    return file
 
 
 def move(path: Path, folder: Path) -> Path:

@@ -101,6 +101,9 @@ class History(Struct, frozen=True):
         return self.amended(made)
 
     def amended(self, made: Amendment) -> Step:
+        return at_once(self.taking_in(made))
+
+    def taking_in(self, made: Amendment) -> Pausing[Step]:
         """Take in an amendment as one step, leaving out the steps that it could not play."""
         log, undo = self.log[: made.lines_kept], self.undo[: made.patches_kept]
         rewrite = Rewrite(
@@ -109,6 +112,7 @@ class History(Struct, frozen=True):
             tail(self.log[len(log) :], made.log),
             tail(self.undo[len(undo) :], made.undo),
         )
+        yield
         undo = (*undo, *made.undo, encoded(rewrite))[-UNDO_STEPS:]
         return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
 

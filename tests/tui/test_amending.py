@@ -6,8 +6,10 @@ import shutil
 import pytest
 from msgspec.structs import replace
 
+from core.roster import Add
 from saves import amending
 from saves.encounter_file import EncounterFile
+from saves.examples import stock_sheets
 from saves.history import UNDO_STEPS, read_entry
 from tests.core.fights import TAGS, Fight
 from tests.core.test_properties import accepted
@@ -85,6 +87,17 @@ def test_typing_in_a_reopened_form_replays_nothing(monkeypatch):
     gm = GM(demo_file(*SHOOTOUT)).type("l↑↑↑⏎")
     monkeypatch.setattr(amending.Replay, "again", None)
     assert "Hex 9 physical" in flat(gm.type("7").screen)
+
+
+def test_the_review_names_a_spell_at_a_crowd_without_its_targets():
+    file = demo_file({"do": "damage", "target": "hex", "boxes": 1})
+    file.play([Add(sheet=stock_sheets()["guard"], side="mob")] * 60)
+    mob = [{"id": c.id} for c in file.history.state.everyone() if c.side == "mob"]
+    apply(
+        file, {"do": "cast", "caster": "hex", "spell": "fireball", "targets": mob, "radius": True}
+    )
+    screen = flat(GM(file).type("l" + "↑" * 61 + "⏎ 30⏎").screen)
+    assert "[ ] 62 Hex casts Fireball. Hex is not conscious." in screen
 
 
 def test_the_review_shows_before_and_after_and_waits_for_each_tick():

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from saves import folder
-from saves.encounter_file import EncounterFile
+from saves.encounter_file import EncounterFile, good_copy
 from tests.tui.gm import GM, apply, demo_file, keys
 from tests.tui.scenes import SHOOTOUT
 from tests.tui.test_replaying import caught_up
@@ -96,6 +96,12 @@ def test_a_damaged_save_is_offered_its_good_copy_once_both_are_read(gm):
     assert gm.type("⏎").saved == before
     assert path.read_bytes() == cut
     assert len(folder.listing(folder.encounters())) == 2
+
+
+@pytest.mark.parametrize("script", ["Fo c ⌧Pier⏎", "Fc ⌧Pier⏎"])
+def test_a_copy_gets_a_good_copy_of_its_own(gm, script):
+    caught_up(gm.type(script)).tracker.poll()
+    assert good_copy(folder.encounters() / "pier.json").state.name == "Pier"
 
 
 def test_the_app_goes_on_without_waiting_for_its_regular_poll(gm, monkeypatch):

@@ -49,8 +49,15 @@ def _show(
         if isinstance(amending, Refusal):
             desk.say(sentences.refusal(amending.reason))
             return
-        wait = Replaying(desk, title, amending, lambda made: Review(desk, title, base, made, then))
+        wait = Replaying(desk, title, amending, lambda: wait_for(desk, title, finish(amending)))
         wait.open(begun)
+
+    def finish(amending: Amending) -> Pausing[None]:
+        made = amending.finish()
+        yield
+        step = yield from base.taking_in(made)
+        yield
+        desk.push(Review(desk, title, base, made, step, then))
 
     wait_for(desk, title, work())
 

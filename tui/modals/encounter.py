@@ -225,6 +225,6 @@ def copy(desk: Desk) -> None:
     title = Text(word("field", "name"), desk.state.name, needed=True)
 
     def done() -> None:
-        desk.open(folder.copy(desk.history, title.text))
+        desk.open(folder.branch(desk.history, title.text))
 
     ask(desk, _("Carry on in a copy"), [title], done=done)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from time import monotonic
 
-from saves.amending import Amending, Amendment
+from saves.amending import Amending
 from tui.desk import Desk
 from tui.i18n import _
 from tui.panes import Dialog, Pane
 from tui.text import GOOD, bar, line, wrap
-from tui.view import Hint, PanedView, View, key_name
+from tui.view import Hint, PanedView, key_name
 
 __all__ = ["SLICE_SECONDS", "Replaying"]
 
@@ -17,12 +17,12 @@ _BAR_CELLS = 40
 
 
 class Replaying(PanedView):
-    """It gives its place to the view that `review` makes of the result."""
+    """It closes once all is played, and calls `review`."""
 
     modal = busy = True
 
     def __init__(
-        self, desk: Desk, title: str, amending: Amending, review: Callable[[Amendment], View]
+        self, desk: Desk, title: str, amending: Amending, review: Callable[[], None]
     ) -> None:
         self.desk, self.title, self.amending, self.review = desk, title, amending, review
         self._moved_on = desk.log_guard()
@@ -30,7 +30,7 @@ class Replaying(PanedView):
     def open(self, begun: float) -> None:
         """Most amendments fit in one slice from when they were `begun`, and need no wait."""
         if self._play_until(begun + SLICE_SECONDS):
-            self.desk.push(self.review(self.amending.finish()))
+            self.review()
         else:
             self.desk.push(self)
 
@@ -50,7 +50,7 @@ class Replaying(PanedView):
             )
         elif self.amending.finished:
             self.desk.pop()
-            self.desk.push(self.review(self.amending.finish()))
+            self.review()
         else:
             deadline = monotonic() + SLICE_SECONDS
             self.amending.play_next()  # one at least, however slow the machine

@@ -5,7 +5,7 @@ from functools import cache
 
 from core.facts import Event
 from saves.amending import Amendment, Failure
-from saves.history import History, read_entry
+from saves.history import History, Step, read_entry
 from saves.log_lines import may_hold
 from tui.desk import Desk
 from tui.i18n import _
@@ -15,13 +15,15 @@ from tui.screens.changes import change_lines
 from tui.text import CURSOR, DANGER, PLAIN, QUIET, STRONG, Line, clickable, clip, line, plain, wrap
 from tui.view import Hint, PanedView, key_name, moved
 from tui.words import sentences
-from tui.words.results import result_of
+from tui.words.results import announcement_of, result_of
 
 __all__ = ["Review"]
 
 # The form has already shown the new step's own warnings.
 _REPORTS = {"split_shrunk", "turn_missed", "turn_owed", "rolled_for_player"}
 _MOST_EVENTS_TOLD = 1000  # of the later steps: some twenty pages
+_EVENTS_OF_A_HEADLINE = 8  # the hundreds of targets that may follow add nothing to it
+_EVENTS_OF_A_CROWD = 50  # whose names would not fit on the line
 
 
 def _why(reason: Event) -> str:
@@ -35,14 +37,20 @@ def _why(reason: Event) -> str:
 
 def _failure_lines(failure: Failure, cells: int) -> list[Line]:
     """What the step said, to stand after its box, and under that why it fails."""
-    result = result_of(failure.said)
-    said = result.headline() if result.opening else sentences.happened(failure.said[0])
+    result = announcement_of(failure.said)
+    if not result.opening:
+        result = result_of(failure.said[:_EVENTS_OF_A_HEADLINE])
+    crowded = len(failure.said) > _EVENTS_OF_A_CROWD
+    said = result.headline(short=crowded) if result.opening else sentences.happened(failure.said[0])
     why = wrap(line((_why(failure.reason), DANGER)), cells - 5)
     return [line((f" {failure.step} ", QUIET), said), *(line(" " * 5) + row for row in why)]
 
 
 class Review(PanedView):
-    """`base` is the history that was amended: today's, or today's with its undone steps redone."""
+    """`base` is the history that was amended: today's, or today's with its undone steps redone.
+
+    `step` is `base` with the amendment taken in.
+    """
 
     modal = True
     rule = "amending"
@@ -53,10 +61,11 @@ class Review(PanedView):
         title: str,
         base: History,
         made: Amendment,
+        step: Step,
         then: Callable[[], object] | None = None,
     ) -> None:
         self.desk, self.title, self.base, self.made, self.then = desk, title, base, made, then
-        self._moved_on, self.at = desk.log_guard(), 0
+        self._step, self._moved_on, self.at = step, desk.log_guard(), 0
         self.agreed: set[int] = set()
         self._scroll, self._result = Scroll(), Pane("result", (), 0, 0)
         # Worded once for each width, since no key changes them
@@ -94,7 +103,7 @@ class Review(PanedView):
         elif waiting := self._waiting():
             self.at = waiting[0]
             desk.say(_("Tick each step to leave it out, or go back."))
-        elif desk.save(self.base.amended(self.made), self.then):
+        elif desk.save(self._step, self.then):
             desk.say(_("Amended. Undo takes it back whole."))
 
     def hints(self) -> list[Hint]:

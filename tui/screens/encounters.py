@@ -260,10 +260,14 @@ def _new(desk: Desk) -> None:
 
 @_with_its_file
 def _copy(desk: Desk, file: EncounterFile) -> None:
-    def then(name: str) -> None:
-        _screen(desk).relist(folder.copy(file.history, name).path.absolute())
+    def work(name: str) -> Pausing[None]:
+        made = folder.branch(file.history, name)
+        yield
+        made.keep_copy()
+        _screen(desk).relist(made.path.absolute())
 
-    _named(desk, _("Copy the encounter"), _chosen(desk).name, then)
+    title = _("Copy the encounter")
+    _named(desk, title, _chosen(desk).name, lambda name: wait_for(desk, title, work(name)))
 
 
 @_with_its_file

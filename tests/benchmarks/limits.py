@@ -8,6 +8,7 @@ Each figure is the median of several runs, with the least and the most.
 
 import gc
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -17,17 +18,23 @@ from statistics import fmean, median
 
 from msgspec.structs import replace
 
+from core.damage import Heal
+from core.magic.casting import Cast
+from core.magic.targeting import Target
 from core.roster import Add
 from core.sheet import Sheet
-from saves.disk import MOST_BYTES, MOST_MEGABYTES
+from saves import folder
+from saves.disk import MOST_BYTES
 from saves.encounter_file import EncounterFile
+from saves.examples import stock_sheets
 from saves.save_format import encode, parse
 from tests.benchmarks.speed import fight
-from tests.tui.gm import GM, keys
+from tests.tui.gm import GM, apply, keys
 from tests.tui.scenes import AT_ONCE, SCENES
 
 MOST_MS = 250
 RUNS = 9
+GUARD = stock_sheets()["guard"].name
 SEARCH = "l manabolt ⌫⌫⌫⌫⌫⌫⌫⌫ zz⌫⌫ ↑↑⇥⎋⎋"
 OLDEST = "l " + "⇞" * 62
 AMENDING = f"{OLDEST} ⇥s ⏎ u U u {OLDEST} ⇥u ⏎ U"
@@ -48,13 +55,15 @@ def turns(tracker, key):
     yield ", then a poll", tracker.poll
 
 
-def slowest(path, data, script):
+def slowest(path, data, script, meanwhile=None):
     """The longest that the keyboard went unread, in milliseconds, and the keys up to there.
 
-    Then the longest wait for a key's whole answer.
+    Then the longest wait for a key's whole answer. `meanwhile` is done to the save once it is open.
     """
     path.write_bytes(data)
     gm, worst, wait = GM(EncounterFile(path)), (0, ""), 0
+    if meanwhile:
+        meanwhile(path)
     gc.collect()
     gc.freeze()  # as the app does once it has started
     for count, key in enumerate(pressed(script), 1):
@@ -68,7 +77,20 @@ def slowest(path, data, script):
         wait = max(wait, sum(times[:-1]))
     gm.tracker.close()
     gc.unfreeze()
+    for made in (folder.encounters(), folder.trash()):
+        shutil.rmtree(made, ignore_errors=True)
+    for recovered in path.parent.glob("*recovered*"):
+        recovered.unlink()
     return *worst, wait
+
+
+def with_dice(history, dice):
+    elsa = history.state.combatants["elsa"]
+    sheet = replace(
+        elsa.sheet, intelligence=dice // 2, magic=99, skills={"spellcasting": dice // 2}
+    )
+    cast = history.state.combatants | {"elsa": replace(elsa, sheet=sheet)}
+    return replace(history, state=replace(history.state, combatants=cast))
 
 
 def crowd(path, targets, dice):
@@ -85,37 +107,83 @@ def crowd(path, targets, dice):
             armor=number % 7,
         )
         history = history.play(Add(sheet=sheet, side="mob")).history
-    elsa = history.state.combatants["elsa"]
-    sheet = replace(
-        elsa.sheet, intelligence=dice // 2, magic=99, skills={"spellcasting": dice // 2}
-    )
-    cast = history.state.combatants | {"elsa": replace(elsa, sheet=sheet)}
     path.unlink()
-    return EncounterFile.create(
-        path, replace(history, state=replace(history.state, combatants=cast))
-    ).path.read_bytes()
+    return EncounterFile.create(path, with_dice(history, dice)).path.read_bytes()
 
 
 def filled(path, data):
-    """With its log repeated until the file is as large as one may be."""
-    history, room = parse(data, path), 0.99 * MOST_BYTES - len(data)
+    """With its log repeated until the file is nearly as large as one may be, and not ASCII."""
+    data = data.replace(b"Elsamilie", "Elsœmilé".encode())
+    history, room = parse(data, path), 0.97 * MOST_BYTES - len(data)
     more = int(room / fmean(len(line) + 2 for line in history.log))
     return encode(replace(history, log=(*islice(cycle(history.log), more), *history.log)))
 
 
-def report(label, path, data, script):
-    runs = sorted(slowest(path, data, script) for _ in range(RUNS))
+def stormed(path, data):
+    """With nearly as many Fireballs at all the guards as a file can hold, each with its healing."""
+    history = parse(data, path)
+    guards = tuple(id for id, c in history.state.combatants.items() if c.sheet.name == GUARD)
+    storm = (
+        Cast(
+            caster="elsa", spell="fireball", targets=tuple(map(Target, guards)), radius=True, hits=3
+        ),
+        Heal(targets=guards, boxes=99),
+        Heal(target="elsa", boxes=99, kind="stun"),
+    )
+    history = with_dice(history, 40)
+    while sum(map(len, history.log + history.undo)) < 0.85 * MOST_BYTES:
+        for command in storm:
+            history = history.play(command).history
+    return encode(history)
+
+
+def from_outside(path):
+    apply(EncounterFile(path), {"do": "next"})
+
+
+def cut_short(path):
+    from_outside(path)  # for a good copy
+    os.truncate(path, path.stat().st_size - 50)
+
+
+def beside_its_twin(path):
+    folder.copy(EncounterFile(path).history, "Twin")
+
+
+def report(label, path, data, script, meanwhile=None):
+    runs = sorted(slowest(path, data, script, meanwhile) for _ in range(RUNS))
     least, (ms, up_to, _), most = runs[0][0], runs[RUNS // 2], runs[-1][0]
     wait = median(wait for _ms, _up_to, wait in runs)
     figures = f"{ms:4.0f} ms ({least:.0f} to {most:.0f}), wait {wait:.0f}"
     print(f"{label:48}{figures}  {up_to}", "MISSED" if ms > MOST_MS else "", flush=True)
 
 
-def main():
+def amendments_and_forms(path, data):
+    report("Striking a step 500 back", path, data, AMENDING)
+    report("A sheet that was wrong from the start", path, data, FROM_THE_START)
+    report("A new step over 500 undone ones", path, data, OVER_THE_UNDONE)
     every_form = {scene.opening + scene.closing for scene in (SCENES | AT_ONCE).values()}
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"SR54_HOME": folder, "LANGUAGE": "en"}
-        path = Path(folder, "fight.json")
+    others = {one for one in every_form if pressed(one) != pressed(FROM_THE_START)}
+    worst = sorted(((slowest(path, data, one), one) for one in others), reverse=True)
+    for _once, script in worst[: int(sys.argv[1]) if sys.argv[1:] else 3]:
+        report("Every other form and screen", path, data, script)
+
+
+def largest_save(path, data):
+    report("A turn", path, data, "nnn")
+    report("The first turn in format 1", path, data.replace(b": 2,", b": 1,", 1), "n")
+    report("A key just after a script's step", path, data, "n", from_outside)
+    report("The log's search", path, data, SEARCH)
+    report("Opening it from the list", path, data, "Fo⏎")
+    report("Carrying on in a copy", path, data, "Fc ␣II⏎")
+    report("Bringing a side from it", path, data, "Fb⏎⏎", beside_its_twin)
+    report("Opening its good copy", path, data, "Fo⏎⏎", cut_short)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"SR54_HOME": home, "LANGUAGE": "en"}
+        path = Path(home, "fight.json")
 
         def made(combatants, steps):
             path.unlink(missing_ok=True)
@@ -133,17 +201,16 @@ def main():
 
         print("500 combatants and 20,000 steps")
         data = made(500, 20_000)
-        report("Striking a step 500 back", path, data, AMENDING)
-        report("A sheet that was wrong from the start", path, data, FROM_THE_START)
-        report("A new step over 500 undone ones", path, data, OVER_THE_UNDONE)
-        worst = sorted(((slowest(path, data, one), one) for one in every_form), reverse=True)
-        for _once, script in worst[: int(sys.argv[1]) if sys.argv[1:] else 3]:
-            report("Every other form and screen", path, data, script)
+        amendments_and_forms(path, data)
 
         data = filled(path, data)
-        print(f"A save of {MOST_MEGABYTES} MB, with {len(parse(data, path).log)} steps")
-        report("A turn", path, data, "nnn")
-        report("Carrying on in a copy", path, data, "Fc ␣II⏎")
+        print(f"500 combatants in {len(data) / 1e6:.0f} MB, {len(parse(data, path).log)} steps")
+        largest_save(path, data)
+        amendments_and_forms(path, data)
+
+        data = stormed(path, made(500, 10))
+        print(f"Fireballs at 491 in {len(data) / 1e6:.0f} MB, {len(parse(data, path).log)} steps")
+        amendments_and_forms(path, data)
 
 
 if __name__ == "__main__":

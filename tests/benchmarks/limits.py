@@ -174,6 +174,7 @@ def largest_save(path, data):
     report("The first turn in format 1", path, data.replace(b": 2,", b": 1,", 1), "n")
     report("A key just after a script's step", path, data, "n", from_outside)
     report("The log's search", path, data, SEARCH)
+    report("Enter on a search that finds nothing", path, data, "l zz⏎")
     report("Opening it from the list", path, data, "Fo⏎")
     report("Carrying on in a copy", path, data, "Fc ␣II⏎")
     report("Bringing a side from it", path, data, "Fb⏎⏎", beside_its_twin)

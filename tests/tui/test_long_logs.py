@@ -6,6 +6,7 @@ from saves import history
 from tests.tui.gm import GM, demo_file
 from tests.tui.scenes import ELSA, SHOOTOUT
 from tui import reading
+from tui.modals import waiting
 from tui.screens import log_search
 
 NOTES = [{"do": "note", "text": f"{'even' if n % 2 == 0 else 'odd'} bell {n}"} for n in range(11)]
@@ -32,6 +33,27 @@ def test_a_key_of_the_search_reads_one_slice(monkeypatch):
     gm = GM(file).type("l b")
     assert [f"bell {n}" in gm.screen for n in (7, 8, 10)] == [False, True, True]
     assert "bell 0" in caught_up(gm).screen
+
+
+@pytest.mark.parametrize("key", ["enter", "delete", "insert", "tab", "up", "pageup", "down"])
+@pytest.mark.parametrize("search", ["even", "bell␣0", "bell↑", "gong"])
+def test_a_key_that_outruns_the_search_lands_where_a_slow_one_does(search, key, monkeypatch):
+    file = demo_file(*NOTES, *[{"do": "note", "text": "a lull"}] * 12)
+
+    def pressed():
+        gm = GM(file).type(f"l {search}")
+        gm.tracker.key(key)
+        return caught_up(gm).screen
+
+    slow = pressed()
+    monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", 1)
+    monkeypatch.setattr(waiting, "SLICE_SECONDS", 0)
+    assert pressed() == slow
+
+
+def test_a_key_waits_only_for_the_matches_that_it_needs(monkeypatch):
+    monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", 1)
+    assert "searching… 1/2" in GM(demo_file(*NOTES)).type("l b ↑").screen
 
 
 def test_a_long_line_is_a_slice_by_itself(monkeypatch):

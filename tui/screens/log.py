@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from core.limits import LONGEST_NOTE
 from saves.history import read_entry
+from saves.pauses import Pausing
 from tui.desk import Desk
 from tui.editing import LineEditor, editing_hints
 from tui.i18n import _
 from tui.modals import log_menu
+from tui.modals.waiting import wait_for
 from tui.panes import Down, Pane, Stack
 from tui.screens.log_search import LogSearch
 from tui.screens.results import logged_lines, logged_rolls
@@ -24,6 +26,7 @@ _ON_A_LINE = {
     "insert": log_menu.insert,
     "tab": log_menu.menu,
 }
+_LINES_UP = {"up": 1, "pageup": 8}
 MARGIN = 12
 WITH_TIME = 100  # from this width on, the margin has the time as well
 ALL_ROWS = 10_000
@@ -63,13 +66,33 @@ class Log(PanedView):
         last = max(0, len(self._matches()) - 1)
         self._back, self._within = last - max(0, min(at, last)), 0
 
+    def _acts_on_a_line(self, key: str) -> bool:
+        erases = key == "delete" and self.search.at < len(self.query)
+        return key in _ON_A_LINE and not erases
+
+    def _matches_needed(self, key: str) -> int:
+        """How many of the latest matches decide what a key does."""
+        if key == "down" and not self._back and not self._cut:
+            return len(self.desk.history.log)  # it goes round to the oldest
+        if key in _LINES_UP:
+            return self._back + 1 + _LINES_UP[key]
+        return self._back + 1 if self._acts_on_a_line(key) else 0
+
     def key(self, key: str) -> None:
+        wait_for(self.desk, _("Log"), self._once_found(key))
+
+    def _once_found(self, key: str) -> Pausing[None]:
+        """A key that outruns the search would land on another line than a slow one."""
+        while len(self._matches()) < self._matches_needed(key) and self._found.go_on():
+            yield
+        self._take(key)
+
+    def _take(self, key: str) -> None:
         matches, typed = self._matches(), self.query
-        to = moved(key, self._at(), len(matches))
-        erases = key == "delete" and self.search.at < len(typed)
+        to = moved(key, self._at(), len(matches), _LINES_UP["pageup"])
         if key == "escape":
             self.desk.pop()
-        elif matches and key in _ON_A_LINE and not erases:
+        elif matches and self._acts_on_a_line(key):
             _ON_A_LINE[key](self.desk, matches[self._at()] + 1)
         elif (key == "down" and self._cut) or (key == "up" and self._within):
             self._within += 1 if key == "down" else -1

@@ -1,6 +1,7 @@
 """Reading a long save, or going far back in one, pauses for the screen and changes no result."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -78,6 +79,13 @@ def test_a_change_from_outside_ends_the_wait_and_is_not_overwritten(gm, name):
     apply(other, {"do": "note", "text": "from a bot"})
     assert "changed from outside" in caught_up(gm).screen
     assert gm.saved == other.history
+
+
+def test_a_reload_does_not_leave_wrong_from_the_start_ticked_without_its_reach(gm):
+    gm.type("↓ E ↓␣")
+    apply(EncounterFile(gm.tracker.file.path), {"do": "note", "text": "from a bot"})
+    assert re.search(r"Wrong from the start +\[ \]", caught_up(gm).screen)
+    assert "is played again with this sheet" in caught_up(gm.type("␣")).screen
 
 
 def test_a_save_that_is_refused_says_why_once_it_is_read(gm):

@@ -69,11 +69,13 @@ class FromTheStart(Toggle):
         self.desk, self.c, self.reach = desk, c, ""
 
     def set(self, value: bool) -> None:
-        super().set(value)
-        if not self.reach:
-            wait_for(self.desk, self.label, self._look_back())
+        if value:
+            wait_for(self.desk, self.label, self._tick())
+        else:
+            super().set(False)
 
-    def _look_back(self) -> Pausing[None]:
+    def _tick(self) -> Pausing[None]:
+        """A reload may end the wait, so the box is ticked last: never without its warning."""
         today = self.desk.today
         amendment = yield from _amendment(today, self.c, self.c.sheet)
         oldest = yield from oldest_in_reach(today)
@@ -84,6 +86,7 @@ class FromTheStart(Toggle):
             self.reach = late.format(step=amendment.step)
         else:
             self.reach = _("Every step since they joined is played again with this sheet.")
+        super().set(True)
 
     def commit(self, step: Step, sheet: Sheet) -> None:
         """`step` gives them this `sheet` from now on."""

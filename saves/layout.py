@@ -83,7 +83,9 @@ def _last_words(stream: BinaryIO) -> list[bytes]:
 def is_unclosed(stream: BinaryIO) -> bool:
     """Whether its last bytes are enough to tell that it is no save."""
     words = _last_words(stream)
-    return bool(words) and not words[-1].endswith(b"}")
+    if not words or b"\0" in words[-1]:  # UTF-16 has such bytes, and a message of its own
+        return False
+    return not words[-1].endswith(b"}")
 
 
 def head_of(stream: BinaryIO) -> bytes | None:

@@ -198,6 +198,14 @@ def test_a_long_save_that_is_cut_short_is_listed_as_damaged(file, end):
         glancing.state(file.path)
 
 
+@pytest.mark.usefixtures("all_are_long")
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_long_save_in_utf16_is_not_said_to_be_cut_short(file, encoding):
+    file.path.write_bytes(("\ufeff" + file.path.read_text("utf-8")).encode(encoding))
+    with pytest.raises(FileProblem, match="not_utf8"):
+        glancing.outline(file.path)
+
+
 @pytest.mark.parametrize("length", [1, LINES_A_BLOCK - 1, LINES_A_BLOCK, LINES_A_BLOCK + 1])
 def test_the_last_fight_is_found_wherever_the_blocks_end(length):
     file = demo_file(END, {"do": "start"}, *notes(length), END, *notes(length))

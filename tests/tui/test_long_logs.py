@@ -53,13 +53,22 @@ def test_a_key_that_outruns_the_search_lands_where_a_slow_one_does(search, key, 
 
 def test_a_key_waits_only_for_the_matches_that_it_needs(monkeypatch):
     monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", 1)
-    assert "searching… 1/2" in GM(demo_file(*NOTES)).type("l b ↑").screen
+    assert "searching… 18%  1/2" in GM(demo_file(*NOTES)).type("l b ↑").screen
+
+
+def test_escape_gives_up_a_key_that_waits_for_the_search(monkeypatch):
+    monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", 1)
+    monkeypatch.setattr(waiting, "SLICE_SECONDS", 0)
+    gm = GM(demo_file(*NOTES)).type("l 2 ⌦")
+    assert "Reading the log" in gm.screen
+    assert not gm.type("⎋").tracker.busy
+    assert caught_up(gm).screen == caught_up(GM(gm.tracker.file).type("l 2")).screen
 
 
 def test_a_long_line_is_a_slice_by_itself(monkeypatch):
     monkeypatch.setattr(log_search, "_BYTES_AT_A_TIME", 1000)
     gm = GM(demo_file(*NOTES, {"do": "note", "text": "bell " * 200})).type("l b")
-    assert "searching… 1/1" in gm.screen
+    assert "searching… 8%  1/1" in gm.screen
 
 
 def test_the_summary_waits_for_the_whole_log(monkeypatch):

@@ -7,7 +7,7 @@ from tui.desk import Desk
 from tui.i18n import _
 from tui.panes import Dialog, Pane
 from tui.text import line, wrap
-from tui.view import PanedView
+from tui.view import Hint, PanedView, key_name
 
 __all__ = ["SLICE_SECONDS", "wait_for"]
 
@@ -15,14 +15,21 @@ SLICE_SECONDS = 0.03  # after which the work stops at its next pause, for a pain
 
 
 class _Waiting(PanedView):
-    """It lasts a moment, so even Esc waits: a burst of keys then does what slow typing would."""
+    """Unless it `can_be_left`, even Esc waits: a burst of keys then does what slow typing would."""
 
     modal = busy = True
-    can_be_left = False
 
-    def __init__(self, desk: Desk, title: str, work: Pausing[None]) -> None:
-        self.desk, self.title, self._work = desk, title, work
+    def __init__(self, desk: Desk, title: str, work: Pausing[None], can_be_left: bool) -> None:
+        self.desk, self.title, self._work, self.can_be_left = desk, title, work, can_be_left
         self._moved_on = desk.log_guard()
+
+    def key(self, key: str) -> None:
+        if key == "escape":
+            self.desk.pop()
+
+    def hints(self) -> list[Hint]:
+        leaves = self.can_be_left and not self.desk.typed_ahead
+        return [(key_name("escape"), _("back"))] if leaves else []
 
     def poll(self) -> bool:
         self.desk.pop()  # first, as the work may open a view, or fail
@@ -42,6 +49,6 @@ class _Waiting(PanedView):
         return Dialog.of(self.title, Pane("fields", lines, cells - 2, min(len(lines), rows - 2)))
 
 
-def wait_for(desk: Desk, title: str, work: Pausing[None]) -> None:
+def wait_for(desk: Desk, title: str, work: Pausing[None], *, can_be_left: bool = False) -> None:
     """Do `work`, which may end after this returns. In a usual fight it is done at once."""
-    _Waiting(desk, title, work).go_on()
+    _Waiting(desk, title, work, can_be_left).go_on()

@@ -18,7 +18,7 @@ from tui.styles import SELECTED_ROW
 from tui.text import CAUTION, CURSOR, QUIET, TITLE, Line, clickable, fit, line, spread, tinted, wrap
 from tui.view import Hint, PanedView, key_name, moved
 from tui.words import sentences
-from tui.words.terms import time_of_day
+from tui.words.terms import percent, time_of_day
 
 _ON_A_LINE = {
     "enter": log_menu.amend,
@@ -79,7 +79,7 @@ class Log(PanedView):
         return self._back + 1 if self._acts_on_a_line(key) else 0
 
     def key(self, key: str) -> None:
-        wait_for(self.desk, _("Log"), self._once_found(key))
+        wait_for(self.desk, _("Log"), self._once_found(key), can_be_left=True)
 
     def _once_found(self, key: str) -> Pausing[None]:
         """A key that outruns the search would land on another line than a slow one."""
@@ -171,6 +171,6 @@ class Log(PanedView):
         search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
         count = f"{self._at() + 1 if matches else 0}/{len(matches)}"
         if not self._found.finished:
-            count = f"{_('searching…')} {count}"
+            count = f"{_('searching…')} {percent(self._found.share_read)}  {count}"
         header = spread(line((_("Log"), TITLE), search), line((count, QUIET)), cells - 2)
         return Down([Pane("header", [header], cells, 1), Pane("steps", lines, cells, rows - 1)])

@@ -1,6 +1,7 @@
 """Searching a log of any length: a slice at a time from its end, so that no key waits for it."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from msgspec import Raw
 
@@ -33,6 +34,10 @@ class LogSearch:
     @property
     def finished(self) -> bool:
         return not self._words or len(self._texts) == len(self.log)
+
+    @property
+    def share_read(self) -> Fraction:
+        return Fraction(len(self._texts), max(1, len(self.log)))
 
     def _among(self, start: int) -> list[int]:
         found = list(enumerate(self._texts[start:], start))

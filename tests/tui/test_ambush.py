@@ -117,3 +117,11 @@ def test_the_log_says_how_long_a_condition_lasts_and_where_damage_comes_from():
     gm = GM(demo_file())
     assert gm.type("k dazed ⇥⇥⇥2⏎").last_line == "Brick: dazed. It lasts 2 rounds."
     assert "Two weapons: +2 damage." in gm.type("n a h ⇥⇥⇥ t␣⏎ ⏎").last_line
+
+
+def test_the_encounter_to_bring_from_is_found_by_its_file_name():
+    twin = demo_file()
+    twin.path.rename(twin.path.with_name("pier.json"))
+    screen = GM(demo_file()).type("Fb pier").screen
+    assert "pier.json" in screen
+    assert "nothing matches" not in screen

@@ -90,7 +90,8 @@ def other_encounters(desk: Desk) -> list[folder.Listed]:
 
 def bring(desk: Desk) -> None:
     listed = other_encounters(desk)
-    file = Pick(_("From"), lambda: [Option(e.path, e.name, e.path.name) for e in listed], stop=True)
+    files = [Option(e.path, e.name, e.path.name, words=e.path.name) for e in listed]
+    file = Pick(_("From"), lambda: files, stop=True)
 
     @cache
     def opened(path: Path | None) -> Encounter | FileProblem:

@@ -227,10 +227,17 @@ class Desk(FramedConsole):
         self.unsaved = fault.kind != "changed"
         self._reloaded(before)
 
-    def _reloaded(self, before: Encounter) -> None:
-        """What was typed stays, unless it may be about someone or something that is gone."""
+    def drop_keys(self) -> None:
+        """Forget the keys typed ahead: they were meant for another screen than this one."""
         self.stale_keys = True
         self.typed_ahead.clear()
+
+    def say_amendment_dropped(self) -> None:
+        self.say(_("The save was changed from outside: this amendment and later keys are dropped."))
+
+    def _reloaded(self, before: Encounter) -> None:
+        """What was typed stays, unless it may be about someone or something that is gone."""
+        self.drop_keys()
         self.ticked = self.ticked.intersection(self.state.combatants)
         if self.visit and self.visit.today is not self.today:
             self.come_back()
@@ -254,7 +261,10 @@ class Desk(FramedConsole):
             return True
         if changed:
             self.unsaved = False
-            self.say(_("The save was changed from outside, and is reloaded."))
+            if self.visit:
+                self.say_amendment_dropped()
+            else:
+                self.say(_("The save was changed from outside, and is reloaded."))
             self._reloaded(before)
         elif self.file.readable and not was_readable:
             self.unsaved = False

@@ -124,7 +124,7 @@ class Tracker(Desk):
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except FileProblem as fault:
+        except (FileProblem, OSError) as error:
+            fault = error if isinstance(error, FileProblem) else refused_by_the_system(error)
             self.alarm(sentences.problem(fault))
-        except OSError as error:
-            self.alarm(sentences.problem(refused_by_the_system(error)))
+            self.drop_keys()

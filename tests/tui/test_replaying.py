@@ -70,6 +70,14 @@ def test_a_paste_waits_among_the_keys(gm):
     assert "the van arrives" in caught_up(gm.type("⏎")).last_line
 
 
+def test_a_change_from_outside_says_that_it_closes_a_reopened_step():
+    gm = GM(demo_file(*SHOOTOUT)).type("R⏎ 2⏎")
+    apply(EncounterFile(gm.tracker.file.path), {"do": "note", "text": "from a bot"})
+    gm.tracker.poll()
+    assert "this amendment and later keys are dropped" in gm.screen
+    assert not gm.in_modal
+
+
 def test_a_change_from_outside_ends_the_wait_and_drops_the_keys(gm):
     gm.type(STRIKE + "⏎ n")
     other = EncounterFile(gm.tracker.file.path)

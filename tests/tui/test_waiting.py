@@ -6,6 +6,7 @@ import re
 import pytest
 
 from saves import folder
+from saves.disk import beside
 from saves.encounter_file import EncounterFile, good_copy
 from tests.tui.gm import GM, apply, demo_file, keys
 from tests.tui.scenes import SHOOTOUT
@@ -104,6 +105,19 @@ def test_a_damaged_save_is_offered_its_good_copy_once_both_are_read(gm):
     assert gm.type("⏎").saved == before
     assert path.read_bytes() == cut
     assert len(folder.listing(folder.encounters())) == 2
+
+
+@pytest.mark.parametrize("kept", [True, False], ids=["with a good copy", "without"])
+def test_keys_meant_for_a_fight_that_does_not_open_are_dropped(gm, kept):
+    path = gm.tracker.file.path
+    gm.type("Fo")
+    path.write_bytes(path.read_bytes()[:-50])
+    if not kept:
+        beside(path, "good").unlink()
+    assert "cut short" in caught_up(gm.type("⏎ d4s⏎ n")).screen
+    assert gm.in_modal == kept
+    assert gm.tracker.stale_keys  # for those that the terminal has not handed over yet
+    assert [row.path for row in folder.listing(folder.encounters())] == [path]
 
 
 @pytest.mark.parametrize("script", ["Fo c ⌧Pier⏎", "Fc ⌧Pier⏎"])

@@ -45,9 +45,7 @@ class Replaying(PanedView):
     def poll(self) -> bool:
         if self._moved_on():
             self.desk.come_back()
-            self.desk.say(
-                _("The save was changed from outside: this amendment and later keys are dropped.")
-            )
+            self.desk.say_amendment_dropped()
         elif self.amending.finished:
             self.desk.pop()
             self.review()

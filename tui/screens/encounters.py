@@ -239,6 +239,7 @@ def _offer_the_good_copy(desk: Desk, fault: FileProblem) -> Pausing[None]:
     offer = _("A good copy is kept, from round {round}. Open it as a new file?")
     cause = sentences.problem(FileProblem(fault.kind, Path(path.name), fault.detail))
     said = [cause, offer.format(round=kept.history.state.round)]
+    desk.drop_keys()
     ask(
         desk,
         _("Damaged save"),

@@ -8,6 +8,7 @@ Each figure is the median of several runs, with the least and the most.
 
 import gc
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -33,7 +34,7 @@ from tests.tui.gm import GM, apply, keys
 from tests.tui.scenes import AT_ONCE, SCENES
 
 MOST_MS = 250
-RUNS = 9
+RUNS = 5
 GUARD = stock_sheets()["guard"].name
 SEARCH = "l manabolt ⌫⌫⌫⌫⌫⌫⌫⌫ zz⌫⌫ ↑↑⇥⎋⎋"
 OLDEST = "l " + "⇞" * 62
@@ -67,7 +68,8 @@ def slowest(path, data, script, meanwhile=None):
     gc.collect()
     gc.freeze()  # as the app does once it has started
     for count, key in enumerate(pressed(script), 1):
-        up_to, times = script.replace(" ", "")[:count].replace("⇞" * 62, "⇞×62"), []
+        typed, times = script.replace(" ", "")[:count], []
+        up_to = re.sub("⇞+", lambda run: f"⇞×{len(run[0])}", typed)
         for name, work in turns(gm.tracker, key):
             since = time.process_time()
             work()

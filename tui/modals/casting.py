@@ -1,5 +1,6 @@
 """Casting a spell or a ritual, with its counterspells; and the grimoire."""
 
+from collections.abc import Callable
 from typing import Any
 
 from core.encounter import Combatant
@@ -128,19 +129,23 @@ class CastDraft:
         aimed = ", ".join(name(encounter.combatants[id]) for id in c.last_cast.targets)
         return [Option(AGAIN, again, f"→ {aimed}", -1), *options]
 
-    def _willing(self, c: Combatant) -> bool:
-        caster = self.caster.who
-        ally = self.spell.helpful and c.side == caster.side and conscious(c)
-        return self.consent.get(c.id, ally or c.id == caster.id)
+    def _willing(self) -> Callable[[Combatant], bool]:
+        """The spell and the caster are looked up once, as a crowd is asked at every key."""
+        caster, helpful = self.caster.who, self.spell.helpful
+
+        def consents(c: Combatant) -> bool:
+            ally = helpful and c.side == caster.side and conscious(c)
+            return self.consent.get(c.id, ally or c.id == caster.id)
+
+        return consents
 
     def _targets(self) -> list[Option]:
         spell, cast = self.spell, self.desk.state.combatants
         options = choices.targets(self.desk, self.caster.who, friendly=spell.helpful)
         if spell.resistible:
-            stance = {True: _("consents"), False: _("unwilling")}
+            stance, willing = {True: _("consents"), False: _("unwilling")}, self._willing()
             options = [
-                o._replace(detail=f"{stance[self._willing(cast[o.value])]} · {o.detail}")
-                for o in options
+                o._replace(detail=f"{stance[willing(cast[o.value])]} · {o.detail}") for o in options
             ]
         if spell.needs_patient:
 
@@ -158,13 +163,11 @@ class CastDraft:
         return options + (choices.sides(self.desk) if spell.takes_many else []) + others
 
     def command(self) -> Sorcery:
-        cast = self.desk.state.combatants
+        cast, willing = self.desk.state.combatants, self._willing()
         targets = tuple(
             Target(object=self.object.number)
             if aim == OBJECT
-            else Target(
-                aim, willing=self._willing(cast[aim]), use_defense=aim not in self.held_back
-            )
+            else Target(aim, willing=willing(cast[aim]), use_defense=aim not in self.held_back)
             for aim in self.aims
             if aim != NOBODY
         )
@@ -214,7 +217,8 @@ class CastDraft:
 
     def _toggle_consent(self) -> None:
         if c := self._pointed():
-            self.consent[c.id] = not self._willing(c)
+            willing = self._willing()
+            self.consent[c.id] = not willing(c)
 
     def _counterspellers(self) -> list[Option]:
         caster = self.caster.who
@@ -261,7 +265,8 @@ class CastDraft:
             return [spell_text(self.spell)]
         cast, side = self.desk.state.combatants, self.caster.who.side
         allies = (cast[id] for id in self.aims if id in cast and cast[id].side == side)
-        resisting = [name(c) for c in allies if not self._willing(c)]
+        willing = self._willing()
+        resisting = [name(c) for c in allies if not willing(c)]
         if not (resisting and self.spell.helpful and self.spell.resistible):
             return []
         return [_("! {who} would resist it: = gives consent.").format(who=", ".join(resisting))]

@@ -227,9 +227,8 @@ class DiceStep(PanedView):
 
     def _defense_notes(self, cells: int) -> list[Line]:
         people: dict[str, list[str]] = {}
-        for roll in self.result.rolls:
-            if why := self.draft.missing_defense(roll):
-                people.setdefault(why, []).append(name(roll.who))
+        for roll, why in self.draft.missing_defenses():
+            people.setdefault(why, []).append(name(roll.who))
         notes = (why.format(who=", ".join(names)) for why, names in people.items())
         return [row for note in notes for row in wrap(line(" ", (note, QUIET)), cells, 3)]
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from core.dice import Choice, Roll
+from core.encounter import Combatant
 from core.facts import Term
 from core.magic.casting import Sorcery
 from core.magic.defense import defense_dice
@@ -115,15 +116,20 @@ class DiceDraft:
     def awaited(self) -> list[Roll]:
         return [roll for roll in self.result.rolls if self.awaits(roll)]
 
-    def missing_defense(self, roll: Roll) -> str:
-        """Why a protected target has no defense dice in their roll against a spell.
+    def missing_defenses(self) -> list[tuple[Roll, str]]:
+        """The rolls against a spell in which a protected target has no defense dice, and why.
 
         The sentence has `{who}` left in it, since it often holds for several targets.
         """
+        if not isinstance(self.command(), Sorcery):
+            return []
+        protectors = [c for c in self.desk.state.combatants.values() if c.defense]
+        against = (roll for roll in self.result.rolls if roll.purpose in ("resist", "dodge"))
+        return [(roll, why) for roll in against if (why := self._missing_defense(roll, protectors))]
+
+    def _missing_defense(self, roll: Roll, protectors: list[Combatant]) -> str:
         encounter, id = self.desk.state, roll.who.id
-        if roll.purpose not in ("resist", "dodge") or not isinstance(self.command(), Sorcery):
-            return ""
-        shares = [(c, c.defense[id]) for c in encounter.combatants.values() if id in c.defense]
+        shares = [(c, c.defense[id]) for c in protectors if id in c.defense]
         if roll.purpose == "dodge" and not encounter.house.defense_joins_dodge:
             target = encounter.combatants[id]
             ready = defense_dice(encounter, target) if shares else target.sheet.adept_defense

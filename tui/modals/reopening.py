@@ -66,6 +66,10 @@ def has_form(desk: Desk, entry: Entry) -> bool:
     return command is not None and _usual_action(desk, command) is not None
 
 
+def _title(step: int) -> str:
+    return _("Amend step {step}").format(step=step)
+
+
 def go_back(
     desk: Desk, step: int, *, insert: bool, then: Callable[[Visit], None] | None = None
 ) -> None:
@@ -82,7 +86,7 @@ def go_back(
         if then:
             then(desk.visit)
 
-    wait_for(desk, _("Amend step {step}").format(step=step), work())
+    wait_for(desk, _title(step), work())
 
 
 def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
@@ -97,10 +101,14 @@ def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
 
 def reopen(desk: Desk, step: int, roll: str = "") -> None:
     """A step with dice opens on them, with the cursor on the `roll` of this key."""
-    go_back(desk, step, insert=False, then=lambda visit: _open_its_form(desk, visit, roll))
+
+    def then(visit: Visit) -> None:
+        wait_for(desk, _title(step), _open_its_form(desk, visit, roll))
+
+    go_back(desk, step, insert=False, then=then)
 
 
-def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
+def _open_its_form(desk: Desk, visit: Visit, roll: str) -> Pausing[None]:
     first = visit.past.steps[0]
     entry, command = read_entry(first.line), first.take.command
     subject: Any = getattr(command, "target", None)
@@ -116,10 +124,12 @@ def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
         return
     form.refill(command)
     was = desk.preview(command)
+    yield
     if form.dice and entry.rolls and not form.problem():
         form.dice.reopen(command, entry.rolls, roll)
     if not _is_as_it_was(desk, form, was):
         desk.say(_("The form cannot hold all of this step: check it before you apply."))
+    yield  # a crowd's dice are long to draw, too
 
 
 def last_rolls(desk: Desk) -> None:

@@ -12,7 +12,7 @@ from tui.words.results import result_words
 
 __all__ = ["LogSearch"]
 
-_BYTES_AT_A_TIME = 650_000  # some 1,500 usual lines
+_BYTES_AT_A_TIME = 250_000  # some 600 usual lines
 
 
 def _searchable(line: Raw) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from core.encounter import DAY, HOUR, MINUTE, Combatant
 from core.facts import Term, Who
@@ -186,6 +187,7 @@ def introduced(who: Who) -> str:
     return text.format(nature=nature, force=who.force, number=rank)
 
 
+@lru_cache(maxsize=2048)  # each result at a crowd has the same names to cut
 def shortened(label: str, cells: int) -> str:
     """Cut before its last number, which is what tells “Guard 2” or “Guard ×4” from the others."""
     stem = re.sub(r"( [×#]?\d+)+$", "", label)

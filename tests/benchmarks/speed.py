@@ -101,7 +101,7 @@ def mebibytes(terminal):
 
 def time_keys(samples, name, terminal):
     def settle(keys):
-        terminal.send(keys)
+        press(terminal, keys)  # or else a busy machine reads Esc and the next key as one
         terminal.drain(0.15)
 
     for index in range(PRESSES + 1):

@@ -6,7 +6,7 @@ from core.journal import Entry
 
 __all__ = ["Reading"]
 
-_SIZE_AT_A_TIME = 16_000  # lines, events and rolls, added up: some 4,000 usual lines
+_SIZE_AT_A_TIME = 8_000  # lines, events and rolls, added up: some 2,000 usual lines
 
 
 class Reading:

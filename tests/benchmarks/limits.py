@@ -35,6 +35,7 @@ from tests.tui.scenes import AT_ONCE, SCENES
 
 MOST_MS = 250
 RUNS = 5
+POLLS = 3  # after each key, for the work that it leaves to them
 GUARD = stock_sheets()["guard"].name
 SEARCH = "l manabolt ⌫⌫⌫⌫⌫⌫⌫⌫ zz⌫⌫ ↑↑⇥⎋⎋"
 OLDEST = "l " + "⇞" * 62
@@ -53,7 +54,8 @@ def turns(tracker, key):
     yield "", lambda: tracker.key(key)
     while tracker.busy:
         yield ", then a slice", tracker.poll
-    yield ", then a poll", tracker.poll
+    for _ in range(POLLS):
+        yield ", then a poll", tracker.poll
 
 
 def slowest(path, data, script, meanwhile=None):
@@ -76,7 +78,7 @@ def slowest(path, data, script, meanwhile=None):
             gm.tracker.frame(*gm.size)
             times.append((time.process_time() - since) * 1000)
             worst = max(worst, (times[-1], up_to + name))
-        wait = max(wait, sum(times[:-1]))
+        wait = max(wait, sum(times[:-POLLS]))
     gm.tracker.close()
     gc.unfreeze()
     for made in (folder.encounters(), folder.trash()):

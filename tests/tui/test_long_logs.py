@@ -5,7 +5,6 @@ import pytest
 from saves import history
 from tests.tui.gm import GM, demo_file
 from tests.tui.scenes import ELSA, SHOOTOUT
-from tui import reading
 from tui.modals import waiting
 from tui.screens import log_search
 
@@ -71,10 +70,11 @@ def test_a_long_line_is_a_slice_by_itself(monkeypatch):
     assert "searching… 8%  1/1" in gm.screen
 
 
-def test_the_summary_waits_for_the_whole_log(monkeypatch):
+@pytest.mark.parametrize("limit", ["tui.reading._SIZE_AT_A_TIME", "saves.glancing.LONG_BYTES"])
+def test_the_summary_waits_for_the_whole_log(limit, monkeypatch):
     file = demo_file(*SHOOTOUT)
     at_once = GM(file).type("Fs").screen
-    monkeypatch.setattr(reading, "_SIZE_AT_A_TIME", 1)
+    monkeypatch.setattr(limit, 1)
     gm = GM(file).type("Fs")
     assert "Reading the log" in gm.screen
     assert caught_up(gm).screen == at_once

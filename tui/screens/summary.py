@@ -5,7 +5,9 @@ from collections.abc import Collection
 from core.karma import Award
 from core.players import players_sides
 from core.tally import Tally
+from saves import glancing
 from saves.history import History
+from saves.pauses import Pausing
 from saves.stages import last_fight
 from tui.desk import Desk
 from tui.i18n import _
@@ -56,16 +58,34 @@ class _Summary(Pager):
 
     def _count(self) -> None:
         self._history, self._tally = self.desk.history, Tally()
-        self._reading = Reading(last_fight(self._history), self._tally.add)
+        self._counting, self._counted = self._slices(), False
         self._kept: dict[int, list[Line]] = {}
+        self.poll()
+
+    def _slices(self) -> Pausing[None]:
+        long = sum(map(len, self._history.log)) > glancing.LONG_BYTES
+        if long:
+            yield  # the key that ends a fight writes the whole save,
+            yield  # and the next poll its good copy
+        fight = last_fight(self._history)
+        if long:
+            yield
+        reading = Reading(fight, self._tally.add)
+        while not reading.finished:
+            yield
+            reading.go_on()
+        self._counted = True
 
     def poll(self) -> bool:
-        return self._reading.go_on()
+        if self._counted:
+            return False
+        next(self._counting, None)
+        return True
 
     def _lines(self, cells: int) -> list[Line]:
         if self._history is not self.desk.history:
             self._count()
-        if not self._reading.finished:
+        if not self._counted:
             return [line((_("Reading the log…"), QUIET))]
         if cells not in self._kept:
             self._kept = {cells: summary_lines(self._history, None, cells, self._tally)}

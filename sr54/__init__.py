@@ -1,55 +1,26 @@
-"""The Python API of SR54 Tracker, for bots and scripts. docs/python.md is its manual."""
+"""The Python API of SR54 Tracker, and all that front ends share. docs/python.md is its manual.
 
-from core.commands import resolve
-from core.dice import Roll
-from core.encounter import Combatant, Encounter
-from core.facts import Event
-from core.play import Command, Outcome, Refusal, Refused
-from core.rehearsal.results import Results
-from saves.disk import FileProblem
-from saves.encounter_file import EncounterFile
-from saves.history import History
-from saves.rehearsing import rehearse
-from saves.script import play_all
-from sr54.scripting import (
-    command,
-    demo_save,
-    explain,
-    new_save,
-    open_save,
-    play,
-    preview,
-    recap,
-    set_language,
-)
-from tui.headless import reply, steps, summary
+The API is loaded when one of its names is first asked for, or the tracker would start later.
+"""
 
-__all__ = [
-    "Combatant",
-    "Command",
-    "Encounter",
-    "EncounterFile",
-    "Event",
-    "FileProblem",
-    "History",
-    "Outcome",
-    "Refusal",
-    "Refused",
-    "Results",
-    "Roll",
-    "command",
-    "demo_save",
-    "explain",
-    "new_save",
-    "open_save",
-    "play",
-    "play_all",
-    "preview",
-    "recap",
-    "rehearse",
-    "reply",
-    "resolve",
-    "set_language",
-    "steps",
-    "summary",
-]
+from importlib import import_module
+from importlib.machinery import PathFinder
+from typing import TYPE_CHECKING
+
+from sr54 import released
+
+if TYPE_CHECKING:
+    from sr54.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        # `from sr54 import headless` asks here first, and must not load the API.
+        if not PathFinder.find_spec(name, __spec__.submodule_search_locations):
+            api = import_module("sr54.api")
+            released.restore_names()
+            if name in ("__all__", *api.__all__):
+                return getattr(api, name)
+        raise AttributeError(f"module 'sr54' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*globals(), *import_module("sr54.api").__all__]

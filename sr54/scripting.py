@@ -5,18 +5,18 @@ from pathlib import Path
 
 from msgspec import DecodeError, json
 
-from core.facts import Event
-from core.play import Command, Outcome, Refusal, Refused
-from core.players import players_sides
-from saves import folder, library
-from saves.disk import FileProblem
-from saves.encounter_file import EncounterFile
-from saves.examples import demo
-from saves.script import ScriptCommand, play_all
-from tui import headless, i18n
-from tui.i18n import _
-from tui.words import sentences
-from tui.words.refusals import REFUSALS, WARNINGS
+from core.engine.play import Command, Outcome, Refusal, Refused
+from core.model.facts import Event
+from core.secrecy.players import players_sides
+from saves.campaign import folder, library
+from saves.campaign.examples import demo
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from sr54 import headless
+from sr54.script import ScriptCommand, play_all
+from sr54.words import i18n, sentences
+from sr54.words.i18n import _
+from sr54.words.refusals import REFUSALS, WARNINGS
 
 __all__ = [
     "command",

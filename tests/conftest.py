@@ -1,7 +1,15 @@
+import gc
+
 import pytest
 
-from tui import i18n
-from tui.modals import replaying, waiting
+from sr54.words import i18n
+from tui.forms.past import replaying, waiting
+
+
+def pytest_collection_finish():
+    """Collect garbage less often, and never among what was imported."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture(autouse=True)

@@ -35,6 +35,6 @@ def test_its_tests_exist():
 
 def test_its_worked_rule_is_the_real_one():
     quoted = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-    code = "".join(sources("core", "tui", "tests/tui").values())
+    code = "".join(sources("core", "sr54", "tui", "tests/tui").values())
     assert len(quoted) == 5
     assert [block for block in quoted if block not in code] == []

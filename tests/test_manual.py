@@ -6,13 +6,13 @@ import tomllib
 
 import pytest
 
-from saves import folder
-from saves.script import read_commands
-from saves.settings import Settings
+from saves.campaign import folder
+from saves.campaign.settings import Settings
+from sr54.headless import reply
+from sr54.script import read_commands
+from sr54.words import i18n
 from tests.tools import lessons, manual
 from tests.tui.gm import GM
-from tui import i18n
-from tui.headless import reply
 
 ROOT = manual.DOCS.parent
 README = (ROOT / "README.md").read_text("utf-8")

@@ -1,1 +1,3 @@
-"""The command line, the Textual app, and all wording."""
+"""The terminal front end: the command line and the Textual app."""
+
+import sr54.released  # noqa: F401  (the old import paths)

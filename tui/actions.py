@@ -3,45 +3,32 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.play import Command
-from core.roster import Clone, Remove
-from core.turns import Delay, GiveTurn, Next
-from saves.history import Redo, Undo
+from core.engine.play import Command
+from core.fight.turns import Delay, GiveTurn, Next
+from core.people.roster import Clone, Remove
+from saves.timeline.history import Redo, Undo
+from sr54.words import sentences
+from sr54.words.i18n import N_, _
+from sr54.words.lines import CAUTION, line
+from sr54.words.terms import name
 from tui import needs
 from tui.desk import Desk
-from tui.i18n import N_, _
+from tui.forms.campaign import encounter, karma, looks, party, recruiting, sheet
+from tui.forms.fight import attacks, conditions, corrections, wounds
+from tui.forms.kit import menus
+from tui.forms.kit.choices import the_selected
+from tui.forms.magic import casting, counterspells, design, spirits, sustaining
+from tui.forms.past import reopening
+from tui.forms.rolls import skill_tests
 from tui.keymap import Action, Sections
-from tui.modals import (
-    attacks,
-    casting,
-    conditions,
-    corrections,
-    counterspells,
-    design,
-    encounter,
-    karma,
-    looks,
-    menus,
-    party,
-    recruiting,
-    reopening,
-    sheet,
-    skill_tests,
-    spirits,
-    sustaining,
-    wounds,
-)
-from tui.modals.choices import the_selected
-from tui.screens import panels, summary
+from tui.parts import panels
+from tui.parts.sheet import page
+from tui.screens import summary
 from tui.screens.board import Board
 from tui.screens.encounters import quit, rehearse
 from tui.screens.log import Log
 from tui.screens.pager import Pager
 from tui.screens.players import Peek
-from tui.screens.sheet import page
-from tui.text import CAUTION, line
-from tui.words import sentences
-from tui.words.terms import name
 
 
 def _board(desk: Desk) -> Board:

@@ -6,21 +6,22 @@ from typing import NamedTuple
 
 from msgspec import to_builtins
 
-from core.encounter import Combatant, Encounter, Lore
-from core.facts import Event
-from core.play import Command, Refusal
-from saves import folder, library
-from saves.disk import DAMAGE, FileProblem
-from saves.encounter_file import EncounterFile
-from saves.history import History, Step
-from saves.library import Library
-from saves.settings import Settings
-from tui.i18n import _
-from tui.panes import Dialog, Frame, Shape
-from tui.text import CAUTION, DANGER, Line, line, wrap
-from tui.view import FramedConsole, Hint, View, hint_line, key_name
-from tui.visit import Visit
-from tui.words import sentences
+from core.engine.play import Command, Refusal
+from core.model.encounter import Combatant, Encounter, Lore
+from core.model.facts import Event
+from saves.campaign import folder, library
+from saves.campaign.library import Library
+from saves.campaign.settings import Settings
+from saves.files.disk import DAMAGE, FileProblem
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import History, Step
+from sr54.visit import Visit
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, DANGER, Line, line
+from tui.kit.panes import Dialog, Frame, Shape
+from tui.kit.text import wrap
+from tui.kit.view import Console, Hint, View, hint_line, key_name
 
 MOST_DROPPED_QUIETLY = 3  # undone steps that a new one may drop without asking
 _NO_ENCOUNTER = History(Encounter())
@@ -59,7 +60,7 @@ class _Preview(NamedTuple):
     step: Step | Refusal
 
 
-class Desk(FramedConsole):
+class Desk(Console):
     def __init__(self) -> None:
         self.file: EncounterFile | None = None
         self.views: list[View] = []
@@ -110,6 +111,16 @@ class Desk(FramedConsole):
         raise NotImplementedError
 
     def list_encounters(self) -> None:
+        raise NotImplementedError
+
+    def show_summary(self) -> None:
+        raise NotImplementedError
+
+    def action_that_makes(self, do: str) -> str:
+        """Give the id of the action whose form makes this command, or nothing."""
+        raise NotImplementedError
+
+    def start_action(self, id: str) -> None:
         raise NotImplementedError
 
     def confirm(self, step: Step, then: Callable[[], object] | None) -> None:

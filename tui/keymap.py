@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from saves import settings
-from saves.disk import FileProblem
+from saves.campaign import settings
+from saves.files.disk import FileProblem
+from sr54.words.i18n import _
 from tui.desk import Desk
-from tui.i18n import _
-from tui.view import Hint, key_name
+from tui.kit.view import Hint, key_name
 
 # Terminals send ctrl+h, i, j and m as other keys, and the tracker keeps ctrl+c, ctrl+q and ?.
 _KEY = r"(?:[^\s?]|f(?:[2-9]|1[0-2])|ctrl\+[abd-gk-ln-pr-z]|enter|delete|insert|backspace|tab)"

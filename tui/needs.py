@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
-from core.monitors import conscious
+from core.model.monitors import conscious
+from sr54.words.i18n import N_, _
+from sr54.words.terms import word
 from tui.desk import Desk
-from tui.i18n import N_, _
-from tui.modals import attacks, choices, skill_tests, spirits, sustaining
-from tui.modals.party import elsewhere
-from tui.words.terms import word
+from tui.forms.campaign.party import elsewhere
+from tui.forms.fight import attack_draft, attacks
+from tui.forms.kit import choices
+from tui.forms.magic import spirits, sustaining
+from tui.forms.rolls import skill_tests
 
 Need = Callable[[Desk], str | None]
 
@@ -54,7 +57,7 @@ task = anybody(spirits.on_task, N_("No service is in progress."))
 banished = anybody(spirits.is_banished, N_("No banished spirit lingers."))
 group = when(attacks.follower, N_("No group that has attacked is up next."))
 points = anybody(attacks.has_points, N_("Nobody has extra passes."))
-automatic = anybody(attacks.has_automatic, N_("Nobody conscious carries an automatic weapon."))
+automatic = anybody(attack_draft.has_automatic, N_("Nobody conscious carries an automatic weapon."))
 dying = anybody(skill_tests.is_dying, N_("Nobody is dying."))
 edge = anybody(lambda c: c.sheet.edge, N_("Nobody has Edge."))
 condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."))

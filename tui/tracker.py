@@ -4,19 +4,21 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from saves.disk import FileProblem, refused_by_the_system
-from saves.encounter_file import EncounterFile
-from saves.history import Step
-from saves.settings import Settings
+from saves.campaign.settings import Settings
+from saves.files.disk import FileProblem, refused_by_the_system
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import Step
+from sr54.words import sentences
 from tui.actions import ACTIONS
 from tui.desk import Desk, Typed
+from tui.forms.campaign import party
+from tui.forms.past import amending
 from tui.keymap import Keymap
-from tui.modals import amending, party
+from tui.kit.view import OWN_THEMES, keys_of
+from tui.screens import summary
 from tui.screens.board import Board
 from tui.screens.encounters import ENCOUNTER_ACTIONS, Encounters
 from tui.screens.help import Help
-from tui.view import OWN_THEMES, keys_of
-from tui.words import sentences
 
 _QUIT = ("ctrl+c", "ctrl+q")
 
@@ -50,6 +52,16 @@ class Tracker(Desk):
         self.close()
         self.visit = None
         self.file, self.views = None, [Encounters(self, self.list_keymap)]
+
+    def show_summary(self) -> None:
+        summary.show(self)
+
+    def action_that_makes(self, do: str) -> str:
+        action = self.keymap.by_command.get(do)
+        return action.id if action else ""
+
+    def start_action(self, id: str) -> None:
+        self.keymap.by_id[id].start(self)
 
     def greet(self) -> None:
         said = party.offers(self, lambda id: self.keymap.by_id[id].shown_keys())

@@ -3,9 +3,9 @@
 from operator import attrgetter
 from typing import NamedTuple
 
-from core.encounter import Casting, Combatant, Encounter
-from core.magic.spell import Antitoxin, Concealment, Effect, Modifier, Relief, Spell
-from core.monitors import raw_wound_modifier
+from core.model.encounter import Casting, Combatant, Encounter
+from core.model.monitors import raw_wound_modifier
+from core.model.spell import Antitoxin, Concealment, Effect, Modifier, Relief, Spell
 
 _OLDEST_FIRST = attrgetter("step", "id")
 

@@ -4,25 +4,25 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from core.damage import soak
-from core.dice import Roll
-from core.encounter import Casting, Combatant, Encounter, LastCast, Reach
-from core.facts import Term
-from core.limits import MOST_COUNT, Measure, Name, Rating
-from core.magic import spell as fx
+from core.engine.play import Budget, Play, Rolled, Spend, refuse, refuse_repeats
+from core.fight.damage import soak
 from core.magic.dispelling import Counter, Unweaving, roll_counter, unweave
 from core.magic.drain import spend_hits, take_drain
 from core.magic.effects import NOBODY, armor_ignored, land_spell
-from core.magic.spell import Spell
 from core.magic.surplus import idle_hits
 from core.magic.targeting import Contest, Target, check_targets, resist
-from core.monitors import boxes_left, raw_wound_modifier
-from core.odds import Gain, Obstacle, Stakes
-from core.play import Budget, Play, Rolled, Spend, refuse, refuse_repeats
-from core.pools import Part, part, ratings
-from core.rolling import most_net, net_hits, roll, trained, use_action
-from core.sheet import HUMAN_SIGNATURE
-from core.sight import break_cover, light, ranged_at, reveal, unseen
+from core.model import spell as fx
+from core.model.encounter import Casting, Combatant, Encounter, LastCast, Reach
+from core.model.facts import Term
+from core.model.limits import MOST_COUNT, Measure, Name, Rating
+from core.model.monitors import boxes_left, raw_wound_modifier
+from core.model.sheet import HUMAN_SIGNATURE
+from core.model.spell import Spell
+from core.rolls.dice import Roll
+from core.rolls.odds import Gain, Obstacle, Stakes
+from core.rolls.pools import Part, part, ratings
+from core.rolls.rolling import most_net, net_hits, roll, trained, use_action
+from core.rolls.sight import break_cover, light, ranged_at, reveal, unseen
 
 MENTOR_BONUS = 2
 OBJECT = Term("target", "object")

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from core.encounter import Combatant, Encounter, Share
-from core.limits import Name, Rating
-from core.play import Command, Play, refuse
-from core.pools import Part, part
-from core.rolling import trained, use_action
+from core.engine.play import Command, Play, refuse
+from core.model.encounter import Combatant, Encounter, Share
+from core.model.limits import Name, Rating
+from core.rolls.pools import Part, part
+from core.rolls.rolling import trained, use_action
 
 
 def protectors(encounter: Encounter, id: str) -> list[Combatant]:

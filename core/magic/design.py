@@ -4,17 +4,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from core.encounter import Lore, Study
-from core.facts import Term
-from core.karma import check_karma
-from core.limits import Label, Name, Note, Value
-from core.magic.grimoire import GRIMOIRE
-from core.magic.spell import AnyEffect, Category, Damage, Spell, Story, Trait
-from core.play import Command, Play, Rolled, refuse
-from core.pools import ratings
-from core.rolling import awake, net_hits, roll, trained
-from core.spirits.traditions import TRADITIONS, Tradition
-from core.works import begin, check_idle
+from core.engine.play import Command, Play, Rolled, refuse
+from core.fight.works import begin, check_idle
+from core.model.encounter import Lore, Study
+from core.model.facts import Term
+from core.model.grimoire import GRIMOIRE
+from core.model.limits import Label, Name, Note, Value
+from core.model.spell import AnyEffect, Category, Damage, Spell, Story, Trait
+from core.model.traditions import TRADITIONS, Tradition
+from core.people.karma import check_karma
+from core.rolls.pools import ratings
+from core.rolls.rolling import awake, net_hits, roll, trained
 
 Range = Literal["touch", "sight", "area", "extended"]
 Harm = Literal["direct", "elemental"]

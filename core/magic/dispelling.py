@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.encounter import Casting, Combatant, Rite
-from core.limits import Hits, Name, Signed, Value
+from core.engine.play import Budget, Play, Rolled, Spend
 from core.magic.drain import spend_hits, take_drain
 from core.magic.effects import NOBODY, end_spell
-from core.monitors import boxes_left
-from core.odds import Obstacle, Stakes
-from core.play import Budget, Play, Rolled, Spend
-from core.pools import Purpose, ratings
-from core.rolling import most_net, net_hits, roll, trained, use_action
+from core.model.encounter import Casting, Combatant, Rite
+from core.model.limits import Hits, Name, Signed, Value
+from core.model.monitors import boxes_left
+from core.rolls.odds import Obstacle, Stakes
+from core.rolls.pools import Purpose, ratings
+from core.rolls.rolling import most_net, net_hits, roll, trained, use_action
 
 
 class Counter(Value, frozen=True):

@@ -1,11 +1,11 @@
 """Drain, and spending net hits to lessen it."""
 
-from core.damage import hurt
-from core.encounter import Combatant
-from core.facts import Term
-from core.limits import DamageKind
-from core.monitors import boxes_left, conscious
-from core.play import Budget, Play, Spend, refuse
+from core.engine.play import Budget, Play, Spend, refuse
+from core.fight.damage import hurt
+from core.model.encounter import Combatant
+from core.model.facts import Term
+from core.model.limits import DamageKind
+from core.model.monitors import boxes_left, conscious
 
 
 def spend_hits(play: Play, c: Combatant, budget: Budget, spend: Spend) -> int:

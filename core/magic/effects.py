@@ -1,16 +1,16 @@
 """What a spell does when it lands."""
 
-from core.conditions import afflict
-from core.damage import mend, strike
-from core.dice import grade
-from core.encounter import Casting, Combatant, Condition, Encounter, Reach
-from core.facts import Event, Term
-from core.limits import MOST_RATING
-from core.magic import spell as fx
+from core.engine.play import Play, Said, event
+from core.fight.conditions import afflict
+from core.fight.damage import mend, strike
 from core.magic.auras import barrier_boxes, structure
-from core.magic.spell import Spell
-from core.monitors import state
-from core.play import Play, Said, event
+from core.model import spell as fx
+from core.model.encounter import Casting, Combatant, Condition, Encounter, Reach
+from core.model.facts import Event, Term
+from core.model.limits import MOST_RATING
+from core.model.monitors import state
+from core.model.spell import Spell
+from core.rolls.dice import grade
 
 NOBODY = Term("target", "none")
 HANDS_MODIFIER = -2

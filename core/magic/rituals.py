@@ -1,13 +1,13 @@
 """Rituals: a casting by a team, over hours."""
 
-from core.encounter import Combatant, Rite
-from core.limits import Name
+from core.engine.play import Play, refuse, refuse_repeats
+from core.fight.works import begin, check_idle
 from core.magic.casting import Sorcery
 from core.magic.effects import NOBODY
-from core.magic.spell import Spell
-from core.play import Play, refuse, refuse_repeats
-from core.rolling import awake, teamwork, trained
-from core.works import begin, check_idle
+from core.model.encounter import Combatant, Rite
+from core.model.limits import Name
+from core.model.spell import Spell
+from core.rolls.rolling import awake, teamwork, trained
 
 
 class Ritual(Sorcery, frozen=True, kw_only=True, tag="ritual"):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from core.damage import soak
-from core.encounter import Encounter, Reach
-from core.magic import spell as fx
+from core.fight.damage import soak
 from core.magic.effects import armor_ignored
-from core.magic.spell import Spell
+from core.model import spell as fx
+from core.model.encounter import Encounter, Reach
+from core.model.spell import Spell
 
 __all__ = ["idle_hits"]
 

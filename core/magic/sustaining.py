@@ -4,19 +4,19 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from core.damage import strike
-from core.dice import grade
-from core.encounter import Casting, Combatant, Reach
-from core.facts import Term
-from core.limits import Count, Label, Name, Note, Rating
-from core.magic import spell as fx
+from core.engine.play import Command, Play, Rolled, refuse
+from core.fight.damage import strike
 from core.magic.casting import casting_id, spell_dv
 from core.magic.effects import HANDS_MODIFIER, describe, end_spell
-from core.odds import Obstacle, Stakes
-from core.play import Command, Play, Rolled, refuse
-from core.pools import Part, part, ratings, skill_part
-from core.rolling import awake, most_net, net_hits, roll, use_action
-from core.weapons.attacks import Defender, dodge
+from core.model import spell as fx
+from core.model.encounter import Casting, Combatant, Reach
+from core.model.facts import Term
+from core.model.limits import Count, Label, Name, Note, Rating
+from core.rolls.dice import grade
+from core.rolls.odds import Obstacle, Stakes
+from core.rolls.pools import Part, part, ratings, skill_part
+from core.rolls.rolling import awake, most_net, net_hits, roll, use_action
+from core.weapons.blows import Defender, dodge
 
 
 def _running(play: Play, id: str, effect: type[fx.Effect]) -> tuple[Casting, Combatant, Term]:

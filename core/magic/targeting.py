@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from core.dice import Roll
-from core.encounter import Combatant, Reach
-from core.limits import Hits, Name, Positive, Rating, Signed, Value
+from core.engine.play import Play, refuse, refuse_repeats
 from core.magic.defense import draw_defense
-from core.magic.spell import Spell
-from core.play import Play, refuse, refuse_repeats
-from core.pools import ratings
-from core.rolling import can_dodge, helpless, roll
+from core.model.encounter import Combatant, Reach
+from core.model.limits import Hits, Name, Positive, Rating, Signed, Value
+from core.model.spell import Spell
+from core.rolls.dice import Roll
+from core.rolls.pools import ratings
+from core.rolls.rolling import can_dodge, helpless, roll
 
 
 class Target(Value, frozen=True):

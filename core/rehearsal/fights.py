@@ -5,17 +5,17 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from core.commands import resolve
-from core.corrections import WriteNote
-from core.dice import lot
-from core.encounter import Combatant, Encounter
-from core.initiative import takes_turns
-from core.limits import USUAL_METERS, Measure, Value
-from core.play import Command, Outcome, Refusal, Refused, refuse
+from core.engine.commands import resolve
+from core.engine.play import Command, Outcome, Refusal, Refused, refuse
+from core.engine.settle import NEWS
+from core.fight.initiative import takes_turns
+from core.fight.turns import Next, Start
+from core.model.encounter import Combatant, Encounter
+from core.model.limits import USUAL_METERS, Measure, Value
+from core.people.corrections import WriteNote
 from core.rehearsal.prospects import is_too_far
 from core.rehearsal.tactics import Tactics, drawn_foe
-from core.settle import NEWS
-from core.turns import Next, Start
+from core.rolls.dice import lot
 
 __all__ = ["MOST_ROUNDS", "Ending", "Fights", "Idleness", "Plan", "standing"]
 

@@ -8,22 +8,23 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.commands import resolve
-from core.damage import soak
-from core.dice import Choice, roll_key
-from core.encounter import Combatant, Encounter
-from core.limits import MOST_COUNT
+from core.engine.commands import resolve
+from core.engine.play import Budget, Outcome, Spend
+from core.fight.damage import soak
 from core.magic.casting import Cast
-from core.magic.spell import Damage, Spell
 from core.magic.targeting import Target
-from core.monitors import conscious
-from core.odds import Obstacle, Stakes, odds
-from core.play import Budget, Outcome, Spend
-from core.pools import Purpose
-from core.sight import is_unseen
+from core.model.armory import RANGE_BANDS, ROUNDS_FIRED, Mode, Weapon
+from core.model.encounter import Combatant, Encounter
+from core.model.limits import MOST_COUNT
+from core.model.monitors import conscious
+from core.model.spell import Damage, Spell
+from core.rolls.dice import Choice, roll_key
+from core.rolls.odds import Obstacle, Stakes, odds
+from core.rolls.pools import Purpose
+from core.rolls.sight import is_unseen
 from core.spirits.presence import tether
-from core.weapons.armory import RANGE_BANDS, ROUNDS_FIRED, Mode, Weapon
-from core.weapons.attacks import Attack, Defender
+from core.weapons.attacks import Attack
+from core.weapons.blows import Defender
 from core.weapons.wielding import guard_weapon, rounds_left, weapon_damage, weapon_range, wield
 
 __all__ = [

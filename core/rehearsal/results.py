@@ -7,8 +7,8 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from core.encounter import Combatant, Encounter
-from core.monitors import conscious, state
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import conscious, state
 from core.rehearsal.fights import Ending
 
 __all__ = ["Results", "Verdict"]

@@ -8,16 +8,16 @@ from operator import attrgetter
 from msgspec import json
 from msgspec.structs import replace
 
-from core.dice import lot
-from core.encounter import Combatant, Encounter
+from core.engine.play import Command
 from core.magic.defense import Defend, defense_dice
-from core.magic.spell import Spell
-from core.monitors import boxes_left, raw_wound_modifier
-from core.odds import odds
-from core.play import Command
+from core.model.armory import Weapon
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import boxes_left, raw_wound_modifier
+from core.model.spell import Spell
 from core.rehearsal.prospects import Prospect, arsenal, attack_spells, command_for, prospects
-from core.sight import is_unseen, ranged_at
-from core.weapons.armory import Weapon
+from core.rolls.dice import lot
+from core.rolls.odds import odds
+from core.rolls.sight import is_unseen, ranged_at
 from core.weapons.wielding import rounds_left
 
 __all__ = ["Tactics", "drawn_foe"]

@@ -4,21 +4,21 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from core.encounter import Binding, Combatant, Summoning
-from core.facts import Term, Who
-from core.integrity import check_room
-from core.joining import taken_ids
-from core.karma import check_karma
-from core.limits import MOST_COUNT, DamageKind, Hits, Name, Positive
+from core.engine.integrity import check_room
+from core.engine.play import Budget, Play, Rolled, Spend, refuse
+from core.fight.works import begin, check_idle
 from core.magic.casting import MENTOR_BONUS
 from core.magic.drain import spend_hits, take_drain
-from core.monitors import boxes_left
-from core.odds import Obstacle, Stakes
-from core.play import Budget, Play, Rolled, Spend, refuse
-from core.pools import Part, Purpose, part, ratings
-from core.rolling import most_net, net_hits, roll, trained, use_action
+from core.model.encounter import Binding, Combatant, Summoning
+from core.model.facts import Term, Who
+from core.model.limits import MOST_COUNT, DamageKind, Hits, Name, Positive
+from core.model.monitors import boxes_left
+from core.people.joining import taken_ids
+from core.people.karma import check_karma
+from core.rolls.odds import Obstacle, Stakes
+from core.rolls.pools import Part, Purpose, part, ratings
+from core.rolls.rolling import most_net, net_hits, roll, trained, use_action
 from core.spirits.presence import present, serving, ties
-from core.works import begin, check_idle
 
 _SKILLS: dict[Purpose, str] = {"summon": "summoning", "banish": "banishing", "bind": "binding"}
 

@@ -4,12 +4,12 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from core.encounter import DAY, Combatant, Encounter, Spirit
-from core.joining import join, label, next_number, told_apart
-from core.limits import Attribute
-from core.play import Play, refuse
-from core.sheet import Sheet
-from core.weapons.armory import Weapon
+from core.engine.play import Play, refuse
+from core.model.armory import Weapon
+from core.model.encounter import DAY, Combatant, Encounter, Spirit
+from core.model.limits import Attribute
+from core.model.sheet import Sheet
+from core.people.joining import join, label, next_number, told_apart
 
 
 def spirit_sheet(force: int) -> Sheet:

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from core.joining import taken_ids
-from core.limits import Name, Note, Positive
-from core.play import Command, Play, refuse
-from core.rolling import awake
-from core.settle import leave
+from core.engine.play import Command, Play, refuse
+from core.engine.settle import leave
+from core.model.limits import Name, Note, Positive
+from core.people.joining import taken_ids
+from core.rolls.rolling import awake
 from core.spirits.presence import arrive, present, serving, ties
 
 

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from core.conditions import afflict
-from core.encounter import Combatant, Condition, Encounter
-from core.facts import Term
-from core.limits import Name
-from core.play import Command, Play, refuse
-from core.rolling import awake
+from core.engine.play import Command, Play, refuse
+from core.fight.conditions import afflict
+from core.model.encounter import Combatant, Condition, Encounter
+from core.model.facts import Term
+from core.model.limits import Name
+from core.rolls.rolling import awake
 
 Maneuver = Literal["quick", "anticipation", "harassment", "zen"]
 

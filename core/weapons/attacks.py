@@ -2,19 +2,17 @@
 
 from msgspec.structs import replace
 
-from core.encounter import Combatant, LastAttack
-from core.facts import Term
-from core.limits import Measure, Name, Rating
-from core.play import Play, Rolled, refuse
-from core.pools import Part, part, ratings
-from core.rolling import awake, roll, use_action
-from core.sight import break_cover, light, ranged_at, reveal, unseen
+from core.engine.play import Play, Rolled, refuse
+from core.model.armory import ROUNDS_FIRED, Mode, Weapon
+from core.model.encounter import Combatant, LastAttack
+from core.model.facts import Term
+from core.model.limits import Measure, Name, Rating
+from core.rolls.pools import Part, part, ratings
+from core.rolls.rolling import awake, roll, use_action
+from core.rolls.sight import break_cover, light, ranged_at, reveal, unseen
 from core.weapons import blows
 from core.weapons.action_points import pay_points
-from core.weapons.armory import ROUNDS_FIRED, Mode, Weapon
-from core.weapons.blows import Blow as Blow
-from core.weapons.blows import Defender as Defender
-from core.weapons.blows import dodge as dodge
+from core.weapons.blows import Blow, Defender
 from core.weapons.wielding import (
     aim_modifiers,
     fire,

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.conditions import afflict
-from core.damage import mark, soak, strike
-from core.dice import Roll
-from core.encounter import Combatant, Condition
-from core.facts import Term
-from core.limits import Hits, Measure, Name, Signed, Value
+from core.engine.play import Play, refuse
+from core.fight.conditions import afflict
+from core.fight.damage import mark, soak, strike
 from core.magic.auras import barrier_boxes, structure
-from core.magic.spell import Barrier
-from core.monitors import conscious
-from core.odds import Gain, Obstacle, Stakes
-from core.play import Play, refuse
-from core.pools import Part, part, ratings
-from core.rolling import can_dodge, helpless, most_net, net_hits, roll
-from core.weapons.armory import Weapon
+from core.model.armory import Weapon
+from core.model.encounter import Combatant, Condition
+from core.model.facts import Term
+from core.model.limits import Hits, Measure, Name, Signed, Value
+from core.model.monitors import conscious
+from core.model.spell import Barrier
+from core.rolls.dice import Roll
+from core.rolls.odds import Gain, Obstacle, Stakes
+from core.rolls.pools import Part, part, ratings
+from core.rolls.rolling import can_dodge, helpless, most_net, net_hits, roll
 from core.weapons.wielding import fire, guard_weapon, reach, rounds_left, weapon_damage, wield
 
 __all__ = ["GUN_IN_MELEE", "Blow", "Defender", "batter", "breach", "dodge", "exchange", "suppress"]

@@ -1,12 +1,12 @@
 """Having a weapon in hand: which one, what it deals, and its ammunition."""
 
-from core.encounter import Combatant
-from core.facts import Term
-from core.limits import Name
-from core.play import Command, Play, refuse
-from core.pools import Part, part
-from core.rolling import awake
-from core.weapons.armory import ARMORY, Mode, Weapon, range_modifier
+from core.engine.play import Command, Play, refuse
+from core.model.armory import ARMORY, Mode, Weapon, range_modifier
+from core.model.encounter import Combatant
+from core.model.facts import Term
+from core.model.limits import Name
+from core.rolls.pools import Part, part
+from core.rolls.rolling import awake
 
 METERS_FOR_BODY = 30
 

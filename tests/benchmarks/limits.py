@@ -19,16 +19,16 @@ from statistics import fmean, median
 
 from msgspec.structs import replace
 
-from core.damage import Heal
+from core.fight.damage import Heal
 from core.magic.casting import Cast
 from core.magic.targeting import Target
-from core.roster import Add
-from core.sheet import Sheet
-from saves import folder
-from saves.disk import MOST_BYTES
-from saves.encounter_file import EncounterFile
-from saves.examples import stock_sheets
-from saves.save_format import encode, parse
+from core.model.sheet import Sheet
+from core.people.roster import Add
+from saves.campaign import folder
+from saves.campaign.examples import stock_sheets
+from saves.files.disk import MOST_BYTES
+from saves.files.encounter_file import EncounterFile
+from saves.files.save_format import encode, parse
 from tests.benchmarks.speed import fight
 from tests.tui.gm import GM, apply, keys
 from tests.tui.scenes import AT_ONCE, SCENES

@@ -16,10 +16,10 @@ from statistics import median
 
 from msgspec.structs import replace
 
+from core.people.roster import Add
 from core.rehearsal.fights import Fights, Plan
-from core.roster import Add
-from saves.encounter_file import EncounterFile
-from saves.examples import demo
+from saves.campaign.examples import demo
+from saves.files.encounter_file import EncounterFile
 from tests.terminal.terminal import SR54, tracker
 
 ROOT = Path(__file__).parents[2]

@@ -16,22 +16,23 @@ from statistics import median
 import core
 import saves
 import tui
-from core.commands import resolve
-from core.corrections import WriteNote
-from core.damage import Heal
-from core.encounter import Lore
+from core.engine.commands import resolve
+from core.engine.replay import Replay
+from core.fight.damage import Heal
+from core.fight.turns import GiveTurn, Next
 from core.magic.casting import Cast
 from core.magic.targeting import Target
-from core.replay import Replay
-from core.roster import Add
-from core.turns import GiveTurn, Next
-from core.weapons.attacks import Attack, Defender
-from saves.amending import Amend
-from saves.encounter_file import EncounterFile
-from saves.examples import demo, stock_sheets
-from saves.folder import encounters, listing
-from saves.history import History, Step
-from saves.rewinding import rewind
+from core.model.encounter import Lore
+from core.people.corrections import WriteNote
+from core.people.roster import Add
+from core.weapons.attacks import Attack
+from core.weapons.blows import Defender
+from saves.campaign.examples import demo, stock_sheets
+from saves.campaign.folder import encounters, listing
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.amending import Amend
+from saves.timeline.history import History, Step
+from saves.timeline.rewinding import rewind
 from tests.terminal.terminal import SR54, Terminal
 
 RUNS = 9

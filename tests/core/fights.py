@@ -6,10 +6,10 @@ from typing import get_args
 import msgspec
 from msgspec import inspect
 
-from core.commands import AnyCommand
-from core.magic.grimoire import GRIMOIRE
-from core.monitors import conscious, state
-from core.weapons.armory import ARMORY
+from core.engine.commands import AnyCommand
+from core.model.armory import ARMORY
+from core.model.grimoire import GRIMOIRE
+from core.model.monitors import conscious, state
 from tests.core.table import ATTRIBUTES, SHEETS, Table
 
 COMMANDS = {command.__struct_config__.tag: command for command in get_args(AnyCommand)}

@@ -3,14 +3,14 @@
 import json
 from types import SimpleNamespace
 
-from core.encounter import Encounter
-from core.facts import Event
-from core.magic.grimoire import GRIMOIRE
-from core.play import Refusal
-from saves.history import History
-from saves.script import read_commands
-from tui.headless import summary
-from tui.words import sentences
+from core.engine.play import Refusal
+from core.model.encounter import Encounter
+from core.model.facts import Event
+from core.model.grimoire import GRIMOIRE
+from saves.timeline.history import History
+from sr54.headless import summary
+from sr54.script import read_commands
+from sr54.words import sentences
 
 SORCERY = ("spellcasting", "counterspelling", "rituals")
 CONJURING = ("summoning", "banishing", "binding")

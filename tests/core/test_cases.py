@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from sr54.headless import reply
 from tests.core.table import Table
-from tui.headless import reply
 
 
 def read_cases():

@@ -7,12 +7,13 @@ import msgspec
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from core.integrity import flaw
-from core.monitors import conscious
-from core.play import Refusal
-from core.players import players_entry, players_view
-from saves import save_format
-from saves.history import read_entry
+from core.engine.integrity import flaw
+from core.engine.play import Refusal
+from core.model.monitors import conscious
+from core.secrecy.players import players_view
+from core.secrecy.players_log import players_entry
+from saves.files import save_format
+from saves.timeline.log_lines import read_entry
 from tests.core.fights import SIDES, TAGS, TYPES, Fight
 
 STEPS = 70

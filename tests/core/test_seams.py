@@ -15,16 +15,16 @@ from msgspec import Struct
 
 import core
 import saves
-from core import players_log
-from core.changes import CombatantChanges, EncounterChanges
-from core.commands import AnyCommand
-from core.encounter import Combatant, Encounter
-from core.facts import Event
-from core.journal import Entry
-from core.play import Command
+from core.engine.changes import CombatantChanges, EncounterChanges
+from core.engine.commands import AnyCommand
+from core.engine.journal import Entry
+from core.engine.play import Command
+from core.model.encounter import Combatant, Encounter
+from core.model.facts import Event
+from core.secrecy import players_log
+from sr54.words.events import EVENTS
+from sr54.words.refusals import REFUSALS, WARNINGS
 from tests.tools import kinds
-from tui.words.events import EVENTS
-from tui.words.refusals import REFUSALS, WARNINGS
 
 SENTENCES = {
     "log": EVENTS,
@@ -63,7 +63,7 @@ def wrong_facts(source):
             continue
         given = {keyword.arg for keyword in call.keywords}
         for kind in (n.value for n in ast.walk(call.args[0]) if isinstance(n, ast.Constant)):
-            assert kind in SENTENCES[name], f"“{kind}” has no sentence in tui/words"
+            assert kind in SENTENCES[name], f"“{kind}” has no sentence in sr54/words"
             needed = spoken(SENTENCES[name][kind])
             missing = set() if None in given else needed - given  # None stands for **facts
             for fact in sorted(missing | (given - needed - {None, *UNSPOKEN.get(kind, ())})):
@@ -144,7 +144,9 @@ def test_every_rule_has_its_tag():
     assert {kind for kind in untagged if not kind.__subclasses__()} == set()
 
 
-@pytest.mark.parametrize("first", ["core.replay", "core.rehearsal.results", "core.karma"])
+@pytest.mark.parametrize(
+    "first", ["core.engine.replay", "core.rehearsal.results", "core.people.karma"]
+)
 def test_the_commands_are_found_whatever_is_imported_first(first):
     count = f"import {first}, core.commands; print(len(core.commands.AnyCommand.__args__))"
     printed = subprocess.check_output([sys.executable, "-c", count])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from saves.encounter_file import EncounterFile
+from saves.files.encounter_file import EncounterFile
 from tests.terminal.terminal import PATIENCE, SR54, Terminal
 from tests.tui.gm import GM, apply, demo_file
 

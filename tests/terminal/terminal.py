@@ -12,7 +12,7 @@ import time
 
 import pyte
 
-from saves.encounter_file import EncounterFile
+from saves.files.encounter_file import EncounterFile
 from tests.tui.gm import keys, told
 
 SR54 = [sys.executable, "-m", "tui"]

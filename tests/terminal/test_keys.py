@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from saves.encounter_file import EncounterFile
+from saves.files.encounter_file import EncounterFile
 from tests.terminal.terminal import SR54, Terminal, encoded, tracker
 from tests.tui.gm import GM, apply, demo_file
 from tests.tui.scenes import ELSA

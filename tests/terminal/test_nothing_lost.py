@@ -9,10 +9,10 @@ import time
 
 import pytest
 
-from saves.encounter_file import EncounterFile
+from saves.files.encounter_file import EncounterFile
+from sr54.headless import recap
 from tests.terminal.terminal import PATIENCE, SR54, Terminal, tracker
 from tests.tui.gm import apply, demo_file
-from tui.headless import recap
 
 
 def notes_on_disk(file):

@@ -8,7 +8,7 @@ import signal
 
 import pytest
 
-from saves.encounter_file import EncounterFile
+from saves.files.encounter_file import EncounterFile
 from tests.terminal.terminal import SR54, Terminal, tracker
 from tests.terminal.test_keys import PHRASES
 from tests.tui.gm import GM, demo_file, words

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from saves import folder
-from saves.rehearsing import rehearse
+from saves.campaign import folder
+from sr54.rehearsing import rehearse
 from tests.terminal.terminal import SR54, Terminal, tracker
 from tests.tui.gm import apply, demo_file
 

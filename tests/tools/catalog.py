@@ -11,15 +11,17 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+import sr54
 import tui
-from tui.words.events import EVENTS, UNSAID
-from tui.words.grimoire import GRIMOIRE_TEXT
-from tui.words.refusals import PROBLEMS, REFUSALS, WARNINGS
-from tui.words.rules import RULES
-from tui.words.terms import TERMS
+from sr54.words.events import EVENTS, UNSAID
+from sr54.words.grimoire import GRIMOIRE_TEXT
+from sr54.words.i18n import LOCALES
+from sr54.words.refusals import PROBLEMS, REFUSALS, WARNINGS
+from sr54.words.rules import RULES
+from sr54.words.terms import TERMS
 
-SOURCE = Path(tui.__file__).parent
-PO = SOURCE / "locale/fr/LC_MESSAGES/sr54.po"
+SOURCES = [Path(package.__file__).parent for package in (sr54, tui)]
+PO = LOCALES / "fr/LC_MESSAGES/sr54.po"
 MO = PO.with_suffix(".mo")
 
 # What click itself says when it shows help or refuses arguments
@@ -57,7 +59,7 @@ def messages():
     for table in (EVENTS, UNSAID, WARNINGS, REFUSALS, PROBLEMS):
         yield from ((None, s if isinstance(s, str) else s[1:]) for s in table.values())
     yield from ((None, text) for texts in RULES.values() for text in texts)
-    for path in sorted(SOURCE.rglob("*.py")):
+    for path in sorted(path for source in SOURCES for path in source.rglob("*.py")):
         yield from _marked(path)
     yield from ((None, message) for message in CLICK)
 

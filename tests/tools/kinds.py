@@ -1,4 +1,4 @@
-"""Write core/kinds.py from the tables of sentences, since core may not import them.
+"""Write core/model/kinds.py from the tables of sentences, since core may not import them.
 
 python -m tests.tools.kinds
 """
@@ -7,16 +7,16 @@ from pathlib import Path
 from textwrap import fill
 from typing import get_args
 
-from core import kinds
-from tui.words.events import EVENTS
-from tui.words.refusals import REFUSALS, WARNINGS
+from core.model import kinds
+from sr54.words.events import EVENTS
+from sr54.words.refusals import REFUSALS, WARNINGS
 
 FILE = Path(kinds.__file__)
 TABLES = {"EventKind": EVENTS, "WarningKind": WARNINGS, "RefusalKind": REFUSALS}
 HEAD = '''\
 """The kinds of things the core can say. They are saved and printed, so none is ever renamed."""
 
-# Written by python -m tests.tools.renew, from the sentences in tui/words.
+# Written by python -m tests.tools.renew, from the sentences in sr54/words.
 
 from typing import Literal
 

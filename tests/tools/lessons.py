@@ -4,11 +4,11 @@ import re
 import time
 from typing import NamedTuple
 
-from saves import folder
-from saves.examples import demo
+from saves.campaign import folder
+from saves.campaign.examples import demo
+from sr54.words.i18n import _
 from tests.terminal.terminal import PATIENCE
 from tests.tui.gm import GM
-from tui.i18n import _
 
 KEYS = {
     "Enter": "⏎", "Esc": "⎋", "Space": "␣", "Tab": "⇥", "Delete": "⌦",

@@ -11,17 +11,17 @@ from typing import get_args
 
 from msgspec import inspect as types
 
-from core.commands import AnyCommand
-from core.encounter import Encounter
-from core.magic.grimoire import GRIMOIRE
-from saves.amending import Amend
-from saves.history import Redo, Undo
+from core.engine.commands import AnyCommand
+from core.model.encounter import Encounter
+from core.model.grimoire import GRIMOIRE
+from saves.timeline.amending import Amend
+from saves.timeline.history import Redo, Undo
+from sr54.words import i18n
+from sr54.words.spells import spell_dv_text, spell_text, spell_traits
+from sr54.words.terms import term
 from tests.tools import lessons
-from tui import i18n
 from tui.actions import ACTIONS
 from tui.screens.encounters import ENCOUNTER_ACTIONS
-from tui.words.spells import spell_dv_text, spell_text, spell_traits
-from tui.words.terms import term
 
 DOCS = Path(__file__).parents[2] / "docs"
 LESSONS = lessons.sections((DOCS / "playing.md").read_text("utf-8"))

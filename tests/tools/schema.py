@@ -5,16 +5,17 @@ change of shape needs a new number instead.
 """
 
 import json
+import re
 from pathlib import Path
 
 import msgspec
 
-from core.commands import AnyCommand
-from core.journal import Entry
-from saves.history import Undone
-from saves.library import Library
-from saves.rewrites import Rewrite
-from saves.save_format import FORMAT, Save
+from core.engine.commands import AnyCommand
+from core.engine.journal import Entry
+from saves.campaign.library import Library
+from saves.files.save_format import FORMAT, Save
+from saves.timeline.history import Undone
+from saves.timeline.rewrites import Rewrite
 
 PINNED = Path(__file__).parents[1] / f"saves/formats/schema-{FORMAT}.json"
 
@@ -26,9 +27,18 @@ def _shape(part):
     return [_shape(item) for item in part] if isinstance(part, list) else part
 
 
+def _read(text):
+    """A class that shares its name goes by its file too, but not by its folder."""
+    return json.loads(re.sub(r"core\.(?:\w+\.)*(\w+\.[A-Z])", r"\1", text))
+
+
+def pinned():
+    return _read(PINNED.read_text("utf-8"))
+
+
 def schema():
     _, parts = msgspec.json.schema_components([Save, Library, Entry, AnyCommand, Undone, Rewrite])
-    return json.loads(msgspec.json.encode(_shape(parts)))
+    return _read(msgspec.json.encode(_shape(parts)).decode())
 
 
 if __name__ == "__main__":

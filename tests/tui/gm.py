@@ -3,20 +3,23 @@
 import asyncio
 import json
 import re
+from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from saves import folder
-from saves.encounter_file import EncounterFile
-from saves.examples import demo, stock_sheets
-from saves.history import History, read_entry
-from saves.script import read_commands
-from tui.app import TrackerApp
-from tui.headless import summary
-from tui.i18n import _
-from tui.text import fit, plain
+from saves.campaign import folder
+from saves.campaign.examples import demo, stock_sheets
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import History
+from saves.timeline.log_lines import read_entry
+from sr54.headless import summary
+from sr54.script import read_commands
+from sr54.words.i18n import _
+from sr54.words.lines import plain
+from sr54.words.sentences import story
+from tui.display.tracker_app import TrackerApp
+from tui.kit.text import fit
 from tui.tracker import Tracker
-from tui.words.sentences import story
 
 NAMED = {
     "⏎": "enter", "⎋": "escape", "↑": "up", "↓": "down", "←": "left", "→": "right", "⇥": "tab",
@@ -66,6 +69,14 @@ def painted(app):
     return "\n".join("".join(strip.text for strip in row) for row in frame.strips)
 
 
+async def until_idle(*_):
+    """Wait until no task has anything left to do. Pilot's own wait sleeps 40 ms after each key."""
+    ready = asyncio.get_running_loop()._ready
+    await asyncio.sleep(0)
+    while ready:
+        await asyncio.sleep(0)
+
+
 class GM:
     def __init__(self, file=None, size=(80, 24), settings=None):
         self.tracker, self.size = Tracker(file, settings), size
@@ -81,7 +92,11 @@ class GM:
                 await pilot.pause()  # a breakpoint's class brings a second layout
                 self.painted = painted(pilot.app)
 
-        asyncio.run(run())
+        with (
+            patch("textual.app.wait_for_idle", until_idle),
+            patch("textual.pilot.wait_for_idle", until_idle),
+        ):
+            asyncio.run(run())
 
     def press(self, script):
         """Through Textual's Pilot. Returns how many keys it took."""

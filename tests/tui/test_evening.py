@@ -1,6 +1,6 @@
 """A whole evening by keyboard: preparation, an ambush, a second fight, and the week after."""
 
-from tests.saves.web_sheets import TROLL
+from tests.saves.campaign.web_sheets import TROLL
 from tests.tui.gm import GM
 
 

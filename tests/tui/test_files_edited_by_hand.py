@@ -6,16 +6,16 @@ from contextlib import suppress
 
 import pytest
 
-from core.play import Refused
+from core.engine.play import Refused
 from core.rehearsal.fights import Fights, Plan
-from saves import library
-from saves.disk import FileProblem
-from saves.encounter_file import EncounterFile
-from saves.examples import stock_sheets
+from saves.campaign import library
+from saves.campaign.examples import stock_sheets
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from sr54 import headless
 from tests.tui.gm import GM, demo_file
 from tests.tui.scenes import PRONE, SHOOTOUT, SUMMONING, running
-from tui import headless
-from tui.screens.table import table
+from tui.parts.table import table
 from tui.screens.watch import Watch
 
 NUMBERS = (10**400, 10**14, -(10**14), 0, -1, 1000)

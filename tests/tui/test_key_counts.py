@@ -3,7 +3,7 @@
 import pytest
 from msgspec import to_builtins
 
-from saves.examples import stock_sheets
+from saves.campaign.examples import stock_sheets
 from tests.tui.gm import GM, demo_file, keys
 from tests.tui.scenes import ELSA, HEX, turn
 

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
+from sr54.words import i18n
 from tests.tui.gm import GM, NAMED, apply, demo_file
 from tests.tui.scenes import SCENES
-from tui import i18n
-from tui.panes import panes_in
-from tui.styles import target_of
+from tui.kit.panes import panes_in
+from tui.kit.styles import target_of
 
 NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "insert", "f1", "ctrl+x"]
 NAMED_KEYS += ["alt+b", "alt+f", "alt+backspace", "ctrl+w", "ctrl+a", "ctrl+k", "ctrl+left"]

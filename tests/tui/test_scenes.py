@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from sr54.words import i18n
 from tests.tui.scenes import AT_ONCE, SCENES
-from tui import i18n
 from tui.tracker import Tracker
 
 EVERY = SCENES | AT_ONCE

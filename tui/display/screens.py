@@ -10,9 +10,9 @@ from textual.geometry import Region
 from textual.screen import ModalScreen, Screen
 from textual.strip import Strip
 
+from sr54.words.lines import clean
 from tui.display.widgets import PaneWidget
-from tui.panes import Dialog, Pane
-from tui.text import clean
+from tui.kit.panes import Dialog, Pane
 
 __all__ = ["SCREENS", "FormScreen", "PanesScreen"]
 

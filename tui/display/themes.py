@@ -3,8 +3,9 @@
 from textual.color import Color
 from textual.theme import Theme
 
-from tui.styles import ANSI_DARK, ANSI_LIGHT, SIDES
-from tui.view import OWN_THEMES
+from sr54.words.lines import SIDES
+from tui.kit.styles import ANSI_DARK, ANSI_LIGHT
+from tui.kit.view import OWN_THEMES
 
 __all__ = ["INKS", "PAPERS", "THEMES", "contrast", "palette", "variables"]
 
@@ -137,7 +138,7 @@ def variables(theme: Theme) -> dict[str, str]:
 
 
 def palette(theme: Theme) -> dict[str, str]:
-    """Each style of `tui.styles`, in Rich's words."""
+    """Each style of `tui.kit.styles`, in Rich's words."""
     if theme.ansi:
         return ANSI_DARK if theme.dark else ANSI_LIGHT
     colors = variables(theme)

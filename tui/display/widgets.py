@@ -1,6 +1,6 @@
 """The widget that shows one pane. Its text never passes through markup."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import ClassVar
 
@@ -16,12 +16,12 @@ from textual.scroll_view import ScrollView
 from textual.scrollbar import ScrollBarRender
 from textual.strip import Strip
 
-from tui.panes import Pane
-from tui.styles import ANSI_DARK, rich_words, target_of
-from tui.text import Line, clip, to_ascii, width
-from tui.view import Console
+from sr54.words.lines import Line
+from tui.kit.panes import Pane
+from tui.kit.styles import ANSI_DARK, rich_words, target_of
+from tui.kit.text import clip, to_ascii, width
 
-__all__ = ["AsciiOnly", "Canvas", "PaneWidget"]
+__all__ = ["AsciiOnly", "PaneWidget"]
 
 
 class AsciiOnly(LineFilter):
@@ -132,18 +132,3 @@ class PaneWidget(ScrollView, can_focus=False):
     def on_mouse_scroll_up(self) -> None:
         if not self.pane.overflow:
             self.post_message(self.Wheeled(-1))
-
-
-class Canvas(PaneWidget):
-    """A whole console in one pane, for one that gives lines and no panes."""
-
-    DEFAULT_CSS = "Canvas { width: 1fr; height: 1fr; }"
-
-    def __init__(self, console: Console) -> None:
-        super().__init__("canvas")
-        self.source = console
-
-    def repaint(self) -> None:
-        cells, rows = self.app.size
-        lines: Sequence[Line] = self.source.draw(cells, rows)
-        self.show(Pane("canvas", lines, cells + 2, rows), self.palette)

@@ -5,38 +5,23 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Raw
 
-from core.encounter import Combatant
-from saves.history import History
+from core.model.encounter import Combatant
+from saves.timeline.history import History
+from sr54.words import status
+from sr54.words.i18n import _, language, ngettext
+from sr54.words.lines import CAUTION, DANGER, KEY, QUIET, STRONG, TITLE, TURN, Line, joined, line
+from sr54.words.terms import name
 from tui.desk import Desk
-from tui.i18n import _, language, ngettext
 from tui.keymap import Keymap
-from tui.panes import CARD_CELLS, MEDIUM, SIDE_CELLS, Across, Down, Pane, Scroll, Shape, Stack
-from tui.screens import panels, sheet
+from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Down, Pane, Scroll, Shape, Stack
+from tui.kit.text import clickable, spread, width
+from tui.kit.view import Hint, key_name, moved
+from tui.parts import panels, sheet
+from tui.parts.roster import Row
+from tui.parts.sides import side_style
 from tui.screens.keyed import KeyedScreen
-from tui.screens.layout import LEAST_PANEL_ROWS as LEAST_PANEL_ROWS
-from tui.screens.layout import Layout as Layout
-from tui.screens.roster import Row
-from tui.screens.sides import side_style
-from tui.text import (
-    CAUTION,
-    DANGER,
-    KEY,
-    QUIET,
-    STRONG,
-    TITLE,
-    TURN,
-    Line,
-    clickable,
-    joined,
-    line,
-    spread,
-    width,
-)
-from tui.view import Hint, key_name, moved
-from tui.words import status
-from tui.words.terms import name
+from tui.screens.layout import Layout
 
-WIDE, SHEET_CELLS = MEDIUM, CARD_CELLS  # their names in release 1
 # The same order on every turn, so that the eye finds a key where it left it
 _HINTS = ("next", "undo", "step_in", "attack", "same_attack", "damage", "cast", "dispel", "defend")
 

@@ -5,46 +5,44 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from core.corrections import Settings
-from core.limits import LONGEST_NAME
-from core.play import Refusal
-from saves import folder
-from saves.disk import DAMAGE, FileProblem, beside
-from saves.encounter_file import EncounterFile
-from saves.examples import demo
-from saves.folder import Listed
-from saves.pauses import Pausing
-from tui.desk import Desk
-from tui.editing import LineEditor
-from tui.i18n import N_, _, ngettext
-from tui.keymap import Action, Keymap, Sections
-from tui.modals.fields import Text
-from tui.modals.form import ask
-from tui.modals.pickers import Option, Pick
-from tui.modals.waiting import wait_for
-from tui.panes import Down, LazyLines, Pane, Scroll, Stack
-from tui.screens.keyed import KeyedScreen
-from tui.styles import SELECTED_ROW
-from tui.text import (
+from core.engine.play import Refusal
+from core.model.limits import LONGEST_NAME
+from core.people.corrections import Settings
+from saves.campaign import folder
+from saves.campaign.examples import demo
+from saves.campaign.folder import Listed
+from saves.files.disk import DAMAGE, FileProblem, beside
+from saves.files.encounter_file import EncounterFile
+from saves.files.pauses import Pausing
+from sr54.words import sentences
+from sr54.words.i18n import N_, _, ngettext
+from sr54.words.lines import (
     CURSOR,
     DANGER,
     KEY,
     PLAIN,
     QUIET,
+    SELECTED_ROW,
     STRONG,
     TITLE,
     Line,
-    clickable,
-    fit,
     folded,
     joined,
     line,
     styled,
-    tinted,
 )
-from tui.view import Hint, key_name, moved
-from tui.words import sentences
-from tui.words.terms import word
+from sr54.words.terms import word
+from tui.desk import Desk
+from tui.forms.kit.fields import Text
+from tui.forms.kit.form import ask
+from tui.forms.kit.pickers import Option, Pick
+from tui.forms.past.waiting import wait_for
+from tui.keymap import Action, Keymap, Sections
+from tui.kit.editing import LineEditor
+from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack
+from tui.kit.text import clickable, fit, tinted
+from tui.kit.view import Hint, key_name, moved
+from tui.screens.keyed import KeyedScreen
 
 
 class Encounters(KeyedScreen):

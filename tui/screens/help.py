@@ -1,14 +1,15 @@
 """Help: the keys that work in a view, and the rule behind it."""
 
+from sr54.words.i18n import _
+from sr54.words.lines import KEY, PLAIN, QUIET, STRONG, Line, line
+from sr54.words.rules import RULES
 from tui.desk import Desk
-from tui.i18n import _
+from tui.kit.text import fit, wrap
+from tui.kit.view import Hint, View
+from tui.parts.monitors import legend
 from tui.screens.board import Board
 from tui.screens.keyed import KeyedScreen
-from tui.screens.monitors import legend
 from tui.screens.pager import Pager
-from tui.text import KEY, PLAIN, QUIET, STRONG, Line, fit, line, wrap
-from tui.view import Hint, View
-from tui.words.rules import RULES
 
 KEY_CELLS = 11
 

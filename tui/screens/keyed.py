@@ -1,12 +1,12 @@
 """A screen whose keys come from a keymap."""
 
 from tui.desk import Desk
+from tui.forms.kit.menus import Menu
 from tui.keymap import Keymap
-from tui.modals.menus import Menu
-from tui.view import Hint, PanedView
+from tui.kit.view import Hint, View
 
 
-class KeyedScreen(PanedView):
+class KeyedScreen(View):
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         self.desk, self.keymap = desk, keymap
 

@@ -2,16 +2,25 @@
 
 from functools import cached_property
 
-from core.encounter import Combatant, Encounter, Reminder
-from core.initiative import up_next
-from core.limits import MOST_COMBATANTS
-from tui.panes import CARD_CELLS, SIDE_CELLS, Border, LazyLines, Pane, Scroll, Shape, inner_cells
-from tui.screens import panels
-from tui.screens.cards import card
-from tui.screens.reminders import among, reminder_line
-from tui.screens.roster import Roster
-from tui.screens.sides import sides_of
-from tui.text import Line
+from core.fight.initiative import up_next
+from core.model.encounter import Combatant, Encounter, Reminder
+from core.model.limits import MOST_COMBATANTS
+from sr54.words.lines import Line
+from tui.kit.panes import (
+    CARD_CELLS,
+    SIDE_CELLS,
+    Border,
+    LazyLines,
+    Pane,
+    Scroll,
+    Shape,
+    inner_cells,
+)
+from tui.parts import panels
+from tui.parts.cards import card
+from tui.parts.reminders import among, reminder_line
+from tui.parts.roster import Roster
+from tui.parts.sides import sides_of
 
 __all__ = ["LEAST_PANEL_ROWS", "Layout"]
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
-from core.limits import LONGEST_NOTE
-from saves.history import read_entry
-from saves.pauses import Pausing
+from core.model.limits import LONGEST_NOTE
+from saves.files.pauses import Pausing
+from saves.timeline.log_lines import read_entry
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, CURSOR, QUIET, SELECTED_ROW, TITLE, Line, line
+from sr54.words.terms import percent, time_of_day
 from tui.desk import Desk
-from tui.editing import LineEditor, editing_hints
-from tui.i18n import _
-from tui.modals import log_menu
-from tui.modals.waiting import wait_for
-from tui.panes import Down, Pane, Stack
-from tui.screens.log_search import LogSearch
-from tui.screens.results import logged_lines, logged_rolls
-from tui.screens.sides import sides_of
-from tui.styles import SELECTED_ROW
-from tui.text import CAUTION, CURSOR, QUIET, TITLE, Line, clickable, fit, line, spread, tinted, wrap
-from tui.view import Hint, PanedView, key_name, moved
-from tui.words import sentences
-from tui.words.terms import percent, time_of_day
+from tui.forms.past import log_menu
+from tui.forms.past.waiting import wait_for
+from tui.kit.editing import LineEditor, editing_hints
+from tui.kit.panes import Down, Pane, Stack
+from tui.kit.text import clickable, fit, spread, tinted, wrap
+from tui.kit.view import Hint, View, key_name, moved
+from tui.parts.log_search import LogSearch
+from tui.parts.results import logged_lines, logged_rolls
+from tui.parts.sides import sides_of
 
 _ON_A_LINE = {
     "enter": log_menu.amend,
@@ -32,7 +32,7 @@ WITH_TIME = 100  # from this width on, the margin has the time as well
 ALL_ROWS = 10_000
 
 
-class Log(PanedView):
+class Log(View):
     screen = "log"
     rule = "amending"
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
+from sr54.words.i18n import _
+from sr54.words.lines import TITLE, Line, line
 from tui.desk import Desk
-from tui.i18n import _
-from tui.panes import Down, Pane, Scroll, Stack
-from tui.text import TITLE, Line, line
-from tui.view import Hint, PanedView, key_name
+from tui.kit.panes import Down, Pane, Scroll, Stack
+from tui.kit.view import Hint, View, key_name
 
 
-class Pager(PanedView):
+class Pager(View):
     def __init__(self, desk: Desk, title: str, content: Callable[[int], list[Line]]) -> None:
         self.desk, self.title, self.content = desk, title, content
         self._scroll, self._size = Scroll(), (80, 23)

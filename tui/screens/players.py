@@ -1,44 +1,41 @@
-"""What the players see, drawn from `core.players` alone."""
+"""What the players see, drawn from `core.secrecy.players` alone."""
 
 from collections.abc import Collection, Iterator
 
-from core.encounter import Combatant
-from core.masks import Masks, Sightings
-from core.monitors import conscious
-from core.players import UNKNOWN, Dice, PlayersView, players_entry, players_sides, players_view
-from core.pools import Part
+from core.model.encounter import Combatant
+from core.model.monitors import conscious
+from core.rolls.pools import Part
+from core.secrecy.masks import Masks, Sightings
+from core.secrecy.players import UNKNOWN, Dice, PlayersView, players_sides, players_view
+from core.secrecy.players_log import players_entry
 from core.weapons.wielding import rounds_left
-from saves.history import History
-from saves.stages import entries
-from tui.desk import Desk
-from tui.i18n import _
-from tui.panes import Down, Pane, Scroll, Stack
-from tui.reading import Reading
-from tui.screens import panels
-from tui.screens.results import entry_lines
-from tui.screens.roster import HAS_TURN, Roster, name_column
-from tui.screens.sheet import pool_label
-from tui.screens.sides import side_style
-from tui.styles import TURN_ROW
-from tui.text import (
+from saves.timeline.history import History
+from saves.timeline.stages import entries
+from sr54.words.i18n import _
+from sr54.words.lines import (
     CAUTION,
     DANGER,
     QUIET,
     STRONG,
     TITLE,
     TURN,
+    TURN_ROW,
     Line,
-    fit,
-    flow,
     joined,
     line,
-    spread,
     styled,
-    tinted,
-    width,
 )
-from tui.view import Hint, PanedView, key_name
-from tui.words.terms import fitted_name, moment, name, signed, term, word
+from sr54.words.terms import moment, name, signed, term, word
+from tui.desk import Desk
+from tui.kit.panes import Down, Pane, Scroll, Stack
+from tui.kit.reading import Reading
+from tui.kit.text import fit, fitted_name, flow, spread, tinted, width
+from tui.kit.view import Hint, View, key_name
+from tui.parts import panels
+from tui.parts.results import entry_lines
+from tui.parts.roster import HAS_TURN, Roster, name_column
+from tui.parts.sheet import pool_label
+from tui.parts.sides import side_style
 
 __all__ = ["Peek", "PlayersPage"]
 
@@ -168,7 +165,7 @@ class PlayersPage:
         return Down([header, order, magic, self._log(cells, spare - height)])
 
 
-class Peek(PanedView):
+class Peek(View):
     """The players' view, on the GM's screen."""
 
     screen = "players"

@@ -3,40 +3,25 @@
 from collections import Counter
 from collections.abc import Callable
 
-from core.encounter import Combatant
-from core.groups import Recount, group_of
-from core.limits import MOST_MINUTES, USUAL_FIGHTS, USUAL_METERS
-from core.play import Refused
-from saves.encounter_file import EncounterFile
-from saves.parties import with_the_party
+from core.engine.play import Refused
+from core.model.encounter import Combatant
+from core.model.limits import MOST_MINUTES, USUAL_FIGHTS, USUAL_METERS
+from core.people.groups import Recount, group_of
+from saves.campaign.parties import with_the_party
+from saves.files.encounter_file import EncounterFile
+from sr54.rehearsal_versions import Version
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, CURSOR, QUIET, SELECTED_ROW, STRONG, TITLE, Line, line
+from sr54.words.rehearsal import failure, lent
 from tui.desk import Desk
-from tui.i18n import _
-from tui.modals.fields import Number
-from tui.modals.form import ask
-from tui.panes import Down, LazyLines, Pane, Scroll, Stack
-from tui.screens.rehearsal_table import LEAST_COLUMN, Table, Trial, progress
+from tui.forms.kit.fields import Number
+from tui.forms.kit.form import ask
+from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack
+from tui.kit.text import clickable, fit, fitted_name, spread, tinted, width, wrap
+from tui.kit.view import Hint, View, key_name, moved
+from tui.parts.rehearsal_table import LEAST_COLUMN, Table, Trial, progress
 from tui.screens.sample import Sample
-from tui.styles import SELECTED_ROW
-from tui.text import (
-    CAUTION,
-    CURSOR,
-    QUIET,
-    STRONG,
-    TITLE,
-    Line,
-    clickable,
-    fit,
-    line,
-    spread,
-    tinted,
-    width,
-    wrap,
-)
-from tui.versions import Version
-from tui.view import Hint, PanedView, key_name, moved
-from tui.words import sentences
-from tui.words.rehearsal import failure, lent
-from tui.words.terms import fitted_name
 
 __all__ = ["open_rehearsal"]
 
@@ -45,7 +30,7 @@ _MOST_COLUMNS = 3
 _ROOMY = 22  # rows beside the combatants', from which the parts are spaced out
 
 
-class _Rehearsing(PanedView):
+class _Rehearsing(View):
     """Only the versions in view are rehearsed, and only from `poll`, so no key waits for one."""
 
     rule = "rehearsing"

@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from core.journal import entry_of
-from core.monitors import conscious
-from core.play import Outcome
+from core.engine.journal import entry_of
+from core.engine.play import Outcome
+from core.model.monitors import conscious
 from core.rehearsal.fights import Fights, standing
+from sr54.words.i18n import _
+from sr54.words.lines import QUIET, STRONG, TITLE, Line, line
+from sr54.words.rehearsal import idle, side_name
 from tui.desk import Desk
-from tui.i18n import _
+from tui.kit.text import wrap
+from tui.kit.view import Hint
+from tui.parts.results import entry_lines, roll_lines
+from tui.parts.sides import sides_of
 from tui.screens.pager import Pager
-from tui.screens.results import entry_lines, roll_lines
-from tui.screens.sides import sides_of
-from tui.text import QUIET, STRONG, TITLE, Line, line, wrap
-from tui.view import Hint
-from tui.words.rehearsal import idle, side_name
 
 __all__ = ["Sample", "sample_lines"]
 

@@ -2,26 +2,27 @@
 
 from collections.abc import Collection
 
-from core.karma import Award
-from core.players import players_sides
-from core.tally import Tally
-from saves import glancing
-from saves.history import History
-from saves.pauses import Pausing
-from saves.stages import last_fight
+from core.fight.tally import Tally
+from core.people.karma import Award
+from core.secrecy.players import players_sides
+from saves.files import glancing
+from saves.files.pauses import Pausing
+from saves.timeline.history import History
+from saves.timeline.stages import last_fight
+from sr54.words.i18n import _
+from sr54.words.lines import QUIET, STRONG, Line, line
+from sr54.words.summary import sections
+from sr54.words.terms import word
 from tui.desk import Desk
-from tui.i18n import _
-from tui.modals import choices
-from tui.modals.fields import Number
-from tui.modals.form import ask, same
-from tui.modals.pickers import PickMany
-from tui.modals.several import ticked
-from tui.reading import Reading
+from tui.forms.kit import choices
+from tui.forms.kit.fields import Number
+from tui.forms.kit.form import ask, same
+from tui.forms.kit.pickers import PickMany
+from tui.forms.kit.several import ticked
+from tui.kit.reading import Reading
+from tui.kit.text import wrap
+from tui.kit.view import Hint
 from tui.screens.pager import Pager
-from tui.text import QUIET, STRONG, Line, line, wrap
-from tui.view import Hint
-from tui.words.summary import sections
-from tui.words.terms import word
 
 __all__ = ["award", "show", "summary_lines"]
 

@@ -3,21 +3,21 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from core.players import players_sides
-from saves import folder
-from saves.disk import FileProblem
-from saves.encounter_file import EncounterFile
-from saves.stages import stage
-from tui.i18n import _
-from tui.panes import Down, Frame, Pane
+from core.secrecy.players import players_sides
+from saves.campaign import folder
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.stages import stage
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, QUIET, TITLE, Line, line
+from tui.kit.panes import Down, Frame, Pane
+from tui.kit.view import OWN_THEMES, Console, hint_line
 from tui.screens.players import PlayersPage
 from tui.screens.summary import summary_lines
-from tui.text import CAUTION, QUIET, TITLE, Line, line
-from tui.view import OWN_THEMES, FramedConsole, hint_line
-from tui.words import sentences
 
 
-class Watch(FramedConsole):
+class Watch(Console):
     """With no `file`, it follows whichever fight the GM is playing."""
 
     def __init__(

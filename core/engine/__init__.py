@@ -1,0 +1,1 @@
+"""How a command is resolved, settled, logged and played again."""

@@ -1,0 +1,82 @@
+"""The fields that a rule may change, as types, so that mypy refuses a misspelt one.
+
+tests/core/test_seams.py keeps them the same as those of `Combatant` and `Encounter`.
+"""
+
+from typing import TypedDict
+
+from core.model.encounter import (
+    Condition,
+    HouseRules,
+    LastAttack,
+    LastCast,
+    Lore,
+    Reminder,
+    Share,
+    Spirit,
+    Work,
+)
+from core.model.sheet import Sheet
+
+__all__ = ["CombatantChanges", "EncounterChanges", "Standing"]
+
+
+class Standing(TypedDict, total=False):
+    """All of a combatant but who they are."""
+
+    number: int
+    hidden: bool
+    reserve: bool
+    astral: bool
+    note: str
+    physical: int
+    stun: int
+    drain: int
+    overflow: int
+    stable: bool
+    dead: bool
+    bleeds_at: int | None
+    aid_hits: int
+    conditions: tuple[Condition, ...]
+    turn_round: int
+    action_round: int
+    first_round: int
+    points_round: int
+    points_spent: int
+    delayed: bool
+    edge_spent: int
+    karma_spent: int
+    defense: dict[str, Share]
+    defense_used: int
+    out_of_sight: tuple[str, ...]
+    work: Work | None
+    spirit: Spirit | None
+    fired: dict[str, int]
+    last_attack: LastAttack | None
+    last_cast: LastCast | None
+    suppresses: int
+    alias: str
+    karma: int | None
+
+
+class CombatantChanges(Standing, total=False):
+    side: str
+    sheet: Sheet
+
+
+class EncounterChanges(TypedDict, total=False):
+    name: str
+    round: int
+    turn: str | None
+    interrupted: tuple[str, ...]
+    clock: int
+    sunrise: int
+    sunset: int
+    house: HouseRules
+    joined: int
+    numbers: dict[str, int]
+    lore: Lore
+    light: Condition | None
+    reminders: tuple[Reminder, ...]
+    breaches: dict[str, int]
+    players: str | None

@@ -1,0 +1,84 @@
+"""Every command, and `resolve`: the one way from an encounter to the next."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
+
+from msgspec import ValidationError, json
+from msgspec.structs import replace
+
+from core.engine.given import Again, Given
+from core.engine.play import Command, Outcome, Play, Refusal, Refused, Rolled, Said, reason
+from core.engine.rulebook import all_commands
+from core.engine.settle import settle
+from core.fight import turns
+from core.model.encounter import Encounter, Lore
+from core.model.facts import Event
+from core.model.kinds import EventKind
+
+if TYPE_CHECKING:
+    AnyCommand = Command
+else:
+    AnyCommand = reduce(or_, all_commands())  # a union, which msgspec decodes by its `do`
+
+_NO_LORE = Lore()
+
+
+class _TersePlay(Play):
+    def log(self, kind: EventKind, /, **said: Said) -> None:
+        self.events.append(Event(kind))
+
+
+def _check_choices(play: Play) -> None:
+    for key in sorted(play.choices.keys() - {roll.key for roll in play.rolls}):
+        play.warn("no_such_roll", key=key)
+    if any(choice.edge or choice.buy or choice.bought for choice in play.choices.values()):
+        play.stakes = None  # the odds are those of plain dice
+
+
+def resolve(
+    encounter: Encounter,
+    command: Command,
+    library: Lore | None = None,
+    again: Again | None = None,
+    *,
+    trusted: bool = False,
+    terse: bool = False,
+) -> Outcome | Refusal:
+    """Play one command. `library` supplies the GM's spells and traditions that are not here yet.
+
+    `again` is for a step that is played in the past: see `core.engine.replay`. With `trusted`, the
+    caller vouches that the command is within its limits and that the encounter came out of
+    `resolve`. The result is the same, without a look at everyone. With `terse`, most events lack
+    their facts.
+    """
+    if not trusted:
+        try:
+            # msgspec checks limits only on decoding, which a command built in Python has skipped.
+            command = json.decode(json.encode(command), type=type(command))
+        except UnicodeEncodeError:
+            return Refusal(reason("not_utf8"))
+        except ValidationError as error:
+            return Refusal(reason("invalid", detail=str(error)))
+    choices = command.rolls if isinstance(command, Rolled) else {}
+    play = (_TersePlay if terse else Play)(encounter, library or _NO_LORE, choices, again)
+    if trusted:
+        play.unsettled = set()
+    try:
+        command.apply(play)
+        settle(play)
+        turns.fill_turn(play)
+    except Refused as refused:
+        return Refusal(refused.reason, tuple(play.rolls), tuple(play.budgets))
+    if choices:
+        _check_choices(play)
+    return Outcome(
+        replace(play.encounter, step=encounter.step + 1),
+        tuple(play.events),
+        tuple(play.warnings),
+        tuple(play.rolls),
+        tuple(play.budgets),
+        play.stakes,
+        Given(play.ids, play.numbers, play.borrowed),
+        fired=play.fired,
+    )

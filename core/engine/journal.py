@@ -1,0 +1,90 @@
+"""A line of the log: all that one command brought about."""
+
+from typing import Literal
+
+from msgspec import Raw, Struct
+
+from core.engine.given import Given
+from core.engine.play import Outcome
+from core.magic.auras import wound_modifier
+from core.model.encounter import Combatant
+from core.model.facts import Event
+from core.model.kinds import EventKind
+from core.model.monitors import physical_max, stun_max
+from core.rolls.dice import Roll
+
+_CHANGE_BOXES: set[EventKind] = {"struck", "marked", "drained", "healed"}
+
+
+class Gauge(Struct, frozen=True, array_like=True):
+    """Someone's monitors at one moment. A single monitor has a `stun_size` of 0."""
+
+    id: str
+    physical: int
+    drain: int
+    size: int
+    stun: int
+    stun_size: int
+    modifier: int = 0
+
+
+class Played(Struct, frozen=True, omit_defaults=True):
+    """All that it takes to play a step again.
+
+    `serial` is the encounter's step count when it was made, and names it through any amendment.
+    Its dice come from `seed` and that count, or from `dice` if it was moved from where it was
+    rolled. `turn` is who the turn passed to, if it passed.
+    """
+
+    command: Raw
+    serial: int
+    seed: int | None = None
+    dice: int | None = None
+    given: Given = Given()
+    turn: str | None = None
+
+
+class Mark(Struct, frozen=True, array_like=True):
+    """What an amendment did at a line, and what was said before. A struck line leaves only this."""
+
+    kind: Literal["replaced", "replayed", "inserted", "struck_before", "struck_after"]
+    was: tuple[Event, ...] = ()
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """`gauges` are the monitors, after the step, of those whose boxes it changed.
+
+    A step saved in format 1 has no `played`.
+    """
+
+    round: int
+    clock: int
+    events: tuple[Event, ...]
+    rolls: tuple[Roll, ...] = ()
+    gauges: tuple[Gauge, ...] = ()
+    played: Played | None = None
+    marks: tuple[Mark, ...] = ()
+    fired: dict[str, int] = {}
+
+
+def gauge(c: Combatant, modifier: int = 0) -> Gauge:
+    stun_size = 0 if c.sheet.monitors == "single" else stun_max(c.sheet)
+    return Gauge(c.id, c.physical, c.drain, physical_max(c.sheet), c.stun, stun_size, modifier)
+
+
+def entry_of(outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()) -> Entry:
+    after = outcome.encounter
+    changes = (said for said in outcome.events if said.kind in _CHANGE_BOXES)
+    ids = dict.fromkeys(who.id for said in changes for who in said.people())
+    still_here = (after.combatants[id] for id in ids if id in after.combatants)
+    gauges = tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
+    return Entry(
+        after.round,
+        after.clock,
+        outcome.events,
+        outcome.rolls,
+        gauges,
+        played,
+        marks,
+        outcome.fired,
+    )

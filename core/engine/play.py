@@ -1,0 +1,246 @@
+"""One command being played: the encounter in the making, and all that is said about it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NoReturn, Unpack
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.engine.changes import CombatantChanges, EncounterChanges
+from core.engine.given import Again, Given
+from core.model.encounter import Casting, Combatant, Encounter, Lore
+from core.model.facts import Event, Fact, Several, Term, Who
+from core.model.grimoire import GRIMOIRE
+from core.model.kinds import EventKind, RefusalKind, WarningKind
+from core.model.limits import Count, DamageKind, Hits, Signed, Value
+from core.model.monitors import State
+from core.model.spell import Spell
+from core.model.traditions import TRADITIONS, Tradition
+from core.rolls.dice import Choice, Roll
+from core.rolls.odds import Stakes
+
+Said = Fact | Combatant | Sequence[Combatant | Who | Term]
+
+
+class Command(Value, frozen=True, kw_only=True, tag_field="do"):
+    def apply(self, play: "Play") -> None:
+        raise NotImplementedError(f"{type(self).__name__} is played on a history, not resolved")
+
+
+class Rolled(Command, frozen=True, kw_only=True):
+    """A command with dice. `rolls` holds choices for any of its rolls, by `Roll.key`."""
+
+    hits: Hits | None = None
+    modifier: Signed = 0
+    rolls: dict[str, Choice] = {}
+
+
+class Spend(Value, frozen=True):
+    drain: Count = 0
+    time: Count = 0
+
+    @property
+    def total(self) -> int:
+        return self.drain + self.time
+
+
+class Budget(Struct, frozen=True):
+    """What one roll's net hits can buy. `needed` of them must stay for the action to work.
+
+    `idle` of those not yet spent can buy nothing but less Drain.
+    """
+
+    key: str
+    net: int
+    dv: int
+    kind: DamageKind = "stun"
+    needed: int = 0
+    time: int = 1
+    unit: Literal["rounds", "hours"] = "rounds"
+    idle: int = 0
+
+    @property
+    def roller(self) -> str:
+        return self.key.partition(":")[2]
+
+    def clamped(self, spend: Spend) -> Spend:
+        drain = min(spend.drain, self.dv, self.net)
+        return Spend(drain, min(spend.time, self.time - 1, self.net - drain))
+
+    def least_drain(self, time: int = 0) -> Spend:
+        """The split that cancels the most Drain while the action still works."""
+        spare = max(0, self.net - self.needed)
+        drain = min(self.dv, spare)
+        return Spend(drain, min(time, self.time - 1, spare - drain))
+
+
+class Outcome(Struct, frozen=True):
+    """`step` is the number of its line in the log, from 1, once it has one."""
+
+    encounter: Encounter
+    events: tuple[Event, ...] = ()
+    warnings: tuple[Event, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    budgets: tuple[Budget, ...] = ()
+    stakes: Stakes | None = None
+    given: Given = Given()
+    step: int | None = None
+    fired: dict[str, int] = {}  # rounds of ammunition, by id
+
+
+class Refusal(Struct, frozen=True):
+    """Why not, with the rolls so far and what may be spent, or the `steps` that are in the way."""
+
+    reason: Event
+    rolls: tuple[Roll, ...] = ()
+    budgets: tuple[Budget, ...] = ()
+    steps: tuple[int, ...] = ()
+
+
+class Refused(Exception):
+    def __init__(self, reason: Event) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+def _event(kind: str, said: dict[str, Said]) -> Event:
+    facts: dict[str, Fact] = {}
+    for name, value in said.items():
+        if isinstance(value, Combatant):
+            facts[name] = value.who
+        elif isinstance(value, (int, Term, str, Who, Several)):
+            facts[name] = value
+        else:
+            items = [item.who if isinstance(item, Combatant) else item for item in value]
+            facts[name] = Several(tuple(items))
+    return Event(kind, facts)
+
+
+def event(kind: EventKind, /, **said: Said) -> Event:
+    return _event(kind, said)
+
+
+def warning(kind: WarningKind, /, **said: Said) -> Event:
+    return _event(kind, said)
+
+
+def reason(kind: RefusalKind, /, **said: Said) -> Event:
+    return _event(kind, said)
+
+
+def refuse(kind: RefusalKind, /, **said: Said) -> NoReturn:
+    raise Refused(_event(kind, said))
+
+
+def refuse_repeats(ids: Iterable[str]) -> None:
+    seen: set[str] = set()
+    for id in ids:
+        if id in seen:
+            refuse("named_twice", id=id)
+        seen.add(id)
+
+
+def fresh_id(wanted: str | None, stem: str, taken: Collection[str]) -> str:
+    """The id asked for if it is free, or else one made from `stem`."""
+    if wanted is not None:
+        if wanted in taken:
+            refuse("duplicate_id", id=wanted)
+        return wanted
+    stem = "-".join(stem.lower().split())[:60]
+    id, number = stem, 1
+    while not id or id in taken:
+        number += 1
+        id = f"{stem}-{number}"
+    return id
+
+
+_FIRST_TIME = Again()
+
+
+class Play:
+    """Works on its own copies of the encounter's dicts, so the caller's value never changes."""
+
+    def __init__(
+        self,
+        before: Encounter,
+        library: Lore,
+        choices: dict[str, Choice],
+        again: Again | None = None,
+    ) -> None:
+        self.before, self.again = before, again or _FIRST_TIME
+        self.ids: dict[str, str] = {}
+        self.numbers: dict[str, int] = {}
+        self.borrowed: Lore | None = None
+        self.combatants, self.spells = dict(before.combatants), dict(before.spells)
+        self.encounter = replace(before, combatants=self.combatants, spells=self.spells)
+        self.library, self.choices = library, choices
+        self.announced: dict[str, State] = {}  # where it is not their state in `before`
+        self.unsettled: set[str] | None = None  # who has changed since `settle`; None for anyone
+        self.events: list[Event] = []
+        self.warnings: list[Event] = []
+        self.rolls: list[Roll] = []
+        self.budgets: list[Budget] = []
+        self.fired: dict[str, int] = {}
+        self.stakes: Stakes | None = None
+
+    def set(self, **changes: Unpack[EncounterChanges]) -> None:
+        self.encounter = replace(self.encounter, **changes)
+
+    def get(self, id: str) -> Combatant:
+        if id not in self.combatants:
+            refuse("unknown_combatant", id=id)
+        return self.combatants[id]
+
+    def get_all(self, ids: Sequence[str]) -> list[Combatant]:
+        if len(ids) > 1:
+            refuse_repeats(ids)
+        return list(map(self.get, ids))
+
+    def put(self, c: Combatant) -> Combatant:
+        self.combatants[c.id] = c
+        if self.unsettled is not None:
+            self.unsettled.add(c.id)
+        return c
+
+    def change(self, id: str, /, **changes: Unpack[CombatantChanges]) -> Combatant:
+        return self.put(replace(self.combatants[id], **changes))
+
+    def new_id(self, role: str, wanted: str | None, stem: str, taken: Collection[str]) -> str:
+        """The id asked for, or the one given in this `role` the first time, or a fresh one."""
+        kept = self.again.given.ids.get(role)
+        if wanted is None and kept and kept not in taken:
+            wanted = kept
+        self.ids[role] = fresh_id(wanted, stem, taken if wanted else {*taken, *self.again.reserved})
+        return self.ids[role]
+
+    def _borrow(self, lore: Lore) -> None:
+        self.borrowed = (self.borrowed or Lore()) | lore
+        self.set(lore=self.encounter.lore | lore)
+
+    def casting(self, id: str) -> Casting:
+        if id not in self.spells:
+            refuse("unknown_casting", id=id)
+        return self.spells[id]
+
+    def spell(self, id: str) -> Spell:
+        """A spell from the GM's library is copied into the encounter on first use."""
+        if id not in GRIMOIRE and id not in self.encounter.lore.spells:
+            if id not in self.library.spells:
+                refuse("unknown_spell", id=id)
+            self._borrow(Lore(spells={id: self.library.spells[id]}))
+        return self.encounter.spell(id)
+
+    def tradition(self, id: str) -> Tradition:
+        if id not in TRADITIONS and id not in self.encounter.lore.traditions:
+            if id not in self.library.traditions:
+                refuse("unknown_tradition", id=id)
+            self._borrow(Lore(traditions={id: self.library.traditions[id]}))
+        return self.encounter.tradition(id)
+
+    def log(self, kind: EventKind, /, **said: Said) -> None:
+        self.events.append(_event(kind, said))
+
+    def warn(self, kind: WarningKind, /, **said: Said) -> None:
+        warned = _event(kind, said)
+        if warned not in self.warnings:
+            self.warnings.append(warned)

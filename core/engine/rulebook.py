@@ -1,0 +1,30 @@
+"""Finding the commands, so that a rule needs no entry outside its own file."""
+
+from importlib import import_module
+from pkgutil import walk_packages
+
+import core
+from core.engine.play import Command
+
+__all__ = ["all_commands"]
+
+# These call `resolve`. They hold no command, and importing them from here would go in a circle.
+_CALLERS = ("core.engine.commands", "core.engine.replay", "core.rehearsal.")
+
+
+def _has_own_tag(command: type[Command]) -> bool:
+    """msgspec tags a class with its name by default, which leaves out bases such as `Rolled`."""
+    return command.__struct_config__.tag != command.__name__
+
+
+def all_commands() -> list[type[Command]]:
+    """By file, then in the order in which they are written."""
+    commands = []
+    for file in walk_packages(core.__path__, "core."):
+        if file.name.startswith(_CALLERS):
+            continue
+        for value in vars(import_module(file.name)).values():
+            is_command = isinstance(value, type) and issubclass(value, Command)
+            if is_command and value.__module__ == file.name and _has_own_tag(value):
+                commands.append(value)
+    return commands

@@ -1,0 +1,1 @@
+"""Turns, time, damage and conditions, and the end of a fight."""

@@ -1,0 +1,200 @@
+"""Between fights: ending one, resting, and bringing a side into another encounter."""
+
+from msgspec.structs import replace
+
+from core.engine.integrity import flaw
+from core.engine.play import Command, Play, Refused, refuse
+from core.engine.settle import leave
+from core.fight.clock import dismiss_banished, retimed, set_clock
+from core.fight.damage import mend
+from core.magic.casting import casting_id
+from core.magic.defense import refreshed
+from core.model.encounter import COVER, LIGHT, Combatant, Encounter, Rite, Summoning
+from core.model.limits import Count, Label, Name
+from core.model.links import relink, relink_casting
+from core.model.monitors import state
+from core.model.names import composed
+from core.people.joining import in_this_light, member_number, next_joined, next_number, taken_ids
+from core.spirits.presence import series_of
+
+
+def _off_the_clock(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
+    """Someone without what belonged to the rounds of a fight."""
+    work = c.work
+    if work and work.unit == "rounds":
+        work = replace(work, due=work.due - ended + resumes)
+    of_the_place = {"hiding", *COVER, *LIGHT}
+    lasting = tuple(one for one in c.conditions if not one.timed and one.kind not in of_the_place)
+    return replace(
+        refreshed(c),
+        turn_round=0,
+        action_round=0,
+        first_round=0,
+        points_round=0,
+        points_spent=0,
+        delayed=False,
+        conditions=lasting,
+        work=work,
+        suppresses=0,
+    )
+
+
+class EndFight(Command, frozen=True, kw_only=True, tag="end"):
+    """End the fight. Those in `stay` (everyone, if left out) carry on as they stand."""
+
+    stay: tuple[Name, ...] | None = None
+
+    def apply(self, play: Play) -> None:
+        staying = set(
+            play.combatants if self.stay is None else [c.id for c in play.get_all(self.stay)]
+        )
+        ended = play.encounter.round
+        play.log("fight_ended")
+        if going := [c for c in play.encounter.everyone() if c.id not in staying]:
+            play.log("left", who=going, count=len(going))
+            leave(play, *(c.id for c in going))
+        dismiss_banished(play)
+        play.set(round=0, turn=None, interrupted=(), light=None, reminders=(), breaches={})
+        for c in play.encounter.everyone():
+            play.put(_off_the_clock(c, ended))
+        for casting in play.encounter.sustained():
+            play.spells[casting.id] = replace(casting, attack_round=0)
+
+
+class Rest(Command, frozen=True, kw_only=True, tag="rest"):
+    """Clear up to so many boxes from each target, and give back their Edge if asked."""
+
+    targets: tuple[Name, ...]
+    stun: Count = 0
+    physical: Count = 0
+    edge: bool = False
+
+    def apply(self, play: Play) -> None:
+        for c in play.get_all(self.targets):
+            if c.dead:
+                continue
+            if self.stun and c.stun:
+                mend(play, c.id, self.stun, "stun")
+            if self.physical and c.physical:
+                mend(play, c.id, self.physical, "physical")
+            if self.edge and c.edge_spent:
+                play.log("edge_refreshed", who=play.change(c.id, edge_spent=0), left=c.sheet.edge)
+        if not play.events:
+            refuse("nothing_changed")
+
+
+def _identity(c: Combatant) -> tuple[object, ...]:
+    who = c.who
+    return composed(who.name), who.number, who.side, who.type, who.force
+
+
+def collisions(here: Encounter, source: Encounter, side: str) -> list[Combatant]:
+    """Those here whom a side of another encounter would replace."""
+    coming = {_identity(c) for c in source.combatants.values() if c.side == side}
+    return [c for c in here.everyone() if _identity(c) in coming]
+
+
+def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
+    """With a number that nobody here has had, if their name is known here."""
+    series = series_of(c.spirit) if c.spirit else c.sheet.name
+    namesake = not c.spirit and any(one.sheet.name == series for one in play.combatants.values())
+    if series not in play.encounter.numbers:
+        if not (namesake or c.number):
+            return c
+        if namesake:
+            next_number(play, series)  # the first keeps their plain name, and counts as 1
+    return replace(c, number=member_number(play, series, index, numbered=True))
+
+
+def _dismiss_the_gone(play: Play, party: set[str]) -> None:
+    others = (c for c in play.encounter.everyone() if c.id not in party)
+    if gone := [c for c in others if c.spirit and any(map(c.spirit.serves, party))]:
+        play.log("left", who=gone, count=len(gone))
+        leave(play, *(c.id for c in gone))
+
+
+class Bring(Command, frozen=True, kw_only=True, tag="bring"):
+    """Bring a side of the `source` encounter here, as it stands, and its clock if asked.
+
+    Someone already here under the same name and side is replaced, unless they `join` as newcomers.
+    As the `party`, they are the players' side, and their spirits here that have since gone leave.
+    """
+
+    source: Encounter
+    side: Label
+    clock: bool = False
+    join: bool = False
+    party: bool = False
+
+    def apply(self, play: Play) -> None:
+        source = self.source
+        if fault := flaw(source):
+            raise Refused(fault)
+        party = [c for c in source.everyone() if c.side == self.side]
+        party = [c for c in party if not (c.spirit and c.spirit.banished)]
+        if not party:
+            refuse("no_target")
+        if (self.party or source.players == self.side) and play.encounter.players is None:
+            play.set(players=self.side)
+        play.set(lore=source.lore | play.encounter.lore)
+        if self.clock and source.clock != play.encounter.clock:
+            set_clock(play, source.clock)
+            here = play.encounter
+            play.log("clock_set", clock=here.clock, sunrise=here.sunrise, sunset=here.sunset)
+        if self.join:
+            party = [_renumbered(play, c, index) for index, c in enumerate(party)]
+        ids = self._ids(play, party)
+        play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
+        for c in party:
+            self._admit(play, c, ids)
+            play.announced[ids[c.id]] = state(c)  # an old fall is no news
+        if self.party:
+            _dismiss_the_gone(play, set(ids.values()))
+        for casting in source.sustained():
+            if casting.caster in ids:
+                id = casting_id(play, None, casting.id, f"casting:{casting.id}")
+                play.spells[id] = replace(relink_casting(casting, ids.get), id=id, attack_round=0)
+
+    def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
+        """Each newcomer's id here. Those they replace lose their spells."""
+        twins = {} if self.join else {_identity(c): c.id for c in play.encounter.everyone()}
+        taken, ids = taken_ids(play.encounter), {}
+        for c in party:
+            if twin := twins.pop(_identity(c), None):
+                play.warn("replaces_combatant", who=play.get(twin))
+                for casting in play.encounter.sustained():
+                    if casting.caster == twin:
+                        del play.spells[casting.id]
+            ids[c.id] = play.new_id(f"brought:{c.id}", twin, self._stem(c), () if twin else taken)
+            taken.add(ids[c.id])
+        return ids
+
+    def _stem(self, c: Combatant) -> str:
+        return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id
+
+    def _admit(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
+        here, id = play.encounter, ids[c.id]
+        c = _off_the_clock(relink(c, ids.get), self.source.round, here.round)
+        c = in_this_light(play, c)
+        if here.clock != self.source.clock:
+            c = retimed(here, c, here.clock - self.source.clock)
+        if c.work:
+            goal = c.work.goal
+            if isinstance(goal, Summoning):
+                taken = {*taken_ids(here), *ids.values()}
+                goal = replace(goal, id=play.new_id(f"brought:{goal.id}", None, goal.id, taken))
+            elif isinstance(goal, Rite):
+                old = goal.casting.id
+                ritual = replace(goal.casting, id=casting_id(play, None, old, f"casting:{old}"))
+                goal = replace(goal, casting=ritual)
+            c = replace(c, work=replace(c.work, goal=goal))
+        if twin := play.combatants.get(id):  # they take over the twin's place in the round
+            kept = "joined", "turn_round", "delayed", "action_round", "points_round", "points_spent"
+            play.put(replace(c, id=id, **{field: getattr(twin, field) for field in kept}))
+        else:
+            play.put(replace(c, id=id, joined=next_joined(play)))
+        series, number = (
+            (series_of(c.spirit), c.number or 1) if c.spirit else (c.sheet.name, c.number)
+        )
+        if number > here.numbers.get(series, 0):
+            play.set(numbers=here.numbers | {series: number})

@@ -1,0 +1,88 @@
+"""A fight in figures, counted from its log."""
+
+from dataclasses import dataclass, field
+
+from core.engine.journal import Entry
+from core.model.facts import Event, Who
+from core.rolls.dice import Roll
+
+__all__ = ["Score", "Tally"]
+
+_STRIKERS = (
+    "casts",
+    "casts_at",
+    "attacks",
+    "suppresses",
+    "suppresses_zone",
+    "pelts",
+    "ritual_lands",
+    "strikes_back",
+)
+_FALLS = "passed_out", "dying", "died", "down", "disrupted"
+
+
+def _luck(roll: Roll) -> int:
+    return 3 * (roll.hits - roll.bought) - roll.size
+
+
+@dataclass
+class Score:
+    """`fate` is the kind of the event that left them down, if they stayed so."""
+
+    who: Who
+    dealt: int = 0
+    taken: int = 0
+    drain: int = 0
+    edge: int = 0
+    fired: int = 0
+    fate: str = ""
+
+
+@dataclass
+class Tally:
+    rounds: int = 0
+    scores: dict[str, Score] = field(default_factory=dict)
+    _extremes: list[Roll] = field(default_factory=list)  # the worst roll, and the best
+
+    def _of(self, who: Who) -> Score:
+        score = self.scores.setdefault(who.id, Score(who))
+        score.who = who
+        return score
+
+    def _count(self, said: Event, who: Who, striker: Who | None) -> None:
+        boxes = said.facts.get("boxes")
+        boxes = boxes if isinstance(boxes, int) else 0
+        if said.kind in ("struck", "marked"):
+            self._of(who).taken += boxes
+            if striker and striker.id != who.id:
+                self._of(striker).dealt += boxes
+        elif said.kind == "drained":
+            self._of(who).drain += boxes
+        elif said.kind in ("edge_spent", "edge_burned"):
+            self._of(who).edge += 1
+        elif said.kind in _FALLS or said.kind == "stable":
+            self._of(who).fate = said.kind
+        elif said.kind == "came_to":
+            self._of(who).fate = ""
+
+    def add(self, entry: Entry) -> None:
+        self.rounds = max(self.rounds, entry.round)
+        if rolls := [roll for roll in entry.rolls if roll.size and roll.who.id]:
+            ranked = sorted(self._extremes + rolls, key=_luck)
+            self._extremes = [ranked[0], ranked[-1]] if len(ranked) > 1 else ranked
+        opener = striker = None
+        for said in entry.events:
+            who = said.facts.get("who") or said.facts.get("spirit")
+            if not isinstance(who, Who):
+                continue
+            if said.kind in _STRIKERS:
+                striker = who
+                opener = opener or who
+                self._of(who).fired += entry.fired.get(who.id, 0)
+            self._count(said, who, striker)
+            if said.kind in ("struck", "marked"):
+                striker = opener  # a riposte is one blow
+
+    def luck(self) -> tuple[Roll, Roll] | None:
+        """The rolls furthest above and below a third of their dice."""
+        return (self._extremes[1], self._extremes[0]) if len(self._extremes) > 1 else None

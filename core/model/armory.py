@@ -1,0 +1,85 @@
+"""What a weapon is, and the book's table of them."""
+
+from typing import Literal
+
+from core.model.facts import Term
+from core.model.limits import Count, DamageKind, Label, Measure, Name, Rating, Value
+
+Mode = Literal["single", "semi", "burst", "full"]
+
+ROUNDS_FIRED: dict[Mode, int] = {"single": 1, "semi": 2, "burst": 3, "full": 15}
+RANGE_BANDS = {25: 0, 50: -2, 250: -4, 1000: -8}
+
+
+class Weapon(Value, frozen=True):
+    """With no `modes` it is for melee. `muscle` adds the wielder's Body and half their skill.
+
+    `bonus` is a modifier of its own: 1 for a laser sight, 3 for a smartlink.
+    """
+
+    id: Name
+    skill: Name
+    damage: Rating
+    modes: tuple[Mode, ...] = ()
+    range: Measure = 0
+    rounds: Count = 0
+    muscle: bool = False
+    reach: Rating = 0
+    kind: DamageKind = "physical"
+    piercing: Rating = 0
+    recoil: Rating = 0
+    blast: bool = False
+    name: Label = ""
+    bonus: Rating = 0
+
+    @property
+    def term(self) -> Term:
+        return Term("weapon", self.id, self.name)
+
+    @property
+    def fire_modes(self) -> tuple[Mode, ...]:
+        """A semi-automatic may also fire one round."""
+        if "semi" in self.modes and "single" not in self.modes:
+            return (*self.modes, "single")
+        return self.modes
+
+    @property
+    def one_handed(self) -> bool:
+        """A pistol, or a light or normal melee weapon."""
+        light = self.skill == "melee_weapons" and self.reach < 2 and self.id != "improvised"
+        return light or self.skill == "pistols"
+
+    def mode_bonus(self, mode: Mode) -> int:
+        return {"single": 0, "semi": 1, "burst": 2, "full": 3 * self.recoil}[mode]
+
+
+def range_modifier(meters: int) -> int:
+    """Past the last band, its modifier still holds."""
+    within = (modifier for limit, modifier in RANGE_BANDS.items() if meters <= limit)
+    return next(within, min(RANGE_BANDS.values()))
+
+
+ARMORY = {
+    weapon.id: weapon
+    for weapon in (
+        Weapon("bare_hands", "unarmed", 0, muscle=True, kind="stun"),
+        Weapon("improvised", "melee_weapons", 1, muscle=True, kind="stun"),
+        Weapon("light_melee", "melee_weapons", 2, muscle=True),
+        Weapon("normal_melee", "melee_weapons", 2, muscle=True, reach=1),
+        Weapon("heavy_melee", "melee_weapons", 3, muscle=True, reach=2),
+        Weapon("bow", "throwing_weapons", 2, ("single",), 120, 1, muscle=True),
+        Weapon("throwing_blade", "throwing_weapons", 1, ("single",), 30, 1, muscle=True),
+        Weapon("grenade", "throwing_weapons", 14, ("single",), 30, 1, blast=True),
+        Weapon("hand_crossbow", "pistols", 2, ("single", "burst"), 20, 3),
+        Weapon("light_pistol", "pistols", 2, ("semi",), 50, 12),
+        Weapon("heavy_pistol", "pistols", 4, ("semi",), 50, 12),
+        Weapon("submachine_gun", "pistols", 4, ("burst",), 120, 24),
+        Weapon("heavy_crossbow", "rifles", 4, ("single",), 120, 1),
+        Weapon("hunting_rifle", "rifles", 6, ("single",), 500, 8),
+        Weapon("assault_rifle", "rifles", 8, ("semi", "burst", "full"), 500, 35),
+        Weapon("sniper_rifle", "rifles", 6, ("single",), 1500, 12),
+        Weapon("grenade_launcher", "heavy_weapons", 14, ("single",), 500, 8, blast=True),
+        Weapon("machine_gun", "heavy_weapons", 14, ("full",), 1000, 50),
+        Weapon("assault_cannon", "heavy_weapons", 16, ("single",), 1000, 20),
+    )
+}

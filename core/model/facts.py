@@ -1,0 +1,48 @@
+"""What the core says: events, warnings and refusals, as names and numbers of their moment.
+
+These fill the log of every save, so they are stored as arrays. Add fields only at the end.
+"""
+
+from msgspec import Struct
+
+
+class Who(Struct, frozen=True, array_like=True, tag_field="fact", tag="who"):
+    """Someone as they were then. A spirit with no name goes by its type and Force."""
+
+    id: str
+    name: str
+    number: int = 0
+    side: str = ""
+    hidden: bool = False
+    type: str = ""
+    force: int = 0
+    alias: str = ""
+
+
+class Term(Struct, frozen=True, array_like=True, tag_field="fact", tag="term"):
+    """A word of the game, to be translated; `name` is set when the GM named the thing."""
+
+    kind: str
+    id: str
+    name: str = ""
+
+
+class Several(Struct, frozen=True, array_like=True, tag_field="fact", tag="several"):
+    items: tuple[Who | Term, ...]
+
+
+Fact = int | str | Who | Term | Several
+
+
+class Event(Struct, frozen=True, array_like=True):
+    """Something that happened, a warning, or the reason for a refusal: see `core.model.kinds`."""
+
+    kind: str
+    facts: dict[str, Fact] = {}
+
+    def people(self) -> list[Who]:
+        found: list[Who] = []
+        for fact in self.facts.values():
+            items = fact.items if isinstance(fact, Several) else (fact,)
+            found += [item for item in items if isinstance(item, Who)]
+        return found

@@ -1,0 +1,98 @@
+"""Condition monitors: their sizes, how boxes fill, and what that does to someone."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from core.model.encounter import Combatant, HouseRules
+from core.model.limits import DamageKind
+from core.model.sheet import Sheet
+
+State = Literal["ok", "unconscious", "dying", "stable", "dead"]
+_FEWEST_BOXES = 8  # of any monitor
+
+
+def physical_max(sheet: Sheet) -> int:
+    base = 9 + sheet.charisma // 2 if sheet.monitors == "single" else 10
+    return base + sheet.body + sheet.extra_physical
+
+
+def stun_max(sheet: Sheet) -> int:
+    if sheet.monitors == "single":
+        return physical_max(sheet)
+    return _FEWEST_BOXES + sheet.charisma // 2 + sheet.extra_stun
+
+
+def fatal_overflow(sheet: Sheet) -> int:
+    return sheet.body + sheet.charisma
+
+
+def boxes_left(c: Combatant, kind: DamageKind) -> int:
+    """How many boxes of this kind it takes to put them down."""
+    if c.sheet.monitors == "single":
+        return physical_max(c.sheet) - c.physical - c.stun
+    return stun_max(c.sheet) - c.stun if kind == "stun" else physical_max(c.sheet) - c.physical
+
+
+def state(c: Combatant) -> State:
+    if c.dead:
+        return "dead"
+    if c.physical + c.stun < _FEWEST_BOXES:
+        return "ok"
+    if c.physical >= physical_max(c.sheet):
+        return "stable" if c.stable else "dying"
+    return "unconscious" if boxes_left(c, "stun") <= 0 else "ok"
+
+
+def conscious(c: Combatant) -> bool:
+    return state(c) == "ok"
+
+
+def wound_penalty(marked: int, left: int) -> int:
+    """The modifier from one monitor."""
+    return 0 if not marked or left >= 9 else -1 if left >= 6 else -2 if left >= 3 else -4
+
+
+def raw_wound_modifier(c: Combatant, house: HouseRules) -> int:
+    """The wound modifier before any relief."""
+    if not (c.physical or c.stun):
+        return 0
+    if c.sheet.monitors == "single":
+        return wound_penalty(c.physical + c.stun, boxes_left(c, "physical"))
+    physical = wound_penalty(c.physical, boxes_left(c, "physical"))
+    stun = wound_penalty(c.stun, boxes_left(c, "stun"))
+    return physical + stun if house.wounds_add_up else min(physical, stun)
+
+
+def marked(c: Combatant, boxes: int, kind: DamageKind, *, drain: bool = False) -> Combatant:
+    """The same combatant with more boxes marked."""
+    if not boxes:
+        return c
+    size, single = physical_max(c.sheet), c.sheet.monitors == "single"
+    as_stun = min(boxes, boxes_left(c, "stun")) if kind == "stun" else 0
+    total = c.physical + boxes - as_stun
+    physical, stun = min(total, size), c.stun + as_stun
+    return replace(
+        c,
+        physical=physical,
+        stun=min(stun, size - physical) if single else stun,
+        drain=c.drain + (physical - c.physical if drain else 0),
+        overflow=c.overflow + total - physical,
+        stable=False,
+    )
+
+
+def healed(c: Combatant, boxes: int, kind: DamageKind) -> Combatant:
+    """Ordinary physical boxes go first, then those from Drain."""
+    if kind == "stun":
+        return replace(c, stun=max(0, c.stun - boxes))
+    return fitted(replace(c, physical=max(0, c.physical - boxes)))
+
+
+def fitted(c: Combatant) -> Combatant:
+    """Bring the counts back within their monitors, after healing or an edit."""
+    size = physical_max(c.sheet)
+    physical = min(c.physical, size)
+    room = size - physical if c.sheet.monitors == "single" else stun_max(c.sheet)
+    c = replace(c, physical=physical, stun=min(c.stun, room), drain=min(c.drain, physical))
+    return c if physical == size else replace(c, overflow=0, stable=False)

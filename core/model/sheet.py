@@ -1,0 +1,98 @@
+"""A character sheet: what stays true of someone from one fight to the next."""
+
+from typing import Literal
+
+from core.model.armory import ARMORY, Weapon
+from core.model.limits import Count, Label, Name, Positive, Rating, UpToThree, Value
+from core.model.spell import Category
+
+WEAPON_SKILLS = (
+    "pistols",
+    "rifles",
+    "heavy_weapons",
+    "throwing_weapons",
+    "melee_weapons",
+    "unarmed",
+)
+COMBAT_SKILLS = (*WEAPON_SKILLS, "dodge", "astral_combat")
+FIGHT_SKILLS = (*COMBAT_SKILLS, "perception", "sneaking", "first_aid")
+MAGIC_SKILLS = ("spellcasting", "counterspelling", "rituals", "summoning", "banishing", "binding")
+# Rolling one of these at 0 is a warning.
+LEARNED_SKILLS = (
+    "pilot_aircraft", "pilot_ground_craft", "pilot_watercraft", "armorer", "biotech", "cybertech",
+    "lockpicking", "mechanic", "arcana", "assensing", "astral_combat", "computer", "cybercombat",
+    "electronic_warfare", "software", "compiling", "decompiling", "registering", "alchemy",
+    "artificing", "disenchanting",
+)  # fmt: skip
+HUMAN_SIGNATURE = 2
+
+Quality = Literal["reach", "ambidextrous", "point_blank", "toxin_resistant", "toxin_sensitive"]
+
+
+class Affinity(Value, frozen=True):
+    """A category of spells and a type of spirit, favored by a mentor or imposed by a totem."""
+
+    category: Category | None = None
+    type: Name | None = None
+
+
+class Sheet(Value, frozen=True):
+    """`player` marks those who roll their own dice. A weapon is an armory id or its numbers."""
+
+    name: Label
+    agility: Positive
+    reaction: Positive
+    intelligence: Positive
+    charisma: Positive
+    edge: Rating = 0
+    magic: Rating = 0
+    body: Rating = 0
+    armor: Rating = 0
+    passes: UpToThree = 0
+    adept_defense: Rating = 0
+    skills: dict[Name, Rating] = {}
+    spells: tuple[Name, ...] = ()
+    tradition: Name | None = None
+    monitors: Literal["two", "single"] = "two"
+    player: bool = False
+    weapons: tuple[Name | Weapon, ...] = ()
+    initiative: Count | None = None
+    extra_physical: UpToThree = 0
+    extra_stun: UpToThree = 0
+    signature: Rating = HUMAN_SIGNATURE
+    mentor: Affinity = Affinity()
+    totem: Affinity = Affinity()
+    qualities: tuple[Quality, ...] = ()
+
+    def skill(self, id: str) -> int:
+        return self.skills.get(id, 0)
+
+    def trained(self, magic_skill: str) -> bool:
+        return self.magic > 0 and self.skill(magic_skill) > 0
+
+    def arms(self) -> dict[str, Weapon]:
+        """The weapons carried, in the sheet's order, and bare hands."""
+        arms = {}
+        for carried in self.weapons:
+            # A library edited by hand may name any weapon. It is refused when the sheet joins.
+            if weapon := ARMORY.get(carried) if isinstance(carried, str) else carried:
+                arms[weapon.id] = weapon
+        arms.setdefault("bare_hands", ARMORY["bare_hands"])
+        return arms
+
+
+def extra_sheet(name: str, pool: int, initiative: int, armor: int, weapon: str) -> Sheet:
+    """An extra whose every fight test rolls `pool` dice, and who resists with half of that."""
+    attribute = pool - pool // 2
+    return Sheet(
+        name,
+        agility=attribute,
+        reaction=attribute,
+        intelligence=attribute,
+        charisma=attribute,
+        armor=armor,
+        skills=dict.fromkeys(FIGHT_SKILLS, pool // 2),
+        monitors="single",
+        weapons=(weapon,),
+        initiative=initiative,
+    )

@@ -1,0 +1,1 @@
+"""Who is in the fight: joining, leaving, karma, and the GM's corrections."""

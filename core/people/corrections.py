@@ -1,0 +1,244 @@
+"""The GM's last word: setting any number or state directly."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from core.engine.integrity import check_sheet
+from core.engine.play import Command, Play, refuse
+from core.fight.clock import set_clock
+from core.model.armory import Weapon
+from core.model.encounter import Combatant, HouseRules, Spirit
+from core.model.facts import Fact, Several, Term
+from core.model.limits import Count, Label, Measure, Name, Note, Positive, Rating, Tally, TimeOfDay
+from core.model.monitors import fatal_overflow, fitted, physical_max
+from core.model.sheet import Affinity, Sheet
+from core.people.joining import told_apart
+from core.spirits.presence import at_force, present, with_expiry
+from core.weapons.wielding import rounds_left, wield
+
+_WORDS = {
+    "spells": "spell",
+    "tradition": "tradition",
+    "monitors": "monitors",
+    "type": "spirit",
+    "qualities": "quality",
+    "old_school": "old_school",
+}
+
+
+def _given(command: Command, *but: str) -> dict[str, Any]:
+    return {k: v for k, v in asdict(command).items() if v is not None and k not in but}
+
+
+def _fact(field: str, value: object) -> Fact:
+    match value:
+        case bool():
+            return Term("switch", "on" if value else "off")
+        case str() if field in _WORDS:
+            return Term(_WORDS[field], value)
+        case int() | str() if value != "":
+            return value
+        case Affinity(category, type) if category or type:
+            named = (("category", category), ("spirit", type))
+            return Several(tuple(Term(kind, id) for kind, id in named if id))
+        case tuple() if value:
+            kind = _WORDS.get(field, "weapon")
+            return Several(tuple(v.term if isinstance(v, Weapon) else Term(kind, v) for v in value))
+    return Term("switch", "none")
+
+
+def differences(before: Struct, after: Struct, *only: str) -> Iterator[tuple[Term, Fact, Fact]]:
+    """Each field that changed, with its old and new values."""
+    for field in only or before.__struct_fields__:
+        old, new = getattr(before, field), getattr(after, field)
+        if old == new:
+            continue
+        if field == "skills":
+            changed = sorted(id for id in old | new if old.get(id, 0) != new.get(id, 0))
+            yield from ((Term("skill", id), old.get(id, 0), new.get(id, 0)) for id in changed)
+        elif isinstance(old, Sheet | HouseRules):
+            yield from differences(old, new)
+        else:
+            yield Term("field", field), _fact(field, old), _fact(field, new)
+
+
+def _log_edits(play: Play, c: Combatant, edits: Iterator[tuple[Term, Fact, Fact]]) -> None:
+    for field, old, new in edits:
+        play.log("edited", who=c, field=field, old=old, new=new)
+
+
+def _change_side(play: Play, c: Combatant, side: str) -> None:
+    _log_edits(play, c, differences(c, play.change(c.id, side=side), "side"))
+
+
+class Edit(Command, frozen=True, kw_only=True, tag="edit"):
+    """Set any of these on someone. `edge` is the points left; `rounds`, those in each weapon."""
+
+    target: Name
+    sheet: Sheet | None = None
+    side: Label | None = None
+    note: Note | None = None
+    hidden: bool | None = None
+    reserve: bool | None = None
+    astral: bool | None = None
+    physical: Count | None = None
+    stun: Count | None = None
+    drain: Count | None = None
+    overflow: Count | None = None
+    stable: bool | None = None
+    dead: bool | None = None
+    karma_spent: Measure | None = None
+    edge: Rating | None = None
+    acted: bool | None = None
+    rounds: dict[Name, Count] | None = None
+    alias: Label | None = None
+    karma: Measure | None = None
+
+    def apply(self, play: Play) -> None:
+        before = play.get(self.target)
+        if self.sheet:
+            check_sheet(play, self.sheet, spirit=before.spirit is not None)
+        plain = _given(self, "target", "edge", "acted", "rounds")
+        c = replace(before, **plain)
+        if c.sheet.name != before.sheet.name:
+            c = told_apart(play, c)
+        if before.dead and not c.dead and self.overflow is None:
+            c = replace(c, overflow=min(c.overflow, fatal_overflow(c.sheet) - 1))
+        if self.sheet and self.physical is None and self.overflow is None:
+            total = c.physical + c.overflow  # kept, so that a mistyped Body can be typed again
+            physical = min(total, physical_max(c.sheet))
+            c = replace(c, physical=physical, overflow=total - physical)
+        c = fitted(c)
+        if any(getattr(c, field) != value for field, value in plain.items()):
+            refuse("boxes_do_not_fit", who=c)
+        c = play.put(self._resources(play, c))
+        counts = "physical", "stun", "drain", "overflow"
+        # Named as the more secret of before and after, so the players' log keeps quiet.
+        who = before if before.who.hidden else c
+        _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
+        if not play.events:
+            refuse("nothing_changed")
+        if c.side != before.side:
+            for one in play.encounter.everyone():
+                if one.spirit and one.spirit.serves(c.id) and one.side == before.side:
+                    _change_side(play, one, c.side)
+
+    def _resources(self, play: Play, c: Combatant) -> Combatant:
+        edits: list[tuple[Term, Fact, Fact]] = []
+        if self.edge is not None and self.edge != c.edge_left:
+            if self.edge > c.sheet.edge:
+                refuse("over_the_most", field=Term("field", "edge"), most=c.sheet.edge)
+            edits.append((Term("field", "edge_left"), c.edge_left, self.edge))
+            c = replace(c, edge_spent=c.sheet.edge - self.edge)
+        now = play.encounter.round
+        if now and self.acted is not None and self.acted != (c.action_round == now):
+            edits.append((Term("field", "acted"), _fact("", not self.acted), _fact("", self.acted)))
+            c = replace(c, action_round=now if self.acted else 0)
+        for id, left in (self.rounds or {}).items():
+            weapon = wield(c, id)
+            if left > weapon.rounds:
+                refuse("over_the_most", field=weapon.term, most=weapon.rounds)
+            if left != rounds_left(c, weapon):
+                edits.append((weapon.term, rounds_left(c, weapon), left))
+                c = replace(c, fired=c.fired | {id: weapon.rounds - left})
+        _log_edits(play, c, iter(edits))
+        return c
+
+
+class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
+    """Give each of these people a newer sheet. Their wounds stay."""
+
+    sheets: dict[Name, Sheet]
+
+    def apply(self, play: Play) -> None:
+        stale = [c for c in play.get_all(list(self.sheets)) if c.sheet != self.sheets[c.id]]
+        if not stale:
+            refuse("nothing_changed")
+        play.log("refreshed", who=stale)
+        for c in stale:
+            Edit(target=c.id, sheet=self.sheets[c.id]).apply(play)
+
+
+class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
+    """Give someone a weapon with its own numbers, in place of the one of the same id."""
+
+    target: Name
+    weapon: Weapon
+
+    def apply(self, play: Play) -> None:
+        c, new = play.get(self.target), self.weapon
+        carried = {w if isinstance(w, str) else w.id: w for w in c.sheet.weapons} | {new.id: new}
+        play.change(c.id, sheet=replace(c.sheet, weapons=tuple(carried.values())))
+        play.log("armed", who=c, weapon=new.term, damage=new.damage, piercing=new.piercing)
+
+
+class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
+    """Set what ties a spirit. Giving services to a banished one brings it back."""
+
+    spirit: Name
+    services: Count | None = None
+    force: Positive | None = None
+    bound: bool | None = None
+    summoner_magic: Rating | None = None
+    master: Name | None = None
+
+    def apply(self, play: Play) -> None:
+        c, before = present(play, self.spirit)
+        plain = _given(self, "spirit", "master")
+        spirit: Spirit = replace(before, **plain)
+        if spirit.services:
+            spirit = replace(spirit, banished_until=None)
+        if (spirit.bound, spirit.banished) != (before.bound, before.banished):
+            spirit = with_expiry(play.encounter, replace(spirit, remote=False))
+        _log_edits(
+            play, c, differences(before, spirit, "services", "force", "bound", "summoner_magic")
+        )
+        if self.master and (self.master != before.master or before.master_left):
+            play.log("new_master", spirit=c, who=play.get(self.master))
+            spirit = replace(spirit, master=self.master, master_left=False)
+            _change_side(play, c, play.get(self.master).side)
+        if not play.events:
+            refuse("nothing_changed")
+        sheet = at_force(c.sheet, before.force, spirit.force)
+        c = play.change(c.id, spirit=spirit, sheet=sheet)
+        if spirit.force != before.force and not sheet.name:
+            c = told_apart(play, c)
+        play.put(fitted(c))
+
+
+class Settings(Command, frozen=True, kw_only=True, tag="settings"):
+    """Set the name, the house rules, the players' side, or times (in seconds). No time passes."""
+
+    name: Name | None = None
+    house: HouseRules | None = None
+    clock: Tally | None = None
+    sunrise: TimeOfDay | None = None
+    sunset: TimeOfDay | None = None
+    players: Label | None = None
+
+    def apply(self, play: Play) -> None:
+        before = play.encounter
+        play.set(**_given(self, "clock"))
+        clock = before.clock if self.clock is None else self.clock
+        times = clock, play.encounter.sunrise, play.encounter.sunset
+        if times != (before.clock, before.sunrise, before.sunset):
+            set_clock(play, clock)
+            play.log("clock_set", clock=clock, sunrise=times[1], sunset=times[2])
+        for field, old, new in differences(before, play.encounter, "name", "house", "players"):
+            play.log("setting", field=field, old=old, new=new)
+        if not play.events:
+            refuse("nothing_changed")
+
+
+class WriteNote(Command, frozen=True, kw_only=True, tag="note"):
+    """Write a line in the log. The players never see it."""
+
+    text: Note
+
+    def apply(self, play: Play) -> None:
+        if not self.text.strip():
+            refuse("nothing_changed")
+        play.log("noted", text=self.text)

@@ -1,0 +1,1 @@
+"""Dice, pools, tests and their odds."""

@@ -1,0 +1,108 @@
+"""Dice. A die is a hash of its place in the encounter, so the same roll always comes back."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import count, islice
+from typing import Literal
+
+from msgspec import Struct
+
+from core.model.facts import Term, Who
+from core.model.limits import Count, Hits, Name, Signed, Value
+from core.rolls.pools import Pool, Purpose
+
+EdgeUse = Literal["dice", "reroll", "outright"]
+OUTRIGHT_NET = 4
+DICE_FOR_A_HIT = 4
+
+
+class Choice(Value, frozen=True):
+    """What the GM decides about one roll. `take` counts rerolls; `ticked` names offers.
+
+    `buy` trades the whole pool for hits, and `bought` is so many hits, with the rest rolled.
+    """
+
+    hits: Hits | None = None
+    modifier: Signed = 0
+    take: Count = 0
+    edge: EdgeUse | None = None
+    burn: bool = False
+    buy: bool = False
+    ticked: tuple[Name, ...] = ()
+    bought: Hits = 0
+
+
+class Roll(Struct, frozen=True, array_like=True):
+    """One roll. `size` includes Edge dice, and `extra` holds the faces that Edge brought.
+
+    `hits` includes those `bought`, whose dice are not in `size`.
+    """
+
+    purpose: Purpose
+    who: Who
+    pool: Pool
+    size: int
+    hits: int
+    source: Literal["rolled", "typed", "bought", "outright", "helpless"]
+    faces: tuple[int, ...] = ()
+    extra: tuple[int, ...] = ()
+    bought: int = 0
+
+    @property
+    def key(self) -> str:
+        return roll_key(self.purpose, self.who.id)
+
+
+def roll_key(purpose: Purpose, who: str) -> str:
+    return f"{purpose}:{who}"
+
+
+@lru_cache(maxsize=512)
+def _indexes(first: int, number: int) -> tuple[bytes, ...]:
+    return tuple(b"%d" % index for index in range(first, first + number))
+
+
+def throw(number: int, place: str, first: int = 0) -> tuple[int, ...]:
+    """So many of the dice that belong to one place, whose parts have a null between them."""
+    start = blake2b(f"{place}\0".encode(), digest_size=8)
+    faces, as_number = [], int.from_bytes
+    for index in _indexes(first, number):
+        die = start.copy()
+        die.update(index)
+        faces.append(as_number(die.digest()) % 6 + 1)
+    return tuple(faces)
+
+
+def stream(*place: object) -> Iterator[int]:
+    """The endless run of dice that belongs to one place."""
+    for index in count():
+        yield from throw(1, "\0".join(map(str, place)), index)
+
+
+def lot(among: int, place: str) -> int:
+    """One of so many, from 0, drawn as a die is."""
+    digest = blake2b(place.encode(), digest_size=8).digest()
+    return int.from_bytes(digest) % among
+
+
+def draw(dice: Iterator[int], number: int) -> tuple[int, ...]:
+    return tuple(islice(dice, number))
+
+
+def draw_exploding(dice: Iterator[int], number: int) -> tuple[int, ...]:
+    faces: tuple[int, ...] = ()
+    while number:
+        wave = draw(dice, number)
+        faces += wave
+        number = wave.count(6)
+    return faces
+
+
+def count_hits(faces: tuple[int, ...]) -> int:
+    return faces.count(5) + faces.count(6)
+
+
+def grade(net: int) -> Term:
+    names = ("crude", "normal", "good", "excellent")
+    return Term("grade", "failure" if net < 0 else names[min(net, 3)])

@@ -1,0 +1,82 @@
+"""What an attacker has against them in seeing a target: light, cover, and the unseen."""
+
+from collections.abc import Sequence
+
+from core.engine.play import Play, Rolled
+from core.fight.conditions import lift
+from core.magic.auras import auras, visual_signature
+from core.model.encounter import LIGHT, Combatant, Condition, Encounter
+from core.model.limits import Name
+from core.model.spell import Concealment
+from core.rolls.odds import Obstacle, Stakes
+from core.rolls.pools import Part, part, ratings
+from core.rolls.rolling import awake, roll
+
+__all__ = ["Hide", "break_cover", "is_unseen", "light", "ranged_at", "reveal", "unseen"]
+
+UNSEEN = -4
+
+
+def light(c: Combatant) -> list[Part]:
+    """On their attacks. Of two lights, the worse counts."""
+    if not c.conditions:
+        return []
+    lights = [Part(held.term, held.modifier) for held in c.in_force if held.kind in LIGHT]
+    return sorted(lights, key=lambda one: one.value)[:1]
+
+
+def ranged_at(targets: Sequence[Combatant]) -> list[Part]:
+    """Cover and Anticipation. One roll serves all targets, so the best covered sets it."""
+
+    def against(c: Combatant) -> list[Part]:
+        wary = [Part(h.term, h.modifier) for h in c.in_force if h.kind == "anticipation"]
+        covers = [Part(h.term, h.against) for h in c.in_force if h.against]
+        return wary + sorted(covers, key=lambda one: one.value)[:1]
+
+    if len(targets) == 1 and not targets[0].conditions:
+        return []
+    return min(map(against, targets), key=lambda parts: sum(p.value for p in parts), default=[])
+
+
+def is_unseen(encounter: Encounter, c: Combatant) -> bool:
+    for aura in auras(encounter, c.id):
+        if isinstance(aura.spell.effect, Concealment):
+            return True
+    return c.hidden or c.has("hiding")
+
+
+def unseen(encounter: Encounter, role: str, people: Sequence[Combatant]) -> list[Part]:
+    """An offer, since only the GM knows who has been spotted. `role` is target or attacker."""
+    for c in people:
+        if is_unseen(encounter, c):
+            return [part(f"unseen_{role}", UNSEEN)]
+    return []
+
+
+def reveal(play: Play, id: str) -> None:
+    """Before the deed is logged, so that the players are told of it."""
+    if play.get(id).hidden:
+        play.log("revealed", who=play.change(id, hidden=False))
+
+
+def break_cover(play: Play, id: str) -> None:
+    """An attack ends hiding."""
+    for held in play.get(id).conditions:
+        if held.kind == "hiding":
+            lift(play, id, held)
+
+
+class Hide(Rolled, frozen=True, kw_only=True, tag="hide"):
+    """Roll Agility + Sneaking. The hits add to their Signature until they attack."""
+
+    who: Name
+
+    def apply(self, play: Play) -> None:
+        c = awake(play, self.who)
+        base = ratings(play.encounter, c, "agility", "sneaking")
+        made = roll(play, c, "test", base, self.hits, self.modifier)
+        play.stakes = Stakes(made.size, (Obstacle(None, 1),))
+        others = (held for held in play.get(c.id).conditions if held.kind != "hiding")
+        hiding = [Condition("hiding", modifier=made.hits)] if made.hits else []
+        c = play.change(c.id, conditions=(*others, *hiding))
+        play.log("hides", who=c, hits=made.hits, signature=visual_signature(play.encounter, c))

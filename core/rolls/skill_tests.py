@@ -1,0 +1,150 @@
+"""Tests that are neither magic nor attacks: any skill, a bare pool, first aid, toxins."""
+
+from core.engine.play import Play, Rolled, refuse, refuse_repeats
+from core.fight.conditions import afflict
+from core.magic.auras import auras, visual_signature
+from core.model.encounter import Combatant, Condition
+from core.model.facts import Term, Who
+from core.model.limits import Attribute, Hits, Name, Positive, Rating
+from core.model.monitors import state
+from core.model.sheet import MAGIC_SKILLS
+from core.model.spell import Antitoxin
+from core.rolls.dice import grade
+from core.rolls.odds import Obstacle, Stakes
+from core.rolls.pools import Part, part, ratings
+from core.rolls.rolling import awake, most_net, net_hits, roll, teamwork, trained
+
+THE_GM = Who("", "")
+
+
+class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
+    """Roll attribute + skill, or a bare `pool`, against a threshold or a pool of `against` dice.
+
+    A `second` attribute takes the place of the skill. To `spot` someone, the threshold is their
+    visual Signature. In a `group`, each rolls. With `surprise`, those who fail are surprised.
+    """
+
+    who: Name | None = None
+    attribute: Attribute | None = None
+    skill: Name | None = None
+    pool: Hits | None = None
+    threshold: Rating = 1
+    against: Hits | None = None
+    spot: Name | None = None
+    helpers: tuple[Name, ...] = ()
+    second: Attribute | None = None
+    group: tuple[Name, ...] = ()
+    surprise: bool = False
+
+    def _base(self, play: Play, roller: Combatant | Who) -> list[Part]:
+        if self.pool is not None:
+            return [part("pool", self.pool)]
+        if isinstance(roller, Who) or self.attribute is None or (self.skill and self.second):
+            refuse("roll_unclear")
+        if self.skill and self.skill in MAGIC_SKILLS:
+            trained(play, roller.id, self.skill)
+        second = ratings(play.encounter, roller, self.second) if self.second else []
+        return ratings(play.encounter, roller, self.attribute, self.skill) + second
+
+    def _what(self) -> Term | list[Term]:
+        if self.pool is not None:
+            return Term("part", "pool")
+        if self.skill:
+            return Term("skill", self.skill)
+        attributes = [Term("attribute", id) for id in (self.attribute, self.second) if id]
+        return attributes if self.second else attributes[0]
+
+    def _rollers(self, play: Play) -> list[Combatant | Who]:
+        if not self.group:
+            return [play.get(self.who) if self.who else THE_GM]
+        if self.who or self.helpers or self.hits is not None:
+            refuse("roll_unclear")
+        refuse_repeats(self.group)
+        return [awake(play, id) for id in self.group]
+
+    def apply(self, play: Play) -> None:
+        rollers, rolls = self._rollers(play), []
+        for roller in rollers:
+            base = self._base(play, roller)
+            refuse_repeats((roller.id, *self.helpers))
+            helpers = [awake(play, id) for id in self.helpers]
+            bonus = teamwork(play, helpers, self.skill or "", 1 + len(helpers))
+            rolls.append(roll(play, roller, "test", base, self.hits, self.modifier, [bonus]))
+        what, threshold, other = self._what(), self.threshold, None
+        if self.against is not None:
+            other = roll(play, THE_GM, "resist", [part("pool", self.against)], None)
+        elif self.spot:
+            threshold = visual_signature(play.encounter, play.get(self.spot))
+        if self.group:
+            play.log("group_test", what=what, count=len(rollers))
+        for roller, made in zip(rollers, rolls, strict=True):
+            hits = made.hits
+            if other:
+                result = grade(net_hits(play, made, other) or -1)  # a tie achieves nothing
+                play.log(
+                    "opposes", who=roller, what=what, hits=hits, against=other.hits, grade=result
+                )
+            else:
+                result = grade(net_hits(play, made, threshold))
+                play.log(
+                    "tests", who=roller, what=what, hits=hits, threshold=threshold, grade=result
+                )
+            if self.surprise and result.id == "failure" and roller is not THE_GM:
+                afflict(play, roller.id, Condition("surprised"))
+        if not self.group:
+            obstacle = Obstacle(other.size) if other else Obstacle(None, threshold)
+            play.stakes = Stakes(rolls[0].size, (obstacle,), most_net=most_net(play, rolls[0]))
+
+
+class FirstAid(Rolled, frozen=True, kw_only=True, tag="first_aid"):
+    """Try to stabilize someone dying. Hits add up over tries."""
+
+    medic: Name
+    target: Name
+
+    def apply(self, play: Play) -> None:
+        medic, patient = awake(play, self.medic), play.get(self.target)
+        if state(patient) != "dying":
+            refuse("not_dying", who=patient)
+        base = ratings(play.encounter, medic, "intelligence", "first_aid")
+        made = roll(play, medic, "aid", base, self.hits, self.modifier)
+        needed = max(1, patient.overflow)
+        total = max(patient.aid_hits + made.hits, needed if made.source == "outright" else 0)
+        play.stakes = Stakes(made.size, (Obstacle(None, needed - patient.aid_hits),))
+        play.change(patient.id, aid_hits=total, stable=total >= needed)
+        play.log("first_aid", who=medic, target=patient, hits=total, needed=needed)
+
+
+class Toxin(Rolled, frozen=True, kw_only=True, tag="toxin"):
+    """Roll a toxin against someone. By default an Antidote counts if cast for this rating."""
+
+    target: Name
+    rating: Positive
+    antidote: bool | None = None
+
+    def apply(self, play: Play) -> None:
+        c = play.get(self.target)
+        cures = [
+            Part(aura.spell.term, -aura.successes)
+            for aura in auras(play.encounter, c.id)
+            if isinstance(aura.spell.effect, Antitoxin)
+            and (aura.casting.toxin == self.rating if self.antidote is None else self.antidote)
+        ]
+        best = sorted(cures, key=lambda cure: cure.value)[:1]
+        hardiness = 0
+        if "toxin_resistant" in c.sheet.qualities:
+            hardiness += 2
+        if "toxin_sensitive" in c.sheet.qualities:
+            hardiness -= 2
+        body = part("body", -(c.sheet.body + hardiness))
+        base, modifiers = [part("toxin", self.rating)], [body, *best]
+        if body.value > 0:  # a weakness is no bonus, for the cap to cut
+            base, modifiers = [*base, body], best
+        made = roll(play, THE_GM, "toxin", base, self.hits, self.modifier, modifiers)
+        play.stakes = Stakes(made.size, (Obstacle(None, 1),))
+        if made.hits:
+            play.log(
+                "poisoned", who=c, hits=made.hits, grade=Term("symptoms", grade(made.hits - 1).id)
+            )
+        else:
+            play.log("unpoisoned", who=c)

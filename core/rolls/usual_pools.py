@@ -1,0 +1,40 @@
+"""What someone would roll right now, with their last aim and the defense dice that are ready."""
+
+from core.magic.defense import defense_dice
+from core.model.encounter import Combatant, Encounter
+from core.model.limits import Attribute
+from core.rolls.pools import Part, Pool, Purpose, build_pool, part, ratings
+from core.rolls.rolling import can_dodge
+from core.rolls.sight import light
+from core.weapons.wielding import aim_modifiers, usual_aim, wield
+
+__all__ = ["dodge_pool", "usual_pools"]
+
+_MAGIC: tuple[tuple[Purpose, Attribute, str], ...] = (
+    ("cast", "intelligence", "spellcasting"),
+    ("dispel", "intelligence", "counterspelling"),
+    ("summon", "charisma", "summoning"),
+)
+
+
+def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
+    if not can_dodge(c):
+        return Pool()
+    return build_pool(encounter, c, "dodge", ratings(encounter, c, "reaction", "dodge"))
+
+
+def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
+    def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
+        return build_pool(encounter, c, purpose, ratings(encounter, c, attribute, skill), modifiers)
+
+    found = {test[0]: pool(*test) for test in _MAGIC if c.sheet.trained(test[2])}
+    if c.sheet.weapons or not found:
+        weapon = wield(c, None)
+        aim = aim_modifiers(weapon, *usual_aim(c, weapon), c) + light(c)
+        found["attack"] = pool("attack", "agility", weapon.skill, *aim)
+    found["dodge"] = dodge_pool(encounter, c)
+    defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
+    found["resist"] = build_pool(
+        encounter, c, "resist", ratings(encounter, c, "charisma") + defense
+    )
+    return found

@@ -1,0 +1,1 @@
+"""The GM's data folder: encounters, the library, the party, imports and settings."""

@@ -1,0 +1,55 @@
+"""What ships with the tracker: the stock sheets and the demo fight."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from core.engine.commands import resolve
+from core.engine.play import Refusal, Refused
+from core.fight.turns import Start
+from core.magic.defense import Defend
+from core.magic.sustaining import DeclareSpell
+from core.model.sheet import Sheet
+from core.people.roster import Add
+from core.spirits.services import DeclareSpirit, Order
+from saves.campaign.folder import blank
+from saves.timeline.history import History
+
+
+@cache
+def stock_sheets() -> dict[str, Sheet]:
+    data = Path(__file__).with_name("stock_sheets.json").read_bytes()
+    return msgspec.json.decode(data, type=dict[str, Sheet])
+
+
+def demo(name: str, service: str, seed: int | None = None) -> History:
+    """A fight on its first turn. Only Paul rolls his own dice, so one person can try it alone."""
+    stock = stock_sheets()
+    # With their stock gear the runners win 1 rehearsal in 4. With this, they win 3.
+    paul = replace(stock["paul"], weapons=("assault_rifle", "heavy_pistol"))
+    brick = replace(stock["bruiser"], name="Brick", armor=0)
+    ganger = replace(stock["ganger"], weapons=("light_pistol",))
+    commands = (
+        Add(id="elsa", side="runners", sheet=replace(stock["elsamilie"], player=False)),
+        Add(id="paul", side="runners", sheet=paul),
+        Add(id="ni", side="runners", sheet=replace(stock["ni"], player=False)),
+        Add(id="hex", side="gang", sheet=replace(stock["shaman"], name="Hex", edge=2)),
+        Add(id="brick", side="gang", sheet=brick),
+        Add(side="gang", sheet=ganger, count=3),
+        DeclareSpirit(id="fire", master="elsa", type="fire", force=4, services=2),
+        Order(spirit="fire", service=service),
+        DeclareSpell(caster="elsa", spell="invisibility", successes={"ni": 3}),
+        DeclareSpell(caster="hex", spell="chaos", successes={"paul": 2}),
+        Defend(caster="elsa", dice={"paul": 3, "ni": 1}),
+        Defend(caster="hex", dice={"brick": 3, "hex": 2}),
+        Start(),
+    )
+    state = blank(name, seed).state
+    for command in commands:
+        outcome = resolve(state, command)
+        if isinstance(outcome, Refusal):
+            raise Refused(outcome.reason)
+        state = outcome.encounter
+    return History(state)

@@ -1,0 +1,89 @@
+"""The GM's library: sheets, spells and traditions kept from one encounter to the next."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from core.engine.integrity import flaw
+from core.model.encounter import Encounter, Lore
+from core.model.limits import Name, Value
+from core.model.names import composed
+from core.model.sheet import Sheet
+from saves.campaign import folder
+from saves.files import disk
+from saves.files.disk import FileProblem
+from saves.files.save_format import check_format, indented, keep_old_format
+
+FORMAT = 2
+
+
+class Library(Value, frozen=True):
+    format: int = FORMAT
+    sheets: dict[Name, Sheet] = {}
+    lore: Lore = Lore()
+
+
+def path() -> Path:
+    return folder.home() / "library.json"
+
+
+def _with_composed_names(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
+    """If both spellings of a name were saved, both sheets are kept."""
+    tidy = {}
+    for name, sheet in sheets.items():
+        if composed(name) not in sheets and composed(name) not in tidy:
+            name, sheet = composed(name), replace(sheet, name=composed(sheet.name))
+        tidy[name] = sheet
+    return tidy
+
+
+def load() -> Library:
+    if not os.path.lexists(path()):
+        return Library()
+    text = disk.text_of(disk.read(path()), path())
+    check_format(text, path(), FORMAT)
+    shelf = disk.decode(text, Library, path())
+    if fault := flaw(Encounter(lore=shelf.lore)):  # it would go into a save, and spoil that
+        raise FileProblem("flawed", path(), fault)
+    return replace(shelf, sheets=_with_composed_names(shelf.sheets))
+
+
+def _update(change: Callable[[Library], Library]) -> Library:
+    """The version before each change stays beside it, as library.previous.json."""
+    with disk.writing(path()):
+        folder.home().mkdir(parents=True, exist_ok=True)
+    with disk.locked(path()):
+        old, previous = load(), path().with_suffix(".previous.json")
+        new = replace(change(old), format=FORMAT)
+        if old.format < FORMAT:
+            keep_old_format(disk.read(path()), path(), FORMAT)
+        if os.path.lexists(previous) and not os.path.lexists(path()):
+            disk.set_aside(previous)  # it is all that is left of a library that was deleted
+        disk.replace(previous, indented(old), like=path())
+        disk.replace(path(), indented(new))
+    return new
+
+
+def keep_lore(lore: Lore) -> Library:
+    return _update(lambda old: replace(old, lore=old.lore | lore))
+
+
+def keep_sheet(sheet: Sheet, encounter: Encounter | None = None) -> Library:
+    """Save a sheet, with whatever of the encounter's own lore it needs."""
+    sheet = replace(sheet, name=composed(sheet.name))
+    known = encounter.lore if encounter else Lore()
+    needed = Lore(
+        {id: spell for id, spell in known.spells.items() if id in sheet.spells},
+        {id: tradition for id, tradition in known.traditions.items() if id == sheet.tradition},
+    )
+    return _update(
+        lambda old: replace(old, sheets=old.sheets | {sheet.name: sheet}, lore=needed | old.lore)
+    )
+
+
+def forget_sheet(name: str) -> Library:
+    return _update(
+        lambda old: replace(old, sheets={k: v for k, v in old.sheets.items() if k != name})
+    )

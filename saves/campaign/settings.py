@@ -1,0 +1,53 @@
+"""The GM's settings file."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from core.model.limits import Value
+from saves.campaign import folder
+from saves.files import disk
+from saves.files.disk import FileProblem
+
+
+class Settings(Value, frozen=True):
+    """`keys` maps an action's id to its key. With no `mouse`, it is on except over SSH."""
+
+    lang: Literal["en", "fr"] | None = None
+    ascii: bool = False
+    keys: dict[str, str] = {}
+    theme: str | None = None
+    mouse: bool | None = None
+
+
+def path() -> Path:
+    return folder.home() / "settings.toml"
+
+
+def load() -> Settings:
+    if not os.path.lexists(path()):
+        return Settings()
+    try:
+        return msgspec.toml.decode(disk.text_of(disk.read(path()), path()), type=Settings)
+    except (msgspec.DecodeError, RecursionError, ValueError) as error:
+        raise FileProblem("bad_settings", path(), str(error)) from None
+
+
+def remember(**choices: str | bool | None) -> None:
+    """Write some settings, keeping the GM's others and their comments. None removes one."""
+    import tomlkit  # slow to import, and only this needs it
+
+    with disk.writing(path()):
+        folder.home().mkdir(parents=True, exist_ok=True)
+    with disk.locked(path()):
+        load()  # a file that is wrong is reported, and left for the GM to mend
+        text = disk.text_of(disk.read(path()), path()) if path().exists() else ""
+        document = tomlkit.parse(text)
+        for name, value in choices.items():
+            if value is None:
+                document.pop(name, None)
+            else:
+                document[name] = value
+        disk.replace(path(), tomlkit.dumps(document).encode())

@@ -1,0 +1,298 @@
+"""Reading, locking and replacing files, with every failure turned into a `FileProblem`."""
+
+import codecs
+import errno
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO, Literal, TypeVar
+
+import msgspec
+
+from core.model.facts import Event
+from saves.files import access
+
+MOST_MEGABYTES = 64
+MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
+LOCK_SECONDS = 10
+_LOCK_POLL_SECONDS = 0.005
+_WINDOWS_TRIES = 50
+_PIECE_BYTES = 64 * 1024
+
+ProblemKind = Literal[
+    "missing",
+    "exists",
+    "folder",
+    "no_folder",
+    "unreadable",
+    "too_big",
+    "empty",
+    "not_utf8",
+    "cut_short",
+    "not_json",
+    "not_a_save",
+    "not_a_sheet",
+    "newer",
+    "bad_field",
+    "flawed",
+    "disk_full",
+    "read_only",
+    "unwritable",
+    "locked",
+    "changed",
+    "bad_settings",
+    "no_copy",
+    "no_input",
+    "no_output",
+    "system",
+]
+DAMAGE: tuple[ProblemKind, ...] = (
+    "missing",
+    "empty",
+    "not_utf8",
+    "cut_short",
+    "not_json",
+    "not_a_save",
+    "bad_field",
+    "flawed",
+)
+
+T = TypeVar("T")
+
+
+class FileProblem(Exception):
+    """Why a file cannot be used. `detail` is a library's own words, or a flaw found by the core."""
+
+    def __init__(self, kind: ProblemKind, path: Path, detail: str | Event = "") -> None:
+        super().__init__(kind, path, detail)
+        self.kind, self.path, self.detail = kind, path, detail
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.kind}" + (f" ({self.detail})" if self.detail else "")
+
+
+def refused_by_the_system(error: OSError) -> FileProblem:
+    """For what no reading or writing has put into better words."""
+    return FileProblem("system", Path(error.filename or "."), error.strerror or str(error))
+
+
+def read_stream(stream: BinaryIO, path: Path) -> bytes:
+    try:
+        data = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise FileProblem("unreadable", path, error.strerror or "") from None
+    if len(data) > MOST_BYTES:
+        raise FileProblem("too_big", path)
+    return data
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[tuple[BinaryIO, int]]:
+    """The open file and its size."""
+    try:
+        with _patiently(lambda: path.open("rb")) as stream:
+            size = os.fstat(stream.fileno()).st_size
+            if size > MOST_BYTES:
+                raise FileProblem("too_big", path)
+            yield stream, size
+    except FileNotFoundError:
+        raise FileProblem("missing", path) from None
+    except IsADirectoryError:
+        raise FileProblem("folder", path) from None
+    except OSError as error:
+        raise FileProblem("unreadable", path, error.strerror or "") from None
+
+
+def read(path: Path) -> bytes:
+    with reading(path) as (stream, size):
+        return stream.read() if size else read_stream(stream, path)  # a pipe has no size
+
+
+def in_pieces(data: bytes) -> Iterator[bytes]:
+    return (data[at : at + _PIECE_BYTES] for at in range(0, len(data), _PIECE_BYTES))
+
+
+def holds(path: Path, pieces: Iterable[bytes]) -> bool:
+    """Whether the file is exactly these bytes."""
+    with reading(path) as (stream, _size):
+        return all(stream.read(len(piece)) == piece for piece in pieces) and not stream.read(1)
+
+
+def utf8_of(data: bytes, path: Path) -> bytes:
+    """As `text_of`, but left as bytes: as text, one “œ” would double the size of a long save."""
+    try:
+        for _text in codecs.iterdecode(in_pieces(data), "utf-8"):
+            pass
+    except UnicodeDecodeError:
+        raise FileProblem("not_utf8", path) from None
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def text_of(data: bytes, path: Path) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise FileProblem("not_utf8", path) from None
+
+
+def decode(
+    text: str | bytes,
+    type: type[T],
+    path: Path,
+    misfit: ProblemKind = "bad_field",
+    *,
+    strict: bool = True,
+) -> T:
+    """JSON as `type`. `misfit` is the problem to report for JSON of another shape."""
+    if not text or text.isspace():
+        raise FileProblem("empty", path)
+    try:
+        return msgspec.json.decode(text, type=type, strict=strict)
+    except msgspec.ValidationError as error:
+        raise FileProblem(misfit, path, str(error)) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        kind: ProblemKind = "cut_short" if "truncated" in str(error) else "not_json"
+        raise FileProblem(kind, path, str(error)) from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise FileProblem("disk_full", path) from None
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise FileProblem("read_only", path) from None
+        raise FileProblem("unwritable", path, error.strerror or "") from None
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """A hidden companion of the real file, so that every link to it shares one."""
+    real = Path(os.path.realpath(path))
+    return real.parent / f".{real.name}.{suffix}"
+
+
+def _patiently(attempt: Callable[[], T]) -> T:
+    """Windows refuses to replace a file while `watch` reads it, or to read one being replaced."""
+    for _ in range(_WINDOWS_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return attempt()
+        time.sleep(0.01)
+    return attempt()
+
+
+@contextmanager
+def _borrowed_lock(lock: Path, path: Path) -> Iterator[None]:
+    """Lock another account's lock file by reading it, where filelock needs to write."""
+    if sys.platform == "win32" or not lock.exists():
+        raise FileProblem("read_only", path)
+    import fcntl
+
+    deadline = time.monotonic() + LOCK_SECONDS
+    with lock.open("rb") as stream:
+        while True:
+            with suppress(BlockingIOError):
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            if time.monotonic() > deadline:
+                raise FileProblem("locked", path)
+            time.sleep(_LOCK_POLL_SECONDS)
+        yield
+
+
+def _share_lock(lock: Path, path: Path) -> None:
+    """As the save is shared. Anyone may read it, in case the save is shared more widely later."""
+    with suppress(OSError):
+        file = os.open(lock, os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0))
+        try:
+            if os.fstat(file).st_nlink == 1:
+                access.copy_access(path, file, 0o644)
+        finally:
+            os.close(file)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Held for one change only, so a frozen connection never blocks the next one."""
+    from filelock import FileLock, Timeout  # slow to import, and readers never need it
+
+    lock = beside(path, "lock")
+    with ExitStack() as held:
+        with writing(path):
+            if not lock.parent.is_dir():  # filelock would make it
+                raise FileProblem("no_folder", path)
+            try:
+                held.enter_context(FileLock(lock).acquire(LOCK_SECONDS, _LOCK_POLL_SECONDS))
+            except Timeout:
+                raise FileProblem("locked", path) from None
+            except PermissionError:
+                held.enter_context(_borrowed_lock(lock, path))
+        yield
+        _share_lock(lock, path)
+
+
+def _write_through(stream: BinaryIO, pieces: Iterable[bytes]) -> None:
+    stream.writelines(pieces)
+    stream.flush()
+    os.fsync(stream.fileno())
+
+
+def _overwrite(path: Path, draft: Path) -> None:
+    """In place. Spaces take up the room first, so a full disk leaves the old JSON readable."""
+    with path.open("r+b") as stream, draft.open("rb") as source:
+        old_size, size = stream.seek(0, os.SEEK_END), draft.stat().st_size
+        _write_through(stream, [b" " * (size - old_size)])
+        stream.seek(0)
+        shutil.copyfileobj(source, stream)
+        _write_through(stream, [b" " * (old_size - size)])
+        stream.truncate(size)
+
+
+def _within_the_limit(pieces: Iterable[bytes], path: Path) -> Iterator[bytes]:
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        if size > MOST_BYTES:
+            raise FileProblem("too_big", path)
+        yield piece
+
+
+def replace(path: Path, data: bytes | Iterable[bytes], like: Path | None = None) -> None:
+    """Put `data` in place whole or not at all, with the access of `like` or the old file.
+
+    Where that would take the file from its owner or its group, it is overwritten instead, while a
+    whole draft stands beside it. The caller holds the lock.
+    """
+    pieces = _within_the_limit([data] if isinstance(data, bytes | bytearray) else data, path)
+    real, draft = Path(os.path.realpath(path)), beside(path, "tmp")
+    with writing(path):
+        try:
+            draft.unlink(missing_ok=True)  # left by a crash, and perhaps another account's
+            with draft.open("xb") as stream:
+                same_owners = access.copy_access(like or real, stream.fileno())
+                _write_through(stream, pieces)
+            if same_owners or not os.access(real, os.W_OK):
+                _patiently(lambda: draft.replace(real))
+            else:
+                _overwrite(real, draft)
+        finally:
+            draft.unlink(missing_ok=True)
+    with suppress(OSError):  # not every system can sync a folder, and the file is in place
+        folder = os.open(real.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def set_aside(copy: Path) -> Path:
+    """Move a last copy out of the way of a new one, under a number that is free."""
+    names = (copy.with_name(f"{copy.name}.{number}") for number in count(1))
+    with writing(copy):
+        return copy.rename(next(name for name in names if not os.path.lexists(name)))

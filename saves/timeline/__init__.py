@@ -1,0 +1,1 @@
+"""A fight's past: its log, undo and amendments."""

@@ -1,0 +1,218 @@
+"""An encounter with its log, and undo that restores instead of replaying."""
+
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+from msgspec.structs import replace
+
+from core.engine.commands import resolve
+from core.engine.integrity import flaw
+from core.engine.journal import entry_of
+from core.engine.play import Command, Outcome, Refusal, event, reason
+from core.model.encounter import Encounter, Lore
+from core.model.facts import Event
+from saves.files.pauses import Pausing, at_once
+from saves.timeline import patches
+from saves.timeline.amending import Amend, Amendment, amend
+from saves.timeline.log_lines import encoded, played, read_entry, serial, undo_patch
+from saves.timeline.patches import Patch
+from saves.timeline.rewrites import Rewrite, is_rewrite, swapped, tail
+
+UNDO_STEPS = 500
+
+
+class Undo(Command, frozen=True, kw_only=True, tag="undo"):
+    """Take back the last step, or several."""
+
+    steps: Annotated[int, Meta(ge=1, le=UNDO_STEPS)] = 1
+
+
+class Redo(Command, frozen=True, kw_only=True, tag="redo"):
+    """Bring back the last step undone."""
+
+
+class Undone(Struct, frozen=True, omit_defaults=True):
+    """For an `amendment`, the entry is its `Rewrite`."""
+
+    patch: Patch
+    entry: Raw
+    amendment: bool = False
+
+
+class Step(NamedTuple):
+    """An accepted command. For undo and redo, `outcome.events` are those of the step moved."""
+
+    history: "History"
+    outcome: Outcome
+
+
+class WayBack(NamedTuple):
+    """An undo, what it gives, and the steps whose amendments it takes back."""
+
+    command: Undo
+    step: Step | Refusal
+    amendments: list[int]
+
+
+class History(Struct, frozen=True):
+    """Entries stay encoded until looked at.
+
+    The last of `undo` takes back the last of `log`, or else an amendment, which has no line.
+    """
+
+    state: Encounter
+    log: tuple[Raw, ...] = ()
+    undo: tuple[Raw, ...] = ()
+    redo: tuple[Raw, ...] = ()
+
+    @property
+    def undoable(self) -> int:
+        if len(self.undo) <= len(self.log):
+            return len(self.undo)
+        return min(len(self.undo), len(self.log) + sum(map(is_rewrite, self.undo)))
+
+    def play(self, command: Command, library: Lore | None = None) -> Step | Refusal:
+        if isinstance(command, Undo):
+            return at_once(self._travel(back=command.steps))
+        if isinstance(command, Redo):
+            return at_once(self._travel(forth=1))
+        if isinstance(command, Amend):
+            return self._amend(command, library)
+        outcome = resolve(self.state, command, library)
+        if isinstance(outcome, Refusal):
+            return outcome
+        return Step(self.after(outcome, command), replace(outcome, step=len(self.log) + 1))
+
+    def after(self, outcome: Outcome, command: Command | None = None) -> "History":
+        """Without its `command`, the step can be undone but not amended."""
+        entry = entry_of(outcome, played(command, self.state, outcome) if command else None)
+        undo = (*self.undo, encoded(undo_patch(self.state, outcome.encounter)))[-UNDO_STEPS:]
+        return History(outcome.encounter, (*self.log, encoded(entry)), undo)
+
+    def _amend(self, command: Amend, library: Lore | None) -> Step | Refusal:
+        made = amend(self, command, library)
+        if isinstance(made, Refusal):
+            return made
+        if steps := tuple(failure.step for failure in made.failures):
+            listed = ", ".join(map(str, steps))
+            return Refusal(reason("replay_fails", steps=listed, count=len(steps)), steps=steps)
+        return self.amended(made)
+
+    def amended(self, made: Amendment) -> Step:
+        return at_once(self.taking_in(made))
+
+    def taking_in(self, made: Amendment) -> Pausing[Step]:
+        """Take in an amendment as one step, leaving out the steps that it could not play."""
+        log, undo = self.log[: made.lines_kept], self.undo[: made.patches_kept]
+        rewrite = Rewrite(
+            made.step,
+            undo_patch(self.state, made.outcome.encounter),
+            tail(self.log[len(log) :], made.log),
+            tail(self.undo[len(undo) :], made.undo),
+        )
+        yield
+        undo = (*undo, *made.undo, encoded(rewrite))[-UNDO_STEPS:]
+        return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
+
+    def undoing(self, index: int) -> Pausing["WayBack | None"]:
+        """Take back a line of the log, with all that came since. None if it is out of reach."""
+        wanted, trip, count, amendments = serial(self.log[index]), _Trip(self), 0, []
+        try:
+            while len(trip.log) > index:
+                amendment = trip.undo and is_rewrite(trip.undo[-1])
+                if count == UNDO_STEPS or not trip.undo_one():
+                    return None
+                count += 1
+                if amendment:
+                    amendments.append(trip.step)
+                if amendment and wanted is not None:  # the line may have had another place
+                    lines = range(max(0, len(trip.log) - UNDO_STEPS), len(trip.log))
+                    places = (at for at in lines if serial(trip.log[at]) == wanted)
+                    index = next(places, len(trip.log))
+                yield
+        except patches.MISFITS:
+            return None
+        return WayBack(Undo(steps=count), trip.end(), amendments)
+
+    def redone(self) -> "History":
+        return at_once(self.redoing())
+
+    def redoing(self) -> Pausing["History"]:
+        """With every undone step back that can be."""
+        # All in one trip, as a trip converts the whole state. Only a damaged one needs more.
+        history, count = self, len(self.redo)
+        while count:
+            step = yield from history._travel(forth=count)
+            if isinstance(step, Step):
+                history = step.history
+                count = min(count, len(history.redo))
+            else:
+                count //= 2
+        return history
+
+    def _travel(self, *, back: int = 0, forth: int = 0) -> Pausing[Step | Refusal]:
+        if forth > len(self.redo):
+            return Refusal(reason("nothing_to_redo"))
+        trip = _Trip(self)
+        try:
+            for _ in range(forth):
+                trip.redo_one()
+                yield
+            for _ in range(back):
+                if not trip.undo_one():
+                    return Refusal(reason("nothing_to_undo"))
+        except patches.MISFITS:
+            return Refusal(reason("history_misfit"))
+        return trip.end()
+
+
+class _Trip:
+    """A history being moved back or forth, with its state as plain JSON."""
+
+    def __init__(self, history: History) -> None:
+        self.plain = msgspec.to_builtins(history.state)
+        self.log, self.undo, self.redo = list(history.log), list(history.undo), list(history.redo)
+        self.step = 0
+        self._entry: Raw | None = None  # the line moved last, unless that was an amendment
+
+    def end(self) -> Step | Refusal:
+        try:
+            state = msgspec.convert(self.plain, Encounter)
+        except patches.MISFITS:
+            return Refusal(reason("history_misfit"))
+        if flaw(state):
+            return Refusal(reason("history_misfit"))
+        history = History(state, tuple(self.log), tuple(self.undo), tuple(self.redo))
+        return Step(history, Outcome(state, self._events(), step=self.step))
+
+    def _events(self) -> tuple[Event, ...]:
+        if self._entry is None:
+            return (event("amended", step=self.step),)
+        return read_entry(self._entry).events
+
+    def _swap(self, item: Raw) -> Raw:
+        inverse = swapped(item, self.plain, self.log, self.undo)
+        self.step, self._entry = inverse.step, None
+        return encoded(inverse)
+
+    def undo_one(self) -> bool:
+        if self.undo and is_rewrite(self.undo[-1]):
+            self.redo.append(encoded(Undone([], self._swap(self.undo.pop()), amendment=True)))
+        elif self.undo and self.log:
+            self.step, self._entry = len(self.log), self.log.pop()
+            forward = patches.apply(msgspec.json.decode(self.undo.pop(), type=Patch), self.plain)
+            self.redo.append(encoded(Undone(forward, self._entry)))
+        else:
+            return False
+        return True
+
+    def redo_one(self) -> None:
+        undone = msgspec.json.decode(self.redo.pop(), type=Undone)
+        if undone.amendment:
+            inverse = self._swap(undone.entry)
+            self.undo.append(inverse)
+        else:
+            self.undo.append(encoded(patches.apply(undone.patch, self.plain)))
+            self.log.append(undone.entry)
+            self.step, self._entry = len(self.log), undone.entry

@@ -1,0 +1,117 @@
+"""Going back to just before a step, to amend it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import msgspec
+from msgspec import Raw
+
+from core.engine.given import Again
+from core.engine.integrity import flaw
+from core.engine.journal import Played
+from core.engine.play import Refusal, reason
+from core.engine.replay import Take
+from core.model.encounter import Encounter
+from saves.files.pauses import Pausing, at_once
+from saves.timeline import patches
+from saves.timeline.log_lines import command_of, read_recipe
+from saves.timeline.patches import Patch
+from saves.timeline.rewrites import is_rewrite
+
+__all__ = ["Logged", "Past", "Record", "oldest_in_reach", "rewind", "rewinding"]
+
+
+class Record(Protocol):
+    """What is read of a `History`."""
+
+    @property
+    def state(self) -> Encounter: ...
+    @property
+    def log(self) -> Sequence[Raw]: ...
+    @property
+    def undo(self) -> Sequence[Raw]: ...
+
+
+class Logged(NamedTuple):
+    step: int
+    line: Raw
+    played: Played
+    take: Take
+
+
+class Past(NamedTuple):
+    """The state before a step; that step and all since; and how much of the undo comes before."""
+
+    state: Encounter
+    steps: list[Logged]
+    patches_kept: int
+    later: Again
+
+
+def _patch_places(record: Record) -> list[int]:
+    """Where the patches of the log's last lines are, among the amendments."""
+    places = [at for at, item in enumerate(record.undo) if not is_rewrite(item)]
+    return places[max(0, len(places) - len(record.log)) :]
+
+
+def oldest_in_reach(record: Record) -> Pausing[int]:
+    """The first step that can be amended. It is past the log's end if none can."""
+    step = len(record.log) + 1
+    for _ in _patch_places(record):
+        if command_of(read_recipe(record.log[step - 2])) is None:
+            break
+        step -= 1
+        yield
+    return step
+
+
+def _logged(step: int, line: Raw, seed: int) -> Logged | Refusal:
+    recipe = read_recipe(line)
+    if recipe is None:
+        return Refusal(reason("step_unreadable", step=step))
+    command, played = command_of(recipe), recipe.played
+    if played is None:
+        return Refusal(reason("no_command_kept", step=step))
+    if command is None:
+        return Refusal(reason("step_unreadable", step=step))
+    take = Take(
+        command,
+        seed if played.seed is None else played.seed,
+        played.serial if played.dice is None else played.dice,
+        played.given,
+        recipe.round,
+        played.turn,
+    )
+    return Logged(step, line, played, take)
+
+
+def rewind(record: Record, step: int) -> Past | Refusal:
+    return at_once(rewinding(record, step))
+
+
+def rewinding(record: Record, step: int) -> Pausing[Past | Refusal]:
+    today, count = record.state, len(record.log) - step + 1
+    if step < 1 or count < 1:
+        return Refusal(reason("no_such_step", step=step, last=len(record.log)))
+    places = _patch_places(record)[-count:]
+    if len(places) < count:
+        return Refusal(reason("step_too_old", step=step, oldest=len(record.log) - len(places) + 1))
+    steps = []
+    for number, line in enumerate(record.log[step - 1 :], step):
+        logged = _logged(number, line, today.seed)
+        if isinstance(logged, Refusal):
+            return logged
+        steps.append(logged)
+        yield
+    plain = msgspec.to_builtins(today)
+    try:
+        for at in reversed(places):
+            patches.apply(msgspec.json.decode(record.undo[at], type=Patch), plain)
+            yield
+        state = msgspec.convert(plain, Encounter)
+    except patches.MISFITS:
+        return Refusal(reason("history_misfit"))
+    if flaw(state):
+        return Refusal(reason("history_misfit"))
+    reserved = frozenset(id for one in steps for id in one.played.given.ids.values())
+    return Past(state, steps, places[0], Again(reserved=reserved, numbers=today.numbers))

@@ -1,0 +1,146 @@
+"""The encounter and the replies to commands, for scripts: as JSON, and as a Markdown recap."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+from core.engine.play import Outcome, Refusal
+from core.fight.initiative import initiative, lineup
+from core.magic.auras import visual_signature, wound_modifier
+from core.magic.defense import defense_dice
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import physical_max, state, stun_max
+from core.secrecy.masks import Masks
+from core.secrecy.players_log import players_entry
+from saves.timeline.history import History
+from saves.timeline.log_lines import read_entry
+from saves.timeline.stages import entries
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import clean, plain
+from sr54.words.summary import sections
+from sr54.words.terms import moment, name
+
+Spelling = Callable[[str], str]
+_BLANK = "", ""
+
+
+def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
+    ties = "master", "force", "services", "bound", "banished", "type", "task", "remote", "expires"
+    return {
+        "name": name(c),
+        "side": c.side,
+        "initiative": initiative(c),
+        "physical": c.physical,
+        "physical_max": physical_max(c.sheet),
+        "stun": c.stun,
+        "stun_max": stun_max(c.sheet),
+        "drain": c.drain,
+        "overflow": c.overflow,
+        "wound_modifier": wound_modifier(encounter, c),
+        "state": state(c),
+        "conditions": [condition.name for condition in c.in_force],
+        "defense_dice": defense_dice(encounter, c),
+        "edge": c.edge_left,
+        "signature": visual_signature(encounter, c),
+        "karma_spent": c.karma_spent,
+        "karma": c.karma or 0,
+        "alias": c.alias,
+        "hidden": c.hidden,
+        "reserve": c.reserve,
+        "working": c.work is not None,
+        "spirit": c.spirit and {key: getattr(c.spirit, key) for key in ties},
+    }
+
+
+def summary(encounter: Encounter) -> dict[str, Any]:
+    """What `sr54 show --json` prints."""
+    return {
+        "name": encounter.name,
+        "round": encounter.round,
+        "clock": encounter.clock,
+        "turn": encounter.turn,
+        "order": [c.id for c in lineup(encounter)],
+        "combatants": {c.id: _combatant(encounter, c) for c in encounter.everyone()},
+        "spells": {
+            casting.id: {
+                "spell": casting.spell,
+                "caster": casting.caster,
+                # Several objects share one key, which is left with the strongest.
+                "successes": {
+                    reach.target: reach.successes
+                    for reach in sorted(casting.reaches, key=lambda reach: reach.successes)
+                },
+            }
+            for casting in encounter.sustained()
+        },
+    }
+
+
+def reply(result: Outcome | Refusal) -> dict[str, Any]:
+    """What `sr54 apply` prints for one command."""
+    rolls = [
+        {"who": r.who.id, "pool": r.size, "hits": r.hits, "key": r.key, "dice": r.faces + r.extra}
+        for r in result.rolls
+    ]
+    if isinstance(result, Refusal):
+        message = sentences.refusal(result.reason)
+        refused = {"ok": False, "refusal": result.reason.kind, "message": message, "rolls": rolls}
+        return refused | {"steps": list(result.steps)} if result.steps else refused
+    warnings = [sentences.warning(said) for said in result.warnings]
+    log = plain(sentences.story(result.events))
+    return {"ok": True, "rolls": rolls, "warnings": warnings, "log": log, "step": result.step}
+
+
+def steps(history: History) -> Iterator[dict[str, Any]]:
+    """What `sr54 log --json` prints, a line each."""
+    for number, entry in enumerate(map(read_entry, history.log), 1):
+        command = json.loads(bytes(entry.played.command)) if entry.played else None
+        step = {"step": number, "text": plain(sentences.story(entry.events)), "command": command}
+        marks = [sentences.amended(mark) for mark in entry.marks]
+        yield step | {"amended": marks} if marks else step
+
+
+def _markdown(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text))
+    return re.sub(r"^\s*(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
+
+
+def _page(lines: Iterable[tuple[str, str]], spelled: Spelling) -> str:
+    """Each line is a mark and a text. The text is respelled first, as that can bring in markup."""
+    return "\n".join(mark + _markdown(spelled(text)) for mark, text in lines)
+
+
+def _title(history: History, sides: Collection[str] | None) -> tuple[str, str]:
+    """The encounter's name is the GM's, and may give the plot away."""
+    return "# ", history.state.name if sides is None and history.state.name else _("Recap")
+
+
+def one_page(history: History, sides: Collection[str] | None, spelled: Spelling = str) -> str:
+    """What `sr54 export --summary` prints."""
+    lines = [_title(history, sides)]
+    for title, texts in sections(history, sides).items():
+        lines += [_BLANK, ("## ", title), *(("- ", text) for text in texts)]
+    return _page(lines, spelled)
+
+
+def recap(history: History, sides: Collection[str] | None, spelled: Spelling = str) -> str:
+    """The log as Markdown: whole for the GM, or what the players of `sides` may know."""
+    lines, heading = [_title(history, sides)], None
+    log = entries(history)
+    masks = None if sides is None else Masks(history.state, sides, log)
+    for entry in log:
+        if masks:
+            entry = players_entry(history.state, masks.sides, entry, masks)
+        events = [said for said in entry.events if said.kind not in ("turn", "round")]
+        if not events:
+            continue
+        if entry.round != heading:
+            heading = entry.round
+            part = _("Round {round}").format(round=heading) if heading else _("Out of combat")
+            lines += [_BLANK, ("## ", f"{part} · {moment(entry.clock)}"), _BLANK]
+        lines.append(("- ", plain(sentences.story(events))))
+        lines += [("  - ", plain(sentences.roll_line(roll))) for roll in entry.rolls]
+        lines += [("  - ", sentences.amended(mark)) for mark in entry.marks]
+    return _page(lines, spelled)

@@ -1,0 +1,37 @@
+"""A script's commands: reading them as JSON Lines, and playing them on a save."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from core.engine.commands import AnyCommand
+from core.engine.play import Command, Outcome, Refusal, reason
+from saves.campaign import folder, library
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.amending import Amend
+from saves.timeline.history import Redo, Undo
+
+ScriptCommand = AnyCommand | Undo | Redo | Amend
+
+
+def read_commands(text: str) -> Iterator[Command | Refusal]:
+    """One command for each line that is not blank; a line that is no command is a refusal."""
+    decoder = msgspec.json.Decoder(ScriptCommand)
+    # Not splitlines(): it also breaks at characters that JSON allows inside a string.
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if line.strip():
+            try:
+                yield decoder.decode(line.strip())
+            except (msgspec.DecodeError, RecursionError) as error:
+                yield Refusal(reason("invalid_line", line=number, detail=str(error)))
+
+
+def play_all(save: EncounterFile, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
+    """Play up to the first refusal and save once, with the GM's library, as `sr54 apply` does."""
+    before = save.history
+    results = save.play(commands, library.load().lore)
+    if save.history is not before:
+        states = [one.encounter for one in results if isinstance(one, Outcome)]
+        folder.note_played(save, next((state for state in states if state.round), before.state))
+    return results

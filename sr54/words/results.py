@@ -1,0 +1,245 @@
+"""A step told results first: a headline, what it did to each person, and the rest after."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from core.model.facts import Event, Who
+from core.model.kinds import EventKind
+from sr54.words import sentences
+from sr54.words.i18n import _, ngettext
+from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PHYSICAL, QUIET, STUN, Span, clean
+from sr54.words.terms import name, signed, term, word
+
+__all__ = ["Change", "Result", "announcement_of", "result_of", "result_words"]
+
+_OPENINGS: set[EventKind] = {
+    "casts",
+    "casts_at",
+    "performs",
+    "attacks",
+    "suppresses",
+    "summons",
+    "banishes",
+    "binds",
+    "pelts",
+    "suppresses_zone",
+    "group_test",
+}
+# How it came about, which is told after what came of it
+_ASIDES: set[EventKind] = {
+    "overcasts",
+    "rerolled",
+    "edge_spent",
+    "edge_burned",
+    "reloaded",
+    "maneuver",
+    "dispels",
+    "strikes_back",
+    "turn",
+    "revealed",
+    "more_damage",
+    "old_school",
+}
+
+
+@dataclass
+class Change:
+    """One person's line. `monitor` is the kind of box that changed, if any did."""
+
+    who: Who
+    boxes: str
+    style: str = QUIET
+    monitor: str = ""
+    arithmetic: str = ""
+    drain: bool = False
+    follows: list[Span] = field(default_factory=list)
+
+    @property
+    def grave(self) -> bool:
+        return any(style == DANGER for _words, style in self.follows)
+
+
+class Result(NamedTuple):
+    """`outcomes` holds a sentence where there is no person's line to put it on."""
+
+    opening: Event | None
+    countered_by: list[Who]
+    outcomes: list[Change | Event]
+    asides: list[Event]
+
+    @property
+    def announced(self) -> bool:
+        """Whether its headline is the action alone, which says nothing of how the dice fell."""
+        return self.opening is not None and self.opening.kind in _OPENINGS
+
+    def headline(self, *, short: bool = False) -> str:
+        """The GM's own marks and healing have no event to head them."""
+        opening = self.opening
+        if opening is None:
+            healing = all(isinstance(one, Change) and one.style == GOOD for one in self.outcomes)
+            return _("Healing") if healing else _("Damage")
+        if short and opening.kind == "casts_at":
+            opening = Event("casts", opening.facts)
+        text = sentences.happened(opening)
+        if not self.countered_by:
+            return text
+        by = _("countered by {who}").format(who=", ".join(map(name, self.countered_by)))
+        return clean(f"{text.removesuffix('.')} · {by}")
+
+
+def _boxes(count: int, kind: str) -> str:
+    if kind == "stun":
+        return ngettext("{count} stun", "{count} stun", count).format(count=count)
+    return ngettext("{count} physical", "{count} physical", count).format(count=count)
+
+
+def _marked(facts: Mapping[str, Any], arithmetic: str = "") -> Change:
+    count, kind = facts["boxes"], facts["kind"].id
+    if not count:
+        return Change(facts["who"], _("no damage"), arithmetic=arithmetic)
+    style = STUN if kind == "stun" else PHYSICAL
+    return Change(facts["who"], _boxes(count, kind), style, kind, arithmetic)
+
+
+def _drain_sum(facts: Mapping[str, Any]) -> str:
+    boxes = facts.get("boxes", 0)
+    spent = facts.get("dv", boxes) - boxes
+    if not spent:
+        return ""
+    text = ngettext("DV {dv} − {spent} net hit", "DV {dv} − {spent} net hits", spent)
+    return text.format(dv=boxes + spent, spent=spent)
+
+
+def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | None:
+    match kind:
+        case "struck":
+            return _marked(facts, sentences.damage_sum(facts))
+        case "marked":
+            return _marked(facts)
+        case "spilled":
+            boxes = _("so {boxes}").format(boxes=_boxes(facts["boxes"], "physical"))
+            return Change(facts["who"], boxes, PHYSICAL, "physical")
+        case "drained":
+            change = _marked(facts, _drain_sum(facts))
+            change.boxes, change.drain = _("Drain {boxes}").format(boxes=change.boxes), True
+            return change
+        case "no_drain":
+            return Change(facts["who"], _("no Drain"), arithmetic=_drain_sum(facts), drain=True)
+        case "healed":
+            boxes = _("heals {boxes}").format(boxes=_boxes(facts["boxes"], facts["kind"].id))
+            return Change(facts["who"], boxes, GOOD, facts["kind"].id)
+        case "wounded":
+            return Change(facts["who"], _("is hit"), PHYSICAL)
+        case "dodges" | "resists":
+            answer = _("untouched") if kind == "dodges" else _("resists")
+            return Change(
+                facts["who"], answer, arithmetic=_("{against} against {hits}").format(**facts)
+            )
+        case "under_threshold":
+            short = _("{hits} against threshold {threshold}").format(**facts)
+            return Change(facts["target"], _("untouched"), arithmetic=short)
+        case "spell_gone" if countered:
+            return Change(facts["target"], _("untouched"), arithmetic=_("the spell is countered"))
+        case "spent_away":
+            return Change(facts["target"], _("untouched"), arithmetic=_("too few hits are left"))
+    return None
+
+
+def _in_a_group(kind: str, facts: Mapping[str, Any]) -> Change | None:
+    """One row of the table of who passed."""
+    sums = {
+        "tests": _("{hits} against threshold {threshold}"),
+        "opposes": _("{hits} against {against}"),
+    }
+    if kind not in sums:
+        return None
+    style = CAUTION if facts["grade"].id == "failure" else GOOD
+    return Change(facts["who"], term(facts["grade"]), style, arithmetic=sums[kind].format(**facts))
+
+
+def _follows(kind: str, facts: Mapping[str, Any]) -> Span | None:
+    """In a few words, for the line of the person that it happens to."""
+    states = {"passed_out": "unconscious", "dying": "dying", "died": "dead"}
+    match kind:
+        case "passed_out" | "dying" | "died":
+            return word("state", states[kind]).upper(), DANGER
+        case "down":
+            return word("rough", "down").upper(), DANGER
+        case "disrupted":
+            return _("disrupted").upper(), DANGER
+        case "came_to":
+            return _("comes to"), GOOD
+        case "spell_ended":
+            return _("{spell} ends").format(spell=term(facts["spell"])), MAGIC
+        case "defense_broken":
+            return _("defense breaks"), MAGIC
+        case "defense_ended":
+            return _("defense ends"), MAGIC
+        case "condition":
+            return term(facts["condition"]), CAUTION
+        case "condition_modifier":
+            return f"{term(facts['condition'])} {signed(facts['modifier'])}", CAUTION
+    return None
+
+
+def _outcomes(
+    events: Iterable[Event], *, countered: bool = False, group: bool = False
+) -> list[Change | Event]:
+    outcomes: list[Change | Event] = []
+    latest: dict[str, Change] = {}
+    for said in events:
+        if not sentences.is_readable(said):
+            outcomes.append(said)
+            continue
+        subject = said.facts.get("who") or said.facts.get("spirit")
+        own_line = latest.get(subject.id) if isinstance(subject, Who) else None
+        change = _change(said.kind, said.facts, countered)
+        if group:
+            change = change or _in_a_group(said.kind, said.facts)
+        if change and isinstance(change.who, Who):  # a barrier or an object is a term
+            if said.kind == "spilled" and own_line:  # it stays under the stun that it came from
+                change.drain = own_line.drain
+            outcomes.append(change)
+            latest[change.who.id] = change
+        elif own_line and (follows := _follows(said.kind, said.facts)):
+            own_line.follows.append(follows)
+            own_line.follows.sort(key=lambda span: span[1] != DANGER)
+        else:
+            outcomes.append(said)
+    return sorted(outcomes, key=lambda one: isinstance(one, Change) and one.drain)
+
+
+def announcement_of(events: Iterable[Event]) -> Result:
+    """Enough for the headline of an action, without wording what it does to each target."""
+    return result_of(said for said in events if said.kind in _OPENINGS or said.kind == "dispels")
+
+
+def result_of(events: Iterable[Event]) -> Result:
+    rest = list(events)
+    opening = next((said for said in rest if said.kind in _OPENINGS), None)
+    counters = [said for said in rest if said.kind == "dispels"]
+    if opening is None and counters:
+        opening, counters = counters[0], []
+    if opening:
+        rest.remove(opening)
+    # What a counterspell leaves of a spell being cast shows in its effect.
+    beside = {*_ASIDES, "spell_weakened"} if counters else _ASIDES
+    asides = [said for said in rest if said.kind in beside]
+    group = opening is not None and opening.kind == "group_test"
+    told = (said for said in rest if said.kind not in beside)
+    outcomes = _outcomes(told, countered=bool(counters), group=group)
+    if opening is None:  # the first thing told heads the others
+        if outcomes and isinstance(first := outcomes[0], Event):
+            opening, outcomes = first, outcomes[1:]
+        elif asides and not outcomes:
+            opening = asides.pop(0)
+    countered_by = [who for said in counters for who in said.people()[:1]]
+    return Result(opening, countered_by, outcomes, asides)
+
+
+def result_words(events: Iterable[Event]) -> str:
+    """The words of the people's lines, to search by."""
+    changes = [one for one in _outcomes(events) if isinstance(one, Change)]
+    follows = [words for change in changes for words, _style in change.follows]
+    return " ".join([*(change.boxes for change in changes), *follows])

@@ -1,0 +1,220 @@
+"""Events, refusals and rolls as text. The log, the previews and the recap all read these."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from core.engine.journal import Entry, Mark
+from core.model.encounter import MINUTE, Encounter
+from core.model.facts import Event, Fact, Several, Term, Who
+from core.rolls.dice import DICE_FOR_A_HIT, Roll
+from core.rolls.pools import Part, part
+from saves.files.disk import MOST_MEGABYTES, FileProblem
+from sr54.words.events import EVENTS, GRAVE, UNSAID, Sentence
+from sr54.words.i18n import N_, _, ngettext, pgettext
+from sr54.words.lines import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line, plain
+from sr54.words.refusals import PROBLEMS, REFUSALS, WARNINGS
+from sr54.words.terms import (
+    duration,
+    introduced,
+    moment,
+    name,
+    number,
+    signed,
+    term,
+    time_of_day,
+    word,
+)
+
+_NUMBERS: dict[str, Callable[[int], str]] = {
+    "clock": moment,
+    "sunrise": time_of_day,
+    "sunset": time_of_day,
+    "minutes": lambda minutes: duration(minutes * MINUTE),
+    "modifier": signed,
+}
+# French does not count to zero: “ne subit aucun dégât”
+_NO_BOXES = {
+    "marked": N_("{who} takes 0 {kind}."),
+    "struck": N_("{who} takes 0 {kind} ({sum})."),
+    "healed": N_("{who} heals 0 {kind}."),
+    "drain_to_come": N_("Drain at the end: 0 {kind}."),
+}
+
+
+def _fact(key: str, value: Fact) -> str:
+    match value:
+        case Who():
+            return name(value)
+        case Term("work", id):
+            return word("the_work", id)
+        case Term():
+            return term(value)
+        case Several(items):
+            return ", ".join(_fact(key, item) for item in items)
+        case str():
+            return value
+    return _NUMBERS.get(key, number)(value)
+
+
+def kind_of(boxes: int, kind: str) -> str:
+    """The kind of damage, agreeing with a number of boxes."""
+    if kind == "stun":
+        return ngettext("stun", "stun", boxes)
+    return ngettext("physical", "physical", boxes)
+
+
+def damage_sum(facts: Mapping[str, Any]) -> str:
+    text, net = number(facts["damage"]), facts["net"]
+    if net:
+        text += f" {'−' if net < 0 else '+'} {abs(net)}"
+    for field in ("body", "armor"):
+        text += f" − {word('field', field)} {facts[field]}" if facts[field] else ""
+    return text
+
+
+def _say(sentences: Mapping[Any, Sentence], said: Event) -> str:
+    facts: Mapping[str, Any] = said.facts
+    try:
+        sentence = sentences[said.kind]
+        values = {key: _fact(key, value) for key, value in facts.items()}
+        if "kind" in facts:
+            values["kind"] = kind_of(facts["boxes"], facts["kind"].id)
+        if facts.get("boxes") == 0:
+            sentence = _NO_BOXES.get(said.kind, sentence)
+        if said.kind == "summons" and isinstance(facts["spirit"], Who):
+            values["spirit"] = introduced(facts["spirit"])
+        if said.kind == "struck":
+            values["sum"] = damage_sum(facts)
+        if isinstance(sentence, str):
+            return clean(_(sentence).format(**values))
+        counted, singular, plural = sentence
+        return clean(ngettext(singular, plural, facts[counted]).format(**values))
+    except (KeyError, TypeError, AttributeError):  # a line of the log that was edited by hand
+        return _say(EVENTS, Event("unreadable_line"))
+
+
+def happened(said: Event) -> str:
+    return _say(UNSAID if said.facts.get("service") == "" else EVENTS, said)
+
+
+def is_readable(said: Event) -> bool:
+    """Whether it has all of its facts, which a line edited by hand may not."""
+    return happened(said) != _(str(EVENTS["unreadable_line"]))
+
+
+def warning(said: Event) -> str:
+    return _say(WARNINGS, said)
+
+
+def _readable(message: str) -> str:
+    """msgspec explains a control character by quoting the pattern that forbids it."""
+    return re.sub(r"Expected `str` matching regex '\S+'", _("no control characters"), message)
+
+
+def refusal(said: Event) -> str:
+    return _readable(_say(REFUSALS, said))
+
+
+def problem(fault: FileProblem) -> str:
+    detail = refusal(fault.detail) if isinstance(fault.detail, Event) else _readable(fault.detail)
+    return clean(
+        _(PROBLEMS[fault.kind]).format(path=fault.path, detail=detail, most=MOST_MEGABYTES)
+    )
+
+
+def story(events: Iterable[Event]) -> Line:
+    """Events in a row, the grave ones standing out."""
+    return joined((line((happened(e), DANGER if e.kind in GRAVE else PLAIN)) for e in events), " ")
+
+
+def read_alike(one: Iterable[Event], other: Iterable[Event]) -> bool:
+    """Events may differ in what no sentence shows, such as who was hidden."""
+    return plain(story(one)) == plain(story(other))
+
+
+def marks_shown(entry: Entry) -> list[Mark]:
+    return [m for m in entry.marks if m.kind != "replayed" or not read_alike(m.was, entry.events)]
+
+
+def amended(mark: Mark) -> str:
+    texts = {
+        "replaced": _("Amended. It said: {was}"),
+        "replayed": _("Changed by an amendment. It said: {was}"),
+        "inserted": _("Put in by an amendment."),
+        "struck_before": _("Struck before it: {was}"),
+        "struck_after": _("Struck after it: {was}"),
+    }
+    return texts[mark.kind].format(was=plain(story(mark.was)))
+
+
+def skills_missing(who: str) -> str:
+    text = _(
+        "{name} came with no skills: the web sheet stores none whose rating was typed instead of "
+        "clicked up. Those already in the library are kept."
+    )
+    return text.format(name=who)
+
+
+def empty_sides(encounter: Encounter, sides: Iterable[str]) -> str:
+    """For `--side`, where a slip would hide the party's own figures. It names no other side."""
+    empty = sorted(set(sides) - {c.side for c in encounter.combatants.values()})
+    return " ".join(clean(_("Nobody is on the side “{side}”.").format(side=s)) for s in empty)
+
+
+def hits(count: int) -> str:
+    return ngettext("{count} hit", "{count} hits", count).format(count=count)
+
+
+def dice(count: int) -> str:
+    return ngettext("{count} die", "{count} dice", count).format(count=count)
+
+
+def pool_parts(roll: Roll, *, short: bool = False) -> str:
+    """Where the pool's size comes from. `short` cuts attributes to three letters."""
+
+    def label(source: Term) -> str:
+        return term(source)[:3] if short and source.kind == "attribute" else term(source)
+
+    if roll.source == "helpless":
+        return _("cannot defend")
+    pool = roll.pool
+    parts: list[Part] = [*pool.base, *pool.modifiers]
+    traded = DICE_FOR_A_HIT * roll.bought
+    edge = roll.size + traded - pool.size
+    ends = part("cap", -pool.capped), part("bought", -traded), part("edge", edge)
+    parts += [one for one in ends if one.value]
+    text = " ".join(
+        f"{'−' if p.value < 0 else '+'} {label(p.source)} {abs(p.value)}" for p in parts
+    )
+    return text.removeprefix("+ ")
+
+
+def pool_sum(roll: Roll, *, short: bool = False) -> str:
+    parts = pool_parts(roll, short=short)
+    return parts if roll.source == "helpless" else f"{parts} = {roll.size}"
+
+
+def faces(roll: Roll, *, spaced: bool = False) -> Line:
+    """The dice as they fell, or where else the hits came from."""
+    if roll.source != "rolled":
+        sources = {
+            "typed": pgettext("hits", "typed"),
+            "bought": pgettext("hits", "bought"),
+            "outright": _("Edge burned"),
+        }
+        return line((sources.get(roll.source, ""), QUIET))
+
+    def show(thrown: tuple[int, ...]) -> Line:
+        ordered = sorted(thrown, reverse=True)
+        between = " " if spaced else ""
+        good, bad = (
+            between.join(str(f) for f in ordered if (f >= 5) == hit) for hit in (True, False)
+        )
+        return joined((line((good, f"bold {GOOD}")), line((bad, QUIET))), " ")
+
+    return joined((show(roll.faces), show(roll.extra)), " + ")
+
+
+def roll_line(roll: Roll) -> Line:
+    return line(f"{name(roll.who)}  {pool_sum(roll)}  ", faces(roll), f" → {hits(roll.hits)}")

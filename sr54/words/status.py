@@ -1,0 +1,205 @@
+"""The present state in a few words: of a combatant, a spell, a spirit, a long work."""
+
+from core.fight.clock import rounds_to_live
+from core.magic.auras import barrier_boxes
+from core.model.armory import Weapon
+from core.model.encounter import (
+    Binding,
+    Casting,
+    Combatant,
+    Condition,
+    Encounter,
+    Reminder,
+    Rite,
+    Spirit,
+    Study,
+    Summoning,
+    Work,
+)
+from core.model.facts import Who
+from core.model.monitors import fatal_overflow, physical_max, state, stun_max
+from core.model.sheet import Sheet
+from core.model.spell import Barrier
+from core.spirits.presence import tether
+from core.weapons.wielding import reach, rounds_left, weapon_damage, weapon_range
+from sr54.words.i18n import _, ngettext
+from sr54.words.terms import duration, name, signed, term, time_of_day, word
+
+
+def bodily(c: Combatant) -> str:
+    """Nothing for the conscious."""
+    now = state(c)
+    if now in ("dying", "stable"):
+        return f"{word('state', now)} {c.overflow}/{fatal_overflow(c.sheet)}"
+    return "" if now == "ok" else word("state", now)
+
+
+def life_left(encounter: Encounter, c: Combatant) -> str:
+    rounds = rounds_to_live(encounter, c)
+    if rounds is None:
+        return ""
+    return ngettext("{count} round left", "{count} rounds left", rounds).format(count=rounds)
+
+
+def first_aid(c: Combatant) -> str:
+    text = _("aid {hits}/{needed}").format(hits=c.aid_hits, needed=max(1, c.overflow))
+    return text if c.aid_hits else ""
+
+
+def dying(encounter: Encounter, c: Combatant) -> str:
+    return ", ".join(filter(None, (bodily(c), life_left(encounter, c), first_aid(c))))
+
+
+def wounds(c: Combatant) -> str:
+    counts = (
+        (c.physical, physical_max(c.sheet), _("P {boxes}/{size}")),
+        (c.stun, stun_max(c.sheet), _("S {boxes}/{size}")),
+    )
+    return " ".join(text.format(boxes=boxes, size=size) for boxes, size, text in counts if boxes)
+
+
+def brief(c: Combatant) -> str:
+    parts = [c.side, bodily(c) or wounds(c)]
+    if c.hidden:
+        parts.append(_("hidden"))
+    if c.reserve:
+        parts.append(_("in reserve"))
+    return " · ".join(filter(None, parts))
+
+
+def condition(held: Condition) -> str:
+    figures = (signed(figure) for figure in (held.modifier, held.against) if figure)
+    return " ".join((term(held.term), *figures))
+
+
+def condition_end(encounter: Encounter, held: Condition) -> str:
+    if held.until is None:
+        if held.round:
+            return _("until round {round} opens").format(round=held.round)
+        others = {"surprised": _("until the round ends"), "hiding": _("until they attack")}
+        return others.get(held.kind, "")
+    text = _("until {who}'s turn starts") if held.ends == "start" else _("until {who}'s turn ends")
+    end = text.format(who=name(encounter.combatants[held.until]))
+    return f"{end} ({_('round {round}').format(round=held.round)})" if held.round else end
+
+
+def reminder_due(encounter: Encounter, reminder: Reminder) -> str:
+    if reminder.round <= encounter.round:
+        return _("this round")
+    return _("round {round}").format(round=reminder.round)
+
+
+def wall(encounter: Encounter, structure: str) -> str:
+    marked = encounter.breaches.get(structure)
+    return f"{_('Structure')} {structure}" + (f", {marked}/{structure}" if marked else "")
+
+
+def casting(encounter: Encounter, cast: Casting) -> str:
+    spell, caster = encounter.spell(cast.spell), name(encounter.combatants[cast.caster])
+    title = term(spell.term)
+    if isinstance(spell.effect, Barrier):
+        return f"{title} {barrier_boxes(cast) - cast.marked}/{barrier_boxes(cast)} ({caster})"
+    on = [
+        " ".join(
+            ([name(encounter.combatants[reach.target])] if reach.target else [])
+            + ([] if spell.cantrip else [str(reach.successes)])
+        )
+        for reach in cast.reaches
+    ]
+    arrow = " → " if any(reach.target for reach in cast.reaches) else " "
+    return f"{(title + arrow + ', '.join(on)).rstrip()} ({caster})"
+
+
+def countdown(encounter: Encounter, work: Work) -> str:
+    if work.unit == "hours":
+        return duration(work.due - encounter.clock)
+    rounds = work.due - encounter.round
+    if rounds <= 0:
+        return _("next turn")
+    return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
+
+
+def work(encounter: Encounter, c: Combatant, job: Work) -> str:
+    match job.goal:
+        case Summoning(id, ties):
+            what = name(Who(id, "", type=ties.type, force=ties.force))
+        case Binding(id):
+            what = name(encounter.combatants[id]) if id else word("switch", "none")
+        case Rite(cast):
+            what = term(encounter.spell(cast.spell).term)
+        case Study(cantrip):
+            what = term(encounter.spell(cantrip).term)
+    text = _("{who}: {work} ({what}), lands in {left}, Drain {drain}")
+    if job.unit == "rounds" and job.due <= encounter.round:
+        text = _("{who}: {work} ({what}), lands next turn, Drain {drain}")
+    return text.format(
+        who=name(c), work=term(job.term), what=what, left=countdown(encounter, job), drain=job.drain
+    )
+
+
+def owed(spirit: Spirit) -> str:
+    if spirit.banished:
+        return _("banished")
+    return ngettext("{count} service", "{count} services", spirit.services).format(
+        count=spirit.services
+    )
+
+
+def _task(ties: Spirit) -> str:
+    if ties.task is None:
+        return ""
+    return _("“{text}”").format(text=ties.task) if ties.task else _("on a service")
+
+
+def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = False) -> str:
+    master = _("no master") if ties.master_left else name(encounter.combatants[ties.master])
+    if ties.banished:
+        parts = [_("banished, lingers through round {round}").format(round=ties.banished_until)]
+    else:
+        anchor, meters = tether(ties)
+        leash = {
+            "order": _("{meters} m from the order"),
+            "domain": _("{meters} m in its domain"),
+            "summoner": _("{meters} m from master"),
+            "place": _("{meters} m from arrival"),
+        }[anchor].format(meters=meters)
+        leash = f"{meters} m" if short else leash
+        expiry = _("to {time}").format(time=time_of_day(ties.expires or 0))
+        parts = [
+            owed(ties),
+            _task(ties),
+            _("remote") if ties.remote else _("on call") if c.reserve else leash,
+            _("being bound")
+            if c.id in encounter.being_bound()
+            else _("bound")
+            if ties.bound
+            else expiry,
+        ]
+    return f"{name(c)} ({master}) {', '.join(filter(None, parts))}"
+
+
+def weapon(c: Combatant, arm: Weapon) -> str:
+    parts = [_("damage {damage}").format(damage=weapon_damage(c, arm))]
+    if arm.kind == "stun":
+        parts.append(word("kind", "stun"))
+    if arm.piercing:
+        parts.append(_("AP {piercing}").format(piercing=arm.piercing))
+    if not arm.modes and reach(c, arm):
+        parts.append(_("reach {reach}").format(reach=reach(c, arm)))
+    if arm.bonus:
+        parts.append(f"{word('part', 'sights')} {signed(arm.bonus)}")
+    if arm.modes:
+        parts.append(f"{weapon_range(c, arm)} m")
+    if arm.rounds:
+        parts.append(f"{rounds_left(c, arm)}/{arm.rounds}")
+    return ", ".join(parts)
+
+
+def sheet(known: Sheet) -> str:
+    """A sheet in one line, to pick it by."""
+    parts = [f"{known.agility}/{known.reaction}/{known.intelligence}/{known.charisma}"]
+    ratings = {"magic": known.magic, "armor": known.armor, "body": known.body}
+    parts += [f"{word('field', field)} {rating}" for field, rating in ratings.items() if rating]
+    return ", ".join(
+        parts + [term(arm.term) for arm in known.arms().values()][: len(known.weapons)]
+    )

@@ -1,0 +1,104 @@
+"""The fight on one page, for the GM or as the players know it."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from core.engine.journal import Entry
+from core.fight.tally import Score, Tally
+from core.model.encounter import Encounter
+from core.rolls.dice import Roll
+from core.secrecy.masks import Masks
+from core.secrecy.players import players_view
+from core.secrecy.players_log import players_entry
+from saves.timeline.history import History
+from saves.timeline.stages import entries, last_fight
+from sr54.words import sentences, status
+from sr54.words.i18n import _, ngettext
+from sr54.words.terms import name, term, word
+
+__all__ = ["sections"]
+
+_STATES = {"passed_out": "unconscious", "dying": "dying", "stable": "stable", "died": "dead"}
+
+
+def _tally(state: Encounter, fight: Sequence[Entry], masks: Masks | None) -> Tally:
+    tally = Tally()
+    for entry in fight:
+        if masks:
+            known = players_entry(state, masks.sides, entry, masks)
+            named = {who.id for said in known.events for who in said.people()}
+            own = (r for r in entry.rolls if r.who.side in masks.sides and r.who.id in named)
+            rolls = tuple(replace(roll, who=masks.seen(roll.who)) for roll in own)
+            entry = replace(known, rolls=rolls)
+        tally.add(entry)
+    return tally
+
+
+def _fate(score: Score) -> str:
+    fate = word("state", _STATES[score.fate]) if score.fate in _STATES else word("rough", "down")
+    return f"{name(score.who)} ({fate})"
+
+
+def _figures(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
+    """A group of extras shares a line. The players do not know the boxes that they dealt."""
+    groups: dict[tuple[str, str], list[Score]] = {}
+    for score in tally.scores.values():
+        if sides is None or score.who.side in sides:
+            label = name(replace(score.who, number=0))
+            groups.setdefault((score.who.side, label), []).append(score)
+    labels = {
+        "dealt": _("dealt {count}"),
+        "taken": _("took {count}"),
+        "drain": _("Drain {count}"),
+        "edge": _("Edge {count}"),
+        "fired": _("ammunition {count}"),
+    }
+    if sides is not None:
+        del labels["dealt"]
+    for (_side, label), scores in sorted(groups.items()):
+        totals = {key: sum(getattr(score, key) for score in scores) for key in labels}
+        if figures := [labels[key].format(count=total) for key, total in totals.items() if total]:
+            who = f"{label} ×{len(scores)}" if len(scores) > 1 else name(scores[0].who)
+            yield f"{who} · {', '.join(figures)}"
+
+
+def _roll(text: str, roll: Roll) -> str:
+    skill = f" ({term(roll.pool.skill.source)})" if roll.pool.skill else ""
+    hits, dice = sentences.hits(roll.hits), sentences.dice(roll.size)
+    return text.format(who=name(roll.who), hits=hits, dice=dice) + skill
+
+
+def _lasting(state: Encounter) -> Iterator[str]:
+    yield from (status.casting(state, casting) for casting in state.sustained())
+    for c in state.everyone():
+        if c.spirit and c.spirit.force:
+            yield status.spirit(state, c, c.spirit, short=True)
+        if c.work:
+            yield status.work(state, c, c.work)
+
+
+def sections(
+    history: History, sides: Collection[str] | None = None, tally: Tally | None = None
+) -> dict[str, list[str]]:
+    """Lines by heading, with none that is empty. `tally` is the last fight's, if it is counted."""
+    log, state = entries(history), history.state
+    masks = None if sides is None else Masks(state, sides, log)
+    tally = tally or _tally(state, last_fight(history), masks)
+    if masks:
+        state = players_view(state, masks.sides, masks).magic
+    rounds = ngettext("{count} round", "{count} rounds", tally.rounds).format(count=tally.rounds)
+    fallen = ", ".join(_fate(score) for score in tally.scores.values() if score.fate)
+    luck = []
+    if extremes := tally.luck():
+        luck.append(_roll(_("Best: {who}, {hits} on {dice}"), extremes[0]))
+        luck.append(_roll(_("Worst: {who}, {hits} on {dice}"), extremes[1]))
+    karma = ", ".join(f"{name(c)} {c.karma}" for c in state.everyone() if c.karma is not None)
+    found = {
+        rounds: [_("Fell: {who}").format(who=fallen) if fallen else _("Nobody fell.")],
+        _("Boxes and resources"): list(_figures(tally, sides)),
+        _("Rolls"): luck,
+        _("Still sustained or owed"): list(_lasting(state)),
+        word("field", "karma"): [karma] if karma else [],
+    }
+    return {title: lines for title, lines in found.items() if lines}

@@ -1,0 +1,221 @@
+"""The words of the game. Each table's name is the gettext context of its words."""
+
+from fractions import Fraction
+
+from core.model.encounter import DAY, HOUR, MINUTE, Combatant
+from core.model.facts import Term, Who
+from sr54.words.grimoire import SPELL_NAMES
+from sr54.words.i18n import _, language, pgettext
+
+# fmt: off
+_ATTRIBUTES = {
+    "agility": "Agility", "reaction": "Reaction", "intelligence": "Intelligence",
+    "charisma": "Charisma",
+}
+_SPIRITS = {
+    "fire": "Fire spirit", "air": "Air spirit", "water": "Water spirit", "earth": "Earth spirit",
+    "man": "Spirit of Man",
+}
+_WORKS = {"summoning": "summoning", "binding": "binding", "rite": "ritual", "study": "study"}
+TERMS: dict[str, dict[str, str]] = {
+    "spell": SPELL_NAMES,
+    "attribute": _ATTRIBUTES,
+    "skill": {
+        "pistols": "Pistols", "rifles": "Rifles", "heavy_weapons": "Heavy weapons",
+        "throwing_weapons": "Throwing", "melee_weapons": "Melee weapons", "unarmed": "Unarmed",
+        "dodge": "Dodge", "perception": "Perception", "sneaking": "Sneaking",
+        "first_aid": "First aid", "astral_combat": "Astral combat", "spellcasting": "Spellcasting",
+        "counterspelling": "Counterspelling", "rituals": "Rituals", "summoning": "Summoning",
+        "banishing": "Banishing", "binding": "Binding", "arcana": "Arcana",
+        "assensing": "Assensing", "impersonation": "Impersonation", "intimidation": "Intimidation",
+        "con": "Con", "lockpicking": "Lockpicking", "gymnastics": "Athletics",
+        "survival": "Survival", "pilot_aircraft": "Pilot aircraft",
+        "pilot_ground_craft": "Pilot ground craft", "pilot_watercraft": "Pilot watercraft",
+        "armorer": "Armorer", "artisan": "Artisan", "mechanic": "Mechanic", "biotech": "Biotech",
+        "cybertech": "Cybertech", "computer": "Computer", "cybercombat": "Cybercombat",
+        "electronic_warfare": "Electronic warfare", "software": "Software",
+        "compiling": "Compiling", "decompiling": "Decompiling", "registering": "Registering",
+        "alchemy": "Alchemy", "artificing": "Artificing", "disenchanting": "Disenchanting",
+    },
+    "part": {
+        "wounds": "wounds", "gm": "GM", "defense": "defense", "adept": "adept", "mentor": "mentor",
+        "teamwork": "teamwork", "sustaining": "sustaining", "range": "range", "reach": "reach",
+        "force": "Force", "twice_force": "2 × Force", "summoner": "summoner's Magic",
+        "pool": "pool", "toxin": "toxin", "body": "Body", "remote_hands": "remote hands",
+        "cap": "cap", "edge": "Edge", "sights": "sights", "two_weapons": "two weapons",
+        "in_melee": "in melee", "gun_in_melee": "gun in melee", "unseen_target": "unseen target",
+        "unseen_attacker": "unseen attacker", "bought": "hits bought", "unknown": "cause unknown",
+    },
+    "kind": {"physical": "physical", "stun": "stun"},
+    "state": {
+        "ok": "conscious", "unconscious": "unconscious", "dying": "dying", "stable": "stable",
+        "dead": "dead",
+    },
+    "rough": {
+        "unhurt": "unhurt", "hurt": "hurt", "badly_hurt": "badly hurt", "down": "down",
+        "dead": "dead",
+    },
+    "condition": {
+        "prone": "prone", "surprised": "surprised", "suppressed": "suppressed",
+        "anticipation": "anticipation", "harassed": "harassed", "zen": "zen", "hiding": "hiding",
+        "light_cover": "light cover", "heavy_cover": "heavy cover", "dim_light": "dim light",
+        "darkness": "darkness", "good_light": "good light",
+    },
+    "quality": {
+        "reach": "Reach", "ambidextrous": "Ambidextrous", "point_blank": "Point blank",
+        "toxin_resistant": "Toxin resistant", "toxin_sensitive": "Toxin sensitive",
+    },
+    "verdict": {
+        "easy": "Easy", "fair": "Fair", "hard": "Hard", "even": "A toss-up", "deadly": "Dire",
+        "massacre": "A massacre", "stalemate": "A stalemate",
+    },
+    "old_school": {"off": "no", "extras": "for extras", "all": "for all"},
+    "material": {
+        "0": "glass", "2": "plaster", "4": "a door", "6": "solid wood", "8": "a security door",
+        "12": "brick", "16": "concrete", "24": "reinforced concrete",
+    },
+    "grade": {
+        "failure": "failure", "crude": "crude success", "normal": "normal success",
+        "good": "good success", "excellent": "excellent success",
+    },
+    "symptoms": {"crude": "slight", "normal": "clear", "good": "serious", "excellent": "severe"},
+    "category": {
+        "combat": "Combat", "detection": "Detection", "health": "Health", "illusion": "Illusion",
+        "manipulation": "Manipulation",
+    },
+    "trait": {
+        "direct": "Direct", "indirect": "Indirect", "touch": "Touch", "area": "Area",
+        "extended": "Extended", "directional": "Directional", "multisensory": "Multisensory",
+        "active": "Active", "passive": "Passive", "limited": "Limited target",
+        "elemental": "Elemental", "electricity": "Electricity", "acid": "Acid", "fire": "Fire",
+        "sight": "Line of sight", "complexity": "Complexity",
+        "domain_bound": "Domain-bound", "summoner_bound": "Summoner-bound",
+        "long_summoning": "Long summoning", "offerings": "Offerings",
+    },
+    "spirit": {"fire": "Fire", "air": "Air", "water": "Water", "earth": "Earth", "man": "Man"},
+    "spirit_name": _SPIRITS,
+    "a_spirit": _SPIRITS,  # with the article that French needs in a sentence
+    "tradition": {"shamanic": "Shamanic", "hermetic": "Hermetic"},
+    "work": _WORKS,
+    "the_work": _WORKS,  # with its article too
+    "weapon": {
+        "bare_hands": "Bare hands", "improvised": "Improvised weapon",
+        "light_melee": "Light melee weapon", "normal_melee": "Melee weapon",
+        "heavy_melee": "Heavy melee weapon", "bow": "Bow", "throwing_blade": "Throwing blade",
+        "grenade": "Grenade", "hand_crossbow": "Hand crossbow", "light_pistol": "Light pistol",
+        "heavy_pistol": "Heavy pistol", "submachine_gun": "Submachine gun",
+        "heavy_crossbow": "Heavy crossbow", "hunting_rifle": "Hunting rifle",
+        "assault_rifle": "Assault rifle", "sniper_rifle": "Sniper rifle",
+        "machine_gun": "Machine gun", "assault_cannon": "Assault cannon", "blow": "Spirit's blow",
+        "bite": "Bite", "grenade_launcher": "Grenade launcher",
+    },
+    "mode": {"single": "single shot", "semi": "semi-auto", "burst": "burst", "full": "full auto"},
+    "maneuver": {
+        "quick": "Quick action", "anticipation": "Anticipation", "harassment": "Harassment",
+        "zen": "Zen", "weak_spot": "Weak spot", "tornado": "Tornado", "two_weapons": "Two weapons",
+    },
+    "target": {"none": "an object or place", "object": "an object", "wall": "a door or wall"},
+    "monitors": {"two": "two", "single": "single"},
+    "switch": {"on": "yes", "off": "no", "none": "none"},
+    "stock": {
+        "ganger": "Ganger", "lieutenant": "Lieutenant", "bruiser": "Troll bruiser",
+        "shaman": "Street shaman", "mage": "Combat mage", "guard": "Security guard",
+        "trooper": "Corp trooper", "samurai": "Street samurai", "sniper": "Sniper",
+        "adept": "Adept", "hound": "Attack dog",
+    },
+    "field": _ATTRIBUTES | {
+        "name": "Name", "edge": "Edge", "magic": "Magic", "body": "Body", "armor": "Armor",
+        "passes": "Extra passes", "adept_defense": "Adept defense", "spells": "Spells",
+        "tradition": "Tradition", "monitors": "Monitors", "player": "Rolls own dice",
+        "weapons": "Weapons", "initiative": "Initiative", "extra_physical": "Extra physical",
+        "extra_stun": "Extra stun", "signature": "Signature", "mentor": "Mentor", "totem": "Totem",
+        "side": "Side", "note": "Note", "hidden": "Hidden", "reserve": "In reserve",
+        "astral": "Astral or VR", "physical": "Physical", "stun": "Stun", "drain": "Drain boxes",
+        "overflow": "Overflow", "stable": "Stable", "dead": "Dead", "karma_spent": "Karma spent",
+        "edge_left": "Edge left", "acted": "Action spent", "services": "Services", "force": "Force",
+        "bound": "Bound", "summoner_magic": "Summoner's Magic",
+        "uncapped_bonuses": "Bonuses are not capped",
+        "direct_ignores_armor": "Direct spells ignore armor",
+        "wounds_add_up": "Both wound modifiers add up",
+        "sustain_penalty": "Penalty per sustained spell",
+        "defense_joins_dodge": "Defense dice help dodge spells",
+        "round_seconds": "Seconds in a round", "buy_hits": "Buy a hit for 4 dice",
+        "cap_net_hits": "Cap net hits at the skill", "old_school": "Old-school wounds",
+        "qualities": "Qualities", "alias": "Alias", "karma": "Karma", "players": "Players' side",
+    },
+}
+# fmt: on
+
+
+def word(kind: str, id: str) -> str:
+    """An id that the tracker does not know is the GM's own text, and stays as it is."""
+    english = TERMS.get(kind, {}).get(id)
+    return pgettext(kind, english) if english else id
+
+
+def term(value: Term) -> str:
+    return value.name or word(value.kind, value.id)
+
+
+def name(person: Who | Combatant) -> str:
+    who = person.who if isinstance(person, Combatant) else person
+    if who.name:
+        return f"{who.name} {who.number}" if who.number else who.name
+    if not who.type:
+        return _("GM")
+    known = who.type in TERMS["spirit_name"]
+    nature = word("spirit_name", who.type) if known else _("{type} spirit").format(type=who.type)
+    known_as = f"{nature} {who.force}" if who.force else nature  # the players may not know it
+    return known_as + (f" #{who.number}" if who.number else "")
+
+
+def introduced(who: Who) -> str:
+    """A spirit as it is first told of: “un esprit de l'eau (Puissance 5)”."""
+    if who.name or not who.type:
+        return name(who)
+    if who.type in _SPIRITS:
+        nature = word("a_spirit", who.type)
+    else:
+        nature = pgettext("a_spirit", "{type} spirit").format(type=who.type)
+    rank = f" #{who.number}" if who.number else ""
+    if not who.force:
+        return nature + rank
+    text = pgettext("a_spirit", "{nature} {force}{number}")
+    return text.format(nature=nature, force=who.force, number=rank)
+
+
+def number(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def signed(value: int) -> str:
+    return f"{value:+}".replace("-", "−") if value else "0"
+
+
+def decimal(value: float) -> str:
+    text = f"{value:.1f}"
+    return text.replace(".", ",") if language() == "fr" else text
+
+
+def percent(chance: Fraction) -> str:
+    """Only a certainty shows as 0 or 100."""
+    whole = round(100 * chance)
+    text = "<1" if chance and not whole else ">99" if whole == 100 and chance < 1 else str(whole)
+    return _("{percent}%").format(percent=text)
+
+
+def time_of_day(moment: int, *, seconds: bool = False) -> str:
+    hours, rest = divmod(moment % DAY, HOUR)
+    return f"{hours:02}:{rest // MINUTE:02}" + (f":{rest % MINUTE:02}" if seconds else "")
+
+
+def moment(clock: int, *, seconds: bool = False) -> str:
+    time = time_of_day(clock, seconds=seconds)
+    return _("day {day}, {time}").format(day=clock // DAY + 1, time=time) if clock >= DAY else time
+
+
+def duration(seconds: int) -> str:
+    hours, minutes = divmod(-(-seconds // MINUTE), 60)
+    if hours:
+        return f"{hours} h {minutes:02}" if minutes else f"{hours} h"
+    return f"{minutes} min"

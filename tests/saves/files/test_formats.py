@@ -1,0 +1,106 @@
+"""A file of each released format opens whole. These files are never regenerated."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from core.model.encounter import Lore
+from core.people.corrections import WriteNote
+from saves.campaign import folder, library
+from saves.files import disk
+from saves.files.encounter_file import EncounterFile
+from saves.files.save_format import FORMAT
+from saves.timeline.amending import Amend
+from saves.timeline.history import Redo, Undo
+from saves.timeline.log_lines import read_entry
+from sr54.headless import recap, reply, steps, summary
+from tests.tools import schema
+
+FORMATS = Path(__file__).parents[1] / "formats"
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_save_opens_reads_undoes_and_redoes(number):
+    saved = EncounterFile(FORMATS / f"encounter-{number}.json").history
+    shown = summary(saved.state)
+    assert (shown["round"], shown["combatants"]["paul"]["state"]) == (2, "dying")
+    assert shown["spells"]["invisibility"]["successes"] == {"ni": 3}
+    assert "cannot be read" not in recap(saved, None)
+
+    history = saved.play(Undo(steps=saved.undoable)).history
+    assert summary(history.state)["turn"] == "brick"
+    for _ in saved.undo:
+        history = history.play(Redo()).history
+    assert history.state == saved.state
+    assert list(map(read_entry, history.log)) == list(map(read_entry, saved.log))
+    assert history.play(Redo()).outcome.events[0].kind == "noted"
+
+
+@pytest.mark.parametrize("number", range(1, library.FORMAT + 1))
+def test_a_library_opens(number, home):
+    home.mkdir()
+    shutil.copy(FORMATS / f"library-{number}.json", library.path())
+    shelf = library.load()
+    assert shelf.sheets["Hex"].magic == 5
+    assert shelf.lore.spells["frost"].dv == 5
+    assert shelf.lore.traditions["voodoo"].types == ("man", "Loa")
+
+
+def test_what_is_saved_has_the_shape_of_its_format():
+    assert schema.schema() == schema.pinned(), schema.__doc__
+    assert library.FORMAT == FORMAT
+
+
+def test_the_steps_of_format_2_replay_to_its_state():
+    saved = EncounterFile(FORMATS / "encounter-2.json").history
+    assert any("amended" in step for step in steps(saved))
+    step = saved.play(Amend(step=1, insert=True, command=WriteNote(text="first")))
+    assert (summary(step.history.state), step.outcome.warnings) == (summary(saved.state), ())
+
+
+@pytest.fixture
+def old(tmp_path):
+    return EncounterFile(Path(shutil.copy(FORMATS / "encounter-1.json", tmp_path / "old.json")))
+
+
+def test_the_first_write_keeps_the_old_file(old):
+    assert [path.name for path in old.path.parent.iterdir()] == ["old.json"]
+    for text in ("one", "two"):
+        EncounterFile(old.path).play([WriteNote(text=text)])
+    assert json.loads(old.path.read_bytes())["format"] == 2
+    kept = [path.read_bytes() for path in old.path.parent.glob(".*format*")]
+    assert kept == [(FORMATS / "encounter-1.json").read_bytes()]
+    moved = folder.move(old.path, folder.trash())
+    assert disk.beside(moved, "format-1").read_bytes() == kept[0]
+
+
+def test_an_earlier_copy_is_never_overwritten(old):
+    disk.beside(old.path, "format-1").write_bytes(b"earlier")
+    old.play([WriteNote(text="one")])
+    assert disk.beside(old.path, "format-1").read_bytes() == b"earlier"
+    assert disk.beside(old.path, "format-1-2").exists()
+
+
+def test_steps_of_format_1_undo_but_cannot_be_amended(old):
+    count = len(old.history.log)
+    old.play([WriteNote(text="new")])
+    assert [step["command"] for step in steps(old.history)][-2:] == [
+        None,
+        {"do": "note", "text": "new"},
+    ]
+    [refusal] = old.play([Amend(step=count)])
+    assert "format 1, which kept no commands" in reply(refusal)["message"]
+    *_, undone = old.play([Amend(step=count + 1), Undo(steps=count + 2)])
+    assert (undone.encounter.turn, old.history.log) == ("brick", ())
+
+
+def test_the_librarys_first_write_keeps_the_old_file(home):
+    home.mkdir()
+    shutil.copy(FORMATS / "library-1.json", library.path())
+    before = library.load()
+    after = library.keep_lore(Lore())
+    assert (after.format, after.sheets, after.lore) == (2, before.sheets, before.lore)
+    kept = disk.beside(library.path(), "format-1")
+    assert kept.read_bytes() == (FORMATS / "library-1.json").read_bytes()

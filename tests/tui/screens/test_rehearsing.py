@@ -1,0 +1,138 @@
+"""The rehearsal's screen."""
+
+import os
+import time
+
+import pytest
+
+from core.rehearsal.fights import Fights, Plan
+from core.rehearsal.results import Results
+from saves.campaign import folder
+from saves.files.encounter_file import EncounterFile
+from sr54 import rehearsal_versions as versions
+from sr54.words import i18n
+from sr54.words.lines import plain
+from tests.terminal.terminal import PATIENCE
+from tests.terminal.test_rehearsing import workers
+from tests.tui.gm import GM, apply, demo_file
+from tui.parts.rehearsal_table import report
+from tui.screens import rehearsal
+
+
+@pytest.fixture
+def few_fights(monkeypatch):
+    for module in (versions, rehearsal):
+        monkeypatch.setattr(module, "USUAL_FIGHTS", 30)
+
+
+@pytest.fixture
+def own_workers():
+    """Without the children that earlier tests have left to this process."""
+    earlier = workers(os.getpid())
+    return lambda: [pid for pid in workers(os.getpid()) if pid not in earlier]
+
+
+def wait_for(gm, words):
+    deadline = time.monotonic() + PATIENCE
+    while gm.tracker.poll() is not None and words not in gm.screen:
+        assert time.monotonic() < deadline, gm.screen
+        time.sleep(0.01)
+    return gm
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_two_counts_stand_side_by_side_and_enter_applies_one(few_fights, language, snapshot):
+    i18n.set_language(language)
+    gm = GM(demo_file(), (80, 23))
+    before = gm.tracker.file.path.read_bytes()
+    wait_for(gm.type("H ←"), "30/30")
+    assert gm.screen == snapshot
+    assert gm.tracker.file.path.read_bytes() == before
+    gm.type("⏎")
+    assert not gm.in_modal and "ganger-3" not in gm.saved.state.combatants
+    assert "ganger-3" in gm.type("u").saved.state.combatants
+
+
+def test_escape_stops_it_and_keeps_its_figures_and_space_goes_on(own_workers):
+    gm = wait_for(GM(demo_file()).type("H"), "to win").type("⎋")
+    stopped = gm.screen
+    assert "stopped" in stopped and own_workers() == []
+    assert not gm.tracker.poll() and gm.screen == stopped
+    gm.type("␣").tracker.poll()
+    assert own_workers()
+    assert not gm.type("⎋⎋").in_modal and own_workers() == []
+
+
+def test_it_starts_over_when_the_save_changes_and_ends_when_no_fight_is_left(
+    few_fights, own_workers
+):
+    gm = wait_for(GM(demo_file()).type("H"), "30/30")
+    other = EncounterFile(gm.tracker.file.path)
+    apply(other, {"do": "clone", "target": "brick"})
+    wait_for(gm, "Brick 2")
+    apply(other, {"do": "damage", "targets": ["elsa", "paul", "ni", "fire"], "boxes": 40})
+    assert gm.tracker.poll()
+    assert not gm.in_modal and own_workers() == []
+    assert "no fight to rehearse" in gm.type("H").screen
+
+
+def test_the_distance_and_the_sample_fight(few_fights):
+    gm = GM(demo_file()).type("H m 300⏎ l")
+    assert "Brick is too far away to attack." in gm.screen
+    first = gm.screen
+    assert "Sample fight 2" in gm.type("n").screen != first
+    assert "Brick, … cannot attack at 300 m" in gm.type("⎋").screen
+
+
+def test_a_prepared_fight_is_rehearsed_from_the_list_with_the_party(few_fights):
+    gm = GM(demo_file()).type("d1⏎ Fo n Lair⏎ i gang⏎ 2⏎ Fo H")
+    wait_for(gm, "30/30")
+    assert "With the party as it stood in Dockside ambush." in gm.screen
+    assert "Only the groups of this encounter" in gm.type("↑→").screen
+    gm.type("↓→→→←⏎")
+    assert [c.id for c in gm.saved.state.everyone()] == [f"ganger-{n}" for n in (1, 2, 3, 4)]
+    assert folder.playing().name == "dockside-ambush.json"
+
+
+def test_the_last_of_a_side_cannot_be_taken_away():
+    gm = GM(demo_file({"do": "end", "stay": ["paul", "brick"]})).type("H ←")
+    assert "it takes two sides" in gm.screen
+    assert "Nothing to apply" in gm.type("⏎").screen
+
+
+def test_someone_with_no_weapon_is_pointed_out():
+    sheet = {"name": "Bob", "agility": 3, "reaction": 3, "intelligence": 3, "charisma": 3}
+    gm = GM(demo_file({"do": "add", "side": "runners", "sheet": sheet})).type("H")
+    assert "! Bob has no weapon and no attack spell" in gm.screen
+
+
+@pytest.mark.parametrize(
+    ("lengths", "bars", "last"),
+    [
+        ({1: 9}, 1, "1"),
+        ({50: 9}, 1, "50"),
+        ({2: 4, 9: 3, 50: 1}, 3, "50+"),
+        ({3: 990, 4: 9, 50: 1}, 1, "3+"),
+    ],
+)
+def test_the_histogram_holds_every_length_within_its_width(lengths, bars, last):
+    state = Fights(Plan(demo_file().history.state)).start
+    rows = list(map(plain, report(state, Results(sum(lengths.values()), lengths=lengths), 10)))
+    assert max(map(len, rows)) <= 80
+    foot = max(at for at, row in enumerate(rows) if "█" in row)
+    assert (len(rows[foot].split()), rows[foot + 1].split()[-1]) == (bars, last)
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ({"do": "condition", "targets": ["brick"], "name": "surprised"}, "Brick is surprised"),
+        (
+            {"do": "damage", "target": "elsa", "boxes": 9, "kind": "stun"},
+            "Elsamilie is too drained",
+        ),
+        ({"do": "condition", "targets": ["brick"], "name": "ill", "modifier": -20}, "Brick faces"),
+    ],
+)
+def test_the_sample_says_why_someone_does_nothing(command, said):
+    assert said in GM(demo_file(command), (80, 60)).type("H l").screen

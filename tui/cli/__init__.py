@@ -1,0 +1,80 @@
+"""The `sr54` command: its subcommands put together, and its last word on a file's problem."""
+
+import io
+import shlex
+import sys
+
+import click
+
+from saves.campaign import folder, settings
+from saves.files import disk
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import good_copy
+from sr54.words import i18n, sentences
+from sr54.words.i18n import N_, _
+from sr54.words.lines import clean
+from tui.cli.files import import_sheet, new, recover
+from tui.cli.options import Translated, display_options, speak
+from tui.cli.output import fail
+from tui.cli.rehearsing import rehearse
+from tui.cli.scripts import apply, export, log, show
+from tui.cli.terminal import demo, need_terminal, open_file, track, watch
+
+
+class Sr54(Translated, click.Group):
+    command_class = Translated
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """A word that is no command is a file to open."""
+        return super().resolve_command(ctx, args if args[0] in self.commands else ["open", *args])
+
+
+@click.group(
+    cls=Sr54,
+    commands=[
+        open_file,
+        demo,
+        watch,
+        new,
+        import_sheet,
+        recover,
+        apply,
+        show,
+        log,
+        export,
+        rehearse,
+    ],
+    invoke_without_command=True,
+    subcommand_metavar="[FILE | COMMAND ...]",
+    help=N_("A combat tracker for Shadowrun 54. With FILE, opens it; alone, lists the encounters."),
+)
+@display_options
+@click.version_option(package_name="sr54-tracker", help=N_("Show the version and exit."))
+def sr54() -> None:
+    if click.get_current_context().invoked_subcommand is None:
+        need_terminal()
+        track(None)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    speak(i18n.locale_language())
+    try:
+        saved = settings.load()
+        speak(saved.lang or i18n.language())
+        sr54(obj=saved, prog_name="sr54")
+    except FileProblem as fault:
+        message = sentences.problem(fault)
+        if fault.kind in disk.DAMAGE and good_copy(fault.path):
+            offer = _("A good copy is kept. To restore it as a new file: sr54 recover {path}")
+            message += "\n" + offer.format(path=clean(shlex.quote(str(fault.path))))
+        elif fault.kind == "missing" and (name := folder.listed_as(fault.path)):
+            offer = _("For the one in the list of encounters, leave out “.json”: {name}")
+            message += "\n" + offer.format(name=clean(shlex.quote(name)))
+        fail(message)
+    except OSError as error:
+        fail(sentences.problem(disk.refused_by_the_system(error)))

@@ -1,0 +1,100 @@
+"""The arguments and options that subcommands share, and their translated help."""
+
+import gettext
+import os
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from core.model.encounter import Encounter
+from core.model.names import composed
+from saves.campaign import folder, settings
+from sr54.words import i18n
+from sr54.words.i18n import N_, _
+
+
+class Whole(click.IntRange):
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return _("integer")
+
+
+FILE = click.Path(path_type=Path, readable=False)
+SEED = Whole(0, 2**63 - 1)
+
+
+class Translated(click.Command):
+    """Help is translated when it is shown, since `--lang` is read after commands are declared."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        described: list[Any] = [self, *self.params, *getattr(self, "commands", {}).values()]
+        for thing in described:
+            if getattr(thing, "help", None):
+                thing.help = _(thing.help)
+        super().format_help(ctx, formatter)
+
+
+subcommand = partial(click.command, cls=Translated)
+
+
+def speak(language: str) -> None:
+    i18n.set_language(language)
+    # click words its own messages through the standard library's global catalog.
+    os.environ["LANGUAGE"] = language
+    gettext.bindtextdomain(i18n.DOMAIN, i18n.LOCALES)
+    gettext.textdomain(i18n.DOMAIN)
+
+
+def _on_lang(_ctx: click.Context, _param: click.Parameter, language: str | None) -> None:
+    if language:
+        speak(language)
+
+
+def _on_ascii(ctx: click.Context, _param: click.Parameter, wanted: bool) -> None:
+    ctx.meta["ascii"] = wanted or ctx.meta.get("ascii", False)
+
+
+def display_options(command: Any) -> Any:
+    """Accepted both before and after a command's name."""
+    command = click.option(
+        "--ascii",
+        is_flag=True,
+        expose_value=False,
+        callback=_on_ascii,
+        help=N_("Draw with ASCII characters only."),
+    )(command)
+    return click.option(
+        "--lang",
+        type=click.Choice(i18n.LANGUAGES),
+        expose_value=False,
+        is_eager=True,
+        callback=_on_lang,
+        help=N_("The language, in place of the settings' or the locale's."),
+    )(command)
+
+
+side_option = click.option(
+    "--side",
+    "sides",
+    multiple=True,
+    help=N_("The players' side. By default, the one set in the encounter."),
+)
+encounter_argument = click.argument(
+    "file", type=FILE, callback=lambda _c, _p, path: folder.find(path)
+)
+seed_option = click.option("--seed", type=SEED, help=N_("The seed of the dice."))
+
+
+def chosen_settings() -> settings.Settings:
+    ctx = click.get_current_context()
+    saved: settings.Settings = ctx.obj
+    return replace(saved, ascii=saved.ascii or ctx.meta.get("ascii", False))
+
+
+def as_spelled_there(state: Encounter, sides: Iterable[str]) -> set[str]:
+    there = {composed(c.side): c.side for c in state.combatants.values()}
+    return {there.get(composed(side), side) for side in sides}

@@ -1,0 +1,44 @@
+"""What a subcommand prints, and how it fails."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from saves.files.disk import FileProblem
+from sr54.words.lines import Line, plain
+from tui.cli.options import chosen_settings
+from tui.kit.text import to_ascii
+
+
+def spelled(text: str) -> str:
+    return to_ascii(text) if chosen_settings().ascii else text
+
+
+def print_raw(text: str, *, err: bool = False) -> None:
+    try:
+        click.echo(text, err=err)
+    except BrokenPipeError:
+        raise  # as under `head`: click ends quietly
+    except OSError as error:
+        raise FileProblem("no_output", Path(), error.strerror or "") from None
+
+
+def say(text: str, *, err: bool = False) -> None:
+    print_raw(spelled(text), err=err)
+
+
+def say_lines(lines: Iterable[Line]) -> None:
+    say("\n".join(plain(row).rstrip() for row in lines))
+
+
+def fail(message: str, status: int = 2) -> NoReturn:
+    with suppress(OSError):
+        click.echo(message, err=True)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):  # what could not be written must not be tried again at exit
+            stream.close()
+    sys.exit(status)

@@ -1,0 +1,105 @@
+"""`sr54 rehearse`. It imports late, so that the other subcommands start without it."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from core.engine.play import Refused
+from core.model.limits import MOST_FIGHTS, MOST_MINUTES, USUAL_FIGHTS, USUAL_METERS
+from saves.campaign import folder
+from saves.files.encounter_file import EncounterFile
+from sr54.words import sentences
+from sr54.words.i18n import N_, _
+from sr54.words.lines import clean, plain
+from tui.cli.options import (
+    Whole,
+    chosen_settings,
+    display_options,
+    encounter_argument,
+    seed_option,
+    subcommand,
+)
+from tui.cli.output import fail, print_raw, say, say_lines, spelled
+
+if TYPE_CHECKING:
+    from core.rehearsal.fights import Plan
+    from core.rehearsal.results import Results
+
+_REDRAW_SECONDS = 0.1
+
+
+def played(plan: "Plan", fights: int, spelled: Callable[[str], str]) -> "Results":
+    """Play the fights, with a progress bar on standard error if that is a terminal."""
+    from sr54.rehearsing import Rehearsal
+    from tui.parts.rehearsal_table import progress
+
+    watched = bool(sys.stderr and sys.stderr.isatty())
+    with Rehearsal(plan, fights) as rehearsal:
+        try:
+            while not rehearsal.wait(_REDRAW_SECONDS):
+                if watched:
+                    bar = spelled(plain(progress(rehearsal.results.fights, fights)))
+                    print(f"\r{bar}", end="", file=sys.stderr, flush=True)
+        finally:
+            if watched:
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        return rehearsal.results
+
+
+@subcommand(help=N_("Play the fight many times, and say how it goes. The save is not changed."))
+@encounter_argument
+@click.option(
+    "--fights",
+    type=Whole(1, MOST_FIGHTS),
+    default=USUAL_FIGHTS,
+    help=N_("How many fights: 1000 by default."),
+)
+@seed_option
+@click.option(
+    "--range",
+    "meters",
+    type=Whole(0, MOST_MINUTES),
+    default=USUAL_METERS,
+    help=N_("Meters between the sides: 10 by default."),
+)
+@click.option("--party", is_flag=True, help=N_("With the party, if it is not there yet."))
+@click.option("--sample", is_flag=True, help=N_("Print one fight as a log instead."))
+@click.option("--json", "as_json", is_flag=True, help=N_("As JSON."))
+@display_options
+def rehearse(
+    file: Path, fights: int, seed: int | None, meters: int, party: bool, sample: bool, as_json: bool
+) -> None:
+    from core.rehearsal.fights import Fights, Plan
+    from saves.campaign.parties import with_the_party
+    from sr54.rehearsing import figures
+    from sr54.words.rehearsal import failure, lent
+
+    if sample and as_json:
+        raise click.UsageError(_("--sample prints no JSON."))
+    history = EncounterFile(file).history
+    state, origin = with_the_party(history, file) if party else (history.state, "")
+    if origin:
+        say(clean(lent(origin)), err=True)
+    plan = Plan(state, seed, meters)
+    try:
+        if sample:
+            from tui.screens.sample import sample_lines
+
+            say_lines(sample_lines(Fights(plan), 0, 100))
+            return
+        results = played(plan, fights, spelled)
+    except Refused as refused:
+        hint = _("--party rehearses it with the party.") if folder.party() and not party else ""
+        fail(f"{sentences.refusal(refused.reason)} {hint}".rstrip())
+    except ChildProcessError as error:
+        fail(failure(error))
+    if as_json:
+        print_raw(json.dumps(figures(state, results), ensure_ascii=chosen_settings().ascii))
+    else:
+        from tui.parts.rehearsal_table import report
+
+        say_lines(report(state, results, meters))

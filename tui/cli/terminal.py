@@ -1,0 +1,81 @@
+"""The subcommands that fill the terminal. Only they import Textual."""
+
+import gc
+import sys
+from pathlib import Path
+
+import click
+
+from saves.campaign import folder
+from saves.campaign.examples import demo as demo_fight
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from sr54.words.i18n import N_, _
+from sr54.words.lines import clean
+from tui.cli.options import (
+    FILE,
+    as_spelled_there,
+    chosen_settings,
+    display_options,
+    encounter_argument,
+    seed_option,
+    side_option,
+    subcommand,
+)
+from tui.cli.output import fail
+
+
+def need_terminal() -> None:
+    keys, *outputs = (bool(s and s.isatty()) for s in (sys.stdin, sys.stdout, sys.stderr))
+    if not (keys and any(outputs)):
+        fail(_("This command needs a terminal. Over SSH, use ssh -t."))
+
+
+def track(file: EncounterFile | None) -> None:
+    gc.disable()  # importing makes no garbage; the app turns collection back on
+    from tui.display.tracker_app import run
+    from tui.tracker import Tracker
+
+    run(Tracker(file, chosen_settings()))
+
+
+@subcommand("open", hidden=True, context_settings={"allow_extra_args": True})
+@encounter_argument
+@display_options
+def open_file(file: Path) -> None:
+    ctx = click.get_current_context()
+    if ctx.args:
+        mistake = _("“{word}” is not a command, and only one file can be opened.")
+        raise click.UsageError(mistake.format(word=clean(str(file))), ctx.parent)
+    opened = EncounterFile(file)
+    need_terminal()
+    track(opened)
+
+
+@subcommand(help=N_("Open a fresh copy of an example fight."))
+@seed_option
+@display_options
+def demo(seed: int | None) -> None:
+    need_terminal()
+    track(folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)))
+
+
+@subcommand(help=N_("Follow an encounter, or the GM's fight, as the players may see it."))
+@click.argument("file", type=FILE, required=False)
+@side_option
+@display_options
+def watch(file: Path | None, sides: tuple[str, ...]) -> None:
+    try:
+        opened = EncounterFile(folder.find(file)) if file else None
+    except FileProblem:  # the cause could name someone hidden
+        fail(
+            _("{path} cannot be opened. The GM can see why with sr54 show.").format(
+                path=clean(str(file))
+            )
+        )
+    need_terminal()
+    from tui.display.tracker_app import run
+    from tui.screens.watch import Watch
+
+    known = as_spelled_there(opened.history.state, sides) if opened else sides
+    run(Watch(opened, known, ascii=chosen_settings().ascii, theme=chosen_settings().theme))

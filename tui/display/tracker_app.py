@@ -1,0 +1,224 @@
+"""The Textual app: it hands each key to a console, and has its screens mirror the result.
+
+Each key is finished with before the next is looked at, and no widget ever has the focus. That is
+what makes a burst of keys do the same as slow typing.
+"""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rich.console import COLOR_SYSTEMS, RenderableType
+from textual import events
+from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual.app import App
+from textual.driver import Driver
+from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.timer import Timer
+
+from saves.campaign import settings
+from saves.files.disk import FileProblem
+from sr54.words.i18n import _
+from tui.display import themes
+from tui.display.screens import SCREENS, FormScreen, PanesScreen
+from tui.display.widgets import AsciiOnly, PaneWidget
+from tui.display.wire import Wire
+from tui.kit.panes import CARD_CELLS, MEDIUM, SIDE_CELLS, TALL, WIDE, Frame, Pane, panes_in
+from tui.kit.view import Console
+
+__all__ = ["POLL_SECONDS", "TrackerApp", "run"]
+
+POLL_SECONDS = 0.25
+_PAINT_SECONDS = 0.01  # left to the paint and the keyboard between the polls of a busy console
+
+
+def _settle_memory() -> None:
+    """Keep what start-up made out of later collections, or one would stall a key now and then."""
+    gc.freeze()
+    gc.enable()
+
+
+class TrackerApp(App[None], inherit_bindings=False):
+    TITLE = "SR54 Tracker"
+    ENABLE_COMMAND_PALETTE = False  # ours is a form, so that typing ahead into it is safe
+    ALLOW_SELECT = False
+    CSS_PATH = Path(__file__).with_name("tracker.tcss")
+    SCREENS = {**SCREENS}
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (MEDIUM, "-medium"), (WIDE, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]
+
+    def __init__(self, console: Console, driver: type[Driver] | None = None) -> None:
+        if os.environ.get("NO_COLOR") == "":  # the convention is that it then means nothing
+            del os.environ["NO_COLOR"]
+        super().__init__(driver_class=driver, ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.source = console
+        self.crash: Exception | None = None
+        self.animation_level = "none"
+        self._stale_until = 0.0
+        self._next_poll: Timer | None = None
+        self._ascii = [AsciiOnly()] if console.ascii else []
+        self._wire = Wire(COLOR_SYSTEMS[self.console.color_system or "standard"])
+        self._wearing = ""
+        for theme in themes.THEMES:
+            self.register_theme(theme)
+        console.themes = tuple(self.available_themes)
+        if console.theme not in console.themes:
+            unknown = _("there is no theme “{name}”").format(name=console.theme)
+            raise FileProblem("bad_settings", settings.path(), unknown)
+        self._wear(console.theme)
+
+    def _wear(self, name: str) -> None:
+        """A terminal with few colors or none keeps its own, whatever the theme."""
+        self._wearing, theme = name, self.available_themes[name]
+        if self.no_color or self.console.color_system == "standard":
+            theme = self.available_themes["ansi-dark" if theme.dark else "ansi-light"]
+        self.theme, self._palette = theme.name, themes.palette(theme)
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        widths = {"card-width": str(CARD_CELLS), "side-width": str(SIDE_CELLS)}
+        return themes.variables(self.current_theme) | widths
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self.get_screen(self.source.frame(80, 24).screen)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own report prints local variables, which would show players the whole save."""
+        if self.is_headless:
+            super()._handle_exception(error)
+        else:
+            self.crash = error
+            self.exit()
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        update: Any = renderable
+        # Textual drops an update made during a batch, which must not be noted as shown.
+        if isinstance(update, LayoutUpdate | ChopsUpdate) and not self._batch_count:
+            update = self._wire.trimmed(update)
+        super()._display(screen, update)
+
+    async def on_mount(self) -> None:
+        await self._show()
+        self.set_interval(POLL_SECONDS, self._ask_for_poll)
+        if not self.is_headless:
+            self.call_after_refresh(_settle_memory)
+            signal.signal(signal.SIGTERM, self._terminate)
+
+    def _terminate(self, *_: object) -> None:
+        if sys.platform != "win32":
+            signal.alarm(2)  # a frozen terminal would block a polite exit for ever
+        asyncio.get_running_loop().call_soon_threadsafe(self.exit)
+
+    def _ask_for_poll(self) -> None:
+        self.call_later(self._poll)  # in turn with keys
+
+    def _poll_soon(self) -> None:
+        if self._next_poll:
+            self._next_poll.stop()
+        self._next_poll = self.set_timer(_PAINT_SECONDS, self._ask_for_poll)
+
+    async def _poll(self) -> None:
+        if self.source.poll():
+            await self._show()
+
+    async def _stack_up(self, names: list[str]) -> None:
+        """The first screen stays at the bottom, under whichever others are open."""
+        bottom = self.screen_stack[0]
+        wanted = [bottom, *(s for s in map(self.get_screen, names) if s is not bottom)]
+        while self.screen_stack != wanted[: len(self.screen_stack)]:
+            await self.pop_screen()
+        for screen in wanted[len(self.screen_stack) :]:
+            await self.push_screen(screen)
+
+    async def _mirror(self, frame: Frame) -> None:
+        cells = self.size.width
+        foot = [
+            Pane("notice", frame.notice, cells, len(frame.notice)),
+            Pane("hints", [frame.hints], cells + 1, 1),
+        ]
+        await self._stack_up([frame.screen, "form"] if frame.form else [frame.screen])
+        screen = self.get_screen(frame.screen, PanesScreen)
+        screen.show([*panes_in(frame.body), *(() if frame.form else foot)], self._palette)
+        if frame.form:
+            form = self.get_screen("form", FormScreen)
+            form.show_box(frame.form, above=len(frame.notice) + 1)
+            form.show([*panes_in(frame.form), *foot], self._palette)
+
+    def _report_mouse(self, wanted: bool) -> None:
+        """Textual asks for the mouse only at the start, and the setting can change in play."""
+        driver: Any = self._driver
+        if not self.is_headless and driver._mouse != wanted:
+            driver._disable_mouse_support()
+            driver._mouse = wanted
+            driver._enable_mouse_support()
+
+    async def _paint(self) -> None:
+        frame = self.source.frame(max(1, self.size.width), max(1, self.size.height))
+        stack = self.screen_stack
+        with self.batch_update():
+            await self._mirror(frame)
+        if self.screen_stack != stack:
+            self.screen.refresh()  # Textual drops what a screen paints during a batch
+
+    async def _show(self) -> None:
+        source = self.source
+        if source.stale_keys:
+            # By the clock that stamps keys, which on Windows is not `time.monotonic`
+            source.stale_keys, self._stale_until = False, events.Event().time
+        if source.done:
+            self.exit()
+            return
+        if source.theme != self._wearing:
+            self._wear(source.theme)
+        self._report_mouse(source.mouse)
+        await self._paint()
+        if source.busy:
+            self._poll_soon()
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste):
+            if not isinstance(event, events.AppFocus | events.AppBlur):  # they would repaint all
+                await super().on_event(event)
+            if isinstance(event, events.Resize):
+                await self._show()
+            if isinstance(event, events.Resize | Driver.SignalResume):
+                self._wire.forget()
+                self.screen.refresh()
+        elif event.time > self._stale_until and not self.source.done:
+            if isinstance(event, events.Paste):
+                self.source.paste(event.text)
+            else:
+                self.source.key(event.character or "" if event.is_printable else event.key)
+            await self._show()
+
+    async def on_pane_widget_clicked(self, click: PaneWidget.Clicked) -> None:
+        self.source.click(click.target)
+        await self._show()
+
+    async def on_pane_widget_wheeled(self, wheel: PaneWidget.Wheeled) -> None:
+        self.source.wheel(wheel.step)
+        await self._show()
+
+
+def run(console: Console) -> None:
+    driver: type[Driver] | None = None
+    if sys.platform != "win32":
+        from tui.display.driver import SshDriver
+
+        driver = SshDriver
+    app = TrackerApp(console, driver)
+    try:
+        app.run(mouse=console.mouse)
+    finally:
+        console.close()
+    if app.crash:
+        raise app.crash
+    sys.exit(app.return_code)

@@ -1,0 +1,1 @@
+"""Forms: views that open over a screen and build one command."""

@@ -1,0 +1,1 @@
+"""The forms of sheets, the party, and the encounter as a whole."""

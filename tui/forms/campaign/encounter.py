@@ -1,0 +1,231 @@
+"""The encounter as a whole: time, the end of a fight, house rules, and other files."""
+
+import re
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.fight.aftermath import Bring, EndFight, collisions
+from core.fight.clock import Wait
+from core.model.encounter import DAY, HOUR, MINUTE, Combatant, Encounter, HouseRules
+from core.model.limits import MOST_COUNT
+from core.people.corrections import Settings
+from core.secrecy.players import players_sides
+from saves.campaign import folder
+from saves.files import glancing
+from saves.files.disk import FileProblem
+from sr54.words.i18n import _
+from sr54.words.sentences import problem
+from sr54.words.terms import TERMS, name, time_of_day, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.fields import Field, Number, Text, Toggle
+from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+
+
+def wait(desk: Desk) -> None:
+    def units() -> list[Option]:
+        return [Option(1, _("minutes")), Option(60, _("hours"))]
+
+    amount, unit = Number(_("How long"), 1, 1, 9999, stop=True), Pick(_("Unit"), units)
+
+    def sustained() -> list[Option]:
+        return choices.castings(desk, desk.state.sustained())
+
+    drop = PickMany(
+        _("Spells to drop"), sustained, optional=True, stop=True, shown=lambda: desk.state.spells
+    )
+    hotkeys = [
+        Hotkey(key, option.label, partial(unit.set, option.value), lambda: amount.focused)
+        for key, option in zip("mh", units(), strict=True)
+    ]
+
+    def command() -> Wait:
+        return Wait(minutes=amount.number * unit.value, drop=drop.value)
+
+    def refill(was: Wait) -> None:
+        unit.set(1 if was.minutes % 60 else 60)
+        amount.set(was.minutes // unit.value)
+        drop.set(was.drop)
+
+    fields: list[Field[Any]] = [amount, unit, drop]
+    ask(desk, _("Let time pass"), fields, command, "time", hotkeys=hotkeys, refill=refill)
+
+
+def end(desk: Desk) -> None:
+    ours, amending = players_sides(desk.state), desk.visit
+    usual = choices.everyone(
+        desk, lambda c: (c.side in ours or c.reserve or not ours) and not c.dead
+    )
+
+    def candidates() -> list[Option]:
+        return choices.sides(desk) + choices.people(desk)
+
+    stay = PickMany(
+        _("Who stays"), candidates, tuple(c.id for c in usual), optional=True, stop=True
+    )
+    ask(
+        desk,
+        _("End the fight"),
+        [stay],
+        lambda: EndFight(stay=stay.value),
+        "aftermath",
+        list_rows=12,
+        done=lambda: None if amending else desk.show_summary(),
+        refill=lambda was: stay.set(tuple(desk.state.combatants) if was.stay is None else was.stay),
+    )
+
+
+def other_encounters(desk: Desk) -> list[folder.Listed]:
+    assert desk.file
+    here = desk.file.path.absolute()
+    listed = folder.listing(folder.encounters())
+    if here.parent != folder.encounters().absolute():
+        listed = folder.listing(here.parent) + listed
+    return [one for one in listed if one.path != here and one.combatants]
+
+
+def bring(desk: Desk) -> None:
+    listed = other_encounters(desk)
+    files = [Option(e.path, e.name, e.path.name, words=e.path.name) for e in listed]
+    file = Pick(_("From"), lambda: files, stop=True)
+
+    @cache
+    def opened(path: Path | None) -> Encounter | FileProblem:
+        try:
+            return glancing.state(path) if path else Encounter()
+        except FileProblem as fault:
+            return fault
+
+    def source() -> Encounter:
+        state = opened(file.value)
+        return state if isinstance(state, Encounter) else Encounter()
+
+    def sides() -> list[Option]:
+        cast = source().everyone()
+        names = sorted({c.side for c in cast}, key=lambda s: (s not in players_sides(source()), s))
+        return [Option(s, s or "—", ", ".join(name(c) for c in cast if c.side == s)) for s in names]
+
+    def unreadable() -> str | None:
+        state = opened(file.value)
+        return problem(state) if isinstance(state, FileProblem) else None
+
+    side = Pick(word("field", "side"), sides, stop=True, shown=lambda: not unreadable())
+    clock = Toggle(_("Take its clock"), not desk.state.round)
+
+    def twins() -> list[Combatant]:
+        return collisions(desk.state, source(), side.value)
+
+    def are_newcomers() -> bool:
+        """The party comes back as itself. Extras of a name known here get fresh numbers."""
+        coming = [c for c in source().everyone() if c.side == side.value]
+        names = {*desk.state.numbers, *(c.sheet.name for c in desk.state.everyone())}
+        party = any(c.sheet.player for c in coming)
+        return not party and any(c.sheet.name in names for c in coming)
+
+    def ways() -> list[Option]:
+        return [
+            Option(True, _("They join, with fresh numbers")),
+            Option(False, _("They replace those here"), ", ".join(map(name, twins()))),
+        ]
+
+    join = Pick(_("Same names"), ways, are_newcomers, stop=True, shown=twins)
+
+    def command() -> Bring:
+        joins = join.if_shown(are_newcomers())
+        return Bring(source=source(), side=side.value, clock=clock.value, join=joins)
+
+    fields: list[Field[Any]] = [file, side, join, clock]
+    ask(desk, _("Bring a side here"), fields, command, "aftermath", check=unreadable)
+
+
+def players(desk: Desk) -> None:
+    side = choices.side_field(desk, choices.usual_sides(desk)[0])
+    side.stop = True
+
+    def command() -> Settings:
+        return Settings(players=side.value)
+
+    ask(desk, word("field", "players"), [side], command, "aftermath", refill=same(players=side))
+
+
+def house_rules(desk: Desk) -> None:
+    fields: dict[str, Field[Any]] = {}
+    for id in HouseRules.__struct_fields__:
+        value, label = getattr(desk.state.house, id), word("field", id)
+        low = 1 if id == "round_seconds" else 0
+        if id == "old_school":
+            fields[id] = Pick(label, partial(choices.words, id, TERMS[id]), value)
+        elif isinstance(value, bool):
+            fields[id] = Toggle(label, value)
+        else:
+            fields[id] = Number(label, value, low)
+
+    def command() -> Settings:
+        changes = {id: field.value for id, field in fields.items() if field.changed}
+        return Settings(house=replace(desk.state.house, **changes))
+
+    ask(
+        desk,
+        _("House rules"),
+        list(fields.values()),
+        command,
+        "house",
+        refill=lambda was: same(**fields)(was.house),
+    )
+
+
+class TimeOfDay(Text):
+    """Takes 22:30, 22h30 or 22."""
+
+    def __init__(self, label: str, seconds: int) -> None:
+        super().__init__(label, time_of_day(seconds))
+
+    @property
+    def seconds(self) -> int | None:
+        found = re.fullmatch(r"([01]?\d|2[0-3])(?: ?[:hH.] ?([0-5]\d)?)?", self.text, re.ASCII)
+        return int(found[1]) * HOUR + int(found[2] or 0) * MINUTE if found else None
+
+    def problem(self) -> str | None:
+        message = _("{field}: type a time such as 22:30.").format(field=self.label)
+        return message if self.seconds is None else None
+
+
+def settings(desk: Desk) -> None:
+    state = desk.state
+    title = Text(word("field", "name"), state.name)
+    day = Number(_("Day"), state.clock // DAY + 1, 1, max(MOST_COUNT, state.clock // DAY + 1))
+    time = TimeOfDay(_("Time"), state.clock)
+    sunrise, sunset = TimeOfDay(_("Sunrise"), state.sunrise), TimeOfDay(_("Sunset"), state.sunset)
+
+    def command() -> Settings:
+        clock = (day.number - 1) * DAY + (time.seconds or 0)
+        return Settings(
+            name=title.text if title.changed else None,
+            clock=clock if day.changed or time.changed else None,
+            sunrise=sunrise.seconds if sunrise.changed else None,
+            sunset=sunset.seconds if sunset.changed else None,
+        )
+
+    def refill(was: Settings) -> None:
+        same(name=title)(was)
+        for field, seconds in ((time, was.clock), (sunrise, was.sunrise), (sunset, was.sunset)):
+            if seconds is not None:
+                field.set(time_of_day(seconds))
+        if was.clock is not None:
+            day.set(was.clock // DAY + 1)
+
+    fields: list[Field[Any]] = [title, day, time, sunrise, sunset]
+    ask(desk, _("Name and clock"), fields, command, "time", refill=refill)
+
+
+def copy(desk: Desk) -> None:
+    title = Text(word("field", "name"), desk.state.name, needed=True)
+
+    def done() -> None:
+        desk.open(folder.branch(desk.history, title.text))
+
+    ask(desk, _("Carry on in a copy"), [title], done=done)

@@ -1,0 +1,54 @@
+"""The theme and the mouse."""
+
+from msgspec.structs import replace
+
+from saves.campaign import settings
+from sr54.words.i18n import _
+from sr54.words.terms import word
+from tui.desk import Desk
+from tui.forms.kit.form import Form
+from tui.forms.kit.pickers import Option, Pick
+
+__all__ = ["choose"]
+
+
+class _Looks(Form):
+    """The screen wears the highlighted theme until the form is closed."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._theme = Pick(_("Theme"), self._themes, desk.theme, stop=True)
+        self._mouse = Pick(_("Mouse"), self._mouse_options, desk.settings.mouse)
+        fields = [self._theme, self._mouse]
+        super().__init__(desk, _("Theme and mouse"), fields, done=self._keep, list_rows=8)
+
+    def _themes(self) -> list[Option]:
+        about = {
+            "sr54-dark": _("dark"),
+            "sr54-light": _("light"),
+            "ansi-dark": _("the terminal's own colors, on dark"),
+            "ansi-light": _("the terminal's own colors, on light"),
+        }
+        names = sorted(self.desk.themes, key=lambda name: [*about, name].index(name))
+        return [Option(n, n, about.get(n, ""), words=about.get(n, "")) for n in names]
+
+    def _mouse_options(self) -> list[Option]:
+        return [
+            Option(None, _("on, except over SSH")),
+            Option(True, word("switch", "on")),
+            Option(False, word("switch", "off")),
+        ]
+
+    @property
+    def theme(self) -> str | None:
+        name: str | None = self._theme.value
+        return name
+
+    def _keep(self) -> None:
+        theme, mouse = self._theme.value, self._mouse.value
+        self.desk.settings = replace(self.desk.settings, theme=theme, mouse=mouse)
+        self.desk.pop()
+        settings.remember(theme=theme, mouse=mouse)
+
+
+def choose(desk: Desk) -> None:
+    desk.push(_Looks(desk))

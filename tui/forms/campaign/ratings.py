@@ -1,0 +1,111 @@
+"""The skills of a sheet, typed as they read on paper: `pistols 4`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from core.model.limits import MOST_RATING
+from sr54.words.i18n import _
+from sr54.words.lines import QUIET, Line, line
+from sr54.words.terms import TERMS, word
+from tui.forms.kit.fields import Number
+from tui.forms.kit.options import abbreviates
+from tui.forms.kit.picker import Picker
+from tui.forms.kit.pickers import Option
+from tui.kit.view import Hint
+
+__all__ = ["Ratings"]
+
+
+class Ratings(Picker):
+    """A digit rates the highlighted skill, and clears the filter for the next one."""
+
+    def __init__(self, label: str, skills: Mapping[str, int], *, stop: bool = False) -> None:
+        super().__init__(label, self._skills, stop=stop, free=True)
+        self.numbers = {id: Number(word("skill", id), n) for id, n in skills.items()}
+        self._just_rated: Number | None = None
+
+    def _skills(self) -> list[Option]:
+        rated = self.value
+        ids = dict.fromkeys((*TERMS["skill"], *self.numbers))
+        listed = ids if self.query else sorted(ids, key=lambda id: id not in rated)
+        return [Option(id, word("skill", id), str(rated.get(id, ""))) for id in listed]
+
+    def matches(self) -> list[Option]:
+        """By the starts of words alone: a digit takes the first, unseen, so “ste” is no guess."""
+        if self._matches is None and self.query:
+            twins = {option.value: option.label for option in self._translated()}
+            self._matches = [
+                option
+                for option in super().matches()
+                if abbreviates(self.query, option.label)
+                or abbreviates(self.query, twins.get(option.value, ""))
+                or option.value not in twins
+            ]
+        return super().matches()
+
+    def _held(self) -> Sequence[Any]:
+        return ()
+
+    @property
+    def value(self) -> dict[str, int]:
+        return {id: field.number for id, field in self.numbers.items() if field.number}
+
+    @property
+    def touched(self) -> bool:
+        return any(field.touched for field in self.numbers.values())
+
+    def _rate(self, option: Option, rating: int) -> Number:
+        field = self.numbers.setdefault(option.value, Number(option.label))
+        field.set(max(0, min(rating, MOST_RATING)))
+        self._reset()
+        self.forget()
+        self._at = next(i for i, o in enumerate(self.matches()) if o.value == option.value)
+        return field
+
+    def key(self, key: str) -> bool:
+        option, last, self._just_rated = self.highlighted, self._just_rated, None
+        if key in "0123456789" and len(key) == 1 and self.open and option:
+            if last and last.number < 10:
+                self._rate(option, 10 * last.number + int(key))
+            else:
+                self._just_rated = self._rate(option, int(key))
+        elif key in ("left", "right") and self.open and option and not self.query:
+            self._rate(option, self.value.get(option.value, 0) + (1 if key == "right" else -1))
+        elif key not in (",", ";", ":"):
+            typed = self.query
+            used = super().key(key)
+            if self.query != typed:
+                self.forget()
+            return used
+        return True
+
+    def paste(self, text: str) -> None:
+        for character in text:
+            self.key(character)
+
+    def click_entry(self, index: int) -> bool:
+        super().click_entry(index)
+        self._just_rated = None
+        return False
+
+    def blur(self) -> None:
+        self._just_rated = None
+        self.cancel()
+
+    def problem(self) -> str | None:
+        if self.query and self.highlighted:
+            return _("{skill}: type its rating.").format(skill=self.highlighted.label)
+        return None
+
+    def _summary(self) -> str:
+        rated = (f"{word('skill', id)}\u00a0{n}" for id, n in self.value.items())
+        return ", ".join(rated) or "—"
+
+    def _open_summary(self) -> Line:
+        """The last few, as a check on what was just typed."""
+        rated = self._summary().split(", ")
+        shown = ["…", *rated[-3:]] if len(rated) > 3 else rated
+        return line((f"{', '.join(shown)} + ", QUIET)) if self.value else ()
+
+    def hints(self) -> list[Hint]:
+        return [("a-z 0-9", _("a skill, then its rating"))]

@@ -1,0 +1,204 @@
+"""Bringing people in: from the library, improvised, or imported; and saving them to the library."""
+
+import glob
+import os
+import shlex
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.model.armory import ARMORY
+from core.model.limits import LONGEST_NOTE, MOST_COMBATANTS
+from core.model.sheet import Sheet
+from core.people.roster import Add, Improvise
+from saves.campaign import library, web_sheet
+from saves.campaign.examples import stock_sheets
+from sr54.words import sentences, status
+from sr54.words.i18n import _
+from sr54.words.terms import TERMS, name, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.fields import Field, Number, Text, Toggle
+from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.pickers import Option, Pick
+
+
+def _shelf(desk: Desk) -> dict[tuple[str, str], Sheet]:
+    """The GM's own sheets, then the stock ones."""
+    own = desk.library.sheets
+    stock = {
+        ("stock", id): replace(sheet, name=word("stock", id)) if id in TERMS["stock"] else sheet
+        for id, sheet in stock_sheets().items()
+    }
+    mine = {("own", key): own[key] for key in sorted(own, key=str.casefold)}
+    return mine | stock
+
+
+def _placing(desk: Desk, player: Any) -> dict[str, Field[Any]]:
+    return {
+        "side": choices.side_field(desk, lambda: choices.usual_sides(desk)[not player()]),
+        "hidden": Toggle(word("field", "hidden"), False),
+        "reserve": Toggle(word("field", "reserve"), False),
+        "alias": Text(word("field", "alias")),
+    }
+
+
+def _values(fields: dict[str, Field[Any]]) -> dict[str, Any]:
+    return {id: field.value for id, field in fields.items()}
+
+
+def from_library(desk: Desk) -> None:
+    desk.load_library()
+
+    def sheets() -> list[Option]:
+        marks = {"own": "√ ", "stock": "  "}
+        return [Option(k, s.name, marks[k[0]] + status.sheet(s)) for k, s in _shelf(desk).items()]
+
+    def player() -> bool:
+        return choice.value is not None and _shelf(desk)[choice.value].player
+
+    choice = Pick(_("Sheet"), sheets, stop=True)
+    count = Number(_("How many"), 1, 1, MOST_COMBATANTS, stop=True, shown=lambda: not player())
+    placing = _placing(desk, player)
+
+    def command() -> Add:
+        return Add(
+            sheet=_shelf(desk)[choice.value],
+            count=1 if player() else count.number,
+            **_values(placing),
+        )
+
+    ask(
+        desk,
+        _("Add from the library"),
+        [choice, count, *placing.values()],
+        command,
+        "sheets",
+        list_rows=9,
+    )
+
+
+def improvise(desk: Desk) -> None:
+    title = Text(word("field", "name"), needed=True, stop=True)
+    fields: dict[str, Field[Any]] = {
+        "pool": Number(_("Pool"), 6, 1, stop=True),
+        "initiative": Number(word("field", "initiative"), 3, stop=True),
+        "armor": Number(word("field", "armor"), 0, stop=True),
+        "count": Number(_("How many"), 1, 1, MOST_COMBATANTS),
+        "weapon": Pick(_("Weapon"), lambda: choices.words("weapon", ARMORY), "heavy_pistol"),
+        **_placing(desk, lambda: False),
+    }
+
+    def command() -> Improvise:
+        return Improvise(name=title.text, **_values(fields))
+
+    refill = same(name=title, **fields)
+    ask(desk, _("Improvise an extra"), [title, *fields.values()], command, "sheets", refill=refill)
+
+
+def _unquoted(path: str) -> str:
+    """A file dragged into a terminal arrives as for a shell: in quotes, or with backslashes."""
+    if os.name == "nt":
+        return path.strip("'\"")
+    with suppress(ValueError):  # such as a lone apostrophe, which is then part of the name
+        [word] = shlex.split(path)
+        return path if os.path.lexists(path) else word
+    return path
+
+
+def import_sheet(desk: Desk) -> None:
+    desk.load_library()
+    path = Text(_("File"), "", LONGEST_NOTE, needed=True, stop=True)
+
+    def typed() -> str:
+        return os.path.expanduser(_unquoted(path.value.strip()))  # noqa: PTH111
+
+    def candidates() -> list[str]:
+        found = sorted(glob.glob(glob.escape(typed()) + "*"))  # noqa: PTH207
+        named = (one + os.sep if os.path.isdir(one) else one for one in found)  # noqa: PTH112
+        return [one for one in named if one.endswith((os.sep, ".json"))]
+
+    def complete() -> None:
+        path.set(os.path.commonprefix(candidates()) or path.text)  # noqa: RUF071
+
+    def read() -> None:
+        imported = web_sheet.read_export(Path(typed()))
+        _confirm_import(desk, imported)
+
+    def where() -> list[str]:
+        near = "  ".join(Path(one).name for one in candidates()[:8]) if path.text else ""
+        return [_("The path of a file saved with the web sheet's Export button."), near]
+
+    hotkeys = [Hotkey("tab", _("complete"), complete)]
+    title = _("Import a web sheet")
+    ask(desk, title, [path], rule="sheets", done=read, info=where, verb=_("read"), hotkeys=hotkeys)
+
+
+def _confirm_import(desk: Desk, imported: web_sheet.Imported) -> None:
+    sheet = web_sheet.updated(desk.library.sheets.get(imported.sheet.name), imported.sheet)
+    lacking = web_sheet.lacks_magic(sheet, imported.awakened)
+    magic = Number(word("field", "magic"), None if lacking else sheet.magic, stop=lacking)
+    armor = Number(word("field", "armor"), sheet.armor, stop=True)
+    side = choices.side_field(desk, choices.usual_sides(desk)[0])
+    keep = Toggle(_("Keep in the library"), True)
+    player = Toggle(
+        word("field", "player"),
+        lambda: side.value == choices.usual_sides(desk)[0],
+    )
+
+    def built() -> Sheet:
+        return replace(sheet, magic=magic.number, armor=armor.number, player=player.value)
+
+    def about() -> list[str]:
+        said = [status.sheet(built())]
+        if keep.value and sheet.name in desk.library.sheets:
+            said.append(_("This updates the sheet in your library."))
+        if web_sheet.may_lack_skills(imported.sheet):
+            said.append(f"! {sentences.skills_missing(sheet.name)}")
+        return said
+
+    def done() -> None:
+        if keep.value:
+            desk.library = library.keep_sheet(built())
+
+    def command() -> Add:
+        return Add(sheet=built(), side=side.value)
+
+    fields: list[Field[Any]] = [magic, armor, side, keep, player]
+    ask(desk, sheet.name, fields, command, "sheets", done=done, info=about)
+
+
+def save(desk: Desk) -> None:
+    desk.load_library()
+    c = choices.the_selected(desk)
+    title = Text(word("field", "name"), c.sheet.name or name(c), needed=True)
+
+    def replaced() -> list[str]:
+        if title.text in desk.library.sheets:
+            return [_("This replaces “{name}”.").format(name=title.text)]
+        return []
+
+    def done() -> None:
+        desk.library = library.keep_sheet(replace(c.sheet, name=title.text), desk.state)
+        desk.back_to_screen()
+        desk.say(_("{name} is in the library.").format(name=title.text))
+
+    ask(desk, _("Save to the library"), [title], rule="sheets", done=done, info=replaced)
+
+
+def forget(desk: Desk) -> None:
+    choice = Pick(
+        _("Sheet"), lambda: [Option(key, key) for key in sorted(desk.library.sheets)], stop=True
+    )
+    sure = Toggle(_("Undo cannot bring it back"), False, stop=True)
+
+    def done() -> None:
+        desk.library = library.forget_sheet(choice.value)
+        desk.back_to_screen()
+
+    def check() -> str | None:
+        return None if sure.value else _("Tick the box to confirm.")
+
+    ask(desk, _("Delete from the library"), [choice, sure], rule="sheets", done=done, check=check)

@@ -1,0 +1,293 @@
+"""The form of a character sheet, for a newcomer or an edit; and that of a weapon."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from core.magic.design import own_id
+from core.model.armory import ARMORY, Mode, Weapon
+from core.model.limits import MOST_COMBATANTS, MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
+from core.model.sheet import Affinity, Quality, Sheet
+from core.model.spell import Category
+from core.people.corrections import Edit, EditWeapon
+from core.people.roster import Add
+from core.weapons.wielding import wield
+from sr54.words.i18n import _
+from sr54.words.terms import name, term, word
+from tui.desk import Desk
+from tui.forms.campaign.ratings import Ratings
+from tui.forms.fight.attack_draft import arsenal, weapon_options
+from tui.forms.kit import choices
+from tui.forms.kit.choices import the_selected
+from tui.forms.kit.fields import Digit, Field, Number, Text, Toggle
+from tui.forms.kit.form import ask, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.past.from_the_start import FromTheStart
+
+# In the order of a paper sheet, each with its least value
+_RATINGS = {
+    **dict.fromkeys(get_args(Attribute), 1),
+    **dict.fromkeys(("edge", "magic", "body", "armor"), 0),
+}
+# The rarer ones, each with its greatest
+_EXTRAS = {
+    **dict.fromkeys(("passes", "extra_physical", "extra_stun"), 3),
+    **dict.fromkeys(("adept_defense", "signature"), MOST_RATING),
+}
+
+
+class _Question(Toggle):
+    """A tick-box that its answer completes."""
+
+    narrow = False
+
+    def key(self, key: str) -> bool:
+        self.finished = key == " " and self.stop
+        return super().key(key)
+
+
+class SheetDraft:
+    """Only what the GM changes is applied, so a change made elsewhere meanwhile is kept."""
+
+    def __init__(self, desk: Desk, sheet: Callable[[], Sheet], *, spirit: bool = False) -> None:
+        self.sheet, start = sheet, sheet()
+
+        def label(field: str) -> str:
+            return word("field", field)
+
+        def magical() -> object:
+            return self.plain["magic"].value
+
+        def traditions() -> list[Option]:
+            known = choices.all_traditions(desk).values()
+            return choices.or_none(Option(t.id, t.name or word("tradition", t.id)) for t in known)
+
+        self.carried = {w if isinstance(w, str) else w.id: w for w in start.weapons}
+        self.name = Text(label("name"), start.name, needed=not spirit)
+        self.plain: dict[str, Field[Any]] = {
+            "player": _Question(label("player"), start.player),
+            **{id: Digit(label(id), getattr(start, id), low) for id, low in _RATINGS.items()},
+            **{id: Number(label(id), getattr(start, id), 0, high) for id, high in _EXTRAS.items()},
+            "initiative": Number(
+                label("initiative"), start.initiative, 0, MOST_COUNT, blank=_("auto")
+            ),
+        }
+        self.lists: dict[str, Field[Any]] = {
+            "monitors": Pick(
+                label("monitors"),
+                lambda: choices.words("monitors", ("two", "single")),
+                start.monitors,
+            ),
+            "spells": PickMany(
+                label("spells"),
+                lambda: choices.spells(desk),
+                start.spells,
+                optional=True,
+                shown=magical,
+            ),
+            "qualities": PickMany(
+                label("qualities"),
+                lambda: choices.words("quality", get_args(Quality)),
+                start.qualities,
+                optional=True,
+            ),
+            "tradition": Pick(label("tradition"), traditions, start.tradition, shown=magical),
+        }
+        armory = ARMORY | start.arms()
+        self.weapons = PickMany(
+            label("weapons"),
+            lambda: [Option(id, term(arm.term)) for id, arm in armory.items()],
+            tuple(self.carried),
+            optional=True,
+        )
+        self.ratings = Ratings(_("Skills"), start.skills)
+
+        def affinity(field: str, spells: str, spirits: str) -> tuple[Pick, Pick]:
+            held: Affinity = getattr(start, field)
+            return (
+                Pick(
+                    spells,
+                    lambda: choices.or_none(choices.words("category", get_args(Category))),
+                    held.category,
+                    shown=magical,
+                ),
+                Pick(
+                    spirits,
+                    lambda: choices.or_none(choices.spirit_types(desk)),
+                    held.type,
+                    free=True,
+                    shown=magical,
+                ),
+            )
+
+        self.affinities = {
+            "mentor": affinity("mentor", _("Mentor's spells"), _("Mentor's spirits")),
+            "totem": affinity("totem", _("Totem's spells"), _("Totem's spirits")),
+        }
+
+    def skills(self) -> dict[str, Number]:
+        return self.ratings.numbers
+
+    def fields(self) -> list[Field[Any]]:
+        plain, lists = self.plain, self.lists
+        return [
+            self.name,
+            plain["player"],
+            *(plain[id] for id in _RATINGS),
+            self.ratings,
+            self.weapons,
+            lists["spells"],
+            lists["tradition"],
+            lists["qualities"],
+            *(plain[id] for id in (*_EXTRAS, "initiative")),
+            lists["monitors"],
+            *(field for pair in self.affinities.values() for field in pair),
+        ]
+
+    def refill(self, sheet: Sheet) -> None:
+        """Show another sheet as changes to this one."""
+        same(name=self.name, **self.plain, **self.lists)(sheet)
+        self.plain["initiative"].set(sheet.initiative)
+        self.lists["tradition"].set(sheet.tradition)
+        self.carried |= {w.id: w for w in sheet.weapons if isinstance(w, Weapon)}
+        self.weapons.set(tuple(w if isinstance(w, str) else w.id for w in sheet.weapons))
+        for id in dict.fromkeys((*self.skills(), *sheet.skills)):
+            self.skills().setdefault(id, Number(word("skill", id))).set(sheet.skill(id))
+        for id, (category, type) in self.affinities.items():
+            category.set(getattr(sheet, id).category)
+            type.set(getattr(sheet, id).type)
+
+    def built(self) -> Sheet:
+        sheet = self.sheet()
+        changes = {
+            id: field.value for id, field in (self.plain | self.lists).items() if field.changed
+        }
+        if self.name.changed:
+            changes["name"] = self.name.text
+        if self.weapons.changed:
+            changes["weapons"] = tuple(self.carried.get(id, id) for id in self.weapons.value)
+        for id, (category, type) in self.affinities.items():
+            if category.changed or type.changed:
+                changes[id] = Affinity(category.value, type.value)
+        if edited := {id: field.number for id, field in self.skills().items() if field.changed}:
+            changes["skills"] = {id: n for id, n in (sheet.skills | edited).items() if n}
+        return replace(sheet, **changes)
+
+
+def new(desk: Desk) -> None:
+    desk.load_library()
+    draft = SheetDraft(desk, lambda: Sheet("", 3, 3, 3, 3))
+    player = draft.plain["player"]
+    for field in (draft.name, player, draft.plain["agility"], draft.ratings, draft.weapons):
+        field.stop = True
+    draft.lists["spells"].stop = True
+
+    def last_side() -> str:
+        """That of the latest of their like to join, so a party or a gang is given its side once."""
+        joined = reversed(desk.state.everyone())
+        alike = (c.side for c in joined if c.sheet.player == player.value and not c.spirit)
+        return next(alike, "") or choices.usual_sides(desk)[not player.value]
+
+    side = choices.side_field(desk, last_side)
+
+    def fields() -> list[Field[Any]]:
+        return [draft.name, side, *draft.fields()[1:]]
+
+    def command() -> Add:
+        return Add(sheet=draft.built(), side=side.value)
+
+    ask(desk, _("New combatant"), fields, command, "sheets", long=True)
+
+
+def newcomer_again(desk: Desk, was: Add) -> None:
+    """The form of a step that added someone, however they were picked."""
+    draft = SheetDraft(desk, lambda: was.sheet)
+    placing: dict[str, Field[Any]] = {
+        "side": choices.side_field(desk, was.side),
+        "count": Number(_("How many"), was.count, 1, MOST_COMBATANTS),
+        "hidden": Toggle(word("field", "hidden"), was.hidden),
+        "reserve": Toggle(word("field", "reserve"), was.reserve),
+    }
+
+    def command() -> Add:
+        changes = {id: field.value for id, field in placing.items() if field.touched}
+        return replace(was, sheet=draft.built(), **changes)
+
+    def fields() -> list[Field[Any]]:
+        return [draft.name, *placing.values(), *draft.fields()[1:]]
+
+    ask(desk, _("New combatant"), fields, command, "sheets", long=True)
+
+
+def edit(desk: Desk) -> None:
+    desk.load_library()
+    c = the_selected(desk)
+    draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)
+    always = FromTheStart(desk, c)
+    ask(
+        desk,
+        _("{who}: sheet").format(who=name(c)),
+        lambda: [draft.name, always, *draft.fields()[1:]],
+        lambda: Edit(target=c.id, sheet=draft.built()),
+        "sheets",
+        long=True,
+        info=lambda: [always.reach] if always.value else [],
+        commit=lambda step: always.commit(step, draft.built()),
+        refill=lambda was: draft.refill(was.sheet),
+    )
+
+
+def weapon(desk: Desk) -> None:
+    c = the_selected(desk)
+    choice = Pick(_("Weapon"), lambda: weapon_options(c), wield(c, None).id, stop=True)
+
+    def base() -> Weapon:
+        return arsenal(c).get(choice.value) or wield(c, None)
+
+    def number(id: str, label: str, high: int = MOST_RATING, *, stop: bool = False) -> Number:
+        return Number(label, lambda: int(getattr(base(), id)), 0, high, stop=stop)
+
+    title = Text(_("Add as"))
+    fields: dict[str, Field[Any]] = {
+        "damage": number("damage", _("Damage"), stop=True),
+        "piercing": number("piercing", _("Armor piercing")),
+        "reach": number("reach", _("Reach")),
+        "range": number("range", _("Range (m)"), MOST_MINUTES),
+        "rounds": number("rounds", _("Ammunition"), MOST_COUNT),
+        "recoil": number("recoil", _("Recoil comp.")),
+        "bonus": number("bonus", _("Laser 1, smartlink 3")),
+        "muscle": Toggle(_("+ Body, skill/2"), lambda: base().muscle),
+        "blast": Toggle(_("Blast"), lambda: base().blast),
+        "kind": Pick(
+            _("Kind"), lambda: choices.words("kind", ("physical", "stun")), lambda: base().kind
+        ),
+        "skill": Pick(_("Skill"), choices.skills, lambda: base().skill, free=True),
+        "modes": PickMany(
+            _("Modes"),
+            lambda: choices.words("mode", get_args(Mode)),
+            lambda: base().modes,
+            optional=True,
+        ),
+    }
+
+    def command() -> EditWeapon:
+        arm = replace(base(), **{id: field.value for id, field in fields.items()})
+        if title.text:
+            arm = replace(arm, id=own_id(title.text), name=title.text)
+        return EditWeapon(target=c.id, weapon=arm)
+
+    def refill(was: EditWeapon) -> None:
+        choice.set(was.weapon.id)
+        same(**fields)(was.weapon)
+        if was.weapon.id not in arsenal(c):
+            title.set(was.weapon.name)
+
+    ask(
+        desk,
+        _("{who}: weapon").format(who=name(c)),
+        [choice, *fields.values(), title],
+        command,
+        "attacks",
+        refill=refill,
+    )

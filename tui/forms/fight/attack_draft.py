@@ -1,0 +1,322 @@
+"""The form of an attack."""
+
+from functools import cache
+from typing import Any
+
+from core.model.armory import ARMORY, RANGE_BANDS, ROUNDS_FIRED, Weapon, range_modifier
+from core.model.encounter import Combatant, Encounter, LastAttack
+from core.model.limits import MOST_MINUTES
+from core.model.monitors import conscious
+from core.model.spell import Barrier
+from core.weapons.action_points import points_left
+from core.weapons.attacks import Attack, is_idle_spirit
+from core.weapons.blows import GUN_IN_MELEE, Defender
+from core.weapons.wielding import guard_weapon, rounds_left, weapon_range, wield
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.terms import TERMS, name, signed, term, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person
+from tui.forms.kit.fields import Field, Number, Toggle
+from tui.forms.kit.form import Form, Hotkey, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.rolls.dice import DiceStep, rolled_form
+from tui.forms.rolls.unseen import Reveal, surely_unseen
+
+__all__ = ["AttackDraft", "arsenal", "has_automatic", "weapon_options"]
+
+WALL, ZONE = ("wall",), ("zone",)  # tuples, as any text can be an id
+
+
+def arsenal(c: Combatant) -> dict[str, Weapon]:
+    """Their own weapons first, then the rest of the armory."""
+    own = c.sheet.arms()
+    return own | {id: weapon for id, weapon in ARMORY.items() if id not in own}
+
+
+def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
+    own = c.sheet.arms()
+    return [
+        Option(
+            id, term(arm.term), ("√ " if id in own else "  ") + status.weapon(c, arm), id not in own
+        )
+        for id, arm in arsenal(c).items()
+        if not (melee and arm.modes) or (id in own and arm.skill in GUN_IN_MELEE)
+    ]
+
+
+def has_automatic(c: Combatant) -> bool:
+    return conscious(c) and any("full" in arm.modes for arm in c.sheet.arms().values())
+
+
+def _materials(encounter: Encounter) -> list[Option]:
+    return [
+        Option(int(n), word("material", n), status.wall(encounter, n)) for n in TERMS["material"]
+    ]
+
+
+class AttackDraft:
+    """The fields of an attack. They start from `model`, or from the attacker's last attack."""
+
+    def __init__(
+        self, desk: Desk, model: LastAttack | None = None, *, suppress: bool = False
+    ) -> None:
+        self.desk, self.model = desk, model
+        self.attacker = Person(desk, _("Attacker"), has_automatic if suppress else conscious)
+
+        def ranged() -> object:
+            return self.weapon.modes
+
+        def points(cost: int) -> Any:
+            return lambda: points_left(desk.state, self.attacker.who) >= cost
+
+        def usual_weapon() -> str:
+            c = self.attacker.who
+            automatic = (arm.id for arm in c.sheet.arms().values() if "full" in arm.modes)
+            return next(
+                automatic if suppress else iter(()), model.weapon if model else wield(c, None).id
+            )
+
+        self.choice = Pick(_("Weapon"), lambda: weapon_options(self.attacker.who), usual_weapon)
+        self.targets = PickMany(
+            _("Target"), self._targets, self._last_targets, stop=True, single=self._single
+        )
+        self.mode = Pick(_("Mode"), self._modes, self._usual_mode, shown=ranged)
+        self.range = Pick(
+            _("Range"), self._ranges, self._usual_range, shown=lambda: ranged() and not self.close
+        )
+        self.modifier = choices.modifier_field()
+        self.reload = Toggle(_("Reload first"), self._runs_dry, shown=lambda: self.weapon.rounds)
+        self.suppress = Toggle(
+            _("Suppressive fire"), suppress, shown=lambda: "full" in self.weapon.modes
+        )
+        self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=points(1))
+        self.tornado = Toggle(word("maneuver", "tornado"), False, shown=points(2))
+        self.times = Number(
+            _("Weak spots"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and points(2)()
+        )
+        self.two_weapons = Toggle(_("Two weapons"), False, shown=lambda: self.weapon.one_handed)
+        self.in_melee = Toggle(
+            _("In melee"),
+            False,
+            shown=lambda: ranged() and not (self.weapon.blast or self.suppress.if_shown(False)),
+        )
+        self.material = Pick(
+            _("Made of"),
+            lambda: _materials(desk.state),
+            lambda: int(next(iter(desk.state.breaches), 4)),
+            stop=True,
+            shown=lambda: WALL in self.targets.value,
+        )
+        self.structure = Number(
+            _("Structure"), lambda: self.material.value, shown=self.material.shown
+        )
+        self.reveal = Reveal(desk, lambda: self.attacker.who)
+        self.service = Toggle(
+            _("Spend a service"), False, shown=lambda: is_idle_spirit(self.attacker.who)
+        )
+        self._distance, self._guard = cache(self._new_distance), cache(self._new_guard)
+        self._answer = cache(self._new_answer)
+
+    @property
+    def close(self) -> bool:
+        return self.in_melee.if_shown(False)
+
+    @property
+    def weapon(self) -> Weapon:
+        c = self.attacker.who
+        return arsenal(c).get(self.choice.value) or wield(c, None)
+
+    @property
+    def last(self) -> LastAttack | None:
+        last = self.model or self.attacker.who.last_attack
+        return last if last and last.weapon == self.weapon.id else None
+
+    def _single(self) -> bool:
+        return not (
+            self.weapon.blast or self.suppress.if_shown(False) or self.tornado.if_shown(False)
+        )
+
+    def _last_targets(self) -> tuple[str, ...]:
+        """The last targets that still stand, unless the GM has moved the cursor to another."""
+        desk, last = self.desk, self.model or self.attacker.who.last_attack
+        if last is None or (
+            desk.selected not in (desk.holder, self.attacker.who) and not self.model
+        ):
+            return ()
+        standing = tuple(id for id in last.targets if conscious(desk.state.combatants[id]))
+        return standing if self.model or self._single() else ()
+
+    def _targets(self) -> list[Option]:
+        desk, c = self.desk, self.attacker.who
+        options = choices.targets(
+            desk, c, friendly=False, where=lambda other: other is not c or self.weapon.blast
+        )
+        walls = [
+            s
+            for s in desk.state.sustained()
+            if isinstance(desk.state.spell(s.spell).effect, Barrier)
+        ]
+        options += [
+            o._replace(value=("barrier", o.value), tier=8) for o in choices.castings(desk, walls)
+        ]
+        options.append(Option(WALL, _("A door or a wall"), "", 8))
+        if self.suppress.if_shown(False):
+            options.append(Option(ZONE, _("An empty zone"), "", 8))
+        return options + (
+            [] if self._single() else choices.sides(desk, lambda other: other is not c)
+        )
+
+    def _modes(self) -> list[Option]:
+        weapon = self.weapon
+        modes = ["full"] if self.suppress.if_shown(False) else weapon.fire_modes
+        return [
+            Option(mode, f"{word('mode', mode)} ({signed(weapon.mode_bonus(mode))})")
+            for mode in weapon.fire_modes
+            if mode in modes
+        ]
+
+    def _usual_mode(self) -> str | None:
+        return self.last.mode if self.last else None
+
+    def _bands(self) -> list[int]:
+        most = weapon_range(self.attacker.who, self.weapon)
+        return [*(limit for limit in RANGE_BANDS if limit < most), most]
+
+    def _ranges(self) -> list[Option]:
+        label = _("up to {meters} m ({modifier})")
+        return [
+            Option(m, label.format(meters=m, modifier=signed(range_modifier(m))))
+            for m in self._bands()
+        ]
+
+    def _usual_range(self) -> int | None:
+        return next((m for m in self._bands() if self.last and m >= self.last.range), None)
+
+    def _runs_dry(self) -> bool:
+        bursts = len(self._people()) if self.tornado.if_shown(False) else 1
+        needed = ROUNDS_FIRED.get(self.mode.value, 0) * bursts
+        return rounds_left(self.attacker.who, self.weapon) < needed
+
+    def _people(self) -> list[str]:
+        return [aim for aim in self.targets.value if isinstance(aim, str)]
+
+    def _new_distance(self, id: str) -> Number:
+        label = _("{who}, meters away").format(who=name(self.desk.state.combatants[id]))
+        return Number(label, 0, 0, MOST_MINUTES, stop=True)
+
+    def _new_guard(self, id: str) -> Pick:
+        c = self.desk.state.combatants[id]
+        label = _("{who} uses").format(who=name(c))
+        return Pick(label, lambda: weapon_options(c, melee=True), guard_weapon(c).id)
+
+    def _new_answer(self, id: str) -> Pick:
+        """To a shot in melee"""
+        c, dodge = self.desk.state.combatants[id], Option(None, word("skill", "dodge"))
+        label = _("{who} uses").format(who=name(c))
+        return Pick(label, lambda: [dodge, *weapon_options(c, melee=True)])
+
+    def _about(self, id: str) -> Field[Any] | None:
+        """What this attack asks of each target."""
+        if self.weapon.blast:
+            return self._distance(id)
+        if self.weapon.modes:
+            return self._answer(id) if self.close else None
+        return self._guard(id)
+
+    def fields(self) -> list[Field[Any]]:
+        each = filter(None, map(self._about, self._people()))
+        return [
+            self.attacker,
+            self.choice,
+            self.targets,
+            self.material,
+            self.structure,
+            self.mode,
+            self.range,
+            *each,
+            self.modifier,
+            self.reload,
+            self.suppress,
+            self.weak_spot,
+            self.tornado,
+            self.two_weapons,
+            self.in_melee,
+            self.reveal,
+            self.service,
+            self.times,
+        ]
+
+    def _defender(self, id: str) -> Defender:
+        about = self._about(id)
+        if isinstance(about, Number):
+            return Defender(id, distance=about.number)
+        return Defender(id, weapon=about.value if about else None)
+
+    def command(self) -> Attack:
+        aims, people = self.targets.value, self._people()
+        things = (aim for aim in aims if isinstance(aim, tuple) and aim not in (WALL, ZONE))
+        suppress = self.suppress.if_shown(False)
+        defenders = tuple(map(self._defender, people))
+        barrier_id = next((id for _kind, id in things), None)
+        weak_spots = self.times.if_shown(None) or self.weak_spot.if_shown(False)
+        return Attack(
+            attacker=self.attacker.value,
+            weapon=self.weapon.id,
+            targets=defenders,
+            barrier=barrier_id,
+            structure=self.structure.if_shown(None),
+            mode=self.mode.value,
+            range=self.range.if_shown(None),
+            modifier=self.modifier.number,
+            reload=self.reload.if_shown(False),
+            suppress=suppress,
+            weak_spot=weak_spots,
+            tornado=self.tornado.if_shown(False),
+            two_weapons=self.two_weapons.if_shown(False),
+            in_melee=self.close,
+            reveal=self.reveal.if_shown(False),
+            service=self.service.if_shown(False),
+            rolls=surely_unseen(self.desk, self.attacker.who, "attack", () if suppress else people),
+        )
+
+    def refill(self, was: Attack) -> None:
+        same(attacker=self.attacker, weapon=self.choice, mode=self.mode)(was)
+        same(modifier=self.modifier, reload=self.reload, suppress=self.suppress)(was)
+        same(tornado=self.tornado, two_weapons=self.two_weapons, in_melee=self.in_melee)(was)
+        same(reveal=self.reveal, service=self.service, structure=self.structure)(was)
+        self.weak_spot.set(bool(was.weak_spot))
+        self.times.set(max(1, int(was.weak_spot)))
+        self.choice.forget()
+        if was.range is not None and self.weapon.modes:
+            self.range.set(next((m for m in self._bands() if m >= was.range), None))
+        if was.barrier:
+            self.targets.set((("barrier", was.barrier),))
+        elif was.structure is not None:
+            self.targets.set((WALL,))
+            self.material.set(was.structure)
+        else:
+            self.targets.set(tuple(target.id for target in was.targets) or (ZONE,))
+        for target in was.targets:
+            same(distance=self._distance(target.id), weapon=self._guard(target.id))(target)
+            self._answer(target.id).set(target.weapon)
+
+    def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
+        return [dice.offer("s", _("Spend a service on it"), self.service, self.service.shown)]
+
+    def open(self) -> Form:
+        return rolled_form(
+            self.desk,
+            _("Attack"),
+            self.fields,
+            self.command,
+            "attacks",
+            self._dice_keys,
+            commit=self.reveal.commit,
+            dial=self.choice,
+            refill=self.refill,
+            info=lambda: [
+                f"{term(self.weapon.term)} · {status.weapon(self.attacker.who, self.weapon)}"
+            ],
+        )

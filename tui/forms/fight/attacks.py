@@ -1,0 +1,104 @@
+"""Attacks, ammunition and action points."""
+
+from typing import get_args
+
+from core.fight.initiative import up_next
+from core.fight.turns import Next
+from core.model.encounter import Combatant, LastAttack
+from core.model.monitors import conscious
+from core.weapons.action_points import Maneuver, SpendPoint
+from core.weapons.wielding import Reload, wield
+from sr54.words.i18n import _
+from sr54.words.terms import name, word
+from tui.desk import Desk
+from tui.forms.fight.attack_draft import AttackDraft, arsenal, weapon_options
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person
+from tui.forms.kit.form import ask, same
+from tui.forms.kit.pickers import Option, Pick
+
+
+def attack(desk: Desk) -> None:
+    AttackDraft(desk).open()
+
+
+def suppress(desk: Desk) -> None:
+    draft = AttackDraft(desk, suppress=True)
+    draft.open()
+    if desk.holder and desk.holder is not draft.attacker.who:
+        desk.say(_("{who} has no automatic weapon.").format(who=name(desk.holder)))
+
+
+def follower(desk: Desk) -> tuple[Combatant, LastAttack] | None:
+    """The next of a group to act, and the attack that the group made last."""
+    holder = desk.holder
+    c = holder if holder and holder.action_round < desk.state.round else up_next(desk.state)
+    if holder is None or c is None or c.spirit:
+        return None
+    group = choices.everyone(desk, lambda o: (o.side, o.sheet.name) == (c.side, c.sheet.name))
+    attacks = [other.last_attack for other in group if other.last_attack]
+    return (c, max(attacks, key=lambda made: made.step)) if attacks and len(group) > 1 else None
+
+
+def same_attack(desk: Desk) -> None:
+    found = follower(desk)
+    if found is None or (found[0] is not desk.holder and not desk.play(Next())):
+        return
+    if found := follower(desk):  # read again: passing the turn can take a target away
+        draft = AttackDraft(desk, found[1])
+        form = draft.open()
+        if found[1].targets and draft.targets.value == found[1].targets and not draft.weapon.blast:
+            form.submit()
+
+
+def reload(desk: Desk) -> None:
+    who = Person(desk, _("Who"), conscious)
+
+    def guns() -> list[Option]:
+        arms = arsenal(who.who)
+        return [option for option in weapon_options(who.who) if arms[option.value].rounds]
+
+    weapon = Pick(_("Weapon"), guns, lambda: wield(who.who, None).id, stop=True)
+    ask(
+        desk,
+        _("Reload"),
+        [who, weapon],
+        lambda: Reload(who=who.value, weapon=weapon.value),
+        "attacks",
+        refill=same(who=who, weapon=weapon),
+    )
+
+
+def has_points(c: Combatant) -> bool:
+    return conscious(c) and c.sheet.passes > 0
+
+
+def point(desk: Desk) -> None:
+    who = Person(desk, _("Who"), has_points)
+
+    def uses() -> list[Option]:
+        details = {
+            "quick": _("anything but an attack"),
+            "anticipation": _("−{n} to ranged attacks on them"),
+            "harassment": _("−{n} to one target's actions"),
+            "zen": _("+{n} to their combat tests"),
+        }
+        strength = 2 * who.who.sheet.passes
+        return [
+            Option(id, word("maneuver", id), details[id].format(n=strength))
+            for id in get_args(Maneuver)
+        ]
+
+    use = Pick(_("Use"), uses, stop=True)
+    target = Pick(
+        _("Target"),
+        lambda: choices.targets(desk, who.who, friendly=False),
+        stop=True,
+        shown=lambda: use.value == "harassment",
+    )
+
+    def command() -> SpendPoint:
+        return SpendPoint(who=who.value, use=use.value, target=target.value)
+
+    refill = same(who=who, use=use, target=target)
+    ask(desk, _("Spend an action point"), [who, use, target], command, "points", refill=refill)

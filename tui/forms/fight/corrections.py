@@ -1,0 +1,129 @@
+"""The GM's last word on a combatant, on whose turn it is, and in the log."""
+
+from typing import Any
+
+from core.fight.initiative import initiative
+from core.fight.turns import SetInitiative, StepIn
+from core.model.limits import LONGEST_NOTE, MOST_COUNT, MOST_MINUTES
+from core.people.corrections import Edit, WriteNote
+from core.weapons.wielding import rounds_left
+from sr54.words.i18n import _
+from sr54.words.terms import name, term, word
+from tui.desk import Desk
+from tui.forms.fight.attack_draft import arsenal
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person, the_selected
+from tui.forms.kit.fields import Field, Number, Text, Toggle
+from tui.forms.kit.form import ask, same
+
+
+def edit(desk: Desk) -> None:
+    c, now = the_selected(desk), desk.state.round
+    counts, flags = (
+        ("physical", "stun", "drain", "overflow"),
+        ("stable", "dead", "hidden", "reserve", "astral"),
+    )
+    fields: dict[str, Field[Any]] = {
+        **{id: Number(word("field", id), getattr(c, id), 0, MOST_COUNT) for id in counts},
+        "edge": Number(word("field", "edge_left"), c.edge_left),
+        "karma_spent": Number(word("field", "karma_spent"), c.karma_spent, 0, MOST_MINUTES),
+        "karma": Number(
+            word("field", "karma"),
+            c.karma,
+            min(0, c.karma or 0),
+            MOST_MINUTES,
+            shown=lambda: c.karma is not None,
+        ),
+        **{id: Toggle(word("field", id), bool(getattr(c, id))) for id in flags},
+        "acted": Toggle(word("field", "acted"), c.action_round == now, shown=lambda: now),
+    }
+    guns = {
+        id: Number(term(arm.term), rounds_left(c, arm), 0, arm.rounds)
+        for id, arm in arsenal(c).items()
+        if arm.rounds and (id in c.sheet.arms() or id in c.fired)
+    }
+    side = choices.side_field(desk, c.side)
+
+    def command() -> Edit:
+        changes = {id: field.value for id, field in fields.items() if field.changed}
+        rounds = {id: field.number for id, field in guns.items() if field.changed}
+        return Edit(
+            target=c.id, rounds=rounds, side=side.value if side.touched else None, **changes
+        )
+
+    def refill(was: Edit) -> None:
+        same(**fields, side=side)(was)
+        for id in guns.keys() & (was.rounds or {}).keys():
+            guns[id].set((was.rounds or {})[id])
+
+    title = _("{who}: state").format(who=name(c))
+    ask(
+        desk, title, [*fields.values(), *guns.values(), side], command, "corrections", refill=refill
+    )
+
+
+def switch(desk: Desk, flag: str) -> None:
+    c = the_selected(desk)
+    change: dict[str, Any] = {flag: not getattr(c, flag)}
+    desk.cursor = c.id
+    desk.play(Edit(target=c.id, **change))
+
+
+def note(desk: Desk) -> None:
+    c = the_selected(desk)
+    text = Text(word("field", "note"), c.note, LONGEST_NOTE)
+    ask(
+        desk,
+        name(c),
+        [text],
+        lambda: Edit(target=c.id, note=text.text),
+        "corrections",
+        refill=same(note=text),
+    )
+
+
+def alias(desk: Desk) -> None:
+    c = the_selected(desk)
+    text = Text(word("field", "alias"), c.alias)
+
+    def command() -> Edit:
+        return Edit(target=c.id, alias=text.text)
+
+    def about() -> list[str]:
+        return [_("The players see this name, in past lines too. Empty it to lift it.")]
+
+    ask(desk, name(c), [text], command, "corrections", info=about, refill=same(alias=text))
+
+
+def log_note(desk: Desk) -> None:
+    text = Text(word("field", "note"), "", LONGEST_NOTE, needed=True)
+    ask(
+        desk,
+        _("Write in the log"),
+        [text],
+        lambda: WriteNote(text=text.text),
+        "corrections",
+        refill=same(text=text),
+    )
+
+
+def set_initiative(desk: Desk) -> None:
+    c = the_selected(desk)
+    score = Number(word("field", "initiative"), initiative(c), 0, MOST_COUNT, blank=_("auto"))
+    ask(
+        desk,
+        name(c),
+        [score],
+        lambda: SetInitiative(target=c.id, score=score.value),
+        "initiative",
+        refill=lambda was: score.set(was.score),
+    )
+
+
+def step_in(desk: Desk) -> None:
+    waiting = choices.everyone(desk, lambda c: c.delayed)
+    if len(waiting) == 1:
+        desk.play(StepIn(who=waiting[0].id))
+        return
+    who = Person(desk, _("Who"), lambda c: c.delayed, turn_first=False, stop=True)
+    ask(desk, _("Step in"), [who], lambda: StepIn(who=who.value), "initiative")

@@ -1,0 +1,115 @@
+"""Damage and healing by the GM's hand, conditions, and rest."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.fight.aftermath import Rest
+from core.fight.conditions import Afflict, Lift
+from core.fight.damage import Damage, Heal
+from core.model.limits import MOST_COUNT
+from core.model.monitors import conscious
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.terms import name, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person, anyone, the_selected
+from tui.forms.kit.fields import Field, Number, Toggle
+from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.several import OneOrSeveral, ticked
+
+
+def _boxes(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str) -> None:
+    hurts = command is Damage
+    one = Person(desk, _("Who"), anyone, turn_first=False)
+    who = OneOrSeveral(desk, one, lambda c: hurts or not c.dead)
+    boxes = Number(_("Boxes"), None, 1, MOST_COUNT, stop=True)
+    kind = Pick(_("Kind"), lambda: choices.words("kind", ("physical", "stun")), kind_first)
+    soak = Toggle(_("Less Body and armor"), lambda: who.is_several, shown=lambda: hurts)
+
+    def hotkey(key: str, value: str) -> Hotkey:
+        return Hotkey(key, word("kind", value), lambda: kind.set(value), lambda: boxes.focused)
+
+    def made() -> Damage | Heal:
+        plain = command(target=who.alone, targets=who.several, boxes=boxes.number, kind=kind.value)
+        return replace(plain, soak=soak.value) if hurts else plain
+
+    def refill(was: Damage | Heal) -> None:
+        who.refill(was.target, was.targets)
+        same(boxes=boxes, kind=kind)(was)
+        soak.set(isinstance(was, Damage) and was.soak)
+
+    armor = Hotkey(
+        "a", _("armor"), lambda: soak.set(not soak.value), lambda: hurts and boxes.focused
+    )
+    hotkeys = [hotkey("s", "stun"), hotkey("p", "physical"), armor]
+    fields: list[Field[Any]] = [*who.fields, boxes, kind, soak]
+    ask(desk, title, fields, made, "damage", refill=refill, hotkeys=hotkeys)
+
+
+def damage(desk: Desk) -> None:
+    _boxes(desk, _("Mark damage"), Damage, "physical")
+
+
+def heal(desk: Desk) -> None:
+    c = the_selected(desk)
+    _boxes(desk, _("Heal boxes"), Heal, "stun" if c.stun and not c.physical else "physical")
+
+
+def _whom(desk: Desk, where: choices.Where = anyone) -> PickMany:
+    def options() -> list[Option]:
+        return [o._replace(tier=0) for o in choices.sides(desk, where)] + choices.people(
+            desk, where
+        )
+
+    return PickMany(_("Who"), options, ticked(desk, where), stop=True)
+
+
+def lift(desk: Desk) -> None:
+    def held() -> list[Option]:
+        bearers = sorted(choices.everyone(desk), key=lambda c: c is not desk.selected)
+        return [
+            Option(
+                (c.id, one.name),
+                f"{name(c)}, {status.condition(one)}",
+                status.condition_end(desk.state, one),
+            )
+            for c in bearers
+            for one in c.in_force
+        ]
+
+    which = Pick(_("Condition"), held, stop=True)
+    ask(
+        desk,
+        _("Lift a condition"),
+        [which],
+        lambda: Lift(target=which.value[0], name=which.value[1]),
+        "conditions",
+        refill=lambda was: which.set((was.target, was.name)),
+    )
+
+
+def surprise(desk: Desk) -> None:
+    who = _whom(desk, conscious)
+    ask(
+        desk,
+        _("Surprise"),
+        [who],
+        lambda: Afflict(targets=who.value, name="surprised"),
+        "conditions",
+    )
+
+
+def rest(desk: Desk) -> None:
+    who = _whom(desk)
+    stun = Number(_("Stun healed"), 99, 0, MOST_COUNT, stop=True)
+    physical = Number(_("Physical healed"), 0, 0, MOST_COUNT, stop=True)
+    edge = Toggle(_("Refresh Edge"), False, stop=True)
+
+    def command() -> Rest:
+        return Rest(targets=who.value, stun=stun.number, physical=physical.number, edge=edge.value)
+
+    refill = same(targets=who, stun=stun, physical=physical, edge=edge)
+    ask(desk, _("Rest"), [who, stun, physical, edge], command, "damage", refill=refill)

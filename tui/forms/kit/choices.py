@@ -1,0 +1,178 @@
+"""The lists that forms pick from, and who an action starts with."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+from core.fight.initiative import lineup
+from core.model.encounter import Casting, Combatant
+from core.model.grimoire import GRIMOIRE
+from core.model.limits import MOST_RATING
+from core.model.monitors import conscious
+from core.model.spell import Spell
+from core.model.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
+from core.secrecy.players import players_sides
+from sr54.words import status
+from sr54.words.i18n import _, language
+from sr54.words.spells import spell_dv_text, spell_text, spell_traits
+from sr54.words.terms import TERMS, name, term, word
+from tui.desk import Desk
+from tui.forms.kit.fields import Number
+from tui.forms.kit.pickers import Option, Pick
+
+Where = Callable[[Combatant], object]
+
+
+def anyone(_c: Combatant) -> bool:
+    return True
+
+
+def skilled(skill: str) -> Where:
+    return lambda c: conscious(c) and c.sheet.trained(skill)
+
+
+def everyone(desk: Desk, where: Where = anyone) -> list[Combatant]:
+    """In the roster's order."""
+    return [c for c in lineup(desk.state) if where(c)]
+
+
+def person(c: Combatant, tier: int = 0) -> Option:
+    return Option(c.id, name(c), status.brief(c), tier)
+
+
+def people(desk: Desk, where: Where = anyone) -> list[Option]:
+    return [person(c) for c in everyone(desk, where)]
+
+
+def sides(desk: Desk, where: Where = anyone) -> list[Option]:
+    """One option for each whole side, for the lists that take several people."""
+    members: dict[str, list[str]] = {}
+    for c in everyone(desk, where):
+        members.setdefault(c.side, []).append(c.id)
+    return [
+        Option(("side", side), _("{side} (whole side)").format(side=side), "", 9, tuple(ids))
+        for side, ids in members.items()
+        if side
+    ]
+
+
+def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyone) -> list[Option]:
+    """The likeliest first: the selected row, then those standing on the side aimed at."""
+
+    def tier(c: Combatant) -> int:
+        if c is desk.selected and c is not actor and c is not desk.holder:
+            return 0
+        unseen = c.reserve or (c.hidden and c.side != actor.side)
+        likely = (c.side == actor.side) == friendly
+        rank = 1 if likely else 3
+        out_of_play = c.dead or unseen or not (friendly or conscious(c))
+        return rank + 1 if out_of_play else rank
+
+    return sorted((person(c, tier(c)) for c in everyone(desk, where)), key=lambda o: o.tier)
+
+
+def starts_with(desk: Desk, where: Where, *, turn_first: bool = True) -> str | None:
+    """Whoever has the turn, or else the selected row, or else the first who qualifies."""
+    usual = (desk.holder, desk.selected) if turn_first else (desk.selected, desk.holder)
+    return next((c.id for c in (*usual, *everyone(desk)) if c and where(c)), None)
+
+
+class Person(Pick):
+    """A field that picks one combatant. The action's `needs` has made sure that there is one."""
+
+    def __init__(
+        self, desk: Desk, label: str, where: Where, *, turn_first: bool = True, **options: Any
+    ) -> None:
+        self.desk = desk
+        self._first = starts_with(desk, where, turn_first=turn_first)
+        super().__init__(label, lambda: people(desk, where), self._first, **options)
+
+    @property
+    def who(self) -> Combatant:
+        """While nothing matches what is typed, other fields still need someone."""
+        return self.desk.state.combatants[self.value or self._first or ""]
+
+
+def the_selected(desk: Desk) -> Combatant:
+    assert desk.selected  # the action needs someone
+    return desk.selected
+
+
+def words(kind: str, ids: Iterable[str]) -> list[Option]:
+    return [Option(id, word(kind, id)) for id in ids]
+
+
+def or_none(options: Iterable[Option]) -> list[Option]:
+    return [Option(None, word("switch", "none")), *options]
+
+
+def all_spells(desk: Desk) -> dict[str, Spell]:
+    return GRIMOIRE | desk.lore.spells
+
+
+def spell_option(spell: Spell, tier: int = 0, note: str = " ") -> Option:
+    return _spell_option(spell, tier, note, language())
+
+
+@lru_cache(maxsize=1024)  # each key in a filter lists the whole grimoire, in both languages
+def _spell_option(spell: Spell, tier: int, note: str, _language: str) -> Option:
+    detail = f"{note} {spell_dv_text(spell)} · {spell_text(spell)}"
+    words = f"{word('category', spell.category)} {spell_traits(spell)} {spell_text(spell)}"
+    return Option(spell.id, term(spell.term), detail, tier, words=words)
+
+
+def spells(
+    desk: Desk, c: Combatant | None = None, where: Callable[[Spell], object] = lambda _s: True
+) -> list[Option]:
+    """Those on the sheet first, ticked."""
+    book = all_spells(desk)
+    known = [book[id] for id in dict.fromkeys(c.sheet.spells if c else ())]
+    options = [spell_option(spell, 0, "√") for spell in known if where(spell)]
+    return options + [spell_option(s, 1) for s in book.values() if where(s) and s not in known]
+
+
+def castings(desk: Desk, listed: Iterable[Casting]) -> list[Option]:
+    options = []
+    for casting in listed:
+        detail = _("DV {dv}").format(dv=casting.dv)
+        if casting.id not in desk.state.spells:
+            detail += f" · {word('work', 'rite')}"
+        options.append(Option(casting.id, status.casting(desk.state, casting), detail))
+    return options
+
+
+def all_traditions(desk: Desk) -> dict[str, Tradition]:
+    return TRADITIONS | desk.lore.traditions
+
+
+def spirit_types(desk: Desk) -> list[Option]:
+    own = (type for tradition in desk.lore.traditions.values() for type in tradition.types)
+    return words("spirit", dict.fromkeys((*SPIRIT_TYPES, *own)))
+
+
+def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
+    def known() -> list[Option]:
+        present = sorted({c.side for c in desk.state.combatants.values()} - {""})
+        return [Option(side, side) for side in dict.fromkeys(present + list(usual_sides(desk)))]
+
+    return Pick(word("field", "side"), known, default, free=True)
+
+
+def usual_sides(desk: Desk) -> tuple[str, str]:
+    """The players' side and their opponents', as named in this encounter."""
+    cast = desk.state.everyone()
+    ours = min(players_sides(desk.state), default="") or _("runners")
+    return ours, next((c.side for c in reversed(cast) if c.side not in (ours, "")), _("opposition"))
+
+
+def modifier_field(**options: Any) -> Number:
+    return Number(_("Modifier"), 0, -MOST_RATING, **options)
+
+
+def skills(c: Combatant | None = None) -> list[Option]:
+    """Someone's own skills first, with their ratings."""
+    own = c.sheet.skills if c else {}
+    return [
+        Option(id, word("skill", id), str(own.get(id, "")), id not in own)
+        for id in dict.fromkeys((*own, *TERMS["skill"]))
+    ]

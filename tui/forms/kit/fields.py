@@ -1,0 +1,253 @@
+"""The simple fields of a form: numbers, text and tick-boxes."""
+
+import re
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from core.model.limits import LONGEST_NAME, MOST_RATING
+from core.model.names import composed
+from sr54.words.i18n import _
+from sr54.words.lines import CURSOR, QUIET, STRONG, Line, line
+from sr54.words.terms import number
+from tui.kit.editing import LineEditor
+from tui.kit.view import Hint
+
+T = TypeVar("T")
+# AZERTY's top row without Shift
+DIGITS = {str(n): n for n in range(10)} | {key: n for n, key in enumerate("à&é\"'(-è_ç")}
+
+
+def _always() -> bool:
+    return True
+
+
+class Field(Generic[T]):
+    """Enter visits the fields that `stop`. Until it is touched, a field follows its `default`."""
+
+    narrow = False
+    typing = False
+    finished = False  # set by a key that completes the field, for the form to move on
+
+    def __init__(
+        self,
+        label: str,
+        default: T | Callable[[], T],
+        *,
+        stop: bool = False,
+        shown: Callable[[], object] = _always,
+    ) -> None:
+        self.label, self.stop, self.shown = label, stop, shown
+        self._default = default
+        self._entered: list[T] = []
+
+    @property
+    def default(self) -> T:
+        return self._default() if callable(self._default) else self._default
+
+    @property
+    def value(self) -> T:
+        return self._entered[0] if self._entered else self.default
+
+    def if_shown(self, otherwise: T) -> T:
+        """A hidden field keeps what was typed in it, which must not reach the command."""
+        return self.value if self.shown() else otherwise
+
+    @property
+    def changed(self) -> bool:
+        return self.value != self.default
+
+    @property
+    def touched(self) -> bool:
+        return bool(self._entered)
+
+    def set(self, value: T) -> None:
+        self._entered = [value]
+
+    def key(self, key: str) -> bool:
+        """Whether the field had a use for the key."""
+        return False
+
+    def click(self) -> None:
+        """The field was clicked, and has the cursor."""
+
+    def paste(self, text: str) -> None:
+        """Take pasted text, if the field has a use for it."""
+
+    def show(self, focused: bool, cells: int) -> Line:
+        raise NotImplementedError
+
+    def problem(self) -> str | None:
+        return None
+
+    def hints(self) -> list[Hint]:
+        return []
+
+    def focus(self) -> None:
+        """The cursor arrives."""
+
+    def blur(self) -> None:
+        """The cursor leaves."""
+
+    def forget(self) -> None:
+        """Something that this field depends on may have changed."""
+
+
+class Number(Field[int | None]):
+    """The first digit typed replaces the value. With `blank`, the field may stay empty."""
+
+    narrow = True
+
+    def __init__(
+        self,
+        label: str,
+        default: int | Callable[[], int | None] | None = 0,
+        low: int = 0,
+        high: int = MOST_RATING,
+        *,
+        blank: str = "",
+        stop: bool = False,
+        shown: Callable[[], object] = _always,
+    ) -> None:
+        super().__init__(label, default, stop=stop, shown=shown)
+        self.low, self.high, self.blank = low, high, blank
+        self._dash = False
+        self._typed, self.focused = "", False
+
+    @property
+    def number(self) -> int:
+        return self.value or 0
+
+    def focus(self) -> None:
+        self._typed, self.focused = "", True
+
+    def blur(self) -> None:
+        self._typed, self.focused = "", False
+
+    def key(self, key: str) -> bool:
+        if key in ("left", "right"):
+            self._typed = ""
+            self.set(max(self.low, min(self.number + (1 if key == "right" else -1), self.high)))
+            return True
+        if key in ("-", "+") and self.low < 0:
+            self._typed = key
+        elif key in DIGITS and key.isdigit() and self._dash and self._typed:
+            self._typed = f"-{key}"  # nobody types AZERTY's 6 and then a digit: this is a minus
+        elif key in DIGITS:
+            self._typed = (self._typed + str(DIGITS[key]))[:8]
+        elif key in ("backspace", "delete"):
+            self._typed = self._typed[:-1]
+        elif key in ("ctrl+u", "ctrl+w", "alt+backspace"):
+            self._typed = ""
+        else:
+            return False
+        self._dash = key == "-" and self._typed == "6"
+        self.set(int(self._typed) if self._typed.strip("+-") else None)
+        return True
+
+    def paste(self, text: str) -> None:
+        if re.fullmatch("[-+]?[0-9]{1,8}", text):
+            self._typed = text
+            self.set(int(text))
+
+    def show(self, focused: bool, cells: int) -> Line:
+        empty = self._typed or self.blank or " "
+        text = empty if self.value is None else number(self.value)
+        if focused:
+            return line(("◄", QUIET), (f" {text} ", CURSOR), ("►", QUIET))
+        return line("  ", (text, STRONG if self.value else QUIET))
+
+    def problem(self) -> str | None:
+        if self.blank if self.value is None else self.low <= self.value <= self.high:
+            return None
+        message = _("{field}: type a number from {low} to {high}.")
+        return message.format(field=self.label, low=number(self.low), high=self.high)
+
+    def hints(self) -> list[Hint]:
+        return [("←→", _("less, more"))]
+
+
+class Digit(Number):
+    """A rating that one digit completes, so that a sheet is typed as it reads. `+` takes two."""
+
+    def key(self, key: str) -> bool:
+        if key == "+":
+            self._typed = key
+            return True
+        if key in DIGITS and not re.fullmatch(r"\+\d?", self._typed):
+            self._typed = ""
+        used = super().key(key)
+        self.finished = key in DIGITS and len(self._typed) != 2 and not self.problem()
+        return used
+
+    def hints(self) -> list[Hint]:
+        return [("0-9", _("set, and move on")), ("+", _("two digits")), *super().hints()]
+
+
+class Toggle(Field[bool]):
+    narrow = True
+
+    def key(self, key: str) -> bool:
+        if key in (" ", "left", "right"):
+            self.set(not self.value)
+        return key in (" ", "left", "right")
+
+    def click(self) -> None:
+        self.set(not self.value)
+
+    def show(self, focused: bool, cells: int) -> Line:
+        style = CURSOR if focused else STRONG if self.value else QUIET
+        return line(" ", ("[x]" if self.value else "[ ]", style))
+
+    def hints(self) -> list[Hint]:
+        return [(_("space"), _("tick"))]
+
+
+class Text(Field[str]):
+    typing = True
+
+    def __init__(
+        self,
+        label: str,
+        default: str = "",
+        longest: int = LONGEST_NAME,
+        *,
+        needed: bool = False,
+        stop: bool = False,
+        shown: Callable[[], object] = _always,
+    ) -> None:
+        super().__init__(label, default, stop=stop, shown=shown)
+        self.longest, self.needed = longest, needed
+        self._editor = LineEditor(default)
+
+    @property
+    def text(self) -> str:
+        return composed(self.value.strip())
+
+    def set(self, value: str) -> None:
+        super().set(value)
+        self._editor.set(value)
+
+    def key(self, key: str) -> bool:
+        if not self._editor.key(key):
+            return False
+        super().set(self._editor.text)
+        return True
+
+    def paste(self, text: str) -> None:
+        self._editor.insert(text)
+        super().set(self._editor.text)
+
+    def show(self, focused: bool, cells: int) -> Line:
+        return line("  ", self._editor.show(cells - 2) if focused else (self.value, STRONG))
+
+    def problem(self) -> str | None:
+        if len(self.text) > self.longest:
+            return _("{field}: at most {most} characters.").format(
+                field=self.label, most=self.longest
+            )
+        if self.needed and not self.text:
+            return _("{field}: type something.").format(field=self.label)
+        return None
+
+    def hints(self) -> list[Hint]:
+        return [("ctrl+u", _("clear"))] if self.value else []

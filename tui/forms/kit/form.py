@@ -1,0 +1,334 @@
+"""A form: fields that make a draft, previewed through the core, and applied by Enter."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from core.engine.play import Command, Refusal
+from saves.timeline.history import Step
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import QUIET, Line, folded, line
+from tui.desk import Desk
+from tui.forms.kit import preview
+from tui.forms.kit.field_rows import field_rows
+from tui.forms.kit.fields import Field
+from tui.forms.kit.picker import Picker
+from tui.kit.editing import editing_hints
+from tui.kit.panes import Dialog, Pane, Scroll
+from tui.kit.text import wrap
+from tui.kit.view import Hint, View, key_name
+
+if TYPE_CHECKING:
+    from tui.forms.rolls.dice import DiceStep
+
+LEAST_LIST_ROWS = 3
+Fields = Sequence[Field[Any]]
+
+
+class Hotkey(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[], object]
+    when: Callable[[], object] = lambda: True
+
+
+def same(**fields: Field[Any]) -> Callable[[Any], None]:
+    """A form's `refill`, where each of these fields holds the command's field of that name."""
+
+    def refill(command: Any) -> None:
+        for name, field in fields.items():
+            if (value := getattr(command, name)) is not None:
+                field.set(value)
+
+    return refill
+
+
+class Form(View):
+    """With `command`, Enter commits it, or hands it to `rolling` if it has dice.
+
+    `done` runs after that, or in its place when there is no command. `dial` is the field
+    that the arrows turn while a list is open. A `long` form takes two Escapes to throw away.
+    `refill` is the reverse of `command`, to amend a step. `commit` stands in for the desk's.
+    """
+
+    modal = True
+
+    def __init__(
+        self,
+        desk: Desk,
+        title: str,
+        fields: Fields | Callable[[], Fields],
+        command: Callable[[], Command] | None = None,
+        *,
+        rule: str = "",
+        done: Callable[[], object] | None = None,
+        rolling: Callable[[], object] | None = None,
+        info: Callable[[], Sequence[str]] | None = None,
+        check: Callable[[], str | None] | None = None,
+        hotkeys: Sequence[Hotkey] = (),
+        dial: Field[Any] | None = None,
+        list_rows: int = 6,
+        verb: str = "",
+        long: bool = False,
+        refill: Callable[[Any], object] | None = None,
+        commit: Callable[[Step], object] | None = None,
+    ) -> None:
+        self._refill, self._commit = refill, commit
+        self.dice: DiceStep | None = None
+        self.desk, self.title, self._fields, self.command = desk, title, fields, command
+        self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
+        self.hotkeys, self.dial, self.list_rows = hotkeys, dial, list_rows
+        self.verb = verb or _("apply")
+        self._height, self._had_list = 0, False
+        self.long, self._leaving, self._insisted = long, False, False
+        self._dialing = False
+        self._fields_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
+        shown = self.fields()
+        self.focused = next((field for field in shown if field.stop), shown[0] if shown else None)
+        if self.focused:
+            self.focused.focus()
+
+    @property
+    def typing(self) -> bool:  # type: ignore[override]
+        return bool(self.focused and self.focused.typing)
+
+    @property
+    def editing(self) -> bool:
+        return self.typing or self._open_list() is not None
+
+    def _all_fields(self) -> Fields:
+        return self._fields() if callable(self._fields) else self._fields
+
+    def fields(self) -> list[Field[Any]]:
+        return [field for field in self._all_fields() if field.shown()]
+
+    def _forget(self) -> None:
+        for field in self._all_fields():
+            field.forget()
+
+    def refill(self, command: Command) -> None:
+        if self._refill:
+            self._refill(command)
+        self._forget()
+        shown = self.fields()
+        if self.focused not in shown and shown:
+            self._focus(next((field for field in shown if field.stop), shown[0]))
+
+    def _focus(self, field: Field[Any]) -> None:
+        if self.focused and self.focused is not field:
+            self.focused.blur()
+            field.focus()
+            self._dialing = False
+        self.focused = field
+
+    def _following(self, step: int = 1) -> list[Field[Any]]:
+        """The other fields, going round from the one in focus."""
+        fields = self.fields()
+        at = fields.index(self.focused) if self.focused in fields else 0
+        return (fields[at + 1 :] + fields[:at])[::step]
+
+    def _next_stop(self) -> Field[Any] | None:
+        fields = self.fields()
+        later = fields[fields.index(self.focused) + 1 :] if self.focused in fields else []
+        return next((field for field in later if field.stop), None)
+
+    def problem(self) -> str | None:
+        faults = filter(None, (field.problem() for field in self.fields()))
+        return next(faults, None) or (self.check() if self.check else None)
+
+    def _open_list(self) -> Picker | None:
+        return self.focused if isinstance(self.focused, Picker) and self.focused.open else None
+
+    def key(self, key: str) -> None:
+        self._forget()
+        warned, self._insisted, self._leaving = self._leaving, False, False
+        listed, dial = self._open_list(), self._dial_for(key)
+        self._dialing = dial is not None or (self._dialing and key == "enter")
+        hotkey = next((hot for hot in self.hotkeys if hot.key == key and hot.when()), None)
+        if key in ("enter", "tab", "shift+tab") and listed and listed.query and listed.problem():
+            self._insisted = True
+        elif key == "escape" and listed and not listed.stop:
+            listed.cancel()
+        elif key == "enter" and listed and not listed.stop and not self._next_stop():
+            listed.blur()
+        elif key == "escape":
+            self._leave(warned)
+        elif key == "enter":
+            self._enter()
+        elif hotkey:
+            hotkey.run()
+        elif key in ("pageup", "pagedown") and self._result.overflow:
+            self._result.turn_page(key)
+        elif dial:
+            dial.key(key)
+        elif self.focused and not self.focused.key(key):
+            self._navigate(key)
+        elif self.focused and self.focused.finished:
+            self.focused.finished = False
+            self._navigate("tab")
+
+    def _dial_for(self, key: str) -> Field[Any] | None:
+        """In a filter, an arrow turns the dial only if it has no text to move through."""
+        listed = self._open_list()
+        if key not in ("left", "right") or not (listed and self.dial and self.dial.shown()):
+            return None
+        at_end = listed.filter.at == len(listed.query)
+        free = not listed.query or self._dialing or (key == "right" and at_end)
+        return self.dial if free else None
+
+    def _leave(self, warned: bool) -> None:
+        if self.long and not warned and any(field.touched for field in self.fields()):
+            self._leaving = True
+            self.desk.say(_("Press Esc again to throw away what you typed."))
+        else:
+            self.desk.pop()
+
+    def _navigate(self, key: str) -> None:
+        """A letter that the field has no use for jumps to a label that starts with it."""
+        others = self._following(-1 if key in ("up", "shift+tab") else 1)
+        if len(key) == 1 and key.isalpha():
+            others = [field for field in others if folded(field.label).startswith(folded(key))]
+        elif key not in ("up", "down", "tab", "shift+tab"):
+            return
+        if others:
+            self._focus(others[0])
+
+    def paste(self, text: str) -> None:
+        self._forget()
+        if self.focused:
+            self.focused.paste(text[:5000])
+
+    def click(self, kind: str, which: str) -> None:
+        self._forget()
+        fields, listed = self.fields(), self._open_list()
+        if kind == "entry" and listed and int(which) < len(listed.matches()):
+            if listed.click_entry(int(which)):
+                self.key("enter")
+        elif kind == "field" and int(which) < len(fields):
+            self._focus(fields[int(which)])
+            fields[int(which)].click()
+
+    def wheel(self, step: int) -> None:
+        if listed := self._open_list():
+            listed.scroll(step)
+
+    def _enter(self) -> None:
+        self._insisted = True
+        if self.focused and self.focused.problem():
+            return
+        if stop := self._next_stop():
+            self._insisted = False
+            self._focus(stop)
+        elif faulty := next((field for field in self.fields() if field.problem()), None):
+            self._focus(faulty)
+        else:
+            self.submit()
+
+    def submit(self) -> None:
+        if self.problem():
+            return
+        if self.command is None:
+            if self.done:
+                self.done()
+            return
+        step = self.desk.preview(self.command())
+        if isinstance(step, Refusal):
+            return
+        if step.outcome.rolls and self.rolling:
+            self.rolling()
+        elif self._commit:
+            self._commit(step)
+        else:
+            self.desk.commit(step, self.done)
+
+    def hints(self) -> list[Hint]:
+        listed = self._open_list()
+        closing = _("choose") if listed and not listed.stop else self.verb
+        enter = _("next") if self._next_stop() else closing
+        hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
+        hints += [(key_name(hot.key), hot.label) for hot in self.hotkeys if hot.when()]
+        if dial := self._dial_for("right"):
+            hints.append(("←→" if self._dial_for("left") else "→", dial.label))
+        own = self.focused.hints() if self.focused else []
+        between = [("tab", _("other fields"))] if len(self.fields()) > 1 else []
+        return hints + own[:1] + between + own[1:]
+
+    def more_hints(self) -> list[Hint]:
+        hints = editing_hints() if self.editing else []
+        if len(self.fields()) > 1:
+            hints.append(("shift+tab", _("previous field")))
+            if self.focused and self.focused.narrow:
+                hints.append(("a-z", _("jump to a field by its first letter")))
+        return hints
+
+    def _preview(self, cells: int, rows: int) -> list[Line]:
+        if problem := self.problem():
+            loud = preview.refused(problem, cells)
+            return loud if self._insisted else wrap(line((problem, QUIET)), cells)
+        lines = (
+            [row for text in self.info() for row in wrap(line(text), cells)] if self.info else []
+        )
+        if self.command is None:
+            return lines
+        step = self.desk.preview(self.command())
+        if isinstance(step, Refusal):
+            if step.reason.kind == "nothing_changed" and not self._insisted:
+                return lines
+            return preview.refused(sentences.refusal(step.reason), cells) + lines
+        outcome = step.outcome
+        self.verb = _("roll") if outcome.rolls else _("apply")
+        if outcome.rolls:
+            return preview.before_rolling(outcome, cells) + lines
+        if step.history.redo:  # an undo: its events are those of the step that it takes back
+            return preview.result(outcome.events, cells, rows - len(lines)) + lines
+        warnings = preview.warnings(outcome.warnings, cells)
+        return preview.told(outcome, cells, rows - len(warnings + lines)) + warnings + lines
+
+    def panes(self, cells: int, rows: int) -> Dialog:
+        self._forget()
+        inner, room = max(20, cells - 4), max(3, rows - 2)
+        fields, at = field_rows(self.fields(), self.focused, inner)
+        listed = self._open_list()
+        least_list = LEAST_LIST_ROWS if listed else 0
+        spare = max(4, room - len(fields) - least_list)
+        below = self._preview(inner, spare - 1)
+        gap: list[Line] = [()] if below and fields else []
+        result_rows = min(spare, room - bool(fields), len(gap + below))
+        focus = range(at, at + 1)
+        if listed:
+            wanted = max(self.list_rows, room // 4)
+            height = min(wanted, room - len(fields) - max(result_rows, 4))
+            listing = listed.listing(inner, max(height, min(wanted, room // 4), least_list))
+            fields[at + 1 : at + 1] = listing
+            focus = range(at, at + 1 + len(listing))
+        fields_rows = min(len(fields), room - result_rows)
+        self._fields_scroll.follow(range(focus.start - 1, focus.stop + 1), fields_rows)
+
+        # It shrinks only when a list closes, so that the field being typed in stays still.
+        if self._had_list and not listed:
+            self._height = 0
+        self._had_list = listed is not None
+        least = fields_rows + max(result_rows, 3 if self.command else 0)
+        self._height = min(room, max(self._height, least))
+        asked = Pane("fields", fields, cells - 2, fields_rows, scroll=self._fields_scroll)
+        self._result = Pane(
+            "result",
+            below,
+            cells - 2,
+            self._height - fields_rows,
+            head=gap,
+            scroll=self._result.scroll,
+        )
+        more = _("↓ more fields") if asked.overflow > asked.scroll.top else ""
+        return Dialog(self.title, asked, self._result, preview.unseen(self._result) or more)
+
+
+def ask(
+    desk: Desk,
+    title: str,
+    fields: Fields | Callable[[], Fields],
+    command: Callable[[], Command] | None = None,
+    rule: str = "",
+    **options: Any,
+) -> None:
+    desk.push(Form(desk, title, fields, command, rule=rule, **options))

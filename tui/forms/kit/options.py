@@ -1,0 +1,68 @@
+"""The entries of a list, and how typing finds them, in either language."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sr54.words.lines import folded
+
+__all__ = ["Option", "Options", "abbreviates", "search"]
+
+
+class Option(NamedTuple):
+    """`tier` ranks equal matches, and below 0 hides the option from searches.
+
+    Ticking an option with `members` ticks those instead. `words` are matched but not shown.
+    """
+
+    value: Any
+    label: str
+    detail: str = ""
+    tier: int = 0
+    members: tuple[Any, ...] = ()
+    words: str = ""
+
+
+Options = Callable[[], Iterable[Option]]
+
+
+@lru_cache(maxsize=4096)  # each key in a filter goes through every entry again
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+|[^\W\d_]+", folded(text)))
+
+
+@lru_cache(maxsize=4096)
+def _starts_words(query: str, label: str) -> bool:
+    """“g3” finds “Ganger 3”."""
+    words, asked = _words(label), _words(query)
+    return bool(asked) and all(any(word.startswith(start) for word in words) for start in asked)
+
+
+def _initials(label: str) -> str:
+    """“hp” finds “Heavy pistol”."""
+    return "".join(word[0] for word in _words(label))
+
+
+def abbreviates(query: str, label: str) -> bool:
+    return _starts_words(query, label) or folded(query) == _initials(label)
+
+
+def search(query: str, options: Sequence[Option], others: Sequence[Option]) -> list[Option]:
+    """The options that match, the likeliest first. `others` are the same in the other language."""
+    twins = {other.value: other for other in others}
+    needle, ranked = folded(query), []
+    for option in options:
+        twin = twins.get(option.value, option)
+        tests = (
+            _starts_words(query, option.label),
+            _starts_words(query, twin.label),
+            needle in folded(f"{option.label}\n{twin.label}"),
+            needle in (_initials(option.label), _initials(twin.label)),
+            _starts_words(query, f"{option.words} {twin.words}"),
+        )
+        if any(tests) and option.tier >= 0:
+            label = folded(option.label)
+            rank = label != needle, tests.index(True), option.tier, not label.startswith(needle)
+            ranked.append((rank, option))
+    return [option for _rank, option in sorted(ranked, key=lambda pair: pair[0])]

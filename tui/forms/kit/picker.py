@@ -1,0 +1,180 @@
+"""A field with a list that opens under it, and filters as you type."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from core.model.names import composed
+from sr54.words.i18n import _, other_language
+from sr54.words.lines import CURSOR, PLAIN, QUIET, STRONG, Line, folded, line, styled
+from tui.forms.kit.fields import Field
+from tui.forms.kit.options import Option, Options, search
+from tui.kit.editing import LineEditor
+from tui.kit.text import clickable, fit, width, window
+from tui.kit.view import moved
+
+__all__ = ["Picker"]
+
+LONGEST_QUERY = 80
+
+
+class Picker(Field[Any]):
+    """What `Pick` and `PickMany` share. With `free`, whatever is typed can be picked too."""
+
+    def __init__(
+        self,
+        label: str,
+        options: Options,
+        default: Any = None,
+        *,
+        stop: bool = False,
+        free: bool = False,
+        shown: Callable[[], object] = lambda: True,
+    ) -> None:
+        super().__init__(label, default, stop=stop, shown=shown)
+        self._options, self.free = options, free
+        self.filter, self.open = LineEditor(), False
+        self._at: int | None = None
+        self._listed: list[Option] | None = None
+        self._matches: list[Option] | None = None
+        self._found: tuple[object, object, int] = None, None, 0
+
+    @property
+    def query(self) -> str:
+        return self.filter.text
+
+    @query.setter
+    def query(self, text: str) -> None:
+        self._reset(text)
+
+    def _held(self) -> Sequence[Any]:
+        """The values picked so far."""
+        raise NotImplementedError
+
+    def options(self) -> list[Option]:
+        if self._listed is None:
+            self._listed = list(self._options())
+        options = list(self._listed)
+        if self.free:
+            known = {option.value for option in options}
+            options += [Option(v, v) for v in self._held() if v and v not in known]
+        return options
+
+    def _translated(self) -> list[Option]:
+        with other_language():
+            return list(self._options())
+
+    def matches(self) -> list[Option]:
+        if self._matches is None:
+            found, query = self.options(), self.query.strip()
+            if query:
+                found = search(query, found, self._translated())
+                if self.free and all(folded(o.label) != folded(query) for o in found):
+                    found.append(Option(composed(query), query, _("new")))
+            self._matches = found
+        return self._matches
+
+    def forget(self) -> None:
+        self._listed = self._matches = None
+
+    def _index(self) -> int:
+        matches = self.matches()
+        if self._at is not None:
+            return min(self._at, len(matches) - 1)
+        held = () if self.query else self._held()[-1:]
+        if self._found[0] is not matches or self._found[1] != held:  # a form asks once a target
+            at = next((i for i, option in enumerate(matches) if option.value in held), 0)
+            self._found = matches, held, at
+        return self._found[2]
+
+    @property
+    def highlighted(self) -> Option | None:
+        return self.matches()[self._index()] if self.matches() else None
+
+    def _reset(self, query: str = "") -> None:
+        self.filter.set(query)
+        self._at = self._matches = None
+
+    def _refilter(self) -> None:
+        self.open, self._at, self._matches = True, None, None
+        if self.query != (tidy := self.query.lstrip()[:LONGEST_QUERY]):
+            self.filter.set(tidy)
+
+    def focus(self) -> None:
+        self.open = self.stop
+
+    def blur(self) -> None:
+        if self.highlighted and (self.query or self._at is not None):
+            self.set(self.value)
+        self.cancel()
+
+    def cancel(self) -> None:
+        self.open = False
+        self._reset()
+
+    def key(self, key: str) -> bool:
+        typed = self.query
+        in_text = typed and key in ("home", "end")
+        at = moved(key, self._index(), len(self.matches())) if self.open and not in_text else None
+        if at is not None:
+            self._at = at
+            return True
+        used = self.filter.key(key)
+        if self.query != typed:
+            self._refilter()
+        return used
+
+    def paste(self, text: str) -> None:
+        self.filter.insert(text)
+        self._refilter()
+
+    def scroll(self, step: int) -> None:
+        self._at = max(0, min(self._index() + step, len(self.matches()) - 1))
+
+    def click(self) -> None:
+        self.open = True
+
+    def click_entry(self, index: int) -> bool:
+        """Highlight an entry. Says whether it was already, which makes the click a choice."""
+        again, self._at = index == self._index(), index
+        return again
+
+    def _summary(self) -> str:
+        raise NotImplementedError
+
+    def show(self, focused: bool, cells: int) -> Line:
+        if focused and self.open:
+            return line("  ", self._open_summary(), self.filter.show(cells - 2))
+        if focused:
+            return line(" ", (f" {self._summary()} ", CURSOR))
+        return line("  ", (self._summary(), STRONG))
+
+    def _open_summary(self) -> Line:
+        return ()
+
+    def _mark(self, option: Option) -> str:
+        return ""
+
+    def listing(self, cells: int, rows: int) -> list[Line]:
+        """The open list, as tall as its unfiltered options so that typing moves nothing."""
+        matches, at = self.matches(), self._index()
+        rows = min(rows, max(len(self.options()) + self.free, 1))
+        shown = window(len(matches), at, rows)
+        labels = {i: line(self._mark(matches[i]) + matches[i].label) for i in shown}
+        # As wide as for the whole list, so that typing moves nothing.
+        every = (line(self._mark(option) + option.label) for option in self.options())
+        column = max(map(width, (*every, *labels.values())), default=0) + 1
+        lines = [] if matches else [line("    ", (_("nothing matches"), QUIET))]
+        for i, label in labels.items():
+            more = "↑" if i == shown[0] > 0 else "↓" if i == shown[-1] < len(matches) - 1 else " "
+            label = styled(fit(label, min(column, cells - 16)), CURSOR if i == at else PLAIN)
+            detail = matches[i].detail, PLAIN if i == at else QUIET
+            row = line("  ", (more, QUIET), "►" if i == at else " ", label, " ", detail)
+            lines.append(clickable(row, f"entry:{i}"))
+        return lines + [()] * (rows - len(lines))
+
+    def problem(self) -> str | None:
+        if self.highlighted:
+            return None
+        if self.query:
+            return _("{field}: nothing matches “{text}”.").format(field=self.label, text=self.query)
+        return _("{field}: there is nothing to pick.").format(field=self.label)

@@ -1,0 +1,176 @@
+"""Fields that pick from a list, which filters as you type, in either language."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sr54.words.i18n import _
+from sr54.words.lines import QUIET, Line, folded, line
+from tui.forms.kit.options import Option as Option
+from tui.forms.kit.options import Options
+from tui.forms.kit.picker import Picker
+from tui.kit.view import Hint
+
+
+class Pick(Picker):
+    """One option. Its value follows the highlight, so that previews do too."""
+
+    def _held(self) -> Sequence[Any]:
+        return [*self._entered] or [self.default]
+
+    @property
+    def value(self) -> Any:
+        return self.highlighted.value if self.highlighted else None
+
+    def set(self, value: Any) -> None:
+        super().set(value)
+        self._reset()
+
+    def key(self, key: str) -> bool:
+        if not self.open and key in ("left", "right") and self.matches():
+            step = 1 if key == "right" else -1
+            self.set(self.matches()[(self._index() + step) % len(self.matches())].value)
+            return True
+        return super().key(key)
+
+    def _summary(self) -> str:
+        return self.highlighted.label if self.highlighted else "—"
+
+    def hints(self) -> list[Hint]:
+        if self.open:
+            return [("a-z", _("filter")), ("↑↓", _("choose"))]
+        return [("←→", _("change")), (_("space"), _("list"))]
+
+
+class PickMany(Picker):
+    """Space ticks. Enter also takes the highlight after typing, or when one is needed.
+
+    While `single` holds, it is a plain choice of one.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        options: Options,
+        default: Sequence[Any] | Callable[[], Sequence[Any]] = (),
+        *,
+        optional: bool = False,
+        single: Callable[[], object] = lambda: False,
+        stop: bool = False,
+        free: bool = False,
+        shown: Callable[[], object] = lambda: True,
+    ) -> None:
+        super().__init__(label, options, default, stop=stop, free=free, shown=shown)
+        self.optional, self.single = optional, single
+        self._after_comma = False
+
+    def _held(self) -> Sequence[Any]:
+        held: Sequence[Any] = self._entered[0] if self._entered else self.default
+        return held
+
+    def set(self, value: Any) -> None:
+        super().set(value)
+        self._matches = None  # a free entry is an option only while it is held
+
+    def _ticked(self) -> tuple[Any, ...]:
+        known = {option.value for option in self.options()} if self._held() else set()
+        return tuple(value for value in self._held() if value in known)
+
+    @property
+    def value(self) -> tuple[Any, ...]:
+        ticked, option = self._ticked(), self.highlighted
+        pointed = (option.members or (option.value,)) if option else ()
+        if self.single():
+            return pointed[:1]
+        if self.query or not (ticked or self.optional):
+            return tuple(dict.fromkeys((*ticked, *pointed)))
+        return ticked
+
+    @property
+    def changed(self) -> bool:
+        return self.value != tuple(self.default)
+
+    def _in_mid_name(self) -> bool:
+        """Whether a space now is part of a name, as after “heavy”, and not a tick."""
+        if not self.query or self.query.endswith(" "):
+            return False
+        if self.filter.at < len(self.query):
+            return True
+        if self.free and self.highlighted and self.highlighted not in self.options():
+            return True  # a new name may have any number of words
+        words = f" {folded(self.query)} "
+        return any(words in f" {folded(o.label)}" for o in self.options() + self._translated())
+
+    def key(self, key: str) -> bool:
+        if not self.open or self.single():
+            return super().key(key)
+        after_comma, self._after_comma = self._after_comma, key == ","
+        # What matches nothing stays as it was typed, to be mended.
+        if self.highlighted and (key == "," or (key == " " and not self._in_mid_name())):
+            if self.query or (key == " " and not after_comma):
+                self._tick()
+            return True
+        used = super().key(key)
+        # “paul ni”: the space could have led to “Paul Miller”, and turns out to have been a tick.
+        done, _space, rest = self.query.rpartition(" ")
+        if len(key) == 1 and done and not self.matches():
+            typed = self.query
+            self._reset(done)
+            if self.highlighted:
+                self._tick()
+                typed = rest
+            self._reset(typed)
+        return used
+
+    def paste(self, text: str) -> None:
+        """A list such as “Heavy pistol, Bow” ticks each."""
+        *whole, last = [text] if self.single() else text.split(",")
+        for one in whole:
+            super().paste(one)
+            self.key(",")
+        super().paste(last)
+
+    def click_entry(self, index: int) -> bool:
+        again = super().click_entry(index)
+        if not self.single():
+            self._tick()
+        return again and bool(self.single())
+
+    def _tick(self) -> None:
+        option = self.highlighted
+        if option is None:
+            return
+        ticked, pointed = self._ticked(), option.members or (option.value,)
+        if set(pointed) <= set(ticked):
+            self.set(tuple(value for value in ticked if value not in pointed))
+        else:
+            self.set(tuple(dict.fromkeys((*ticked, *pointed))))
+        self._reset()
+        self._at = next((i for i, o in enumerate(self.matches()) if o.value == option.value), 0)
+
+    def _names(self, values: Sequence[Any]) -> str:
+        labels = {option.value: option.label for option in self.options()}
+        return ", ".join(labels.get(value, str(value)) for value in values)
+
+    def _summary(self) -> str:
+        return self._names(self.value) or "—"
+
+    def _open_summary(self) -> Line:
+        ticked = () if self.single() else self._ticked()
+        names = (
+            self._names(ticked)
+            if len(ticked) < 4
+            else _("{count} ticked").format(count=len(ticked))
+        )
+        return line((f"{names} + ", QUIET)) if ticked else ()
+
+    def _mark(self, option: Option) -> str:
+        if self.single():
+            return ""
+        return "[x] " if set(option.members or (option.value,)) <= set(self._held()) else "[ ] "
+
+    def problem(self) -> str | None:
+        return None if self.optional and not self.query else super().problem()
+
+    def hints(self) -> list[Hint]:
+        ticking = [] if self.single() else [(_("space"), _("tick"))]
+        return [*ticking, ("a-z", _("filter"))] if self.open else [(_("space"), _("list"))]

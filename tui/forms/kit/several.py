@@ -1,0 +1,49 @@
+"""Who a form is about: one person, or the rows that are ticked."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.fields import Field
+from tui.forms.kit.pickers import Pick, PickMany
+
+__all__ = ["OneOrSeveral", "ticked"]
+
+
+def ticked(desk: Desk, where: choices.Where = choices.anyone) -> tuple[str, ...]:
+    return tuple(c.id for c in choices.everyone(desk, where) if c.id in desk.ticked)
+
+
+class OneOrSeveral:
+    """Two fields, of which one shows."""
+
+    def __init__(self, desk: Desk, one: Pick, where: choices.Where = choices.anyone) -> None:
+        first = ticked(desk, where)
+        self.one, self.is_several = one, bool(first)
+        self.many = PickMany(
+            one.label,
+            lambda: choices.people(desk, where) + choices.sides(desk, where),
+            first,
+            shown=lambda: self.is_several,
+        )
+        one.shown = lambda: not self.is_several
+
+    @property
+    def fields(self) -> list[Field[Any]]:
+        return [self.one, self.many]
+
+    @property
+    def alone(self) -> str | None:
+        return None if self.is_several else self.one.value
+
+    @property
+    def several(self) -> tuple[str, ...]:
+        return self.many.value if self.is_several else ()
+
+    def refill(self, one: str | None, several: Sequence[str]) -> None:
+        self.is_several = bool(several)
+        if several:
+            self.many.set(tuple(filter(None, (one, *several))))
+        else:
+            self.one.set(one)

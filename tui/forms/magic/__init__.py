@@ -1,0 +1,1 @@
+"""The forms of spells and spirits."""

@@ -1,0 +1,323 @@
+"""Casting a spell or a ritual, with its counterspells; and the grimoire."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.magic.casting import Cast, Sorcery
+from core.magic.defense import protectors
+from core.magic.design import formula_price
+from core.magic.dispelling import Counter
+from core.magic.rituals import Ritual
+from core.magic.targeting import Target
+from core.model import spell as fx
+from core.model.encounter import Combatant
+from core.model.grimoire import GRIMOIRE
+from core.model.limits import MOST_MINUTES
+from core.model.monitors import conscious, state
+from core.model.spell import Spell
+from sr54.words.i18n import _
+from sr54.words.spells import spell_dv_text, spell_text, spell_traits
+from sr54.words.terms import name, term, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person, skilled
+from tui.forms.kit.fields import Field, Number, Toggle
+from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.rolls.dice import DiceStep, rolled_form
+from tui.forms.rolls.unseen import Reveal, surely_unseen
+
+AGAIN, NOBODY, OBJECT = ("again",), ("nobody",), ("object",)  # tuples, as any text can be an id
+_PLACED = fx.Barrier | fx.Hands | fx.Sense
+
+
+class CastDraft:
+    """The fields of a casting, and the command that they make."""
+
+    def __init__(self, desk: Desk, *, ritual: bool = False, spell: str | None = None) -> None:
+        self.desk, self.ritual = desk, ritual
+        self.consent: dict[str, bool] = {}
+        self.held_back: set[str] = set()
+        self.counters: list[str] = []
+
+        def has_dice() -> bool:
+            return not self.spell.cantrip
+
+        def does(effect: type[fx.Effect]) -> Any:
+            return lambda: isinstance(self.spell.effect, effect)
+
+        self.caster = Person(desk, _("Caster"), skilled("rituals" if ritual else "spellcasting"))
+        self.choice = Pick(_("Spell"), self._spells, spell, stop=spell is None)
+        self.targets = PickMany(
+            _("Targets"),
+            self._targets,
+            stop=True,
+            single=lambda: not self.spell.takes_many,
+            shown=lambda: self.choice.value != AGAIN,
+        )
+        self.object = Number(
+            _("Object's threshold"), 2, 1, stop=True, shown=lambda: OBJECT in self.aims
+        )
+        self.toxin = Number(_("Toxin's rating"), None, 1, stop=True, shown=does(fx.Antitoxin))
+        self.weight = Number(
+            _("Weight (kg)"), 100, 0, MOST_MINUTES, stop=True, shown=does(fx.Levitation)
+        )
+        self.signature = Number(
+            word("field", "signature"), None, blank=_("usual"), shown=does(fx.Detection)
+        )
+        self.overcast = Number(_("Overcast"), shown=has_dice)
+        self.modifier = choices.modifier_field(shown=has_dice)
+        self.radius = Toggle(
+            _("By radius"),
+            self._crowded_again,
+            shown=lambda: "area" in self.spell.traits,
+        )
+        self.sustain = Toggle(_("Sustain"), False, shown=lambda: self.spell.cantrip)
+        self.reveal = Reveal(desk, lambda: self.caster.who)
+        self.helpers = PickMany(
+            _("Helpers"),
+            lambda: self._team(skilled("rituals")),
+            optional=True,
+            stop=True,
+            shown=lambda: ritual and self._team(skilled("rituals")),
+        )
+        self.spotter = Pick(
+            _("Spotter"), lambda: choices.or_none(self._team(conscious)), shown=lambda: ritual
+        )
+
+    def fields(self) -> list[Field[Any]]:
+        return [
+            self.caster,
+            self.choice,
+            self.targets,
+            self.helpers,
+            self.spotter,
+            self.object,
+            self.toxin,
+            self.weight,
+            self.signature,
+            self.overcast,
+            self.modifier,
+            self.radius,
+            self.sustain,
+            self.reveal,
+        ]
+
+    @property
+    def spell(self) -> Spell:
+        last = self.caster.who.last_cast
+        id = last.spell if last and self.choice.value == AGAIN else self.choice.value
+        return GRIMOIRE.get(id) or self.desk.lore.spells.get(id) or GRIMOIRE["manabolt"]
+
+    @property
+    def aims(self) -> tuple[Any, ...]:
+        last = self.caster.who.last_cast
+        return last.targets if last and self.choice.value == AGAIN else self.targets.value
+
+    def _crowded_again(self) -> bool:
+        return self.choice.value == AGAIN and len(self.aims) > self.caster.who.sheet.magic
+
+    def _team(self, where: choices.Where) -> list[Option]:
+        return choices.people(self.desk, lambda c: where(c) and c.id != self.caster.who.id)
+
+    def _spells(self) -> list[Option]:
+        c, encounter = self.caster.who, self.desk.state
+        options = choices.spells(self.desk, c, lambda spell: not (self.ritual and spell.cantrip))
+        if self.ritual or not (c.last_cast and c.last_cast.targets):
+            return options
+        again = _("Again: {spell}").format(spell=term(encounter.spell(c.last_cast.spell).term))
+        aimed = ", ".join(name(encounter.combatants[id]) for id in c.last_cast.targets)
+        return [Option(AGAIN, again, f"→ {aimed}", -1), *options]
+
+    def _willing(self) -> Callable[[Combatant], bool]:
+        """The spell and the caster are looked up once, as a crowd is asked at every key."""
+        caster, helpful = self.caster.who, self.spell.helpful
+
+        def consents(c: Combatant) -> bool:
+            ally = helpful and c.side == caster.side and conscious(c)
+            return self.consent.get(c.id, ally or c.id == caster.id)
+
+        return consents
+
+    def _targets(self) -> list[Option]:
+        spell, cast = self.spell, self.desk.state.combatants
+        options = choices.targets(self.desk, self.caster.who, friendly=spell.helpful)
+        if spell.resistible:
+            stance, willing = {True: _("consents"), False: _("unwilling")}, self._willing()
+            options = [
+                o._replace(detail=f"{stance[willing(cast[o.value])]} · {o.detail}") for o in options
+            ]
+        if spell.needs_patient:
+
+            def need(c: Combatant) -> int:
+                if isinstance(spell.effect, fx.Stabilizing):
+                    return state(c) == "dying"
+                healing = isinstance(spell.effect, fx.Healing)
+                return c.physical - c.drain if healing else c.physical + c.stun
+
+            return sorted(options, key=lambda o: (min(o.tier, 2), -need(cast[o.value])))
+        scale = _("natural 1, low-tech 2, high-tech 3, processed 4+")
+        others = [Option(NOBODY, _("No target"), "", 8), Option(OBJECT, _("An object"), scale, 8)]
+        if spell.cantrip or (isinstance(spell.effect, _PLACED) and not spell.group):
+            return others[:1] + options + others[1:]
+        return options + (choices.sides(self.desk) if spell.takes_many else []) + others
+
+    def command(self) -> Sorcery:
+        cast, willing = self.desk.state.combatants, self._willing()
+        targets = tuple(
+            Target(object=self.object.number)
+            if aim == OBJECT
+            else Target(aim, willing=willing(cast[aim]), use_defense=aim not in self.held_back)
+            for aim in self.aims
+            if aim != NOBODY
+        )
+
+        shared: dict[str, Any] = {
+            "caster": self.caster.value,
+            "spell": self.spell.id,
+            "targets": targets,
+            "overcast": self.overcast.if_shown(0),
+            "modifier": self.modifier.if_shown(0),
+            "threshold": self.signature.if_shown(None),
+            "rating": self.toxin.if_shown(None),
+            "weight": self.weight.if_shown(None),
+            "radius": self.radius.value,
+            "reveal": self.reveal.if_shown(False),
+            "counters": tuple(Counter(id) for id in self.counters if self.overcast.shown()),
+        }
+        if "indirect" in self.spell.traits:
+            shared["rolls"] = surely_unseen(self.desk, self.caster.who, "cast", self.aims)
+        if self.ritual:
+            return Ritual(helpers=self.helpers.value, spotter=self.spotter.value, **shared)
+        return Cast(sustain=self.sustain.value, **shared)
+
+    def refill(self, was: Cast | Ritual) -> None:
+        same(caster=self.caster, spell=self.choice, overcast=self.overcast, radius=self.radius)(was)
+        same(modifier=self.modifier, threshold=self.signature, rating=self.toxin)(was)
+        same(weight=self.weight, reveal=self.reveal)(was)
+        if isinstance(was, Ritual):
+            same(helpers=self.helpers, spotter=self.spotter)(was)
+        else:
+            self.sustain.set(was.sustain)
+        self.targets.set(tuple(target.id or OBJECT for target in was.targets) or (NOBODY,))
+        for target in was.targets:
+            if target.id is None:
+                self.object.set(target.object)
+                continue
+            itself = target.id == was.caster
+            self.consent[target.id] = itself if target.willing is None else target.willing
+            if not target.use_defense:
+                self.held_back.add(target.id)
+        self.counters = [counter.caster for counter in was.counters]
+
+    def _pointed(self) -> Combatant | None:
+        """The target under the cursor, if their consent matters."""
+        option = self.targets.highlighted if self.targets.open and self.spell.resistible else None
+        return self.desk.state.combatants.get(option.value) if option else None
+
+    def _toggle_consent(self) -> None:
+        if c := self._pointed():
+            willing = self._willing()
+            self.consent[c.id] = not willing(c)
+
+    def _counterspellers(self) -> list[Option]:
+        caster = self.caster.who
+
+        def able(c: Combatant) -> object:
+            return skilled("counterspelling")(c) and c.id != caster.id and not c.reserve
+
+        options = choices.targets(self.desk, caster, friendly=False, where=able)
+        stop = _("countering: pick again to stop")
+        return [o._replace(detail=stop) if o.value in self.counters else o for o in options]
+
+    def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
+        def counter() -> None:
+            who = Pick(_("Who"), self._counterspellers, stop=True)
+
+            def done() -> None:
+                self.desk.pop()
+                if who.value in self.counters:
+                    self.counters.remove(who.value)
+                else:
+                    self.counters.append(who.value)
+                dice.seek_player()
+
+            ask(self.desk, _("Counter the spell"), [who], done=done, rule="dispelling")
+
+        def protected() -> str | None:
+            roll, encounter = dice.row and dice.row.roll, self.desk.state
+            joins = ("resist", "dodge") if encounter.house.defense_joins_dodge else ("resist",)
+            if roll and roll.purpose in joins and protectors(encounter, roll.who.id):
+                return roll.who.id
+            return None
+
+        def hold_back() -> None:
+            self.held_back ^= {protected() or ""}
+
+        return [
+            Hotkey("x", _("counter"), counter, self._counterspellers),
+            Hotkey("h", _("hold defense"), hold_back, protected),
+        ]
+
+    def _about(self) -> list[str]:
+        """The spell's whole text while it is being picked, and then who would resist its help."""
+        if self.choice.open:
+            return [spell_text(self.spell)]
+        cast, side = self.desk.state.combatants, self.caster.who.side
+        allies = (cast[id] for id in self.aims if id in cast and cast[id].side == side)
+        willing = self._willing()
+        resisting = [name(c) for c in allies if not willing(c)]
+        if not (resisting and self.spell.helpful and self.spell.resistible):
+            return []
+        return [_("! {who} would resist it: = gives consent.").format(who=", ".join(resisting))]
+
+    def open(self) -> None:
+        title, rule = (_("Ritual"), "rituals") if self.ritual else (_("Cast a spell"), "casting")
+        consent = Hotkey("=", _("consent"), self._toggle_consent, self._pointed)
+        rolled_form(
+            self.desk,
+            title,
+            self.fields(),
+            self.command,
+            rule,
+            self._dice_keys,
+            hotkeys=[consent],
+            dial=self.overcast,
+            info=self._about,
+            refill=self.refill,
+            commit=None if self.ritual else self.reveal.commit,
+        )
+
+
+def cast(desk: Desk) -> None:
+    desk.load_library()
+    CastDraft(desk).open()
+
+
+def ritual(desk: Desk) -> None:
+    desk.load_library()
+    CastDraft(desk, ritual=True).open()
+
+
+def grimoire(desk: Desk) -> None:
+    desk.load_library()
+    choice = Pick(_("Search"), lambda: choices.spells(desk), stop=True)
+
+    def page() -> list[str]:
+        spell = choices.all_spells(desk)[choice.value]
+        facts = [word("category", spell.category), spell_traits(spell)]
+        if not spell.cantrip:
+            facts.append(spell_dv_text(spell))
+        if not spell.cantrip and not spell.dv_plus:
+            facts.append(_("formula {price} ¥").format(price=formula_price(spell)))
+        successes = _("S is the spell's successes on a target.") if spell.needs_successes else ""
+        return [" · ".join(filter(None, facts)), f"{spell_text(spell)} {successes}"]
+
+    def done() -> None:
+        if choices.everyone(desk, skilled("spellcasting")):
+            CastDraft(desk, spell=choice.value).open()
+        else:
+            desk.say(_("Nobody conscious has {skill}.").format(skill=word("skill", "spellcasting")))
+
+    title, verb = _("Grimoire"), _("next")
+    ask(desk, title, [choice], done=done, info=page, rule="casting", list_rows=14, verb=verb)

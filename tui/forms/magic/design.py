@@ -1,0 +1,258 @@
+"""The designers of spells, cantrips and traditions, which keep their work in the library."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from core.magic.design import (
+    BASE_DV,
+    DV_CHANGES,
+    Design,
+    Formula,
+    FoundTradition,
+    Harm,
+    Learn,
+    Range,
+    Research,
+    own_id,
+)
+from core.model import spell as fx
+from core.model.encounter import Lore
+from core.model.grimoire import GRIMOIRE
+from core.model.limits import LONGEST_NOTE, MOST_RATING, Attribute
+from core.model.monitors import conscious
+from core.model.traditions import Tradition, TraditionTrait
+from saves.campaign import library
+from sr54.words.i18n import _
+from sr54.words.spells import EFFECTS
+from sr54.words.terms import signed, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person, skilled
+from tui.forms.kit.fields import Field, Number, Text, Toggle
+from tui.forms.kit.form import Fields, ask, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.rolls.dice import rolled_form
+
+
+def _keep(desk: Desk, lore: Lore) -> None:
+    desk.library = library.keep_lore(lore)
+
+
+def _designer(
+    desk: Desk,
+    title: str,
+    fields: Fields,
+    formula: Callable[[], Formula],
+    rule: str,
+    **options: Any,
+) -> None:
+    def done() -> None:
+        made = formula().spell()
+        _keep(desk, Lore(spells={made.id: made}))
+
+    ask(desk, title, fields, lambda: Design(formula=formula()), rule, done=done, **options)
+
+
+def _priced(ids: tuple[str, ...]) -> list[Option]:
+    return [Option(id, f"{word('trait', id)} ({signed(DV_CHANGES[id])})") for id in ids]
+
+
+def _category(default: Any = None) -> Pick:
+    return Pick(_("Category"), lambda: choices.words("category", get_args(fx.Category)), default)
+
+
+def spell(desk: Desk) -> None:
+    def effects() -> list[Option]:
+        like = _("as {spell}")
+        return [
+            Option(effect, _(label), like.format(spell=word("spell", model)))
+            for effect, (label, model) in EFFECTS.items()
+        ]
+
+    def model() -> fx.Spell:
+        return GRIMOIRE[EFFECTS[kind.value or fx.Story][1]]
+
+    def does(effect: type[fx.Effect]) -> Any:
+        return lambda: kind.value is effect
+
+    title = Text(word("field", "name"), needed=True, stop=True)
+    kind = Pick(_("Effect"), effects, stop=True)
+    category = _category(lambda: model().category)
+    reach = Pick(_("Range"), lambda: _priced(get_args(Range)), "sight", stop=True)
+    harm = Pick(_("Damage type"), lambda: _priced(get_args(Harm)), stop=True, shown=does(fx.Damage))
+    skill = Pick(
+        _("Skill"), lambda: [Option("", _("all tests")), *choices.skills()], shown=does(fx.Modifier)
+    )
+    attribute = Pick(
+        _("Attribute"),
+        lambda: choices.words("attribute", get_args(Attribute)),
+        shown=does(fx.Weakening),
+    )
+    damage = Number(
+        _("Damage"), lambda: 4 if harm.value == "elemental" else 2, shown=does(fx.Damage)
+    )
+    each = Number(_("Per success"), -1, -MOST_RATING, shown=does(fx.Modifier))
+    situational = Toggle(_("Situational"), False, shown=does(fx.Modifier))
+    living = Toggle(_("Living only"), False, shown=does(fx.Barrier))
+    complexity = Number(word("trait", "complexity"), 0, 0, 20, stop=True)
+    limited = Toggle(word("trait", "limited"), False)
+    sustained = Toggle(_("Sustained"), lambda: model().sustained)
+    passive = Toggle(
+        word("trait", "passive"), does(fx.Sense), shown=lambda: category.value == "detection"
+    )
+    helpful = Toggle(_("Helpful"), lambda: each.number > 0 if each.shown() else model().helpful)
+    text = Text(_("Description"), "", LONGEST_NOTE)
+
+    def formula() -> Formula:
+        built: dict[Any, fx.AnyEffect] = {
+            fx.Damage: fx.Damage(damage.number),
+            fx.Modifier: fx.Modifier(each.number, skill.value, situational.value),
+            fx.Weakening: fx.Weakening(attribute.value),
+            fx.Barrier: fx.Barrier(living.value),
+        }
+        return Formula(
+            title.text,
+            category.value,
+            built.get(kind.value, model().effect),
+            reach.value,
+            limited.value,
+            harm.value,
+            complexity.number,
+            sustained.value,
+            passive.if_shown(False),
+            helpful.value,
+            text=text.text,
+        )
+
+    def costing() -> list[str]:
+        changes = [(word("trait", id), n) for id, n in formula().changes().items() if n]
+        parts = "".join(f" {'−' if n < 0 else '+'} {label} {abs(n)}" for label, n in changes)
+        return [
+            _("DV {base}{parts} = {dv}").format(base=BASE_DV, parts=parts, dv=formula().spell().dv)
+        ]
+
+    def refill(was: Design) -> None:
+        made, effect = was.formula, was.formula.effect
+        kind.set(type(effect))
+        same(name=title, category=category, range=reach, harm=harm, complexity=complexity)(made)
+        same(limited=limited, sustained=sustained, passive=passive, helpful=helpful, text=text)(
+            made
+        )
+        match effect:
+            case fx.Damage():
+                same(damage=damage)(effect)
+            case fx.Modifier():
+                same(each=each, skill=skill, situational=situational)(effect)
+            case fx.Weakening():
+                same(attribute=attribute)(effect)
+            case fx.Barrier():
+                same(living_only=living)(effect)
+
+    fields: list[Field[Any]] = [
+        title,
+        kind,
+        reach,
+        harm,
+        category,
+        skill,
+        attribute,
+        complexity,
+        damage,
+        each,
+        situational,
+        living,
+        limited,
+        sustained,
+        passive,
+        helpful,
+        text,
+    ]
+    _designer(
+        desk, _("Design a spell"), fields, formula, "design", info=costing, long=True, refill=refill
+    )
+
+
+def cantrip(desk: Desk) -> None:
+    title, category = Text(word("field", "name"), needed=True, stop=True), _category()
+    text = Text(_("Description"), "", LONGEST_NOTE, stop=True)
+
+    def formula() -> Formula:
+        return Formula(title.text, category.value, cantrip=True, text=text.text)
+
+    fields: list[Field[Any]] = [title, category, text]
+    refill = same(name=title, category=category, text=text)
+    _designer(
+        desk,
+        _("Add a cantrip"),
+        fields,
+        formula,
+        "cantrips",
+        refill=lambda was: refill(was.formula),
+    )
+
+
+def tradition(desk: Desk) -> None:
+    title = Text(word("field", "name"), needed=True, stop=True)
+    types = PickMany(_("Spirit types"), lambda: choices.spirit_types(desk), stop=True, free=True)
+    traits = PickMany(
+        _("Traits"),
+        lambda: choices.words("trait", get_args(TraditionTrait)),
+        optional=True,
+        stop=True,
+    )
+
+    def built() -> Tradition:
+        return Tradition(own_id(title.text), types.value, traits.value, title.text)
+
+    def done() -> None:
+        _keep(desk, Lore(traditions={built().id: built()}))
+
+    fields: list[Field[Any]] = [title, types, traits]
+    ask(
+        desk,
+        _("Build a tradition"),
+        fields,
+        lambda: FoundTradition(tradition=built()),
+        "traditions",
+        done=done,
+        refill=lambda was: same(name=title, types=types, traits=traits)(was.tradition),
+    )
+
+
+def learn(desk: Desk) -> None:
+    who = Person(desk, _("Who"), skilled("spellcasting"), turn_first=False)
+
+    def unknown() -> list[Option]:
+        return choices.spells(desk, None, lambda s: s.cantrip and s.id not in who.who.sheet.spells)
+
+    choice = Pick(_("Cantrip"), unknown, stop=True)
+    ask(
+        desk,
+        _("Learn a cantrip"),
+        [who, choice],
+        lambda: Learn(caster=who.value, spell=choice.value),
+        "cantrips",
+        refill=same(caster=who, spell=choice),
+    )
+
+
+def research(desk: Desk) -> None:
+    who = Person(desk, _("Who"), conscious, turn_first=False, stop=True)
+
+    def formulas() -> list[Option]:
+        options = choices.spells(desk, None, lambda spell: not spell.cantrip)
+        return sorted(options, key=lambda option: option.value in GRIMOIRE)
+
+    choice, modifier = Pick(_("Spell"), formulas, stop=True), choices.modifier_field()
+
+    def command() -> Research:
+        return Research(who=who.value, spell=choice.value, modifier=modifier.number)
+
+    rolled_form(
+        desk,
+        _("Write a formula"),
+        [who, choice, modifier],
+        command,
+        "design",
+        refill=same(who=who, spell=choice, modifier=modifier),
+    )

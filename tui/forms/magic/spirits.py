@@ -1,0 +1,258 @@
+"""Summoning, banishing and binding spirits, and their services."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.engine.play import Rolled
+from core.model.encounter import Combatant, Spirit
+from core.model.limits import LONGEST_NOTE, MOST_COUNT
+from core.model.traditions import Tradition
+from core.people.corrections import EditSpirit
+from core.spirits.conjuring import Banish, Bind, Summon
+from core.spirits.services import Complete, DeclareSpirit, OnCall, Order, Release
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.terms import name, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person, skilled
+from tui.forms.kit.fields import Field, Number, Text, Toggle
+from tui.forms.kit.form import ask, same
+from tui.forms.kit.pickers import Option, Pick
+from tui.forms.rolls.dice import rolled_form
+
+
+def is_spirit(c: Combatant) -> bool:
+    return c.spirit is not None
+
+
+def serves(c: Combatant) -> bool:
+    return bool(c.spirit and not c.spirit.banished)
+
+
+def is_banished(c: Combatant) -> bool:
+    return bool(c.spirit and c.spirit.banished)
+
+
+def on_task(c: Combatant) -> bool:
+    return bool(c.spirit and c.spirit.task is not None)
+
+
+def _spirit_field(desk: Desk, where: choices.Where, first: choices.Where | None = None) -> Pick:
+    """Starts on the selected spirit, or on one that `first` favors: by default, the turn's own."""
+
+    def favored(c: Combatant) -> object:
+        return first(c) if first else c.spirit and c.spirit.master in (desk.cursor, desk.state.turn)
+
+    def options() -> list[Option]:
+        listed = choices.everyone(desk, where)
+        listed.sort(key=lambda c: (c is not desk.selected, not favored(c)))
+        return [
+            Option(
+                c.id, name(c), status.spirit(desk.state, c, c.spirit).removeprefix(f"{name(c)} ")
+            )
+            for c in listed
+            if c.spirit
+        ]
+
+    return Pick(_("Spirit"), options, stop=len(options()) > 1)
+
+
+def _tradition(desk: Desk, c: Combatant) -> Tradition | None:
+    return desk.state.tradition(c.sheet.tradition) if c.sheet.tradition else None
+
+
+def _offerings(desk: Desk, caster: Person) -> Toggle:
+    def needed() -> bool:
+        tradition = _tradition(desk, caster.who)
+        return bool(tradition and "offerings" in tradition.traits)
+
+    return Toggle(_("Place and offering ready"), False, stop=True, shown=needed)
+
+
+def _type_field(desk: Desk, master: Person) -> Pick:
+    def types() -> list[Option]:
+        tradition, totem = _tradition(desk, master.who), master.who.sheet.totem.type
+        options = (
+            choices.words("spirit", tradition.types) if tradition else choices.spirit_types(desk)
+        )
+        return sorted(options, key=lambda option: option.value != totem)
+
+    return Pick(_("Type"), types, stop=True, free=True)
+
+
+def summon(desk: Desk) -> None:
+    caster = Person(desk, _("Conjurer"), skilled("summoning"))
+    type, prepared = _type_field(desk, caster), _offerings(desk, caster)
+    force = Number(word("field", "force"), lambda: caster.who.sheet.magic, 1, stop=True)
+    modifier = choices.modifier_field()
+
+    def command() -> Summon:
+        return Summon(
+            caster=caster.value,
+            type=type.value,
+            force=force.number,
+            prepared=prepared.value,
+            modifier=modifier.number,
+        )
+
+    def drain() -> list[str]:
+        if force.number > caster.who.sheet.magic:
+            return [_("Force is over Magic: the Drain is physical.")]
+        return []
+
+    # The offering comes before the Force, so that the odds are there while the Force is picked.
+    fields: list[Field[Any]] = [caster, type, prepared, force, modifier]
+    refill = same(caster=caster, type=type, prepared=prepared, force=force, modifier=modifier)
+    title = _("Summon a spirit")
+    rolled_form(desk, title, fields, command, "summoning", dial=force, info=drain, refill=refill)
+
+
+def _struggle(
+    desk: Desk,
+    title: str,
+    rule: str,
+    command: Callable[..., Rolled],
+    caster: Person,
+    spirit: Pick,
+    **more: Field[Any],
+) -> None:
+    """An opposed test against a spirit that is present. `more` are the command's own fields."""
+    spirit.stop = True
+    fields: dict[str, Field[Any]] = {"caster": caster, "spirit": spirit, **more}
+    fields["modifier"] = choices.modifier_field()
+
+    def draft() -> Rolled:
+        return command(**{id: field.value for id, field in fields.items()})
+
+    rolled_form(desk, title, list(fields.values()), draft, rule, refill=same(**fields))
+
+
+def take(desk: Desk) -> None:
+    caster = Person(desk, _("Conjurer"), skilled("summoning"))
+    spirit, prepared = _spirit_field(desk, is_banished), _offerings(desk, caster)
+    title = _("Summon a banished spirit")
+    _struggle(desk, title, "summoning", Summon, caster, spirit, prepared=prepared)
+
+
+def banish(desk: Desk) -> None:
+    caster = Person(desk, _("Conjurer"), skilled("banishing"))
+    foes = _spirit_field(desk, serves, lambda c: c.side != caster.who.side)
+    _struggle(desk, _("Banish a spirit"), "banishing", Banish, caster, foes)
+
+
+def bind(desk: Desk) -> None:
+    binder = skilled("binding")
+    masters = {c.spirit.master for c in desk.state.combatants.values() if c.spirit}
+    caster = Person(desk, _("Conjurer"), binder)
+    caster.set(choices.starts_with(desk, lambda c: binder(c) and c.id in masters))
+    own = _spirit_field(desk, serves, lambda c: c.spirit and c.spirit.master == caster.who.id)
+    _struggle(desk, _("Bind a spirit"), "binding", Bind, caster, own)
+
+
+def order(desk: Desk) -> None:
+    spirit = _spirit_field(desk, serves, lambda c: not on_task(c))
+    service = Text(_("Service"), "", LONGEST_NOTE, stop=True)
+    remote = Toggle(_("Remote"), False)
+
+    def command() -> Order:
+        return Order(spirit=spirit.value, service=service.text, remote=remote.value)
+
+    refill = same(spirit=spirit, service=service, remote=remote)
+    ask(desk, _("Order a service"), [spirit, service, remote], command, "services", refill=refill)
+
+
+def _simply(desk: Desk, title: str, where: choices.Where, command: Callable[..., Any]) -> None:
+    spirit = _spirit_field(desk, where)
+    ask(
+        desk,
+        title,
+        [spirit],
+        lambda: command(spirit=spirit.value),
+        "services",
+        refill=same(spirit=spirit),
+    )
+
+
+def complete(desk: Desk) -> None:
+    _simply(desk, _("Complete a service"), on_task, Complete)
+
+
+def release(desk: Desk) -> None:
+    _simply(desk, _("Release a spirit"), is_spirit, Release)
+
+
+def on_call(desk: Desk) -> None:
+    _simply(desk, _("Put a spirit on call"), serves, OnCall)
+
+
+def declare(desk: Desk) -> None:
+    conjurers = choices.everyone(desk, lambda c: c.sheet.magic)
+    master = Person(desk, _("Master"), lambda c: c.sheet.magic or not conjurers, turn_first=False)
+    type = _type_field(desk, master)
+    force = Number(word("field", "force"), lambda: master.who.sheet.magic or 3, 1, stop=True)
+    services = Number(word("field", "services"), 2, 1, stop=True)
+    bound = Toggle(word("field", "bound"), False)
+
+    def command() -> DeclareSpirit:
+        return DeclareSpirit(
+            master=master.value,
+            type=type.value,
+            force=force.number,
+            services=services.number,
+            bound=bound.value,
+        )
+
+    ask(
+        desk,
+        _("Declare a spirit"),
+        [master, type, force, services, bound],
+        command,
+        "services",
+        refill=same(master=master, type=type, force=force, services=services, bound=bound),
+    )
+
+
+def edit(desk: Desk) -> None:
+    spirit = _spirit_field(desk, is_spirit)
+    first = spirit.value
+
+    def ties() -> Spirit:
+        found = desk.state.combatants[spirit.value or first].spirit
+        assert found
+        return found
+
+    services = Number(word("field", "services"), lambda: ties().services, 0, MOST_COUNT, stop=True)
+    force = Number(word("field", "force"), lambda: ties().force, 1)
+    magic = Number(word("field", "summoner_magic"), lambda: ties().summoner_magic)
+    bound = Toggle(word("field", "bound"), lambda: ties().bound)
+    master = Pick(
+        _("Master"),
+        lambda: [Option(None, _("unchanged")), *choices.people(desk, lambda c: not c.spirit)],
+    )
+
+    def command() -> EditSpirit:
+        return EditSpirit(
+            spirit=spirit.value,
+            services=services.value,
+            force=force.value,
+            bound=bound.value,
+            summoner_magic=magic.value,
+            master=master.value,
+        )
+
+    ask(
+        desk,
+        _("Edit a spirit"),
+        [spirit, services, force, magic, bound, master],
+        command,
+        "services",
+        refill=same(
+            spirit=spirit,
+            services=services,
+            force=force,
+            summoner_magic=magic,
+            bound=bound,
+            master=master,
+        ),
+    )

@@ -1,0 +1,221 @@
+"""Spells that are running, and long works under way."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from core.engine.play import Command
+from core.fight.works import Abandon, Finish
+from core.magic.sustaining import Control, DeclareSpell, Drop, EditSpell, Handle, Notice, Pelt
+from core.model import spell as fx
+from core.model.encounter import Casting
+from core.model.limits import LONGEST_NOTE, MOST_COUNT
+from core.model.monitors import conscious
+from core.weapons.blows import Defender
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.terms import name
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person
+from tui.forms.kit.fields import Field, Number, Text, Toggle
+from tui.forms.kit.form import ask, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.rolls.dice import rolled_form
+
+
+def _running(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:
+    """Starts on a spell of the selected row's."""
+    own = (s.id for s in listed() if desk.selected and s.caster == desk.selected.id)
+    return Pick(_("Spell"), lambda: choices.castings(desk, listed()), next(own, None), stop=True)
+
+
+def drop(desk: Desk) -> None:
+    spell = _running(desk, lambda: desk.state.sustained())
+    ask(
+        desk,
+        _("Drop a spell"),
+        [spell],
+        lambda: Drop(spell=spell.value),
+        "sustaining",
+        refill=same(spell=spell),
+    )
+
+
+def usable(desk: Desk) -> list[Casting]:
+    """The running spells that the caster can act through."""
+    acts = fx.Control | fx.Storm | fx.Hands | fx.Sense
+    pairs = ((casting, desk.state.spell(casting.spell)) for casting in desk.state.sustained())
+    return [
+        cast for cast, spell in pairs if isinstance(spell.effect, acts) or "passive" in spell.traits
+    ]
+
+
+def use(desk: Desk) -> None:
+    spell = _running(desk, lambda: usable(desk))
+
+    def does(*effects: type[fx.Effect]) -> Callable[[], bool]:
+        def test() -> bool:
+            casting = desk.state.spells.get(spell.value)
+            return bool(casting and isinstance(desk.state.spell(casting.spell).effect, effects))
+
+        return test
+
+    def in_storm() -> list[Option]:
+        casting = desk.state.spells.get(spell.value)
+        caught = {reach.target for reach in casting.reaches} if casting else set()
+        return sorted(choices.people(desk), key=lambda option: option.value not in caught)
+
+    def noticing() -> bool:
+        return not does(fx.Control, fx.Storm, fx.Hands)()
+
+    order = Text(_("Order"), "", LONGEST_NOTE, stop=True, shown=does(fx.Control))
+    target = Pick(_("Target"), in_storm, stop=True, shown=does(fx.Storm))
+    attribute = Pick(
+        _("Attribute"),
+        lambda: choices.words("attribute", ("agility", "reaction")),
+        shown=does(fx.Hands),
+    )
+    skill = Pick(
+        _("Skill"), lambda: choices.or_none(choices.skills()), stop=True, shown=does(fx.Hands)
+    )
+    exotic = Toggle(_("Exotic or mystic sense"), False, shown=noticing)
+    threshold = Number(_("Threshold"), 1, shown=lambda: noticing() or does(fx.Hands)())
+
+    def command() -> Any:
+        if order.shown():
+            return Control(spell=spell.value, order=order.text)
+        if target.shown():
+            return Pelt(spell=spell.value, target=Defender(target.value))
+        if skill.shown():
+            return Handle(
+                spell=spell.value,
+                attribute=attribute.value,
+                skill=skill.value,
+                threshold=threshold.number,
+            )
+        return Notice(spell=spell.value, exotic=exotic.value, threshold=threshold.number)
+
+    def refill(was: Control | Pelt | Handle | Notice) -> None:
+        spell.set(was.spell)
+        match was:
+            case Control():
+                order.set(was.order)
+            case Pelt():
+                target.set(was.target.id)
+            case Handle():
+                same(attribute=attribute, skill=skill, threshold=threshold)(was)
+            case Notice():
+                same(exotic=exotic, threshold=threshold)(was)
+
+    fields: list[Field[Any]] = [spell, order, target, attribute, skill, exotic, threshold]
+    rolled_form(desk, _("Act through a spell"), fields, command, "sustaining", refill=refill)
+
+
+def _bearers(desk: Desk) -> list[Option]:
+    return [*choices.people(desk), Option("", _("No target"))]
+
+
+def declare(desk: Desk) -> None:
+    desk.load_library()
+    caster = Person(desk, _("Caster"), lambda c: conscious(c) and c.sheet.magic)
+    spell = Pick(
+        _("Spell"), lambda: choices.spells(desk, caster.who, lambda s: s.sustained), stop=True
+    )
+    targets = PickMany(_("Targets"), lambda: _bearers(desk), stop=True)
+    successes = Number(_("Successes"), 2, stop=True)
+
+    def antitoxin() -> bool:
+        chosen = choices.all_spells(desk).get(spell.value)
+        return bool(chosen and isinstance(chosen.effect, fx.Antitoxin))
+
+    toxin = Number(_("Toxin's rating"), 4, stop=True, shown=antitoxin)
+
+    def command() -> DeclareSpell:
+        held = dict.fromkeys(targets.value, successes.number)
+        return DeclareSpell(
+            caster=caster.value,
+            spell=spell.value,
+            successes=held,
+            rating=toxin.number if antitoxin() else 0,
+        )
+
+    def refill(was: DeclareSpell) -> None:
+        same(caster=caster, spell=spell, rating=toxin)(was)
+        targets.set(tuple(was.successes))
+        successes.set(max(was.successes.values()))
+
+    ask(
+        desk,
+        _("Declare a running spell"),
+        [caster, spell, targets, successes, toxin],
+        command,
+        "sustaining",
+        refill=refill,
+    )
+
+
+def edit(desk: Desk) -> None:
+    spell = _running(desk, lambda: desk.state.sustained())
+
+    @cache
+    def numbers(id: str) -> tuple[dict[str, Number], Number, Number]:
+        casting, labels = desk.state.spells[id], {o.value: o.label for o in _bearers(desk)}
+        successes = {
+            reach.target: Number(
+                labels[reach.target], reach.successes, 0, MOST_COUNT, blank=_("off")
+            )
+            for reach in casting.reaches
+        }
+        next(iter(successes.values())).stop = True
+        barrier = isinstance(desk.state.spell(casting.spell).effect, fx.Barrier)
+        marked = Number(_("Boxes marked"), casting.marked, 0, MOST_COUNT, shown=lambda: barrier)
+        return successes, Number(_("DV"), casting.dv, 0, MOST_COUNT), marked
+
+    def fields() -> list[Field[Any]]:
+        if spell.value is None:
+            return [spell]
+        successes, dv, marked = numbers(spell.value)
+        return [spell, *successes.values(), dv, marked]
+
+    def command() -> EditSpell:
+        successes, dv, marked = numbers(spell.value)
+        held = {id: field.number for id, field in successes.items() if field.value is not None}
+        return EditSpell(spell=spell.value, successes=held, dv=dv.number, marked=marked.number)
+
+    def refill(was: EditSpell) -> None:
+        spell.set(was.spell)
+        successes, dv, marked = numbers(was.spell)
+        same(dv=dv, marked=marked)(was)
+        for id, field in successes.items() if was.successes is not None else ():
+            field.set((was.successes or {}).get(id))
+
+    ask(desk, _("Edit a running spell"), fields, command, "sustaining", refill=refill)
+
+
+def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
+    def workers() -> list[Option]:
+        return [
+            Option(c.id, name(c), status.work(desk.state, c, c.work).partition(": ")[2])
+            for c in choices.everyone(desk)
+            if c.work
+        ]
+
+    first = choices.starts_with(desk, lambda c: c.work, turn_first=False)
+    worker = Pick(_("Who"), workers, first, stop=True)
+    ask(
+        desk,
+        title,
+        [worker],
+        lambda: command(worker=worker.value),
+        "works",
+        refill=same(worker=worker),
+    )
+
+
+def finish(desk: Desk) -> None:
+    _end_work(desk, _("Finish a long work now"), Finish)
+
+
+def abandon(desk: Desk) -> None:
+    _end_work(desk, _("Abandon a long work"), Abandon)

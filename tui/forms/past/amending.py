@@ -1,0 +1,151 @@
+"""From a step made in the past, or over undone ones, to the review of its amendment."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.engine.play import Refusal
+from saves.files.pauses import Pausing
+from saves.timeline.amending import Amend, Amending
+from saves.timeline.history import History, Step
+from saves.timeline.log_lines import command_of, read_entry, serial
+from saves.timeline.rewinding import oldest_in_reach
+from sr54.words import sentences
+from sr54.words.i18n import _, ngettext
+from tui.desk import MOST_DROPPED_QUIETLY, Desk
+from tui.forms.kit.form import ask
+from tui.forms.kit.pickers import Option, Pick
+from tui.forms.past.replaying import Replaying
+from tui.forms.past.review import Review
+from tui.forms.past.waiting import wait_for
+
+__all__ = ["confirm", "review"]
+
+Then = Callable[[], object] | None
+
+
+def _title(command: Amend) -> str:
+    if command.insert:
+        return _("Put a step before step {step}").format(step=command.step)
+    text = _("Amend step {step}") if command.command else _("Strike step {step}")
+    return text.format(step=command.step)
+
+
+def _show(
+    desk: Desk,
+    base: History,
+    command: Amend,
+    then: Then = None,
+    *,
+    dice: int | None = None,
+    title: str = "",
+) -> None:
+    begun, title = monotonic(), title or _title(command)
+
+    def work() -> Pausing[None]:
+        amending = yield from Amending.begin(base, command, desk.library.lore, dice=dice)
+        if isinstance(amending, Refusal):
+            desk.say(sentences.refusal(amending.reason))
+            return
+        wait = Replaying(desk, title, amending, lambda: wait_for(desk, title, finish(amending)))
+        wait.open(begun)
+
+    def finish(amending: Amending) -> Pausing[None]:
+        made = amending.finish()
+        yield
+        step = yield from base.taking_in(made)
+        yield
+        desk.push(Review(desk, title, base, made, step, then))
+
+    wait_for(desk, title, work())
+
+
+def _renumbered(step: int, history: History, redone: History) -> Pausing[int | None]:
+    """A step's number once amendments are redone. None if one of them strikes it."""
+    wanted = serial(history.log[step - 1])
+    if wanted is None:  # a line of format 1, which no amendment moves
+        return step
+    for at in range(len(redone.log), 0, -1):
+        if serial(redone.log[at - 1]) == wanted:
+            return at
+        yield
+    return None
+
+
+def _first_undone(history: History, redone: History) -> Pausing[int]:
+    """Where the steps that are in `history` end in `redone`."""
+    for step in range(len(history.log), 0, -1):
+        if kept := (yield from _renumbered(step, history, redone)):
+            return kept + 1
+    return 1
+
+
+def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None:
+    count = len(desk.today.redo)
+    way = Pick(_("Undone steps"), lambda: [Option(text, text) for text in ways], stop=True)
+    warning = ngettext(
+        "! Redo could bring back {count} step, which is lost unless it is kept.",
+        "! Redo could bring back {count} steps, which are lost unless they are kept.",
+        count,
+    )
+
+    ask(
+        desk,
+        _("Keep what was undone?"),
+        [way],
+        rule="amending",
+        info=lambda: [warning.format(count=count)],
+        check=desk.log_guard(),
+        done=lambda: ways[way.value](),
+        verb=_("choose"),
+    )
+
+
+def review(desk: Desk, command: Amend, then: Then = None, *, title: str = "") -> None:
+    def on(base: History, step: int) -> Callable[[], None]:
+        return lambda: _show(desk, base, replace(command, step=step), then, title=title)
+
+    def ask_first() -> Pausing[None]:
+        ways: dict[str, Callable[[], object]] = {}
+        redone = yield from desk.today.redoing()
+        if step := (yield from _renumbered(command.step, desk.today, redone)):
+            ways[_("Keep them: redo them, then amend")] = on(redone, step)
+        ways[_("Drop them")] = on(desk.today, command.step)
+        _ask_about_undone(desk, ways)
+
+    if len(desk.today.redo) <= MOST_DROPPED_QUIETLY:
+        on(desk.today, command.step)()
+    else:
+        wait_for(desk, _("Keep what was undone?"), ask_first())
+
+
+def confirm(desk: Desk, step: Step, then: Then) -> None:
+    command: Any = command_of(read_entry(step.history.log[-1]))
+    if desk.visit:
+        review(desk, Amend(step=desk.visit.step, command=command, insert=desk.visit.insert), then)
+    else:
+        wait_for(desk, _("Keep what was undone?"), _over_undone(desk, command, step, then))
+
+
+def _over_undone(desk: Desk, command: Any, step: Step, then: Then) -> Pausing[None]:
+    today, ways = desk.today, dict[str, Callable[[], object]]()
+    redone = yield from today.redoing()
+    first = yield from _first_undone(today, redone)
+    oldest = yield from oldest_in_reach(redone)
+    if oldest <= first <= len(redone.log):
+
+        def keep(*, insert: bool) -> Callable[[], None]:
+            # With the dice that the GM has just seen
+            amendment = Amend(step=first, command=command, insert=insert)
+            return lambda: _show(desk, redone, amendment, then, dice=today.state.step)
+
+        keeping: dict[str, Callable[[], object]] = {
+            _("Keep the others: this replaces the first of them"): keep(insert=False),
+            _("Keep them all: this goes before them"): keep(insert=True),
+        }
+        same_kind = type(command_of(read_entry(redone.log[first - 1]))) is type(command)
+        ways = keeping if same_kind else dict(reversed(keeping.items()))
+    ways[_("Drop them")] = lambda: desk.save(step, then)
+    _ask_about_undone(desk, ways)

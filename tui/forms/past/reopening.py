@@ -1,0 +1,161 @@
+"""Going back to a step: its form opens in the past, as it was filled."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from core.engine.journal import Entry
+from core.engine.play import Command, Refusal
+from core.magic import design
+from core.people import corrections, roster
+from core.spirits import conjuring
+from saves.files.pauses import Pausing
+from saves.timeline.history import Step
+from saves.timeline.log_lines import command_of, read_entry
+from saves.timeline.rewinding import rewinding
+from sr54.visit import Visit
+from sr54.words import sentences
+from sr54.words.i18n import _, language
+from sr54.words.results import result_of
+from sr54.words.terms import name
+from tui.desk import Desk
+from tui.forms.campaign import sheet
+from tui.forms.kit.form import Form, ask
+from tui.forms.kit.pickers import Option, Pick
+from tui.forms.past.waiting import wait_for
+
+__all__ = ["go_back", "has_form", "last_rolls", "reopen"]
+
+ROLLS_LISTED, STEPS_SEARCHED = 30, 200
+
+
+def _usual_action(desk: Desk, command: Command) -> str:
+    return desk.action_that_makes(str(command.__struct_config__.tag))
+
+
+def _special_action(command: Command) -> str:
+    """Some commands are made by several forms, and their fields tell by which."""
+    match command:
+        case corrections.Edit(sheet=given) if given:
+            return "edit_sheet"
+        case corrections.Edit(note=str()):
+            return "note"
+        case corrections.Edit(alias=str()):
+            return "alias"
+        case corrections.Settings(players=str()):
+            return "players"
+        case corrections.Settings(house=house) if house:
+            return "house_rules"
+        case design.Design(formula=formula) if formula.cantrip:
+            return "cantrip"
+        case conjuring.Summon(spirit=str()):
+            return "take"
+    return ""
+
+
+def has_form(desk: Desk, entry: Entry) -> bool:
+    command = command_of(entry)
+    return command is not None and bool(_usual_action(desk, command))
+
+
+def _title(step: int) -> str:
+    return _("Amend step {step}").format(step=step)
+
+
+def go_back(
+    desk: Desk, step: int, *, insert: bool, then: Callable[[Visit], None] | None = None
+) -> None:
+    """Show the fight as it stood before a step, or say why not."""
+
+    def work() -> Pausing[None]:
+        past = yield from rewinding(desk.today, step)
+        if isinstance(past, Refusal):
+            desk.say(sentences.refusal(past.reason))
+            return
+        yield
+        desk.come_back()
+        desk.visit = Visit(desk.today, past, insert=insert)
+        if then:
+            then(desk.visit)
+
+    wait_for(desk, _title(step), work())
+
+
+def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
+    """A script can give a command more than its form has fields for."""
+    now = form.dice.step() if form.dice and desk.views[-1] is form.dice else None
+    if now is None and form.command and not form.problem():
+        now = desk.preview(form.command())
+    return (
+        isinstance(was, Step) and isinstance(now, Step) and was.outcome.events == now.outcome.events
+    )
+
+
+def reopen(desk: Desk, step: int, roll: str = "") -> None:
+    """A step with dice opens on them, with the cursor on the `roll` of this key."""
+
+    def then(visit: Visit) -> None:
+        wait_for(desk, _title(step), _open_its_form(desk, visit, roll))
+
+    go_back(desk, step, insert=False, then=then)
+
+
+def _open_its_form(desk: Desk, visit: Visit, roll: str) -> Pausing[None]:
+    first = visit.past.steps[0]
+    entry, command = read_entry(first.line), first.take.command
+    subject: Any = getattr(command, "target", None)
+    desk.cursor = subject if isinstance(subject, str) else None
+    if isinstance(command, roster.Add):
+        sheet.newcomer_again(desk, command)
+    elif action := _special_action(command) or _usual_action(desk, command):
+        desk.start_action(action)
+    form = desk.views[-1]
+    if not isinstance(form, Form):
+        return
+    form.refill(command)
+    was = desk.preview(command)
+    yield
+    if form.dice and entry.rolls and not form.problem():
+        form.dice.reopen(command, entry.rolls, roll)
+    if not _is_as_it_was(desk, form, was):
+        desk.say(_("The form cannot hold all of this step: check it before you apply."))
+    yield  # a crowd's dice are long to draw, too
+
+
+def last_rolls(desk: Desk) -> None:
+    log = desk.today.log
+
+    def rolls() -> list[Option]:
+        options: list[Option] = []
+        for step in range(len(log), max(0, len(log) - STEPS_SEARCHED), -1):
+            if len(options) >= ROLLS_LISTED:
+                break
+            entry = read_entry(log[step - 1])
+            made = [roll for roll in entry.rolls if roll.source != "helpless"]
+            if made:
+                when = _("round {round}").format(round=entry.round)
+                about = f"{when} · {result_of(entry.events).headline()}"
+                options += [
+                    Option((step, r.key), label, about, words=about)
+                    for r in made
+                    for label in [f"{name(r.who)}, {sentences.hits(r.hits)}"]
+                ]
+        return options
+
+    # Listed once in each language, as every key in the filter asks for both.
+    listed = cache(lambda _language: rolls())
+    choice = Pick(_("Roll"), lambda: listed(language()), stop=True)
+    if not choice.options():
+        desk.say(_("Nothing has been rolled yet."))
+        return
+
+    ask(
+        desk,
+        _("Correct a roll"),
+        [choice],
+        rule="amending",
+        done=lambda: reopen(desk, *choice.value),
+        check=desk.log_guard(),
+        verb=_("reopen"),
+        list_rows=10,
+    )

@@ -1,0 +1,72 @@
+"""The wait between an amendment and its review, when there is much to play again."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from saves.timeline.amending import Amending
+from sr54.words.i18n import _
+from sr54.words.lines import GOOD, line
+from tui.desk import Desk
+from tui.kit.panes import Dialog, Pane
+from tui.kit.text import bar, wrap
+from tui.kit.view import Hint, View, key_name
+
+__all__ = ["SLICE_SECONDS", "Replaying"]
+
+SLICE_SECONDS = 0.06  # of replay between two looks at the keyboard
+_BAR_CELLS = 40
+
+
+class Replaying(View):
+    """It closes once all is played, and calls `review`."""
+
+    modal = busy = True
+
+    def __init__(
+        self, desk: Desk, title: str, amending: Amending, review: Callable[[], None]
+    ) -> None:
+        self.desk, self.title, self.amending, self.review = desk, title, amending, review
+        self._moved_on = desk.log_guard()
+
+    def open(self, begun: float) -> None:
+        """Most amendments fit in one slice from when they were `begun`, and need no wait."""
+        if self._play_until(begun + SLICE_SECONDS):
+            self.review()
+        else:
+            self.desk.push(self)
+
+    def _play_until(self, deadline: float) -> bool:
+        """Says whether all was played with time to spare."""
+        while monotonic() < deadline:
+            if self.amending.finished:
+                return True
+            self.amending.play_next()
+        return False
+
+    def poll(self) -> bool:
+        if self._moved_on():
+            self.desk.come_back()
+            self.desk.say_amendment_dropped()
+        elif self.amending.finished:
+            self.desk.pop()
+            self.review()
+        else:
+            deadline = monotonic() + SLICE_SECONDS
+            self.amending.play_next()  # one at least, however slow the machine
+            self._play_until(deadline)
+        return True
+
+    def key(self, key: str) -> None:
+        if key == "escape":
+            self.desk.pop()
+
+    def hints(self) -> list[Hint]:
+        return [] if self.desk.typed_ahead else [(key_name("escape"), _("back"))]
+
+    def panes(self, cells: int, rows: int) -> Dialog:
+        inner, played, steps = max(1, cells - 4), self.amending.played, self.amending.steps
+        lines = wrap(line(_("Playing the later steps again. Nothing is saved yet.")), inner)
+        lines.append(line(bar(played / steps, min(_BAR_CELLS, inner), GOOD), f" {played}/{steps}"))
+        if self.desk.typed_ahead:
+            lines += wrap(line(_("Your keys, Esc included, are kept for the review.")), inner)
+        return Dialog.of(self.title, Pane("fields", lines, cells - 2, min(len(lines), rows - 2)))

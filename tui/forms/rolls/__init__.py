@@ -1,0 +1,1 @@
+"""The dice step, and the forms of tests."""

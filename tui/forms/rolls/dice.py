@@ -1,0 +1,372 @@
+"""The dice step that every action shares: the rolls, the split of net hits, and the result."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from core.engine.play import Budget, Command, Outcome, Refusal, Rolled, Spend
+from core.model.limits import MOST_COUNT, MOST_DICE
+from core.rolls.dice import Roll
+from core.rolls.pools import Part
+from saves.timeline.history import Step
+from sr54.dice_draft import DiceDraft
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, GOOD, KEY, QUIET, Line, line
+from sr54.words.results import announcement_of
+from sr54.words.terms import name
+from tui.desk import Desk
+from tui.forms.kit import preview
+from tui.forms.kit.fields import DIGITS, Toggle
+from tui.forms.kit.form import Fields, Form, Hotkey
+from tui.forms.rolls import dice_rows
+from tui.forms.rolls.roll_options import edge_form, modifier_form
+from tui.kit.panes import Dialog, LazyLines, Pane, Scroll
+from tui.kit.text import clickable, width, wrap
+from tui.kit.view import Hint, View, key_name, moved
+from tui.parts.sides import side_style, sides_of
+
+LEAST_ROLL_ROWS = 4
+ROWS_NEAR = 40
+USUAL_RESULT_ROWS = 4  # kept free while hits are awaited, so that the box does not jump
+
+
+class Row(NamedTuple):
+    """A place for the cursor: a roll, one of its tick-boxes, or the time it can buy."""
+
+    roll: Roll
+    offer: Part | None = None
+    time: Budget | None = None
+
+
+class DiceStep(View):
+    modal = True
+
+    def __init__(self, desk: Desk, title: str, command: Callable[[], Rolled], rule: str) -> None:
+        self.desk, self.title, self.command, self.rule = desk, title, command, rule
+        self.hotkeys: Sequence[Hotkey] = ()
+        self.commit: Callable[[Step], object] = desk.commit
+        self._offers: list[tuple[Hotkey, str, Toggle]] = []
+        self.draft = DiceDraft(desk, command)
+        self.choices, self.spends = self.draft.choices, self.draft.spends
+        self.at, self._typed, self._height = 0, "", 0
+        self._rolls_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
+
+    def open(self) -> None:
+        self.desk.push(self)
+        self.draft.changed()
+        # On a player's roll even if it has no dice: the GM types their hits out of habit.
+        players = (i for i, row in enumerate(self.rows()) if self.draft.is_players(row.roll))
+        self.at = next(players, 0)
+        self._go_to_awaited()
+
+    def reopen(self, command: Command, rolls: Sequence[Roll], key: str = "") -> None:
+        """With the dice as they were for `command`, and the cursor on the roll of this `key`."""
+        self.draft.restore(command, rolls)
+        self.open()
+        self.at = next((i for i, row in enumerate(self.rows()) if row.roll.key == key), self.at)
+
+    def offer(self, key: str, text: str, toggle: Toggle, when: Callable[[], object]) -> Hotkey:
+        """A tick-box of the form that one key reaches from here, shown under the result."""
+        hotkey = Hotkey(key, _("tick"), lambda: toggle.set(not toggle.value), when)
+        self._offers.append((hotkey, text, toggle))
+        return hotkey
+
+    def step(self) -> Step | Refusal:
+        return self.draft.step()
+
+    @property
+    def result(self) -> Outcome | Refusal:
+        return self.draft.result
+
+    def rows(self) -> list[Row]:
+        rows = []
+        for roll in self.result.rolls:
+            rows += [Row(roll), *(Row(roll, offer) for offer in roll.pool.offers)]
+        timed = [budget for budget in self.result.budgets if budget.time > 1]
+        return rows + [Row(rows[0].roll, time=b) for b in timed if not self.draft.awaited()]
+
+    @property
+    def row(self) -> Row | None:
+        rows = self.rows()
+        return rows[min(self.at, len(rows) - 1)] if rows else None
+
+    def seek_player(self) -> None:
+        """Go to the first roll that waits for a player's hits."""
+        self.draft.changed()
+        self._go_to_awaited()
+
+    def _go_to_awaited(self) -> None:
+        self._typed = ""
+        awaited = (i for i, row in enumerate(self.rows()) if self.draft.awaits(row.roll))
+        self.at = next(awaited, self.at)
+
+    def choose(self, roll: Roll, **changes: Any) -> None:
+        self.draft.choose(roll, **changes)
+        if changes.get("hits") is None:
+            self._typed = ""
+
+    def _budget(self) -> Budget | None:
+        """The split that the arrows move: this roll's own, or else the action's."""
+        budgets, row = self.result.budgets, self.row
+        if not budgets or row is None or self.draft.awaited():
+            return None
+        return next((budget for budget in budgets if budget.key == row.roll.key), budgets[-1])
+
+    def _move_hit(self, budget: Budget, step: int, *, time: bool) -> None:
+        spend = self.draft.spend(budget)
+        if time:
+            wanted = Spend(spend.drain, max(0, spend.time + step))
+        else:
+            wanted = Spend(max(0, spend.drain + step), spend.time)
+        self.spends[budget.key] = budget.clamped(wanted)
+
+    def _least_drain(self) -> None:
+        budget = self._budget()
+        if self.draft.awaited():
+            self.desk.say(_("Type the hits rolled at the table."))
+        elif budget is None or not budget.net:
+            self.desk.say(_("There are no net hits to spend on Drain."))
+        else:
+            spend = self.draft.spend(budget)
+            best = budget.least_drain(spend.time)
+            if best == spend:
+                self.desk.say(_("No other split has less Drain and still works."))
+            else:
+                self.spends[budget.key] = best
+
+    def _type(self, roll: Roll, key: str) -> None:
+        typed = self._typed + str(DIGITS[key]) if key in DIGITS else self._typed[:-1]
+        if typed and int(typed) > MOST_DICE:
+            self.desk.say(_("A roll has at most {most} hits.").format(most=MOST_DICE))
+            return
+        self._typed = typed[-3:]
+        self.choose(roll, hits=int(typed) if typed else None)
+
+    def _keys(self) -> list[Hotkey]:
+        keys = [Hotkey("b", _("best split"), self._least_drain, self._budget), *self.hotkeys]
+        row = self.row
+        if row and row.roll.source != "helpless":
+            roll, choice = row.roll, self.draft.choice(row.roll)
+            roller = self.desk.state.combatants.get(roll.who.id)
+
+            def chosen(**changes: Any) -> None:
+                self.choose(roll, **changes)
+
+            def reroll() -> None:
+                take = min(choice.take + (roll.source == "rolled"), MOST_COUNT)
+                chosen(hits=None, buy=False, take=take)
+
+            only = roll.pool.offers[0] if len(roll.pool.offers) == 1 else None
+            if offer := row.offer or only:
+                ticked = tuple(sorted({*choice.ticked} ^ {offer.source.id}))
+                keys.insert(0, Hotkey(" ", _("tick"), lambda: chosen(ticked=ticked)))
+            if roller and roller.sheet.edge:
+                keys.append(
+                    Hotkey("e", _("Edge"), lambda: edge_form(self.desk, roller, choice, chosen))
+                )
+            keys.append(Hotkey("r", _("reroll"), reroll, lambda: not self.draft.is_players(roll)))
+            keys.append(
+                Hotkey("m", _("modifier"), lambda: modifier_form(self.desk, roll, choice, chosen))
+            )
+        return [hotkey for hotkey in keys if hotkey.when()]
+
+    def key(self, key: str) -> None:
+        row, budget = self.row, self._budget()
+        arrow = {"tab": "down", "shift+tab": "up"}.get(key, key)
+        if key == "escape":
+            self.desk.pop()
+        elif key == "enter":
+            self._enter()
+        elif key in ("pageup", "pagedown") and self._result.overflow:
+            self._result.turn_page(key)
+        elif (at := moved(arrow, self.at, len(self.rows()))) is not None:
+            self.at, self._typed = at, ""
+        elif key in ("left", "right") and budget and row:
+            self._move_hit(budget, 1 if key == "right" else -1, time=row.time is not None)
+        elif row and (key in DIGITS or key in ("backspace", "delete")):
+            if row.roll.source == "helpless":
+                self.desk.say(_("{who} has nothing to roll.").format(who=name(row.roll.who)))
+            elif not row.time:
+                self._type(row.roll, key)
+        elif key == "b":
+            self._least_drain()
+        elif hotkey := next((hot for hot in self._keys() if hot.key == key), None):
+            hotkey.run()
+        self.draft.changed()
+
+    def click(self, kind: str, which: str) -> None:
+        if kind == "roll" and int(which) < len(self.rows()):
+            self.at, self._typed = int(which), ""
+            if self.row and self.row.offer:
+                self.key(" ")
+
+    def _enter(self) -> None:
+        step = self.step()
+        if self.draft.awaited():
+            self.seek_player()
+        elif isinstance(step, Step):
+            self._typed = ""  # a review or a question may lead back here
+            self.commit(step)
+
+    def hints(self) -> list[Hint]:
+        enter = _("next") if self.draft.awaited() else _("apply")
+        hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
+        if (budget := self._budget()) and budget.net:
+            hints.append(("←→", _("net hits")))
+        hints += [(key_name(hotkey.key), hotkey.label) for hotkey in self._keys()]
+        return [*hints, ("0-9", _("hits")), ("↑↓", _("other roll"))]
+
+    def _edge_note(self, roll: Roll) -> Line:
+        choice, first = self.draft.choice(roll), self.draft.before_edge.get(roll.key)
+        if not choice.edge or roll.source == "outright":
+            return ()
+        if self.draft.awaits(roll):
+            return line((dice_rows.edge_prompt(roll, choice, first), CAUTION))
+        if first and roll.hits < first:
+            fewer = _("With Edge: type the total, which was already {hits}.")
+            return line((fewer.format(hits=sentences.hits(first)), CAUTION))
+        return line((_("With Edge."), GOOD))
+
+    def _defense_notes(self, cells: int) -> list[Line]:
+        people: dict[str, list[str]] = {}
+        for roll, why in self.draft.missing_defenses():
+            people.setdefault(why, []).append(name(roll.who))
+        notes = (why.format(who=", ".join(names)) for why, names in people.items())
+        return [row for note in notes for row in wrap(line(" ", (note, QUIET)), cells, 3)]
+
+    def _table(self, cells: int, *, whole: bool) -> tuple[Sequence[Line], range]:
+        """The rolls, and the lines of the one selected. Unless `whole`, only it is explained."""
+        draft, rows = self.draft, self.rows()
+        at = min(self.at, len(rows) - 1)
+        near = range(max(0, at - ROWS_NEAR), min(len(rows), at + ROWS_NEAR))
+        rolls = [rows[index].roll for index in near]
+        names = min(max((width(line(name(r.who))) for r in rolls), default=0), cells // 4)
+        throws = (width(dice_rows.thrown(roll, draft.awaits(roll))) for roll in rolls)
+        faces = min(max(throws, default=0), dice_rows.MOST_FACES)
+        sides = sides_of(self.desk.state.combatants.values())
+
+        def drawn(index: int) -> list[Line]:
+            row, here = rows[index], index == at
+            roll = row.roll
+            if row.offer:
+                ticked = row.offer.source.id in draft.choice(roll).ticked
+                lines = [dice_rows.offer(row.offer, ticked, here, names)]
+            elif row.time:
+                lines = [dice_rows.time(row.time, draft.spend(row.time), here)]
+            else:
+                lines = dice_rows.roll(
+                    roll,
+                    draft.awaits(roll),
+                    here,
+                    names,
+                    cells,
+                    faces=faces,
+                    color=side_style(sides, roll.who.side),
+                    whole=whole or here,
+                )
+                if note := self._edge_note(roll):
+                    lines += [line(" " * (names + 3)) + r for r in wrap(note, cells - names - 3)]
+            return [clickable(one, f"roll:{index}") for one in lines]
+
+        # A row far from the cursor is one line, drawn only if the wheel brings it into view.
+        table: list[Line | int] = list(range(near.start))
+        focus = range(0)
+        for index in near:
+            lines = drawn(index)
+            if index == at:
+                focus = range(len(table), len(table) + len(lines))
+            table += lines
+        table += [*range(near.stop, len(rows)), *self._defense_notes(cells)]
+
+        def line_at(index: int) -> Line:
+            item = table[index]
+            return drawn(item)[0] if isinstance(item, int) else item
+
+        return LazyLines(len(table), line_at), focus
+
+    def _splits(self) -> list[Line]:
+        result, row, draft = self.result, self.row, self.draft
+        if isinstance(result, Refusal) or draft.awaited():
+            return []
+        rolls = {roll.key: roll for roll in result.rolls}
+        moving = self._budget() if row and not row.time else None
+        return [
+            dice_rows.split(rolls[b.key], b, draft.spend(b), b == moving, idle=b.key in draft.idle)
+            for b in reversed(result.budgets)
+            if b.net
+        ]
+
+    def _verdict(self, cells: int, room: int, *, headed: bool) -> list[Line]:
+        """What stands under the splits: the result and the warnings."""
+        result = self.result
+        if isinstance(result, Refusal):
+            return preview.refused(sentences.refusal(result.reason), cells)
+        if self.draft.awaited():
+            return wrap(line((_("Type the hits rolled at the table."), QUIET)), cells)
+        # An idle split only ever loses a target that a counterspell takes away anyway.
+        beside_the_point = {"no_such_roll"}
+        if any(key.startswith("cast:") for key in self.draft.idle):
+            beside_the_point.add("split_loses_target")
+        said = (warning for warning in result.warnings if warning.kind not in beside_the_point)
+        warnings = preview.warnings(said, cells)
+        for hotkey, text, toggle in self._offers:
+            if hotkey.when():
+                offered = line((hotkey.key, KEY), toggle.show(False, cells), f" {text}")
+                warnings.append(clickable(offered, f"keys:{hotkey.key}"))
+        return preview.told(result, cells, room - len(warnings), headline=not headed) + warnings
+
+    def _headline(self, cells: int) -> str | None:
+        """The action, unless its first sentence would give away a roll that is awaited."""
+        if isinstance(self.result, Refusal):
+            return None
+        result = announcement_of(self.result.events)
+        if not result.announced:
+            return None
+        headline = result.headline()
+        return (result.headline(short=True) if len(headline) > cells else headline).rstrip(".")
+
+    def panes(self, cells: int, rows: int) -> Dialog:
+        inner, room = max(30, cells - 4), max(3, rows - 2)
+        head = [(), *(row for split in self._splits() for row in wrap(split, inner, 2))]
+        whole = len(self.result.rolls) < room
+        table, focus = self._table(inner, whole=whole)
+        headline = self._headline(inner)
+        below = self._verdict(inner, room - len(table) - len(head), headed=headline is not None)
+        if whole and len(table) + len(head) + len(below) > room:
+            table, focus = self._table(inner, whole=False)
+        least = min(len(table), LEAST_ROLL_ROWS, room - 1)
+        table_rows = max(least, min(len(table), room - len(head) - len(below)))
+        self._rolls_scroll.follow(focus, table_rows)
+        wanted = table_rows + len(head) + max(len(below), USUAL_RESULT_ROWS)
+        self._height = min(room, max(self._height, wanted))
+        rolls = Pane("fields", table, cells - 2, table_rows, scroll=self._rolls_scroll)
+        self._result = Pane(
+            "result",
+            below,
+            cells - 2,
+            self._height - table_rows,
+            head=head,
+            scroll=self._result.scroll,
+        )
+        more = _("↑↓ {count} more").format(count=rolls.overflow) if rolls.overflow else ""
+        title = headline or self.title
+        return Dialog(title, rolls, self._result, preview.unseen(self._result) or more)
+
+
+def rolled_form(
+    desk: Desk,
+    title: str,
+    fields: Fields | Callable[[], Fields],
+    command: Callable[[], Rolled],
+    rule: str,
+    dice_keys: Callable[[DiceStep], Sequence[Hotkey]] | None = None,
+    **options: Any,
+) -> Form:
+    """Open a form that leads to the dice. Going back to it keeps all that was typed in both."""
+    dice = DiceStep(desk, title, command, rule)
+    dice.hotkeys = dice_keys(dice) if dice_keys else ()
+    dice.commit = options.get("commit") or desk.commit
+    form = Form(desk, title, fields, command, rule=rule, rolling=dice.open, **options)
+    form.dice = dice
+    desk.push(form)
+    return form

@@ -1,0 +1,131 @@
+"""The lines of the dice step: a roll, a tick-box, and the split of net hits."""
+
+from core.engine.play import Budget, Spend
+from core.rolls.dice import Choice, Roll
+from core.rolls.pools import Part
+from sr54.words import sentences
+from sr54.words.i18n import _, ngettext
+from sr54.words.lines import (
+    CAUTION,
+    CURSOR,
+    GOOD,
+    KEY,
+    PLAIN,
+    QUIET,
+    STRONG,
+    Line,
+    joined,
+    line,
+    styled,
+)
+from sr54.words.terms import name, signed, term
+from tui.kit.text import fit, fitted_name, width, wrap
+
+MOST_FACES = 26  # a longer throw goes on the next line
+
+
+def _mark(here: bool) -> str:
+    return "›" if here else " "
+
+
+def _dial(value: int, active: bool) -> Line:
+    return line((f"◄ {value} ►", KEY)) if active else line((f"{value}", STRONG))
+
+
+def thrown(made: Roll, awaited: bool) -> Line:
+    """An `awaited` roll is a player's, and shows no dice."""
+    if awaited:
+        return line((_("to roll"), f"bold {CAUTION}"))
+    return sentences.faces(made, spaced=len(made.faces + made.extra) <= MOST_FACES // 2)
+
+
+def roll(
+    made: Roll,
+    awaited: bool,
+    here: bool,
+    names: int,
+    cells: int,
+    *,
+    faces: int = 0,
+    color: str = STRONG,
+    whole: bool = True,
+) -> list[Line]:
+    """The hits, the dice, and last the pool's sum, which gets its own line only if `whole`."""
+    column = len(sentences.hits(10))
+    count = sentences.hits(made.hits), f"bold {CURSOR}" if here else STRONG
+    if awaited:
+        count = f"[{' ' * (column - 3)}]", CURSOR if here else CAUTION
+    dice = _("cannot defend") if made.source == "helpless" else sentences.dice(made.size)
+    who = fit(line((fitted_name(made.who, names), color)), names)
+    head = line(_mark(here), who, "  ", fit(line(count), max(column, len(count[0]))), " ")
+    if made.source == "helpless":
+        return [head + line((dice, QUIET))]
+    shown = thrown(made, awaited)
+    head += line(f"{dice:<{len(sentences.dice(10))}}  ", fit(shown, max(faces, width(shown))), "  ")
+    for short in (False, True):
+        parts = line((sentences.pool_parts(made, short=short), QUIET))
+        if width(head + parts) <= cells:
+            return [head + parts]
+    under = names + 3
+    below = wrap(line((sentences.pool_sum(made), QUIET)), cells - under) if whole else []
+    return [*wrap(head, cells, under), *(line(" " * under) + row for row in below)]
+
+
+def edge_prompt(made: Roll, choice: Choice, first_hits: int | None) -> str:
+    """What to roll at the table, now that Edge is spent on a roll made there."""
+    if choice.edge == "dice":
+        count = made.size - made.pool.size
+        text = _("Edge dice: {count} of these, and their sixes roll again. Type the total.")
+        if first_hits is not None:
+            text = _("Edge: keep {hits}, roll {dice} more (sixes roll again), type the total.")
+    else:
+        count = max(0, made.size - (first_hits or 0))
+        text = _("Edge: roll, then roll the misses again, and type the total.")
+        if first_hits is not None:
+            text = _("Edge: keep {hits}, roll {dice} again, and type the total.")
+    hits = sentences.hits(first_hits or 0)
+    return text.format(count=count, hits=hits, dice=sentences.dice(count))
+
+
+def offer(situation: Part, ticked: bool, here: bool, names: int) -> Line:
+    box = "[x]" if ticked else "[ ]", CURSOR if here else PLAIN
+    label = f" {term(situation.source)} {signed(situation.value)}"
+    return line(_mark(here), " " * (names + 2), box, label)
+
+
+def time(budget: Budget, spend: Spend, here: bool) -> Line:
+    left = budget.time - spend.time
+    if budget.unit == "hours":
+        takes = ngettext("takes {count} hour", "takes {count} hours", left)
+    else:
+        takes = ngettext("takes {count} round", "takes {count} rounds", left)
+    label = _mark(here) + _("Net hits on time")
+    return line(
+        label,
+        " ",
+        styled(_dial(spend.time, here), CURSOR if here else STRONG),
+        "  ",
+        takes.format(count=left),
+    )
+
+
+def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool = False) -> Line:
+    """Its parts add up to the count at its head. An `idle` split was made by the tracker."""
+    count, kept = budget.net, budget.net - spend.total
+    head = ngettext("{who}, {count} net hit:", "{who}, {count} net hits:", count)
+    if made.purpose == "cast":
+        rest = _("margin {count}").format(count=kept)
+    elif made.purpose in ("counter", "dispel"):
+        count += 1  # the hit that meets the threshold also counts against the spell
+        head = ngettext("{who}, {count} hit:", "{who}, {count} hits:", count)
+        rest = _("against the spell {count}").format(count=kept + 1)
+    else:
+        rest = _("services {count}").format(count=kept)
+    parts = [
+        line(head.format(who=name(made.who), count=count)),
+        line(_("on Drain"), " ", _dial(spend.drain, active)),
+        line(_("time {count}").format(count=spend.time)) if spend.time else (),
+        line((rest, STRONG)),
+        line((_("(no other use)"), GOOD)) if idle else (),
+    ]
+    return joined(parts)

@@ -1,0 +1,63 @@
+"""Edge and the GM's modifier, for one roll of the dice step."""
+
+from collections.abc import Callable
+
+from core.model.encounter import Combatant
+from core.model.limits import MOST_DICE, MOST_RATING
+from core.rolls.dice import DICE_FOR_A_HIT, Choice, Roll
+from sr54.words.i18n import _
+from sr54.words.terms import name
+from tui.desk import Desk
+from tui.forms.kit.fields import Number, Toggle
+from tui.forms.kit.form import ask
+from tui.forms.kit.pickers import Option, Pick
+
+
+def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., None]) -> None:
+    def uses() -> list[Option]:
+        dice = _("sixes roll again; dice: {count}").format(count=c.sheet.edge)
+        burn = _("lowers the rating for good")
+        spend = [
+            Option(("dice", False), _("Add Edge dice"), dice),
+            Option(("reroll", False), _("Reroll the misses")),
+        ]
+        return [
+            *(spend if c.edge_left else ()),
+            Option((None, False), _("No Edge")),
+            Option(("dice", True), _("Burn: add Edge dice"), burn),
+            Option(("reroll", True), _("Burn: reroll the misses"), burn),
+            Option(("outright", True), _("Burn: 4 net hits outright"), burn),
+        ]
+
+    def done() -> None:
+        edge, burn = use.value
+        # More dice are rolled, so hits typed before are no longer the total.
+        choose(edge=edge, burn=burn, hits=None if edge else choice.hits)
+        desk.pop()
+
+    use = Pick(_("Use"), uses, (choice.edge, choice.burn) if choice.edge else None, stop=True)
+    title = _("{who}: Edge {left}/{rating}").format(
+        who=name(c), left=c.edge_left, rating=c.sheet.edge
+    )
+    ask(desk, title, [use], done=done, rule="edge")
+
+
+def modifier_form(desk: Desk, roll: Roll, choice: Choice, choose: Callable[..., None]) -> None:
+    modifier = Number(_("Modifier"), choice.modifier, -MOST_RATING, stop=True)
+    buy = Toggle(_("Buy a hit for 4 dice"), choice.buy, shown=lambda: desk.state.house.buy_hits)
+
+    bought = Number(
+        _("Or buy only"),
+        choice.bought,
+        0,
+        MOST_DICE // DICE_FOR_A_HIT,
+        shown=lambda: buy.shown() and not buy.value,
+    )
+
+    def done() -> None:
+        count = bought.if_shown(0) or 0
+        hits = None if buy.value or count != choice.bought else choice.hits  # other dice are rolled
+        choose(modifier=modifier.number, buy=buy.value, bought=count, hits=hits)
+        desk.pop()
+
+    ask(desk, name(roll.who), [modifier, buy, bought], done=done, rule="tests")

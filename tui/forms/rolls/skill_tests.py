@@ -1,0 +1,224 @@
+"""Rolls on demand, first aid, toxins, and Edge outside a roll."""
+
+from typing import Any, get_args
+
+from core.engine.play import Outcome
+from core.magic.auras import auras
+from core.model.encounter import Combatant
+from core.model.facts import Term
+from core.model.limits import MOST_DICE, Attribute
+from core.model.monitors import conscious, state
+from core.model.sheet import WEAPON_SKILLS
+from core.model.spell import Antitoxin
+from core.rolls.edge import UseEdge
+from core.rolls.sight import Hide
+from core.rolls.skill_tests import FirstAid, SkillTest, Toxin
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.terms import name, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person, anyone
+from tui.forms.kit.fields import Field, Number, Toggle
+from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.several import OneOrSeveral
+from tui.forms.rolls.dice import DiceStep, rolled_form
+
+BARE = ("pool",)
+# Only where the form starts: the GM can pair any attribute with any skill.
+_USUAL_ATTRIBUTE = (
+    dict.fromkeys((*WEAPON_SKILLS, "sneaking", "gymnastics", "lockpicking"), "agility")
+    | dict.fromkeys(
+        ("dodge", "pilot_aircraft", "pilot_ground_craft", "pilot_watercraft"), "reaction"
+    )
+    | dict.fromkeys(
+        ("summoning", "banishing", "binding", "con", "intimidation", "impersonation"), "charisma"
+    )
+)
+
+
+def _tests(c: Combatant | None) -> list[Option]:
+    bare = Option(BARE, _("Bare pool"))
+    if c is None:
+        return [bare]
+    alone = [
+        Option((id,), word("attribute", id), str(getattr(c.sheet, id)), 1)
+        for id in get_args(Attribute)
+    ]
+    return [bare, *sorted(choices.skills(c) + alone, key=lambda option: option.tier)]
+
+
+def roll(desk: Desk) -> None:
+    first = desk.selected
+    one = Pick(_("Who"), lambda: [*choices.people(desk), Option(None, _("GM"))], first and first.id)
+    who = OneOrSeveral(desk, one, conscious)
+
+    def tests() -> list[Option]:
+        if not who.is_several:
+            return _tests(desk.state.combatants.get(one.value))
+        return [option._replace(detail="") for option in _tests(first)]
+
+    def by_skill() -> bool:
+        return isinstance(what.value, str)
+
+    def others() -> list[Option]:
+        return choices.people(
+            desk, lambda c: c.id not in (who.alone, *who.several) and conscious(c)
+        )
+
+    def attributes() -> list[Option]:
+        return choices.words("attribute", get_args(Attribute))
+
+    def perceives() -> bool:
+        return bool(what.value == "perception")
+
+    what = Pick(_("Test"), tests, "perception" if who.is_several else None, stop=True)
+    pool = Number(_("Dice"), None, 1, MOST_DICE, stop=True, shown=lambda: what.value == BARE)
+    attribute = Pick(
+        _("Attribute"),
+        attributes,
+        lambda: _USUAL_ATTRIBUTE.get(what.value, "intelligence"),
+        shown=by_skill,
+    )
+    second: Pick = Pick(
+        _("Second attribute"),
+        lambda: attributes() + choices.or_none(()),
+        lambda: what.value[0] if second.shown() else None,
+        stop=True,
+        shown=lambda: isinstance(what.value, tuple) and what.value != BARE,
+    )
+    spot = Pick(_("To spot"), lambda: choices.or_none(others()), shown=perceives)
+    helpers = PickMany(
+        _("Helpers"), others, optional=True, shown=lambda: by_skill() and not who.is_several
+    )
+    against = Number(_("Opposing dice"), None, 0, MOST_DICE, blank=word("switch", "none"))
+    threshold = Number(
+        _("Threshold"), 1, shown=lambda: against.value is None and not spot.if_shown(None)
+    )
+    modifier = choices.modifier_field()
+    surprise = Toggle(_("Failure surprises"), False, shown=perceives)
+
+    def command() -> SkillTest:
+        base: dict[str, Any] = {"pool": pool.number}
+        if by_skill():
+            base = {"attribute": attribute.value, "skill": what.value}
+        elif what.value != BARE:
+            base = {"attribute": what.value[0], "second": second.value}
+        return SkillTest(
+            who=who.alone,
+            group=who.several,
+            threshold=threshold.number,
+            against=against.value,
+            spot=spot.if_shown(None),
+            modifier=modifier.number,
+            helpers=helpers.if_shown(()),
+            surprise=surprise.if_shown(False),
+            **base,
+        )
+
+    def refill(was: SkillTest) -> None:
+        who.refill(was.who, was.group)
+        what.set(BARE if was.pool is not None else was.skill or (was.attribute,))
+        second.set(was.second)
+        same(pool=pool, attribute=attribute, spot=spot, helpers=helpers)(was)
+        same(threshold=threshold, against=against, modifier=modifier, surprise=surprise)(was)
+
+    def dice_keys(dice: DiceStep) -> list[Hotkey]:
+        def failed() -> bool:
+            result = dice.result
+            said = result.events if isinstance(result, Outcome) else ()
+            failure = any(event.facts.get("grade") == Term("grade", "failure") for event in said)
+            return perceives() and failure and not dice.draft.awaited()
+
+        return [dice.offer("s", _("Those who fail are surprised"), surprise, failed)]
+
+    fields: list[Field[Any]] = [
+        *who.fields,
+        what,
+        pool,
+        attribute,
+        second,
+        spot,
+        helpers,
+        threshold,
+        against,
+        modifier,
+        surprise,
+    ]
+    title = _("Roll a test")
+    rolled_form(desk, title, fields, command, "tests", dice_keys, dial=threshold, refill=refill)
+
+
+def hide(desk: Desk) -> None:
+    who, modifier = Person(desk, _("Who"), conscious, turn_first=False), choices.modifier_field()
+
+    def command() -> Hide:
+        return Hide(who=who.value, modifier=modifier.number)
+
+    refill = same(who=who, modifier=modifier)
+    rolled_form(desk, _("Roll to hide"), [who, modifier], command, "tests", refill=refill)
+
+
+def is_dying(c: Combatant) -> bool:
+    return state(c) == "dying"
+
+
+def first_aid(desk: Desk) -> None:
+    medic, modifier = Person(desk, _("Medic"), conscious), choices.modifier_field()
+
+    def patients() -> list[Option]:
+        """The medic's own side first, unless the GM has selected another."""
+        dying = choices.everyone(desk, is_dying)
+        dying.sort(key=lambda c: (c.id != desk.cursor, c.side != medic.who.side))
+        return [Option(c.id, name(c), f"{c.side} · {status.dying(desk.state, c)}") for c in dying]
+
+    patient = Pick(_("Patient"), patients, stop=True)
+
+    def command() -> FirstAid:
+        return FirstAid(medic=medic.value, target=patient.value, modifier=modifier.number)
+
+    title = word("skill", "first_aid")
+    refill = same(medic=medic, target=patient, modifier=modifier)
+    rolled_form(desk, title, [medic, patient, modifier], command, "dying", refill=refill)
+
+
+def toxin(desk: Desk) -> None:
+    who = Person(desk, _("Who"), anyone, turn_first=False)
+    rating = Number(_("Toxin's rating"), None, 1, stop=True)
+
+    def cures() -> list[int]:
+        held = auras(desk.state, who.who.id)
+        return [aura.casting.toxin for aura in held if isinstance(aura.spell.effect, Antitoxin)]
+
+    antidote = Toggle(_("The Antidote is for it"), lambda: rating.value in cures(), shown=cures)
+
+    def command() -> Toxin:
+        counts = antidote.value if antidote.changed else None
+        return Toxin(target=who.value, rating=rating.number, antidote=counts)
+
+    refill = same(target=who, rating=rating, antidote=antidote)
+    rolled_form(desk, _("Roll a toxin"), [who, rating, antidote], command, "toxins", refill=refill)
+
+
+def edge(desk: Desk) -> None:
+    who = Person(desk, _("Who"), lambda c: c.sheet.edge, turn_first=False)
+
+    def uses() -> list[Option]:
+        options = [
+            Option("first", _("Act first for a round")),
+            Option("other", _("Something else")),
+            Option("survive", _("Burn: survive a death"), _("lowers the rating for good")),
+        ]
+        return options[::-1] if state(who.who) in ("dying", "dead") else options
+
+    use = Pick(_("Use"), uses, stop=True)
+    burn = Toggle(_("Burn"), False, shown=lambda: use.value != "survive")
+    ask(
+        desk,
+        _("Use Edge"),
+        [who, use, burn],
+        lambda: UseEdge(who=who.value, use=use.value, burn=burn.value),
+        "edge",
+        refill=same(who=who, use=use, burn=burn),
+    )

@@ -1,0 +1,65 @@
+"""The unseen in an attack or a spell: what starts ticked, and the question “reveal?”."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from core.model.encounter import Combatant
+from core.rolls.dice import Choice, roll_key
+from core.rolls.pools import Purpose
+from saves.timeline.history import Step
+from sr54.words.i18n import _, pgettext
+from sr54.words.terms import name
+from tui.desk import Desk
+from tui.forms.kit.fields import Toggle
+from tui.forms.kit.form import Form, Hotkey, ask
+
+__all__ = ["Reveal", "surely_unseen"]
+
+
+def surely_unseen(
+    desk: Desk, actor: Combatant, purpose: Purpose, targets: Iterable[object]
+) -> dict[str, Choice]:
+    """A hidden foe is unseen. Someone invisible or hiding may have been spotted."""
+    aimed = (c for c in desk.state.everyone() if c.id in targets)
+    if any(c.hidden and c.side != actor.side for c in aimed):
+        return {roll_key(purpose, actor.id): Choice(ticked=("unseen_target",))}
+    return {}
+
+
+class Reveal(Toggle):
+    """If the GM has not decided in the form, `commit` asks."""
+
+    def __init__(self, desk: Desk, actor: Callable[[], Combatant]) -> None:
+        super().__init__(_("Reveal"), False, shown=lambda: actor().hidden)
+        self.desk, self.actor = desk, actor
+
+    def commit(self, step: Step) -> None:
+        if self.touched or not self.shown():
+            self.desk.commit(step)
+            return
+        form = next(view for view in reversed(self.desk.views) if isinstance(view, Form))
+
+        def answer(yes: bool) -> None:
+            self.set(yes)
+            self.desk.pop()
+            assert form.dice
+            form.dice.draft.changed()
+            if isinstance(answered := form.dice.step(), Step):
+                self.desk.commit(answered)
+
+        def about() -> list[str]:
+            return [_("Unless revealed, the players see what it does, and not who did it.")]
+
+        title = _("Reveal {who}?").format(who=name(self.actor()))
+        accept = Hotkey(pgettext("key for yes", "y"), _("reveal"), partial(answer, True))
+        decline = Hotkey("n", _("stay hidden"), partial(answer, False))
+        ask(
+            self.desk,
+            title,
+            [],
+            rule="attacks",
+            info=about,
+            done=partial(answer, True),
+            verb=_("reveal"),
+            hotkeys=[accept, decline],
+        )

@@ -1,0 +1,1 @@
+"""What every view is made of: panes, measured text and the line editor."""

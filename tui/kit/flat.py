@@ -1,0 +1,69 @@
+"""Panes as plain lines, framed by Rich, for scripts and tests that run no Textual app."""
+
+from itertools import zip_longest
+
+from rich import box
+from rich.console import Group
+from rich.panel import Panel
+
+from sr54.words.lines import QUIET, TITLE, Line, line
+from tui.kit.panes import Across, Dialog, Frame, Pane, Stack, panes_in
+from tui.kit.styles import rich_words
+from tui.kit.text import fit, in_rich_words, rendered, rule, to_rich, width
+
+__all__ = ["boxed", "flat_frame", "flat_stack"]
+
+
+def boxed(title: Line, body: list[Line], cells: int, note: str = "") -> list[Line]:
+    panel = Panel(
+        Group(*(to_rich(in_rich_words(row)) for row in body)),
+        box.SQUARE,
+        title=to_rich(in_rich_words(title)),
+        title_align="left",
+        subtitle=to_rich(line(note)),
+        subtitle_align="right",
+        border_style=rich_words(QUIET),
+    )
+    return rendered(panel, cells)
+
+
+def _filled(pane: Pane) -> list[Line]:
+    shown = pane.shown()
+    return shown + [()] * (len(pane.head) + pane.room - len(shown))
+
+
+def _flat_pane(pane: Pane) -> list[Line]:
+    if pane.border == "box":
+        return boxed(pane.title, _filled(pane), pane.cells)[: pane.rows]
+    top = [rule(pane.title, pane.cells)] if pane.border == "rule" else []
+    body = [fit(in_rich_words(line(" ") + row), pane.cells) for row in _filled(pane)]
+    return (top + body)[: pane.rows]
+
+
+def flat_stack(stack: Stack) -> list[Line]:
+    if isinstance(stack, Pane):
+        return _flat_pane(stack)
+    if isinstance(stack, Dialog):
+        body = _filled(stack.fields) + _filled(stack.result)
+        return boxed(line((stack.title, TITLE)), body, stack.fields.cells + 2, stack.note)
+    parts = [flat_stack(part) for part in stack.parts]
+    if isinstance(stack, Across):
+        blanks = [line(" " * max(pane.cells for pane in panes_in(part))) for part in stack.parts]
+        rows = (zip(row, blanks, strict=True) for row in zip_longest(*parts))
+        return [line(*(piece or blank for piece, blank in row)) for row in rows]
+    return [row for part in parts for row in part]
+
+
+def _from_cell(row: Line, start: int) -> Line:
+    """What stands beside a form. No span crosses the edge of a pane."""
+    return tuple(span for index, span in enumerate(row) if width(row[:index]) >= start)
+
+
+def flat_frame(frame: Frame, rows: int) -> list[Line]:
+    """Exactly `rows` lines."""
+    foot = [in_rich_words(line(" ") + row) for row in (*frame.notice, frame.hints)]
+    lines = (flat_stack(frame.body) + [()] * rows)[: max(0, rows - len(foot))]
+    form = flat_stack(frame.form) if frame.form else []
+    for back, row in enumerate(reversed(form[-len(lines) :] if lines else []), 1):
+        lines[-back] = row + _from_cell(lines[-back], width(row))
+    return (lines + foot)[-rows:]

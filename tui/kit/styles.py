@@ -1,0 +1,62 @@
+"""The styles of `sr54.words.lines` in the terminal's 16 colors. A theme gives them others."""
+
+from collections.abc import Mapping
+
+from sr54.words.lines import (
+    CAUTION,
+    CURSOR,
+    DANGER,
+    GOOD,
+    KEY,
+    MAGIC,
+    PHYSICAL,
+    QUIET,
+    SELECTED_ROW,
+    SIDES,
+    STUN,
+    TITLE,
+    TURN,
+    TURN_ROW,
+)
+
+__all__ = ["ANSI_DARK", "ANSI_LIGHT", "rich_words", "target_of"]
+
+
+# The terminal's own 16 colors, on its own background
+ANSI_DARK = {
+    QUIET: "dim",
+    CURSOR: "reverse",
+    TITLE: "bold cyan",
+    KEY: "bold cyan",
+    TURN: "bold reverse yellow",
+    DANGER: "bold bright_red",
+    PHYSICAL: "bright_red",
+    STUN: "yellow",
+    CAUTION: "yellow",
+    MAGIC: "bold bright_magenta",
+    GOOD: "green",
+    **dict(zip(SIDES, ("cyan", "bright_red", "green", "bright_blue", "default"), strict=True)),
+    TURN_ROW: "",
+    SELECTED_ROW: "",
+}
+# Yellow, cyan and the bright colors fade on white.
+ANSI_LIGHT = ANSI_DARK | {
+    TITLE: "bold blue",
+    KEY: "bold blue",
+    TURN: "bold reverse blue",
+    DANGER: "bold red",
+    PHYSICAL: "red",
+    STUN: "blue",
+    CAUTION: "bold",
+    MAGIC: "magenta",
+    **dict(zip(SIDES, ("blue", "red", "green", "magenta", "default"), strict=True)),
+}
+
+
+def rich_words(style: str, palette: Mapping[str, str] = ANSI_DARK) -> str:
+    names = style.partition("@")[0].split()
+    return " ".join(filter(None, (palette.get(name, name) for name in names)))
+
+
+def target_of(style: str) -> str:
+    return style.partition("@")[2]

@@ -1,0 +1,176 @@
+"""Lines of text, measured, cut and wrapped in terminal cells."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from io import StringIO
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+import rich.text
+from rich._wrap import divide_line
+from rich.cells import cell_len
+
+from core.model.encounter import Combatant
+from core.model.facts import Who
+from sr54.words.lines import PLAIN, QUIET, Line, line, plain, unaccented
+from sr54.words.terms import name
+from tui.kit.styles import rich_words
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+
+_STAND_INS = {
+    "#": "■█", "_": "▄", "o": "●œ", "D": "▲", ".": "·", ">": "►›→", "<": "◄←", "^": "↑", "v": "↓",
+    "-": "─—−", "|": "│", "+": "┌┐└┘√", "*": "♦", "x": "×", "~": "…±", "'": "’", '"': "“”«»",
+    "Y": "¥",
+}  # fmt: skip
+_ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
+
+
+def to_ascii(text: str) -> str:
+    """The same number of cells, in ASCII."""
+
+    def plain(character: str) -> str:
+        cells, bare = cell_len(character), unaccented(character)
+        return bare if bare.isascii() and len(bare) == cells else "?" * cells
+
+    return "".join(c if c.isascii() else plain(c) for c in text.translate(_ASCII))
+
+
+def width(text: Line) -> int:
+    return cell_len(plain(text))
+
+
+def tinted(text: Line, style: str) -> Line:
+    """With `style` under the styles that it has."""
+    return tuple((words, f"{style} {own}") for words, own in text)
+
+
+def clickable(text: Line, target: str) -> Line:
+    """The spans that already have a target keep it."""
+    return tuple((words, own if "@" in own else f"{own}@{target}") for words, own in text)
+
+
+def trimmed(text: Line) -> Line:
+    """Without its padding."""
+    return trimmed(text[:-1]) if text and text[-1][0].isspace() and not text[-1][1] else text
+
+
+def to_rich(text: Line) -> rich.text.Text:
+    ends = accumulate(len(words) for words, _ in text)
+    spans = [
+        rich.text.Span(end - len(words), end, style)
+        for end, (words, style) in zip(ends, text, strict=True)
+    ]
+    return rich.text.Text(plain(text), spans=spans, no_wrap=True, overflow="ellipsis")
+
+
+def _from_rich(text: rich.text.Text) -> Line:
+    return tuple((text.plain[start:end], str(style)) for start, end, style in text.spans)
+
+
+def in_rich_words(text: Line) -> Line:
+    """With styles that Rich can parse, in the terminal's 16 colors."""
+    return tuple((words, rich_words(style)) for words, style in text)
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console  # slow to import, and scripts never draw a box
+
+    return Console(file=StringIO(), legacy_windows=False)
+
+
+def rendered(renderable: "RenderableType", cells: int) -> list[Line]:
+    rows = _console().render_lines(renderable, _console().options.update_width(cells))
+    return [tuple((text, str(style) if style else PLAIN) for text, style, _ in row) for row in rows]
+
+
+def clip(text: Line, cells: int) -> Line:
+    """At most `cells` wide, with an ellipsis if it is cut."""
+    if width(text) <= cells:
+        return text
+    if cells < 1:
+        return ()
+    cut = to_rich(text)
+    cut.truncate(cells, overflow="ellipsis")
+    return _from_rich(cut)
+
+
+def fit(text: Line, cells: int, *, right: bool = False) -> Line:
+    """Exactly `cells` wide: padded, or cut with an ellipsis."""
+    spare = cells - width(text)
+    if spare <= 0:
+        return clip(text, cells) if spare else text
+    pad = ((" " * spare, PLAIN),)
+    return pad + text if right else text + pad
+
+
+def spread(left: Line, right: Line, cells: int) -> Line:
+    """`right` at the right edge, and `left` in what remains."""
+    room = cells - width(right) - 1
+    return fit(left, room) + line(" ") + right if room > 0 else fit(left, cells)
+
+
+def wrap(text: Line, cells: int, indent: int = 0) -> list[Line]:
+    """Break at spaces; lines after the first start `indent` cells in."""
+    if width(text) <= cells:
+        return [text]
+    cells = max(cells, indent + 2)
+    words = plain(text).replace("\u00a0", "_")  # Rich would break at a no-break space
+    first = min(divide_line(words, cells), default=len(words))
+    breaks = [first, *(first + at for at in divide_line(words[first:], cells - indent))]
+    rows = to_rich(text).divide(at for at in breaks if at < len(words))
+    for row in rows:
+        row.rstrip()
+    head, *rest = map(_from_rich, rows)
+    return [head, *(line(" " * indent) + row for row in rest)]
+
+
+def flow(pieces: Iterable[Line], cells: int, gap: int = 3) -> list[Line]:
+    """As many whole pieces on each line as fit."""
+    rows: list[Line] = []
+    for piece in filter(None, pieces):
+        if rows and width(rows[-1]) + gap + width(piece) <= cells:
+            rows[-1] += line(" " * gap) + piece
+        else:
+            rows += wrap(piece, cells, 2)
+    return rows
+
+
+def rule(title: Line, cells: int) -> Line:
+    """A horizontal rule with a title in it."""
+    from rich.rule import Rule
+
+    label = to_rich(in_rich_words(line(("─ ", QUIET), title)))
+    return (rendered(Rule(label, align="left", style=rich_words(QUIET)), cells) or [()])[0]
+
+
+def bar(share: float, cells: int, style: str) -> Line:
+    """Only a share of 0 leaves it empty, and only one of 1 fills it."""
+    filled = round(share * cells)
+    if 0 < share < 1:
+        filled = max(1, min(filled, cells - 1))
+    return line(("■" * filled, style), ("·" * (cells - filled), QUIET))
+
+
+def window(count: int, focus: int, room: int) -> range:
+    """Which of `count` rows to show so that `focus` is among them."""
+    start = max(0, min(focus - room // 2, count - room))
+    return range(start, min(count, start + max(0, room)))
+
+
+@lru_cache(maxsize=2048)  # each result at a crowd has the same names to cut
+def shortened(label: str, cells: int) -> str:
+    """Cut before its last number, which is what tells “Guard 2” or “Guard ×4” from the others."""
+    stem = re.sub(r"( [×#]?\d+)+$", "", label)
+    count = label[len(stem) :]
+    if len(count) + 2 > cells:
+        stem, count = label, ""
+    return plain(clip(line(stem), cells - len(count))) + count
+
+
+def fitted_name(person: Who | Combatant, cells: int) -> str:
+    return shortened(name(person), cells)

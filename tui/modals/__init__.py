@@ -1,1 +1,0 @@
-"""Views that open over a screen and build one command."""

@@ -1,0 +1,1 @@
+"""What screens and forms draw with."""

@@ -1,0 +1,27 @@
+"""A combatant's card: as much of their sheet as fits, what a turn needs first."""
+
+from core.model.encounter import Combatant, Encounter
+from sr54.words.lines import Line
+from tui.kit.text import flow
+from tui.parts import sheet
+
+__all__ = ["card"]
+
+
+def card(encounter: Encounter, c: Combatant, cells: int, rows: int) -> list[Line]:
+    monitors = sheet.monitor_lines(c)
+    rest = sheet.present_lines(encounter, c, cells)
+    rest += flow(sheet.resources(encounter, c), cells, 2)
+    rest += sheet.weapon_lines(c, cells)
+    pools = sheet.pool_lines(encounter, c, cells)
+    if len(monitors) + len(pools) + len(rest) > rows:
+        pools = flow(sheet.pool_figures(encounter, c), cells, 2)
+    lines = monitors + pools + rest
+    for section in (
+        sheet.spell_lines(encounter, c, cells),
+        sheet.skill_lines(c, cells),
+        flow(sheet.attributes(c), cells, 2),
+    ):
+        if len(lines) + len(section) <= rows:
+            lines += section
+    return lines[:rows]

@@ -1,0 +1,122 @@
+"""Two states of one fight, side by side: before and after, for everyone who differs."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.engine.journal import gauge
+from core.engine.play import event
+from core.magic.auras import wound_modifier
+from core.magic.defense import defense_dice
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import state
+from core.people.corrections import differences
+from core.weapons.wielding import rounds_left
+from sr54.words import sentences, status
+from sr54.words.i18n import _
+from sr54.words.lines import DANGER, GOOD, MAGIC, QUIET, STRONG, Line, line
+from sr54.words.terms import moment, name, signed, term, word
+from tui.kit.text import fit, fitted_name, flow, width
+from tui.parts.monitors import gauge_bar
+from tui.parts.sides import side_style, sides_of
+
+__all__ = ["change_lines"]
+
+
+def _yes(flag: bool) -> str:
+    return word("switch", "on" if flag else "off")
+
+
+def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
+    """All that a GM reads of someone beside their sheet and their boxes, by label."""
+    none = word("switch", "none")
+    facts = {
+        word("part", "wounds"): signed(wound_modifier(encounter, c)),
+        word("field", "overflow"): str(c.overflow),
+        _("Conditions"): ", ".join(map(status.condition, c.conditions)) or none,
+        _("Defense"): str(defense_dice(encounter, c)),
+        word("field", "edge_left"): str(c.edge_left),
+        word("field", "karma_spent"): str(c.karma_spent),
+        word("field", "karma"): str(c.karma or 0),
+        word("field", "alias"): c.alias or none,
+        word("field", "side"): c.side,
+        word("field", "note"): c.note or none,
+        **{word("field", id): _yes(getattr(c, id)) for id in ("hidden", "reserve", "astral")},
+        _("Works"): status.work(encounter, c, c.work).partition(": ")[2] if c.work else none,
+        word("field", "services"): status.owed(c.spirit) if c.spirit else none,
+    }
+    guns = (arm for arm in c.sheet.arms().values() if arm.rounds)
+    return facts | {term(arm.term): f"{rounds_left(c, arm)}/{arm.rounds}" for arm in guns}
+
+
+def _spells(encounter: Encounter) -> list[str]:
+    return [status.casting(encounter, casting) for casting in encounter.sustained()]
+
+
+def _moment(encounter: Encounter) -> dict[str, str]:
+    holder = encounter.combatants.get(encounter.turn or "")
+    walls = (status.wall(encounter, structure) for structure in encounter.breaches)
+    return {
+        _("A door or a wall"): ", ".join(walls) or word("switch", "none"),
+        _("Reminder"): ", ".join(one.text for one in encounter.reminders) or word("switch", "none"),
+        _("Round"): str(encounter.round),
+        _("Turn"): name(holder) if holder else word("switch", "none"),
+        _("Time"): moment(encounter.clock, seconds=True),
+    }
+
+
+def _arrow(label: str, old: str, new: str, style: str = STRONG) -> Line:
+    return line((f"{label} " if label else "", QUIET), f"{old} → ", (new, style))
+
+
+def _differing(old: dict[str, str], new: dict[str, str]) -> list[Line]:
+    return [_arrow(key, old[key], new[key]) for key in new if old.get(key, new[key]) != new[key]]
+
+
+def _set_apart(old: Struct, new: Struct, *only: str) -> Iterator[Line]:
+    for field, was, now in differences(old, new, *only):
+        said = sentences.happened(event("setting", field=field, old=was, new=now))
+        yield line(said.removesuffix("."))
+
+
+def _person(before: Encounter, after: Encounter, id: str, cells: int) -> list[Line]:
+    if id not in before.combatants or id not in after.combatants:
+        presence = _("is now here") if id in after.combatants else _("is no longer here")
+        return [line((presence, STRONG))]
+    old, new = before.combatants[id], after.combatants[id]
+    lines = []
+    for kind in ("physical", "stun"):
+        was, now = getattr(old, kind), getattr(new, kind)
+        if was != now:
+            bars = gauge_bar(gauge(old), kind), line("  →  "), gauge_bar(gauge(new), kind)
+            lines += flow([_arrow(word("field", kind), str(was), str(now)), line(*bars)], cells)
+    facts = _differing(_standing(before, old), _standing(after, new))
+    if state(old) != state(new):
+        style = GOOD if state(new) == "ok" else DANGER
+        facts.insert(0, _arrow("", word("state", state(old)), word("state", state(new)), style))
+    return lines + flow([*facts, *_set_apart(old.sheet, new.sheet)], cells)
+
+
+def change_lines(before: Encounter, after: Encounter, cells: int) -> list[Line]:
+    cast = before.combatants | after.combatants
+    sides = sides_of(cast.values())
+    changed = [
+        c
+        for c in sorted(cast.values(), key=lambda c: c.joined)
+        if before.combatants.get(c.id) != after.combatants.get(c.id)
+    ]
+    names = min(max((width(line(name(c))) for c in changed), default=0), cells // 4)
+    lines: list[Line] = []
+    for c in changed:
+        who = line((fitted_name(c, names), side_style(sides, c.side)))
+        for index, row in enumerate(_person(before, after, c.id, cells - names - 2)):
+            lines.append(fit(() if index else who, names + 2) + row)
+    before = replace(before, combatants=cast)  # a new name changes no spell and no turn
+    old, new = _spells(before), _spells(after)
+    spells = [_("No longer running: {spell}").format(spell=one) for one in old if one not in new]
+    spells += [_("Now running: {spell}").format(spell=one) for one in new if one not in old]
+    rest = [line((text, MAGIC)) for text in spells]
+    rest += _differing(_moment(before), _moment(after))
+    rest += _set_apart(before, after, "name", "house")
+    return lines + flow(rest, cells)

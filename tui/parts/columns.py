@@ -1,0 +1,76 @@
+"""The roster's columns that appear as room allows, the most useful first."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import conscious
+from core.rolls.usual_pools import dodge_pool
+from core.weapons.action_points import points_left
+from core.weapons.wielding import rounds_left, wield
+from sr54.words.i18n import pgettext
+from sr54.words.lines import CAUTION, PLAIN, QUIET, Line, line
+from tui.kit.text import fit
+
+__all__ = ["Column", "columns_within"]
+
+
+class Column(NamedTuple):
+    heading: str
+    least: int  # the width of its figures
+    needed: Callable[[Combatant], object]
+    figure: Callable[[Encounter, Combatant], Line]
+
+    @property
+    def cells(self) -> int:
+        return 1 + max(len(self.heading), self.least)
+
+    def cell(self, encounter: Encounter, c: Combatant) -> Line:
+        shown = self.figure(encounter, c) if conscious(c) and self.needed(c) else ()
+        return fit(shown, self.cells, right=True)
+
+
+def _left_of(left: int, total: int) -> Line:
+    return line((f"{left}/{total}", PLAIN if left else CAUTION))
+
+
+def _dodge(encounter: Encounter, c: Combatant) -> Line:
+    dice = dodge_pool(encounter, c).size
+    return line((str(dice), PLAIN if dice else QUIET))
+
+
+def _ammunition(_encounter: Encounter, c: Combatant) -> Line:
+    weapon = wield(c, None)
+    return _left_of(rounds_left(c, weapon), weapon.rounds)
+
+
+def columns_within(cast: list[Combatant], cells: int) -> list[Column]:
+    """Those that somebody has a use for, as far as they fit."""
+    armor = Column(
+        pgettext("column", "Arm"),
+        2,
+        lambda c: c.sheet.armor,
+        lambda _e, c: line(str(c.sheet.armor)),
+    )
+    dodge = Column(pgettext("column", "Dodge"), 3, conscious, _dodge)
+    edge = Column(
+        pgettext("column", "Edge"),
+        5,
+        lambda c: c.sheet.edge,
+        lambda _e, c: _left_of(c.edge_left, c.sheet.edge),
+    )
+    ammunition = Column(pgettext("column", "Ammo"), 7, lambda c: wield(c, None).rounds, _ammunition)
+    points = Column(
+        pgettext("column", "Pts"),
+        3,
+        lambda c: c.sheet.passes,
+        lambda encounter, c: _left_of(points_left(encounter, c), c.sheet.passes),
+    )
+    shown = []
+    for column in (armor, dodge, edge, ammunition, points):
+        if column.cells > cells:
+            break
+        if any(map(column.needed, cast)):
+            shown.append(column)
+            cells -= column.cells
+    return shown

@@ -1,0 +1,78 @@
+"""Monitors, box by box. Each kind of box has its own shape as well as its color."""
+
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from core.engine.journal import Gauge, gauge
+from core.model.encounter import Combatant
+from core.model.monitors import wound_penalty
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, DANGER, MAGIC, PHYSICAL, QUIET, STUN, Line, line
+
+PHYSICAL_BOX, DRAIN_BOX, STUN_BOX, FREE_BOX = "■", "▲", "●", "·"
+LONGEST_BAR = 16
+
+
+@cache
+def _gaps(size: int) -> frozenset[int]:
+    """The boxes that worsen the wound modifier. A gap follows each."""
+    penalties = pairwise(wound_penalty(marked, size - marked) for marked in range(size))
+    return frozenset(box for box, (old, new) in enumerate(penalties, 1) if old != new)
+
+
+def bar_cells(size: int) -> int:
+    """The width of the widest bar of `size` boxes or fewer."""
+    boxes = min(size, LONGEST_BAR)
+    return boxes + len(_gaps(boxes))
+
+
+def _bar(size: int, *marks: tuple[int, str, str]) -> Line:
+    """Each of `marks` is a count of boxes, their glyph and their style."""
+    if size > LONGEST_BAR:
+        counts = [(f"{count}{glyph} ", style) for count, glyph, style in marks if count]
+        return line(*counts, (f"/{size}" if counts else f"0/{size}", QUIET))
+    free = size - sum(count for count, _glyph, _style in marks)
+    spans, drawn = [], 0
+    for count, glyph, style in (*marks, (free, FREE_BOX, QUIET)):
+        boxes = range(drawn + 1, min(size, drawn + count) + 1)
+        spans.append(("".join(f"{glyph} " if n in _gaps(size) else glyph for n in boxes), style))
+        drawn += len(boxes)
+    return line(*spans)
+
+
+@lru_cache(maxsize=1024)
+def gauge_bar(monitors: Gauge, kind: str) -> Line:
+    """On a single monitor, the stun boxes follow the physical ones."""
+    stun = monitors.stun, STUN_BOX, STUN
+    if kind == "stun" and monitors.stun_size:
+        return _bar(monitors.stun_size, stun)
+    drain = monitors.drain, DRAIN_BOX, MAGIC
+    wounds = monitors.physical - monitors.drain, PHYSICAL_BOX, PHYSICAL
+    if monitors.stun_size:
+        return _bar(monitors.size, drain, wounds)
+    return _bar(monitors.size, drain, wounds, stun)
+
+
+def physical_bar(c: Combatant) -> Line:
+    return gauge_bar(gauge(c), "physical")
+
+
+def stun_bar(c: Combatant) -> Line:
+    return () if c.sheet.monitors == "single" else gauge_bar(gauge(c), "stun")
+
+
+def modifier_style(modifier: int) -> str:
+    return DANGER if modifier < -1 else CAUTION
+
+
+def legend() -> Line:
+    return line(
+        (PHYSICAL_BOX, PHYSICAL),
+        f" {_('physical box')}   ",
+        (STUN_BOX, STUN),
+        f" {_('stun box')}   ",
+        (DRAIN_BOX, MAGIC),
+        f" {_('physical box from Drain')}   ",
+        (FREE_BOX, QUIET),
+        f" {_('free box')}",
+    )

@@ -1,0 +1,140 @@
+"""The panels around the roster: the header, the magic in play, and the last lines of the log."""
+
+from collections.abc import Sequence
+
+from msgspec import Raw
+
+from core.model.encounter import DAY, Combatant, Encounter
+from saves.timeline.history import History
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.lines import MAGIC, QUIET, STRONG, TURN, Line, joined, line, styled
+from sr54.words.terms import moment, name, term, time_of_day
+from tui.kit.text import fit, fitted_name, flow, width, wrap
+from tui.parts.results import logged_lines, logged_rolls
+from tui.parts.sides import Sides, side_style, sides_of
+
+READY_DIE, USED_DIE = "♦", "·"
+MOST_PIPS = 8
+STEPS_READ = 600
+LOG_LINES_KEPT = 60  # for the wheel; the log's own screen has them all
+
+
+def clock_line(encounter: Encounter, *, sun: bool = True) -> Line:
+    now = encounter.clock
+    round = _("Round {round}").format(round=encounter.round) if encounter.round else _("Set-up")
+    if (encounter.sunrise - now - 1) % DAY < (encounter.sunset - now - 1) % DAY:
+        coming = _("sunrise {time}").format(time=time_of_day(encounter.sunrise))
+    else:
+        coming = _("sunset {time}").format(time=time_of_day(encounter.sunset))
+    after = f" · {coming}" if sun else ""
+    return line((round, STRONG), (f" · {moment(now, seconds=True)}{after}", QUIET))
+
+
+def turn_line(holder: Combatant | None, next_up: Combatant | None, sides: Sides) -> Line:
+    now = line((f" ► {fitted_name(holder, 20)} ", TURN)) if holder else ()
+    if next_up is None:
+        return now
+    who = fitted_name(next_up, 20), side_style(sides, next_up.side)
+    return joined((now, line((f"{_('next:')} ", QUIET), who)))
+
+
+def _wards(encounter: Encounter, protector: Combatant) -> list[tuple[Combatant, Line, Line]]:
+    """Those protected, each with their dice as figures and as pips."""
+    wards = []
+    for ward in sorted(
+        map(encounter.combatants.__getitem__, protector.defense), key=lambda c: c.joined
+    ):
+        if ward.dead:
+            continue
+        share, unseen = protector.defense[ward.id], ward.id in protector.out_of_sight
+        style = MAGIC if share.left and not unseen else QUIET
+        dice = f"{share.left}/{share.dice}" + (f" ({_('out of sight')})" if unseen else "")
+        pips = line((READY_DIE * share.left, style), (USED_DIE * (share.dice - share.left), QUIET))
+        wards.append((ward, line((dice, style)), pips if share.dice <= MOST_PIPS else ()))
+    return wards
+
+
+def _named(c: Combatant, sides: Sides) -> Line:
+    return line((name(c), side_style(sides, c.side)))
+
+
+def _defense(encounter: Encounter, protector: Combatant, sides: Sides) -> Line:
+    wards = [line(f"{name(ward)} ", dice) for ward, dice, _pips in _wards(encounter, protector)]
+    return line(_named(protector, sides), " → ", joined(wards, ", ")) if wards else ()
+
+
+def _led_by(lead: str, text: str) -> Line:
+    """With the spell's or the spirit's name standing out."""
+    return line((lead, MAGIC), text.removeprefix(lead)) if text.startswith(lead) else line(text)
+
+
+def _sections(encounter: Encounter, *, brief: bool) -> dict[str, list[Line]]:
+    cast = encounter.everyone()
+    return {
+        _("Spells"): [
+            _led_by(term(encounter.spell(casting.spell).term), status.casting(encounter, casting))
+            for casting in encounter.sustained()
+        ],
+        _("Spirits"): [
+            _led_by(name(c), status.spirit(encounter, c, c.spirit, short=brief))
+            for c in cast
+            if c.spirit and c.spirit.force  # the players know nothing of another side's
+        ],
+        _("Works"): [line(status.work(encounter, c, c.work)) for c in cast if c.work],
+    }
+
+
+def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
+    """As few lines as it takes, each kind after its label."""
+    cast = encounter.everyone()
+    sides = sides_of(cast)
+    defenses = [_defense(encounter, c, sides) for c in cast if c.defense]
+    sections = {_("Defense"): defenses, **_sections(encounter, brief=brief)}
+    column = max(width(line(title)) for title in sections) + 1
+    return [
+        fit(line((title if not index else "", QUIET)), column) + row
+        for title, items in sections.items()
+        for index, row in enumerate(flow(items, max(10, cells - column)))
+    ]
+
+
+def magic_column(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
+    """One thing a line, starting with who protects whom."""
+    cast = encounter.everyone()
+    sides, lines = sides_of(cast), []
+    defenses = [(c, wards) for c in cast if c.defense and (wards := _wards(encounter, c))]
+    protected = (width(line(name(ward))) for _c, wards in defenses for ward, *_dice in wards)
+    names = min(max(protected, default=0), cells // 2)
+    for protector, wards in defenses:
+        lines.append(line(_named(protector, sides), (f" {_('protects')}", QUIET)))
+        for ward, dice, pips in wards:
+            who = fit(line(fitted_name(ward, names)), names)
+            lines.append(line("  ", joined((who, dice, pips))))
+    for items in _sections(encounter, brief=brief).values():
+        lines += [row for item in items for row in wrap(item, cells, 2)]
+    return lines
+
+
+def last_result(history: History, cells: int, rows: int) -> tuple[Sequence[Raw], list[Line]]:
+    """The lines of the log before the last result, and that result.
+
+    A turn that only passes is none: the roster already tells whose turn it is.
+    """
+    sides, log = sides_of(history.state.combatants.values()), history.log[-STEPS_READ:]
+    for index in reversed(range(len(log))):
+        if told := logged_lines(bytes(log[index]), sides, cells, rows, turns=False):
+            rolls = logged_rolls(bytes(log[index]), cells) if 2 * len(told) < rows else []
+            return log[:index], told + rolls if 2 * len(told + rolls) <= rows else told
+    return (), []
+
+
+def faded(log: Sequence[Raw], sides: Sides, cells: int) -> list[Line]:
+    """The last results of a log, as what came before another."""
+    lines: list[Line] = []
+    for raw in reversed(log):
+        told = logged_lines(bytes(raw), sides, cells, 0, turns=False)
+        lines[:0] = [styled(row, QUIET) for row in told]
+        if len(lines) >= LOG_LINES_KEPT:
+            break
+    return lines

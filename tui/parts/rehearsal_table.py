@@ -1,0 +1,209 @@
+"""The figures of rehearsals, side by side, for the screen and for `sr54 rehearse`."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from core.model.encounter import Combatant, Encounter
+from core.rehearsal.fights import standing
+from core.rehearsal.results import Results
+from sr54.words import rehearsal as words
+from sr54.words.i18n import _, ngettext
+from sr54.words.lines import CAUTION, DANGER, GOOD, PHYSICAL, QUIET, STRONG, STUN, Line, line
+from sr54.words.terms import decimal, name, word
+from tui.kit.text import bar, fit, fitted_name, width, wrap
+from tui.parts.sides import side_style, sides_of
+
+__all__ = ["LEAST_COLUMN", "Table", "Trial", "bar", "progress", "report"]
+
+LEAST_COLUMN, _WIDEST_COLUMN = 29, 52
+_GAP = 2
+_PERCENT_CELLS = _MARGIN_CELLS = 5
+_BIN_CELLS = 3
+_REPORT_CELLS = 78
+_VERDICT_STYLES = {"easy": GOOD, "fair": GOOD, "deadly": DANGER, "massacre": DANGER}
+
+
+class Trial(NamedTuple):
+    """One column: an encounter, and how it has gone so far."""
+
+    title: Line
+    encounter: Encounter
+    results: Results
+
+
+def progress(done: int, fights: int, cells: int = 20) -> Line:
+    text = ngettext("{done}/{fights} fight", "{done}/{fights} fights", fights)
+    count = text.format(done=f"{done:>{len(str(fights))}}", fights=fights)
+    return line(bar(done / fights, cells, GOOD), " ", count)
+
+
+def _win_label(side: str) -> str:
+    return _("Win: {side}").format(side=words.side_name(side))
+
+
+class Table:
+    """The first trial is the encounter as it stands. The rows are those of all the trials."""
+
+    def __init__(self, trials: Sequence[Trial], cells: int) -> None:
+        self.trials = trials
+        cast: dict[str, Combatant] = {}
+        for trial in trials:
+            for members in standing(trial.encounter).values():
+                for id in members:
+                    cast.setdefault(id, trial.encounter.combatants[id])
+        self.colors = sides_of(trials[0].encounter.combatants.values())
+        sides = list(dict.fromkeys(c.side for c in cast.values()))
+        self.ours = words.our_side(trials[0].encounter, sides)
+        self.sides = sorted(sides, key=lambda side: side != self.ours)
+        groups = list(dict.fromkeys((c.side, c.sheet.name) for c in cast.values()))
+        places = {group: (self.sides.index(group[0]), at) for at, group in enumerate(groups)}
+        self.cast = sorted(cast.values(), key=lambda c: places[c.side, c.sheet.name])
+        longest = max(width(line(name(c))) for c in self.cast) + 2
+        wins = max(width(line(" ", _win_label(side))) for side in self.sides)
+        spare = cells - len(trials) * (LEAST_COLUMN + _GAP)
+        self.labels = max(16, min(wins, 20), min(longest, 28, spare))
+        self.column = max(14, min((cells - self.labels) // len(trials) - _GAP, _WIDEST_COLUMN))
+
+    def _row(self, label: Line, cell: Callable[[Trial], Line], *, always: bool = False) -> Line:
+        """A trial with no fight yet has empty cells."""
+        cells = (cell(trial) if always or trial.results.fights else () for trial in self.trials)
+        return line(
+            fit(label, self.labels), *(line(" " * _GAP, fit(c, self.column)) for c in cells)
+        )
+
+    def _measure(self, trial: Trial, count: int, cells: int, style: str, margin: str = "") -> Line:
+        figure = words.share(trial.results, count), STRONG if count else QUIET
+        head = line(fit(line(figure), _PERCENT_CELLS, right=True), " ", (margin, QUIET))
+        return head + bar(trial.results.share(count), cells - width(head), style)
+
+    def verdict(self, trial: Trial, cells: int) -> list[Line]:
+        style = _VERDICT_STYLES.get(trial.results.verdict(self.ours), CAUTION)
+        return wrap(line((words.verdict(trial.results, self.ours), f"bold {style}")), cells)
+
+    def titles(self) -> Line:
+        def title(trial: Trial) -> Line:
+            verdict = word("verdict", trial.results.verdict(self.ours))
+            whole = trial.title + line((f" · {verdict}", QUIET))
+            return whole if trial.results.fights and width(whole) <= self.column else trial.title
+
+        return self._row((), title, always=True)
+
+    def _wins(self, side: str) -> Line:
+        style = side_style(self.colors, side)
+
+        def cell(trial: Trial) -> Line:
+            margin = words.margin(trial.results, side).ljust(_MARGIN_CELLS)
+            return self._measure(trial, trial.results.wins.get(side, 0), self.column, style, margin)
+
+        return self._row(line(" ", (_win_label(side), style)), cell)
+
+    def chances(self) -> list[Line]:
+        def undecided(trial: Trial) -> Line:
+            count = trial.results.fights - sum(trial.results.wins.values())
+            return self._measure(trial, count, self.column, QUIET, " " * _MARGIN_CELLS)
+
+        rows = list(map(self._wins, self.sides))
+        if any(trial.results.undecided for trial in self.trials):
+            rows.append(self._row(line(" ", _("Undecided")), undecided))
+        return rows
+
+    def _bins(self) -> list[range]:
+        """The same for every trial. The last takes all the longer fights."""
+        lengths = [n for trial in self.trials for n in trial.results.lengths]
+        usual = [
+            rounds
+            for trial in self.trials
+            for rounds, fights in trial.results.lengths.items()
+            if trial.results.share(fights) >= 0.01
+        ]
+        first, last, most = (
+            min(lengths, default=1),
+            max(usual, default=1),
+            self.column // _BIN_CELLS,
+        )
+        step = max(1, -(-(last - first + 1) // most))
+        bins = [range(start, start + step) for start in range(first, max(first, last) + 1, step)]
+        bins[-1] = range(bins[-1].start, max([bins[-1].stop - 1, *lengths]) + 1)
+        return bins
+
+    def histogram(self, height: int) -> list[Line]:
+        """Of the rounds. A row is two half-blocks high, as many fonts lack the finer ones."""
+        bins = self._bins()
+
+        def shares(results: Results) -> list[float]:
+            return [results.share(sum(results.lengths.get(n, 0) for n in one)) for one in bins]
+
+        tallest = max(max(shares(trial.results)) for trial in self.trials) or 1
+
+        def blocks(level: int) -> Callable[[Trial], Line]:
+            def cell(trial: Trial) -> Line:
+                halves = [
+                    max(round(2 * height * s / tallest), s > 0) for s in shares(trial.results)
+                ]
+                glyphs = [" ▄█"[max(0, min(half - 2 * level, 2))] for half in halves]
+                return line(("".join(f"{glyph}{glyph} " for glyph in glyphs), QUIET))
+
+            return cell
+
+        def axis(_trial: Trial) -> Line:
+            starts = [str(one.start) for one in bins]
+            more = "+" if len(bins[-1]) > 1 else ""
+            return line("".join(start.ljust(_BIN_CELLS) for start in starts).rstrip(), more)
+
+        def mean(trial: Trial) -> Line:
+            return line(_("{mean} on average").format(mean=decimal(trial.results.rounds)))
+
+        rows = [self._row(line(" ", _("Rounds")), mean)]
+        rows += [self._row((), blocks(level)) for level in reversed(range(height))]
+        return [*rows, self._row((), axis)]
+
+    def _halves(self) -> tuple[int, int]:
+        dead = (self.column - 1) * 9 // 20
+        return self.column - 1 - dead, dead
+
+    def heading(self) -> Line:
+        down, _dead = self._halves()
+        titles = line(fit(line((_("Down"), QUIET)), down), " ", (word("field", "dead"), QUIET))
+        return self._row((), lambda _trial: titles, always=True)
+
+    def person(self, c: Combatant, label: Line | None = None) -> Line:
+        down, dead = self._halves()
+
+        def cell(trial: Trial) -> Line:
+            if c.id not in trial.encounter.combatants:
+                return line((_("not there"), QUIET))
+            return line(
+                self._measure(trial, trial.results.down.get(c.id, 0), down, STUN),
+                " ",
+                self._measure(trial, trial.results.dead.get(c.id, 0), dead, PHYSICAL),
+            )
+
+        who = fitted_name(c, self.labels - 1), side_style(self.colors, c.side)
+        return self._row(label or line(" ", who), cell)
+
+    def notes(self, meters: int, cells: int) -> list[Line]:
+        cautions = words.cautions(self.trials[0].encounter, meters)
+        lines = [row for text in cautions for row in wrap(line((f"! {text}", CAUTION)), cells, 2)]
+        return lines + wrap(line((words.left_out(), QUIET)), cells)
+
+
+def report(encounter: Encounter, results: Results, meters: int) -> list[Line]:
+    """What `sr54 rehearse` prints."""
+    trial = Trial((), encounter, results)
+    table = Table([trial], _REPORT_CELLS)
+    about = ngettext("{count} fight at {meters} m", "{count} fights at {meters} m", results.fights)
+    title = " · ".join(
+        filter(None, (encounter.name, about.format(count=results.fights, meters=meters)))
+    )
+    return [
+        line(title),
+        *table.verdict(trial, _REPORT_CELLS),
+        (),
+        *table.chances(),
+        *table.histogram(4),
+        (),
+        table.heading(),
+        *map(table.person, table.cast),
+        (),
+        *table.notes(meters, _REPORT_CELLS),
+    ]

@@ -1,0 +1,43 @@
+"""Reminders as lines of the order."""
+
+from collections.abc import Sequence
+
+from core.fight.initiative import initiative
+from core.model.encounter import Encounter, Reminder
+from sr54.words import status
+from sr54.words.lines import CAUTION, QUIET, Line, line
+from tui.kit.text import fit
+from tui.parts.roster import Roster, Row
+
+__all__ = ["among", "reminder_line"]
+
+
+def among(
+    rows: Sequence[Row], reminders: Sequence[Reminder], roster: Roster
+) -> list[Row | Reminder]:
+    """Each stands before the first row at whose turn it would be announced."""
+
+    def comes_first(reminder: Reminder, row: Row) -> bool:
+        if 0 < roster.encounter.round == row[0].first_round:
+            return False  # Edge has lifted this row above its initiative
+        out = row[0].reserve or roster.is_fallen(row)
+        return out or reminder.score is None or reminder.score >= initiative(row[0])
+
+    waiting = sorted(
+        reminders, key=lambda one: (one.score is not None, -(one.score or 0), one.round)
+    )
+    lines: list[Row | Reminder] = []
+    for row in rows:
+        while waiting and comes_first(waiting[0], row):
+            lines.append(waiting.pop(0))
+        lines.append(row)
+    return [*lines, *waiting]
+
+
+def reminder_line(reminder: Reminder, encounter: Encounter, cells: int) -> Line:
+    score = "" if reminder.score is None else str(reminder.score)
+    soon = reminder.round <= encounter.round
+    when = f"{status.reminder_due(encounter, reminder)} · ", CAUTION if soon else QUIET
+    return fit(
+        line((f"{score:>5} ", QUIET), ("! ", CAUTION), when, (reminder.text, CAUTION)), cells
+    )

@@ -1,0 +1,290 @@
+"""The roster: one row a combatant, or one for a folded group, or one for the fallen."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import groupby
+
+from core.fight.initiative import initiative, lineup
+from core.magic.auras import auras, wound_modifier
+from core.magic.defense import defense_dice, protectors
+from core.model.encounter import Combatant, Encounter
+from core.model.facts import Who
+from core.model.monitors import conscious, physical_max, state, stun_max
+from core.secrecy.players import players_sides
+from sr54.words import status
+from sr54.words.i18n import _, pgettext
+from sr54.words.lines import (
+    CAUTION,
+    CURSOR,
+    DANGER,
+    GOOD,
+    MAGIC,
+    PHYSICAL,
+    PLAIN,
+    QUIET,
+    SELECTED_ROW,
+    STRONG,
+    STUN,
+    TURN,
+    TURN_ROW,
+    Line,
+    joined,
+    line,
+    styled,
+)
+from sr54.words.terms import name, signed, term, word
+from tui.kit.text import clickable, fit, shortened, tinted, width
+from tui.parts.columns import columns_within
+from tui.parts.monitors import (
+    PHYSICAL_BOX,
+    STUN_BOX,
+    bar_cells,
+    modifier_style,
+    physical_bar,
+    stun_bar,
+)
+from tui.parts.sides import badge, side_marks, sides_of
+
+Row = tuple[Combatant, ...]
+HAS_TURN, HAD_TURN, HOLDS_TURN = "►", "√", "…"
+TICKED = "+", f"reverse bold {CAUTION}"
+MARKS_CELLS = 8  # before a name: the cursor, the turn, the initiative and the side
+LEAST_STATUS = 18
+
+
+def name_column(people: Iterable[Who | Combatant], most: int) -> int:
+    return max(10, min(max((width(line(name(one))) for one in people), default=0), most))
+
+
+def group_label(row: Row, *, fallen: bool) -> str:
+    return f"{_('Fallen') if fallen else row[0].sheet.name} ×{len(row)}"
+
+
+def _whole_tags(tags: list[Line], cells: int) -> Line:
+    """Those that fit, and a sign that there are others, which the selected row's card shows."""
+    for count in range(len(tags), 0, -1):
+        more = line((", …", QUIET)) if count < len(tags) else ()
+        if width(shown := joined(tags[:count], ", ") + more) <= cells:
+            return shown
+    return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))
+
+
+class Roster:
+    """The rows of one encounter. A name gets at most `names` cells, and a row `cells`."""
+
+    def __init__(self, encounter: Encounter, names: int, cells: int = 0) -> None:
+        self.encounter = encounter
+        self.cast = lineup(encounter)
+        sheets = [c.sheet for c in self.cast]
+        two = [sheet for sheet in sheets if sheet.monitors == "two"]
+        # A folded group's “ ×4” is one cell longer than its members' “ 4”.
+        groups = (width(line(name(c))) + 1 for c in self.cast if c.number)
+        self.names = max(name_column(self.cast, names), min(max(groups, default=0), names))
+        self.physical = bar_cells(max(map(physical_max, sheets), default=10))
+        self.stun = bar_cells(max(map(stun_max, two), default=8))
+        used = MARKS_CELLS + self.names + width(self.monitors_heading()) + 3
+        self.columns = columns_within(self.cast, cells - used - LEAST_STATUS)
+        self._tails: dict[str, Line] = {}
+
+    @cached_property
+    def sides(self) -> dict[str, tuple[str, str]]:
+        """Each side's letter and color."""
+        return side_marks(sides_of(self.cast))
+
+    @cached_property
+    def _fallen(self) -> set[str]:
+        """Those who need no row of their own: all who are down, but the players' dying."""
+        ours, turn = players_sides(self.encounter), self.encounter.turn
+        down = (c for c in self.cast if not conscious(c) and c.id != turn)
+        return {c.id for c in down if not (c.side in ours and state(c) == "dying")}
+
+    def is_fallen(self, row: Row) -> bool:
+        return row[0].id in self._fallen
+
+    def rows(self, room: int, *, fold_dead: bool) -> list[Row]:
+        """Groups fold, the largest first, until the rows fit in `room`."""
+
+        def group(c: Combatant) -> object:
+            grouped = not (c.spirit or c.sheet.player) and conscious(c)
+            return (c.side, c.sheet.name, c.reserve, initiative(c)) if grouped else c.id
+
+        fallen = [c for c in self.cast if fold_dead and c.id in self._fallen]
+        fallen.sort(key=lambda c: (state(c) != "dying", c.dead))
+        standing = [c for c in self.cast if not (fold_dead and c.id in self._fallen)]
+        groups = [tuple(run) for _key, run in groupby(standing, group)]
+        excess, folded = len(standing) + bool(fallen) - room, set()
+        for members in sorted(groups, key=len, reverse=True):
+            if excess > 0:
+                folded.add(members[0].id)
+                excess -= len(members) - 1
+        rows: list[Row] = []
+        for members in groups:
+            rows += [members] if members[0].id in folded else [(c,) for c in members]
+        return rows + ([tuple(fallen)] if fallen else [])
+
+    def monitors_heading(self) -> Line:
+        return line(
+            fit(line(word("field", "physical").center(self.physical)), self.physical + 2),
+            fit(line(pgettext("column", "Stun").center(self.stun)), self.stun),
+            fit(line(pgettext("column", "Mod")), 4, right=True),
+            fit(line(pgettext("column", "Def")), 4, right=True),
+        )
+
+    def heading(self) -> Line:
+        heading = line(
+            fit(line(pgettext("column", "Ini")), MARKS_CELLS - 3, right=True),
+            "   ",
+            fit(line(word("field", "name")), self.names + 1),
+            self.monitors_heading(),
+            *(fit(line(column.heading), column.cells, right=True) for column in self.columns),
+            f"  {_('Status')}",
+        )
+        return styled(heading, QUIET)
+
+    def _mark(self, c: Combatant) -> str:
+        if c.id == self.encounter.turn:
+            return HAS_TURN
+        if c.delayed or c.id in self.encounter.interrupted:
+            return HOLDS_TURN
+        return HAD_TURN if self.encounter.round and c.turn_round == self.encounter.round else " "
+
+    def _row_mark(self, row: Row) -> str:
+        marks = set() if self.is_fallen(row) else set(map(self._mark, row))
+        if marks == {HAD_TURN}:
+            return HAD_TURN
+        return next((mark for mark in (HAS_TURN, HOLDS_TURN) if mark in marks), " ")
+
+    def _head(self, row: Row, label: str, selected: bool, *, ticked: bool) -> Line:
+        first, mark = row[0], self._row_mark(row)
+        out = first.reserve or self.is_fallen(row)
+        side = self.sides[first.side] if len({c.side for c in row}) == 1 else None
+        if mark == HAS_TURN:
+            style = TURN
+        elif selected:
+            style = CURSOR
+        else:
+            style = side[1] if side and not out else QUIET
+        score = "" if out else str(initiative(first))
+        return line(
+            ("›" if selected else " ", STRONG),
+            (f"{mark}{score:>3} ", TURN if mark == HAS_TURN else QUIET if mark != " " else PLAIN),
+            badge(side) if side else " ",
+            TICKED if ticked else (" ", TURN if mark == HAS_TURN else PLAIN),
+            styled(fit(line(shortened(label, self.names)), self.names), style),
+            " ",
+        )
+
+    def tags(self, c: Combatant) -> list[Line]:
+        """What is special about someone, the most urgent first."""
+        encounter, now = self.encounter, self.encounter.round
+        own = sum(casting.caster == c.id for casting in encounter.spells.values())
+        early = now and c.action_round == now and (c.turn_round < now or c.id == encounter.turn)
+        tags = [
+            (status.bodily(c).upper(), QUIET if c.dead else DANGER),
+            (status.life_left(encounter, c), DANGER),
+            (status.first_aid(c), GOOD),
+        ]
+        if c.hidden:
+            tags.append((_("hidden"), f"bold {MAGIC}"))
+        if c.reserve:
+            tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
+        if c.delayed:
+            tags.append((_("delays"), CAUTION))
+        tags += [(status.condition(one), CAUTION) for one in c.in_force if one != encounter.light]
+        if c.work:
+            tags.append((f"{term(c.work.term)} {status.countdown(encounter, c.work)}", MAGIC))
+        tags += [(f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)]
+        if c.suppresses:
+            tags.append((_("zone {modifier}").format(modifier=signed(-c.suppresses)), CAUTION))
+        if c.spirit:
+            tags.append((status.owed(c.spirit), PLAIN))
+        if own:
+            tags.append((_("sustains {count}").format(count=own), PLAIN))
+        if c.alias:
+            tags.append((_("“{text}”").format(text=c.alias), PLAIN))
+        if c.astral:
+            tags.append((_("astral"), PLAIN))
+        if c.first_round >= max(1, now):
+            tags.append((_("first"), GOOD))
+        if early:
+            tags.append((_("acted"), QUIET))
+        tags.append((c.note, QUIET))
+        # Everyone has this one, so it must not push out what is theirs alone.
+        tags += [(status.condition(one), CAUTION) for one in c.in_force if one == encounter.light]
+        return [line(tag) for tag in tags if tag[0]]
+
+    def monitors(self, c: Combatant, modifier: int | None = None) -> Line:
+        """Someone past their last box has a longer status, and no use for the other figures."""
+        encounter, physical = self.encounter, fit(physical_bar(c), self.physical, right=True)
+        if state(c) not in ("ok", "unconscious"):
+            return physical + line("  ")
+        modifier = wound_modifier(encounter, c) if modifier is None else modifier
+        dice = defense_dice(encounter, c)
+        wounds = line((signed(modifier), modifier_style(modifier))) if modifier else ()
+        covered = dice or protectors(encounter, c.id)
+        defense = line((str(dice), MAGIC if dice else QUIET)) if covered else ()
+        return line(
+            physical,
+            fit(stun_bar(c), self.stun + 2, right=True),
+            fit(wounds, 4, right=True),
+            fit(defense, 4, right=True),
+            *(column.cell(encounter, c) for column in self.columns),
+            "  ",
+        )
+
+    def _fallen_chip(self, c: Combatant, selected: bool) -> Line:
+        left = status.life_left(self.encounter, c)
+        now = word("state", state(c)) + (f" ({left})" if left else "")
+        label = name(c), CURSOR if selected else self.sides[c.side][1]
+        return line(label, " ", (now, DANGER if left else QUIET))
+
+    def _chip(self, c: Combatant, selected: bool) -> Line:
+        """One member of a folded row."""
+        if not conscious(c):
+            return self._fallen_chip(c, selected)
+        style = CURSOR if selected else TURN if c.id == self.encounter.turn else STRONG
+        own = any(held != self.encounter.light for held in c.conditions)
+        marked = c.hidden or own or c.work or auras(self.encounter, c.id)
+        return line(
+            (f"{self._mark(c).strip()}#{c.number or 1}", style),
+            (f" {c.physical}{PHYSICAL_BOX}" if c.physical else "", PHYSICAL),
+            (f" {c.stun}{STUN_BOX}" if c.stun else "", STUN),
+            ("*" if marked else "", CAUTION),
+        )
+
+    def _chips(self, row: Row, selected: str | None, room: int, ticked: Collection[str]) -> Line:
+        """Those of a folded row, from far enough along for the one in focus to show."""
+        ids = [member.id for member in row]
+        focus = next((ids.index(id) for id in (selected, self.encounter.turn) if id in ids), 0)
+        start = max(0, focus - room // 3)
+        chips = [
+            (line(TICKED) if member.id in ticked else ())
+            + clickable(self._chip(member, member.id == selected), f"row:{member.id}")
+            for member in row[start : focus + max(1, room // 3)]
+        ]
+        while start < focus and width(joined(chips[: focus - start + 1])) > room - 4:
+            start, chips = start + 1, chips[1:]
+        return line(("… " if start else "", QUIET)) + joined(chips)
+
+    def draw(
+        self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()
+    ) -> Line:
+        here, c = any(member.id == selected for member in row), row[0]
+        whole = all(member.id in ticked for member in row)
+        if len(row) > 1:
+            head = self._head(row, group_label(row, fallen=self.is_fallen(row)), here, ticked=whole)
+            return head + self._chips(row, selected, cells - width(head), ticked)
+        if c.id not in self._tails:
+            monitors = self.monitors(c)
+            room = cells - MARKS_CELLS - self.names - 1 - width(monitors)
+            self._tails[c.id] = monitors + _whole_tags(self.tags(c), room)
+        return self._head(row, name(c), here, ticked=whole) + self._tails[c.id]
+
+    def lit(self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()) -> Line:
+        """The row from edge to edge, tinted if it has the turn or the cursor."""
+        ids, drawn = [c.id for c in row], fit(self.draw(row, selected, cells, ticked), cells)
+        if self.encounter.turn in ids:
+            drawn = tinted(drawn, TURN_ROW)
+        elif selected in ids:
+            drawn = tinted(drawn, SELECTED_ROW)
+        return clickable(drawn, f"row:{ids[0]}")

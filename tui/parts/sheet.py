@@ -1,0 +1,190 @@
+"""A combatant's sheet: the pools at a glance, and all of it with each number explained."""
+
+import re
+from typing import get_args
+
+from core.magic.auras import auras, visual_signature
+from core.magic.effects import describe
+from core.model.encounter import Combatant, Encounter
+from core.model.limits import Attribute
+from core.model.monitors import physical_max, stun_max
+from core.rolls.dice import Roll
+from core.rolls.pools import Pool, Purpose
+from core.rolls.usual_pools import usual_pools
+from core.weapons.action_points import points_left
+from core.weapons.wielding import wield
+from sr54.words import sentences, status
+from sr54.words.i18n import _, pgettext
+from sr54.words.lines import CAUTION, DANGER, MAGIC, PLAIN, QUIET, STRONG, Line, line
+from sr54.words.terms import name, number, term, word
+from tui.kit.text import fit, flow, width, wrap
+from tui.parts.monitors import physical_bar, stun_bar
+
+
+def pool_label(purpose: Purpose) -> str:
+    labels = {
+        "cast": pgettext("pool", "Cast"),
+        "dispel": pgettext("pool", "Dispel"),
+        "summon": pgettext("pool", "Summon"),
+        "attack": pgettext("pool", "Attack"),
+        "dodge": pgettext("pool", "Dodge"),
+        "resist": pgettext("pool", "Resist"),
+    }
+    return labels[purpose]
+
+
+def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
+    return {pool_label(purpose): pool for purpose, pool in usual_pools(encounter, c).items()}
+
+
+def _figure(label: str, value: object) -> Line:
+    return line((f"{label} ", QUIET), (str(value), STRONG))
+
+
+def pool_figures(encounter: Encounter, c: Combatant) -> list[Line]:
+    found = {} if c.dead else pools(encounter, c)
+    return [_figure(label, pool.size) for label, pool in found.items()]
+
+
+def pool_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    """Each pool, with where it comes from."""
+    found = {} if c.dead else pools(encounter, c)
+    labels = max(map(len, found), default=0)
+    lines = []
+    for label, pool in found.items():
+        roll = Roll("test", c.who, pool, pool.size, 0, "rolled" if pool.base else "helpless")
+        head = line(label.ljust(labels), (f"{pool.size:>3}  ", STRONG))
+        parts = sentences.pool_parts(roll)
+        if width(head + line(parts)) > cells:
+            parts = sentences.pool_parts(roll, short=True)
+        terms = (line((text, QUIET)) for text in re.split(" (?=[+−] )", parts))
+        for index, row in enumerate(flow(terms, cells - width(head), 1)):
+            lines.append((line(" " * width(head)) if index else head) + row)
+    return lines
+
+
+def resources(encounter: Encounter, c: Combatant) -> list[Line]:
+    sheet, figures = c.sheet, []
+    if sheet.edge:
+        figures.append(_figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}"))
+    for id in ("armor", "body", "magic"):
+        if rating := getattr(sheet, id):
+            figures.append(_figure(word("field", id), rating))
+    if sheet.passes:
+        figures.append(_figure(_("Action points"), f"{points_left(encounter, c)}/{sheet.passes}"))
+    return figures
+
+
+def attributes(c: Combatant) -> list[Line]:
+    return [_figure(word("field", id), getattr(c.sheet, id)) for id in get_args(Attribute)]
+
+
+def monitor_lines(c: Combatant) -> list[Line]:
+    size = physical_max(c.sheet)
+    if c.sheet.monitors == "single":
+        monitors = [(_("Boxes"), physical_bar(c), c.physical + c.stun, size)]
+    else:
+        monitors = [
+            (word("field", "physical"), physical_bar(c), c.physical, size),
+            (pgettext("column", "Stun"), stun_bar(c), c.stun, stun_max(c.sheet)),
+        ]
+    labels = max(len(label) for label, *_rest in monitors)
+    bars = max(width(bar) for _label, bar, *_rest in monitors)
+    return [
+        line((label.ljust(labels + 1), QUIET), fit(bar, bars, right=True), f" {marked:>2}/{size}")
+        for label, bar, marked, size in monitors
+    ]
+
+
+def _listed(label: str, items: list[str], cells: int) -> list[Line]:
+    return wrap(line((f"{label} ", QUIET), ", ".join(items)), cells, 2) if items else []
+
+
+def weapon_lines(c: Combatant, cells: int) -> list[Line]:
+    carried = list(c.sheet.arms().values())[: len(c.sheet.weapons)]
+    return [row for w in carried for row in _listed(term(w.term), [status.weapon(c, w)], cells)]
+
+
+def skill_lines(c: Combatant, cells: int) -> list[Line]:
+    skills = [f"{word('skill', id)}\u00a0{n}" for id, n in c.sheet.skills.items()]
+    qualities = [word("quality", id) for id in c.sheet.qualities]
+    return _listed(_("Skills"), skills, cells) + _listed(
+        word("field", "qualities"), qualities, cells
+    )
+
+
+def spell_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    spells = [term(encounter.spell(id).term) for id in c.sheet.spells]
+    return _listed(word("field", "spells"), spells, cells)
+
+
+def _lore_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    sheet, lines = c.sheet, []
+    if sheet.tradition:
+        tradition = encounter.tradition(sheet.tradition)
+        about = [word("spirit", type) for type in tradition.types]
+        about += [word("trait", trait) for trait in tradition.traits]
+        lines += _listed(tradition.name or word("tradition", tradition.id), about, cells)
+    for field, favors in (("mentor", sheet.mentor), ("totem", sheet.totem)):
+        named = (("category", favors.category), ("spirit", favors.type))
+        lines += _listed(word("field", field), [word(kind, id) for kind, id in named if id], cells)
+    return lines
+
+
+def present_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    """What is on them now, and what they keep up."""
+    now = [(status.dying(encounter, c), DANGER)]
+    now += [
+        (f"{status.condition(one)} {status.condition_end(encounter, one)}", CAUTION)
+        for one in c.conditions
+    ]
+    now += [
+        (sentences.happened(describe(encounter, casting, reach)), MAGIC)
+        for casting in encounter.sustained()
+        for reach in casting.reaches
+        if c.id in (casting.caster, reach.target)
+    ]
+    if c.spirit:
+        now.append((status.spirit(encounter, c, c.spirit), MAGIC))
+    if c.work:
+        now.append((status.work(encounter, c, c.work), MAGIC))
+    now.append((c.note, PLAIN))
+    return [row for text in now if text[0] for row in wrap(line(text), cells, 2)]
+
+
+def title(c: Combatant) -> Line:
+    about = [c.side, status.bodily(c), status.wounds(c)]
+    if c.sheet.player:
+        about.append(_("rolls own dice"))
+    return line((name(c), STRONG), ("".join(f" · {fact}" for fact in about if fact), QUIET))
+
+
+def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    held = []
+    if c.sheet.weapons:
+        weapon = wield(c, None)
+        held.append(line((term(weapon.term), QUIET), f" {status.weapon(c, weapon)}"))
+    extras = [line((status.condition(one), CAUTION)) for one in c.in_force]
+    extras += [line((f"{term(a.spell.term)} {a.successes}", MAGIC)) for a in auras(encounter, c.id)]
+    extras.append(line(c.note))
+    return flow(pool_figures(encounter, c) + resources(encounter, c) + held + extras, cells, 2)
+
+
+def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> list[Line]:
+    figures = attributes(c) + resources(encounter, c)
+    figures.append(_figure(word("field", "signature"), visual_signature(encounter, c)))
+    if c.karma is not None:
+        figures.append(_figure(word("field", "karma"), number(c.karma)))
+    if c.karma_spent:
+        figures.append(_figure(word("field", "karma_spent"), c.karma_spent))
+    sections = (
+        monitor_lines(c),
+        present_lines(encounter, c, cells),
+        pool_lines(encounter, c, cells)
+        if explained
+        else flow(pool_figures(encounter, c), cells, 2),
+        flow(figures, cells, 2),
+        skill_lines(c, cells) + weapon_lines(c, cells),
+        spell_lines(encounter, c, cells) + _lore_lines(encounter, c, cells),
+    )
+    return [row for section in sections if section for row in (*section, ())][:-1]

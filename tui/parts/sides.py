@@ -1,0 +1,37 @@
+"""A color for each side, and a letter for terminals that have none."""
+
+from collections.abc import Iterable
+
+from core.model.encounter import Combatant
+from sr54.words.lines import SIDES, STRONG, Line, line
+from tui.kit.text import width
+
+__all__ = ["Sides", "badge", "side_marks", "side_style", "sides_of"]
+
+Sides = tuple[str, ...]
+
+
+def sides_of(cast: Iterable[Combatant]) -> Sides:
+    """The players' first, so that their color is the same in every fight."""
+    ranked = sorted(cast, key=lambda c: (not c.sheet.player, c.joined))
+    return tuple(dict.fromkeys(c.side for c in ranked))
+
+
+def side_style(sides: Sides, side: str) -> str:
+    return SIDES[sides.index(side) % len(SIDES)] if side in sides else STRONG
+
+
+def side_marks(sides: Sides) -> dict[str, tuple[str, str]]:
+    """Each side's letter and color. Sides that share an initial are numbered."""
+    marks: dict[str, tuple[str, str]] = {}
+    for side in sides:
+        letter = side[:1].upper()[:1] or " "
+        if width(line(letter)) != 1 or any(letter == taken for taken, _ in marks.values()):
+            letter = str((len(marks) + 1) % 10)
+        marks[side] = letter, side_style(sides, side)
+    return marks
+
+
+def badge(mark: tuple[str, str]) -> Line:
+    letter, style = mark
+    return line((letter, f"bold reverse {style}"))

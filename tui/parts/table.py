@@ -1,0 +1,18 @@
+"""The whole encounter as plain rows, for `sr54 show`."""
+
+from core.model.encounter import Encounter
+from core.model.limits import LONGEST_NAME
+from sr54.words.lines import Line, joined, line
+from tui.parts import panels
+from tui.parts.roster import Roster
+
+CELLS = 100
+NO_LIMIT = 10_000
+
+
+def table(encounter: Encounter) -> list[Line]:
+    roster = Roster(encounter, 2 * LONGEST_NAME)
+    rows = [roster.draw((c,), None, NO_LIMIT) for c in roster.cast]
+    header = joined((line(encounter.name), panels.clock_line(encounter)))
+    magic = [line(" ", row) for row in panels.magic_lines(encounter, CELLS)]
+    return [header, roster.heading(), *rows, *magic]

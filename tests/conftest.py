@@ -3,7 +3,7 @@ import gc
 import pytest
 
 from sr54.words import i18n
-from tui.forms.past import replaying, waiting
+from tui.forms.past import replaying
 
 
 def pytest_collection_finish():
@@ -22,8 +22,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("COLORTERM", "truecolor")
-    for wait in (replaying, waiting):
-        monkeypatch.setattr(wait, "SLICE_SECONDS", float("inf"))  # whatever the machine's speed
+    monkeypatch.setattr(replaying, "SLICE_SECONDS", float("inf"))  # whatever the machine's speed
     i18n.set_language("en")
     yield tmp_path / "home"
     i18n.set_language("en")

@@ -85,8 +85,8 @@ class Tracker(Desk):
             self._take(typed)
 
     def _has_to_wait(self, typed: Typed) -> bool:
-        top, leaves = self.views[-1], not typed.pasted and typed.text in ("escape", *_QUIT)
-        return top.busy and not (leaves and top.can_be_left)
+        leaves = not typed.pasted and typed.text in ("escape", *_QUIT)
+        return self.views[-1].busy and not leaves
 
     def _take(self, typed: Typed) -> None:
         if typed.pasted:
@@ -95,14 +95,14 @@ class Tracker(Desk):
             self._press(typed.text)
 
     def poll(self) -> bool:
-        # A poll does a slice of the wait or one key, never both.
+        # A poll does a slice of a replay or one key, never both.
         if self.typed_ahead and not self.done and not self._has_to_wait(self.typed_ahead[0]):
             if not self.follow_the_file():
                 self._take(self.typed_ahead.popleft())
             return True
         with self._reporting():
             return super().poll()
-        return True  # a slice has failed, and there is an alarm to show
+        return True  # the poll has failed, and there is an alarm to show
 
     def _press(self, key: str) -> None:
         self.notice = ()

@@ -18,12 +18,12 @@ from core.model.encounter import Encounter
 from core.model.limits import LONGEST_NAME
 from core.model.names import composed
 from core.secrecy.players import players_sides
-from saves.files import disk, glancing
+from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies, good_copy
-from saves.files.save_format import SideOutline
+from saves.files.save_format import Outline, SideOutline
 from saves.timeline.history import History
-from saves.timeline.stages import Stage
+from saves.timeline.stages import Stage, stage_of
 
 
 def home() -> Path:
@@ -86,16 +86,9 @@ def create(history: History) -> EncounterFile:
 
 
 def copy(history: History, name: str) -> EncounterFile:
-    file = branch(history, name)
-    file.keep_copy()
-    return file
-
-
-def branch(history: History, name: str) -> EncounterFile:
-    """A copy has dice of its own, or a fight played twice would roll the same."""
+    """Save a copy with dice of its own, or a fight played twice would roll the same."""
     fresh = blank(name).state
-    state = replace(history.state, name=fresh.name, seed=fresh.seed)
-    return EncounterFile.branch(_new_path(fresh.name), replace(history, state=state))
+    return create(replace(history, state=replace(history.state, name=fresh.name, seed=fresh.seed)))
 
 
 def _opens(path: Path) -> bool:
@@ -108,7 +101,7 @@ def _opens(path: Path) -> bool:
 
 def recovered(path: Path, history: History, source: Path) -> EncounterFile:
     """A new file beside `path`, for the history that was read from its copy at `source`."""
-    return EncounterFile.branch(_free_path(path.parent, f"{path.stem} recovered"), history, source)
+    return EncounterFile.create(_free_path(path.parent, f"{path.stem} recovered"), history, source)
 
 
 def recover(path: Path) -> EncounterFile:
@@ -119,7 +112,6 @@ def recover(path: Path) -> EncounterFile:
     earlier = earlier_copies(path)
     if earlier and _opens(path):
         file = recovered(path, EncounterFile(earlier[-1]).history, earlier[-1])
-        file.keep_copy()
         with disk.writing(earlier[-1]):
             earlier[-1].unlink()
         return file
@@ -128,9 +120,7 @@ def recover(path: Path) -> EncounterFile:
         if path.is_dir():
             raise FileProblem("folder", path)
         raise FileProblem("no_copy" if path.parent.is_dir() else "no_folder", path)
-    file = recovered(path, history, disk.beside(path, "good"))
-    file.keep_copy()
-    return file
+    return recovered(path, history, disk.beside(path, "good"))
 
 
 def move(path: Path, folder: Path) -> Path:
@@ -221,7 +211,8 @@ class _Known(Struct, array_like=True):
 
 
 def _read_row(path: Path, stamp: tuple[int, ...]) -> _Known:
-    state, now = glancing.outline(path)
+    whole = disk.decode(disk.utf8_of(disk.read(path), path), Outline, path)
+    state, now = whole.state, stage_of(whole.state.round, [bytes(whole.log)])
     try:
         sides = Counter(json.decode(c, type=SideOutline).side for c in state.combatants.values())
     except DecodeError:

@@ -8,7 +8,7 @@ from core.fight.aftermath import Bring
 from core.model.encounter import Encounter
 from core.secrecy.players import players_sides
 from saves.campaign import folder
-from saves.files import glancing
+from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
 
 __all__ = ["with_the_party"]
@@ -19,7 +19,7 @@ def with_the_party(history: History, path: Path) -> tuple[Encounter, str]:
     here, last_fought = history.state, folder.party()
     if here.round or last_fought is None or last_fought.resolve() == path.resolve():
         return here, ""
-    source = glancing.state(last_fought)
+    source = EncounterFile(last_fought).history.state
     theirs = players_sides(source)
     if any(c.side in theirs | players_sides(here) for c in here.combatants.values()):
         return here, ""

@@ -3,10 +3,9 @@
 import codecs
 import errno
 import os
-import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -22,7 +21,6 @@ MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 LOCK_SECONDS = 10
 _LOCK_POLL_SECONDS = 0.005
 _WINDOWS_TRIES = 50
-_PIECE_BYTES = 64 * 1024
 
 ProblemKind = Literal[
     "missing",
@@ -91,15 +89,13 @@ def read_stream(stream: BinaryIO, path: Path) -> bytes:
     return data
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[tuple[BinaryIO, int]]:
-    """The open file and its size."""
+def read(path: Path) -> bytes:
     try:
         with _patiently(lambda: path.open("rb")) as stream:
             size = os.fstat(stream.fileno()).st_size
             if size > MOST_BYTES:
                 raise FileProblem("too_big", path)
-            yield stream, size
+            return stream.read() if size else read_stream(stream, path)  # a pipe has no size
     except FileNotFoundError:
         raise FileProblem("missing", path) from None
     except IsADirectoryError:
@@ -108,28 +104,9 @@ def reading(path: Path) -> Iterator[tuple[BinaryIO, int]]:
         raise FileProblem("unreadable", path, error.strerror or "") from None
 
 
-def read(path: Path) -> bytes:
-    with reading(path) as (stream, size):
-        return stream.read() if size else read_stream(stream, path)  # a pipe has no size
-
-
-def in_pieces(data: bytes) -> Iterator[bytes]:
-    return (data[at : at + _PIECE_BYTES] for at in range(0, len(data), _PIECE_BYTES))
-
-
-def holds(path: Path, pieces: Iterable[bytes]) -> bool:
-    """Whether the file is exactly these bytes."""
-    with reading(path) as (stream, _size):
-        return all(stream.read(len(piece)) == piece for piece in pieces) and not stream.read(1)
-
-
 def utf8_of(data: bytes, path: Path) -> bytes:
-    """As `text_of`, but left as bytes: as text, one “œ” would double the size of a long save."""
-    try:
-        for _text in codecs.iterdecode(in_pieces(data), "utf-8"):
-            pass
-    except UnicodeDecodeError:
-        raise FileProblem("not_utf8", path) from None
+    """Check that it is UTF-8, and drop its byte-order mark. As text, one “œ” would double it."""
+    text_of(data, path)
     return data.removeprefix(codecs.BOM_UTF8)
 
 
@@ -237,50 +214,41 @@ def locked(path: Path) -> Iterator[None]:
         _share_lock(lock, path)
 
 
-def _write_through(stream: BinaryIO, pieces: Iterable[bytes]) -> None:
-    stream.writelines(pieces)
+def _write_through(stream: BinaryIO, data: bytes) -> None:
+    stream.write(data)
     stream.flush()
     os.fsync(stream.fileno())
 
 
-def _overwrite(path: Path, draft: Path) -> None:
-    """In place. Spaces take up the room first, so a full disk leaves the old JSON readable."""
-    with path.open("r+b") as stream, draft.open("rb") as source:
-        old_size, size = stream.seek(0, os.SEEK_END), draft.stat().st_size
-        _write_through(stream, [b" " * (size - old_size)])
+def _overwrite(path: Path, data: bytes) -> None:
+    """Write in place. Spaces take the room first, so a full disk leaves the old JSON readable."""
+    with path.open("r+b") as stream:
+        old_size = stream.seek(0, os.SEEK_END)
+        _write_through(stream, b" " * (len(data) - old_size))
         stream.seek(0)
-        shutil.copyfileobj(source, stream)
-        _write_through(stream, [b" " * (old_size - size)])
-        stream.truncate(size)
+        _write_through(stream, data.ljust(old_size))
+        stream.truncate(len(data))
 
 
-def _within_the_limit(pieces: Iterable[bytes], path: Path) -> Iterator[bytes]:
-    size = 0
-    for piece in pieces:
-        size += len(piece)
-        if size > MOST_BYTES:
-            raise FileProblem("too_big", path)
-        yield piece
-
-
-def replace(path: Path, data: bytes | Iterable[bytes], like: Path | None = None) -> None:
+def replace(path: Path, data: bytes, like: Path | None = None) -> None:
     """Put `data` in place whole or not at all, with the access of `like` or the old file.
 
     Where that would take the file from its owner or its group, it is overwritten instead, while a
     whole draft stands beside it. The caller holds the lock.
     """
-    pieces = _within_the_limit([data] if isinstance(data, bytes | bytearray) else data, path)
+    if len(data) > MOST_BYTES:
+        raise FileProblem("too_big", path)
     real, draft = Path(os.path.realpath(path)), beside(path, "tmp")
     with writing(path):
         try:
             draft.unlink(missing_ok=True)  # left by a crash, and perhaps another account's
             with draft.open("xb") as stream:
                 same_owners = access.copy_access(like or real, stream.fileno())
-                _write_through(stream, pieces)
+                _write_through(stream, data)
             if same_owners or not os.access(real, os.W_OK):
                 _patiently(lambda: draft.replace(real))
             else:
-                _overwrite(real, draft)
+                _overwrite(real, data)
         finally:
             draft.unlink(missing_ok=True)
     with suppress(OSError):  # not every system can sync a folder, and the file is in place

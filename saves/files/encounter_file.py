@@ -7,23 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from core.engine.play import Command, Outcome, Refusal
 from core.model.encounter import Lore
 from saves.files import access, disk
 from saves.files.disk import FileProblem
-from saves.files.layout import Pieces
-from saves.files.pauses import Pausing, at_once
-from saves.files.save_format import (
-    FORMAT,
-    encode,
-    keep_old_format,
-    parse,
-    parse_again,
-    parsing,
-    pieces,
-)
+from saves.files.save_format import FORMAT, encode, keep_old_format, parse
 from saves.timeline.history import History
 
 
@@ -36,23 +24,19 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
 
 
 class _Held(NamedTuple):
-    """`data` is what was read, or the pieces that were written."""
-
     stamp: tuple[int, ...] | None
-    data: bytes | Pieces
+    data: bytes
     history: History
 
 
-def _reading(path: Path) -> Pausing[_Held]:
+def _read(path: Path) -> _Held:
     stamp, data = _stamp(path), disk.read(path)
-    yield
-    history = yield from parsing(data, path)
-    return _Held(stamp, data, history)
+    return _Held(stamp, data, parse(data, path))
 
 
 def _opened(copy: Path) -> History | None:
     try:
-        return at_once(_reading(copy)).history
+        return _read(copy).history
     except FileProblem:
         return None
 
@@ -82,29 +66,17 @@ class EncounterFile:
 
     def __init__(self, path: Path, *, _holding: _Held | None = None) -> None:
         self.path = path
-        self._stamp, self._data, self.history = _holding or at_once(_reading(path))
+        self._stamp, self._data, self.history = _holding or _read(path)
         self._copied = self.readable = True
-
-    @classmethod
-    def opening(cls, path: Path) -> Pausing["EncounterFile"]:
-        held = yield from _reading(path)
-        return cls(path, _holding=held)
+        self._written_here = False  # so it may be of an older format
 
     @classmethod
     def create(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
-        """`like` is a file whose access it takes."""
-        # A history built in Python might never open again.
-        file = cls.branch(path, parse(encode(history), path), like)
-        file.keep_copy()
-        return file
-
-    @classmethod
-    def branch(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
-        """As `create`, for a log that comes from a save. Its good copy waits for `keep_copy`."""
+        """Write a new save, with the access of the file `like`. It never overwrites."""
+        data = encode(history)
+        history = parse(data, path)  # one that was built in Python might never open again
         if os.path.lexists(path):
             raise FileProblem("folder" if os.path.isdir(path) else "exists", path)  # noqa: PTH112
-        history = replace(history, state=parse(encode(History(history.state)), path).state)
-        data = pieces(history)
         with disk.locked(path):
             if os.path.lexists(path):
                 raise FileProblem("exists", path)
@@ -112,19 +84,17 @@ class EncounterFile:
             disk.replace(path, data, like)
             file = cls(path, _holding=_Held(_stamp(path), data, history))
         file._copied = False
+        file.keep_copy()
         return file
-
-    def _pieces(self) -> Iterable[bytes]:
-        return disk.in_pieces(self._data) if isinstance(self._data, bytes) else self._data
 
     def _catch_up(self) -> bool:
         # Bytes are compared, as two quick writes can leave the same size, time and inode.
         self._stamp = _stamp(self.path)
         self.readable = False
-        changed = not disk.holds(self.path, self._pieces())
+        data = disk.read(self.path)
+        changed = data != self._data
         if changed:
-            data = disk.read(self.path)
-            self.history, self._data = parse_again(data, self.path, self.history.log), data
+            self.history, self._data, self._written_here = parse(data, self.path), data, False
         self.readable = True
         return changed
 
@@ -136,12 +106,12 @@ class EncounterFile:
         with disk.writing(self.path):
             if not access.may_change(self.path):
                 raise FileProblem("read_only", self.path)
-        if isinstance(self._data, bytes):
+        if not self._written_here:
             keep_old_format(self._data, self.path, FORMAT)
-        data = pieces(history)
+        data = encode(history)
         disk.replace(self.path, data)
         self.history, self._data, self._stamp = history, data, _stamp(self.path)
-        self._copied = False
+        self._copied, self._written_here = False, True
 
     def commit(self, history: History) -> None:
         """Save a history that follows from the one last read. If the file moved on, reload it."""
@@ -176,4 +146,4 @@ class EncounterFile:
             self._copied = True
             with suppress(FileProblem), disk.locked(self.path):  # the save itself is safe
                 if _stamp(self.path) == self._stamp:
-                    disk.replace(disk.beside(self.path, "good"), self._pieces(), like=self.path)
+                    disk.replace(disk.beside(self.path, "good"), self._data, like=self.path)

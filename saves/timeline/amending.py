@@ -13,9 +13,8 @@ from core.engine.replay import Replay, Replayed, Take
 from core.fight.initiative import still_to_play
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
-from saves.files.pauses import Pausing, at_once
 from saves.timeline.log_lines import encoded, played, read_entry, undo_patch
-from saves.timeline.rewinding import Logged, Past, Record, rewinding
+from saves.timeline.rewinding import Logged, Past, Record, rewind
 
 __all__ = ["Amend", "Amending", "Amendment", "Changed", "Failure", "amend", "take_for"]
 
@@ -88,7 +87,7 @@ def _marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Ma
 
 
 class _Old(NamedTuple):
-    """A `Logged` step with its whole line read, which is large, and so kept for one step only."""
+    """A `Logged` step with its whole line read."""
 
     step: int
     entry: Entry
@@ -106,7 +105,7 @@ class _Timeline:
     def __init__(self, past: Past, today: Encounter, library: Lore) -> None:
         self.replay = Replay(past.state, library, past.later)
         self.today, self.serial = today, today.step
-        self.lines: list[Raw] = []  # encoded at once, so that no slice has them all to do
+        self.lines: list[Raw] = []
         self.undo: list[Raw] = []
         self.reports: list[Event] = []
         self.struck: dict[int, list[Mark]] = {}  # by how many of these lines come before them
@@ -202,19 +201,18 @@ class Amending:
         self._changed: list[Changed] = []
 
     @classmethod
-    def begin(
+    def start(
         cls, record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
-    ) -> Pausing["Amending | Refusal"]:
-        """Whatever refuses an amendment does so here, before any later step is played.
+    ) -> "Amending | Refusal":
+        """Go back and make the change. Whatever refuses it does so here, before any replay.
 
         `dice` is the count at which an inserted step was rolled, if the GM has seen its dice.
         """
-        past = yield from rewinding(record, command.step)
+        past = rewind(record, command.step)
         if isinstance(past, Refusal):
             return past
         if refusal := _check(command, len(record.log)):
             return refusal
-        yield
         amending = cls(record, command, past, (library or Lore()) | record.state.lore)
         return amending._make_the_change(dice) or amending
 
@@ -287,5 +285,5 @@ class Amending:
 
 def amend(record: Record, command: Amend, library: Lore | None = None) -> Amendment | Refusal:
     """The fight as amended, without the steps that can no longer be played."""
-    amending = at_once(Amending.begin(record, command, library))
+    amending = Amending.start(record, command, library)
     return amending if isinstance(amending, Refusal) else amending.finish()

@@ -12,7 +12,6 @@ from core.engine.journal import entry_of
 from core.engine.play import Command, Outcome, Refusal, event, reason
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
-from saves.files.pauses import Pausing, at_once
 from saves.timeline import patches
 from saves.timeline.amending import Amend, Amendment, amend
 from saves.timeline.log_lines import encoded, played, read_entry, serial, undo_patch
@@ -74,9 +73,9 @@ class History(Struct, frozen=True):
 
     def play(self, command: Command, library: Lore | None = None) -> Step | Refusal:
         if isinstance(command, Undo):
-            return at_once(self._travel(back=command.steps))
+            return self._travel(back=command.steps)
         if isinstance(command, Redo):
-            return at_once(self._travel(forth=1))
+            return self._travel(forth=1)
         if isinstance(command, Amend):
             return self._amend(command, library)
         outcome = resolve(self.state, command, library)
@@ -100,9 +99,6 @@ class History(Struct, frozen=True):
         return self.amended(made)
 
     def amended(self, made: Amendment) -> Step:
-        return at_once(self.taking_in(made))
-
-    def taking_in(self, made: Amendment) -> Pausing[Step]:
         """Take in an amendment as one step, leaving out the steps that it could not play."""
         log, undo = self.log[: made.lines_kept], self.undo[: made.patches_kept]
         rewrite = Rewrite(
@@ -111,11 +107,10 @@ class History(Struct, frozen=True):
             tail(self.log[len(log) :], made.log),
             tail(self.undo[len(undo) :], made.undo),
         )
-        yield
         undo = (*undo, *made.undo, encoded(rewrite))[-UNDO_STEPS:]
         return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
 
-    def undoing(self, index: int) -> Pausing["WayBack | None"]:
+    def way_back(self, index: int) -> "WayBack | None":
         """Take back a line of the log, with all that came since. None if it is out of reach."""
         wanted, trip, count, amendments = serial(self.log[index]), _Trip(self), 0, []
         try:
@@ -130,20 +125,16 @@ class History(Struct, frozen=True):
                     lines = range(max(0, len(trip.log) - UNDO_STEPS), len(trip.log))
                     places = (at for at in lines if serial(trip.log[at]) == wanted)
                     index = next(places, len(trip.log))
-                yield
         except patches.MISFITS:
             return None
         return WayBack(Undo(steps=count), trip.end(), amendments)
 
     def redone(self) -> "History":
-        return at_once(self.redoing())
-
-    def redoing(self) -> Pausing["History"]:
-        """With every undone step back that can be."""
+        """Return a copy with all possible steps redone."""
         # All in one trip, as a trip converts the whole state. Only a damaged one needs more.
         history, count = self, len(self.redo)
         while count:
-            step = yield from history._travel(forth=count)
+            step = history._travel(forth=count)
             if isinstance(step, Step):
                 history = step.history
                 count = min(count, len(history.redo))
@@ -151,14 +142,13 @@ class History(Struct, frozen=True):
                 count //= 2
         return history
 
-    def _travel(self, *, back: int = 0, forth: int = 0) -> Pausing[Step | Refusal]:
+    def _travel(self, *, back: int = 0, forth: int = 0) -> Step | Refusal:
         if forth > len(self.redo):
             return Refusal(reason("nothing_to_redo"))
         trip = _Trip(self)
         try:
             for _ in range(forth):
                 trip.redo_one()
-                yield
             for _ in range(back):
                 if not trip.undo_one():
                     return Refusal(reason("nothing_to_undo"))

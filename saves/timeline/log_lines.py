@@ -21,7 +21,6 @@ __all__ = [
     "Recipe",
     "command_of",
     "encoded",
-    "may_hold",
     "played",
     "read_entry",
     "read_recipe",
@@ -51,12 +50,6 @@ def read_entry(line: Raw | bytes) -> Entry:
         return _ENTRIES.decode(line)
     except (msgspec.DecodeError, RecursionError):
         return Entry(0, 0, (event("unreadable_line"),))
-
-
-def may_hold(line: Raw, *words: str) -> bool:
-    """Whether any of these words is written in a line, without decoding it."""
-    text = bytes(line)
-    return any(word.encode() in text for word in words)
 
 
 def read_recipe(line: Raw) -> Recipe | None:

@@ -12,13 +12,12 @@ from core.engine.journal import Played
 from core.engine.play import Refusal, reason
 from core.engine.replay import Take
 from core.model.encounter import Encounter
-from saves.files.pauses import Pausing, at_once
 from saves.timeline import patches
 from saves.timeline.log_lines import command_of, read_recipe
 from saves.timeline.patches import Patch
 from saves.timeline.rewrites import is_rewrite
 
-__all__ = ["Logged", "Past", "Record", "oldest_in_reach", "rewind", "rewinding"]
+__all__ = ["Logged", "Past", "Record", "oldest_amendable", "rewind"]
 
 
 class Record(Protocol):
@@ -54,14 +53,13 @@ def _patch_places(record: Record) -> list[int]:
     return places[max(0, len(places) - len(record.log)) :]
 
 
-def oldest_in_reach(record: Record) -> Pausing[int]:
-    """The first step that can be amended. It is past the log's end if none can."""
+def oldest_amendable(record: Record) -> int:
+    """Find the first step that can be amended. It is past the log's end if none can."""
     step = len(record.log) + 1
     for _ in _patch_places(record):
         if command_of(read_recipe(record.log[step - 2])) is None:
             break
         step -= 1
-        yield
     return step
 
 
@@ -86,10 +84,6 @@ def _logged(step: int, line: Raw, seed: int) -> Logged | Refusal:
 
 
 def rewind(record: Record, step: int) -> Past | Refusal:
-    return at_once(rewinding(record, step))
-
-
-def rewinding(record: Record, step: int) -> Pausing[Past | Refusal]:
     today, count = record.state, len(record.log) - step + 1
     if step < 1 or count < 1:
         return Refusal(reason("no_such_step", step=step, last=len(record.log)))
@@ -102,12 +96,10 @@ def rewinding(record: Record, step: int) -> Pausing[Past | Refusal]:
         if isinstance(logged, Refusal):
             return logged
         steps.append(logged)
-        yield
     plain = msgspec.to_builtins(today)
     try:
         for at in reversed(places):
             patches.apply(msgspec.json.decode(record.undo[at], type=Patch), plain)
-            yield
         state = msgspec.convert(plain, Encounter)
     except patches.MISFITS:
         return Refusal(reason("history_misfit"))

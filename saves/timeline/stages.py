@@ -7,7 +7,6 @@ from typing import Literal, overload
 from msgspec import Raw
 
 from core.engine.journal import Entry
-from saves.files.layout import LINES_A_BLOCK
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 
@@ -18,29 +17,20 @@ Stage = Literal["prepared", "under_way", "ended"]
 _ENDED = re.compile(rb'\[\s*"fight_ended"\s*,\s*\{')
 
 
-def _tells_an_end(log: bytes) -> bool:
-    return b'"fight_ended"' in log and bool(_ENDED.search(log))  # the first test is far quicker
-
-
-def stage_of(round: int, log: Iterable[bytes]) -> Stage:
-    """`log` comes in parts, and is only read if no round is being played."""
+def stage_of(round: int, log: Iterable[bytes | Raw]) -> Stage:
+    """Tell how far a fight has got. Its `log` is only read if no round is being played."""
     if round:
         return "under_way"
-    return "ended" if any(map(_tells_an_end, log)) else "prepared"
+    return "ended" if any(map(_ENDED.search, log)) else "prepared"
 
 
 def _ends(log: Sequence[Raw]) -> Iterator[int]:
-    """The steps that ended a fight, the latest first."""
-    for stop in range(len(log), 0, -LINES_A_BLOCK):
-        start = max(0, stop - LINES_A_BLOCK)
-        if _tells_an_end(b"".join(log[start:stop])):
-            yield from (step for step in range(stop, start, -1) if _ENDED.search(log[step - 1]))
+    """Give the steps that ended a fight, the latest first."""
+    return (step for step in range(len(log), 0, -1) if _ENDED.search(log[step - 1]))
 
 
 def stage(history: History) -> Stage:
-    if history.state.round:
-        return "under_way"
-    return "ended" if any(_ends(history.log)) else "prepared"
+    return stage_of(history.state.round, history.log)
 
 
 class _Entries(Sequence[Entry]):

@@ -55,14 +55,14 @@ MODULES: dict[str, str | None] = {
     "saves.encounter_file": "saves.files.encounter_file",
     "saves.examples": "saves.campaign.examples",
     "saves.folder": "saves.campaign.folder",
-    "saves.glancing": "saves.files.glancing",
+    "saves.glancing": None,
     "saves.history": "saves.timeline.history",
-    "saves.layout": "saves.files.layout",
+    "saves.layout": None,
     "saves.library": "saves.campaign.library",
     "saves.log_lines": "saves.timeline.log_lines",
     "saves.parties": "saves.campaign.parties",
     "saves.patches": "saves.timeline.patches",
-    "saves.pauses": "saves.files.pauses",
+    "saves.pauses": None,
     "saves.rehearsal_worker": "sr54.rehearsal_worker",
     "saves.rehearsing": "sr54.rehearsing",
     "saves.rewinding": "saves.timeline.rewinding",
@@ -118,10 +118,10 @@ MODULES: dict[str, str | None] = {
     "tui.modals.spirits": "tui.forms.magic.spirits",
     "tui.modals.sustaining": "tui.forms.magic.sustaining",
     "tui.modals.unseen": "tui.forms.rolls.unseen",
-    "tui.modals.waiting": "tui.forms.past.waiting",
+    "tui.modals.waiting": None,
     "tui.modals.wounds": "tui.forms.fight.wounds",
     "tui.panes": "tui.kit.panes",
-    "tui.reading": "tui.kit.reading",
+    "tui.reading": None,
     "tui.rehearse_command": "tui.cli.rehearsing",
     "tui.screens.cards": "tui.parts.cards",
     "tui.screens.changes": "tui.parts.changes",
@@ -156,6 +156,7 @@ MODULES: dict[str, str | None] = {
 }
 
 _FIGHTS, _VIEWS, _CANVAS = "sr54.released.fights", "sr54.released.views", "sr54.released.canvas"
+_LONG_SAVES, _PAUSES = "sr54.released.long_saves", "sr54.released.pauses"
 _LINES = "sr54.words.lines"
 _STYLES = "CAUTION CURSOR DANGER GOOD KEY MAGIC PHYSICAL PLAIN QUIET SIDES STRONG STUN TITLE TURN"
 
@@ -168,6 +169,19 @@ def _all_in(home: str, names: str) -> dict[str, str]:
 NAMES: dict[str, dict[str, str]] = {
     "core.players": {"players_entry": "core.secrecy.players_log"},
     "core.weapons.attacks": {"dodge": "core.weapons.blows"},
+    "saves.amending": {"Amending.begin": _PAUSES},
+    "saves.disk": _all_in(_LONG_SAVES, "holds in_pieces reading replace"),
+    "saves.encounter_file": _all_in(_PAUSES, "EncounterFile.branch EncounterFile.opening"),
+    "saves.folder": {"branch": "saves.campaign.folder:copy"},
+    "saves.glancing": _all_in(_LONG_SAVES, "LONG_BYTES outline state"),
+    "saves.history": _all_in(_PAUSES, "History.redoing History.taking_in History.undoing"),
+    "saves.layout": _all_in(
+        _LONG_SAVES, "LINES_A_BLOCK Abridged Pieces abridged blocks head_of is_unclosed log_windows"
+    ),
+    "saves.log_lines": {"may_hold": _LONG_SAVES},
+    "saves.pauses": _all_in(_PAUSES, "Pausing at_once"),
+    "saves.rewinding": _all_in(_PAUSES, "oldest_in_reach rewinding"),
+    "saves.save_format": _all_in(_LONG_SAVES, "parse_again pieces") | {"parsing": _PAUSES},
     "saves.web_sheet": {"read_sheet": _FIGHTS},
     "tui.app": _all_in("tui.display.tracker_app", "POLL_SECONDS TrackerApp run")
     | {"Canvas": _CANVAS},
@@ -182,18 +196,24 @@ NAMES: dict[str, dict[str, str]] = {
     "tui.modals.attacks": {"has_automatic": "tui.forms.fight.attack_draft"},
     "tui.modals.dice_draft": {"DiceDraft.__init__": f"{_FIGHTS}:draft_on_a_desk"},
     "tui.modals.pickers": {"search": "tui.forms.kit.options"},
+    "tui.modals.waiting": _all_in(_PAUSES, "SLICE_SECONDS wait_for"),
     "tui.modals.wounds": {"condition": "tui.forms.fight.conditions"},
+    "tui.reading": {"Reading": _PAUSES},
     "tui.rehearse_command": {"figures": "sr54.rehearsing"},
     "tui.screens.board": {
         "LEAST_PANEL_ROWS": "tui.screens.layout",
         "SHEET_CELLS": "tui.kit.panes:CARD_CELLS",
         "WIDE": "tui.kit.panes:MEDIUM",
     },
+    "tui.screens.log_search": _all_in(
+        _PAUSES, "LogSearch.finished LogSearch.go_on LogSearch.share_read"
+    ),
     "tui.screens.panels": {"log_lines": _VIEWS},
     "tui.styles": _all_in(_LINES, f"{_STYLES} SELECTED_ROW TURN_ROW"),
     "tui.text": _all_in(_LINES, f"{_STYLES} Span clean folded joined styled"),
     "tui.view": {
         **_all_in(_VIEWS, "Console.frame View.panes framed"),
+        "View.can_be_left": _PAUSES,
         "FramedConsole": "tui.kit.view:Console",
         "PanedView": "tui.kit.view:View",
     },

@@ -25,7 +25,6 @@ class View:
     rule = ""  # the topic of `sr54.words.rules` behind this view
     typing = False  # whether `?` is text here
     busy = False  # it is polled without a pause, and keys wait for the view that follows it
-    can_be_left = True  # while busy, by Esc or by quitting
 
     @property
     def editing(self) -> bool:

@@ -1,7 +1,6 @@
-"""Searching a log of any length: a slice at a time from its end, so that no key waits for it."""
+"""Searching the log, by the words that it shows."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from msgspec import Raw
 
@@ -12,8 +11,6 @@ from sr54.words.results import result_words
 
 __all__ = ["LogSearch"]
 
-_BYTES_AT_A_TIME = 250_000  # some 600 usual lines
-
 
 def _searchable(line: Raw) -> str:
     """Its words as the log's screen shows them, and as a recap does."""
@@ -23,43 +20,19 @@ def _searchable(line: Raw) -> str:
 
 
 class LogSearch:
-    """`matches` are indexes into the log. Older ones may still come in front, until `finished`."""
+    """`matches` are indexes into the log, which is worded once, at the first search."""
 
     def __init__(self, log: Sequence[Raw]) -> None:
         self.log = log
         self.matches: Sequence[int] = range(len(log))
-        self._texts: list[str] = []  # the last line first
-        self._words: list[str] = []
-
-    @property
-    def finished(self) -> bool:
-        return not self._words or len(self._texts) == len(self.log)
-
-    @property
-    def share_read(self) -> Fraction:
-        return Fraction(len(self._texts), max(1, len(self.log)))
-
-    def _among(self, start: int) -> list[int]:
-        found = list(enumerate(self._texts[start:], start))
-        for word in self._words:
-            found = [(back, text) for back, text in found if word in text]
-        return [len(self.log) - 1 - back for back, _text in reversed(found)]
+        self._texts: list[str] = []
+        self._words: set[str] = set()
 
     def look_for(self, query: str) -> None:
-        words = list(dict.fromkeys(folded(query).removeprefix("/").split()))
+        words = set(folded(query).removeprefix("/").split())
         if words != self._words:
             self._words = words
-            self.matches = self._among(0) if words else range(len(self.log))
-            self.go_on()
-
-    def go_on(self) -> bool:
-        """Read one more slice. Says whether there was any left."""
-        if self.finished:
-            return False
-        read, size = len(self._texts), 0
-        while size < _BYTES_AT_A_TIME and not self.finished:
-            line = self.log[-1 - len(self._texts)]
-            self._texts.append(_searchable(line))
-            size += len(line)
-        self.matches = [*self._among(read), *self.matches]
-        return True
+            self._texts = self._texts or list(map(_searchable, self.log))
+            self.matches = [
+                at for at, text in enumerate(self._texts) if all(word in text for word in words)
+            ]

@@ -12,8 +12,8 @@ from saves.campaign import folder
 from saves.campaign.examples import demo
 from saves.campaign.folder import Listed
 from saves.files.disk import DAMAGE, FileProblem, beside
-from saves.files.encounter_file import EncounterFile
-from saves.files.pauses import Pausing
+from saves.files.encounter_file import EncounterFile, good_copy
+from saves.timeline.history import History
 from sr54.words import sentences
 from sr54.words.i18n import N_, _, ngettext
 from sr54.words.lines import (
@@ -36,7 +36,6 @@ from tui.desk import Desk
 from tui.forms.kit.fields import Text
 from tui.forms.kit.form import ask
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.past.waiting import wait_for
 from tui.keymap import Action, Keymap, Sections
 from tui.kit.editing import LineEditor
 from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack
@@ -199,51 +198,28 @@ def _any(desk: Desk) -> str | None:
     return _("No encounter matches.") if screen.all else _("There is no encounter yet.")
 
 
-def _with_its_file(
-    run: Callable[[Desk, EncounterFile], None],
-) -> Callable[[Desk], None]:
-    """An action on the chosen encounter, once it is read."""
-
-    def work(desk: Desk) -> Pausing[None]:
-        file = yield from EncounterFile.opening(_chosen(desk).path)
-        yield
-        run(desk, file)
-
-    return lambda desk: wait_for(desk, _chosen(desk).name, work(desk))
-
-
 def _open(desk: Desk) -> None:
-    def work(path: Path) -> Pausing[None]:
-        try:
-            file = yield from EncounterFile.opening(path)
-        except FileProblem as fault:
-            if fault.kind not in DAMAGE:
-                raise
-            yield from _offer_the_good_copy(desk, fault)
-        else:
-            yield
-            desk.open(file)
-
-    wait_for(desk, _chosen(desk).name, work(_chosen(desk).path))
-
-
-def _offer_the_good_copy(desk: Desk, fault: FileProblem) -> Pausing[None]:
-    path = fault.path
-    yield
     try:
-        kept = yield from EncounterFile.opening(beside(path, "good"))
-    except FileProblem:
-        raise fault from None
+        desk.open(EncounterFile(_chosen(desk).path))
+    except FileProblem as fault:
+        kept = good_copy(fault.path) if fault.kind in DAMAGE else None
+        if kept is None:
+            raise
+        _offer_the_good_copy(desk, fault, kept)
+
+
+def _offer_the_good_copy(desk: Desk, fault: FileProblem, kept: History) -> None:
+    path = fault.path
     offer = _("A good copy is kept, from round {round}. Open it as a new file?")
     cause = sentences.problem(FileProblem(fault.kind, Path(path.name), fault.detail))
-    said = [cause, offer.format(round=kept.history.state.round)]
+    said = [cause, offer.format(round=kept.state.round)]
     desk.drop_keys()
     ask(
         desk,
         _("Damaged save"),
         [],
         info=lambda: said,
-        done=lambda: desk.open(folder.recovered(path, kept.history, kept.path)),
+        done=lambda: desk.open(folder.recovered(path, kept, beside(path, "good"))),
         verb=_("open"),
     )
 
@@ -257,21 +233,18 @@ def _new(desk: Desk) -> None:
     _named(desk, _("New encounter"), "", lambda name: desk.open(folder.create(folder.blank(name))))
 
 
-@_with_its_file
-def _copy(desk: Desk, file: EncounterFile) -> None:
-    def work(name: str) -> Pausing[None]:
-        made = folder.branch(file.history, name)
-        yield
-        made.keep_copy()
-        _screen(desk).relist(made.path.absolute())
+def _copy(desk: Desk) -> None:
+    history = EncounterFile(_chosen(desk).path).history
 
-    title = _("Copy the encounter")
-    _named(desk, title, _chosen(desk).name, lambda name: wait_for(desk, title, work(name)))
+    def then(name: str) -> None:
+        _screen(desk).relist(folder.copy(history, name).path.absolute())
+
+    _named(desk, _("Copy the encounter"), _chosen(desk).name, then)
 
 
-@_with_its_file
-def _rename(desk: Desk, file: EncounterFile) -> None:
-    """The file keeps its name, as a players' view or a script may be following it."""
+def _rename(desk: Desk) -> None:
+    """Rename it. The file keeps its name, as a players' view or a script may be following it."""
+    file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
         [result] = file.play([Settings(name=name)])
@@ -333,7 +306,7 @@ ENCOUNTER_ACTIONS: Sections = {
             "rehearse_listed",
             "H",
             N_("Rehearse the fight"),
-            _with_its_file(rehearse),
+            lambda desk: rehearse(desk, EncounterFile(_chosen(desk).path)),
             _any,
             N_("rehearse"),
             yields=True,

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 from core.model.limits import LONGEST_NOTE
-from saves.files.pauses import Pausing
 from saves.timeline.log_lines import read_entry
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, CURSOR, QUIET, SELECTED_ROW, TITLE, Line, line
-from sr54.words.terms import percent, time_of_day
+from sr54.words.terms import time_of_day
 from tui.desk import Desk
 from tui.forms.past import log_menu
-from tui.forms.past.waiting import wait_for
 from tui.kit.editing import LineEditor, editing_hints
 from tui.kit.panes import Down, Pane, Stack
 from tui.kit.text import clickable, fit, spread, tinted, wrap
@@ -26,7 +24,6 @@ _ON_A_LINE = {
     "insert": log_menu.insert,
     "tab": log_menu.menu,
 }
-_LINES_UP = {"up": 1, "pageup": 8}
 MARGIN = 12
 WITH_TIME = 100  # from this width on, the margin has the time as well
 ALL_ROWS = 10_000
@@ -56,9 +53,6 @@ class Log(View):
         self._found.look_for(self.query)
         return self._found.matches
 
-    def poll(self) -> bool:
-        return self._found.go_on()
-
     def _at(self) -> int:
         return max(0, len(self._matches()) - 1 - self._back)
 
@@ -70,26 +64,9 @@ class Log(View):
         erases = key == "delete" and self.search.at < len(self.query)
         return key in _ON_A_LINE and not erases
 
-    def _matches_needed(self, key: str) -> int:
-        """How many of the latest matches decide what a key does."""
-        if key == "down" and not self._back and not self._cut:
-            return len(self.desk.history.log)  # it goes round to the oldest
-        if key in _LINES_UP:
-            return self._back + 1 + _LINES_UP[key]
-        return self._back + 1 if self._acts_on_a_line(key) else 0
-
     def key(self, key: str) -> None:
-        wait_for(self.desk, _("Log"), self._once_found(key), can_be_left=True)
-
-    def _once_found(self, key: str) -> Pausing[None]:
-        """A key that outruns the search would land on another line than a slow one."""
-        while len(self._matches()) < self._matches_needed(key) and self._found.go_on():
-            yield
-        self._take(key)
-
-    def _take(self, key: str) -> None:
         matches, typed = self._matches(), self.query
-        to = moved(key, self._at(), len(matches), _LINES_UP["pageup"])
+        to = moved(key, self._at(), len(matches))
         if key == "escape":
             self.desk.pop()
         elif matches and self._acts_on_a_line(key):
@@ -151,7 +128,7 @@ class Log(View):
         self._cut = 0
         if not matches:
             nothing = _("nothing matches") if self.query else _("Nothing has happened yet.")
-            return [line((nothing if self._found.finished else _("searching…"), QUIET))]
+            return [line((nothing, QUIET))]
         chosen = self._entry(matches[at], True, cells)[self._within :]
         self._cut = max(0, len(chosen) - room)
         before: list[Line] = []
@@ -170,7 +147,5 @@ class Log(View):
         lines, matches = self._lines(cells - 2, max(1, rows - 1 - self.covered)), self._matches()
         search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
         count = f"{self._at() + 1 if matches else 0}/{len(matches)}"
-        if not self._found.finished:
-            count = f"{_('searching…')} {percent(self._found.share_read)}  {count}"
         header = spread(line((_("Log"), TITLE), search), line((count, QUIET)), cells - 2)
         return Down([Pane("header", [header], cells, 1), Pane("steps", lines, cells, rows - 1)])

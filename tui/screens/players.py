@@ -28,7 +28,6 @@ from sr54.words.lines import (
 from sr54.words.terms import moment, name, signed, term, word
 from tui.desk import Desk
 from tui.kit.panes import Down, Pane, Scroll, Stack
-from tui.kit.reading import Reading
 from tui.kit.text import fit, fitted_name, flow, spread, tinted, width
 from tui.kit.view import Hint, View, key_name
 from tui.parts import panels
@@ -172,15 +171,7 @@ class Peek(View):
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self._read()
-
-    def _read(self) -> None:
-        self._history, self._sightings = self.desk.today, Sightings()
-        self._reading = Reading(entries(self._history), self._sightings.add)
-        self._page: PlayersPage | None = None
-
-    def poll(self) -> bool:
-        return self._reading.go_on()
+        self._page = PlayersPage(desk.today)
 
     def key(self, key: str) -> None:
         self.desk.pop()
@@ -189,9 +180,6 @@ class Peek(View):
         return [(key_name("escape"), _("back"))]
 
     def panes(self, cells: int, rows: int) -> Stack:
-        if self._history is not self.desk.today:
-            self._read()
-        if not self._reading.finished:
-            return Pane("header", [line((_("Reading the log…"), QUIET))], cells, 1)
-        self._page = self._page or PlayersPage(self._history, sightings=self._sightings)
+        if self._page.history is not self.desk.today:
+            self._page = PlayersPage(self.desk.today)
         return self._page.panes(line((_("What the players see"), TITLE)), cells, rows)

@@ -14,8 +14,8 @@ from core.model.limits import MOST_COUNT
 from core.people.corrections import Settings
 from core.secrecy.players import players_sides
 from saves.campaign import folder
-from saves.files import glancing
 from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
 from sr54.words.i18n import _
 from sr54.words.sentences import problem
 from sr54.words.terms import TERMS, name, time_of_day, word
@@ -96,7 +96,7 @@ def bring(desk: Desk) -> None:
     @cache
     def opened(path: Path | None) -> Encounter | FileProblem:
         try:
-            return glancing.state(path) if path else Encounter()
+            return EncounterFile(path).history.state if path else Encounter()
         except FileProblem as fault:
             return fault
 
@@ -226,6 +226,6 @@ def copy(desk: Desk) -> None:
     title = Text(word("field", "name"), desk.state.name, needed=True)
 
     def done() -> None:
-        desk.open(folder.branch(desk.history, title.text))
+        desk.open(folder.copy(desk.history, title.text))
 
     ask(desk, _("Carry on in a copy"), [title], done=done)

@@ -12,8 +12,8 @@ from core.people.corrections import Refresh
 from core.people.roster import Add
 from core.secrecy.players import players_sides
 from saves.campaign import folder
-from saves.files import glancing
-from saves.timeline.log_lines import command_of, may_hold, read_entry
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.log_lines import command_of, read_recipe
 from saves.timeline.stages import entries, stage
 from sr54.words import status
 from sr54.words.i18n import _
@@ -38,7 +38,7 @@ def elsewhere(desk: Desk) -> bool:
 def bring(desk: Desk) -> None:
     path = folder.party()
     assert path  # the action needs one
-    source, here = glancing.state(path), desk.state
+    source, here = EncounterFile(path).history.state, desk.state
     side = min(players_sides(source), default="")
     twins = collisions(here, source, side)
     clock = Toggle(_("Take its clock"), not here.round and source.clock >= here.clock)
@@ -71,8 +71,7 @@ def stale(desk: Desk) -> dict[str, Sheet]:
     if not differing:
         return {}
     log, given = entries(desk.history), dict[str, Sheet]()
-    with_sheets = (line for line in desk.history.log if may_hold(line, '"sheet'))
-    for command in map(command_of, map(read_entry, with_sheets)):
+    for command in map(command_of, map(read_recipe, desk.history.log)):
         if isinstance(command, Add):
             given[composed(command.sheet.name)] = command.sheet
         elif isinstance(command, Refresh):

@@ -7,11 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from core.engine.play import Refusal
-from saves.files.pauses import Pausing
 from saves.timeline.amending import Amend, Amending
 from saves.timeline.history import History, Step
 from saves.timeline.log_lines import command_of, read_entry, serial
-from saves.timeline.rewinding import oldest_in_reach
+from saves.timeline.rewinding import oldest_amendable
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from tui.desk import MOST_DROPPED_QUIETLY, Desk
@@ -19,7 +18,6 @@ from tui.forms.kit.form import ask
 from tui.forms.kit.pickers import Option, Pick
 from tui.forms.past.replaying import Replaying
 from tui.forms.past.review import Review
-from tui.forms.past.waiting import wait_for
 
 __all__ = ["confirm", "review"]
 
@@ -43,26 +41,19 @@ def _show(
     title: str = "",
 ) -> None:
     begun, title = monotonic(), title or _title(command)
+    amending = Amending.start(base, command, desk.library.lore, dice=dice)
+    if isinstance(amending, Refusal):
+        desk.say(sentences.refusal(amending.reason))
+        return
 
-    def work() -> Pausing[None]:
-        amending = yield from Amending.begin(base, command, desk.library.lore, dice=dice)
-        if isinstance(amending, Refusal):
-            desk.say(sentences.refusal(amending.reason))
-            return
-        wait = Replaying(desk, title, amending, lambda: wait_for(desk, title, finish(amending)))
-        wait.open(begun)
-
-    def finish(amending: Amending) -> Pausing[None]:
+    def open_the_review() -> None:
         made = amending.finish()
-        yield
-        step = yield from base.taking_in(made)
-        yield
-        desk.push(Review(desk, title, base, made, step, then))
+        desk.push(Review(desk, title, base, made, base.amended(made), then))
 
-    wait_for(desk, title, work())
+    Replaying(desk, title, amending, open_the_review).open(begun)
 
 
-def _renumbered(step: int, history: History, redone: History) -> Pausing[int | None]:
+def _renumbered(step: int, history: History, redone: History) -> int | None:
     """A step's number once amendments are redone. None if one of them strikes it."""
     wanted = serial(history.log[step - 1])
     if wanted is None:  # a line of format 1, which no amendment moves
@@ -70,14 +61,13 @@ def _renumbered(step: int, history: History, redone: History) -> Pausing[int | N
     for at in range(len(redone.log), 0, -1):
         if serial(redone.log[at - 1]) == wanted:
             return at
-        yield
     return None
 
 
-def _first_undone(history: History, redone: History) -> Pausing[int]:
+def _first_undone(history: History, redone: History) -> int:
     """Where the steps that are in `history` end in `redone`."""
     for step in range(len(history.log), 0, -1):
-        if kept := (yield from _renumbered(step, history, redone)):
+        if kept := _renumbered(step, history, redone):
             return kept + 1
     return 1
 
@@ -107,18 +97,15 @@ def review(desk: Desk, command: Amend, then: Then = None, *, title: str = "") ->
     def on(base: History, step: int) -> Callable[[], None]:
         return lambda: _show(desk, base, replace(command, step=step), then, title=title)
 
-    def ask_first() -> Pausing[None]:
-        ways: dict[str, Callable[[], object]] = {}
-        redone = yield from desk.today.redoing()
-        if step := (yield from _renumbered(command.step, desk.today, redone)):
-            ways[_("Keep them: redo them, then amend")] = on(redone, step)
-        ways[_("Drop them")] = on(desk.today, command.step)
-        _ask_about_undone(desk, ways)
-
     if len(desk.today.redo) <= MOST_DROPPED_QUIETLY:
         on(desk.today, command.step)()
-    else:
-        wait_for(desk, _("Keep what was undone?"), ask_first())
+        return
+    ways: dict[str, Callable[[], object]] = {}
+    redone = desk.today.redone()
+    if step := _renumbered(command.step, desk.today, redone):
+        ways[_("Keep them: redo them, then amend")] = on(redone, step)
+    ways[_("Drop them")] = on(desk.today, command.step)
+    _ask_about_undone(desk, ways)
 
 
 def confirm(desk: Desk, step: Step, then: Then) -> None:
@@ -126,15 +113,14 @@ def confirm(desk: Desk, step: Step, then: Then) -> None:
     if desk.visit:
         review(desk, Amend(step=desk.visit.step, command=command, insert=desk.visit.insert), then)
     else:
-        wait_for(desk, _("Keep what was undone?"), _over_undone(desk, command, step, then))
+        _over_undone(desk, command, step, then)
 
 
-def _over_undone(desk: Desk, command: Any, step: Step, then: Then) -> Pausing[None]:
+def _over_undone(desk: Desk, command: Any, step: Step, then: Then) -> None:
     today, ways = desk.today, dict[str, Callable[[], object]]()
-    redone = yield from today.redoing()
-    first = yield from _first_undone(today, redone)
-    oldest = yield from oldest_in_reach(redone)
-    if oldest <= first <= len(redone.log):
+    redone = today.redone()
+    first = _first_undone(today, redone)
+    if oldest_amendable(redone) <= first <= len(redone.log):
 
         def keep(*, insert: bool) -> Callable[[], None]:
             # With the dice that the GM has just seen

@@ -8,49 +8,43 @@ from core.model.encounter import Combatant
 from core.model.sheet import Sheet
 from core.people.corrections import Edit
 from core.people.roster import Add
-from saves.files.pauses import Pausing
 from saves.timeline.amending import Amend
 from saves.timeline.history import History, Step
-from saves.timeline.log_lines import command_of, may_hold, read_entry
-from saves.timeline.rewinding import oldest_in_reach, rewinding
+from saves.timeline.log_lines import command_of, read_entry
+from saves.timeline.rewinding import oldest_amendable, rewind
 from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.fields import Toggle
 from tui.forms.past.amending import review
-from tui.forms.past.waiting import wait_for
 
 __all__ = ["FromTheStart"]
 
 _ARRIVALS = ("joined", "brought", "spirit_arrived")
 
 
-def _joining_step(history: History, id: str, oldest: int) -> Pausing[int]:
+def _joining_step(history: History, id: str, oldest: int) -> int:
     """The last step from `oldest` on at which they came in, or else the one before `oldest`."""
     for step in range(len(history.log), oldest - 1, -1):
-        yield
-        line = history.log[step - 1]
-        if not may_hold(line, *_ARRIVALS):
-            continue
-        for said in read_entry(line).events:
+        for said in read_entry(history.log[step - 1]).events:
             if said.kind in _ARRIVALS and any(who.id == id for who in said.people()):
                 return step
     return oldest - 1
 
 
-def _amendment(history: History, c: Combatant, sheet: Sheet) -> Pausing[Amend | None]:
+def _amendment(history: History, c: Combatant, sheet: Sheet) -> Amend | None:
     """The amendment that gives them these corrections from when they joined.
 
     None if nothing was played since, or none of it can be amended.
     """
-    oldest = yield from oldest_in_reach(history)
-    step = yield from _joining_step(history, c.id, oldest)
+    oldest = oldest_amendable(history)
+    step = _joining_step(history, c.id, oldest)
     joining = command_of(read_entry(history.log[step - 1])) if step >= oldest else None
     if isinstance(joining, Add) and joining.count == 1:
         corrected = rebased(sheet, c.sheet, joining.sheet)
         return Amend(step=step, command=replace(joining, sheet=corrected))
     # That step holds no sheet of theirs alone, so the correction comes right after it.
-    past = yield from rewinding(history, step + 1)
+    past = rewind(history, step + 1)
     if isinstance(past, Refusal) or c.id not in past.state.combatants:
         return None
     corrected = rebased(sheet, c.sheet, past.state.combatants[c.id].sheet)
@@ -69,36 +63,22 @@ class FromTheStart(Toggle):
         self.desk, self.c, self.reach = desk, c, ""
 
     def set(self, value: bool) -> None:
-        if value:
-            wait_for(self.desk, self.label, self._tick())
-        else:
-            super().set(False)
-
-    def _tick(self) -> Pausing[None]:
-        """A reload may end the wait, so the box is ticked last: never without its warning."""
-        today = self.desk.today
-        amendment = yield from _amendment(today, self.c, self.c.sheet)
-        oldest = yield from oldest_in_reach(today)
+        super().set(value)
+        if not value:
+            return
+        amendment = _amendment(self.desk.today, self.c, self.c.sheet)
         if amendment is None:
             self.reach = _("No step since they joined can be amended, so this holds from now on.")
-        elif amendment.insert and 1 < amendment.step == oldest:
+        elif amendment.insert and 1 < amendment.step == oldest_amendable(self.desk.today):
             late = _("! This holds only from step {step} on: earlier steps cannot be amended.")
             self.reach = late.format(step=amendment.step)
         else:
             self.reach = _("Every step since they joined is played again with this sheet.")
-        super().set(True)
 
     def commit(self, step: Step, sheet: Sheet) -> None:
-        """`step` gives them this `sheet` from now on."""
-        if self.value:
-            wait_for(self.desk, self.label, self._amend(step, sheet))
-        else:
-            self.desk.commit(step)
-
-    def _amend(self, step: Step, sheet: Sheet) -> Pausing[None]:
+        """Amend the past if it is ticked, or else commit `step`, which gives `sheet` from now."""
         now = self.desk.state.combatants[self.c.id]
-        amendment = yield from _amendment(self.desk.today, now, sheet)
-        if amendment:
+        if self.value and (amendment := _amendment(self.desk.today, now, sheet)):
             review(self.desk, amendment, title=f"{name(now)} · {self.label}")
         else:
             self.desk.commit(step)

@@ -1,22 +1,18 @@
 """What can be done to one line of the log."""
 
 from core.engine.play import Refusal
-from saves.files.pauses import Pausing
 from saves.timeline.amending import Amend
 from saves.timeline.log_lines import read_entry
-from saves.timeline.rewinding import rewinding
+from saves.timeline.rewinding import rewind
 from sr54.words import sentences
 from sr54.words.i18n import N_, _, ngettext
 from tui.desk import Desk
 from tui.forms.kit.form import ask
 from tui.forms.kit.menus import Menu
 from tui.forms.past import amending, reopening
-from tui.forms.past.waiting import wait_for
 from tui.keymap import Action, Keymap
 
 __all__ = ["amend", "insert", "menu", "strike", "undo_back"]
-
-_THIS_STEP = N_("This step…")
 
 
 def amend(desk: Desk, step: int) -> None:
@@ -36,12 +32,7 @@ def insert(desk: Desk, step: int) -> None:
 
 
 def undo_back(desk: Desk, step: int) -> None:
-    title = _("Undo back to before this line")
-    wait_for(desk, title, _ask_to_undo(desk, step, title))
-
-
-def _ask_to_undo(desk: Desk, step: int, title: str) -> Pausing[None]:
-    way = yield from desk.today.undoing(step - 1)
+    way = desk.today.way_back(step - 1)
     if way is None:
         desk.say(_("That line is too far back to undo."))
         return
@@ -60,7 +51,7 @@ def _ask_to_undo(desk: Desk, step: int, title: str) -> Pausing[None]:
     desk.foresee(way.command, way.step)
     ask(
         desk,
-        title,
+        _("Undo back to before this line"),
         [],
         lambda: way.command,
         "undo",
@@ -71,12 +62,8 @@ def _ask_to_undo(desk: Desk, step: int, title: str) -> Pausing[None]:
 
 
 def menu(desk: Desk, step: int) -> None:
-    wait_for(desk, _(_THIS_STEP).removesuffix("…"), _open_menu(desk, step))
-
-
-def _open_menu(desk: Desk, step: int) -> Pausing[None]:
     history, moved_on = desk.today, desk.log_guard()
-    past = yield from rewinding(history, step)
+    past = rewind(history, step)
     out_of_reach = sentences.refusal(past.reason) if isinstance(past, Refusal) else None
 
     def unchanged(desk: Desk) -> str | None:
@@ -92,7 +79,7 @@ def _open_menu(desk: Desk, step: int) -> Pausing[None]:
     def other(desk: Desk) -> None:
         reopening.go_back(desk, step, insert=False)
 
-    title = Action("line", "tab", _THIS_STEP, None)
+    title = Action("line", "tab", N_("This step…"), None)
     entries = (
         Action("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), with_form),
         Action("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), in_reach),

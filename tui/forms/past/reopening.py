@@ -9,10 +9,9 @@ from core.engine.play import Command, Refusal
 from core.magic import design
 from core.people import corrections, roster
 from core.spirits import conjuring
-from saves.files.pauses import Pausing
 from saves.timeline.history import Step
 from saves.timeline.log_lines import command_of, read_entry
-from saves.timeline.rewinding import rewinding
+from saves.timeline.rewinding import rewind
 from sr54.visit import Visit
 from sr54.words import sentences
 from sr54.words.i18n import _, language
@@ -22,7 +21,6 @@ from tui.desk import Desk
 from tui.forms.campaign import sheet
 from tui.forms.kit.form import Form, ask
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.past.waiting import wait_for
 
 __all__ = ["go_back", "has_form", "last_rolls", "reopen"]
 
@@ -58,27 +56,18 @@ def has_form(desk: Desk, entry: Entry) -> bool:
     return command is not None and bool(_usual_action(desk, command))
 
 
-def _title(step: int) -> str:
-    return _("Amend step {step}").format(step=step)
-
-
 def go_back(
     desk: Desk, step: int, *, insert: bool, then: Callable[[Visit], None] | None = None
 ) -> None:
     """Show the fight as it stood before a step, or say why not."""
-
-    def work() -> Pausing[None]:
-        past = yield from rewinding(desk.today, step)
-        if isinstance(past, Refusal):
-            desk.say(sentences.refusal(past.reason))
-            return
-        yield
-        desk.come_back()
-        desk.visit = Visit(desk.today, past, insert=insert)
-        if then:
-            then(desk.visit)
-
-    wait_for(desk, _title(step), work())
+    past = rewind(desk.today, step)
+    if isinstance(past, Refusal):
+        desk.say(sentences.refusal(past.reason))
+        return
+    desk.come_back()
+    desk.visit = Visit(desk.today, past, insert=insert)
+    if then:
+        then(desk.visit)
 
 
 def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
@@ -92,15 +81,11 @@ def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
 
 
 def reopen(desk: Desk, step: int, roll: str = "") -> None:
-    """A step with dice opens on them, with the cursor on the `roll` of this key."""
-
-    def then(visit: Visit) -> None:
-        wait_for(desk, _title(step), _open_its_form(desk, visit, roll))
-
-    go_back(desk, step, insert=False, then=then)
+    """Open a step's form in the past. One with dice opens on them, at the `roll` of this key."""
+    go_back(desk, step, insert=False, then=lambda visit: _open_its_form(desk, visit, roll))
 
 
-def _open_its_form(desk: Desk, visit: Visit, roll: str) -> Pausing[None]:
+def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
     first = visit.past.steps[0]
     entry, command = read_entry(first.line), first.take.command
     subject: Any = getattr(command, "target", None)
@@ -114,12 +99,10 @@ def _open_its_form(desk: Desk, visit: Visit, roll: str) -> Pausing[None]:
         return
     form.refill(command)
     was = desk.preview(command)
-    yield
     if form.dice and entry.rolls and not form.problem():
         form.dice.reopen(command, entry.rolls, roll)
     if not _is_as_it_was(desk, form, was):
         desk.say(_("The form cannot hold all of this step: check it before you apply."))
-    yield  # a crowd's dice are long to draw, too
 
 
 def last_rolls(desk: Desk) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from core.model.facts import Event
 from saves.timeline.amending import Amendment, Failure
 from saves.timeline.history import History, Step
-from saves.timeline.log_lines import may_hold, read_entry
+from saves.timeline.log_lines import read_entry
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CURSOR, DANGER, PLAIN, QUIET, STRONG, Line, line, plain
@@ -151,9 +151,8 @@ class Review(View):
             if not sentences.read_alike(said, says):
                 story = plain(sentences.story(says))
                 told.append(_("Step {step} now says: {says}").format(step=step, says=story))
-        since = self.base.log[self.made.step - 1 :]
-        marked = (read_entry(one) for one in since if may_hold(one, "struck_after"))
-        marks = (mark for entry in marked for mark in entry.marks if mark.kind == "struck_after")
+        since = map(read_entry, self.base.log[self.made.step - 1 :])
+        marks = (mark for entry in since for mark in entry.marks if mark.kind == "struck_after")
         still = _("Struck earlier, and not brought back: {was}")
         return told + [still.format(was=plain(sentences.story(mark.was))) for mark in marks]
 

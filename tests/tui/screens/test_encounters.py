@@ -1,0 +1,51 @@
+"""Opening and copying from the list of encounters."""
+
+import pytest
+
+from saves.campaign import folder
+from saves.files.disk import beside
+from saves.files.encounter_file import good_copy
+from tests.tui.gm import GM, demo_file
+from tests.tui.scenes import SHOOTOUT
+
+
+@pytest.fixture
+def gm():
+    return GM(demo_file(*SHOOTOUT))
+
+
+def test_a_save_that_is_refused_says_why(gm):
+    path = gm.tracker.file.path
+    gm.type("Fo")
+    path.write_bytes(path.read_bytes().replace(b'"format": 2', b'"format": 9'))
+    assert "newer" in gm.type("⏎").screen
+    assert not gm.in_modal
+
+
+def test_a_damaged_save_is_offered_its_good_copy(gm):
+    path, before = gm.tracker.file.path, gm.saved
+    gm.type("Fo")
+    path.write_bytes(cut := path.read_bytes()[:-50])
+    assert "A good copy is kept" in gm.type("⏎").screen
+    assert gm.type("⏎").saved == before
+    assert path.read_bytes() == cut
+    assert len(folder.listing(folder.encounters())) == 2
+
+
+@pytest.mark.parametrize("kept", [True, False], ids=["with a good copy", "without"])
+def test_keys_meant_for_a_fight_that_does_not_open_are_dropped(gm, kept):
+    path = gm.tracker.file.path
+    gm.type("Fo")
+    path.write_bytes(path.read_bytes()[:-50])
+    if not kept:
+        beside(path, "good").unlink()
+    assert "cut short" in gm.type("⏎").screen
+    assert gm.in_modal == kept
+    assert gm.tracker.stale_keys  # so the app drops those that were typed ahead
+    assert [row.path for row in folder.listing(folder.encounters())] == [path]
+
+
+@pytest.mark.parametrize("script", ["Fo c ⌧Pier⏎", "Fc ⌧Pier⏎"])
+def test_a_copy_gets_a_good_copy_of_its_own(gm, script):
+    gm.type(script).tracker.poll()
+    assert good_copy(folder.encounters() / "pier.json").state.name == "Pier"

@@ -7,10 +7,10 @@ import msgspec
 
 from core.engine.commands import AnyCommand
 from core.engine.play import Command, Outcome, Refusal, reason
-from saves.campaign import folder, library
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.amending import Amend
 from saves.timeline.history import Redo, Undo
+from sr54.live_fight import LiveFight
 
 ScriptCommand = AnyCommand | Undo | Redo | Amend
 
@@ -29,9 +29,4 @@ def read_commands(text: str) -> Iterator[Command | Refusal]:
 
 def play_all(save: EncounterFile, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
     """Play up to the first refusal and save once, with the GM's library, as `sr54 apply` does."""
-    before = save.history
-    results = save.play(commands, library.load().lore)
-    if save.history is not before:
-        states = [one.encounter for one in results if isinstance(one, Outcome)]
-        folder.note_played(save, next((state for state in states if state.round), before.state))
-    return results
+    return LiveFight(save).play_all(commands)

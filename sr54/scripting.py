@@ -8,11 +8,12 @@ from msgspec import DecodeError, json
 from core.engine.play import Command, Outcome, Refusal, Refused
 from core.model.facts import Event
 from core.secrecy.players import players_sides
-from saves.campaign import folder, library
+from saves.campaign import folder
 from saves.campaign.examples import demo
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from sr54 import headless
+from sr54.live_fight import LiveFight
 from sr54.script import ScriptCommand, play_all
 from sr54.words import i18n, sentences
 from sr54.words.i18n import _
@@ -64,8 +65,9 @@ def command(do: str, **fields: object) -> Command:
 
 def preview(save: EncounterFile, command: Command) -> Outcome | Refusal:
     """What `play` would give, with the same dice. Nothing is saved."""
-    save.refresh()
-    step = save.history.play(command, library.load().lore)
+    fight = LiveFight(save)
+    fight.follow()
+    step = fight.preview(command)
     return step if isinstance(step, Refusal) else step.outcome
 
 

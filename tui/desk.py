@@ -1,10 +1,8 @@
-"""The GM's desk: the open encounter, the stack of views, and the one way to commit."""
+"""The GM's desk: the stack of views over the live fight, and what a step or a reload does to it."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
-
-from msgspec import to_builtins
 
 from core.engine.play import Command, Refusal
 from core.model.encounter import Combatant, Encounter, Lore
@@ -15,6 +13,7 @@ from saves.campaign.settings import Settings
 from saves.files.disk import DAMAGE, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step
+from sr54.live_fight import Change, LiveFight, Preview
 from sr54.visit import Visit
 from sr54.words import sentences
 from sr54.words.i18n import _
@@ -51,18 +50,9 @@ class Typed(NamedTuple):
     pasted: bool = False
 
 
-class _Preview(NamedTuple):
-    """`command` is a plain copy, since a form may go on changing a dict that it gave."""
-
-    on: History | Visit
-    lore: Lore
-    command: object
-    step: Step | Refusal
-
-
 class Desk(Console):
     def __init__(self) -> None:
-        self.file: EncounterFile | None = None
+        self.fight: LiveFight | None = None
         self.views: list[View] = []
         self.library = Library()
         self.settings = Settings()
@@ -73,11 +63,15 @@ class Desk(Console):
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
         self.typed_ahead: deque[Typed] = deque()  # what waits for a busy view
-        self._previewed: _Preview | None = None
+        self._reloaded = False  # since the last poll
 
     @property
     def busy(self) -> bool:
         return bool(self.typed_ahead) or self.views[-1].busy
+
+    @property
+    def file(self) -> EncounterFile | None:
+        return self.fight.file if self.fight else None
 
     @property
     def history(self) -> History:
@@ -86,7 +80,7 @@ class Desk(Console):
 
     @property
     def today(self) -> History:
-        return self.file.history if self.file else _NO_ENCOUNTER
+        return self.fight.history if self.fight else _NO_ENCOUNTER
 
     @property
     def state(self) -> Encounter:
@@ -130,7 +124,9 @@ class Desk(Console):
     def open(self, file: EncounterFile) -> None:
         self.close()
         self.visit, self.ticked = None, frozenset()
-        self.file, self.views, self.cursor, self.unsaved = file, [self.first_screen()], None, False
+        self.fight = LiveFight(file, lambda: self.library.lore)
+        self.fight.listeners.append(self._hear)
+        self.views, self.cursor, self.unsaved = [self.first_screen()], None, False
         folder.note_opened(file)
         self.load_library()
         self.greet()
@@ -174,18 +170,13 @@ class Desk(Console):
         self.say(text, DANGER)
 
     def preview(self, command: Command) -> Step | Refusal:
-        """The last answer is kept, since a form, its Enter and its dice all ask the same."""
-        last, asked = self._previewed, to_builtins(command)
-        on, lore = self.visit or self.history, self.library.lore
-        if last and last.on is on and last.lore is lore and last.command == asked:
-            return last.step
-        step = on.preview(command, lore) if isinstance(on, Visit) else on.play(command, lore)
-        self._previewed = _Preview(on, lore, asked, step)
-        return step
+        """Work out what a command gives on the fight that is on screen."""
+        return self.fight.preview(command, self.visit) if self.fight else self.today.play(command)
 
     def foresee(self, command: Command, step: Step | Refusal) -> None:
         """Take the answer to the next `preview`, from whoever has worked it out already."""
-        self._previewed = _Preview(self.today, self.library.lore, to_builtins(command), step)
+        if self.fight:
+            self.fight.foresee(command, step)
 
     def commit(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Save a previewed step, unless it has to be confirmed. `then` runs once it is saved."""
@@ -196,15 +187,19 @@ class Desk(Console):
         return self.save(step, then)
 
     def save(self, step: Step, then: Callable[[], object] | None = None) -> bool:
-        """The screen shows a step only once it is on disk."""
-        assert self.file
+        """Write the step, and close the open forms. Return False if the write fails.
+
+        The screen shows a step only once it is on disk. One that is no preview, such as an
+        amendment, must have been made for today's fight.
+        """
+        assert self.fight
         before = self.today.state
         try:
-            self.file.commit(step.history)
+            preview = step if isinstance(step, Preview) else Preview.on(self.today, step)
+            self.fight.commit(preview, by=self)
         except FileProblem as fault:
-            self._failed(fault, before)
+            self._failed(fault)
             return False
-        folder.note_played(self.file, before)
         self.unsaved, self.ticked = False, frozenset()
         if self.visit:
             self.come_back()
@@ -230,13 +225,13 @@ class Desk(Console):
         self.say(" ".join((*due, *map(sentences.warning, step.outcome.warnings))))
         return step
 
-    def _failed(self, fault: FileProblem, before: Encounter) -> None:
+    def _failed(self, fault: FileProblem) -> None:
         message = sentences.problem(fault)
         if fault.kind in (*DAMAGE, "newer"):
             message += " " + _("Mend it, or carry on in a copy (command palette).")
         self.alarm(message)
         self.unsaved = fault.kind != "changed"
-        self._reloaded(before)
+        self.drop_keys()
 
     def drop_keys(self) -> None:
         """Forget the keys typed ahead: they were meant for another screen than this one."""
@@ -246,13 +241,19 @@ class Desk(Console):
     def say_amendment_dropped(self) -> None:
         self.say(_("The save was changed from outside: this amendment and later keys are dropped."))
 
-    def _reloaded(self, before: Encounter) -> None:
-        """What was typed stays, unless it may be about someone or something that is gone."""
+    def _hear(self, change: Change) -> None:
+        """Take in another's step. What was typed stays, unless it may be about what is gone."""
+        if change.by is self:
+            return
+        self.unsaved, self._reloaded = False, True
         self.drop_keys()
         self.ticked = self.ticked.intersection(self.state.combatants)
-        if self.visit and self.visit.today is not self.today:
+        if self.visit:
+            self.say_amendment_dropped()
             self.come_back()
-        elif not _ids(before) <= _ids(self.today.state):
+            return
+        self.say(_("The save was changed from outside, and is reloaded."))
+        if not _ids(change.before.state) <= _ids(self.state):
             self.back_to_screen()
 
     def poll(self) -> bool:
@@ -261,27 +262,22 @@ class Desk(Console):
         return reloaded or bool(changed)
 
     def follow_the_file(self) -> bool:
-        if self.file is None:
+        """Take in changes from outside, and say whether there is something new to draw."""
+        if self.fight is None:
             return False
-        self.file.keep_copy()
-        before, was_readable = self.today.state, self.file.readable
+        file, was_readable = self.fight.file, self.fight.file.readable
+        file.keep_copy()
         try:
-            changed = self.file.refresh()
+            self.fight.follow()
         except FileProblem as fault:
-            self._failed(fault, before)
+            self._failed(fault)
             return True
-        if changed:
-            self.unsaved = False
-            if self.visit:
-                self.say_amendment_dropped()
-            else:
-                self.say(_("The save was changed from outside, and is reloaded."))
-            self._reloaded(before)
-        elif self.file.readable and not was_readable:
+        reloaded, self._reloaded = self._reloaded, False
+        if not reloaded and file.readable and not was_readable:
             self.unsaved = False
             self.say(_("The save is whole again."))
             return True
-        return changed
+        return reloaded
 
     def close(self) -> None:
         for view in self.views:

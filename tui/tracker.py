@@ -51,7 +51,7 @@ class Tracker(Desk):
     def list_encounters(self) -> None:
         self.close()
         self.visit = None
-        self.file, self.views = None, [Encounters(self, self.list_keymap)]
+        self.fight, self.views = None, [Encounters(self, self.list_keymap)]
 
     def show_summary(self) -> None:
         summary.show(self)

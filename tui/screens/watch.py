@@ -8,6 +8,7 @@ from saves.campaign import folder
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.stages import stage
+from sr54.live_fight import LiveFight
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, QUIET, TITLE, Line, line
@@ -28,11 +29,16 @@ class Watch(Console):
         ascii: bool = False,
         theme: str | None = None,
     ) -> None:
-        self.file, self._sides, self.ascii, self._theme = file, sides, ascii, theme
+        self.fight = LiveFight(file) if file else None
+        self._sides, self.ascii, self._theme = sides, ascii, theme
         self._follows, self._waiting = file is None, False
         self._page: PlayersPage | None = None
         if self._follows:
             self.poll()
+
+    @property
+    def file(self) -> EncounterFile | None:
+        return self.fight.file if self.fight else None
 
     @property
     def theme(self) -> str:
@@ -44,9 +50,9 @@ class Watch(Console):
     def _catch_up(self) -> None:
         path = folder.playing() if self._follows else None
         if path and not (self.file and self.file.path == path):
-            self.file = EncounterFile(path)
-        elif self.file:
-            self.file.refresh()
+            self.fight = LiveFight(EncounterFile(path))
+        elif self.fight:
+            self.fight.follow()
 
     def poll(self) -> bool:
         history, waited = self.file and self.file.history, self._waiting

@@ -1,0 +1,117 @@
+"""The open encounter, which every front end previews, commits and follows through."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self
+
+from msgspec import to_builtins
+
+from core.engine.play import Command, Outcome, Refusal
+from core.model.encounter import Lore
+from saves.campaign import folder, library
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import History, Step, Undo
+from sr54.visit import Visit
+
+
+class Preview(Step):
+    """A step that is not saved yet, with the history that it was worked out on."""
+
+    base: History
+
+    @classmethod
+    def on(cls, base: History, step: Step) -> Self:
+        preview = cls(*step)
+        preview.base = base
+        return preview
+
+
+def _previewed(base: History, step: Step | Refusal) -> Preview | Refusal:
+    return step if isinstance(step, Refusal) else Preview.on(base, step)
+
+
+class Change(NamedTuple):
+    """What a listener is told. `by` is whoever committed, or None for a change from outside."""
+
+    before: History
+    by: object
+
+
+class _Answer(NamedTuple):
+    """`command` is a plain copy, since a form may go on changing a dict that it gave."""
+
+    base: History
+    lore: Lore
+    command: object
+    result: Preview | Refusal
+
+
+class LiveFight:
+    """`lore` gives the spells and traditions of the GM's library. A file raises `FileProblem`."""
+
+    def __init__(
+        self, file: EncounterFile, lore: Callable[[], Lore] = lambda: library.load().lore
+    ) -> None:
+        self.file, self._lore = file, lore
+        self.listeners: list[Callable[[Change], object]] = []
+        self._told = file.history
+        self._last: _Answer | None = None
+
+    @property
+    def history(self) -> History:
+        return self.file.history
+
+    def preview(self, command: Command, visit: Visit | None = None) -> Preview | Refusal:
+        """Work out what a command gives, today or on a visit to the past. Nothing is saved."""
+        base, lore = visit.history if visit else self.history, self._lore()
+        last, asked = self._last, to_builtins(command)
+        # A form, its Enter and its dice all ask the same.
+        if last and last.base is base and last.lore is lore and last.command == asked:
+            return last.result
+        step = visit.preview(command, lore) if visit else base.play(command, lore)
+        self._last = _Answer(base, lore, asked, _previewed(base, step))
+        return self._last.result
+
+    def foresee(self, command: Command, step: Step | Refusal) -> None:
+        """Keep `step` as the answer to the next `preview` of this command."""
+        base = self.history
+        self._last = _Answer(base, self._lore(), to_builtins(command), _previewed(base, step))
+
+    def commit(self, preview: Preview, by: object = None) -> None:
+        """Save a previewed step. If another has come since, refuse it as `changed`."""
+        self._tell(None)
+        if preview.base is not self.history:
+            raise FileProblem("changed", self.file.path)
+        try:
+            self.file.commit(preview.history)
+        except FileProblem:
+            self._tell(None)  # it may have read a change from outside
+            raise
+        folder.note_played(self.file, preview.base.state)
+        self._tell(by)
+
+    def play_all(self, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
+        """Play on whatever the file holds now, up to the first refusal, and save once."""
+        before = self.history
+        try:
+            results = self.file.play(commands, self._lore())
+            if self.history is not before:
+                states = [one.encounter for one in results if isinstance(one, Outcome)]
+                folder.note_played(self.file, next((s for s in states if s.round), before.state))
+        finally:
+            self._tell(None)
+        return results
+
+    def undo(self, steps: int = 1) -> Outcome | Refusal:
+        return self.play_all([Undo(steps=steps)])[0]
+
+    def follow(self) -> None:
+        """Take in the changes made from outside."""
+        self.file.refresh()
+        self._tell(None)
+
+    def _tell(self, by: object) -> None:
+        before, self._told = self._told, self.history
+        if before is not self.history:
+            for listener in list(self.listeners):
+                listener(Change(before, by))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from core.engine.play import Command, Refusal
 from core.model.encounter import Combatant, Encounter, Lore
 from core.model.facts import Event
+from core.model.telling import kinds_with
 from saves.campaign import folder, library
 from saves.campaign.library import Library
 from saves.campaign.settings import Settings
@@ -40,7 +41,7 @@ def _due(events: Sequence[Event]) -> list[Event]:
     """What a new turn brings that the GM must not miss."""
     if all(said.kind != "turn" for said in events):
         return []
-    return [said for said in events if said.kind in ("reminder", "condition_ended", "spell_ended")]
+    return [said for said in events if said.kind in kinds_with("due")]
 
 
 class Typed(NamedTuple):

@@ -9,11 +9,9 @@ from core.engine.play import Outcome
 from core.magic.auras import wound_modifier
 from core.model.encounter import Combatant
 from core.model.facts import Event
-from core.model.kinds import EventKind
 from core.model.monitors import physical_max, stun_max
+from core.model.telling import kinds_with
 from core.rolls.dice import Roll
-
-_CHANGE_BOXES: set[EventKind] = {"struck", "marked", "drained", "healed"}
 
 
 class Gauge(Struct, frozen=True, array_like=True):
@@ -74,7 +72,7 @@ def gauge(c: Combatant, modifier: int = 0) -> Gauge:
 
 def entry_of(outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()) -> Entry:
     after = outcome.encounter
-    changes = (said for said in outcome.events if said.kind in _CHANGE_BOXES)
+    changes = (said for said in outcome.events if said.kind in kinds_with("boxes"))
     ids = dict.fromkeys(who.id for said in changes for who in said.people())
     still_here = (after.combatants[id] for id in ids if id in after.combatants)
     gauges = tuple(gauge(c, wound_modifier(after, c)) for c in still_here)

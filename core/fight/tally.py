@@ -4,21 +4,10 @@ from dataclasses import dataclass, field
 
 from core.engine.journal import Entry
 from core.model.facts import Event, Who
+from core.model.telling import kinds_with
 from core.rolls.dice import Roll
 
 __all__ = ["Score", "Tally"]
-
-_STRIKERS = (
-    "casts",
-    "casts_at",
-    "attacks",
-    "suppresses",
-    "suppresses_zone",
-    "pelts",
-    "ritual_lands",
-    "strikes_back",
-)
-_FALLS = "passed_out", "dying", "died", "down", "disrupted"
 
 
 def _luck(roll: Roll) -> int:
@@ -60,7 +49,7 @@ class Tally:
             self._of(who).drain += boxes
         elif said.kind in ("edge_spent", "edge_burned"):
             self._of(who).edge += 1
-        elif said.kind in _FALLS or said.kind == "stable":
+        elif said.kind in kinds_with("fate"):
             self._of(who).fate = said.kind
         elif said.kind == "came_to":
             self._of(who).fate = ""
@@ -75,7 +64,7 @@ class Tally:
             who = said.facts.get("who") or said.facts.get("spirit")
             if not isinstance(who, Who):
                 continue
-            if said.kind in _STRIKERS:
+            if said.kind in kinds_with("strikes"):
                 striker = who
                 opener = opener or who
                 self._of(who).fired += entry.fired.get(who.id, 0)

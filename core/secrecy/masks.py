@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from core.engine.journal import Entry
 from core.model.encounter import Encounter
 from core.model.facts import Event, Fact, Several, Who
+from core.model.telling import kinds_with
 
 __all__ = ["Masks", "Sightings"]
 
-_ARRIVALS = "joined", "brought", "spirit_arrived", "revealed"
+_INTO_SIGHT = kinds_with("arrives") | {"revealed"}
 _Key = tuple[str, str]
 
 
@@ -35,7 +36,7 @@ class Sightings:
         for said in entry.events:
             for who in said.people():
                 self.latest[_key(who)] = who
-                if who.hidden or said.kind in _ARRIVALS:
+                if who.hidden or said.kind in _INTO_SIGHT:
                     self.seen_since[_key(who)] = self._step
 
 

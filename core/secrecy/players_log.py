@@ -7,36 +7,10 @@ from core.engine.play import event
 from core.model.encounter import Encounter
 from core.model.facts import Event, Several, Who
 from core.model.kinds import EventKind
+from core.model.telling import audience, kinds_with
 from core.secrecy.masks import Masks
 
 __all__ = ["players_entry"]
-
-# Lists of what may be told, so that a new kind of event is private until it is put here.
-_WOUNDS: set[EventKind] = {"struck", "marked", "drained"}
-_FALLS: set[EventKind] = {"passed_out", "dying", "stable"}
-_PLAIN: set[EventKind] = {"came_to", "died", "waited", "fight_ended", "unreadable_line"}
-_OPENINGS: set[EventKind] = {
-    "casts",
-    "casts_at",
-    "performs",
-    "attacks",
-    "suppresses",
-    "suppresses_zone",
-}
-_DEEDS: set[EventKind] = _OPENINGS | {
-    "summons", "banishes", "binds", "delayed", "stepped_in", "disrupted", "released",
-    "spirit_faded", "spirit_done", "spirit_expired", "banished", "dispels",
-}  # fmt: skip
-_OWN_DEEDS: set[EventKind] = {
-    "healed", "bled", "defends", "defense_ended", "defense_broken", "edge_spent", "edge_burned",
-    "first_aid", "reloaded", "spirit_arrived", "completed", "tests", "bound", "spilled",
-    "spell_ended", "work_rounds", "work_hours", "work_failed", "work_abandoned", "ritual_lands",
-    "learned", "awarded", "karma_spent",
-}  # fmt: skip
-# These do not name who they answer, so they are told only after what they answer.
-_ANSWERS: dict[str, set[EventKind]] = {
-    "dodges": _OPENINGS, "resists": _OPENINGS, "strikes_back": _OPENINGS, "spell_gone": {"dispels"},
-}  # fmt: skip
 
 
 def _cut(told: Event, kind: EventKind, *facts: str) -> Event:
@@ -59,19 +33,32 @@ def _censored(told: Event, masks: Masks) -> Event:
     return _cut(told, "casts", "who", "spell") if told.kind == "casts_at" else told
 
 
-def _as_told(told: Event, earlier: list[Event], *, ours: bool) -> Event | None:
-    if told.kind in _WOUNDS and ours:
-        return _cut(told, "drained" if told.kind == "drained" else "marked", "who", "boxes", "kind")
-    if told.kind in _WOUNDS:
-        shows = told.facts.get("boxes") and told.kind != "drained"
-        return _cut(told, "wounded", "who") if shows else None
-    if told.kind in _FALLS:
+def _roughly(told: Event, *, ours: bool) -> Event | None:
+    """Tell a wound or a fall: with no arithmetic, and with its figure only to its own side."""
+    if told.kind not in kinds_with("boxes"):
         return told if ours else _cut(told, "down", "who")
-    if told.kind == "tests" and ours:  # a threshold may be the Signature of someone hidden
-        return _cut(told, "rolled", "who", "what", "hits")
-    answers = any(said.kind in _ANSWERS.get(told.kind, ()) for said in earlier)
-    plain = told.kind in _PLAIN or told.kind in _DEEDS or told.kind == "dispels_unknown"
-    return told if plain or answers or (ours and told.kind in _OWN_DEEDS) else None
+    if ours:
+        return _cut(told, "drained" if told.kind == "drained" else "marked", "who", "boxes", "kind")
+    shows = told.facts.get("boxes") and told.kind != "drained"
+    return _cut(told, "wounded", "who") if shows else None
+
+
+def _as_told(told: Event, earlier: list[Event], *, ours: bool) -> Event | None:
+    match audience(told.kind):
+        case "roughly":
+            return _roughly(told, ours=ours)
+        case "own side" if ours and told.kind == "tests":
+            # A threshold may be the Signature of someone hidden.
+            return _cut(told, "rolled", "who", "what", "hits")
+        case "own side" if ours:
+            return told
+        case "after its action" if any(said.kind in kinds_with("opens") for said in earlier):
+            return told
+        case "after its dispel" if any(said.kind == "dispels" for said in earlier):
+            return told
+        case "all":
+            return told
+    return None
 
 
 def players_entry(

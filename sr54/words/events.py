@@ -1,6 +1,7 @@
 """A sentence for each kind of event. A tuple is (the fact that counts, singular, plural)."""
 
 from core.model.kinds import EventKind
+from core.model.telling import kinds_with
 
 Sentence = str | tuple[str, str, str]
 
@@ -195,4 +196,4 @@ UNSAID: dict[EventKind, Sentence] = {
     "ordered_remote": "{who} sends {spirit} far away.",
 }
 
-GRAVE: set[EventKind] = {"passed_out", "dying", "died", "down", "disrupted", "defense_broken"}
+GRAVE = kinds_with("grave")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from core.model.facts import Event, Who
-from core.model.kinds import EventKind
+from core.model.telling import kinds_with
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PHYSICAL, QUIET, STUN, Span, clean
@@ -13,34 +13,7 @@ from sr54.words.terms import name, signed, term, word
 
 __all__ = ["Change", "Result", "announcement_of", "result_of", "result_words"]
 
-_OPENINGS: set[EventKind] = {
-    "casts",
-    "casts_at",
-    "performs",
-    "attacks",
-    "suppresses",
-    "summons",
-    "banishes",
-    "binds",
-    "pelts",
-    "suppresses_zone",
-    "group_test",
-}
-# How it came about, which is told after what came of it
-_ASIDES: set[EventKind] = {
-    "overcasts",
-    "rerolled",
-    "edge_spent",
-    "edge_burned",
-    "reloaded",
-    "maneuver",
-    "dispels",
-    "strikes_back",
-    "turn",
-    "revealed",
-    "more_damage",
-    "old_school",
-}
+_OPENINGS, _ASIDES = kinds_with("opens"), kinds_with("aside")
 
 
 @dataclass

@@ -4,12 +4,14 @@ import ast
 import subprocess
 import sys
 from collections import Counter
+from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 from string import Formatter
 from typing import get_args, get_type_hints
 
+import grimp
 import pytest
 from msgspec import Struct
 
@@ -19,6 +21,7 @@ from core.engine.changes import CombatantChanges, EncounterChanges
 from core.engine.commands import AnyCommand
 from core.engine.journal import Entry
 from core.engine.play import Command
+from core.model import telling
 from core.model.encounter import Combatant, Encounter
 from core.model.facts import Event
 from core.secrecy import players_log
@@ -116,15 +119,9 @@ def test_the_changes_that_mypy_allows_are_the_fields_there_are(changes, value, f
 
 
 def test_no_kind_of_event_has_two_decisions_on_what_the_players_see():
-    told = (
-        players_log._WOUNDS,
-        players_log._FALLS,
-        players_log._PLAIN,
-        players_log._DEEDS,
-        players_log._OWN_DEEDS,
-        players_log._ANSWERS,
-    )
-    decided = Counter(kind for kinds in told for kind in kinds)
+    tree = ast.parse(Path(telling.__file__).read_text("utf-8"))
+    [table] = (node for node in ast.walk(tree) if isinstance(node, ast.Dict))
+    decided = Counter(key.value for key in table.keys)
     assert [kind for kind, times in decided.items() if times > 1] == []
 
 
@@ -155,3 +152,10 @@ def test_the_commands_are_found_whatever_is_imported_first(first):
 
 def test_the_kinds_are_those_of_the_sentences():
     assert kinds.FILE.read_text("utf-8") == kinds.source(), "run python -m tests.tools.renew"
+
+
+def test_no_two_files_import_each_other():
+    graph = grimp.build_graph("core", "saves", "sr54", "tui", cache_dir=None)
+    files = {name for name in graph.modules if not name.startswith("sr54.released")}
+    imports = {name: graph.find_modules_directly_imported_by(name) & files for name in files}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(files)

@@ -6,6 +6,7 @@ from core.engine.play import Refusal
 from core.engine.replay import rebased
 from core.model.encounter import Combatant
 from core.model.sheet import Sheet
+from core.model.telling import kinds_with
 from core.people.corrections import Edit
 from core.people.roster import Add
 from saves.timeline.amending import Amend
@@ -20,14 +21,12 @@ from tui.forms.past.amending import review
 
 __all__ = ["FromTheStart"]
 
-_ARRIVALS = ("joined", "brought", "spirit_arrived")
-
 
 def _joining_step(history: History, id: str, oldest: int) -> int:
     """The last step from `oldest` on at which they came in, or else the one before `oldest`."""
     for step in range(len(history.log), oldest - 1, -1):
         for said in read_entry(history.log[step - 1]).events:
-            if said.kind in _ARRIVALS and any(who.id == id for who in said.people()):
+            if said.kind in kinds_with("arrives") and any(who.id == id for who in said.people()):
                 return step
     return oldest - 1
 

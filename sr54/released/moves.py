@@ -195,6 +195,7 @@ NAMES: dict[str, dict[str, str]] = {
     | {"ESCAPE": "tui.display.keyboard"},
     "tui.modals.attacks": {"has_automatic": "tui.forms.fight.attack_draft"},
     "tui.modals.dice_draft": {"DiceDraft.__init__": f"{_FIGHTS}:draft_on_a_desk"},
+    "tui.modals.form": {"Form.dice": _VIEWS},
     "tui.modals.pickers": {"search": "tui.forms.kit.options"},
     "tui.modals.waiting": _all_in(_PAUSES, "SLICE_SECONDS wait_for"),
     "tui.modals.wounds": {"condition": "tui.forms.fight.conditions"},

@@ -8,6 +8,8 @@ from tui.kit.view import Console, View
 from tui.parts.panels import faded, last_result
 from tui.parts.sides import sides_of
 
+dice = None  # of a form that has none
+
 
 def panes(self: View, cells: int, rows: int) -> Stack:
     """Put the lines of a view that only has `draw` into one pane."""

@@ -13,7 +13,7 @@ from sr54.words.terms import word
 from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Number
-from tui.forms.kit.form import ask, same
+from tui.forms.kit.form import ask_for
 from tui.forms.kit.pickers import PickMany
 from tui.forms.kit.several import ticked
 from tui.kit.text import wrap
@@ -39,13 +39,8 @@ def award(desk: Desk) -> None:
     usual = ticked(desk) or tuple(c.id for c in party)
     who = PickMany(_("Who"), lambda: choices.people(desk) + choices.sides(desk), usual)
     karma = Number(word("field", "karma"), None, 1, stop=True)
-
-    def command() -> Award:
-        return Award(targets=who.value, karma=karma.number)
-
-    refill = same(targets=who, karma=karma)
     done = (lambda: show(desk)) if on_the_page else None
-    ask(desk, _("Award karma"), [who, karma], command, "aftermath", refill=refill, done=done)
+    ask_for(desk, _("Award karma"), Award, "aftermath", done=done, targets=who, karma=karma)
 
 
 class _Summary(Pager):

@@ -22,7 +22,7 @@ from sr54.words.terms import TERMS, name, time_of_day, word
 from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.form import Hotkey, ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
 
 
@@ -145,11 +145,7 @@ def bring(desk: Desk) -> None:
 def players(desk: Desk) -> None:
     side = choices.side_field(desk, choices.usual_sides(desk)[0])
     side.stop = True
-
-    def command() -> Settings:
-        return Settings(players=side.value)
-
-    ask(desk, word("field", "players"), [side], command, "aftermath", refill=same(players=side))
+    ask_for(desk, word("field", "players"), Settings, "aftermath", players=side)
 
 
 def house_rules(desk: Desk) -> None:

@@ -21,7 +21,7 @@ from sr54.words.terms import TERMS, name, word
 from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.form import Hotkey, ask, ask_for
 from tui.forms.kit.pickers import Option, Pick
 
 
@@ -82,7 +82,7 @@ def from_library(desk: Desk) -> None:
 
 def improvise(desk: Desk) -> None:
     title = Text(word("field", "name"), needed=True, stop=True)
-    fields: dict[str, Field[Any]] = {
+    fields: dict[str, Any] = {
         "pool": Number(_("Pool"), 6, 1, stop=True),
         "initiative": Number(word("field", "initiative"), 3, stop=True),
         "armor": Number(word("field", "armor"), 0, stop=True),
@@ -90,12 +90,7 @@ def improvise(desk: Desk) -> None:
         "weapon": Pick(_("Weapon"), lambda: choices.words("weapon", ARMORY), "heavy_pistol"),
         **_placing(desk, lambda: False),
     }
-
-    def command() -> Improvise:
-        return Improvise(name=title.text, **_values(fields))
-
-    refill = same(name=title, **fields)
-    ask(desk, _("Improvise an extra"), [title, *fields.values()], command, "sheets", refill=refill)
+    ask_for(desk, _("Improvise an extra"), Improvise, "sheets", name=title, **fields)
 
 
 def _unquoted(path: str) -> str:

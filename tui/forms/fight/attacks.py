@@ -14,7 +14,7 @@ from tui.desk import Desk
 from tui.forms.fight.attack_draft import AttackDraft, arsenal, weapon_options
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
-from tui.forms.kit.form import ask, same
+from tui.forms.kit.form import ask_for
 from tui.forms.kit.pickers import Option, Pick
 
 
@@ -59,14 +59,7 @@ def reload(desk: Desk) -> None:
         return [option for option in weapon_options(who.who) if arms[option.value].rounds]
 
     weapon = Pick(_("Weapon"), guns, lambda: wield(who.who, None).id, stop=True)
-    ask(
-        desk,
-        _("Reload"),
-        [who, weapon],
-        lambda: Reload(who=who.value, weapon=weapon.value),
-        "attacks",
-        refill=same(who=who, weapon=weapon),
-    )
+    ask_for(desk, _("Reload"), Reload, "attacks", who=who, weapon=weapon)
 
 
 def has_points(c: Combatant) -> bool:
@@ -96,9 +89,4 @@ def point(desk: Desk) -> None:
         stop=True,
         shown=lambda: use.value == "harassment",
     )
-
-    def command() -> SpendPoint:
-        return SpendPoint(who=who.value, use=use.value, target=target.value)
-
-    refill = same(who=who, use=use, target=target)
-    ask(desk, _("Spend an action point"), [who, use, target], command, "points", refill=refill)
+    ask_for(desk, _("Spend an action point"), SpendPoint, "points", who=who, use=use, target=target)

@@ -13,7 +13,7 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import the_selected
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, same
+from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
 from tui.forms.kit.several import ticked
 
@@ -167,12 +167,7 @@ def remind(desk: Desk) -> None:
     text = Text(_("Reminder"), needed=True, stop=True)
     round = Number(_("In round"), now + 1, max(1, now), MOST_MINUTES, stop=True)
     score = Number(_("At initiative"), None, 0, MOST_COUNT, blank=_("as it opens"))
-
-    def command() -> Remind:
-        return Remind(text=text.text, round=round.number, score=score.value)
-
-    refill = same(text=text, round=round, score=score)
-    ask(desk, _("Set a reminder"), [text, round, score], command, "conditions", refill=refill)
+    ask_for(desk, _("Set a reminder"), Remind, "conditions", text=text, round=round, score=score)
 
 
 def drop_reminder(desk: Desk) -> None:
@@ -181,8 +176,4 @@ def drop_reminder(desk: Desk) -> None:
         return [Option(t, t, status.reminder_due(desk.state, one)) for t, one in by_text.items()]
 
     which = Pick(_("Reminder"), reminders, stop=True)
-
-    def command() -> DropReminder:
-        return DropReminder(text=which.value)
-
-    ask(desk, _("Drop a reminder"), [which], command, "conditions", refill=same(text=which))
+    ask_for(desk, _("Drop a reminder"), DropReminder, "conditions", text=which)

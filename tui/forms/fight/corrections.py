@@ -1,5 +1,6 @@
 """The GM's last word on a combatant, on whose turn it is, and in the log."""
 
+from functools import partial
 from typing import Any
 
 from core.fight.initiative import initiative
@@ -14,7 +15,7 @@ from tui.forms.fight.attack_draft import arsenal
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, the_selected
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, same
+from tui.forms.kit.form import ask, ask_for, same
 
 
 def edit(desk: Desk) -> None:
@@ -72,39 +73,21 @@ def switch(desk: Desk, flag: str) -> None:
 def note(desk: Desk) -> None:
     c = the_selected(desk)
     text = Text(word("field", "note"), c.note, LONGEST_NOTE)
-    ask(
-        desk,
-        name(c),
-        [text],
-        lambda: Edit(target=c.id, note=text.text),
-        "corrections",
-        refill=same(note=text),
-    )
+    ask_for(desk, name(c), partial(Edit, target=c.id), "corrections", note=text)
 
 
 def alias(desk: Desk) -> None:
     c = the_selected(desk)
     text = Text(word("field", "alias"), c.alias)
-
-    def command() -> Edit:
-        return Edit(target=c.id, alias=text.text)
-
-    def about() -> list[str]:
-        return [_("The players see this name, in past lines too. Empty it to lift it.")]
-
-    ask(desk, name(c), [text], command, "corrections", info=about, refill=same(alias=text))
+    about = [_("The players see this name, in past lines too. Empty it to lift it.")]
+    ask_for(
+        desk, name(c), partial(Edit, target=c.id), "corrections", info=lambda: about, alias=text
+    )
 
 
 def log_note(desk: Desk) -> None:
     text = Text(word("field", "note"), "", LONGEST_NOTE, needed=True)
-    ask(
-        desk,
-        _("Write in the log"),
-        [text],
-        lambda: WriteNote(text=text.text),
-        "corrections",
-        refill=same(text=text),
-    )
+    ask_for(desk, _("Write in the log"), WriteNote, "corrections", text=text)
 
 
 def set_initiative(desk: Desk) -> None:

@@ -16,7 +16,7 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, anyone, the_selected
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.form import Hotkey, ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
 from tui.forms.kit.several import OneOrSeveral, ticked
 
@@ -107,9 +107,4 @@ def rest(desk: Desk) -> None:
     stun = Number(_("Stun healed"), 99, 0, MOST_COUNT, stop=True)
     physical = Number(_("Physical healed"), 0, 0, MOST_COUNT, stop=True)
     edge = Toggle(_("Refresh Edge"), False, stop=True)
-
-    def command() -> Rest:
-        return Rest(targets=who.value, stun=stun.number, physical=physical.number, edge=edge.value)
-
-    refill = same(targets=who, stun=stun, physical=physical, edge=edge)
-    ask(desk, _("Rest"), [who, stun, physical, edge], command, "damage", refill=refill)
+    ask_for(desk, _("Rest"), Rest, "damage", targets=who, stun=stun, physical=physical, edge=edge)

@@ -48,6 +48,11 @@ class Field(Generic[T]):
     def value(self) -> T:
         return self._entered[0] if self._entered else self.default
 
+    @property
+    def answer(self) -> object:
+        """Its value, as a command takes it."""
+        return self.value
+
     def if_shown(self, otherwise: T) -> T:
         """A hidden field keeps what was typed in it, which must not reach the command."""
         return self.value if self.shown() else otherwise
@@ -116,6 +121,10 @@ class Number(Field[int | None]):
     @property
     def number(self) -> int:
         return self.value or 0
+
+    @property
+    def answer(self) -> int | None:
+        return self.value if self.blank else self.number
 
     def focus(self) -> None:
         self._typed, self.focused = "", True
@@ -222,6 +231,10 @@ class Text(Field[str]):
     @property
     def text(self) -> str:
         return composed(self.value.strip())
+
+    @property
+    def answer(self) -> str:
+        return self.text
 
     def set(self, value: str) -> None:
         super().set(value)

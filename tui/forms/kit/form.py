@@ -1,7 +1,7 @@
 """A form: fields that make a draft, previewed through the core, and applied by Enter."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from core.engine.play import Command, Refusal
 from saves.timeline.history import Step
@@ -18,11 +18,9 @@ from tui.kit.panes import Dialog, Pane, Scroll
 from tui.kit.text import wrap
 from tui.kit.view import Hint, View, key_name
 
-if TYPE_CHECKING:
-    from tui.forms.rolls.dice import DiceStep
-
 LEAST_LIST_ROWS = 3
 Fields = Sequence[Field[Any]]
+_C = TypeVar("_C", bound=Command)
 
 
 class Hotkey(NamedTuple):
@@ -33,7 +31,7 @@ class Hotkey(NamedTuple):
 
 
 def same(**fields: Field[Any]) -> Callable[[Any], None]:
-    """A form's `refill`, where each of these fields holds the command's field of that name."""
+    """Make a form's `refill`, where each field holds the command's field of that name."""
 
     def refill(command: Any) -> None:
         for name, field in fields.items():
@@ -41,6 +39,11 @@ def same(**fields: Field[Any]) -> Callable[[Any], None]:
                 field.set(value)
 
     return refill
+
+
+def filled(command: Callable[..., _C], fields: Mapping[str, Field[Any]]) -> Callable[[], _C]:
+    """Make a form's `command`, where each field holds the command's field of that name."""
+    return lambda: command(**{name: field.answer for name, field in fields.items()})
 
 
 class Form(View):
@@ -74,7 +77,6 @@ class Form(View):
         commit: Callable[[Step], object] | None = None,
     ) -> None:
         self._refill, self._commit = refill, commit
-        self.dice: DiceStep | None = None
         self.desk, self.title, self._fields, self.command = desk, title, fields, command
         self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
         self.hotkeys, self.dial, self.list_rows = hotkeys, dial, list_rows
@@ -332,3 +334,19 @@ def ask(
     **options: Any,
 ) -> None:
     desk.push(Form(desk, title, fields, command, rule=rule, **options))
+
+
+def ask_for(
+    desk: Desk,
+    title: str,
+    command: Callable[..., Command],
+    rule: str,
+    /,
+    *,
+    info: Callable[[], Sequence[str]] | None = None,
+    done: Callable[[], object] | None = None,
+    **fields: Field[Any],
+) -> None:
+    """Open a form whose `fields`, in this order, are the command's fields of the same names."""
+    listed, made = list(fields.values()), filled(command, fields)
+    ask(desk, title, listed, made, rule, info=info, done=done, refill=same(**fields))

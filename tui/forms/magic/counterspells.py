@@ -11,9 +11,9 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number
-from tui.forms.kit.form import ask, same
+from tui.forms.kit.form import ask
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.rolls.dice import rolled_form
+from tui.forms.rolls.dice import roll_for
 
 
 def defend(desk: Desk) -> None:
@@ -93,9 +93,4 @@ def dispel(desk: Desk) -> None:
         return [o._replace(detail=half.format(dv=o.detail)) for o in choices.castings(desk, listed)]
 
     spell, modifier = Pick(_("Spell"), running, stop=True), choices.modifier_field()
-
-    def command() -> Dispel:
-        return Dispel(caster=caster.value, spell=spell.value, modifier=modifier.number)
-
-    refill = same(caster=caster, spell=spell, modifier=modifier)
-    rolled_form(desk, _("Dispel"), [caster, spell, modifier], command, "dispelling", refill=refill)
+    roll_for(desk, _("Dispel"), Dispel, "dispelling", caster=caster, spell=spell, modifier=modifier)

@@ -29,9 +29,9 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import Fields, ask, same
+from tui.forms.kit.form import Fields, ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
-from tui.forms.rolls.dice import rolled_form
+from tui.forms.rolls.dice import roll_for
 
 
 def _keep(desk: Desk, lore: Lore) -> None:
@@ -226,14 +226,7 @@ def learn(desk: Desk) -> None:
         return choices.spells(desk, None, lambda s: s.cantrip and s.id not in who.who.sheet.spells)
 
     choice = Pick(_("Cantrip"), unknown, stop=True)
-    ask(
-        desk,
-        _("Learn a cantrip"),
-        [who, choice],
-        lambda: Learn(caster=who.value, spell=choice.value),
-        "cantrips",
-        refill=same(caster=who, spell=choice),
-    )
+    ask_for(desk, _("Learn a cantrip"), Learn, "cantrips", caster=who, spell=choice)
 
 
 def research(desk: Desk) -> None:
@@ -244,15 +237,5 @@ def research(desk: Desk) -> None:
         return sorted(options, key=lambda option: option.value in GRIMOIRE)
 
     choice, modifier = Pick(_("Spell"), formulas, stop=True), choices.modifier_field()
-
-    def command() -> Research:
-        return Research(who=who.value, spell=choice.value, modifier=modifier.number)
-
-    rolled_form(
-        desk,
-        _("Write a formula"),
-        [who, choice, modifier],
-        command,
-        "design",
-        refill=same(who=who, spell=choice, modifier=modifier),
-    )
+    title = _("Write a formula")
+    roll_for(desk, title, Research, "design", who=who, spell=choice, modifier=modifier)

@@ -17,9 +17,9 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, same
+from tui.forms.kit.form import ask_for
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.rolls.dice import rolled_form
+from tui.forms.rolls.dice import roll_for
 
 
 def is_spirit(c: Combatant) -> bool:
@@ -85,16 +85,6 @@ def summon(desk: Desk) -> None:
     caster = Person(desk, _("Conjurer"), skilled("summoning"))
     type, prepared = _type_field(desk, caster), _offerings(desk, caster)
     force = Number(word("field", "force"), lambda: caster.who.sheet.magic, 1, stop=True)
-    modifier = choices.modifier_field()
-
-    def command() -> Summon:
-        return Summon(
-            caster=caster.value,
-            type=type.value,
-            force=force.number,
-            prepared=prepared.value,
-            modifier=modifier.number,
-        )
 
     def drain() -> list[str]:
         if force.number > caster.who.sheet.magic:
@@ -102,10 +92,9 @@ def summon(desk: Desk) -> None:
         return []
 
     # The offering comes before the Force, so that the odds are there while the Force is picked.
-    fields: list[Field[Any]] = [caster, type, prepared, force, modifier]
-    refill = same(caster=caster, type=type, prepared=prepared, force=force, modifier=modifier)
-    title = _("Summon a spirit")
-    rolled_form(desk, title, fields, command, "summoning", dial=force, info=drain, refill=refill)
+    fields = {"caster": caster, "type": type, "prepared": prepared, "force": force}
+    title, modifier = _("Summon a spirit"), choices.modifier_field()
+    roll_for(desk, title, Summon, "summoning", info=drain, dial=force, **fields, modifier=modifier)
 
 
 def _struggle(
@@ -119,13 +108,8 @@ def _struggle(
 ) -> None:
     """An opposed test against a spirit that is present. `more` are the command's own fields."""
     spirit.stop = True
-    fields: dict[str, Field[Any]] = {"caster": caster, "spirit": spirit, **more}
-    fields["modifier"] = choices.modifier_field()
-
-    def draft() -> Rolled:
-        return command(**{id: field.value for id, field in fields.items()})
-
-    rolled_form(desk, title, list(fields.values()), draft, rule, refill=same(**fields))
+    fields: dict[str, Any] = {"caster": caster, "spirit": spirit, **more}
+    roll_for(desk, title, command, rule, **fields, modifier=choices.modifier_field())
 
 
 def take(desk: Desk) -> None:
@@ -154,36 +138,22 @@ def order(desk: Desk) -> None:
     spirit = _spirit_field(desk, serves, lambda c: not on_task(c))
     service = Text(_("Service"), "", LONGEST_NOTE, stop=True)
     remote = Toggle(_("Remote"), False)
-
-    def command() -> Order:
-        return Order(spirit=spirit.value, service=service.text, remote=remote.value)
-
-    refill = same(spirit=spirit, service=service, remote=remote)
-    ask(desk, _("Order a service"), [spirit, service, remote], command, "services", refill=refill)
-
-
-def _simply(desk: Desk, title: str, where: choices.Where, command: Callable[..., Any]) -> None:
-    spirit = _spirit_field(desk, where)
-    ask(
-        desk,
-        title,
-        [spirit],
-        lambda: command(spirit=spirit.value),
-        "services",
-        refill=same(spirit=spirit),
-    )
+    title = _("Order a service")
+    ask_for(desk, title, Order, "services", spirit=spirit, service=service, remote=remote)
 
 
 def complete(desk: Desk) -> None:
-    _simply(desk, _("Complete a service"), on_task, Complete)
+    ask_for(
+        desk, _("Complete a service"), Complete, "services", spirit=_spirit_field(desk, on_task)
+    )
 
 
 def release(desk: Desk) -> None:
-    _simply(desk, _("Release a spirit"), is_spirit, Release)
+    ask_for(desk, _("Release a spirit"), Release, "services", spirit=_spirit_field(desk, is_spirit))
 
 
 def on_call(desk: Desk) -> None:
-    _simply(desk, _("Put a spirit on call"), serves, OnCall)
+    ask_for(desk, _("Put a spirit on call"), OnCall, "services", spirit=_spirit_field(desk, serves))
 
 
 def declare(desk: Desk) -> None:
@@ -193,23 +163,16 @@ def declare(desk: Desk) -> None:
     force = Number(word("field", "force"), lambda: master.who.sheet.magic or 3, 1, stop=True)
     services = Number(word("field", "services"), 2, 1, stop=True)
     bound = Toggle(word("field", "bound"), False)
-
-    def command() -> DeclareSpirit:
-        return DeclareSpirit(
-            master=master.value,
-            type=type.value,
-            force=force.number,
-            services=services.number,
-            bound=bound.value,
-        )
-
-    ask(
+    ask_for(
         desk,
         _("Declare a spirit"),
-        [master, type, force, services, bound],
-        command,
+        DeclareSpirit,
         "services",
-        refill=same(master=master, type=type, force=force, services=services, bound=bound),
+        master=master,
+        type=type,
+        force=force,
+        services=services,
+        bound=bound,
     )
 
 
@@ -230,29 +193,15 @@ def edit(desk: Desk) -> None:
         _("Master"),
         lambda: [Option(None, _("unchanged")), *choices.people(desk, lambda c: not c.spirit)],
     )
-
-    def command() -> EditSpirit:
-        return EditSpirit(
-            spirit=spirit.value,
-            services=services.value,
-            force=force.value,
-            bound=bound.value,
-            summoner_magic=magic.value,
-            master=master.value,
-        )
-
-    ask(
+    ask_for(
         desk,
         _("Edit a spirit"),
-        [spirit, services, force, magic, bound, master],
-        command,
+        EditSpirit,
         "services",
-        refill=same(
-            spirit=spirit,
-            services=services,
-            force=force,
-            summoner_magic=magic,
-            bound=bound,
-            master=master,
-        ),
+        spirit=spirit,
+        services=services,
+        force=force,
+        summoner_magic=magic,
+        bound=bound,
+        master=master,
     )

@@ -19,7 +19,7 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, same
+from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
 from tui.forms.rolls.dice import rolled_form
 
@@ -32,14 +32,7 @@ def _running(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:
 
 def drop(desk: Desk) -> None:
     spell = _running(desk, lambda: desk.state.sustained())
-    ask(
-        desk,
-        _("Drop a spell"),
-        [spell],
-        lambda: Drop(spell=spell.value),
-        "sustaining",
-        refill=same(spell=spell),
-    )
+    ask_for(desk, _("Drop a spell"), Drop, "sustaining", spell=spell)
 
 
 def usable(desk: Desk) -> list[Casting]:
@@ -203,14 +196,7 @@ def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
 
     first = choices.starts_with(desk, lambda c: c.work, turn_first=False)
     worker = Pick(_("Who"), workers, first, stop=True)
-    ask(
-        desk,
-        title,
-        [worker],
-        lambda: command(worker=worker.value),
-        "works",
-        refill=same(worker=worker),
-    )
+    ask_for(desk, title, command, "works", worker=worker)
 
 
 def finish(desk: Desk) -> None:

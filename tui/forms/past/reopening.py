@@ -21,6 +21,7 @@ from tui.desk import Desk
 from tui.forms.campaign import sheet
 from tui.forms.kit.form import Form, ask
 from tui.forms.kit.pickers import Option, Pick
+from tui.forms.rolls.dice import RolledForm
 
 __all__ = ["go_back", "has_form", "last_rolls", "reopen"]
 
@@ -72,7 +73,7 @@ def go_back(
 
 def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
     """A script can give a command more than its form has fields for."""
-    now = form.dice.step() if form.dice and desk.views[-1] is form.dice else None
+    now = form.dice.step() if isinstance(form, RolledForm) and desk.views[-1] is form.dice else None
     if now is None and form.command and not form.problem():
         now = desk.preview(form.command())
     return (
@@ -99,7 +100,7 @@ def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
         return
     form.refill(command)
     was = desk.preview(command)
-    if form.dice and entry.rolls and not form.problem():
+    if isinstance(form, RolledForm) and entry.rolls and not form.problem():
         form.dice.reopen(command, entry.rolls, roll)
     if not _is_as_it_was(desk, form, was):
         desk.say(_("The form cannot hold all of this step: check it before you apply."))

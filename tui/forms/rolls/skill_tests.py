@@ -20,10 +20,10 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, anyone
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.form import Hotkey, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
 from tui.forms.kit.several import OneOrSeveral
-from tui.forms.rolls.dice import DiceStep, rolled_form
+from tui.forms.rolls.dice import DiceStep, roll_for, rolled_form
 
 BARE = ("pool",)
 # Only where the form starts: the GM can pair any attribute with any skill.
@@ -152,12 +152,7 @@ def roll(desk: Desk) -> None:
 
 def hide(desk: Desk) -> None:
     who, modifier = Person(desk, _("Who"), conscious, turn_first=False), choices.modifier_field()
-
-    def command() -> Hide:
-        return Hide(who=who.value, modifier=modifier.number)
-
-    refill = same(who=who, modifier=modifier)
-    rolled_form(desk, _("Roll to hide"), [who, modifier], command, "tests", refill=refill)
+    roll_for(desk, _("Roll to hide"), Hide, "tests", who=who, modifier=modifier)
 
 
 def is_dying(c: Combatant) -> bool:
@@ -174,13 +169,8 @@ def first_aid(desk: Desk) -> None:
         return [Option(c.id, name(c), f"{c.side} · {status.dying(desk.state, c)}") for c in dying]
 
     patient = Pick(_("Patient"), patients, stop=True)
-
-    def command() -> FirstAid:
-        return FirstAid(medic=medic.value, target=patient.value, modifier=modifier.number)
-
     title = word("skill", "first_aid")
-    refill = same(medic=medic, target=patient, modifier=modifier)
-    rolled_form(desk, title, [medic, patient, modifier], command, "dying", refill=refill)
+    roll_for(desk, title, FirstAid, "dying", medic=medic, target=patient, modifier=modifier)
 
 
 def toxin(desk: Desk) -> None:
@@ -214,11 +204,4 @@ def edge(desk: Desk) -> None:
 
     use = Pick(_("Use"), uses, stop=True)
     burn = Toggle(_("Burn"), False, shown=lambda: use.value != "survive")
-    ask(
-        desk,
-        _("Use Edge"),
-        [who, use, burn],
-        lambda: UseEdge(who=who.value, use=use.value, burn=burn.value),
-        "edge",
-        refill=same(who=who, use=use, burn=burn),
-    )
+    ask_for(desk, _("Use Edge"), UseEdge, "edge", who=who, use=use, burn=burn)

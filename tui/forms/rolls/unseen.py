@@ -11,7 +11,8 @@ from sr54.words.i18n import _, pgettext
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.fields import Toggle
-from tui.forms.kit.form import Form, Hotkey, ask
+from tui.forms.kit.form import Hotkey, ask
+from tui.forms.rolls.dice import RolledForm
 
 __all__ = ["Reveal", "surely_unseen"]
 
@@ -37,12 +38,11 @@ class Reveal(Toggle):
         if self.touched or not self.shown():
             self.desk.commit(step)
             return
-        form = next(view for view in reversed(self.desk.views) if isinstance(view, Form))
+        form = next(view for view in reversed(self.desk.views) if isinstance(view, RolledForm))
 
         def answer(yes: bool) -> None:
             self.set(yes)
             self.desk.pop()
-            assert form.dice
             form.dice.draft.changed()
             if isinstance(answered := form.dice.step(), Step):
                 self.desk.commit(answered)

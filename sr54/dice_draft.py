@@ -15,8 +15,6 @@ from core.rolls.dice import Choice, Roll
 from saves.timeline.history import History, Step
 from sr54.words.i18n import _
 
-__all__ = ["DiceDraft"]
-
 
 def _result(step: Step | Refusal) -> Outcome | Refusal:
     return step if isinstance(step, Refusal) else step.outcome

@@ -9,8 +9,6 @@ from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 from sr54.rehearsing import Rehearsal
 
-__all__ = ["Version"]
-
 
 class Version:
     """`base` with some groups at other `counts`. Raises `Refused` if it leaves no fight."""

@@ -12,8 +12,6 @@ from msgspec import json
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 
-__all__: list[str] = []
-
 
 def _listen(requests: SimpleQueue[bytes]) -> None:
     """However the parent ends, even killed outright, the system closes its end of the pipe."""

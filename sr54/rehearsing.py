@@ -22,8 +22,6 @@ from core.model.limits import MOST_FIGHTS, USUAL_FIGHTS, USUAL_METERS
 from core.rehearsal.fights import Fights, Plan, standing
 from core.rehearsal.results import Results
 
-__all__ = ["Rehearsal", "figures", "rehearse"]
-
 _MOST_WORKERS = 8
 _BATCH_SECONDS = 0.025
 _FIGHTS_WORTH_A_WORKER = 10

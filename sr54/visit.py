@@ -9,8 +9,6 @@ from saves.timeline.amending import take_for
 from saves.timeline.history import History, Step
 from saves.timeline.rewinding import Past
 
-__all__ = ["Visit"]
-
 
 class Visit:
     """Every form works here unchanged. A preview plays one step, and never the later ones."""

@@ -18,8 +18,6 @@ from core.model.encounter import (
 )
 from core.model.sheet import Sheet
 
-__all__ = ["CombatantChanges", "EncounterChanges", "Standing"]
-
 
 class Standing(TypedDict, total=False):
     """All of a combatant but who they are."""

@@ -5,8 +5,6 @@ from msgspec import Struct
 from core.model.encounter import Lore
 from core.model.limits import Value
 
-__all__ = ["Again", "Given"]
-
 
 class Given(Value, frozen=True, omit_defaults=True):
     """`ids` and `numbers` go by their role in the step. `lore` came from the library."""

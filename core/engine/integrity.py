@@ -38,8 +38,8 @@ def check_combatant(play: Play, c: Combatant) -> None:
         play.spell(c.work.goal.cantrip)
 
 
-def flaw(encounter: Encounter) -> Event | None:
-    """The first thing wrong with an encounter, if any."""
+def find_integrity_error(encounter: Encounter) -> Event | None:
+    """Find the first thing wrong with an encounter, if any."""
     play = Play(encounter, Lore(), {})
 
     def existing(id: str) -> str:

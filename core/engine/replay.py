@@ -18,8 +18,6 @@ from core.model.links import casting_renamed, renamed
 from core.people.corrections import Edit, Settings
 from core.people.joining import taken_ids
 
-__all__ = ["Replay", "Replayed", "Take", "passed_to", "rebased"]
-
 S = TypeVar("S", bound=Struct)
 _ONLY_PASS_THE_TURN = Next | Start | GiveTurn | StepIn
 

@@ -6,8 +6,6 @@ from pkgutil import walk_packages
 import core
 from core.engine.play import Command
 
-__all__ = ["all_commands"]
-
 # These call `resolve`. They hold no command, and importing them from here would go in a circle.
 _CALLERS = ("core.engine.commands", "core.engine.replay", "core.rehearsal.")
 

@@ -8,8 +8,6 @@ from msgspec.structs import replace
 from core.engine.play import Budget, Command, Refusal, Spend
 from core.rolls.dice import roll_key
 
-__all__ = ["shrunk_to_fit", "spend_for", "with_spends"]
-
 C = TypeVar("C", bound=Command)
 T = TypeVar("T")
 

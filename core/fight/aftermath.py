@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from core.engine.integrity import flaw
+from core.engine.integrity import find_integrity_error
 from core.engine.play import Command, Play, Refused, refuse
 from core.engine.settle import leave
 from core.fight.clock import dismiss_banished, retimed, set_clock
@@ -128,7 +128,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
 
     def apply(self, play: Play) -> None:
         source = self.source
-        if fault := flaw(source):
+        if fault := find_integrity_error(source):
             raise Refused(fault)
         party = [c for c in source.everyone() if c.side == self.side]
         party = [c for c in party if not (c.spirit and c.spirit.banished)]

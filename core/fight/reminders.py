@@ -4,8 +4,6 @@ from core.engine.play import Command, Play, refuse
 from core.model.encounter import Encounter, Reminder
 from core.model.limits import Count, Measure, Name
 
-__all__ = ["DropReminder", "Remind", "announce", "is_due"]
-
 
 def is_due(reminder: Reminder, encounter: Encounter, score: int) -> bool:
     """At the start of the turn of someone with this initiative."""

@@ -7,8 +7,6 @@ from core.model.facts import Event, Who
 from core.model.telling import kinds_with
 from core.rolls.dice import Roll
 
-__all__ = ["Score", "Tally"]
-
 
 def _luck(roll: Roll) -> int:
     return 3 * (roll.hits - roll.bought) - roll.size

@@ -2,8 +2,6 @@
 
 from unicodedata import normalize
 
-__all__ = ["composed", "read_alike"]
-
 
 def composed(text: str) -> str:
     """macOS gives the accents of a file's name as characters of their own."""

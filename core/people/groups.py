@@ -7,8 +7,6 @@ from core.model.limits import Count, Name
 from core.model.monitors import conscious
 from core.people.roster import Enlist
 
-__all__ = ["Recount", "group_of"]
-
 
 def group_of(encounter: Encounter, c: Combatant) -> list[Combatant]:
     """Those still standing who share their name and side, in reserve or not as they are."""

@@ -4,8 +4,6 @@ from core.engine.play import Command, Play, refuse
 from core.model.encounter import Combatant
 from core.model.limits import Name, Positive
 
-__all__ = ["Award", "SpendKarma", "check_karma", "spend_karma"]
-
 
 def check_karma(play: Play, c: Combatant, cost: int) -> None:
     """A table that has never awarded any keeps its count elsewhere."""

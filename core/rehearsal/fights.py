@@ -15,7 +15,7 @@ from core.model.limits import USUAL_METERS, Measure, Value
 from core.people.corrections import WriteNote
 from core.rehearsal.prospects import is_too_far
 from core.rehearsal.tactics import Tactics, drawn_foe
-from core.rolls.dice import lot
+from core.rolls.dice import pick_index
 
 __all__ = ["MOST_ROUNDS", "Ending", "Fights", "Idleness", "Plan", "standing"]
 
@@ -119,7 +119,7 @@ class Fights:
 
     def steps(self, number: int, *, terse: bool = False) -> Iterator[Outcome]:
         """Each step of one fight, until one side stands alone or the rounds run out."""
-        encounter = replace(self.start, seed=lot(2**48, f"{self._seed} rehearsal {number}"))
+        encounter = replace(self.start, seed=pick_index(2**48, f"{self._seed} rehearsal {number}"))
         sides, shared = self.sides, set[str]()
         last_round = encounter.round + MOST_ROUNDS - 1
         while len(sides) > 1:

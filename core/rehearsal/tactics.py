@@ -15,7 +15,7 @@ from core.model.encounter import Combatant, Encounter
 from core.model.monitors import boxes_left, raw_wound_modifier
 from core.model.spell import Spell
 from core.rehearsal.prospects import Prospect, arsenal, attack_spells, command_for, prospects
-from core.rolls.dice import lot
+from core.rolls.dice import pick_index
 from core.rolls.odds import odds
 from core.rolls.sight import is_unseen, ranged_at
 from core.weapons.wielding import rounds_left
@@ -42,7 +42,7 @@ def _is_too_risky(c: Combatant, prospect: Prospect) -> bool:
 
 
 def _lot(encounter: Encounter, foes: Sequence[str]) -> int:
-    return lot(len(foes), f"{encounter.seed} {encounter.step} foe") if len(foes) > 1 else 0
+    return pick_index(len(foes), f"{encounter.seed} {encounter.step} foe") if len(foes) > 1 else 0
 
 
 def drawn_foe(encounter: Encounter, foes: Sequence[str]) -> Combatant:

@@ -80,8 +80,8 @@ def stream(*place: object) -> Iterator[int]:
         yield from throw(1, "\0".join(map(str, place)), index)
 
 
-def lot(among: int, place: str) -> int:
-    """One of so many, from 0, drawn as a die is."""
+def pick_index(among: int, place: str) -> int:
+    """Pick one of so many, from 0, as a die is drawn."""
     digest = blake2b(place.encode(), digest_size=8).digest()
     return int.from_bytes(digest) % among
 

@@ -12,8 +12,6 @@ from core.rolls.odds import Obstacle, Stakes
 from core.rolls.pools import Part, part, ratings
 from core.rolls.rolling import awake, roll
 
-__all__ = ["Hide", "break_cover", "is_unseen", "light", "ranged_at", "reveal", "unseen"]
-
 UNSEEN = -4
 
 

@@ -8,8 +8,6 @@ from core.rolls.rolling import can_dodge
 from core.rolls.sight import light
 from core.weapons.wielding import aim_modifiers, usual_aim, wield
 
-__all__ = ["dodge_pool", "usual_pools"]
-
 _MAGIC: tuple[tuple[Purpose, Attribute, str], ...] = (
     ("cast", "intelligence", "spellcasting"),
     ("dispel", "intelligence", "counterspelling"),

@@ -10,8 +10,6 @@ from core.model.encounter import Encounter
 from core.model.facts import Event, Fact, Several, Who
 from core.model.telling import kinds_with
 
-__all__ = ["Masks", "Sightings"]
-
 _INTO_SIGHT = kinds_with("arrives") | {"revealed"}
 _Key = tuple[str, str]
 

@@ -10,8 +10,6 @@ from core.model.kinds import EventKind
 from core.model.telling import audience, kinds_with
 from core.secrecy.masks import Masks
 
-__all__ = ["players_entry"]
-
 
 def _cut(told: Event, kind: EventKind, *facts: str) -> Event:
     """As another kind, with these facts alone."""

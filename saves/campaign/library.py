@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.engine.integrity import flaw
+from core.engine.integrity import find_integrity_error
 from core.model.encounter import Encounter, Lore
 from core.model.limits import Name, Value
 from core.model.names import composed
@@ -45,7 +45,9 @@ def load() -> Library:
     text = disk.text_of(disk.read(path()), path())
     check_format(text, path(), FORMAT)
     shelf = disk.decode(text, Library, path())
-    if fault := flaw(Encounter(lore=shelf.lore)):  # it would go into a save, and spoil that
+    if fault := find_integrity_error(
+        Encounter(lore=shelf.lore)
+    ):  # it would go into a save, and spoil that
         raise FileProblem("flawed", path(), fault)
     return replace(shelf, sheets=_with_composed_names(shelf.sheets))
 

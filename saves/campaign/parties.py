@@ -11,8 +11,6 @@ from saves.campaign import folder
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
 
-__all__ = ["with_the_party"]
-
 
 def with_the_party(history: History, path: Path) -> tuple[Encounter, str]:
     """The state with the party in it, and the name of where they come from if they were lent."""

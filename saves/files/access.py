@@ -6,8 +6,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-__all__ = ["copy_access", "may_change"]
-
 _ACCESS_LIST = "system.posix_acl_access"
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct
 
-from core.engine.integrity import flaw
+from core.engine.integrity import find_integrity_error
 from core.model.encounter import Combatant, Encounter
 from saves.files import disk
 from saves.files.disk import FileProblem, decode, utf8_of
@@ -100,6 +100,6 @@ def parse(data: bytes, path: Path) -> History:
             _blame_a_combatant(text, path)
         raise
     _check_number(save.format, path, FORMAT)
-    if fault := flaw(save.state):
+    if fault := find_integrity_error(save.state):
         raise FileProblem("flawed", path, fault)
     return History(save.state, save.log, save.undo, save.redo)

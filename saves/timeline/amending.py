@@ -16,8 +16,6 @@ from core.model.facts import Event
 from saves.timeline.log_lines import encoded, played, read_entry, undo_patch
 from saves.timeline.rewinding import Logged, Past, Record, rewind
 
-__all__ = ["Amend", "Amending", "Amendment", "Changed", "Failure", "amend", "take_for"]
-
 StepNumber = Annotated[int, Meta(ge=1)]
 
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
 from core.engine.commands import resolve
-from core.engine.integrity import flaw
+from core.engine.integrity import find_integrity_error
 from core.engine.journal import entry_of
 from core.engine.play import Command, Outcome, Refusal, event, reason
 from core.model.encounter import Encounter, Lore
@@ -171,7 +171,7 @@ class _Trip:
             state = msgspec.convert(self.plain, Encounter)
         except patches.MISFITS:
             return Refusal(reason("history_misfit"))
-        if flaw(state):
+        if find_integrity_error(state):
             return Refusal(reason("history_misfit"))
         history = History(state, tuple(self.log), tuple(self.undo), tuple(self.redo))
         return Step(history, Outcome(state, self._events(), step=self.step))

@@ -17,17 +17,6 @@ from core.engine.replay import passed_to
 from core.model.encounter import Combatant, Encounter
 from saves.timeline import patches
 
-__all__ = [
-    "Recipe",
-    "command_of",
-    "encoded",
-    "played",
-    "read_entry",
-    "read_recipe",
-    "serial",
-    "undo_patch",
-]
-
 
 class Recipe(Struct, frozen=True):
     """As much of a line as it takes to play its step again."""

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw
 
 from core.engine.given import Again
-from core.engine.integrity import flaw
+from core.engine.integrity import find_integrity_error
 from core.engine.journal import Played
 from core.engine.play import Refusal, reason
 from core.engine.replay import Take
@@ -16,8 +16,6 @@ from saves.timeline import patches
 from saves.timeline.log_lines import command_of, read_recipe
 from saves.timeline.patches import Patch
 from saves.timeline.rewrites import is_rewrite
-
-__all__ = ["Logged", "Past", "Record", "oldest_amendable", "rewind"]
 
 
 class Record(Protocol):
@@ -103,7 +101,7 @@ def rewind(record: Record, step: int) -> Past | Refusal:
         state = msgspec.convert(plain, Encounter)
     except patches.MISFITS:
         return Refusal(reason("history_misfit"))
-    if flaw(state):
+    if find_integrity_error(state):
         return Refusal(reason("history_misfit"))
     reserved = frozenset(id for one in steps for id in one.played.given.ids.values())
     return Past(state, steps, places[0], Again(reserved=reserved, numbers=today.numbers))

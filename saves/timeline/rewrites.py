@@ -10,8 +10,6 @@ from saves.timeline import patches
 from saves.timeline.log_lines import encoded
 from saves.timeline.patches import Patch
 
-__all__ = ["Rewrite", "Tail", "is_rewrite", "swapped", "tail"]
-
 
 class Tail(Struct, frozen=True, forbid_unknown_fields=True):
     """`items` take the place of the last `count` of a list.

@@ -10,8 +10,6 @@ from core.engine.journal import Entry
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 
-__all__ = ["Stage", "entries", "last_fight", "stage", "stage_of"]
-
 Stage = Literal["prepared", "under_way", "ended"]
 # The event, sought as bytes so that listing saves decodes no log
 _ENDED = re.compile(rb'\[\s*"fight_ended"\s*,\s*\{')

@@ -167,6 +167,8 @@ def _all_in(home: str, names: str) -> dict[str, str]:
 
 # By old path, each name that has left it, with its module now, and after `:` its new name.
 NAMES: dict[str, dict[str, str]] = {
+    "core.dice": {"lot": "core.rolls.dice:pick_index"},
+    "core.integrity": {"flaw": "core.engine.integrity:find_integrity_error"},
     "core.players": {"players_entry": "core.secrecy.players_log"},
     "core.weapons.attacks": {"dodge": "core.weapons.blows"},
     "saves.amending": {"Amending.begin": _PAUSES},

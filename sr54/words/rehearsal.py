@@ -11,19 +11,6 @@ from core.rehearsal.results import Results
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import decimal, name, percent, word
 
-__all__ = [
-    "cautions",
-    "failure",
-    "idle",
-    "left_out",
-    "lent",
-    "margin",
-    "our_side",
-    "share",
-    "side_name",
-    "verdict",
-]
-
 _MOST_NAMED = 4
 
 

@@ -11,8 +11,6 @@ from sr54.words.i18n import _, ngettext
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PHYSICAL, QUIET, STUN, Span, clean
 from sr54.words.terms import name, signed, term, word
 
-__all__ = ["Change", "Result", "announcement_of", "result_of", "result_words"]
-
 _OPENINGS, _ASIDES = kinds_with("opens"), kinds_with("aside")
 
 

@@ -17,8 +17,6 @@ from sr54.words import sentences, status
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import name, term, word
 
-__all__ = ["sections"]
-
 _STATES = {"passed_out": "unconscious", "dying": "dying", "stable": "stable", "died": "dead"}
 
 

@@ -7,7 +7,7 @@ import msgspec
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from core.engine.integrity import flaw
+from core.engine.integrity import find_integrity_error
 from core.engine.play import Refusal
 from core.model.monitors import conscious
 from core.secrecy.players import players_view
@@ -78,7 +78,7 @@ def test_every_state_can_be_saved_and_read_back(seed):
     fight = Fight(seed)
     for _, _, outcome in accepted(fight):
         history = fight.table.history
-        assert flaw(history.state) is None
+        assert find_integrity_error(history.state) is None
         assert save_format.parse(save_format.encode(history), Path("fight.json")) == history
         entry = read_entry(history.log[-1])
         assert (entry.events, entry.rolls) == (outcome.events, outcome.rolls)

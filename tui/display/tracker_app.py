@@ -32,8 +32,6 @@ from tui.display.wire import Wire
 from tui.kit.panes import CARD_CELLS, MEDIUM, SIDE_CELLS, TALL, WIDE, Frame, Pane, panes_in
 from tui.kit.view import Console
 
-__all__ = ["POLL_SECONDS", "TrackerApp", "run"]
-
 POLL_SECONDS = 0.25
 _PAINT_SECONDS = 0.01  # left to the paint and the keyboard between the polls of a busy console
 

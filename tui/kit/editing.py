@@ -8,8 +8,6 @@ from sr54.words.i18n import _
 from sr54.words.lines import CURSOR, STRONG, Line, clean, line
 from tui.kit.view import Hint
 
-__all__ = ["LineEditor", "editing_hints"]
-
 # Terminals disagree on what a word jump sends.
 _SAME_AS = {
     "ctrl+a": "home",

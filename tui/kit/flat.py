@@ -11,8 +11,6 @@ from tui.kit.panes import Across, Dialog, Frame, Pane, Stack, panes_in
 from tui.kit.styles import rich_words
 from tui.kit.text import fit, in_rich_words, rendered, rule, to_rich, width
 
-__all__ = ["boxed", "flat_frame", "flat_stack"]
-
 
 def boxed(title: Line, body: list[Line], cells: int, note: str = "") -> list[Line]:
     panel = Panel(

@@ -7,26 +7,6 @@ from typing import Literal, NamedTuple, overload
 
 from sr54.words.lines import Line
 
-__all__ = [
-    "CARD_CELLS",
-    "MEDIUM",
-    "SIDE_CELLS",
-    "TALL",
-    "WIDE",
-    "Across",
-    "Border",
-    "Dialog",
-    "Down",
-    "Frame",
-    "LazyLines",
-    "Pane",
-    "Scroll",
-    "Shape",
-    "Stack",
-    "inner_cells",
-    "panes_in",
-]
-
 # The stylesheet's breakpoints and widths, in cells and rows of the terminal
 MEDIUM, WIDE, TALL = 116, 150, 32
 CARD_CELLS, SIDE_CELLS = 38, 46

@@ -19,9 +19,6 @@ from sr54.words.lines import (
     TURN_ROW,
 )
 
-__all__ = ["ANSI_DARK", "ANSI_LIGHT", "rich_words", "target_of"]
-
-
 # The terminal's own 16 colors, on its own background
 ANSI_DARK = {
     QUIET: "dim",

@@ -5,8 +5,6 @@ from sr54.words.lines import Line
 from tui.kit.text import flow
 from tui.parts import sheet
 
-__all__ = ["card"]
-
 
 def card(encounter: Encounter, c: Combatant, cells: int, rows: int) -> list[Line]:
     monitors = sheet.monitor_lines(c)

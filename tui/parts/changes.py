@@ -21,8 +21,6 @@ from tui.kit.text import fit, fitted_name, flow, width
 from tui.parts.monitors import gauge_bar
 from tui.parts.sides import side_style, sides_of
 
-__all__ = ["change_lines"]
-
 
 def _yes(flag: bool) -> str:
     return word("switch", "on" if flag else "off")

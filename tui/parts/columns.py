@@ -12,8 +12,6 @@ from sr54.words.i18n import pgettext
 from sr54.words.lines import CAUTION, PLAIN, QUIET, Line, line
 from tui.kit.text import fit
 
-__all__ = ["Column", "columns_within"]
-
 
 class Column(NamedTuple):
     heading: str

@@ -9,8 +9,6 @@ from sr54.words import sentences
 from sr54.words.lines import folded, plain
 from sr54.words.results import result_words
 
-__all__ = ["LogSearch"]
-
 
 def _searchable(line: Raw) -> str:
     """Its words as the log's screen shows them, and as a recap does."""

@@ -13,8 +13,6 @@ from sr54.words.terms import decimal, name, word
 from tui.kit.text import bar, fit, fitted_name, width, wrap
 from tui.parts.sides import side_style, sides_of
 
-__all__ = ["LEAST_COLUMN", "Table", "Trial", "bar", "progress", "report"]
-
 LEAST_COLUMN, _WIDEST_COLUMN = 29, 52
 _GAP = 2
 _PERCENT_CELLS = _MARGIN_CELLS = 5

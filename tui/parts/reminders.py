@@ -9,8 +9,6 @@ from sr54.words.lines import CAUTION, QUIET, Line, line
 from tui.kit.text import fit
 from tui.parts.roster import Roster, Row
 
-__all__ = ["among", "reminder_line"]
-
 
 def among(
     rows: Sequence[Row], reminders: Sequence[Reminder], roster: Roster

@@ -17,8 +17,6 @@ from tui.kit.text import fit, fitted_name, flow, width, wrap
 from tui.parts.monitors import gauge_bar, modifier_style
 from tui.parts.sides import Sides, side_style
 
-__all__ = ["entry_lines", "logged_lines", "logged_rolls", "outcome_lines", "roll_lines"]
-
 INDENT = 2
 _LONG_LINE = 20_000  # bytes: a step with some thirty targets
 

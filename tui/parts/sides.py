@@ -6,8 +6,6 @@ from core.model.encounter import Combatant
 from sr54.words.lines import SIDES, STRONG, Line, line
 from tui.kit.text import width
 
-__all__ = ["Sides", "badge", "side_marks", "side_style", "sides_of"]
-
 Sides = tuple[str, ...]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.engine.integrity import flaw
+from core.engine.integrity import find_integrity_error
 from core.engine.play import Refusal
 from saves.files import save_format
 from saves.timeline.log_lines import read_entry
@@ -85,7 +85,7 @@ def test_amendments_of_any_kind_are_saved_undone_and_redone_exactly(seed):
         if isinstance(result, Refusal):
             assert table.history is before
             continue
-        assert flaw(table.state) is None
+        assert find_integrity_error(table.state) is None
         assert "replay_differs" not in [warning.kind for warning in result.warnings]
         stages.append((before, table.history))
         stages += [(earlier, table.history) for _, earlier, _ in accepted(fight, 3)]

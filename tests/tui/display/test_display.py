@@ -14,14 +14,13 @@ from saves.campaign import folder, settings
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem
 from sr54.words import i18n
-from sr54.words.lines import line, plain
+from sr54.words.lines import plain
 from tests.tui.gm import GM, demo_file, keys, painted, words
 from tests.tui.scenes import ELSA, SCENES
 from tests.tui.screens.test_board import BLOODY, extras, sixteen
 from tui.display import themes
 from tui.display.screens import SCREENS
 from tui.display.tracker_app import TrackerApp
-from tui.kit.view import Console
 from tui.screens.watch import Watch
 
 SIZES = [(80, 23), (115, 40), (116, 31), (116, 32), (120, 40), (149, 50), (150, 24), (160, 48)]
@@ -59,22 +58,6 @@ def test_the_screens_mirror_the_views(script, names):
         assert isinstance(pilot.app.screen, ModalScreen) == (names[-1] == "form")
 
     GM(demo_file(*ELSA)).drive(play)
-
-
-def test_a_console_that_only_draws_lines_still_runs():
-    class Counter(Console):
-        count = 0
-
-        def key(self, key):
-            self.count += 1
-
-        def draw(self, cells, rows):
-            return [line((f"[b]{self.count}", "bold red"), f" in {cells}×{rows}")]
-
-    gm = GM()
-    gm.tracker = Counter()
-    gm.press("xx")
-    assert gm.painted.startswith("[b]2 in 80×24")
 
 
 def test_the_players_view_is_a_screen_too():

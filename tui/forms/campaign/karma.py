@@ -8,8 +8,6 @@ from tui.forms.kit.choices import Person, anyone
 from tui.forms.kit.fields import Number
 from tui.forms.kit.form import ask_for
 
-__all__ = ["spend"]
-
 
 def spend(desk: Desk) -> None:
     who = Person(desk, _("Who"), anyone, turn_first=False)

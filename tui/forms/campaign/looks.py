@@ -9,8 +9,6 @@ from tui.desk import Desk
 from tui.forms.kit.form import Form
 from tui.forms.kit.pickers import Option, Pick
 
-__all__ = ["choose"]
-
 
 class _Looks(Form):
     """The screen wears the highlighted theme until the form is closed."""

@@ -25,8 +25,6 @@ from tui.forms.kit.form import ask
 from tui.forms.kit.pickers import Option, PickMany
 from tui.parts.changes import change_lines
 
-__all__ = ["bring", "elsewhere", "offers", "refresh", "stale"]
-
 _CELLS = 74  # inside a form on the narrowest terminal
 
 

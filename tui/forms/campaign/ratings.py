@@ -13,8 +13,6 @@ from tui.forms.kit.picker import Picker
 from tui.forms.kit.pickers import Option
 from tui.kit.view import Hint
 
-__all__ = ["Ratings"]
-
 
 class Ratings(Picker):
     """A digit rates the highlighted skill, and clears the filter for the next one."""

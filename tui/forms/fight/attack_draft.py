@@ -24,8 +24,6 @@ from tui.forms.kit.pickers import Option, Pick, PickMany
 from tui.forms.rolls.dice import DiceStep, rolled_form
 from tui.forms.rolls.unseen import Reveal, surely_unseen
 
-__all__ = ["AttackDraft", "arsenal", "has_automatic", "weapon_options"]
-
 WALL, ZONE = ("wall",), ("zone",)  # tuples, as any text can be an id
 
 

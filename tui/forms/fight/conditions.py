@@ -17,8 +17,6 @@ from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
 from tui.forms.kit.several import ticked
 
-__all__ = ["condition", "drop_reminder", "remind"]
-
 _EVERYONE = ("everyone",)  # a tuple, as any text can be an id
 
 

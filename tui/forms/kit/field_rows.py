@@ -10,8 +10,6 @@ from sr54.words.lines import PLAIN, QUIET, STRONG, Line, line
 from tui.forms.kit.fields import Field
 from tui.kit.text import clickable, fit, wrap
 
-__all__ = ["field_rows"]
-
 NARROW_VALUE = 9  # the cells that a number or a tick-box takes, with the gap after it
 MOST_WRAPPED = 3
 

@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 
 from sr54.words.lines import folded
 
-__all__ = ["Option", "Options", "abbreviates", "search"]
-
 
 class Option(NamedTuple):
     """`tier` ranks equal matches, and below 0 hides the option from searches.

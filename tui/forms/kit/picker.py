@@ -12,8 +12,6 @@ from tui.kit.editing import LineEditor
 from tui.kit.text import clickable, fit, width, window
 from tui.kit.view import moved
 
-__all__ = ["Picker"]
-
 LONGEST_QUERY = 80
 
 

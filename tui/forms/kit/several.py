@@ -8,8 +8,6 @@ from tui.forms.kit import choices
 from tui.forms.kit.fields import Field
 from tui.forms.kit.pickers import Pick, PickMany
 
-__all__ = ["OneOrSeveral", "ticked"]
-
 
 def ticked(desk: Desk, where: choices.Where = choices.anyone) -> tuple[str, ...]:
     return tuple(c.id for c in choices.everyone(desk, where) if c.id in desk.ticked)

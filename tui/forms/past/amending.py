@@ -19,8 +19,6 @@ from tui.forms.kit.pickers import Option, Pick
 from tui.forms.past.replaying import Replaying
 from tui.forms.past.review import Review
 
-__all__ = ["confirm", "review"]
-
 Then = Callable[[], object] | None
 
 

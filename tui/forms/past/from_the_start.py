@@ -19,8 +19,6 @@ from tui.desk import Desk
 from tui.forms.kit.fields import Toggle
 from tui.forms.past.amending import review
 
-__all__ = ["FromTheStart"]
-
 
 def _joining_step(history: History, id: str, oldest: int) -> int:
     """The last step from `oldest` on at which they came in, or else the one before `oldest`."""

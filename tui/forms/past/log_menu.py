@@ -12,8 +12,6 @@ from tui.forms.kit.menus import Menu
 from tui.forms.past import amending, reopening
 from tui.keymap import Action, Keymap
 
-__all__ = ["amend", "insert", "menu", "strike", "undo_back"]
-
 
 def amend(desk: Desk, step: int) -> None:
     """A step with no form to reopen gets the other choices."""

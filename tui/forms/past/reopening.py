@@ -23,8 +23,6 @@ from tui.forms.kit.form import Form, ask
 from tui.forms.kit.pickers import Option, Pick
 from tui.forms.rolls.dice import RolledForm
 
-__all__ = ["go_back", "has_form", "last_rolls", "reopen"]
-
 ROLLS_LISTED, STEPS_SEARCHED = 30, 200
 
 

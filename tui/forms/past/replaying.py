@@ -11,8 +11,6 @@ from tui.kit.panes import Dialog, Pane
 from tui.kit.text import bar, wrap
 from tui.kit.view import Hint, View, key_name
 
-__all__ = ["SLICE_SECONDS", "Replaying"]
-
 SLICE_SECONDS = 0.06  # of replay between two looks at the keyboard
 _BAR_CELLS = 40
 

@@ -18,8 +18,6 @@ from tui.kit.text import clickable, clip, wrap
 from tui.kit.view import Hint, View, key_name, moved
 from tui.parts.changes import change_lines
 
-__all__ = ["Review"]
-
 # The form has already shown the new step's own warnings.
 _REPORTS = {"split_shrunk", "turn_missed", "turn_owed", "rolled_for_player"}
 _MOST_EVENTS_TOLD = 1000  # of the later steps: some twenty pages

@@ -14,8 +14,6 @@ from tui.forms.kit.fields import Toggle
 from tui.forms.kit.form import Hotkey, ask
 from tui.forms.rolls.dice import RolledForm
 
-__all__ = ["Reveal", "surely_unseen"]
-
 
 def surely_unseen(
     desk: Desk, actor: Combatant, purpose: Purpose, targets: Iterable[object]

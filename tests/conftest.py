@@ -1,9 +1,15 @@
 import gc
+import os
 
 import pytest
 
 from sr54.words import i18n
 from tui.forms.past import replaying
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a process of their own."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_finish():

@@ -15,6 +15,7 @@ from statistics import median
 
 import core
 import saves
+import sr54
 import tui
 from core.engine.commands import resolve
 from core.engine.replay import Replay
@@ -227,7 +228,7 @@ def time_listing(data):
 
 
 def main():
-    for package in (core, saves, tui):  # as installing does
+    for package in (core, saves, sr54, tui):  # as installing does
         compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"SR54_HOME": folder, "LANGUAGE": "en"}

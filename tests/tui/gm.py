@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from functools import cache
 from unittest.mock import patch
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from sr54.headless import summary
 from sr54.script import read_commands
-from sr54.words.i18n import _
+from sr54.words.i18n import _, language
 from sr54.words.lines import plain
 from sr54.words.sentences import story
 from tui.display.tracker_app import TrackerApp
@@ -52,9 +53,15 @@ def dockside(seed=7):
     return History(replace(state, combatants=cast))
 
 
+@cache
+def _dockside_in(_language):
+    return dockside()
+
+
 def demo_file(*commands):
-    file = folder.create(dockside())
-    apply(file, *commands)
+    file = folder.create(_dockside_in(language()))
+    if commands:
+        apply(file, *commands)
     return file
 
 

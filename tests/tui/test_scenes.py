@@ -3,10 +3,15 @@ import re
 import pytest
 
 from sr54.words import i18n
+from sr54.words.lines import plain
+from tests.tui.gm import GM
 from tests.tui.scenes import AT_ONCE, SCENES
+from tests.tui.screens.test_board import sixteen
 from tui.tracker import Tracker
 
 EVERY = SCENES | AT_ONCE
+# All in Windows Glyph List 4, which common monospaced fonts cover
+COMMON = set("─│┌┐└┘■●▲♦·►◄↑↓←→√›…×−—“”«»’¥œ\u00a0")
 IN_FRENCH = (
     "cast_dice",
     "attack",
@@ -43,6 +48,30 @@ def test_snapshot(name, language, snapshot):
     scene = SCENES[name]
     view = scene.gm().type(scene.opening).top_view
     assert re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "YYYY-MM-DD hh:mm", view) == snapshot
+
+
+def rare_glyphs(screen):
+    return {glyph for glyph in screen if ord(glyph) > 0xFF} - COMMON
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+@pytest.mark.parametrize("name", SCENES)
+def test_no_label_is_cut_at_80_columns_and_only_common_glyphs_are_drawn(name, language):
+    i18n.set_language(language)
+    gm = SCENES[name].gm().type(SCENES[name].opening)
+    top, screen = gm.tracker.views[-1], gm.screen
+    assert rare_glyphs(screen) == set()
+    assert "…" not in plain(top.draw(80, 22)[0])  # the title
+    for field in top.fields() if hasattr(top, "fields") else ():
+        cuts = (field.label[:end] + "…" for end in range(4, len(field.label)))
+        assert not any(cut in screen for cut in cuts), field.label
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_the_main_screen_and_its_help_draw_only_common_glyphs(language):
+    i18n.set_language(language)
+    drawn = GM(sixteen(), (160, 48)).screen + GM(sixteen()).type("?␣␣␣␣␣").screen
+    assert rare_glyphs(drawn) == set()
 
 
 def test_every_action_has_a_scene():

@@ -5,11 +5,10 @@ import pytest
 
 from core.model.facts import Event, Term, Who
 from sr54.words import i18n
-from sr54.words.lines import plain
 from sr54.words.sentences import happened
 from tests.tools import catalog
 from tests.tui.gm import GM, demo_file
-from tests.tui.scenes import ELSA, SCENES
+from tests.tui.scenes import ELSA
 
 FRENCH = catalog.french()
 
@@ -97,15 +96,3 @@ def test_pickers_match_either_language_whatever_the_case_and_accents(language, t
     gm = GM(demo_file(*ELSA))
     gm.press(f"c {typed}⏎ h⏎")
     assert title in gm.screen
-
-
-@pytest.mark.parametrize("language", ["en", "fr"])
-@pytest.mark.parametrize("scene", SCENES)
-def test_no_label_is_cut_at_80_columns(scene, language):
-    i18n.set_language(language)
-    gm = SCENES[scene].gm().type(SCENES[scene].opening)
-    top = gm.tracker.views[-1]
-    assert "…" not in plain(top.draw(80, 22)[0])  # the title
-    for field in top.fields() if hasattr(top, "fields") else ():
-        cuts = (field.label[:end] + "…" for end in range(4, len(field.label)))
-        assert not any(cut in gm.screen for cut in cuts), field.label

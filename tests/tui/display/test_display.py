@@ -13,10 +13,9 @@ from textual.theme import BUILTIN_THEMES
 from saves.campaign import folder, settings
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem
-from sr54.words import i18n
 from sr54.words.lines import plain
 from tests.tui.gm import GM, demo_file, keys, painted, words
-from tests.tui.scenes import ELSA, SCENES
+from tests.tui.scenes import ELSA
 from tests.tui.screens.test_board import BLOODY, extras, sixteen
 from tui.display import themes
 from tui.display.screens import SCREENS
@@ -24,8 +23,6 @@ from tui.display.tracker_app import TrackerApp
 from tui.screens.watch import Watch
 
 SIZES = [(80, 23), (115, 40), (116, 31), (116, 32), (120, 40), (149, 50), (150, 24), (160, 48)]
-# All in Windows Glyph List 4, which common monospaced fonts cover
-COMMON = set("─│┌┐└┘■●▲♦·►◄↑↓←→√›…×−—“”«»’¥œ\u00a0")
 
 
 def crowd():
@@ -65,14 +62,6 @@ def test_the_players_view_is_a_screen_too():
     gm.tracker = Watch(demo_file(*BLOODY))
     gm.press("")
     assert words(gm.painted) == words(gm.screen)
-
-
-@pytest.mark.parametrize("language", i18n.LANGUAGES)
-def test_only_common_glyphs_are_drawn(language):
-    i18n.set_language(language)
-    drawn = GM(sixteen(), (160, 48)).screen + GM(sixteen()).type("?␣␣␣␣␣").screen
-    drawn += "".join(scene.gm().type(scene.opening).screen for scene in SCENES.values())
-    assert {glyph for glyph in drawn if ord(glyph) > 0xFF} <= COMMON
 
 
 def at_256_colors(color):

@@ -103,8 +103,8 @@ def steps(history: History) -> Iterator[dict[str, Any]]:
 
 
 def _markdown(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text))
-    return re.sub(r"^\s*(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
+    escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text).lstrip())
+    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
 
 
 def _page(lines: Iterable[tuple[str, str]], spelled: Spelling) -> str:

@@ -1,13 +1,16 @@
 """The open encounter, which every front end previews, commits and follows through."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, tee
 from typing import NamedTuple, Self
 
 from msgspec import to_builtins
 
+from core.engine.commands import require_command
 from core.engine.play import Command, Outcome, Refusal
 from core.model.encounter import Lore
 from saves.campaign import folder, library
+from saves.campaign.party_keeper import PartyKeeper
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step, Undo
@@ -15,19 +18,23 @@ from sr54.visit import Visit
 
 
 class Preview(Step):
-    """A step that is not saved yet, with the history that it was worked out on."""
+    """A step that is not saved yet, with the history that it was worked out on.
+
+    An amendment that the GM has reviewed has no `command`.
+    """
 
     base: History
+    command: Command | None
 
     @classmethod
-    def on(cls, base: History, step: Step) -> Self:
+    def on(cls, base: History, step: Step, command: Command | None = None) -> Self:
         preview = cls(*step)
-        preview.base = base
+        preview.base, preview.command = base, command
         return preview
 
 
-def _previewed(base: History, step: Step | Refusal) -> Preview | Refusal:
-    return step if isinstance(step, Refusal) else Preview.on(base, step)
+def _previewed(base: History, step: Step | Refusal, command: Command) -> Preview | Refusal:
+    return step if isinstance(step, Refusal) else Preview.on(base, step, command)
 
 
 class Change(NamedTuple):
@@ -47,14 +54,18 @@ class _Answer(NamedTuple):
 
 
 class LiveFight:
-    """`lore` gives the spells and traditions of the GM's library. A file raises `FileProblem`."""
+    """`lore` gives the spells and traditions of the GM's library. A save raises `FileProblem`.
+
+    `party_problem` is why the party could not be written after the last step, which is saved.
+    """
 
     def __init__(
         self, file: EncounterFile, lore: Callable[[], Lore] = lambda: library.load().lore
     ) -> None:
         self.file, self._lore = file, lore
         self.listeners: list[Callable[[Change], object]] = []
-        self._told = file.history
+        self.party_problem: FileProblem | None = None
+        self._party, self._told = PartyKeeper(file), file.history
         self._last: _Answer | None = None
 
     @property
@@ -63,41 +74,47 @@ class LiveFight:
 
     def preview(self, command: Command, visit: Visit | None = None) -> Preview | Refusal:
         """Work out what a command gives, today or on a visit to the past. Nothing is saved."""
+        require_command(command)
         base, lore = visit.history if visit else self.history, self._lore()
         last, asked = self._last, to_builtins(command)
         # A form, its Enter and its dice all ask the same.
         if last and last.base is base and last.lore is lore and last.command == asked:
             return last.result
         step = visit.preview(command, lore) if visit else base.play(command, lore)
-        self._last = _Answer(base, lore, asked, _previewed(base, step))
+        self._last = _Answer(base, lore, asked, _previewed(base, step, command))
         return self._last.result
 
     def foresee(self, command: Command, step: Step | Refusal) -> None:
         """Keep `step` as the answer to the next `preview` of this command."""
         base = self.history
-        self._last = _Answer(base, self._lore(), to_builtins(command), _previewed(base, step))
+        self._last = _Answer(
+            base, self._lore(), to_builtins(command), _previewed(base, step, command)
+        )
 
     def commit(self, preview: Preview, by: object = None) -> None:
         """Save a previewed step. If another has come since, refuse it as `changed`."""
         self._tell(None)
         if preview.base is not self.history:
             raise FileProblem("changed", self.file.path)
+        self._party.prepare()
         try:
             self.file.commit(preview.history)
         except FileProblem:
             self._tell(None)  # it may have read a change from outside
             raise
-        folder.note_played(self.file, preview.base.state)
+        in_a_round = bool(preview.base.state.round or self.history.state.round)
+        self._note([preview.command] if preview.command else [], in_a_round=in_a_round)
         self._tell(by)
 
     def play_all(self, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
         """Play on whatever the file holds now, up to the first refusal, and save once."""
-        before = self.history
+        before, (commands, given) = self.history.state, tee(commands)
+        self._party.prepare()
         try:
             results = self.file.play(commands, self._lore())
-            if self.history is not before:
-                states = [one.encounter for one in results if isinstance(one, Outcome)]
-                folder.note_played(self.file, next((s for s in states if s.round), before.state))
+            if states := [one.encounter for one in results if isinstance(one, Outcome)]:
+                played = [one for one in islice(given, len(states)) if isinstance(one, Command)]
+                self._note(played, in_a_round=any(state.round for state in (before, *states)))
         finally:
             self._tell(None)
         return results
@@ -109,6 +126,15 @@ class LiveFight:
         """Take in the changes made from outside."""
         self.file.refresh()
         self._tell(None)
+
+    def _note(self, commands: Sequence[Command], *, in_a_round: bool) -> None:
+        if in_a_round:
+            folder.note_playing(self.file.path)
+        self.party_problem = None
+        try:
+            self._party.note(commands, in_a_round=in_a_round)
+        except FileProblem as fault:
+            self.party_problem = fault
 
     def _tell(self, by: object) -> None:
         before, self._told = self._told, self.history

@@ -20,8 +20,9 @@ def _listen(requests: SimpleQueue[bytes]) -> None:
     os._exit(0)
 
 
-def _main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C reaches the whole process group
+def work() -> None:
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # Ctrl+C reaches the whole group
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform != "win32":
         os.nice(5)  # the GM's keys come first
     gc.freeze()
@@ -35,7 +36,3 @@ def _main() -> None:
             results.add(fights.start, fights.ending(number))
         sys.stdout.buffer.write(json.encode(results) + b"\n")
         sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    _main()

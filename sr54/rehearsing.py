@@ -7,12 +7,13 @@ else run the caller's script again, and its workers outlive a parent that is kil
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from time import monotonic
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from msgspec import json
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from core.model.limits import MOST_FIGHTS, USUAL_FIGHTS, USUAL_METERS
 from core.rehearsal.fights import Fights, Plan, standing
 from core.rehearsal.results import Results
 
+_WORK = "import sys; sys.path[:] = sys.argv[1:]; from sr54.rehearsal_worker import work; work()"
 _MOST_WORKERS = 8
 _BATCH_SECONDS = 0.025
 _FIGHTS_WORTH_A_WORKER = 10
@@ -34,14 +36,13 @@ def _cores() -> int:
 
 
 def _worker() -> subprocess.Popen[bytes]:
-    # -P and the path: a folder named `core` where the GM stands must not be taken for ours.
-    path = filter(None, (str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")))
+    """Start a process that imports from where this one does, but for the folder that it is in."""
+    path = [*filter(None, sys.path), str(Path(__file__).parents[1])]
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "sr54.rehearsal_worker"],
+        [sys.executable, "-P", "-c", _WORK, *path],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
+        stderr=subprocess.STDOUT,
     )
 
 
@@ -57,7 +58,7 @@ class Rehearsal:
         self._plan = json.encode(plan)
         Fights(json.decode(self._plan, type=Plan))
         self.results, self._fights, self._handed_out = Results(), fights, 0
-        self._lock, self._stopped = Lock(), False
+        self._lock, self._stopped, self._complaint = Lock(), False, ""
         count = cores or min(_cores(), _MOST_WORKERS, -(-fights // _FIGHTS_WORTH_A_WORKER))
         self._workers = [_worker() for _ in range(count)]
         self._threads = ThreadPoolExecutor(count)
@@ -69,18 +70,33 @@ class Rehearsal:
             self._handed_out = batch.stop
         return batch
 
+    def _answer(self, output: IO[bytes]) -> bytes:
+        """Read a worker's next figures, if it gives any. Any other line is its complaint."""
+        for row in output:
+            if row.startswith(b"{") and row.endswith(b"\n"):
+                return row
+            self._complaint = row.decode(errors="replace").strip() or self._complaint
+        return b""
+
+    @contextmanager
+    def _hearing_out(self, output: IO[bytes]) -> Iterator[None]:
+        """A worker may be stopped at any time, or fail before it has read its plan."""
+        try:
+            yield
+        except BrokenPipeError:
+            self._answer(output)
+
     def _feed(self, worker: subprocess.Popen[bytes]) -> None:
         """Batches grow until one takes a moment, so that figures come early and often."""
         assert worker.stdin and worker.stdout
-        with suppress(OSError), worker:  # it may be stopped at any time
+        with suppress(OSError), worker, self._hearing_out(worker.stdout):
             worker.stdin.write(self._plan + b"\n")
             size = 1
             while batch := self._next_batch(size):
                 since = monotonic()
                 worker.stdin.write(b"[%d, %d]\n" % (batch.start, batch.stop))
                 worker.stdin.flush()
-                answer = worker.stdout.readline()
-                if not answer.endswith(b"\n"):
+                if not (answer := self._answer(worker.stdout)):
                     return
                 with self._lock:
                     self.results = Results.total((self.results, json.decode(answer, type=Results)))
@@ -94,7 +110,7 @@ class Rehearsal:
         short = not running and self.results.fights < self._fights
         if (failures or short) and not self._stopped:
             self.stop()
-            raise ChildProcessError(f"status {failures[0] if failures else 0}")
+            raise ChildProcessError(self._complaint or f"status {failures[0] if failures else 0}")
         return not running
 
     def stop(self) -> None:

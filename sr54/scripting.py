@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import DecodeError, json
 
 from core.engine.play import Command, Outcome, Refusal, Refused
+from core.engine.sizes import check_fields
 from core.model.facts import Event
 from core.secrecy.players import players_sides
 from saves.campaign import folder
@@ -57,8 +58,11 @@ def demo_save(seed: int | None = None) -> EncounterFile:
 def command(do: str, **fields: object) -> Command:
     """A command of docs/commands.md. Raises `ValueError` for a wrong name, field or value."""
     try:
+        check_fields(fields)
         made: Command = json.decode(json.encode({"do": do, **fields}), type=ScriptCommand)
-    except DecodeError as error:
+    except Refused as refused:
+        raise ValueError(sentences.refusal(refused.reason)) from None
+    except (DecodeError, TypeError) as error:
         raise ValueError(str(error)) from None
     return made
 

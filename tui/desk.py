@@ -29,7 +29,7 @@ _NO_ENCOUNTER = History(Encounter())
 
 def _ids(state: Encounter) -> set[tuple[str, str]]:
     groups: dict[str, Iterable[str]] = {
-        "combatant": state.combatants,
+        "combatant": [f"{c.id} {c.person}" for c in state.combatants.values()],
         "casting": state.spells,
         "ritual": [ritual.id for ritual in state.rituals()],
         "spell": state.lore.spells,
@@ -113,6 +113,10 @@ class Desk(Console):
 
     def action_that_makes(self, do: str) -> str:
         """Give the id of the action whose form makes this command, or nothing."""
+        raise NotImplementedError
+
+    def keys_of(self, id: str) -> str:
+        """Give the keys of an action of the main screen, as they are shown."""
         raise NotImplementedError
 
     def start_action(self, id: str) -> None:
@@ -212,7 +216,12 @@ class Desk(Console):
         self.back_to_screen()
         if then:
             then()
+        self._warn_of_the_party()
         return True
+
+    def _warn_of_the_party(self) -> None:
+        if self.fight and self.fight.party_problem:
+            self.alarm(sentences.party_not_kept(self.fight.party_problem))
 
     def play(self, command: Command) -> Step | None:
         """Commit a command that needs no modal, or say why not."""
@@ -224,6 +233,7 @@ class Desk(Console):
             return None
         due = map(sentences.happened, _due(step.outcome.events))
         self.say(" ".join((*due, *map(sentences.warning, step.outcome.warnings))))
+        self._warn_of_the_party()
         return step
 
     def _failed(self, fault: FileProblem) -> None:

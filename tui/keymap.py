@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from saves.campaign import settings
-from saves.files.disk import FileProblem
+from saves.files.disk import FileProblem, as_problem
+from sr54.words import sentences
 from sr54.words.i18n import _
 from tui.desk import Desk
 from tui.kit.view import Hint, key_name
@@ -27,7 +28,11 @@ class Action(NamedTuple):
     makes: str = ""  # the `do` of each command that its form makes, and can reopen from the log
 
     def why_not(self, desk: Desk) -> str | None:
-        return self.needs(desk) if self.needs else None
+        """Say why it cannot start. Hints and menus ask as they are drawn, so this never raises."""
+        try:
+            return self.needs(desk) if self.needs else None
+        except (FileProblem, OSError) as error:
+            return sentences.problem(as_problem(error))
 
     def start(self, desk: Desk) -> None:
         if reason := self.why_not(desk):

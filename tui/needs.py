@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from core.model.monitors import conscious
+from core.people.party import party_in
+from saves.campaign import parties
 from sr54.words.i18n import N_, _
 from sr54.words.terms import word
 from tui.desk import Desk
-from tui.forms.campaign.party import elsewhere
+from tui.forms.campaign.party import why_none
 from tui.forms.fight import attack_draft, attacks
 from tui.forms.kit import choices
 from tui.forms.magic import spirits, sustaining
@@ -63,4 +65,6 @@ edge = anybody(lambda c: c.sheet.edge, N_("Nobody has Edge."))
 condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."))
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
 reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
-party = when(elsewhere, N_("The party has not fought in another encounter."))
+party: Need = why_none
+any_party = when(lambda _desk: parties.first(), N_("No party has fought yet."))
+players = when(lambda desk: party_in(desk.state), N_("Nobody is on the players' side."))

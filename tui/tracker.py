@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from saves.campaign.settings import Settings
-from saves.files.disk import FileProblem, refused_by_the_system
+from saves.files.disk import FileProblem, as_problem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import Step
 from sr54.words import sentences
@@ -14,6 +14,7 @@ from tui.desk import Desk, Typed
 from tui.forms.campaign import party
 from tui.forms.past import amending
 from tui.keymap import Keymap
+from tui.kit.panes import Frame
 from tui.kit.view import OWN_THEMES, keys_of
 from tui.screens import summary
 from tui.screens.board import Board
@@ -60,13 +61,17 @@ class Tracker(Desk):
         action = self.keymap.by_command.get(do)
         return action.id if action else ""
 
+    def keys_of(self, id: str) -> str:
+        return self.keymap.by_id[id].shown_keys() or self.keymap.by_id["palette"].shown_keys()
+
     def start_action(self, id: str) -> None:
         self.keymap.by_id[id].start(self)
 
     def greet(self) -> None:
-        said = party.offers(self, lambda id: self.keymap.by_id[id].shown_keys())
-        if said and not self.notice:
-            self.say(" ".join(said))
+        with self._reporting():
+            said = party.offers(self, self.keys_of)
+            if said and not self.notice:
+                self.say(" ".join(said))
 
     def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
         amending.confirm(self, step, then)
@@ -129,6 +134,14 @@ class Tracker(Desk):
             with self._reporting():
                 self.views[-1].click(kind, which)
 
+    def frame(self, cells: int, rows: int) -> Frame:
+        """Draw the views. One that meets a file's problem is closed, and the cause is shown."""
+        while len(self.views) > 1:
+            with self._reporting():
+                return super().frame(cells, rows)
+            self.pop()
+        return super().frame(cells, rows)
+
     def wheel(self, step: int) -> None:
         self.views[-1].wheel(step)
 
@@ -137,6 +150,5 @@ class Tracker(Desk):
         try:
             yield
         except (FileProblem, OSError) as error:
-            fault = error if isinstance(error, FileProblem) else refused_by_the_system(error)
-            self.alarm(sentences.problem(fault))
+            self.alarm(sentences.problem(as_problem(error)))
             self.drop_keys()

@@ -78,3 +78,4 @@ class EncounterChanges(TypedDict, total=False):
     reminders: tuple[Reminder, ...]
     breaches: dict[str, int]
     players: str | None
+    ended: bool | None

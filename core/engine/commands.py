@@ -11,10 +11,12 @@ from core.engine.given import Again, Given
 from core.engine.play import Command, Outcome, Play, Refusal, Refused, Rolled, Said, reason
 from core.engine.rulebook import all_commands
 from core.engine.settle import settle
+from core.engine.sizes import check_fields, check_growth
 from core.fight import turns
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
 from core.model.kinds import EventKind
+from core.people.sides import keep_players_side
 
 if TYPE_CHECKING:
     AnyCommand = Command
@@ -36,6 +38,11 @@ def _check_choices(play: Play) -> None:
         play.stakes = None  # the odds are those of plain dice
 
 
+def require_command(command: object) -> None:
+    if not isinstance(command, Command):
+        raise ValueError(f"expected a command, as `sr54.command` makes, not {command!r:.80}")
+
+
 def resolve(
     encounter: Encounter,
     command: Command,
@@ -53,9 +60,13 @@ def resolve(
     their facts.
     """
     if not trusted:
+        require_command(command)
         try:
+            check_fields(command)
             # msgspec checks limits only on decoding, which a command built in Python has skipped.
             command = json.decode(json.encode(command), type=type(command))
+        except Refused as refused:
+            return Refusal(refused.reason)
         except UnicodeEncodeError:
             return Refusal(reason("not_utf8"))
         except ValidationError as error:
@@ -68,6 +79,9 @@ def resolve(
         command.apply(play)
         settle(play)
         turns.fill_turn(play)
+        keep_players_side(play)
+        if not trusted:
+            check_growth(play)
     except Refused as refused:
         return Refusal(refused.reason, tuple(play.rolls), tuple(play.budgets))
     if choices:
@@ -79,6 +93,6 @@ def resolve(
         tuple(play.rolls),
         tuple(play.budgets),
         play.stakes,
-        Given(play.ids, play.numbers, play.borrowed),
+        Given(play.ids, play.numbers, play.borrowed, tuple(play.people)),
         fired=play.fired,
     )

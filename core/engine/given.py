@@ -7,11 +7,15 @@ from core.model.limits import Value
 
 
 class Given(Value, frozen=True, omit_defaults=True):
-    """`ids` and `numbers` go by their role in the step. `lore` came from the library."""
+    """`ids` and `numbers` go by their role in the step. `lore` came from the library.
+
+    `people` are the identities of its newcomers, in the order in which they came.
+    """
 
     ids: dict[str, str] = {}
     numbers: dict[str, int] = {}
     lore: Lore | None = None
+    people: tuple[str, ...] = ()
 
 
 class Again(Struct, frozen=True):

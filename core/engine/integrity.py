@@ -38,6 +38,13 @@ def check_combatant(play: Play, c: Combatant) -> None:
         play.spell(c.work.goal.cantrip)
 
 
+def _check_identities(encounter: Encounter) -> None:
+    bearers: dict[str, str] = {}
+    for c in encounter.combatants.values():
+        if c.person and bearers.setdefault(c.person, c.id) != c.id:
+            refuse("person_twice", id=c.id, other=bearers[c.person])
+
+
 def find_integrity_error(encounter: Encounter) -> Event | None:
     """Find the first thing wrong with an encounter, if any."""
     play = Play(encounter, Lore(), {})
@@ -52,6 +59,7 @@ def find_integrity_error(encounter: Encounter) -> Event | None:
             for key, item in keyed.items():
                 if key != item.id:
                     refuse("id_mismatch", key=key, id=item.id)
+        _check_identities(encounter)
         relink_ids(filter(None, (encounter.turn, *encounter.interrupted)), existing)
         for c in encounter.combatants.values():
             check_combatant(play, c)

@@ -31,7 +31,8 @@ class Played(Struct, frozen=True, omit_defaults=True):
 
     `serial` is the encounter's step count when it was made, and names it through any amendment.
     Its dice come from `seed` and that count, or from `dice` if it was moved from where it was
-    rolled. `turn` is who the turn passed to, if it passed.
+    rolled. `turn` is who the turn passed to, if it passed. `order` has the keys of the command's
+    maps, which a tool that sorts the save's keys would lose.
     """
 
     command: Raw
@@ -40,6 +41,7 @@ class Played(Struct, frozen=True, omit_defaults=True):
     dice: int | None = None
     given: Given = Given()
     turn: str | None = None
+    order: dict[str, tuple[str, ...]] = {}
 
 
 class Mark(Struct, frozen=True, array_like=True):

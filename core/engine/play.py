@@ -171,6 +171,7 @@ class Play:
         self.ids: dict[str, str] = {}
         self.numbers: dict[str, int] = {}
         self.borrowed: Lore | None = None
+        self.people: list[str] = []
         self.combatants, self.spells = dict(before.combatants), dict(before.spells)
         self.encounter = replace(before, combatants=self.combatants, spells=self.spells)
         self.library, self.choices = library, choices

@@ -34,16 +34,16 @@ def _let_go(play: Play, id: str) -> None:
 
 
 def leave(play: Play, *ids: str) -> None:
-    gone, ours = set(ids), play.encounter.players_side()
+    gone = set(ids)
 
     def staying(id: str) -> str | None:
         return None if id in gone else id
 
-    awaited = {held.until for c in play.combatants.values() for held in c.conditions}
+    awaited = {held.until for c in play.combatants.values() for held in c.conditions} & gone
     for id in ids:
         _let_go(play, id)
-        if id in awaited:
-            untie_from(play, id)
+        if awaited:
+            untie_from(play, id, gone)
     for id in ids:
         del play.combatants[id]
         play.announced[id] = "ok"  # for a newcomer who takes the id
@@ -55,11 +55,6 @@ def leave(play: Play, *ids: str) -> None:
     play.set(
         turn=turn and staying(turn), interrupted=relink_ids(play.encounter.interrupted, staying)
     )
-    # The side stays theirs when the last of them who rolls their own dice has gone.
-    if play.encounter.players_side() != ours and any(
-        c.side == ours for c in play.combatants.values()
-    ):
-        play.set(players=ours)
 
 
 def _last_told(play: Play, id: str) -> State:

@@ -1,5 +1,7 @@
 """Between fights: ending one, resting, and bringing a side into another encounter."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from core.engine.integrity import find_integrity_error
@@ -14,6 +16,7 @@ from core.model.limits import Count, Label, Name
 from core.model.links import relink, relink_casting
 from core.model.monitors import state
 from core.model.names import composed
+from core.people.identity import new_person, person_of
 from core.people.joining import in_this_light, member_number, next_joined, next_number, taken_ids
 from core.spirits.presence import series_of
 
@@ -55,6 +58,7 @@ class EndFight(Command, frozen=True, kw_only=True, tag="end"):
             leave(play, *(c.id for c in going))
         dismiss_banished(play)
         play.set(round=0, turn=None, interrupted=(), light=None, reminders=(), breaches={})
+        play.set(ended=True)
         for c in play.encounter.everyone():
             play.put(_off_the_clock(c, ended))
         for casting in play.encounter.sustained():
@@ -83,15 +87,26 @@ class Rest(Command, frozen=True, kw_only=True, tag="rest"):
             refuse("nothing_changed")
 
 
-def _identity(c: Combatant) -> tuple[object, ...]:
+def _looks(c: Combatant) -> tuple[object, ...]:
     who = c.who
     return composed(who.name), who.number, who.side, who.type, who.force
 
 
+def _twins(here: Encounter, source: Encounter, coming: Sequence[Combatant]) -> dict[str, str]:
+    """Find the id of the row that each replaces: their own, or else that of a namesake."""
+    rows = {c.who.identity: c for c in here.everyone()}
+    twins = {c.id: own.id for c in coming if (own := rows.pop(person_of(source, c), None))}
+    namesakes = {_looks(c): c.id for c in rows.values()}
+    for c in coming:
+        if c.id not in twins and _looks(c) in namesakes:
+            twins[c.id] = namesakes.pop(_looks(c))
+    return twins
+
+
 def collisions(here: Encounter, source: Encounter, side: str) -> list[Combatant]:
     """Those here whom a side of another encounter would replace."""
-    coming = {_identity(c) for c in source.combatants.values() if c.side == side}
-    return [c for c in here.everyone() if _identity(c) in coming]
+    replaced = _twins(here, source, [c for c in source.everyone() if c.side == side]).values()
+    return [c for c in here.everyone() if c.id in replaced]
 
 
 def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
@@ -116,7 +131,8 @@ def _dismiss_the_gone(play: Play, party: set[str]) -> None:
 class Bring(Command, frozen=True, kw_only=True, tag="bring"):
     """Bring a side of the `source` encounter here, as it stands, and its clock if asked.
 
-    Someone already here under the same name and side is replaced, unless they `join` as newcomers.
+    Someone who is here already, or else a namesake on their side, is replaced, unless they `join`
+    as newcomers.
     As the `party`, they are the players' side, and their spirits here that have since gone leave.
     """
 
@@ -144,6 +160,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         if self.join:
             party = [_renumbered(play, c, index) for index, c in enumerate(party)]
         ids = self._ids(play, party)
+        party = [self._identified(play, c) for c in party]
         play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
         for c in party:
             self._admit(play, c, ids)
@@ -157,10 +174,10 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
 
     def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
         """Each newcomer's id here. Those they replace lose their spells."""
-        twins = {} if self.join else {_identity(c): c.id for c in play.encounter.everyone()}
+        twins = {} if self.join else _twins(play.encounter, self.source, party)
         taken, ids = taken_ids(play.encounter), {}
         for c in party:
-            if twin := twins.pop(_identity(c), None):
+            if twin := twins.get(c.id):
                 play.warn("replaces_combatant", who=play.get(twin))
                 for casting in play.encounter.sustained():
                     if casting.caster == twin:
@@ -169,11 +186,20 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
             taken.add(ids[c.id])
         return ids
 
+    def _identified(self, play: Play, c: Combatant) -> Combatant:
+        """Those who `join` are other people than their models, who may come again."""
+        return replace(
+            c, person=new_person(play, c.person) if self.join else person_of(self.source, c)
+        )
+
     def _stem(self, c: Combatant) -> str:
         return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id
 
     def _admit(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
         here, id = play.encounter, ids[c.id]
+        for held in c.conditions:
+            if held.timed:
+                play.warn("condition_left_behind", who=c, condition=held.term)
         c = _off_the_clock(relink(c, ids.get), self.source.round, here.round)
         c = in_this_light(play, c)
         if here.clock != self.source.clock:
@@ -183,6 +209,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
             if isinstance(goal, Summoning):
                 taken = {*taken_ids(here), *ids.values()}
                 goal = replace(goal, id=play.new_id(f"brought:{goal.id}", None, goal.id, taken))
+                goal = replace(goal, person=new_person(play, goal.id)) if self.join else goal
             elif isinstance(goal, Rite):
                 old = goal.casting.id
                 ritual = replace(goal.casting, id=casting_id(play, None, old, f"casting:{old}"))

@@ -1,12 +1,21 @@
 """Conditions: prone, surprised, cover, light, and whatever the GM writes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
 from core.engine.play import Command, Play, refuse
-from core.model.encounter import COVER, LIGHT, Combatant, Condition, ConditionKind, in_joining_order
+from core.fight.initiative import order, takes_turns
+from core.model.encounter import (
+    COVER,
+    LIGHT,
+    Combatant,
+    Condition,
+    ConditionKind,
+    Encounter,
+    in_joining_order,
+)
 from core.model.limits import Count, Name, Signed
 
 GOOD_LIGHT = "good_light"  # not a condition: giving it lifts dim light and darkness
@@ -67,6 +76,46 @@ def lift_all(play: Play, over: Callable[[Combatant, Condition], object]) -> None
                     lift(play, c.id, condition)
 
 
+def _has_played(now: Encounter, c: Combatant) -> bool:
+    under_way = c.id == now.turn or c.id in now.interrupted or c.delayed
+    return bool(now.round) and c.turn_round == now.round and not under_way
+
+
+def _is_owed_a_turn(now: Encounter, c: Combatant, held: Condition) -> bool:
+    to_come = now.round < held.through or (now.round == held.through and not _has_played(now, c))
+    return bool(now.round) and to_come and takes_turns(now, c)
+
+
+def _expire(play: Play, due: Callable[[Combatant, Condition], object]) -> None:
+    """End the conditions that are due. One that still owes a turn waits for the end of that."""
+
+    def put_off(c: Combatant, held: Condition) -> Condition:
+        if held.through and due(c, held) and _is_owed_a_turn(play.encounter, c, held):
+            return replace(held, until=c.id, ends="end", round=held.through)
+        return held
+
+    for c in [c for c in play.combatants.values() if c.conditions]:
+        if (conditions := tuple(put_off(c, held) for held in c.conditions)) != c.conditions:
+            play.change(c.id, conditions=conditions)
+    lift_all(play, due)
+
+
+def lift_as_turn_starts(play: Play, taker: Combatant) -> None:
+    """End what lasts until this turn, or one that was skipped, or has covered all its turns."""
+    now = play.encounter
+
+    def due(c: Combatant, held: Condition) -> bool:
+        if c.id == taker.id and 0 < held.through < now.round:
+            return True
+        if held.until is None or held.ends != "start" or held.round > now.round:
+            return False
+        mark = play.get(held.until)
+        skipped = held.through and not takes_turns(now, mark) and mark.precedence < taker.precedence
+        return bool(skipped) or mark.id == taker.id
+
+    _expire(play, due)
+
+
 def lift_tied_to(play: Play, id: str, moment: Literal["start", "end"] | None = None) -> None:
     """End what lasts until this moment of someone's turn, or until any."""
     now = play.encounter.round
@@ -85,11 +134,28 @@ def lift_as_round_opens(play: Play, passed_over: set[str]) -> None:
             return 0 < held.round <= now
         return held.until in passed_over and held.round < now
 
-    lift_all(play, over)
+    _expire(play, over)
 
 
-def untie_from(play: Play, id: str) -> None:
-    """They leave. What has rounds still to run will end as its last round opens instead."""
+def _retie(play: Play, id: str, leaving: Collection[str]) -> None:
+    """Tie what is counted in rounds to the turn that follows theirs, or to the next round."""
+    ids = [c.id for c in order(play.encounter)]
+    later = ids[ids.index(id) + 1 :] if id in ids else []
+    follower = next((one for one in later if one not in leaving), None)
+
+    def moved(held: Condition) -> Condition:
+        if held.until != id or not held.through:
+            return held
+        return replace(held, until=follower, round=held.round + (follower is None))
+
+    for c in play.encounter.everyone():
+        if c.id not in leaving and any(held.until == id for held in c.conditions):
+            play.change(c.id, conditions=tuple(map(moved, c.conditions)))
+
+
+def untie_from(play: Play, id: str, leaving: Collection[str] = ()) -> None:
+    """Free the conditions that wait for the turn of one of those who are `leaving`."""
+    _retie(play, id, {id, *leaving})
     lift_tied_to(play, id)
     for c in play.encounter.everyone():
         if any(held.until == id for held in c.conditions):
@@ -151,10 +217,12 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
         )
 
     def _for(self, play: Play, c: Combatant, condition: Condition) -> Condition:
+        now = play.encounter
+        if self.rounds:
+            return replace(condition, through=condition.round - (not _has_played(now, c)))
         if not self.next_turn:
             return condition
-        now = play.encounter
-        under_way = c.id == now.turn or c.id in now.interrupted or c.delayed
+        under_way = c.id == now.turn or c.id in now.interrupted
         return replace(condition, until=c.id, ends="end", round=now.round + 1 if under_way else 0)
 
     def apply(self, play: Play) -> None:

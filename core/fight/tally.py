@@ -12,6 +12,14 @@ def _luck(roll: Roll) -> int:
     return 3 * (roll.hits - roll.bought) - roll.size
 
 
+def _is_chance(roll: Roll) -> bool:
+    """Hits that were bought are no luck, and neither are more hits typed than there were dice."""
+    thrown = roll.source == "rolled" or (
+        roll.source == "typed" and roll.hits - roll.bought <= roll.size
+    )
+    return thrown and roll.size > 0 and bool(roll.who.id)
+
+
 @dataclass
 class Score:
     """`fate` is the kind of the event that left them down, if they stayed so."""
@@ -27,12 +35,16 @@ class Score:
 
 @dataclass
 class Tally:
+    """`scores` go by id, and by identity for a later bearer of one."""
+
     rounds: int = 0
     scores: dict[str, Score] = field(default_factory=dict)
     _extremes: list[Roll] = field(default_factory=list)  # the worst roll, and the best
 
     def _of(self, who: Who) -> Score:
-        score = self.scores.setdefault(who.id, Score(who))
+        first = self.scores.get(who.id)
+        is_first = first is None or first.who.identity == who.identity
+        score = self.scores.setdefault(who.id if is_first else f"\t{who.identity}", Score(who))
         score.who = who
         return score
 
@@ -54,7 +66,7 @@ class Tally:
 
     def add(self, entry: Entry) -> None:
         self.rounds = max(self.rounds, entry.round)
-        if rolls := [roll for roll in entry.rolls if roll.size and roll.who.id]:
+        if rolls := [roll for roll in entry.rolls if _is_chance(roll)]:
             ranked = sorted(self._extremes + rolls, key=_luck)
             self._extremes = [ranked[0], ranked[-1]] if len(ranked) > 1 else ranked
         opener = striker = None

@@ -5,7 +5,12 @@ from msgspec.structs import replace
 from core.engine.play import Command, Play, refuse
 from core.engine.settle import settle
 from core.fight.clock import dismiss_banished, pass_time
-from core.fight.conditions import lift_as_round_opens, lift_surprise, lift_tied_to
+from core.fight.conditions import (
+    lift_as_round_opens,
+    lift_as_turn_starts,
+    lift_surprise,
+    lift_tied_to,
+)
 from core.fight.initiative import (
     able,
     anyone_able,
@@ -35,7 +40,7 @@ def _give_turn(play: Play, c: Combatant) -> None:
         play.put(replace(refreshed(taker), suppresses=0))
     if encounter.reminders:
         announce(play, initiative(c))
-    lift_tied_to(play, c.id, "start")
+    lift_as_turn_starts(play, c)
     if c.work and c.work.unit == "rounds" and c.work.due <= encounter.round:
         land(play, c.id)
         settle(play)

@@ -59,8 +59,10 @@ def _close(play: Play, id: str) -> tuple[Combatant, Work]:
 
 
 def _drain(play: Play, id: str, work: Work) -> None:
+    was = play.before.combatants.get(id)
     for member in _drained(id, work):
-        take_drain(play, member, work.drain, work.drain_kind)
+        earlier = member != id or bool(was and was.work)
+        take_drain(play, member, work.drain, work.drain_kind, rolled_earlier=earlier)
 
 
 def _bind(play: Play, c: Combatant, goal: Binding) -> None:
@@ -79,8 +81,8 @@ def land(play: Play, id: str) -> None:
     c, work = _close(play, id)
     room = len(play.combatants) < MOST_COMBATANTS
     match work.goal:
-        case Summoning(new, spirit) if spirit.services and (room or new in play.combatants):
-            arrive(play, new, spirit, c)
+        case Summoning(new, spirit, person) if spirit.services and (room or new in play.combatants):
+            arrive(play, new, spirit, c, person=person)
         case Binding() as binding:
             _bind(play, c, binding)
         case Rite(casting) if casting.reaches:

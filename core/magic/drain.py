@@ -28,9 +28,12 @@ def warn_of_drain(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
         play.warn("drain_breaks_defense", who=c)
 
 
-def take_drain(play: Play, id: str, boxes: int, kind: DamageKind = "stun") -> None:
-    # A long work's net hits were spent in an earlier step, so its Drain has no sum to show.
-    dv = next((budget.dv for budget in play.budgets if budget.roller == id), boxes)
+def take_drain(
+    play: Play, id: str, boxes: int, kind: DamageKind = "stun", *, rolled_earlier: bool = False
+) -> None:
+    """Mark Drain. One that was `rolled_earlier`, in another step, has no sum to show here."""
+    budgets = () if rolled_earlier else reversed(play.budgets)
+    dv = next((budget.dv for budget in budgets if budget.roller == id), boxes)
     if not boxes:
         play.log("no_drain", who=play.get(id), dv=dv)
         return

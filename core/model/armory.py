@@ -45,9 +45,16 @@ class Weapon(Value, frozen=True):
 
     @property
     def one_handed(self) -> bool:
-        """A pistol, or a light or normal melee weapon."""
-        light = self.skill == "melee_weapons" and self.reach < 2 and self.id != "improvised"
+        """A pistol, or a light or normal melee weapon, even one that is used with Unarmed."""
+        is_made = self.id not in ("improvised", "bare_hands", "blow")
+        light = self.skill in ("melee_weapons", "unarmed") and self.reach < 2 and is_made
         return light or self.skill == "pistols"
+
+    def rounds_spent(self, mode: Mode | None) -> int:
+        """Count an attack's rounds, in its first mode if it lacks `mode`. A blow takes one."""
+        if not self.modes:
+            return 1
+        return ROUNDS_FIRED[mode if mode and mode in self.fire_modes else self.modes[0]]
 
     def mode_bonus(self, mode: Mode) -> int:
         return {"single": 0, "semi": 1, "burst": 2, "full": 3 * self.recoil}[mode]

@@ -46,7 +46,8 @@ class Condition(Value, frozen=True):
     """It lasts until the start or the end of `until`'s turn, or else until lifted.
 
     It does not end before `round`; with no `until`, it ends as that round opens. `against` is a
-    modifier on ranged attacks at its bearer.
+    modifier on ranged attacks at its bearer. One that is counted in rounds covers its bearer's
+    turns `through` that round, and no later one, however the order changes.
     """
 
     kind: ConditionKind
@@ -57,6 +58,7 @@ class Condition(Value, frozen=True):
     against: Balance = 0
     round: Tally = 0
     known: bool = False  # to the players, though it is in the GM's own words
+    through: Tally = 0
 
     @property
     def name(self) -> str:
@@ -150,6 +152,7 @@ class Goal(Value, frozen=True, tag_field="kind", tag=str.lower):
 class Summoning(Goal, frozen=True):
     id: Name
     spirit: Spirit
+    person: Label = ""
 
 
 class Binding(Goal, frozen=True):
@@ -238,14 +241,14 @@ class Combatant(Value, frozen=True, dict=True):
     suppresses: Tally = 0  # the penalty in the zone under their fire, until their next turn
     alias: Label = ""
     karma: Balance | None = None  # None until some is awarded
+    person: Label = ""  # see `Who`
 
     @property
     def who(self) -> Who:
         type, force = (self.spirit.type, self.spirit.force) if self.spirit else ("", 0)
         unseen = self.hidden or self.reserve
-        return Who(
-            self.id, self.sheet.name, self.number, self.side, unseen, type, force, self.alias
-        )
+        named = self.id, self.sheet.name, self.number, self.side
+        return Who(*named, unseen, type, force, self.alias, self.person)
 
     @property
     def initiative(self) -> int:
@@ -325,7 +328,8 @@ class Encounter(Value, frozen=True):
     light: Condition | None = None  # set for everyone, so for newcomers too
     reminders: tuple[Reminder, ...] = ()
     breaches: dict[str, Tally] = {}  # the boxes marked on the door or wall of each Structure
-    players: Label | None = None  # their side, if the GM has set it
+    players: Label | None = None  # their side, once it is set
+    ended: bool | None = None  # whether a fight has ended here; formats 1 and 2 do not say
 
     def spell(self, id: str) -> Spell:
         return GRIMOIRE.get(id) or self.lore.spells[id]

@@ -3,11 +3,16 @@
 These fill the log of every save, so they are stored as arrays. Add fields only at the end.
 """
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 
 class Who(Struct, frozen=True, array_like=True, tag_field="fact", tag="who"):
-    """Someone as they were then. A spirit with no name goes by its type and Force."""
+    """Someone as they were then. A spirit with no name goes by its type and Force.
+
+    An `id` may pass to a newcomer, but `person` is theirs for life. Formats 1 and 2 had none.
+    """
 
     id: str
     name: str
@@ -17,6 +22,11 @@ class Who(Struct, frozen=True, array_like=True, tag_field="fact", tag="who"):
     type: str = ""
     force: int = 0
     alias: str = ""
+    person: str = ""
+
+    @property
+    def identity(self) -> str:
+        return self.person or self.id
 
 
 class Term(Struct, frozen=True, array_like=True, tag_field="fact", tag="term"):
@@ -46,3 +56,17 @@ class Event(Struct, frozen=True, array_like=True):
             items = fact.items if isinstance(fact, Several) else (fact,)
             found += [item for item in items if isinstance(item, Who)]
         return found
+
+    def with_people(self, seen: Callable[[Who], Who]) -> "Event":
+        """Return a copy in which everyone is as `seen` gives them."""
+
+        def one(item: Who | Term) -> Who | Term:
+            return seen(item) if isinstance(item, Who) else item
+
+        facts = dict(self.facts)
+        for name, fact in facts.items():
+            if isinstance(fact, Several):
+                facts[name] = Several(tuple(map(one, fact.items)))
+            elif isinstance(fact, Who):
+                facts[name] = seen(fact)
+        return Event(self.kind, facts)

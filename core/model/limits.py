@@ -11,6 +11,8 @@ MOST_COUNT = 999
 MOST_MINUTES = 1_000_000
 MOST_FIGHTS, USUAL_FIGHTS = 1_000_000, 1000  # in a rehearsal
 USUAL_METERS = 10  # between its sides
+MOST_OWN = 200  # of someone's skills, spells, weapons, qualities or conditions
+MOST_LISTED = 2000  # in any other list or map
 LONGEST_NAME = 80
 LONGEST_NOTE = 2000
 

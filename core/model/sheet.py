@@ -81,7 +81,7 @@ class Sheet(Value, frozen=True):
         return arms
 
 
-def extra_sheet(name: str, pool: int, initiative: int, armor: int, weapon: str) -> Sheet:
+def extra_sheet(name: str, pool: int, initiative: int, armor: int, weapon: str | Weapon) -> Sheet:
     """An extra whose every fight test rolls `pool` dice, and who resists with half of that."""
     attribute = pool - pool // 2
     return Sheet(

@@ -10,6 +10,7 @@ from core.engine.play import Play
 from core.model.encounter import Combatant, Encounter, Summoning
 from core.model.names import composed
 from core.model.sheet import Sheet
+from core.people.identity import new_person
 
 
 def taken_ids(encounter: Encounter) -> set[str]:
@@ -73,5 +74,16 @@ def in_this_light(play: Play, c: Combatant) -> Combatant:
     return replace(c, conditions=(*c.conditions, light)) if light else c
 
 
-def join(play: Play, id: str, side: str, sheet: Sheet, **state: Unpack[Standing]) -> Combatant:
-    return play.put(in_this_light(play, Combatant(id, side, sheet, next_joined(play), **state)))
+def join(
+    play: Play,
+    id: str,
+    side: str,
+    sheet: Sheet,
+    person: str | None = None,
+    **state: Unpack[Standing],
+) -> Combatant:
+    """Put someone new in play. `person` is the identity that a spirit got as it was summoned."""
+    if person is None or (person and any(c.person == person for c in play.combatants.values())):
+        person = new_person(play, id, sheet.name, side)
+    c = Combatant(id, side, sheet, next_joined(play), person=person, **state)
+    return play.put(in_this_light(play, c))

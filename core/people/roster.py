@@ -3,6 +3,7 @@
 from core.engine.integrity import check_room, check_sheet
 from core.engine.play import Command, Play, refuse
 from core.engine.settle import leave
+from core.model.armory import Weapon
 from core.model.encounter import Combatant
 from core.model.limits import Count, Label, Name, Note, Positive, Rating
 from core.model.names import read_alike
@@ -65,7 +66,7 @@ class Improvise(Enlist, frozen=True, kw_only=True, tag="extra"):
     pool: Positive
     initiative: Rating
     armor: Rating = 0
-    weapon: Name = "heavy_pistol"
+    weapon: Name | Weapon = "heavy_pistol"
 
     def apply(self, play: Play) -> None:
         sheet = extra_sheet(self.name, self.pool, self.initiative, self.armor, self.weapon)

@@ -95,8 +95,7 @@ def command_for(
         weapon=means.id,
         mode=mode,
         range=meters,
-        reload=bool(mode and means.rounds)
-        and rounds_left(c, means) < ROUNDS_FIRED[mode or "single"],
+        reload=bool(means.rounds) and rounds_left(c, means) < means.rounds_spent(mode),
         reveal=c.hidden,
         service=bool(c.spirit and master and c.spirit.serves(master.id) and conscious(master)),
         rolls=_blind(encounter, "attack", c, foes),

@@ -127,6 +127,8 @@ def _warn_about(play: Play, made: Roll, choice: Choice) -> None:
     who = made.who
     if made.source == "typed" and made.hits - made.bought > made.size and choice.edge != "dice":
         play.warn("more_hits_than_dice", who=who, hits=made.hits, dice=made.size)
+    if made.source == "bought" and not made.hits:
+        play.warn("buys_no_hit", who=who, dice=made.size)
     if (skill := made.pool.skill) and not skill.value and skill.source.id in LEARNED_SKILLS:
         play.warn("unlearned", who=who, skill=skill.source)
     # Most shots and blows lose their weapon's own bonus, which is nothing to regret.

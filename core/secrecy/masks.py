@@ -7,15 +7,14 @@ from msgspec.structs import replace
 
 from core.engine.journal import Entry
 from core.model.encounter import Encounter
-from core.model.facts import Event, Fact, Several, Who
+from core.model.facts import Event, Who
 from core.model.telling import kinds_with
 
 _INTO_SIGHT = kinds_with("arrives") | {"revealed"}
-_Key = tuple[str, str]
 
 
-def _key(who: Who) -> _Key:
-    """A spirit's id is its type, which another side's spirit may have had before."""
+def _slot(who: Who) -> tuple[str, str]:
+    """One who takes the place of a look-alike who left has their number, as on the GM's screen."""
     return who.id, who.side if who.type else ""
 
 
@@ -23,8 +22,8 @@ class Sightings:
     """How each person stood when the log last named them, and since when they are in sight."""
 
     def __init__(self, log: Iterable[Entry] = ()) -> None:
-        self.latest: dict[_Key, Who] = {}
-        self.seen_since: dict[_Key, int] = {}
+        self.latest: dict[str, Who] = {}
+        self.seen_since: dict[str, int] = {}
         self._step = 0
         for entry in log:
             self.add(entry)
@@ -33,9 +32,9 @@ class Sightings:
         self._step += 1
         for said in entry.events:
             for who in said.people():
-                self.latest[_key(who)] = who
+                self.latest[who.identity] = who
                 if who.hidden or said.kind in _INTO_SIGHT:
-                    self.seen_since[_key(who)] = self._step
+                    self.seen_since[who.identity] = self._step
 
 
 class Masks:
@@ -47,38 +46,34 @@ class Masks:
         self.sides = sides
         sightings = log if isinstance(log, Sightings) else Sightings(log)
         self._seen_since = sightings.seen_since
-        self._latest = sightings.latest | {_key(c.who): c.who for c in encounter.everyone()}
+        self._latest = sightings.latest | {c.who.identity: c.who for c in encounter.everyone()}
         self._numbers = self._renumbered()
 
-    def _renumbered(self) -> dict[_Key, int]:
-        """In the order in which they came into sight, so that a newcomer moves no number."""
-        groups: dict[Who, list[_Key]] = defaultdict(list)
-        for key, who in self._latest.items():
+    def _renumbered(self) -> dict[str, int]:
+        """Number look-alikes as they came into sight, so that a newcomer moves no number."""
+        groups: dict[Who, list[Who]] = defaultdict(list)
+        for who in self._latest.values():
             if not who.hidden:
-                groups[replace(self._named(who), id="", number=0, side="")].append(key)
-        numbers: dict[_Key, int] = {}
-        for keys in groups.values():
-            keys.sort(key=lambda key: (self._seen_since.get(key, 0), self._latest[key].number))
+                groups[replace(self._named(who), id="", number=0, side="", person="")].append(who)
+        numbers: dict[str, int] = {}
+        for group in groups.values():
+            group.sort(key=lambda who: (self._seen_since.get(who.identity, 0), who.number))
+            slots = {slot: n for n, slot in enumerate(dict.fromkeys(map(_slot, group)), 1)}
             # A lone “Ganger 1” would tell of a second.
-            numbers |= {key: n if len(keys) > 1 else 0 for n, key in enumerate(keys, 1)}
+            numbers |= {who.identity: slots[_slot(who)] if len(slots) > 1 else 0 for who in group}
         return numbers
 
     def _named(self, who: Who) -> Who:
-        if alias := self._latest.get(_key(who), who).alias:
-            return Who(who.id, alias, side=who.side)
+        if alias := self._latest.get(who.identity, who).alias:
+            return Who(who.id, alias, side=who.side, person=who.person)
         # A spirit's Force is every number on its sheet.
         return replace(who, force=who.force if who.side in self.sides else 0, alias="")
 
     def is_secret(self, who: Who) -> bool:
-        return who.hidden or self._latest.get(_key(who), who).hidden
+        return who.hidden or self._latest.get(who.identity, who).hidden
 
     def seen(self, who: Who) -> Who:
-        return replace(self._named(who), number=self._numbers.get(_key(who), who.number))
-
-    def _fact(self, fact: Fact) -> Fact:
-        if isinstance(fact, Several):
-            return Several(tuple(self.seen(i) if isinstance(i, Who) else i for i in fact.items))
-        return self.seen(fact) if isinstance(fact, Who) else fact
+        return replace(self._named(who), number=self._numbers.get(who.identity, who.number))
 
     def told(self, said: Event) -> Event:
-        return Event(said.kind, {name: self._fact(fact) for name, fact in said.facts.items()})
+        return said.with_people(self.seen)

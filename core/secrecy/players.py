@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from core.fight.initiative import able, order, still_to_play
-from core.magic.auras import auras
+from core.magic.auras import auras, wound_modifier
 from core.model.encounter import Combatant, Condition, Encounter, Spirit
 from core.model.facts import Term, Who
 from core.model.links import relink, relink_casting
@@ -28,11 +28,15 @@ class Seen(NamedTuple):
 
 
 class Dice(NamedTuple):
-    """What one of their characters rolls. `outside` is what others put on them, as far as known."""
+    """What one of their characters rolls. `outside` is what others put on them, as far as known.
+
+    `modifier` is all that bears on every test, of which `wounds` is the wound modifier.
+    """
 
     pools: dict[Purpose, int]
     modifier: int
     outside: list[Part]
+    wounds: int = 0
 
 
 class PlayersView(NamedTuple):
@@ -102,7 +106,8 @@ def _dice(encounter: Encounter, c: Combatant, sides: Collection[str]) -> Dice:
         Part(reasons[p.source], p.value) for p in dict.fromkeys(parts) if p.source in reasons
     ]
     modifier = sum(p.value for p in any_test.modifiers) - any_test.capped
-    return Dice({purpose: pool.size for purpose, pool in pools.items()}, modifier, outside)
+    sizes = {purpose: pool.size for purpose, pool in pools.items()}
+    return Dice(sizes, modifier, outside, wound_modifier(encounter, c))
 
 
 def players_view(
@@ -117,7 +122,7 @@ def players_view(
     def public(c: Combatant) -> Combatant:
         """Without the GM's free text, which may name anyone."""
         known = (held for held in c.conditions if _is_known(encounter, held))
-        conditions = tuple(replace(held, until=None, round=0) for held in known)
+        conditions = tuple(replace(held, until=None, round=0, through=0) for held in known)
         who = in_sight[c.id]
         c = relink(replace(c, conditions=()), lambda id: id if id in in_sight else None)
         c = replace(c, sheet=replace(c.sheet, name=who.name), number=who.number, alias="")

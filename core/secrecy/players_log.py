@@ -45,8 +45,8 @@ def _as_told(told: Event, earlier: list[Event], *, ours: bool) -> Event | None:
     match audience(told.kind):
         case "roughly":
             return _roughly(told, ours=ours)
-        case "own side" if ours and told.kind == "tests":
-            # A threshold may be the Signature of someone hidden.
+        case "own side" if ours and told.kind in ("tests", "opposes"):
+            # What it was rolled against is the GM's, such as the Signature of someone hidden.
             return _cut(told, "rolled", "who", "what", "hits")
         case "own side" if ours:
             return told

@@ -13,6 +13,7 @@ from core.model.encounter import Binding, Combatant, Summoning
 from core.model.facts import Term, Who
 from core.model.limits import MOST_COUNT, DamageKind, Hits, Name, Positive
 from core.model.monitors import boxes_left
+from core.people.identity import new_person
 from core.people.joining import taken_ids
 from core.people.karma import check_karma
 from core.rolls.odds import Obstacle, Stakes
@@ -101,7 +102,8 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
             refuse("summon_unclear")
         check_room(len(play.combatants) + 1)
         id = play.new_id("spirit", self.id, self.type, taken_ids(play.encounter))
-        coming = Who(id, "", 0, c.side, c.who.hidden, self.type, self.force)
+        person = new_person(play, id, c.side)
+        coming = Who(id, "", 0, c.side, c.who.hidden, self.type, self.force, person=person)
         return coming, max(1, 12 - c.sheet.magic)
 
     def apply(self, play: Play) -> None:
@@ -121,7 +123,7 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
             play, "summon", called, who.force, _mentor(c, who.type), time=rounds
         )
         play.log("services_won", services=kept)
-        goal = Summoning(who.id, ties(play, c, who.type, who.force, kept))
+        goal = Summoning(who.id, ties(play, c, who.type, who.force, kept), who.person)
         begin(play, c.id, goal, rounds - self.spend.time, "rounds", drain, kind)
 
 

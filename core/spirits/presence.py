@@ -68,7 +68,12 @@ def series_of(spirit: Spirit) -> str:
 
 
 def arrive(
-    play: Play, id: str, spirit: Spirit, beside: Combatant, sheet: Sheet | None = None
+    play: Play,
+    id: str,
+    spirit: Spirit,
+    beside: Combatant,
+    sheet: Sheet | None = None,
+    person: str | None = None,
 ) -> Combatant:
     """Join `beside`'s side, hidden if they are. A banished spirit stays as hurt as it was."""
     spirit = with_expiry(play.encounter, spirit)
@@ -81,6 +86,7 @@ def arrive(
             id,
             beside.side,
             sheet or spirit_sheet(spirit.force),
+            person,
             spirit=spirit,
             hidden=beside.hidden or beside.reserve,
             number=number if number > 1 else 0,

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from core.engine.play import Play, Rolled, refuse
-from core.model.armory import ROUNDS_FIRED, Mode, Weapon
+from core.model.armory import Mode, Weapon
 from core.model.encounter import Combatant, LastAttack
 from core.model.facts import Term
 from core.model.limits import Measure, Name, Rating
@@ -17,6 +17,7 @@ from core.weapons.wielding import (
     aim_modifiers,
     fire,
     reload,
+    second_weapon,
     usual_aim,
     weapon_damage,
     weapon_range,
@@ -37,6 +38,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
 
     `structure` is that of a door or a wall. With `in_melee`, a target who is given a `weapon`
     fights back. `reveal` shows a hidden attacker, and `service` spends one of a spirit's on this.
+    The `second` of two weapons is by default another that they carry, or else one of the same kind.
     """
 
     attacker: Name
@@ -54,6 +56,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     structure: Rating | None = None
     reveal: bool = False
     service: bool = False
+    second: Name | None = None
 
     def _aim(self, c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
         usual_mode, usual_range = usual_aim(c, weapon)
@@ -96,6 +99,16 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
                 modifiers.append(part("in_melee", -2 if weapon.skill == "pistols" else -4))
         return modifiers
 
+    def _fire(
+        self, play: Play, c: Combatant, weapon: Weapon, mode: Mode | None, bursts: int
+    ) -> None:
+        held = [weapon, second_weapon(c, weapon, self.second)] if self.two_weapons else [weapon]
+        if self.reload:
+            for arm in [arm for arm in dict.fromkeys(held) if arm.rounds] or [weapon]:
+                reload(play, c.id, arm)
+        for hand, arm in enumerate(held):
+            fire(play, c.id, arm, arm.rounds_spent(mode) * bursts, twin=hand > 0 and arm == weapon)
+
     def _serve(self, play: Play, c: Combatant) -> None:
         if not (c.spirit and is_idle_spirit(c)):
             return
@@ -126,13 +139,10 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             pay_points(play, c.id, "weak_spot", weak_spots)
         people = self._check_targets(play, c, weapon)
         use_action(play, c)
-        if self.reload:
-            reload(play, c.id, weapon)
         aimed_at = [] if self.suppress else people
         modifiers = [*aim_modifiers(weapon, mode, meters, c), *self._handling(c, weapon), *light(c)]
+        self._fire(play, c, weapon, mode, max(1, len(people)) if self.tornado else 1)
         if mode:
-            bursts = max(1, len(people)) if self.tornado else 1
-            fire(play, c.id, weapon, ROUNDS_FIRED[mode] * bursts)
             modifiers += ranged_at(aimed_at)
         ids = tuple([person.id for person in people])
         play.change(c.id, last_attack=LastAttack(weapon.id, mode, meters, ids, play.encounter.step))

@@ -4,7 +4,7 @@ from core.engine.play import Command, Play, refuse
 from core.model.armory import ARMORY, Mode, Weapon, range_modifier
 from core.model.encounter import Combatant
 from core.model.facts import Term
-from core.model.limits import Name
+from core.model.limits import LONGEST_NAME, Name
 from core.rolls.pools import Part, part
 from core.rolls.rolling import awake
 
@@ -59,7 +59,7 @@ def guard_weapon(c: Combatant) -> Weapon:
     best = None
     for weapon in c.sheet.arms().values():
         better = best is None or c.sheet.skill(weapon.skill) > c.sheet.skill(best.skill)
-        if better and not weapon.modes:
+        if better and not weapon.modes and (not weapon.rounds or rounds_left(c, weapon)):
             best = weapon
     return best or ARMORY["bare_hands"]
 
@@ -69,27 +69,48 @@ def weapon_damage(c: Combatant, weapon: Weapon) -> int:
     return weapon.damage + muscle
 
 
-def rounds_left(c: Combatant, weapon: Weapon) -> int:
-    return max(0, weapon.rounds - c.fired.get(weapon.id, 0))
+def second_weapon(c: Combatant, weapon: Weapon, id: str | None = None) -> Weapon:
+    """Give the other of two weapons: the one named, or another that is carried, or its twin."""
+
+    def pairs(other: Weapon) -> bool:
+        return other.one_handed and bool(other.modes) == bool(weapon.modes)
+
+    if id is None:
+        others = (other for other in c.sheet.arms().values() if other.id != weapon.id)
+        return next(filter(pairs, others), weapon)
+    named = wield(c, id)
+    if not pairs(named):
+        refuse("not_for_two_weapons", weapon=named.term)
+    return named
+
+
+def _magazine(weapon: Weapon, *, twin: bool) -> str:
+    """The `twin` is the second of two weapons of one kind, which has rounds of its own."""
+    return f"{weapon.id[: LONGEST_NAME - 3]} #2" if twin else weapon.id
+
+
+def rounds_left(c: Combatant, weapon: Weapon, *, twin: bool = False) -> int:
+    return max(0, weapon.rounds - c.fired.get(_magazine(weapon, twin=twin), 0))
 
 
 def reload(play: Play, id: str, weapon: Weapon) -> None:
     c = play.get(id)
     if not weapon.rounds:
         refuse("takes_no_ammunition", weapon=weapon.term)
-    play.change(id, fired={other: n for other, n in c.fired.items() if other != weapon.id})
+    filled = weapon.id, _magazine(weapon, twin=True)
+    play.change(id, fired={other: n for other, n in c.fired.items() if other not in filled})
     play.log("reloaded", who=c, weapon=weapon.term, rounds=weapon.rounds)
 
 
-def fire(play: Play, id: str, weapon: Weapon, rounds: int) -> None:
-    """A weapon of 0 rounds never runs out."""
+def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False) -> None:
+    """Spend rounds. A weapon of 0 rounds never runs out."""
     if not weapon.rounds:
         return
     c = play.get(id)
-    left = rounds_left(c, weapon)
+    left = rounds_left(c, weapon, twin=twin)
     if rounds > left:
         refuse("out_of_ammunition", who=c, weapon=weapon.term, left=left, needed=rounds)
-    play.change(id, fired=c.fired | {weapon.id: weapon.rounds - left + rounds})
+    play.change(id, fired=c.fired | {_magazine(weapon, twin=twin): weapon.rounds - left + rounds})
     play.fired[id] = play.fired.get(id, 0) + rounds
 
 

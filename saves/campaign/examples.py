@@ -17,6 +17,8 @@ from core.spirits.services import DeclareSpirit, Order
 from saves.campaign.folder import blank
 from saves.timeline.history import History
 
+EXAMPLE = "demo:"  # how the identities of its people start
+
 
 @cache
 def stock_sheets() -> dict[str, Sheet]:
@@ -52,4 +54,6 @@ def demo(name: str, service: str, seed: int | None = None) -> History:
         if isinstance(outcome, Refusal):
             raise Refused(outcome.reason)
         state = outcome.encounter
-    return History(state)
+    # Every demo has the same people, so that they make one party, known as the example's.
+    cast = {id: replace(c, person=EXAMPLE + id) for id, c in state.combatants.items()}
+    return History(replace(state, combatants=cast))

@@ -10,20 +10,19 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import DecodeError, Struct, json
+from msgspec import DecodeError, Raw, Struct, json
 from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from core.model.encounter import Encounter
 from core.model.limits import LONGEST_NAME
 from core.model.names import composed
-from core.secrecy.players import players_sides
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies, good_copy
-from saves.files.save_format import Outline, SideOutline
+from saves.files.save_format import FORMAT, Outline, SideOutline
 from saves.timeline.history import History
-from saves.timeline.stages import Stage, stage_of
+from saves.timeline.stages import Stage, stage_from
 
 
 def home() -> Path:
@@ -62,10 +61,11 @@ def as_name(text: str) -> str:
 
 
 def blank(name: str, seed: int | None = None) -> History:
-    return History(Encounter(as_name(name), secrets.randbits(48) if seed is None else seed))
+    seed = secrets.randbits(48) if seed is None else seed
+    return History(Encounter(as_name(name), seed, ended=False))
 
 
-def _free_path(folder: Path, name: str) -> Path:
+def free_path(folder: Path, name: str) -> Path:
     """Only letters and digits reach the file's name, so no name can lead out of the folder."""
     stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:50] or "encounter"
     if re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", stem):  # devices, on Windows
@@ -78,7 +78,7 @@ def _free_path(folder: Path, name: str) -> Path:
 def _new_path(name: str) -> Path:
     with disk.writing(encounters()):
         encounters().mkdir(parents=True, exist_ok=True)
-    return _free_path(encounters(), name)
+    return free_path(encounters(), name)
 
 
 def create(history: History) -> EncounterFile:
@@ -101,7 +101,7 @@ def _opens(path: Path) -> bool:
 
 def recovered(path: Path, history: History, source: Path) -> EncounterFile:
     """A new file beside `path`, for the history that was read from its copy at `source`."""
-    return EncounterFile.create(_free_path(path.parent, f"{path.stem} recovered"), history, source)
+    return EncounterFile.create(free_path(path.parent, f"{path.stem} recovered"), history, source)
 
 
 def recover(path: Path) -> EncounterFile:
@@ -127,16 +127,16 @@ def move(path: Path, folder: Path) -> Path:
     """Into the trash, or back out of it."""
     with disk.locked(path), disk.writing(path):
         folder.mkdir(parents=True, exist_ok=True)
-        new = Path(shutil.move(path, _free_path(folder, path.stem)))
-        for companion in ("good", "format-1"):
+        new = Path(shutil.move(path, free_path(folder, path.stem)))
+        for companion in ("good", "tmp", *(f"format-{number}" for number in range(1, FORMAT))):
             with suppress(FileNotFoundError):
                 shutil.move(disk.beside(path, companion), disk.beside(new, companion))
-    if _marked("party") == path.absolute():
+    if marked("party") == path.absolute():  # release 2's, until `parties` has kept its party
         _mark("party", new)
     return new
 
 
-def _marked(bookmark: str) -> Path | None:
+def marked(bookmark: str) -> Path | None:
     with suppress(OSError):
         return Path(os.fsdecode((home() / bookmark).read_bytes()))
     return None
@@ -144,14 +144,14 @@ def _marked(bookmark: str) -> Path | None:
 
 def _mark(bookmark: str, path: Path) -> None:
     """A bookmark only points at a save, so nothing is lost if it cannot be written."""
-    if _marked(bookmark) != path.absolute():
+    if marked(bookmark) != path.absolute():
         with suppress(OSError, FileProblem):
             home().mkdir(parents=True, exist_ok=True)
             disk.replace(home() / bookmark, os.fsencode(path.absolute()))
 
 
 def _existing(bookmark: str) -> Path | None:
-    path = _marked(bookmark)
+    path = marked(bookmark)
     return path if path and os.path.isfile(path) else None  # noqa: PTH113
 
 
@@ -167,24 +167,16 @@ def last_opened() -> Path | None:
 def note_opened(file: EncounterFile) -> None:
     remember(file.path)
     if file.history.state.round:
-        _mark("playing", file.path)
+        note_playing(file.path)
 
 
-def note_played(file: EncounterFile, before: Encounter) -> None:
-    """The party is wherever it last fought. Undoing or amending there then needs no second copy."""
-    state = file.history.state
-    if state.round or before.round:
-        _mark("playing", file.path)
-        if players_sides(state) & {c.side for c in state.combatants.values()}:
-            _mark("party", file.path)
+def note_playing(path: Path) -> None:
+    """Note which fight the players' view is to follow."""
+    _mark("playing", path)
 
 
 def playing() -> Path | None:
     return _existing("playing")
-
-
-def party() -> Path | None:
-    return _existing("party")
 
 
 class Listed(NamedTuple):
@@ -212,7 +204,8 @@ class _Known(Struct, array_like=True):
 
 def _read_row(path: Path, stamp: tuple[int, ...]) -> _Known:
     whole = disk.decode(disk.utf8_of(disk.read(path), path), Outline, path)
-    state, now = whole.state, stage_of(whole.state.round, [bytes(whole.log)])
+    state, log = whole.state, disk.decode(bytes(whole.log), list[Raw], path)
+    now = stage_from(state.round, state.ended, log)
     try:
         sides = Counter(json.decode(c, type=SideOutline).side for c in state.combatants.values())
     except DecodeError:

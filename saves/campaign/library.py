@@ -16,7 +16,7 @@ from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.save_format import check_format, indented, keep_old_format
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Library(Value, frozen=True):

@@ -2,19 +2,20 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from msgspec import Raw, Struct, ValidationError, convert
+from msgspec import Meta, Raw, Struct, ValidationError, convert
 from msgspec.structs import replace
 
 from core.model.encounter import Encounter
-from core.model.limits import Attribute, Name, Positive, Rating
+from core.model.limits import MOST_OWN, Attribute, Name, Positive, Rating
 from core.model.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet
 from core.secrecy.players import players_sides
 from saves.campaign.folder import as_name
 from saves.files import disk
 from saves.files.disk import FileProblem
 
+MOST_BYTES = 1024 * 1024
 _BODY = {"ork": 1, "troll": 2}
 _TROLL_SIGNATURE = 1
 _AWAKENED = {"adept", "sorcerer", "conjurer", "enchanter", "astral_projection"}
@@ -49,7 +50,7 @@ class _Profile(Struct):
 class _Export(Struct):
     metatype: Literal["norm", "elf", "dwarf", "ork", "troll"]
     attribute: _Attributes
-    skill: dict[Name, Rating] = {}
+    skill: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)] = {}
     quality: list[str | None] = []
     profile: _Profile | None = None
 
@@ -61,15 +62,25 @@ def _rating(box: object) -> object:
     return box
 
 
-class Imported(NamedTuple):
-    """Someone `awakened` has a quality that goes with Magic. An adept has no skill to show it."""
+class WebSheet(NamedTuple):
+    """Someone `awakened` has a quality that goes with Magic. An adept has no skill to show it.
+
+    The page lists qualities only when it is opened in full.
+    """
 
     sheet: Sheet
     awakened: bool
+    lists_qualities: bool
+
+    def onto(self, old: Sheet | None) -> Sheet:
+        return updated(old, self.sheet, lists_qualities=self.lists_qualities)
 
 
-def read_export(path: Path) -> Imported:
-    text = disk.text_of(disk.read(path), path)
+def read(path: Path) -> WebSheet:
+    data = disk.read(path)
+    if len(data) > MOST_BYTES:
+        raise FileProblem("sheet_too_big", path)
+    text = disk.text_of(data, path)
     disk.decode(text, _Outline, path, "not_a_sheet")
     page = disk.decode(text, dict[str, Any], path)
     for boxes in (page["attribute"], page.get("skill")):
@@ -96,18 +107,22 @@ def read_export(path: Path) -> Imported:
         player=True,
         qualities=tuple(dict.fromkeys(filter(None, traits))),
     )
-    return Imported(sheet, not _AWAKENED.isdisjoint(export.quality))
+    return WebSheet(sheet, not _AWAKENED.isdisjoint(export.quality), any(export.quality))
 
 
-def updated(old: Sheet | None, imported: Sheet) -> Sheet:
-    """A new export changes the ratings, and keeps all that the web sheet cannot hold.
+def updated(old: Sheet | None, imported: Sheet, *, lists_qualities: bool = False) -> Sheet:
+    """Change the ratings to those of a new export, and keep all that it cannot hold.
 
-    That includes a skill that it lacks: the page stores none whose rating was typed.
+    That includes a skill that it lacks, since the page stores none whose rating was typed. Unless
+    it `lists_qualities`, no quality is lost, and no Body, which one of them gives.
     """
     if old is None:
         return imported
     fields = *get_args(Attribute), "edge", "body", "signature", "qualities"
     new = {field: getattr(imported, field) for field in fields}
+    if not lists_qualities:
+        new["qualities"] = tuple(dict.fromkeys((*old.qualities, *imported.qualities)))
+        new["body"] = max(old.body, imported.body)
     skills = old.skills | imported.skills
     return replace(old, magic=imported.magic or old.magic, skills=skills, **new)
 

@@ -21,6 +21,7 @@ MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 LOCK_SECONDS = 10
 _LOCK_POLL_SECONDS = 0.005
 _WINDOWS_TRIES = 50
+_TORN = b"~"  # the first byte of a file while it is overwritten, so that it reads as no JSON
 
 ProblemKind = Literal[
     "missing",
@@ -35,6 +36,7 @@ ProblemKind = Literal[
     "not_json",
     "not_a_save",
     "not_a_sheet",
+    "sheet_too_big",
     "newer",
     "bad_field",
     "flawed",
@@ -79,6 +81,10 @@ def refused_by_the_system(error: OSError) -> FileProblem:
     return FileProblem("system", Path(error.filename or "."), error.strerror or str(error))
 
 
+def as_problem(error: FileProblem | OSError) -> FileProblem:
+    return error if isinstance(error, FileProblem) else refused_by_the_system(error)
+
+
 def read_stream(stream: BinaryIO, path: Path) -> bytes:
     try:
         data = stream.read(MOST_BYTES + 1)
@@ -89,13 +95,31 @@ def read_stream(stream: BinaryIO, path: Path) -> bytes:
     return data
 
 
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def _read_whole(stream: BinaryIO, path: Path) -> bytes:
+    """Read a file that may be being overwritten, or have been left so. Its draft is then whole."""
+    while True:
+        before = os.fstat(stream.fileno())
+        if before.st_size > MOST_BYTES:
+            raise FileProblem("too_big", path)
+        if not before.st_size:  # a pipe has no size
+            return read_stream(stream, path)
+        stream.seek(0)
+        data = stream.read()
+        if data.startswith(_TORN):
+            with suppress(OSError):
+                data = beside(path, "tmp").read_bytes()
+        if _stamp(os.fstat(stream.fileno())) == _stamp(before):
+            return data
+
+
 def read(path: Path) -> bytes:
     try:
         with _patiently(lambda: path.open("rb")) as stream:
-            size = os.fstat(stream.fileno()).st_size
-            if size > MOST_BYTES:
-                raise FileProblem("too_big", path)
-            return stream.read() if size else read_stream(stream, path)  # a pipe has no size
+            return _read_whole(stream, path)
     except FileNotFoundError:
         raise FileProblem("missing", path) from None
     except IsADirectoryError:
@@ -214,34 +238,69 @@ def locked(path: Path) -> Iterator[None]:
         _share_lock(lock, path)
 
 
+def _sync(file: int) -> None:
+    """Get a file onto the disk. On macOS, `fsync` leaves it in the drive's own cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # not every file system has it
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(file)
+
+
 def _write_through(stream: BinaryIO, data: bytes) -> None:
     stream.write(data)
     stream.flush()
-    os.fsync(stream.fileno())
+    _sync(stream.fileno())
 
 
 def _overwrite(path: Path, data: bytes) -> None:
-    """Write in place. Spaces take the room first, so a full disk leaves the old JSON readable."""
+    """Write in place. Until its last write, the file is either the old one or marked as torn."""
     with path.open("r+b") as stream:
-        old_size = stream.seek(0, os.SEEK_END)
-        _write_through(stream, b" " * (len(data) - old_size))
+        # Spaces take the room first, so a full disk leaves the old JSON readable.
+        _write_through(stream, b" " * (len(data) - stream.seek(0, os.SEEK_END)))
         stream.seek(0)
-        _write_through(stream, data.ljust(old_size))
+        _write_through(stream, _TORN)
         stream.truncate(len(data))
+        _write_through(stream, data[1:])
+        stream.seek(0)
+        _write_through(stream, data[:1])
+
+
+def _is_torn(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as stream:
+        return stream.read(1) == _TORN
+    return False
+
+
+def _clear_draft(real: Path, draft: Path) -> None:
+    """Remove a draft, unless it is all that is whole of a write that was interrupted."""
+    if os.path.lexists(draft) and not _is_torn(real):
+        draft.unlink()
+
+
+def _finish_torn(real: Path, draft: Path) -> None:
+    if os.path.lexists(draft) and _is_torn(real):
+        if os.access(real, os.W_OK):
+            _overwrite(real, draft.read_bytes())
+        else:
+            draft.replace(real)
 
 
 def replace(path: Path, data: bytes, like: Path | None = None) -> None:
     """Put `data` in place whole or not at all, with the access of `like` or the old file.
 
     Where that would take the file from its owner or its group, it is overwritten instead, while a
-    whole draft stands beside it. The caller holds the lock.
+    whole draft stands beside it, for `read`. The caller holds the lock.
     """
     if len(data) > MOST_BYTES:
         raise FileProblem("too_big", path)
     real, draft = Path(os.path.realpath(path)), beside(path, "tmp")
     with writing(path):
+        _finish_torn(real, draft)
         try:
-            draft.unlink(missing_ok=True)  # left by a crash, and perhaps another account's
+            _clear_draft(real, draft)  # left by a crash, and perhaps another account's
             with draft.open("xb") as stream:
                 same_owners = access.copy_access(like or real, stream.fileno())
                 _write_through(stream, data)
@@ -250,11 +309,11 @@ def replace(path: Path, data: bytes, like: Path | None = None) -> None:
             else:
                 _overwrite(real, data)
         finally:
-            draft.unlink(missing_ok=True)
+            _clear_draft(real, draft)
     with suppress(OSError):  # not every system can sync a folder, and the file is in place
         folder = os.open(real.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(folder)
         finally:
             os.close(folder)
 

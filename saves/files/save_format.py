@@ -12,7 +12,7 @@ from saves.files import disk
 from saves.files.disk import FileProblem, decode, utf8_of
 from saves.timeline.history import History
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Header(Struct):
@@ -27,6 +27,7 @@ class StateOutline(Struct):
     name: str = ""
     round: int = 0
     combatants: dict[str, Raw] = {}
+    ended: bool | None = None
 
 
 class Outline(Struct):
@@ -90,7 +91,7 @@ def _blame_a_combatant(text: bytes, path: Path) -> None:
 
 
 def parse(data: bytes, path: Path) -> History:
-    """Read a save of any format. Format 2 only added to format 1, so one reading serves both."""
+    """Read a save of any format. Each only added to the one before, so one reading serves all."""
     text = utf8_of(data, path)
     try:
         save = decode(text, Save, path)

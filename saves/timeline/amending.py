@@ -13,7 +13,8 @@ from core.engine.replay import Replay, Replayed, Take
 from core.fight.initiative import still_to_play
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
-from saves.timeline.log_lines import encoded, played, read_entry, undo_patch
+from saves.timeline.likeness import same_events, same_state
+from saves.timeline.log_lines import encoded, key_order, played, read_entry, undo_patch
 from saves.timeline.rewinding import Logged, Past, Record, rewind
 
 StepNumber = Annotated[int, Meta(ge=1)]
@@ -78,7 +79,7 @@ def _marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Ma
     if own and own.kind == "inserted":
         return old.marks
     was = own.was if own else old.events
-    if was == events:
+    if same_events(was, events):
         return others
     by_hand = replaced or (own and own.kind == "replaced")
     return (Mark("replaced" if by_hand else "replayed", was), *others)
@@ -120,6 +121,7 @@ class _Timeline:
         record = replace(
             record,
             serial=serial,
+            order=key_order(done.command),
             seed=take.seed if rolled else None,
             dice=None if take.dice == serial else take.dice,
         )
@@ -244,7 +246,7 @@ class Amending:
         if isinstance(done, Replayed):
             timeline.add(done, old.take, old)
             timeline.check_dice(done, old)
-            if done.outcome.events != old.entry.events:
+            if not same_events(done.outcome.events, old.entry.events):
                 self._changed.append(Changed(old.step, old.entry.events, done.outcome.events))
         else:
             timeline.strike(old.entry)
@@ -264,7 +266,7 @@ class Amending:
         name = today.name if state.name == unamended.name else state.name
         state = replace(state, step=timeline.serial, name=name)
         unamended = replace(unamended, step=today.step, name=today.name)
-        drifted = unamended != today
+        drifted = not same_state(unamended, today)
         warnings = [*outcome.warnings, *timeline.reports, *_owed_turns(today, state)]
         if drifted:
             warnings.insert(0, warning("replay_differs"))

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from core.engine.commands import AnyCommand
 from core.engine.given import Given
@@ -80,6 +80,20 @@ def _sparse(value: object) -> object:
     return fields
 
 
+def key_order(command: Command) -> dict[str, tuple[str, ...]]:
+    """List the keys of each map whose order sorting would change. That of `rolls` means nothing."""
+    maps = ((name, value) for name, value in asdict(command).items() if isinstance(value, dict))
+    return {name: tuple(keys) for name, keys in maps if name != "rolls" and [*keys] != sorted(keys)}
+
+
+def _in_order(command: Command, order: dict[str, tuple[str, ...]]) -> Command:
+    for name, keys in order.items():
+        found = getattr(command, name, None)
+        if isinstance(found, dict) and found.keys() == set(keys):
+            command = replace(command, **{name: {key: found[key] for key in keys}})
+    return command
+
+
 def played(command: Command | Raw, before: Encounter, outcome: Outcome) -> Played:
     """The record of a step that was rolled with the seed and count of `before`."""
     return Played(
@@ -88,6 +102,7 @@ def played(command: Command | Raw, before: Encounter, outcome: Outcome) -> Playe
         before.seed if outcome.rolls else None,
         given=_NOTHING_GIVEN if outcome.given == Given() else outcome.given,
         turn=passed_to(before, outcome.encounter),
+        order={} if isinstance(command, Raw) else key_order(command),
     )
 
 
@@ -98,8 +113,10 @@ def _commands() -> msgspec.json.Decoder[Any]:
 
 def command_of(entry: Entry | Recipe | None) -> Command | None:
     """None for a step saved in format 1, or damaged by hand."""
+    if not (entry and entry.played):
+        return None
     try:
-        return _commands().decode(entry.played.command) if entry and entry.played else None
+        return _in_order(_commands().decode(entry.played.command), entry.played.order)
     except (msgspec.DecodeError, RecursionError):
         return None
 

@@ -1,6 +1,7 @@
 """Release 2's ways to handle a long save in pieces. They give the same results, all at once."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
@@ -14,7 +15,7 @@ from saves.files import disk
 from saves.files.encounter_file import EncounterFile
 from saves.files.save_format import Outline, StateOutline, encode, parse
 from saves.timeline.history import History
-from saves.timeline.stages import Stage, stage_of
+from saves.timeline.stages import Stage
 
 LONG_BYTES, LINES_A_BLOCK = 8 * 1024 * 1024, 128
 _LOG = b',\n"log": [\n'
@@ -41,6 +42,11 @@ def holds(path: Path, pieces: Iterable[bytes]) -> bool:
 
 def may_hold(line: Raw, *words: str) -> bool:
     return any(word.encode() in bytes(line) for word in words)
+
+
+def stage_of(round: int, log: Iterable[bytes | Raw]) -> Stage:
+    ended = (re.search(rb'\[\s*"fight_ended"\s*,\s*\{', part) for part in log)
+    return "under_way" if round else "ended" if any(ended) else "prepared"
 
 
 def state(path: Path) -> Encounter:

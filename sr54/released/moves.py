@@ -174,7 +174,8 @@ NAMES: dict[str, dict[str, str]] = {
     "saves.amending": {"Amending.begin": _PAUSES},
     "saves.disk": _all_in(_LONG_SAVES, "holds in_pieces reading replace"),
     "saves.encounter_file": _all_in(_PAUSES, "EncounterFile.branch EncounterFile.opening"),
-    "saves.folder": {"branch": "saves.campaign.folder:copy"},
+    "saves.folder": _all_in(_FIGHTS, "note_played party")
+    | {"branch": "saves.campaign.folder:copy"},
     "saves.glancing": _all_in(_LONG_SAVES, "LONG_BYTES outline state"),
     "saves.history": _all_in(_PAUSES, "History.redoing History.taking_in History.undoing"),
     "saves.layout": _all_in(
@@ -184,7 +185,8 @@ NAMES: dict[str, dict[str, str]] = {
     "saves.pauses": _all_in(_PAUSES, "Pausing at_once"),
     "saves.rewinding": _all_in(_PAUSES, "oldest_in_reach rewinding"),
     "saves.save_format": _all_in(_LONG_SAVES, "parse_again pieces") | {"parsing": _PAUSES},
-    "saves.web_sheet": {"read_sheet": _FIGHTS},
+    "saves.stages": {"stage_of": _LONG_SAVES},
+    "saves.web_sheet": _all_in(_FIGHTS, "Imported read_export read_sheet"),
     "tui.app": _all_in("tui.display.tracker_app", "POLL_SECONDS TrackerApp run")
     | {"Canvas": _CANVAS},
     "tui.cli": _all_in("tui.cli.options", "FILE SEED encounter_argument seed_option side_option"),

@@ -14,6 +14,7 @@ LOCALES = Path(__file__).with_name("locale")
 LANGUAGES = ("en", "fr")
 
 _DE = re.compile(r"\bde (?=\{(\w+)\})")
+_AFTER_A_WORD = re.compile(r"(?<=[^\W\d] )\{(\w+)\}")
 _VOWEL = re.compile("[aeiouæœ]", re.IGNORECASE)  # no H or Y: “de Hex”, “de Yann”
 
 _language = "en"
@@ -54,20 +55,43 @@ def other_language() -> Iterator[None]:
         set_language(current)
 
 
-class _Eliding(str):
-    """A French message whose “de {who}” becomes “d'Elsamilie” when it is filled in."""
+class Noun(str):
+    """A name that French gives an article `within` a sentence: “Au tour de l'Esprit du feu”."""
+
+    within: str
+
+    @classmethod
+    def of(cls, alone: str, within: str) -> "Noun":
+        noun = cls(alone)
+        noun.within = within
+        return noun
+
+
+def within_a_sentence(text: str) -> str:
+    return text.within if isinstance(text, Noun) else text
+
+
+class _French(str):
+    """A message whose “de {who}” becomes “d'Elsamilie” or “de l'Esprit” when it is filled in."""
 
     def format(self, *args: object, **values: object) -> str:
+        def with_article(found: re.Match[str]) -> str:
+            if not isinstance(noun := values.get(found[1]), Noun):
+                return found[0]
+            values[f"the_{found[1]}"] = noun.within
+            return f"{{the_{found[1]}}}"
+
         def elided(found: re.Match[str]) -> str:
             value = str(values.get(found[1], ""))
             return "d'" if _VOWEL.match(normalize("NFD", value)) else found[0]
 
         # On the message, before the values go in: what the user wrote is never altered.
-        return _DE.sub(elided, str(self)).format(*args, **values)
+        text = _DE.sub(elided, _AFTER_A_WORD.sub(with_article, str(self)))
+        return text.format(*args, **values)
 
 
 def _message(text: str) -> str:
-    return _Eliding(text) if "de {" in text and _language == "fr" else text
+    return _French(text) if _language == "fr" and " {" in text else text
 
 
 def _(message: str) -> str:

@@ -9,6 +9,7 @@ from core.rehearsal.fights import MOST_ROUNDS, Idleness, standing
 from core.rehearsal.prospects import is_too_far, is_unarmed
 from core.rehearsal.results import Results
 from sr54.words.i18n import _, ngettext
+from sr54.words.lines import clean
 from sr54.words.terms import decimal, name, percent, word
 
 _MOST_NAMED = 4
@@ -97,5 +98,5 @@ def lent(origin: str) -> str:
 
 def failure(error: OSError) -> str:
     return _("The rehearsal broke off: one of its processes failed ({detail}).").format(
-        detail=error.strerror or error
+        detail=clean(str(error.strerror or error))
     )

@@ -11,7 +11,7 @@ from core.rolls.dice import DICE_FOR_A_HIT, Roll
 from core.rolls.pools import Part, part
 from saves.files.disk import MOST_MEGABYTES, FileProblem
 from sr54.words.events import EVENTS, GRAVE, UNSAID, Sentence
-from sr54.words.i18n import N_, _, ngettext, pgettext
+from sr54.words.i18n import N_, Noun, _, ngettext, pgettext, within_a_sentence
 from sr54.words.lines import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line, plain
 from sr54.words.refusals import PROBLEMS, REFUSALS, WARNINGS
 from sr54.words.terms import (
@@ -51,7 +51,8 @@ def _fact(key: str, value: Fact) -> str:
         case Term():
             return term(value)
         case Several(items):
-            return ", ".join(_fact(key, item) for item in items)
+            names = [_fact(key, item) for item in items]
+            return Noun.of(", ".join(names), ", ".join(map(within_a_sentence, names)))
         case str():
             return value
     return _NUMBERS.get(key, number)(value)
@@ -121,6 +122,11 @@ def problem(fault: FileProblem) -> str:
     return clean(
         _(PROBLEMS[fault.kind]).format(path=fault.path, detail=detail, most=MOST_MEGABYTES)
     )
+
+
+def party_not_kept(fault: FileProblem) -> str:
+    said = _("The step is saved, but the party's own file is not up to date: {cause}")
+    return said.format(cause=problem(fault))
 
 
 def story(events: Iterable[Event]) -> Line:

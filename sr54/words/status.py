@@ -192,6 +192,8 @@ def weapon(c: Combatant, arm: Weapon) -> str:
         parts.append(f"{weapon_range(c, arm)} m")
     if arm.rounds:
         parts.append(f"{rounds_left(c, arm)}/{arm.rounds}")
+    if (left := rounds_left(c, arm, twin=True)) < arm.rounds:
+        parts.append(_("second {left}/{rounds}").format(left=left, rounds=arm.rounds))
     return ", ".join(parts)
 
 

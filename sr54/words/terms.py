@@ -5,7 +5,7 @@ from fractions import Fraction
 from core.model.encounter import DAY, HOUR, MINUTE, Combatant
 from core.model.facts import Term, Who
 from sr54.words.grimoire import SPELL_NAMES
-from sr54.words.i18n import _, language, pgettext
+from sr54.words.i18n import Noun, _, language, pgettext
 
 # fmt: off
 _ATTRIBUTES = {
@@ -166,7 +166,8 @@ def name(person: Who | Combatant) -> str:
     known = who.type in TERMS["spirit_name"]
     nature = word("spirit_name", who.type) if known else _("{type} spirit").format(type=who.type)
     known_as = f"{nature} {who.force}" if who.force else nature  # the players may not know it
-    return known_as + (f" #{who.number}" if who.number else "")
+    known_as += f" #{who.number}" if who.number else ""
+    return Noun.of(known_as, f"l'{known_as}") if language() == "fr" else known_as
 
 
 def introduced(who: Who) -> str:

@@ -109,7 +109,7 @@ def test_replace_is_only_given_fields_that_exist():
 @pytest.mark.parametrize(
     ("changes", "value", "fixed"),
     [
-        (CombatantChanges, Combatant, {"id", "joined"}),
+        (CombatantChanges, Combatant, {"id", "joined", "person"}),
         (EncounterChanges, Encounter, {"seed", "step", "combatants", "spells"}),
     ],
 )

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from core.fight.turns import Next
 from saves.campaign import folder
 from sr54.rehearsing import rehearse
+from sr54.script import play_all
 from tests.terminal.terminal import SR54, Terminal, tracker
 from tests.tui.gm import apply, demo_file
 
@@ -73,7 +75,7 @@ def test_a_bad_number_is_named(option, value):
 
 
 def test_one_side_is_no_fight_until_the_party_is_lent():
-    folder.note_played(played := demo_file(), played.history.state)
+    play_all(demo_file(), [Next()])
     lair = folder.create(folder.blank("Lair"))
     apply(lair, {"do": "extra", "name": "Rat", "pool": 1, "initiative": 1, "side": "rats"})
     done = run(lair.path)

@@ -8,12 +8,16 @@ import click
 from msgspec.structs import replace
 
 from core.engine.play import Refusal
+from core.model.encounter import Combatant, Encounter
 from core.model.limits import MOST_RATING
+from core.model.sheet import Sheet
+from core.people.corrections import Edit
 from core.people.roster import Add
-from core.secrecy.players import players_sides
 from saves.campaign import folder, library, web_sheet
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies
+from sr54 import importing
+from sr54.live_fight import LiveFight
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean, plain
@@ -47,35 +51,57 @@ def new(file: Path, seed: int | None) -> None:
         say(kept.format(path=clean(shlex.quote(str(file)))), err=True)
 
 
+def _row_to_update(state: Encounter, name: str, side: str | None) -> Combatant | None:
+    rows = [c for c in importing.namesakes(state, name) if side in (None, c.side)]
+    if len(rows) > 1 and rows[0].side == rows[1].side:
+        several = _("Several here are named {name}. Update one of them in the tracker.")
+        fail(several.format(name=name), 1)
+    return rows[0] if rows else None
+
+
+def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: str | None) -> None:
+    state = fight.history.state
+    side = importing.usual_side(state) if side is None else side
+    newcomer = Add(sheet=replace(sheet, player=importing.is_a_player(state, side)), side=side)
+    if row and row.sheet == sheet:
+        say(_("{name} is up to date.").format(name=sheet.name))
+        return
+    [result] = fight.play_all([Edit(target=row.id, sheet=sheet) if row else newcomer])
+    if isinstance(result, Refusal):
+        fail(sentences.refusal(result.reason), 1)
+    say(plain(sentences.story(result.events)))
+
+
 @subcommand("import", help=N_("Import a character from the book's web sheet."))
 @click.argument("sheet", type=FILE)
 @click.option("--to", "file", type=FILE, help=N_("Into this encounter, instead of the library."))
+@click.option("--update", is_flag=True, help=N_("With --to: update the row of that name, if any."))
 @click.option("--magic", type=Whole(0, MOST_RATING), help=N_("The character's Magic."))
 @click.option("--side", help=N_("The side to join."))
 @display_options
-def import_sheet(sheet: Path, file: Path | None, magic: int | None, side: str | None) -> None:
-    (imported, awakened), shelf = web_sheet.read_export(sheet), library.load()
-    if web_sheet.may_lack_skills(imported):
-        say(sentences.skills_missing(imported.name), err=True)
-    imported = web_sheet.updated(shelf.sheets.get(imported.name), imported)
-    if magic is not None:
-        imported = replace(imported, magic=magic)
-    if file is None:
-        library.keep_sheet(imported)
-        say(_("{name} is in the library.").format(name=imported.name))
+def import_sheet(
+    sheet: Path, file: Path | None, magic: int | None, side: str | None, update: bool = False
+) -> None:
+    imported = web_sheet.read(sheet)
+    name, row = imported.sheet.name, None
+    if web_sheet.may_lack_skills(imported.sheet):
+        say(sentences.skills_missing(name), err=True)
+    fight = LiveFight(EncounterFile(folder.find(file))) if file else None
+    if fight:
+        side = min(as_spelled_there(fight.history.state, [side])) if side else None
+        row = _row_to_update(fight.history.state, name, side) if update else None
+    old = row.sheet if row else library.load().sheets.get(name)
+    new = imported.onto(old) if magic is None else replace(imported.onto(old), magic=magic)
+    if fight:
+        _play_import(fight, new, row, side)
     else:
-        opened = EncounterFile(folder.find(file))
-        side = min(as_spelled_there(opened.history.state, [side])) if side else None
-        usual = min(players_sides(opened.history.state), default=_("runners"))
-        player = not side or web_sheet.is_a_player(opened.history.state, side, _("opposition"))
-        newcomer = Add(sheet=replace(imported, player=player), side=side or usual)
-        [result] = opened.play([newcomer], shelf.lore)
-        if isinstance(result, Refusal):
-            fail(sentences.refusal(result.reason), 1)
-        say(plain(sentences.story(result.events)))
-    if web_sheet.lacks_magic(imported, awakened):
+        library.keep_sheet(new)
+        say(_("{name} is in the library.").format(name=name))
+    for loss in importing.losses(old, new):
+        say(loss, err=True)
+    if web_sheet.lacks_magic(new, imported.awakened):
         missing = _("{name}'s Magic is missing: the web sheet has none. Give it with --magic.")
-        say(missing.format(name=imported.name), err=True)
+        say(missing.format(name=name), err=True)
 
 
 @subcommand(help=N_("Restore a damaged save's good copy, as a new file."))

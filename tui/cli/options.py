@@ -2,6 +2,7 @@
 
 import gettext
 import os
+import re
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -27,14 +28,34 @@ FILE = click.Path(path_type=Path, readable=False)
 SEED = Whole(0, 2**63 - 1)
 
 
+def _placeholders(usage: str) -> str:
+    """Translate the words that stand for what is typed, such as FILE."""
+    words = {
+        "FILE": _("FILE"),
+        "PATH": _("PATH"),
+        "TEXT": _("TEXT"),
+        "SHEET": _("SHEET"),
+        "COMMAND": _("COMMAND"),
+        "COMMANDS": _("COMMANDS"),
+    }
+    return re.sub("[A-Z]+", lambda found: words.get(found[0], found[0]), usage)
+
+
 class Translated(click.Command):
     """Help is translated when it is shown, since `--lang` is read after commands are declared."""
 
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return list(map(_placeholders, super().collect_usage_pieces(ctx)))
+
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        described: list[Any] = [self, *self.params, *getattr(self, "commands", {}).values()]
+        params = self.get_params(ctx)
+        described: list[Any] = [self, *params, *getattr(self, "commands", {}).values()]
         for thing in described:
             if getattr(thing, "help", None):
                 thing.help = _(thing.help)
+        for option in params:
+            if isinstance(option, click.Option) and not option.is_flag:
+                option.metavar = _placeholders(option.make_metavar(ctx))
         super().format_help(ctx, formatter)
 
 

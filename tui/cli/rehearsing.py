@@ -10,7 +10,6 @@ import click
 
 from core.engine.play import Refused
 from core.model.limits import MOST_FIGHTS, MOST_MINUTES, USUAL_FIGHTS, USUAL_METERS
-from saves.campaign import folder
 from saves.files.encounter_file import EncounterFile
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
@@ -74,14 +73,14 @@ def rehearse(
     file: Path, fights: int, seed: int | None, meters: int, party: bool, sample: bool, as_json: bool
 ) -> None:
     from core.rehearsal.fights import Fights, Plan
-    from saves.campaign.parties import with_the_party
+    from saves.campaign import parties
     from sr54.rehearsing import figures
     from sr54.words.rehearsal import failure, lent
 
     if sample and as_json:
         raise click.UsageError(_("--sample prints no JSON."))
     history = EncounterFile(file).history
-    state, origin = with_the_party(history, file) if party else (history.state, "")
+    state, origin = parties.with_the_party(history, file) if party else (history.state, "")
     if origin:
         say(clean(lent(origin)), err=True)
     plan = Plan(state, seed, meters)
@@ -93,7 +92,7 @@ def rehearse(
             return
         results = played(plan, fights, spelled)
     except Refused as refused:
-        hint = _("--party rehearses it with the party.") if folder.party() and not party else ""
+        hint = _("--party rehearses it with the party.") if parties.first() and not party else ""
         fail(f"{sentences.refusal(refused.reason)} {hint}".rstrip())
     except ChildProcessError as error:
         fail(failure(error))

@@ -5,12 +5,14 @@ import sys
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from core.engine.play import Refusal
 from core.secrecy.players import players_sides
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
+from saves.timeline.stages import stage
 from sr54 import headless
 from sr54.words import sentences
 from sr54.words.i18n import N_
@@ -31,9 +33,10 @@ from tui.cli.output import print_raw, say, say_lines, spelled
 @click.argument("commands", type=FILE, required=False)
 @display_options
 def apply(file: Path, commands: Path | None) -> None:
-    from sr54.script import play_all, read_commands
+    from sr54.live_fight import LiveFight
+    from sr54.script import read_commands
 
-    opened = EncounterFile(file)
+    fight = LiveFight(EncounterFile(file))
     if commands is None or str(commands) == "-":
         commands = Path("<stdin>")
         if sys.stdin is None:
@@ -41,9 +44,11 @@ def apply(file: Path, commands: Path | None) -> None:
         data = disk.read_stream(sys.stdin.buffer, commands)
     else:
         data = disk.read(commands)
-    results = play_all(opened, read_commands(disk.text_of(data, commands)))
+    results = fight.play_all(read_commands(disk.text_of(data, commands)))
     for result in results:
         print_raw(json.dumps(headless.reply(result), ensure_ascii=chosen_settings().ascii))
+    if fight.party_problem:
+        say(sentences.party_not_kept(fight.party_problem), err=True)
     sys.exit(1 if results and isinstance(results[-1], Refusal) else 0)
 
 
@@ -54,7 +59,8 @@ def apply(file: Path, commands: Path | None) -> None:
 def show(file: Path, as_json: bool) -> None:
     from tui.parts.table import table
 
-    state = EncounterFile(file).history.state
+    history = EncounterFile(file).history
+    state = replace(history.state, ended=stage(history) == "ended")
     if as_json:
         print_raw(
             json.dumps(headless.summary(state), indent=2, ensure_ascii=chosen_settings().ascii)

@@ -1,7 +1,11 @@
 """The subcommands that fill the terminal. Only they import Textual."""
 
 import gc
+import shlex
 import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -31,12 +35,30 @@ def need_terminal() -> None:
         fail(_("This command needs a terminal. Over SSH, use ssh -t."))
 
 
+@contextmanager
+def _reporting_a_bug(way_back: Callable[[], str]) -> Iterator[None]:
+    """After the traceback of a bug, say that nothing is lost, and how to go on."""
+    try:
+        yield
+    except (FileProblem, OSError):
+        raise  # `main` words these
+    except Exception:
+        fail(f"{traceback.format_exc()}\n{way_back()}", 1)
+
+
+def _way_back(file: EncounterFile | None) -> str:
+    said = _("The tracker met a bug, shown above. Every step is saved. To go on: {command}")
+    return said.format(command=clean(shlex.join(["sr54", str(file.path)] if file else ["sr54"])))
+
+
 def track(file: EncounterFile | None) -> None:
     gc.disable()  # importing makes no garbage; the app turns collection back on
     from tui.display.tracker_app import run
     from tui.tracker import Tracker
 
-    run(Tracker(file, chosen_settings()))
+    tracker = Tracker(file, chosen_settings())
+    with _reporting_a_bug(lambda: _way_back(tracker.file)):
+        run(tracker)
 
 
 @subcommand("open", hidden=True, context_settings={"allow_extra_args": True})
@@ -78,4 +100,6 @@ def watch(file: Path | None, sides: tuple[str, ...]) -> None:
     from tui.screens.watch import Watch
 
     known = as_spelled_there(opened.history.state, sides) if opened else sides
-    run(Watch(opened, known, ascii=chosen_settings().ascii, theme=chosen_settings().theme))
+    chosen = chosen_settings()
+    with _reporting_a_bug(lambda: _("The view met a bug. The fight is safe: open the view again.")):
+        run(Watch(opened, known, ascii=chosen.ascii, theme=chosen.theme))

@@ -7,12 +7,14 @@ what makes a burst of keys do the same as slow typing.
 import asyncio
 import gc
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, RenderableType
 from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
@@ -33,6 +35,9 @@ from tui.kit.panes import CARD_CELLS, MEDIUM, SIDE_CELLS, TALL, WIDE, Frame, Pan
 from tui.kit.view import Console
 
 POLL_SECONDS = 0.25
+_SIXTEEN_COLORS = re.compile(
+    r"|xterm|screen|tmux|rxvt|putty|ansi|cygwin|(linux|vt\d|cons\d|screen\.linux).*|.*-(8|16)?color"
+)
 _PAINT_SECONDS = 0.01  # left to the paint and the keyboard between the polls of a busy console
 
 
@@ -40,6 +45,12 @@ def _settle_memory() -> None:
     """Keep what start-up made out of later collections, or one would stall a key now and then."""
     gc.freeze()
     gc.enable()
+
+
+def _has_256_colors() -> bool:
+    """Rich believes only a TERM that says so, but any that is not of the old families has them."""
+    term = os.environ.get("TERM", "")
+    return not (_SIXTEEN_COLORS.fullmatch(term) or "TEXTUAL_COLOR_SYSTEM" in os.environ)
 
 
 class TrackerApp(App[None], inherit_bindings=False):
@@ -61,6 +72,8 @@ class TrackerApp(App[None], inherit_bindings=False):
         self._stale_until = 0.0
         self._next_poll: Timer | None = None
         self._ascii = [AsciiOnly()] if console.ascii else []
+        if self.console.color_system == "standard" and _has_256_colors():
+            self.console._color_system = ColorSystem.EIGHT_BIT
         self._wire = Wire(COLOR_SYSTEMS[self.console.color_system or "standard"])
         self._wearing = ""
         for theme in themes.THEMES:
@@ -101,6 +114,8 @@ class TrackerApp(App[None], inherit_bindings=False):
         # Textual drops an update made during a batch, which must not be noted as shown.
         if isinstance(update, LayoutUpdate | ChopsUpdate) and not self._batch_count:
             update = self._wire.trimmed(update)
+            if screen.size != self.size:  # laid out for the old size, so it is not what shows
+                self._wire.forget()
         super()._display(screen, update)
 
     async def on_mount(self) -> None:

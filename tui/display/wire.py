@@ -4,12 +4,13 @@ Textual repaints whole panes, and the whole screen when a form opens, with full 
 span. Here a span that is already in place is left out, and only the styles that change are sent.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, split_graphemes
 from rich.color import Color, ColorSystem
 from rich.console import Console
 from rich.style import Style
@@ -20,6 +21,10 @@ __all__ = ["Wire"]
 
 # Each attribute, with the codes that turn it on and off
 _ATTRIBUTES = {"italic": ("3", "23"), "underline": ("4", "24"), "reverse": ("7", "27")}
+# A joiner, a variation selector, a keycap, a skin tone, half of a flag, or a flag's tag
+_JOINERS = re.compile(
+    "[\u200d\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U0001f1e6-\U0001f1ff\U000e007f]"
+)
 
 
 class _Pen(NamedTuple):
@@ -74,6 +79,27 @@ def _strips(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, Stri
             x += strip.cell_length
 
 
+def _is_of_unsure_width(text: str) -> bool:
+    """Terminals disagree on the width of an emoji that is made of several characters."""
+    return not text.isascii() and bool(_JOINERS.search(text))
+
+
+def _placed(x: int, y: int, text: str) -> str:
+    """Write text with the cursor put back after each such emoji, over cells that are blanked."""
+    sent = []
+    for start, end, cells in split_graphemes(text)[0]:
+        glyph = text[start:end]
+        if _is_of_unsure_width(glyph):
+            glyph = f"{' ' * cells}{_move(x, y)}{glyph}{_move(x + cells, y)}"
+        sent.append(glyph)
+        x += cells
+    return "".join(sent)
+
+
+def _move(x: int, y: int) -> str:
+    return f"\x1b[{y + 1};{x + 1}H"
+
+
 class _Sequence(CompositorUpdate):
     def __init__(self, text: str) -> None:
         self.text = text
@@ -97,7 +123,11 @@ class Wire:
         for text, style, _control in strip:
             spans.append((x, x := x + cell_len(text), text, _pen(style, self._colors)))
         shown = self._shown[y]
-        unseen = [span for span in spans if span not in shown]
+        unseen: list[_Span] = []
+        for span in spans:
+            # An emoji that is drawn wider than Rich thinks runs over what follows it.
+            if span not in shown or (unseen and _is_of_unsure_width(unseen[-1][2])):
+                unseen.append(span)
         if unseen:
             self._shown[y] = {*spans, *(old for old in shown if old[1] <= start or old[0] >= x)}
         return unseen
@@ -107,8 +137,8 @@ class Wire:
         for x, y, strip in _strips(update):
             for start, end, text, wanted in self._unseen(x, y, strip):
                 if cursor != (start, y):
-                    sent.append(f"\x1b[{y + 1};{start + 1}H")
+                    sent.append(_move(start, y))
                 codes, pen = _switch(pen, wanted, text.isspace())
-                sent += codes, text
+                sent += codes, _placed(start, y, text) if _is_of_unsure_width(text) else text
                 cursor = end, y
         return _Sequence("".join(sent) + "\x1b[0m") if sent else None

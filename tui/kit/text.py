@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from core.model.encounter import Combatant
 from core.model.facts import Who
 from sr54.words.lines import PLAIN, QUIET, Line, line, plain, unaccented
-from sr54.words.terms import name
+from sr54.words.terms import name, word
 from tui.kit.styles import rich_words
 
 if TYPE_CHECKING:
@@ -165,7 +165,7 @@ def window(count: int, focus: int, room: int) -> range:
 @lru_cache(maxsize=2048)  # each result at a crowd has the same names to cut
 def shortened(label: str, cells: int) -> str:
     """Cut before its last number, which is what tells “Guard 2” or “Guard ×4” from the others."""
-    stem = re.sub(r"( [×#]?\d+)+$", "", label)
+    stem = re.sub(r"( [×#+−]?\d+)+$", "", label)
     count = label[len(stem) :]
     if len(count) + 2 > cells:
         stem, count = label, ""
@@ -173,4 +173,9 @@ def shortened(label: str, cells: int) -> str:
 
 
 def fitted_name(person: Who | Combatant, cells: int) -> str:
-    return shortened(name(person), cells)
+    """Fit a name. A spirit that has none of its own keeps its type, which is what tells it."""
+    who, whole = person.who if isinstance(person, Combatant) else person, name(person)
+    if who.type and not who.name and cell_len(whole) > cells:
+        figures = filter(None, (who.force and str(who.force), who.number and f"#{who.number}"))
+        whole = " ".join((word("spirit", who.type).capitalize(), *map(str, figures)))
+    return shortened(whole, cells)

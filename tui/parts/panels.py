@@ -20,9 +20,9 @@ STEPS_READ = 600
 LOG_LINES_KEPT = 60  # for the wheel; the log's own screen has them all
 
 
-def clock_line(encounter: Encounter, *, sun: bool = True) -> Line:
-    now = encounter.clock
-    round = _("Round {round}").format(round=encounter.round) if encounter.round else _("Set-up")
+def clock_line(encounter: Encounter, *, sun: bool = True, ended: bool = False) -> Line:
+    now, between = encounter.clock, _("Fight over") if ended or encounter.ended else _("Set-up")
+    round = _("Round {round}").format(round=encounter.round) if encounter.round else between
     if (encounter.sunrise - now - 1) % DAY < (encounter.sunset - now - 1) % DAY:
         coming = _("sunrise {time}").format(time=time_of_day(encounter.sunrise))
     else:

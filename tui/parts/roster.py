@@ -1,5 +1,6 @@
 """The roster: one row a combatant, or one for a folded group, or one for the fallen."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import groupby
@@ -33,7 +34,7 @@ from sr54.words.lines import (
     styled,
 )
 from sr54.words.terms import name, signed, term, word
-from tui.kit.text import clickable, fit, shortened, tinted, width
+from tui.kit.text import clickable, fit, fitted_name, shortened, tinted, width
 from tui.parts.columns import columns_within
 from tui.parts.monitors import (
     PHYSICAL_BOX,
@@ -50,6 +51,8 @@ HAS_TURN, HAD_TURN, HOLDS_TURN = "►", "√", "…"
 TICKED = "+", f"reverse bold {CAUTION}"
 MARKS_CELLS = 8  # before a name: the cursor, the turn, the initiative and the side
 LEAST_STATUS = 18
+_LONGEST_CUT, _SHORTEST_CUT = 20, 7  # the cells of a tag that is cut
+_MORE = ", …"
 
 
 def name_column(people: Iterable[Who | Combatant], most: int) -> int:
@@ -60,13 +63,34 @@ def group_label(row: Row, *, fallen: bool) -> str:
     return f"{_('Fallen') if fallen else row[0].sheet.name} ×{len(row)}"
 
 
-def _whole_tags(tags: list[Line], cells: int) -> Line:
-    """Those that fit, and a sign that there are others, which the selected row's card shows."""
+def _cut(tag: Line, cells: int) -> Line:
+    """Cut a tag down to its start and its figure, without a unit. What is urgent stays."""
+    [(text, style)] = tag
+    if style == DANGER or width(tag) <= cells:
+        return tag
+    return line((shortened(re.sub(r"(\w \d+) \w{5,}$", r"\1", text), cells), style))
+
+
+def _fitting(tags: list[Line], cells: int) -> int:
     for count in range(len(tags), 0, -1):
-        more = line((", …", QUIET)) if count < len(tags) else ()
-        if width(shown := joined(tags[:count], ", ") + more) <= cells:
-            return shown
-    return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))
+        if width(joined(tags[:count], ", ")) + len(_MORE) * (count < len(tags)) <= cells:
+            return count
+    return 0
+
+
+def _whole_tags(tags: list[Line], cells: int, minor: Collection[Line]) -> Line:
+    """Give those that fit, and a sign for the rest. They are cut to show more, if not `minor`."""
+    shown, count = tags, _fitting(tags, cells)
+    wanted = max((at for at, tag in enumerate(tags, 1) if tag not in minor), default=0)
+    for most in range(_LONGEST_CUT, _SHORTEST_CUT - 1, -1):
+        if count >= wanted:
+            break
+        cut = [_cut(tag, most) for tag in tags]
+        if _fitting(cut, cells) > count:
+            shown, count = cut, _fitting(cut, cells)
+    if not count:
+        return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))
+    return joined(shown[:count], ", ") + line((_MORE if tags[count:] else "", QUIET))
 
 
 class Roster:
@@ -277,8 +301,11 @@ class Roster:
         if c.id not in self._tails:
             monitors = self.monitors(c)
             room = cells - MARKS_CELLS - self.names - 1 - width(monitors)
-            self._tails[c.id] = monitors + _whole_tags(self.tags(c), room)
-        return self._head(row, name(c), here, ticked=whole) + self._tails[c.id]
+            tags, light = self.tags(c), self.encounter.light
+            minor = [tag for tag in tags if tag[0][1] == QUIET]
+            minor += [line((status.condition(light), CAUTION))] if light else []
+            self._tails[c.id] = monitors + _whole_tags(tags, room, minor)
+        return self._head(row, fitted_name(c, self.names), here, ticked=whole) + self._tails[c.id]
 
     def lit(self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()) -> Line:
         """The row from edge to edge, tinted if it has the turn or the cursor."""

@@ -7,6 +7,7 @@ from msgspec import Raw
 
 from core.model.encounter import Combatant
 from saves.timeline.history import History
+from saves.timeline.stages import stage
 from sr54.words import status
 from sr54.words.i18n import _, language, ngettext
 from sr54.words.lines import CAUTION, DANGER, KEY, QUIET, STRONG, TITLE, TURN, Line, joined, line
@@ -131,20 +132,21 @@ class Board(KeyedScreen):
 
     def _header(self, cells: int) -> Pane:
         desk, state, layout = self.desk, self.desk.state, self.layout
+        ended = stage(desk.history) == "ended"
         if desk.visit:
             past = _("THE PAST: play what goes in the place of step {step}")
             if desk.visit.insert:
                 past = _("THE PAST: play what goes before step {step}")
             banner = line((f" {past.format(step=desk.visit.step)} ", f"reverse {DANGER}"))
-            clock = panels.clock_line(state, sun=False)
+            clock = panels.clock_line(state, sun=False, ended=ended)
             return Pane("header", [spread(banner, clock, cells - 2)], cells, 1)
         saved = line((_("NOT SAVED"), DANGER) if desk.unsaved else (_("saved"), QUIET))
         turn = panels.turn_line(desk.holder, layout.next, layout.sides) if state.round else ()
         light = line((status.condition(state.light), CAUTION)) if state.light else ()
         left = joined((turn, light, line((state.name, TITLE))), "   ")
-        right = joined((panels.clock_line(state), saved))
+        right = joined((panels.clock_line(state, ended=ended), saved))
         if width(left) + width(right) + 3 > cells:
-            right = joined((panels.clock_line(state, sun=False), saved))
+            right = joined((panels.clock_line(state, sun=False, ended=ended), saved))
         return Pane("header", [spread(left, right, cells - 2)], cells, 1)
 
     def _order(self, selected: Combatant, rows: int) -> Pane:

@@ -8,7 +8,7 @@ from pathlib import Path
 from core.engine.play import Refusal
 from core.model.limits import LONGEST_NAME
 from core.people.corrections import Settings
-from saves.campaign import folder
+from saves.campaign import folder, party_keeper
 from saves.campaign.examples import demo
 from saves.campaign.folder import Listed
 from saves.files.disk import DAMAGE, FileProblem, beside
@@ -234,10 +234,10 @@ def _new(desk: Desk) -> None:
 
 
 def _copy(desk: Desk) -> None:
-    history = EncounterFile(_chosen(desk).path).history
+    file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
-        _screen(desk).relist(folder.copy(history, name).path.absolute())
+        _screen(desk).relist(party_keeper.copy(file, name).path.absolute())
 
     _named(desk, _("Copy the encounter"), _chosen(desk).name, then)
 

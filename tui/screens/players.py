@@ -53,7 +53,8 @@ def _outside(part: Part) -> Line:
 
 
 def _figures(c: Combatant, dice: Dice) -> list[Line]:
-    figures = {pool_label(purpose): str(size) for purpose, size in dice.pools.items()}
+    figures = {_("All tests"): signed(dice.modifier)} if dice.modifier != dice.wounds else {}
+    figures |= {pool_label(purpose): str(size) for purpose, size in dice.pools.items()}
     if c.sheet.edge:
         figures[word("field", "edge")] = f"{c.edge_left}/{c.sheet.edge}"
     for arm in c.sheet.arms().values():
@@ -79,7 +80,7 @@ class PlayersPage:
     def _own_rows(self, head: Line, c: Combatant, roster: Roster, cells: int) -> list[Line]:
         """Nothing that bears on their dice is ever cut: what finds no room goes under."""
         dice = self.view.dice[c.id]
-        row = head + line(" ", roster.monitors(c, dice.modifier))
+        row = head + line(" ", roster.monitors(c, dice.wounds))
         tags, outside = roster.tags(c), list(map(_outside, dice.outside))
         tags = outside + tags if conscious(c) else tags + outside
         fitting = len(tags)

@@ -2,13 +2,14 @@ import pytest
 from msgspec.structs import replace
 
 from core.model.monitors import physical_max, stun_max
-from saves.campaign.web_sheet import lacks_magic, may_lack_skills, read_export, updated
+from saves.campaign import web_sheet
+from saves.campaign.web_sheet import lacks_magic, may_lack_skills, updated
 from saves.files.disk import FileProblem
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 
 
 def read_sheet(path):
-    return read_export(path).sheet
+    return web_sheet.read(path).sheet
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def test_the_first_write_keeps_the_old_file(old):
     assert [path.name for path in old.path.parent.iterdir()] == ["old.json"]
     for text in ("one", "two"):
         EncounterFile(old.path).play([WriteNote(text=text)])
-    assert json.loads(old.path.read_bytes())["format"] == 2
+    assert json.loads(old.path.read_bytes())["format"] == FORMAT
     kept = [path.read_bytes() for path in old.path.parent.glob(".*format*")]
     assert kept == [(FORMATS / "encounter-1.json").read_bytes()]
     moved = folder.move(old.path, folder.trash())
@@ -101,6 +101,6 @@ def test_the_librarys_first_write_keeps_the_old_file(home):
     shutil.copy(FORMATS / "library-1.json", library.path())
     before = library.load()
     after = library.keep_lore(Lore())
-    assert (after.format, after.sheets, after.lore) == (2, before.sheets, before.lore)
+    assert (after.format, after.sheets, after.lore) == (FORMAT, before.sheets, before.lore)
     kept = disk.beside(library.path(), "format-1")
     assert kept.read_bytes() == (FORMATS / "library-1.json").read_bytes()

@@ -5,6 +5,7 @@ import pytest
 from saves.campaign import folder
 from saves.files.disk import beside
 from saves.files.encounter_file import good_copy
+from saves.files.save_format import FORMAT
 from tests.tui.gm import GM, demo_file
 from tests.tui.scenes import SHOOTOUT
 
@@ -17,7 +18,7 @@ def gm():
 def test_a_save_that_is_refused_says_why(gm):
     path = gm.tracker.file.path
     gm.type("Fo")
-    path.write_bytes(path.read_bytes().replace(b'"format": 2', b'"format": 9'))
+    path.write_bytes(path.read_bytes().replace(b'"format": %d' % FORMAT, b'"format": 9'))
     assert "newer" in gm.type("⏎").screen
     assert not gm.in_modal
 

@@ -33,10 +33,13 @@ def edit(target, **changes):
 
 
 def test_a_penalty_is_shown_with_its_cause_if_that_is_known():
-    assert re.search("Paul Miller [· ]+ −2 3 Chaos −2 Attack 7 Dodge 4", seen(Watch(demo_file())))
+    assert re.search(
+        "Paul Miller [· ]+ 3 Chaos −2 All tests −2 Attack 7 Dodge 4", seen(Watch(demo_file()))
+    )
     text = known(demo_file(edit("hex", hidden=True)))
     assert re.search(
-        r"−2 3 −2 \(cause unknown\) Attack 7 Dodge 4 .*Edge 7/7 Heavy pistol 12/12", text
+        r"· 3 −2 \(cause unknown\) All tests −2 Attack 7 Dodge 4 .*Edge 7/7 Heavy pistol 12/12",
+        text,
     )
     assert "Chaos" not in text
 

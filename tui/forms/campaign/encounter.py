@@ -13,7 +13,7 @@ from core.model.encounter import DAY, HOUR, MINUTE, Combatant, Encounter, HouseR
 from core.model.limits import MOST_COUNT
 from core.people.corrections import Settings
 from core.secrecy.players import players_sides
-from saves.campaign import folder
+from saves.campaign import folder, party_keeper
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from sr54.words.i18n import _
@@ -222,6 +222,7 @@ def copy(desk: Desk) -> None:
     title = Text(word("field", "name"), desk.state.name, needed=True)
 
     def done() -> None:
-        desk.open(folder.copy(desk.history, title.text))
+        assert desk.file
+        desk.open(party_keeper.copy(desk.file, title.text))
 
     ask(desk, _("Carry on in a copy"), [title], done=done)

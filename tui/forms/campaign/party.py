@@ -1,61 +1,134 @@
 """From one evening to the next: the party as it last stood, and sheets that have changed since."""
 
+import time
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from core.engine.play import Refusal
 from core.fight.aftermath import Bring, collisions
+from core.model.encounter import Encounter
 from core.model.names import composed
 from core.model.sheet import Sheet
 from core.people.corrections import Refresh
+from core.people.party import members, party_in
 from core.people.roster import Add
-from core.secrecy.players import players_sides
-from saves.campaign import folder
-from saves.files.encounter_file import EncounterFile
-from saves.timeline.log_lines import command_of, read_recipe
-from saves.timeline.stages import entries, stage
-from sr54.words import status
+from saves.campaign import parties, party_keeper
+from saves.campaign.party_file import FightMark, Party, Stay
+from saves.timeline.log_lines import command_of, read_recipe, serial
+from saves.timeline.stages import stage
+from sr54.words import sentences, status
 from sr54.words.i18n import _
 from sr54.words.lines import plain
 from sr54.words.terms import moment, name
 from tui.desk import Desk
 from tui.forms.kit.fields import Toggle
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, PickMany
+from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.kit.text import shortened
 from tui.parts.changes import change_lines
 
 _CELLS = 74  # inside a form on the narrowest terminal
+_NAMES_CELLS = 28  # which leaves room for where and when
+
+
+def _away(desk: Desk) -> dict[Path, Party]:
+    """Give the parties that last fought in another encounter than this one."""
+    here, kept = desk.file and FightMark.of(desk.file), parties.load().kept
+    return {path: one for path, one in kept.items() if here and not one.now.fight.is_fight(here)}
 
 
 def elsewhere(desk: Desk) -> bool:
-    path = folder.party()
-    return bool(path and desk.file and not path.samefile(desk.file.path))
+    return bool(_away(desk))
+
+
+def why_none(desk: Desk) -> str | None:
+    """Say why no party can be brought, if none can."""
+    if elsewhere(desk):
+        return None
+    problems = map(sentences.problem, parties.load().problems)
+    return next(problems, _("The party has not fought in another encounter."))
+
+
+def _last_fought(stay: Stay) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(stay.fought))
+    return f"{stay.fight.name or stay.fight.path.stem} · {when}"
+
+
+def _picker(kept: dict[Path, Party]) -> Pick:
+    def option(path: Path, party: Party) -> Option:
+        names = ", ".join(map(name, members(party.now.standing)))
+        mark = f"{_('demo')} · " if parties.is_the_example(party) else ""
+        detail = mark + _last_fought(party.now)
+        return Option(path, shortened(names, _NAMES_CELLS), detail, words=f"{names} {detail}")
+
+    return Pick(_("Party"), lambda: [option(*one) for one in kept.items()], stop=True)
 
 
 def bring(desk: Desk) -> None:
-    path = folder.party()
-    assert path  # the action needs one
-    source, here = EncounterFile(path).history.state, desk.state
-    side = min(players_sides(source), default="")
-    twins = collisions(here, source, side)
-    clock = Toggle(_("Take its clock"), not here.round and source.clock >= here.clock)
+    away, here = _away(desk), desk.state
+    unread = [f"! {sentences.problem(fault)}" for fault in parties.load().problems]
+    which = _picker(away)
+    stay_of = cache(lambda path: parties.last_stay(away[path or next(iter(away))]))
+
+    def source() -> Encounter:
+        return stay_of(which.value).standing
+
+    clock = Toggle(_("Take its clock"), lambda: not here.round and source().clock >= here.clock)
 
     def command() -> Bring:
-        return Bring(source=source, side=side, clock=clock.value, party=True)
+        return Bring(source=source(), side=source().players or "", clock=clock.value, party=True)
 
     def about() -> list[str]:
         origin = _("As they stood in {name}, at {time}.")
-        said = [origin.format(name=source.name, time=moment(source.clock))]
-        if twins and here.clock > source.clock:
+        said = [origin.format(name=source().name, time=moment(source().clock)), *unread]
+        twins = collisions(here, source(), command().side)
+        if twins and here.clock > source().clock:
             said.append(_("! This encounter's clock is later: those here may be the newer."))
         step = desk.preview(command())
         if twins and not isinstance(step, Refusal):
             return said + list(map(plain, change_lines(here, step.outcome.encounter, _CELLS)))
-        coming = (c for c in source.everyone() if c.side == side)
-        return said + [f"{name(c)} · {status.brief(c)}" for c in coming]
+        return said + [f"{name(c)} · {status.brief(c)}" for c in source().everyone()]
 
-    ask(desk, _("Bring the party"), [clock], command, "aftermath", info=about)
+    title, rows = _("Bring the party"), min(len(away), 6)
+    ask(desk, title, [which, clock], command, "aftermath", info=about, list_rows=rows)
+
+
+def keep(desk: Desk) -> None:
+    """Ask to make this the party's latest fight, and show what that would change for it."""
+    file, standing = desk.file, party_in(desk.state)
+    assert file and standing  # the action needs them
+    said = [_("From now on, the party is as it stands in this encounter.")]
+    if since := party_keeper.fought_since(file):
+        lost = _("! This replaces how it stood after {fight}.")
+        said.append(lost.format(fight=_last_fought(since)))
+        then = replace(since.standing, round=standing.round)
+        said += map(plain, change_lines(then, standing, _CELLS))
+
+    def done() -> None:
+        party_keeper.make_latest(file)
+        desk.back_to_screen()
+        desk.say(_("This is now the party's latest fight."))
+
+    title = _("Keep the party as it is here")
+    ask(desk, title, [], rule="aftermath", info=lambda: said, done=done, check=desk.log_guard())
+
+
+def forget(desk: Desk) -> None:
+    which = _picker(parties.load().kept)
+    sure = Toggle(_("Move its file to the trash"), False, stop=True)
+
+    def done() -> None:
+        parties.forget(which.value)
+        desk.back_to_screen()
+        desk.say(_("The party is forgotten. Its file is in the trash folder."))
+
+    def check() -> str | None:
+        return None if sure.value else _("Tick the box to confirm.")
+
+    ask(desk, _("Forget a party"), [which, sure], rule="aftermath", done=done, check=check)
 
 
 def stale(desk: Desk) -> dict[str, Sheet]:
@@ -68,13 +141,13 @@ def stale(desk: Desk) -> dict[str, Sheet]:
     differing = {c.id: new for c, new in kept if new and replace(c.sheet, name=new.name) != new}
     if not differing:
         return {}
-    log, given = entries(desk.history), dict[str, Sheet]()
-    for command in map(command_of, map(read_recipe, desk.history.log)):
+    log, given = desk.history.log, dict[str, Sheet]()
+    for command in map(command_of, map(read_recipe, log)):
         if isinstance(command, Add):
             given[composed(command.sheet.name)] = command.sheet
         elif isinstance(command, Refresh):
             given |= {sheet.name: sheet for sheet in command.sheets.values()}
-    if log and log[0].played is None:  # format 1 kept no commands
+    if log and serial(log[0]) is None:  # format 1 kept no commands
         given = {composed(c.sheet.name): c.sheet for c in desk.state.everyone()} | given
     return {id: new for id, new in differing.items() if given.get(new.name, new) != new}
 
@@ -98,9 +171,13 @@ def refresh(desk: Desk) -> None:
 
 
 def offers(desk: Desk, keys: Callable[[str], str]) -> list[str]:
-    """For a fight that has not started."""
+    """Say what a fight that has not started can take, or that its party has fought since."""
     if stage(desk.history) != "prepared":
-        return []
+        since = desk.file and party_keeper.fought_since(desk.file)
+        older = _(
+            "The party has fought since, in {name}. Changes here count for it only after {key}."
+        )
+        return [older.format(name=since.fight.name, key=keys("keep_party"))] if since else []
     said = []
     if elsewhere(desk):
         said.append(_("{key} brings the party as it last stood.").format(key=keys("party")))

@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from core.model.armory import ARMORY
 from core.model.limits import LONGEST_NOTE, MOST_COMBATANTS
 from core.model.sheet import Sheet
+from core.people.corrections import Edit
 from core.people.roster import Add, Improvise
 from saves.campaign import library, web_sheet
 from saves.campaign.examples import stock_sheets
+from sr54 import importing
 from sr54.words import sentences, status
 from sr54.words.i18n import _
-from sr54.words.terms import TERMS, name, word
+from sr54.words.terms import TERMS, name, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
@@ -81,13 +83,21 @@ def from_library(desk: Desk) -> None:
 
 
 def improvise(desk: Desk) -> None:
+    def weapons() -> list[Option]:
+        damage = _("damage {damage}")
+        built = choices.built_weapons(desk)
+        own = [
+            Option(arm, term(arm.term), "√ " + damage.format(damage=arm.damage)) for arm in built
+        ]
+        return own + choices.words("weapon", ARMORY)
+
     title = Text(word("field", "name"), needed=True, stop=True)
     fields: dict[str, Any] = {
         "pool": Number(_("Pool"), 6, 1, stop=True),
         "initiative": Number(word("field", "initiative"), 3, stop=True),
         "armor": Number(word("field", "armor"), 0, stop=True),
         "count": Number(_("How many"), 1, 1, MOST_COMBATANTS),
-        "weapon": Pick(_("Weapon"), lambda: choices.words("weapon", ARMORY), "heavy_pistol"),
+        "weapon": Pick(_("Weapon"), weapons, "heavy_pistol"),
         **_placing(desk, lambda: False),
     }
     ask_for(desk, _("Improvise an extra"), Improvise, "sheets", name=title, **fields)
@@ -119,8 +129,7 @@ def import_sheet(desk: Desk) -> None:
         path.set(os.path.commonprefix(candidates()) or path.text)  # noqa: RUF071
 
     def read() -> None:
-        imported = web_sheet.read_export(Path(typed()))
-        _confirm_import(desk, imported)
+        _confirm_import(desk, web_sheet.read(Path(typed())))
 
     def where() -> list[str]:
         near = "  ".join(Path(one).name for one in candidates()[:8]) if path.text else ""
@@ -131,38 +140,64 @@ def import_sheet(desk: Desk) -> None:
     ask(desk, title, [path], rule="sheets", done=read, info=where, verb=_("read"), hotkeys=hotkeys)
 
 
-def _confirm_import(desk: Desk, imported: web_sheet.Imported) -> None:
-    sheet = web_sheet.updated(desk.library.sheets.get(imported.sheet.name), imported.sheet)
-    lacking = web_sheet.lacks_magic(sheet, imported.awakened)
-    magic = Number(word("field", "magic"), None if lacking else sheet.magic, stop=lacking)
-    armor = Number(word("field", "armor"), sheet.armor, stop=True)
-    side = choices.side_field(desk, choices.usual_sides(desk)[0])
+def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
+    shelved = desk.library.sheets.get(imported.sheet.name)
+    namesakes = importing.namesakes(desk.state, imported.sheet.name)
+
+    def rows() -> list[Option]:
+        others = choices.everyone(desk, lambda c: not c.spirit and c not in namesakes)
+        newcomer = Option(None, _("Nobody: add a row"))
+        return [*map(choices.person, namesakes), newcomer, *map(choices.person, others)]
+
+    def joins() -> bool:
+        return row.value is None
+
+    def old() -> Sheet | None:
+        return shelved if joins() else desk.state.combatants[row.value].sheet
+
+    def sheet() -> Sheet:
+        return imported.onto(old())
+
+    first = namesakes[0].id if namesakes else None
+    row = Pick(_("Updates"), rows, first, shown=lambda: desk.state.combatants)
+    lacking = web_sheet.lacks_magic(sheet(), imported.awakened)
+    magic = Number(word("field", "magic"), lambda: None if lacking else sheet().magic, stop=lacking)
+    armor = Number(word("field", "armor"), lambda: sheet().armor, stop=True)
+    side = choices.side_field(desk, importing.usual_side(desk.state))
+    side.shown = joins
     keep = Toggle(_("Keep in the library"), True)
     player = Toggle(
         word("field", "player"),
-        lambda: side.value == choices.usual_sides(desk)[0],
+        lambda: importing.is_a_player(desk.state, side.value) if joins() else sheet().player,
     )
 
-    def built() -> Sheet:
-        return replace(sheet, magic=magic.number, armor=armor.number, player=player.value)
+    def as_typed(base: Sheet) -> Sheet:
+        return replace(base, magic=magic.number, armor=armor.number, player=player.value)
+
+    def for_the_library() -> Sheet:
+        """The library's own weapons and spells stay, whatever the row has."""
+        return replace(as_typed(imported.onto(shelved or old())), name=imported.sheet.name)
 
     def about() -> list[str]:
-        said = [status.sheet(built())]
-        if keep.value and sheet.name in desk.library.sheets:
+        said, lost = [status.sheet(as_typed(sheet()))], importing.losses(old(), as_typed(sheet()))
+        if keep.value and shelved:
             said.append(_("This updates the sheet in your library."))
+            lost += importing.losses(shelved, for_the_library())
         if web_sheet.may_lack_skills(imported.sheet):
-            said.append(f"! {sentences.skills_missing(sheet.name)}")
-        return said
+            lost.append(sentences.skills_missing(imported.sheet.name))
+        return said + [f"! {text}" for text in dict.fromkeys(lost)]
 
     def done() -> None:
         if keep.value:
-            desk.library = library.keep_sheet(built())
+            desk.library = library.keep_sheet(for_the_library(), desk.state)
 
-    def command() -> Add:
-        return Add(sheet=built(), side=side.value)
+    def command() -> Add | Edit:
+        if joins():
+            return Add(sheet=as_typed(sheet()), side=side.value)
+        return Edit(target=row.value, sheet=as_typed(sheet()))
 
-    fields: list[Field[Any]] = [magic, armor, side, keep, player]
-    ask(desk, sheet.name, fields, command, "sheets", done=done, info=about)
+    fields: list[Field[Any]] = [row, magic, armor, side, keep, player]
+    ask(desk, imported.sheet.name, fields, command, "sheets", done=done, info=about)
 
 
 def save(desk: Desk) -> None:

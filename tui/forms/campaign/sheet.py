@@ -13,6 +13,7 @@ from core.model.spell import Category
 from core.people.corrections import Edit, EditWeapon
 from core.people.roster import Add
 from core.weapons.wielding import wield
+from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
@@ -45,6 +46,10 @@ class _Question(Toggle):
     def key(self, key: str) -> bool:
         self.finished = key == " " and self.stop
         return super().key(key)
+
+
+def _built_for_others(desk: Desk) -> dict[str, Weapon]:
+    return {arm.id: arm for arm in choices.built_weapons(desk) if arm.id not in ARMORY}
 
 
 class SheetDraft:
@@ -94,7 +99,8 @@ class SheetDraft:
             ),
             "tradition": Pick(label("tradition"), traditions, start.tradition, shown=magical),
         }
-        armory = ARMORY | start.arms()
+        self._built = _built_for_others(desk)
+        armory = ARMORY | self._built | start.arms()
         self.weapons = PickMany(
             label("weapons"),
             lambda: [Option(id, term(arm.term)) for id, arm in armory.items()],
@@ -166,7 +172,9 @@ class SheetDraft:
         if self.name.changed:
             changes["name"] = self.name.text
         if self.weapons.changed:
-            changes["weapons"] = tuple(self.carried.get(id, id) for id in self.weapons.value)
+            changes["weapons"] = tuple(
+                (self._built | self.carried).get(id, id) for id in self.weapons.value
+            )
         for id, (category, type) in self.affinities.items():
             if category.changed or type.changed:
                 changes[id] = Affinity(category.value, type.value)
@@ -240,10 +248,19 @@ def edit(desk: Desk) -> None:
 
 def weapon(desk: Desk) -> None:
     c = the_selected(desk)
-    choice = Pick(_("Weapon"), lambda: weapon_options(c), wield(c, None).id, stop=True)
+    others = {id: arm for id, arm in _built_for_others(desk).items() if id not in arsenal(c)}
+
+    def weapons() -> list[Option]:
+        built = [
+            Option(id, term(arm.term), f"  {status.weapon(c, arm)}", 1)
+            for id, arm in others.items()
+        ]
+        return sorted(built + weapon_options(c), key=lambda option: option.tier)
+
+    choice = Pick(_("Weapon"), weapons, wield(c, None).id, stop=True)
 
     def base() -> Weapon:
-        return arsenal(c).get(choice.value) or wield(c, None)
+        return (others | arsenal(c)).get(choice.value) or wield(c, None)
 
     def number(id: str, label: str, high: int = MOST_RATING, *, stop: bool = False) -> Number:
         return Number(label, lambda: int(getattr(base(), id)), 0, high, stop=stop)
@@ -280,7 +297,7 @@ def weapon(desk: Desk) -> None:
     def refill(was: EditWeapon) -> None:
         choice.set(was.weapon.id)
         same(**fields)(was.weapon)
-        if was.weapon.id not in arsenal(c):
+        if was.weapon.id not in others | arsenal(c):
             title.set(was.weapon.name)
 
     ask(

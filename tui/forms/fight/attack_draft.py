@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from core.model.armory import ARMORY, RANGE_BANDS, ROUNDS_FIRED, Weapon, range_modifier
+from core.model.armory import ARMORY, RANGE_BANDS, Weapon, range_modifier
 from core.model.encounter import Combatant, Encounter, LastAttack
 from core.model.limits import MOST_MINUTES
 from core.model.monitors import conscious
@@ -11,7 +11,7 @@ from core.model.spell import Barrier
 from core.weapons.action_points import points_left
 from core.weapons.attacks import Attack, is_idle_spirit
 from core.weapons.blows import GUN_IN_MELEE, Defender
-from core.weapons.wielding import guard_weapon, rounds_left, weapon_range, wield
+from core.weapons.wielding import guard_weapon, rounds_left, second_weapon, weapon_range, wield
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import TERMS, name, signed, term, word
@@ -85,7 +85,11 @@ class AttackDraft:
             _("Range"), self._ranges, self._usual_range, shown=lambda: ranged() and not self.close
         )
         self.modifier = choices.modifier_field()
-        self.reload = Toggle(_("Reload first"), self._runs_dry, shown=lambda: self.weapon.rounds)
+        self.reload = Toggle(
+            _("Reload first"),
+            self._runs_dry,
+            shown=lambda: self.weapon.rounds or self._second_held().rounds,
+        )
         self.suppress = Toggle(
             _("Suppressive fire"), suppress, shown=lambda: "full" in self.weapon.modes
         )
@@ -95,6 +99,12 @@ class AttackDraft:
             _("Weak spots"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and points(2)()
         )
         self.two_weapons = Toggle(_("Two weapons"), False, shown=lambda: self.weapon.one_handed)
+        self.second = Pick(
+            _("Second weapon"),
+            self._seconds,
+            lambda: second_weapon(self.attacker.who, self.weapon).id,
+            shown=lambda: self.two_weapons.if_shown(False),
+        )
         self.in_melee = Toggle(
             _("In melee"),
             False,
@@ -194,8 +204,23 @@ class AttackDraft:
 
     def _runs_dry(self) -> bool:
         bursts = len(self._people()) if self.tornado.if_shown(False) else 1
-        needed = ROUNDS_FIRED.get(self.mode.value, 0) * bursts
-        return rounds_left(self.attacker.who, self.weapon) < needed
+        c, second = self.attacker.who, self._second_held()
+        hands = (self.weapon, False), (second, self.second.shown() and second == self.weapon)
+        return any(
+            arm.rounds
+            and rounds_left(c, arm, twin=bool(twin)) < arm.rounds_spent(self.mode.value) * bursts
+            for arm, twin in hands
+        )
+
+    def _seconds(self) -> list[Option]:
+        arms, ranged = arsenal(self.attacker.who), bool(self.weapon.modes)
+        pairing = {id for id, arm in arms.items() if arm.one_handed and bool(arm.modes) == ranged}
+        return [option for option in weapon_options(self.attacker.who) if option.value in pairing]
+
+    def _second_held(self) -> Weapon:
+        """With only one weapon, it is that one."""
+        id = self.second.value if self.second.shown() else None
+        return arsenal(self.attacker.who)[id] if id else self.weapon
 
     def _people(self) -> list[str]:
         return [aim for aim in self.targets.value if isinstance(aim, str)]
@@ -240,6 +265,7 @@ class AttackDraft:
             self.weak_spot,
             self.tornado,
             self.two_weapons,
+            self.second,
             self.in_melee,
             self.reveal,
             self.service,
@@ -273,6 +299,7 @@ class AttackDraft:
             weak_spot=weak_spots,
             tornado=self.tornado.if_shown(False),
             two_weapons=self.two_weapons.if_shown(False),
+            second=self.second.value if self.second.shown() else None,
             in_melee=self.close,
             reveal=self.reveal.if_shown(False),
             service=self.service.if_shown(False),
@@ -287,6 +314,7 @@ class AttackDraft:
         self.weak_spot.set(bool(was.weak_spot))
         self.times.set(max(1, int(was.weak_spot)))
         self.choice.forget()
+        same(second=self.second)(was)
         if was.range is not None and self.weapon.modes:
             self.range.set(next((m for m in self._bands() if m >= was.range), None))
         if was.barrier:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from core.fight.initiative import lineup
+from core.model.armory import Weapon
 from core.model.encounter import Casting, Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_RATING
@@ -176,3 +177,10 @@ def skills(c: Combatant | None = None) -> list[Option]:
         Option(id, word("skill", id), str(own.get(id, "")), id not in own)
         for id in dict.fromkeys((*own, *TERMS["skill"]))
     ]
+
+
+def built_weapons(desk: Desk) -> list[Weapon]:
+    """List the weapons with numbers of their own, on anyone here or on a sheet of the library."""
+    sheets = [c.sheet for c in desk.state.everyone() if not c.spirit]
+    carried = (arm for sheet in (*sheets, *desk.library.sheets.values()) for arm in sheet.weapons)
+    return list(dict.fromkeys(arm for arm in carried if isinstance(arm, Weapon)))

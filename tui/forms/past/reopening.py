@@ -131,11 +131,13 @@ def last_rolls(desk: Desk) -> None:
         desk.say(_("Nothing has been rolled yet."))
         return
 
+    older = _("These are the latest rolls. The log, {key}, reaches older ones.")
     ask(
         desk,
         _("Correct a roll"),
         [choice],
         rule="amending",
+        info=lambda: [older.format(key=desk.keys_of("log"))],
         done=lambda: reopen(desk, *choice.value),
         check=desk.log_guard(),
         verb=_("reopen"),

@@ -1,0 +1,146 @@
+"""Which fight counts for which party.
+
+Every step in a party's latest fight counts. A fight becomes the latest when it is played with all
+of the party there, unless it is one that they have fought before: only the GM can ask for that.
+"""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from core.engine.play import Command
+from core.fight.aftermath import Bring
+from core.model.encounter import Encounter
+from core.people.party import is_all_in, party_in, shares_anyone
+from saves.campaign import folder, parties, party_file
+from saves.campaign.party_file import FightMark, Party, Stay
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from saves.files.save_format import FORMAT
+from saves.timeline.amending import Amend
+from saves.timeline.history import Redo, Undo
+
+Kept = dict[Path, Party]
+
+
+def _counting_stay(party: Party, here: FightMark) -> Stay | None:
+    return next((stay for stay in (party.stays[0], party.now) if stay.fight.is_fight(here)), None)
+
+
+def _has_moved_on(party: Party, here: FightMark) -> bool:
+    fought = (*(stay.fight for stay in party.stays), *party.older)
+    return any(mark.is_fight(here) for mark in fought) and not _counting_stay(party, here)
+
+
+def _without(party: Party, here: FightMark) -> Party:
+    """Forget that it fought here, if it has fought since."""
+    earlier = tuple(stay for stay in party.stays[1:] if not stay.fight.is_fight(here))
+    older = tuple(mark for mark in party.older if not mark.is_fight(here))
+    return replace(party, stays=(party.stays[0], *earlier), older=older)
+
+
+def _moved_to(party: Party, stay: Stay) -> Party:
+    party = _without(party, stay.fight)
+    begun = [one for one in party.stays if one.begun and not one.fight.is_fight(stay.fight)]
+    return Party(FORMAT, (stay, *begun[:1]), (*party.older, *(one.fight for one in begun[1:])))
+
+
+def _akin(kept: Kept, standing: Encounter) -> Kept:
+    return {path: one for path, one in kept.items() if shares_anyone(one.now.standing, standing)}
+
+
+def _give(kept: Kept, stay: Stay, state: Encounter, known: Path | None = None) -> None:
+    """Make this the latest fight of the party that is all there, or else of a new one."""
+    there = (path for path, one in kept.items() if is_all_in(one.now.standing, state))
+    if path := known or next(there, None):
+        party_file.write(path, _moved_to(kept[path], stay))
+    else:
+        parties.add(Party(FORMAT, (stay,)))
+
+
+def fought_since(file: EncounterFile) -> Stay | None:
+    """Give where the party of this fight has fought since, if it has."""
+    standing, here = party_in(file.history.state), FightMark.of(file)
+    akin = _akin(parties.load().kept, standing).values() if standing else ()
+    if any(_counting_stay(party, here) for party in akin):
+        return None
+    return next((party.now for party in akin if _has_moved_on(party, here)), None)
+
+
+def make_latest(file: EncounterFile) -> None:
+    """Keep the party as it stands in this fight, because the GM asks."""
+    standing, here = party_in(file.history.state), FightMark.of(file)
+    assert standing
+    parties.keep_the_bookmarked()
+    with parties.locked():
+        kept = _akin(parties.read_all().kept, standing)
+        own = (
+            path
+            for path, one in kept.items()
+            if _counting_stay(one, here) or _has_moved_on(one, here)
+        )
+        _give(
+            kept, Stay(here, time.time(), standing, asked=True), file.history.state, next(own, None)
+        )
+
+
+def copy(file: EncounterFile, name: str) -> EncounterFile:
+    """Save a copy of a fight. That of an older fight is an older fight too."""
+    parties.keep_the_bookmarked()
+    made, here = folder.copy(file.history, name), FightMark.of(file)
+    with parties.locked():
+        for path, party in parties.read_all().kept.items():
+            if _has_moved_on(party, here):
+                party_file.write(path, replace(party, older=(*party.older, FightMark.of(made))))
+    return made
+
+
+class PartyKeeper:
+    """Writes the party of one open fight, after each step that changes it."""
+
+    def __init__(self, file: EncounterFile) -> None:
+        self._file = file
+        self._noted: object = None
+
+    def prepare(self) -> None:
+        """Keep release 2's party before the first step, which could make this fight look older."""
+        if self._noted is None:
+            with suppress(FileProblem):  # `note` then meets it too
+                parties.keep_the_bookmarked()
+
+    def note(self, commands: Sequence[Command], *, in_a_round: bool) -> None:
+        """Take in the steps just saved. A correction of the past has no `commands`."""
+        played = [one for one in commands if not isinstance(one, Undo | Redo | Amend)]
+        fights = in_a_round and bool(played)
+        brings = any(isinstance(one, Bring) and one.party for one in played)
+        standing = party_in(self._file.history.state)
+        if brings or (standing, fights) != self._noted:
+            self._write(standing, fights=fights, brings=brings)
+            self._noted = standing, fights
+
+    def _write(self, standing: Encounter | None, *, fights: bool, brings: bool) -> None:
+        if not (parties.directory().exists() or (fights and standing)):
+            return
+        here, settled = FightMark.of(self._file), False
+        with parties.locked():
+            kept = parties.read_all().kept
+            for path, party in (_akin(kept, standing) if standing else kept).items():
+                new = self._updated(party, here, fights=fights, brings=brings)
+                settled |= bool(_counting_stay(new, here)) or _has_moved_on(new, here)
+                if new != party:
+                    party_file.write(path, new)
+                    kept[path] = new
+            if fights and standing and not settled:
+                _give(kept, Stay(here, time.time(), standing), self._file.history.state)
+
+    def _updated(self, party: Party, here: FightMark, *, fights: bool, brings: bool) -> Party:
+        old = _counting_stay(party, here)
+        if old is None:
+            # Brought into one of its older fights, it makes a new fight of that.
+            return _without(party, here) if brings else party
+        new = parties.stay_in(old, self._file)
+        new = replace(new, fought=time.time()) if fights else new
+        return replace(party, stays=tuple(new if stay is old else stay for stay in party.stays))

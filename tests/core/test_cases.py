@@ -37,6 +37,7 @@ def test_every_file_has_cases():
     files = {title.split(":")[0] for title in CASES}
     assert files == {
         "amending",
+        "durations",
         "casting",
         "counterspells",
         "fighting",

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 
 import sr54
 from saves.campaign import folder, library
@@ -66,6 +67,13 @@ def test_a_new_save_overwrites_nothing(tmp_path):
         lambda: sr54.command("dance"),
         lambda: sr54.command("next", who="ni"),
         lambda: sr54.command("note", text="\udc80"),
+        lambda: sr54.command("note", text=b"abc"),
+        lambda: sr54.command("rest", targets=[bytearray(b"ni")]),
+        lambda: sr54.command("note", text=object()),
+        lambda: sr54.play(sr54.demo_save(), {"do": "next"}),
+        lambda: sr54.play_all(sr54.demo_save(), ["next"]),
+        lambda: sr54.preview(sr54.demo_save(), None),
+        lambda: sr54.resolve(sr54.demo_save().history.state, {"do": "next"}),
         lambda: sr54.set_language("de"),
         lambda: sr54.demo_save(seed="1"),
         lambda: sr54.new_save(folder.home().with_name("lab.json"), seed=1.5),
@@ -86,3 +94,12 @@ def test_a_save_that_would_not_open_is_not_written(tmp_path):
 def test_resolve_says_why_it_cannot_undo():
     with pytest.raises(NotImplementedError, match="Undo is played on a history"):
         sr54.resolve(sr54.demo_save().history.state, sr54.command("undo"))
+
+
+@pytest.mark.parametrize("start", ["    ", " " * 9, "    - ", "\u00a0   "])
+def test_a_name_that_starts_with_spaces_makes_no_code_block(start):
+    save = sr54.demo_save(seed=1)
+    sr54.play(save, sr54.command("extra", id="rat", name=f"{start}Rat", pool=2, initiative=1))
+    tokens = MarkdownIt().parse(sr54.recap(save))
+    assert [token.type for token in tokens if "code" in token.type] == []
+    assert sum(token.type == "list_item_open" for token in tokens) == 1

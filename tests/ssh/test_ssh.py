@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import re
 import shlex
 import shutil
 import socket
@@ -147,3 +148,14 @@ def test_watch_as_a_forced_command(server):
         assert ssh.wait_for_exit() == 0
     assert b"Hex" not in ssh.output
     assert b"not-the-view" not in ssh.output
+
+
+def test_the_manuals_forced_command_finds_a_data_folder_that_is_elsewhere(server):
+    page = (Path(__file__).parents[2] / "docs/ssh.md").read_text("utf-8")
+    [options] = re.findall(r'^(restrict,pty,command=".*") ssh-', page, re.MULTILINE)
+    options = options.replace("/full/path/to/sr54", shlex.join(SR54))
+    server.authorize("player", options.replace("/full/path/to/data", str(server.home)))
+    GM(demo_file())
+    with server.log_in("player", "").wait_for("Brick") as ssh:
+        ssh.send("q")
+        assert ssh.wait_for_exit() == 0

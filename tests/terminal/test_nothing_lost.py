@@ -92,3 +92,14 @@ def test_watch_follows_the_save_and_no_key_but_quit_does_anything(home):
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
     assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
+
+
+def test_a_bug_says_that_the_fight_is_safe_and_how_to_go_on():
+    file = demo_file()
+    buggy = "import tui.cli, tui.screens.log as log; log.Log.key = None; tui.cli.main()"
+    with Terminal(SR54[0], "-c", buggy, file.path).wait_for("? help") as terminal:
+        terminal.send("L kept⏎ lx")
+        assert terminal.wait_for_exit() == 1
+    last = terminal.output.decode().rpartition("TypeError")[2]
+    assert f"Every step is saved. To go on: sr54 {file.path}" in last
+    assert notes_on_disk(file) == ["kept"]

@@ -79,3 +79,35 @@ def test_it_draws_though_standard_error_goes_to_a_file(tmp_path):
     with Terminal("sh", "-c", f"{script} >&2") as terminal:
         assert terminal.wait_for_exit() == 2
     assert "needs a terminal" in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize("keys", ["c", "d", "?"])
+def test_narrowing_the_terminal_leaves_no_broken_border(keys):
+    gm = GM(demo_file(), (120, 40)).type(keys)
+    with tracker(demo_file(), size=gm.size) as terminal:
+        terminal.send(keys)
+        terminal.wait_until(lambda: words(terminal.text) == words(gm.screen))
+        gm.size = 80, 24
+        terminal.resize(*gm.size)
+
+        def edges(screen):
+            return [row.ljust(80)[79] in "│┐┘" for row in screen.splitlines()]
+
+        wanted = words(gm.screen), edges(gm.screen)
+        terminal.wait_until(lambda: (words(terminal.text), edges(terminal.text)) == wanted)
+
+
+@pytest.mark.parametrize("emoji", ["⚔️", "👍🏽", "👩‍💻"])
+def test_an_emoji_that_the_terminal_measures_otherwise_moves_no_box(emoji):
+    """pyte, as tmux, counts these character by character."""
+    file = demo_file({"do": "extra", "name": f"{emoji}Rat", "pool": 4, "initiative": 9})
+    with tracker(file) as terminal:
+
+        def boxes():
+            row = terminal.text and terminal.screen.buffer[2]
+            return [x for x in range(80) if row[x].data in ("·", "■")]
+
+        before = terminal.wait_until(boxes) and boxes()
+        terminal.send("↑ d3⏎")
+        terminal.wait_for("3 physical").wait_for_step(file, "takes 3").send("u")
+        terminal.wait_for("Undone").wait_until(lambda: boxes() == before)

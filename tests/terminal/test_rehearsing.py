@@ -4,12 +4,15 @@ import json
 import os
 import signal
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 from core.fight.turns import Next
+from core.rehearsal.fights import Plan
 from saves.campaign import folder
+from sr54 import rehearsing
 from sr54.rehearsing import rehearse
 from sr54.script import play_all
 from tests.terminal.terminal import SR54, Terminal, tracker
@@ -115,3 +118,34 @@ def test_a_worker_that_is_killed_is_reported():
         os.kill(workers(terminal.process.pid)[-1], signal.SIGKILL)
         assert terminal.wait_for_exit() == 2
         assert "The rehearsal broke off" in terminal.text
+
+
+def test_a_worker_takes_the_standard_library_before_what_is_installed_beside_us(tmp_path):
+    for package in ("core", "saves", "sr54", "tui"):
+        (tmp_path / package).symlink_to(Path(__file__).parents[2] / package)
+    (tmp_path / "dataclasses.py").write_text("raise SystemExit('the backport')")
+    installed = sysconfig.get_path("purelib")
+    script = (
+        f"import sys; sys.path.insert(sys.path.index({installed!r}), {str(tmp_path)!r});"
+        "import sr54; print(sr54.__file__, sr54.rehearse(sr54.demo_save().history.state, 2).fights)"
+    )
+    printed = subprocess.check_output([SR54[0], "-P", "-c", script], text=True)
+    assert printed == f"{tmp_path}/sr54/__init__.py 2\n"
+
+
+def test_a_workers_own_error_is_told(monkeypatch):
+    monkeypatch.setattr(rehearsing, "_WORK", "import a_missing_module")
+    with pytest.raises(ChildProcessError, match="No module named 'a_missing_module'"):
+        rehearse(demo_file().history.state, 2)
+
+
+def test_workers_ignore_an_interrupt_that_their_parent_ignores():
+    state, before = demo_file().history.state, signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        rehearsal = rehearsing.Rehearsal(Plan(state), 100, cores=1)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    with rehearsal:
+        while not rehearsal.wait(0.01):
+            rehearsal._workers[0].send_signal(signal.SIGINT)
+    assert rehearsal.results.fights == 100

@@ -114,7 +114,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         # Textual drops an update made during a batch, which must not be noted as shown.
         if isinstance(update, LayoutUpdate | ChopsUpdate) and not self._batch_count:
             update = self._wire.trimmed(update)
-            if screen.size != self.size:  # laid out for the old size, so it is not what shows
+            if screen._compositor.size != self.size:  # laid out for the old size, it overflows
                 self._wire.forget()
         super()._display(screen, update)
 

@@ -85,12 +85,12 @@ def _whole_tags(tags: list[Line], cells: int, minor: Collection[Line]) -> Line:
     for most in range(_LONGEST_CUT, _SHORTEST_CUT - 1, -1):
         if count >= wanted:
             break
-        cut = [_cut(tag, most) for tag in tags]
+        cut = [_cut(tag, most) for tag in tags[:wanted]]
         if _fitting(cut, cells) > count:
             shown, count = cut, _fitting(cut, cells)
     if not count:
         return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))
-    return joined(shown[:count], ", ") + line((_MORE if tags[count:] else "", QUIET))
+    return joined(shown[:count], ", ") + line((_MORE if shown[count:] else "", QUIET))
 
 
 class Roster:
@@ -290,6 +290,14 @@ class Roster:
             start, chips = start + 1, chips[1:]
         return line(("… " if start else "", QUIET)) + joined(chips)
 
+    def _status_cells(self, monitors: Line, cells: int) -> int:
+        return cells - MARKS_CELLS - self.names - 1 - width(monitors)
+
+    def cut_status(self, c: Combatant, cells: int) -> Line:
+        """Give someone's whole status, if their row has no room for it."""
+        whole = joined(self.tags(c), ", ")
+        return whole if width(whole) > self._status_cells(self.monitors(c), cells) else ()
+
     def draw(
         self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()
     ) -> Line:
@@ -300,7 +308,7 @@ class Roster:
             return head + self._chips(row, selected, cells - width(head), ticked)
         if c.id not in self._tails:
             monitors = self.monitors(c)
-            room = cells - MARKS_CELLS - self.names - 1 - width(monitors)
+            room = self._status_cells(monitors, cells)
             tags, light = self.tags(c), self.encounter.light
             minor = [tag for tag in tags if tag[0][1] == QUIET]
             minor += [line((status.condition(light), CAUTION))] if light else []

@@ -15,7 +15,7 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.keymap import Keymap
 from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Down, Pane, Scroll, Shape, Stack
-from tui.kit.text import clickable, spread, width
+from tui.kit.text import clickable, clip, spread, width
 from tui.kit.view import Hint, key_name, moved
 from tui.parts import panels, sheet
 from tui.parts.roster import Row
@@ -219,7 +219,8 @@ class Board(KeyedScreen):
     def _glance(self, selected: Combatant, rows: int) -> Pane:
         layout = self.layout
         lines = sheet.glance(self.desk.state, selected, layout.inner)[: rows - 1]
-        return Pane("selected", lines, layout.cells, rows, "rule", sheet.title(selected))
+        title = joined((sheet.title(selected), layout.roster.cut_status(selected, layout.inner)))
+        return Pane("selected", lines, layout.cells, rows, "rule", clip(title, layout.cells - 6))
 
     def _fight(self, selected: Combatant) -> Stack:
         layout = self.layout

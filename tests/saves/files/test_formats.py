@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from core.model.encounter import Lore
 from core.people.corrections import WriteNote
@@ -15,8 +16,10 @@ from saves.files.save_format import FORMAT
 from saves.timeline.amending import Amend
 from saves.timeline.history import Redo, Undo
 from saves.timeline.log_lines import read_entry
+from saves.timeline.stages import stage
 from sr54.headless import recap, reply, steps, summary
 from tests.tools import schema
+from tests.tui.gm import GM, demo_file
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -104,3 +107,56 @@ def test_the_librarys_first_write_keeps_the_old_file(home):
     assert (after.format, after.sheets, after.lore) == (FORMAT, before.sheets, before.lore)
     kept = disk.beside(library.path(), "format-1")
     assert kept.read_bytes() == (FORMATS / "library-1.json").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["warehouse", "rooftop"])
+def test_every_step_of_format_2_can_be_amended_with_no_drift_and_undone(name):
+    saved = EncounterFile(FORMATS / f"{name}-2.json").history
+    for number in range(1, len(saved.log) + 1):
+        step = saved.play(Amend(step=number, insert=True, command=WriteNote(text="first")))
+        assert (summary(step.history.state), step.outcome.warnings) == (summary(saved.state), ())
+        assert [one["step"] for one in steps(step.history) if "amended" in one] == [number]
+        assert recap(step.history, ["runners"]) == recap(saved, ["runners"])
+        assert step.history.play(Undo()).history.state == saved.state
+    assert saved.play(Undo(steps=saved.undoable)).history.state.combatants == {}
+
+
+def sorted_as_by_jq(file):
+    file.path.write_text(json.dumps(json.loads(file.path.read_bytes()), sort_keys=True, indent=2))
+    return EncounterFile(file.path).history
+
+
+def test_sorting_a_saves_keys_changes_no_replay():
+    declared = {"do": "declare_spell", "caster": "elsa", "spell": "chaotic_world"}
+    file = demo_file(
+        declared | {"successes": {"paul": 2, "hex": 3, "brick": 1}},
+        {"do": "recount", "counts": {"ganger-1": 4, "brick": 2}},
+        {"do": "defend", "caster": "elsa", "dice": {"paul": 2, "ni": 1}},
+    )
+    first = Amend(step=1, insert=True, command=WriteNote(text="first"))
+    expected, step = file.history.play(first), sorted_as_by_jq(file).play(first)
+    assert (step.history.state, step.outcome.warnings) == (expected.history.state, ())
+    assert list(steps(step.history)) == list(steps(expected.history))
+
+
+def test_nor_does_it_report_a_drift_in_format_2(tmp_path):
+    file = EncounterFile(Path(shutil.copy(FORMATS / "warehouse-2.json", tmp_path)))
+    running = sorted_as_by_jq(file).play(Undo()).history
+    assert (
+        running.play(Amend(step=1, insert=True, command=WriteNote(text="x"))).outcome.warnings == ()
+    )
+
+
+def test_that_a_fight_has_ended_is_saved_and_shown():
+    gm = GM(demo_file({"do": "note", "text": '["fight_ended", {'}, {"do": "end"}))
+    assert json.loads(gm.tracker.file.path.read_bytes())["state"]["ended"] is True
+    assert stage(replace(gm.saved, log=())) == "ended"
+    assert "Fight over · 22:00" in gm.screen
+    assert gm.type("u").saved.state.ended is False
+
+
+def test_in_format_2_it_is_read_from_the_log(tmp_path):
+    gm = GM(EncounterFile(Path(shutil.copy(FORMATS / "rooftop-2.json", tmp_path))))
+    assert "Fight over" in gm.screen
+    assert [row.stage for row in folder.listing(tmp_path)] == ["ended"]
+    assert "Set-up" in gm.type("uuuu").screen

@@ -96,3 +96,20 @@ def test_pickers_match_either_language_whatever_the_case_and_accents(language, t
     gm = GM(demo_file(*ELSA))
     gm.press(f"c {typed}⏎ h⏎")
     assert title in gm.screen
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ({"do": "turn", "target": "fire"}, "Au tour de l'Esprit du feu 4."),
+        ({"do": "turn", "target": "elsa"}, "Au tour d'Elsamilie."),
+        (
+            {"do": "attack", "attacker": "hex", "targets": [{"id": "fire"}]},
+            "attaque l'Esprit du feu 4",
+        ),
+        ({"do": "damage", "target": "fire", "boxes": 1}, "^Esprit du feu 4 subit"),
+    ],
+)
+def test_a_spirit_takes_its_article_within_a_sentence(command, said):
+    i18n.set_language("fr")
+    assert re.search(said, GM(demo_file(command)).last_line)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -282,3 +283,10 @@ def test_a_listed_files_name_leads_to_its_bare_name(tmp_path, monkeypatch):
     assert sr54("show", path.name, status=2).endswith(f"leave out “.json”: {path.stem}\n")
     assert "leave out" not in sr54("show", "other.json", status=2)
     assert "Nobody is on" not in sr54("export", path.stem, "--side", "runners")
+
+
+@pytest.mark.parametrize("command", [(), ("import",), ("apply",), ("export",)])
+def test_french_help_has_no_english_left(command):
+    shown = sr54("--lang", "fr", *command, "--help")
+    assert re.findall(r"\b(?:Show|FILE|PATH|TEXT|SHEET|COMMANDS?)\b", shown) == []
+    assert "Afficher ce message" in shown

@@ -265,3 +265,7 @@ def test_a_sheet_says_when_its_correction_cannot_reach_the_start():
     assert "Every step since they joined" in GM(file).type("E↓␣").screen
     apply(file, {"do": "next"})
     assert "only from step 2 on" in GM(file).type("E↓␣").screen
+
+
+def test_the_list_of_rolls_says_how_to_reach_older_ones():
+    assert "The log, l, reaches older ones." in GM(demo_file(*SHOOTOUT)).type("R").screen

@@ -8,8 +8,11 @@ from msgspec.structs import replace
 
 from core.engine.journal import Gauge
 from core.model.monitors import wound_penalty
+from saves.timeline.log_lines import read_entry
+from sr54.headless import one_page
 from sr54.words import i18n
 from sr54.words.lines import plain
+from tests.core.table import Table
 from tests.tui.gm import GM, apply, demo_file
 from tests.tui.scenes import ARMED, DYING, ELSA, HEX, HURT, IDLE, SUMMONING, turn
 from tests.tui.screens.test_board import extras
@@ -255,3 +258,65 @@ def test_the_panes_end_above_a_form_and_keep_what_matters_in_view():
     screen = GM(demo_file(*notes), (160, 48)).type("c").screen
     assert "Note: n59" in screen
     assert "hold the door" in screen  # beside the form
+
+
+def test_a_broken_works_drain_does_not_take_another_actions_arithmetic():
+    summon = {
+        "do": "summon",
+        "caster": "elsa",
+        "type": "water",
+        "prepared": True,
+        "force": 3,
+        "hits": 3,
+        "spirit_hits": 1,
+    }
+    heal = {"do": "cast", "caster": "elsa", "spell": "heal", "targets": [{"id": "elsa"}], "hits": 2}
+    stun = {"do": "damage", "target": "elsa", "boxes": 9, "kind": "stun"}
+    file = demo_file(hurt("elsa", 5), stun, summon, heal)
+    drains = [
+        said.facts for said in read_entry(file.history.log[-1]).events if said.kind == "drained"
+    ]
+    assert [(facts["dv"], facts["boxes"]) for facts in drains] == [(3, 3), (1, 1)]
+    assert "net hits" not in GM(file).screen
+
+
+def test_buying_hits_with_too_few_dice_warns():
+    table = Table("mage")
+    table.house(buy_hits=True)
+    for pool, warnings in ((3, ["buys_no_hit"]), (4, [])):
+        bought = table.do("roll", who="mage", pool=pool, rolls={"test:mage": {"buy": True}})
+        assert bought.warnings == warnings
+
+
+def test_the_best_roll_is_one_that_the_dice_could_give():
+    table = Table("mage")
+    for hits in (9, 3, 0):
+        table.do("roll", who="mage", pool=4, hits=hits)
+    assert "Best: Mage, 3 hits on 4 dice" in one_page(table.history, None)
+
+
+def test_a_long_status_leaves_room_for_the_next_and_the_card_has_all():
+    summon = {
+        "do": "summon",
+        "caster": "elsa",
+        "type": "water",
+        "prepared": True,
+        "force": 3,
+        "hits": 3,
+        "spirit_hits": 1,
+    }
+    gone = ({"do": "remove", "target": f"ganger-{number}"} for number in (1, 2, 3))
+    gm = GM(
+        demo_file(
+            *gone, {"do": "release", "spirit": "fire"}, summon, {"do": "turn", "target": "elsa"}
+        )
+    )
+    assert re.search(r"Elsamilie .* summ\w*… \d, sust\w*… 1", gm.screen)
+    assert re.search(r"─ Elsamilie · runners +summoning \d rounds, sustains 1", gm.screen)
+
+
+@pytest.mark.parametrize(("language", "row"), [("en", "R Earth 5 #2 "), ("fr", "R Terre 5 #2 ")])
+def test_a_spirit_whose_name_is_too_long_keeps_its_type(language, row):
+    i18n.set_language(language)
+    earth = {"do": "declare_spirit", "master": "elsa", "type": "earth", "force": 5}
+    assert row in GM(demo_file(earth, earth)).screen

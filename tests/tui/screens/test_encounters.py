@@ -2,12 +2,14 @@
 
 import pytest
 
-from saves.campaign import folder
+from saves.campaign import folder, parties
 from saves.files.disk import beside
 from saves.files.encounter_file import good_copy
 from saves.files.save_format import FORMAT
 from tests.tui.gm import GM, demo_file
+from tests.tui.parts.test_results import flat
 from tests.tui.scenes import SHOOTOUT
+from tui.screens import players
 
 
 @pytest.fixture
@@ -50,3 +52,24 @@ def test_keys_meant_for_a_fight_that_does_not_open_are_dropped(gm, kept):
 def test_a_copy_gets_a_good_copy_of_its_own(gm, script):
     gm.type(script).tracker.poll()
     assert good_copy(folder.encounters() / "pier.json").state.name == "Pier"
+
+
+@pytest.mark.parametrize("key", [":", "?", "F", "P"])
+def test_a_save_that_is_moved_away_can_still_be_rescued(key):
+    GM(demo_file()).type("n")
+    gm = GM(demo_file())
+    gm.tracker.file.path.rename(folder.home() / "away.json")
+    assert "no such file" in flat(gm.type("n").screen)
+    gm.type(f"{key}⎋ Fc⏎ n")
+    assert len(gm.saved.log) == 1
+
+
+@pytest.mark.parametrize("keys", [":", "?", "V"])
+def test_no_file_error_escapes_from_drawing(gm, keys, monkeypatch):
+    def fail(*_, **__):
+        raise PermissionError(13, "Permission denied", "somewhere")
+
+    monkeypatch.setattr(parties, "load", fail)
+    monkeypatch.setattr(players.PlayersPage, "panes", fail)
+    gm.size = 120, 200
+    assert "Permission denied" in gm.type(keys + "party" * (keys == ":")).screen

@@ -189,3 +189,30 @@ def test_watching_waits_out_a_damaged_fight_and_writes_nothing():
     assert files == {one: one.stat().st_mtime_ns for one in folder.home().rglob("*")}
     path.write_bytes(whole)
     assert (watch.poll(), "Brick unhurt" in seen(watch)) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("roll", "told"),
+    [
+        (
+            {"do": "roll", "attribute": "agility", "skill": "sneaking", "against": 7},
+            "Paul Miller, Sneaking: 3 hits.",
+        ),
+        ({"do": "hide"}, "Paul Miller hides with 3 hits"),
+    ],
+)
+def test_their_own_roll_is_told_without_what_it_was_against(roll, told):
+    assert told in known(demo_file(roll | {"who": "paul", "hits": 3}))
+    assert "3 hits" not in known(demo_file(roll | {"who": "brick", "hits": 3}))
+
+
+def test_mod_is_the_wound_modifier_on_both_screens():
+    file = demo_file(hurt("paul", 6))
+    for screen in (flat(GM(file).screen), seen(Watch(file))):
+        assert re.search("Paul Miller [■· ]+ −2 3 Chaos", screen)
+    assert "All tests −4" in seen(Watch(file))
+
+
+def test_a_runner_who_changes_sides_does_not_show_the_gangs_numbers():
+    file = demo_file(edit("paul", side="gang"))
+    assert re.search("Brick unhurt", seen(Watch(file)))

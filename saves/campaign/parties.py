@@ -52,9 +52,11 @@ def add(party: Party) -> None:
 
 
 def _fought_already() -> Iterator[FightMark]:
+    """Mark the fights that were begun with an older release."""
     for path in sorted((*folder.encounters().glob("*.json"), *folder.trash().glob("*.json"))):
         with suppress(FileProblem):
-            if stage((file := EncounterFile(path)).history) != "prepared":
+            file = EncounterFile(path)
+            if file.history.state.ended is None and stage(file.history) != "prepared":
                 yield FightMark.of(file)
 
 

@@ -198,6 +198,7 @@ NAMES: dict[str, dict[str, str]] = {
     "tui.driver": _all_in("tui.display.driver", "ESCAPE_SECONDS SshDriver")
     | {"ESCAPE": "tui.display.keyboard"},
     "tui.modals.attacks": {"has_automatic": "tui.forms.fight.attack_draft"},
+    "tui.modals.dice": {"rolled_form": "tui.forms.rolls.rolled_form"},
     "tui.modals.dice_draft": {"DiceDraft.__init__": f"{_FIGHTS}:draft_on_a_desk"},
     "tui.modals.form": {"Form.dice": _VIEWS},
     "tui.modals.pickers": {"search": "tui.forms.kit.options"},

@@ -150,7 +150,7 @@ def pages():
     """All but the tutorial's pictures, which come from playing it."""
     made = {"keys.md": keys_page(), "spells.md": spells_page(), "commands.md": commands_page()}
     return {name: "\n".join([MADE, *parts]) for name, parts in made.items()} | {
-        "screenshot.svg": screenshot("en", "f"),
+        "pictures/screenshot.svg": screenshot("en", "f"),
         "pictures/screenshot.fr.svg": screenshot("fr", "boule"),
     }
 

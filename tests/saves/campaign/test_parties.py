@@ -238,6 +238,7 @@ def test_a_data_folder_of_release_2_keeps_its_party(release_2, first):
         GM(sr54.demo_save()).type("n")
     paul = brought().row("paul")
     assert (paul["physical"], paul["karma"]) == (8, 4)
+    assert len(parties.load().kept) == 1 + (first == "the demo")
 
 
 def test_that_party_goes_on_in_its_last_fight_and_the_next(release_2):

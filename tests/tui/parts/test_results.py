@@ -260,19 +260,14 @@ def test_the_panes_end_above_a_form_and_keep_what_matters_in_view():
     assert "hold the door" in screen  # beside the form
 
 
+SUMMON = {"do": "summon", "caster": "elsa", "type": "water", "force": 3, "prepared": True}
+SUMMON |= {"hits": 3, "spirit_hits": 1}
+
+
 def test_a_broken_works_drain_does_not_take_another_actions_arithmetic():
-    summon = {
-        "do": "summon",
-        "caster": "elsa",
-        "type": "water",
-        "prepared": True,
-        "force": 3,
-        "hits": 3,
-        "spirit_hits": 1,
-    }
     heal = {"do": "cast", "caster": "elsa", "spell": "heal", "targets": [{"id": "elsa"}], "hits": 2}
     stun = {"do": "damage", "target": "elsa", "boxes": 9, "kind": "stun"}
-    file = demo_file(hurt("elsa", 5), stun, summon, heal)
+    file = demo_file(hurt("elsa", 5), stun, SUMMON, heal)
     drains = [
         said.facts for said in read_entry(file.history.log[-1]).events if said.kind == "drained"
     ]
@@ -296,19 +291,10 @@ def test_the_best_roll_is_one_that_the_dice_could_give():
 
 
 def test_a_long_status_leaves_room_for_the_next_and_the_card_has_all():
-    summon = {
-        "do": "summon",
-        "caster": "elsa",
-        "type": "water",
-        "prepared": True,
-        "force": 3,
-        "hits": 3,
-        "spirit_hits": 1,
-    }
     gone = ({"do": "remove", "target": f"ganger-{number}"} for number in (1, 2, 3))
     gm = GM(
         demo_file(
-            *gone, {"do": "release", "spirit": "fire"}, summon, {"do": "turn", "target": "elsa"}
+            *gone, {"do": "release", "spirit": "fire"}, SUMMON, {"do": "turn", "target": "elsa"}
         )
     )
     assert re.search(r"Elsamilie .* summ\w*… \d, sust\w*… 1", gm.screen)

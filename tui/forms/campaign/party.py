@@ -104,7 +104,7 @@ def keep(desk: Desk) -> None:
     if since := party_keeper.fought_since(file):
         lost = _("! This replaces how it stood after {fight}.")
         said.append(lost.format(fight=_last_fought(since)))
-        then = replace(since.standing, round=standing.round)
+        then = replace(since.standing, round=standing.round, name=standing.name)
         said += map(plain, change_lines(then, standing, _CELLS))
 
     def done() -> None:
@@ -174,9 +174,7 @@ def offers(desk: Desk, keys: Callable[[str], str]) -> list[str]:
     """Say what a fight that has not started can take, or that its party has fought since."""
     if stage(desk.history) != "prepared":
         since = desk.file and party_keeper.fought_since(desk.file)
-        older = _(
-            "The party has fought since, in {name}. Changes here count for it only after {key}."
-        )
+        older = _("The party has fought since, in {name}. {key} makes this fight count again.")
         return [older.format(name=since.fight.name, key=keys("keep_party"))] if since else []
     said = []
     if elsewhere(desk):

@@ -24,7 +24,8 @@ from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Hotkey, ask, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
-from tui.forms.rolls.dice import DiceStep, rolled_form
+from tui.forms.rolls.dice import DiceStep
+from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal, surely_unseen
 
 AGAIN, NOBODY, OBJECT = ("again",), ("nobody",), ("object",)  # tuples, as any text can be an id

@@ -13,7 +13,7 @@ from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number
 from tui.forms.kit.form import ask
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.rolls.dice import roll_for
+from tui.forms.rolls.rolled_form import roll_for
 
 
 def defend(desk: Desk) -> None:

@@ -31,7 +31,7 @@ from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import Fields, ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
-from tui.forms.rolls.dice import roll_for
+from tui.forms.rolls.rolled_form import roll_for
 
 
 def _keep(desk: Desk, lore: Lore) -> None:

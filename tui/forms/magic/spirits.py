@@ -19,7 +19,7 @@ from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import ask_for
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.rolls.dice import roll_for
+from tui.forms.rolls.rolled_form import roll_for
 
 
 def is_spirit(c: Combatant) -> bool:

@@ -21,7 +21,7 @@ from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
-from tui.forms.rolls.dice import rolled_form
+from tui.forms.rolls.rolled_form import rolled_form
 
 
 def _running(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:

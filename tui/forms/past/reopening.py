@@ -21,7 +21,7 @@ from tui.desk import Desk
 from tui.forms.campaign import sheet
 from tui.forms.kit.form import Form, ask
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.rolls.dice import RolledForm
+from tui.forms.rolls.rolled_form import RolledForm
 
 ROLLS_LISTED, STEPS_SEARCHED = 30, 200
 

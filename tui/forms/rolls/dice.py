@@ -16,8 +16,8 @@ from sr54.words.results import announcement_of
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit import preview
-from tui.forms.kit.fields import DIGITS, Field, Toggle
-from tui.forms.kit.form import Fields, Form, Hotkey, filled, same
+from tui.forms.kit.fields import DIGITS, Toggle
+from tui.forms.kit.form import Hotkey
 from tui.forms.rolls import dice_rows
 from tui.forms.rolls.roll_options import edge_form, modifier_form
 from tui.kit.panes import Dialog, LazyLines, Pane, Scroll
@@ -351,44 +351,3 @@ class DiceStep(View):
         more = _("↑↓ {count} more").format(count=rolls.overflow) if rolls.overflow else ""
         title = headline or self.title
         return Dialog(title, rolls, self._result, preview.unseen(self._result) or more)
-
-
-class RolledForm(Form):
-    """A form whose Enter leads to its `dice`."""
-
-    dice: DiceStep
-
-
-def rolled_form(
-    desk: Desk,
-    title: str,
-    fields: Fields | Callable[[], Fields],
-    command: Callable[[], Rolled],
-    rule: str,
-    dice_keys: Callable[[DiceStep], Sequence[Hotkey]] | None = None,
-    **options: Any,
-) -> RolledForm:
-    """Open a form that leads to the dice. Going back to it keeps all that was typed in both."""
-    dice = DiceStep(desk, title, command, rule)
-    dice.hotkeys = dice_keys(dice) if dice_keys else ()
-    dice.commit = options.get("commit") or desk.commit
-    form = RolledForm(desk, title, fields, command, rule=rule, rolling=dice.open, **options)
-    form.dice = dice
-    desk.push(form)
-    return form
-
-
-def roll_for(
-    desk: Desk,
-    title: str,
-    command: Callable[..., Rolled],
-    rule: str,
-    /,
-    *,
-    info: Callable[[], Sequence[str]] | None = None,
-    dial: Field[Any] | None = None,
-    **fields: Field[Any],
-) -> None:
-    """Open a form as `ask_for` does, for a command that has dice."""
-    listed, made = list(fields.values()), filled(command, fields)
-    rolled_form(desk, title, listed, made, rule, info=info, dial=dial, refill=same(**fields))

@@ -23,7 +23,8 @@ from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Hotkey, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
 from tui.forms.kit.several import OneOrSeveral
-from tui.forms.rolls.dice import DiceStep, roll_for, rolled_form
+from tui.forms.rolls.dice import DiceStep
+from tui.forms.rolls.rolled_form import roll_for, rolled_form
 
 BARE = ("pool",)
 # Only where the form starts: the GM can pair any attribute with any skill.

@@ -12,7 +12,7 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.fields import Toggle
 from tui.forms.kit.form import Hotkey, ask
-from tui.forms.rolls.dice import RolledForm
+from tui.forms.rolls.rolled_form import RolledForm
 
 
 def surely_unseen(

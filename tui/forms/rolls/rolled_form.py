@@ -1,0 +1,49 @@
+"""A form whose Enter leads to the dice step."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from core.engine.play import Rolled
+from tui.desk import Desk
+from tui.forms.kit.fields import Field
+from tui.forms.kit.form import Fields, Form, Hotkey, filled, same
+from tui.forms.rolls.dice import DiceStep
+
+
+class RolledForm(Form):
+    dice: DiceStep
+
+
+def rolled_form(
+    desk: Desk,
+    title: str,
+    fields: Fields | Callable[[], Fields],
+    command: Callable[[], Rolled],
+    rule: str,
+    dice_keys: Callable[[DiceStep], Sequence[Hotkey]] | None = None,
+    **options: Any,
+) -> RolledForm:
+    """Open a form that leads to the dice. Going back to it keeps all that was typed in both."""
+    dice = DiceStep(desk, title, command, rule)
+    dice.hotkeys = dice_keys(dice) if dice_keys else ()
+    dice.commit = options.get("commit") or desk.commit
+    form = RolledForm(desk, title, fields, command, rule=rule, rolling=dice.open, **options)
+    form.dice = dice
+    desk.push(form)
+    return form
+
+
+def roll_for(
+    desk: Desk,
+    title: str,
+    command: Callable[..., Rolled],
+    rule: str,
+    /,
+    *,
+    info: Callable[[], Sequence[str]] | None = None,
+    dial: Field[Any] | None = None,
+    **fields: Field[Any],
+) -> None:
+    """Open a form as `ask_for` does, for a command that has dice."""
+    listed, made = list(fields.values()), filled(command, fields)
+    rolled_form(desk, title, listed, made, rule, info=info, dial=dial, refill=same(**fields))

@@ -8,10 +8,10 @@ from msgspec import to_builtins
 
 from core.engine.commands import require_command
 from core.engine.play import Command, Outcome, Refusal
-from core.model.encounter import Lore
+from core.model.encounter import Encounter, Lore
 from saves.campaign import folder, library
 from saves.campaign.party_keeper import PartyKeeper
-from saves.files.disk import FileProblem
+from saves.files.disk import FileProblem, as_problem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step, Undo
 from sr54.visit import Visit
@@ -102,8 +102,9 @@ class LiveFight:
         except FileProblem:
             self._tell(None)  # it may have read a change from outside
             raise
-        in_a_round = bool(preview.base.state.round or self.history.state.round)
-        self._note([preview.command] if preview.command else [], in_a_round=in_a_round)
+        self._note(
+            [preview.command] if preview.command else [], preview.base.state, self.history.state
+        )
         self._tell(by)
 
     def play_all(self, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
@@ -114,7 +115,7 @@ class LiveFight:
             results = self.file.play(commands, self._lore())
             if states := [one.encounter for one in results if isinstance(one, Outcome)]:
                 played = [one for one in islice(given, len(states)) if isinstance(one, Command)]
-                self._note(played, in_a_round=any(state.round for state in (before, *states)))
+                self._note(played, before, *states)
         finally:
             self._tell(None)
         return results
@@ -127,17 +128,20 @@ class LiveFight:
         self.file.refresh()
         self._tell(None)
 
-    def _note(self, commands: Sequence[Command], *, in_a_round: bool) -> None:
+    def _note(self, commands: Sequence[Command], before: Encounter, *states: Encounter) -> None:
+        in_a_round = any(state.round for state in (before, *states))
         if in_a_round:
             folder.note_playing(self.file.path)
         self.party_problem = None
         try:
-            self._party.note(commands, in_a_round=in_a_round)
-        except FileProblem as fault:
-            self.party_problem = fault
+            self._party.note(commands, before, in_a_round=in_a_round)
+        except (FileProblem, OSError) as error:
+            self.party_problem = as_problem(error)
 
     def _tell(self, by: object) -> None:
         before, self._told = self._told, self.history
         if before is not self.history:
+            if by is None:
+                self._party = PartyKeeper(self.file)  # another writer may have changed the party
             for listener in list(self.listeners):
                 listener(Change(before, by))

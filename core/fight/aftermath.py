@@ -16,7 +16,7 @@ from core.model.limits import Count, Label, Name
 from core.model.links import relink, relink_casting
 from core.model.monitors import state
 from core.model.names import composed
-from core.people.identity import new_person, person_of
+from core.people.identity import admit, new_person, person_of
 from core.people.joining import in_this_light, member_number, next_joined, next_number, taken_ids
 from core.spirits.presence import series_of
 
@@ -94,9 +94,11 @@ def _looks(c: Combatant) -> tuple[object, ...]:
 
 def _twins(here: Encounter, source: Encounter, coming: Sequence[Combatant]) -> dict[str, str]:
     """Find the id of the row that each replaces: their own, or else that of a namesake."""
-    rows = {c.who.identity: c for c in here.everyone()}
-    twins = {c.id: own.id for c in coming if (own := rows.pop(person_of(source, c), None))}
-    namesakes = {_looks(c): c.id for c in rows.values()}
+    rows = {person_of(here, c): c for c in here.everyone()}
+    found = ((c, rows.get(person_of(source, c))) for c in coming)
+    # With no identity of their own, two people could be alike only by their encounters' seeds.
+    twins = {c.id: own.id for c, own in found if own and (own.person or c.person)}
+    namesakes = {_looks(c): c.id for c in here.everyone() if c.id not in twins.values()}
     for c in coming:
         if c.id not in twins and _looks(c) in namesakes:
             twins[c.id] = namesakes.pop(_looks(c))
@@ -150,7 +152,11 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         party = [c for c in party if not (c.spirit and c.spirit.banished)]
         if not party:
             refuse("no_target")
-        if (self.party or source.players == self.side) and play.encounter.players is None:
+        ours = play.encounter.players
+        is_free = ours is None or (
+            self.party and all(c.side != ours for c in play.combatants.values())
+        )
+        if (self.party or source.players == self.side) and is_free:
             play.set(players=self.side)
         play.set(lore=source.lore | play.encounter.lore)
         if self.clock and source.clock != play.encounter.clock:
@@ -188,9 +194,10 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
 
     def _identified(self, play: Play, c: Combatant) -> Combatant:
         """Those who `join` are other people than their models, who may come again."""
-        return replace(
-            c, person=new_person(play, c.person) if self.join else person_of(self.source, c)
-        )
+        person = person_of(self.source, c)
+        if self.join:
+            return replace(c, person=new_person(play, person))
+        return replace(c, person=admit(play, person))
 
     def _stem(self, c: Combatant) -> str:
         return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id

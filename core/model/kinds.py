@@ -34,10 +34,10 @@ WarningKind = Literal[
     "action_spent", "acts_while_working", "banishes_own", "bonus_capped", "buys_no_hit",
     "condition_left_behind", "defense_still_used", "delays_after_acting", "drain_breaks_defense",
     "drain_drops", "drain_not_healed", "helper_too_weak", "more_hits_than_dice", "no_service_kept",
-    "no_service_ordered", "no_successes", "no_such_roll", "not_dying", "out_of_turn", "replaces",
-    "replaces_combatant", "replay_differs", "rolled_for_player", "spell_not_known",
-    "split_loses_target", "split_shrunk", "too_little_karma", "turn_missed", "turn_owed",
-    "unlearned", "zen_twice",
+    "no_service_ordered", "no_successes", "no_such_roll", "not_dying", "out_of_turn",
+    "players_side_stays", "replaces", "replaces_combatant", "replay_differs", "rolled_for_player",
+    "spell_not_known", "split_loses_target", "split_shrunk", "too_little_karma", "turn_missed",
+    "turn_owed", "unlearned", "zen_twice",
 ]
 RefusalKind = Literal[
     "already_banished", "already_known", "already_started", "already_working", "attacks_self",

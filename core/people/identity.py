@@ -15,9 +15,24 @@ from core.model.encounter import Combatant, Encounter
 from core.model.facts import Who
 from core.model.telling import kinds_with
 
+_NEWCOMERS = "combatant:", "spirit", "brought:"  # the roles of their ids
+
 
 def _made_from(*place: object) -> str:
     return blake2b(repr(place).encode(), digest_size=5).hexdigest()
+
+
+def _replays_format_2(play: Play) -> bool:
+    given = play.again.given
+    return not given.people and any(role.startswith(_NEWCOMERS) for role in given.ids)
+
+
+def admit(play: Play, person: str) -> str:
+    """Note a newcomer's identity. A replayed step of format 2 gives none, as it did then."""
+    if _replays_format_2(play):
+        return ""
+    play.people.append(person)
+    return person
 
 
 def new_person(play: Play, *looks: str) -> str:
@@ -26,30 +41,39 @@ def new_person(play: Play, *looks: str) -> str:
     Their id, name and side go into it, since a script may give two encounters one seed.
     """
     kept, index, before = play.again.given.people, len(play.people), play.before
-    fresh = _made_from(before.seed, before.step, index, *looks)
-    play.people.append(kept[index] if index < len(kept) else fresh)
-    return play.people[-1]
+    if index < len(kept) and kept[index] not in looks:  # a copy is never its own model
+        return admit(play, kept[index])
+    return admit(play, _made_from(before.seed, before.step, index, *looks))
 
 
 def person_of(encounter: Encounter, c: Combatant) -> str:
     """Give the identity that someone takes to another encounter, even from format 1 or 2."""
-    return c.person or _made_from(encounter.seed, c.id, c.joined)
+    return c.person or _made_from(encounter.seed, c.id)
 
 
 def with_identities(log: Sequence[Entry]) -> list[Entry]:
-    """Tell apart those of formats 1 and 2 who shared an id, by the step at which each left."""
+    """Give each person one identity all through a log.
+
+    Someone who is brought in over a row takes that row's past. Those of formats 1 and 2 who shared
+    an id are told apart by the step at which each left.
+    """
     gone: dict[str, str] = {}
+    brought: dict[str, str] = {}
 
     def identified(who: Who) -> Who:
-        return who if who.person or who.id not in gone else replace(who, person=gone[who.id])
+        person = brought.get(who.id, who.person) or gone.get(who.id, "")
+        return who if person == who.person else replace(who, person=person)
 
     entries = []
     for step in range(len(log), 0, -1):
         entry = log[step - 1]
-        for said in entry.events:
-            if said.kind in kinds_with("leaves"):
-                gone |= {who.id: f"{who.id}\t{step}" for who in said.people() if not who.person}
-        if gone:
+        for said in reversed(entry.events):
+            for who in said.people() if said.kind in kinds_with("leaves") else ():
+                gone[who.id] = f"{who.id}\t{step}"
+                brought.pop(who.id, None)
+            for who in said.people() if said.kind == "brought" else ():
+                brought.setdefault(who.id, who.person)
+        if gone or brought:
             events = tuple(said.with_people(identified) for said in entry.events)
             rolls = tuple(replace(roll, who=identified(roll.who)) for roll in entry.rolls)
             entry = replace(entry, events=events, rolls=rolls)

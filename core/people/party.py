@@ -20,9 +20,10 @@ def party_in(encounter: Encounter) -> Encounter | None:
         # Bringing them says which timed conditions end, so each stays, on a turn that is here.
         tied = tuple(replace(held, until=held.until and c.id) for held in c.conditions)
         c = relink(replace(refreshed(c), conditions=tied), ids.get)
-        return replace(
-            c, person=person_of(encounter, c), turn_round=0, action_round=0, delayed=False
-        )
+        person = person_of(encounter, c)
+        if not c.person and any(other.person == person for other in encounter.everyone()):
+            person = ""
+        return replace(c, person=person, turn_round=0, action_round=0, delayed=False)
 
     own = (casting for casting in encounter.sustained() if casting.caster in ids)
     return Encounter(

@@ -80,7 +80,11 @@ class Party(Value, frozen=True):
 
 
 def _read(path: Path) -> Party:
-    text = disk.utf8_of(disk.read(path), path)
+    return _parse(disk.read(path), path)
+
+
+def _parse(data: bytes, path: Path) -> Party:
+    text = disk.utf8_of(data, path)
     check_format(text, path, FORMAT)
     party = disk.decode(text, Party, path)
     for stay in party.stays:
@@ -104,11 +108,12 @@ def read(path: Path) -> Party:
 
 def write(path: Path, party: Party) -> None:
     """Write a party and its good copy. A damaged file is set aside. The caller holds the lock."""
+    data = indented(party)
+    _parse(data, path)  # what would not open again must not replace what does
     if os.path.lexists(path):
         try:
             _read(path)
         except FileProblem:
             disk.set_aside(path)
-    data = indented(party)
     disk.replace(path, data)
     disk.replace(disk.beside(path, "good"), data, like=path)

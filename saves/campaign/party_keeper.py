@@ -22,6 +22,7 @@ from saves.files.encounter_file import EncounterFile
 from saves.files.save_format import FORMAT
 from saves.timeline.amending import Amend
 from saves.timeline.history import Redo, Undo
+from saves.timeline.stages import stage
 
 Kept = dict[Path, Party]
 
@@ -30,9 +31,18 @@ def _counting_stay(party: Party, here: FightMark) -> Stay | None:
     return next((stay for stay in (party.stays[0], party.now) if stay.fight.is_fight(here)), None)
 
 
+def _marks(party: Party) -> list[FightMark]:
+    return [*(stay.fight for stay in party.stays), *party.older]
+
+
 def _has_moved_on(party: Party, here: FightMark) -> bool:
-    fought = (*(stay.fight for stay in party.stays), *party.older)
-    return any(mark.is_fight(here) for mark in fought) and not _counting_stay(party, here)
+    return any(mark.is_fight(here) for mark in _marks(party)) and not _counting_stay(party, here)
+
+
+def _is_a_duplicate(party: Party, here: FightMark) -> bool:
+    """Tell whether this is one of its fights, copied by hand. Demos may share a seed."""
+    alike = any((mark.seed, mark.name) == (here.seed, here.name) for mark in _marks(party))
+    return alike and not parties.is_the_example(party)
 
 
 def _without(party: Party, here: FightMark) -> Party:
@@ -67,7 +77,8 @@ def fought_since(file: EncounterFile) -> Stay | None:
     akin = _akin(parties.load().kept, standing).values() if standing else ()
     if any(_counting_stay(party, here) for party in akin):
         return None
-    return next((party.now for party in akin if _has_moved_on(party, here)), None)
+    left = (one for one in akin if _has_moved_on(one, here) or _is_a_duplicate(one, here))
+    return next((party.now for party in left), None)
 
 
 def make_latest(file: EncounterFile) -> None:
@@ -87,13 +98,17 @@ def make_latest(file: EncounterFile) -> None:
         )
 
 
-def copy(file: EncounterFile, name: str) -> EncounterFile:
-    """Save a copy of a fight. That of an older fight is an older fight too."""
-    parties.keep_the_bookmarked()
+def copy(file: EncounterFile, name: str, *, carrying_on: bool = False) -> EncounterFile:
+    """Save a copy of a fight. It is an older one, unless the GM carries on the latest in it."""
     made, here = folder.copy(file.history, name), FightMark.of(file)
+    if stage(file.history) == "prepared" or not parties.load().kept:
+        return made
     with parties.locked():
         for path, party in parties.read_all().kept.items():
-            if _has_moved_on(party, here):
+            stay = _counting_stay(party, here)
+            if stay and carrying_on:
+                party_file.write(path, _moved_to(party, replace(stay, fight=FightMark.of(made))))
+            elif stay or _has_moved_on(party, here):
                 party_file.write(path, replace(party, older=(*party.older, FightMark.of(made))))
     return made
 
@@ -108,20 +123,23 @@ class PartyKeeper:
     def prepare(self) -> None:
         """Keep release 2's party before the first step, which could make this fight look older."""
         if self._noted is None:
-            with suppress(FileProblem):  # `note` then meets it too
+            with suppress(FileProblem, OSError):  # `note` then meets it too
                 parties.keep_the_bookmarked()
 
-    def note(self, commands: Sequence[Command], *, in_a_round: bool) -> None:
+    def note(self, commands: Sequence[Command], before: Encounter, *, in_a_round: bool) -> None:
         """Take in the steps just saved. A correction of the past has no `commands`."""
         played = [one for one in commands if not isinstance(one, Undo | Redo | Amend)]
         fights = in_a_round and bool(played)
         brings = any(isinstance(one, Bring) and one.party for one in played)
         standing = party_in(self._file.history.state)
         if brings or (standing, fights) != self._noted:
-            self._write(standing, fights=fights, brings=brings)
+            starts = not (before.round or before.ended)
+            self._write(standing, fights=fights, brings=brings, starts=starts)
             self._noted = standing, fights
 
-    def _write(self, standing: Encounter | None, *, fights: bool, brings: bool) -> None:
+    def _write(
+        self, standing: Encounter | None, *, fights: bool, brings: bool, starts: bool
+    ) -> None:
         if not (parties.directory().exists() or (fights and standing)):
             return
         here, settled = FightMark.of(self._file), False
@@ -130,6 +148,7 @@ class PartyKeeper:
             for path, party in (_akin(kept, standing) if standing else kept).items():
                 new = self._updated(party, here, fights=fights, brings=brings)
                 settled |= bool(_counting_stay(new, here)) or _has_moved_on(new, here)
+                settled |= _is_a_duplicate(new, here) and not (starts or brings)
                 if new != party:
                     party_file.write(path, new)
                     kept[path] = new

@@ -264,7 +264,9 @@ class Amending:
         state, unamended = timeline.replay.state, self._standing.state
         # A copy is named outside the log, so its name stands unless the amendment is about it.
         name = today.name if state.name == unamended.name else state.name
-        state = replace(state, step=timeline.serial, name=name)
+        # Likewise the players' side, which a step of format 2 may not have set as it would now.
+        players = today.players if state.players == unamended.players else state.players
+        state = replace(state, step=timeline.serial, name=name, players=players)
         unamended = replace(unamended, step=today.step, name=today.name)
         drifted = not same_state(unamended, today)
         warnings = [*outcome.warnings, *timeline.reports, *_owed_turns(today, state)]

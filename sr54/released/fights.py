@@ -38,7 +38,7 @@ def draft_on_a_desk(self: DiceDraft, desk: Previewing, command: Callable[[], Rol
 def note_played(file: EncounterFile, before: Encounter) -> None:
     if file.history.state.round or before.round:
         folder.note_playing(file.path)
-        PartyKeeper(file).note([Next()], in_a_round=True)
+        PartyKeeper(file).note([Next()], before, in_a_round=True)
 
 
 def party() -> Path | None:

@@ -36,6 +36,7 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "no_service_ordered": "{spirit} attacks with no service in progress.",
     "condition_left_behind": "{who}: {condition} was counted in the turns of that fight, and ends.",
     "buys_no_hit": "{who} buys no hit: one takes 4 dice, and the pool has {dice}.",
+    "players_side_stays": "The players' side is still “{side}”, until you set another.",
     "banishes_own": "{spirit} serves {who}, who could just release it.",
     "no_such_roll": "No roll has the key “{key}”.",
 }

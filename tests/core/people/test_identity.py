@@ -171,3 +171,23 @@ def test_in_random_fights_that_reuse_ids_and_change_sides_nothing_secret_shows(s
                 assert who.name == now.alias or not now.alias, said
                 assert now.alias or who.name not in {one.alias for one in last_seen.values()} - {""}
     assert reused > 3
+
+
+@pytest.mark.parametrize("change", [{"hidden": True}, {"alias": "Masked man"}])
+def test_someone_brought_in_over_their_namesake_takes_that_rows_past(table, change):
+    other = Table(seed=2)
+    for one in (table, other):
+        one.do("add", **JOHNSON)
+    table.hurt("mr-johnson", 1)
+    bring(table, other, "gang")
+    table.do("edit", target="mr-johnson", **change)
+    assert "Johnson" not in theirs(table)
+
+
+def test_someone_of_format_2_is_known_when_they_come_back_under_another_name(table):
+    table.history, lab = EncounterFile(FORMATS / "warehouse-2.json").history, Table(seed=2)
+    bring(lab, table)
+    table.do("amend", step=1, insert=True, command={"do": "add", "id": "first", **JOHNSON})
+    lab.do("edit", target="ni", sheet=SHEETS["mage"] | {"name": "Nia"})
+    bring(table, lab)
+    assert (table["ni"].name, "ni-2" in table) == ("Nia", False)

@@ -1,6 +1,8 @@
 """The players' side changes only when the GM says so."""
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.core.table import SHEETS, Table
 
@@ -25,7 +27,10 @@ def table(request):
         [{"do": "edit", "target": "paul", "side": "cops"}],
         [{"do": "edit", "target": "boss", "sheet": PLAYER}, {"do": "remove", "target": "paul"}],
         [{"do": "edit", "target": "paul", "sheet": SHEETS["dummy"]}],
-        [{"do": "edit", "target": "boss", "sheet": PLAYER, "side": "runners"}],
+        [
+            {"do": "edit", "target": "boss", "sheet": PLAYER},
+            {"do": "edit", "target": "paul", "side": "gang"},
+        ],
         [{"do": "end", "stay": ["boss"]}, {"do": "add", "side": "gang", "sheet": PLAYER}],
     ],
 )
@@ -41,3 +46,25 @@ def test_a_mistyped_side_can_be_mended_before_the_fight():
     table = Table().add("paul", side="runers", player=True)
     table.do("edit", target="paul", side="runners")
     assert table.state.players_side() == "runners"
+
+
+def test_so_can_a_runner_who_was_put_with_the_enemy():
+    table = Table().add("boss", side="gang").add("paul", side="gang", player=True)
+    assert table.preview("edit", target="paul", side="team").warnings == ["players_side_stays"]
+    table.do("edit", target="paul", side="runners")
+    assert table.state.players_side() == "runners"
+
+
+def test_the_party_takes_a_side_that_everyone_has_left(table):
+    party = msgspec.to_builtins(Table(seed=2).add("ni", side="crew").state)
+    table.do("end", stay=["boss"])
+    table.do("bring", source=party, side="crew", party=True)
+    assert table.state.players_side() == "crew"
+
+
+def test_an_amendment_keeps_the_side_that_an_older_release_had_inferred():
+    table = Table().add("boss", side="gang").add("paul", side="gang", player=True)
+    table.do("edit", target="paul", side="team")
+    table.history = replace(table.history, state=replace(table.state, players=None))
+    table.do("amend", step=1, insert=True, command={"do": "note", "text": "first"})
+    assert table.state.players_side() == "team"

@@ -245,3 +245,35 @@ def test_that_party_goes_on_in_its_last_fight_and_the_next(release_2):
     play(EncounterFile(release_2[1]), hurt(1))
     play(brought().tracker.file, {"do": "start"}, {"do": "heal", "target": "paul", "boxes": 5})
     assert (boxes_brought(), len(parties.load().kept)) == (4, 1)
+
+
+def test_amending_that_fight_does_not_make_a_second_party(release_2):
+    prepared = brought().tracker.file
+    first = {"do": "amend", "step": 1, "insert": True, "command": {"do": "note", "text": "hi"}}
+    play(EncounterFile(release_2[1]), first)
+    play(prepared, {"do": "start"})
+    assert len(parties.load().kept) == 1
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_copy_made_before_the_party_moved_on_does_not_take_it_back(by_hand):
+    first = play(first_fight(), {"do": "undo"})
+    if by_hand:
+        path = shutil.copy(first.path, folder.encounters() / "backup.json")
+    else:
+        GM(first).type("Fo c ⌧Backup⏎")
+        path = folder.encounters() / "backup.json"
+    play(brought(name="Lab").tracker.file, {"do": "start"}, hurt(3))
+    gm = GM(EncounterFile(path))
+    assert "The party has fought since" in gm.screen
+    gm.type("n")
+    assert (boxes_brought(), len(parties.load().kept)) == (8, 1)
+
+
+def test_a_data_folder_that_cannot_be_entered_does_not_hide_a_saved_step(monkeypatch):
+    def refuse():
+        raise PermissionError(13, "Permission denied", "home")
+
+    file = demo_file()
+    monkeypatch.setattr(parties, "directory", refuse)
+    assert sr54.play(file, sr54.command("next")).step == 1

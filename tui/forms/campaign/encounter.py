@@ -223,6 +223,6 @@ def copy(desk: Desk) -> None:
 
     def done() -> None:
         assert desk.file
-        desk.open(party_keeper.copy(desk.file, title.text))
+        desk.open(party_keeper.copy(desk.file, title.text, carrying_on=True))
 
     ask(desk, _("Carry on in a copy"), [title], done=done)

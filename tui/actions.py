@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from core.engine.play import Command
-from core.fight.turns import Delay, GiveTurn, Next
+from core.fight.turns import Delay, GiveTurn
 from core.people.roster import Clone, Remove
 from saves.timeline.history import Redo, Undo
 from sr54.words import sentences
@@ -87,7 +87,7 @@ A = Action
 # fmt: off
 ACTIONS: Sections = {
     N_("Turns"): (
-        A("next", "n", N_("Next turn, or start the fight"), lambda desk: desk.play(Next()),
+        A("next", "n", N_("Next turn, or start the fight"), party.next_turn,
           needs.someone, N_("next")),
         A("undo", "u", N_("Undo"), partial(_travel, Undo(), N_("Undone:")),
           needs.both(needs.present, needs.undo), N_("undo")),

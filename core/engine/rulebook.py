@@ -7,7 +7,7 @@ import core
 from core.engine.play import Command
 
 # These call `resolve`. They hold no command, and importing them from here would go in a circle.
-_CALLERS = ("core.engine.commands", "core.engine.replay", "core.rehearsal.")
+_CALLERS = ("core.engine.commands", "core.engine.replay", "core.people.party", "core.rehearsal.")
 
 
 def _has_own_tag(command: type[Command]) -> bool:

@@ -1,7 +1,12 @@
 """The party: the players' side, taken out of its encounter to be kept for the next."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
+from core.engine.commands import resolve
+from core.engine.play import Outcome
+from core.fight.aftermath import Bring
 from core.magic.defense import refreshed
 from core.model.encounter import Combatant, Encounter
 from core.model.links import relink, relink_casting
@@ -12,9 +17,13 @@ from core.people.identity import person_of
 def party_in(encounter: Encounter) -> Encounter | None:
     """Cut an encounter down to the players' side, without what a mere turn changes."""
     side = encounter.players_side()
-    ids = {c.id: c.id for c in encounter.combatants.values() if c.side == side}
-    if not ids:
+    return _only(encounter, [c.id for c in encounter.combatants.values() if c.side == side])
+
+
+def _only(encounter: Encounter, people: Collection[str]) -> Encounter | None:
+    if not people:
         return None
+    ids = {id: id for id in people}
 
     def kept(c: Combatant) -> Combatant:
         # Bringing them says which timed conditions end, so each stays, on a turn that is here.
@@ -35,7 +44,7 @@ def party_in(encounter: Encounter) -> Encounter | None:
         combatants={id: kept(encounter.combatants[id]) for id in ids},
         spells={casting.id: relink_casting(casting, ids.get) for casting in own},
         lore=encounter.lore,
-        players=side,
+        players=encounter.players_side(),
     )
 
 
@@ -45,11 +54,37 @@ def members(party: Encounter) -> list[Combatant]:
     return [c for c in people if not c.dead] or people or party.everyone()
 
 
-def is_all_in(party: Encounter, encounter: Encounter) -> bool:
-    """Tell whether all of it is on the players' side. Those of formats 1 and 2 go by name."""
+def present(party: Encounter, encounter: Encounter) -> list[Combatant]:
+    """List its members who are in an encounter. Those of formats 1 and 2 go by name."""
+    there = {c.person or composed(c.sheet.name) for c in encounter.combatants.values()}
+    return [c for c in members(party) if {c.person, composed(c.sheet.name)} & there]
+
+
+def fights_in(party: Encounter, encounter: Encounter) -> bool:
+    """Tell whether the players' side is this party: all of it is there, or it makes up half."""
     side = encounter.players_side()
-    there = {c.person or composed(c.sheet.name) for c in encounter.everyone() if c.side == side}
-    return all(c.person in there or composed(c.sheet.name) in there for c in members(party))
+    ours = {c.id: c for c in encounter.everyone() if c.side == side}
+    came = len(present(party, Encounter(combatants=ours)))
+    return came == len(members(party)) or 0 < len(members(Encounter(combatants=ours))) <= 2 * came
+
+
+def absent(party: Encounter, encounter: Encounter) -> Encounter | None:
+    """Cut a party down to the living who are not in an encounter, with their spirits."""
+    came = {c.id for c in present(party, encounter)}
+    away = {c.id for c in members(party) if c.id not in came and not (c.dead or c.spirit)}
+    spirits = (c.id for c in party.everyone() if c.spirit and any(map(c.spirit.serves, away)))
+    return _only(party, [*sorted(away), *spirits])
+
+
+def reunited(party: Encounter, away: Encounter | None) -> Encounter:
+    """Put back in a party those who were `away` from its fight, unless they have come since."""
+    away = away and absent(away, party)
+    if away is None:
+        return party
+    side = party.players or ""
+    cast = {id: replace(c, side=side) for id, c in away.combatants.items()}
+    outcome = resolve(party, Bring(source=replace(away, combatants=cast), side=side))
+    return outcome.encounter if isinstance(outcome, Outcome) else party
 
 
 def shares_anyone(party: Encounter, other: Encounter) -> bool:

@@ -51,38 +51,52 @@ def add(party: Party) -> None:
     party_file.write(folder.free_path(directory(), names), party)
 
 
-def _fought_already() -> Iterator[FightMark]:
-    """Mark the fights that were begun with an older release."""
-    for path in sorted((*folder.encounters().glob("*.json"), *folder.trash().glob("*.json"))):
-        with suppress(FileProblem):
-            file = EncounterFile(path)
-            if file.history.state.ended is None and stage(file.history) != "prepared":
-                yield FightMark.of(file)
-
-
-def _bookmarked_stay(path: Path) -> Stay | None:
+def _old_stay(path: Path) -> Stay | None:
+    """Read the party of a fight that was begun with an older release, or else of its good copy."""
     for source in (path, disk.beside(path, "good")):
         with suppress(FileProblem, OSError):
-            state = EncounterFile(source).history.state
-            if standing := party_in(state):
-                return Stay(FightMark.at(path, state), source.stat().st_mtime, standing)
+            history = EncounterFile(source).history
+            standing = party_in(history.state)
+            if not standing or history.state.ended is not None or stage(history) == "prepared":
+                return None
+            return Stay(FightMark.at(path, history.state), source.stat().st_mtime, standing)
     return None
 
 
+def _old_parties(bookmark: Path) -> list[Party]:
+    """Group the old fights by their people's names. The latest of each group is its party's."""
+    paths = (*folder.encounters().glob("*.json"), *folder.trash().glob("*.json"))
+    stays = sorted(filter(None, map(_old_stay, paths)), key=lambda stay: -stay.fought)
+    if marked := _old_stay(bookmark):
+        latest = max(stay.fought for stay in (marked, *stays))
+        stays = [replace(marked, fought=latest + 1), *(s for s in stays if s.fight != marked.fight)]
+    found: list[Party] = []
+    for stay in stays:
+        akin = [
+            at for at, one in enumerate(found) if shares_anyone(one.now.standing, stay.standing)
+        ]
+        for at in akin:
+            found[at] = replace(found[at], older=(*found[at].older, stay.fight))
+        if not akin and (not found or stay.fight.path.parent != folder.trash()):
+            found.append(Party(FORMAT, (stay,)))
+    return found
+
+
 def keep_the_bookmarked() -> None:
-    """Give a file to the party of release 2, which was only a bookmark on its last fight."""
-    path = folder.marked("party")
-    if path is None or any(directory().glob("*.json")) or _forgotten().exists():
+    """Give files to the parties of release 2, which had only a bookmark on the last one's fight."""
+    bookmark = folder.marked("party")
+    if bookmark is None or any(directory().glob("*.json")) or _forgotten().exists():
         return
-    if stay := _bookmarked_stay(path):
-        older = tuple(mark for mark in _fought_already() if mark != stay.fight)
+    if found := _old_parties(bookmark):
         with locked():
-            if not any(directory().glob("*.json")):
-                add(Party(FORMAT, (stay,), older))
+            for party in [] if any(directory().glob("*.json")) else found:
+                add(party)
 
 
 def is_the_example(party: Party) -> bool:
-    return any(c.person.startswith(EXAMPLE) for c in party.now.standing.combatants.values())
+    """Tell whether half of it or more are the demo's runners."""
+    people = members(party.now.standing)
+    return 2 * sum(c.person.startswith(EXAMPLE) for c in people) >= len(people)
 
 
 class Parties(NamedTuple):
@@ -129,8 +143,8 @@ def last_stay(party: Party) -> Stay:
 
 
 def forget(path: Path) -> None:
-    """Move a party's file to the trash."""
-    with locked(), disk.writing(path):
+    """Move a party's file to the trash. The caller holds the lock."""
+    with disk.writing(path):
         _forgotten().mkdir(parents=True, exist_ok=True)
         new = Path(shutil.move(path, folder.free_path(_forgotten(), path.stem)))
         with suppress(FileNotFoundError):
@@ -146,7 +160,7 @@ def with_the_party(history: History, path: Path) -> tuple[Encounter, str]:
         or os.path.realpath(party.now.fight.path) == os.path.realpath(path)
     ):
         return here, ""
-    source = last_stay(party).standing
+    source = last_stay(party).whole
     theirs = players_sides(source)
     if any(c.side in theirs | players_sides(here) for c in here.combatants.values()):
         return here, ""

@@ -10,6 +10,7 @@ from msgspec import Meta
 from core.engine.integrity import find_integrity_error
 from core.model.encounter import Encounter
 from core.model.limits import Tally, Value
+from core.people.party import reunited
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import DAMAGE, FileProblem
@@ -57,7 +58,8 @@ class FightMark(Value, frozen=True):
 class Stay(Value, frozen=True):
     """The party as it stands in one fight, and when it last `fought` there, in Unix seconds.
 
-    A stay is not `begun` while the fight's start is undone, unless the GM `asked` for it.
+    A stay is not `begun` while the fight's start is undone, unless the GM `asked` for it. Those who
+    were `away` from the fight are kept as they last stood.
     """
 
     fight: FightMark
@@ -65,6 +67,11 @@ class Stay(Value, frozen=True):
     standing: Encounter
     begun: bool = True
     asked: bool = False
+    away: Encounter | None = None
+
+    @property
+    def whole(self) -> Encounter:
+        return reunited(self.standing, self.away)
 
 
 class Party(Value, frozen=True):
@@ -87,8 +94,8 @@ def _parse(data: bytes, path: Path) -> Party:
     text = disk.utf8_of(data, path)
     check_format(text, path, FORMAT)
     party = disk.decode(text, Party, path)
-    for stay in party.stays:
-        if fault := find_integrity_error(stay.standing):
+    for state in (one for stay in party.stays for one in (stay.standing, stay.away) if one):
+        if fault := find_integrity_error(state):
             raise FileProblem("flawed", path, fault)
     return party
 

@@ -1,7 +1,7 @@
 """Which fight counts for which party.
 
-Every step in a party's latest fight counts. A fight becomes the latest when it is played with all
-of the party there, unless it is one that they have fought before: only the GM can ask for that.
+Every step in a party's latest fight counts. A fight becomes the latest when it is played with the
+party there, unless it is one that they have fought before: only the GM can ask for that.
 """
 
 import time
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from core.engine.play import Command
 from core.fight.aftermath import Bring
 from core.model.encounter import Encounter
-from core.people.party import is_all_in, party_in, shares_anyone
+from core.people.party import absent, fights_in, members, party_in, present, shares_anyone
 from saves.campaign import folder, parties, party_file
 from saves.campaign.party_file import FightMark, Party, Stay
 from saves.files.disk import FileProblem
@@ -22,6 +22,8 @@ from saves.files.encounter_file import EncounterFile
 from saves.files.save_format import FORMAT
 from saves.timeline.amending import Amend
 from saves.timeline.history import Redo, Undo
+from saves.timeline.likeness import same_state
+from saves.timeline.log_lines import command_of, read_recipe
 from saves.timeline.stages import stage
 
 Kept = dict[Path, Party]
@@ -59,16 +61,57 @@ def _moved_to(party: Party, stay: Stay) -> Party:
 
 
 def _akin(kept: Kept, standing: Encounter) -> Kept:
-    return {path: one for path, one in kept.items() if shares_anyone(one.now.standing, standing)}
+    return {path: one for path, one in kept.items() if shares_anyone(one.now.whole, standing)}
 
 
-def _give(kept: Kept, stay: Stay, state: Encounter, known: Path | None = None) -> None:
-    """Make this the latest fight of the party that is all there, or else of a new one."""
-    there = (path for path, one in kept.items() if is_all_in(one.now.standing, state))
-    if path := known or next(there, None):
-        party_file.write(path, _moved_to(kept[path], stay))
-    else:
+def _heir(kept: Kept, here: FightMark, state: Encounter) -> Path | None:
+    """Find the party that has fought here, or else the one that has most of its people here."""
+    known = (path for path, one in kept.items() if any(m.is_fight(here) for m in _marks(one)))
+    there = [path for path, one in kept.items() if fights_in(one.now.whole, state)]
+    most = max(there, key=lambda path: len(present(kept[path].now.whole, state)), default=None)
+    return next((path for path in known if path in there), most)
+
+
+def _give(kept: Kept, stay: Stay, state: Encounter) -> None:
+    """Make this the latest fight of its party, or of a new one. Another that is all here merges."""
+    path = _heir(kept, stay.fight, state)
+    if path is None:
         parties.add(Party(FORMAT, (stay,)))
+        return
+    away = None if stay.asked else absent(kept[path].now.whole, state)
+    party = _moved_to(kept[path], replace(stay, away=away))
+    others = {at: one for at, one in kept.items() if at != path}
+    merged = [
+        at for at, one in others.items() if present(one.now.whole, state) == members(one.now.whole)
+    ]
+    older = (mark for at in merged for mark in _marks(others[at]) if not mark.is_fight(stay.fight))
+    party_file.write(path, replace(party, older=(*party.older, *older)))
+    for at in merged:
+        parties.forget(at)
+
+
+def replaced_stay(file: EncounterFile, people: Encounter | None = None) -> Stay | None:
+    """Give how the party of this fight, or of these `people`, stands in another fight."""
+    kept, here = parties.load().kept, FightMark.of(file)
+    path = _heir(kept, here, people or file.history.state)
+    return parties.last_stay(kept[path]) if path and not _counting_stay(kept[path], here) else None
+
+
+def is_out_of_date(file: EncounterFile) -> bool:
+    """Tell whether the party has changed since it was brought to this prepared fight."""
+    if stage(file.history) != "prepared":
+        return False
+    commands = (command_of(read_recipe(line)) for line in reversed(file.history.log))
+    last = next((one for one in commands if isinstance(one, Bring) and one.party), None)
+    stay = replaced_stay(file, last.source) if last else None
+    if not (last and stay and fights_in(stay.whole, file.history.state)):
+        return False
+    return not same_state(_cast(last.source), _cast(stay.whole))
+
+
+def _cast(encounter: Encounter) -> Encounter:
+    party = party_in(encounter) or encounter
+    return Encounter(combatants=party.combatants, spells=party.spells)
 
 
 def fought_since(file: EncounterFile) -> Stay | None:
@@ -83,19 +126,12 @@ def fought_since(file: EncounterFile) -> Stay | None:
 
 def make_latest(file: EncounterFile) -> None:
     """Keep the party as it stands in this fight, because the GM asks."""
-    standing, here = party_in(file.history.state), FightMark.of(file)
+    standing = party_in(file.history.state)
     assert standing
+    stay = Stay(FightMark.of(file), time.time(), standing, asked=True)
     parties.keep_the_bookmarked()
     with parties.locked():
-        kept = _akin(parties.read_all().kept, standing)
-        own = (
-            path
-            for path, one in kept.items()
-            if _counting_stay(one, here) or _has_moved_on(one, here)
-        )
-        _give(
-            kept, Stay(here, time.time(), standing, asked=True), file.history.state, next(own, None)
-        )
+        _give(parties.read_all().kept, stay, file.history.state)
 
 
 def copy(file: EncounterFile, name: str, *, carrying_on: bool = False) -> EncounterFile:

@@ -66,7 +66,7 @@ def group_label(row: Row, *, fallen: bool) -> str:
 def _cut(tag: Line, cells: int) -> Line:
     """Cut a tag down to its start and its figure, without a unit. What is urgent stays."""
     [(text, style)] = tag
-    if style == DANGER or width(tag) <= cells:
+    if style == DANGER or width(tag) <= cells + 1:
         return tag
     return line((shortened(re.sub(r"(\w \d+) \w{5,}$", r"\1", text), cells), style))
 

@@ -1,6 +1,7 @@
 """The page that a fight ends on, where karma is awarded."""
 
 from collections.abc import Collection
+from functools import partial
 
 from core.fight.tally import Tally
 from core.people.karma import Award
@@ -11,6 +12,7 @@ from sr54.words.lines import STRONG, Line, line
 from sr54.words.summary import sections
 from sr54.words.terms import word
 from tui.desk import Desk
+from tui.forms.campaign.party import remind
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Number
 from tui.forms.kit.form import ask_for
@@ -39,7 +41,7 @@ def award(desk: Desk) -> None:
     usual = ticked(desk) or tuple(c.id for c in party)
     who = PickMany(_("Who"), lambda: choices.people(desk) + choices.sides(desk), usual)
     karma = Number(word("field", "karma"), None, 1, stop=True)
-    done = (lambda: show(desk)) if on_the_page else None
+    done = partial(show if on_the_page else remind, desk)
     ask_for(desk, _("Award karma"), Award, "aftermath", done=done, targets=who, karma=karma)
 
 

@@ -1,5 +1,6 @@
 """The party is data of its own, which only its latest fight changes."""
 
+import os
 import re
 import shutil
 
@@ -127,7 +128,7 @@ def test_a_fight_that_was_started_by_mistake_gives_the_party_back():
     first_fight()
     prepared, second = brought(name="Later"), brought(name="Lab").tracker.file
     play(second, {"do": "start"}, hurt(3), {"do": "end"})
-    prepared.type("n u")
+    prepared.type("n ↓⏎ u")
     assert boxes_brought() == 8
     play(second, hurt(1))
     assert boxes_brought() == 9
@@ -142,15 +143,74 @@ def test_the_gm_picks_among_several_and_sees_where_and_when_each_fought():
     assert brought().saved.state.combatants.keys() == {"zed", "kim"}
 
 
-def test_a_one_off_with_the_same_sheets_or_only_some_of_them_is_another_party():
+def test_a_one_off_with_the_same_sheets_is_another_party():
     first_fight()
-    short = brought(name="Solo").tracker.file
-    play(short, {"do": "remove", "target": "ni"}, {"do": "start"}, hurt(1))
     first_fight("Again", boxes=2)
     kept = [party.now.standing for party in parties.load().kept.values()]
-    assert [(len(one.combatants), one.combatants["paul"].physical) for one in kept] == [
-        (2, 2), (1, 6), (2, 5)
-    ]  # fmt: skip
+    assert [one.combatants["paul"].physical for one in kept] == [2, 5]
+
+
+def test_an_absent_member_stays_in_the_party_as_they_were():
+    play(first_fight(), hurt(2, "ni"))
+    for _ in range(2):
+        solo = play(
+            brought().tracker.file, {"do": "remove", "target": "ni"}, {"do": "start"}, hurt(1)
+        )
+    gm = brought()
+    assert (gm.row("paul")["physical"], gm.row("ni")["physical"], len(parties.load().kept)) == (
+        7,
+        2,
+        1,
+    )
+    GM(solo).type("FP⏎")
+    assert brought().saved.state.combatants.keys() == {"paul"}
+
+
+def test_someone_who_leaves_its_latest_fight_leaves_the_party(fights):
+    play(fights[1], {"do": "remove", "target": "ni"})
+    assert brought().saved.state.combatants.keys() == {"paul"}
+
+
+def test_a_guest_among_strangers_does_not_take_their_party_along():
+    first_fight()
+    extras = {
+        "do": "extra",
+        "name": "Rat",
+        "pool": 2,
+        "initiative": 1,
+        "side": "runners",
+        "count": 3,
+    }
+    play(brought().tracker.file, {"do": "remove", "target": "ni"}, extras, {"do": "start"})
+    assert [len(one.now.whole.combatants) for one in parties.load().kept.values()] == [4, 2]
+
+
+def test_two_parties_that_fight_together_merge():
+    older = first_fight(), first_fight("Heist", ("zed", "kim"), 2)
+    brought("P⏎ P docks⏎ n")
+    for file in older:
+        GM(file).type("n")
+    assert [len(one.now.whole.combatants) for one in parties.load().kept.values()] == [4]
+
+
+@pytest.mark.parametrize(("keys", "boxes"), [("n ⏎ ⏎ n", 6), ("n ↓⏎", 5), ("n ⎋", 6)])
+def test_a_fight_prepared_ahead_asks_before_it_takes_the_party_back(keys, boxes):
+    first = first_fight()
+    prepared = brought().tracker.file
+    assert "has changed" not in GM(prepared).screen
+    play(first, hurt(1))
+    gm = GM(prepared)
+    assert "The party has changed since it was brought here." in gm.screen
+    assert gm.type(keys).saved.state.round == (keys != "n ⎋")
+    assert boxes_brought() == boxes
+
+
+def test_an_award_in_a_prepared_fight_says_when_it_counts():
+    first_fight()
+    gm = brought("P⏎ Fk3⏎")
+    assert "once the fight starts, or after F P." in gm.screen
+    gm.type("FP⏎")
+    assert brought().row("paul")["karma"] == 3
 
 
 def test_the_demos_runners_displace_nobody_and_make_one_party(fights):
@@ -277,3 +337,14 @@ def test_a_data_folder_that_cannot_be_entered_does_not_hide_a_saved_step(monkeyp
     file = demo_file()
     monkeypatch.setattr(parties, "directory", refuse)
     assert sr54.play(file, sr54.command("next")).step == 1
+
+
+def test_a_party_of_release_2_is_kept_though_the_bookmark_was_on_another(release_2):
+    for age, path in enumerate(release_2):
+        os.utime(path, (age, age))
+    other = (FORMATS / "encounter-2.json").read_bytes().replace(b'"Ni"', b'"Nu"')
+    (path := folder.encounters() / "demo.json").write_bytes(other)
+    (folder.home() / "party").write_text(str(path))
+    play(EncounterFile(release_2[0]), {"do": "undo"}, {"do": "next"})
+    assert brought("P rooftop⏎").row("paul")["physical"] == 8
+    assert "elsa" in brought().saved.state.combatants

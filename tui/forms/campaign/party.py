@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from core.engine.play import Refusal
 from core.fight.aftermath import Bring, collisions
+from core.fight.turns import Next
 from core.model.encounter import Encounter
 from core.model.names import composed
 from core.model.sheet import Sheet
 from core.people.corrections import Refresh
-from core.people.party import members, party_in
+from core.people.party import fights_in, members, party_in
 from core.people.roster import Add
 from saves.campaign import parties, party_keeper
 from saves.campaign.party_file import FightMark, Party, Stay
@@ -59,7 +60,7 @@ def _last_fought(stay: Stay) -> str:
 
 def _picker(kept: dict[Path, Party]) -> Pick:
     def option(path: Path, party: Party) -> Option:
-        names = ", ".join(map(name, members(party.now.standing)))
+        names = ", ".join(map(name, members(party.now.whole)))
         mark = f"{_('demo')} · " if parties.is_the_example(party) else ""
         detail = mark + _last_fought(party.now)
         return Option(path, shortened(names, _NAMES_CELLS), detail, words=f"{names} {detail}")
@@ -68,13 +69,15 @@ def _picker(kept: dict[Path, Party]) -> Pick:
 
 
 def bring(desk: Desk) -> None:
-    away, here = _away(desk), desk.state
+    here = desk.state
+    # The one that is here already comes first, to be brought up to date.
+    away = dict(sorted(_away(desk).items(), key=lambda one: not fights_in(one[1].now.whole, here)))
     unread = [f"! {sentences.problem(fault)}" for fault in parties.load().problems]
     which = _picker(away)
-    stay_of = cache(lambda path: parties.last_stay(away[path or next(iter(away))]))
+    whole = cache(lambda path: parties.last_stay(away[path or next(iter(away))]).whole)
 
     def source() -> Encounter:
-        return stay_of(which.value).standing
+        return whole(which.value)
 
     clock = Toggle(_("Take its clock"), lambda: not here.round and source().clock >= here.clock)
 
@@ -96,15 +99,42 @@ def bring(desk: Desk) -> None:
     ask(desk, title, [which, clock], command, "aftermath", info=about, list_rows=rows)
 
 
+def next_turn(desk: Desk) -> None:
+    """Pass the turn. Starting with a party that is out of date would roll it back, so ask first."""
+    if desk.visit or not (desk.file and party_keeper.is_out_of_date(desk.file)):
+        desk.play(Next())
+        return
+    ways = [Option(True, _("Bring it up to date first")), Option(False, _("Start as it is here"))]
+    way = Pick(_("Party"), lambda: ways, stop=True)
+    said = _("! It has changed since it was brought here. Starting so would lose those changes.")
+
+    def done() -> None:
+        desk.pop()
+        if way.value:
+            bring(desk)
+        else:
+            desk.play(Next())
+
+    title = _("Start the fight")
+    ask(desk, title, [way], rule="aftermath", info=lambda: [said], done=done, verb=_("choose"))
+
+
+def remind(desk: Desk) -> None:
+    """After a rest or an award in a prepared fight, say when it will count for the party."""
+    if stage(desk.today) == "prepared" and desk.file and party_keeper.replaced_stay(desk.file):
+        later = _("This counts for the party once the fight starts, or after {key}.")
+        desk.say(later.format(key=desk.keys_of("keep_party")))
+
+
 def keep(desk: Desk) -> None:
     """Ask to make this the party's latest fight, and show what that would change for it."""
     file, standing = desk.file, party_in(desk.state)
     assert file and standing  # the action needs them
     said = [_("From now on, the party is as it stands in this encounter.")]
-    if since := party_keeper.fought_since(file):
+    if since := party_keeper.replaced_stay(file):
         lost = _("! This replaces how it stood after {fight}.")
         said.append(lost.format(fight=_last_fought(since)))
-        then = replace(since.standing, round=standing.round, name=standing.name)
+        then = replace(since.whole, round=standing.round, name=standing.name)
         said += map(plain, change_lines(then, standing, _CELLS))
 
     def done() -> None:
@@ -121,7 +151,8 @@ def forget(desk: Desk) -> None:
     sure = Toggle(_("Move its file to the trash"), False, stop=True)
 
     def done() -> None:
-        parties.forget(which.value)
+        with parties.locked():
+            parties.forget(which.value)
         desk.back_to_screen()
         desk.say(_("The party is forgotten. Its file is in the trash folder."))
 
@@ -177,7 +208,10 @@ def offers(desk: Desk, keys: Callable[[str], str]) -> list[str]:
         older = _("The party has fought since, in {name}. {key} makes this fight count again.")
         return [older.format(name=since.fight.name, key=keys("keep_party"))] if since else []
     said = []
-    if elsewhere(desk):
+    if desk.file and party_keeper.is_out_of_date(desk.file):
+        changed = _("The party has changed since it was brought here. {key} brings it again.")
+        said.append(changed.format(key=keys("party")))
+    elif elsewhere(desk):
         said.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
     if names := dict.fromkeys(sheet.name for sheet in stale(desk).values()):
         changed = _("Changed in the library: {names}. {key} refreshes those rows.")

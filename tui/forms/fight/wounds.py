@@ -13,6 +13,7 @@ from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
+from tui.forms.campaign.party import remind
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, anyone, the_selected
 from tui.forms.kit.fields import Field, Number, Toggle
@@ -107,4 +108,14 @@ def rest(desk: Desk) -> None:
     stun = Number(_("Stun healed"), 99, 0, MOST_COUNT, stop=True)
     physical = Number(_("Physical healed"), 0, 0, MOST_COUNT, stop=True)
     edge = Toggle(_("Refresh Edge"), False, stop=True)
-    ask_for(desk, _("Rest"), Rest, "damage", targets=who, stun=stun, physical=physical, edge=edge)
+    ask_for(
+        desk,
+        _("Rest"),
+        Rest,
+        "damage",
+        done=lambda: remind(desk),
+        targets=who,
+        stun=stun,
+        physical=physical,
+        edge=edge,
+    )

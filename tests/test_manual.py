@@ -54,8 +54,7 @@ def test_the_first_fight(language, length):
     [section] = lessons.sections({"en": README, "fr": README_FR}[language]).values()
     gm, rows = lessons.demo_gm(seed=2), lessons.rows(section)
     assert len(rows) == length
-    for row in rows:
-        lessons.follow(gm, row)
+    lessons.follow(gm, rows)
     gm.press("⎋⎋")
     assert gm.type("q").tracker.done
 

@@ -48,11 +48,14 @@ class FightMark(Value, frozen=True):
             return None
         return file if file.history.state.seed == self.seed else None
 
+    def is_copy(self, other: "FightMark") -> bool:
+        return (self.seed, self.name) == (other.seed, other.name)
+
     def is_fight(self, other: "FightMark") -> bool:
-        """Tell whether `other` is this fight, even once its file is moved or recovered."""
-        if self.seed != other.seed:
-            return False
-        return self.place == other.place or (self.name == other.name and not self.opened())
+        """Tell whether `other` is this fight, even once its file is moved."""
+        if (self.seed, self.place) == (other.seed, other.place):
+            return True
+        return self.is_copy(other) and not os.path.lexists(self.path)
 
 
 class Stay(Value, frozen=True):

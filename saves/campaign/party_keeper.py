@@ -30,7 +30,11 @@ Kept = dict[Path, Party]
 
 
 def _counting_stay(party: Party, here: FightMark) -> Stay | None:
-    return next((stay for stay in (party.stays[0], party.now) if stay.fight.is_fight(here)), None)
+    """Find the stay that this fight changes: its own, or that of the save that it recovers."""
+    for stay in (party.stays[0], party.now):
+        if stay.fight.is_fight(here) or (stay.fight.is_copy(here) and not stay.fight.opened()):
+            return stay
+    return None
 
 
 def _marks(party: Party) -> list[FightMark]:
@@ -43,7 +47,7 @@ def _has_moved_on(party: Party, here: FightMark) -> bool:
 
 def _is_a_duplicate(party: Party, here: FightMark) -> bool:
     """Tell whether this is one of its fights, copied by hand. Demos may share a seed."""
-    alike = any((mark.seed, mark.name) == (here.seed, here.name) for mark in _marks(party))
+    alike = any(mark.is_copy(here) for mark in _marks(party))
     return alike and not parties.is_the_example(party)
 
 

@@ -95,14 +95,18 @@ class Terminal:
     def text(self):
         self.stream.feed(self.output[self._shown :])
         self._shown = len(self.output)
-        return "\n".join(self.screen.display)
+        if self.screen.dirty:
+            self.screen.dirty.clear()
+            self._text = "\n".join(self.screen.display)
+        return self._text
 
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, self.text
-            if not self.read(0.02):
-                time.sleep(0.002)
+            time.sleep(0.02)  # checking at each write would cost more than the paint
+            while self.read(0) and time.monotonic() < deadline:
+                pass
         return self
 
     def wait_for(self, words):

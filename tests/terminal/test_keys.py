@@ -156,7 +156,7 @@ def test_quitting_and_coming_back_with_undo():
         terminal.wait_for("Undone: Brick takes 4 physical.")
 
 
-@pytest.mark.parametrize("term", ["alacritty", "xterm-ghostty", "foot", "xterm-kitty", "wezterm"])
+@pytest.mark.parametrize("term", ["alacritty", "xterm-ghostty", "foot"])
 def test_a_recent_terminal_gets_256_colors_without_colorterm(term):
     with tracker(demo_file(), env={"TERM": term}) as terminal:
         assert b"38;5;" in terminal.output

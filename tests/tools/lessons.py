@@ -55,16 +55,24 @@ def shown(gm):
     return " ".join(gm.screen.split())
 
 
-def follow(gm, row):
-    """Press a row's keys, and check that they are what brings its words on screen."""
-    assert row.seen not in shown(gm), f"{row}: already on screen\n{gm.screen}"
-    gm.press("".join(KEYS.get(key, key) for key in row.keys))
-    deadline = time.monotonic() + 4 * PATIENCE
-    while "esc stop" in gm.screen:  # a rehearsal is running
-        assert time.monotonic() < deadline, gm.screen
-        gm.tracker.poll()
-        time.sleep(0.01)
-    assert row.seen in shown(gm), f"{row}: not on screen\n{gm.screen}"
+def follow(gm, rows):
+    """Press each row's keys, and check that they are what brings its words on screen."""
+
+    def check_coming(index):
+        for row in rows[index : index + 1]:
+            assert row.seen not in shown(gm), f"{row}: already on screen\n{gm.screen}"
+
+    def check(index):
+        deadline = time.monotonic() + 4 * PATIENCE
+        while "esc stop" in gm.screen:  # a rehearsal is running
+            assert time.monotonic() < deadline, gm.screen
+            time.sleep(0.1)
+            gm.tracker.poll()
+        assert rows[index].seen in shown(gm), f"{rows[index]}: not on screen\n{gm.screen}"
+        check_coming(index + 1)
+
+    check_coming(0)
+    gm.hurry(*("".join(KEYS.get(key, key) for key in row.keys) for row in rows), after_each=check)
 
 
 def picture(gm):
@@ -83,9 +91,12 @@ def picture(gm):
 
 def play(section):
     """Follow a section to its end. Returns its pictures, by the paths that it links to."""
-    gm, taken = start(section), []
+    gm, taken, coming = start(section), [], []
     for row in rows(section):
-        follow(gm, row)
+        coming.append(row)
         if PICTURED in row.happens:
+            follow(gm, coming)
             taken.append(picture(gm))
+            coming = []
+    follow(gm, coming)
     return dict(zip(re.findall(r"\]\((pictures/.+?)\)", section), taken, strict=True))

@@ -110,6 +110,19 @@ class GM:
         self.drive(lambda pilot: pilot.press(*keys(script)))
         return len(keys(script))
 
+    def hurry(self, *scripts, after_each=None):
+        """As `press`, but quicker: in one app, which is painted only after each script."""
+
+        async def play(pilot):
+            for index, script in enumerate(scripts):
+                await pilot.press(*keys(script))
+                painted(pilot.app)
+                if after_each:
+                    after_each(index)
+
+        with patch("textual.screen.Screen._compositor_refresh"):
+            self.drive(play)
+
     def type(self, script):
         """Straight to the tracker, which is much faster, for setting a scene."""
         for key in keys(script):

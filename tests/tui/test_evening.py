@@ -11,7 +11,7 @@ def test_an_evening(tmp_path, monkeypatch):
     gm = GM(size=(80, 23))
 
     def play(script, *expected):
-        gm.press(script)
+        gm.hurry(script)
         assert not gm.in_modal, gm.screen
         for words in expected:
             assert words in gm.last_line

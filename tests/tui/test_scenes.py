@@ -28,7 +28,7 @@ IN_FRENCH = (
 def test_playing_by_keys(name):
     scene = EVERY[name]
     gm = scene.gm()
-    gm.press(scene.opening + scene.closing)
+    gm.hurry(scene.opening, scene.closing)
     gm.tracker.close()  # or a rehearsal's workers would run on
     logged = gm.last_line if gm.tracker.file and gm.saved.log else ""
     assert scene.expected in logged or (scene.expected in gm.screen and not commits(gm))
@@ -56,15 +56,20 @@ def rare_glyphs(screen):
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
 @pytest.mark.parametrize("name", SCENES)
-def test_no_label_is_cut_at_80_columns_and_only_common_glyphs_are_drawn(name, language):
+def test_a_scene_is_drawn_whole_at_80_columns_and_escape_leaves_it_unchanged(name, language):
     i18n.set_language(language)
-    gm = SCENES[name].gm().type(SCENES[name].opening)
+    gm = SCENES[name].gm()
+    path = gm.tracker.file.path
+    before = path.read_bytes()
+    gm.type(SCENES[name].opening)
     top, screen = gm.tracker.views[-1], gm.screen
     assert rare_glyphs(screen) == set()
     assert "…" not in plain(top.draw(80, 22)[0])  # the title
     for field in top.fields() if hasattr(top, "fields") else ():
         cuts = (field.label[:end] + "…" for end in range(4, len(field.label)))
         assert not any(cut in screen for cut in cuts), field.label
+    assert not gm.type("⎋" * 4).in_modal
+    assert name == "restore" or path.read_bytes() == before
 
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
@@ -78,14 +83,3 @@ def test_every_action_has_a_scene():
     tracker = Tracker(None)
     actions = {*tracker.keymap.by_id, *tracker.list_keymap.by_id}
     assert actions - EVERY.keys() == {"quit", "leave"}, "add to tests/tui/scenes.py"
-
-
-@pytest.mark.parametrize("name", SCENES)
-def test_escape_leaves_any_modal_with_nothing_changed(name):
-    scene = SCENES[name]
-    gm = scene.gm()
-    path = gm.tracker.file.path
-    before = path.read_bytes()
-    gm.type(scene.opening + "⎋" * 4)
-    assert not gm.in_modal
-    assert name == "restore" or path.read_bytes() == before

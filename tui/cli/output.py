@@ -11,11 +11,14 @@ import click
 from saves.files.disk import FileProblem
 from sr54.words.lines import Line, plain
 from tui.cli.options import chosen_settings
-from tui.kit.text import to_ascii
 
 
 def spelled(text: str) -> str:
-    return to_ascii(text) if chosen_settings().ascii else text
+    if not chosen_settings().ascii:
+        return text
+    from tui.kit.text import to_ascii  # it brings Rich, which a script starts faster without
+
+    return to_ascii(text)
 
 
 def print_raw(text: str, *, err: bool = False) -> None:

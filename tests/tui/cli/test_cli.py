@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 from saves.campaign import library
+from sr54.scripting import new_save
 from sr54.words import i18n
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 from tests.saves.files.test_formats import FORMATS
@@ -36,8 +37,7 @@ def sr54(*arguments, text="", status=0, **env):
 
 @pytest.fixture
 def file(tmp_path):
-    sr54("new", tmp_path / "fight.json", "--seed", 1)
-    return tmp_path / "fight.json"
+    return new_save(tmp_path / "fight.json", seed=1).path
 
 
 def joe(file):
@@ -290,3 +290,9 @@ def test_french_help_has_no_english_left(command):
     shown = sr54("--lang", "fr", *command, "--help")
     assert re.findall(r"\b(?:Show|FILE|PATH|TEXT|SHEET|COMMANDS?)\b", shown) == []
     assert "Afficher ce message" in shown
+
+
+def test_new_makes_what_the_other_tests_start_from(file, tmp_path):
+    (tmp_path / "other").mkdir()
+    sr54("new", tmp_path / "other/fight.json", "--seed", 1)
+    assert (tmp_path / "other/fight.json").read_bytes() == file.read_bytes()

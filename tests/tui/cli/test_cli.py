@@ -15,6 +15,7 @@ from sr54.words import i18n
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 from tests.saves.files.test_formats import FORMATS
 from tests.terminal.terminal import SR54
+from tests.tui.cli import forking
 from tests.tui.gm import demo_file
 
 JOE = {"name": "Joé", "agility": 3, "reaction": 3, "intelligence": 3, "charisma": 3}
@@ -23,13 +24,13 @@ HIT = '{"do": "damage", "target": "joe", "boxes": 2, "kind": "stun"}'
 
 
 def sr54(*arguments, text="", status=0, **env):
-    done = subprocess.run(
-        [*SR54, *map(str, arguments)],
-        input=text,
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | env,
-    )
+    """In a fork, unless the test is about the environment that a new process starts in."""
+    words = list(map(str, arguments))
+    if env:
+        options = {"capture_output": True, "encoding": "utf-8", "env": os.environ | env}
+        done = subprocess.run([*SR54, *words], input=text, **options)
+    else:
+        done = forking.run(words, text)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr if status != 1 else done.stdout

@@ -30,11 +30,18 @@ def crowd():
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
-@pytest.mark.parametrize("script", ["↓", "c f⏎ p␣n⏎ 1", "u", "c", "g", "l", "?", "Fo", "Fo n Lab⏎"])
-def test_the_stylesheet_places_each_pane_where_the_plain_lines_have_it(size, script):
+def test_the_stylesheet_places_each_pane_where_the_plain_lines_have_it(size):
     gm = GM(sixteen(), size)
-    gm.press(script)
-    assert words(gm.painted) == words(gm.screen)
+
+    async def play(pilot):
+        for script in ("↓", "c f⏎ p␣n⏎ 1", "⎋⎋ u", "c", "⎋ g", "⎋ l", "⎋ ?", "⎋ Fo", "n Lab⏎"):
+            await pilot.press(*keys(script))
+            await pilot.pause()
+            await pilot.pause()  # a breakpoint's class brings a second layout
+            assert words(painted(pilot.app)) == words(gm.screen), script
+
+    gm.drive(play)
+    assert gm.tracker.state.name == "Lab"
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,8 @@ class Picker(Field[Any]):
 
     @property
     def highlighted(self) -> Option | None:
-        return self.matches()[self._index()] if self.matches() else None
+        matches = self.matches()
+        return matches[self._index()] if matches else None
 
     def _reset(self, query: str = "") -> None:
         self.filter.set(query)

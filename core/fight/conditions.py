@@ -94,10 +94,12 @@ def _expire(play: Play, due: Callable[[Combatant, Condition], object]) -> None:
             return replace(held, until=c.id, ends="end", round=held.through)
         return held
 
-    for c in [c for c in play.combatants.values() if c.conditions]:
+    bearers = [c for c in play.combatants.values() if c.conditions]
+    for c in bearers:
         if (conditions := tuple(put_off(c, held) for held in c.conditions)) != c.conditions:
             play.change(c.id, conditions=conditions)
-    lift_all(play, due)
+    if bearers:
+        lift_all(play, due)
 
 
 def lift_as_turn_starts(play: Play, taker: Combatant) -> None:

@@ -247,8 +247,8 @@ class Combatant(Value, frozen=True, dict=True):
     def who(self) -> Who:
         type, force = (self.spirit.type, self.spirit.force) if self.spirit else ("", 0)
         unseen = self.hidden or self.reserve
-        named = self.id, self.sheet.name, self.number, self.side
-        return Who(*named, unseen, type, force, self.alias, self.person)
+        name, alias = self.sheet.name, self.alias
+        return Who(self.id, name, self.number, self.side, unseen, type, force, alias, self.person)
 
     @property
     def initiative(self) -> int:

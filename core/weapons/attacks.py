@@ -102,12 +102,14 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     def _fire(
         self, play: Play, c: Combatant, weapon: Weapon, mode: Mode | None, bursts: int
     ) -> None:
-        held = [weapon, second_weapon(c, weapon, self.second)] if self.two_weapons else [weapon]
+        second = second_weapon(c, weapon, self.second) if self.two_weapons else None
         if self.reload:
-            for arm in [arm for arm in dict.fromkeys(held) if arm.rounds] or [weapon]:
+            loaded = [arm for arm in dict.fromkeys((weapon, second)) if arm and arm.rounds]
+            for arm in loaded or [weapon]:
                 reload(play, c.id, arm)
-        for hand, arm in enumerate(held):
-            fire(play, c.id, arm, arm.rounds_spent(mode) * bursts, twin=hand > 0 and arm == weapon)
+        fire(play, c.id, weapon, weapon.rounds_spent(mode) * bursts)
+        if second:
+            fire(play, c.id, second, second.rounds_spent(mode) * bursts, twin=second == weapon)
 
     def _serve(self, play: Play, c: Combatant) -> None:
         if not (c.spirit and is_idle_spirit(c)):

@@ -7,17 +7,17 @@ import random
 import sys
 import time
 
+from msgspec.structs import replace
+
 from core.commands import resolve
+from core.magic.casting import Cast
+from core.magic.targeting import Target
 from core.monitors import conscious
 from core.play import Refusal
 from core.turns import Next
-from msgspec.structs import replace
-from saves.examples import demo
-
-from core.magic.casting import Cast
-from core.magic.targeting import Target
 from core.weapons.attacks import Attack, Defender
 from core.weapons.wielding import rounds_left, wield
+from saves.examples import demo
 
 
 def attack(c, foe):

@@ -4,17 +4,16 @@ import pickle
 from io import BytesIO
 from unittest.mock import patch
 
+from core import dice
 from core.commands import resolve
 from core.integrity import flaw
 from core.play import Outcome
 from core.turns import Next
+from saves import disk, folder, glancing, layout, save_format
 from saves.examples import demo
 from saves.pauses import at_once
 from saves.rewinding import oldest_in_reach
 from tui.headless import summary
-
-from core import dice
-from saves import disk, folder, glancing, layout, save_format
 from tui.modals import form
 from tui.words import sentences
 

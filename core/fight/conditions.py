@@ -94,12 +94,10 @@ def _expire(play: Play, due: Callable[[Combatant, Condition], object]) -> None:
             return replace(held, until=c.id, ends="end", round=held.through)
         return held
 
-    bearers = [c for c in play.combatants.values() if c.conditions]
-    for c in bearers:
+    for c in [c for c in play.combatants.values() if c.conditions]:
         if (conditions := tuple(put_off(c, held) for held in c.conditions)) != c.conditions:
             play.change(c.id, conditions=conditions)
-    if bearers:
-        lift_all(play, due)
+    lift_all(play, due)
 
 
 def lift_as_turn_starts(play: Play, taker: Combatant) -> None:

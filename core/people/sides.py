@@ -2,9 +2,6 @@
 
 from core.engine.play import Play
 from core.model.encounter import Encounter
-from core.model.telling import kinds_with
-
-_RECASTS = kinds_with("arrives") | kinds_with("leaves") | {"edited"}
 
 
 def _is_still_being_chosen(before: Encounter, after: Encounter, was: str) -> bool:
@@ -20,7 +17,7 @@ def _is_still_being_chosen(before: Encounter, after: Encounter, was: str) -> boo
 def keep_players_side(play: Play) -> None:
     """Set the side, if it was only inferred and this step would have it inferred otherwise."""
     before, after = play.before, play.encounter
-    if after.players is not None or _RECASTS.isdisjoint([said.kind for said in play.events]):
+    if after.players is not None:
         return
     was, now = before.players_side(), after.players_side()
     if was is None or was == now or _is_still_being_chosen(before, after, was):

@@ -84,20 +84,20 @@ def second_weapon(c: Combatant, weapon: Weapon, id: str | None = None) -> Weapon
     return named
 
 
-def _twins(weapon: Weapon) -> str:
-    """Give the key in `fired` of the second of two like weapons, which has rounds of its own."""
-    return f"{weapon.id[: LONGEST_NAME - 3]} #2"
+def _magazine(weapon: Weapon, *, twin: bool) -> str:
+    """The `twin` is the second of two weapons of one kind, which has rounds of its own."""
+    return f"{weapon.id[: LONGEST_NAME - 3]} #2" if twin else weapon.id
 
 
 def rounds_left(c: Combatant, weapon: Weapon, *, twin: bool = False) -> int:
-    return max(0, weapon.rounds - c.fired.get(_twins(weapon) if twin else weapon.id, 0))
+    return max(0, weapon.rounds - c.fired.get(_magazine(weapon, twin=twin), 0))
 
 
 def reload(play: Play, id: str, weapon: Weapon) -> None:
     c = play.get(id)
     if not weapon.rounds:
         refuse("takes_no_ammunition", weapon=weapon.term)
-    filled = weapon.id, _twins(weapon)
+    filled = weapon.id, _magazine(weapon, twin=True)
     play.change(id, fired={other: n for other, n in c.fired.items() if other not in filled})
     play.log("reloaded", who=c, weapon=weapon.term, rounds=weapon.rounds)
 
@@ -110,8 +110,7 @@ def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False
     left = rounds_left(c, weapon, twin=twin)
     if rounds > left:
         refuse("out_of_ammunition", who=c, weapon=weapon.term, left=left, needed=rounds)
-    spent = weapon.rounds - left + rounds
-    play.change(id, fired=c.fired | {_twins(weapon) if twin else weapon.id: spent})
+    play.change(id, fired=c.fired | {_magazine(weapon, twin=twin): weapon.rounds - left + rounds})
     play.fired[id] = play.fired.get(id, 0) + rounds
 
 

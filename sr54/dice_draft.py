@@ -1,7 +1,7 @@
 """What has been decided about an action's dice, and the step that this would make."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from msgspec.structs import replace
 
@@ -32,11 +32,33 @@ class Previewing(Protocol):
     def preview(self, command: Command) -> Step | Refusal: ...
 
 
-class DiceDraft:
-    """`choices` and `spends` are by `Roll.key`."""
+class Answer(NamedTuple):
+    """What a phone's answer holds for: a pool, and the step whose dice it saw, if it saw any.
 
-    def __init__(self, fight: Previewing, command: Callable[[], Rolled]) -> None:
-        self.fight, self._form = fight, command
+    `earlier` is the hits of an answer that it replaced.
+    """
+
+    pool: int
+    step: int | None
+    earlier: int | None = None
+
+
+class DiceDraft:
+    """`choices` and `spends` are by `Roll.key`. `seated` gives the ids of those with a phone."""
+
+    def __init__(
+        self,
+        fight: Previewing,
+        command: Callable[[], Rolled],
+        seated: Callable[[], Collection[str]] = tuple,
+    ) -> None:
+        self.fight, self._form, self._seated = fight, command, seated
+        self.secret = False  # the tracker then rolls for the players, and asks no phone
+        self.rolled: set[str] = set()  # the players' rolls that are left to the tracker
+        self.answers: dict[str, Answer] = {}
+        self.split_by_phone: dict[str, Spend] = {}
+        self.edge_seen: set[str] = set()  # the rolls whose Edge dice a phone was shown
+        self.news = 0  # counts what phones have changed, which the GM must see before applying
         self._drafted: Rolled | None = None
         self.choices: dict[str, Choice] = {}
         self.spends: dict[str, Spend] = {}
@@ -55,13 +77,23 @@ class DiceDraft:
 
     def _resolved(self, spends: dict[str, Spend]) -> Step | Refusal:
         drafted = self.command()
-        command = with_spends(replace(drafted, rolls=drafted.rolls | self.choices), spends)
-        return shrunk_to_fit(command, self.fight.preview)[1]
+        decided = replace(drafted, rolls=drafted.rolls | self.choices, secret=self.secret)
+        return shrunk_to_fit(with_spends(decided, spends), self.fight.preview)[1]
+
+    def _is_outdated(self, roll: Roll) -> bool:
+        answer, step = self.answers.get(roll.key), self.fight.history.state.step
+        return answer is not None and (
+            answer.pool != roll.pool.size or answer.step not in (None, step)
+        )
 
     def step(self) -> Step | Refusal:
         if self._step and self._resolved_on is self.fight.history:
             return self._step
         step = self._resolved(self.spends)
+        while outdated := next(filter(self._is_outdated, _result(step).rolls), None):
+            self.before_edge.pop(outdated.key, None)
+            self.take_hits(outdated, None)
+            step = self._resolved(self.spends)
         unsplit = (b for b in _result(step).budgets if b.key not in self.spends)
         self.idle = {b.key: b.clamped(Spend(b.idle)) for b in unsplit if b.idle and b.dv}
         if self.idle:
@@ -84,22 +116,50 @@ class DiceDraft:
 
     def choose(self, roll: Roll, **changes: Any) -> None:
         old = self.choice(roll)
+        if changes.get("edge", old.edge) != old.edge:
+            self.edge_seen.discard(roll.key)
         if changes.get("edge") and not old.edge and old.hits is not None:
             self.before_edge[roll.key] = old.hits
         elif "take" in changes:
             self.before_edge.pop(roll.key, None)
         elif changes.get("edge", "kept") is None and roll.key in self.before_edge:
             changes["hits"] = self.before_edge.pop(roll.key)
-        self.choices[roll.key] = replace(old, **changes)
+        self.choices[roll.key] = new = replace(old, **changes)
+        if new.hits != old.hits or new.take != old.take:
+            self.answers.pop(roll.key, None)
+        self.changed()
+
+    def take_hits(self, roll: Roll, hits: int | None) -> None:
+        """Take the hits rolled at the table, over any answer. With None, wait for them again."""
+        self.rolled.discard(roll.key)
+        self.answers.pop(roll.key, None)
+        self.choose(roll, hits=hits)
+
+    def leave_to_the_tracker(self, roll: Roll) -> None:
+        """Have the tracker roll a player's dice."""
+        self.take_hits(roll, None)
+        self.before_edge.pop(roll.key, None)
+        self.rolled.add(roll.key)
+
+    def decisions(self) -> object:
+        """Give a copy of all that has been decided, to tell whether it changes."""
+        return dict(self.choices), dict(self.spends), set(self.rolled), self.secret
+
+    def keep_secret(self, secret: bool) -> None:
+        self.secret = secret
         self.changed()
 
     def restore(self, command: Command, rolls: Sequence[Roll]) -> None:
         """Take over what was decided for a step, wherever its command had it."""
         self.choices |= dict.fromkeys(self.command().rolls, Choice())
-        self.choices |= command.rolls if isinstance(command, Rolled) else {}
+        if isinstance(command, Rolled):
+            self.choices |= command.rolls
+            self.secret = command.secret
         for roll in rolls:
             if roll.source == "typed":
                 self.choose(roll, hits=roll.hits - roll.bought)
+            elif roll.source == "rolled":
+                self.rolled.add(roll.key)
         played = _result(self.fight.preview(command))
         self.spends |= {budget.key: spend_for(command, budget) for budget in played.budgets}
         self.changed()
@@ -111,10 +171,16 @@ class DiceDraft:
 
     def is_players(self, roll: Roll) -> bool:
         c = self.fight.history.state.combatants.get(roll.who.id)
-        return bool(c and c.sheet.player)
+        return bool(c and (c.sheet.player or c.id in self._seated()))
+
+    def is_their_own(self, roll: Roll) -> bool:
+        """Whether a player's dice are still theirs to roll, and not the tracker's."""
+        return not self.secret and roll.key not in self.rolled
 
     def awaits(self, roll: Roll) -> bool:
         """Whether its dice are rolled at the table, and their hits have yet to be typed."""
+        if not self.is_their_own(roll):
+            return False
         at_the_table = self.is_players(roll) or roll.key in self.before_edge
         return at_the_table and roll.source == "rolled" and roll.size > 0
 

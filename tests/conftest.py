@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from sr54.table import address
 from sr54.words import i18n
 from tui.forms.past import replaying
 
@@ -30,6 +31,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setattr(replaying, "SLICE_SECONDS", float("inf"))  # whatever the machine's speed
+    # Random keys may open the table, which must not listen on a network.
+    monkeypatch.setattr(address, "own_hosts", lambda: {"127.0.0.1": "lo"})
     i18n.set_language("en")
     yield tmp_path / "home"
     i18n.set_language("en")

@@ -19,11 +19,12 @@ from tui.forms.kit import menus
 from tui.forms.kit.choices import the_selected
 from tui.forms.magic import casting, counterspells, design, spirits, sustaining
 from tui.forms.past import reopening
+from tui.forms.phones import proposals
 from tui.forms.rolls import skill_tests
 from tui.keymap import Action, Sections
 from tui.parts import panels
 from tui.parts.sheet import page
-from tui.screens import summary
+from tui.screens import phones, summary
 from tui.screens.board import Board
 from tui.screens.encounters import quit, rehearse
 from tui.screens.log import Log
@@ -77,6 +78,13 @@ def _overview(desk: Desk) -> None:
 def _rehearse(desk: Desk) -> None:
     assert desk.file
     rehearse(desk, desk.file)
+
+
+def _decline(desk: Desk) -> None:
+    if _board(desk).has_shown(proposals.waiting(desk)[0]):
+        proposals.decline(desk)
+    else:
+        desk.say(_("This proposal has just come in: read it first."))
 
 
 def _switch(flag: str) -> Callable[[Desk], object]:
@@ -205,6 +213,13 @@ ACTIONS: Sections = {
         A("save_sheet", "p s", N_("Save to the library"), recruiting.save, needs.someone),
         A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget,
           needs.own_sheets),
+    ),
+    N_("Phones"): (
+        A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.present,
+          yields=True),
+        A("proposal", "y", N_("Open a player's proposal"), proposals.play, needs.proposal,
+          yields=True),
+        A("decline", "Y", N_("Decline a player's proposal"), _decline, needs.proposal, yields=True),
     ),
     N_("Encounter"): (
         A("log", "l", N_("Open the log"), lambda desk: desk.push(Log(desk)), needs.present,

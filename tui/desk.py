@@ -1,8 +1,8 @@
 """The GM's desk: the stack of views over the live fight, and what a step or a reload does to it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from core.engine.play import Command, Refusal
 from core.model.encounter import Combatant, Encounter, Lore
@@ -14,6 +14,7 @@ from saves.campaign.settings import Settings
 from saves.files.disk import DAMAGE, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step
+from sr54.dice_draft import DiceDraft
 from sr54.live_fight import Change, LiveFight, Preview
 from sr54.visit import Visit
 from sr54.words import sentences
@@ -22,6 +23,10 @@ from sr54.words.lines import CAUTION, DANGER, Line, line
 from tui.kit.panes import Dialog, Frame, Shape
 from tui.kit.text import wrap
 from tui.kit.view import Console, Hint, View, hint_line, key_name
+
+if TYPE_CHECKING:  # a tracker whose table is closed starts faster without them
+    from sr54.phones import Phones
+    from sr54.table.proposals import Proposal
 
 MOST_DROPPED_QUIETLY = 3  # undone steps that a new one may drop without asking
 _NO_ENCOUNTER = History(Encounter())
@@ -64,6 +69,8 @@ class Desk(Console):
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
         self.typed_ahead: deque[Typed] = deque()  # what waits for a busy view
+        self.phones: Phones | None = None
+        self.proposed: tuple[View, Proposal] | None = None  # the last form opened on a proposal
         self._reloaded = False  # since the last poll
 
     @property
@@ -101,6 +108,20 @@ class Desk(Console):
     def selected(self) -> Combatant | None:
         chosen = self.state.combatants.get(self.cursor or "") or self.holder
         return chosen or next(iter(self.state.everyone()), None)
+
+    def seated(self) -> Collection[str]:
+        """Give the ids of those who have a phone. The past asks them nothing."""
+        return self.phones.table.seated() if self.phones and not self.visit else ()
+
+    def open_proposal(self) -> "Proposal | None":
+        return self.proposed[1] if self.proposed and self.proposed[0] in self.views else None
+
+    def open_dice(self) -> DiceDraft | None:
+        raise NotImplementedError
+
+    def wake(self) -> None:
+        if self.on_wake:
+            self.on_wake()
 
     def first_screen(self) -> View:
         raise NotImplementedError
@@ -206,6 +227,8 @@ class Desk(Console):
             self._failed(fault)
             return False
         self.unsaved, self.ticked = False, frozenset()
+        if self.phones and (proposal := self.open_proposal()):
+            self.phones.table.proposals.settle(proposal, "applied")
         if self.visit:
             self.come_back()
         newcomers = [c.id for c in self.state.everyone() if c.id not in before.combatants]

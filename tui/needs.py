@@ -12,6 +12,7 @@ from tui.forms.campaign.party import why_none
 from tui.forms.fight import attack_draft, attacks
 from tui.forms.kit import choices
 from tui.forms.magic import spirits, sustaining
+from tui.forms.phones import proposals
 from tui.forms.rolls import skill_tests
 
 Need = Callable[[Desk], str | None]
@@ -68,3 +69,4 @@ reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
 party: Need = why_none
 any_party = when(lambda _desk: parties.first(), N_("No party has fought yet."))
 players = when(lambda desk: party_in(desk.state), N_("Nobody is on the players' side."))
+proposal = when(proposals.waiting, N_("No proposal is waiting."))

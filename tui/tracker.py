@@ -8,11 +8,14 @@ from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem, as_problem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import Step
+from sr54.dice_draft import DiceDraft
 from sr54.words import sentences
 from tui.actions import ACTIONS
 from tui.desk import Desk, Typed
 from tui.forms.campaign import party
 from tui.forms.past import amending
+from tui.forms.phones import opening
+from tui.forms.rolls.dice import DiceStep
 from tui.keymap import Keymap
 from tui.kit.panes import Frame
 from tui.kit.view import OWN_THEMES, keys_of
@@ -45,6 +48,23 @@ class Tracker(Desk):
         """A connection that drops would leave the local terminal reporting clicks."""
         over_ssh = any(map(os.environ.get, ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY")))
         return not over_ssh if self.settings.mouse is None else self.settings.mouse
+
+    @property
+    def follows_paints(self) -> bool:
+        return self.phones is not None
+
+    def painted(self) -> None:
+        for view in self.views:
+            view.painted()
+        if self.phones:
+            self.phones.publish()
+
+    def stop(self) -> None:
+        opening.close_table(self)
+
+    def open_dice(self) -> DiceDraft | None:
+        steps = (view for view in reversed(self.views) if isinstance(view, DiceStep))
+        return None if self.visit else next((step.draft for step in steps), None)
 
     def first_screen(self) -> Board:
         return Board(self, self.keymap)
@@ -106,7 +126,7 @@ class Tracker(Desk):
                 self._take(self.typed_ahead.popleft())
             return True
         with self._reporting():
-            return super().poll()
+            return super().poll() | opening.report_trouble(self)
         return True  # the poll has failed, and there is an alarm to show
 
     def _press(self, key: str) -> None:

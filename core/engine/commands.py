@@ -77,6 +77,8 @@ def resolve(
         play.unsettled = set()
     try:
         command.apply(play)
+        if play.rolls and isinstance(command, Rolled) and command.secret:
+            play.log("in_secret")
         settle(play)
         turns.fill_turn(play)
         keep_players_side(play)

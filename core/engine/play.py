@@ -28,11 +28,15 @@ class Command(Value, frozen=True, kw_only=True, tag_field="do"):
 
 
 class Rolled(Command, frozen=True, kw_only=True):
-    """A command with dice. `rolls` holds choices for any of its rolls, by `Roll.key`."""
+    """A command with dice. `rolls` holds choices for any of its rolls, by `Roll.key`.
+
+    If it is `secret`, the players are told none of its hits.
+    """
 
     hits: Hits | None = None
     modifier: Signed = 0
     rolls: dict[str, Choice] = {}
+    secret: bool = False
 
 
 class Spend(Value, frozen=True):

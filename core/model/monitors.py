@@ -1,5 +1,7 @@
 """Condition monitors: their sizes, how boxes fill, and what that does to someone."""
 
+from functools import cache
+from itertools import pairwise
 from typing import Literal
 
 from msgspec.structs import replace
@@ -51,6 +53,13 @@ def conscious(c: Combatant) -> bool:
 def wound_penalty(marked: int, left: int) -> int:
     """The modifier from one monitor."""
     return 0 if not marked or left >= 9 else -1 if left >= 6 else -2 if left >= 3 else -4
+
+
+@cache
+def worsening_boxes(size: int) -> frozenset[int]:
+    """Give the boxes of a monitor that worsen the wound modifier, counted from 1."""
+    penalties = pairwise(wound_penalty(marked, size - marked) for marked in range(size))
+    return frozenset(box for box, (old, new) in enumerate(penalties, 1) if old != new)
 
 
 def raw_wound_modifier(c: Combatant, house: HouseRules) -> int:

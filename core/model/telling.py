@@ -99,6 +99,7 @@ _TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
     "removed": ("gm", "leaves"),
     "condition_ended": ("gm", "due"),
     "reminder": ("gm", "due"),
+    "in_secret": ("gm", "aside"),
     "maneuver": ("gm", "aside"),
     "more_damage": ("gm", "aside"),
     "old_school": ("gm", "aside"),

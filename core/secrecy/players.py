@@ -84,7 +84,7 @@ def _shown_next(encounter: Encounter, turn: str | None) -> str | None:
     return next((c.id for c in coming if not c.hidden and c.id != turn), None)
 
 
-def _is_known(encounter: Encounter, held: Condition) -> bool:
+def is_known(encounter: Encounter, held: Condition) -> bool:
     """The GM's own words may name anyone, and so would the fire of someone hidden."""
     if held.kind in ("suppressed", "harassed") and held.until:
         return not encounter.combatants[held.until].hidden
@@ -93,7 +93,7 @@ def _is_known(encounter: Encounter, held: Condition) -> bool:
 
 def _dice(encounter: Encounter, c: Combatant, sides: Collection[str]) -> Dice:
     """The pools are the true ones. Only the reasons are held back."""
-    reasons = {held.term: UNKNOWN for held in c.in_force if not _is_known(encounter, held)}
+    reasons = {held.term: UNKNOWN for held in c.in_force if not is_known(encounter, held)}
     for aura in auras(encounter, c.id):
         caster = encounter.combatants[aura.casting.caster]
         if caster.who.hidden:
@@ -121,7 +121,7 @@ def players_view(
 
     def public(c: Combatant) -> Combatant:
         """Without the GM's free text, which may name anyone."""
-        known = (held for held in c.conditions if _is_known(encounter, held))
+        known = (held for held in c.conditions if is_known(encounter, held))
         conditions = tuple(replace(held, until=None, round=0, through=0) for held in known)
         who = in_sight[c.id]
         c = relink(replace(c, conditions=()), lambda id: id if id in in_sight else None)

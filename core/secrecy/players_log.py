@@ -59,6 +59,10 @@ def _as_told(told: Event, earlier: list[Event], *, ours: bool) -> Event | None:
     return None
 
 
+def is_rolled_in_secret(entry: Entry) -> bool:
+    return any(said.kind == "in_secret" for said in entry.events)
+
+
 def players_entry(
     encounter: Encounter, sides: Collection[str], entry: Entry, masks: Masks | None = None
 ) -> Entry:
@@ -68,9 +72,10 @@ def players_entry(
     """
     masks = masks or Masks(encounter, sides)
     events: list[Event] = []
+    in_secret = is_rolled_in_secret(entry)
     for told in (_censored(said, masks) for said in entry.events):
         people = told.people()
-        if any(map(masks.is_secret, people)):
+        if any(map(masks.is_secret, people)) or (in_secret and "hits" in told.facts):
             continue
         if known := _as_told(told, events, ours=all(who.side in sides for who in people)):
             events.append(masks.told(known))

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -11,15 +11,23 @@ from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import FileProblem
 
+LONGEST_ADDRESS = 200
+_WEB_ADDRESS = r"\Ahttps?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/[\w.~-]+)*/?\Z"
+WebAddress = Annotated[str, msgspec.Meta(pattern="(?a)" + _WEB_ADDRESS, max_length=LONGEST_ADDRESS)]
+
 
 class Settings(Value, frozen=True):
-    """`keys` maps an action's id to its key. With no `mouse`, it is on except over SSH."""
+    """`keys` maps an action's id to its key. With no `mouse`, it is on except over SSH.
+
+    `phones_url` is the address at which the phones reach the table, if not the one it listens on.
+    """
 
     lang: Literal["en", "fr"] | None = None
     ascii: bool = False
     keys: dict[str, str] = {}
     theme: str | None = None
     mouse: bool | None = None
+    phones_url: WebAddress | None = None
 
 
 def path() -> Path:

@@ -46,6 +46,7 @@ ProblemKind = Literal[
     "locked",
     "changed",
     "bad_settings",
+    "bad_table",
     "no_copy",
     "no_input",
     "no_output",

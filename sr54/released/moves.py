@@ -200,6 +200,7 @@ NAMES: dict[str, dict[str, str]] = {
     "tui.modals.attacks": {"has_automatic": "tui.forms.fight.attack_draft"},
     "tui.modals.dice": {"rolled_form": "tui.forms.rolls.rolled_form"},
     "tui.modals.dice_draft": {"DiceDraft.__init__": f"{_FIGHTS}:draft_on_a_desk"},
+    "tui.modals.dice_rows": {"edge_prompt": "sr54.words.sentences"},
     "tui.modals.form": {"Form.dice": _VIEWS},
     "tui.modals.pickers": {"search": "tui.forms.kit.options"},
     "tui.modals.waiting": _all_in(_PAUSES, "SLICE_SECONDS wait_for"),

@@ -74,6 +74,7 @@ EVENTS: dict[EventKind, Sentence] = {
     "group_test": ("count", "{what}, for {count} person.", "{what}, for {count} people."),
     "condition_ended": "{who}: no longer {condition}.",
     # Dice
+    "in_secret": "Rolled in secret.",
     "rerolled": "{who} rerolls (take {take}).",
     "edge_spent": "{who} spends Edge ({left} left).",
     "edge_burned": "{who} burns Edge, whose rating falls to {rating}.",

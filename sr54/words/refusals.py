@@ -176,6 +176,7 @@ PROBLEMS: dict[ProblemKind, str] = {
     "locked": "Not saved: another program keeps {path} locked.",
     "changed": "The save was changed from outside, and is reloaded. Your last key did nothing.",
     "bad_settings": "{path}: a setting is wrong ({detail}).",
+    "bad_table": "{path}: this file is damaged. Delete it, and the phones get new links.",
     "sheet_too_big": "{path}: this is over 1 MB, so it is no export of the web sheet.",
     "no_folder": "{path}: its folder does not exist.",
     "no_input": "Standard input is closed: give a file of commands.",

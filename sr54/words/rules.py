@@ -161,6 +161,12 @@ RULES: dict[str, tuple[str, ...]] = {
         "hits into Drain, and cast nothing that has over 1 chance in 20 of dropping them.",
         "Down is out of the fight at its end, the dying and the dead included.",
     ),
+    "phones": (
+        "A seated player is asked for their rolls, and can propose a move. Only your Enter changes "
+        "the fight, and you can always type or roll the hits yourself.",
+        "Whoever has the link sees the fight as the players know it, and can take any seat. "
+        "Renewing the links shuts everyone out until they scan the new code.",
+    ),
     "undo": ("The last 500 steps can be undone, even after quitting. The log is kept whole.",),
 }
 # fmt: on

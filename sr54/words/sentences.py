@@ -7,8 +7,8 @@ from typing import Any
 from core.engine.journal import Entry, Mark
 from core.model.encounter import MINUTE, Encounter
 from core.model.facts import Event, Fact, Several, Term, Who
-from core.rolls.dice import DICE_FOR_A_HIT, Roll
-from core.rolls.pools import Part, part
+from core.rolls.dice import DICE_FOR_A_HIT, Choice, Roll
+from core.rolls.pools import Part, Purpose, part
 from saves.files.disk import MOST_MEGABYTES, FileProblem
 from sr54.words.events import EVENTS, GRAVE, UNSAID, Sentence
 from sr54.words.i18n import N_, Noun, _, ngettext, pgettext, within_a_sentence
@@ -108,17 +108,19 @@ def warning(said: Event) -> str:
     return _say(WARNINGS, said)
 
 
-def _readable(message: str) -> str:
-    """msgspec explains a control character by quoting the pattern that forbids it."""
+def readable(message: str) -> str:
+    """msgspec explains a text that it refuses by quoting the pattern that forbids it."""
+    if message.endswith("`$.phones_url`"):
+        return _("phones_url must be an address such as https://table.example")
     return re.sub(r"Expected `str` matching regex '\S+'", _("no control characters"), message)
 
 
 def refusal(said: Event) -> str:
-    return _readable(_say(REFUSALS, said))
+    return readable(_say(REFUSALS, said))
 
 
 def problem(fault: FileProblem) -> str:
-    detail = refusal(fault.detail) if isinstance(fault.detail, Event) else _readable(fault.detail)
+    detail = refusal(fault.detail) if isinstance(fault.detail, Event) else readable(fault.detail)
     return clean(
         _(PROBLEMS[fault.kind]).format(path=fault.path, detail=detail, most=MOST_MEGABYTES)
     )
@@ -176,24 +178,30 @@ def dice(count: int) -> str:
     return ngettext("{count} die", "{count} dice", count).format(count=count)
 
 
-def pool_parts(roll: Roll, *, short: bool = False) -> str:
-    """Where the pool's size comes from. `short` cuts attributes to three letters."""
+def sum_of(parts: Iterable[Part], *, short: bool = False) -> str:
+    """Word a pool's parts as a sum. `short` cuts attributes to three letters."""
 
     def label(source: Term) -> str:
         return term(source)[:3] if short and source.kind == "attribute" else term(source)
 
+    terms = (f"{'−' if p.value < 0 else '+'} {label(p.source)} {abs(p.value)}" for p in parts)
+    return " ".join(terms).removeprefix("+ ")
+
+
+def traded_dice(roll: Roll) -> list[Part]:
+    """List what makes a roll differ from its pool: hits that were bought, and Edge."""
+    traded = DICE_FOR_A_HIT * roll.bought
+    parts = part("bought", -traded), part("edge", roll.size + traded - roll.pool.size)
+    return [one for one in parts if one.value]
+
+
+def pool_parts(roll: Roll, *, short: bool = False) -> str:
+    """Say where the pool's size comes from."""
     if roll.source == "helpless":
         return _("cannot defend")
     pool = roll.pool
-    parts: list[Part] = [*pool.base, *pool.modifiers]
-    traded = DICE_FOR_A_HIT * roll.bought
-    edge = roll.size + traded - pool.size
-    ends = part("cap", -pool.capped), part("bought", -traded), part("edge", edge)
-    parts += [one for one in ends if one.value]
-    text = " ".join(
-        f"{'−' if p.value < 0 else '+'} {label(p.source)} {abs(p.value)}" for p in parts
-    )
-    return text.removeprefix("+ ")
+    cap = [part("cap", -pool.capped)] if pool.capped else []
+    return sum_of([*pool.base, *pool.modifiers, *cap, *traded_dice(roll)], short=short)
 
 
 def pool_sum(roll: Roll, *, short: bool = False) -> str:
@@ -224,3 +232,37 @@ def faces(roll: Roll, *, spaced: bool = False) -> Line:
 
 def roll_line(roll: Roll) -> Line:
     return line(f"{name(roll.who)}  {pool_sum(roll)}  ", faces(roll), f" → {hits(roll.hits)}")
+
+
+def pool_label(purpose: Purpose) -> str:
+    labels = {
+        "cast": pgettext("pool", "Cast"),
+        "dispel": pgettext("pool", "Dispel"),
+        "summon": pgettext("pool", "Summon"),
+        "attack": pgettext("pool", "Attack"),
+        "dodge": pgettext("pool", "Dodge"),
+        "resist": pgettext("pool", "Resist"),
+    }
+    return labels[purpose]
+
+
+def edge_prompt(made: Roll, choice: Choice, first_hits: int | None) -> str:
+    """Say what to roll at the table, now that Edge is spent on a roll made there."""
+    if choice.edge == "dice":
+        count = made.size - made.pool.size
+        text = _("Edge dice: {count} of these, and their sixes roll again. Type the total.")
+        if first_hits is not None:
+            text = _("Edge: keep {hits}, roll {dice} more (sixes roll again), type the total.")
+    else:
+        count = max(0, made.size - (first_hits or 0))
+        text = _("Edge: roll, then roll the misses again, and type the total.")
+        if first_hits is not None:
+            text = _("Edge: keep {hits}, roll {dice} again, and type the total.")
+    return text.format(count=count, hits=hits(first_hits or 0), dice=dice(count))
+
+
+def takes(count: int, unit: str) -> str:
+    """Say how long a work takes, in rounds or hours."""
+    if unit == "hours":
+        return ngettext("takes {count} hour", "takes {count} hours", count).format(count=count)
+    return ngettext("takes {count} round", "takes {count} rounds", count).format(count=count)

@@ -10,7 +10,7 @@ from core.model.encounter import Encounter
 from core.rolls.dice import Roll
 from core.secrecy.masks import Masks
 from core.secrecy.players import players_view
-from core.secrecy.players_log import players_entry
+from core.secrecy.players_log import is_rolled_in_secret, players_entry
 from saves.timeline.history import History
 from saves.timeline.stages import entries, last_fight
 from sr54.words import sentences, status
@@ -26,7 +26,8 @@ def _tally(state: Encounter, fight: Sequence[Entry], masks: Masks | None) -> Tal
         if masks:
             known = players_entry(state, masks.sides, entry, masks)
             named = {who.id for said in known.events for who in said.people()}
-            own = (r for r in entry.rolls if r.who.side in masks.sides and r.who.id in named)
+            in_the_open = () if is_rolled_in_secret(entry) else entry.rolls
+            own = (r for r in in_the_open if r.who.side in masks.sides and r.who.id in named)
             rolls = tuple(replace(roll, who=masks.seen(roll.who)) for roll in own)
             entry = replace(known, rolls=rolls)
         tally.add(entry)
@@ -67,7 +68,8 @@ def _roll(text: str, roll: Roll) -> str:
     return text.format(who=name(roll.who), hits=hits, dice=dice) + skill
 
 
-def _lasting(state: Encounter) -> Iterator[str]:
+def lasting(state: Encounter) -> Iterator[str]:
+    """Word the spells, spirits and long works that are going on."""
     yield from (status.casting(state, casting) for casting in state.sustained())
     for c in state.everyone():
         if c.spirit and c.spirit.force:
@@ -96,7 +98,7 @@ def sections(
         rounds: [_("Fell: {who}").format(who=fallen) if fallen else _("Nobody fell.")],
         _("Boxes and resources"): list(_figures(tally, sides)),
         _("Rolls"): luck,
-        _("Still sustained or owed"): list(_lasting(state)),
+        _("Still sustained or owed"): list(lasting(state)),
         word("field", "karma"): [karma] if karma else [],
     }
     return {title: lines for title, lines in found.items() if lines}

@@ -45,6 +45,7 @@ TERMS: dict[str, dict[str, str]] = {
         "cap": "cap", "edge": "Edge", "sights": "sights", "two_weapons": "two weapons",
         "in_melee": "in melee", "gun_in_melee": "gun in melee", "unseen_target": "unseen target",
         "unseen_attacker": "unseen attacker", "bought": "hits bought", "unknown": "cause unknown",
+        "target": "the target",
     },
     "kind": {"physical": "physical", "stun": "stun"},
     "state": {

@@ -10,9 +10,11 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
+from jinja2 import Environment, nodes
 
 import sr54
 import tui
+from sr54.web.rendering import TEMPLATES
 from sr54.words.events import EVENTS, UNSAID
 from sr54.words.grimoire import GRIMOIRE_TEXT
 from sr54.words.i18n import LOCALES
@@ -51,6 +53,16 @@ def _marked(path):
                 yield context, message
 
 
+def _marked_in_template(path):
+    for call in Environment().parse(path.read_text("utf-8")).find_all(nodes.Call):
+        texts = [arg.value for arg in call.args if isinstance(arg, nodes.Const)]
+        match getattr(call.node, "name", None), texts:
+            case "_", [message]:
+                yield None, message
+            case "pgettext", [context, message]:
+                yield context, message
+
+
 def messages():
     """Every (context, message) that the product can ask for."""
     for context, table in TERMS.items():
@@ -61,6 +73,8 @@ def messages():
     yield from ((None, text) for texts in RULES.values() for text in texts)
     for path in sorted(path for source in SOURCES for path in source.rglob("*.py")):
         yield from _marked(path)
+    for path in sorted(TEMPLATES.iterdir()):
+        yield from _marked_in_template(path)
     yield from ((None, message) for message in CLICK)
 
 

@@ -14,11 +14,12 @@ from sr54.words import i18n, sentences
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from tui.cli.files import import_sheet, new, recover
-from tui.cli.options import Translated, display_options, speak
+from tui.cli.options import Translated, display_options, phones_option, speak
 from tui.cli.output import fail
+from tui.cli.phones import phones
 from tui.cli.rehearsing import rehearse
 from tui.cli.scripts import apply, export, log, show
-from tui.cli.terminal import demo, need_terminal, open_file, track, watch
+from tui.cli.terminal import demo, open_file, open_no_file, watch
 
 
 class Sr54(Translated, click.Group):
@@ -37,6 +38,7 @@ class Sr54(Translated, click.Group):
         open_file,
         demo,
         watch,
+        phones,
         new,
         import_sheet,
         recover,
@@ -50,12 +52,15 @@ class Sr54(Translated, click.Group):
     subcommand_metavar="[FILE | COMMAND ...]",
     help=N_("A combat tracker for Shadowrun 54. With FILE, opens it; alone, lists the encounters."),
 )
+@phones_option
 @display_options
 @click.version_option(package_name="sr54-tracker", help=N_("Show the version and exit."))
 def sr54() -> None:
-    if click.get_current_context().invoked_subcommand is None:
-        need_terminal()
-        track(None)
+    ctx = click.get_current_context()
+    if ctx.invoked_subcommand is None:
+        open_no_file()
+    elif "phones" in ctx.meta and ctx.invoked_subcommand not in ("open", "demo"):
+        raise click.UsageError(_("--phones goes with a file or with demo."))
 
 
 def main() -> None:

@@ -35,6 +35,7 @@ def _placeholders(usage: str) -> str:
         "PATH": _("PATH"),
         "TEXT": _("TEXT"),
         "SHEET": _("SHEET"),
+        "ADDRESS": _("ADDRESS"),
         "COMMAND": _("COMMAND"),
         "COMMANDS": _("COMMANDS"),
     }
@@ -98,6 +99,18 @@ def display_options(command: Any) -> Any:
     )(command)
 
 
+def _on_phones(ctx: click.Context, _param: click.Parameter, address: str | None) -> None:
+    if address is not None:
+        ctx.meta["phones"] = address
+
+
+phones_option = click.option(
+    "--phones",
+    metavar="ADDRESS:PORT",
+    expose_value=False,
+    callback=_on_phones,
+    help=N_("Open the table to the phones, on one of this machine's addresses."),
+)
 side_option = click.option(
     "--side",
     "sides",

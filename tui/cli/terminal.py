@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -22,11 +23,15 @@ from tui.cli.options import (
     chosen_settings,
     display_options,
     encounter_argument,
+    phones_option,
     seed_option,
     side_option,
     subcommand,
 )
 from tui.cli.output import fail
+
+if TYPE_CHECKING:
+    import socket
 
 
 def need_terminal() -> None:
@@ -51,18 +56,35 @@ def _way_back(file: EncounterFile | None) -> str:
     return said.format(command=clean(shlex.join(["sr54", str(file.path)] if file else ["sr54"])))
 
 
-def track(file: EncounterFile | None) -> None:
+def listen_if_asked() -> "socket.socket | None":
+    """Take the address of `--phones`. A refusal comes before any file is made or opened."""
+    asked = click.get_current_context().meta.get("phones")
+    if asked is None:
+        return None
+    from sr54.table.address import AddressProblem, listen, parse_address
+
+    try:
+        return listen(parse_address(asked))
+    except AddressProblem as problem:
+        fail(str(problem))
+
+
+def track(file: EncounterFile | None, listener: "socket.socket | None" = None) -> None:
     gc.disable()  # importing makes no garbage; the app turns collection back on
     from tui.display.tracker_app import run
+    from tui.forms.phones.opening import open_table
     from tui.tracker import Tracker
 
     tracker = Tracker(file, chosen_settings())
+    if listener:
+        open_table(tracker, listener)
     with _reporting_a_bug(lambda: _way_back(tracker.file)):
         run(tracker)
 
 
 @subcommand("open", hidden=True, context_settings={"allow_extra_args": True})
 @encounter_argument
+@phones_option
 @display_options
 def open_file(file: Path) -> None:
     ctx = click.get_current_context()
@@ -70,16 +92,27 @@ def open_file(file: Path) -> None:
         mistake = _("“{word}” is not a command, and only one file can be opened.")
         raise click.UsageError(mistake.format(word=clean(str(file))), ctx.parent)
     opened = EncounterFile(file)
+    listener = listen_if_asked()
     need_terminal()
-    track(opened)
+    track(opened, listener)
+
+
+def open_no_file() -> None:
+    """List the encounters. With `--phones`, go straight to the one that was open last."""
+    listener = listen_if_asked()
+    need_terminal()
+    last = folder.last_opened() if listener else None
+    track(EncounterFile(last) if last else None, listener)
 
 
 @subcommand(help=N_("Open a fresh copy of an example fight."))
 @seed_option
+@phones_option
 @display_options
 def demo(seed: int | None) -> None:
+    listener = listen_if_asked()
     need_terminal()
-    track(folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)))
+    track(folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)), listener)
 
 
 @subcommand(help=N_("Follow an encounter, or the GM's fight, as the players may see it."))

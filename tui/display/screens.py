@@ -61,6 +61,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 class FightScreen(PanesScreen):
     def compose_body(self) -> ComposeResult:
         yield PaneWidget("header")
+        yield PaneWidget("phones")
         with Container(id="body"):
             yield PaneWidget("order")
             with Container(id="cards"):

@@ -71,6 +71,8 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.animation_level = "none"
         self._stale_until = 0.0
         self._next_poll: Timer | None = None
+        self._woken = False
+        console.on_wake, console.colorless = self._wake, self.no_color
         self._ascii = [AsciiOnly()] if console.ascii else []
         if self.console.color_system == "standard" and _has_256_colors():
             self.console._color_system = ColorSystem.EIGHT_BIT
@@ -124,6 +126,19 @@ class TrackerApp(App[None], inherit_bindings=False):
         if not self.is_headless:
             self.call_after_refresh(_settle_memory)
             signal.signal(signal.SIGTERM, self._terminate)
+
+    def on_unmount(self) -> None:
+        self.source.stop()
+
+    def _wake(self) -> None:
+        """Paint in turn with the keys, and once however many phones ask."""
+        if not self._woken:
+            self._woken = True
+            self.set_timer(_PAINT_SECONDS, lambda: self.call_later(self._show_when_woken))
+
+    async def _show_when_woken(self) -> None:
+        self._woken = False
+        await self._show()
 
     def _terminate(self, *_: object) -> None:
         if sys.platform != "win32":
@@ -193,6 +208,8 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._wear(source.theme)
         self._report_mouse(source.mouse)
         await self._paint()
+        if source.follows_paints:
+            self.call_after_refresh(source.painted)
         if source.busy:
             self._poll_soon()
 
@@ -206,6 +223,7 @@ class TrackerApp(App[None], inherit_bindings=False):
                 self._wire.forget()
                 self.screen.refresh()
         elif event.time > self._stale_until and not self.source.done:
+            self.source.key_age = events.Event().time - event.time
             if isinstance(event, events.Paste):
                 self.source.paste(event.text)
             else:

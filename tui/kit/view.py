@@ -4,7 +4,7 @@ A key is one printable character, or a name such as `enter`, `up` or `ctrl+p`.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from sr54.words.i18n import _
@@ -70,6 +70,9 @@ class View:
         """Called a few times a second, even under other views. Says whether it has changed."""
         return False
 
+    def painted(self) -> None:
+        """What it drew last is on the terminal. Called only while the table is open."""
+
     def leave(self) -> None:
         """It is taken off the stack, or the tracker ends."""
 
@@ -81,6 +84,14 @@ class Console:
     done = False
     stale_keys = False  # set when keys already typed were meant for a state that is gone
     themes: Sequence[str] = OWN_THEMES  # the app adds Textual's
+    key_age = 0.0  # how many seconds the key in hand has waited
+    colorless = False
+    on_wake: Callable[[], object] | None = None  # the app's way to be asked for a paint
+
+    @property
+    def follows_paints(self) -> bool:
+        """Whether `painted` is wanted."""
+        return False
 
     @property
     def theme(self) -> str:
@@ -119,6 +130,12 @@ class Console:
     def poll(self) -> bool:
         """Called a few times a second. Says whether there is something new to draw."""
         return False
+
+    def painted(self) -> None:
+        """Called on the event loop once a frame is on the terminal."""
+
+    def stop(self) -> None:
+        """Called on the event loop as the app ends."""
 
     def close(self) -> None:
         """Called once the terminal is given back."""

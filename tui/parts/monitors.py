@@ -1,11 +1,10 @@
 """Monitors, box by box. Each kind of box has its own shape as well as its color."""
 
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import lru_cache
 
 from core.engine.journal import Gauge, gauge
 from core.model.encounter import Combatant
-from core.model.monitors import wound_penalty
+from core.model.monitors import worsening_boxes
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, MAGIC, PHYSICAL, QUIET, STUN, Line, line
 
@@ -13,17 +12,10 @@ PHYSICAL_BOX, DRAIN_BOX, STUN_BOX, FREE_BOX = "■", "▲", "●", "·"
 LONGEST_BAR = 16
 
 
-@cache
-def _gaps(size: int) -> frozenset[int]:
-    """The boxes that worsen the wound modifier. A gap follows each."""
-    penalties = pairwise(wound_penalty(marked, size - marked) for marked in range(size))
-    return frozenset(box for box, (old, new) in enumerate(penalties, 1) if old != new)
-
-
 def bar_cells(size: int) -> int:
     """The width of the widest bar of `size` boxes or fewer."""
     boxes = min(size, LONGEST_BAR)
-    return boxes + len(_gaps(boxes))
+    return boxes + len(worsening_boxes(boxes))
 
 
 def _bar(size: int, *marks: tuple[int, str, str]) -> Line:
@@ -35,7 +27,9 @@ def _bar(size: int, *marks: tuple[int, str, str]) -> Line:
     spans, drawn = [], 0
     for count, glyph, style in (*marks, (free, FREE_BOX, QUIET)):
         boxes = range(drawn + 1, min(size, drawn + count) + 1)
-        spans.append(("".join(f"{glyph} " if n in _gaps(size) else glyph for n in boxes), style))
+        spans.append(
+            ("".join(f"{glyph} " if n in worsening_boxes(size) else glyph for n in boxes), style)
+        )
         drawn += len(boxes)
     return line(*spans)
 

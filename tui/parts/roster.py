@@ -18,7 +18,6 @@ from sr54.words.lines import (
     CAUTION,
     CURSOR,
     DANGER,
-    GOOD,
     MAGIC,
     PHYSICAL,
     PLAIN,
@@ -33,7 +32,8 @@ from sr54.words.lines import (
     line,
     styled,
 )
-from sr54.words.terms import name, signed, term, word
+from sr54.words.tags import status_tags
+from sr54.words.terms import name, signed, word
 from tui.kit.text import clickable, fit, fitted_name, shortened, tinted, width
 from tui.parts.columns import columns_within
 from tui.parts.monitors import (
@@ -199,43 +199,7 @@ class Roster:
         )
 
     def tags(self, c: Combatant) -> list[Line]:
-        """What is special about someone, the most urgent first."""
-        encounter, now = self.encounter, self.encounter.round
-        own = sum(casting.caster == c.id for casting in encounter.spells.values())
-        early = now and c.action_round == now and (c.turn_round < now or c.id == encounter.turn)
-        tags = [
-            (status.bodily(c).upper(), QUIET if c.dead else DANGER),
-            (status.life_left(encounter, c), DANGER),
-            (status.first_aid(c), GOOD),
-        ]
-        if c.hidden:
-            tags.append((_("hidden"), f"bold {MAGIC}"))
-        if c.reserve:
-            tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
-        if c.delayed:
-            tags.append((_("delays"), CAUTION))
-        tags += [(status.condition(one), CAUTION) for one in c.in_force if one != encounter.light]
-        if c.work:
-            tags.append((f"{term(c.work.term)} {status.countdown(encounter, c.work)}", MAGIC))
-        tags += [(f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)]
-        if c.suppresses:
-            tags.append((_("zone {modifier}").format(modifier=signed(-c.suppresses)), CAUTION))
-        if c.spirit:
-            tags.append((status.owed(c.spirit), PLAIN))
-        if own:
-            tags.append((_("sustains {count}").format(count=own), PLAIN))
-        if c.alias:
-            tags.append((_("“{text}”").format(text=c.alias), PLAIN))
-        if c.astral:
-            tags.append((_("astral"), PLAIN))
-        if c.first_round >= max(1, now):
-            tags.append((_("first"), GOOD))
-        if early:
-            tags.append((_("acted"), QUIET))
-        tags.append((c.note, QUIET))
-        # Everyone has this one, so it must not push out what is theirs alone.
-        tags += [(status.condition(one), CAUTION) for one in c.in_force if one == encounter.light]
-        return [line(tag) for tag in tags if tag[0]]
+        return [line(tag) for tag in status_tags(self.encounter, c)]
 
     def monitors(self, c: Combatant, modifier: int | None = None) -> Line:
         """Someone past their last box has a longer status, and no use for the other figures."""

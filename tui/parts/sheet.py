@@ -9,28 +9,17 @@ from core.model.encounter import Combatant, Encounter
 from core.model.limits import Attribute
 from core.model.monitors import physical_max, stun_max
 from core.rolls.dice import Roll
-from core.rolls.pools import Pool, Purpose
+from core.rolls.pools import Pool
 from core.rolls.usual_pools import usual_pools
 from core.weapons.action_points import points_left
 from core.weapons.wielding import wield
 from sr54.words import sentences, status
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import CAUTION, DANGER, MAGIC, PLAIN, QUIET, STRONG, Line, line
+from sr54.words.sentences import pool_label
 from sr54.words.terms import name, number, term, word
 from tui.kit.text import fit, flow, width, wrap
 from tui.parts.monitors import physical_bar, stun_bar
-
-
-def pool_label(purpose: Purpose) -> str:
-    labels = {
-        "cast": pgettext("pool", "Cast"),
-        "dispel": pgettext("pool", "Dispel"),
-        "summon": pgettext("pool", "Summon"),
-        "attack": pgettext("pool", "Attack"),
-        "dodge": pgettext("pool", "Dodge"),
-        "resist": pgettext("pool", "Resist"),
-    }
-    return labels[purpose]
 
 
 def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:

@@ -13,11 +13,14 @@ from sr54.words.i18n import _, language, ngettext
 from sr54.words.lines import CAUTION, DANGER, KEY, QUIET, STRONG, TITLE, TURN, Line, joined, line
 from sr54.words.terms import name
 from tui.desk import Desk
+from tui.forms.phones import proposals
 from tui.keymap import Keymap
+from tui.kit.news import News
 from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Down, Pane, Scroll, Shape, Stack
 from tui.kit.text import clickable, clip, spread, width
 from tui.kit.view import Hint, key_name, moved
 from tui.parts import panels, sheet
+from tui.parts.phones_strip import proposal_line, seats_line
 from tui.parts.roster import Row
 from tui.parts.sides import side_style
 from tui.screens.keyed import KeyedScreen
@@ -37,7 +40,8 @@ class Board(KeyedScreen):
         self._layout: Layout | None = None
         self._scrolls: dict[str, Scroll] = defaultdict(Scroll)
         self._hints: tuple[History, list[Hint]] | None = None
-        self._kept: tuple[object, Stack] | None = None
+        self._kept: tuple[object, Down] | None = None
+        self._proposals, self._shown_strip = News(set()), line()
         self._faded: tuple[object, list[Line]] = None, []
 
     @property
@@ -149,6 +153,37 @@ class Board(KeyedScreen):
             right = joined((panels.clock_line(state, sun=False, ended=ended), saved))
         return Pane("header", [spread(left, right, cells - 2)], cells, 1)
 
+    def _strip(self, cells: int) -> Line:
+        desk, waiting = self.desk, proposals.waiting(self.desk)
+        if desk.phones is None:
+            return ()
+        waiting = [proposal for proposal in waiting if proposal is not desk.open_proposal()]
+        if not waiting:
+            return seats_line(desk.phones.table, desk.keys_of("phones"), cells)
+        keys = desk.keys_of("proposal"), desk.keys_of("decline")
+        return proposal_line(desk.phones.table, waiting, None if self.covered else keys, cells)
+
+    def _phones(self, cells: int) -> list[Pane]:
+        """Its row is kept while the table is open, so that a proposal moves nothing."""
+        if self.desk.phones is None:
+            return []
+        self._shown_strip = self._strip(cells - 2)
+        self._proposals.draw(set(proposals.waiting(self.desk)))
+        return [Pane("phones", [self._shown_strip], cells, 1)]
+
+    def painted(self) -> None:
+        self._proposals.painted()
+
+    def poll(self) -> bool:
+        """Say whether a phone has dropped in silence."""
+        in_view = self.desk.phones and self.desk.views[-1] is self
+        return bool(in_view) and self._strip(self._size[0] - 2) != self._shown_strip
+
+    def has_shown(self, proposal: object) -> bool:
+        """Whether the GM can have read it, when they pressed the key in hand."""
+        seen = self._proposals.seen(self.desk.key_age)
+        return isinstance(seen, set) and proposal in seen
+
     def _order(self, selected: Combatant, rows: int) -> Pane:
         order = self.layout.order(selected.id, self._scrolls["order"], rows, self.desk.ticked)
         order.title = line((_("Order"), STRONG))
@@ -236,11 +271,14 @@ class Board(KeyedScreen):
         return Across([Down([order, log]), Down(cards)])
 
     def panes(self, cells: int, rows: int) -> Stack:
-        self._size = cells, rows
         desk, selected = self.desk, self.desk.selected
+        strip = self._phones(cells)
+        rows = max(1, rows - len(strip))
+        self._size = cells, rows
         # Typing in a form changes none of this.
         key = self.layout, selected and selected.id, desk.ticked, desk.unsaved, self.covered
         if self._kept is None or self._kept[0] != (key, language()):
             body = self._fight(selected) if selected else self._welcome(rows - 1)
             self._kept = (key, language()), Down([self._header(cells), body])
-        return self._kept[1]
+        header, body = self._kept[1].parts
+        return Down([header, *strip, body])

@@ -25,6 +25,7 @@ from sr54.words.lines import (
     line,
     styled,
 )
+from sr54.words.sentences import pool_label
 from sr54.words.terms import moment, name, signed, term, word
 from tui.desk import Desk
 from tui.kit.panes import Down, Pane, Scroll, Stack
@@ -33,7 +34,6 @@ from tui.kit.view import Hint, View, key_name
 from tui.parts import panels
 from tui.parts.results import entry_lines
 from tui.parts.roster import HAS_TURN, Roster, name_column
-from tui.parts.sheet import pool_label
 from tui.parts.sides import side_style
 
 __all__ = ["Peek", "PlayersPage"]

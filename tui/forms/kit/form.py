@@ -116,6 +116,12 @@ class Form(View):
         if self.focused not in shown and shown:
             self._focus(next((field for field in shown if field.stop), shown[0]))
 
+    def skip_to_the_end(self) -> None:
+        """Put the cursor where Enter submits, but stop at what is still to be filled in."""
+        stops = [field for field in self.fields() if field.stop]
+        if stops:
+            self._focus(next((f for f in stops if f.problem() or not f.touched), stops[-1]))
+
     def _focus(self, field: Field[Any]) -> None:
         if self.focused and self.focused is not field:
             self.focused.blur()

@@ -11,7 +11,7 @@ from saves.timeline.history import Step
 from sr54.dice_draft import DiceDraft
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.lines import CAUTION, GOOD, KEY, QUIET, Line, line
+from sr54.words.lines import CAUTION, GOOD, KEY, QUIET, Line, joined, line
 from sr54.words.results import announcement_of
 from sr54.words.terms import name
 from tui.desk import Desk
@@ -19,6 +19,7 @@ from tui.forms.kit import preview
 from tui.forms.kit.fields import DIGITS, Toggle
 from tui.forms.kit.form import Hotkey
 from tui.forms.rolls import dice_rows
+from tui.forms.rolls.dice_phones import DicePhones
 from tui.forms.rolls.roll_options import edge_form, modifier_form
 from tui.kit.panes import Dialog, LazyLines, Pane, Scroll
 from tui.kit.text import clickable, width, wrap
@@ -46,7 +47,8 @@ class DiceStep(View):
         self.hotkeys: Sequence[Hotkey] = ()
         self.commit: Callable[[Step], object] = desk.commit
         self._offers: list[tuple[Hotkey, str, Toggle]] = []
-        self.draft = DiceDraft(desk, command)
+        self.draft = DiceDraft(desk, command, desk.seated)
+        self.phones, self._offers_to_apply = DicePhones(desk, self.draft), True
         self.choices, self.spends = self.draft.choices, self.draft.spends
         self.at, self._typed, self._height = 0, "", 0
         self._rolls_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
@@ -140,7 +142,7 @@ class DiceStep(View):
             self.desk.say(_("A roll has at most {most} hits.").format(most=MOST_DICE))
             return
         self._typed = typed[-3:]
-        self.choose(roll, hits=int(typed) if typed else None)
+        self.draft.take_hits(roll, int(typed) if typed else None)
 
     def _keys(self) -> list[Hotkey]:
         keys = [Hotkey("b", _("best split"), self._least_drain, self._budget), *self.hotkeys]
@@ -164,11 +166,21 @@ class DiceStep(View):
                 keys.append(
                     Hotkey("e", _("Edge"), lambda: edge_form(self.desk, roller, choice, chosen))
                 )
-            keys.append(Hotkey("r", _("reroll"), reroll, lambda: not self.draft.is_players(roll)))
+            if self.desk.phones and self.draft.is_players(roll) and self.draft.is_their_own(roll):
+                keys.append(Hotkey("r", _("roll for them"), lambda: self._roll_for(roll)))
+            else:
+                keys.append(Hotkey("r", _("reroll"), reroll, lambda: self._can_reroll(roll)))
             keys.append(
                 Hotkey("m", _("modifier"), lambda: modifier_form(self.desk, roll, choice, chosen))
             )
-        return [hotkey for hotkey in keys if hotkey.when()]
+        return [hotkey for hotkey in (*keys, self.phones.secret_key()) if hotkey.when()]
+
+    def _can_reroll(self, roll: Roll) -> bool:
+        return bool(self.desk.phones) or not self.draft.is_players(roll)
+
+    def _roll_for(self, roll: Roll) -> None:
+        self.draft.leave_to_the_tracker(roll)
+        self._go_to_awaited()
 
     def key(self, key: str) -> None:
         row, budget = self.row, self._budget()
@@ -204,12 +216,23 @@ class DiceStep(View):
         step = self.step()
         if self.draft.awaited():
             self.seek_player()
+        elif not self.phones.is_seen(self.desk.key_age):
+            self.desk.say(_("An answer has just come in: read it, then press Enter."))
+            self.desk.drop_keys()
         elif isinstance(step, Step):
             self._typed = ""  # a review or a question may lead back here
             self.commit(step)
 
+    def painted(self) -> None:
+        self.phones.news.painted()
+
+    def poll(self) -> bool:
+        """Say whether the hint of Enter is out of date."""
+        return self.desk.views[-1] is self and self._offers_to_apply != self.phones.is_seen()
+
     def hints(self) -> list[Hint]:
-        enter = _("next") if self.draft.awaited() else _("apply")
+        self._offers_to_apply = self.phones.is_seen()
+        enter = _("apply") if self._offers_to_apply and not self.draft.awaited() else _("next")
         hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
         if (budget := self._budget()) and budget.net:
             hints.append(("←→", _("net hits")))
@@ -221,7 +244,7 @@ class DiceStep(View):
         if not choice.edge or roll.source == "outright":
             return ()
         if self.draft.awaits(roll):
-            return line((dice_rows.edge_prompt(roll, choice, first), CAUTION))
+            return line((sentences.edge_prompt(roll, choice, first), CAUTION))
         if first and roll.hits < first:
             fewer = _("With Edge: type the total, which was already {hits}.")
             return line((fewer.format(hits=sentences.hits(first)), CAUTION))
@@ -241,7 +264,7 @@ class DiceStep(View):
         near = range(max(0, at - ROWS_NEAR), min(len(rows), at + ROWS_NEAR))
         rolls = [rows[index].roll for index in near]
         names = min(max((width(line(name(r.who))) for r in rolls), default=0), cells // 4)
-        throws = (width(dice_rows.thrown(roll, draft.awaits(roll))) for roll in rolls)
+        throws = (width(self.phones.thrown(roll)) for roll in rolls)
         faces = min(max(throws, default=0), dice_rows.MOST_FACES)
         sides = sides_of(self.desk.state.combatants.values())
 
@@ -263,8 +286,9 @@ class DiceStep(View):
                     faces=faces,
                     color=side_style(sides, roll.who.side),
                     whole=whole or here,
+                    shown=self.phones.thrown(roll),
                 )
-                if note := self._edge_note(roll):
+                if note := joined((self._edge_note(roll), self.phones.change(roll)), " "):
                     lines += [line(" " * (names + 3)) + r for r in wrap(note, cells - names - 3)]
             return [clickable(one, f"roll:{index}") for one in lines]
 
@@ -290,11 +314,13 @@ class DiceStep(View):
             return []
         rolls = {roll.key: roll for roll in result.rolls}
         moving = self._budget() if row and not row.time else None
-        return [
-            dice_rows.split(rolls[b.key], b, draft.spend(b), b == moving, idle=b.key in draft.idle)
-            for b in reversed(result.budgets)
-            if b.net
-        ]
+
+        def split(b: Budget) -> Line:
+            spend, idle = draft.spend(b), b.key in draft.idle
+            dial = dice_rows.split(rolls[b.key], b, spend, b == moving, idle=idle)
+            return joined((dial, self.phones.split(b)))
+
+        return [split(budget) for budget in reversed(result.budgets) if budget.net]
 
     def _verdict(self, cells: int, room: int, *, headed: bool) -> list[Line]:
         """What stands under the splits: the result and the warnings."""
@@ -302,7 +328,7 @@ class DiceStep(View):
         if isinstance(result, Refusal):
             return preview.refused(sentences.refusal(result.reason), cells)
         if self.draft.awaited():
-            return wrap(line((_("Type the hits rolled at the table."), QUIET)), cells)
+            return wrap(self.phones.waiting(), cells)
         # An idle split only ever loses a target that a counterspell takes away anyway.
         beside_the_point = {"no_such_roll"}
         if any(key.startswith("cast:") for key in self.draft.idle):
@@ -349,5 +375,6 @@ class DiceStep(View):
             scroll=self._result.scroll,
         )
         more = _("↑↓ {count} more").format(count=rolls.overflow) if rolls.overflow else ""
-        title = headline or self.title
+        title = self.phones.titled(headline or self.title)
+        self.phones.news.draw(self.draft.news)
         return Dialog(title, rolls, self._result, preview.unseen(self._result) or more)

@@ -1,7 +1,7 @@
 """The lines of the dice step: a roll, a tick-box, and the split of net hits."""
 
 from core.engine.play import Budget, Spend
-from core.rolls.dice import Choice, Roll
+from core.rolls.dice import Roll
 from core.rolls.pools import Part
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
@@ -49,6 +49,7 @@ def roll(
     faces: int = 0,
     color: str = STRONG,
     whole: bool = True,
+    shown: Line = (),
 ) -> list[Line]:
     """The hits, the dice, and last the pool's sum, which gets its own line only if `whole`."""
     column = len(sentences.hits(10))
@@ -60,7 +61,7 @@ def roll(
     head = line(_mark(here), who, "  ", fit(line(count), max(column, len(count[0]))), " ")
     if made.source == "helpless":
         return [head + line((dice, QUIET))]
-    shown = thrown(made, awaited)
+    shown = shown or thrown(made, awaited)
     head += line(f"{dice:<{len(sentences.dice(10))}}  ", fit(shown, max(faces, width(shown))), "  ")
     for short in (False, True):
         parts = line((sentences.pool_parts(made, short=short), QUIET))
@@ -71,22 +72,6 @@ def roll(
     return [*wrap(head, cells, under), *(line(" " * under) + row for row in below)]
 
 
-def edge_prompt(made: Roll, choice: Choice, first_hits: int | None) -> str:
-    """What to roll at the table, now that Edge is spent on a roll made there."""
-    if choice.edge == "dice":
-        count = made.size - made.pool.size
-        text = _("Edge dice: {count} of these, and their sixes roll again. Type the total.")
-        if first_hits is not None:
-            text = _("Edge: keep {hits}, roll {dice} more (sixes roll again), type the total.")
-    else:
-        count = max(0, made.size - (first_hits or 0))
-        text = _("Edge: roll, then roll the misses again, and type the total.")
-        if first_hits is not None:
-            text = _("Edge: keep {hits}, roll {dice} again, and type the total.")
-    hits = sentences.hits(first_hits or 0)
-    return text.format(count=count, hits=hits, dice=sentences.dice(count))
-
-
 def offer(situation: Part, ticked: bool, here: bool, names: int) -> Line:
     box = "[x]" if ticked else "[ ]", CURSOR if here else PLAIN
     label = f" {term(situation.source)} {signed(situation.value)}"
@@ -94,18 +79,13 @@ def offer(situation: Part, ticked: bool, here: bool, names: int) -> Line:
 
 
 def time(budget: Budget, spend: Spend, here: bool) -> Line:
-    left = budget.time - spend.time
-    if budget.unit == "hours":
-        takes = ngettext("takes {count} hour", "takes {count} hours", left)
-    else:
-        takes = ngettext("takes {count} round", "takes {count} rounds", left)
     label = _mark(here) + _("Net hits on time")
     return line(
         label,
         " ",
         styled(_dial(spend.time, here), CURSOR if here else STRONG),
         "  ",
-        takes.format(count=left),
+        sentences.takes(budget.time - spend.time, budget.unit),
     )
 
 

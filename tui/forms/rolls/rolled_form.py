@@ -8,10 +8,15 @@ from tui.desk import Desk
 from tui.forms.kit.fields import Field
 from tui.forms.kit.form import Fields, Form, Hotkey, filled, same
 from tui.forms.rolls.dice import DiceStep
+from tui.kit.panes import Dialog
 
 
 class RolledForm(Form):
     dice: DiceStep
+
+    def panes(self, cells: int, rows: int) -> Dialog:
+        box = super().panes(cells, rows)
+        return box._replace(title=self.dice.phones.titled(box.title))
 
 
 def rolled_form(
@@ -28,7 +33,7 @@ def rolled_form(
     dice.hotkeys = dice_keys(dice) if dice_keys else ()
     dice.commit = options.get("commit") or desk.commit
     form = RolledForm(desk, title, fields, command, rule=rule, rolling=dice.open, **options)
-    form.dice = dice
+    form.dice, form.hotkeys = dice, [*form.hotkeys, dice.phones.secret_key()]
     desk.push(form)
     return form
 

@@ -1,0 +1,57 @@
+"""The table while it is open to the phones: its socket, its seats and its server."""
+
+import socket
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from saves.campaign import table_file
+from saves.campaign.table_file import TableFile
+from sr54.table.address import Address, base_url, table_link
+from sr54.table.table import Host, Table
+
+if TYPE_CHECKING:
+    from sr54.web.server import Server
+
+
+class Phones:
+    """It takes over a socket that listens already. `public` is the setting `phones_url`.
+
+    The secrets of the last time are kept, so that the phones come back by themselves.
+    """
+
+    def __init__(self, host: Host, listener: socket.socket, public: str | None) -> None:
+        self._listener, self.public = listener, public
+        self._server: Server | None = None
+        self.address = address = Address(*listener.getsockname()[:2])
+        try:
+            file = replace(table_file.load() or TableFile(*address), **address._asdict())
+            table_file.save(file)
+        except BaseException:
+            listener.close()
+            raise
+        self.table = Table(host, file)
+
+    @property
+    def link(self) -> str:
+        return table_link(base_url(self.address, self.public), self.table.seats.file.secret)
+
+    def publish(self) -> None:
+        """Tell the phones what has changed. The first call starts the server on this loop."""
+        if self._server is None:
+            from sr54.web.server import Server
+
+            self._server = Server(self.table, self._listener, self.public)
+        self.table.catch_up()
+
+    def take_trouble(self) -> Exception | None:
+        """Give, once, what made the last request fail on our side."""
+        if self._server is None:
+            return None
+        trouble, self._server.routes.trouble = self._server.routes.trouble, None
+        return trouble
+
+    def close(self) -> None:
+        if self._server:
+            self._server.stop()
+        self._listener.close()

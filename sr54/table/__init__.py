@@ -1,0 +1,1 @@
+"""The players' side of the table: seats, questions, proposals and pages. It knows no HTTP."""

@@ -1,0 +1,155 @@
+"""Which moves a character can propose, and what each one's form offers."""
+
+from collections.abc import Callable, Iterator
+
+from core.model.armory import Weapon
+from core.model.encounter import Combatant
+from core.model.limits import MOST_RATING
+from core.model.monitors import conscious
+from core.model.traditions import SPIRIT_TYPES
+from core.weapons.wielding import usual_aim, wield
+from sr54.table.moves import LONGEST_LINE, spells_to_dispel
+from sr54.table.outlook import Outlook
+from sr54.table.own_sheet import known_spells
+from sr54.table.page import Choice, MoveForm
+from sr54.words import status
+from sr54.words.i18n import _, pgettext
+from sr54.words.lines import clean
+from sr54.words.spells import spell_dv_text, spell_text
+from sr54.words.terms import name, signed, term, word
+
+
+def move_title(do: str) -> str:
+    titles = {
+        "attack": pgettext("move", "Attack"),
+        "cast": _("Cast a spell"),
+        "dispel": _("Dispel"),
+        "defend": _("Magical defense"),
+        "summon": _("Summon a spirit"),
+        "reload": _("Reload"),
+        "delay": _("Delay the turn"),
+        "next": _("End the turn"),
+        "note": _("Something else"),
+    }
+    return titles[do]
+
+
+def moves_of(c: Combatant) -> tuple[str, ...]:
+    """List the `do` of each move that they can propose now."""
+    if not conscious(c):
+        return ("note",)
+    sheet = c.sheet
+    possible = {
+        "attack": True,
+        "cast": sheet.trained("spellcasting") and sheet.spells,
+        "dispel": sheet.trained("counterspelling"),
+        "defend": sheet.trained("counterspelling"),
+        "summon": sheet.trained("summoning"),
+        "reload": any(arm.rounds for arm in sheet.arms().values()),
+        "delay": True,
+        "next": True,
+        "note": True,
+    }
+    return tuple(do for do, able in possible.items() if able)
+
+
+def _people(outlook: Outlook) -> tuple[Choice, ...]:
+    """List those in sight: who stands before who has fallen, and then foes first."""
+    order = sorted(outlook.view.order, key=lambda s: (s.rough in ("down", "dead"), bool(s.own)))
+    return tuple(
+        Choice(outlook.handles[who.id], clean(name(who)), word("rough", rough), ours=bool(own))
+        for who, rough, own in order
+    )
+
+
+def _switches(c: Combatant, arm: Weapon) -> Iterator[Choice]:
+    if "full" in arm.modes:
+        yield Choice("suppress", _("Suppressive fire"), many=True)
+    if arm.one_handed:
+        yield Choice("two_weapons", word("maneuver", "two_weapons"))
+    if c.sheet.passes:
+        yield Choice("weak_spot", word("maneuver", "weak_spot"))
+    if c.sheet.passes > 1:
+        yield Choice("tornado", word("maneuver", "tornado"), many=True)
+
+
+def _weapon(c: Combatant, arm: Weapon) -> Choice:
+    usual = usual_aim(c, arm)[0]
+    modes = sorted(arm.fire_modes, key=lambda mode: mode != usual)
+    return Choice(
+        arm.id,
+        clean(term(arm.term)),
+        status.weapon(c, arm),
+        many=arm.blast,
+        options=tuple(Choice(m, word("mode", m), signed(arm.mode_bonus(m))) for m in modes),
+        switches=tuple(_switches(c, arm)),
+    )
+
+
+def _arms(c: Combatant) -> list[Weapon]:
+    """List their weapons, the one in hand first."""
+    return sorted(c.sheet.arms().values(), key=lambda arm: arm != wield(c, None))
+
+
+def _attack(outlook: Outlook, c: Combatant) -> MoveForm:
+    others = tuple(one for one in _people(outlook) if one.id != outlook.handles[c.id])
+    return MoveForm("attack", tuple(_weapon(c, arm) for arm in _arms(c)), others)
+
+
+def _cast(outlook: Outlook, c: Combatant) -> MoveForm:
+    def about(text: str, dv: str, *, from_the_book: bool) -> str:
+        # The text of one of the GM's own spells is their note, which may name anyone.
+        return f"{dv} · {text}" if from_the_book else dv
+
+    spells = tuple(
+        Choice(
+            spell.id,
+            clean(term(spell.term)),
+            about(spell_text(spell), spell_dv_text(spell), from_the_book=not spell.name),
+            many=spell.takes_many,
+            ours=spell.helpful,
+        )
+        for spell in known_spells(outlook, c)
+    )
+    return MoveForm("cast", spells, _people(outlook), most=c.sheet.magic)
+
+
+def _dispel(outlook: Outlook, _c: Combatant) -> MoveForm:
+    spells = spells_to_dispel(outlook).items()
+    return MoveForm("dispel", tuple(Choice(handle, clean(text)) for handle, (text, _id) in spells))
+
+
+def _summon(outlook: Outlook, c: Combatant) -> MoveForm:
+    sheet = c.sheet
+    types = outlook.state.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
+    allowed = (type for type in types if sheet.totem.type in (None, type))
+    choices = tuple(Choice(type, clean(word("spirit", type))) for type in allowed)
+    note = _("Over Force {magic}, the Drain is physical.").format(magic=sheet.magic)
+    return MoveForm("summon", choices, (), MOST_RATING, sheet.magic, note)
+
+
+def _defend(outlook: Outlook, c: Combatant) -> MoveForm:
+    sheet, owned = c.sheet, c.sheet.skill("counterspelling")
+    given = {outlook.handles[id]: share.dice for id, share in c.defense.items()}
+    wards = (one for one in _people(outlook) if one.ours or one.id in given)
+    targets = tuple(Choice(one.id, one.label, str(given.get(one.id, 0))) for one in wards)
+    note = _("You have {owned} to share: at most {magic} each, to at most {magic} people.")
+    note = note.format(owned=owned, magic=sheet.magic)
+    return MoveForm("defend", (), targets, min(owned, sheet.magic), note=note)
+
+
+def _reload(_outlook: Outlook, c: Combatant) -> MoveForm:
+    guns = (arm for arm in _arms(c) if arm.rounds)
+    choices = (Choice(arm.id, clean(term(arm.term)), status.weapon(c, arm)) for arm in guns)
+    return MoveForm("reload", tuple(choices))
+
+
+FORMS: dict[str, Callable[[Outlook, Combatant], MoveForm]] = {
+    "attack": _attack,
+    "cast": _cast,
+    "dispel": _dispel,
+    "summon": _summon,
+    "defend": _defend,
+    "reload": _reload,
+    "note": lambda _outlook, _c: MoveForm("note", most=LONGEST_LINE),
+}

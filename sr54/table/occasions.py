@@ -1,0 +1,56 @@
+"""What a roll is for, in words that its player may read."""
+
+from collections.abc import Sequence
+
+from core.engine.journal import Entry
+from core.model.facts import Event, Who
+from core.rolls.dice import Roll
+from core.secrecy.players_log import players_entry
+from sr54.table.outlook import Outlook
+from sr54.words import sentences
+from sr54.words.i18n import N_, _
+from sr54.words.lines import clean
+from sr54.words.terms import name, term
+
+# Those that tell the action alone. Others hold hits, of dice that are not rolled yet.
+_ANNOUNCING = (
+    "attacks", "casts", "casts_at", "suppresses", "banishes", "binds", "performs", "summons",
+)  # fmt: skip
+_AGAINST = {
+    "dodge": (N_("Defend against {who}"), N_("Defend yourself")),
+    "parry": (N_("Fight back against {who}"), N_("Fight back")),
+    "resist": (N_("Resist {who}"), N_("Resist")),
+    "counter": (N_("Counter {who}"), N_("Counter the spell")),
+}
+_DEEDS = {
+    "attack": N_("Attack"),
+    "cast": N_("Cast a spell"),
+    "dispel": N_("Dispel"),
+    "summon": N_("Summon a spirit"),
+    "banish": N_("Banish a spirit"),
+    "bind": N_("Bind a spirit"),
+    "footing": N_("Keep your footing"),
+}
+
+
+def announcement(outlook: Outlook, events: Sequence[Event]) -> Event | None:
+    """Give the action as the players would be told it, if they would."""
+    entry = Entry(0, 0, tuple(said for said in events if said.kind in _ANNOUNCING))
+    told = players_entry(outlook.state, outlook.sides, entry, outlook.masks).events
+    return told[0] if told else None
+
+
+def about(announced: Event | None) -> str:
+    return sentences.happened(announced) if announced else ""
+
+
+def purpose(roll: Roll, announced: Event | None) -> str:
+    if roll.purpose in _AGAINST:
+        named, unnamed = _AGAINST[roll.purpose]
+        actor = announced.facts.get("who") if announced else None
+        return clean(_(named).format(who=name(actor))) if isinstance(actor, Who) else _(unnamed)
+    if roll.purpose in _DEEDS:
+        return _(_DEEDS[roll.purpose])
+    own = [part for part in roll.pool.base if part.source.kind == "attribute"]
+    rated = [roll.pool.skill] if roll.pool.skill else own
+    return clean(" + ".join(term(part.source) for part in rated)) or _("Roll a test")

@@ -1,0 +1,179 @@
+"""All that one reader is sent. The JSON and the templates are given nothing else.
+
+Every `id` of a person or a spell is a handle, and every text is in the GM's language. A `style` is
+one of `sr54.words.lines`.
+"""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+Stage = Literal["waiting", "under_way", "ended"]
+
+
+class Shown(Struct, frozen=True, omit_defaults=True):
+    """Base of a page's parts. A field with no default is always in the JSON."""
+
+
+class Tag(Shown, frozen=True):
+    text: str
+    style: str = ""
+
+
+class Monitor(Shown, frozen=True):
+    """A single monitor holds both kinds of box. `drain` is among the `physical`."""
+
+    label: str
+    size: int
+    physical: int = 0
+    drain: int = 0
+    stun: int = 0
+
+
+class Row(Shown, frozen=True):
+    """Someone in the order. Only those of the players' side have monitors and tags."""
+
+    id: str
+    name: str
+    state: str
+    monitors: tuple[Monitor, ...] = ()
+    tags: tuple[Tag, ...] = ()
+
+
+class Chair(Shown, frozen=True):
+    id: str
+    name: str
+    taken: bool
+
+
+class Figure(Shown, frozen=True):
+    label: str
+    value: str
+    why: str = ""
+
+
+class OwnSheet(Shown, frozen=True):
+    monitors: tuple[Monitor, ...]
+    tags: tuple[Tag, ...]
+    figures: tuple[Figure, ...]
+    pools: tuple[Figure, ...]
+    weapons: tuple[Figure, ...]
+    spells: tuple[Figure, ...]
+    kept: tuple[Figure, ...]  # the spells that they sustain, and their spirits
+
+
+class Outcome(Shown, frozen=True):
+    who: str
+    text: str
+    style: str = ""
+
+
+class Result(Shown, frozen=True):
+    headline: str
+    outcomes: tuple[Outcome, ...] = ()
+
+
+class Section(Shown, frozen=True):
+    title: str
+    lines: tuple[str, ...]
+
+
+class Asked(Shown, frozen=True):
+    """A roll that is asked for. Once answered it has `hits`, and `dice` if the tracker rolled."""
+
+    id: str
+    pool: int
+    purpose: str = field(name="for")
+    about: str
+    why: str
+    most: int
+    hits: int | None = None
+    dice: tuple[int, ...] = ()
+    edge_dice: tuple[int, ...] = ()
+    edge: str = ""
+    edge_left: int = 0
+    edge_rating: int = 0
+    prompt: str = ""
+
+
+class Way(Shown, frozen=True):
+    """One way to spend net hits, with what it leaves of the effect and what it costs."""
+
+    drain: int
+    time: int
+    effect: str
+    cost: str
+    grave: bool = False
+    chosen: bool = False
+
+
+class Split(Shown, frozen=True):
+    id: str
+    net: int
+    title: str
+    on_drain: tuple[Way, ...]
+    on_time: tuple[Way, ...] = ()
+
+
+class Proposed(Shown, frozen=True):
+    id: str
+    text: str
+    state: Literal["waiting", "opened", "applied", "declined", "lapsed"]
+
+
+class Page(Shown, frozen=True):
+    """`you` is the seat's character, who has a `sheet` while the fight shows them.
+
+    `reply` is what became of their last proposal. With `paused`, the GM has left this fight.
+    """
+
+    version: int
+    stage: Stage
+    round: int
+    turn: str | None
+    next: str | None
+    order: tuple[Row, ...]
+    seats: tuple[Chair, ...]
+    asked: tuple[Asked, ...]
+    proposal: Proposed | None
+    you: Chair | None = None
+    sheet: OwnSheet | None = None
+    splits: tuple[Split, ...] = ()
+    reply: Proposed | None = None
+    moves: tuple[str, ...] = ()
+    clock: str = ""
+    magic: tuple[str, ...] = ()
+    results: tuple[Result, ...] = ()
+    summary: tuple[Section, ...] = ()
+    paused: bool = False
+
+
+class Choice(Shown, frozen=True):
+    """A weapon, a spell, a type of spirit or a person, in a move's form."""
+
+    id: str
+    label: str
+    detail: str = ""
+    many: bool = False  # it takes several targets
+    ours: bool = False  # of the players' side, or meant for it
+    options: tuple["Choice", ...] = ()
+    switches: tuple["Choice", ...] = ()
+
+
+class MoveForm(Shown, frozen=True):
+    """What a move can be made of. `most` bounds its one number, which starts at `usual`."""
+
+    do: str
+    choices: tuple[Choice, ...] = ()
+    targets: tuple[Choice, ...] = ()
+    most: int = 0
+    usual: int = 0
+    note: str = ""
+
+
+class Rejected(Exception):
+    """Why a phone's request changes nothing, in the GM's language."""
+
+
+class TooLate(Rejected):
+    """It answers what is no longer asked."""

@@ -1,0 +1,67 @@
+"""The ways in which a caster can spend net hits, each with what it costs them."""
+
+from core.engine.play import Budget, Outcome, Spend
+from core.magic.auras import wound_modifier
+from core.model.facts import Term
+from core.model.monitors import conscious, marked, state
+from core.rolls.dice import Roll
+from sr54.table.outlook import Outlook
+from sr54.table.page import Split, Way
+from sr54.words import sentences
+from sr54.words.i18n import _, ngettext
+from sr54.words.terms import signed, word
+
+
+def _needs_a_hit_kept(result: Outcome, roll: Roll) -> bool:
+    """Tell it from the rule alone: `Budget.needed` holds the other side's figures."""
+    if roll.purpose != "cast":
+        return roll.purpose not in ("counter", "dispel")
+    spells = (said.facts.get("spell") for said in result.events if said.kind == "casts_at")
+    spell = next(spells, None)
+    resisted = any(other.purpose in ("resist", "dodge") for other in result.rolls)
+    return resisted and isinstance(spell, Term) and result.encounter.spell(spell.id).needs_successes
+
+
+def _effect(result: Outcome, roll: Roll, kept: int) -> str:
+    if not kept and _needs_a_hit_kept(result, roll):
+        return _("no effect")
+    if roll.purpose == "cast":
+        return _("margin {count}").format(count=kept)
+    if roll.purpose in ("counter", "dispel"):
+        return _("against the spell {count}").format(count=kept + 1)
+    return _("services {count}").format(count=kept)
+
+
+def _drain_cost(outlook: Outlook, budget: Budget, spend: Spend) -> tuple[str, bool]:
+    """Word the Drain that is left and what it does, and say whether it puts them down."""
+    boxes, c = budget.dv - spend.drain, outlook.state.combatants[budget.roller]
+    if not boxes:
+        return _("no Drain"), False
+    after = marked(c, boxes, budget.kind, drain=True)
+    cost = _("Drain {boxes}").format(boxes=f"{boxes} {sentences.kind_of(boxes, budget.kind)}")
+    if not conscious(after):
+        return f"{cost}, {word('state', state(after))}", True
+    wounds = wound_modifier(outlook.state, after)
+    return f"{cost}, {word('part', 'wounds')}\u00a0{signed(wounds)}" if wounds else cost, False
+
+
+def split_of(outlook: Outlook, id: str, result: Outcome, budget: Budget, now: Spend) -> Split:
+    roll = next(roll for roll in result.rolls if roll.key == budget.key)
+
+    def way(spend: Spend, cost: str, grave: bool = False) -> Way:
+        effect = _effect(result, roll, budget.net - spend.total)
+        return Way(spend.drain, spend.time, effect, cost, grave, chosen=spend == now)
+
+    on_drain, on_time = [], []
+    for drain in range(min(budget.dv, budget.net) + 1):
+        spend = budget.clamped(Spend(drain, now.time))
+        on_drain.append(way(spend, *_drain_cost(outlook, budget, spend)))
+    for time in range(min(budget.time - 1, budget.net) + 1) if budget.time > 1 else ():
+        spend = Spend(min(now.drain, budget.net - time), time)
+        drain_cost, grave = _drain_cost(outlook, budget, spend)
+        cost = sentences.takes(budget.time - time, budget.unit)
+        on_time.append(
+            way(spend, cost if spend.drain == now.drain else f"{cost}, {drain_cost}", grave)
+        )
+    title = ngettext("Spend your {count} net hit", "Spend your {count} net hits", budget.net)
+    return Split(id, budget.net, title.format(count=budget.net), tuple(on_drain), tuple(on_time))

@@ -1,0 +1,1 @@
+"""The phones' server and their page. Nothing imports it until the GM opens the table."""

@@ -1,0 +1,5 @@
+// Starts the notice of a dead link.
+
+import { offerTheSeats } from "./seats.js";
+
+offerTheSeats();

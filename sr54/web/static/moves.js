@@ -1,0 +1,106 @@
+// Opens a move's form, keeps it in step with what is picked, and proposes it to the GM.
+
+import { onTap, post, request } from "./requests.js";
+
+const holder = document.getElementById("move");
+let unconfirmed = null;
+
+function openForm() {
+  return holder?.querySelector("form");
+}
+
+// Shows the modes of the weapon that is picked, and lets it take one target or several.
+function adapt(form) {
+  const picked = form.querySelector(".choices :checked");
+  for (const options of form.querySelectorAll("[data-for]")) {
+    options.hidden = options.disabled = options.dataset.for !== picked.value;
+  }
+  // The modes of all weapons share a name, so only one of them can be checked.
+  const modes = [...form.querySelectorAll("[name=mode]:enabled")];
+  if (modes.length && !modes.some((mode) => mode.checked)) {
+    modes[0].checked = true;
+  }
+  const many = form.querySelector("[data-many]:checked:enabled");
+  for (const target of form.querySelectorAll("[name=targets]")) {
+    target.type = many ? "checkbox" : "radio";
+  }
+  form.classList.toggle("helpful", Boolean(picked?.closest(".ours")));
+}
+
+function commandOf(form) {
+  const command = { do: form.dataset.do };
+  for (const input of form.querySelectorAll("input:enabled")) {
+    const [name, key] = input.name.split(".");
+    if (key) {
+      command[name] = { ...command[name], [key]: input.valueAsNumber };
+    } else if (input.type === "number") {
+      command[name] = input.valueAsNumber;
+    } else if (input.type === "text") {
+      command[name] = input.value;
+    } else if (input.checked && name === "targets") {
+      command.targets = [...(command.targets ?? []), { id: input.value }];
+    } else if (input.checked) {
+      command[name] = input.type === "checkbox" || input.value;
+    }
+  }
+  return command;
+}
+
+// The same move keeps its id until the tracker has said yes, so that it counts once.
+async function propose(command) {
+  if (JSON.stringify(command) !== JSON.stringify(unconfirmed?.command)) {
+    unconfirmed = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), command };
+  }
+  if ((await post("propose", unconfirmed)) !== null) {
+    unconfirmed = null;
+    closeForm();
+  }
+}
+
+function closeForm() {
+  holder.replaceChildren();
+  document.getElementById("moves").hidden = false;
+  scrollTo(0, 0);
+}
+
+async function showForm(move) {
+  const html = await request(`moves/${move}`);
+  if (html !== null) {
+    holder.innerHTML = html;
+    document.getElementById("moves").hidden = true;
+    adapt(openForm());
+    openForm().querySelector("[name=text]")?.focus();
+  }
+}
+
+// People come, fall and go while a player makes up their mind. Their ticks are kept.
+export async function renewOpenForm() {
+  const form = openForm();
+  const targets = form?.querySelector(".targets");
+  const html = targets && (await request(`moves/${form.dataset.do}`));
+  const fresh = html && document.createRange().createContextualFragment(html);
+  if (!fresh?.querySelector(".targets") || form !== openForm()) {
+    return;
+  }
+  const ticked = new FormData(form).getAll("targets");
+  targets.replaceChildren(...fresh.querySelector(".targets").children);
+  adapt(form);
+  for (const target of targets.querySelectorAll("input")) {
+    target.checked = ticked.includes(target.value);
+  }
+}
+
+export function proposeOnTap() {
+  onTap("[data-form]", (button) => showForm(button.dataset.form));
+  onTap("[data-move]", (button) => propose({ do: button.dataset.move }));
+  onTap("[data-close]", closeForm);
+  onTap("[data-withdraw]", (button) => post("withdraw", { id: button.dataset.withdraw }));
+  onTap("[data-step]", (button) => {
+    button.parentElement.querySelector("input").stepUp(Number(button.dataset.step));
+  });
+  holder.addEventListener("change", () => adapt(openForm()));
+  holder.addEventListener("submit", (event) => {
+    event.preventDefault();
+    propose(commandOf(openForm()));
+  });
+}

@@ -1,0 +1,48 @@
+"""Someone's status, as the short tags of their row."""
+
+from core.magic.auras import auras
+from core.model.encounter import Combatant, Encounter
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
+from sr54.words.terms import signed, term
+
+
+def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
+    """List what is special about someone, the most urgent first."""
+    now = encounter.round
+    own = sum(casting.caster == c.id for casting in encounter.spells.values())
+    early = now and c.action_round == now and (c.turn_round < now or c.id == encounter.turn)
+    tags = [
+        (status.bodily(c).upper(), QUIET if c.dead else DANGER),
+        (status.life_left(encounter, c), DANGER),
+        (status.first_aid(c), GOOD),
+    ]
+    if c.hidden:
+        tags.append((_("hidden"), f"bold {MAGIC}"))
+    if c.reserve:
+        tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
+    if c.delayed:
+        tags.append((_("delays"), CAUTION))
+    tags += [(status.condition(one), CAUTION) for one in c.in_force if one != encounter.light]
+    if c.work:
+        tags.append((f"{term(c.work.term)} {status.countdown(encounter, c.work)}", MAGIC))
+    tags += [(f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)]
+    if c.suppresses:
+        tags.append((_("zone {modifier}").format(modifier=signed(-c.suppresses)), CAUTION))
+    if c.spirit:
+        tags.append((status.owed(c.spirit), PLAIN))
+    if own:
+        tags.append((_("sustains {count}").format(count=own), PLAIN))
+    if c.alias:
+        tags.append((_("“{text}”").format(text=c.alias), PLAIN))
+    if c.astral:
+        tags.append((_("astral"), PLAIN))
+    if c.first_round >= max(1, now):
+        tags.append((_("first"), GOOD))
+    if early:
+        tags.append((_("acted"), QUIET))
+    tags.append((c.note, QUIET))
+    # Everyone has this one, so it must not push out what is theirs alone.
+    tags += [(status.condition(one), CAUTION) for one in c.in_force if one == encounter.light]
+    return [tag for tag in tags if tag[0]]

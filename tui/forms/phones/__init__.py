@@ -1,0 +1,1 @@
+"""Opening the table to the phones, and playing what they propose."""

@@ -1,0 +1,131 @@
+"""The table's QR code and its seats. It shows nothing secret, since the players look at it."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from saves.campaign.table_file import Seat
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, CURSOR, GOOD, QUIET, STRONG, TITLE, Line, line
+from tui.desk import Desk
+from tui.forms.kit.form import ask
+from tui.forms.phones import opening
+from tui.kit.panes import Down, Pane, Stack
+from tui.kit.text import clickable, fit, width, window, wrap
+from tui.kit.view import Hint, View, key_name, moved
+from tui.parts.qr_code import qr_lines
+
+if TYPE_CHECKING:
+    from sr54.phones import Phones
+
+LEAST_LIST_CELLS = 30
+
+
+class PhonesScreen(View):
+    rule = "phones"
+
+    def __init__(self, desk: Desk, phones: "Phones") -> None:
+        self.desk, self.phones, self.at = desk, phones, 0
+        self._shown: object = None
+
+    def _places(self) -> list[tuple[str, Seat | None]]:
+        """List the characters on offer, and then the seats of those who are not in this fight."""
+        table = self.phones.table
+        taken = table.occupants
+        here = [(chair.name, taken.get(id)) for id, chair in table.chairs().items()]
+        away = (seat for seat in table.seats.file.seats if seat not in taken.values())
+        return [*here, *((seat.name, seat) for seat in away)]
+
+    def _selected(self) -> Seat | None:
+        places = self._places()
+        return places[min(self.at, len(places) - 1)][1] if places else None
+
+    def _confirm(self, title: str, warning: str, act: Callable[[], object]) -> None:
+        def done() -> None:
+            self.desk.pop()
+            act()
+
+        ask(self.desk, title, [], rule=self.rule, info=lambda: [warning], done=done)
+
+    def _close(self) -> None:
+        opening.close_table(self.desk)
+        self.desk.pop()
+        self.desk.say(_("The table is closed. The phones come back when you open it again."))
+
+    def key(self, key: str) -> None:
+        seats, seat = self.phones.table.seats, self._selected()
+        if key in ("escape", "enter", "q", "Q"):
+            self.desk.pop()
+        elif (at := moved(key, self.at, len(self._places()))) is not None:
+            self.at = at
+        elif key in ("f", "delete") and seat:
+            seats.free(seat)
+            self.desk.say(_("The seat of {who} is free.").format(who=seat.name))
+        elif key == "r":
+            warning = _("Every link stops working, and everyone scans the new code.")
+            self._confirm(_("Renew all links"), warning, seats.renew)
+        elif key == "c":
+            self._close()
+
+    def click(self, kind: str, which: str) -> None:
+        if kind == "seat":
+            self.at = int(which)
+
+    def hints(self) -> list[Hint]:
+        freeing = [("f", _("free the seat"))] if self._selected() else []
+        others = [("r", _("renew links")), ("c", _("close the table")), ("↑↓", _("choose"))]
+        return [(key_name("escape"), _("back")), *freeing, *others]
+
+    def _state(self, seat: Seat | None) -> Line:
+        if seat is None:
+            return line((_("free"), QUIET))
+        present = self.phones.table.seats.is_present(seat)
+        return line((_("seated"), GOOD) if present else (_("dropped"), CAUTION))
+
+    def _states(self) -> list[tuple[str, Line]]:
+        return [(label, self._state(seat)) for label, seat in self._places()]
+
+    def poll(self) -> bool:
+        return self.desk.views[-1] is self and self._states() != self._shown
+
+    def _seats(self, advice: str, cells: int, rows: int) -> list[Line]:
+        self._shown = states = self._states()
+        head = [(), *wrap(line(advice), cells), ()]
+        if not states:
+            nobody = _("There is no seat until the players' characters are in the encounter.")
+            return head + wrap(line((nobody, QUIET)), cells)
+        at = min(self.at, len(states) - 1)
+        names = min(max(width(line(label)) for label, _state in states), cells - 14)
+
+        def row(index: int) -> Line:
+            (label, state), here = states[index], index == at
+            who = fit(line((label, CURSOR if here else STRONG)), names)
+            return clickable(line("›" if here else " ", who, "  ", state), f"seat:{index}")
+
+        return head + [row(index) for index in window(len(states), at, max(1, rows - len(head)))]
+
+    def panes(self, cells: int, rows: int) -> Stack:
+        inner, link = max(20, cells - 2), self.phones.link
+        title = line((_("Phones"), TITLE), "  ", (link, STRONG))
+        head = [title] if width(title) <= inner else wrap(line((link, STRONG)), inner)
+        room = max(1, rows - len(head))
+        code, advice = [], _("Open this link on each phone, and tap a character.")
+        if not (self.desk.ascii or self.desk.colorless):
+            code = qr_lines(link, inner - LEAST_LIST_CELLS, room)
+            advice += " " + _("The QR code needs a larger terminal.")
+        if code:
+            advice = _("Scan the code, and tap your character. On a TV, it shows the fight.")
+        left = width(code[0]) + 2 if code else 0
+        beside = self._seats(advice, inner - left, room)
+        lines = [
+            fit(a, left) + b if left else b for a, b in zip_longest(code, beside, fillvalue=())
+        ]
+        return Down([Pane("header", head, cells, len(head)), Pane("page", lines, cells, room)])
+
+
+def show(desk: Desk) -> None:
+    """Show the code, once the GM has said where to open the table."""
+    if desk.phones:
+        desk.push(PhonesScreen(desk, desk.phones))
+    else:
+        opening.ask_where(desk, then=lambda: show(desk))

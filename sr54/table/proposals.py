@@ -88,6 +88,8 @@ class Proposals:
         It goes by what the players see, or a proposal's fate would tell of a hidden turn.
         """
         had_the_turn, self._turn = self._turn, outlook.view.turn
+        if self._turn != had_the_turn:  # a refusal stays until it has been answered
+            self.replies = {seat: r for seat, r in self.replies.items() if r.state != "applied"}
         for proposal in list(self.waiting.values()):
             if outlook.stage != "under_way" or seats.get(proposal.who) != proposal.seat:
                 self.settle(proposal, "lapsed")

@@ -21,13 +21,14 @@ PARTS = {
     "seats": ("seats",),
     "vitals": ("you", "sheet", "stage"),
     "order": ("order",),
+    "latest": ("results",),
     "results": ("results", "magic", "summary"),
     "sheet": ("sheet",),
     "moves": ("moves",),
     "proposal": ("proposal", "reply"),
     "asked": ("asked", "splits", "you"),
 }
-_WITH_NO_SEAT = "banner", "seats", "order", "results"
+_WITH_NO_SEAT = "banner", "seats", "latest", "order", "results"
 
 
 @cache

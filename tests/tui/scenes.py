@@ -188,6 +188,7 @@ SCENES = {
     "spirits_menu": Scene("s", "↓↓⏎⏎", "completes a service"),
     "people_menu": Scene("p", "a", "Brick, Astral or VR: no → yes."),
     "encounter_menu": Scene("F", "o", "runners 4, gang 5"),
+    "phones": Scene("Q", "⇥0⏎", "Scan the code"),
     "help": Scene("?", "", "Next turn, or start the fight"),
     "help_in_modal": Scene("c?", "", "Each hit of overcasting adds 2 to the DV."),
     "empty": Scene("", "", "Nobody is here yet.", prelude="Fo n Lab⏎"),
@@ -214,6 +215,8 @@ AT_ONCE = {
     "give_turn": Scene("↓ pt", "", "The GM gives Ni the turn."),
     "demo": Scene("Fo d e", "", "hold the door"),
     "delete": Scene("Fo d", "", "Dockside ambush is in the trash."),
+    "proposal": Scene("y", "", "No proposal is waiting."),  # played in tests/phones
+    "decline": Scene("Y", "", "No proposal is waiting."),
     "open": Scene("Fo ⏎", "", "Round 1"),
 }
 # fmt: on

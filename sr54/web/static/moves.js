@@ -76,6 +76,10 @@ async function showForm(move) {
 // People come, fall and go while a player makes up their mind. Their ticks are kept.
 export async function renewOpenForm() {
   const form = openForm();
+  if (form && !document.querySelector(`[data-form=${form.dataset.do}]`)) {
+    closeForm();
+    return;
+  }
   const targets = form?.querySelector(".targets");
   const html = targets && (await request(`moves/${form.dataset.do}`));
   const fresh = html && document.createRange().createContextualFragment(html);

@@ -38,7 +38,7 @@ function afterUpdate(changed) {
   }
   markTheTurn(banner);
   callThePlayer();
-  if (changed.includes("order")) {
+  if (changed.includes("order") || changed.includes("moves")) {
     renewOpenForm();
   }
 }

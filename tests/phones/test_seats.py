@@ -1,0 +1,147 @@
+"""Opening the table, its QR code, and who sits where from one fight to the next."""
+
+import socket
+import stat
+import sys
+
+import pytest
+import zxingcpp
+from PIL import Image
+
+from saves.campaign import settings, table_file
+from saves.campaign.settings import Settings
+from saves.files.disk import FileProblem
+from sr54.table.address import AddressProblem, parse_address
+from sr54.words import i18n
+from tests.phones.at_table import AtTable
+from tests.phones.served import free_port
+from tests.tui.gm import GM, demo_file
+from tui.parts.qr_code import qr_lines
+
+
+def scanned(lines):
+    """Draw the cells as a terminal does, and read them as a camera would."""
+    rows = []
+    for row in lines:
+        cells = [(glyph, *style.split(" on ")) for text, style in row for glyph in text]
+        rows.append([paper for _glyph, _ink, paper in cells])
+        rows.append([ink if glyph == "▄" else paper for glyph, ink, paper in cells])
+    image = Image.new("L", (len(rows[0]), len(rows)))
+    image.putdata([0 if color == "#000000" else 255 for row in rows for color in row])
+    return zxingcpp.read_barcode(image.resize((image.width * 6, image.height * 6), 0)).text
+
+
+@pytest.mark.parametrize(
+    "base", ["http://192.168.100.200:8054", "https://" + "a" * 60 + ".example"]
+)
+def test_the_code_scans(base):
+    link = f"{base}/t/{table_file.new_secret()}"
+    assert scanned(qr_lines(link, 48, 21)) == link
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_the_code_and_the_link_fit_80_by_24_and_show_no_secret_of_the_fight(language):
+    i18n.set_language(language)
+    gm = AtTable()
+    screen = gm.type("Q").screen
+    assert gm.tracker.phones.link in screen
+    assert sum("▄" in row for row in screen.splitlines()) >= 14
+    assert ("Paul Miller" in screen, "Hex" in screen) == (True, False)
+
+
+def test_in_ascii_there_is_the_link_alone():
+    gm = AtTable(settings=Settings(ascii=True))
+    assert (gm.tracker.phones.link in gm.type("Q").screen, "▄" in gm.screen) == (True, False)
+
+
+def test_it_is_off_until_asked_and_then_takes_two_keys_with_the_same_link():
+    gm, port = GM(demo_file()), free_port()
+    assert (gm.tracker.phones, table_file.load()) == (None, None)
+    link = gm.type(f"Q ⇥{port}⏎").tracker.phones.link
+    assert link.startswith(f"http://127.0.0.1:{port}/t/")
+    assert gm.type("c").tracker.phones is None
+    assert link in gm.type("Q⏎").screen
+    gm.type("c")
+
+
+def test_a_port_in_use_is_said_and_the_form_stays():
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        gm = GM(demo_file()).type(f"Q ⇥{other.getsockname()[1]}⏎")
+    assert ("is in use" in gm.screen, gm.in_modal, gm.tracker.phones) == (True, True, None)
+
+
+def test_the_public_address_is_checked_and_remembered():
+    gm = GM(demo_file()).type("Q ⇥0 ⇥table.example⏎")
+    assert "type one such as https://table.example" in gm.screen
+    gm.type("⌧ https://table.example/sr/⏎")
+    assert gm.tracker.phones.link.startswith("https://table.example/sr/t/")
+    assert settings.load().phones_url == "https://table.example/sr/"
+    gm.type("c")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "8054", "0.0.0.0:80", "[::]:80", "127.0.0.1:70000", "127.0.0.1:-1", "a b:1", ":1"]
+)
+def test_a_bad_address_is_refused(text):
+    with pytest.raises(AddressProblem):
+        parse_address(text)
+
+
+def test_the_gm_sees_who_is_seated_and_who_has_dropped():
+    gm = AtTable()
+    assert gm.strip == "Phones nobody is seated Q code"
+    paul, _ni = gm.sit("Paul Miller"), gm.sit("Ni")
+    gm.table.count_stream(paul.seat, 1)
+    gm.table.count_stream(paul.seat, -1)
+    assert gm.strip == "Phones dropped: Paul Miller Ni Q code"
+
+
+def test_a_new_phone_takes_a_seat_and_the_old_link_dies():
+    gm = AtTable()
+    old, new = gm.sit("Ni"), gm.sit("Ni")
+    assert [gm.table.seats.is_link(one.seat.secret) for one in (old, new)] == [False, True]
+
+
+def test_the_gm_frees_a_seat_and_renews_all_links():
+    gm = AtTable()
+    elsa, ni, link = gm.sit("Elsamilie"), gm.sit("Ni"), gm.tracker.phones.link
+    gm.type("Q f")
+    assert [gm.table.seats.is_link(one.seat.secret) for one in (elsa, ni)] == [False, True]
+    assert gm.type("r⎋").tracker.phones.link == link
+    assert gm.type("r⏎").tracker.phones.link != link
+    assert table_file.load().seats == ()
+
+
+def test_a_phone_keeps_its_character_in_the_next_fight():
+    gm = AtTable()
+    ni = gm.sit("Ni")
+    gm.type("↓ d2⏎ Fe⏎ ⎋")
+    assert ni.page.stage == "ended"
+    gm.type("Fo n Lab⏎ P⏎ i guard⏎⏎")
+    assert (ni.page.stage, ni.page.order, ni.page.you.name) == ("waiting", (), "Ni")
+    gm.type("n")
+    assert "Guard" in " ".join(row.name for row in ni.page.order).title()
+    assert ni.page.sheet.monitors[0].physical == 2
+
+
+def test_secrets_are_in_one_private_file(home):
+    gm = AtTable()
+    secrets = gm.sit("Ni").seat.secret, gm.table.seats.file.secret, gm.table.seats.file.salt
+    gm.type("n").tracker.close()
+    holding = [
+        path.name
+        for path in home.rglob("*")
+        if path.is_file() and any(secret.encode() in path.read_bytes() for secret in secrets)
+    ]
+    assert holding == ["phones.json"]
+    assert sys.platform == "win32" or stat.S_IMODE(table_file.path().stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("content", [b"", b"{", b'{"host": "127.0.0.1", "port": 1, "secret": "x"}'])
+def test_a_damaged_file_is_reported_and_left_alone(content):
+    gm = GM(demo_file())
+    table_file.path().write_bytes(content)
+    with pytest.raises(FileProblem):
+        table_file.load()
+    assert "this file is damaged" in " ".join(gm.type("Q").screen.split())
+    assert table_file.path().read_bytes() == content

@@ -64,7 +64,7 @@ class Tracker(Desk):
 
     def open_dice(self) -> DiceDraft | None:
         steps = (view for view in reversed(self.views) if isinstance(view, DiceStep))
-        return None if self.visit else next((step.draft for step in steps), None)
+        return None if self.visit else next((s.draft for s in steps if not s.decided), None)
 
     def first_screen(self) -> Board:
         return Board(self, self.keymap)

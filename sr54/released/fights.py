@@ -1,6 +1,6 @@
 """What the rules and the saves had in an earlier release, and the tracker no longer uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,8 +30,13 @@ def read_sheet(path: Path) -> Sheet:
 _draft_on_a_fight = DiceDraft.__init__
 
 
-def draft_on_a_desk(self: DiceDraft, desk: Previewing, command: Callable[[], Rolled]) -> None:
-    _draft_on_a_fight(self, desk, command)
+def draft_on_a_desk(
+    self: DiceDraft,
+    desk: Previewing,
+    command: Callable[[], Rolled],
+    seated: Callable[[], Collection[str]] = tuple,
+) -> None:
+    _draft_on_a_fight(self, desk, command, seated)
     vars(self)["desk"] = desk
 
 

@@ -101,7 +101,7 @@ def test_a_gunner_picks_a_mode_has_the_tracker_roll_and_spends_edge_in_french(ph
         page.locator("[data-edge=dice]").tap()
         expect(page.locator(".die.extra").first).to_be_visible()
         check_looks(page)
-        gm.wait_for("Avec Edge").wait_for("entrée appliquer").send("⏎")
+        gm.wait_for("Avec l'Edge").wait_for("entrée valider").send("⏎")
         expect(page.locator(".chips")).to_contain_text("Edge 6/7")
 
 

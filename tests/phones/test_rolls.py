@@ -77,6 +77,19 @@ def test_nor_does_one_that_was_still_crossing_the_line(gm, paul, monkeypatch):
     assert gm.type("⏎").in_modal
 
 
+def test_once_the_gm_has_pressed_enter_an_answer_cannot_change_behind_a_question():
+    gm = AtTable(*HEX, {"do": "edit", "target": "hex", "hidden": True})
+    paul = gm.sit("Paul Miller")
+    gm.type(BOLT_AT_PAUL)
+    [asked] = paul.page.asked
+    paul.answer(hits=0)
+    assert "eveal" in gm.type("⏎").top_view
+    with pytest.raises(TooLate):
+        paul.answer(id=asked.id, hits=5)
+    gm.type("⎋")
+    assert paul.page.asked[0].hits == 0
+
+
 def test_an_answer_sent_twice_does_not_hold_the_gm_up(gm, paul):
     paul.answer(hits=2)
     paul.answer(hits=2, painted=False)

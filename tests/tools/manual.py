@@ -36,6 +36,7 @@ lang = "fr"     # --lang overrides it; without either, the locale decides
 ascii = true
 theme = "sr54-light"
 mouse = false   # without it, the mouse is on except over SSH
+phones_url = "https://table.example"   # where the phones reach a proxy
 
 [keys]
 next = "j"
@@ -44,7 +45,8 @@ magic_menu = "M"    # a menu takes its entries along
 drop = "M x"
 ```
 
-"Theme and mouse" in the palette writes those two, and leaves the rest of the file as it is.
+"Theme and mouse" in the palette writes those two, and opening the table writes `phones_url`.
+Both leave the rest of the file as it is.
 
 A key is one character, `f2` to `f12`, `ctrl+` a letter, `enter`, `tab`, `backspace`, `insert` or
 `delete`. A key used twice, or one that terminals cannot tell apart, is refused at start; but

@@ -50,6 +50,7 @@ class DiceStep(View):
         self.draft = DiceDraft(desk, command, desk.seated)
         self.phones, self._offers_to_apply = DicePhones(desk, self.draft), True
         self.choices, self.spends = self.draft.choices, self.draft.spends
+        self.decided = False  # Enter was pressed, and only a question stands before the save
         self.at, self._typed, self._height = 0, "", 0
         self._rolls_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
 
@@ -221,6 +222,7 @@ class DiceStep(View):
             self.desk.drop_keys()
         elif isinstance(step, Step):
             self._typed = ""  # a review or a question may lead back here
+            self.decided = True
             self.commit(step)
 
     def painted(self) -> None:
@@ -376,5 +378,6 @@ class DiceStep(View):
         )
         more = _("↑↓ {count} more").format(count=rolls.overflow) if rolls.overflow else ""
         title = self.phones.titled(headline or self.title)
+        self.decided = False
         self.phones.news.draw(self.draft.news)
         return Dialog(title, rolls, self._result, preview.unseen(self._result) or more)

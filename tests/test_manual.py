@@ -87,6 +87,9 @@ def test_the_settings_example():
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *manual.DOCS.glob("*.md")]:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-            headings = re.findall("^#+ (.*)", (page.parent / file).read_text("utf-8"), re.MULTILINE)
+            target = page.parent / file
+            assert target.is_file(), (page.name, file)
+            text = target.read_text("utf-8") if anchor else ""
+            headings = re.findall("^#+ (.*)", text, re.MULTILINE)
             slugs = {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings}
             assert not anchor or anchor in slugs, (page.name, file, anchor)

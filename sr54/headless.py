@@ -11,6 +11,7 @@ from core.magic.auras import visual_signature, wound_modifier
 from core.magic.defense import defense_dice
 from core.model.encounter import Combatant, Encounter
 from core.model.monitors import physical_max, state, stun_max
+from core.model.nodes import Node, all_nodes
 from core.secrecy.masks import Masks
 from core.secrecy.players_log import players_entry
 from saves.timeline.history import History
@@ -51,7 +52,34 @@ def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
         "reserve": c.reserve,
         "working": c.work is not None,
         "spirit": c.spirit and {key: getattr(c.spirit, key) for key in ties},
+        "plane": c.plane,
+        "machine": c.machine,
     }
+
+
+def _node(node: Node) -> dict[str, Any]:
+    shown = {
+        "name": name(node.who),
+        "kind": node.kind,
+        "side": node.who.side,
+        "hidden": node.who.hidden,
+        "on": node.on,
+        "rating": node.rating,
+        "signature": node.signature,
+        "cipher": node.working.cipher,
+        "boxes": node.working.boxes,
+        "boxes_max": node.size,
+        "wound_modifier": node.wound_modifier,
+        "crashed": node.crashed,
+        "state": node.state,
+    }
+    if icon := node.icon:
+        shown |= {"owner": icon.owner, "structure": icon.structure, "marked": icon.marked}
+    if node.user:
+        persona = node.user.persona
+        shown |= {"overwatch": persona.overwatch, "access": persona.access}
+        shown |= {"taps": list(persona.taps), "inside": [stay.network for stay in persona.inside]}
+    return shown
 
 
 def summary(encounter: Encounter) -> dict[str, Any]:
@@ -75,6 +103,7 @@ def summary(encounter: Encounter) -> dict[str, Any]:
             }
             for casting in encounter.sustained()
         },
+        "matrix": {node.id: _node(node) for node in all_nodes(encounter)},
     }
 
 

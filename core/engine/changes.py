@@ -16,6 +16,7 @@ from core.model.encounter import (
     Spirit,
     Work,
 )
+from core.model.matrix import Ic, Icon, Persona, Place
 from core.model.sheet import Sheet
 
 
@@ -55,6 +56,9 @@ class Standing(TypedDict, total=False):
     suppresses: int
     alias: str
     karma: int | None
+    place: Place | None
+    matrix: Persona | None
+    ic: Ic | None
 
 
 class CombatantChanges(Standing, total=False):
@@ -79,3 +83,4 @@ class EncounterChanges(TypedDict, total=False):
     breaches: dict[str, int]
     players: str | None
     ended: bool | None
+    icons: dict[str, Icon]

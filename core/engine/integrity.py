@@ -1,13 +1,25 @@
 """What makes an encounter whole, beyond its types. Saves may be edited by hand."""
 
-from core.engine.play import Play, Refused, refuse
-from core.model.armory import ARMORY
+from collections.abc import Iterable
+
+from core.engine.play import Play, Refused, refuse, refuse_repeats
+from core.matrix.network import check_icon_room, check_server, get_machine, get_node
+from core.model.armory import ARMORY, MOST_RECOIL, Weapon
 from core.model.encounter import Combatant, Encounter, Lore, Study
-from core.model.facts import Event
+from core.model.facts import Event, Term
 from core.model.limits import MOST_COMBATANTS
-from core.model.links import relink, relink_casting, relink_ids
+from core.model.links import Relink, relink, relink_casting, relink_icon, relink_ids
 from core.model.monitors import fitted
-from core.model.sheet import Sheet
+from core.model.nodes import NETWORKS
+from core.model.sheet import UNWIRED_SKILLS, Sheet
+
+
+def check_weapons(play: Play, weapons: Iterable[str | Weapon]) -> None:
+    for weapon in weapons:
+        if isinstance(weapon, str) and weapon not in ARMORY:
+            refuse("unknown_weapon", id=weapon)
+        if isinstance(weapon, Weapon) and weapon.recoil > MOST_RECOIL:
+            play.warn("too_much_recoil", weapon=weapon.term, most=MOST_RECOIL)
 
 
 def check_sheet(play: Play, sheet: Sheet, *, spirit: bool = False) -> None:
@@ -18,9 +30,10 @@ def check_sheet(play: Play, sheet: Sheet, *, spirit: bool = False) -> None:
         play.spell(spell)
     if sheet.tradition:
         play.tradition(sheet.tradition)
-    for weapon in sheet.weapons:
-        if isinstance(weapon, str) and weapon not in ARMORY:
-            refuse("unknown_weapon", id=weapon)
+    check_weapons(play, sheet.weapons)
+    for skill in sheet.skillwires:
+        if skill in UNWIRED_SKILLS:
+            refuse("no_such_skillwire", skill=Term("skill", skill))
 
 
 def check_room(count: int) -> None:
@@ -45,6 +58,27 @@ def _check_identities(encounter: Encounter) -> None:
             refuse("person_twice", id=c.id, other=bearers[c.person])
 
 
+def _check_matrix(play: Play, existing: Relink, existing_icon: Relink) -> None:
+    encounter = play.encounter
+    check_icon_room(len(encounter.icons))
+    for icon in encounter.icons.values():
+        if icon.id in encounter.combatants:
+            refuse("duplicate_id", id=icon.id)
+        if (icon.kind == "bomb") != bool(icon.fuse) or (icon.weapon and not icon.owner):
+            refuse("icon_unclear", id=icon.id)
+        check_server(play, icon.id)
+        check_weapons(play, icon.weapons)
+        relink_icon(icon, existing, existing_icon)
+    jumped_into = [c.machine for c in encounter.combatants.values() if c.machine]
+    refuse_repeats(get_machine(play, id).id for id in jumped_into)
+    for c in encounter.combatants.values():
+        if c.ic:
+            check_server(play, c.id)
+        for stay in c.persona.inside:
+            if (network := get_node(play, stay.network)).kind not in NETWORKS:
+                refuse("not_a_network", who=network.who)
+
+
 def find_integrity_error(encounter: Encounter) -> Event | None:
     """Find the first thing wrong with an encounter, if any."""
     play = Play(encounter, Lore(), {})
@@ -52,10 +86,14 @@ def find_integrity_error(encounter: Encounter) -> Event | None:
     def existing(id: str) -> str:
         return play.get(id).id
 
+    def existing_icon(id: str) -> str:
+        return id if id in encounter.icons else existing(id)
+
     lore = encounter.lore
     try:
         check_room(len(encounter.combatants))
-        for keyed in (encounter.combatants, encounter.spells, lore.spells, lore.traditions):
+        people, icons = encounter.combatants, encounter.icons
+        for keyed in (people, icons, encounter.spells, lore.spells, lore.traditions):
             for key, item in keyed.items():
                 if key != item.id:
                     refuse("id_mismatch", key=key, id=item.id)
@@ -63,10 +101,11 @@ def find_integrity_error(encounter: Encounter) -> Event | None:
         relink_ids(filter(None, (encounter.turn, *encounter.interrupted)), existing)
         for c in encounter.combatants.values():
             check_combatant(play, c)
-            relink(c, existing)
+            relink(c, existing, existing_icon)
         for casting in (*encounter.spells.values(), *encounter.rituals()):
             play.spell(casting.spell)
-            relink_casting(casting, existing)
+            relink_casting(casting, existing, existing_icon)
+        _check_matrix(play, existing, existing_icon)
     except Refused as refused:
         return refused.reason
     return None

@@ -13,6 +13,7 @@ from core.model.facts import Event, Fact, Several, Term, Who
 from core.model.grimoire import GRIMOIRE
 from core.model.kinds import EventKind, RefusalKind, WarningKind
 from core.model.limits import Count, DamageKind, Hits, Signed, Value
+from core.model.matrix import Icon
 from core.model.monitors import State
 from core.model.spell import Spell
 from core.model.traditions import TRADITIONS, Tradition
@@ -193,8 +194,21 @@ class Play:
 
     def get(self, id: str) -> Combatant:
         if id not in self.combatants:
+            if id in self.encounter.icons:
+                refuse("only_an_icon", id=id)
             refuse("unknown_combatant", id=id)
         return self.combatants[id]
+
+    def body(self, id: str) -> Combatant:
+        """Get someone who has one."""
+        c = self.get(id)
+        if c.ic:
+            refuse("no_body", who=c)
+        return c
+
+    def put_icon(self, icon: Icon) -> Icon:
+        self.set(icons=self.encounter.icons | {icon.id: icon})
+        return icon
 
     def get_all(self, ids: Sequence[str]) -> list[Combatant]:
         if len(ids) > 1:

@@ -7,9 +7,10 @@ from core.fight.conditions import untie_from
 from core.fight.works import abandon
 from core.magic.auras import barrier_boxes
 from core.magic.effects import end_spell
+from core.matrix.upkeep import leaving_with, settle_mind
 from core.model.encounter import MINUTE, Combatant, in_joining_order
 from core.model.kinds import EventKind
-from core.model.links import relink, relink_casting, relink_ids
+from core.model.links import relink, relink_casting, relink_icon, relink_ids
 from core.model.monitors import State, conscious, fatal_overflow, state
 from core.model.spell import Barrier
 
@@ -34,7 +35,10 @@ def _let_go(play: Play, id: str) -> None:
 
 
 def leave(play: Play, *ids: str) -> None:
-    gone = set(ids)
+    """Take people or icons out, and cut all that points at them."""
+    gone = {*ids, *leaving_with(play.encounter, ids)}
+    icons = {id: icon for id, icon in play.encounter.icons.items() if id not in gone}
+    ids = tuple(id for id in ids if id in play.combatants)
 
     def staying(id: str) -> str | None:
         return None if id in gone else id
@@ -49,6 +53,10 @@ def leave(play: Play, *ids: str) -> None:
         play.announced[id] = "ok"  # for a newcomer who takes the id
     for c in list(play.combatants.values()):
         play.put(relink(c, staying))
+        if c.machine in gone:
+            play.log("back_in_body", who=c)
+    if play.encounter.icons:
+        play.set(icons={id: relink_icon(icon, staying) for id, icon in icons.items()})
     for casting in play.encounter.sustained():
         play.spells[casting.id] = relink_casting(casting, staying)
     turn = play.encounter.turn
@@ -75,6 +83,8 @@ def _settle_body(play: Play, c: Combatant) -> None:
     play.announced[c.id] = now
     if now != "ok":
         _let_go(play, c.id)
+    if c.place or c.matrix:
+        settle_mind(play, c.id)
 
 
 def _settle_spirits(play: Play, changed: list[Combatant]) -> None:
@@ -102,6 +112,8 @@ def _spells_changed(play: Play) -> bool:
 
 
 def _stands_as_before(c: Combatant, before: Combatant) -> bool:
+    if c.place or c.matrix:
+        return False
     return c.spirit is before.spirit and conscious(c) and conscious(before)
 
 

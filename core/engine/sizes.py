@@ -26,7 +26,8 @@ def check_fields(value: object, field: str = "") -> None:
 
 
 def _own_counts(c: Combatant) -> dict[str, int]:
-    lists = {name: getattr(c.sheet, name) for name in ("skills", "spells", "weapons", "qualities")}
+    listed = "skills", "spells", "weapons", "qualities", "skillwires"
+    lists = {name: getattr(c.sheet, name) for name in listed}
     return {name: len(items) for name, items in (lists | {"conditions": c.conditions}).items()}
 
 

@@ -11,6 +11,8 @@ from core.fight.clock import dismiss_banished, retimed, set_clock
 from core.fight.damage import mend
 from core.magic.casting import casting_id
 from core.magic.defense import refreshed
+from core.matrix.carrying import bring_icons
+from core.matrix.upkeep import end_reboots, unslave_from
 from core.model.encounter import COVER, LIGHT, Combatant, Encounter, Rite, Summoning
 from core.model.limits import Count, Label, Name
 from core.model.links import relink, relink_casting
@@ -39,6 +41,8 @@ def _off_the_clock(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
         conditions=lasting,
         work=work,
         suppresses=0,
+        place=None,
+        matrix=c.matrix and replace(c.matrix, working=replace(c.matrix.working, reboot=None)),
     )
 
 
@@ -57,9 +61,12 @@ class EndFight(Command, frozen=True, kw_only=True, tag="end"):
             play.log("left", who=going, count=len(going))
             leave(play, *(c.id for c in going))
         dismiss_banished(play)
+        end_reboots(play, lambda _reboot: True)
         play.set(round=0, turn=None, interrupted=(), light=None, reminders=(), breaches={})
         play.set(ended=True)
         for c in play.encounter.everyone():
+            if c.place:
+                play.log("back_in_body", who=c)
             play.put(_off_the_clock(c, ended))
         for casting in play.encounter.sustained():
             play.spells[casting.id] = replace(casting, attack_round=0)
@@ -131,7 +138,7 @@ def _dismiss_the_gone(play: Play, party: set[str]) -> None:
 
 
 class Bring(Command, frozen=True, kw_only=True, tag="bring"):
-    """Bring a side of the `source` encounter here, as it stands, and its clock if asked.
+    """Bring a side of the `source` encounter here, with its icons, and its clock if asked.
 
     Someone who is here already, or else a namesake on their side, is replaced, unless they `join`
     as newcomers.
@@ -166,17 +173,23 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         if self.join:
             party = [_renumbered(play, c, index) for index, c in enumerate(party)]
         ids = self._ids(play, party)
+        icons = bring_icons(play, source, self.side, ids, as_newcomers=self.join)
         party = [self._identified(play, c) for c in party]
         play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
         for c in party:
-            self._admit(play, c, ids)
+            self._admit(play, c, ids | icons)
             play.announced[ids[c.id]] = state(c)  # an old fall is no news
+        for id in ids.values():
+            if not play.get(id).matrix_rating:
+                unslave_from(play, play.get(id))
         if self.party:
             _dismiss_the_gone(play, set(ids.values()))
         for casting in source.sustained():
             if casting.caster in ids:
                 id = casting_id(play, None, casting.id, f"casting:{casting.id}")
-                play.spells[id] = replace(relink_casting(casting, ids.get), id=id, attack_round=0)
+                play.spells[id] = replace(
+                    relink_casting(casting, (ids | icons).get), id=id, attack_round=0
+                )
 
     def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
         """Each newcomer's id here. Those they replace lose their spells."""

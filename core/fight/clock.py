@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from core.astral.presence import warn_of_long_projections
 from core.engine.play import Command, Play, refuse_repeats
 from core.engine.settle import leave, settle
 from core.fight.conditions import lift_all, lift_surprise
 from core.fight.reminders import announce
 from core.fight.works import land
 from core.magic.effects import end_spell
+from core.matrix.upkeep import end_reboots
 from core.model.encounter import MINUTE, Combatant, Encounter
 from core.model.limits import Measure, Name
 from core.model.monitors import fatal_overflow
@@ -72,6 +74,7 @@ def _come_due(play: Play) -> None:
 def pass_time(play: Play, seconds: int) -> None:
     """Stop at each deadline on the way, since one can change the next."""
     end = play.encounter.clock + seconds
+    warn_of_long_projections(play, end)
     while True:
         stop = min([end, *_deadlines(play.encounter)])
         play.set(clock=max(stop, play.encounter.clock))
@@ -96,7 +99,8 @@ def retimed(encounter: Encounter, c: Combatant, seconds: int) -> Combatant:
         work = replace(work, due=work.due + seconds)
     bleeds_at = None if c.bleeds_at is None else max(0, c.bleeds_at + seconds)
     spirit = c.spirit and with_expiry(encounter, c.spirit)
-    return replace(c, work=work, bleeds_at=bleeds_at, spirit=spirit)
+    place = c.place and replace(c.place, since=c.place.since + seconds)
+    return replace(c, work=work, bleeds_at=bleeds_at, spirit=spirit, place=place)
 
 
 def set_clock(play: Play, clock: int) -> None:
@@ -130,6 +134,7 @@ class Wait(Command, frozen=True, kw_only=True, tag="wait"):
                 play.change(c.id, suppresses=0)
         lift_surprise(play)
         lift_all(play, lambda _c, held: held.timed)
+        end_reboots(play, lambda _reboot: True)
         if play.encounter.round:  # before the fight, no round is under way to count from
             announce(play, None)
         pass_time(play, self.minutes * MINUTE)

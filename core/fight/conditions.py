@@ -226,7 +226,8 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
         return replace(condition, until=c.id, ends="end", round=now.round + 1 if under_way else 0)
 
     def apply(self, play: Play) -> None:
-        bearers = play.encounter.everyone() if self.everyone else play.get_all(self.targets)
+        bodies = [c for c in play.encounter.everyone() if not c.ic]
+        bearers = bodies if self.everyone else play.get_all(self.targets)
         if not bearers:
             refuse("no_target")
         if bool(self.until) + bool(self.rounds) + self.next_turn > 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from core.model.encounter import Combatant, Encounter
-from core.model.monitors import conscious
+from core.model.monitors import conscious, is_crashed
 
 
 def initiative(c: Combatant) -> int:
@@ -31,7 +31,7 @@ def lineup(encounter: Encounter) -> list[Combatant]:
 
 
 def takes_turns(encounter: Encounter, c: Combatant) -> bool:
-    if c.reserve or not conscious(c):
+    if c.reserve or not conscious(c) or (c.ic and is_crashed(c)):
         return False
     return not (c.spirit and (c.spirit.banished or c.id in encounter.being_bound()))
 

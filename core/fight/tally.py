@@ -7,6 +7,8 @@ from core.model.facts import Event, Who
 from core.model.telling import kinds_with
 from core.rolls.dice import Roll
 
+_BLOWS = ("struck", "marked", "icon_struck", "machine_struck", "icon_marked")
+
 
 def _luck(roll: Roll) -> int:
     return 3 * (roll.hits - roll.bought) - roll.size
@@ -31,6 +33,7 @@ class Score:
     edge: int = 0
     fired: int = 0
     fate: str = ""
+    hacks: int = 0
 
 
 @dataclass
@@ -51,10 +54,12 @@ class Tally:
     def _count(self, said: Event, who: Who, striker: Who | None) -> None:
         boxes = said.facts.get("boxes")
         boxes = boxes if isinstance(boxes, int) else 0
-        if said.kind in ("struck", "marked"):
+        if said.kind in _BLOWS:
             self._of(who).taken += boxes
             if striker and striker.id != who.id:
                 self._of(striker).dealt += boxes
+        elif said.kind in ("hacks", "hacks_alone"):
+            self._of(who).hacks += 1
         elif said.kind == "drained":
             self._of(who).drain += boxes
         elif said.kind in ("edge_spent", "edge_burned"):
@@ -79,7 +84,7 @@ class Tally:
                 opener = opener or who
                 self._of(who).fired += entry.fired.get(who.id, 0)
             self._count(said, who, striker)
-            if said.kind in ("struck", "marked"):
+            if said.kind in _BLOWS:
                 striker = opener  # a riposte is one blow
 
     def luck(self) -> tuple[Roll, Roll] | None:

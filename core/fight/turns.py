@@ -22,6 +22,7 @@ from core.fight.initiative import (
 from core.fight.reminders import announce
 from core.fight.works import land
 from core.magic.defense import refreshed
+from core.matrix.upkeep import end_reboots
 from core.model.encounter import Combatant
 from core.model.limits import Count, Name
 
@@ -41,6 +42,7 @@ def _give_turn(play: Play, c: Combatant) -> None:
     if encounter.reminders:
         announce(play, initiative(c))
     lift_as_turn_starts(play, c)
+    end_reboots(play, lambda reboot: reboot.until == c.id and reboot.round <= encounter.round)
     if c.work and c.work.unit == "rounds" and c.work.due <= encounter.round:
         land(play, c.id)
         settle(play)
@@ -72,6 +74,7 @@ def _new_round(play: Play) -> None:
             play.change(c.id, delayed=False)
     lift_as_round_opens(play, {c.id for c in play.combatants.values() if c.turn_round < ended})
     lift_surprise(play)
+    end_reboots(play, lambda reboot: reboot.round + bool(reboot.until) <= ended + 1)
     dismiss_banished(play, ended)
     pass_time(play, play.encounter.house.round_seconds)
 

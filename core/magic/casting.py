@@ -10,7 +10,7 @@ from core.magic.dispelling import Counter, Unweaving, roll_counter, unweave
 from core.magic.drain import spend_hits, take_drain
 from core.magic.effects import NOBODY, armor_ignored, land_spell
 from core.magic.surplus import idle_hits
-from core.magic.targeting import Contest, Target, check_targets, resist
+from core.magic.targeting import Contest, Target, aim_of, check_targets, object_threshold, resist
 from core.model import spell as fx
 from core.model.encounter import Casting, Combatant, Encounter, LastCast, Reach
 from core.model.facts import Term
@@ -79,7 +79,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
 
     def announce(self, play: Play, c: Combatant, spell: Spell, people: list[Combatant]) -> None:
         play.change(c.id, last_cast=LastCast(spell.id, tuple(person.id for person in people)))
-        if aims := [play.get(target.id) if target.id else OBJECT for target in self.targets]:
+        if aims := [aim_of(play, target) or OBJECT for target in self.targets]:
             play.log("casts_at", who=c, spell=spell.term, targets=aims)
         else:
             play.log("casts", who=c, spell=spell.term)
@@ -94,11 +94,11 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         return None
 
     def _contest(self, play: Play, spell: Spell, made: Roll, target: Target) -> Contest:
-        c = play.get(target.id) if target.id else None
+        c = play.combatants.get(target.id or "")
         own = self._own_threshold(spell, target, c)
         resistance = resist(play, play.get(self.caster), spell, target)
         if resistance is None:
-            threshold = max(1 if own is None else own, target.object or 0)
+            threshold = max(1 if own is None else own, object_threshold(play, target))
             net = net_hits(play, made, threshold, self.overcast)
             return Contest(target, c, None, threshold, net, net)
         net = net_hits(play, made, resistance, self.overcast)
@@ -191,7 +191,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
 
     def _tell(self, play: Play, spell: Spell, made: Roll, contest: Contest, spent: int) -> None:
         """Say why the spell does not reach a target."""
-        target = contest.combatant or (OBJECT if contest.target.object else NOBODY)
+        target = aim_of(play, contest.target) or (OBJECT if contest.target.object else NOBODY)
         hits = made.hits + self.overcast
         if contest.resistance and contest.net < 1:
             against = contest.resistance.hits
@@ -217,7 +217,8 @@ def _obstacle(play: Play, spell: Spell, contest: Contest) -> Obstacle:
     gain = 0 if contest.resistance else 1
     if isinstance(spell.effect, fx.Damage):
         ignored = armor_ignored(play.encounter, spell)
-        gain = spell.effect.damage - (soak(contest.combatant, ignored) if contest.combatant else 0)
+        c = contest.combatant
+        gain = spell.effect.damage - (soak(c, ignored, spell.harm) if c else 0)
     return Obstacle(dice, contest.threshold, gain, MOST_COUNT if _gain(spell) else 0)
 
 

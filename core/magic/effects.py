@@ -4,11 +4,13 @@ from core.engine.play import Play, Said, event
 from core.fight.conditions import afflict
 from core.fight.damage import mend, strike
 from core.magic.auras import barrier_boxes, structure
+from core.matrix.machines import damage_machine
 from core.model import spell as fx
 from core.model.encounter import Casting, Combatant, Condition, Encounter, Reach
 from core.model.facts import Event, Term
 from core.model.limits import MOST_RATING
 from core.model.monitors import state
+from core.model.nodes import find_node
 from core.model.spell import Spell
 from core.rolls.dice import grade
 
@@ -24,10 +26,11 @@ def describe(encounter: Encounter, casting: Casting, reach: Reach) -> Event:
     """What a lasting spell does to one target, in numbers."""
     spell, caster = encounter.spell(casting.spell), encounter.combatants[casting.caster]
     target, s = encounter.combatants.get(reach.target), reach.successes
+    machine = find_node(encounter, reach.machine)
     said: dict[str, Said] = {
         "spell": spell.term,
         "who": caster,
-        "target": target or NOBODY,
+        "target": target or (machine.who if machine else NOBODY),
         "successes": s,
     }
     match spell.effect:
@@ -73,9 +76,10 @@ def _land_on(play: Play, casting: Casting, reach: Reach, target: Combatant | Non
     spell = play.spell(casting.spell)
     match spell.effect, target:
         case fx.Damage(damage), Combatant() as c:
-            strike(
-                play, c.id, damage, reach.margin, "physical", armor_ignored(play.encounter, spell)
-            )
+            ignored = armor_ignored(play.encounter, spell)
+            strike(play, c.id, damage, reach.margin, "physical", ignored, spell.harm)
+        case fx.Damage(damage), None if reach.machine:
+            damage_machine(play, reach.machine, damage, reach.margin)
         case fx.Damage(damage), None:
             play.log("object_damaged", damage=damage + reach.margin)
         case fx.Knockdown(), Combatant() as c:

@@ -24,7 +24,7 @@ def _useful(encounter: Encounter, spell: Spell, reach: Reach, countered: int) ->
         case fx.Knockdown():
             return reach.footing + 1 if successes > reach.footing else 0
         case fx.Damage(damage):
-            stopped = soak(target, armor_ignored(encounter, spell))
+            stopped = soak(target, armor_ignored(encounter, spell), spell.harm)
             return successes if damage + reach.margin - countered > stopped else 0
     return successes
 

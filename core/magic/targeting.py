@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 from core.engine.play import Play, refuse, refuse_repeats
 from core.magic.defense import draw_defense
+from core.matrix.machines import SPELL_THRESHOLD
+from core.matrix.network import get_machine, get_node
 from core.model.encounter import Combatant, Reach
+from core.model.facts import Who
 from core.model.limits import Hits, Name, Positive, Rating, Signed, Value
 from core.model.spell import Spell
 from core.rolls.dice import Roll
@@ -13,7 +16,7 @@ from core.rolls.rolling import can_dodge, helpless, roll
 
 
 class Target(Value, frozen=True):
-    """A combatant, or an `object` with its threshold. Only the caster is willing by default."""
+    """Someone, a machine, or an `object` with its threshold. Only the caster consents unasked."""
 
     id: Name | None = None
     object: Positive | None = None
@@ -40,7 +43,21 @@ class Contest(NamedTuple):
 
     def reach(self, spent: int) -> Reach:
         margin = self.net - spent
-        return Reach(self.target.id or "", margin if self.resistance else margin + 1, margin)
+        successes = margin if self.resistance else margin + 1
+        if self.combatant:
+            return Reach(self.combatant.id, successes, margin)
+        return Reach("", successes, margin, machine=self.target.id)
+
+
+def aim_of(play: Play, target: Target) -> Combatant | Who | None:
+    """Give someone or a machine, or nothing for another object."""
+    if target.id is None:
+        return None
+    return play.combatants.get(target.id) or get_node(play, target.id).who
+
+
+def object_threshold(play: Play, target: Target) -> int:
+    return SPELL_THRESHOLD if target.id in play.encounter.icons else target.object or 0
 
 
 def check_targets(
@@ -50,7 +67,10 @@ def check_targets(
     if any((target.id is None) == (target.object is None) for target in targets):
         refuse("target_unclear")
     refuse_repeats(target.id for target in targets if target.id)
-    people = [play.get(target.id) for target in targets if target.id]
+    ids, icons = [target.id for target in targets if target.id], play.encounter.icons
+    people = [play.body(id) for id in ids if id not in icons]
+    for id in filter(icons.__contains__, ids):
+        get_machine(play, id)
     most = caster.sheet.magic if spell.takes_many else 1
     if len(targets) > most and not (radius and "area" in spell.traits):
         refuse("too_many_targets", what=spell.term, most=most)
@@ -62,7 +82,7 @@ def check_targets(
 def resist(play: Play, caster: Combatant, spell: Spell, target: Target) -> Roll | None:
     """The target's resistance or dodge; None where the test is a simple one."""
     willing = target.id == caster.id if target.willing is None else target.willing
-    if target.id is None or willing or not spell.resistible:
+    if target.id is None or target.id in play.encounter.icons or willing or not spell.resistible:
         return None
     c, encounter = play.get(target.id), play.encounter
     if "indirect" not in spell.traits:

@@ -3,11 +3,12 @@
 from typing import Literal
 
 from core.model.facts import Term
-from core.model.limits import Count, DamageKind, Label, Measure, Name, Rating, Value
+from core.model.limits import Count, DamageKind, Label, Measure, Name, Rating, Tally, Value
 
 Mode = Literal["single", "semi", "burst", "full"]
 
 ROUNDS_FIRED: dict[Mode, int] = {"single": 1, "semi": 2, "burst": 3, "full": 15}
+MOST_RECOIL = 3
 RANGE_BANDS = {25: 0, 50: -2, 250: -4, 1000: -8}
 
 
@@ -58,6 +59,14 @@ class Weapon(Value, frozen=True):
 
     def mode_bonus(self, mode: Mode) -> int:
         return {"single": 0, "semi": 1, "burst": 2, "full": 3 * self.recoil}[mode]
+
+
+class LastAttack(Value, frozen=True):
+    weapon: Name
+    mode: Mode | None
+    range: Measure
+    targets: tuple[Name, ...]
+    step: Tally
 
 
 def range_modifier(meters: int) -> int:

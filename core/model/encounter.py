@@ -9,14 +9,13 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Literal
 
-from core.model.armory import Mode
+from core.model.armory import LastAttack as LastAttack
 from core.model.facts import Term, Who
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import (
     Balance,
     DamageKind,
     Label,
-    Measure,
     Name,
     Note,
     Positive,
@@ -25,6 +24,7 @@ from core.model.limits import (
     TimeOfDay,
     Value,
 )
+from core.model.matrix import Ic, Icon, Persona, Place, Plane
 from core.model.sheet import Sheet
 from core.model.spell import Spell
 from core.model.traditions import TRADITIONS, Tradition, TraditionTrait
@@ -32,6 +32,8 @@ from core.model.traditions import TRADITIONS, Tradition, TraditionTrait
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+MOST_PASSES = 3
+_UNUSED = Persona()
 
 ConditionKind = Literal[
     "custom", "prone", "surprised", "suppressed", "anticipation", "harassed", "zen", "hiding",
@@ -100,6 +102,7 @@ class Reach(Value, frozen=True):
     successes: Tally
     margin: Balance
     footing: Tally = 0  # the target's Reaction hits against a knockdown
+    machine: Name | None = None  # the object, if it is one
 
 
 class Casting(Value, frozen=True):
@@ -183,14 +186,6 @@ class Work(Value, frozen=True):
         return Term("work", type(self.goal).__name__.lower())
 
 
-class LastAttack(Value, frozen=True):
-    weapon: Name
-    mode: Mode | None
-    range: Measure
-    targets: tuple[Name, ...]
-    step: Tally
-
-
 class LastCast(Value, frozen=True):
     spell: Name
     targets: tuple[Name, ...]
@@ -242,6 +237,9 @@ class Combatant(Value, frozen=True, dict=True):
     alias: Label = ""
     karma: Balance | None = None  # None until some is awarded
     person: Label = ""  # see `Who`
+    place: Place | None = None
+    matrix: Persona | None = None  # None until they have done anything there
+    ic: Ic | None = None
 
     @property
     def who(self) -> Who:
@@ -255,7 +253,41 @@ class Combatant(Value, frozen=True, dict=True):
         sheet = self.sheet
         if sheet.initiative is not None:
             return sheet.initiative
-        return (sheet.intelligence if self.astral else sheet.reaction) + 3 * sheet.passes
+        by_the_mind = self.astral or self.out_of_body
+        return (sheet.intelligence if by_the_mind else sheet.reaction) + 3 * self.passes
+
+    @property
+    def plane(self) -> Plane:
+        if self.place:
+            return self.place.plane
+        return "vr" if self.ic else "body"
+
+    @property
+    def machine(self) -> str | None:
+        """The one that they have jumped into."""
+        return self.place.machine if self.place else None
+
+    @property
+    def out_of_body(self) -> bool:
+        return self.plane in ("vr", "projecting")
+
+    @property
+    def passes(self) -> int:
+        """Their extra passes, where they are now."""
+        sheet, place = self.sheet, self.place
+        if place is None or place.plane != "vr":
+            return sheet.passes
+        gear = (sheet.deck_passes if sheet.deck else 0) + (sheet.rig if place.machine else 0)
+        return min(MOST_PASSES, sheet.passes + gear)
+
+    @property
+    def persona(self) -> Persona:
+        return self.matrix or _UNUSED
+
+    @property
+    def matrix_rating(self) -> int:
+        """That of an IC, or of their deck or else their commlink. With 0, they have no persona."""
+        return self.ic.rating if self.ic else self.sheet.deck or self.sheet.commlink
 
     @cached_property  # a replay sorts everyone at each turn, and few have changed
     def precedence(self) -> tuple[int, ...]:
@@ -330,6 +362,7 @@ class Encounter(Value, frozen=True):
     breaches: dict[str, Tally] = {}  # the boxes marked on the door or wall of each Structure
     players: Label | None = None  # their side, once it is set
     ended: bool | None = None  # whether a fight has ended here; formats 1 and 2 do not say
+    icons: dict[Name, Icon] = {}
 
     def spell(self, id: str) -> Spell:
         return GRIMOIRE.get(id) or self.lore.spells[id]
@@ -339,6 +372,16 @@ class Encounter(Value, frozen=True):
 
     def everyone(self) -> list[Combatant]:
         return in_joining_order(self.combatants.values())
+
+    def all_icons(self) -> list[Icon]:
+        return sorted(self.icons.values(), key=attrgetter("joined"))
+
+    def machines(self) -> list[Icon]:
+        return [icon for icon in self.all_icons() if icon.is_machine]
+
+    def has_icons(self) -> bool:
+        """Whether the Matrix is part of this fight. Personas alone do not make it so."""
+        return bool(self.icons) or any(c.ic or c.matrix for c in self.combatants.values())
 
     def players_side(self) -> str | None:
         """As set, or else that of the first to join who rolls their own dice, runners first."""

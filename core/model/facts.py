@@ -23,6 +23,7 @@ class Who(Struct, frozen=True, array_like=True, tag_field="fact", tag="who"):
     force: int = 0
     alias: str = ""
     person: str = ""
+    belonging: "Belonging | None" = None
 
     @property
     def identity(self) -> str:
@@ -35,6 +36,13 @@ class Term(Struct, frozen=True, array_like=True, tag_field="fact", tag="term"):
     kind: str
     id: str
     name: str = ""
+
+
+class Belonging(Struct, frozen=True, array_like=True):
+    """What an icon with no name goes by: a weapon and its bearer, or a databomb and its file."""
+
+    what: Term
+    whose: Who
 
 
 class Several(Struct, frozen=True, array_like=True, tag_field="fact", tag="several"):

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 MOST_COMBATANTS = 500
+MOST_ICONS = 500
+MOST_DECK = 6
 MOST_DICE = 200
 MOST_RATING = 99
 MOST_COUNT = 999
@@ -25,6 +27,7 @@ Rating = Annotated[int, Meta(ge=0, le=MOST_RATING)]
 Positive = Annotated[int, Meta(ge=1, le=MOST_RATING)]
 Signed = Annotated[int, Meta(ge=-MOST_RATING, le=MOST_RATING)]
 UpToThree = Annotated[int, Meta(ge=0, le=3)]
+DeckRating = Annotated[int, Meta(ge=0, le=MOST_DECK)]
 Hits = Annotated[int, Meta(ge=0, le=MOST_DICE)]
 Count = Annotated[int, Meta(ge=0, le=MOST_COUNT)]
 Measure = Annotated[int, Meta(ge=0, le=MOST_MINUTES)]
@@ -34,6 +37,7 @@ Balance = Annotated[int, Meta(ge=-(10**15), le=10**15)]
 TimeOfDay = Annotated[int, Meta(ge=0, lt=86_400)]
 
 DamageKind = Literal["physical", "stun"]
+Harm = Literal["fire", "cold", "electricity", "acid", "toxins"]
 Attribute = Literal["agility", "reaction", "intelligence", "charisma"]
 
 

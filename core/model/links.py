@@ -1,26 +1,35 @@
-"""Every place where one combatant points at another: to follow, rename or cut."""
+"""Every place where a combatant or an icon points at another: to follow, rename or cut."""
 
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from core.model.encounter import Binding, Casting, Combatant, Encounter, Rite, Summoning, Work
+from core.model.matrix import Icon, Persona, Place, Stay, Working
 
 Relink = Callable[[str], str | None]  # an id's new value, or None to cut the link
+
+
+def _moved(id: str | None, to: Relink) -> str | None:
+    return id and to(id)
 
 
 def relink_ids(ids: Iterable[str], to: Relink) -> tuple[str, ...]:
     return tuple(new for id in ids if (new := to(id)))
 
 
-def relink_casting(casting: Casting, to: Relink) -> Casting:
-    """The caller sees to a casting whose caster is cut."""
+def relink_casting(casting: Casting, to: Relink, icon_to: Relink | None = None) -> Casting:
+    """The caller sees to a casting whose caster is cut. `icon_to` is as for `relink`."""
     moved = ((reach, reach.target and to(reach.target)) for reach in casting.reaches)
-    reaches = tuple(replace(reach, target=new) for reach, new in moved if new is not None)
+    reaches = tuple(
+        replace(reach, target=new, machine=_moved(reach.machine, icon_to or to))
+        for reach, new in moved
+        if new is not None
+    )
     return replace(casting, caster=to(casting.caster) or casting.caster, reaches=reaches)
 
 
-def _relink_work(work: Work, to: Relink) -> Work:
+def _relink_work(work: Work, to: Relink, icon_to: Relink) -> Work:
     goal = work.goal
     match goal:
         case Summoning(spirit=spirit):
@@ -28,11 +37,62 @@ def _relink_work(work: Work, to: Relink) -> Work:
         case Binding(spirit=str(id)):
             goal = replace(goal, spirit=to(id))
         case Rite(casting, team):
-            goal = Rite(relink_casting(casting, to), relink_ids(team, to))
+            goal = Rite(relink_casting(casting, to, icon_to), relink_ids(team, to))
     return replace(work, goal=goal)
 
 
-def relink(c: Combatant, to: Relink) -> Combatant:
+def _relink_working(working: Working, to: Relink) -> Working:
+    reboot = working.reboot
+    return replace(working, reboot=reboot and replace(reboot, until=_moved(reboot.until, to)))
+
+
+def _relink_stays(persona: Persona, to: Relink) -> Persona:
+    """A network that is cut is left, which gives back the Overwatch from outside it."""
+    stays: list[Stay] = []
+    outside = None
+    for stay in persona.inside:
+        outside = stay.outside if outside is None else outside
+        if network := to(stay.network):
+            stays.append(Stay(network, outside))
+            outside = None
+    score = persona.overwatch if outside is None else outside
+    return replace(persona, inside=tuple(stays), overwatch=score)
+
+
+def _relink_persona(persona: Persona, to: Relink, icon_to: Relink) -> Persona:
+    last = persona.last_hack
+    return replace(
+        _relink_stays(persona, icon_to),
+        working=_relink_working(persona.working, to),
+        access={new: level for id, level in persona.access.items() if (new := icon_to(id))},
+        taps=relink_ids(persona.taps, icon_to),
+        remembered={new: score for id, score in persona.remembered.items() if (new := icon_to(id))},
+        last_hack=last and replace(last, target=_moved(last.target, icon_to)),
+        last_foe=_moved(persona.last_foe, icon_to),
+    )
+
+
+def _relink_place(place: Place, to: Relink) -> Place | None:
+    """A rigger whose machine is cut is back in their body."""
+    machine = _moved(place.machine, to)
+    return None if place.machine and not machine else replace(place, machine=machine)
+
+
+def relink_icon(icon: Icon, to: Relink, icon_to: Relink | None = None) -> Icon:
+    """The caller sees to a weapon whose bearer is cut, and to a databomb whose file is."""
+    attack = icon.last_attack
+    return replace(
+        icon,
+        on=_moved(icon.on, icon_to or to),
+        owner=_moved(icon.owner, to),
+        working=_relink_working(icon.working, to),
+        last_attack=attack and replace(attack, targets=relink_ids(attack.targets, to)),
+    )
+
+
+def relink(c: Combatant, to: Relink, icon_to: Relink | None = None) -> Combatant:
+    """`icon_to`, if given, is for the links that may point at an icon as well as at someone."""
+    icon_to = icon_to or to
     spirit, attack, cast = c.spirit, c.last_attack, c.last_cast
     if spirit and not spirit.master_left:
         master = to(spirit.master)
@@ -43,15 +103,18 @@ def relink(c: Combatant, to: Relink) -> Combatant:
         conditions=tuple(replace(held, until=new) for held, new in tied if new or not held.until),
         defense={new: share for id, share in c.defense.items() if (new := to(id))},
         out_of_sight=relink_ids(c.out_of_sight, to),
-        work=c.work and _relink_work(c.work, to),
+        work=c.work and _relink_work(c.work, to, icon_to),
         spirit=spirit,
         last_attack=attack and replace(attack, targets=relink_ids(attack.targets, to)),
         last_cast=cast and replace(cast, targets=relink_ids(cast.targets, to)),
+        place=c.place and _relink_place(c.place, icon_to),
+        matrix=c.matrix and _relink_persona(c.matrix, to, icon_to),
+        ic=c.ic and replace(c.ic, on=_moved(c.ic.on, icon_to)),
     )
 
 
 def renamed(encounter: Encounter, old: str, new: str) -> Encounter:
-    """With a combatant, or a spirit on its way, under another id."""
+    """With a combatant, an icon or a spirit on its way, under another id."""
 
     def to(id: str) -> str:
         return new if id == old else id
@@ -66,6 +129,10 @@ def renamed(encounter: Encounter, old: str, new: str) -> Encounter:
         encounter,
         combatants={to(id): moved(c) for id, c in encounter.combatants.items()},
         spells={id: relink_casting(casting, to) for id, casting in encounter.spells.items()},
+        icons={
+            to(id): replace(relink_icon(icon, to), id=to(id))
+            for id, icon in encounter.icons.items()
+        },
         turn=encounter.turn and to(encounter.turn),
         interrupted=relink_ids(encounter.interrupted, to),
     )

@@ -105,3 +105,29 @@ def fitted(c: Combatant) -> Combatant:
     room = size - physical if c.sheet.monitors == "single" else stun_max(c.sheet)
     c = replace(c, physical=physical, stun=min(c.stun, room), drain=min(c.drain, physical))
     return c if physical == size else replace(c, overflow=0, stable=False)
+
+
+def matrix_boxes(rating: int) -> int:
+    return 2 * rating
+
+
+def matrix_wound_modifier(marked: int, rating: int) -> int:
+    """Go by the boxes left, but no lower than −1 for one box and −2 for two."""
+    penalty = wound_penalty(marked, matrix_boxes(rating) - marked)
+    return max(penalty, -marked) if marked <= 2 else penalty
+
+
+def is_crashed(c: Combatant) -> bool:
+    """Whether their persona's monitor is full, or an IC's own."""
+    return c.matrix is not None and 0 < matrix_boxes(c.matrix_rating) <= c.matrix.working.boxes
+
+
+def is_online(c: Combatant) -> bool:
+    working = c.persona.working
+    stopped = is_crashed(c) or working.reboot or working.formatted is not None
+    return bool(c.matrix_rating) and not stopped
+
+
+def is_standing(c: Combatant) -> bool:
+    """Whether they are conscious, or an IC that has not crashed."""
+    return not is_crashed(c) if c.ic else conscious(c)

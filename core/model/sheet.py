@@ -3,7 +3,17 @@
 from typing import Literal
 
 from core.model.armory import ARMORY, Weapon
-from core.model.limits import Count, Label, Name, Positive, Rating, UpToThree, Value
+from core.model.limits import (
+    Count,
+    DeckRating,
+    Harm,
+    Label,
+    Name,
+    Positive,
+    Rating,
+    UpToThree,
+    Value,
+)
 from core.model.spell import Category
 
 WEAPON_SKILLS = (
@@ -24,9 +34,19 @@ LEARNED_SKILLS = (
     "electronic_warfare", "software", "compiling", "decompiling", "registering", "alchemy",
     "artificing", "disenchanting",
 )  # fmt: skip
+PILOT_SKILLS = ("pilot_aircraft", "pilot_ground_craft", "pilot_watercraft")
+MATRIX_SKILLS = ("computer", "cybercombat", "electronic_warfare", "software")
+# No skillwire helps with these.
+UNWIRED_SKILLS = (
+    *COMBAT_SKILLS, *PILOT_SKILLS, *MAGIC_SKILLS, "assensing", "alchemy", "artificing",
+    "disenchanting",
+)  # fmt: skip
 HUMAN_SIGNATURE = 2
 
-Quality = Literal["reach", "ambidextrous", "point_blank", "toxin_resistant", "toxin_sensitive"]
+Quality = Literal[
+    "reach", "ambidextrous", "point_blank", "toxin_resistant", "toxin_sensitive", "low_light",
+    "thermographic", "astral_sight", "projection",
+]  # fmt: skip
 
 
 class Affinity(Value, frozen=True):
@@ -63,6 +83,18 @@ class Sheet(Value, frozen=True):
     mentor: Affinity = Affinity()
     totem: Affinity = Affinity()
     qualities: tuple[Quality, ...] = ()
+    deck: DeckRating = 0
+    deck_passes: UpToThree = 0
+    commlink: Rating = 0
+    rig: UpToThree = 0
+    trodes: bool = False
+    implanted_armor: UpToThree = 0
+    resistances: dict[Harm, UpToThree] = {}
+    skillwires: tuple[Name, ...] = ()
+
+    @property
+    def best_armor(self) -> int:
+        return max(self.armor, self.implanted_armor)
 
     def skill(self, id: str) -> int:
         return self.skills.get(id, 0)
@@ -96,3 +128,9 @@ def extra_sheet(name: str, pool: int, initiative: int, armor: int, weapon: str |
         weapons=(weapon,),
         initiative=initiative,
     )
+
+
+def ic_sheet(name: str, rating: int) -> Sheet:
+    """Make the sheet of an IC, whose initiative is its rating and whose tests roll twice that."""
+    skills = dict.fromkeys(MATRIX_SKILLS, rating)
+    return Sheet(name, rating, rating, rating, rating, skills=skills, monitors="single")

@@ -3,13 +3,14 @@
 from typing import Literal
 
 from core.model.facts import Term
-from core.model.limits import Attribute, Label, Name, Note, Rating, Signed, Value
+from core.model.limits import Attribute, Harm, Label, Name, Note, Rating, Signed, Value
 
 Category = Literal["combat", "detection", "health", "illusion", "manipulation"]
 Trait = Literal[
     "direct", "indirect", "touch", "area", "extended", "directional", "multisensory", "active",
     "passive", "limited", "elemental", "electricity", "acid", "fire",
 ]  # fmt: skip
+_HARMS: tuple[Harm, ...] = ("fire", "electricity", "acid")
 
 
 class Effect(Value, frozen=True, tag_field="kind", tag=str.lower):
@@ -138,6 +139,11 @@ class Spell(Value, frozen=True):
     @property
     def term(self) -> Term:
         return Term("spell", self.id, self.name)
+
+    @property
+    def harm(self) -> Harm | None:
+        """What a resistance must be to, to count against it."""
+        return next((trait for trait in _HARMS if trait in self.traits), None)
 
     @property
     def takes_many(self) -> bool:

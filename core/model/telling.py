@@ -12,6 +12,7 @@ Audience = Literal[
     "all",
     "roughly",  # in full to their own side, and with no figure to the others
     "own side",
+    "actor's side",  # to the side of `who`, whoever else it names
     "after its action",  # it does not name what it answers, so that must have been told
     "after its dispel",
     "gm",
@@ -21,12 +22,32 @@ Role = Literal[
     "aside",  # how it came about, which is told after what came of it
     "strikes",  # the boxes that follow are of their dealing
     "boxes",  # a monitor has changed
+    "icon boxes",  # an icon's has, or a machine's
     "fate",  # it leaves them down
     "grave",
     "arrives",
     "leaves",
     "due",  # when a new turn brings it, the GM must not miss it
 ]
+
+_HACKERS_OWN: tuple[EventKind, ...] = (
+    "access_won", "bombed", "decrypted", "disarmed", "encrypted", "entered", "file_edited", "found",
+    "hack_fell_short", "hack_resisted", "jumped_in", "left_network", "obeyed", "overwatch_read",
+    "silenced", "spotted", "tapped", "traced", "untapped",
+)  # fmt: skip
+# These hold an icon's rating, or the defense hits that add up to Overwatch. So the players are told
+# another kind, with these facts alone.
+VAGUER: dict[str, tuple[EventKind, *tuple[str, ...]]] = {
+    "hack_resisted": ("hack_failed", "who"),
+    "hack_fell_short": ("hack_failed", "who"),
+    "holds_off": ("unscathed", "who"),
+    "glances_off": ("unscathed", "who"),
+    "hacks_back": ("wins_the_exchange", "who"),
+    "file_edited": ("file_changed", "who", "target"),
+    "bombed": ("bomb_set", "who", "target"),
+    "exploded": ("went_off", "who"),
+    "formatted": ("out_of_order", "who"),
+}
 
 _TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
     "attacks": ("all", "opens", "strikes"),
@@ -86,6 +107,26 @@ _TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
     "work_failed": ("own side",),
     "work_hours": ("own side",),
     "work_rounds": ("own side",),
+    "hacks": ("actor's side", "opens"),
+    "hacks_alone": ("actor's side", "opens"),
+    **dict.fromkeys(_HACKERS_OWN, ("actor's side",)),
+    "operates": ("actor's side", "aside"),
+    "icon_struck": ("roughly", "icon boxes"),
+    "machine_struck": ("roughly", "icon boxes"),
+    "crashed": ("all", "fate", "grave"),
+    "destroyed": ("all", "fate", "grave"),
+    "exploded": ("all", "grave"),
+    "formatted": ("all",),
+    "rebooted": ("all",),
+    "restarted": ("all", "due"),
+    "back_in_body": ("own side",),
+    "changed_plane": ("own side",),
+    "repaired": ("own side",),
+    "glances_off": ("after its action",),
+    "holds_off": ("after its action",),
+    "hacks_back": ("after its action", "aside", "strikes"),
+    "watched": ("gm", "aside"),
+    "overwatch_is": ("gm", "aside"),
     "dodges": ("after its action",),
     "resists": ("after its action",),
     "strikes_back": ("after its action", "aside", "strikes"),

@@ -6,9 +6,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from core.engine.integrity import check_sheet
+from core.engine.integrity import check_sheet, check_weapons
 from core.engine.play import Command, Play, refuse
 from core.fight.clock import set_clock
+from core.matrix.upkeep import unslave_from
 from core.model.armory import Weapon
 from core.model.encounter import Combatant, HouseRules, Spirit
 from core.model.facts import Fact, Several, Term
@@ -25,15 +26,17 @@ _WORDS = {
     "monitors": "monitors",
     "type": "spirit",
     "qualities": "quality",
+    "skillwires": "skill",
     "old_school": "old_school",
 }
+_OF_ANY_ROW = {"side", "note", "hidden", "reserve", "alias"}
 
 
 def _given(command: Command, *but: str) -> dict[str, Any]:
     return {k: v for k, v in asdict(command).items() if v is not None and k not in but}
 
 
-def _fact(field: str, value: object) -> Fact:
+def as_fact(field: str, value: object) -> Fact:
     match value:
         case bool():
             return Term("switch", "on" if value else "off")
@@ -56,13 +59,13 @@ def differences(before: Struct, after: Struct, *only: str) -> Iterator[tuple[Ter
         old, new = getattr(before, field), getattr(after, field)
         if old == new:
             continue
-        if field == "skills":
+        if kind := {"skills": "skill", "resistances": "resistance"}.get(field):
             changed = sorted(id for id in old | new if old.get(id, 0) != new.get(id, 0))
-            yield from ((Term("skill", id), old.get(id, 0), new.get(id, 0)) for id in changed)
+            yield from ((Term(kind, id), old.get(id, 0), new.get(id, 0)) for id in changed)
         elif isinstance(old, Sheet | HouseRules):
             yield from differences(old, new)
         else:
-            yield Term("field", field), _fact(field, old), _fact(field, new)
+            yield Term("field", field), as_fact(field, old), as_fact(field, new)
 
 
 def _log_edits(play: Play, c: Combatant, edits: Iterator[tuple[Term, Fact, Fact]]) -> None:
@@ -102,6 +105,8 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         if self.sheet:
             check_sheet(play, self.sheet, spirit=before.spirit is not None)
         plain = _given(self, "target", "edge", "acted", "rounds")
+        if before.ic and (plain.keys() - _OF_ANY_ROW or self.rounds):
+            refuse("no_body", who=before)
         c = replace(before, **plain)
         if c.sheet.name != before.sheet.name:
             c = told_apart(play, c)
@@ -121,7 +126,12 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
         if not play.events:
             refuse("nothing_changed")
+        if before.matrix_rating and not c.matrix_rating:
+            unslave_from(play, c)
         if c.side != before.side:
+            for icon in play.encounter.all_icons():
+                if icon.owner == c.id and icon.side == before.side:
+                    play.put_icon(replace(icon, side=c.side))
             for one in play.encounter.everyone():
                 if one.spirit and one.spirit.serves(c.id) and one.side == before.side:
                     _change_side(play, one, c.side)
@@ -135,7 +145,9 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
             c = replace(c, edge_spent=c.sheet.edge - self.edge)
         now = play.encounter.round
         if now and self.acted is not None and self.acted != (c.action_round == now):
-            edits.append((Term("field", "acted"), _fact("", not self.acted), _fact("", self.acted)))
+            edits.append(
+                (Term("field", "acted"), as_fact("", not self.acted), as_fact("", self.acted))
+            )
             c = replace(c, action_round=now if self.acted else 0)
         for id, left in (self.rounds or {}).items():
             weapon = wield(c, id)
@@ -169,7 +181,8 @@ class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
     weapon: Weapon
 
     def apply(self, play: Play) -> None:
-        c, new = play.get(self.target), self.weapon
+        c, new = play.body(self.target), self.weapon
+        check_weapons(play, [new])
         carried = {w if isinstance(w, str) else w.id: w for w in c.sheet.weapons} | {new.id: new}
         play.change(c.id, sheet=replace(c.sheet, weapons=tuple(carried.values())))
         play.log("armed", who=c, weapon=new.term, damage=new.damage, piercing=new.piercing)

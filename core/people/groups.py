@@ -4,7 +4,7 @@ from core.engine.play import Command, Play, refuse
 from core.engine.settle import leave
 from core.model.encounter import COVER, LIGHT, Combatant, Encounter
 from core.model.limits import Count, Name
-from core.model.monitors import conscious
+from core.model.monitors import is_standing
 from core.people.roster import Enlist
 
 
@@ -14,7 +14,7 @@ def group_of(encounter: Encounter, c: Combatant) -> list[Combatant]:
         other
         for other in encounter.everyone()
         if (other.sheet.name, other.side, other.reserve) == (c.sheet.name, c.side, c.reserve)
-        and conscious(other)
+        and is_standing(other)
         and not other.spirit
     ]
 
@@ -48,5 +48,5 @@ class Recount(Command, frozen=True, kw_only=True, tag="recount"):
 def _reinforce(play: Play, c: Combatant, count: int) -> None:
     alike = Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve, alias=c.alias, count=count)
     shared = tuple(held for held in c.conditions if held.kind in ("surprised", *COVER, *LIGHT))
-    for copy in alike.enlist(play, c.sheet):
+    for copy in alike.enlist(play, c.sheet, c.ic):
         play.change(copy.id, conditions=shared)

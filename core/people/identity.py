@@ -35,15 +35,21 @@ def admit(play: Play, person: str) -> str:
     return person
 
 
+def _people_here(play: Play) -> list[str]:
+    held = *play.combatants.values(), *play.encounter.icons.values()
+    return [one.person for one in held]
+
+
 def new_person(play: Play, *looks: str) -> str:
     """Give a newcomer an identity: the one they had the first time, if the step is replayed.
 
     Their id, name and side go into it, since a script may give two encounters one seed.
     """
     kept, index, before = play.again.given.people, len(play.people), play.before
-    if index < len(kept) and kept[index] not in looks:  # a copy is never its own model
-        return admit(play, kept[index])
-    return admit(play, _made_from(before.seed, before.step, index, *looks))
+    if index >= len(kept) or kept[index] in looks:  # a copy is never its own model
+        return admit(play, _made_from(before.seed, before.step, index, *looks))
+    was_brought_in = kept[index] in _people_here(play)  # by an amendment, before this step
+    return admit(play, _made_from(kept[index]) if was_brought_in else kept[index])
 
 
 def person_of(encounter: Encounter, c: Combatant) -> str:

@@ -16,7 +16,8 @@ from core.people.identity import new_person
 def taken_ids(encounter: Encounter) -> set[str]:
     """Ids in use, or promised to spirits on their way."""
     goals = (c.work.goal for c in encounter.combatants.values() if c.work)
-    return {*encounter.combatants, *(goal.id for goal in goals if isinstance(goal, Summoning))}
+    coming = (goal.id for goal in goals if isinstance(goal, Summoning))
+    return {*encounter.combatants, *encounter.icons, *coming}
 
 
 def next_number(play: Play, name: str) -> int:
@@ -71,7 +72,7 @@ def next_joined(play: Play) -> int:
 def in_this_light(play: Play, c: Combatant) -> Combatant:
     """A newcomer stands in the light that was set for everyone."""
     light = play.encounter.light
-    return replace(c, conditions=(*c.conditions, light)) if light else c
+    return replace(c, conditions=(*c.conditions, light)) if light and not c.ic else c
 
 
 def join(

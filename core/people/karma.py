@@ -27,6 +27,7 @@ class Award(Command, frozen=True, kw_only=True, tag="award"):
         if not self.targets:
             refuse("no_target")
         for c in play.get_all(self.targets):
+            play.body(c.id)
             total = (c.karma or 0) + self.karma
             play.log("awarded", who=play.change(c.id, karma=total), karma=self.karma, total=total)
 
@@ -38,7 +39,7 @@ class SpendKarma(Command, frozen=True, kw_only=True, tag="spend_karma"):
     karma: Positive
 
     def apply(self, play: Play) -> None:
-        c = play.get(self.who)
+        c = play.body(self.who)
         check_karma(play, c, self.karma)
         spend_karma(play, c.id, self.karma)
         play.log("karma_spent", who=c, karma=self.karma)

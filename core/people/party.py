@@ -8,22 +8,26 @@ from core.engine.commands import resolve
 from core.engine.play import Outcome
 from core.fight.aftermath import Bring
 from core.magic.defense import refreshed
+from core.matrix.carrying import at_rest, icons_of
 from core.model.encounter import Combatant, Encounter
-from core.model.links import relink, relink_casting
+from core.model.links import relink, relink_casting, relink_icon
 from core.model.names import composed
 from core.people.identity import person_of
 
 
 def party_in(encounter: Encounter) -> Encounter | None:
-    """Cut an encounter down to the players' side, without what a mere turn changes."""
+    """Cut an encounter down to the players' side and what they own, without a turn's changes."""
     side = encounter.players_side()
-    return _only(encounter, [c.id for c in encounter.combatants.values() if c.side == side])
+    ours = (c for c in encounter.combatants.values() if c.side == side and not c.ic)
+    return _only(encounter, [c.id for c in ours])
 
 
 def _only(encounter: Encounter, people: Collection[str]) -> Encounter | None:
     if not people:
         return None
-    ids = {id: id for id in people}
+    side = encounter.combatants[next(iter(people))].side
+    icons = [i for i in icons_of(encounter, side, people) if i.owner in people and not i.fuse]
+    ids = {id: id for id in (*people, *(icon.id for icon in icons))}
 
     def kept(c: Combatant) -> Combatant:
         # Bringing them says which timed conditions end, so each stays, on a turn that is here.
@@ -41,7 +45,8 @@ def _only(encounter: Encounter, people: Collection[str]) -> Encounter | None:
         clock=encounter.clock,
         sunrise=encounter.sunrise,
         sunset=encounter.sunset,
-        combatants={id: kept(encounter.combatants[id]) for id in ids},
+        combatants={id: kept(encounter.combatants[id]) for id in people},
+        icons={icon.id: relink_icon(at_rest(icon), ids.get) for icon in icons},
         spells={casting.id: relink_casting(casting, ids.get) for casting in own},
         lore=encounter.lore,
         players=encounter.players_side(),
@@ -83,7 +88,8 @@ def reunited(party: Encounter, away: Encounter | None) -> Encounter:
         return party
     side = party.players or ""
     cast = {id: replace(c, side=side) for id, c in away.combatants.items()}
-    outcome = resolve(party, Bring(source=replace(away, combatants=cast), side=side))
+    icons = {id: replace(icon, side=side) for id, icon in away.icons.items()}
+    outcome = resolve(party, Bring(source=replace(away, combatants=cast, icons=icons), side=side))
     return outcome.encounter if isinstance(outcome, Outcome) else party
 
 

@@ -6,7 +6,9 @@ from core.engine.settle import leave
 from core.model.armory import Weapon
 from core.model.encounter import Combatant
 from core.model.limits import Count, Label, Name, Note, Positive, Rating
+from core.model.matrix import Ic
 from core.model.names import read_alike
+from core.model.nodes import icon_who
 from core.model.sheet import Sheet, extra_sheet
 from core.people.joining import join, label, member_number, next_number, taken_ids, told_apart
 from core.spirits.presence import arrive
@@ -23,7 +25,13 @@ class Enlist(Command, frozen=True, kw_only=True):
     note: Note = ""
     alias: Label = ""
 
-    def enlist(self, play: Play, sheet: Sheet) -> list[Combatant]:
+    def enlist(self, play: Play, sheet: Sheet, ic: Ic | None = None) -> list[Combatant]:
+        added = self.admit(play, sheet, ic)
+        play.log("joined", who=added, count=len(added))
+        return added
+
+    def admit(self, play: Play, sheet: Sheet, ic: Ic | None = None) -> list[Combatant]:
+        """Put them in play, and leave it to the caller to say so."""
         if not self.count:
             refuse("no_target")
         check_room(len(play.combatants) + self.count)
@@ -42,11 +50,12 @@ class Enlist(Command, frozen=True, kw_only=True):
             role = f"combatant:{len(play.ids)}"  # a step may enlist several groups
             id = play.new_id(role, self.id if self.count == 1 else None, stem, taken)
             taken.add(id)
-            c = join(play, id, self.side, sheet, number=number, note=self.note, alias=self.alias)
+            c = join(
+                play, id, self.side, sheet, number=number, note=self.note, alias=self.alias, ic=ic
+            )
             if self.id is None and label(c) in labels:  # such as a second “Ganger 2”, typed whole
                 play.put(told_apart(play, c))
             added.append(play.change(id, hidden=self.hidden, reserve=self.reserve))
-        play.log("joined", who=added, count=len(added))
         return added
 
 
@@ -86,14 +95,15 @@ class Clone(Command, frozen=True, kw_only=True, tag="clone"):
             play.change(id, reserve=c.reserve, alias=c.alias)
         else:
             alike = Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve, alias=c.alias)
-            alike.enlist(play, c.sheet)
+            alike.enlist(play, c.sheet, c.ic)
 
 
 class Remove(Command, frozen=True, kw_only=True, tag="remove"):
-    """Take someone out of the encounter."""
+    """Take someone, or an icon, out of the encounter."""
 
     target: Name
 
     def apply(self, play: Play) -> None:
-        play.log("removed", who=play.get(self.target))
+        icon = play.encounter.icons.get(self.target)
+        play.log("removed", who=icon_who(play.encounter, icon) if icon else play.get(self.target))
         leave(play, self.target)

@@ -10,6 +10,7 @@ from operator import mul
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.model.limits import MOST_COUNT
 
@@ -169,6 +170,9 @@ def _against_a_spirit(stakes: Stakes) -> Odds:
 
 @lru_cache(maxsize=2048)
 def odds(stakes: Stakes) -> Odds:
+    if not stakes.dice:  # it fails, even against a threshold of 0
+        beyond = tuple(replace(one, threshold=MOST_COUNT) for one in stakes.obstacles)
+        stakes = replace(stakes, obstacles=beyond)
     if stakes.dv == "opposed":
         return _against_a_spirit(stakes)
     targets, dv = _Targets(stakes), stakes.dv or 0

@@ -9,14 +9,16 @@ from core.magic.auras import auras, wound_modifier
 from core.model.encounter import Combatant, Condition, Encounter
 from core.model.facts import Term
 from core.model.limits import Attribute
+from core.model.nodes import persona_of
 from core.model.sheet import COMBAT_SKILLS
 from core.model.spell import Modifier, Storm, Weakening
 
 Purpose = Literal[
     "cast", "counter", "dispel", "summon", "banish", "bind", "attack", "test", "aid",
-    "resist", "dodge", "parry", "footing", "spirit", "toxin",
+    "resist", "dodge", "parry", "footing", "spirit", "toxin", "hack", "cybercombat", "defense",
 ]  # fmt: skip
-REACTIONS: tuple[Purpose, ...] = ("resist", "dodge", "parry", "footing", "spirit")
+REACTIONS: tuple[Purpose, ...] = ("resist", "dodge", "parry", "footing", "spirit", "defense")
+SKILLWIRE_BONUS = 2
 
 
 class Part(Struct, frozen=True, array_like=True):
@@ -83,17 +85,22 @@ def _bears_on(condition: Condition, purpose: Purpose, skill: str) -> bool:
         case "suppressed":
             return purpose != "resist"
         case "zen":
-            return skill in COMBAT_SKILLS
+            return skill in COMBAT_SKILLS or skill == "cybercombat"
     return True
 
 
 def _standing(
-    encounter: Encounter, c: Combatant, purpose: Purpose, skill: str
+    encounter: Encounter, c: Combatant, purpose: Purpose, skill: str, in_matrix: bool
 ) -> list[tuple[Part, bool]]:
     """The modifiers that someone carries, each with whether it is situational."""
     carried = []
-    if wounds := wound_modifier(encounter, c):
+    wounds = wound_modifier(encounter, c)
+    if in_matrix and (persona := persona_of(c).wound_modifier) < wounds:
+        carried.append((part("matrix_wounds", persona), False))
+    elif wounds:
         carried.append((part("wounds", wounds), False))
+    if skill in c.sheet.skillwires:
+        carried.append((part("skillwire", SKILLWIRE_BONUS), False))
     for spell, successes, _ in auras(encounter, c.id):
         effect = spell.effect
         if isinstance(effect, Modifier) and effect.skill in ("", skill):
@@ -118,10 +125,16 @@ def build_pool(
     modifiers: Sequence[Part] = (),
     ticked: Collection[str] = (),
     offers: Sequence[Part] = (),
+    *,
+    in_matrix: bool = False,
 ) -> Pool:
-    """The one place where a pool is made. `c` is None for what is not in the encounter."""
+    """Make a pool, which is done here alone. `c` is None for what is not a combatant.
+
+    A test `in_matrix` takes the worse of the body's wounds and the persona's.
+    """
     skill = _skill_among(base)
-    carried = _standing(encounter, c, purpose, skill.source.id if skill else "") if c else []
+    skill_id = skill.source.id if skill else ""
+    carried = _standing(encounter, c, purpose, skill_id, in_matrix) if c else []
     for offer in offers:
         carried.append((offer, True))
     for modifier in modifiers:

@@ -15,10 +15,12 @@ from core.rolls.dice import DICE_FOR_A_HIT, OUTRIGHT_NET, Choice, Roll, roll_key
 from core.rolls.pools import Part, Pool, Purpose, build_pool, part
 
 _NO_CHOICE = Choice()
+# Most tests lose the bonus of their own gear to the cap, which is nothing to regret.
+_GEAR = ("reach", "sights", "deck", "rig", "skillwire", "tools")
 
 
 def awake(play: Play, id: str) -> Combatant:
-    c = play.get(id)
+    c = play.body(id)
     if not conscious(c):
         refuse("not_conscious", who=c)
     return c
@@ -33,9 +35,16 @@ def trained(play: Play, id: str, magic_skill: str) -> Combatant:
     return c
 
 
-def use_action(play: Play, c: Combatant) -> None:
+def use_body(play: Play, c: Combatant) -> None:
+    if c.place and c.out_of_body:
+        play.warn("out_of_body", who=c, plane=Term("plane", c.plane))
+
+
+def use_action(play: Play, c: Combatant, *, bodily: bool = True) -> None:
     """Acting at the wrong time is the GM's call, so it only warns."""
     encounter = play.encounter
+    if bodily:
+        use_body(play, c)
     if c.work:
         play.warn("acts_while_working", who=c, work=c.work.term)
     if not encounter.round:
@@ -68,14 +77,18 @@ def roll(
     modifier: int = 0,
     modifiers: Sequence[Part] = (),
     offers: Sequence[Part] = (),
+    *,
+    in_matrix: bool = False,
 ) -> Roll:
-    """Roll, or take the `hits` rolled at the table. A bare `Who` is not in the encounter."""
+    """Roll, or take the `hits` rolled at the table. A bare `Who` is no combatant."""
     c, who = (roller, roller.who) if isinstance(roller, Combatant) else (None, roller)
     encounter, key = play.encounter, roll_key(purpose, who.id)
     choice = play.choices.get(key, _NO_CHOICE)
     if modifier or choice.modifier:
         modifiers = (*modifiers, part("gm", modifier + choice.modifier))
-    pool = build_pool(encounter, c, purpose, base, modifiers, choice.ticked, offers)
+    pool = build_pool(
+        encounter, c, purpose, base, modifiers, choice.ticked, offers, in_matrix=in_matrix
+    )
     size, edge = pool.size, c.sheet.edge if c and choice.edge == "dice" else 0
     if size + edge > MOST_DICE:
         refuse("too_many_dice", who=who, dice=size + edge, most=MOST_DICE)
@@ -131,10 +144,9 @@ def _warn_about(play: Play, made: Roll, choice: Choice) -> None:
         play.warn("buys_no_hit", who=who, dice=made.size)
     if (skill := made.pool.skill) and not skill.value and skill.source.id in LEARNED_SKILLS:
         play.warn("unlearned", who=who, skill=skill.source)
-    # Most shots and blows lose their weapon's own bonus, which is nothing to regret.
     for bonus in made.pool.modifiers if made.pool.capped else ():
         source = bonus.source
-        if bonus.value > 0 and source.kind != "mode" and source.id not in ("reach", "sights"):
+        if bonus.value > 0 and source.kind not in ("mode", "quality") and source.id not in _GEAR:
             play.warn("bonus_capped", who=who, lost=made.pool.capped)
 
 
@@ -144,12 +156,17 @@ def helpless(play: Play, c: Combatant, purpose: Purpose) -> Roll:
 
 
 def can_dodge(c: Combatant) -> bool:
-    return conscious(c) and not c.has("surprised")
+    return conscious(c) and not (c.has("surprised") or c.out_of_body)
 
 
 def most_net(play: Play, own: Roll) -> int:
-    skill = own.pool.skill
-    return skill.value if skill and play.encounter.house.cap_net_hits else MOST_COUNT
+    """Give the house rule's cap: the skill, or the lower of two attributes."""
+    if not play.encounter.house.cap_net_hits:
+        return MOST_COUNT
+    if skill := own.pool.skill:
+        return skill.value
+    attributes = [one.value for one in own.pool.base if one.source.kind == "attribute"]
+    return min(attributes) if len(attributes) == 2 else MOST_COUNT
 
 
 def net_hits(play: Play, own: Roll, against: Roll | int, bonus: int = 0) -> int:
@@ -160,6 +177,8 @@ def net_hits(play: Play, own: Roll, against: Roll | int, bonus: int = 0) -> int:
     if theirs_outright:
         return -OUTRIGHT_NET
     theirs = against.hits if isinstance(against, Roll) else against
+    if not (own.size or own.hits):  # a pool of 0 fails, whatever the threshold
+        return -theirs if isinstance(against, Roll) else -max(1, theirs)
     return min(own.hits + bonus - theirs, most_net(play, own))
 
 

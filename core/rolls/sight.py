@@ -6,21 +6,33 @@ from core.engine.play import Play, Rolled
 from core.fight.conditions import lift
 from core.magic.auras import auras, visual_signature
 from core.model.encounter import LIGHT, Combatant, Condition, Encounter
+from core.model.facts import Term
 from core.model.limits import Name
 from core.model.spell import Concealment
 from core.rolls.odds import Obstacle, Stakes
 from core.rolls.pools import Part, part, ratings
-from core.rolls.rolling import awake, roll
+from core.rolls.rolling import awake, roll, use_body
 
 UNSEEN = -4
+
+
+def _seen_through(c: Combatant, held: Condition) -> list[Part]:
+    """Give a light's penalty, and what the better of their senses takes off it."""
+    penalty = max(0, -held.modifier)
+    reliefs = {
+        "low_light": penalty if held.kind == "dim_light" else 0,
+        "thermographic": penalty // 2,
+    }
+    senses = [Part(Term("quality", id), reliefs[id]) for id in c.sheet.qualities if reliefs.get(id)]
+    return [Part(held.term, held.modifier), *sorted(senses, key=lambda one: -one.value)[:1]]
 
 
 def light(c: Combatant) -> list[Part]:
     """On their attacks. Of two lights, the worse counts."""
     if not c.conditions:
         return []
-    lights = [Part(held.term, held.modifier) for held in c.in_force if held.kind in LIGHT]
-    return sorted(lights, key=lambda one: one.value)[:1]
+    lights = [_seen_through(c, held) for held in c.in_force if held.kind in LIGHT]
+    return min(lights, key=lambda parts: sum(one.value for one in parts), default=[])
 
 
 def ranged_at(targets: Sequence[Combatant]) -> list[Part]:
@@ -71,6 +83,7 @@ class Hide(Rolled, frozen=True, kw_only=True, tag="hide"):
 
     def apply(self, play: Play) -> None:
         c = awake(play, self.who)
+        use_body(play, c)
         base = ratings(play.encounter, c, "agility", "sneaking")
         made = roll(play, c, "test", base, self.hits, self.modifier)
         play.stakes = Stakes(made.size, (Obstacle(None, 1),))

@@ -1,20 +1,33 @@
 """Tests that are neither magic nor attacks: any skill, a bare pool, first aid, toxins."""
 
+from typing import Literal
+
+from core.astral.presence import is_astral
 from core.engine.play import Play, Rolled, refuse, refuse_repeats
 from core.fight.conditions import afflict
 from core.magic.auras import auras, visual_signature
+from core.matrix.machines import operating_modifiers
 from core.model.encounter import Combatant, Condition
 from core.model.facts import Term, Who
 from core.model.limits import Attribute, Hits, Name, Positive, Rating
 from core.model.monitors import state
-from core.model.sheet import MAGIC_SKILLS
+from core.model.sheet import MAGIC_SKILLS, PILOT_SKILLS
 from core.model.spell import Antitoxin
-from core.rolls.dice import grade
+from core.rolls.dice import Roll, grade
 from core.rolls.odds import Obstacle, Stakes
 from core.rolls.pools import Part, part, ratings
-from core.rolls.rolling import awake, most_net, net_hits, roll, teamwork, trained
+from core.rolls.rolling import awake, most_net, net_hits, roll, teamwork, trained, use_body
 
 THE_GM = Who("", "")
+Tools = Literal["none", "pouch", "kit", "clinic", "hospital"]
+TOOLS: dict[Tools, int] = {"none": -2, "pouch": 0, "kit": 2, "clinic": 4, "hospital": 6}
+
+
+def _warn_about_senses(play: Play, c: Combatant, skill: str | None) -> None:
+    if skill == "assensing" and not is_astral(c):
+        play.warn("not_astral", who=c)
+    if skill == "perception" and c.plane == "projecting":
+        play.warn("assenses_instead", who=c)
 
 
 class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
@@ -46,6 +59,18 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
         second = ratings(play.encounter, roller, self.second) if self.second else []
         return ratings(play.encounter, roller, self.attribute, self.skill) + second
 
+    def _roll(self, play: Play, roller: Combatant | Who, base: list[Part], team: Part) -> Roll:
+        """A rigger who has jumped in pilots with their rig, and an IC does all in the Matrix."""
+        modifiers, in_matrix = [team], False
+        if isinstance(roller, Combatant):
+            _warn_about_senses(play, roller, self.skill)
+            in_matrix = roller.ic is not None
+            if roller.machine and self.skill in PILOT_SKILLS:
+                modifiers, in_matrix = [team, *operating_modifiers(roller, roller.machine)], True
+        return roll(
+            play, roller, "test", base, self.hits, self.modifier, modifiers, in_matrix=in_matrix
+        )
+
     def _what(self) -> Term | list[Term]:
         if self.pool is not None:
             return Term("part", "pool")
@@ -69,7 +94,7 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
             refuse_repeats((roller.id, *self.helpers))
             helpers = [awake(play, id) for id in self.helpers]
             bonus = teamwork(play, helpers, self.skill or "", 1 + len(helpers))
-            rolls.append(roll(play, roller, "test", base, self.hits, self.modifier, [bonus]))
+            rolls.append(self._roll(play, roller, base, bonus))
         what, threshold, other = self._what(), self.threshold, None
         if self.against is not None:
             other = roll(play, THE_GM, "resist", [part("pool", self.against)], None)
@@ -101,13 +126,17 @@ class FirstAid(Rolled, frozen=True, kw_only=True, tag="first_aid"):
 
     medic: Name
     target: Name
+    tools: Tools = "pouch"
 
     def apply(self, play: Play) -> None:
-        medic, patient = awake(play, self.medic), play.get(self.target)
+        medic, patient = awake(play, self.medic), play.body(self.target)
+        use_body(play, medic)
         if state(patient) != "dying":
             refuse("not_dying", who=patient)
         base = ratings(play.encounter, medic, "intelligence", "first_aid")
-        made = roll(play, medic, "aid", base, self.hits, self.modifier)
+        made = roll(
+            play, medic, "aid", base, self.hits, self.modifier, [part("tools", TOOLS[self.tools])]
+        )
         needed = max(1, patient.overflow)
         total = max(patient.aid_hits + made.hits, needed if made.source == "outright" else 0)
         play.stakes = Stakes(made.size, (Obstacle(None, needed - patient.aid_hits),))
@@ -116,30 +145,36 @@ class FirstAid(Rolled, frozen=True, kw_only=True, tag="first_aid"):
 
 
 class Toxin(Rolled, frozen=True, kw_only=True, tag="toxin"):
-    """Roll a toxin against someone. By default an Antidote counts if cast for this rating."""
+    """Roll a toxin against someone. By default an Antidote counts if cast for this rating.
+
+    `protection` is the rating of a respirator or the like.
+    """
 
     target: Name
     rating: Positive
     antidote: bool | None = None
+    protection: Rating = 0
 
     def apply(self, play: Play) -> None:
-        c = play.get(self.target)
+        c = play.body(self.target)
         cures = [
             Part(aura.spell.term, -aura.successes)
             for aura in auras(play.encounter, c.id)
             if isinstance(aura.spell.effect, Antitoxin)
             and (aura.casting.toxin == self.rating if self.antidote is None else self.antidote)
         ]
-        best = sorted(cures, key=lambda cure: cure.value)[:1]
+        shields = sorted(cures, key=lambda cure: cure.value)[:1]
+        shields.append(part("resistance", -c.sheet.resistances.get("toxins", 0)))
+        shields.append(part("protection", -self.protection))
         hardiness = 0
         if "toxin_resistant" in c.sheet.qualities:
             hardiness += 2
         if "toxin_sensitive" in c.sheet.qualities:
             hardiness -= 2
         body = part("body", -(c.sheet.body + hardiness))
-        base, modifiers = [part("toxin", self.rating)], [body, *best]
+        base, modifiers = [part("toxin", self.rating)], [body, *shields]
         if body.value > 0:  # a weakness is no bonus, for the cap to cut
-            base, modifiers = [*base, body], best
+            base, modifiers = [*base, body], shields
         made = roll(play, THE_GM, "toxin", base, self.hits, self.modifier, modifiers)
         play.stakes = Stakes(made.size, (Obstacle(None, 1),))
         if made.hits:

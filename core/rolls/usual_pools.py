@@ -1,8 +1,10 @@
 """What someone would roll right now, with their last aim and the defense dice that are ready."""
 
 from core.magic.defense import defense_dice
+from core.matrix.connection import matrix_modifiers, matrix_ratings
 from core.model.encounter import Combatant, Encounter
 from core.model.limits import Attribute
+from core.model.monitors import is_online
 from core.rolls.pools import Part, Pool, Purpose, build_pool, part, ratings
 from core.rolls.rolling import can_dodge
 from core.rolls.sight import light
@@ -21,10 +23,28 @@ def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
     return build_pool(encounter, c, "dodge", ratings(encounter, c, "reaction", "dodge"))
 
 
+def _matrix_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
+    """Give those of Electronic warfare, which most hacks use, and of cybercombat."""
+
+    def pool(purpose: Purpose, skill: str, meters: int) -> Pool:
+        base = matrix_ratings(encounter, c, skill)
+        modifiers = matrix_modifiers(c, meters, c.persona.zone)
+        return build_pool(encounter, c, purpose, base, modifiers, in_matrix=True)
+
+    if not is_online(c):
+        return {}
+    return {
+        "hack": pool("hack", "electronic_warfare", c.persona.distance),
+        "cybercombat": pool("cybercombat", "cybercombat", 0),
+    }
+
+
 def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
     def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
         return build_pool(encounter, c, purpose, ratings(encounter, c, attribute, skill), modifiers)
 
+    if c.ic:
+        return _matrix_pools(encounter, c)
     found = {test[0]: pool(*test) for test in _MAGIC if c.sheet.trained(test[2])}
     if c.sheet.weapons or not found:
         weapon = wield(c, None)
@@ -35,4 +55,6 @@ def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
     found["resist"] = build_pool(
         encounter, c, "resist", ratings(encounter, c, "charisma") + defense
     )
+    if c.sheet.deck and (c.plane == "vr" or encounter.has_icons()):
+        found |= _matrix_pools(encounter, c)
     return found

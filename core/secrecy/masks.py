@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from core.engine.journal import Entry
 from core.model.encounter import Encounter
 from core.model.facts import Event, Who
+from core.model.nodes import icon_who
 from core.model.telling import kinds_with
 
 _INTO_SIGHT = kinds_with("arrives") | {"revealed"}
@@ -46,14 +47,16 @@ class Masks:
         self.sides = sides
         sightings = log if isinstance(log, Sightings) else Sightings(log)
         self._seen_since = sightings.seen_since
-        self._latest = sightings.latest | {c.who.identity: c.who for c in encounter.everyone()}
+        here = [c.who for c in encounter.everyone()]
+        here += [icon_who(encounter, icon) for icon in encounter.all_icons()]
+        self._latest = sightings.latest | {who.identity: who for who in here}
         self._numbers = self._renumbered()
 
     def _renumbered(self) -> dict[str, int]:
         """Number look-alikes as they came into sight, so that a newcomer moves no number."""
         groups: dict[Who, list[Who]] = defaultdict(list)
         for who in self._latest.values():
-            if not who.hidden:
+            if not (who.hidden or who.belonging):
                 groups[replace(self._named(who), id="", number=0, side="", person="")].append(who)
         numbers: dict[str, int] = {}
         for group in groups.values():
@@ -70,9 +73,13 @@ class Masks:
         return replace(who, force=who.force if who.side in self.sides else 0, alias="")
 
     def is_secret(self, who: Who) -> bool:
+        if who.belonging and self.is_secret(who.belonging.whose):
+            return True
         return who.hidden or self._latest.get(who.identity, who).hidden
 
     def seen(self, who: Who) -> Who:
+        if belonging := who.belonging:
+            return replace(who, belonging=replace(belonging, whose=self.seen(belonging.whose)))
         return replace(self._named(who), number=self._numbers.get(who.identity, who.number))
 
     def told(self, said: Event) -> Event:

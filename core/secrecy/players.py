@@ -9,12 +9,14 @@ from core.fight.initiative import able, order, still_to_play
 from core.magic.auras import auras, wound_modifier
 from core.model.encounter import Combatant, Condition, Encounter, Spirit
 from core.model.facts import Term, Who
-from core.model.links import relink, relink_casting
-from core.model.monitors import physical_max, state, stun_max
+from core.model.links import relink, relink_casting, relink_icon
+from core.model.matrix import Ic, Persona, Place
+from core.model.monitors import is_crashed, is_standing, physical_max, stun_max
 from core.model.sheet import Sheet
 from core.rolls.pools import Part, Purpose, build_pool
 from core.rolls.usual_pools import usual_pools
 from core.secrecy.masks import Masks
+from core.secrecy.matrix import BLANK_RATING, blank_working, known_icons, own_persona
 
 Rough = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
 
@@ -42,7 +44,8 @@ class Dice(NamedTuple):
 class PlayersView(NamedTuple):
     """`own_side` is the encounter as if it held nobody but the players' side.
 
-    `magic` is the same, with a blank sheet for each of the others in sight, for spells to reach.
+    `magic` is the same, with a blank sheet for each of the others in sight, for spells to reach,
+    and with the icons that are not hidden.
     It keeps a spell of theirs that reaches nobody in sight: they know that they sustain it.
     """
 
@@ -62,8 +65,10 @@ def players_sides(encounter: Encounter) -> set[str]:
 
 
 def _rough(c: Combatant) -> Rough:
-    if state(c) != "ok":
+    if not is_standing(c):
         return "dead" if c.dead else "down"
+    if c.ic:  # how badly would tell its rating
+        return "hurt" if c.persona.working.boxes else "unhurt"
     if c.sheet.monitors == "single":
         share = (c.physical + c.stun) / physical_max(c.sheet)
     else:
@@ -117,26 +122,38 @@ def players_view(
     masks = masks or Masks(encounter, sides)
     visible = [c for c in order(encounter) if not c.hidden]
     in_sight = {c.id: masks.seen(c.who) for c in visible}
-    ids = {c.id: c.id for c in visible if c.side in sides}
+    ids = {c.id: c.id for c in visible if c.side in sides and not c.ic}
+    icons = known_icons(encounter, masks, in_sight, ids)
+    known_ids = {id: id for id in (*in_sight, *icons)}
 
     def public(c: Combatant) -> Combatant:
         """Without the GM's free text, which may name anyone."""
         known = (held for held in c.conditions if is_known(encounter, held))
         conditions = tuple(replace(held, until=None, round=0, through=0) for held in known)
         who = in_sight[c.id]
-        c = relink(replace(c, conditions=()), lambda id: id if id in in_sight else None)
+        c = relink(replace(c, conditions=()), known_ids.get)
+        if c.machine is None and encounter.combatants[c.id].machine:  # the machine is hidden
+            c = replace(c, place=Place("vr"))
         c = replace(c, sheet=replace(c.sheet, name=who.name), number=who.number, alias="")
         spirit = c.spirit and replace(c.spirit, task=None, master=ids.get(c.spirit.master, "?"))
-        return replace(c, note="", conditions=conditions, spirit=spirit)
+        matrix = c.matrix and own_persona(c.matrix)
+        return replace(c, note="", conditions=conditions, spirit=spirit, matrix=matrix)
 
     def blank(who: Who) -> Combatant:
         nature = Spirit("?", who.type, 0, 0, 0) if who.type else None
-        return Combatant(
-            who.id, who.side, Sheet(who.name, 1, 1, 1, 1), 0, who.number, spirit=nature
-        )
+        # Anyone may have a commlink, and a player may try it.
+        sheet = Sheet(who.name, 1, 1, 1, 1, commlink=0 if nature else BLANK_RATING)
+        blank = Combatant(who.id, who.side, sheet, 0, who.number, spirit=nature)
+        c = encounter.combatants[who.id]
+        if c.ic is None:
+            return blank
+        persona = Persona(blank_working(c.persona.working, crashed=is_crashed(c)))
+        return replace(blank, joined=c.joined, ic=Ic(BLANK_RATING, c.ic.on), matrix=persona)
 
     def only(cast: dict[str, Combatant], *, every_spell: bool = False) -> Encounter:
-        to = {id: id for id in cast}.get
+        kept = {id: i for id, i in icons.items() if every_spell or (i.side in sides and not i.fuse)}
+        kept = {id: icon for id, icon in kept.items() if not icon.weapon or icon.owner in cast}
+        to = {id: id for id in (*cast, *kept)}.get
         spells = (relink_casting(s, to) for s in encounter.sustained() if s.caster in ids)
         return Encounter(
             round=encounter.round,
@@ -145,6 +162,7 @@ def players_view(
             lore=encounter.lore,
             combatants={id: relink(c, to) for id, c in cast.items()},
             spells={casting.id: casting for casting in spells if casting.reaches or every_spell},
+            icons={id: relink_icon(icon, to) for id, icon in kept.items()},
         )
 
     own = {id: public(encounter.combatants[id]) for id in ids}

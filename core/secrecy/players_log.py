@@ -7,7 +7,7 @@ from core.engine.play import event
 from core.model.encounter import Encounter
 from core.model.facts import Event, Several, Who
 from core.model.kinds import EventKind
-from core.model.telling import audience, kinds_with
+from core.model.telling import VAGUER, audience, kinds_with
 from core.secrecy.masks import Masks
 
 
@@ -33,6 +33,10 @@ def _censored(told: Event, masks: Masks) -> Event:
 
 def _roughly(told: Event, *, ours: bool) -> Event | None:
     """Tell a wound or a fall: with no arithmetic, and with its figure only to its own side."""
+    if told.kind in kinds_with("icon boxes"):
+        if ours:
+            return _cut(told, "icon_marked", "who", "boxes")
+        return _cut(told, "wounded", "who") if told.facts.get("boxes") else None
     if told.kind not in kinds_with("boxes"):
         return told if ours else _cut(told, "down", "who")
     if ours:
@@ -48,7 +52,7 @@ def _as_told(told: Event, earlier: list[Event], *, ours: bool) -> Event | None:
         case "own side" if ours and told.kind in ("tests", "opposes"):
             # What it was rolled against is the GM's, such as the Signature of someone hidden.
             return _cut(told, "rolled", "who", "what", "hits")
-        case "own side" if ours:
+        case "own side" | "actor's side" if ours:
             return told
         case "after its action" if any(said.kind in kinds_with("opens") for said in earlier):
             return told
@@ -75,10 +79,16 @@ def players_entry(
     in_secret = is_rolled_in_secret(entry)
     for told in (_censored(said, masks) for said in entry.events):
         people = told.people()
-        if any(map(masks.is_secret, people)) or (in_secret and "hits" in told.facts):
+        is_a_hack = audience(told.kind) == "actor's side"
+        if any(map(masks.is_secret, people)) or (in_secret and (is_a_hack or "hits" in told.facts)):
             continue
-        if known := _as_told(told, events, ours=all(who.side in sides for who in people)):
-            events.append(masks.told(known))
+        actor = told.facts.get("who")
+        concerned = [actor] if is_a_hack and isinstance(actor, Who) else people
+        ours = all(who.side in sides for who in concerned)
+        if known := _as_told(told, events, ours=ours):
+            events.append(
+                masks.told(_cut(known, *VAGUER[known.kind]) if known.kind in VAGUER else known)
+            )
     own = {who.id for told in events for who in told.people() if who.side in sides}
     gauges = tuple(gauge for gauge in entry.gauges if gauge.id in own)
     fired = {id: rounds for id, rounds in entry.fired.items() if id in own}

@@ -9,10 +9,12 @@ from core.rolls.pools import Part, Pool, part
 from core.secrecy.players import UNKNOWN, is_known
 
 # Like the log's, this is an allow-list: any other reason is told as unknown.
-_OWN_KINDS = ("attribute", "skill", "mode")
+_OWN_KINDS = ("attribute", "skill", "mode", "quality")
 _OWN_PARTS = (
     "wounds", "gm", "adept", "mentor", "sustaining", "range", "reach", "sights", "pool",
     "two_weapons", "in_melee", "gun_in_melee", "unseen_target", "remote_hands", "teamwork",
+    "deck", "commlink", "trodes", "taps", "zone", "noise", "matrix_wounds", "rig", "skillwire",
+    "tools", "clubbing",
 )  # fmt: skip
 THE_TARGET = Term("part", "target")
 

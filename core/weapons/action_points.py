@@ -10,11 +10,12 @@ from core.model.limits import Name
 from core.rolls.rolling import awake
 
 Maneuver = Literal["quick", "anticipation", "harassment", "zen"]
+WEAK_SPOT_DAMAGE = 2
 
 
 def points_left(encounter: Encounter, c: Combatant) -> int:
     spent = c.points_spent if encounter.round and c.points_round == encounter.round else 0
-    return max(0, c.sheet.passes - spent)
+    return max(0, c.passes - spent)
 
 
 def pay_points(play: Play, id: str, use: str, cost: int = 1) -> None:
@@ -22,12 +23,12 @@ def pay_points(play: Play, id: str, use: str, cost: int = 1) -> None:
     left = points_left(play.encounter, c)
     if cost > left:
         refuse("no_points", who=c, cost=cost, left=left)
-    play.change(id, points_round=play.encounter.round, points_spent=c.sheet.passes - left + cost)
+    play.change(id, points_round=play.encounter.round, points_spent=c.passes - left + cost)
     play.log("maneuver", who=c, use=Term("maneuver", use), left=left - cost)
 
 
 class SpendPoint(Command, frozen=True, kw_only=True, tag="point"):
-    """Spend an action point. Weak spot and Tornado are fields of `attack`."""
+    """Spend an action point. Weak spot and Tornado are fields of an attack."""
 
     who: Name
     use: Maneuver
@@ -36,7 +37,7 @@ class SpendPoint(Command, frozen=True, kw_only=True, tag="point"):
     def apply(self, play: Play) -> None:
         c = awake(play, self.who)
         pay_points(play, c.id, self.use)
-        strength = 2 * c.sheet.passes
+        strength = 2 * c.passes
         match self.use:
             case "anticipation":
                 afflict(play, c.id, Condition("anticipation", "", -strength, c.id))

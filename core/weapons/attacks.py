@@ -2,16 +2,20 @@
 
 from msgspec.structs import replace
 
-from core.engine.play import Play, Rolled, refuse
-from core.model.armory import Mode, Weapon
+from core.astral.combat import astral_ratings, exchange_astrally
+from core.engine.integrity import check_weapons
+from core.engine.play import Play, Rolled, refuse, refuse_repeats
+from core.matrix.machines import at_the_controls, operated, operating_modifiers
+from core.matrix.network import change_persona, get_machine, get_node, reveal_icon
+from core.model.armory import ARMORY, Mode, Weapon
 from core.model.encounter import Combatant, LastAttack
 from core.model.facts import Term
-from core.model.limits import Measure, Name, Rating
+from core.model.limits import Measure, Name, Rating, UpToThree
 from core.rolls.pools import Part, part, ratings
 from core.rolls.rolling import awake, roll, use_action
 from core.rolls.sight import break_cover, light, ranged_at, reveal, unseen
 from core.weapons import blows
-from core.weapons.action_points import pay_points
+from core.weapons.action_points import WEAK_SPOT_DAMAGE, pay_points
 from core.weapons.blows import Blow, Defender
 from core.weapons.wielding import (
     aim_modifiers,
@@ -19,12 +23,13 @@ from core.weapons.wielding import (
     reload,
     second_weapon,
     usual_aim,
+    warn_if_hacked,
     weapon_damage,
     weapon_range,
     wield,
 )
 
-WEAK_SPOT_DAMAGE = 2
+CLUBBING = -4
 TWO_WEAPONS_DAMAGE, TWO_WEAPONS_MODIFIER = 2, -4
 
 
@@ -39,6 +44,8 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     `structure` is that of a door or a wall. With `in_melee`, a target who is given a `weapon`
     fights back. `reveal` shows a hidden attacker, and `service` spends one of a spirit's on this.
     The `second` of two weapons is by default another that they carry, or else one of the same kind.
+    To `club` is to strike with a gun. A machine can be a target, or be fired `through`, from a
+    `distance` in meters and in a spam or static `zone`. With `astral`, it is astral combat.
     """
 
     attacker: Name
@@ -57,6 +64,11 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     reveal: bool = False
     service: bool = False
     second: Name | None = None
+    club: bool = False
+    through: Name | None = None
+    distance: Measure = 0
+    zone: UpToThree = 0
+    astral: bool = False
 
     def _aim(self, c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
         usual_mode, usual_range = usual_aim(c, weapon)
@@ -70,17 +82,23 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         return mode, 0 if self.in_melee else meters
 
     def _check_targets(self, play: Play, c: Combatant, weapon: Weapon) -> list[Combatant]:
-        ids = [target.id for target in self.targets]
-        people = play.get_all(ids)
-        aims = bool(people) + bool(self.barrier) + (self.structure is not None)
+        """Refuse a list that the weapon cannot take, and give those in it who are no machines."""
+        ids, icons = [target.id for target in self.targets], play.encounter.icons
+        if len(ids) > 1:
+            refuse_repeats(ids)
+        people = [play.body(id) for id in ids if id not in icons]
+        if len(people) < len(ids):
+            for id in filter(icons.__contains__, ids):
+                get_machine(play, id)
+        aims = bool(ids) + bool(self.barrier) + (self.structure is not None)
         if aims > 1 or not (aims or self.suppress):
             refuse("target_or_barrier" if aims else "no_target")
-        if c.id in ids and not weapon.blast:
-            refuse("attacks_self", who=c)
-        passes = c.sheet.passes
+        if (self.through or c.id) in ids and not weapon.blast:
+            refuse("attacks_self", who=get_node(play, self.through).who if self.through else c)
+        passes = c.passes
         most = (1 + passes if weapon.modes else 2 * passes) if self.tornado else 1
         most = 1 if self.two_weapons else most
-        if len(people) > most and not (self.suppress or weapon.blast):
+        if len(ids) > most and not (self.suppress or weapon.blast):
             refuse("too_many_targets", what=weapon.term, most=most)
         return people
 
@@ -97,12 +115,16 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
                 refuse("not_a_shot", weapon=weapon.term)
             if "point_blank" not in qualities:
                 modifiers.append(part("in_melee", -2 if weapon.skill == "pistols" else -4))
-        return modifiers
+        return [*modifiers, part("clubbing", CLUBBING)] if self.club else modifiers
 
     def _fire(
         self, play: Play, c: Combatant, weapon: Weapon, mode: Mode | None, bursts: int
     ) -> None:
         second = second_weapon(c, weapon, self.second) if self.two_weapons else None
+        for arm in filter(None, (weapon, second)):
+            warn_if_hacked(play, c, arm)
+        if mode == "full":
+            check_weapons(play, [weapon])
         if self.reload:
             loaded = [arm for arm in dict.fromkeys((weapon, second)) if arm and arm.rounds]
             for arm in loaded or [weapon]:
@@ -122,61 +144,121 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         play.change(c.id, spirit=replace(c.spirit, task=""), reserve=False)
         play.log("ordered", who=awake(play, c.spirit.master), spirit=c, service="")
 
-    def apply(self, play: Play) -> None:
-        c = awake(play, self.attacker)
-        if c.has("surprised"):
-            refuse("surprised", who=c)
-        weapon = wield(c, self.weapon)
-        mode, meters = self._aim(c, weapon)
-        # Taken before a reveal: the first blow still comes out of nowhere.
-        out_of_nowhere = unseen(play.encounter, "attacker", [c])
-        if self.reveal:
+    def _bearer(self, play: Play, c: Combatant) -> Combatant:
+        """Give whoever holds the weapon: the attacker, or the stand-in of their machine."""
+        if self.through is None:
+            return c
+        return at_the_controls(c, operated(play, c.id, self.through))
+
+    def _weapon(self, bearer: Combatant) -> Weapon:
+        weapon = wield(bearer, self.weapon)
+        if self.through and weapon.id == "bare_hands":
+            refuse("machine_unarmed", who=bearer)
+        if self.club and (not weapon.modes or weapon.skill == "throwing_weapons"):
+            refuse("not_a_gun", weapon=weapon.term)
+        return ARMORY["improvised"] if self.club else weapon
+
+    def _commit_to_it(self, play: Play, c: Combatant) -> int:
+        """Come into the open, and pay services and action points. Give the weak spots bought."""
+        if self.reveal and self.through:
+            reveal_icon(play, self.through)
+        elif self.reveal:
             reveal(play, c.id)
-            c = play.get(c.id)
-        self._serve(play, c)
+        self._serve(play, play.get(c.id))
         weak_spots = 0 if self.suppress else int(self.weak_spot)  # a zone has none
         if self.tornado:
             pay_points(play, c.id, "tornado", 2)
         if weak_spots:
             pay_points(play, c.id, "weak_spot", weak_spots)
+        return weak_spots
+
+    def _remember(self, play: Play, c: Combatant, last: LastAttack) -> None:
+        if self.through:
+            play.put_icon(replace(play.encounter.icons[self.through], last_attack=last))
+            change_persona(play, c.id, distance=self.distance, zone=self.zone)
+        elif not self.club:
+            play.change(c.id, last_attack=last)
+
+    def apply(self, play: Play) -> None:
+        c = awake(play, self.attacker)
+        if c.has("surprised"):
+            refuse("surprised", who=c)
+        if self.astral:
+            self._fight_astrally(play, c)
+            return
+        bearer = self._bearer(play, c)
+        weapon = self._weapon(bearer)
+        mode, meters = (None, 0) if self.club else self._aim(bearer, weapon)
+        # Taken before a reveal: the first blow still comes out of nowhere.
+        out_of_nowhere = unseen(play.encounter, "attacker", [bearer])
+        weak_spots = self._commit_to_it(play, c)
+        if self.reveal:
+            c = play.get(c.id)
+            bearer = self._bearer(play, c)
         people = self._check_targets(play, c, weapon)
-        use_action(play, c)
+        use_action(play, c, bodily=not self.through)
         aimed_at = [] if self.suppress else people
-        modifiers = [*aim_modifiers(weapon, mode, meters, c), *self._handling(c, weapon), *light(c)]
-        self._fire(play, c, weapon, mode, max(1, len(people)) if self.tornado else 1)
+        modifiers = aim_modifiers(weapon, mode, meters, bearer)
+        modifiers += [*self._handling(c, weapon), *light(c)]
+        self._fire(play, bearer, weapon, mode, max(1, len(self.targets)) if self.tornado else 1)
         if mode:
             modifiers += ranged_at(aimed_at)
+        if self.through:
+            modifiers += operating_modifiers(c, self.through, self.distance, self.zone)
+            play.log("operates", who=c, target=bearer)
         ids = tuple([person.id for person in people])
-        play.change(c.id, last_attack=LastAttack(weapon.id, mode, meters, ids, play.encounter.step))
+        self._remember(play, c, LastAttack(weapon.id, mode, meters, ids, play.encounter.step))
 
         base = ratings(play.encounter, c, "agility", weapon.skill)
-        offers = unseen(play.encounter, "target", aimed_at)
-        made = roll(play, c, "attack", base, self.hits, self.modifier, modifiers, offers)
+        offers, remote = unseen(play.encounter, "target", aimed_at), bool(self.through)
+        made = roll(
+            play, c, "attack", base, self.hits, self.modifier, modifiers, offers, in_matrix=remote
+        )
         bonuses = {
             "weak_spot": WEAK_SPOT_DAMAGE * weak_spots,
             "two_weapons": TWO_WEAPONS_DAMAGE if self.two_weapons else 0,
         }
-        blow = Blow(c, weapon, weapon_damage(c, weapon) + sum(bonuses.values()), made)
-        self._land(play, blow, people, out_of_nowhere)
-        for what, bonus in bonuses.items():
-            if bonus:
-                play.log("more_damage", what=Term("maneuver", what), modifier=bonus)
-        break_cover(play, c.id)
+        blow = Blow(bearer, weapon, weapon_damage(bearer, weapon) + sum(bonuses.values()), made)
+        self._land(play, blow, out_of_nowhere)
+        _tell_bonuses(play, bonuses)
+        if not self.through:
+            break_cover(play, c.id)
 
-    def _land(self, play: Play, blow: Blow, people: list[Combatant], offers: list[Part]) -> None:
+    def _fight_astrally(self, play: Play, c: Combatant) -> None:
+        of_the_body = self.through, self.barrier, self.suppress, self.two_weapons, self.club
+        if any(of_the_body) or self.structure is not None:
+            refuse("astral_unclear")
+        bonus = WEAK_SPOT_DAMAGE * self._commit_to_it(play, c)
+        c = play.get(c.id)
+        for target in self.targets:
+            play.body(target.id)
+        self._check_targets(play, c, ARMORY["bare_hands"])
+        use_action(play, c, bodily=False)
+        made = roll(play, c, "attack", astral_ratings(play.encounter, c), self.hits, self.modifier)
+        exchange_astrally(play, c, made, self.targets, bonus)
+        _tell_bonuses(play, {"weak_spot": bonus})
+
+    def _land(self, play: Play, blow: Blow, offers: list[Part]) -> None:
         c, weapon = blow.attacker, blow.weapon.term
+        targets = [play.combatants.get(t.id) or get_node(play, t.id).who for t in self.targets]
         if self.barrier:
             blows.batter(play, blow, self.barrier)
         elif self.structure is not None:
             blows.breach(play, blow, self.structure)
         elif not self.suppress:
-            play.log("attacks", who=c, targets=people, weapon=weapon)
+            play.log("attacks", who=c, targets=targets, weapon=weapon)
             blows.exchange(play, blow, self.targets, offers, close=self.in_melee)
-        elif people:
-            play.log("suppresses", who=c, targets=people, weapon=weapon)
+        elif targets:
+            play.log("suppresses", who=c, targets=targets, weapon=weapon)
             blows.suppress(play, blow, self.targets)
         else:
             penalty = -max(0, blow.roll.hits - 1)
             play.log("suppresses_zone", who=c, weapon=weapon, modifier=penalty)
         if self.suppress:
-            play.change(c.id, suppresses=max(0, blow.roll.hits - 1))
+            play.change(self.attacker, suppresses=max(0, blow.roll.hits - 1))
+
+
+def _tell_bonuses(play: Play, bonuses: dict[str, int]) -> None:
+    for what, bonus in bonuses.items():
+        if bonus:
+            play.log("more_damage", what=Term("maneuver", what), modifier=bonus)

@@ -9,11 +9,13 @@ from core.engine.play import Play, refuse
 from core.fight.conditions import afflict
 from core.fight.damage import mark, soak, strike
 from core.magic.auras import barrier_boxes, structure
+from core.matrix.machines import damage_machine, wall_threshold
 from core.model.armory import Weapon
 from core.model.encounter import Combatant, Condition
 from core.model.facts import Term
-from core.model.limits import Hits, Measure, Name, Signed, Value
+from core.model.limits import MOST_COUNT, Hits, Measure, Name, Signed, Value
 from core.model.monitors import conscious
+from core.model.nodes import icon_who
 from core.model.spell import Barrier
 from core.rolls.dice import Roll
 from core.rolls.odds import Gain, Obstacle, Stakes
@@ -38,6 +40,8 @@ class Defender(Value, frozen=True):
 
 
 class Blow(NamedTuple):
+    """The `attacker` may be a machine's stand-in, whose operator has made the roll."""
+
     attacker: Combatant
     weapon: Weapon
     damage: int
@@ -64,15 +68,16 @@ def _guard(c: Combatant, defender: Defender) -> Weapon:
 def _parry(play: Play, defender: Defender, offers: Sequence[Part]) -> Roll:
     c = play.get(defender.id)
     weapon = _guard(c, defender)
-    if not conscious(c):
+    if not conscious(c) or c.out_of_body:
         return helpless(play, c, "parry")
     base, modifiers = ratings(play.encounter, c, "agility", weapon.skill), []
+    own_bonus = part("sights", weapon.bonus)
     if c.has("surprised"):
         base = ratings(play.encounter, c, "reaction")
     elif weapon.modes:
-        modifiers = [part("gun_in_melee", GUN_IN_MELEE[weapon.skill])]
+        modifiers = [part("gun_in_melee", GUN_IN_MELEE[weapon.skill]), own_bonus]
     else:
-        modifiers = [part("reach", reach(c, weapon))]
+        modifiers = [part("reach", reach(c, weapon)), own_bonus]
     return roll(play, c, "parry", base, defender.hits, defender.modifier, modifiers, offers)
 
 
@@ -82,7 +87,9 @@ def _is_old_school(play: Play, c: Combatant) -> bool:
 
 
 def _wound(play: Play, id: str, weapon: Weapon, damage: int, net: int) -> None:
-    if weapon.blast and damage <= 0:
+    if id in play.encounter.icons:
+        damage_machine(play, id, damage, net)
+    elif weapon.blast and damage <= 0:
         strike(play, id, 0, 0, weapon.kind, weapon.piercing)  # past the blast, hits add nothing
     elif _is_old_school(play, play.get(id)):
         play.log("old_school", hits=net)
@@ -91,17 +98,38 @@ def _wound(play: Play, id: str, weapon: Weapon, damage: int, net: int) -> None:
         strike(play, id, damage, net, weapon.kind, weapon.piercing)
 
 
+def _hit_machines(
+    play: Play, blow: Blow, defenders: Sequence[Defender]
+) -> tuple[list[Obstacle], Sequence[Defender]]:
+    """Strike the targets that are machines, as walls are. Give the others back."""
+    icons, obstacles = play.encounter.icons, list[Obstacle]()
+    if not icons:
+        return obstacles, defenders
+    for defender in (one for one in defenders if one.id in icons):
+        machine, made = icons[defender.id], blow.roll
+        damage = blow.damage - (defender.distance if blow.weapon.blast else 0)
+        threshold, past_the_blast = wall_threshold(machine), blow.weapon.blast and damage <= 0
+        obstacles.append(Obstacle(None, threshold, damage, 0 if past_the_blast else MOST_COUNT))
+        if (net := net_hits(play, made, threshold)) < 0:
+            who = icon_who(play.encounter, machine)
+            play.log("glances_off", who=who, hits=made.hits, threshold=threshold)
+        else:
+            damage_machine(play, machine.id, *((0, 0) if past_the_blast else (damage, net)))
+    return obstacles, [one for one in defenders if one.id not in icons]
+
+
 def exchange(
     play: Play, blow: Blow, defenders: Sequence[Defender], offers: Sequence[Part], *, close: bool
 ) -> None:
     """Against a shot at `close` quarters, a defender who names a weapon fights back."""
     attacker, weapon, _, made = blow
+    obstacles, defenders = _hit_machines(play, blow, defenders)
     # Everyone rolls before anyone is hurt.
     answers = [
         (_parry if not weapon.modes or (close and one.weapon) else dodge)(play, one, offers)
         for one in defenders
     ]
-    obstacles, by_the_table = [], False
+    by_the_table = False
     for defender, answer in zip(defenders, answers, strict=True):
         c = play.get(defender.id)
         damage = blow.damage - (defender.distance if weapon.blast else 0)
@@ -132,11 +160,11 @@ def suppress(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
     if net < 0:
         play.log("missed", who=attacker, hits=made.hits, threshold=1)
         return
-    for defender in defenders:
+    for defender in _hit_machines(play, blow, defenders)[1]:
         answer = dodge(play, defender)
         strike(play, defender.id, damage, -answer.hits, weapon.kind, weapon.piercing)
         if net:
-            afflict(play, defender.id, Condition("suppressed", "", -net, attacker.id))
+            afflict(play, defender.id, Condition("suppressed", "", -net, made.who.id))
 
 
 def _boxes_on_a_thing(play: Play, blow: Blow, structure: int) -> int | None:

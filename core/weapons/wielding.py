@@ -1,12 +1,18 @@
 """Having a weapon in hand: which one, what it deals, and its ammunition."""
 
+from msgspec.structs import replace
+
 from core.engine.play import Command, Play, refuse
+from core.matrix.machines import at_the_controls
+from core.matrix.network import get_machine
 from core.model.armory import ARMORY, Mode, Weapon, range_modifier
 from core.model.encounter import Combatant
-from core.model.facts import Term
+from core.model.facts import Term, Who
 from core.model.limits import LONGEST_NAME, Name
+from core.model.matrix import Icon
+from core.model.nodes import icon_who, node_of, weapon_icon
 from core.rolls.pools import Part, part
-from core.rolls.rolling import awake
+from core.rolls.rolling import awake, use_body
 
 METERS_FOR_BODY = 30
 
@@ -89,37 +95,69 @@ def _magazine(weapon: Weapon, *, twin: bool) -> str:
     return f"{weapon.id[: LONGEST_NAME - 3]} #2" if twin else weapon.id
 
 
-def rounds_left(c: Combatant, weapon: Weapon, *, twin: bool = False) -> int:
+def rounds_left(c: Combatant | Icon, weapon: Weapon, *, twin: bool = False) -> int:
     return max(0, weapon.rounds - c.fired.get(_magazine(weapon, twin=twin), 0))
 
 
-def reload(play: Play, id: str, weapon: Weapon) -> None:
+def _holder(play: Play, id: str) -> tuple[Combatant | Icon, Who]:
+    """Get whoever, or whatever machine, keeps these rounds."""
+    if machine := play.encounter.icons.get(id):
+        return machine, icon_who(play.encounter, machine)
     c = play.get(id)
+    return c, c.who
+
+
+def _set_fired(play: Play, holder: Combatant | Icon, fired: dict[str, int]) -> None:
+    if isinstance(holder, Icon):
+        play.put_icon(replace(holder, fired=fired))
+    else:
+        play.change(holder.id, fired=fired)
+
+
+def warn_if_hacked(play: Play, c: Combatant, weapon: Weapon) -> None:
+    icon = weapon_icon(play.encounter, c.id, weapon.id) if play.encounter.icons else None
+    node = icon and node_of(play.encounter, icon)
+    if node and node.trouble and (node.crashed or node.state == "rebooting"):
+        play.warn("icon_is_off", who=node.who, state=node.trouble)
+
+
+def reload(play: Play, id: str, weapon: Weapon) -> None:
+    c, who = _holder(play, id)
     if not weapon.rounds:
         refuse("takes_no_ammunition", weapon=weapon.term)
     filled = weapon.id, _magazine(weapon, twin=True)
-    play.change(id, fired={other: n for other, n in c.fired.items() if other not in filled})
-    play.log("reloaded", who=c, weapon=weapon.term, rounds=weapon.rounds)
+    _set_fired(play, c, {other: n for other, n in c.fired.items() if other not in filled})
+    play.log("reloaded", who=who, weapon=weapon.term, rounds=weapon.rounds)
 
 
 def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False) -> None:
     """Spend rounds. A weapon of 0 rounds never runs out."""
     if not weapon.rounds:
         return
-    c = play.get(id)
+    c = play.encounter.icons.get(id) or play.get(id)
     left = rounds_left(c, weapon, twin=twin)
     if rounds > left:
-        refuse("out_of_ammunition", who=c, weapon=weapon.term, left=left, needed=rounds)
-    play.change(id, fired=c.fired | {_magazine(weapon, twin=twin): weapon.rounds - left + rounds})
+        refuse(
+            "out_of_ammunition",
+            who=_holder(play, id)[1],
+            weapon=weapon.term,
+            left=left,
+            needed=rounds,
+        )
+    _set_fired(play, c, c.fired | {_magazine(weapon, twin=twin): weapon.rounds - left + rounds})
     play.fired[id] = play.fired.get(id, 0) + rounds
 
 
 class Reload(Command, frozen=True, kw_only=True, tag="reload"):
-    """Fill a weapon: the one named, or the one in hand."""
+    """Fill a weapon: the one named, or the one in hand. It may be one of a `machine`."""
 
     who: Name
     weapon: Name | None = None
+    machine: Name | None = None
 
     def apply(self, play: Play) -> None:
         c = awake(play, self.who)
+        if self.machine:
+            c = at_the_controls(c, get_machine(play, self.machine))
+        use_body(play, c)
         reload(play, c.id, wield(c, self.weapon))

@@ -73,6 +73,18 @@ def _marked(facts: Mapping[str, Any], arithmetic: str = "") -> Change:
     return Change(facts["who"], _boxes(count, kind), style, kind, arithmetic)
 
 
+def _on_an_icon(kind: str, facts: Mapping[str, Any]) -> Change:
+    count = facts["boxes"]
+    boxes = ngettext("{count} box", "{count} boxes", count)
+    if kind == "icon_struck":
+        boxes = ngettext("{count} Matrix box", "{count} Matrix boxes", count)
+    change = Change(facts["who"], boxes.format(count=count), PHYSICAL if count else QUIET)
+    if kind != "icon_marked":
+        change.boxes += " ({marked}/{size})".format(**facts)
+        change.arithmetic = sentences.damage_sum(facts) if facts["net"] else ""
+    return change
+
+
 def _drain_sum(facts: Mapping[str, Any]) -> str:
     boxes = facts.get("boxes", 0)
     spent = facts.get("dv", boxes) - boxes
@@ -100,10 +112,15 @@ def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | No
         case "healed":
             boxes = _("heals {boxes}").format(boxes=_boxes(facts["boxes"], facts["kind"].id))
             return Change(facts["who"], boxes, GOOD, facts["kind"].id)
+        case "icon_struck" | "machine_struck" | "icon_marked":
+            return _on_an_icon(kind, facts)
+        case "glances_off":
+            short = _("{hits} against threshold {threshold}").format(**facts)
+            return Change(facts["who"], _("untouched"), arithmetic=short)
         case "wounded":
             return Change(facts["who"], _("is hit"), PHYSICAL)
-        case "dodges" | "resists":
-            answer = _("untouched") if kind == "dodges" else _("resists")
+        case "dodges" | "resists" | "holds_off":
+            answer = _("resists") if kind == "resists" else _("untouched")
             return Change(
                 facts["who"], answer, arithmetic=_("{against} against {hits}").format(**facts)
             )
@@ -139,6 +156,8 @@ def _follows(kind: str, facts: Mapping[str, Any]) -> Span | None:
             return word("rough", "down").upper(), DANGER
         case "disrupted":
             return _("disrupted").upper(), DANGER
+        case "crashed" | "destroyed":
+            return word("icon_state", kind).upper(), DANGER
         case "came_to":
             return _("comes to"), GOOD
         case "spell_ended":

@@ -69,8 +69,8 @@ def damage_sum(facts: Mapping[str, Any]) -> str:
     text, net = number(facts["damage"]), facts["net"]
     if net:
         text += f" {'−' if net < 0 else '+'} {abs(net)}"
-    for field in ("body", "armor"):
-        text += f" − {word('field', field)} {facts[field]}" if facts[field] else ""
+    for field in ("body", "resistance", "armor"):
+        text += f" − {word('field', field)} {facts[field]}" if facts.get(field) else ""
     return text
 
 
@@ -242,6 +242,8 @@ def pool_label(purpose: Purpose) -> str:
         "attack": pgettext("pool", "Attack"),
         "dodge": pgettext("pool", "Dodge"),
         "resist": pgettext("pool", "Resist"),
+        "hack": pgettext("pool", "Hack"),
+        "cybercombat": pgettext("pool", "Cyber"),
     }
     return labels[purpose]
 

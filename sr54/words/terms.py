@@ -45,7 +45,11 @@ TERMS: dict[str, dict[str, str]] = {
         "cap": "cap", "edge": "Edge", "sights": "sights", "two_weapons": "two weapons",
         "in_melee": "in melee", "gun_in_melee": "gun in melee", "unseen_target": "unseen target",
         "unseen_attacker": "unseen attacker", "bought": "hits bought", "unknown": "cause unknown",
-        "target": "the target",
+        "target": "the target", "deck": "deck", "commlink": "commlink", "trodes": "trodes",
+        "taps": "taps", "zone": "zone", "noise": "noise", "matrix_wounds": "Matrix wounds",
+        "rating": "rating", "twice_rating": "2 × rating", "server": "its server",
+        "holder": "its device", "rig": "rig", "skillwire": "skillwire", "tools": "tools",
+        "clubbing": "clubbing", "resistance": "resistance", "protection": "protection",
     },
     "kind": {"physical": "physical", "stun": "stun"},
     "state": {
@@ -65,6 +69,40 @@ TERMS: dict[str, dict[str, str]] = {
     "quality": {
         "reach": "Reach", "ambidextrous": "Ambidextrous", "point_blank": "Point blank",
         "toxin_resistant": "Toxin resistant", "toxin_sensitive": "Toxin sensitive",
+        "low_light": "Low-light vision", "thermographic": "Thermographic vision",
+        "astral_sight": "Astral sight", "projection": "Astral projection",
+    },
+    "plane": {
+        "body": "in their body", "vr": "in VR", "perceiving": "perceiving astrally",
+        "projecting": "projecting",
+    },
+    "icon": {
+        "network": "Network", "host": "Host", "device": "Device", "file": "File", "ic": "IC",
+        "bomb": "Databomb", "persona": "Persona", "machine": "Machine",
+    },
+    "icon_state": {
+        "running": "running", "rebooting": "rebooting", "formatted": "formatted",
+        "crashed": "crashed", "destroyed": "destroyed", "armed": "armed", "disarmed": "disarmed",
+        "exploded": "exploded",
+    },
+    "hack": {
+        "access": "Access", "command": "Command", "reboot": "Reboot", "format": "Format",
+        "tap": "Tap", "spot": "Spot", "trace": "Trace", "edit": "Edit", "encrypt": "Encrypt",
+        "decrypt": "Decrypt", "bomb": "Set a databomb", "disarm": "Disarm", "search": "Search",
+        "silence": "Run silent", "overwatch": "Check Overwatch",
+    },
+    "level": {"guest": "guest", "user": "user", "priority": "priority", "admin": "admin"},
+    "harm": {
+        "fire": "fire", "cold": "cold", "electricity": "electricity", "acid": "acid",
+        "toxins": "toxins",
+    },
+    "resistance": {
+        "fire": "Resists fire", "cold": "Resists cold", "electricity": "Resists electricity",
+        "acid": "Resists acid", "toxins": "Resists toxins",
+    },
+    "tools": {
+        "none": "none", "pouch": "a pouch", "kit": "a kit", "clinic": "a clinic",
+        "hospital": "a hospital",
     },
     "verdict": {
         "easy": "Easy", "fair": "Fair", "hard": "Hard", "even": "A toss-up", "deadly": "Dire",
@@ -143,6 +181,12 @@ TERMS: dict[str, dict[str, str]] = {
         "round_seconds": "Seconds in a round", "buy_hits": "Buy a hit for 4 dice",
         "cap_net_hits": "Cap net hits at the skill", "old_school": "Old-school wounds",
         "qualities": "Qualities", "alias": "Alias", "karma": "Karma", "players": "Players' side",
+        "deck": "Deck", "deck_passes": "Deck's passes", "commlink": "Commlink",
+        "rig": "Control rig", "trodes": "Trodes", "implanted_armor": "Implanted armor",
+        "skillwires": "Skillwires", "resistance": "Resistance", "rating": "Rating",
+        "on": "Server", "owner": "Owner", "structure": "Structure", "marked": "Structure boxes",
+        "boxes": "Matrix boxes", "cipher": "Cipher", "overwatch": "Overwatch", "access": "Access",
+        "state": "State",
     },
 }
 # fmt: on
@@ -160,6 +204,9 @@ def term(value: Term) -> str:
 
 def name(person: Who | Combatant) -> str:
     who = person.who if isinstance(person, Combatant) else person
+    if who.belonging:
+        what, whose = term(who.belonging.what), name(who.belonging.whose)
+        return _("{whose}'s {what}").format(what=what, whose=whose)
     if who.name:
         return f"{who.name} {who.number}" if who.number else who.name
     if not who.type:

@@ -7,15 +7,18 @@ import msgspec
 from msgspec import inspect
 
 from core.engine.commands import AnyCommand
+from core.matrix.actions import ACTIONS
 from core.model.armory import ARMORY
 from core.model.grimoire import GRIMOIRE
+from core.model.matrix import Plane
 from core.model.monitors import conscious, state
+from core.model.nodes import all_nodes
 from tests.core.table import ATTRIBUTES, SHEETS, Table
 
 COMMANDS = {command.__struct_config__.tag: command for command in get_args(AnyCommand)}
 TAGS = sorted(COMMANDS)
 COMMON = ["next"] * 9 + ["cast"] * 7 + ["attack", "summon", "declare_spell", "delay", "add"] * 2
-COMMON += ["first_aid"] * 3  # it is seldom possible
+COMMON += ["hack"] * 4 + ["first_aid", "untap", "start"] * 3  # the last are seldom possible
 SIDES = ("runners", "gang")
 TYPES = ("fire", "air", "water", "earth", "man")
 ACTED_THROUGH = ("control_actions", "poltergeist", "clairvoyance", "magic_fingers", "mana_barrier")
@@ -138,6 +141,8 @@ class Fight:
         changes |= self.sometimes(0.4, player=True, magic=11, passes=2, reaction=self.upto(6, 1))
         sheet = SHEETS[like or self.pick(["mage", *SHEETS])] | changes | {"name": self.new_name()}
         sheet["spells"] = ["manabolt"]
+        sheet |= self.sometimes(0.5, deck=self.upto(6, 1), commlink=2, rig=2, deck_passes=1)
+        sheet |= self.sometimes(trodes=True, implanted_armor=3, resistances={"fire": 2})
         return {"sheet": sheet, "side": self.pick(SIDES)} | self.sometimes(hidden=True)
 
     def do_extra(self):
@@ -347,6 +352,12 @@ class Fight:
         if "full" in weapon.modes:
             fields |= self.sometimes(0.6, suppress=True)
         fields |= self.sometimes(0.1, two_weapons=True, in_melee=True, reveal=True, service=True)
+        if self.chance(0.1):
+            return {"attacker": c.id, "astral": True, "targets": [{"id": self.anyone()}]}
+        if self.table.state.machines() and self.chance(0.4):
+            through = {"attacker": self.hacker(), "through": self.machine(), "reload": True}
+            at_one = fields | {"targets": [{"id": self.machine()}]}
+            return self.pick((through | {"targets": [{"id": self.anyone()}]}, at_one))
         if self.chance(0.05):
             return fields | {"structure": self.pick((0, 4, 16))}
         if self.chance(0.15):
@@ -363,6 +374,67 @@ class Fight:
         who = self.anyone(lambda c: c.sheet.passes and conscious(c))
         use = self.pick(("quick", "anticipation", "harassment", "zen"))
         return {"who": who, "use": use, "target": self.anyone()}
+
+    # The Matrix, machines and planes
+
+    def node(self, *kinds):
+        return self.pick(n.id for n in all_nodes(self.table.state) if n.kind in kinds or not kinds)
+
+    def machine(self):
+        return self.pick(self.table.state.machines()).id
+
+    def hacker(self):
+        return self.anyone(lambda c: conscious(c) and (c.sheet.deck or c.ic))
+
+    def do_icon(self):
+        kind = self.pick(("network", "host", "device", "device", "file", "ic"))
+        fields = {"name": self.new_name(), "kind": kind, "rating": self.upto(5, 1)}
+        if kind == "device":
+            fields |= {"structure": self.upto(8), "weapons": ["smg"], "owner": self.anyone()}
+        return fields | self.sometimes(0.4, on=self.node(), hidden=True, side=self.pick(SIDES))
+
+    def do_network(self):
+        kinds = ("host", "ic", "file")
+        icons = [{"id": kind, "name": self.new_name(), "kind": kind, "rating": 2} for kind in kinds]
+        icons[1:] = [icon | {"on": "host"} for icon in icons[1:]]
+        return {"icons": icons, "side": self.pick(SIDES)} | self.sometimes(hidden=True)
+
+    def do_hack(self):
+        who, action = self.hacker(), self.pick(ACTIONS)
+        fields = {"who": who, "action": action, "target": self.node(*ACTIONS[action].kinds)}
+        if action in ("reboot", "format"):
+            fields |= self.pick(({}, {"target": self.anyone(), "weapon": "heavy_pistol"}))
+        return fields | self.sometimes(level="admin", distance=500, zone=1) | self.dice(who)
+
+    def do_cybercombat(self):
+        who = self.hacker()
+        return {"attacker": who, "target": self.node()} | self.dice(who)
+
+    def do_enter(self):
+        return {"who": self.hacker(), "network": self.node("network", "host")}
+
+    def do_leave(self):
+        return {"who": self.anyone(lambda c: c.persona.inside)}
+
+    def do_untap(self):
+        c = self.get(self.anyone(lambda c: c.persona.taps))
+        return {"who": c.id, "target": self.pick(c.persona.taps)}
+
+    def do_plane(self):
+        mine = [m for m in self.table.state.machines() if m.owner]
+        if mine and self.chance(0.5):
+            machine = self.pick(mine)
+            return {"who": machine.owner, "to": "vr", "machine": machine.id}
+        return {"who": self.anyone(conscious), "to": self.pick(get_args(Plane))}
+
+    def do_edit_icon(self):
+        changes = self.sometimes(0.3, boxes=self.upto(2), restore=True, cipher=2, rating=1)
+        more = self.sometimes(0.1, on=self.node(), hidden=self.chance(0.5), overwatch=4)
+        return {"target": self.node()} | changes | more
+
+    def do_remove(self):
+        icons = list(self.table.state.icons)
+        return {"target": self.pick(icons) if icons and self.chance(0.4) else self.anyone()}
 
     # The GM's last word
 
@@ -383,6 +455,9 @@ class Fight:
             tradition="shamanic",
             initiative=None,
             edge=1,
+            deck=self.upto(2),
+            commlink=0,
+            rig=0,
         )
         return {"target": c.id} | self.sometimes(
             sheet=sheet,

@@ -41,6 +41,8 @@ def test_every_file_has_cases():
         "casting",
         "counterspells",
         "fighting",
+        "machines",
+        "matrix",
         "monitors",
         "spirits",
         "turns",

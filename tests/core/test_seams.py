@@ -120,9 +120,9 @@ def test_the_changes_that_mypy_allows_are_the_fields_there_are(changes, value, f
 
 def test_no_kind_of_event_has_two_decisions_on_what_the_players_see():
     tree = ast.parse(Path(telling.__file__).read_text("utf-8"))
-    [table] = (node for node in ast.walk(tree) if isinstance(node, ast.Dict))
-    decided = Counter(key.value for key in table.keys)
-    assert [kind for kind, times in decided.items() if times > 1] == []
+    for table in (node for node in ast.walk(tree) if isinstance(node, ast.Dict)):
+        decided = Counter(key.value for key in table.keys if key)
+        assert [kind for kind, times in decided.items() if times > 1] == []
 
 
 def test_a_new_kind_of_event_is_kept_from_the_players():

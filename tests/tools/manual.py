@@ -99,7 +99,7 @@ def shape(kind, nested):
             nested.setdefault(kind.cls.__name__, kind)
             return (kind.tag and f"`{kind.tag}`") or kind.cls.__name__
         case types.LiteralType(values=values):
-            return "/".join(values)
+            return "/".join(map(str, values))
         case types.UnionType(types=options):
             return " or ".join(filter(None, (shape(option, nested) for option in options)))
         case types.VarTupleType(item_type=item):

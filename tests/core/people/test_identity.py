@@ -191,3 +191,10 @@ def test_someone_of_format_2_is_known_when_they_come_back_under_another_name(tab
     lab.do("edit", target="ni", sheet=SHEETS["mage"] | {"name": "Nia"})
     bring(table, lab)
     assert (table["ni"].name, "ni-2" in table) == ("Nia", False)
+
+
+def test_bringing_someone_in_before_they_were_added_makes_two_people():
+    table = Table("paul", "ni")
+    source = msgspec.to_builtins(table.state)
+    table.do("amend", step=2, insert=True, command={"do": "bring", "source": source, "side": ""})
+    assert len({c.person for c in table.state.everyone()}) == len(table.state.combatants) == 3

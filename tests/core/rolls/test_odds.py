@@ -21,13 +21,13 @@ def chance(die):
     return die.probability(True)
 
 
-@pytest.mark.parametrize(("dice", "threshold"), [(0, 0), (0, 1), (1, 1), (9, 3), (60, 20)])
+@pytest.mark.parametrize(("dice", "threshold"), [(1, 0), (0, 1), (1, 1), (9, 3), (60, 20)])
 def test_a_simple_test(dice, threshold):
     assert odds(Stakes(dice, (Obstacle(None, threshold),))).works == chance(hits(dice) >= threshold)
 
 
 @pytest.mark.parametrize(
-    ("dice", "against", "bonus"), [(9, 4, 0), (3, 0, 0), (0, 5, 2), (20, 18, 1)]
+    ("dice", "against", "bonus"), [(9, 4, 0), (3, 0, 0), (1, 5, 2), (20, 18, 1)]
 )
 def test_an_opposed_test(dice, against, bonus):
     found = odds(Stakes(dice, (Obstacle(against, gain=-2),), "damage", bonus, dv=4, drops_at=3))
@@ -36,6 +36,11 @@ def test_an_opposed_test(dice, against, bonus):
     assert (found.works, found.gain) == (chance(net > 0), (net - 2).clip(0, None).mean())
     assert (found.drain, found.drops) == (4, 1)
     assert (found.least_drain, found.least_drops) == (least.mean(), chance(least >= 3))
+
+
+@pytest.mark.parametrize("obstacle", [Obstacle(None, 0), Obstacle(0)])
+def test_a_pool_of_no_dice_fails(obstacle):
+    assert odds(Stakes(0, (obstacle,), bonus=2)).works == 0
 
 
 def test_several_targets_share_one_roll():

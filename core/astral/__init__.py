@@ -1,0 +1,1 @@
+"""Astral space: who is in it, and its combat."""

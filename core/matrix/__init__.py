@@ -1,0 +1,1 @@
+"""The Matrix and machines: icons, hacking, cybercombat and rigging."""

@@ -1,0 +1,50 @@
+"""The icons that go with a side from one encounter to the next, such as a rigger's drones."""
+
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
+
+from core.engine.play import Play
+from core.matrix.network import check_icon_room
+from core.model.encounter import Encounter
+from core.model.links import relink_icon
+from core.model.matrix import Icon
+from core.people.identity import admit, new_person
+from core.people.joining import taken_ids
+
+
+def icons_of(encounter: Encounter, side: str, people: Collection[str]) -> list[Icon]:
+    """List a side's icons, but not a weapon or a databomb without what it belongs to."""
+    icons = [icon for icon in encounter.all_icons() if icon.side == side]
+    ids = {icon.id for icon in icons}
+    return [i for i in icons if (i.owner in people or not i.weapon) and (i.on in ids or not i.fuse)]
+
+
+def at_rest(icon: Icon) -> Icon:
+    """Give an icon without what belonged to the rounds of a fight."""
+    return replace(icon, working=replace(icon.working, reboot=None))
+
+
+def bring_icons(
+    play: Play, source: Encounter, side: str, people: Mapping[str, str], *, as_newcomers: bool
+) -> dict[str, str]:
+    """Copy a side's icons here, each over itself if it came before, and give their ids here.
+
+    `people` gives the ids here of those who come with them.
+    """
+    coming, ids = icons_of(source, side, people), dict[str, str]()
+    here = {} if as_newcomers else {i.person: i for i in play.encounter.icons.values() if i.person}
+    taken = {*taken_ids(play.encounter), *people.values()}
+    for icon in coming:
+        twin = here.get(icon.person)
+        ids[icon.id] = twin.id if twin else play.new_id(f"brought:{icon.id}", None, icon.id, taken)
+        taken.add(ids[icon.id])
+    for icon in coming:
+        twin, moved = here.get(icon.person), relink_icon(at_rest(icon), {**people, **ids}.get)
+        person = new_person(play, icon.person) if as_newcomers else admit(play, icon.person)
+        if twin is None:
+            play.set(joined=play.encounter.joined + 1)
+        joined = twin.joined if twin else play.encounter.joined
+        play.put_icon(replace(moved, id=ids[icon.id], joined=joined, person=person))
+    check_icon_room(len(play.encounter.icons))
+    return ids

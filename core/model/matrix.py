@@ -1,0 +1,149 @@
+"""What is in the Matrix, and where someone's mind is. A combatant holds a persona, or is an IC."""
+
+from typing import Literal
+
+from core.model.armory import LastAttack, Weapon
+from core.model.limits import (
+    Balance,
+    Label,
+    Measure,
+    Name,
+    Positive,
+    Rating,
+    Tally,
+    UpToThree,
+    Value,
+)
+
+Plane = Literal["body", "vr", "perceiving", "projecting"]
+IconKind = Literal["network", "host", "device", "file", "bomb"]
+Level = Literal["guest", "user", "priority", "admin"]
+HackAction = Literal[
+    "spot", "trace", "search", "encrypt", "decrypt", "silence", "tap", "edit", "access", "command",
+    "reboot", "format", "bomb", "disarm", "overwatch",
+]  # fmt: skip
+
+LEVELS: dict[Level, int] = {"guest": 1, "user": 2, "priority": 3, "admin": 4}
+ICON_SIGNATURE = 2
+
+
+class Place(Value, frozen=True):
+    """Where someone is, if not simply in their body. `since` is the moment that they got there."""
+
+    plane: Literal["vr", "perceiving", "projecting"]
+    machine: Name | None = None
+    since: Balance = 0
+
+
+class Reboot(Value, frozen=True):
+    """It ends in `round`, as `until`'s turn starts; with no `until`, as that round opens."""
+
+    round: Tally
+    until: Name | None = None
+
+
+class Working(Value, frozen=True):
+    """What has been done to any icon. `formatted` is the net hits that a repair is up against."""
+
+    boxes: Tally = 0
+    silence: Tally = 0
+    cipher: Tally | None = None  # its Signature
+    formatted: Tally | None = None
+    reboot: Reboot | None = None
+
+
+class Icon(Value, frozen=True):
+    """A device with a `structure` is a machine, and one with a `weapon` is that of its `owner`.
+
+    It is `on` its server; a file is on a device, and a databomb on a file.
+    """
+
+    id: Name
+    name: Label
+    kind: IconKind
+    rating: Positive
+    joined: Tally = 0
+    number: Tally = 0
+    side: Label = ""
+    hidden: bool = False
+    on: Name | None = None
+    owner: Name | None = None
+    weapon: Name | None = None
+    working: Working = Working()
+    fuse: Literal["armed", "disarmed", "exploded"] | None = None
+    structure: Rating | None = None
+    marked: Tally = 0
+    weapons: tuple[Name | Weapon, ...] = ()
+    fired: dict[Name, Tally] = {}
+    last_attack: LastAttack | None = None
+    person: Label = ""  # see `Who`
+
+    @property
+    def is_machine(self) -> bool:
+        return self.structure is not None
+
+    @property
+    def structure_boxes(self) -> int:
+        return max(1, self.structure or 0)
+
+    @property
+    def destroyed(self) -> bool:
+        return self.is_machine and self.marked >= self.structure_boxes
+
+
+class Ic(Value, frozen=True):
+    """What makes a combatant an IC, which has no body. It is `on` its host."""
+
+    rating: Positive
+    on: Name | None = None
+
+
+class Stay(Value, frozen=True):
+    """A network that a hacker is in, with the Overwatch that they had `outside` it."""
+
+    network: Name
+    outside: Tally
+
+
+class Search(Value, frozen=True):
+    threshold: Positive
+    hits: Tally
+
+
+class LastHack(Value, frozen=True):
+    action: HackAction
+    target: Name | None = None
+    level: Level = "guest"
+
+
+class Persona(Value, frozen=True):
+    """Someone's life in the Matrix. `inside` lists their networks, the outermost first.
+
+    `remembered` is the Overwatch that each network has kept of them. The last four fields are
+    what the forms start from.
+    """
+
+    working: Working = Working()
+    overwatch: Tally = 0
+    access: dict[Name, Level] = {}
+    taps: tuple[Name, ...] = ()
+    inside: tuple[Stay, ...] = ()
+    remembered: dict[Name, Tally] = {}
+    search: Search | None = None
+    last_hack: LastHack | None = None
+    last_foe: Name | None = None
+    distance: Measure = 0
+    zone: UpToThree = 0
+
+
+class Blueprint(Value, frozen=True):
+    """An icon as a library keeps it. `id` and `on` hold only within its own network."""
+
+    id: Name
+    name: Name
+    kind: Literal["network", "host", "device", "file", "ic"]
+    rating: Positive
+    on: Name | None = None
+    hidden: bool = False
+    structure: Rating | None = None
+    weapons: tuple[Name | Weapon, ...] = ()

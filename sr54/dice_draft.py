@@ -1,6 +1,6 @@
 """What has been decided about an action's dice, and the step that this would make."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -35,12 +35,14 @@ class Previewing(Protocol):
 class Answer(NamedTuple):
     """What a phone's answer holds for: a pool, and the step whose dice it saw, if it saw any.
 
-    `earlier` is the hits of an answer that it replaced.
+    `earlier` is the hits of an answer that it replaced. `given` has the last hits of the answers
+    before it, by whether they were with Edge.
     """
 
     pool: int
     step: int | None
     earlier: int | None = None
+    given: Mapping[bool, int] = {}
 
 
 class DiceDraft:
@@ -113,6 +115,14 @@ class DiceDraft:
 
     def spend(self, budget: Budget) -> Spend:
         return budget.clamped((self.idle | self.spends).get(budget.key, Spend()))
+
+    def split(self, budget: Budget, spend: Spend) -> None:
+        """Take the GM's own split, after which the phone is no longer asked."""
+        self.spends[budget.key] = spend
+        self.split_by_phone.pop(budget.key, None)
+
+    def is_split_by_the_gm(self, budget: Budget) -> bool:
+        return budget.key in self.spends and budget.key not in self.split_by_phone
 
     def choose(self, roll: Roll, **changes: Any) -> None:
         old = self.choice(roll)

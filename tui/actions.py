@@ -80,11 +80,12 @@ def _rehearse(desk: Desk) -> None:
     rehearse(desk, desk.file)
 
 
-def _decline(desk: Desk) -> None:
-    if _board(desk).has_shown(proposals.waiting(desk)[0]):
-        proposals.decline(desk)
+def _once_read(answer: Callable[[Desk], None], desk: Desk) -> None:
+    if _board(desk).has_shown(proposals.waiting(desk)[0], desk.key_age):
+        answer(desk)
     else:
         desk.say(_("This proposal has just come in: read it first."))
+        desk.drop_keys()
 
 
 def _switch(flag: str) -> Callable[[Desk], object]:
@@ -217,9 +218,10 @@ ACTIONS: Sections = {
     N_("Phones"): (
         A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.present,
           yields=True),
-        A("proposal", "y", N_("Open a player's proposal"), proposals.play, needs.proposal,
-          yields=True),
-        A("decline", "Y", N_("Decline a player's proposal"), _decline, needs.proposal, yields=True),
+        A("proposal", "y", N_("Open a player's proposal"), partial(_once_read, proposals.play),
+          needs.proposal, yields=True),
+        A("decline", "Y", N_("Decline a player's proposal"), partial(_once_read, proposals.decline),
+          needs.proposal, yields=True),
     ),
     N_("Encounter"): (
         A("log", "l", N_("Open the log"), lambda desk: desk.push(Log(desk)), needs.present,

@@ -131,7 +131,9 @@ def _summon(outlook: Outlook, c: Combatant) -> MoveForm:
 def _defend(outlook: Outlook, c: Combatant) -> MoveForm:
     sheet, owned = c.sheet, c.sheet.skill("counterspelling")
     given = {outlook.handles[id]: share.dice for id, share in c.defense.items()}
-    wards = (one for one in _people(outlook) if one.ours or one.id in given)
+    dead = {outlook.handles[seen.who.id] for seen in outlook.view.order if seen.rough == "dead"}
+    living = (one for one in _people(outlook) if one.id not in dead)
+    wards = (one for one in living if one.ours or one.id in given)
     targets = tuple(Choice(one.id, one.label, str(given.get(one.id, 0))) for one in wards)
     note = _("You have {owned} to share: at most {magic} each, to at most {magic} people.")
     note = note.format(owned=owned, magic=sheet.magic)

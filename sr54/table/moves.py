@@ -52,6 +52,13 @@ def _id(outlook: Outlook, handle: str) -> str:
     return outlook.ids.get(handle) or _reject(_("That target is not in sight."))
 
 
+def _ids(outlook: Outlook, aims: Aims) -> list[str]:
+    ids = [_id(outlook, aim.id) for aim in aims]
+    if len(set(ids)) < len(ids):
+        _reject(_("A target is named twice."))
+    return ids
+
+
 def _names(outlook: Outlook, ids: list[str]) -> str:
     return ", ".join(name(outlook.view.magic.combatants[id]) for id in ids)
 
@@ -81,8 +88,11 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
     def check(self, outlook: Outlook, c: Combatant) -> None:
         result = resolve(outlook.view.magic, self.command(outlook, c))
         tolerated = _PASSING + self.SETTLED_IN_THE_FORM
-        if isinstance(result, Refusal) and result.reason.kind not in tolerated:
-            _reject(sentences.refusal(result.reason))
+        if not isinstance(result, Refusal) or result.reason.kind in tolerated:
+            return
+        if "id" in result.reason.facts:  # an id may be a true name
+            _reject(_("Your character cannot do that now."))
+        _reject(sentences.refusal(result.reason))
 
 
 class AttackMove(Move, frozen=True, tag="attack"):
@@ -97,7 +107,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
     def _attack(self, outlook: Outlook, c: Combatant, *, reload: bool) -> Attack:
         return Attack(
             attacker=c.id,
-            targets=tuple(Defender(_id(outlook, aim.id)) for aim in self.targets),
+            targets=tuple(map(Defender, _ids(outlook, self.targets))),
             weapon=_carried(c, self.weapon).id,
             mode="full" if self.suppress else self.mode,
             reload=reload,
@@ -119,7 +129,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
         how += [_("Suppressive fire")] if self.suppress else []
         maneuvers = ("weak_spot", "tornado", "two_weapons")
         how += [word("maneuver", id) for id in maneuvers if getattr(self, id)]
-        who = _names(outlook, [_id(outlook, aim.id) for aim in self.targets]) or _("An empty zone")
+        who = _names(outlook, _ids(outlook, self.targets)) or _("An empty zone")
         return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
 
 
@@ -131,7 +141,7 @@ class CastMove(Move, frozen=True, tag="cast"):
     def command(self, outlook: Outlook, c: Combatant) -> Cast:
         spells = {spell.id: spell for spell in known_spells(outlook, c)}
         spell = spells.get(self.spell) or _reject(_("That spell is not on your sheet."))
-        aimed = [outlook.view.magic.combatants[_id(outlook, aim.id)] for aim in self.targets]
+        aimed = [outlook.view.magic.combatants[id] for id in _ids(outlook, self.targets)]
 
         def consents(other: Combatant) -> bool:
             return other.id == c.id or (spell.helpful and other.side == c.side and conscious(other))
@@ -146,7 +156,7 @@ class CastMove(Move, frozen=True, tag="cast"):
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
         spell = term(outlook.state.spell(self.spell).term)
-        who = _names(outlook, [_id(outlook, aim.id) for aim in self.targets])
+        who = _names(outlook, _ids(outlook, self.targets))
         text = _("Cast {spell} at {who}") if who else _("Cast {spell}")
         more = f" ({_('Overcast')} {self.overcast})" if self.overcast else ""
         return text.format(spell=spell, who=who) + more
@@ -214,6 +224,8 @@ class DefendMove(Move, frozen=True, tag="defend"):
 
     def command(self, outlook: Outlook, c: Combatant) -> Defend:
         dice = {_id(outlook, handle): count for handle, count in self.dice.items() if count}
+        if any(seen.rough == "dead" and seen.who.id in dice for seen in outlook.view.order):
+            _reject(_("The dead need no defense."))
         if not (dice or c.defense):
             _reject(_("Type the dice that each one gets."))
         return Defend(caster=c.id, dice=dice)

@@ -45,11 +45,14 @@ class Proposals:
         self.opened: Proposal | None = None
         self._sent: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=IDS_KEPT))
         self._turn: str | None = None
+        self._step = 0
 
     def propose(self, outlook: Outlook, seat: str, who: str | None, offer: Offer) -> None:
         """Take a move in the place of the seat's last, or raise `Rejected`."""
         if offer.id in self._sent[seat]:
             return
+        if self.opened and self.opened.seat == seat:
+            raise TooLate(_("The GM is already playing it."))
         if who is None or outlook.stage != "under_way":
             raise Rejected(_("Your character is in no fight that is under way."))
         c, move = outlook.characters[who], offer.command
@@ -88,13 +91,15 @@ class Proposals:
         It goes by what the players see, or a proposal's fate would tell of a hidden turn.
         """
         had_the_turn, self._turn = self._turn, outlook.view.turn
+        undone, self._step = outlook.state.step < self._step, outlook.state.step
         if self._turn != had_the_turn:  # a refusal stays until it has been answered
             self.replies = {seat: r for seat, r in self.replies.items() if r.state != "applied"}
         for proposal in list(self.waiting.values()):
             if outlook.stage != "under_way" or seats.get(proposal.who) != proposal.seat:
                 self.settle(proposal, "lapsed")
             elif isinstance(proposal.move, TurnMove) and self._turn != had_the_turn == proposal.who:
-                self.settle(proposal, "applied" if proposal.move.do == "next" else "lapsed")
+                ended = proposal.move.do == "next" and not undone
+                self.settle(proposal, "applied" if ended else "lapsed")
             else:
                 self._reword(outlook, proposal)
 

@@ -77,7 +77,8 @@ class Questions:
         if not isinstance(result, Outcome) or draft.awaited():
             return
         for budget in result.budgets:
-            if budget.roller in seated and budget.net and (budget.dv or budget.time > 1):
+            has_a_choice = budget.net and (budget.dv or budget.time > 1)
+            if budget.roller in seated and has_a_choice and not draft.is_split_by_the_gm(budget):
                 id = id_of(budget, budget.net, budget.dv, budget.time)
                 split = split_of(outlook, id, result, budget, draft.spend(budget))
                 self.splits[budget.roller] = (*self.splits.get(budget.roller, ()), split)
@@ -153,7 +154,8 @@ def _check_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> Non
             raise Rejected(_("You have no Edge left."))
         if edge == "dice" and roll.pool.size + asked.edge_rating > MOST_DICE:
             raise Rejected(_("A roll has at most {most} dice.").format(most=MOST_DICE))
-    if (reply.hits or 0) > min(roll.size, roll.pool.size) and edge != "dice":
+    with_edge_dice = roll.pool.size + asked.edge_rating + _SIXES_OFFERED
+    if (reply.hits or 0) > (with_edge_dice if edge == "dice" else min(roll.size, roll.pool.size)):
         raise Rejected(_("That is more hits than dice."))
 
 
@@ -170,11 +172,14 @@ def _take_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> None
     if by_the_tracker and edge:
         draft.edge_seen.add(roll.key)
     # The GM is shown an answer that was changed, but not one that Edge has added to.
-    earlier = last.earlier if last else None
-    changed = reply.hits not in (None, asked.hits) or (reply.roll and not asked.dice)
-    if changed and asked.hits is not None and edge == asked.edge:
-        earlier = asked.hits
+    earlier, given = (last.earlier, dict(last.given)) if last else (None, {})
+    if asked.hits is not None:
+        given[bool(asked.edge)] = asked.hits
+    before = given.get(bool(edge))
+    changed = reply.hits not in (None, before) or (reply.roll and not asked.dice)
+    if changed and before is not None:
+        earlier = before
     elif reply.roll and first_hits is not None:
         earlier = first_hits
     step = draft.fight.history.state.step if by_the_tracker else None
-    draft.answers[roll.key] = Answer(roll.pool.size, step, earlier)
+    draft.answers[roll.key] = Answer(roll.pool.size, step, earlier, given)

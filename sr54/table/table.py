@@ -129,12 +129,15 @@ class Table:
         return next((id for id, held in self.occupants.items() if held == seat), None)
 
     def chairs(self) -> dict[str, Chair]:
-        """List the characters on offer. In a fight that is prepared, the GM's allies are not."""
+        """List the characters on offer. Outside a fight, the GM's allies and foes are not."""
         outlook, taken = self.outlook, self.occupants
+        # A side that is only guessed at may be that of a foe who rolls their own dice.
+        named = outlook.state.players is not None or "runners" in outlook.sides
+        is_theirs = named or taken or not self.seats.file.seats
         return {
             id: Chair(outlook.handles[id], clean(name(c)), id in taken)
             for id, c in outlook.characters.items()
-            if outlook.stage != "waiting" or c.sheet.player or id in taken
+            if outlook.stage == "under_way" or (c.sheet.player and is_theirs) or id in taken
         }
 
     def _unnumbered(self, seat: Seat | None) -> Page:
@@ -147,7 +150,7 @@ class Table:
         id = self.character(seat)
         if id is None:
             return replace(page, you=Chair("", clean(seat.name), True))
-        if id not in self._sheets and outlook.stage != "waiting":
+        if id not in self._sheets and outlook.stage == "under_way":
             self._sheets[id] = own_sheet(outlook, id)
         return replace(
             page,

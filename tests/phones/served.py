@@ -3,6 +3,7 @@
 import json
 import socket
 from functools import cache
+from time import monotonic
 
 import httpx
 
@@ -74,6 +75,9 @@ class Bot:
     def events(self, query=""):
         """Give each event's JSON as it comes."""
         with client().stream("GET", f"{self.link}/events{query}") as reply:
+            asked = monotonic()
             for line in reply.iter_lines():
                 if line.startswith("data: "):
                     yield json.loads(line.removeprefix("data: "))
+                    asked = monotonic()
+                assert monotonic() - asked < PATIENCE, "the stream only keeps itself alive"

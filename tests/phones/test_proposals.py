@@ -166,3 +166,35 @@ def test_what_they_cannot_do_is_refused(paul, do, fields):
     with pytest.raises(Rejected):
         paul.propose(do, **fields)
     assert paul.page.proposal is None
+
+
+def test_a_target_named_twice_gives_no_id_away(paul):
+    with pytest.raises(Rejected, match=r"^A target is named twice\.$"):
+        paul.propose("attack", targets=paul.aims("Hex", "Hex"))
+
+
+def test_a_proposal_that_was_not_on_screen_is_not_opened(gm, paul):
+    paul.propose("attack", targets=paul.aims("Hex"), painted=False)
+    gm.tracker.key("y")
+    assert (len(gm.tracker.views), gm.tracker.stale_keys) == (1, True)
+
+
+def test_an_undo_does_not_pass_for_the_end_of_the_turn(gm, paul):
+    paul.propose("next")
+    gm.type("u")
+    assert paul.page.reply.state == "lapsed"
+
+
+def test_what_the_gm_has_open_is_not_replaced(gm, paul):
+    paul.propose("attack", targets=paul.aims("Hex"))
+    gm.type("y")
+    with pytest.raises(TooLate):
+        paul.propose("delay")
+
+
+def test_the_dead_are_not_offered_defense_dice():
+    gm = AtTable(*ELSA, {"do": "edit", "target": "ni", "dead": True})
+    elsa = gm.sit("Elsamilie")
+    assert "Ni" not in [ward.label for ward in gm.table.move_form(elsa.seat, "defend").targets]
+    with pytest.raises(Rejected):
+        elsa.propose("defend", dice={elsa.handle("Ni"): 1})

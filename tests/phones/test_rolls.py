@@ -234,3 +234,32 @@ def test_in_french():
     paul = gm.sit("Paul Miller")
     gm.type("c éclair⏎ p⏎")
     assert paul.page.asked[0].purpose == "Résister à Hex"
+
+
+def test_going_through_edge_does_not_hide_a_changed_answer(gm, paul):
+    paul.answer(hits=1)
+    paul.answer(edge="dice", hits=5)
+    assert "Changed on the phone" not in gm.top_view
+    paul.answer(edge="none", hits=5)
+    assert "Changed on the phone, from 1 hit." in gm.top_view
+
+
+def test_hits_with_edge_dice_are_bounded_too(paul):
+    paul.answer(edge="dice")
+    with pytest.raises(Rejected):
+        paul.answer(hits=paul.page.asked[0].most + 1)
+    paul.answer(hits=paul.page.asked[0].most)
+
+
+@pytest.mark.parametrize("keys", ["→", "b"])
+def test_the_gms_split_is_the_last_word(keys):
+    gm = AtTable(*ELSA)
+    elsa = gm.sit("Elsamilie")
+    gm.type("c fireb⏎ hex⏎⏎")
+    elsa.answer(hits=6)
+    elsa.answer(spend={"drain": 0})
+    [split] = elsa.page.splits
+    gm.type(keys)
+    assert elsa.page.splits == ()
+    with pytest.raises(TooLate):
+        elsa.answer(id=split.id, spend={"drain": 0})

@@ -33,7 +33,7 @@ def test_a_bot_sits_proposes_and_answers():
             for _twice in range(2):
                 assert paul.post("propose", id="1", command=attack).status_code == 200
             assert next(events)["version"] == first["version"] + 1
-            gm.wait_for("Attack Hex").send("y⏎")
+            gm.wait_for("Attack Hex").wait_for("y open").send("y⏎")
             [asked] = next(state["asked"] for state in events if state["asked"])
             assert paul.post("answer", id=asked["id"], hits=4).status_code == 200
             gm.wait_for("by phone").apply("Paul Miller attacks Hex")

@@ -8,14 +8,19 @@ import pytest
 import zxingcpp
 from PIL import Image
 
+from core.model.encounter import Encounter
 from saves.campaign import settings, table_file
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import History
 from sr54.table.address import AddressProblem, parse_address
+from sr54.web import rendering
 from sr54.words import i18n
+from tests.core.table import SHEETS
 from tests.phones.at_table import AtTable
 from tests.phones.served import free_port
-from tests.tui.gm import GM, demo_file
+from tests.tui.gm import GM, apply, demo_file
 from tui.parts.qr_code import qr_lines
 
 
@@ -145,3 +150,30 @@ def test_a_damaged_file_is_reported_and_left_alone(content):
         table_file.load()
     assert "this file is damaged" in " ".join(gm.type("Q").screen.split())
     assert table_file.path().read_bytes() == content
+
+
+def test_after_the_fight_the_phones_have_its_summary_and_nothing_new():
+    gm = AtTable({"do": "end"})
+    paul = gm.sit("Paul Miller")
+    before = paul.page
+    apply(
+        gm.tracker.file,
+        {"do": "extra", "name": "Surprise", "side": "runners", "pool": 6, "initiative": 4},
+    )
+    assert (paul.page.sheet, paul.page.seats) == (None, before.seats)
+
+
+def test_a_prepared_foe_who_rolls_their_own_dice_is_no_seat():
+    gm = AtTable()
+    paul = gm.sit("Paul Miller")
+    file = EncounterFile.create(gm.tracker.file.path.with_name("trap.json"), History(Encounter()))
+    gm.tracker.open(file)
+    apply(file, {"do": "add", "side": "corp", "sheet": SHEETS["dummy"] | {"player": True}})
+    assert paul.page.seats == ()
+
+
+def test_the_page_stands_when_nobody_in_sight_is_next():
+    hidden = (
+        {"do": "edit", "target": c.id, "hidden": True} for c in demo_file().history.state.everyone()
+    )
+    assert "The GM is playing" in rendering.whole(AtTable(*hidden).table.page(None))

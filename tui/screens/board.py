@@ -161,7 +161,8 @@ class Board(KeyedScreen):
         if not waiting:
             return seats_line(desk.phones.table, desk.keys_of("phones"), cells)
         keys = desk.keys_of("proposal"), desk.keys_of("decline")
-        return proposal_line(desk.phones.table, waiting, None if self.covered else keys, cells)
+        ready = self.has_shown(waiting[0], 0) and not self.covered
+        return proposal_line(desk.phones.table, waiting, keys if ready else None, cells)
 
     def _phones(self, cells: int) -> list[Pane]:
         """Its row is kept while the table is open, so that a proposal moves nothing."""
@@ -175,13 +176,13 @@ class Board(KeyedScreen):
         self._proposals.painted()
 
     def poll(self) -> bool:
-        """Say whether a phone has dropped in silence."""
+        """Say whether a phone has dropped in silence, or a proposal can now be answered."""
         in_view = self.desk.phones and self.desk.views[-1] is self
         return bool(in_view) and self._strip(self._size[0] - 2) != self._shown_strip
 
-    def has_shown(self, proposal: object) -> bool:
-        """Whether the GM can have read it, when they pressed the key in hand."""
-        seen = self._proposals.seen(self.desk.key_age)
+    def has_shown(self, proposal: object, seconds_ago: float) -> bool:
+        """Whether the GM can have read it by then."""
+        seen = self._proposals.seen(seconds_ago)
         return isinstance(seen, set) and proposal in seen
 
     def _order(self, selected: Combatant, rows: int) -> Pane:

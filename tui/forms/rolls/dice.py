@@ -121,7 +121,7 @@ class DiceStep(View):
             wanted = Spend(spend.drain, max(0, spend.time + step))
         else:
             wanted = Spend(max(0, spend.drain + step), spend.time)
-        self.spends[budget.key] = budget.clamped(wanted)
+        self.draft.split(budget, budget.clamped(wanted))
 
     def _least_drain(self) -> None:
         budget = self._budget()
@@ -135,7 +135,7 @@ class DiceStep(View):
             if best == spend:
                 self.desk.say(_("No other split has less Drain and still works."))
             else:
-                self.spends[budget.key] = best
+                self.draft.split(budget, best)
 
     def _type(self, roll: Roll, key: str) -> None:
         typed = self._typed + str(DIGITS[key]) if key in DIGITS else self._typed[:-1]

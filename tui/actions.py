@@ -9,7 +9,8 @@ from core.people.roster import Clone, Remove
 from saves.timeline.history import Redo, Undo
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
-from sr54.words.lines import CAUTION, line
+from sr54.words.lines import CAUTION, Line, line
+from sr54.words.matrix import tree
 from sr54.words.terms import name
 from tui import needs
 from tui.desk import Desk
@@ -18,12 +19,15 @@ from tui.forms.fight import attacks, conditions, corrections, wounds
 from tui.forms.kit import menus
 from tui.forms.kit.choices import the_selected
 from tui.forms.magic import casting, counterspells, design, spirits, sustaining
+from tui.forms.matrix import hacking, icons, planes, shelf
 from tui.forms.past import reopening
 from tui.forms.phones import proposals
 from tui.forms.rolls import skill_tests
 from tui.keymap import Action, Sections
 from tui.parts import panels
+from tui.parts.matrix import page_lines
 from tui.parts.sheet import page
+from tui.parts.sides import sides_of
 from tui.screens import phones, summary
 from tui.screens.board import Board
 from tui.screens.encounters import quit, rehearse
@@ -75,6 +79,19 @@ def _overview(desk: Desk) -> None:
     )
 
 
+def _matrix(desk: Desk) -> None:
+    def lines(cells: int) -> list[Line]:
+        branches, sides = tree(desk.state, for_the_gm=True), sides_of(desk.state.everyone())
+        return page_lines(branches, sides, cells) or [line(_("There is no icon."))]
+
+    desk.push(Pager(desk, _("Matrix"), lines))
+
+
+def _for_an_ic(id: str) -> Callable[[Desk], str | None]:
+    """Give the action that takes over a key, when the selected row is an IC's."""
+    return lambda desk: id if desk.selected and desk.selected.ic and not desk.ticked else None
+
+
 def _rehearse(desk: Desk) -> None:
     assert desk.file
     rehearse(desk, desk.file)
@@ -97,7 +114,7 @@ A = Action
 ACTIONS: Sections = {
     N_("Turns"): (
         A("next", "n", N_("Next turn, or start the fight"), party.next_turn,
-          needs.someone, N_("next")),
+          needs.a_row, N_("next")),
         A("undo", "u", N_("Undo"), partial(_travel, Undo(), N_("Undone:")),
           needs.both(needs.present, needs.undo), N_("undo")),
         A("redo", "U", N_("Redo"), partial(_travel, Redo(), N_("Redone:")),
@@ -110,14 +127,16 @@ ACTIONS: Sections = {
         A("remind", "T", N_("Set a reminder"), conditions.remind, yields=True, makes="remind"),
     ),
     N_("Fighting"): (
-        A("attack", "a", N_("Attack"), attacks.attack, needs.awake, N_("attack"), makes="attack"),
+        A("attack", "a", N_("Attack"), attacks.attack, needs.awake, N_("attack"), makes="attack",
+          instead=attacks.attack_elsewhere),
         A("same_attack", "A", N_("Next of the group, same attack"), attacks.same_attack,
           needs.group, N_("same attack")),
         A("damage", "d", N_("Mark damage"), wounds.damage, needs.someone, N_("damage"),
-          makes="damage"),
-        A("heal", "h", N_("Heal boxes"), wounds.heal, needs.someone, makes="heal"),
+          makes="damage", instead=_for_an_ic("edit_persona")),
+        A("heal", "h", N_("Heal boxes"), wounds.heal, needs.someone, makes="heal",
+          instead=_for_an_ic("edit_persona")),
         A("roll", "r", N_("Roll a test"), skill_tests.roll, makes="roll"),
-        A("condition", "k", N_("Give a condition"), conditions.condition, needs.someone,
+        A("condition", "k", N_("Give a condition"), conditions.condition, needs.a_row,
           makes="condition"),
         A("lift", "K", N_("Lift a condition"), wounds.lift, needs.condition, makes="lift"),
         A("battle_menu", "b", N_("More fighting…"), None),
@@ -133,6 +152,8 @@ ACTIONS: Sections = {
           makes="hide"),
         A("drop_reminder", "b d", N_("Drop a reminder"), conditions.drop_reminder, needs.reminder,
           yields=True, makes="drop_reminder"),
+        A("astral_attack", "b a", N_("Astral combat"), planes.astral_attack, needs.awake,
+          yields=True),
         A("weapon", "b w", N_("Edit or add a weapon"), sheet.weapon, needs.someone, makes="weapon"),
     ),
     N_("Magic"): (
@@ -187,26 +208,57 @@ ACTIONS: Sections = {
         A("edit_spirit", "s e", N_("Edit a spirit"), spirits.edit, needs.spirit,
           makes="edit_spirit"),
     ),
+    N_("The Matrix and the planes"): (
+        A("hack", "j", N_("Matrix action"), hacking.hack, needs.online, yields=True, makes="hack"),
+        A("cybercombat", "J", N_("Cybercombat"), hacking.cybercombat, needs.deck, yields=True,
+          makes="cybercombat"),
+        A("plane", "G", N_("Go to VR, a machine or the astral"), planes.change_plane,
+          needs.awake, yields=True, makes="plane"),
+        A("matrix_menu", "M", N_("More in the Matrix…"), None, yields=True),
+        A("add_ic", "M i", N_("Add an IC"), icons.add_ic, yields=True),
+        A("add_network", "M l", N_("Add icons from the library"), shelf.add, yields=True,
+          makes="network"),
+        A("add_icon", "M a", N_("Add an icon or a machine"), icons.add, yields=True, makes="icon"),
+        A("fire_machine", "M f", N_("Fire a machine"), attacks.fire_a_machine,
+          needs.both(needs.armed_machine, needs.operator), yields=True),
+        A("enter_network", "M n", N_("Enter a network"), hacking.enter,
+          needs.both(needs.network, needs.online), yields=True, makes="enter"),
+        A("leave_network", "M o", N_("Leave a network"), hacking.leave, needs.inside, yields=True,
+          makes="leave"),
+        A("untap", "M t", N_("Close a tap"), hacking.untap, needs.tap, yields=True, makes="untap"),
+        A("matrix", "M m", N_("The Matrix on one page"), _matrix, yields=True),
+        A("edit_icon", "M e", N_("Edit an icon or a persona"), icons.edit, needs.node, yields=True,
+          makes="edit_icon"),
+        A("edit_persona", "M p", N_("Edit the selected IC or persona"), icons.edit_selected,
+          needs.persona, yields=True),
+        A("remove_icon", "M x", N_("Remove an icon"), icons.remove, needs.icon, yields=True),
+        A("save_network", "M s", N_("Save icons to the library"), shelf.save, needs.icon,
+          yields=True),
+        A("forget_network", "M d", N_("Delete icons from the library"), shelf.forget,
+          needs.own_networks, yields=True),
+    ),
     N_("Combatants"): (
         A("add", "i", N_("Add from the library"), recruiting.from_library, None, N_("add")),
         A("improvise", "I", N_("Improvise an extra"), recruiting.improvise, makes="extra"),
-        A("view", "enter", N_("View the sheet"), _view_sheet, needs.someone),
+        A("view", "enter", N_("View the sheet"), _view_sheet, needs.a_row),
         A("edit", "e", N_("Edit boxes and state"), corrections.edit, needs.someone, N_("edit"),
-          makes="edit"),
-        A("edit_sheet", "E", N_("Edit the sheet"), sheet.edit, needs.someone),
-        A("hide", "v", N_("Hide or reveal"), _switch("hidden"), needs.someone),
-        A("note", "o", N_("Note on the combatant"), corrections.note, needs.someone),
-        A("remove", "X", N_("Remove from the encounter"), _on_selected(Remove), needs.someone),
+          makes="edit", instead=_for_an_ic("edit_persona")),
+        A("edit_sheet", "E", N_("Edit the sheet"), sheet.edit, needs.someone,
+          instead=_for_an_ic("edit_persona")),
+        A("hide", "v", N_("Hide or reveal"), _switch("hidden"), needs.a_row),
+        A("note", "o", N_("Note on the combatant"), corrections.note, needs.a_row),
+        A("remove", "X", N_("Remove from the encounter"), _on_selected(Remove), needs.a_row),
         A("fold", "z", N_("Fold or unfold groups"), _fold),
         A("people_menu", "p", N_("More on combatants…"), None),
         A("new_sheet", "p n", N_("New combatant"), sheet.new, makes="add"),
         A("import", "p w", N_("Import a web sheet"), recruiting.import_sheet),
-        A("clone", "p c", N_("Clone the row"), _on_selected(Clone), needs.someone),
-        A("reserve", "p r", N_("To or from the reserve"), _switch("reserve"), needs.someone),
-        A("astral", "p a", N_("Into or out of astral space"), _switch("astral"), needs.someone),
-        A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.someone,
+        A("clone", "p c", N_("Clone the row"), _on_selected(Clone), needs.a_row),
+        A("reserve", "p r", N_("To or from the reserve"), _switch("reserve"), needs.a_row),
+        A("astral", "p a", N_("Astral initiative, on or off"), _switch("astral"),
+          needs.someone),
+        A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.a_row,
           makes="initiative"),
-        A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn), needs.someone),
+        A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn), needs.a_row),
         A("alias", "p l", N_("Give or lift an alias"), corrections.alias, needs.someone,
           yields=True),
         A("refresh", "p u", N_("Refresh from the library"), party.refresh, needs.someone,
@@ -233,7 +285,7 @@ ACTIONS: Sections = {
           yields=True),
         A("party", "P", N_("Bring the party"), party.bring, needs.party, yields=True),
         A("encounter_menu", "F", N_("The encounter…"), None),
-        A("end", "F e", N_("End the fight"), encounter.end, needs.someone, makes="end"),
+        A("end", "F e", N_("End the fight"), encounter.end, needs.a_row, makes="end"),
         A("summary", "F s", N_("The fight on one page"), summary.show, needs.present, yields=True),
         A("award", "F k", N_("Award karma"), summary.award, needs.someone, yields=True,
           makes="award"),

@@ -35,6 +35,7 @@ _NO_ENCOUNTER = History(Encounter())
 def _ids(state: Encounter) -> set[tuple[str, str]]:
     groups: dict[str, Iterable[str]] = {
         "combatant": [f"{c.id} {c.person}" for c in state.combatants.values()],
+        "icon": [f"{icon.id} {icon.person}" for icon in state.icons.values()],
         "casting": state.spells,
         "ritual": [ritual.id for ritual in state.rituals()],
         "spell": state.lore.spells,

@@ -26,6 +26,7 @@ class Action(NamedTuple):
     hint: str = ""  # its word in the hint line, for the few that have one
     yields: bool = False  # newer than release 1, so a GM's settings may have its key for another
     makes: str = ""  # the `do` of each command that its form makes, and can reopen from the log
+    instead: Callable[[Desk], str | None] | None = None  # another action that its key means now
 
     def why_not(self, desk: Desk) -> str | None:
         """Say why it cannot start. Hints and menus ask as they are drawn, so this never raises."""
@@ -56,12 +57,17 @@ class Keymap:
 
     def __init__(self, sections: Sections, remapped: Mapping[str, str]) -> None:
         declared = [action for actions in sections.values() for action in actions]
-        menus = {a.keys: remapped.get(a.id, a.keys) for a in declared if a.run is None}
+        menus = {
+            a.keys: remapped.get(a.id, "" if a.yields and a.keys in remapped.values() else a.keys)
+            for a in declared
+            if a.run is None
+        }
 
         def rekeyed(action: Action) -> Action:
             first, *rest = action.keys.split()
             usual = " ".join([menus.get(first, first), *rest])  # a menu takes its entries along
-            if action.yields and usual in remapped.values():
+            lost_its_menu = rest and menus.get(first) == ""
+            if action.yields and (usual in remapped.values() or lost_its_menu):
                 usual = ""  # it stays in the palette
             return action._replace(keys=remapped.get(action.id, usual))
 

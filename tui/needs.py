@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from core.model.monitors import conscious
+from core.model.nodes import NETWORKS, Node, all_nodes
 from core.people.party import party_in
 from saves.campaign import parties
 from sr54.words.i18n import N_, _
@@ -12,6 +13,7 @@ from tui.forms.campaign.party import why_none
 from tui.forms.fight import attack_draft, attacks
 from tui.forms.kit import choices
 from tui.forms.magic import spirits, sustaining
+from tui.forms.matrix import controls, hacking
 from tui.forms.phones import proposals
 from tui.forms.rolls import skill_tests
 
@@ -22,8 +24,15 @@ def when(test: Callable[[Desk], object], otherwise: str) -> Need:
     return lambda desk: None if test(desk) else _(otherwise)
 
 
-def anybody(where: choices.Where, otherwise: str) -> Need:
-    return when(lambda desk: any(map(where, desk.state.combatants.values())), otherwise)
+def anybody(where: choices.Where, otherwise: str, *, ic: bool = False) -> Need:
+    def is_here(desk: Desk) -> bool:
+        return any(where(c) for c in desk.state.combatants.values() if ic or not c.ic)
+
+    return when(is_here, otherwise)
+
+
+def an_icon(where: Callable[[Node], object], otherwise: str) -> Need:
+    return when(lambda desk: any(map(where, all_nodes(desk.state))), otherwise)
 
 
 def skill(id: str) -> Need:
@@ -40,10 +49,11 @@ def both(first: Need, second: Need) -> Need:
 
 
 someone = anybody(choices.anyone, N_("Nobody is here yet."))
+a_row = anybody(choices.anyone, N_("Nobody is here yet."), ic=True)
 awake = anybody(conscious, N_("Nobody is conscious."))
 magician = anybody(lambda c: conscious(c) and c.sheet.magic, N_("Nobody conscious has Magic."))
 turn = when(lambda desk: desk.holder, N_("Nobody has the turn."))
-delayed = anybody(lambda c: c.delayed, N_("Nobody is holding a turn."))
+delayed = anybody(lambda c: c.delayed, N_("Nobody is holding a turn."), ic=True)
 present = when(lambda desk: not desk.visit, N_("Finish the amendment first, or leave it with Esc."))
 undo = when(lambda desk: desk.history.undoable, N_("There is nothing more to undo."))
 redo = when(lambda desk: desk.history.redo, N_("There is nothing to redo."))
@@ -63,10 +73,24 @@ points = anybody(attacks.has_points, N_("Nobody has extra passes."))
 automatic = anybody(attack_draft.has_automatic, N_("Nobody conscious carries an automatic weapon."))
 dying = anybody(skill_tests.is_dying, N_("Nobody is dying."))
 edge = anybody(lambda c: c.sheet.edge, N_("Nobody has Edge."))
-condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."))
+condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."), ic=True)
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
 reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
 party: Need = why_none
 any_party = when(lambda _desk: parties.first(), N_("No party has fought yet."))
 players = when(lambda desk: party_in(desk.state), N_("Nobody is on the players' side."))
 proposal = when(proposals.waiting, N_("No proposal is waiting."))
+online = anybody(controls.can_connect, N_("Nobody is online with a deck or a commlink."), ic=True)
+operator = anybody(controls.can_connect, N_("Nobody is online with a deck or a commlink."))
+deck = anybody(hacking.can_fight_icons, N_("No deck and no IC is online."), ic=True)
+inside = anybody(hacking.is_inside, N_("Nobody is in a network."), ic=True)
+tap = anybody(hacking.has_a_tap, N_("No tap is open."), ic=True)
+armed_machine = when(controls.armed_machines, N_("No machine has a weapon."))
+node = an_icon(lambda _node: True, N_("There is no icon."))
+icon = an_icon(lambda node: node.kind != "persona", N_("There is no icon."))
+network = an_icon(lambda node: node.kind in NETWORKS, N_("There is no network and no host."))
+own_networks = when(lambda desk: desk.library.networks, N_("The library has no icon of yours."))
+persona = when(
+    lambda desk: desk.selected and desk.selected.matrix_rating,
+    N_("The selected row has neither a deck nor a commlink."),
+)

@@ -11,7 +11,7 @@ from core.matrix.network import change_persona, change_working, get_node, reveal
 from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_RATING
-from core.model.matrix import LEVELS, HackAction, Level, Reboot, Search
+from core.model.matrix import LEVELS, HackAction, Level, Reboot, Search, SearchHits
 from core.model.nodes import NETWORKS, Node, NodeKind
 
 
@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
     target: Node
     level: Level
     grids: int
-    sought: int  # a search's threshold
+    sought: SearchHits  # a search's threshold
     rounds: int
     new_id: str | None
     hits: int = 0

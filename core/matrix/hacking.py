@@ -1,7 +1,5 @@
 """Rolling a Matrix action. What each one does is in `core.matrix.actions`."""
 
-from typing import Literal
-
 from core.engine.play import Play, Rolled, refuse
 from core.matrix.actions import ACTIONS, Action, Attempt
 from core.matrix.connection import connected, matrix_modifiers, matrix_ratings
@@ -11,7 +9,7 @@ from core.matrix.network import change_persona, get_node
 from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import Hits, Measure, Name, Positive, Rating, UpToThree
-from core.model.matrix import HackAction, LastHack, Level
+from core.model.matrix import HackAction, LastHack, Level, SearchHits
 from core.model.nodes import Node, may_use, owns, persona_of
 from core.rolls.dice import Roll
 from core.rolls.odds import Obstacle, Stakes
@@ -57,7 +55,7 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
     distance: Measure = 0
     zone: UpToThree = 0
     grids: Rating = 1
-    threshold: Literal[1, 2, 6, 10] = 1
+    threshold: SearchHits = 1
     rounds: Positive = 1
     id: Name | None = None
     defense_hits: Hits | None = None

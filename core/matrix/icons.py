@@ -44,9 +44,17 @@ def create_icon(
     return play.put_icon(Icon(id, name, kind, rating, joined, number, person=person, **fields))
 
 
+def hackable_weapons(c: Combatant) -> list[Weapon]:
+    """List the weapons that someone carries, but not their fists or teeth."""
+    carried = () if c.spirit else c.sheet.arms().values()
+    return [arm for arm in carried if arm.skill != "unarmed" and arm.id != "improvised"]
+
+
 def icon_of_weapon(play: Play, bearer: Combatant, id: str, rating: int | None) -> Node:
     """Give the device that a weapon is. The first time, it is made, and slaved to its bearer."""
     weapon = wield(bearer, id)
+    if bearer.spirit or weapon.id == "bare_hands":
+        refuse("no_device", weapon=weapon.term)
     if icon := weapon_icon(play.encounter, bearer.id, weapon.id):
         return get_node(play, icon.id)
     on = bearer.id if bearer.matrix_rating else None

@@ -57,7 +57,7 @@ RefusalKind = Literal[
     "invalid_line", "jumping_is_vr", "last_to_play", "list_too_long", "machine_destroyed",
     "machine_taken", "machine_unarmed", "machine_unclear", "master_left", "named_twice",
     "needs_offerings", "needs_patient", "needs_toxin", "no_body", "no_cipher", "no_command_kept",
-    "no_deck", "no_edge", "no_magic", "no_name", "no_points", "no_rig", "no_service",
+    "no_deck", "no_device", "no_edge", "no_magic", "no_name", "no_points", "no_rig", "no_service",
     "no_spirit_types", "no_such_condition", "no_such_mode", "no_such_reminder", "no_such_skillwire",
     "no_such_step", "no_such_tap", "no_target", "nobody_has_the_turn", "not_a_cantrip", "not_a_gun",
     "not_a_machine", "not_a_network", "not_a_server", "not_a_shot", "not_a_spirit", "not_armed",

@@ -18,6 +18,7 @@ from core.model.limits import (
 Plane = Literal["body", "vr", "perceiving", "projecting"]
 IconKind = Literal["network", "host", "device", "file", "bomb"]
 Level = Literal["guest", "user", "priority", "admin"]
+SearchHits = Literal[1, 2, 6, 10]
 HackAction = Literal[
     "spot", "trace", "search", "encrypt", "decrypt", "silence", "tap", "edit", "access", "command",
     "reboot", "format", "bomb", "disarm", "overwatch",
@@ -106,7 +107,7 @@ class Stay(Value, frozen=True):
 
 
 class Search(Value, frozen=True):
-    threshold: Positive
+    threshold: SearchHits
     hits: Tally
 
 

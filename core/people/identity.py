@@ -36,8 +36,8 @@ def admit(play: Play, person: str) -> str:
 
 
 def _people_here(play: Play) -> list[str]:
-    held = *play.combatants.values(), *play.encounter.icons.values()
-    return [one.person for one in held]
+    icons = play.encounter.icons.values()
+    return [c.person for c in play.combatants.values()] + [icon.person for icon in icons]
 
 
 def new_person(play: Play, *looks: str) -> str:

@@ -38,6 +38,10 @@ def is_idle_spirit(c: Combatant) -> bool:
     return bool(c.spirit and c.spirit.services and c.spirit.task is None)
 
 
+def can_club(weapon: Weapon) -> bool:
+    return bool(weapon.modes) and weapon.skill != "throwing_weapons"
+
+
 class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     """Attack with a weapon. Weapon, mode and range default to the attacker's last.
 
@@ -154,7 +158,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         weapon = wield(bearer, self.weapon)
         if self.through and weapon.id == "bare_hands":
             refuse("machine_unarmed", who=bearer)
-        if self.club and (not weapon.modes or weapon.skill == "throwing_weapons"):
+        if self.club and not can_club(weapon):
             refuse("not_a_gun", weapon=weapon.term)
         return ARMORY["improvised"] if self.club else weapon
 

@@ -1,5 +1,6 @@
-"""What ships with the tracker: the stock sheets and the demo fight."""
+"""What ships with the tracker: the stock sheets and icons, and the demo fights."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -7,10 +8,11 @@ import msgspec
 from msgspec.structs import replace
 
 from core.engine.commands import resolve
-from core.engine.play import Refusal, Refused
+from core.engine.play import Command, Refusal, Refused
 from core.fight.turns import Start
 from core.magic.defense import Defend
 from core.magic.sustaining import DeclareSpell
+from core.model.matrix import Blueprint
 from core.model.sheet import Sheet
 from core.people.roster import Add
 from core.spirits.services import DeclareSpirit, Order
@@ -24,6 +26,12 @@ EXAMPLE = "demo:"  # how the identities of its people start
 def stock_sheets() -> dict[str, Sheet]:
     data = Path(__file__).with_name("stock_sheets.json").read_bytes()
     return msgspec.json.decode(data, type=dict[str, Sheet])
+
+
+@cache
+def stock_networks() -> dict[str, tuple[Blueprint, ...]]:
+    data = Path(__file__).with_name("stock_networks.json").read_bytes()
+    return msgspec.json.decode(data, type=dict[str, tuple[Blueprint, ...]])
 
 
 def demo(name: str, service: str, seed: int | None = None) -> History:
@@ -48,6 +56,11 @@ def demo(name: str, service: str, seed: int | None = None) -> History:
         Defend(caster="hex", dice={"brick": 3, "hex": 2}),
         Start(),
     )
+    return example(name, seed, commands)
+
+
+def example(name: str, seed: int | None, commands: Iterable[Command]) -> History:
+    """Make a fight from commands, with nothing in its log."""
     state = blank(name, seed).state
     for command in commands:
         outcome = resolve(state, command)

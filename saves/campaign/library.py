@@ -1,14 +1,17 @@
-"""The GM's library: sheets, spells and traditions kept from one encounter to the next."""
+"""The GM's library: sheets, icons, spells and traditions kept from one encounter to the next."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from core.engine.integrity import find_integrity_error
 from core.model.encounter import Encounter, Lore
 from core.model.limits import Name, Value
+from core.model.matrix import Blueprint
 from core.model.names import composed
 from core.model.sheet import Sheet
 from saves.campaign import folder
@@ -23,6 +26,7 @@ class Library(Value, frozen=True):
     format: int = FORMAT
     sheets: dict[Name, Sheet] = {}
     lore: Lore = Lore()
+    networks: dict[Name, Annotated[tuple[Blueprint, ...], Meta(min_length=1)]] = {}
 
 
 def path() -> Path:
@@ -88,4 +92,15 @@ def keep_sheet(sheet: Sheet, encounter: Encounter | None = None) -> Library:
 def forget_sheet(name: str) -> Library:
     return _update(
         lambda old: replace(old, sheets={k: v for k, v in old.sheets.items() if k != name})
+    )
+
+
+def keep_network(plans: tuple[Blueprint, ...]) -> Library:
+    """Save an icon with all that is under it, by the name of the first."""
+    return _update(lambda old: replace(old, networks=old.networks | {plans[0].name: plans}))
+
+
+def forget_network(name: str) -> Library:
+    return _update(
+        lambda old: replace(old, networks={k: v for k, v in old.networks.items() if k != name})
     )

@@ -19,9 +19,17 @@ MOST_BYTES = 1024 * 1024
 _BODY = {"ork": 1, "troll": 2}
 _TROLL_SIGNATURE = 1
 _AWAKENED = {"adept", "sorcerer", "conjurer", "enchanter", "astral_projection"}
+_INBORN: dict[str, tuple[Quality, ...]] = {
+    "elf": ("low_light",),
+    "ork": ("low_light",),
+    "dwarf": ("toxin_resistant", "thermographic"),
+    "troll": ("reach", "thermographic"),
+}
 _QUALITIES: dict[str | None, Quality] = {
-    "troll": "reach",
-    "dwarf": "toxin_resistant",
+    "vision_low-light": "low_light",
+    "vision_thermographic": "thermographic",
+    "vision_astral": "astral_sight",
+    "astral_projection": "projection",
     "ambidextry": "ambidextrous",
     "point_blank": "point_blank",
     "pathogens_toxins_resistance": "toxin_resistant",
@@ -90,7 +98,7 @@ def read(path: Path) -> WebSheet:
         export = convert(page, _Export, strict=False)
     except ValidationError as error:
         raise FileProblem("bad_field", path, str(error)) from None
-    traits = (_QUALITIES.get(trait) for trait in (export.metatype, *export.quality))
+    traits = *_INBORN.get(export.metatype, ()), *map(_QUALITIES.get, export.quality)
     given = export.attribute
     name = as_name((export.profile and export.profile.name) or "") or as_name(path.stem)
     sheet = Sheet(

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
+from core.astral.presence import is_astral
 from core.model.armory import Weapon
 from core.model.encounter import Combatant
 from core.model.limits import MOST_RATING
-from core.model.monitors import conscious
+from core.model.monitors import conscious, is_online
 from core.model.traditions import SPIRIT_TYPES
 from core.weapons.wielding import usual_aim, wield
-from sr54.table.moves import LONGEST_LINE, spells_to_dispel
+from sr54.table.matrix_moves import cybercombat_form, hack_form, plane_form, planes_of
+from sr54.table.move import names_of
+from sr54.table.moves import ASTRAL, LONGEST_LINE, spells_to_dispel
 from sr54.table.outlook import Outlook
-from sr54.table.own_sheet import known_spells
+from sr54.table.own_sheet import in_control, known_spells
 from sr54.table.page import Choice, MoveForm
 from sr54.words import status
 from sr54.words.i18n import _, pgettext
@@ -26,6 +29,9 @@ def move_title(do: str) -> str:
         "dispel": _("Dispel"),
         "defend": _("Magical defense"),
         "summon": _("Summon a spirit"),
+        "hack": _("Matrix action"),
+        "cybercombat": word("skill", "cybercombat"),
+        "plane": _("Change plane"),
         "reload": _("Reload"),
         "delay": _("Delay the turn"),
         "next": _("End the turn"),
@@ -34,7 +40,7 @@ def move_title(do: str) -> str:
     return titles[do]
 
 
-def moves_of(c: Combatant) -> tuple[str, ...]:
+def moves_of(outlook: Outlook, c: Combatant) -> tuple[str, ...]:
     """List the `do` of each move that they can propose now."""
     if not conscious(c):
         return ("note",)
@@ -45,7 +51,10 @@ def moves_of(c: Combatant) -> tuple[str, ...]:
         "dispel": sheet.trained("counterspelling"),
         "defend": sheet.trained("counterspelling"),
         "summon": sheet.trained("summoning"),
-        "reload": any(arm.rounds for arm in sheet.arms().values()),
+        "hack": is_online(c),
+        "cybercombat": is_online(c) and sheet.deck,
+        "plane": planes_of(c),
+        "reload": any(arm.rounds for arm in in_control(outlook, c).sheet.arms().values()),
         "delay": True,
         "next": True,
         "note": True,
@@ -55,25 +64,40 @@ def moves_of(c: Combatant) -> tuple[str, ...]:
 
 def _people(outlook: Outlook) -> tuple[Choice, ...]:
     """List those in sight: who stands before who has fallen, and then foes first."""
-    order = sorted(outlook.view.order, key=lambda s: (s.rough in ("down", "dead"), bool(s.own)))
+    bodies = (s for s in outlook.view.order if not outlook.view.magic.combatants[s.who.id].ic)
+    order = sorted(bodies, key=lambda s: (s.rough in ("down", "dead"), bool(s.own)))
     return tuple(
         Choice(outlook.handles[who.id], clean(name(who)), word("rough", rough), ours=bool(own))
         for who, rough, own in order
     )
 
 
-def _switches(c: Combatant, arm: Weapon) -> Iterator[Choice]:
+def _targets(outlook: Outlook) -> tuple[Choice, ...]:
+    """List the people, and then the machines that still stand."""
+    machines = (one for one in outlook.view.magic.machines() if not one.destroyed)
+    return _people(outlook) + tuple(
+        Choice(
+            outlook.handles[one.id],
+            clean(names_of(outlook, [one.id])),
+            word("icon", "machine"),
+            ours=one.side in outlook.sides,
+        )
+        for one in machines
+    )
+
+
+def _switches(passes: int, arm: Weapon) -> Iterator[Choice]:
     if "full" in arm.modes:
         yield Choice("suppress", _("Suppressive fire"), many=True)
     if arm.one_handed:
         yield Choice("two_weapons", word("maneuver", "two_weapons"))
-    if c.sheet.passes:
+    if passes:
         yield Choice("weak_spot", word("maneuver", "weak_spot"))
-    if c.sheet.passes > 1:
+    if passes > 1:
         yield Choice("tornado", word("maneuver", "tornado"), many=True)
 
 
-def _weapon(c: Combatant, arm: Weapon) -> Choice:
+def _weapon(c: Combatant, arm: Weapon, passes: int) -> Choice:
     usual = usual_aim(c, arm)[0]
     modes = sorted(arm.fire_modes, key=lambda mode: mode != usual)
     return Choice(
@@ -82,7 +106,7 @@ def _weapon(c: Combatant, arm: Weapon) -> Choice:
         status.weapon(c, arm),
         many=arm.blast,
         options=tuple(Choice(m, word("mode", m), signed(arm.mode_bonus(m))) for m in modes),
-        switches=tuple(_switches(c, arm)),
+        switches=tuple(_switches(passes, arm)),
     )
 
 
@@ -92,8 +116,15 @@ def _arms(c: Combatant) -> list[Weapon]:
 
 
 def _attack(outlook: Outlook, c: Combatant) -> MoveForm:
-    others = tuple(one for one in _people(outlook) if one.id != outlook.handles[c.id])
-    return MoveForm("attack", tuple(_weapon(c, arm) for arm in _arms(c)), others)
+    bearer = in_control(outlook, c)
+    own = outlook.handles[c.id], outlook.handles[bearer.id]
+    arms = (arm for arm in _arms(bearer) if bearer is c or arm.id != "bare_hands")
+    weapons = [] if c.plane == "projecting" else [_weapon(bearer, arm, c.passes) for arm in arms]
+    if is_astral(c):
+        weapons.insert(0, Choice(ASTRAL, word("skill", ASTRAL)))
+    return MoveForm(
+        "attack", tuple(weapons), tuple(t for t in _targets(outlook) if t.id not in own)
+    )
 
 
 def _cast(outlook: Outlook, c: Combatant) -> MoveForm:
@@ -111,7 +142,7 @@ def _cast(outlook: Outlook, c: Combatant) -> MoveForm:
         )
         for spell in known_spells(outlook, c)
     )
-    return MoveForm("cast", spells, _people(outlook), most=c.sheet.magic)
+    return MoveForm("cast", spells, _targets(outlook), most=c.sheet.magic)
 
 
 def _dispel(outlook: Outlook, _c: Combatant) -> MoveForm:
@@ -140,7 +171,8 @@ def _defend(outlook: Outlook, c: Combatant) -> MoveForm:
     return MoveForm("defend", (), targets, min(owned, sheet.magic), note=note)
 
 
-def _reload(_outlook: Outlook, c: Combatant) -> MoveForm:
+def _reload(outlook: Outlook, operator: Combatant) -> MoveForm:
+    c = in_control(outlook, operator)
     guns = (arm for arm in _arms(c) if arm.rounds)
     choices = (Choice(arm.id, clean(term(arm.term)), status.weapon(c, arm)) for arm in guns)
     return MoveForm("reload", tuple(choices))
@@ -152,6 +184,9 @@ FORMS: dict[str, Callable[[Outlook, Combatant], MoveForm]] = {
     "dispel": _dispel,
     "summon": _summon,
     "defend": _defend,
+    "hack": hack_form,
+    "cybercombat": cybercombat_form,
+    "plane": plane_form,
     "reload": _reload,
     "note": lambda _outlook, _c: MoveForm("note", most=LONGEST_LINE),
 }

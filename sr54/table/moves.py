@@ -1,14 +1,12 @@
-"""The moves that a player can propose: their JSON, their words, and the command that each makes.
+"""The moves that a player can propose: their JSON, their words, and the command that each makes."""
 
-A move is checked against the fight as the players know it, so that no refusal tells a secret.
-"""
+from typing import Annotated
 
-from typing import Annotated, ClassVar, NoReturn
+from msgspec import Meta
 
-from msgspec import Meta, Struct
-
+from core.astral.combat import ASTRAL_COMBAT
 from core.engine.commands import resolve
-from core.engine.play import Command, Refusal
+from core.engine.play import Refusal
 from core.fight.turns import Delay, Next
 from core.magic.auras import auras
 from core.magic.casting import Cast
@@ -25,77 +23,27 @@ from core.spirits.conjuring import Summon
 from core.weapons.attacks import Attack
 from core.weapons.blows import Defender
 from core.weapons.wielding import Reload, wield
+from sr54.table.matrix_moves import CybercombatMove, HackMove, PlaneMove
+from sr54.table.move import Aims, Move, id_of, ids_of, names_of, reject
 from sr54.table.outlook import Outlook
-from sr54.table.own_sheet import known_spells
-from sr54.table.page import Rejected
-from sr54.words import sentences, status
+from sr54.table.own_sheet import in_control, known_spells
+from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 
 LONGEST_LINE = 300
-# These may be over by the time that the GM plays the move.
-_PASSING = ("surprised", "no_points", "already_working")
-
-
-class Aim(Struct, frozen=True, forbid_unknown_fields=True):
-    id: Name
-
-
-Aims = Annotated[tuple[Aim, ...], Meta(max_length=MOST_OWN)]
-
-
-def _reject(message: str) -> NoReturn:
-    raise Rejected(message)
-
-
-def _id(outlook: Outlook, handle: str) -> str:
-    return outlook.ids.get(handle) or _reject(_("That target is not in sight."))
-
-
-def _ids(outlook: Outlook, aims: Aims) -> list[str]:
-    ids = [_id(outlook, aim.id) for aim in aims]
-    if len(set(ids)) < len(ids):
-        _reject(_("A target is named twice."))
-    return ids
-
-
-def _names(outlook: Outlook, ids: list[str]) -> str:
-    return ", ".join(name(outlook.view.magic.combatants[id]) for id in ids)
+ASTRAL = ASTRAL_COMBAT.id
 
 
 def _carried(c: Combatant, id: str | None) -> Weapon:
     if id is None:
         return wield(c, None)
-    return c.sheet.arms().get(id) or _reject(_("You do not carry that weapon."))
-
-
-class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
-    """In its methods, `c` is the seat's character as the players know them."""
-
-    SETTLED_IN_THE_FORM: ClassVar = ("needs_toxin",)  # refusals that only the GM can answer
-
-    @property
-    def do(self) -> str:
-        return str(self.__struct_config__.tag)
-
-    def command(self, outlook: Outlook, c: Combatant) -> Command:
-        """Make the GM's command, or raise `Rejected` if it names what the players cannot."""
-        raise NotImplementedError
-
-    def words(self, outlook: Outlook, c: Combatant) -> str:
-        raise NotImplementedError
-
-    def check(self, outlook: Outlook, c: Combatant) -> None:
-        result = resolve(outlook.view.magic, self.command(outlook, c))
-        tolerated = _PASSING + self.SETTLED_IN_THE_FORM
-        if not isinstance(result, Refusal) or result.reason.kind in tolerated:
-            return
-        if "id" in result.reason.facts:  # an id may be a true name
-            _reject(_("Your character cannot do that now."))
-        _reject(sentences.refusal(result.reason))
+    return c.sheet.arms().get(id) or reject(_("You do not carry that weapon."))
 
 
 class AttackMove(Move, frozen=True, tag="attack"):
+    """A rigger fires the machine that they are in. The `weapon` can be `astral_combat`."""
+
     targets: Aims = ()
     weapon: Name | None = None
     mode: Mode | None = None
@@ -105,10 +53,16 @@ class AttackMove(Move, frozen=True, tag="attack"):
     two_weapons: bool = False
 
     def _attack(self, outlook: Outlook, c: Combatant, *, reload: bool) -> Attack:
+        targets = tuple(map(Defender, ids_of(outlook, self.targets)))
+        if self.weapon == ASTRAL:
+            return Attack(attacker=c.id, targets=targets, astral=True, weak_spot=self.weak_spot)
         return Attack(
             attacker=c.id,
-            targets=tuple(map(Defender, _ids(outlook, self.targets))),
-            weapon=_carried(c, self.weapon).id,
+            targets=targets,
+            weapon=_carried(in_control(outlook, c), self.weapon).id,
+            through=c.machine,
+            distance=c.persona.distance if c.machine else 0,
+            zone=c.persona.zone if c.machine else 0,
             mode="full" if self.suppress else self.mode,
             reload=reload,
             suppress=self.suppress,
@@ -124,12 +78,15 @@ class AttackMove(Move, frozen=True, tag="attack"):
         return self._attack(outlook, c, reload=dry)
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
-        how = [term(_carried(c, self.weapon).term)]
+        astral = self.weapon == ASTRAL
+        how = [
+            term(ASTRAL_COMBAT if astral else _carried(in_control(outlook, c), self.weapon).term)
+        ]
         how += [word("mode", self.mode)] if self.mode and not self.suppress else []
         how += [_("Suppressive fire")] if self.suppress else []
         maneuvers = ("weak_spot", "tornado", "two_weapons")
         how += [word("maneuver", id) for id in maneuvers if getattr(self, id)]
-        who = _names(outlook, _ids(outlook, self.targets)) or _("An empty zone")
+        who = names_of(outlook, ids_of(outlook, self.targets)) or _("An empty zone")
         return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
 
 
@@ -140,23 +97,26 @@ class CastMove(Move, frozen=True, tag="cast"):
 
     def command(self, outlook: Outlook, c: Combatant) -> Cast:
         spells = {spell.id: spell for spell in known_spells(outlook, c)}
-        spell = spells.get(self.spell) or _reject(_("That spell is not on your sheet."))
-        aimed = [outlook.view.magic.combatants[id] for id in _ids(outlook, self.targets)]
+        spell = spells.get(self.spell) or reject(_("That spell is not on your sheet."))
+        aimed = ids_of(outlook, self.targets)
 
-        def consents(other: Combatant) -> bool:
+        def consents(id: str) -> bool | None:
+            other = outlook.view.magic.combatants.get(id)
+            if other is None:  # a machine
+                return None
             return other.id == c.id or (spell.helpful and other.side == c.side and conscious(other))
 
         return Cast(
             caster=c.id,
             spell=spell.id,
-            targets=tuple(Target(other.id, willing=consents(other)) for other in aimed),
+            targets=tuple(Target(id, willing=consents(id)) for id in aimed),
             overcast=self.overcast,
             radius="area" in spell.traits and len(aimed) > c.sheet.magic,
         )
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
         spell = term(outlook.state.spell(self.spell).term)
-        who = _names(outlook, _ids(outlook, self.targets))
+        who = names_of(outlook, ids_of(outlook, self.targets))
         text = _("Cast {spell} at {who}") if who else _("Cast {spell}")
         more = f" ({_('Overcast')} {self.overcast})" if self.overcast else ""
         return text.format(spell=spell, who=who) + more
@@ -175,7 +135,8 @@ def spells_to_dispel(outlook: Outlook) -> dict[str, tuple[str, str]]:
                 text = f"{term(aura.spell.term)} → {name(known.combatants[id])}"
                 found[outlook.handle("on", id, aura.spell.id)] = text, aura.casting.id
     for seen in outlook.view.order:
-        if seen.own is None and seen.rough not in ("down", "dead"):
+        is_ic = known.combatants[seen.who.id].ic
+        if seen.own is None and seen.rough not in ("down", "dead") and not is_ic:
             found[outlook.handles[seen.who.id]] = (
                 _("a spell of {who}").format(who=name(seen.who)),
                 "",
@@ -190,9 +151,7 @@ class DispelMove(Move, frozen=True, tag="dispel"):
     spell: Name
 
     def _found(self, outlook: Outlook) -> tuple[str, str]:
-        return spells_to_dispel(outlook).get(self.spell) or _reject(
-            _("That spell is not in sight.")
-        )
+        return spells_to_dispel(outlook).get(self.spell) or reject(_("That spell is not in sight."))
 
     def command(self, outlook: Outlook, c: Combatant) -> Dispel:
         running = outlook.state.sustained() + outlook.state.rituals()
@@ -223,15 +182,17 @@ class DefendMove(Move, frozen=True, tag="defend"):
     dice: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)]
 
     def command(self, outlook: Outlook, c: Combatant) -> Defend:
-        dice = {_id(outlook, handle): count for handle, count in self.dice.items() if count}
+        dice = {id_of(outlook, handle): count for handle, count in self.dice.items() if count}
         if any(seen.rough == "dead" and seen.who.id in dice for seen in outlook.view.order):
-            _reject(_("The dead need no defense."))
+            reject(_("The dead need no defense."))
         if not (dice or c.defense):
-            _reject(_("Type the dice that each one gets."))
+            reject(_("Type the dice that each one gets."))
         return Defend(caster=c.id, dice=dice)
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
-        shares = (f"{_names(outlook, [id])} {n}" for id, n in self.command(outlook, c).dice.items())
+        shares = (
+            f"{names_of(outlook, [id])} {n}" for id, n in self.command(outlook, c).dice.items()
+        )
         return _("Defense dice: {shares}").format(
             shares=", ".join(shares) or word("switch", "none")
         )
@@ -241,10 +202,11 @@ class ReloadMove(Move, frozen=True, tag="reload"):
     weapon: Name | None = None
 
     def command(self, outlook: Outlook, c: Combatant) -> Reload:
-        return Reload(who=c.id, weapon=_carried(c, self.weapon).id)
+        weapon = _carried(in_control(outlook, c), self.weapon)
+        return Reload(who=c.id, weapon=weapon.id, machine=c.machine)
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
-        return f"{_('Reload')} ({term(_carried(c, self.weapon).term)})"
+        return f"{_('Reload')} ({term(_carried(in_control(outlook, c), self.weapon).term)})"
 
 
 class TurnMove(Move, frozen=True):
@@ -275,7 +237,7 @@ class NoteMove(Move, frozen=True, tag="note"):
 
     def command(self, outlook: Outlook, c: Combatant) -> WriteNote:
         if not self.text.strip():
-            _reject(_("Write something first."))
+            reject(_("Write something first."))
         return WriteNote(text=_("{who}: {text}").format(who=name(c), text=self.words(outlook, c)))
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
@@ -292,4 +254,7 @@ AnyMove = (
     | DelayMove
     | NextMove
     | NoteMove
+    | HackMove
+    | CybercombatMove
+    | PlaneMove
 )

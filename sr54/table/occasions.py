@@ -15,10 +15,12 @@ from sr54.words.terms import name, term
 # Those that tell the action alone. Others hold hits, of dice that are not rolled yet.
 _ANNOUNCING = (
     "attacks", "casts", "casts_at", "suppresses", "banishes", "binds", "performs", "summons",
+    "hacks", "hacks_alone",
 )  # fmt: skip
 _AGAINST = {
     "dodge": (N_("Defend against {who}"), N_("Defend yourself")),
     "parry": (N_("Fight back against {who}"), N_("Fight back")),
+    "defense": (N_("Defend your persona against {who}"), N_("Defend your persona")),
     "resist": (N_("Resist {who}"), N_("Resist")),
     "counter": (N_("Counter {who}"), N_("Counter the spell")),
 }
@@ -29,6 +31,8 @@ _DEEDS = {
     "summon": N_("Summon a spirit"),
     "banish": N_("Banish a spirit"),
     "bind": N_("Bind a spirit"),
+    "hack": N_("Matrix action"),
+    "cybercombat": N_("Cybercombat"),
     "footing": N_("Keep your footing"),
 }
 

@@ -53,6 +53,8 @@ class Outlook:
             seen.who.id: self._handle_of(self.state.combatants[seen.who.id])
             for seen in self.view.order
         }
+        icons = self.view.magic.icons.values()
+        self.handles |= {icon.id: self.handle(icon.id, icon.person) for icon in icons}
 
     def handle(self, *thing: str) -> str:
         """Make a name that tells nothing of `thing`, and that holds for this encounter alone."""
@@ -65,7 +67,7 @@ class Outlook:
 
     @cached_property
     def ids(self) -> dict[str, str]:
-        """The id behind each person's handle."""
+        """The id behind the handle of each person and icon."""
         return {handle: id for id, handle in self.handles.items()}
 
     @cached_property

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from core.magic.defense import defense_dice
+from core.matrix.machines import at_the_controls
 from core.model.encounter import Combatant, Encounter
 from core.model.grimoire import GRIMOIRE
+from core.model.monitors import matrix_boxes
 from core.model.spell import Spell
 from core.rolls.usual_pools import usual_pools
 from core.secrecy.reasons import known_reasons
@@ -12,8 +14,8 @@ from core.weapons.action_points import points_left
 from core.weapons.wielding import rounds_left
 from sr54.table import public
 from sr54.table.outlook import Outlook
-from sr54.table.page import Figure, OwnSheet
-from sr54.words import sentences, status
+from sr54.table.page import Figure, Monitor, OwnSheet
+from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 from sr54.words.spells import spell_dv_text
@@ -25,6 +27,12 @@ def known_spells(outlook: Outlook, c: Combatant) -> list[Spell]:
     return [book[id] for id in dict.fromkeys(c.sheet.spells) if id in book]
 
 
+def in_control(outlook: Outlook, c: Combatant) -> Combatant:
+    """Give whoever holds their weapons: themselves, or the stand-in of the machine they are in."""
+    machine = outlook.view.magic.icons.get(c.machine or "")
+    return at_the_controls(c, machine) if machine else c
+
+
 def _figures(outlook: Outlook, c: Combatant) -> Iterator[Figure]:
     known, dice, sheet = outlook.view.magic, outlook.view.dice[c.id], c.sheet
     yield Figure(_("Wounds"), signed(dice.wounds))
@@ -34,8 +42,8 @@ def _figures(outlook: Outlook, c: Combatant) -> Iterator[Figure]:
         yield Figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}")
     if defense := defense_dice(known, c):
         yield Figure(_("Defense dice"), str(defense))
-    if sheet.passes:
-        yield Figure(_("Action points"), f"{points_left(known, c)}/{sheet.passes}")
+    if c.passes:
+        yield Figure(_("Action points"), f"{points_left(known, c)}/{c.passes}")
 
 
 def _pools(outlook: Outlook, id: str) -> Iterator[Figure]:
@@ -62,15 +70,27 @@ def _kept(known: Encounter, id: str) -> Iterator[str]:
             yield status.spirit(known, c, c.spirit)
 
 
+def _monitors(known: Encounter, c: Combatant) -> Iterator[Monitor]:
+    yield from public.monitors(c)
+    if matrix.shows_a_monitor(known, c):
+        yield Monitor(_("Matrix"), matrix_boxes(c.matrix_rating), c.persona.working.boxes)
+
+
+def _holdings(known: Encounter, c: Combatant) -> Iterator[Figure]:
+    for label, items in matrix.holdings(known, c).items():
+        yield Figure(label, str(len(items)), clean(", ".join(items)))
+
+
 def own_sheet(outlook: Outlook, id: str) -> OwnSheet:
     c = outlook.characters[id]
     spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(outlook, c))
     return OwnSheet(
-        public.monitors(c),
+        tuple(_monitors(outlook.view.magic, c)),
         public.tags(outlook.view, c),
         tuple(_figures(outlook, c)),
         tuple(_pools(outlook, id)),
-        tuple(_weapons(c)),
+        tuple(_weapons(in_control(outlook, c))),
         tuple(spells),
         tuple(Figure(clean(text), "") for text in _kept(outlook.view.magic, id)),
+        tuple(_holdings(outlook.view.magic, c)),
     )

@@ -40,6 +40,15 @@ class Row(Shown, frozen=True):
     tags: tuple[Tag, ...] = ()
 
 
+class IconRow(Shown, frozen=True):
+    """An icon or a persona, `depth` servers down."""
+
+    id: str
+    name: str
+    depth: int = 0
+    tags: tuple[Tag, ...] = ()
+
+
 class Chair(Shown, frozen=True):
     id: str
     name: str
@@ -60,6 +69,7 @@ class OwnSheet(Shown, frozen=True):
     weapons: tuple[Figure, ...]
     spells: tuple[Figure, ...]
     kept: tuple[Figure, ...]  # the spells that they sustain, and their spirits
+    matrix: tuple[Figure, ...] = ()  # their access and their taps
 
 
 class Outcome(Shown, frozen=True):
@@ -143,13 +153,17 @@ class Page(Shown, frozen=True):
     moves: tuple[str, ...] = ()
     clock: str = ""
     magic: tuple[str, ...] = ()
+    matrix: tuple[IconRow, ...] = ()
     results: tuple[Result, ...] = ()
     summary: tuple[Section, ...] = ()
     paused: bool = False
 
 
 class Choice(Shown, frozen=True):
-    """A weapon, a spell, a type of spirit or a person, in a move's form."""
+    """A weapon, a spell, an action, a person or an icon, in a move's form.
+
+    An action has the `kinds` of icon that it takes, and an icon its own.
+    """
 
     id: str
     label: str
@@ -158,6 +172,7 @@ class Choice(Shown, frozen=True):
     ours: bool = False  # of the players' side, or meant for it
     options: tuple["Choice", ...] = ()
     switches: tuple["Choice", ...] = ()
+    kinds: tuple[str, ...] = ()
 
 
 class MoveForm(Shown, frozen=True):

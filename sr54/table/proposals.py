@@ -8,8 +8,9 @@ from typing import Literal
 from msgspec import Struct
 
 from core.model.limits import Name
+from sr54.table.move import Move
 from sr54.table.move_forms import moves_of
-from sr54.table.moves import AnyMove, Move, TurnMove
+from sr54.table.moves import AnyMove, TurnMove
 from sr54.table.outlook import Outlook
 from sr54.table.page import Proposed, Rejected, TooLate
 from sr54.words.i18n import _
@@ -56,7 +57,7 @@ class Proposals:
         if who is None or outlook.stage != "under_way":
             raise Rejected(_("Your character is in no fight that is under way."))
         c, move = outlook.characters[who], offer.command
-        if move.do not in moves_of(c):
+        if move.do not in moves_of(outlook, c):
             raise Rejected(_("Your character cannot do that now."))
         move.check(outlook, c)
         proposal = Proposal(offer.id, seat, who, move, clean(move.words(outlook, c)))

@@ -9,17 +9,22 @@ from core.model.monitors import physical_max, stun_max
 from core.secrecy.players import UNKNOWN, PlayersView, Seen
 from core.secrecy.players_log import players_entry
 from sr54.table.outlook import Outlook
-from sr54.table.page import Monitor, Outcome, Page, Result, Row, Section, Tag
+from sr54.table.page import IconRow, Monitor, Outcome, Page, Result, Row, Section, Tag
 from sr54.words import sentences, summary
 from sr54.words.events import GRAVE
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import CAUTION, DANGER, PLAIN, clean
+from sr54.words.matrix import tree
 from sr54.words.results import Change, result_of
 from sr54.words.tags import status_tags
 from sr54.words.terms import moment, name, signed, term, word
 
 RESULTS_SHOWN = 4
 NO_FIGHT = Page(0, "waiting", 0, None, None, (), (), (), None)
+
+
+def _tag(text: str, style: str) -> Tag:
+    return Tag(clean(text), style.split()[-1] if style else PLAIN)
 
 
 def monitors(c: Combatant) -> tuple[Monitor, ...]:
@@ -34,8 +39,7 @@ def monitors(c: Combatant) -> tuple[Monitor, ...]:
 
 def tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
     """List what is special about one of theirs, with what others have put on them."""
-    found = [Tag(clean(text), style.split()[-1] if style else PLAIN)
-             for text, style in status_tags(view.magic, c)]  # fmt: skip
+    found = [_tag(*tag) for tag in status_tags(view.magic, c)]
     for source, value in ((part.source, signed(part.value)) for part in view.dice[c.id].outside):
         text = f"{value} ({term(source)})" if source == UNKNOWN else f"{term(source)} {value}"
         found.append(Tag(clean(text), CAUTION))
@@ -55,6 +59,13 @@ def _magic(known: Encounter) -> Iterator[str]:
         if c.defense:
             yield f"{name(c)} {_('protects')} {', '.join(sorted(wards))}"
     yield from summary.lasting(known)
+
+
+def _icons(outlook: Outlook) -> Iterator[IconRow]:
+    known = outlook.view.magic
+    for branch in tree(known, for_the_gm=False) if known.has_icons() else ():
+        tags = tuple(_tag(*tag) for tag in (*branch.tags, *branch.about))
+        yield IconRow(outlook.handles[branch.node.id], clean(branch.label), branch.depth, tags)
 
 
 def _outcome(one: Change | Event) -> Outcome:
@@ -94,5 +105,6 @@ def public_page(outlook: Outlook) -> Page:
         proposal=None,
         clock=moment(view.clock, seconds=True),
         magic=tuple(map(clean, _magic(view.magic))),
+        matrix=tuple(_icons(outlook)),
         results=tuple(islice(_results(outlook), RESULTS_SHOWN)),
     )

@@ -160,7 +160,7 @@ class Table:
             splits=self.questions.splits.get(id, ()),
             proposal=self.proposals.shown(seat.secret),
             reply=self.proposals.replies.get(seat.secret),
-            moves=moves_of(outlook.characters[id]) if outlook.stage == "under_way" else (),
+            moves=moves_of(outlook, outlook.characters[id]) if outlook.stage == "under_way" else (),
         )
 
     def page(self, seat: Seat | None) -> Page:

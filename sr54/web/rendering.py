@@ -21,6 +21,7 @@ PARTS = {
     "seats": ("seats",),
     "vitals": ("you", "sheet", "stage"),
     "order": ("order",),
+    "matrix": ("matrix",),
     "latest": ("results",),
     "results": ("results", "magic", "summary"),
     "sheet": ("sheet",),
@@ -28,7 +29,7 @@ PARTS = {
     "proposal": ("proposal", "reply"),
     "asked": ("asked", "splits", "you"),
 }
-_WITH_NO_SEAT = "banner", "seats", "latest", "order", "results"
+_WITH_NO_SEAT = "banner", "seats", "latest", "order", "matrix", "results"
 
 
 @cache

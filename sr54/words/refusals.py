@@ -165,6 +165,7 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "not_a_gun": "{weapon} is no gun to club with.",
     "no_such_skillwire": "No skillwire helps with {skill}.",
     "astral_unclear": "Astral combat takes people or spirits as its targets, and no weapon.",
+    "no_device": "{weapon} is no device.",
     "no_body": "{who} has no body.",
     "only_an_icon": "“{id}” is only an icon, and has no body.",
     "unknown_icon": "No icon has the id “{id}”.",

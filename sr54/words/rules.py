@@ -161,6 +161,40 @@ RULES: dict[str, tuple[str, ...]] = {
         "hits into Drain, and cast nothing that has over 1 chance in 20 of dropping them.",
         "Down is out of the fight at its end, the dying and the dead included.",
     ),
+    "hacking": (
+        "Roll Intelligence + a skill. The deck's rating is a bonus, which cancels noise, open "
+        "taps, trodes and a spam or static zone.",
+        "An illegal action must beat the icon's defense, and reach any threshold. Win or lose, the "
+        "defense's hits add to the hacker's Overwatch, which only the GM sees.",
+        "A device defends with its rating or its server's, and a persona with Intelligence + its "
+        "deck or commlink. A weapon is a device, slaved to its bearer.",
+    ),
+    "icons": (
+        "Every icon has one rating, and can be slaved to a server. A file is on a device. An IC "
+        "runs on a host, takes turns on its rating, and has no body.",
+        "A monitor has 2 boxes for each point of rating. A full one crashes the icon, until the GM "
+        "clears its boxes.",
+        "Overwatch is carried into a network. Leaving gives back the score from outside, and the "
+        "network remembers its own.",
+    ),
+    "cybercombat": (
+        "Both sides roll Intelligence + Cybercombat, and an IC twice its rating. The loser marks "
+        "the winner's deck or rating + the net hits. Body and armor do not count.",
+        "A device or a commlink only rolls its defense, and never strikes back. Its hits add to "
+        "Overwatch.",
+    ),
+    "planes": (
+        "In VR or projecting, Intelligence replaces Reaction for initiative, and the body cannot "
+        "defend itself. A deck's passes count in VR only.",
+        "A rigger in a machine is in VR, with a pass for each point of the rig, and twice its "
+        "rating as a bonus with that machine.",
+        "A change of plane uses the turn's action. Passing out brings anyone back.",
+    ),
+    "astral": (
+        "Both sides roll Intelligence + Astral combat. The winner deals half their skill + the net "
+        "hits as stun, and a spirit its usual blow. Body and armor do not count.",
+        "Each side must be a spirit, perceiving or projecting.",
+    ),
     "phones": (
         "A seated player is asked for their rolls, and can propose a move. Only your Enter changes "
         "the fight, and you can always type or roll the hits yourself.",

@@ -17,18 +17,21 @@ from core.model.encounter import (
     Work,
 )
 from core.model.facts import Who
-from core.model.monitors import fatal_overflow, physical_max, state, stun_max
+from core.model.monitors import fatal_overflow, is_crashed, physical_max, state, stun_max
 from core.model.sheet import Sheet
 from core.model.spell import Barrier
 from core.spirits.presence import tether
 from core.weapons.wielding import reach, rounds_left, weapon_damage, weapon_range
 from sr54.words.i18n import _, ngettext
+from sr54.words.matrix import node_name
 from sr54.words.terms import duration, name, signed, term, time_of_day, word
 
 
 def bodily(c: Combatant) -> str:
     """Nothing for the conscious."""
     now = state(c)
+    if c.ic and is_crashed(c):
+        return word("icon_state", "crashed")
     if now in ("dying", "stable"):
         return f"{word('state', now)} {c.overflow}/{fatal_overflow(c.sheet)}"
     return "" if now == "ok" else word("state", now)
@@ -59,7 +62,7 @@ def wounds(c: Combatant) -> str:
 
 
 def brief(c: Combatant) -> str:
-    parts = [c.side, bodily(c) or wounds(c)]
+    parts = [c.side, bodily(c) or wounds(c), word("plane", c.plane) if c.place else ""]
     if c.hidden:
         parts.append(_("hidden"))
     if c.reserve:
@@ -101,12 +104,12 @@ def casting(encounter: Encounter, cast: Casting) -> str:
         return f"{title} {barrier_boxes(cast) - cast.marked}/{barrier_boxes(cast)} ({caster})"
     on = [
         " ".join(
-            ([name(encounter.combatants[reach.target])] if reach.target else [])
+            ([node_name(encounter, aim)] if (aim := reach.target or reach.machine) else [])
             + ([] if spell.cantrip else [str(reach.successes)])
         )
         for reach in cast.reaches
     ]
-    arrow = " → " if any(reach.target for reach in cast.reaches) else " "
+    arrow = " → " if any(one.target or one.machine for one in cast.reaches) else " "
     return f"{(title + arrow + ', '.join(on)).rstrip()} ({caster})"
 
 
@@ -200,7 +203,8 @@ def weapon(c: Combatant, arm: Weapon) -> str:
 def sheet(known: Sheet) -> str:
     """A sheet in one line, to pick it by."""
     parts = [f"{known.agility}/{known.reaction}/{known.intelligence}/{known.charisma}"]
-    ratings = {"magic": known.magic, "armor": known.armor, "body": known.body}
+    ratings = {"magic": known.magic, "armor": known.best_armor, "body": known.body}
+    ratings |= {"deck": known.deck, "rig": known.rig}
     parts += [f"{word('field', field)} {rating}" for field, rating in ratings.items() if rating]
     return ", ".join(
         parts + [term(arm.term) for arm in known.arms().values()][: len(known.weapons)]

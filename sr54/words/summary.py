@@ -18,6 +18,7 @@ from sr54.words.i18n import _, ngettext
 from sr54.words.terms import name, term, word
 
 _STATES = {"passed_out": "unconscious", "dying": "dying", "stable": "stable", "died": "dead"}
+_ICON_STATES = "crashed", "destroyed"
 
 
 def _tally(state: Encounter, fight: Sequence[Entry], masks: Masks | None) -> Tally:
@@ -35,6 +36,8 @@ def _tally(state: Encounter, fight: Sequence[Entry], masks: Masks | None) -> Tal
 
 
 def _fate(score: Score) -> str:
+    if score.fate in _ICON_STATES:
+        return f"{name(score.who)} ({word('icon_state', score.fate)})"
     fate = word("state", _STATES[score.fate]) if score.fate in _STATES else word("rough", "down")
     return f"{name(score.who)} ({fate})"
 
@@ -52,6 +55,7 @@ def _figures(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
         "drain": _("Drain {count}"),
         "edge": _("Edge {count}"),
         "fired": _("ammunition {count}"),
+        "hacks": _("hacks {count}"),
     }
     if sides is not None:
         del labels["dealt"]

@@ -91,6 +91,18 @@ TERMS: dict[str, dict[str, str]] = {
         "decrypt": "Decrypt", "bomb": "Set a databomb", "disarm": "Disarm", "search": "Search",
         "silence": "Run silent", "overwatch": "Check Overwatch",
     },
+    "hack_aim": {
+        "access": "gain a level of access", "command": "make a device obey",
+        "reboot": "turn it off for a round", "format": "leave it working by hand only",
+        "tap": "listen in", "spot": "see a hidden icon", "trace": "find where it is",
+        "edit": "change a file", "encrypt": "put a cipher on it", "decrypt": "break a cipher",
+        "bomb": "trap a file", "disarm": "make a databomb safe", "search": "look something up",
+        "silence": "raise one's Signature", "overwatch": "learn one's score",
+    },
+    "destination": {
+        "body": "Body", "vr": "VR", "perceiving": "Astral perception",
+        "projecting": "Astral projection",
+    },
     "level": {"guest": "guest", "user": "user", "priority": "priority", "admin": "admin"},
     "harm": {
         "fire": "fire", "cold": "cold", "electricity": "electricity", "acid": "acid",
@@ -160,7 +172,13 @@ TERMS: dict[str, dict[str, str]] = {
         "ganger": "Ganger", "lieutenant": "Lieutenant", "bruiser": "Troll bruiser",
         "shaman": "Street shaman", "mage": "Combat mage", "guard": "Security guard",
         "trooper": "Corp trooper", "samurai": "Street samurai", "sniper": "Sniper",
-        "adept": "Adept", "hound": "Attack dog",
+        "adept": "Adept", "hound": "Attack dog", "hacker": "Security hacker", "rigger": "Rigger",
+    },
+    "stock_icon": {
+        "spy_drone": "Spy drone", "gun_drone": "Gun drone", "small_host": "Small host",
+        "large_host": "Large host", "patrol_ic": "Patrol IC", "hunter_ic": "Hunter IC",
+        "camera": "Camera", "maglock": "Maglock", "elevator": "Elevator", "turret": "Turret",
+        "vault": "Data vault", "records": "Records",
     },
     "field": _ATTRIBUTES | {
         "name": "Name", "edge": "Edge", "magic": "Magic", "body": "Body", "armor": "Armor",

@@ -15,6 +15,7 @@ from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from sr54.headless import summary
 from sr54.script import read_commands
+from sr54.stock import matrix_demo
 from sr54.words.i18n import _, language
 from sr54.words.lines import plain
 from sr54.words.sentences import story
@@ -60,6 +61,19 @@ def _dockside_in(_language):
 
 def demo_file(*commands):
     file = folder.create(_dockside_in(language()))
+    if commands:
+        apply(file, *commands)
+    return file
+
+
+@cache
+def _lab_in(_language):
+    return matrix_demo(7)
+
+
+def lab_file(*commands):
+    """The demo in all three worlds."""
+    file = folder.create(_lab_in(language()))
     if commands:
         apply(file, *commands)
     return file

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tests.tui.gm import GM, demo_file
+from tests.tui.gm import GM, demo_file, lab_file
 
 
 class Scene(NamedTuple):
@@ -14,6 +14,13 @@ class Scene(NamedTuple):
 
     def gm(self, size=(80, 24)):
         return GM(demo_file(*self.setup), size).type(self.prelude)
+
+
+class LabScene(Scene):
+    """On the demo in all three worlds."""
+
+    def gm(self, size=(80, 24)):
+        return GM(lab_file(*self.setup), size).type(self.prelude)
 
 
 def turn(id):
@@ -60,8 +67,42 @@ SHOOTOUT = (
 )
 TWO_DELAY = ({"do": "delay"}, {"do": "delay"})
 
+TAPPING = (
+    {"do": "hack", "who": "ni", "action": "tap", "target": "camera", "hits": 4, "defense_hits": 1},
+)
+INSIDE = ({"do": "enter", "who": "ni", "network": "small_host"},)
+JUMPED_IN = (turn("dash"), {"do": "plane", "who": "dash", "to": "vr", "machine": "gun_drone"})
+PROJECTING = (*ELSA, {"do": "plane", "who": "elsa", "to": "projecting"})
+
 # fmt: off
 SCENES = {
+    "hack": LabScene("j a⏎ c→→→", "⏎ 5↓1 ⏎", "Overwatch +1, now 1. Ni has admin access to Camera."),
+    "hack_again": LabScene("j", "⏎ 3↓0 ⏎", "Ni has a tap on Camera.", TAPPING),
+    "hack_gun": Scene("j r⏎ g1", "⏎ 3↓1 ⏎", "Ganger 1's Light pistol reboots", (turn("ni"),)),
+    "hack_search": LabScene("j sea⏎ 6", "⏎ 4 ⏎", "Ni has 4 hits so far, of 6."),
+    "cybercombat": LabScene("J", "⏎ 4↓3 ⏎", "Patrol IC takes 6 Matrix boxes (5 + 1): 6/6. Patrol IC crashes."),
+    "ic_attacks": LabScene("a ⏎ 4↓2", "⏎", "Ni takes 5 Matrix boxes (3 + 2): 5/10.", (turn("patrol_ic"),)),
+    "plane": LabScene("G", "⏎", "Ni is now in VR."),
+    "jump_in": LabScene("G", "⏎", "Dash jumps into Gun drone.", (turn("dash"),)),
+    "fire_machine": LabScene("Mf w", "⏎ 3↓1 ⏎", "Gun drone attacks Warden (Assault rifle).", (turn("dash"),)),
+    "rigger_attacks": LabScene("a w", "⏎ 3↓1 ⏎", "Dash works Gun drone.", JUMPED_IN),
+    "shoot_machine": LabScene("a gun", "⏎ 5 ⏎", "Gun drone takes 5 boxes (4 + 1): 5/8.", (turn("guard-1"),)),
+    "spell_at_machine": LabScene("c fireb⏎ gun", "⏎ 4 ⏎", "Gun drone takes 4 boxes", (turn("warden"),)),
+    "club": Scene("a ⇤club⏎ h", "⏎ 3↓0 ⏎", "Ni attacks Hex (Improvised weapon).", (turn("ni"),)),
+    "astral_attack": LabScene("a", "⏎ 4↓1 ⏎", "Air spirit 3 takes 4 stun (1 + 3).", PROJECTING),
+    "matrix_menu": LabScene("M", "m", "Small host"),
+    "add_ic": LabScene("Mi 5", "⏎", "IC joins."),
+    "add_icon": LabScene("Ma ma⏎ Van⏎ 2⏎ 12⏎", "⏎", "Van joins."),
+    "add_network": Scene("Ml la", "⏎", "Large host, Patrol IC, Hunter IC"),
+    "enter_network": LabScene("Mn", "⏎", "Ni enters Small host."),
+    "leave_network": LabScene("Mo", "⏎", "Ni leaves Small host.", INSIDE),
+    "untap": LabScene("Mt", "⏎", "Ni closes the tap on Camera.", TAPPING),
+    "matrix": LabScene("Mm", "⎋", "Ni taps", TAPPING),
+    "edit_icon": LabScene("Me gun⏎ 2⇥3", "⏎", "Structure boxes: 0 → 3"),
+    "edit_persona": LabScene("↓↓↓↓ d 6", "⏎", "Matrix boxes: 0 → 6"),
+    "remove_icon": LabScene("Mx small", "⏎", "Small host leaves"),
+    "save_network": LabScene("Ms small", "⏎", "Small host is in the library."),
+    "forget_network": LabScene("Md ⏎␣", "⏎", "Night at the lab", prelude="Ms small⏎"),
     "damage": Scene("↓ d 5 s", "⏎", "Ni takes 5 stun."),
     "damage_azerty": Scene("d (", "⏎", "Brick takes 5 physical."),
     "heal": Scene("↓ h 2", "⏎", "Ni heals 2 physical.", HURT),

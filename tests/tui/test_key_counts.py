@@ -4,8 +4,8 @@ import pytest
 from msgspec import to_builtins
 
 from saves.campaign.examples import stock_sheets
-from tests.tui.gm import GM, demo_file, keys
-from tests.tui.scenes import ELSA, HEX, turn
+from tests.tui.gm import GM, demo_file, keys, lab_file
+from tests.tui.scenes import ELSA, HEX, PROJECTING, turn
 
 SHOT = {"do": "attack", "attacker": "ni", "targets": [{"id": "brick"}], "range": 50, "hits": 0}
 BOLT = {"do": "cast", "caster": "elsa", "spell": "manabolt", "targets": [{"id": "hex"}], "hits": 0}
@@ -96,3 +96,35 @@ def test_a_players_roll_shows_no_dice_and_enter_accepts_nothing():
     assert " ".join(row.split()[1:8]) == "›Paul Miller [ ] 5 dice to"
     assert "physical" not in gm.top_view
     assert gm.saved.log == logged
+
+
+ACCESS = {"do": "hack", "who": "ni", "action": "access", "target": "maglock", "distance": 900}
+
+
+@pytest.mark.parametrize(
+    ("setup", "script", "most", "expected"),
+    [
+        ((), "j t⏎ m⏎ ⏎", 6, "Ni hacks Maglock (Tap)."),
+        ((ACCESS,), "j ⏎ ⏎", 3, "Ni hacks Maglock (Access)."),
+        ((), "j r⏎ 2h⏎ ⏎", 10, "Ni hacks Security guard 2's Heavy pistol (Reboot)."),
+        ((), "J p⏎ ⏎", 4, "Ni attacks Patrol IC (Cybercombat)."),
+        ((), "Mi 5⏎", 6, "IC joins."),
+        ((), "Ml la⏎", 8, "Hunter IC"),
+        ((), "G⏎", 3, "Ni is now in VR."),
+        ((turn("dash"),), "G⏎", 3, "Dash jumps into Gun drone."),
+        (ELSA, "G⏎", 3, "Elsamilie is now projecting."),
+        (PROJECTING, "G⏎", 3, "Elsamilie is back in their body."),
+    ],
+)
+def test_key_count_in_the_other_worlds(setup, script, most, expected):
+    gm = GM(lab_file(*setup))
+    assert gm.press(script) <= most
+    assert expected in gm.last_line
+    assert not gm.in_modal
+
+
+def test_a_hack_keeps_the_last_target_distance_and_zone():
+    gm = GM(lab_file(ACCESS | {"zone": 2})).type("j t⏎ ⏎")
+    assert "Ni hacks Maglock (Tap)" in gm.top_view
+    assert "zone 2" in gm.top_view
+    assert "noise 4" in gm.top_view

@@ -5,16 +5,32 @@ import random
 import pytest
 
 from sr54.words import i18n
-from tests.tui.gm import GM, NAMED, apply, demo_file
+from tests.tui.gm import GM, NAMED, apply, demo_file, lab_file
 from tests.tui.scenes import SCENES
 from tui.kit.panes import panes_in
 from tui.kit.styles import target_of
 
 NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "insert", "f1", "ctrl+x"]
 NAMED_KEYS += ["alt+b", "alt+f", "alt+backspace", "ctrl+w", "ctrl+a", "ctrl+k", "ctrl+left"]
-KEYS = [*"abcdefghijklmnoprstuvwxzAEFIKLRUWX0123456789=-+?:é[{漢", *NAMED_KEYS]
+KEYS = [*"abcdefghijklmnoprstuvwxzAEFGIJKLMRUWX0123456789=-+?:é[{漢", *NAMED_KEYS]
 KEYS += ["enter"] * 16 + ["tab", "down", " ", "right", "escape"] * 3
 SIZES = [(80, 24)] * 4 + [(120, 40), (80, 23), (40, 12), (20, 5), (3, 2), (1, 1), (300, 90)]
+OTHER_WORLDS = (
+    "n",
+    "j",
+    "j⏎⏎⏎",
+    "J⏎⏎",
+    "G⏎",
+    "a",
+    "ba",
+    "Mf",
+    "Ma",
+    "Ml",
+    "Me⏎",
+    "Mx",
+    "Mn⏎",
+    "R⏎",
+)
 OUTSIDE = ({"do": "undo"}, {"do": "next"}, {"do": "end", "stay": []})
 
 
@@ -41,6 +57,15 @@ def thrash(gm, dice, count):
 def test_from_the_main_screen(seed):
     i18n.set_language(i18n.LANGUAGES[seed % 2])
     thrash(GM(demo_file()), random.Random(seed), 600)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_in_all_three_worlds(seed):
+    i18n.set_language(i18n.LANGUAGES[seed % 2])
+    gm, dice = GM(lab_file()), random.Random(seed)
+    for _ in range(40):
+        if gm.tracker.file:
+            thrash(gm.type("⎋⎋⎋" + dice.choice(OTHER_WORLDS)), dice, 12)
 
 
 @pytest.mark.parametrize("name", SCENES)

@@ -15,6 +15,7 @@ from saves.campaign import folder
 from saves.campaign.examples import demo as demo_fight
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
+from sr54.stock import matrix_demo
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from tui.cli.options import (
@@ -106,13 +107,17 @@ def open_no_file() -> None:
 
 
 @subcommand(help=N_("Open a fresh copy of an example fight."))
+@click.argument("which", type=click.Choice(["matrix"]), required=False)
 @seed_option
 @phones_option
 @display_options
-def demo(seed: int | None) -> None:
+def demo(seed: int | None, which: str | None = None) -> None:
     listener = listen_if_asked()
     need_terminal()
-    track(folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)), listener)
+    if which == "matrix":
+        track(folder.create(matrix_demo(seed)), listener)
+    else:
+        track(folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)), listener)
 
 
 @subcommand(help=N_("Follow an encounter, or the GM's fight, as the players may see it."))

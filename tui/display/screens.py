@@ -64,6 +64,7 @@ class FightScreen(PanesScreen):
         yield PaneWidget("phones")
         with Container(id="body"):
             yield PaneWidget("order")
+            yield PaneWidget("matrix")
             with Container(id="cards"):
                 yield PaneWidget("turn")
                 yield PaneWidget("selected")
@@ -87,6 +88,7 @@ class PlayersScreen(PanesScreen):
     def compose_body(self) -> ComposeResult:
         yield PaneWidget("header")
         yield PaneWidget("order")
+        yield PaneWidget("matrix")
         yield PaneWidget("magic")
         yield PaneWidget("log")
 

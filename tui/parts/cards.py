@@ -2,12 +2,13 @@
 
 from core.model.encounter import Combatant, Encounter
 from sr54.words.lines import Line
+from sr54.words.matrix import shows_a_monitor
 from tui.kit.text import flow
 from tui.parts import sheet
 
 
 def card(encounter: Encounter, c: Combatant, cells: int, rows: int) -> list[Line]:
-    monitors = sheet.monitor_lines(c)
+    monitors = sheet.monitor_lines(c, in_the_matrix=shows_a_monitor(encounter, c))
     rest = sheet.present_lines(encounter, c, cells)
     rest += flow(sheet.resources(encounter, c), cells, 2)
     rest += sheet.weapon_lines(c, cells)

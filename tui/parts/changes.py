@@ -13,11 +13,11 @@ from core.model.encounter import Combatant, Encounter
 from core.model.monitors import state
 from core.people.corrections import differences
 from core.weapons.wielding import rounds_left
-from sr54.words import sentences, status
+from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _
 from sr54.words.lines import DANGER, GOOD, MAGIC, QUIET, STRONG, Line, line
 from sr54.words.terms import moment, name, signed, term, word
-from tui.kit.text import fit, fitted_name, flow, width
+from tui.kit.text import fit, fitted_name, flow, width, wrap
 from tui.parts.monitors import gauge_bar
 from tui.parts.sides import side_style, sides_of
 
@@ -42,10 +42,30 @@ def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
         word("field", "note"): c.note or none,
         **{word("field", id): _yes(getattr(c, id)) for id in ("hidden", "reserve", "astral")},
         _("Works"): status.work(encounter, c, c.work).partition(": ")[2] if c.work else none,
+        _("Plane"): matrix.whereabouts(encounter, c) or word("plane", "body"),
         word("field", "services"): status.owed(c.spirit) if c.spirit else none,
     }
     guns = (arm for arm in c.sheet.arms().values() if arm.rounds)
     return facts | {term(arm.term): f"{rounds_left(c, arm)}/{arm.rounds}" for arm in guns}
+
+
+def _icons(encounter: Encounter) -> dict[str, tuple[str, str]]:
+    """Give each icon's name, and all that the Matrix pane says of it, by id."""
+    found = {}
+    for branch in matrix.tree(encounter, for_the_gm=True) if encounter.has_icons() else ():
+        node, tags = branch.node, (text for text, _style in (*branch.tags, *branch.about))
+        boxes = f"{node.working.boxes}/{node.size}" if node.size else ""
+        figures = f"{word('field', 'rating')} {node.rating}", boxes
+        found[node.id] = name(node.who), ", ".join(filter(None, (*figures, *tags)))
+    return found
+
+
+def _matrix(before: Encounter, after: Encounter) -> Iterator[Line]:
+    old, new, absent = _icons(before), _icons(after), ("", word("switch", "none"))
+    for id, (label, _about) in (old | new).items():
+        was, now = old.get(id, absent)[1], new.get(id, absent)[1]
+        if was != now:
+            yield _arrow(label, was, now)
 
 
 def _spells(encounter: Encounter) -> list[str]:
@@ -110,6 +130,7 @@ def change_lines(before: Encounter, after: Encounter, cells: int) -> list[Line]:
         who = line((fitted_name(c, names), side_style(sides, c.side)))
         for index, row in enumerate(_person(before, after, c.id, cells - names - 2)):
             lines.append(fit(() if index else who, names + 2) + row)
+    lines += [row for one in _matrix(before, after) for row in wrap(one, cells, 2)]
     before = replace(before, combatants=cast)  # a new name changes no spell and no turn
     old, new = _spells(before), _spells(after)
     spells = [_("No longer running: {spell}").format(spell=one) for one in old if one not in new]

@@ -47,10 +47,10 @@ def columns_within(cast: list[Combatant], cells: int) -> list[Column]:
     armor = Column(
         pgettext("column", "Arm"),
         2,
-        lambda c: c.sheet.armor,
-        lambda _e, c: line(str(c.sheet.armor)),
+        lambda c: c.sheet.best_armor,
+        lambda _e, c: line(str(c.sheet.best_armor)),
     )
-    dodge = Column(pgettext("column", "Dodge"), 3, conscious, _dodge)
+    dodge = Column(pgettext("column", "Dodge"), 3, lambda c: not c.ic, _dodge)
     edge = Column(
         pgettext("column", "Edge"),
         5,
@@ -61,8 +61,8 @@ def columns_within(cast: list[Combatant], cells: int) -> list[Column]:
     points = Column(
         pgettext("column", "Pts"),
         3,
-        lambda c: c.sheet.passes,
-        lambda encounter, c: _left_of(points_left(encounter, c), c.sheet.passes),
+        lambda c: c.passes,
+        lambda encounter, c: _left_of(points_left(encounter, c), c.passes),
     )
     shown = []
     for column in (armor, dodge, edge, ammunition, points):

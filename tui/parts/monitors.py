@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from core.engine.journal import Gauge, gauge
 from core.model.encounter import Combatant
-from core.model.monitors import worsening_boxes
+from core.model.monitors import matrix_boxes, worsening_boxes
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, MAGIC, PHYSICAL, QUIET, STUN, Line, line
 
@@ -47,8 +47,13 @@ def gauge_bar(monitors: Gauge, kind: str) -> Line:
     return _bar(monitors.size, drain, wounds, stun)
 
 
+def matrix_bar(c: Combatant) -> Line:
+    return _bar(matrix_boxes(c.matrix_rating), (c.persona.working.boxes, PHYSICAL_BOX, PHYSICAL))
+
+
 def physical_bar(c: Combatant) -> Line:
-    return gauge_bar(gauge(c), "physical")
+    """Draw someone's physical monitor, or the only one that an IC has."""
+    return matrix_bar(c) if c.ic else gauge_bar(gauge(c), "physical")
 
 
 def stun_bar(c: Combatant) -> Line:

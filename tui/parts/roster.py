@@ -10,7 +10,8 @@ from core.magic.auras import auras, wound_modifier
 from core.magic.defense import defense_dice, protectors
 from core.model.encounter import Combatant, Encounter
 from core.model.facts import Who
-from core.model.monitors import conscious, physical_max, state, stun_max
+from core.model.monitors import is_standing, matrix_boxes, physical_max, state, stun_max
+from core.model.nodes import persona_of
 from core.secrecy.players import players_sides
 from sr54.words import status
 from sr54.words.i18n import _, pgettext
@@ -99,12 +100,13 @@ class Roster:
     def __init__(self, encounter: Encounter, names: int, cells: int = 0) -> None:
         self.encounter = encounter
         self.cast = lineup(encounter)
-        sheets = [c.sheet for c in self.cast]
+        sheets = [c.sheet for c in self.cast if not c.ic]
         two = [sheet for sheet in sheets if sheet.monitors == "two"]
         # A folded group's “ ×4” is one cell longer than its members' “ 4”.
         groups = (width(line(name(c))) + 1 for c in self.cast if c.number)
         self.names = max(name_column(self.cast, names), min(max(groups, default=0), names))
-        self.physical = bar_cells(max(map(physical_max, sheets), default=10))
+        ic_boxes = (matrix_boxes(c.ic.rating) for c in self.cast if c.ic)
+        self.physical = bar_cells(max((*map(physical_max, sheets), *ic_boxes), default=10))
         self.stun = bar_cells(max(map(stun_max, two), default=8))
         used = MARKS_CELLS + self.names + width(self.monitors_heading()) + 3
         self.columns = columns_within(self.cast, cells - used - LEAST_STATUS)
@@ -119,7 +121,7 @@ class Roster:
     def _fallen(self) -> set[str]:
         """Those who need no row of their own: all who are down, but the players' dying."""
         ours, turn = players_sides(self.encounter), self.encounter.turn
-        down = (c for c in self.cast if not conscious(c) and c.id != turn)
+        down = (c for c in self.cast if not is_standing(c) and c.id != turn)
         return {c.id for c in down if not (c.side in ours and state(c) == "dying")}
 
     def is_fallen(self, row: Row) -> bool:
@@ -129,7 +131,7 @@ class Roster:
         """Groups fold, the largest first, until the rows fit in `room`."""
 
         def group(c: Combatant) -> object:
-            grouped = not (c.spirit or c.sheet.player) and conscious(c)
+            grouped = not (c.spirit or c.sheet.player or c.place) and is_standing(c)
             return (c.side, c.sheet.name, c.reserve, initiative(c)) if grouped else c.id
 
         fallen = [c for c in self.cast if fold_dead and c.id in self._fallen]
@@ -204,8 +206,10 @@ class Roster:
     def monitors(self, c: Combatant, modifier: int | None = None) -> Line:
         """Someone past their last box has a longer status, and no use for the other figures."""
         encounter, physical = self.encounter, fit(physical_bar(c), self.physical, right=True)
-        if state(c) not in ("ok", "unconscious"):
+        if state(c) not in ("ok", "unconscious") or (c.ic and not is_standing(c)):
             return physical + line("  ")
+        if c.ic:
+            modifier = persona_of(c).wound_modifier
         modifier = wound_modifier(encounter, c) if modifier is None else modifier
         dice = defense_dice(encounter, c)
         wounds = line((signed(modifier), modifier_style(modifier))) if modifier else ()
@@ -222,20 +226,22 @@ class Roster:
 
     def _fallen_chip(self, c: Combatant, selected: bool) -> Line:
         left = status.life_left(self.encounter, c)
-        now = word("state", state(c)) + (f" ({left})" if left else "")
+        now = status.bodily(c) if c.ic else word("state", state(c))
+        now += f" ({left})" if left else ""
         label = name(c), CURSOR if selected else self.sides[c.side][1]
         return line(label, " ", (now, DANGER if left else QUIET))
 
     def _chip(self, c: Combatant, selected: bool) -> Line:
         """One member of a folded row."""
-        if not conscious(c):
+        if not is_standing(c):
             return self._fallen_chip(c, selected)
+        boxes = c.persona.working.boxes if c.ic else c.physical
         style = CURSOR if selected else TURN if c.id == self.encounter.turn else STRONG
         own = any(held != self.encounter.light for held in c.conditions)
         marked = c.hidden or own or c.work or auras(self.encounter, c.id)
         return line(
             (f"{self._mark(c).strip()}#{c.number or 1}", style),
-            (f" {c.physical}{PHYSICAL_BOX}" if c.physical else "", PHYSICAL),
+            (f" {boxes}{PHYSICAL_BOX}" if boxes else "", PHYSICAL),
             (f" {c.stun}{STUN_BOX}" if c.stun else "", STUN),
             ("*" if marked else "", CAUTION),
         )

@@ -7,19 +7,19 @@ from core.magic.auras import auras, visual_signature
 from core.magic.effects import describe
 from core.model.encounter import Combatant, Encounter
 from core.model.limits import Attribute
-from core.model.monitors import physical_max, stun_max
+from core.model.monitors import matrix_boxes, physical_max, stun_max
 from core.rolls.dice import Roll
 from core.rolls.pools import Pool
 from core.rolls.usual_pools import usual_pools
 from core.weapons.action_points import points_left
 from core.weapons.wielding import wield
-from sr54.words import sentences, status
+from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _, pgettext
-from sr54.words.lines import CAUTION, DANGER, MAGIC, PLAIN, QUIET, STRONG, Line, line
+from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, STRONG, Line, line
 from sr54.words.sentences import pool_label
 from sr54.words.terms import name, number, term, word
 from tui.kit.text import fit, flow, width, wrap
-from tui.parts.monitors import physical_bar, stun_bar
+from tui.parts.monitors import matrix_bar, physical_bar, stun_bar
 
 
 def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
@@ -56,27 +56,35 @@ def resources(encounter: Encounter, c: Combatant) -> list[Line]:
     sheet, figures = c.sheet, []
     if sheet.edge:
         figures.append(_figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}"))
-    for id in ("armor", "body", "magic"):
-        if rating := getattr(sheet, id):
-            figures.append(_figure(word("field", id), rating))
-    if sheet.passes:
-        figures.append(_figure(_("Action points"), f"{points_left(encounter, c)}/{sheet.passes}"))
+    ratings = {"armor": sheet.best_armor, "body": sheet.body, "magic": sheet.magic}
+    if matrix.shows_a_monitor(encounter, c):
+        ratings |= {"deck": sheet.deck, "rig": sheet.rig, "overwatch": c.persona.overwatch}
+    figures += [_figure(word("field", id), rating) for id, rating in ratings.items() if rating]
+    if c.passes:
+        figures.append(_figure(_("Action points"), f"{points_left(encounter, c)}/{c.passes}"))
     return figures
 
 
 def attributes(c: Combatant) -> list[Line]:
+    if c.ic:
+        return [_figure(word("field", "rating"), c.ic.rating)]
     return [_figure(word("field", id), getattr(c.sheet, id)) for id in get_args(Attribute)]
 
 
-def monitor_lines(c: Combatant) -> list[Line]:
+def monitor_lines(c: Combatant, *, in_the_matrix: bool = False) -> list[Line]:
     size = physical_max(c.sheet)
-    if c.sheet.monitors == "single":
+    if c.ic:
+        monitors = []
+    elif c.sheet.monitors == "single":
         monitors = [(_("Boxes"), physical_bar(c), c.physical + c.stun, size)]
     else:
         monitors = [
             (word("field", "physical"), physical_bar(c), c.physical, size),
             (pgettext("column", "Stun"), stun_bar(c), c.stun, stun_max(c.sheet)),
         ]
+    if c.ic or in_the_matrix:
+        boxes = c.persona.working.boxes
+        monitors.append((_("Matrix"), matrix_bar(c), boxes, matrix_boxes(c.matrix_rating)))
     labels = max(len(label) for label, *_rest in monitors)
     bars = max(width(bar) for _label, bar, *_rest in monitors)
     return [
@@ -95,11 +103,22 @@ def weapon_lines(c: Combatant, cells: int) -> list[Line]:
 
 
 def skill_lines(c: Combatant, cells: int) -> list[Line]:
+    if c.ic:
+        return []
     skills = [f"{word('skill', id)}\u00a0{n}" for id, n in c.sheet.skills.items()]
     qualities = [word("quality", id) for id in c.sheet.qualities]
     return _listed(_("Skills"), skills, cells) + _listed(
         word("field", "qualities"), qualities, cells
     )
+
+
+def gear_lines(c: Combatant, cells: int) -> list[Line]:
+    sheet, ratings = c.sheet, ("deck", "deck_passes", "commlink", "rig", "implanted_armor")
+    gear = [f"{word('field', id)}\u00a0{n}" for id in ratings if (n := getattr(sheet, id))]
+    gear += [word("field", "trodes")] if sheet.trodes else []
+    gear += [f"{word('resistance', id)}\u00a0{n}" for id, n in sheet.resistances.items() if n]
+    wires = [word("skill", id) for id in sheet.skillwires]
+    return _listed(_("Gear"), gear, cells) + _listed(word("field", "skillwires"), wires, cells)
 
 
 def spell_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
@@ -137,12 +156,14 @@ def present_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
         now.append((status.spirit(encounter, c, c.spirit), MAGIC))
     if c.work:
         now.append((status.work(encounter, c, c.work), MAGIC))
+    held = matrix.holdings(encounter, c).items()
+    now += [(f"{label} {', '.join(items)}", GOOD) for label, items in held]
     now.append((c.note, PLAIN))
     return [row for text in now if text[0] for row in wrap(line(text), cells, 2)]
 
 
 def title(c: Combatant) -> Line:
-    about = [c.side, status.bodily(c), status.wounds(c)]
+    about = [c.side, status.bodily(c), status.wounds(c), word("plane", c.plane) if c.place else ""]
     if c.sheet.player:
         about.append(_("rolls own dice"))
     return line((name(c), STRONG), ("".join(f" · {fact}" for fact in about if fact), QUIET))
@@ -167,13 +188,13 @@ def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> 
     if c.karma_spent:
         figures.append(_figure(word("field", "karma_spent"), c.karma_spent))
     sections = (
-        monitor_lines(c),
+        monitor_lines(c, in_the_matrix=matrix.shows_a_monitor(encounter, c)),
         present_lines(encounter, c, cells),
         pool_lines(encounter, c, cells)
         if explained
         else flow(pool_figures(encounter, c), cells, 2),
         flow(figures, cells, 2),
-        skill_lines(c, cells) + weapon_lines(c, cells),
+        skill_lines(c, cells) + weapon_lines(c, cells) + gear_lines(c, cells),
         spell_lines(encounter, c, cells) + _lore_lines(encounter, c, cells),
     )
     return [row for section in sections if section for row in (*section, ())][:-1]

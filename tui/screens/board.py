@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Raw
 
 from core.model.encounter import Combatant
+from core.model.monitors import is_online
 from saves.timeline.history import History
 from saves.timeline.stages import stage
 from sr54.words import status
@@ -16,10 +17,10 @@ from tui.desk import Desk
 from tui.forms.phones import proposals
 from tui.keymap import Keymap
 from tui.kit.news import News
-from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Down, Pane, Scroll, Shape, Stack
+from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Border, Down, Pane, Scroll, Shape, Stack
 from tui.kit.text import clickable, clip, spread, width
 from tui.kit.view import Hint, key_name, moved
-from tui.parts import panels, sheet
+from tui.parts import matrix, panels, sheet
 from tui.parts.phones_strip import proposal_line, seats_line
 from tui.parts.roster import Row
 from tui.parts.sides import side_style
@@ -50,6 +51,13 @@ class Board(KeyedScreen):
         if not (kept and kept.encounter is self.desk.state and kept.key == key):
             kept = self._layout = Layout(self.desk.state, *key)
         return kept
+
+    def key(self, key: str) -> None:
+        action = self.keymap.by_keys.get(key)
+        if other := action and action.instead and action.instead(self.desk):
+            self.keymap.by_id[other].start(self.desk)
+        else:
+            super().key(key)
 
     def navigate(self, key: str) -> None:
         desk, layout = self.desk, self.layout
@@ -101,9 +109,22 @@ class Board(KeyedScreen):
             return [*hints, (key_name("escape"), untick), (key_name(" "), _("tick"))]
         if self._hints is None or self._hints[0] is not desk.history:
             first = _HINTS if desk.state.round else ("add", "next", "rehearse", *_HINTS)
-            self._hints = desk.history, self.keymap.hints(desk, first)
+            hints = self.keymap.hints(desk, first)
+            hints[3:3] = self._hints_of_the_planes()
+            self._hints = desk.history, hints
         leaving = [(key_name("escape"), _("cancel"))] if desk.visit else []
         return leaving + self._hints[1]
+
+    def _hints_of_the_planes(self) -> list[Hint]:
+        """They take room only in a fight that has icons, or for someone who is elsewhere."""
+        c, labels = self.desk.holder, {}
+        if c and self.desk.state.has_icons() and is_online(c):
+            labels["hack"] = _("hack")
+        if c and (c.place or (labels and not c.ic)):
+            labels["plane"] = _("plane")
+        if self.desk.state.has_icons():
+            labels["matrix_menu"] = _("Matrix")
+        return [(keys, label) for id, label in labels.items() if (keys := self._keys(id))]
 
     def navigation(self) -> list[Hint]:
         return [
@@ -131,8 +152,10 @@ class Board(KeyedScreen):
         offers = self._offered(("party", "add", "improvise", "new_sheet", "import", "bring"))
         lines = [(), line((_("Nobody is here yet."), STRONG)), (), *offers, (), line(start)]
         layout = self.layout
-        order = Pane("order", lines, layout.cells, rows, "box" if layout.wide else "none")
-        return Across([order, self._magic(rows)]) if layout.shape is Shape.COLUMNS else order
+        border: Border = "box" if layout.wide else "none"
+        order = Pane("order", lines, layout.cells, rows - layout.matrix_rows, border)
+        main = Down([order, *self._matrix(layout.matrix_rows)])
+        return Across([main, self._magic(rows)]) if layout.shape is Shape.COLUMNS else main
 
     def _header(self, cells: int) -> Pane:
         desk, state, layout = self.desk, self.desk.state, self.layout
@@ -212,6 +235,15 @@ class Board(KeyedScreen):
         pane.title = self._title(_("Magic"), pane.overflow, "overview")
         return pane
 
+    def _matrix(self, rows: int) -> list[Pane]:
+        layout = self.layout
+        if not layout.branches:
+            return []
+        room = rows - (2 if layout.wide else 1)
+        lines, cut = matrix.pane_lines(layout.branches, layout.sides, layout.inner, room)
+        title = self._title(_("Matrix"), cut, "matrix")
+        return [Pane("matrix", lines, layout.cells, rows, layout.border, title)]
+
     def _earlier(self, log: Sequence[Raw]) -> list[Line]:
         """Kept from turn to turn. Its oldest lines do not count, as they leave one by one."""
         layout = self.layout
@@ -263,13 +295,13 @@ class Board(KeyedScreen):
         _before, result = panels.last_result(self.desk.history, layout.inner, 0)
         heights = layout.heights(len(result), self.covered)
         order, log = self._order(selected, heights["order"]), self._log(heights["log"])
-        magic = self._magic(heights["magic"])
+        magic, icons = self._magic(heights["magic"]), self._matrix(heights["matrix"])
         if layout.shape is Shape.STACKED:
-            return Down([order, self._glance(selected, heights["selected"]), magic, log])
+            return Down([order, *icons, self._glance(selected, heights["selected"]), magic, log])
         cards = [*self._cards(selected, heights["turn"]), magic]
         if layout.shape is Shape.BANDED:
-            return Down([order, Across(cards), log])
-        return Across([Down([order, log]), Down(cards)])
+            return Down([order, *icons, Across(cards), log])
+        return Across([Down([order, *icons, log]), Down(cards)])
 
     def panes(self, cells: int, rows: int) -> Stack:
         desk, selected = self.desk, self.desk.selected

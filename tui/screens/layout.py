@@ -6,6 +6,7 @@ from core.fight.initiative import up_next
 from core.model.encounter import Combatant, Encounter, Reminder
 from core.model.limits import MOST_COMBATANTS
 from sr54.words.lines import Line
+from sr54.words.matrix import tree
 from tui.kit.panes import (
     CARD_CELLS,
     SIDE_CELLS,
@@ -18,6 +19,7 @@ from tui.kit.panes import (
 )
 from tui.parts import panels
 from tui.parts.cards import card
+from tui.parts.matrix import rows_needed
 from tui.parts.reminders import among, reminder_line
 from tui.parts.roster import Roster
 from tui.parts.sides import sides_of
@@ -51,16 +53,25 @@ class Layout:
 
         # Around the roster's rows: its heading, and its box if it has one
         trim = 3 if self.wide else 1
+        self.branches = tree(encounter, for_the_gm=True) if encounter.has_icons() else []
+        self.matrix_rows = self._rows_for_the_matrix()
+        room = self.room - self.matrix_rows
         usual, least = self._kept_under_the_roster()
-        free = self.room - trim - usual - len(encounter.reminders)
+        free = room - trim - usual - len(encounter.reminders)
         wanted = {None: free, True: 0, False: MOST_COMBATANTS}
         self.rows = self.roster.rows(wanted[folded], fold_dead=folded is not False)
         groups = (row for row in self.rows if not self.roster.is_fallen(row))
         self.folded = folded or any(len(row) > 1 for row in groups)
-        least = least if self.room > 3 * least else 0
+        least = least if room > 3 * least else 0
         self.lines = among(self.rows, encounter.reminders, self.roster)
-        self.roster_rows = min(len(self.lines), max(0, self.room - trim - least))
-        self.order_rows = min(self.room, self.roster_rows + trim)
+        self.roster_rows = min(len(self.lines), max(0, room - trim - least))
+        self.order_rows = min(room, self.roster_rows + trim)
+
+    def _rows_for_the_matrix(self) -> int:
+        """Give it at most a third of the screen, with its border."""
+        border = 2 if self.wide else 1
+        lines = rows_needed(len(self.branches), self.inner, self.room // 3 - border)
+        return lines + border if lines > 0 else 0
 
     def _kept_under_the_roster(self) -> tuple[int, int]:
         """The rows that groups fold to leave free, and those that the roster scrolls to leave."""
@@ -87,11 +98,12 @@ class Layout:
         With a form over the last `covered` rows, the panes above it end short of it, and so
         scroll to what matters. One that would show little but its title gives way.
         """
-        heights = {"order": self.order_rows, **self._under_the_roster(result)}
+        heights = {"order": self.order_rows, "matrix": self.matrix_rows}
+        heights |= self._under_the_roster(result)
         levels = {
-            Shape.STACKED: [["order"], ["selected"], ["magic"], ["log"]],
-            Shape.BANDED: [["order"], ["turn", "selected", "magic"], ["log"]],
-            Shape.COLUMNS: [["order"], ["log"]],
+            Shape.STACKED: [["order"], ["matrix"], ["selected"], ["magic"], ["log"]],
+            Shape.BANDED: [["order"], ["matrix"], ["turn", "selected", "magic"], ["log"]],
+            Shape.COLUMNS: [["order"], ["matrix"], ["log"]],
         }
         left = self.room - covered
         for level in levels[self.shape] if covered else ():
@@ -101,7 +113,7 @@ class Layout:
         return heights
 
     def _under_the_roster(self, result: int) -> dict[str, int]:
-        spare = self.room - self.order_rows
+        spare = self.room - self.order_rows - self.matrix_rows
         if self.shape is Shape.COLUMNS:
             magic = min(len(self.magic) + 2, self.room // 3)
             cards = min(TALLEST_CARD, (self.room - max(magic, 3)) // 2)

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from core.model.encounter import Combatant
-from core.model.monitors import conscious
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import conscious, matrix_boxes
 from core.rolls.pools import Part
 from core.secrecy.masks import Masks, Sightings
 from core.secrecy.players import UNKNOWN, Dice, PlayersView, players_sides, players_view
@@ -25,6 +25,7 @@ from sr54.words.lines import (
     line,
     styled,
 )
+from sr54.words.matrix import shows_a_monitor, tree
 from sr54.words.sentences import pool_label
 from sr54.words.terms import moment, name, signed, term, word
 from tui.desk import Desk
@@ -32,6 +33,7 @@ from tui.kit.panes import Down, Pane, Scroll, Stack
 from tui.kit.text import fit, fitted_name, flow, spread, tinted, width
 from tui.kit.view import Hint, View, key_name
 from tui.parts import panels
+from tui.parts.matrix import pane_lines, rows_needed
 from tui.parts.results import entry_lines
 from tui.parts.roster import HAS_TURN, Roster, name_column
 from tui.parts.sides import side_style
@@ -40,7 +42,7 @@ __all__ = ["Peek", "PlayersPage"]
 
 _ROUGH_STYLES = {"unhurt": QUIET, "hurt": CAUTION, "badly_hurt": DANGER, "down": DANGER}
 _TALL = 30  # from this many rows, the turn's banner takes three
-_LEAST_LOG_ROWS = 3
+_LEAST_LOG_ROWS, _MOST_MATRIX_ROWS = 3, 8
 _INDENT = 4
 
 
@@ -52,11 +54,13 @@ def _outside(part: Part) -> Line:
     return line((f"{term(part.source)} {signed(part.value)}", CAUTION))
 
 
-def _figures(c: Combatant, dice: Dice) -> list[Line]:
+def _figures(known: Encounter, c: Combatant, dice: Dice) -> list[Line]:
     figures = {_("All tests"): signed(dice.modifier)} if dice.modifier != dice.wounds else {}
     figures |= {pool_label(purpose): str(size) for purpose, size in dice.pools.items()}
     if c.sheet.edge:
         figures[word("field", "edge")] = f"{c.edge_left}/{c.sheet.edge}"
+    if shows_a_monitor(known, c) and not c.persona.working.boxes:  # else it is among their tags
+        figures[_("Matrix")] = f"0/{matrix_boxes(c.matrix_rating)}"
     for arm in c.sheet.arms().values():
         if arm.rounds:
             figures[term(arm.term)] = f"{rounds_left(c, arm)}/{arm.rounds}"
@@ -87,7 +91,7 @@ class PlayersPage:
         while fitting and width(row + joined(tags[:fitting], ", ")) > cells:
             fitting -= 1
         row += joined(tags[:fitting], ", ")
-        rest = [*tags[fitting:], *([] if c.dead else _figures(c, dice))]
+        rest = [*tags[fitting:], *([] if c.dead else _figures(self.view.magic, c, dice))]
         if width(row + line("   ") + joined(rest)) <= cells:
             return [spread(row, joined(rest), cells)]
         return [row, *(line(" " * _INDENT) + more for more in flow(rest, cells - _INDENT, 2))]
@@ -134,6 +138,15 @@ class PlayersPage:
         shown = lines[max(0, len(lines) - rows + 1) :]
         return Pane("log", shown, cells, rows, "rule", line((_("Log"), STRONG)))
 
+    def _matrix(self, cells: int, most: int) -> Pane:
+        known = self.view.magic
+        branches = tree(known, for_the_gm=False) if known.has_icons() else []
+        rows = rows_needed(len(branches), cells - 2, min(most - 1, _MOST_MATRIX_ROWS))
+        lines, cut = pane_lines(branches, self.colors, cells - 2, rows, rated=False)
+        more = f" · {_('+{count} more').format(count=cut)}" if cut else ""
+        title = line((_("Matrix"), STRONG), (more, QUIET))
+        return Pane("matrix", lines, cells, len(lines) + bool(lines), "rule", title)
+
     def _banner(self, cells: int, *, tall: bool) -> list[Line]:
         """A band of color from edge to edge, to be read from across a room."""
         names = {seen.who.id: name(seen.who).upper() for seen in self.view.order}
@@ -159,10 +172,12 @@ class PlayersPage:
         spare = room - order.rows
         spells = panels.magic_lines(self.view.magic, cells - 2)
         last = next(self._results(cells, spare - 1), [])  # it gets its rows before the magic does
+        icons = self._matrix(cells, spare - len(last) - 1)
+        spare -= icons.rows
         height = min(len(spells) + 1, spare - len(last) - 1) if spells else 0
         height = height if height > 1 else 0
         magic = Pane("magic", spells, cells, height, "rule", line((_("Magic"), STRONG)))
-        return Down([header, order, magic, self._log(cells, spare - height)])
+        return Down([header, order, icons, magic, self._log(cells, spare - height)])
 
 
 class Peek(View):

@@ -9,20 +9,35 @@ function openForm() {
   return holder?.querySelector("form");
 }
 
-// Shows the modes of the weapon that is picked, and lets it take one target or several.
+// Leaves only the icons that the Matrix action takes.
+function offerIcons(form, action) {
+  const kinds = action.dataset.kinds.split(" ");
+  for (const icon of form.querySelectorAll("[name=target]")) {
+    icon.disabled = icon.parentElement.hidden = !kinds.includes(icon.dataset.kinds);
+  }
+  const targets = form.querySelector(".targets");
+  if (targets) {
+    targets.hidden = !action.dataset.kinds;
+  }
+}
+
+// Shows the options of what is picked, and lets it take one target or several.
 function adapt(form) {
   const picked = form.querySelector(".choices :checked");
   for (const options of form.querySelectorAll("[data-for]")) {
     options.hidden = options.disabled = options.dataset.for !== picked.value;
   }
   // The modes of all weapons share a name, so only one of them can be checked.
-  const modes = [...form.querySelectorAll("[name=mode]:enabled")];
+  const modes = [...form.querySelectorAll("[data-for] [type=radio]:enabled")];
   if (modes.length && !modes.some((mode) => mode.checked)) {
     modes[0].checked = true;
   }
   const many = form.querySelector("[data-many]:checked:enabled");
   for (const target of form.querySelectorAll("[name=targets]")) {
     target.type = many ? "checkbox" : "radio";
+  }
+  if (picked?.name === "action") {
+    offerIcons(form, picked);
   }
   form.classList.toggle("helpful", Boolean(picked?.closest(".ours")));
 }
@@ -39,7 +54,7 @@ function commandOf(form) {
       command[name] = input.value;
     } else if (input.checked && name === "targets") {
       command.targets = [...(command.targets ?? []), { id: input.value }];
-    } else if (input.checked) {
+    } else if (input.checked && input.value) {
       command[name] = input.type === "checkbox" || input.value;
     }
   }
@@ -86,7 +101,7 @@ export async function renewOpenForm() {
   if (!fresh?.querySelector(".targets") || form !== openForm()) {
     return;
   }
-  const ticked = new FormData(form).getAll("targets");
+  const ticked = [...targets.querySelectorAll(":checked")].map((target) => target.value);
   targets.replaceChildren(...fresh.querySelector(".targets").children);
   adapt(form);
   for (const target of targets.querySelectorAll("input")) {

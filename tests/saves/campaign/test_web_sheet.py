@@ -75,8 +75,14 @@ def test_any_other_file_gets_its_cause(read, content, kind, detail):
 
 def test_qualities_come_from_the_metatype_and_the_list(read):
     sheet = read(export(metatype="dwarf", quality=["ambidextry", None, "point_blank"]))
-    assert sheet.qualities == ("toxin_resistant", "ambidextrous", "point_blank")
-    assert read(TROLL).qualities == ("reach",)
+    assert sheet.qualities == ("toxin_resistant", "thermographic", "ambidextrous", "point_blank")
+    assert read(TROLL).qualities == ("reach", "thermographic")
+
+
+def test_vision_and_the_astral_qualities_are_kept(read):
+    listed = ["vision_low-light", "vision_thermographic", "vision_astral", "astral_projection"]
+    sheet = read(export(metatype="elf", quality=listed))
+    assert sheet.qualities == ("low_light", "thermographic", "astral_sight", "projection")
 
 
 def test_an_emptied_box_is_0_and_a_leading_zero_is_nothing(read):

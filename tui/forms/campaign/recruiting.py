@@ -3,6 +3,7 @@
 import glob
 import os
 import shlex
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,9 @@ from core.model.sheet import Sheet
 from core.people.corrections import Edit
 from core.people.roster import Add, Improvise
 from saves.campaign import library, web_sheet
-from saves.campaign.examples import stock_sheets
+from saves.campaign.library import Library
 from sr54 import importing
+from sr54.stock import stock_sheets
 from sr54.words import sentences, status
 from sr54.words.i18n import _
 from sr54.words.terms import TERMS, name, term, word
@@ -30,10 +32,7 @@ from tui.forms.kit.pickers import Option, Pick
 def _shelf(desk: Desk) -> dict[tuple[str, str], Sheet]:
     """The GM's own sheets, then the stock ones."""
     own = desk.library.sheets
-    stock = {
-        ("stock", id): replace(sheet, name=word("stock", id)) if id in TERMS["stock"] else sheet
-        for id, sheet in stock_sheets().items()
-    }
+    stock = {("stock", id): sheet for id, sheet in stock_sheets().items()}
     mine = {("own", key): own[key] for key in sorted(own, key=str.casefold)}
     return mine | stock
 
@@ -51,12 +50,19 @@ def _values(fields: dict[str, Field[Any]]) -> dict[str, Any]:
     return {id: field.value for id, field in fields.items()}
 
 
+def shelf_legend() -> list[str]:
+    return [_("√ yours   * made for this tracker, not from the book")]
+
+
 def from_library(desk: Desk) -> None:
     desk.load_library()
 
     def sheets() -> list[Option]:
-        marks = {"own": "√ ", "stock": "  "}
-        return [Option(k, s.name, marks[k[0]] + status.sheet(s)) for k, s in _shelf(desk).items()]
+        def detail(shelf: str, id: str, sheet: Sheet) -> str:
+            mark = "√" if shelf == "own" else "*" if id in TERMS["stock"] else " "
+            return f"{mark} {status.sheet(sheet)}"
+
+        return [Option(key, s.name, detail(*key, s)) for key, s in _shelf(desk).items()]
 
     def player() -> bool:
         return choice.value is not None and _shelf(desk)[choice.value].player
@@ -79,6 +85,7 @@ def from_library(desk: Desk) -> None:
         command,
         "sheets",
         list_rows=9,
+        info=shelf_legend,
     )
 
 
@@ -203,6 +210,9 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
 def save(desk: Desk) -> None:
     desk.load_library()
     c = choices.the_selected(desk)
+    if c.ic:
+        desk.start_action("save_network")
+        return
     title = Text(word("field", "name"), c.sheet.name or name(c), needed=True)
 
     def replaced() -> list[str]:
@@ -219,13 +229,17 @@ def save(desk: Desk) -> None:
 
 
 def forget(desk: Desk) -> None:
-    choice = Pick(
-        _("Sheet"), lambda: [Option(key, key) for key in sorted(desk.library.sheets)], stop=True
-    )
+    ask_to_forget(desk, _("Sheet"), lambda: desk.library.sheets, library.forget_sheet)
+
+
+def ask_to_forget(
+    desk: Desk, label: str, names: Callable[[], Iterable[str]], delete: Callable[[str], Library]
+) -> None:
+    choice = Pick(label, lambda: [Option(key, key) for key in sorted(names())], stop=True)
     sure = Toggle(_("Undo cannot bring it back"), False, stop=True)
 
     def done() -> None:
-        desk.library = library.forget_sheet(choice.value)
+        desk.library = delete(choice.value)
         desk.back_to_screen()
 
     def check() -> str | None:

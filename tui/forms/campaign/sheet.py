@@ -17,6 +17,7 @@ from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
+from tui.forms.campaign.gear import Gear
 from tui.forms.campaign.ratings import Ratings
 from tui.forms.fight.attack_draft import arsenal, weapon_options
 from tui.forms.kit import choices
@@ -107,7 +108,7 @@ class SheetDraft:
             tuple(self.carried),
             optional=True,
         )
-        self.ratings = Ratings(_("Skills"), start.skills)
+        self.ratings, self.gear = Ratings(_("Skills"), start.skills), Gear(start)
 
         def affinity(field: str, spells: str, spirits: str) -> tuple[Pick, Pick]:
             held: Affinity = getattr(start, field)
@@ -148,12 +149,14 @@ class SheetDraft:
             lists["qualities"],
             *(plain[id] for id in (*_EXTRAS, "initiative")),
             lists["monitors"],
+            *self.gear.fields(),
             *(field for pair in self.affinities.values() for field in pair),
         ]
 
     def refill(self, sheet: Sheet) -> None:
         """Show another sheet as changes to this one."""
         same(name=self.name, **self.plain, **self.lists)(sheet)
+        self.gear.refill(sheet)
         self.plain["initiative"].set(sheet.initiative)
         self.lists["tradition"].set(sheet.tradition)
         self.carried |= {w.id: w for w in sheet.weapons if isinstance(w, Weapon)}
@@ -180,7 +183,7 @@ class SheetDraft:
                 changes[id] = Affinity(category.value, type.value)
         if edited := {id: field.number for id, field in self.skills().items() if field.changed}:
             changes["skills"] = {id: n for id, n in (sheet.skills | edited).items() if n}
-        return replace(sheet, **changes)
+        return replace(sheet, **changes, **self.gear.changes())
 
 
 def new(desk: Desk) -> None:

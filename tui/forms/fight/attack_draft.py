@@ -9,11 +9,12 @@ from core.model.limits import MOST_MINUTES
 from core.model.monitors import conscious
 from core.model.spell import Barrier
 from core.weapons.action_points import points_left
-from core.weapons.attacks import Attack, is_idle_spirit
+from core.weapons.attacks import CLUBBING, Attack, can_club, is_idle_spirit
 from core.weapons.blows import GUN_IN_MELEE, Defender
 from core.weapons.wielding import guard_weapon, rounds_left, second_weapon, weapon_range, wield
 from sr54.words import status
 from sr54.words.i18n import _
+from sr54.words.matrix import node_name
 from sr54.words.terms import TERMS, name, signed, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
@@ -21,11 +22,12 @@ from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Form, Hotkey, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.matrix.controls import Controls
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal, surely_unseen
 
-WALL, ZONE = ("wall",), ("zone",)  # tuples, as any text can be an id
+WALL, ZONE, CLUB = ("wall",), ("zone",), ("club",)  # tuples, as any text can be an id
 
 
 def arsenal(c: Combatant) -> dict[str, Weapon]:
@@ -63,6 +65,7 @@ class AttackDraft:
     ) -> None:
         self.desk, self.model = desk, model
         self.attacker = Person(desk, _("Attacker"), has_automatic if suppress else conscious)
+        self.controls = Controls(desk, lambda: self.attacker.who)
 
         def ranged() -> object:
             return self.weapon.modes
@@ -71,13 +74,13 @@ class AttackDraft:
             return lambda: points_left(desk.state, self.attacker.who) >= cost
 
         def usual_weapon() -> str:
-            c = self.attacker.who
+            c = self.bearer
             automatic = (arm.id for arm in c.sheet.arms().values() if "full" in arm.modes)
             return next(
                 automatic if suppress else iter(()), model.weapon if model else wield(c, None).id
             )
 
-        self.choice = Pick(_("Weapon"), lambda: weapon_options(self.attacker.who), usual_weapon)
+        self.choice = Pick(_("Weapon"), self._weapons, usual_weapon)
         self.targets = PickMany(
             _("Target"), self._targets, self._last_targets, stop=True, single=self._single
         )
@@ -103,7 +106,7 @@ class AttackDraft:
         self.second = Pick(
             _("Second weapon"),
             self._seconds,
-            lambda: second_weapon(self.attacker.who, self.weapon).id,
+            lambda: second_weapon(self.bearer, self.weapon).id,
             shown=lambda: self.two_weapons.if_shown(False),
         )
         self.in_melee = Toggle(
@@ -121,7 +124,7 @@ class AttackDraft:
         self.structure = Number(
             _("Structure"), lambda: self.material.value, shown=self.material.shown
         )
-        self.reveal = Reveal(desk, lambda: self.attacker.who)
+        self.reveal = Reveal(desk, lambda: self.bearer)
         self.service = Toggle(
             _("Spend a service"), False, shown=lambda: is_idle_spirit(self.attacker.who)
         )
@@ -133,13 +136,29 @@ class AttackDraft:
         return self.in_melee.if_shown(False)
 
     @property
+    def bearer(self) -> Combatant:
+        """Whoever holds the weapon: the attacker, or the stand-in of the machine that they work."""
+        return self.controls.bearer
+
+    @property
     def weapon(self) -> Weapon:
-        c = self.attacker.who
-        return arsenal(c).get(self.choice.value) or wield(c, None)
+        c, chosen = self.bearer, self.choice.value
+        return arsenal(c).get("improvised" if chosen == CLUB else chosen) or wield(c, None)
+
+    def _club(self) -> Weapon | None:
+        """Find a gun to strike with."""
+        return next(filter(can_club, self.attacker.who.sheet.arms().values()), None)
+
+    def _weapons(self) -> list[Option]:
+        options = weapon_options(self.bearer)
+        if self.controls.machine:
+            return options[: len(self.bearer.sheet.weapons)]
+        club = Option(CLUB, _("Club with a gun"), f"  {signed(CLUBBING)}", 2)
+        return [*options, club] if self._club() else options
 
     @property
     def last(self) -> LastAttack | None:
-        last = self.model or self.attacker.who.last_attack
+        last = self.model or self.bearer.last_attack
         return last if last and last.weapon == self.weapon.id else None
 
     def _single(self) -> bool:
@@ -149,7 +168,7 @@ class AttackDraft:
 
     def _last_targets(self) -> tuple[str, ...]:
         """The last targets that still stand, unless the GM has moved the cursor to another."""
-        desk, last = self.desk, self.model or self.attacker.who.last_attack
+        desk, last = self.desk, self.model or self.bearer.last_attack
         if last is None or (
             desk.selected not in (desk.holder, self.attacker.who) and not self.model
         ):
@@ -162,6 +181,8 @@ class AttackDraft:
         options = choices.targets(
             desk, c, friendly=False, where=lambda other: other is not c or self.weapon.blast
         )
+        options += [o for o in choices.machines(desk, c.side) if o.value != self.controls.machine]
+        options.sort(key=lambda option: option.tier)
         walls = [
             s
             for s in desk.state.sustained()
@@ -190,7 +211,7 @@ class AttackDraft:
         return self.last.mode if self.last else None
 
     def _bands(self) -> list[int]:
-        most = weapon_range(self.attacker.who, self.weapon)
+        most = weapon_range(self.bearer, self.weapon)
         return [*(limit for limit in RANGE_BANDS if limit < most), most]
 
     def _ranges(self) -> list[Option]:
@@ -205,7 +226,7 @@ class AttackDraft:
 
     def _runs_dry(self) -> bool:
         bursts = len(self._people()) if self.tornado.if_shown(False) else 1
-        c, second = self.attacker.who, self._second_held()
+        c, second = self.bearer, self._second_held()
         hands = (self.weapon, False), (second, self.second.shown() and second == self.weapon)
         return any(
             arm.rounds
@@ -214,20 +235,20 @@ class AttackDraft:
         )
 
     def _seconds(self) -> list[Option]:
-        arms, ranged = arsenal(self.attacker.who), bool(self.weapon.modes)
+        arms, ranged = arsenal(self.bearer), bool(self.weapon.modes)
         pairing = {id for id, arm in arms.items() if arm.one_handed and bool(arm.modes) == ranged}
-        return [option for option in weapon_options(self.attacker.who) if option.value in pairing]
+        return [option for option in weapon_options(self.bearer) if option.value in pairing]
 
     def _second_held(self) -> Weapon:
         """With only one weapon, it is that one."""
         id = self.second.value if self.second.shown() else None
-        return arsenal(self.attacker.who)[id] if id else self.weapon
+        return arsenal(self.bearer)[id] if id else self.weapon
 
     def _people(self) -> list[str]:
         return [aim for aim in self.targets.value if isinstance(aim, str)]
 
     def _new_distance(self, id: str) -> Number:
-        label = _("{who}, meters away").format(who=name(self.desk.state.combatants[id]))
+        label = _("{who}, meters away").format(who=node_name(self.desk.state, id))
         return Number(label, 0, 0, MOST_MINUTES, stop=True)
 
     def _new_guard(self, id: str) -> Pick:
@@ -245,6 +266,8 @@ class AttackDraft:
         """What this attack asks of each target."""
         if self.weapon.blast:
             return self._distance(id)
+        if id in self.desk.state.icons:
+            return None
         if self.weapon.modes:
             return self._answer(id) if self.close else None
         return self._guard(id)
@@ -253,6 +276,7 @@ class AttackDraft:
         each = filter(None, map(self._about, self._people()))
         return [
             self.attacker,
+            self.controls.through,
             self.choice,
             self.targets,
             self.material,
@@ -260,6 +284,7 @@ class AttackDraft:
             self.mode,
             self.range,
             *each,
+            *self.controls.link.fields,
             self.modifier,
             self.reload,
             self.suppress,
@@ -286,9 +311,13 @@ class AttackDraft:
         defenders = tuple(map(self._defender, people))
         barrier_id = next((id for _kind, id in things), None)
         weak_spots = self.times.if_shown(None) or self.weak_spot.if_shown(False)
+        club = self._club() if self.choice.value == CLUB else None
         return Attack(
             attacker=self.attacker.value,
-            weapon=self.weapon.id,
+            weapon=(club or self.weapon).id,
+            club=club is not None,
+            through=self.controls.machine,
+            **self.controls.link.values(),
             targets=defenders,
             barrier=barrier_id,
             structure=self.structure.if_shown(None),
@@ -309,6 +338,9 @@ class AttackDraft:
 
     def refill(self, was: Attack) -> None:
         same(attacker=self.attacker, weapon=self.choice, mode=self.mode)(was)
+        self.controls.refill(was)
+        if was.club:
+            self.choice.set(CLUB)
         same(modifier=self.modifier, reload=self.reload, suppress=self.suppress)(was)
         same(tornado=self.tornado, two_weapons=self.two_weapons, in_melee=self.in_melee)(was)
         same(reveal=self.reveal, service=self.service, structure=self.structure)(was)
@@ -326,8 +358,10 @@ class AttackDraft:
         else:
             self.targets.set(tuple(target.id for target in was.targets) or (ZONE,))
         for target in was.targets:
-            same(distance=self._distance(target.id), weapon=self._guard(target.id))(target)
-            self._answer(target.id).set(target.weapon)
+            self._distance(target.id).set(target.distance)
+            if target.id in self.desk.state.combatants:
+                same(weapon=self._guard(target.id))(target)
+                self._answer(target.id).set(target.weapon)
 
     def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
         return [dice.offer("s", _("Spend a service on it"), self.service, self.service.shown)]
@@ -343,7 +377,5 @@ class AttackDraft:
             commit=self.reveal.commit,
             dial=self.choice,
             refill=self.refill,
-            info=lambda: [
-                f"{term(self.weapon.term)} · {status.weapon(self.attacker.who, self.weapon)}"
-            ],
+            info=lambda: [f"{term(self.weapon.term)} · {status.weapon(self.bearer, self.weapon)}"],
         )

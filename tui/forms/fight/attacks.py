@@ -16,10 +16,26 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
 from tui.forms.kit.form import ask_for
 from tui.forms.kit.pickers import Option, Pick
+from tui.forms.matrix.controls import Controls
 
 
 def attack(desk: Desk) -> None:
     AttackDraft(desk).open()
+
+
+def fire_a_machine(desk: Desk) -> None:
+    draft = AttackDraft(desk)
+    draft.controls.take_one(draft.attacker)
+    draft.open()
+
+
+def attack_elsewhere(desk: Desk) -> str | None:
+    """Give the action that an attack is, for whoever has the turn and is out of their body."""
+    c = desk.holder
+    if c and c.plane == "projecting":
+        return "astral_attack"
+    fights_icons = c and (c.ic or (c.plane == "vr" and c.sheet.deck and not c.machine))
+    return "cybercombat" if fights_icons else None
 
 
 def suppress(desk: Desk) -> None:
@@ -54,16 +70,19 @@ def same_attack(desk: Desk) -> None:
 def reload(desk: Desk) -> None:
     who = Person(desk, _("Who"), conscious)
 
-    def guns() -> list[Option]:
-        arms = arsenal(who.who)
-        return [option for option in weapon_options(who.who) if arms[option.value].rounds]
+    controls = Controls(desk, lambda: who.who)
 
-    weapon = Pick(_("Weapon"), guns, lambda: wield(who.who, None).id, stop=True)
-    ask_for(desk, _("Reload"), Reload, "attacks", who=who, weapon=weapon)
+    def guns() -> list[Option]:
+        arms = controls.bearer.sheet.arms() if controls.machine else arsenal(who.who)
+        loaded = {id for id, arm in arms.items() if arm.rounds}
+        return [option for option in weapon_options(controls.bearer) if option.value in loaded]
+
+    weapon = Pick(_("Weapon"), guns, lambda: wield(controls.bearer, None).id, stop=True)
+    ask_for(desk, _("Reload"), Reload, "attacks", who=who, machine=controls.through, weapon=weapon)
 
 
 def has_points(c: Combatant) -> bool:
-    return conscious(c) and c.sheet.passes > 0
+    return conscious(c) and c.passes > 0
 
 
 def point(desk: Desk) -> None:
@@ -76,7 +95,7 @@ def point(desk: Desk) -> None:
             "harassment": _("−{n} to one target's actions"),
             "zen": _("+{n} to their combat tests"),
         }
-        strength = 2 * who.who.sheet.passes
+        strength = 2 * who.who.passes
         return [
             Option(id, word("maneuver", id), details[id].format(n=strength))
             for id in get_args(Maneuver)

@@ -42,10 +42,10 @@ class _ConditionDraft:
 
         def bearers() -> list[Option]:
             everyone = Option(_EVERYONE, _("Everyone"), "", 9)
-            return [*choices.people(desk), *choices.sides(desk), everyone]
+            return [*choices.people(desk, ic=True), *choices.sides(desk), everyone]
 
         def turns() -> list[Option]:
-            return choices.or_none(choices.people(desk))
+            return choices.or_none(choices.people(desk, ic=True))
 
         def moments() -> list[Option]:
             return [Option("start", _("starts")), Option("end", _("ends"))]

@@ -104,9 +104,9 @@ def set_initiative(desk: Desk) -> None:
 
 
 def step_in(desk: Desk) -> None:
-    waiting = choices.everyone(desk, lambda c: c.delayed)
+    waiting = choices.everyone(desk, lambda c: c.delayed, ic=True)
     if len(waiting) == 1:
         desk.play(StepIn(who=waiting[0].id))
         return
-    who = Person(desk, _("Who"), lambda c: c.delayed, turn_first=False, stop=True)
+    who = Person(desk, _("Who"), lambda c: c.delayed, turn_first=False, ic=True, stop=True)
     ask(desk, _("Step in"), [who], lambda: StepIn(who=who.value), "initiative")

@@ -15,7 +15,7 @@ from sr54.words.terms import name, word
 from tui.desk import Desk
 from tui.forms.campaign.party import remind
 from tui.forms.kit import choices
-from tui.forms.kit.choices import Person, anyone, the_selected
+from tui.forms.kit.choices import anyone, the_selected
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Hotkey, ask, ask_for, same
 from tui.forms.kit.pickers import Option, Pick, PickMany
@@ -24,29 +24,41 @@ from tui.forms.kit.several import OneOrSeveral, ticked
 
 def _boxes(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str) -> None:
     hurts = command is Damage
-    one = Person(desk, _("Who"), anyone, turn_first=False)
+    first = choices.starts_with(desk, anyone, turn_first=False)
+    one = Pick(_("Who"), lambda: choices.people(desk) + choices.machines(desk), first)
     who = OneOrSeveral(desk, one, lambda c: hurts or not c.dead)
     boxes = Number(_("Boxes"), None, 1, MOST_COUNT, stop=True)
     kind = Pick(_("Kind"), lambda: choices.words("kind", ("physical", "stun")), kind_first)
     soak = Toggle(_("Less Body and armor"), lambda: who.is_several, shown=lambda: hurts)
+
+    def resisted() -> list[Option]:
+        harms = (harm for c in desk.state.everyone() for harm in c.sheet.resistances)
+        return choices.words("harm", dict.fromkeys(harms))
+
+    harm = Pick(
+        _("Harm"),
+        lambda: choices.or_none(resisted()),
+        shown=lambda: soak.if_shown(False) and resisted(),
+    )
 
     def hotkey(key: str, value: str) -> Hotkey:
         return Hotkey(key, word("kind", value), lambda: kind.set(value), lambda: boxes.focused)
 
     def made() -> Damage | Heal:
         plain = command(target=who.alone, targets=who.several, boxes=boxes.number, kind=kind.value)
-        return replace(plain, soak=soak.value) if hurts else plain
+        return replace(plain, soak=soak.value, harm=harm.if_shown(None)) if hurts else plain
 
     def refill(was: Damage | Heal) -> None:
         who.refill(was.target, was.targets)
         same(boxes=boxes, kind=kind)(was)
-        soak.set(isinstance(was, Damage) and was.soak)
+        if isinstance(was, Damage):
+            same(soak=soak, harm=harm)(was)
 
     armor = Hotkey(
         "a", _("armor"), lambda: soak.set(not soak.value), lambda: hurts and boxes.focused
     )
     hotkeys = [hotkey("s", "stun"), hotkey("p", "physical"), armor]
-    fields: list[Field[Any]] = [*who.fields, boxes, kind, soak]
+    fields: list[Field[Any]] = [*who.fields, boxes, kind, soak, harm]
     ask(desk, title, fields, made, "damage", refill=refill, hotkeys=hotkeys)
 
 
@@ -70,7 +82,7 @@ def _whom(desk: Desk, where: choices.Where = anyone) -> PickMany:
 
 def lift(desk: Desk) -> None:
     def held() -> list[Option]:
-        bearers = sorted(choices.everyone(desk), key=lambda c: c is not desk.selected)
+        bearers = sorted(choices.everyone(desk, ic=True), key=lambda c: c is not desk.selected)
         return [
             Option(
                 (c.id, one.name),

@@ -10,10 +10,11 @@ from core.model.encounter import Casting, Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_RATING
 from core.model.monitors import conscious
+from core.model.nodes import node_of
 from core.model.spell import Spell
 from core.model.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
 from core.secrecy.players import players_sides
-from sr54.words import status
+from sr54.words import matrix, status
 from sr54.words.i18n import _, language
 from sr54.words.spells import spell_dv_text, spell_text, spell_traits
 from sr54.words.terms import TERMS, name, term, word
@@ -32,17 +33,27 @@ def skilled(skill: str) -> Where:
     return lambda c: conscious(c) and c.sheet.trained(skill)
 
 
-def everyone(desk: Desk, where: Where = anyone) -> list[Combatant]:
-    """In the roster's order."""
-    return [c for c in lineup(desk.state) if where(c)]
+def everyone(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Combatant]:
+    """List people in the roster's order. An IC has no body, so it is there only with `ic`."""
+    return [c for c in lineup(desk.state) if (ic or not c.ic) and where(c)]
 
 
 def person(c: Combatant, tier: int = 0) -> Option:
     return Option(c.id, name(c), status.brief(c), tier)
 
 
-def people(desk: Desk, where: Where = anyone) -> list[Option]:
-    return [person(c) for c in everyone(desk, where)]
+def people(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Option]:
+    return [person(c) for c in everyone(desk, where, ic=ic)]
+
+
+def machines(desk: Desk, side: str | None = None) -> list[Option]:
+    """List the machines as targets, those of this `side` and the wrecks last."""
+    nodes = (node_of(desk.state, machine) for machine in desk.state.machines())
+    options = (
+        Option(n.id, name(n.who), matrix.brief(n), 4 if n.who.side == side or n.trouble else 2)
+        for n in nodes
+    )
+    return sorted(options, key=lambda option: option.tier)
 
 
 def sides(desk: Desk, where: Where = anyone) -> list[Option]:
@@ -72,21 +83,31 @@ def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyo
     return sorted((person(c, tier(c)) for c in everyone(desk, where)), key=lambda o: o.tier)
 
 
-def starts_with(desk: Desk, where: Where, *, turn_first: bool = True) -> str | None:
+def starts_with(
+    desk: Desk, where: Where, *, turn_first: bool = True, ic: bool = False
+) -> str | None:
     """Whoever has the turn, or else the selected row, or else the first who qualifies."""
     usual = (desk.holder, desk.selected) if turn_first else (desk.selected, desk.holder)
-    return next((c.id for c in (*usual, *everyone(desk)) if c and where(c)), None)
+    listed = (c for c in (*usual, *lineup(desk.state)) if c and (ic or not c.ic))
+    return next((c.id for c in listed if where(c)), None)
 
 
 class Person(Pick):
     """A field that picks one combatant. The action's `needs` has made sure that there is one."""
 
     def __init__(
-        self, desk: Desk, label: str, where: Where, *, turn_first: bool = True, **options: Any
+        self,
+        desk: Desk,
+        label: str,
+        where: Where,
+        *,
+        turn_first: bool = True,
+        ic: bool = False,
+        **options: Any,
     ) -> None:
         self.desk = desk
-        self._first = starts_with(desk, where, turn_first=turn_first)
-        super().__init__(label, lambda: people(desk, where), self._first, **options)
+        self._first = starts_with(desk, where, turn_first=turn_first, ic=ic)
+        super().__init__(label, lambda: people(desk, where, ic=ic), self._first, **options)
 
     @property
     def who(self) -> Combatant:
@@ -153,7 +174,8 @@ def spirit_types(desk: Desk) -> list[Option]:
 
 def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
     def known() -> list[Option]:
-        present = sorted({c.side for c in desk.state.combatants.values()} - {""})
+        of_icons = {icon.side for icon in desk.state.icons.values()}
+        present = sorted(({c.side for c in desk.state.combatants.values()} | of_icons) - {""})
         return [Option(side, side) for side in dict.fromkeys(present + list(usual_sides(desk)))]
 
     return Pick(word("field", "side"), known, default, free=True)

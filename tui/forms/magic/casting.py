@@ -161,18 +161,20 @@ class CastDraft:
         others = [Option(NOBODY, _("No target"), "", 8), Option(OBJECT, _("An object"), scale, 8)]
         if spell.cantrip or (isinstance(spell.effect, _PLACED) and not spell.group):
             return others[:1] + options + others[1:]
+        options += choices.machines(self.desk, self.caster.who.side)
         return options + (choices.sides(self.desk) if spell.takes_many else []) + others
 
     def command(self) -> Sorcery:
         cast, willing = self.desk.state.combatants, self._willing()
-        targets = tuple(
-            Target(object=self.object.number)
-            if aim == OBJECT
-            else Target(aim, willing=willing(cast[aim]), use_defense=aim not in self.held_back)
-            for aim in self.aims
-            if aim != NOBODY
-        )
 
+        def target(aim: Any) -> Target:
+            if aim == OBJECT:
+                return Target(object=self.object.number)
+            if aim not in cast:  # a machine
+                return Target(aim)
+            return Target(aim, willing=willing(cast[aim]), use_defense=aim not in self.held_back)
+
+        targets = tuple(target(aim) for aim in self.aims if aim != NOBODY)
         shared: dict[str, Any] = {
             "caster": self.caster.value,
             "spell": self.spell.id,

@@ -7,8 +7,11 @@ from typing import Any
 from core.engine.journal import Entry
 from core.engine.play import Command, Refusal
 from core.magic import design
+from core.matrix.corrections import EditIcon
+from core.matrix.icons import AddNetwork
 from core.people import corrections, roster
 from core.spirits import conjuring
+from core.weapons.attacks import Attack
 from saves.timeline.history import Step
 from saves.timeline.log_lines import command_of, read_entry
 from saves.timeline.rewinding import rewind
@@ -21,6 +24,7 @@ from tui.desk import Desk
 from tui.forms.campaign import sheet
 from tui.forms.kit.form import Form, ask
 from tui.forms.kit.pickers import Option, Pick
+from tui.forms.matrix import icons, shelf
 from tui.forms.rolls.rolled_form import RolledForm
 
 ROLLS_LISTED, STEPS_SEARCHED = 30, 200
@@ -47,7 +51,21 @@ def _special_action(command: Command) -> str:
             return "cantrip"
         case conjuring.Summon(spirit=str()):
             return "take"
+        case Attack(astral=True):
+            return "astral_attack"
     return ""
+
+
+def start_form_of(desk: Desk, command: Command) -> None:
+    """Open the form that makes a command, yet to be filled in."""
+    if isinstance(command, roster.Add):
+        sheet.newcomer_again(desk, command)
+    elif isinstance(command, AddNetwork):
+        shelf.add_again(desk, command)
+    elif isinstance(command, EditIcon):
+        icons.edit_one(desk, command.target)
+    elif action := _special_action(command) or _usual_action(desk, command):
+        desk.start_action(action)
 
 
 def has_form(desk: Desk, entry: Entry) -> bool:
@@ -89,10 +107,7 @@ def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
     entry, command = read_entry(first.line), first.take.command
     subject: Any = getattr(command, "target", None)
     desk.cursor = subject if isinstance(subject, str) else None
-    if isinstance(command, roster.Add):
-        sheet.newcomer_again(desk, command)
-    elif action := _special_action(command) or _usual_action(desk, command):
-        desk.start_action(action)
+    start_form_of(desk, command)
     form = desk.views[-1]
     if not isinstance(form, Form):
         return

@@ -9,6 +9,7 @@ from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.form import Form, ask
+from tui.forms.past.reopening import start_form_of
 
 if TYPE_CHECKING:
     from sr54.table.proposals import Proposal
@@ -48,7 +49,7 @@ def play(desk: Desk) -> None:
     if isinstance(command, Delay | Next):
         ask(desk, proposal.text, [], lambda: command, "initiative")
     else:
-        desk.start_action(desk.action_that_makes(proposal.move.do))
+        start_form_of(desk, command)
     form = desk.views[-1]
     if isinstance(form, Form):
         form.refill(command)

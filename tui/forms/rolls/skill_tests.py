@@ -12,10 +12,10 @@ from core.model.sheet import WEAPON_SKILLS
 from core.model.spell import Antitoxin
 from core.rolls.edge import UseEdge
 from core.rolls.sight import Hide
-from core.rolls.skill_tests import FirstAid, SkillTest, Toxin
+from core.rolls.skill_tests import TOOLS, FirstAid, SkillTest, Toxin
 from sr54.words import status
 from sr54.words.i18n import _
-from sr54.words.terms import name, word
+from sr54.words.terms import name, signed, word
 from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, anyone
@@ -51,7 +51,7 @@ def _tests(c: Combatant | None) -> list[Option]:
 
 
 def roll(desk: Desk) -> None:
-    first = desk.selected
+    first = desk.state.combatants.get(choices.starts_with(desk, anyone, turn_first=False) or "")
     one = Pick(_("Who"), lambda: [*choices.people(desk), Option(None, _("GM"))], first and first.id)
     who = OneOrSeveral(desk, one, conscious)
 
@@ -171,7 +171,18 @@ def first_aid(desk: Desk) -> None:
 
     patient = Pick(_("Patient"), patients, stop=True)
     title = word("skill", "first_aid")
-    roll_for(desk, title, FirstAid, "dying", medic=medic, target=patient, modifier=modifier)
+    tools = Pick(
+        _("Tools"),
+        lambda: [Option(id, f"{word('tools', id)} ({signed(n)})") for id, n in TOOLS.items()],
+        "pouch",
+    )
+    fields: dict[str, Any] = {
+        "medic": medic,
+        "target": patient,
+        "tools": tools,
+        "modifier": modifier,
+    }
+    roll_for(desk, title, FirstAid, "dying", dial=tools, **fields)
 
 
 def toxin(desk: Desk) -> None:
@@ -184,12 +195,17 @@ def toxin(desk: Desk) -> None:
 
     antidote = Toggle(_("The Antidote is for it"), lambda: rating.value in cures(), shown=cures)
 
+    protection = Number(_("Protection"))
+
     def command() -> Toxin:
         counts = antidote.value if antidote.changed else None
-        return Toxin(target=who.value, rating=rating.number, antidote=counts)
+        return Toxin(
+            target=who.value, rating=rating.number, antidote=counts, protection=protection.number
+        )
 
-    refill = same(target=who, rating=rating, antidote=antidote)
-    rolled_form(desk, _("Roll a toxin"), [who, rating, antidote], command, "toxins", refill=refill)
+    refill = same(target=who, rating=rating, antidote=antidote, protection=protection)
+    fields: list[Field[Any]] = [who, rating, protection, antidote]
+    rolled_form(desk, _("Roll a toxin"), fields, command, "toxins", refill=refill)
 
 
 def edge(desk: Desk) -> None:

@@ -1,0 +1,162 @@
+"""The Matrix in a few words: which icons are worth a line, and what is special about each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.model.armory import ARMORY, Weapon
+from core.model.encounter import Combatant, Encounter
+from core.model.matrix import Blueprint, Icon
+from core.model.nodes import Node, all_nodes, as_a_tree, find_node, icon_who
+from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
+from sr54.words.terms import name, term, word
+
+
+class Branch(NamedTuple):
+    """One line of the tree. Its `tags` say what has happened to it, and `about` what it is."""
+
+    depth: int
+    node: Node
+    label: str
+    tags: list[Span]
+    about: list[Span]
+
+
+def node_name(encounter: Encounter, id: str) -> str:
+    if icon := encounter.icons.get(id):
+        return name(icon_who(encounter, icon))
+    return name(encounter.combatants[id])
+
+
+def kind_of(node: Node) -> str:
+    if node.kind == "persona" and node.user:
+        return word("field", "deck" if node.user.sheet.deck else "commlink")
+    return word("icon", "machine" if node.icon and node.icon.is_machine else node.kind)
+
+
+def whereabouts(encounter: Encounter, c: Combatant) -> str:
+    """Say where someone is, or nothing if simply in their body."""
+    if c.machine:
+        return _("in {place}").format(place=node_name(encounter, c.machine))
+    places = {"vr": _("VR"), "perceiving": _("perceives"), "projecting": _("projects")}
+    return places[c.place.plane] if c.place else ""
+
+
+def structure(machine: Icon) -> str:
+    return f"{word('field', 'structure')} {machine.marked}/{machine.structure_boxes}"
+
+
+def weapon_names(weapons: tuple[str | Weapon, ...]) -> list[str]:
+    known = (ARMORY.get(arm) if isinstance(arm, str) else arm for arm in weapons)
+    return [term(arm.term) for arm in known if arm]
+
+
+def brief(node: Node) -> str:
+    """Describe an icon, to pick it by."""
+    parts = [f"{kind_of(node)} {node.rating}", node.who.side]
+    parts += [f"{node.working.boxes}/{node.size}"] if node.working.boxes else []
+    parts += [structure(node.icon)] if node.icon and node.icon.is_machine else []
+    parts += [term(node.trouble)] if node.trouble else []
+    parts += [_("hidden")] if node.who.hidden else []
+    return " · ".join(filter(None, parts))
+
+
+def blueprint(plans: tuple[Blueprint, ...]) -> str:
+    """Describe an entry of the library, to pick it by."""
+    parts = []
+    for plan in plans:
+        kind = word("icon", "machine" if plan.structure is not None else plan.kind)
+        parts += [f"{kind} {plan.rating}", *weapon_names(plan.weapons)]
+    return ", ".join(parts)
+
+
+def _of_a_hacker(encounter: Encounter, c: Combatant, *, for_the_gm: bool) -> Iterator[Span]:
+    persona = c.persona
+    if for_the_gm and not c.ic and (c.sheet.deck or persona.overwatch):
+        yield f"{word('field', 'overwatch')} {persona.overwatch}", CAUTION
+    if persona.inside:
+        yield _("in {place}").format(place=node_name(encounter, persona.inside[-1].network)), PLAIN
+    if persona.search:
+        found = f"{persona.search.hits}/{persona.search.threshold}"
+        yield f"{word('hack', 'search')} {found}", PLAIN
+
+
+def _tags(
+    encounter: Encounter, node: Node, users: list[Combatant], *, for_the_gm: bool
+) -> Iterator[Span]:
+    if node.trouble:
+        yield term(node.trouble).upper(), DANGER
+    if node.user:
+        yield from _of_a_hacker(encounter, node.user, for_the_gm=for_the_gm)
+    if node.icon and node.icon.marked and not node.icon.destroyed:
+        yield structure(node.icon), DANGER
+    for c in users:
+        if level := c.persona.access.get(node.id):
+            yield f"{name(c)} {word('level', level)}", GOOD
+        if node.id in c.persona.taps:
+            yield _("{who} taps").format(who=name(c)), GOOD
+        if c.machine == node.id:
+            yield _("{who} is in it").format(who=name(c)), PLAIN
+    if for_the_gm and node.working.silence:
+        yield f"{word('field', 'signature')} {node.signature}", PLAIN
+
+
+def _about(node: Node, *, for_the_gm: bool) -> Iterator[Span]:
+    cipher, machine = node.working.cipher, node.icon if node.icon and node.icon.structure else None
+    if node.who.hidden:
+        yield _("hidden"), f"bold {MAGIC}"
+    if cipher is not None:
+        yield f"{word('field', 'cipher')} {cipher}" if for_the_gm else _("encrypted"), PLAIN
+    if node.state == "armed":
+        yield word("icon_state", "armed"), CAUTION
+    if not node.who.belonging and (for_the_gm or node.kind != "persona"):
+        yield kind_of(node), QUIET
+    if machine and not machine.marked:
+        yield structure(machine), QUIET
+    if node.icon:
+        yield from ((weapon, QUIET) for weapon in weapon_names(node.icon.weapons))
+
+
+def tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
+    """List the icons under their servers. A commlink that nobody has touched is left out.
+
+    For the players, `encounter` is the one that they know.
+    """
+    nodes = all_nodes(encounter)
+    users = [c for c in encounter.everyone() if c.matrix or c.machine]
+    in_use = {node.on for node in nodes}
+    in_use.update(id for c in users for id in (c.id, *c.persona.access, *c.persona.taps))
+    listed = [
+        node
+        for node in nodes
+        if node.kind != "persona" or node.id in in_use or (node.user and node.user.sheet.deck)
+    ]
+    return [
+        Branch(
+            depth,
+            node,
+            # Under what it belongs to, it need not name that.
+            term(own.what) if (own := node.who.belonging) and depth else name(node.who),
+            list(_tags(encounter, node, users, for_the_gm=for_the_gm)),
+            list(_about(node, for_the_gm=for_the_gm)),
+        )
+        for depth, node in as_a_tree(listed)
+    ]
+
+
+def holdings(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
+    """List someone's access and taps, by label."""
+    access = sorted(c.persona.access.items())
+    held = {
+        word("field", "access"): [
+            f"{node_name(encounter, id)} ({word('level', level)})" for id, level in access
+        ],
+        _("Taps"): [node_name(encounter, id) for id in c.persona.taps],
+    }
+    return {label: items for label, items in held.items() if items}
+
+
+def shows_a_monitor(encounter: Encounter, c: Combatant) -> bool:
+    """Whether someone's Matrix monitor is worth showing."""
+    uses_a_deck = c.sheet.deck and (c.plane == "vr" or encounter.has_icons())
+    return find_node(encounter, c.id) is not None and bool(c.ic or uses_a_deck or c.matrix)

@@ -1,0 +1,1 @@
+"""The forms of the Matrix, of machines and of the planes."""

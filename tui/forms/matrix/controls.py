@@ -1,0 +1,108 @@
+"""The fields that say how someone reaches an icon: from how far, and through which machine."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.matrix.connection import NOISE_BANDS, noise
+from core.matrix.machines import at_the_controls
+from core.model.encounter import Combatant
+from core.model.matrix import Icon
+from core.model.monitors import conscious, is_online
+from core.model.nodes import may_use, node_of
+from core.weapons.attacks import Attack
+from sr54.words import matrix
+from sr54.words.i18n import _
+from sr54.words.terms import name, signed
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.fields import Field, Number
+from tui.forms.kit.pickers import Option, Pick
+
+_DISTANCES = (0, *list(NOISE_BANDS)[1:], max(NOISE_BANDS) + 1)  # one in each band
+
+
+def can_connect(c: Combatant) -> bool:
+    return conscious(c) and is_online(c)
+
+
+def _band(meters: int) -> int:
+    return next(one for one in _DISTANCES if noise(one) == noise(meters))
+
+
+def _distances() -> list[Option]:
+    labels = (
+        _("20 m, or one node"),
+        _("100 m, or the next node"),
+        _("1 km, or one network"),
+        _("10 km, or the next network"),
+        _("further, or another grid"),
+    )
+    pairs = zip(_DISTANCES, labels, strict=True)
+    return [Option(meters, f"{label} ({signed(noise(meters))})") for meters, label in pairs]
+
+
+def zone_field(user: Callable[[], Combatant], **options: Any) -> Number:
+    return Number(_("Spam or static zone"), lambda: user().persona.zone, 0, 3, **options)
+
+
+class Link:
+    """The distance and the zone, which start as they last were for this `user`."""
+
+    def __init__(self, user: Callable[[], Combatant], **options: Any) -> None:
+        self.distance = Pick(
+            _("Distance"), _distances, lambda: _band(user().persona.distance), **options
+        )
+        self.zone = zone_field(user, **options)
+        self.fields: list[Field[Any]] = [self.distance, self.zone]
+
+    def values(self) -> dict[str, Any]:
+        return {"distance": self.distance.if_shown(0), "zone": self.zone.if_shown(0) or 0}
+
+    def refill(self, distance: int, zone: int) -> None:
+        self.distance.set(_band(distance))
+        self.zone.set(zone)
+
+
+def armed_machines(desk: Desk) -> list[Icon]:
+    return [one for one in desk.state.machines() if one.weapons and not one.destroyed]
+
+
+class Controls:
+    """Which machine an `operator` works, if any. A rigger starts with the one that they are in."""
+
+    def __init__(self, desk: Desk, operator: Callable[[], Combatant]) -> None:
+        self._desk, self._operator = desk, operator
+        self.through = Pick(
+            _("Machine"), self._options, lambda: operator().machine, shown=self._offered
+        )
+        self.link = Link(operator, shown=lambda: self.machine)
+
+    def _offered(self) -> list[Icon]:
+        """List the machines within their reach, those that obey them first."""
+        c, state = self._operator(), self._desk.state
+        found = armed_machines(self._desk) if state.icons and c.matrix_rating else []
+        return sorted(found, key=lambda machine: not may_use(c, node_of(state, machine)))
+
+    def _options(self) -> list[Option]:
+        nodes = (node_of(self._desk.state, machine) for machine in self._offered())
+        return choices.or_none(Option(n.id, name(n.who), matrix.brief(n)) for n in nodes)
+
+    @property
+    def machine(self) -> str | None:
+        id: str | None = self.through.if_shown(None)
+        return id
+
+    @property
+    def bearer(self) -> Combatant:
+        c, id = self._operator(), self.machine
+        return at_the_controls(c, self._desk.state.icons[id]) if id else c
+
+    def take_one(self, operator: Pick) -> None:
+        """Start with a machine, and with an `operator` who can work it."""
+        operator.set(choices.starts_with(self._desk, can_connect))
+        self.through.set(self._operator().machine or self._offered()[0].id)
+
+    def refill(self, was: Attack) -> None:
+        self.through.forget()
+        self.through.set(was.through)
+        self.link.refill(was.distance, was.zone)

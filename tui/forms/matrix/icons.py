@@ -1,0 +1,269 @@
+"""Adding, editing and removing icons."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.matrix.corrections import EditIcon
+from core.matrix.icons import AddIcon
+from core.model.armory import ARMORY, Weapon
+from core.model.limits import MOST_COUNT, MOST_MINUTES
+from core.model.matrix import LEVELS
+from core.model.nodes import SERVERS, Node, NodeKind, all_nodes, find_node
+from core.people.roster import Remove
+from sr54.words import matrix
+from sr54.words.i18n import _
+from sr54.words.terms import name, term, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.fields import Field, Number, Text, Toggle
+from tui.forms.kit.form import ask, ask_for, same
+from tui.forms.kit.pickers import Option, Pick, PickMany
+
+KINDS = "device", "machine", "file", "host", "network", "ic"
+
+
+def node_options(desk: Desk, where: Callable[[Node], object] = lambda _node: True) -> list[Option]:
+    """List the icons, and then the personas."""
+    nodes = sorted(filter(where, all_nodes(desk.state)), key=lambda node: node.kind == "persona")
+    return [Option(node.id, name(node.who), matrix.brief(node)) for node in nodes]
+
+
+def _servers(desk: Desk, kinds: tuple[NodeKind, ...] = SERVERS, but: str = "") -> list[Option]:
+    return node_options(desk, lambda node: node.kind in kinds and node.id != but)
+
+
+def _armory(desk: Desk, held: tuple[str | Weapon, ...] = ()) -> list[Option]:
+    own = dict.fromkeys(
+        (*(arm for arm in held if isinstance(arm, Weapon)), *choices.built_weapons(desk))
+    )
+    stock = choices.words("weapon", (id for id in ARMORY if id != "bare_hands"))
+    return stock + [Option(arm, term(arm.term), "√") for arm in own]
+
+
+class Placing:
+    """Where a new icon goes. Its side follows its owner's, or else its server's."""
+
+    def __init__(self, desk: Desk, kind: Callable[[], str]) -> None:
+        self._desk, self._kind = desk, kind
+        self.owner = Pick(
+            word("field", "owner"),
+            lambda: choices.or_none(choices.people(desk, lambda c: not c.spirit)),
+            self._usual_owner,
+            shown=lambda: kind() != "ic",
+        )
+        self.on = Pick(
+            word("field", "on"), lambda: choices.or_none(_servers(desk)), self._usual_server
+        )
+        self.side = choices.side_field(desk, self._usual_side)
+        self.hidden = Toggle(word("field", "hidden"), False)
+        self.by_name: dict[str, Field[Any]] = {
+            "owner": self.owner,
+            "on": self.on,
+            "side": self.side,
+            "hidden": self.hidden,
+        }
+
+    def _usual_owner(self) -> str | None:
+        if self._kind() != "machine":
+            return None
+        return choices.starts_with(self._desk, lambda c: c.sheet.rig, turn_first=False)
+
+    def _usual_server(self) -> str | None:
+        """Give its owner's persona, or else the latest host or network."""
+        if owner := find_node(self._desk.state, self.owner.if_shown(None)):
+            return owner.id
+        kinds = {"ic": ("host",), "host": (), "network": ()}.get(self._kind(), ("host", "network"))
+        latest_first = reversed(self._desk.state.all_icons())
+        return next((icon.id for icon in latest_first if icon.kind in kinds), None)
+
+    def _usual_side(self) -> str:
+        state = self._desk.state
+        owner, server = (
+            state.combatants.get(self.owner.if_shown(None)),
+            find_node(state, self.on.value),
+        )
+        return (
+            owner.side
+            if owner
+            else server.who.side
+            if server
+            else choices.usual_sides(self._desk)[1]
+        )
+
+    def values(self) -> dict[str, Any]:
+        return {id: field.value for id, field in self.by_name.items() if field.shown()}
+
+    def refill(self, was: object) -> None:
+        for id, field in self.by_name.items():
+            field.set(getattr(was, id))
+
+
+def _add(desk: Desk, title: str, *, ic: bool) -> None:
+    kind = Pick(
+        _("Kind"),
+        lambda: choices.words("icon", KINDS),
+        "ic" if ic else None,
+        stop=not ic,
+        shown=lambda: not ic,
+    )
+
+    def is_machine() -> bool:
+        return bool(kind.value == "machine")
+
+    label = Text(word("field", "name"), stop=not ic)
+    rating = Number(word("field", "rating"), 3, 1, stop=True)
+    structure = Number(word("field", "structure"), 6, 1, stop=True, shown=is_machine)
+    weapons = PickMany(
+        word("field", "weapons"), lambda: _armory(desk), optional=True, stop=True, shown=is_machine
+    )
+    placing = Placing(desk, lambda: kind.value or "device")
+
+    def command() -> AddIcon:
+        return AddIcon(
+            kind="device" if is_machine() else kind.value,
+            name=label.text or word("icon", kind.value),
+            rating=rating.number,
+            structure=structure.if_shown(None),
+            weapons=weapons.if_shown(()),
+            **placing.values(),
+        )
+
+    def refill(was: AddIcon) -> None:
+        kind.set(was.kind if was.structure is None else "machine")
+        label.set(was.name or was.id or "")
+        same(rating=rating, structure=structure, weapons=weapons)(was)
+        placing.refill(was)
+
+    fields: list[Field[Any]] = [kind, label, rating, structure, weapons, *placing.by_name.values()]
+    ask(desk, title, fields, command, "icons", refill=refill)
+
+
+def add(desk: Desk) -> None:
+    _add(desk, _("Add an icon or a machine"), ic=False)
+
+
+def add_ic(desk: Desk) -> None:
+    _add(desk, _("Add an IC"), ic=True)
+
+
+def _state_fields(node: Node) -> dict[str, Field[Any]]:
+    working, icon, fields = node.working, node.icon, dict[str, Field[Any]]()
+    if node.size:
+        fields["boxes"] = Number(word("field", "boxes"), working.boxes, 0, MOST_COUNT)
+    if icon and icon.is_machine:
+        fields["marked"] = Number(word("field", "marked"), icon.marked, 0, MOST_COUNT)
+    if node.kind == "persona" and node.user:
+        score = node.user.persona.overwatch
+        fields["overwatch"] = Number(word("field", "overwatch"), score, 0, MOST_MINUTES)
+    if node.state not in ("running", "destroyed", "armed"):
+        fields["restore"] = Toggle(_("Working again"), False)
+    fields["cipher"] = Number(word("field", "cipher"), working.cipher or 0)
+    fields["silence"] = Number(_("Added Signature"), working.silence)
+    return fields
+
+
+def _make_fields(desk: Desk, node: Node) -> dict[str, Field[Any]]:
+    """List what it is made of. A persona's are on its user's sheet."""
+    if node.kind == "persona":
+        return {}
+
+    def optional(label: str, listed: Callable[[], list[Option]], held: str | None) -> Pick:
+        return Pick(label, lambda: [Option("", word("switch", "none")), *listed()], held or "")
+
+    icon, kinds = node.icon, ("file",) if node.kind == "bomb" else SERVERS
+    fields: dict[str, Field[Any]] = {
+        "rating": Number(word("field", "rating"), node.rating, 1),
+        "hidden": Toggle(word("field", "hidden"), (icon or node.user or node.who).hidden),
+        "on": optional(word("field", "on"), lambda: _servers(desk, kinds, node.id), node.on),
+        "side": choices.side_field(desk, node.who.side),
+    }
+    if node.who.belonging:
+        return fields
+    fields["name"] = Text(word("field", "name"), node.who.name, needed=True)
+    if icon:
+        fields["owner"] = optional(word("field", "owner"), lambda: choices.people(desk), icon.owner)
+    if icon and icon.is_machine:
+        fields["structure"] = Number(word("field", "structure"), icon.structure)
+        fields["weapons"] = PickMany(
+            word("field", "weapons"),
+            lambda: _armory(desk, icon.weapons),
+            icon.weapons,
+            optional=True,
+        )
+    return fields
+
+
+class _Access:
+    """What a hacker has access to: a list of icons, and a level for each."""
+
+    def __init__(self, desk: Desk, node: Node) -> None:
+        self._desk, self._levels = desk, dict[str, Pick]()
+        self._held = node.user.persona.access if node.user else {}
+        self.icons = PickMany(
+            word("field", "access"),
+            lambda: node_options(desk, lambda other: other.id != node.id),
+            tuple(self._held),
+            optional=True,
+            shown=lambda: node.user,
+        )
+
+    def _level(self, id: str) -> Pick:
+        if id not in self._levels:
+            label = matrix.node_name(self._desk.state, id)
+            self._levels[id] = Pick(
+                label, lambda: choices.words("level", LEVELS), self._held.get(id)
+            )
+        return self._levels[id]
+
+    def fields(self) -> list[Field[Any]]:
+        return [self.icons, *map(self._level, self.icons.if_shown(()))]
+
+    def changes(self) -> dict[str, Any]:
+        access = {id: self._level(id).value for id in self.icons.if_shown(())}
+        return {} if access == self._held else {"access": access}
+
+    def refill(self, was: EditIcon) -> None:
+        if was.access is not None:
+            self.icons.set(tuple(was.access))
+            for id, level in was.access.items():
+                self._level(id).set(level)
+
+
+def edit_one(desk: Desk, id: str) -> None:
+    node = find_node(desk.state, id)
+    if node is None:
+        return
+    fields, access = _state_fields(node) | _make_fields(desk, node), _Access(desk, node)
+
+    def command() -> EditIcon:
+        changed = {id: field.answer for id, field in fields.items() if field.changed}
+        if not fields.get("side", access.icons).touched:  # a list has no entry for having no side
+            changed.pop("side", None)
+        changes: dict[str, Any] = changed | access.changes()
+        return EditIcon(target=node.id, **changes)
+
+    def refill(was: EditIcon) -> None:
+        same(**fields)(was)
+        access.refill(was)
+
+    title = _("{who}: icon").format(who=name(node.who))
+    ask(desk, title, lambda: [*fields.values(), *access.fields()], command, "icons", refill=refill)
+
+
+def edit(desk: Desk) -> None:
+    which = Pick(_("Icon"), lambda: node_options(desk), desk.cursor, stop=True)
+
+    def done() -> None:
+        desk.pop()
+        edit_one(desk, which.value)
+
+    ask(desk, _("Edit an icon or a persona"), [which], rule="icons", done=done, verb=_("edit"))
+
+
+def edit_selected(desk: Desk) -> None:
+    edit_one(desk, choices.the_selected(desk).id)
+
+
+def remove(desk: Desk) -> None:
+    which = Pick(_("Icon"), lambda: node_options(desk, lambda n: n.kind != "persona"), stop=True)
+    ask_for(desk, _("Remove an icon"), Remove, "icons", target=which)

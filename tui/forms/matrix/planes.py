@@ -1,0 +1,113 @@
+"""The forms of a change of plane, and of astral combat."""
+
+from typing import Any
+
+from core.astral.presence import is_astral
+from core.model.encounter import Combatant
+from core.model.matrix import Plane
+from core.model.monitors import conscious, is_online
+from core.model.nodes import may_use, node_of
+from core.people.planes import ChangePlane
+from core.weapons.action_points import points_left
+from core.weapons.attacks import Attack
+from core.weapons.blows import Defender
+from sr54.words import matrix
+from sr54.words.i18n import _
+from sr54.words.terms import name, word
+from tui.desk import Desk
+from tui.forms.kit import choices
+from tui.forms.kit.choices import Person
+from tui.forms.kit.fields import Field, Toggle
+from tui.forms.kit.form import ask, same
+from tui.forms.kit.pickers import Option, Pick
+from tui.forms.rolls.rolled_form import rolled_form
+from tui.forms.rolls.unseen import Reveal
+
+
+def _is_gifted(c: Combatant) -> bool:
+    gifts = {"astral_sight", "projection"}.intersection(c.sheet.qualities)
+    return bool(c.place or c.sheet.deck or c.sheet.rig or gifts)
+
+
+def _places(desk: Desk, c: Combatant) -> list[Option]:
+    """List where someone can go, the likeliest first. A value is a plane and a machine."""
+
+    def place(plane: Plane, suits: object, lacking: str = "") -> Option:
+        return Option(
+            (plane, None), word("destination", plane), "" if suits else lacking, not suits
+        )
+
+    qualities, missing = c.sheet.qualities, _("not on the sheet")
+    machines = (node_of(desk.state, one) for one in desk.state.machines() if not one.destroyed)
+    options = [
+        place("body", True),
+        *(
+            Option(("vr", node.id), name(node.who), matrix.brief(node))
+            for node in machines
+            if c.sheet.rig and may_use(c, node)
+        ),
+        *([place("vr", c.sheet.deck)] if is_online(c) else []),
+        place("projecting", "projection" in qualities, missing),
+        place("perceiving", "astral_sight" in qualities, missing),
+    ]
+    elsewhere = (option for option in options if option.value != (c.plane, c.machine))
+    return sorted(elsewhere, key=lambda option: option.tier)
+
+
+def change_plane(desk: Desk) -> None:
+    who = Person(desk, _("Who"), conscious, turn_first=False)
+    if desk.cursor is None and not _is_gifted(who.who):
+        who.set(choices.starts_with(desk, lambda c: conscious(c) and _is_gifted(c)) or who.value)
+    where = Pick(_("Where to"), lambda: _places(desk, who.who), stop=True)
+
+    def command() -> ChangePlane:
+        return ChangePlane(who=who.value, to=where.value[0], machine=where.value[1])
+
+    def refill(was: ChangePlane) -> None:
+        who.set(was.who)
+        where.set((was.to, was.machine))
+
+    ask(desk, _("Change plane"), [who, where], command, "planes", refill=refill)
+
+
+def astral_attack(desk: Desk) -> None:
+    attacker = Person(desk, _("Attacker"), conscious)
+    if not is_astral(attacker.who):
+        attacker.set(
+            choices.starts_with(desk, lambda c: conscious(c) and is_astral(c)) or attacker.value
+        )
+
+    def foes() -> list[Option]:
+        c, cast = attacker.who, desk.state.combatants
+        listed = choices.targets(desk, c, friendly=False, where=lambda other: other is not c)
+        out_of_reach = _("not in astral space")
+        options = (
+            o if is_astral(cast[o.value]) else o._replace(detail=out_of_reach, tier=o.tier + 5)
+            for o in listed
+        )
+        return sorted(options, key=lambda option: option.tier)
+
+    target, modifier = Pick(_("Target"), foes, stop=True), choices.modifier_field()
+    weak_spot = Toggle(
+        word("maneuver", "weak_spot"), False, shown=lambda: points_left(desk.state, attacker.who)
+    )
+    reveal = Reveal(desk, lambda: attacker.who)
+
+    def command() -> Attack:
+        return Attack(
+            attacker=attacker.value,
+            targets=(Defender(target.value),),
+            astral=True,
+            modifier=modifier.number,
+            weak_spot=weak_spot.if_shown(False),
+            reveal=reveal.if_shown(False),
+        )
+
+    def refill(was: Attack) -> None:
+        same(attacker=attacker, modifier=modifier, reveal=reveal)(was)
+        weak_spot.set(bool(was.weak_spot))
+        target.set(was.targets[0].id)
+
+    fields: list[Field[Any]] = [attacker, target, modifier, weak_spot, reveal]
+    title = word("skill", "astral_combat")
+    rolled_form(desk, title, fields, command, "astral", commit=reveal.commit, refill=refill)

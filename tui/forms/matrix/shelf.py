@@ -1,0 +1,93 @@
+"""Icons and whole networks from the library, and into it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.matrix.icons import AddNetwork, blueprints
+from core.model.matrix import Blueprint
+from saves.campaign import library
+from sr54.stock import stock_networks
+from sr54.words import matrix
+from sr54.words.i18n import _
+from tui.desk import Desk
+from tui.forms.campaign.recruiting import ask_to_forget, shelf_legend
+from tui.forms.kit.fields import Field, Text
+from tui.forms.kit.form import ask
+from tui.forms.kit.pickers import Option, Pick
+from tui.forms.matrix.icons import Placing, node_options
+
+Plans = tuple[Blueprint, ...]
+
+
+def _ask(desk: Desk, first: list[Field[Any]], plans: Callable[[], Plans]) -> None:
+    def kind() -> str:
+        root = plans()[0]
+        return root.kind if root.structure is None else "machine"
+
+    placing = Placing(desk, kind)
+    ask(
+        desk,
+        _("Add icons from the library"),
+        [*first, *placing.by_name.values()],
+        lambda: AddNetwork(icons=plans(), **placing.values()),
+        "icons",
+        refill=placing.refill,
+        info=shelf_legend if first else None,
+    )
+
+
+def add(desk: Desk) -> None:
+    desk.load_library()
+
+    def shelf() -> dict[tuple[str, str], Plans]:
+        own = desk.library.networks
+        mine = {("own", key): own[key] for key in sorted(own, key=str.casefold)}
+        return mine | {("stock", id): plans for id, plans in stock_networks().items()}
+
+    def entries() -> list[Option]:
+        marks = {"own": "√ ", "stock": "* "}
+        return [
+            Option(key, plans[0].name, marks[key[0]] + matrix.blueprint(plans))
+            for key, plans in shelf().items()
+        ]
+
+    choice = Pick(_("Entry"), entries, stop=True)
+    _ask(desk, [choice], lambda: shelf().get(choice.value) or next(iter(shelf().values())))
+
+
+def add_again(desk: Desk, was: AddNetwork) -> None:
+    """Open the form of a step that added these, whatever the library holds now."""
+    _ask(desk, [], lambda: was.icons)
+
+
+def save(desk: Desk) -> None:
+    desk.load_library()
+
+    def roots() -> list[Option]:
+        return node_options(desk, lambda node: node.kind != "persona" and not node.who.belonging)
+
+    root = Pick(_("Icon"), roots, desk.cursor, stop=True)
+    title = Text(_("Save as"))
+
+    def plans() -> Plans:
+        first, *rest = blueprints(desk.state, root.value)
+        return replace(first, name=title.text or first.name), *rest
+
+    def about() -> list[str]:
+        label, said = plans()[0].name, [matrix.blueprint(plans())]
+        if label in desk.library.networks:
+            said.append(_("This replaces “{name}”.").format(name=label))
+        return said
+
+    def done() -> None:
+        desk.library = library.keep_network(kept := plans())
+        desk.back_to_screen()
+        desk.say(_("{name} is in the library.").format(name=kept[0].name))
+
+    ask(desk, _("Save icons to the library"), [root, title], rule="icons", done=done, info=about)
+
+
+def forget(desk: Desk) -> None:
+    ask_to_forget(desk, _("Entry"), lambda: desk.library.networks, library.forget_network)

@@ -41,10 +41,13 @@ def demo(name: str, service: str, seed: int | None = None) -> History:
     paul = replace(stock["paul"], weapons=("assault_rifle", "heavy_pistol"))
     brick = replace(stock["bruiser"], name="Brick", armor=0)
     ganger = replace(stock["ganger"], weapons=("light_pistol",))
+    # This fight stays in the physical world.
+    elsa = replace(stock["elsamilie"], player=False, qualities=())
+    ni = replace(stock["ni"], player=False, qualities=(), deck=0, deck_passes=0)
     commands = (
-        Add(id="elsa", side="runners", sheet=replace(stock["elsamilie"], player=False)),
+        Add(id="elsa", side="runners", sheet=elsa),
         Add(id="paul", side="runners", sheet=paul),
-        Add(id="ni", side="runners", sheet=replace(stock["ni"], player=False)),
+        Add(id="ni", side="runners", sheet=ni),
         Add(id="hex", side="gang", sheet=replace(stock["shaman"], name="Hex", edge=2)),
         Add(id="brick", side="gang", sheet=brick),
         Add(side="gang", sheet=ganger, count=3),

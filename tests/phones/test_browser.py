@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.phones.browser import CHROMIUM, PHONE, chromium, sit
 from tests.phones.served import INSECURE_HOST, Served
 from tests.terminal.terminal import PATIENCE
-from tests.tui.gm import demo_file
+from tests.tui.gm import demo_file, lab_file
 from tests.tui.scenes import ELSA, turn
 
 pytestmark = pytest.mark.skipif(
@@ -178,3 +178,25 @@ def test_a_seat_that_is_taken_over_says_so_and_a_tv_follows_to_the_end(phone):
         gm.send("Fe⏎")
         expect(first.locator("h1")).to_have_text("The fight is over")
         check_looks(first)
+
+
+def test_a_hacker_picks_among_the_icons_that_her_action_takes(phone):
+    with Served(lab_file(), named=True) as gm:
+        page = sit(phone(), gm.public_link, "Ni")
+        expect(page.locator("#matrix")).to_contain_text("Maglock")
+        check_looks(page)
+        tap(page, "Act")
+        tap(page, "Matrix action")
+        page.get_by_label("Run silent").check()
+        expect(page.locator(".targets")).to_be_hidden()
+        page.get_by_label("gain a level").check()
+        page.get_by_label("Maglock").check()
+        page.get_by_label("admin").check()
+        check_looks(page)
+        tap(page, "Propose")
+        gm.wait_for("Access (admin): Maglock").wait_for("y open").send("y⏎")
+        tap(page, "9")
+        gm.wait_for("by phone").apply("Ni has admin access to Maglock")
+        tap(page, "Change plane")
+        tap(page, "Propose")
+        gm.wait_for("Change plane: VR")

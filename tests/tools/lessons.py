@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from saves.campaign import folder
 from saves.campaign.examples import demo
+from sr54.stock import matrix_demo
 from sr54.words.i18n import _
 from tests.terminal.terminal import PATIENCE
 from tests.tui.gm import GM
@@ -47,7 +48,10 @@ def demo_gm(seed, size=SIZE):
 
 
 def start(section):
-    [seed] = re.findall(r"^Start with `sr54(?: demo --seed (\d+))?`", section, re.MULTILINE)
+    opening = r"^Start with `sr54(?: demo( matrix)? --seed (\d+))?`"
+    [(matrix, seed)] = re.findall(opening, section, re.MULTILINE)
+    if matrix:
+        return GM(folder.create(matrix_demo(int(seed))), SIZE)
     return demo_gm(int(seed)) if seed else GM(size=SIZE)
 
 

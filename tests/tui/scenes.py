@@ -78,7 +78,7 @@ PROJECTING = (*ELSA, {"do": "plane", "who": "elsa", "to": "projecting"})
 SCENES = {
     "hack": LabScene("j a⏎ c→→→", "⏎ 5↓1 ⏎", "Overwatch +1, now 1. Ni has admin access to Camera."),
     "hack_again": LabScene("j", "⏎ 3↓0 ⏎", "Ni has a tap on Camera.", TAPPING),
-    "hack_gun": Scene("j r⏎ g1", "⏎ 3↓1 ⏎", "Ganger 1's Light pistol reboots", (turn("ni"),)),
+    "hack_gun": LabScene("j r⏎ w", "⏎ 3↓1 ⏎", "Warden's Light pistol reboots"),
     "hack_search": LabScene("j sea⏎ 6", "⏎ 4 ⏎", "Ni has 4 hits so far, of 6."),
     "cybercombat": LabScene("J", "⏎ 4↓3 ⏎", "Patrol IC takes 6 Matrix boxes (5 + 1): 6/6. Patrol IC crashes."),
     "ic_attacks": LabScene("a ⏎ 4↓2", "⏎", "Ni takes 5 Matrix boxes (3 + 2): 5/10.", (turn("patrol_ic"),)),

@@ -14,7 +14,8 @@ def row(gm, start):
 
 
 def test_a_fight_with_no_icons_has_no_pane_and_no_hint():
-    screen = GM(demo_file(turn("ni")), (160, 48)).screen
+    screen = GM(demo_file(), (160, 48)).type("i ni⏎ pt").screen
+    assert "► Ni 2" in screen
     assert not any(word in screen for word in ("Matrix", "hack", "Overwatch", "Deck"))
 
 

@@ -189,7 +189,7 @@ def test_a_hacker_picks_among_the_icons_that_her_action_takes(phone):
         tap(page, "Matrix action")
         page.get_by_label("Run silent").check()
         expect(page.locator(".targets")).to_be_hidden()
-        page.get_by_label("gain a level").check()
+        page.locator("[value=access]").check()
         page.get_by_label("Maglock").check()
         page.get_by_label("admin").check()
         check_looks(page)

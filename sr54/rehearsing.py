@@ -7,7 +7,7 @@ else run the caller's script again, and its workers outlive a parent that is kil
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,10 +18,12 @@ from typing import IO, Any, Self
 from msgspec import json
 from msgspec.structs import replace
 
+from core.model.camps import respelled
 from core.model.encounter import Encounter
 from core.model.limits import MOST_FIGHTS, USUAL_FIGHTS, USUAL_METERS
 from core.rehearsal.fights import Fights, Plan, standing
 from core.rehearsal.results import Results
+from sr54.words.rehearsal import our_side
 
 _WORK = "import sys; sys.path[:] = sys.argv[1:]; from sr54.rehearsal_worker import work; work()"
 _MOST_WORKERS = 8
@@ -132,9 +134,14 @@ def rehearse(
     seed: int | None = None,
     meters: int = USUAL_METERS,
     cores: int | None = None,
+    sharp: Iterable[str] = (),
 ) -> Results:
-    """Play the fight so many times from where it stands, and count how it ends."""
-    with Rehearsal(Plan(encounter, seed, meters), fights, cores) as rehearsal:
+    """Play the fight so many times from where it stands, and count how it ends.
+
+    The `sharp` sides play well.
+    """
+    sharp = (sharp,) if isinstance(sharp, str) else tuple(sharp)
+    with Rehearsal(Plan(encounter, seed, meters, sharp), fights, cores) as rehearsal:
         rehearsal.wait()
     sides = dict.fromkeys(c.side for c in encounter.combatants.values())
     return replace(rehearsal.results, sides=tuple(sides))
@@ -142,6 +149,8 @@ def rehearse(
 
 def figures(encounter: Encounter, results: Results) -> dict[str, Any]:
     """What `sr54 rehearse --json` prints."""
+
+    fight = respelled(encounter)
 
     def fate(id: str) -> dict[str, float]:
         down, dead = results.down.get(id, 0), results.dead.get(id, 0)
@@ -153,4 +162,6 @@ def figures(encounter: Encounter, results: Results) -> dict[str, Any]:
         "undecided": results.undecided,
         "rounds": results.rounds,
         "combatants": {c.id: fate(c.id) for c in encounter.everyone()},
+        "dealt": {c.id: results.boxes_dealt(c.id) for c in encounter.everyone()},
+        "most_feared": results.most_feared(our_side(fight, standing(fight)), encounter.combatants),
     }

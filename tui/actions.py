@@ -14,7 +14,7 @@ from sr54.words.matrix import tree
 from sr54.words.terms import name
 from tui import needs
 from tui.desk import Desk
-from tui.forms.campaign import encounter, karma, looks, party, recruiting, sheet
+from tui.forms.campaign import alliances, encounter, karma, looks, party, recruiting, sheet
 from tui.forms.fight import attacks, conditions, corrections, wounds
 from tui.forms.kit import menus
 from tui.forms.kit.choices import the_selected
@@ -295,6 +295,8 @@ ACTIONS: Sections = {
           needs.both(needs.present, needs.players), yields=True),
         A("forget_party", "F D", N_("Forget a party"), party.forget, needs.any_party, yields=True),
         A("players", "F p", N_("Set the players' side"), encounter.players, yields=True),
+        A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances, needs.a_row,
+          yields=True),
         A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone, makes="rest"),
         A("bring", "F b", N_("Bring a side here"), encounter.bring),
         A("house_rules", "F h", N_("House rules"), encounter.house_rules),

@@ -83,4 +83,6 @@ class EncounterChanges(TypedDict, total=False):
     breaches: dict[str, int]
     players: str | None
     ended: bool | None
+    allies: dict[str, str]
+    bystanders: tuple[str, ...]
     icons: dict[str, Icon]

@@ -7,7 +7,8 @@ from core.model.facts import Event, Who
 from core.model.telling import kinds_with
 from core.rolls.dice import Roll
 
-_BLOWS = ("struck", "marked", "icon_struck", "machine_struck", "icon_marked")
+_MATRIX_BLOWS = "icon_struck", "persona_marked"
+_BLOWS = "struck", "marked", "machine_struck", "icon_marked", *_MATRIX_BLOWS
 
 
 def _luck(roll: Roll) -> int:
@@ -34,6 +35,8 @@ class Score:
     fired: int = 0
     fate: str = ""
     hacks: int = 0
+    matrix_dealt: int = 0
+    matrix_taken: int = 0
 
 
 @dataclass
@@ -54,7 +57,11 @@ class Tally:
     def _count(self, said: Event, who: Who, striker: Who | None) -> None:
         boxes = said.facts.get("boxes")
         boxes = boxes if isinstance(boxes, int) else 0
-        if said.kind in _BLOWS:
+        if said.kind in _MATRIX_BLOWS:
+            self._of(who).matrix_taken += boxes
+            if striker and striker.id != who.id:
+                self._of(striker).matrix_dealt += boxes
+        elif said.kind in _BLOWS:
             self._of(who).taken += boxes
             if striker and striker.id != who.id:
                 self._of(striker).dealt += boxes

@@ -52,6 +52,7 @@ class Action(NamedTuple):
     needs_access: bool = False
     check: Effect = _nothing
     lose: Effect = _nothing
+    adds_up: bool = False  # falling short is then no failure
 
 
 def _spotted(play: Play, attempt: Attempt) -> None:
@@ -199,7 +200,7 @@ ACTIONS: dict[HackAction, Action] = {
                      check=_is_armed, lose=_set_off),
     "search": Action("computer", "nobody", _found,
                      threshold=lambda one: one.sought - _searched_so_far(one),
-                     lose=_still_searching),
+                     lose=_still_searching, adds_up=True),
     "silence": Action(_WARFARE, "nobody", _silenced),
     "overwatch": Action("computer", "their host", _score_read, needed=1),
 }

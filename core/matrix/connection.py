@@ -33,7 +33,7 @@ def connected(play: Play, id: str) -> Combatant:
 
 def matrix_ratings(encounter: Encounter, c: Combatant, skill: str) -> list[Part]:
     if c.ic:
-        return [part("twice_rating", 2 * c.ic.rating)]
+        return [part("rating", c.ic.rating)] * 2
     return ratings(encounter, c, "intelligence", skill)
 
 

@@ -3,10 +3,11 @@
 from core.engine.play import Play, Rolled, refuse
 from core.matrix.connection import connected, matrix_modifiers, matrix_ratings
 from core.matrix.defense import raise_overwatch, roll_defense
+from core.matrix.icons import aimed_node
 from core.matrix.network import change_persona, change_working, get_node, reveal_icon
 from core.model.encounter import Combatant
 from core.model.facts import Term
-from core.model.limits import Hits, Name, Rating, UpToThree
+from core.model.limits import Hits, Name, Positive, Rating, UpToThree
 from core.model.monitors import conscious
 from core.model.nodes import Node, persona_of
 from core.rolls.dice import Roll
@@ -32,7 +33,8 @@ def strike_icon(play: Play, id: str, damage: int, net: int) -> None:
 class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
     """Attack an icon, with a deck or as an IC. A hacker or an IC who wins the defense strikes back.
 
-    `zone` is that of spam or static. `reveal` shows a hidden IC.
+    `zone` is that of spam or static. `reveal` shows a hidden IC. A `weapon` and its `rating` are
+    as for `hack`.
     """
 
     attacker: Name
@@ -41,6 +43,8 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
     weak_spot: bool | Rating = False
     zone: UpToThree = 0
     reveal: bool = False
+    weapon: Name | None = None
+    rating: Positive | None = None
 
     def _roll(self, play: Play, c: Combatant, purpose: Purpose, hits: int | None, gm: int) -> Roll:
         base = matrix_ratings(play.encounter, c, "cybercombat")
@@ -67,7 +71,8 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         return self._roll(play, target.user, "parry", self.defense_hits, 0)
 
     def apply(self, play: Play) -> None:
-        c, target = connected(play, self.attacker), get_node(play, self.target)
+        c = connected(play, self.attacker)
+        target = aimed_node(play, self.target, self.weapon, self.rating)
         self._check(c, target)
         if target.trouble:
             play.warn("icon_is_off", who=target.who, state=target.trouble)

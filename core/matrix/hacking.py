@@ -4,7 +4,7 @@ from core.engine.play import Play, Rolled, refuse
 from core.matrix.actions import ACTIONS, Action, Attempt
 from core.matrix.connection import connected, matrix_modifiers, matrix_ratings
 from core.matrix.defense import raise_overwatch, roll_defense
-from core.matrix.icons import icon_of_weapon
+from core.matrix.icons import aimed_node
 from core.matrix.network import change_persona, get_node
 from core.model.encounter import Combatant
 from core.model.facts import Term
@@ -65,10 +65,7 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
             return persona_of(c)
         if self.target is None:
             refuse("no_target")
-        if self.weapon:
-            node = icon_of_weapon(play, play.body(self.target), self.weapon, self.rating)
-        else:
-            node = get_node(play, self.target)
+        node = aimed_node(play, self.target, self.weapon, self.rating)
         if node.kind not in action.kinds:
             refuse("wrong_icon", what=Term("hack", self.action), who=node.who)
         if node.trouble and node.kind != "bomb":
@@ -104,6 +101,7 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
         attempt = attempt._replace(hits=made.hits, net=net or 0)
         if net is not None and net >= action.needed:
             action.win(play, attempt)
-        else:
+            return
+        if not action.adds_up:
             _tell_failure(play, made, defense, threshold + action.needed)
-            action.lose(play, attempt)
+        action.lose(play, attempt)

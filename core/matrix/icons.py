@@ -66,6 +66,15 @@ def icon_of_weapon(play: Play, bearer: Combatant, id: str, rating: int | None) -
     return node
 
 
+def aimed_node(play: Play, target: str, weapon: str | None, rating: int | None) -> Node:
+    """Get an icon, or with a `weapon` the one that the target carries."""
+    return (
+        icon_of_weapon(play, play.body(target), weapon, rating)
+        if weapon
+        else get_node(play, target)
+    )
+
+
 class Installing(Command, frozen=True, kw_only=True):
     """What the ways of adding icons share."""
 

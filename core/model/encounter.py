@@ -363,6 +363,8 @@ class Encounter(Value, frozen=True):
     players: Label | None = None  # their side, once it is set
     ended: bool | None = None  # whether a fight has ended here; formats 1 and 2 do not say
     icons: dict[Name, Icon] = {}
+    allies: dict[Label, Label] = {}  # a side, to the side that it fights with
+    bystanders: tuple[Label, ...] = ()
 
     def spell(self, id: str) -> Spell:
         return GRIMOIRE.get(id) or self.lore.spells[id]

@@ -33,16 +33,18 @@ Role = Literal[
 _HACKERS_OWN: tuple[EventKind, ...] = (
     "access_won", "bombed", "decrypted", "disarmed", "encrypted", "entered", "file_edited", "found",
     "hack_fell_short", "hack_resisted", "jumped_in", "left_network", "obeyed", "overwatch_read",
-    "silenced", "spotted", "tapped", "traced", "untapped",
+    "searching", "silenced", "spotted", "tapped", "traced", "untapped",
 )  # fmt: skip
-# These hold an icon's rating, or the defense hits that add up to Overwatch. So the players are told
-# another kind, with these facts alone.
+# These hold an icon's rating, or the other side's hits, which in the Matrix add up to Overwatch. So
+# the players are told another kind, with these facts alone.
 VAGUER: dict[str, tuple[EventKind, *tuple[str, ...]]] = {
     "hack_resisted": ("hack_failed", "who"),
     "hack_fell_short": ("hack_failed", "who"),
     "holds_off": ("unscathed", "who"),
     "glances_off": ("unscathed", "who"),
     "hacks_back": ("wins_the_exchange", "who"),
+    "strikes_back": ("wins_the_exchange", "who"),
+    "searching": ("still_searching", "who"),
     "file_edited": ("file_changed", "who", "target"),
     "bombed": ("bomb_set", "who", "target"),
     "exploded": ("went_off", "who"),

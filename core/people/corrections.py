@@ -17,6 +17,7 @@ from core.model.limits import Count, Label, Measure, Name, Note, Positive, Ratin
 from core.model.monitors import fatal_overflow, fitted, physical_max
 from core.model.sheet import Affinity, Sheet
 from core.people.joining import told_apart
+from core.people.sides import tell_alliances
 from core.spirits.presence import at_force, present, with_expiry
 from core.weapons.wielding import rounds_left, wield
 
@@ -223,7 +224,11 @@ class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
 
 
 class Settings(Command, frozen=True, kw_only=True, tag="settings"):
-    """Set the name, the house rules, the players' side, or times (in seconds). No time passes."""
+    """Set the name, the house rules, the players' side, or times (in seconds). No time passes.
+
+    `allies` takes each side to the one that it fights with, and `bystanders` neither fight nor are
+    attacked. Each replaces what was set before.
+    """
 
     name: Name | None = None
     house: HouseRules | None = None
@@ -231,10 +236,14 @@ class Settings(Command, frozen=True, kw_only=True, tag="settings"):
     sunrise: TimeOfDay | None = None
     sunset: TimeOfDay | None = None
     players: Label | None = None
+    allies: dict[Label, Label] | None = None
+    bystanders: tuple[Label, ...] | None = None
 
     def apply(self, play: Play) -> None:
         before = play.encounter
         play.set(**_given(self, "clock"))
+        if self.allies is not None or self.bystanders is not None:
+            tell_alliances(play, before)
         clock = before.clock if self.clock is None else self.clock
         times = clock, play.encounter.sunrise, play.encounter.sunset
         if times != (before.clock, before.sunrise, before.sunset):

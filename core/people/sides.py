@@ -1,6 +1,7 @@
-"""The players' side, which changes only when the GM says so."""
+"""The players' side, which changes only when the GM says so; allies and bystanders."""
 
-from core.engine.play import Play
+from core.engine.play import Play, refuse
+from core.model.camps import side_key
 from core.model.encounter import Encounter
 
 
@@ -25,3 +26,22 @@ def keep_players_side(play: Play) -> None:
     play.set(players=was)
     if now is not None:
         play.warn("players_side_stays", side=was)
+
+
+def tell_alliances(play: Play, before: Encounter) -> None:
+    """Check the allies and the bystanders that were just set, and log what has changed."""
+    allies, bystanders = play.encounter.allies, play.encounter.bystanders
+    aside = set(map(side_key, bystanders))
+    for side, ally in allies.items():
+        if side_key(side) == side_key(ally):
+            refuse("own_ally", side=side)
+        for one in (side, ally):
+            if side_key(one) in aside:
+                refuse("bystanders_have_no_ally", side=one)
+    for side in dict.fromkeys((*allies, *bystanders, *before.allies, *before.bystanders)):
+        if side in allies and allies[side] != before.allies.get(side):
+            play.log("allied", side=side, ally=allies[side])
+        elif side in bystanders and side not in before.bystanders:
+            play.log("stands_by", side=side)
+        elif side not in allies and side not in bystanders:
+            play.log("fights_alone", side=side)

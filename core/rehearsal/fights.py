@@ -1,44 +1,64 @@
 """One rehearsed fight after another, each with dice of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from core.engine.commands import resolve
-from core.engine.play import Command, Outcome, Refusal, Refused, refuse
+from core.engine.play import Outcome, Refusal, Refused, Rolled, refuse
 from core.engine.settle import NEWS
 from core.fight.initiative import takes_turns
 from core.fight.turns import Next, Start
+from core.model.camps import Camps, respelled, side_key
 from core.model.encounter import Combatant, Encounter
 from core.model.limits import USUAL_METERS, Measure, Value
 from core.people.corrections import WriteNote
+from core.rehearsal.choices import Front, Move, Why
 from core.rehearsal.prospects import is_too_far
+from core.rehearsal.sharp.tactics import HABITS, SharpTactics
+from core.rehearsal.sharp.turn import Habit
 from core.rehearsal.tactics import Tactics, drawn_foe
+from core.rehearsal.worlds import careless_move
 from core.rolls.dice import pick_index
 
 __all__ = ["MOST_ROUNDS", "Ending", "Fights", "Idleness", "Plan", "standing"]
 
 MOST_ROUNDS = 50
-Idleness = Literal["surprised", "summoning", "too_far", "drained", "harmless"]
+Idleness = Literal[
+    "surprised", "summoning", "too_far", "drained", "harmless", "standing_by", "out_of_reach",
+    "outmatched",
+]  # fmt: skip
+Told = tuple[Outcome, tuple[Why, ...]]
+Dealt = dict[tuple[str, str], int]  # boxes, by the side that took them and the id that dealt them
+_DEFENSES = "dodge", "parry", "resist", "defense"
 _NEXT = Next()
-_UPSETS = frozenset((*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound"))
+_UPSETS = frozenset(
+    (*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound", "crashed")
+)
 
 
 class Plan(Value, frozen=True):
-    """What to rehearse. With no `seed`, it follows from the encounter's, and shares no die."""
+    """What to rehearse. With no `seed`, it follows from the encounter's, and shares no die.
+
+    The `sharp` sides play well. Leaving out one of their `habits` measures what it adds.
+    """
 
     encounter: Encounter
     seed: int | None = None
     meters: Measure = USUAL_METERS
+    sharp: tuple[str, ...] = ()
+    habits: tuple[Habit, ...] = HABITS
 
 
 class Ending(NamedTuple):
-    """`rounds` counts from the one that the rehearsal starts in."""
+    """`rounds` counts from the one that the rehearsal starts in. The `allies` have won too."""
 
     encounter: Encounter
     winner: str | None
     rounds: int
+    allies: tuple[str, ...] = ()
+    dealt: Mapping[tuple[str, str], int] = {}
 
 
 def _is_away(c: Combatant) -> bool:
@@ -47,14 +67,6 @@ def _is_away(c: Combatant) -> bool:
 
 def _is_summoning(c: Combatant) -> bool:
     return bool(c.work and c.work.unit == "rounds")
-
-
-def _foes(sides: dict[str, list[str]], c: Combatant) -> list[str]:
-    foes: list[str] = []
-    for side, members in sides.items():
-        if side != c.side:
-            foes += members
-    return foes
 
 
 def standing(encounter: Encounter) -> dict[str, list[str]]:
@@ -79,70 +91,178 @@ def _accepted(result: Outcome | Refusal) -> Outcome:
     return result
 
 
+def _fronts(encounter: Encounter, camps: Camps) -> dict[str, Front]:
+    """Give the front of each side still in the fight. A camp with only icons left has lost."""
+    bodies: dict[str | None, list[str]] = {}
+    icons: dict[str | None, list[str]] = {}
+    sides = standing(encounter)
+    for side, members in sides.items():
+        camp = camps.of(side)
+        for id in members:
+            (icons if encounter.combatants[id].ic else bodies).setdefault(camp, []).append(id)
+    bodies.pop(None, None)
+    fronts = {}
+    for side in sides:
+        if (own := camps.of(side)) in bodies:
+            foes = [id for camp, ids in bodies.items() if camp != own for id in ids]
+            ic = [id for camp in bodies if camp != own for id in icons.get(camp, ())]
+            fronts[side] = Front(bodies[own], foes, ic)
+    return fronts
+
+
+def _is_on(fronts: dict[str, Front]) -> bool:
+    return any(front.foes for front in fronts.values())
+
+
+def _boxes(encounter: Encounter, id: str) -> int:
+    c = encounter.combatants.get(id)
+    return c.physical + c.stun + (c.matrix.working.boxes if c.matrix else 0) if c else 0
+
+
+def _count_blows(before: Encounter, outcome: Outcome, dealt: Dealt) -> None:
+    """Count the boxes of one exchange."""
+    made, after = outcome.rolls[0], outcome.encounter
+    for answer in outcome.rolls[1:]:
+        if answer.purpose not in _DEFENSES:
+            continue
+        won = answer.purpose == "parry" and answer.hits > made.hits
+        winner, loser = (answer.who, made.who) if won else (made.who, answer.who)
+        if (boxes := _boxes(after, loser.id) - _boxes(before, loser.id)) > 0:
+            key = loser.side, winner.id
+            dealt[key] = dealt.get(key, 0) + boxes
+
+
 class Fights:
     """Raises `Refused` if there is no fight to rehearse."""
 
     def __init__(self, plan: Plan) -> None:
         # Any command settles what a save edited by hand has left hanging.
         opening = WriteNote(text="rehearsal") if plan.encounter.round else Start()
-        self.start = _accepted(resolve(plan.encounter, opening)).encounter
-        self.sides = standing(self.start)
+        self.start = respelled(_accepted(resolve(plan.encounter, opening)).encounter)
+        self.sides, self.camps = standing(self.start), Camps(self.start)
         if len(self.sides) < 2:
             refuse("too_few_sides")
+        if len({*map(self.camps.of, self.sides)} - {None}) < 2:
+            refuse("no_foes")
         self._seed = plan.encounter.seed if plan.seed is None else plan.seed
+        self._fronts = _fronts(self.start, self.camps)
         self._tactics = Tactics(self.start, plan.meters)
+        sharp = frozenset(map(self._side_named, plan.sharp))
+        self._sharp = SharpTactics(self.start, self._fronts, self._tactics, sharp, plan.habits)
+
+    def _side_named(self, name: str) -> str:
+        side = next((side for side in self.sides if side_key(side) == side_key(name)), None)
+        return (
+            refuse("unknown_side", side=name, sides=", ".join(self.sides)) if side is None else side
+        )
 
     def _action(
-        self, encounter: Encounter, c: Combatant, sides: dict[str, list[str]], shared: set[str]
-    ) -> Command | None:
-        """`shared` is the magicians who have already spent an action on their defense dice."""
+        self, encounter: Encounter, c: Combatant, front: Front, done: set[object]
+    ) -> Move | None:
+        """`done` holds the magicians who have already spent an action on their defense dice."""
+        if c.sheet.magic and c.id not in done:
+            done.add(c.id)
+            if defense := self._tactics.defense(c, front.allies, front.foes):
+                return Move(defense, (Why("share_defense", c.id),))
+        if c.side in self._sharp.sides:
+            return self._sharp.action(encounter, c, front)
+        is_wired = c.ic or c.place or c.sheet.deck
+        elsewhere = careless_move(encounter, c, front) if is_wired else None
+        return elsewhere if elsewhere or c.ic else self._tactics.move(encounter, c, front.foes)
+
+    def _move(self, encounter: Encounter, front: Front | None, done: set[object]) -> Move | None:
+        c = encounter.combatants[encounter.turn or ""]
+        acted = c.action_round == encounter.round
+        if front is None or (acted and c.side not in self._sharp.sides):
+            return None
         if _is_summoning(c) or c.has("surprised") or _is_away(c) or not takes_turns(encounter, c):
             return None
-        foes = _foes(sides, c)
-        if c.sheet.magic and c.id not in shared:
-            shared.add(c.id)
-            if defense := self._tactics.defense(c, sides[c.side], foes):
-                return defense
-        return self._tactics.attack(encounter, c, foes)
+        move = None if acted else self._action(encounter, c, front, done)
+        if move is None and c.side in self._sharp.sides:
+            return self._sharp.free_move(encounter, c, front, done)
+        return move
+
+    def _answered(
+        self,
+        encounter: Encounter,
+        move: Move,
+        outcome: Outcome,
+        fronts: dict[str, Front],
+        terse: bool,
+    ) -> Told:
+        """Let those who play well answer the dice, with a counterspell or Edge."""
+        command, reasons, asked = move.command, move.reasons, set[str]()
+        while isinstance(command, Rolled):
+            answer = self._sharp.answer(encounter, command, outcome, fronts, asked)
+            if answer is None:
+                break
+            again = resolve(encounter, answer[0], trusted=True, terse=terse)
+            if isinstance(again, Outcome):
+                command, outcome = answer[0], again
+                reasons += (answer[1],) if answer[1] else ()
+        return outcome, reasons
 
     def why_idle(self, encounter: Encounter) -> tuple[Idleness, Combatant]:
         """Why the one who has the turn lets it pass, and the foe that they drew."""
         c = encounter.combatants[encounter.turn or ""]
-        foe = drawn_foe(encounter, _foes(standing(encounter), c))
+        front = _fronts(encounter, self.camps).get(c.side)
+        if front is None:
+            return "standing_by", c
+        foe = drawn_foe(encounter, front.foes)
         if c.has("surprised"):
             return "surprised", foe
+        if c.ic:
+            return "out_of_reach", foe
         if _is_summoning(c):
             return "summoning", foe
         if _is_away(c) or is_too_far(encounter, c, self._tactics.meters):
             return "too_far", foe
-        return "drained" if self._tactics.is_too_drained(encounter, c, foe) else "harmless", foe
+        if self._tactics.is_too_drained(encounter, c, foe):
+            return "drained", foe
+        return "outmatched" if c.side in self._sharp.sides else "harmless", foe
 
-    def steps(self, number: int, *, terse: bool = False) -> Iterator[Outcome]:
-        """Each step of one fight, until one side stands alone or the rounds run out."""
+    def told(self, number: int, *, terse: bool = False) -> Iterator[Told]:
+        """Give each step of one fight with its reasons, until one camp is left or time runs out."""
         encounter = replace(self.start, seed=pick_index(2**48, f"{self._seed} rehearsal {number}"))
-        sides, shared = self.sides, set[str]()
-        last_round = encounter.round + MOST_ROUNDS - 1
-        while len(sides) > 1:
-            assert encounter.turn
-            c = encounter.combatants[encounter.turn]
-            acted = c.action_round == encounter.round
-            action = None if acted else self._action(encounter, c, sides, shared)
-            outcome = resolve(encounter, action, trusted=True, terse=terse) if action else None
-            if not isinstance(outcome, Outcome):
-                outcome = _accepted(resolve(encounter, _NEXT, trusted=True, terse=terse))
+        fronts, done = self._fronts, set[object]()
+        last_round, is_on = encounter.round + MOST_ROUNDS - 1, _is_on(fronts)
+        while is_on:
+            move = self._move(
+                encounter, fronts.get(encounter.combatants[encounter.turn or ""].side), done
+            )
+            outcome = resolve(encounter, move.command, trusted=True, terse=terse) if move else None
+            reasons = move.reasons if move else ()
+            if not (move and isinstance(outcome, Outcome)):
+                outcome, reasons = (
+                    _accepted(resolve(encounter, _NEXT, trusted=True, terse=terse)),
+                    (),
+                )
                 if outcome.encounter.round > last_round:
                     return
-            after = outcome.encounter
-            yield outcome
+            elif self._sharp.sides and outcome.rolls:
+                outcome, reasons = self._answered(encounter, move, outcome, fronts, terse)
+            yield outcome, reasons
             if _may_change_who_stands(encounter, outcome):
-                sides = standing(after)
-            encounter = after
+                fronts = _fronts(outcome.encounter, self.camps)
+                is_on = _is_on(fronts)
+            encounter = outcome.encounter
+
+    def steps(self, number: int, *, terse: bool = False) -> Iterator[Outcome]:
+        return (outcome for outcome, _reasons in self.told(number, terse=terse))
+
+    def winners(self, encounter: Encounter) -> list[str]:
+        """List the sides of the only camp that is left, if one is: the fallen of it too."""
+        left = {self.camps.of(side) for side in _fronts(encounter, self.camps)}
+        return [side for side in self.sides if len(left) == 1 and self.camps.of(side) in left]
 
     def ending(self, number: int) -> Ending:
         before = after = self.start
-        for outcome in self.steps(number, terse=True):
+        dealt: Dealt = {}
+        for outcome, _reasons in self.told(number, terse=True):
             before, after = after, outcome.encounter
-        sides = list(standing(after))
+            if outcome.rolls:
+                _count_blows(before, outcome, dealt)
         # The last blow may pass the turn, and so open a round that is never fought.
         rounds = min(before.round - self.start.round + 1, MOST_ROUNDS)
-        return Ending(after, sides[0] if len(sides) == 1 else None, rounds)
+        won = self.winners(after)
+        return Ending(after, won[0] if won else None, rounds, tuple(won[1:]), dealt)

@@ -13,10 +13,13 @@ from core.engine.play import Budget, Outcome, Spend
 from core.fight.damage import soak
 from core.magic.casting import Cast
 from core.magic.targeting import Target
+from core.matrix.machines import at_the_controls
 from core.model.armory import RANGE_BANDS, ROUNDS_FIRED, Mode, Weapon
 from core.model.encounter import Combatant, Encounter
 from core.model.limits import MOST_COUNT
-from core.model.monitors import conscious
+from core.model.matrix import Icon
+from core.model.monitors import conscious, is_online
+from core.model.nodes import may_use, node_of
 from core.model.spell import Damage, Spell
 from core.rolls.dice import Choice, roll_key
 from core.rolls.odds import Obstacle, Stakes, odds
@@ -34,6 +37,8 @@ __all__ = [
     "command_for",
     "is_too_far",
     "is_unarmed",
+    "machines_of",
+    "mounted",
     "prospects",
 ]
 
@@ -56,6 +61,7 @@ class Prospect(NamedTuple):
     dealt: float
     taken: float
     stakes: Stakes
+    through: str | None = None  # the machine that carries the weapon
 
 
 def attack_spells(encounter: Encounter, c: Combatant) -> list[Spell]:
@@ -79,6 +85,7 @@ def command_for(
     mode: Mode | None,
     foes: Sequence[Combatant],
     meters: int,
+    through: str | None = None,
 ) -> Attack | Cast:
     if isinstance(means, Spell):
         return _ThriftyCast(
@@ -88,6 +95,7 @@ def command_for(
             reveal=c.hidden,
             rolls=_blind(encounter, "cast", c, foes) if "indirect" in means.traits else {},
         )
+    bearer = encounter.icons[through] if through else c
     master = c.spirit and encounter.combatants.get(c.spirit.master)
     return Attack(
         attacker=c.id,
@@ -95,8 +103,11 @@ def command_for(
         weapon=means.id,
         mode=mode,
         range=meters,
-        reload=bool(means.rounds) and rounds_left(c, means) < means.rounds_spent(mode),
-        reveal=c.hidden,
+        reload=bool(means.rounds) and rounds_left(bearer, means) < means.rounds_spent(mode),
+        reveal=bearer.hidden,
+        through=through,
+        distance=c.persona.distance if through else 0,
+        zone=c.persona.zone if through else 0,
         service=bool(c.spirit and master and c.spirit.serves(master.id) and conscious(master)),
         rolls=_blind(encounter, "attack", c, foes),
     )
@@ -117,14 +128,38 @@ def arsenal(c: Combatant) -> tuple[Weapon, ...]:
     return tuple(dict.fromkeys((*c.sheet.arms().values(), wield(c, None))))
 
 
+def machines_of(encounter: Encounter, c: Combatant) -> list[Icon]:
+    """List the armed machines that someone can fire now.
+
+    One of their side that has no owner is worked by whoever has a deck or a rig.
+    """
+    if not (encounter.icons and is_online(c)) or c.ic:
+        return []
+
+    def obeys(machine: Icon) -> bool:
+        node, spare = node_of(encounter, machine), (machine.owner, machine.side) == (None, c.side)
+        is_theirs = may_use(c, node) or (spare and (c.sheet.deck or c.sheet.rig))
+        return bool(is_theirs) and not node.trouble and c.machine in (None, machine.id)
+
+    return [machine for machine in encounter.machines() if machine.weapons and obeys(machine)]
+
+
+def mounted(c: Combatant, machine: Icon) -> list[Weapon]:
+    arms = at_the_controls(c, machine).sheet.arms().values()
+    return [arm for arm in arms if arm.id != "bare_hands"]
+
+
 def is_unarmed(encounter: Encounter, c: Combatant) -> bool:
     """As is any character fresh from the web sheet, which has no weapons and no spells."""
-    return not (c.sheet.weapons or len(arsenal(c)) > 1 or attack_spells(encounter, c))
+    fights_elsewhere = c.ic or c.sheet.deck or machines_of(encounter, c)
+    armed = c.sheet.weapons or len(arsenal(c)) > 1 or attack_spells(encounter, c)
+    return not (armed or fights_elsewhere)
 
 
 def is_too_far(encounter: Encounter, c: Combatant, meters: int) -> bool:
     every: list[Weapon | Spell] = [*arsenal(c), *attack_spells(encounter, c)]
-    return not any(_within_reach(c, means, meters) for means in every)
+    every += [arm for machine in machines_of(encounter, c) for arm in mounted(c, machine)]
+    return not (c.ic or c.sheet.deck or any(_within_reach(c, means, meters) for means in every))
 
 
 def _of_a_spell(spell: Spell, stakes: Stakes) -> Prospect:
@@ -162,21 +197,26 @@ def _best_mode(weapon: Weapon) -> Mode | None:
 
 
 def prospects(
-    encounter: Encounter, c: Combatant, weapons: Sequence[Weapon], foe: Combatant, meters: int
+    encounter: Encounter,
+    c: Combatant,
+    weapons: Sequence[Weapon],
+    foe: Combatant,
+    meters: int,
+    through: str | None = None,
 ) -> list[Prospect]:
-    """All that they can do to this foe from so far."""
+    """All that they can do to this foe from so far, in person or `through` a machine."""
     found = []
-    every: list[Weapon | Spell] = [*weapons, *attack_spells(encounter, c)]
+    every: list[Weapon | Spell] = [*weapons, *([] if through else attack_spells(encounter, c))]
     for means in every:
         mode = _best_mode(means) if isinstance(means, Weapon) else None
         if not _within_reach(c, means, meters):
             continue
-        command = command_for(encounter, c, means, mode, [foe], meters)
+        command = command_for(encounter, c, means, mode, [foe], meters, through)
         outcome = resolve(encounter, command, trusted=True, terse=True)
         if not (isinstance(outcome, Outcome) and outcome.stakes):
             continue
         if isinstance(means, Spell):
             found.append(_of_a_spell(means, replace(outcome.stakes, drops_at=0)))
         else:
-            found.append(_of_a_weapon(c, foe, means, mode, outcome))
+            found.append(_of_a_weapon(c, foe, means, mode, outcome)._replace(through=through))
     return found

@@ -2,8 +2,10 @@
 
 from core.magic.defense import defense_dice
 from core.matrix.connection import matrix_modifiers, matrix_ratings
+from core.matrix.machines import at_the_controls, operating_modifiers
 from core.model.encounter import Combatant, Encounter
 from core.model.limits import Attribute
+from core.model.matrix import Icon
 from core.model.monitors import is_online
 from core.rolls.pools import Part, Pool, Purpose, build_pool, part, ratings
 from core.rolls.rolling import can_dodge
@@ -39,6 +41,15 @@ def _matrix_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
     }
 
 
+def _machine_pool(encounter: Encounter, c: Combatant, machine: Icon) -> Pool:
+    bearer = at_the_controls(c, machine)
+    weapon = wield(bearer, None)
+    modifiers = aim_modifiers(weapon, *usual_aim(bearer, weapon), bearer) + light(c)
+    modifiers += operating_modifiers(c, machine.id, c.persona.distance, c.persona.zone)
+    base = ratings(encounter, c, "agility", weapon.skill)
+    return build_pool(encounter, c, "attack", base, modifiers, in_matrix=True)
+
+
 def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
     def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
         return build_pool(encounter, c, purpose, ratings(encounter, c, attribute, skill), modifiers)
@@ -50,6 +61,8 @@ def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
         weapon = wield(c, None)
         aim = aim_modifiers(weapon, *usual_aim(c, weapon), c) + light(c)
         found["attack"] = pool("attack", "agility", weapon.skill, *aim)
+    if (machine := encounter.icons.get(c.machine or "")) and machine.weapons:
+        found["attack"] = _machine_pool(encounter, c, machine)
     found["dodge"] = dodge_pool(encounter, c)
     defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
     found["resist"] = build_pool(

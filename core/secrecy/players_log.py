@@ -35,7 +35,8 @@ def _roughly(told: Event, *, ours: bool) -> Event | None:
     """Tell a wound or a fall: with no arithmetic, and with its figure only to its own side."""
     if told.kind in kinds_with("icon boxes"):
         if ours:
-            return _cut(told, "icon_marked", "who", "boxes")
+            kind: EventKind = "persona_marked" if told.kind == "icon_struck" else "icon_marked"
+            return _cut(told, kind, "who", "boxes")
         return _cut(told, "wounded", "who") if told.facts.get("boxes") else None
     if told.kind not in kinds_with("boxes"):
         return told if ours else _cut(told, "down", "who")

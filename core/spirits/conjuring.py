@@ -39,6 +39,10 @@ def _mentor(c: Combatant, type: str) -> Part:
     return part("mentor", MENTOR_BONUS if c.sheet.mentor.type == type else 0)
 
 
+def summoning_rounds(c: Combatant) -> int:
+    return max(1, 12 - c.sheet.magic)
+
+
 class Conjuring(Rolled, frozen=True, kw_only=True):
     caster: Name
     spirit_hits: Hits | None = None
@@ -104,7 +108,7 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
         id = play.new_id("spirit", self.id, self.type, taken_ids(play.encounter))
         person = new_person(play, id, c.side)
         coming = Who(id, "", 0, c.side, c.who.hidden, self.type, self.force, person=person)
-        return coming, max(1, 12 - c.sheet.magic)
+        return coming, summoning_rounds(c)
 
     def apply(self, play: Play) -> None:
         c = trained(play, self.caster, "summoning")

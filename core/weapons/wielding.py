@@ -6,7 +6,7 @@ from core.engine.play import Command, Play, refuse
 from core.matrix.machines import at_the_controls
 from core.matrix.network import get_machine
 from core.model.armory import ARMORY, Mode, Weapon, range_modifier
-from core.model.encounter import Combatant
+from core.model.encounter import Combatant, Encounter
 from core.model.facts import Term, Who
 from core.model.limits import LONGEST_NAME, Name
 from core.model.matrix import Icon
@@ -114,11 +114,17 @@ def _set_fired(play: Play, holder: Combatant | Icon, fired: dict[str, int]) -> N
         play.change(holder.id, fired=fired)
 
 
+def is_hacked(encounter: Encounter, bearer: str, weapon: str) -> bool:
+    """Whether a weapon has crashed or is rebooting."""
+    icon = weapon_icon(encounter, bearer, weapon) if encounter.icons else None
+    return icon is not None and bool(icon.working.reboot or node_of(encounter, icon).crashed)
+
+
 def warn_if_hacked(play: Play, c: Combatant, weapon: Weapon) -> None:
-    icon = weapon_icon(play.encounter, c.id, weapon.id) if play.encounter.icons else None
-    node = icon and node_of(play.encounter, icon)
-    if node and node.trouble and (node.crashed or node.state == "rebooting"):
-        play.warn("icon_is_off", who=node.who, state=node.trouble)
+    if play.encounter.icons and is_hacked(play.encounter, c.id, weapon.id):
+        icon = weapon_icon(play.encounter, c.id, weapon.id)
+        if icon and (node := node_of(play.encounter, icon)).trouble:
+            play.warn("icon_is_off", who=node.who, state=node.trouble)
 
 
 def reload(play: Play, id: str, weapon: Weapon) -> None:

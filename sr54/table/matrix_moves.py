@@ -35,8 +35,8 @@ def _bearers(outlook: Outlook) -> dict[str, Combatant]:
     }
 
 
-def _weapon_of(c: Combatant) -> str:
-    return _("{whose}'s {what}").format(whose=name(c), what=_("weapon"))
+def _weapon_of(outlook: Outlook, c: Combatant) -> str:
+    return _("{whose}'s {what}").format(whose=names_of(outlook, [c.id]), what=_("weapon"))
 
 
 class HackMove(Move, frozen=True, tag="hack"):
@@ -75,7 +75,7 @@ class HackMove(Move, frozen=True, tag="hack"):
         if hack.target is None:
             return action
         bearer = _bearers(outlook).get(self.target or "")
-        target = _weapon_of(bearer) if bearer else names_of(outlook, [hack.target])
+        target = _weapon_of(outlook, bearer) if bearer else names_of(outlook, [hack.target])
         return _("{who}: {text}").format(who=action, text=target)
 
 
@@ -140,7 +140,9 @@ def _hack_targets(outlook: Outlook, c: Combatant) -> Iterator[Choice]:
     icons = [_icon(outlook, node) for node in _nodes(outlook, c)]
     yield from (icon for icon in icons if not icon.ours)
     for handle, bearer in _bearers(outlook).items():
-        yield Choice(handle, clean(_weapon_of(bearer)), word("icon", "device"), kinds=("device",))
+        yield Choice(
+            handle, clean(_weapon_of(outlook, bearer)), word("icon", "device"), kinds=("device",)
+        )
     yield from (icon for icon in icons if icon.ours)
 
 

@@ -44,7 +44,7 @@ def ids_of(outlook: Outlook, aims: Aims) -> list[str]:
 
 
 def names_of(outlook: Outlook, ids: list[str]) -> str:
-    return ", ".join(node_name(outlook.view.magic, id) for id in ids)
+    return ", ".join(node_name(outlook.named, id) for id in ids)
 
 
 class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):

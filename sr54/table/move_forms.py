@@ -33,6 +33,7 @@ def move_title(do: str) -> str:
         "cybercombat": word("skill", "cybercombat"),
         "plane": _("Change plane"),
         "reload": _("Reload"),
+        "step_in": _("Step in"),
         "delay": _("Delay the turn"),
         "next": _("End the turn"),
         "note": _("Something else"),
@@ -55,8 +56,9 @@ def moves_of(outlook: Outlook, c: Combatant) -> tuple[str, ...]:
         "cybercombat": is_online(c) and sheet.deck,
         "plane": planes_of(c),
         "reload": any(arm.rounds for arm in in_control(outlook, c).sheet.arms().values()),
-        "delay": True,
-        "next": True,
+        "step_in": c.delayed,
+        "delay": not c.delayed,
+        "next": not c.delayed,
         "note": True,
     }
     return tuple(do for do, able in possible.items() if able)

@@ -7,12 +7,13 @@ from msgspec import Meta
 from core.astral.combat import ASTRAL_COMBAT
 from core.engine.commands import resolve
 from core.engine.play import Refusal
-from core.fight.turns import Delay, Next
+from core.fight.turns import Delay, Next, StepIn
 from core.magic.auras import auras
 from core.magic.casting import Cast
 from core.magic.defense import Defend
 from core.magic.dispelling import Dispel
 from core.magic.targeting import Target
+from core.model import spell as fx
 from core.model.armory import Mode, Weapon
 from core.model.encounter import Combatant
 from core.model.facts import Who
@@ -33,6 +34,9 @@ from sr54.words.terms import name, term, word
 
 LONGEST_LINE = 300
 ASTRAL = ASTRAL_COMBAT.id
+_NEEDS_A_TARGET = (
+    fx.Damage | fx.Modifier | fx.Weakening | fx.Knockdown | fx.Control | fx.Concealment | fx.Probe
+)
 
 
 def _carried(c: Combatant, id: str | None) -> Weapon:
@@ -99,6 +103,8 @@ class CastMove(Move, frozen=True, tag="cast"):
         spells = {spell.id: spell for spell in known_spells(outlook, c)}
         spell = spells.get(self.spell) or reject(_("That spell is not on your sheet."))
         aimed = ids_of(outlook, self.targets)
+        if not aimed and isinstance(spell.effect, _NEEDS_A_TARGET):
+            reject(_("Pick a target."))
 
         def consents(id: str) -> bool | None:
             other = outlook.view.magic.combatants.get(id)
@@ -138,7 +144,7 @@ def spells_to_dispel(outlook: Outlook) -> dict[str, tuple[str, str]]:
         is_ic = known.combatants[seen.who.id].ic
         if seen.own is None and seen.rough not in ("down", "dead") and not is_ic:
             found[outlook.handles[seen.who.id]] = (
-                _("a spell of {who}").format(who=name(seen.who)),
+                _("a spell of {who}").format(who=names_of(outlook, [seen.who.id])),
                 "",
             )
     for casting in known.sustained():
@@ -232,6 +238,17 @@ class NextMove(TurnMove, frozen=True, tag="next"):
         return _("End the turn")
 
 
+class StepInMove(Move, frozen=True, tag="step_in"):
+    def command(self, outlook: Outlook, c: Combatant) -> StepIn:
+        return StepIn(who=c.id)
+
+    def words(self, outlook: Outlook, c: Combatant) -> str:
+        return _("Step in")
+
+    def check(self, outlook: Outlook, c: Combatant) -> None:
+        """It is on offer only to those who have delayed."""
+
+
 class NoteMove(Move, frozen=True, tag="note"):
     text: Annotated[str, Meta(max_length=LONGEST_LINE, pattern=NO_CONTROLS)]
 
@@ -253,6 +270,7 @@ AnyMove = (
     | ReloadMove
     | DelayMove
     | NextMove
+    | StepInMove
     | NoteMove
     | HackMove
     | CybercombatMove

@@ -1,6 +1,7 @@
 """What the players know of one moment of one fight, and the handles that they know people by."""
 
 from collections import deque
+from copy import copy
 from functools import cached_property
 from hashlib import blake2b
 
@@ -49,12 +50,19 @@ class Outlook:
         self.sides = players_sides(self.state)
         self.masks = Masks(self.state, self.sides, log.sightings)
         self.view = players_view(self.state, self.sides, self.masks)
+        self.named = self.view.magic  # whose names a move is worded with
         self.handles = {
             seen.who.id: self._handle_of(self.state.combatants[seen.who.id])
             for seen in self.view.order
         }
         icons = self.view.magic.icons.values()
         self.handles |= {icon.id: self.handle(icon.id, icon.person) for icon in icons}
+
+    def for_the_gm(self) -> "Outlook":
+        """Return a copy that words moves with the true names and numbers."""
+        other = copy(self)
+        other.named = self.state
+        return other
 
     def handle(self, *thing: str) -> str:
         """Make a name that tells nothing of `thing`, and that holds for this encounter alone."""

@@ -89,7 +89,10 @@ class Section(Shown, frozen=True):
 
 
 class Asked(Shown, frozen=True):
-    """A roll that is asked for. Once answered it has `hits`, and `dice` if the tracker rolled."""
+    """A roll that is asked for. Once answered it has `hits`, and `dice` if the tracker rolled.
+
+    `kept` is the hits rolled at the table before Edge was spent.
+    """
 
     id: str
     pool: int
@@ -104,6 +107,7 @@ class Asked(Shown, frozen=True):
     edge_left: int = 0
     edge_rating: int = 0
     prompt: str = ""
+    kept: int | None = None
 
 
 class Way(Shown, frozen=True):

@@ -28,13 +28,19 @@ class Offer(Struct, frozen=True, forbid_unknown_fields=True):
 
 @dataclass(eq=False)
 class Proposal:
-    """`seat` is the seat's secret, and `who` its character's id."""
+    """`seat` is the seat's secret, and `who` its character's id. `text` is for the player."""
 
     id: str
     seat: str
     who: str
     move: Move
-    text: str
+    text: str = ""
+    for_the_gm: str = ""
+
+    def reword(self, outlook: Outlook) -> None:
+        c = outlook.characters[self.who]
+        self.text = clean(self.move.words(outlook, c))
+        self.for_the_gm = clean(self.move.words(outlook.for_the_gm(), c))
 
 
 class Proposals:
@@ -60,7 +66,8 @@ class Proposals:
         if move.do not in moves_of(outlook, c):
             raise Rejected(_("Your character cannot do that now."))
         move.check(outlook, c)
-        proposal = Proposal(offer.id, seat, who, move, clean(move.words(outlook, c)))
+        proposal = Proposal(offer.id, seat, who, move)
+        proposal.reword(outlook)
         self._sent[seat].append(offer.id)
         self.replies.pop(seat, None)
         self.waiting.pop(seat, None)  # a new one goes to the back
@@ -101,6 +108,8 @@ class Proposals:
             elif isinstance(proposal.move, TurnMove) and self._turn != had_the_turn == proposal.who:
                 ended = proposal.move.do == "next" and not undone
                 self.settle(proposal, "applied" if ended else "lapsed")
+            elif proposal.move.do == "step_in" and not outlook.characters[proposal.who].delayed:
+                self.settle(proposal, "lapsed")
             else:
                 self._reword(outlook, proposal)
 
@@ -108,7 +117,7 @@ class Proposals:
         c = outlook.characters[proposal.who]
         try:
             proposal.move.command(outlook, c)
-            proposal.text = clean(proposal.move.words(outlook, c))
+            proposal.reword(outlook)
         except Rejected:
             self.settle(proposal, "lapsed")
 

@@ -87,6 +87,7 @@ class Questions:
         c, choice = outlook.state.combatants[roll.who.id], draft.choice(roll)
         reasons = known_reasons(outlook.state, c, roll.pool, outlook.sides)
         awaited, prompt = draft.awaits(roll), ""
+        is_settled = roll.key in draft.edge_seen
         if choice.edge and roll.key not in draft.rolled:
             prompt = sentences.edge_prompt(roll, choice, draft.before_edge.get(roll.key))
         return Asked(
@@ -101,9 +102,10 @@ class Questions:
             dice=() if awaited else tuple(sorted(roll.faces, reverse=True)),
             edge_dice=() if awaited else tuple(sorted(roll.extra, reverse=True)),
             edge=choice.edge or "",
-            edge_left=c.edge_left - self._edge_elsewhere(draft, roll),
+            edge_left=0 if is_settled else c.edge_left - self._edge_elsewhere(draft, roll),
             edge_rating=c.sheet.edge,
             prompt=prompt,
+            kept=draft.before_edge.get(roll.key),
         )
 
     def _edge_elsewhere(self, draft: DiceDraft, roll: Roll) -> int:
@@ -154,6 +156,9 @@ def _check_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> Non
             raise Rejected(_("You have no Edge left."))
         if edge == "dice" and roll.pool.size + asked.edge_rating > MOST_DICE:
             raise Rejected(_("A roll has at most {most} dice.").format(most=MOST_DICE))
+    kept = asked.kept if asked.edge else None if asked.dice else asked.hits
+    if edge and kept is not None and (reply.roll or (reply.hits is not None and reply.hits < kept)):
+        raise Rejected(_("Edge adds to the hits that you had: give the total."))
     with_edge_dice = roll.pool.size + asked.edge_rating + _SIXES_OFFERED
     if (reply.hits or 0) > (with_edge_dice if edge == "dice" else min(roll.size, roll.pool.size)):
         raise Rejected(_("That is more hits than dice."))
@@ -161,7 +166,6 @@ def _check_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> Non
 
 def _take_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> None:
     edge, last = _wanted_edge(asked, reply), draft.answers.get(roll.key)
-    first_hits = draft.before_edge.get(roll.key)
     if edge != asked.edge:
         draft.choose(roll, edge=edge or None, hits=None)
     if reply.roll:
@@ -179,7 +183,5 @@ def _take_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> None
     changed = reply.hits not in (None, before) or (reply.roll and not asked.dice)
     if changed and before is not None:
         earlier = before
-    elif reply.roll and first_hits is not None:
-        earlier = first_hits
     step = draft.fight.history.state.step if by_the_tracker else None
     draft.answers[roll.key] = Answer(roll.pool.size, step, earlier, given)

@@ -59,7 +59,7 @@ class Seats:
     def sit(self, outlook: Outlook, id: str) -> Seat:
         """Give a character a new seat. The phone that had it may be dead, so it loses its link."""
         old = self.occupants(outlook).get(id)
-        seat = Seat(new_secret(), outlook.person(id), name(outlook.characters[id]))
+        seat = Seat(new_secret(), outlook.person(id), str(name(outlook.characters[id])))
         others = [other for other in self.file.seats if other != old]
         self._keep(replace(self.file, seats=(*others, seat)[-MOST_SEATS:]))
         self.hear(seat.secret)

@@ -78,6 +78,10 @@ def whole(page: Page) -> str:
     return render("page", parts=escaped, you=page.you)
 
 
+def as_json(page: Page) -> bytes:
+    return json.encode(page, enc_hook=str)  # French names are of a subclass of `str`
+
+
 def move_form(form: MoveForm) -> str:
     return render("move", form=form)
 

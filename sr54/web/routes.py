@@ -121,7 +121,7 @@ class Routes:
         seat = self._reader(request)
         if seat:
             self._table.seats.hear(seat.secret)
-        return Response(json.encode(self._table.page(seat)), media_type="application/json")
+        return Response(rendering.as_json(self._table.page(seat)), media_type="application/json")
 
     async def _events(self, request: Request) -> Response:
         seat = self._reader(request)
@@ -129,7 +129,7 @@ class Routes:
         if "html" in request.query_params:  # a script is not shown comments
             events = self._streams.events(secret, seat, rendering.changes(), b"data: {}\n\n")
         else:
-            events = self._streams.events(secret, seat, json.encode, b": beat\n\n")
+            events = self._streams.events(secret, seat, rendering.as_json, b": beat\n\n")
         unbuffered = {"x-accel-buffering": "no"}
         return StreamingResponse(events, headers=unbuffered, media_type="text/event-stream")
 

@@ -4,7 +4,10 @@ from collections.abc import Collection
 from fractions import Fraction
 from math import ceil
 
+from core.model.camps import Camps, side_key
 from core.model.encounter import Combatant, Encounter
+from core.rehearsal.choices import Motive, Why
+from core.rehearsal.count_search import CountSearch
 from core.rehearsal.fights import MOST_ROUNDS, Idleness, standing
 from core.rehearsal.prospects import is_too_far, is_unarmed
 from core.rehearsal.results import Results
@@ -16,9 +19,11 @@ _MOST_NAMED = 4
 
 
 def our_side(encounter: Encounter, sides: Collection[str]) -> str:
-    """The players', or for want of one the runners', or else the first."""
-    likely = (side for side in (encounter.players_side(), "runners", _("runners")) if side in sides)
-    return next(likely, None) or next(iter(sides))
+    """The players', or for want of one the runners', or else the first. Never bystanders."""
+    camps = Camps(encounter)
+    fighting = {side_key(side): side for side in sides if camps.of(side) is not None}
+    likely = (side_key(side) for side in (encounter.players_side(), "runners") if side is not None)
+    return next((fighting[key] for key in (*likely, *fighting) if key in fighting), "")
 
 
 def side_name(side: str) -> str:
@@ -35,31 +40,73 @@ def margin(results: Results, side: str) -> str:
     return f"±{ceil(points)}" if points > 0.9 else f"±{decimal(ceil(10 * points) / 10)}"
 
 
+def _told(results: Results, side: str) -> dict[str, str]:
+    return {
+        "verdict": word("verdict", results.verdict(side)),
+        "side": side_name(side),
+        "wins": share(results, results.wins.get(side, 0)),
+        "deaths": share(results, results.mourned.get(side, 0)),
+    }
+
+
 def verdict(results: Results, side: str) -> str:
     text = _("{verdict} for {side}: {wins} to win, {deaths} that one ends up dying or dead.")
-    return text.format(
-        verdict=word("verdict", results.verdict(side)),
-        side=side_name(side),
-        wins=share(results, results.wins.get(side, 0)),
-        deaths=share(results, results.mourned.get(side, 0)),
+    return text.format(**_told(results, side))
+
+
+def both_verdicts(careless: Results, well: Results, side: str) -> str:
+    text = _(
+        "{verdict} for {side} if careless: {wins} to win, {deaths} that one ends up dying or dead."
     )
+    said = [text.format(**_told(careless, side))]
+    if well.fights:
+        said.append(
+            _("{verdict} if they play well: {wins} and {deaths}.").format(**_told(well, side))
+        )
+    return " ".join(said)
+
+
+def most_feared(encounter: Encounter, results: Results, side: str) -> str:
+    id = results.most_feared(side, encounter.combatants)
+    if id is None:
+        return ""
+    part = Fraction(results.dealt[side][id], sum(results.dealt[side].values()))
+    text = _("Fear {who} most: {boxes} boxes a fight, {part} of all that they take.")
+    boxes = decimal(results.boxes_dealt(id, side))
+    return text.format(who=name(encounter.combatants[id]), boxes=boxes, part=percent(part))
 
 
 def left_out() -> str:
-    text = _(
-        "Left out: movement, morale, talk, reserves, astral space, Edge, action points, "
-        "suppressive fire, healing, counterspells, summoning, new sustained spells. "
-        "Fights stop at {rounds} rounds."
-    )
+    text = _("Left out: movement, morale, talk, reserves. Fights stop at {rounds} rounds.")
     return text.format(rounds=MOST_ROUNDS)
+
+
+def playing_well(sides: Collection[str]) -> str:
+    if not sides:
+        return _("Everyone is careless: targets by lot, and no Edge. --sharp SIDE plays well.")
+    return _("Playing well: {sides}.").format(sides=", ".join(map(side_name, sides)))
+
+
+def search_ended(search: CountSearch, group: str) -> str:
+    wanted = word("verdict", search.wanted)
+    if search.found:
+        text = _("Found: {verdict}, with {group} ×{count}.")
+        return text.format(verdict=wanted, group=group, count=search.count)
+    around = (f"×{count} {word('verdict', told)}" for count, told in search.nearest().items())
+    text = _("No count of {group} gives “{verdict}”. The nearest: {counts}.")
+    return text.format(group=group, verdict=wanted, counts=", ".join(around))
 
 
 def cautions(encounter: Encounter, meters: int) -> list[str]:
     """What would make the figures mean something else than the GM thinks."""
-    fighters = [encounter.combatants[id] for ids in standing(encounter).values() for id in ids]
+    camps, here = Camps(encounter), standing(encounter)
+    cast = (encounter.combatants[id] for ids in here.values() for id in ids)
+    fighters = [c for c in cast if camps.of(c.side) is not None]
+    with_a_body = {camps.of(c.side) for c in fighters if not c.ic}
     unarmed = [name(c) for c in fighters if is_unarmed(encounter, c)]
     far = [name(c) for c in fighters if is_too_far(encounter, c, meters)]
-    said = []
+    lost = dict.fromkeys(c.side for c in fighters if camps.of(c.side) not in with_a_body)
+    said = [_("{side} has only icons, and so has lost.").format(side=side_name(s)) for s in lost]
     if unarmed:
         text = ngettext(
             "{who} has no weapon and no attack spell, and fights bare-handed.",
@@ -88,8 +135,48 @@ def idle(c: Combatant, why: Idleness, foe: Combatant) -> str:
         "too_far": _("{who} is too far away to attack."),
         "drained": _("{who} is too drained to cast, and holds back."),
         "harmless": _("{who} faces {target}, and has nothing that could hurt them."),
+        "outmatched": _("{who} holds back: no attack would be worth its risk."),
+        "out_of_reach": _("{who} has nobody to fight in the Matrix."),
+        "standing_by": _("{who} stays out of it."),
     }
     return texts[why].format(who=name(c), target=name(foe))
+
+
+def reason(encounter: Encounter, why: Why) -> str:
+    """Say why a choice was made, in the `encounter` as it stood before."""
+    texts: dict[Motive, str] = {
+        "lot": _("{who} draws {target} by lot, and expects {figure} boxes at best."),
+        "share_defense": _("{who} shares out defense dice, as a foe's spells can be resisted."),
+        "defend_the_host": _("{who} goes for {target}, whom it can reach in the Matrix."),
+        "fight_ic": _("{who} takes on the IC before anything else."),
+        "fight_hacker": _("{who} takes on the other hacker before anything else."),
+        "disarm": _("{who} has no IC to fear, and goes for a gun of {target}."),
+        "ground": _("{who} has no IC to fear, and goes for a machine of {target}."),
+        "astral": _("{who} goes for {target}, who is in astral space too."),
+        "come_back": _("{who} has nothing left to fight out of their body."),
+        "focus": _(
+            "{who} focuses on {target}, who deals {danger} boxes a turn and has {count} left."
+        ),
+        "tornado": _("{who} spends 2 points to hit {count} foes with one roll."),
+        "weak_spot": _("{who} spends points on {count} more damage."),
+        "harass": _("{who} takes {count} dice off {target}, who deals {danger} boxes a turn."),
+        "hinder": _("{who} does better to hinder {target}, by about {figure} dice, than to wound."),
+        "dispel": _("{who} does better to win {target} back about {figure} dice than to attack."),
+        "heal": _("{who} does better to heal {target}, by about {figure} boxes, than to attack."),
+        "first_aid": _("{who} tends {target}, which takes no action."),
+        "summon": _("{who} has time to summon: the fight should last {count} more rounds."),
+        "counter": _("{who} gives up a turn, which is worth less than stopping {target}."),
+        "edge_to_hit": _("{who} sees the dice, and spends Edge to deal about {figure} boxes more."),
+        "edge_to_defend": _("{who} sees the dice, and spends Edge to save about {figure} boxes."),
+    }
+    cast = encounter.combatants
+    return texts[why.motive].format(
+        who=name(cast[why.who]),
+        target=name(cast[why.about]) if why.about else "",
+        figure=decimal(why.figure),
+        count=round(why.figure),
+        danger=decimal(why.danger),
+    )
 
 
 def lent(origin: str) -> str:

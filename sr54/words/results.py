@@ -76,10 +76,10 @@ def _marked(facts: Mapping[str, Any], arithmetic: str = "") -> Change:
 def _on_an_icon(kind: str, facts: Mapping[str, Any]) -> Change:
     count = facts["boxes"]
     boxes = ngettext("{count} box", "{count} boxes", count)
-    if kind == "icon_struck":
+    if kind in ("icon_struck", "persona_marked"):
         boxes = ngettext("{count} Matrix box", "{count} Matrix boxes", count)
     change = Change(facts["who"], boxes.format(count=count), PHYSICAL if count else QUIET)
-    if kind != "icon_marked":
+    if "marked" in facts:
         change.boxes += " ({marked}/{size})".format(**facts)
         change.arithmetic = sentences.damage_sum(facts) if facts["net"] else ""
     return change
@@ -112,7 +112,7 @@ def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | No
         case "healed":
             boxes = _("heals {boxes}").format(boxes=_boxes(facts["boxes"], facts["kind"].id))
             return Change(facts["who"], boxes, GOOD, facts["kind"].id)
-        case "icon_struck" | "machine_struck" | "icon_marked":
+        case "icon_struck" | "machine_struck" | "icon_marked" | "persona_marked":
             return _on_an_icon(kind, facts)
         case "glances_off":
             short = _("{hits} against threshold {threshold}").format(**facts)

@@ -155,10 +155,10 @@ RULES: dict[str, tuple[str, ...]] = {
     "rehearsing": (
         "The tracker plays the fight from where it stands, and rolls for everyone. The save and "
         "its dice do not change. ± is the margin of error, 19 times in 20.",
-        "Each attacks a standing foe drawn by lot, with the weapon, fire mode or spell that deals "
-        "the most boxes, less those risked from a riposte or Drain. Melee needs 25 m or less.",
-        "Magicians first share defense dice if a foe's spells can be resisted. They put spare "
-        "hits into Drain, and cast nothing that has over 1 chance in 20 of dropping them.",
+        "The careless attack a foe drawn by lot, with what deals the most boxes. Those who play "
+        "well focus on the most dangerous for their boxes, and use Edge, points and more magic.",
+        "IC and hackers fight each other first. Then a hacker goes for guns and drones. A side "
+        "with only icons left has lost. Allies win together, and bystanders stay out of it.",
         "Down is out of the fight at its end, the dying and the dead included.",
     ),
     "hacking": (

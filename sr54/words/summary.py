@@ -55,10 +55,12 @@ def _figures(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
         "drain": _("Drain {count}"),
         "edge": _("Edge {count}"),
         "fired": _("ammunition {count}"),
+        "matrix_dealt": _("dealt {count} in the Matrix"),
+        "matrix_taken": _("took {count} in the Matrix"),
         "hacks": _("hacks {count}"),
     }
     if sides is not None:
-        del labels["dealt"]
+        del labels["dealt"], labels["matrix_dealt"]
     for (_side, label), scores in sorted(groups.items()):
         totals = {key: sum(getattr(score, key) for score in scores) for key in labels}
         if figures := [labels[key].format(count=total) for key, total in totals.items() if total]:

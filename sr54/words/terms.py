@@ -32,7 +32,7 @@ TERMS: dict[str, dict[str, str]] = {
         "survival": "Survival", "pilot_aircraft": "Pilot aircraft",
         "pilot_ground_craft": "Pilot ground craft", "pilot_watercraft": "Pilot watercraft",
         "armorer": "Armorer", "artisan": "Artisan", "mechanic": "Mechanic", "biotech": "Biotech",
-        "cybertech": "Cybertech", "computer": "Computer", "cybercombat": "Cybercombat",
+        "computer": "Computer", "cybercombat": "Cybercombat", "cybertech": "Cybertech",
         "electronic_warfare": "Electronic warfare", "software": "Software",
         "compiling": "Compiling", "decompiling": "Decompiling", "registering": "Registering",
         "alchemy": "Alchemy", "artificing": "Artificing", "disenchanting": "Disenchanting",
@@ -47,7 +47,7 @@ TERMS: dict[str, dict[str, str]] = {
         "unseen_attacker": "unseen attacker", "bought": "hits bought", "unknown": "cause unknown",
         "target": "the target", "deck": "deck", "commlink": "commlink", "trodes": "trodes",
         "taps": "taps", "zone": "zone", "noise": "noise", "matrix_wounds": "Matrix wounds",
-        "rating": "rating", "twice_rating": "2 × rating", "server": "its server",
+        "rating": "rating", "server": "its server",
         "holder": "its device", "rig": "rig", "skillwire": "skillwire", "tools": "tools",
         "clubbing": "clubbing", "resistance": "resistance", "protection": "protection",
     },
@@ -224,7 +224,10 @@ def name(person: Who | Combatant) -> str:
     who = person.who if isinstance(person, Combatant) else person
     if who.belonging:
         what, whose = term(who.belonging.what), name(who.belonging.whose)
-        return _("{whose}'s {what}").format(what=what, whose=whose)
+        is_a_bomb = who.belonging.what.kind == "icon"
+        return (_("{what} on {whose}") if is_a_bomb else _("{whose}'s {what}")).format(
+            what=what, whose=whose
+        )
     if who.name:
         return f"{who.name} {who.number}" if who.number else who.name
     if not who.type:

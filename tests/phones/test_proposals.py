@@ -198,3 +198,22 @@ def test_the_dead_are_not_offered_defense_dice():
     assert "Ni" not in [ward.label for ward in gm.table.move_form(elsa.seat, "defend").targets]
     with pytest.raises(Rejected):
         elsa.propose("defend", dice={elsa.handle("Ni"): 1})
+
+
+def test_the_gm_reads_it_with_their_own_names_and_numbers():
+    gm = AtTable({"do": "edit", "target": "ganger-1", "hidden": True})
+    paul = gm.sit("Paul Miller")
+    paul.propose("attack", targets=paul.aims("Ganger 2"))
+    assert ("Ganger 2" in paul.page.proposal.text, "Attack Ganger 3" in gm.strip) == (True, True)
+
+
+def test_a_fireball_needs_a_target():
+    with pytest.raises(Rejected, match="Pick a target"):
+        AtTable(*ELSA).sit("Elsamilie").propose("cast", spell="fireball")
+
+
+def test_who_has_delayed_can_step_in(gm, paul):
+    gm.type("w")
+    assert ("step_in" in paul.page.moves, "delay" in paul.page.moves) == (True, False)
+    paul.propose("step_in")
+    assert "Paul Miller steps in" in gm.type("y⏎").last_line

@@ -263,3 +263,12 @@ def test_the_gms_split_is_the_last_word(keys):
     assert elsa.page.splits == ()
     with pytest.raises(TooLate):
         elsa.answer(id=split.id, spend={"drain": 0})
+
+
+@pytest.mark.parametrize("reply", [{"hits": 1}, {"roll": True}])
+def test_edge_never_loses_the_hits_that_it_keeps(paul, reply):
+    paul.answer(hits=2)
+    paul.answer(edge="reroll")
+    assert paul.page.asked[0].kept == 2
+    with pytest.raises(Rejected, match="give the total"):
+        paul.answer(**reply)

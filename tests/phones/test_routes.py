@@ -177,3 +177,11 @@ def test_with_the_table_closed_no_web_library_is_imported():
         terminal.wait_for_exit()
     assert b"imported: []" in terminal.output
     assert EncounterFile(file.path).history.log
+
+
+def test_in_french_a_spirits_name_is_json_like_any_other():
+    with Served(demo_file(), "--lang", "fr") as gm:
+        paul = gm.sit("Paul Miller")
+        with closing(paul.events()) as events:
+            assert next(events) == paul.state
+        assert "Esprit du feu 4" in [row["name"] for row in paul.state["order"]]

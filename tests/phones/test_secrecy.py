@@ -153,3 +153,9 @@ def test_two_fights_that_differ_only_in_secrets_send_the_same_bytes(seed):
             assert not isinstance(other.send(fight.pick(secrets(fight))), Refusal)
         if step % 5 == 4:
             assert sent(fight.table) == sent(other)
+
+
+def test_a_foes_hits_in_melee_are_not_told():
+    blow = {"do": "attack", "attacker": "brick", "targets": [{"id": "paul", "hits": 3}], "hits": 1}
+    text = every_byte(AtTable(blow).sit("Paul Miller"))
+    assert ("wins the exchange" in text, "against 1" in text) == (True, False)

@@ -48,7 +48,15 @@ def test_the_json_and_the_table_agree_and_nothing_is_written(home, tmp_path):
     before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     printed = run(file.path, "--fights", 20, "--seed", 1, "--json")
     figures = json.loads(printed.stdout)
-    assert list(figures) == ["fights", "wins", "undecided", "rounds", "combatants"]
+    assert list(figures) == [
+        "fights",
+        "wins",
+        "undecided",
+        "rounds",
+        "combatants",
+        "dealt",
+        "most_feared",
+    ]
     assert list(figures["combatants"]) == list(file.history.state.combatants)
     assert sum(figures["wins"].values()) + figures["undecided"] == pytest.approx(1)
     table = run(file.path, "--fights", 20, "--seed", 1, "--ascii").stdout

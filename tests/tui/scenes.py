@@ -103,6 +103,7 @@ SCENES = {
     "remove_icon": LabScene("Mx small", "⏎", "Small host leaves"),
     "save_network": LabScene("Ms small", "⏎", "Small host is in the library."),
     "forget_network": LabScene("Md ⏎␣", "⏎", "Night at the lab", prelude="Ms small⏎"),
+    "alliances": LabScene("Fa ←", "⏎", "“corp” are now bystanders."),
     "damage": Scene("↓ d 5 s", "⏎", "Ni takes 5 stun."),
     "damage_azerty": Scene("d (", "⏎", "Brick takes 5 physical."),
     "heal": Scene("↓ h 2", "⏎", "Ni heals 2 physical.", HURT),

@@ -65,12 +65,22 @@ def played(plan: "Plan", fights: int, spelled: Callable[[str], str]) -> "Results
     default=USUAL_METERS,
     help=N_("Meters between the sides: 10 by default."),
 )
+@click.option(
+    "--sharp", multiple=True, metavar="SIDE", help=N_("A side that plays well. Give it for each.")
+)
 @click.option("--party", is_flag=True, help=N_("With the party, if it is not there yet."))
 @click.option("--sample", is_flag=True, help=N_("Print one fight as a log instead."))
 @click.option("--json", "as_json", is_flag=True, help=N_("As JSON."))
 @display_options
 def rehearse(
-    file: Path, fights: int, seed: int | None, meters: int, party: bool, sample: bool, as_json: bool
+    file: Path,
+    fights: int,
+    seed: int | None,
+    meters: int,
+    party: bool,
+    sample: bool,
+    as_json: bool,
+    sharp: tuple[str, ...] = (),
 ) -> None:
     from core.rehearsal.fights import Fights, Plan
     from saves.campaign import parties
@@ -83,7 +93,7 @@ def rehearse(
     state, origin = parties.with_the_party(history, file) if party else (history.state, "")
     if origin:
         say(clean(lent(origin)), err=True)
-    plan = Plan(state, seed, meters)
+    plan = Plan(state, seed, meters, tuple(map(clean, sharp)))
     try:
         if sample:
             from tui.screens.sample import sample_lines
@@ -92,7 +102,8 @@ def rehearse(
             return
         results = played(plan, fights, spelled)
     except Refused as refused:
-        hint = _("--party rehearses it with the party.") if parties.first() and not party else ""
+        could_help = refused.reason.kind != "no_foes" and parties.first() and not party
+        hint = _("--party rehearses it with the party.") if could_help else ""
         fail(f"{sentences.refusal(refused.reason)} {hint}".rstrip())
     except ChildProcessError as error:
         fail(failure(error))
@@ -101,4 +112,4 @@ def rehearse(
     else:
         from tui.parts.rehearsal_table import report
 
-        say_lines(report(state, results, meters))
+        say_lines(report(state, results, meters, plan.sharp))

@@ -49,23 +49,27 @@ def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
     return facts | {term(arm.term): f"{rounds_left(c, arm)}/{arm.rounds}" for arm in guns}
 
 
-def _icons(encounter: Encounter) -> dict[str, tuple[str, str]]:
+def _icons(encounter: Encounter) -> dict[str, tuple[str, list[str]]]:
     """Give each icon's name, and all that the Matrix pane says of it, by id."""
     found = {}
     for branch in matrix.tree(encounter, for_the_gm=True) if encounter.has_icons() else ():
         node, tags = branch.node, (text for text, _style in (*branch.tags, *branch.about))
         boxes = f"{node.working.boxes}/{node.size}" if node.size else ""
         figures = f"{word('field', 'rating')} {node.rating}", boxes
-        found[node.id] = name(node.who), ", ".join(filter(None, (*figures, *tags)))
+        found[node.id] = name(node.who), [*filter(None, (*figures, *tags))]
     return found
 
 
 def _matrix(before: Encounter, after: Encounter) -> Iterator[Line]:
-    old, new, absent = _icons(before), _icons(after), ("", word("switch", "none"))
+    old, new = _icons(before), _icons(after)
+
+    def only_in(these: list[str], those: list[str]) -> str:
+        return ", ".join(one for one in these if one not in those) or word("switch", "none")
+
     for id, (label, _about) in (old | new).items():
-        was, now = old.get(id, absent)[1], new.get(id, absent)[1]
+        was, now = old[id][1] if id in old else [], new[id][1] if id in new else []
         if was != now:
-            yield _arrow(label, was, now)
+            yield _arrow(label, only_in(was, now), only_in(now, was))
 
 
 def _spells(encounter: Encounter) -> list[str]:
@@ -78,6 +82,8 @@ def _moment(encounter: Encounter) -> dict[str, str]:
     return {
         _("A door or a wall"): ", ".join(walls) or word("switch", "none"),
         _("Reminder"): ", ".join(one.text for one in encounter.reminders) or word("switch", "none"),
+        _("Allies"): ", ".join(map(" + ".join, encounter.allies.items())) or word("switch", "none"),
+        _("Bystanders"): ", ".join(encounter.bystanders) or word("switch", "none"),
         _("Round"): str(encounter.round),
         _("Turn"): name(holder) if holder else word("switch", "none"),
         _("Time"): moment(encounter.clock, seconds=True),

@@ -13,8 +13,12 @@ if TYPE_CHECKING:
 
 
 def _names(table: "Table", *, present: bool) -> str:
-    people, seats = table.outlook.state.combatants, table.seated().items()
-    return ", ".join(name(people[id]) for id, s in seats if table.seats.is_present(s) == present)
+    """Name those seated here. Those whose character is not here count only while they are there."""
+    people, seats = table.outlook.state.combatants, table.seats
+    names = {seat: name(people[id]) for id, seat in table.seated().items()}
+    if present:
+        names |= {seat: seat.name for seat in seats.file.seats if seat not in names}
+    return ", ".join(label for seat, label in names.items() if seats.is_present(seat) == present)
 
 
 def _offer(key: str, label: str) -> Line:
@@ -43,5 +47,5 @@ def proposal_line(
     if keys:
         offers += [_offer(keys[0], _("open")), _offer(keys[1], _("decline"))]
     right = joined(offers)
-    left = line((f" {who} ", TURN), " ", (first.text, STRONG))
+    left = line((f" {who} ", TURN), " ", (first.for_the_gm, STRONG))
     return spread(clip(left, cells - width(right) - 2), right, cells)

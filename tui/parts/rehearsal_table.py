@@ -3,12 +3,24 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from core.model.camps import Camps, respelled
 from core.model.encounter import Combatant, Encounter
 from core.rehearsal.fights import standing
 from core.rehearsal.results import Results
 from sr54.words import rehearsal as words
 from sr54.words.i18n import _, ngettext
-from sr54.words.lines import CAUTION, DANGER, GOOD, PHYSICAL, QUIET, STRONG, STUN, Line, line
+from sr54.words.lines import (
+    CAUTION,
+    DANGER,
+    GOOD,
+    PHYSICAL,
+    QUIET,
+    STRONG,
+    STUN,
+    Line,
+    line,
+    styled,
+)
 from sr54.words.terms import decimal, name, word
 from tui.kit.text import bar, fit, fitted_name, width, wrap
 from tui.parts.sides import side_style, sides_of
@@ -16,17 +28,21 @@ from tui.parts.sides import side_style, sides_of
 LEAST_COLUMN, _WIDEST_COLUMN = 29, 52
 _GAP = 2
 _PERCENT_CELLS = _MARGIN_CELLS = 5
-_BIN_CELLS = 3
+_BIN_CELLS, _DEALT_CELLS = 3, 7
 _REPORT_CELLS = 78
 _VERDICT_STYLES = {"easy": GOOD, "fair": GOOD, "deadly": DANGER, "massacre": DANGER}
 
 
 class Trial(NamedTuple):
-    """One column: an encounter, and how it has gone so far."""
+    """One column: an encounter, and how it has gone so far.
+
+    The screen has `both` figures, with the players careless and playing well, and `results` is one.
+    """
 
     title: Line
     encounter: Encounter
     results: Results
+    both: tuple[Results, Results] | None = None
 
 
 def progress(done: int, fights: int, cells: int = 20) -> Line:
@@ -35,32 +51,40 @@ def progress(done: int, fights: int, cells: int = 20) -> Line:
     return line(bar(done / fights, cells, GOOD), " ", count)
 
 
-def _win_label(side: str) -> str:
-    return _("Win: {side}").format(side=words.side_name(side))
+def _win_label(camp: list[str]) -> str:
+    return _("Win: {side}").format(side="+".join(map(words.side_name, camp)))
 
 
 class Table:
     """The first trial is the encounter as it stands. The rows are those of all the trials."""
 
     def __init__(self, trials: Sequence[Trial], cells: int) -> None:
-        self.trials = trials
+        self.trials = trials = [one._replace(encounter=respelled(one.encounter)) for one in trials]
+        self._camps = Camps(trials[0].encounter)
         cast: dict[str, Combatant] = {}
         for trial in trials:
-            for members in standing(trial.encounter).values():
-                for id in members:
+            for side, members in standing(trial.encounter).items():
+                for id in members if self._camps.of(side) is not None else ():
                     cast.setdefault(id, trial.encounter.combatants[id])
         self.colors = sides_of(trials[0].encounter.combatants.values())
         sides = list(dict.fromkeys(c.side for c in cast.values()))
         self.ours = words.our_side(trials[0].encounter, sides)
-        self.sides = sorted(sides, key=lambda side: side != self.ours)
+        stances = {side: self._camps.stance(self.ours, side) for side in sides}
+        self.sides = sorted(sides, key=lambda side: (side != self.ours, stances[side] != "friend"))
         groups = list(dict.fromkeys((c.side, c.sheet.name) for c in cast.values()))
         places = {group: (self.sides.index(group[0]), at) for at, group in enumerate(groups)}
         self.cast = sorted(cast.values(), key=lambda c: places[c.side, c.sheet.name])
         longest = max(width(line(name(c))) for c in self.cast) + 2
-        wins = max(width(line(" ", _win_label(side))) for side in self.sides)
+        wins = max(width(line(" ", _win_label(camp))) for camp in self._by_camp())
         spare = cells - len(trials) * (LEAST_COLUMN + _GAP)
         self.labels = max(16, min(wins, 20), min(longest, 28, spare))
         self.column = max(14, min((cells - self.labels) // len(trials) - _GAP, _WIDEST_COLUMN))
+
+    def _by_camp(self) -> list[list[str]]:
+        camps: dict[str | None, list[str]] = {}
+        for side in self.sides:
+            camps.setdefault(self._camps.of(side), []).append(side)
+        return list(camps.values())
 
     def _row(self, label: Line, cell: Callable[[Trial], Line], *, always: bool = False) -> Line:
         """A trial with no fight yet has empty cells."""
@@ -75,8 +99,15 @@ class Table:
         return head + bar(trial.results.share(count), cells - width(head), style)
 
     def verdict(self, trial: Trial, cells: int) -> list[Line]:
-        style = _VERDICT_STYLES.get(trial.results.verdict(self.ours), CAUTION)
-        return wrap(line((words.verdict(trial.results, self.ours), f"bold {style}")), cells)
+        results = trial.both[0] if trial.both else trial.results
+        style = _VERDICT_STYLES.get(results.verdict(self.ours), CAUTION)
+        said = words.verdict(results, self.ours)
+        if trial.both:
+            said = words.both_verdicts(*trial.both, self.ours)
+        fear = words.most_feared(trial.encounter, trial.results, self.ours)
+        return wrap(line((said, f"bold {style}")), cells) + (
+            wrap(line(fear), cells) if fear else []
+        )
 
     def titles(self) -> Line:
         def title(trial: Trial) -> Line:
@@ -86,21 +117,36 @@ class Table:
 
         return self._row((), title, always=True)
 
-    def _wins(self, side: str) -> Line:
-        style = side_style(self.colors, side)
+    def _wins(self, label: str, camp: list[str], manner: int | None = None) -> Line:
+        """`manner` picks one of a trial's `both` figures."""
+        style = side_style(self.colors, camp[0])
 
         def cell(trial: Trial) -> Line:
+            if trial.both and manner is not None:
+                trial = trial._replace(results=trial.both[manner])
+            side = max(camp, key=trial.results.chance)  # one of them may not be in this trial
             margin = words.margin(trial.results, side).ljust(_MARGIN_CELLS)
-            return self._measure(trial, trial.results.wins.get(side, 0), self.column, style, margin)
+            count = trial.results.wins.get(side, 0)
+            return (
+                self._measure(trial, count, self.column, style, margin)
+                if trial.results.fights
+                else ()
+            )
 
-        return self._row(line(" ", (_win_label(side), style)), cell)
+        return self._row(line(" ", (label, style)), cell, always=True)
 
     def chances(self) -> list[Line]:
         def undecided(trial: Trial) -> Line:
-            count = trial.results.fights - sum(trial.results.wins.values())
-            return self._measure(trial, count, self.column, QUIET, " " * _MARGIN_CELLS)
+            return self._measure(
+                trial, trial.results.draws, self.column, QUIET, " " * _MARGIN_CELLS
+            )
 
-        rows = list(map(self._wins, self.sides))
+        ours, *others = self._by_camp()
+        rows = [self._wins(_win_label(ours), ours, 0)]
+        if self.trials[0].both:
+            rows.append(self._wins(f"  {_('playing well')}", ours, 1))
+        if len(others) > 1 or not self.trials[0].both:  # on screen, a lone foe's is what is left
+            rows += [self._wins(_win_label(camp), camp) for camp in others]
         if any(trial.results.undecided for trial in self.trials):
             rows.append(self._row(line(" ", _("Undecided")), undecided))
         return rows
@@ -156,13 +202,17 @@ class Table:
         return [*rows, self._row((), axis)]
 
     def _halves(self) -> tuple[int, int]:
-        dead = (self.column - 1) * 9 // 20
-        return self.column - 1 - dead, dead
+        both = self.column - 1 - _DEALT_CELLS
+        return both - both * 9 // 20, both * 9 // 20
 
-    def heading(self) -> Line:
-        down, _dead = self._halves()
-        titles = line(fit(line((_("Down"), QUIET)), down), " ", (word("field", "dead"), QUIET))
-        return self._row((), lambda _trial: titles, always=True)
+    def heading(self, label: Line = ()) -> Line:
+        down, dead = self._halves()
+        titles = line(
+            fit(line(_("Down")), down + 1),
+            fit(line(word("field", "dead")), dead),
+            fit(line(_("Dealt")), _DEALT_CELLS, right=True),
+        )
+        return self._row(label, lambda _trial: styled(titles, QUIET), always=True)
 
     def person(self, c: Combatant, label: Line | None = None) -> Line:
         down, dead = self._halves()
@@ -174,6 +224,7 @@ class Table:
                 self._measure(trial, trial.results.down.get(c.id, 0), down, STUN),
                 " ",
                 self._measure(trial, trial.results.dead.get(c.id, 0), dead, PHYSICAL),
+                fit(line(decimal(trial.results.boxes_dealt(c.id))), _DEALT_CELLS, right=True),
             )
 
         who = fitted_name(c, self.labels - 1), side_style(self.colors, c.side)
@@ -185,7 +236,9 @@ class Table:
         return lines + wrap(line((words.left_out(), QUIET)), cells)
 
 
-def report(encounter: Encounter, results: Results, meters: int) -> list[Line]:
+def report(
+    encounter: Encounter, results: Results, meters: int, sharp: Sequence[str] = ()
+) -> list[Line]:
     """What `sr54 rehearse` prints."""
     trial = Trial((), encounter, results)
     table = Table([trial], _REPORT_CELLS)
@@ -203,5 +256,6 @@ def report(encounter: Encounter, results: Results, meters: int) -> list[Line]:
         table.heading(),
         *map(table.person, table.cast),
         (),
+        *wrap(line((words.playing_well(sharp), QUIET)), _REPORT_CELLS),
         *table.notes(meters, _REPORT_CELLS),
     ]

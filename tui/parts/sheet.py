@@ -163,7 +163,7 @@ def present_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
 
 
 def title(c: Combatant) -> Line:
-    about = [c.side, status.bodily(c), status.wounds(c), word("plane", c.plane) if c.place else ""]
+    about = [c.side, status.bodily(c), status.wounds(c)]
     if c.sheet.player:
         about.append(_("rolls own dice"))
     return line((name(c), STRONG), ("".join(f" · {fact}" for fact in about if fact), QUIET))

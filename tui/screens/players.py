@@ -143,7 +143,7 @@ class PlayersPage:
         branches = tree(known, for_the_gm=False) if known.has_icons() else []
         rows = rows_needed(len(branches), cells - 2, min(most - 1, _MOST_MATRIX_ROWS))
         lines, cut = pane_lines(branches, self.colors, cells - 2, rows, rated=False)
-        more = f" · {_('+{count} more').format(count=cut)}" if cut else ""
+        more = f" · {_('{count} not shown').format(count=cut)}" if cut else ""
         title = line((_("Matrix"), STRONG), (more, QUIET))
         return Pane("matrix", lines, cells, len(lines) + bool(lines), "rule", title)
 

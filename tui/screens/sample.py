@@ -5,11 +5,11 @@ from itertools import islice
 
 from core.engine.journal import entry_of
 from core.engine.play import Outcome
-from core.model.monitors import conscious
-from core.rehearsal.fights import Fights, standing
+from core.model.monitors import is_standing
+from core.rehearsal.fights import Fights
 from sr54.words.i18n import _
 from sr54.words.lines import QUIET, STRONG, TITLE, Line, line
-from sr54.words.rehearsal import idle, side_name
+from sr54.words.rehearsal import idle, reason, side_name
 from tui.desk import Desk
 from tui.kit.text import wrap
 from tui.kit.view import Hint
@@ -36,32 +36,35 @@ def _step_lines(outcome: Outcome, sides: tuple[str, ...], cells: int) -> list[Li
 def sample_lines(fights: Fights, number: int, cells: int) -> Iterator[Line]:
     last, sides = fights.start, sides_of(fights.start.combatants.values())
     shown = 0
-    for outcome in fights.steps(number):
-        lines = _step_lines(outcome, sides, cells)
+    for outcome, reasons in fights.told(number):
+        lines = [row for why in reasons for row in wrap(line((reason(last, why), QUIET)), cells, 2)]
+        lines += _step_lines(outcome, sides, cells)
         holder = last.combatants[last.turn or ""]
         passes = any(said.kind == "turn" for said in outcome.events) and not outcome.rolls
-        if passes and holder.action_round < last.round and conscious(holder):
+        if passes and holder.action_round < last.round and is_standing(holder):
             lines[:0] = wrap(line((idle(holder, *fights.why_idle(last)), QUIET)), cells)
         if lines and shown != last.round:
             shown = last.round
             yield _round(shown)
         yield from lines
         last = outcome.encounter
-    left = list(standing(last))
-    ending = _("Win: {side}").format(side=side_name(left[0])) if len(left) == 1 else _("Undecided")
+    won = " + ".join(map(side_name, fights.winners(last)))
+    ending = _("Win: {side}").format(side=won) if won else _("Undecided")
     yield line((ending, STRONG))
 
 
 class Sample(Pager):
     rule = "rehearsing"
 
-    def __init__(self, desk: Desk, fights: Fights) -> None:
+    def __init__(self, desk: Desk, fights: Fights, well: Fights | None = None) -> None:
+        """Given fights in which the players play `well`, it starts with those."""
         super().__init__(desk, "", self._lines)
-        self._fights = fights
+        self._careless, self._well, self._fights = fights, well, well or fights
         self._play(0, 78)
 
     def _play(self, number: int, cells: int) -> None:
-        self.title = _("Sample fight {number}").format(number=number + 1)
+        manner = _("playing well") if self._fights is self._well else _("careless")
+        self.title = f"{_('Sample fight {number}').format(number=number + 1)} · {manner}"
         self._number, self._cells, self._told = number, cells, list[Line]()
         self._rest = sample_lines(self._fights, number, cells)
 
@@ -77,8 +80,13 @@ class Sample(Pager):
         if key == "n":
             self._play(self._number + 1, self._cells)
             self._scroll.top = 0
+        elif key == "w" and self._well:
+            self._fights = self._careless if self._fights is self._well else self._well
+            self._play(self._number, self._cells)
+            self._scroll.top = 0
         else:
             super().key(key)
 
     def hints(self) -> list[Hint]:
-        return [("n", _("another fight")), *super().hints()]
+        other = _("careless") if self._fights is self._well else _("playing well")
+        return [("n", _("another fight")), *[("w", other)] * bool(self._well), *super().hints()]

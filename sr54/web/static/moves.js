@@ -117,7 +117,12 @@ export function proposeOnTap() {
   onTap("[data-step]", (button) => {
     button.parentElement.querySelector("input").stepUp(Number(button.dataset.step));
   });
-  holder.addEventListener("change", () => adapt(openForm()));
+  holder.addEventListener("change", ({ target }) => {
+    adapt(openForm());
+    if (target.closest(".choices")) {
+      openForm().querySelector(".targets")?.scrollIntoView({ block: "center" });
+    }
+  });
   holder.addEventListener("submit", (event) => {
     event.preventDefault();
     propose(commandOf(openForm()));

@@ -36,9 +36,12 @@ function afterUpdate(changed) {
   if (banner.lang !== document.documentElement.lang) {
     location.reload();
   }
+  if (changed.includes("banner") && banner.dataset.stage === "ended") {
+    showTab("fight"); // where the summary is
+  }
   markTheTurn(banner);
   callThePlayer();
-  if (changed.includes("order") || changed.includes("moves")) {
+  if (["order", "matrix", "moves"].some((part) => changed.includes(part))) {
     renewOpenForm();
   }
 }

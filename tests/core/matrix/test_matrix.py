@@ -188,4 +188,4 @@ def test_the_summary_counts_hacks_crashes_and_wrecks(table):
     table.do("damage", target="drone", boxes=6)
     told = "\n".join(line for lines in sections(table.history).values() for line in lines)
     assert "Ice (crashed), Drone (destroyed)" in told
-    assert "Ni · dealt 8, hacks 1" in told
+    assert "Ni · dealt 8 in the Matrix, hacks 1" in told

@@ -10,9 +10,8 @@ from core.engine.commands import resolve
 from core.engine.play import Outcome, Refused
 from core.fight.initiative import first_to_play, still_to_play
 from core.model.monitors import conscious
-from core.rehearsal.fights import MOST_ROUNDS, Fights, Plan
+from core.rehearsal.fights import MOST_ROUNDS, Fights, Plan, standing
 from core.rehearsal.results import Results
-from core.rehearsal.tactics import Tactics
 from saves.campaign.examples import demo
 from sr54.script import read_commands
 from tests.core.fights import Fight
@@ -304,13 +303,14 @@ def test_any_encounter_can_be_rehearsed_and_memory_changes_no_choice(seed):
         if count % 20:
             continue
         try:
-            fights, forgetful = (Fights(Plan(fight.table.state)) for _ in range(2))
+            sharp = list(standing(fight.table.state))[: count // 20 % 3]
+            fights, forgetful = (Fights(Plan(fight.table.state, sharp=sharp)) for _ in range(2))
         except Refused:
             continue
         for number in range(2):
             steps = forgetful.steps(number)
             for step in fights.steps(number):
-                forgetful._tactics = Tactics(forgetful.start, 10)
+                forgetful._tactics.forecasts.forget()
                 assert step == next(steps)
                 played += 1
     assert played

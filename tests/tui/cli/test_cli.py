@@ -297,3 +297,16 @@ def test_new_makes_what_the_other_tests_start_from(file, tmp_path):
     (tmp_path / "other").mkdir()
     sr54("new", tmp_path / "other/fight.json", "--seed", 1)
     assert (tmp_path / "other/fight.json").read_bytes() == file.read_bytes()
+
+
+def test_rehearse_with_a_side_that_plays_well():
+    path = demo_file().path
+
+    def rehearsed(*options, status=0):
+        return sr54("rehearse", path, "--fights", "40", *options, status=status)
+
+    careless = json.loads(rehearsed("--json"))
+    sharp = json.loads(rehearsed("--json", "--sharp", "Runners"))
+    assert sharp["wins"]["runners"] > careless["wins"]["runners"] + 0.3
+    assert careless["most_feared"] == "brick"
+    assert "The sides are: runners, gang" in rehearsed("--sharp", "cops", status=2)

@@ -108,3 +108,24 @@ def test_a_gm_who_had_taken_the_new_keys_keeps_them():
     gm = GM(lab_file(), settings=Settings(keys={"next": "M", "undo": "j"}))
     assert gm.type("M").last_line == "Dash has the turn."
     assert "IC joins" in gm.type(": add␣an␣ic⏎ ⏎").last_line
+
+
+def test_on_a_crashed_hackers_turn_the_form_is_hers_and_says_why_not():
+    gm = GM(lab_file({"do": "edit_icon", "target": "ni", "boxes": 10}))
+    assert all("Ni is offline (crashed)" in gm.type(f"⎋{key}").top_view for key in "jJ")
+
+
+def test_a_hidden_ic_is_revealed_only_if_the_gm_says_so():
+    gm = GM(lab_file(turn("patrol_ic"), {"do": "edit", "target": "patrol_ic", "hidden": True}))
+    assert "Reveal Patrol IC?" in gm.type("a⏎⏎").top_view
+    assert gm.type("n").saved.state.combatants["patrol_ic"].hidden
+
+
+def test_a_hacked_gun_warns_before_the_roll():
+    gm = GM(lab_file()).type("J ward␣l⏎ 5↓0⏎ nnnnn a")
+    assert "! Warden's Light pistol: crashed." in gm.top_view
+
+
+def test_firing_a_machine_never_starts_on_the_riggers_own_pistol():
+    gm = GM(lab_file(turn("dash"))).type("Ml spy⏎ G spy⏎ Mf")
+    assert "Gun drone" in gm.top_view

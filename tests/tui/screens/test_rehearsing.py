@@ -77,7 +77,7 @@ def test_it_starts_over_when_the_save_changes_and_ends_when_no_fight_is_left(
 
 
 def test_the_distance_and_the_sample_fight(few_fights):
-    gm = GM(demo_file()).type("H m 300⏎ l")
+    gm = GM(demo_file()).type("H m 300⏎ lw")
     assert "Brick is too far away to attack." in gm.screen
     first = gm.screen
     assert "Sample fight 2" in gm.type("n").screen != first
@@ -135,4 +135,59 @@ def test_the_histogram_holds_every_length_within_its_width(lengths, bars, last):
     ],
 )
 def test_the_sample_says_why_someone_does_nothing(command, said):
-    assert said in GM(demo_file(command), (80, 60)).type("H l").screen
+    assert said in GM(demo_file(command), (80, 90)).type("H lw").screen
+
+
+COPS = {"do": "extra", "name": "Cop", "pool": 6, "initiative": 2, "count": 3, "side": "cops"}
+
+
+def test_there_are_two_figures_and_a_key_sharpens_the_foes(few_fights):
+    gm = wait_for(GM(demo_file()).type("H"), "30/30")
+    assert "if careless" in gm.screen and "they play well" in gm.screen
+    assert "Fear Brick most" in gm.screen
+    version = gm.type("o").tracker.views[-1].current
+    assert (version.plan.sharp, version.well.plan.sharp) == (("gang",), ("runners", "gang"))
+    assert "Rehearsal · sharp foes" in gm.screen
+    gm.tracker.close()
+
+
+def test_the_sample_says_why_each_choice_was_made():
+    gm = GM(demo_file(), (100, 60)).type("H l")
+    assert "Brick draws" in gm.screen and "Ni focuses on" in gm.screen
+    assert "focuses" not in gm.type("w").screen
+
+
+def test_an_ally_is_made_from_the_rehearsal_and_kept(few_fights):
+    gm = GM(demo_file(COPS)).type("H s run⏎⏎")
+    assert gm.saved.state.allies == {"cops": "runners"}
+    assert "Win: runners+cops" in wait_for(gm, "30/30").screen
+    assert gm.type("⎋ a").tracker.views[-1].focused.matches()[0].label == "Ni"
+
+
+def test_with_no_foes_left_it_says_how_to_mend_that():
+    gm = GM(demo_file()).type("H s run⏎⏎")
+    assert "nobody has a foe. In the fight, F a changes that." in " ".join(gm.screen.split())
+
+
+def test_target_pickers_put_foes_before_allies_and_bystanders():
+    alliance = {"do": "settings", "allies": {"cops": "gang"}, "bystanders": ["crowd"]}
+    crowd = COPS | {"name": "Clerk", "side": "crowd", "initiative": 20}
+    gm = GM(demo_file(COPS | {"initiative": 19}, crowd, alliance)).type("a")
+    listed = [option.label for option in gm.tracker.views[-1].focused.matches()]
+    assert set(listed[:4]) == {"Ni", "Paul Miller", "Elsamilie", "Fire spirit 4"}
+
+
+def test_a_side_typed_in_another_case_is_offered_as_it_is_spelled():
+    gm = GM(demo_file()).type("i gang⏎ s GANG⏎⏎")
+    assert {c.side for c in gm.saved.state.everyone()} == {"runners", "gang"}
+    assert len(gm.saved.state.combatants) == 10
+
+
+def test_a_key_finds_the_count_for_a_verdict_or_says_that_none_gives_it(few_fights):
+    gm = wait_for(GM(demo_file()).type("H f mass⏎"), "Found:")
+    count = gm.tracker.views[-1].current.counts["ganger-1"]
+    assert f"A massacre, with Ganger ×{count}" in gm.screen
+    assert len(gm.type("⏎").saved.state.combatants) == 6 + count > 9
+    gm = GM(demo_file({"do": "clone", "target": "brick"}, {"do": "clone", "target": "brick"}))
+    wait_for(gm.type("H ↓↓↓ f easy⏎"), "No count of Ganger gives “Easy”")
+    gm.tracker.close()

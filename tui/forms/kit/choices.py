@@ -6,11 +6,12 @@ from typing import Any
 
 from core.fight.initiative import lineup
 from core.model.armory import Weapon
+from core.model.camps import Camps, side_key, spellings
 from core.model.encounter import Casting, Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_RATING
 from core.model.monitors import conscious
-from core.model.nodes import node_of
+from core.model.nodes import Node, node_of
 from core.model.spell import Spell
 from core.model.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
 from core.secrecy.players import players_sides
@@ -47,12 +48,15 @@ def people(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Optio
 
 
 def machines(desk: Desk, side: str | None = None) -> list[Option]:
-    """List the machines as targets, those of this `side` and the wrecks last."""
+    """List the machines as targets, those of the foes of this `side` first."""
     nodes = (node_of(desk.state, machine) for machine in desk.state.machines())
-    options = (
-        Option(n.id, name(n.who), matrix.brief(n), 4 if n.who.side == side or n.trouble else 2)
-        for n in nodes
-    )
+    camps = Camps(desk.state)
+
+    def tier(node: Node) -> int:
+        is_a_foe = side is None or camps.stance(side, node.who.side) == "foe"
+        return 2 if is_a_foe and not node.trouble else 4
+
+    options = (Option(n.id, name(n.who), matrix.brief(n), tier(n)) for n in nodes)
     return sorted(options, key=lambda option: option.tier)
 
 
@@ -70,12 +74,16 @@ def sides(desk: Desk, where: Where = anyone) -> list[Option]:
 
 def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyone) -> list[Option]:
     """The likeliest first: the selected row, then those standing on the side aimed at."""
+    camps = Camps(desk.state)
+    stances = {
+        side: camps.stance(actor.side, side) for side in {c.side for c in desk.state.everyone()}
+    }
 
     def tier(c: Combatant) -> int:
         if c is desk.selected and c is not actor and c is not desk.holder:
             return 0
         unseen = c.reserve or (c.hidden and c.side != actor.side)
-        likely = (c.side == actor.side) == friendly
+        likely = stances[c.side] == ("friend" if friendly else "foe")
         rank = 1 if likely else 3
         out_of_play = c.dead or unseen or not (friendly or conscious(c))
         return rank + 1 if out_of_play else rank
@@ -176,7 +184,9 @@ def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
     def known() -> list[Option]:
         of_icons = {icon.side for icon in desk.state.icons.values()}
         present = sorted(({c.side for c in desk.state.combatants.values()} | of_icons) - {""})
-        return [Option(side, side) for side in dict.fromkeys(present + list(usual_sides(desk)))]
+        here = set(map(side_key, present))
+        usual = [side for side in usual_sides(desk) if side_key(side) not in here]
+        return [Option(side, side) for side in dict.fromkeys(present + usual)]
 
     return Pick(word("field", "side"), known, default, free=True)
 
@@ -184,8 +194,10 @@ def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
 def usual_sides(desk: Desk) -> tuple[str, str]:
     """The players' side and their opponents', as named in this encounter."""
     cast = desk.state.everyone()
-    ours = min(players_sides(desk.state), default="") or _("runners")
-    return ours, next((c.side for c in reversed(cast) if c.side not in (ours, "")), _("opposition"))
+    spelled, camps = spellings(desk.state), Camps(desk.state)
+    ours = min(players_sides(desk.state), default="") or spelled.get("runners", _("runners"))
+    foes = (c.side for c in reversed(cast) if c.side and camps.stance(ours, c.side) == "foe")
+    return ours, next(foes, _("opposition"))
 
 
 def modifier_field(**options: Any) -> Number:

@@ -23,6 +23,8 @@ from tui.parts.sides import sides_of
 _KNOWN_BEFORE_ROLLING: set[WarningKind] = {
     "out_of_turn", "action_spent", "acts_while_working", "spell_not_known", "bonus_capped",
     "helper_too_weak", "unlearned", "no_service_ordered", "banishes_own", "too_little_karma",
+    "out_of_body", "icon_is_off", "no_access", "not_astral", "assenses_instead", "too_many_slaves",
+    "too_much_recoil",
 }  # fmt: skip
 _GRAVE: set[WarningKind] = {"drain_drops", "drain_breaks_defense"}
 

@@ -100,7 +100,8 @@ class Controls:
     def take_one(self, operator: Pick) -> None:
         """Start with a machine, and with an `operator` who can work it."""
         operator.set(choices.starts_with(self._desk, can_connect))
-        self.through.set(self._operator().machine or self._offered()[0].id)
+        ids = [machine.id for machine in self._offered()]
+        self.through.set(self._operator().machine if self._operator().machine in ids else ids[0])
 
     def refill(self, was: Attack) -> None:
         self.through.forget()

@@ -8,8 +8,10 @@ from core.matrix.connection import Enter, Leave, Untap
 from core.matrix.cybercombat import Cybercombat
 from core.matrix.hacking import Hack
 from core.matrix.icons import USUAL_WEAPON_RATING, hackable_weapons
+from core.model.camps import Camps
 from core.model.encounter import Combatant
 from core.model.matrix import LEVELS, HackAction, LastHack, SearchHits
+from core.model.monitors import is_standing
 from core.model.nodes import NETWORKS, Node, all_nodes, find_node, owns, persona_of, weapon_icon
 from core.weapons.action_points import points_left
 from sr54.words import matrix
@@ -21,17 +23,19 @@ from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import ask_for, same
 from tui.forms.kit.pickers import Option, Pick
-from tui.forms.matrix.controls import Link, can_connect, zone_field
-from tui.forms.rolls.rolled_form import roll_for, rolled_form
+from tui.forms.matrix.controls import Link, zone_field
+from tui.forms.rolls.rolled_form import rolled_form
+from tui.forms.rolls.unseen import Reveal
 
 AGAIN = ("again",)  # a tuple, as any text can be an id
 
 
 def icon_options(desk: Desk, actor: Combatant, where: Callable[[Node], object]) -> list[Option]:
     """List the likeliest first: the others' icons that run, then their commlinks."""
+    camps = Camps(desk.state)
 
     def tier(node: Node) -> int:
-        if owns(actor, node) or node.who.side == actor.side:
+        if owns(actor, node) or camps.stance(actor.side, node.who.side) != "foe":
             return 5
         return 4 if node.trouble else 1 if node.icon or node.fights_back else 2
 
@@ -39,24 +43,59 @@ def icon_options(desk: Desk, actor: Combatant, where: Callable[[Node], object]) 
     return [Option(node.id, name(node.who), matrix.brief(node), tier(node)) for node in nodes]
 
 
+def weapon_options(desk: Desk, actor: Combatant) -> list[Option]:
+    """List the weapons that are no icon yet. A value is a bearer's id and a weapon's."""
+    state, camps = desk.state, Camps(desk.state)
+    return [
+        Option(
+            (c.id, arm.id),
+            _("{whose}'s {what}").format(whose=name(c), what=term(arm.term)),
+            f"{c.side} · {_('no icon yet')}",
+            3 if camps.stance(actor.side, c.side) == "foe" else 6,
+        )
+        for c in choices.everyone(desk, lambda c: not c.dead)
+        for arm in hackable_weapons(c)
+        if not (state.icons and weapon_icon(state, c.id, arm.id))
+    ]
+
+
+def _aim_of(desk: Desk, was: Hack | Cybercombat) -> Any:
+    """Give the value that a command's target has in the lists."""
+    if was.weapon is None:
+        return was.target
+    icon = weapon_icon(desk.state, was.target or "", was.weapon)
+    return icon.id if icon else (was.target, was.weapon)
+
+
+def _target_and_weapon(aim: Any) -> tuple[Any, str | None]:
+    return aim if isinstance(aim, tuple) else (aim, None)
+
+
+def _rating_field(aim: Callable[[], object]) -> Number:
+    label = _("Weapon's rating")
+    return Number(label, USUAL_WEAPON_RATING, 1, shown=lambda: isinstance(aim(), tuple))
+
+
 def _hacker(desk: Desk, label: str, able: choices.Where) -> Person:
-    """Start with whoever has the turn if they are able, or else with someone who has a deck."""
+    """Start with whoever has the turn, even offline, or else with someone who has a deck."""
     who = Person(desk, label, able, ic=True)
     if who.who not in (desk.holder, desk.selected):
         who.set(choices.starts_with(desk, lambda c: able(c) and c.sheet.deck) or who.value)
     return who
 
 
-class HackDraft:
-    """A target is an icon's id, or a bearer's id and a weapon's for one that is no icon yet."""
+def has_a_persona(c: Combatant) -> bool:
+    return is_standing(c) and bool(c.matrix_rating)
 
+
+class HackDraft:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
 
         def only_for(action: HackAction) -> Callable[[], bool]:
             return lambda: self.action == action
 
-        self.hacker = _hacker(desk, _("Hacker"), can_connect)
+        self.hacker = _hacker(desk, _("Hacker"), has_a_persona)
         self.choice = Pick(_("Action"), self._actions, stop=True)
         self.target = Pick(
             _("Target"),
@@ -71,9 +110,7 @@ class HackDraft:
             lambda: self.last and self.last.level,
             shown=only_for("access"),
         )
-        self.rating = Number(
-            _("Weapon's rating"), USUAL_WEAPON_RATING, 1, shown=lambda: isinstance(self.aim, tuple)
-        )
+        self.rating = _rating_field(lambda: self.aim)
         self.grids = Number(_("Grids"), 1, shown=only_for("trace"))
         self.threshold = Pick(
             _("Hits needed"),
@@ -114,24 +151,10 @@ class HackDraft:
             for id, one in ACTIONS.items()
         ]
 
-    def _weapons(self) -> list[Option]:
-        state, actor, label = self.desk.state, self.hacker.who, _("{whose}'s {what}")
-        return [
-            Option(
-                (c.id, arm.id),
-                label.format(whose=name(c), what=term(arm.term)),
-                f"{c.side} · {_('no icon yet')}",
-                6 if c.side == actor.side else 3,
-            )
-            for c in choices.everyone(self.desk, lambda c: not c.dead)
-            for arm in hackable_weapons(c)
-            if not (state.icons and weapon_icon(state, c.id, arm.id))
-        ]
-
     def _targets(self) -> list[Option]:
         kinds = ACTIONS[self.action].kinds
         options = icon_options(self.desk, self.hacker.who, lambda node: node.kind in kinds)
-        options += self._weapons() if "device" in kinds else []
+        options += weapon_options(self.desk, self.hacker.who) if "device" in kinds else []
         return sorted(options, key=lambda option: option.tier)
 
     def fields(self) -> list[Field[Any]]:
@@ -139,7 +162,7 @@ class HackDraft:
         return [self.hacker, self.choice, self.target, *details, *self.link.fields, self.modifier]
 
     def command(self) -> Hack:
-        target, weapon = self.aim if isinstance(self.aim, tuple) else (self.aim, None)
+        target, weapon = _target_and_weapon(self.aim)
         return Hack(
             who=self.hacker.value,
             action=self.action,
@@ -159,8 +182,7 @@ class HackDraft:
         same(grids=self.grids, threshold=self.threshold, rounds=self.rounds)(was)
         self.modifier.set(was.modifier)
         self.link.refill(was.distance, was.zone)
-        icon = weapon_icon(self.desk.state, was.target or "", was.weapon) if was.weapon else None
-        self.target.set(icon.id if icon else (was.target, was.weapon) if was.weapon else was.target)
+        self.target.set(_aim_of(self.desk, was))
 
 
 def hack(desk: Desk) -> None:
@@ -170,43 +192,58 @@ def hack(desk: Desk) -> None:
     )
 
 
-def can_fight_icons(c: Combatant) -> bool:
-    return can_connect(c) and persona_of(c).fights_back
+def has_a_deck(c: Combatant) -> bool:
+    """An IC counts as having one."""
+    return has_a_persona(c) and persona_of(c).fights_back
 
 
 def cybercombat(desk: Desk) -> None:
-    attacker = _hacker(desk, _("Attacker"), can_fight_icons)
+    attacker = _hacker(desk, _("Attacker"), has_a_deck)
 
     def foes() -> list[Option]:
         c = attacker.who
         options = icon_options(desk, c, lambda n: n.size and not n.crashed and n.id != c.id)
-        fighters = {other.id for other in desk.state.everyone() if can_fight_icons(other)}
+        options += weapon_options(desk, c)
+        fighters = {other.id for other in desk.state.everyone() if has_a_deck(other)}
         return sorted(options, key=lambda option: (option.tier, option.value not in fighters))
 
-    roll_for(
-        desk,
-        word("skill", "cybercombat"),
-        Cybercombat,
-        "cybercombat",
-        attacker=attacker,
-        target=Pick(_("Target"), foes, lambda: attacker.who.persona.last_foe, stop=True),
-        zone=zone_field(lambda: attacker.who),
-        modifier=choices.modifier_field(),
-        weak_spot=Toggle(
-            word("maneuver", "weak_spot"),
-            False,
-            shown=lambda: points_left(desk.state, attacker.who),
-        ),
-        reveal=Toggle(
-            _("Reveal"),
-            lambda: bool(attacker.who.ic and attacker.who.hidden),
-            shown=lambda: attacker.who.ic and attacker.who.hidden,
-        ),
+    def is_unseen_ic() -> bool:
+        return bool(attacker.who.ic and attacker.who.hidden)
+
+    target = Pick(_("Target"), foes, lambda: attacker.who.persona.last_foe, stop=True)
+    rating, zone = _rating_field(lambda: target.value), zone_field(lambda: attacker.who)
+    modifier = choices.modifier_field()
+    weak_spot = Toggle(
+        word("maneuver", "weak_spot"), False, shown=lambda: points_left(desk.state, attacker.who)
     )
+    reveal = Reveal(desk, lambda: attacker.who)
+    reveal.shown = is_unseen_ic
+
+    def command() -> Cybercombat:
+        aim, weapon = _target_and_weapon(target.value)
+        return Cybercombat(
+            attacker=attacker.value,
+            target=aim,
+            weapon=weapon,
+            rating=rating.if_shown(None),
+            zone=zone.number,
+            modifier=modifier.number,
+            weak_spot=weak_spot.if_shown(False),
+            reveal=reveal.if_shown(False),
+        )
+
+    def refill(was: Cybercombat) -> None:
+        same(attacker=attacker, rating=rating, zone=zone, modifier=modifier, reveal=reveal)(was)
+        weak_spot.set(bool(was.weak_spot))
+        target.set(_aim_of(desk, was))
+
+    fields: list[Field[Any]] = [attacker, target, rating, zone, modifier, weak_spot, reveal]
+    title = word("skill", "cybercombat")
+    rolled_form(desk, title, fields, command, "cybercombat", commit=reveal.commit, refill=refill)
 
 
 def enter(desk: Desk) -> None:
-    who = _hacker(desk, _("Hacker"), can_connect)
+    who = _hacker(desk, _("Hacker"), has_a_persona)
 
     def networks() -> list[Option]:
         inside = {stay.network for stay in who.who.persona.inside}

@@ -45,6 +45,8 @@ def _special_action(command: Command) -> str:
             return "alias"
         case corrections.Settings(players=str()):
             return "players"
+        case corrections.Settings(allies=dict()) | corrections.Settings(bystanders=tuple()):
+            return "alliances"
         case corrections.Settings(house=house) if house:
             return "house_rules"
         case design.Design(formula=formula) if formula.cantrip:

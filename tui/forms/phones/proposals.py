@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from core.engine.play import Command, Refusal
-from core.fight.turns import Delay, Next
+from core.fight.turns import Delay, Next, StepIn
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.terms import name
@@ -46,8 +46,8 @@ def play(desk: Desk) -> None:
     if reason := _why_not(desk, proposal, command):
         desk.say(reason)
         return
-    if isinstance(command, Delay | Next):
-        ask(desk, proposal.text, [], lambda: command, "initiative")
+    if isinstance(command, Delay | Next | StepIn):
+        ask(desk, proposal.for_the_gm, [], lambda: command, "initiative")
     else:
         start_form_of(desk, command)
     form = desk.views[-1]
@@ -62,4 +62,4 @@ def decline(desk: Desk) -> None:
     proposal = waiting(desk)[0]
     desk.phones.table.proposals.settle(proposal, "declined")
     who = name(desk.state.combatants[proposal.who])
-    desk.say(_("Declined, and {who} is told: {move}").format(who=who, move=proposal.text))
+    desk.say(_("Declined, and {who} is told: {move}").format(who=who, move=proposal.for_the_gm))

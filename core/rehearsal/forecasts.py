@@ -1,0 +1,120 @@
+"""What a move can be expected to do, worked out once for each situation and then remembered."""
+
+from collections.abc import Hashable
+from fractions import Fraction
+
+from msgspec import json
+from msgspec.structs import replace
+
+from core.engine.commands import resolve
+from core.engine.play import Command, Outcome
+from core.magic.defense import defense_dice
+from core.model.armory import Weapon
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import boxes_left, raw_wound_modifier
+from core.model.spell import Spell
+from core.rehearsal.prospects import (
+    Prospect,
+    arsenal,
+    attack_spells,
+    machines_of,
+    mounted,
+    prospects,
+)
+from core.rolls.odds import odds
+from core.weapons.wielding import is_hacked, rounds_left
+
+_MOST_RISK = Fraction(1, 20)  # of passing out from a spell's Drain
+_MOST_REMEMBERED = 10_000
+
+
+def is_thrown_away(c: Combatant, weapon: Weapon) -> bool:
+    grenade = weapon.blast and weapon.skill == "throwing_weapons"
+    return grenade and weapon.rounds > 0 and not rounds_left(c, weapon)
+
+
+def is_too_risky(c: Combatant, prospect: Prospect) -> bool:
+    if not isinstance(prospect.means, Spell):
+        return False
+    left = boxes_left(c, "stun")
+    if prospect.means.dv < left:
+        return False
+    return odds(replace(prospect.stakes, drops_at=left)).least_drops > _MOST_RISK
+
+
+class Forecasts:
+    """For any number of fights from one `start`. What it remembers changes no choice.
+
+    It reads a test's stakes, and never its dice.
+    """
+
+    def __init__(self, start: Encounter, meters: int) -> None:
+        self.meters = meters
+        self._arsenals = {c.id: arsenal(c) for c in start.everyone()}
+        # The members of a group have the same prospects, so they go by the first one's id.
+        firsts: dict[bytes, str] = {}
+        self.like = {
+            c.id: firsts.setdefault(json.encode((c.sheet, c.spirit, self._arsenals[c.id])), c.id)
+            for c in start.everyone()
+        }
+        self._prospects: dict[Hashable, list[Prospect]] = {}
+        self._gains: dict[Hashable, float] = {}
+        self.menacing = {
+            c.id
+            for c in start.everyone()
+            for spell in attack_spells(start, c)
+            if "indirect" not in spell.traits or start.house.defense_joins_dodge
+        }
+
+    def forget(self) -> None:
+        self._prospects.clear()
+        self._gains.clear()
+
+    def situation(self, encounter: Encounter, c: Combatant) -> Hashable:
+        """Give all that their dice depend on, and that a rehearsal can change."""
+        id, spells = c.id, []
+        for casting in encounter.spells_about(id):
+            on_them = [reach.successes for reach in casting.reaches if reach.target == id]
+            spells.append((casting.spell, casting.caster == id, *on_them))
+        held = tuple([(one.key, one.modifier, one.against) for one in c.conditions])
+        like = self.like.get(id) or (c.spirit and (c.spirit.type, c.spirit.force))
+        wounds = raw_wound_modifier(c, encounter.house)
+        return like, wounds, held, c.hidden, c.place and c.plane, *spells
+
+    def _remembered(
+        self, encounter: Encounter, c: Combatant, foe: Combatant, key: Hashable, through: str | None
+    ) -> list[Prospect]:
+        known = self._prospects.get(key)
+        if known is None:
+            if len(self._prospects) >= _MOST_REMEMBERED:
+                self._prospects.clear()
+            own = self._arsenals.get(c.id) or arsenal(c)
+            weapons = mounted(c, encounter.icons[through]) if through else own
+            known = prospects(encounter, c, weapons, foe, self.meters, through)
+            self._prospects[key] = known
+        return known
+
+    def prospects(
+        self, encounter: Encounter, c: Combatant, foe: Combatant, own: Hashable = None
+    ) -> list[Prospect]:
+        """List what they can do to a foe's body. `own` is their situation, if it is at hand."""
+        warded = defense_dice(encounter, foe) if c.id in self.menacing else 0
+        key = own or self.situation(encounter, c), self.situation(encounter, foe), warded
+        found = [] if c.place and c.out_of_body else self._remembered(encounter, c, foe, key, None)
+        if not encounter.icons:
+            return found
+        found = [one for one in found if not is_hacked(encounter, c.id, one.means.id)]
+        for machine in machines_of(encounter, c):
+            link = c.id, machine.id, machine.hidden, c.machine, c.persona.working.boxes
+            found += self._remembered(encounter, c, foe, (key, link), machine.id)
+        return found
+
+    def gain(self, encounter: Encounter, command: Command, key: Hashable) -> float:
+        """Give the mean boxes or successes of a command, of which `key` holds all that counts."""
+        if key not in self._gains:
+            if len(self._gains) >= _MOST_REMEMBERED:
+                self._gains.clear()
+            outcome = resolve(encounter, command, trusted=True, terse=True)
+            stakes = outcome.stakes if isinstance(outcome, Outcome) else None
+            self._gains[key] = float(odds(stakes).gain) if stakes else 0
+        return self._gains[key]

@@ -1,0 +1,1 @@
+"""The tactics of a good table."""

@@ -1,0 +1,161 @@
+"""Attacking well: whom to focus on, and what to do with action points."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from core.matrix.icons import USUAL_WEAPON_RATING
+from core.model.armory import Weapon
+from core.model.encounter import Combatant
+from core.model.monitors import matrix_boxes
+from core.model.nodes import find_node, weapon_icon
+from core.model.spell import Spell
+from core.rehearsal.choices import Move, Why
+from core.rehearsal.forecasts import is_thrown_away, is_too_risky
+from core.rehearsal.prospects import Prospect, command_for
+from core.rehearsal.sharp.danger import boxes_to_fall
+from core.rehearsal.sharp.turn import Turn
+from core.rehearsal.worlds import Opening
+from core.rolls.odds import odds
+from core.weapons.action_points import WEAK_SPOT_DAMAGE, SpendPoint, points_left
+from core.weapons.attacks import Attack
+from core.weapons.blows import Defender
+from core.weapons.wielding import rounds_left
+
+FOES_WEIGHED = 5
+ROUNDS_AHEAD = 2.5  # how long a foe would have gone on, against which one turn of theirs counts
+TORNADO_COST = 2
+NEW_GUN_BOXES = matrix_boxes(USUAL_WEAPON_RATING)
+
+
+class Aim(NamedTuple):
+    worth: float
+    prospect: Prospect
+    foe: Combatant
+
+
+def _aims(turn: Turn) -> dict[tuple[str, str | None], list[Aim]]:
+    """List what each means is worth against each of the likeliest foes, the best first."""
+    c, found = turn.c, dict[tuple[str, str | None], list[Aim]]()
+    for foe in turn.foes[:FOES_WEIGHED]:
+        price, left = turn.price(foe), boxes_to_fall(foe)
+        for one in turn.forecasts.prospects(turn.encounter, c, foe, turn.situation):
+            spent = isinstance(one.means, Weapon) and is_thrown_away(c, one.means)
+            if not spent and not is_too_risky(c, one):
+                aim = Aim(min(one.dealt, left) * price, one, foe)
+                found.setdefault((one.means.id, one.through), []).append(aim)
+    return {key: sorted(aims, key=lambda aim: -aim.worth) for key, aims in found.items()}
+
+
+def _cost(turn: Turn, prospect: Prospect) -> float:
+    if isinstance(prospect.means, Spell):
+        return turn.drain_cost(prospect.taken)
+    return prospect.taken * turn.price(turn.c)
+
+
+def harassments(turn: Turn) -> list[Move]:
+    """List the foes to spend a point on, first the one whose next turn it spoils the most."""
+    c, dice = turn.c, 2 * turn.c.passes
+
+    def harass(foe: Combatant) -> Move:
+        command = SpendPoint(who=c.id, use="harassment", target=foe.id)
+        why = Why("harass", c.id, foe.id, dice, turn.danger[foe.id])
+        return Move(command, (why,), turn.weakening(foe, dice) / ROUNDS_AHEAD)
+
+    free = (foe for foe in turn.foes[: 2 * FOES_WEIGHED] if not foe.has("harassed"))
+    return sorted(map(harass, free), key=lambda move: -move.worth)
+
+
+def _weak_spots(turn: Turn, aim: Aim, points: int) -> tuple[int, float]:
+    """Choose how many points go on damage and not on harassment, and give what they add."""
+    chance, left = float(odds(aim.prospect.stakes).works), boxes_to_fall(aim.foe)
+    room = chance * left - aim.prospect.dealt
+    otherwise = ([move.worth for move in harassments(turn)] + [0] * points)[:points]
+    count, added = 0, 0.0
+    for given_up in reversed(otherwise):
+        boxes = min(chance * WEAK_SPOT_DAMAGE, room)
+        if boxes * turn.price(aim.foe) <= given_up:
+            break
+        count, added, room = count + 1, added + boxes * turn.price(aim.foe), room - boxes
+    return count, added
+
+
+def _with_points(turn: Turn, plain: Move, attack: Attack, aims: list[Aim]) -> Move:
+    c, aim, points = turn.c, aims[0], points_left(turn.encounter, turn.c)
+    count, added = _weak_spots(turn, aim, points)
+    best = plain
+    if count:
+        why = Why("weak_spot", c.id, aim.foe.id, count * WEAK_SPOT_DAMAGE)
+        best = Move(replace(attack, weak_spot=count), (*plain.reasons, why), plain.worth + added)
+    weapon = aim.prospect.means
+    if points < TORNADO_COST or not isinstance(weapon, Weapon) or weapon.blast:
+        return best
+    swept = aims[: 1 + c.passes if weapon.modes else 2 * c.passes]
+    needed = weapon.rounds_spent(attack.mode) * len(swept)
+    worth = sum([one.worth - _cost(turn, one.prospect) for one in swept])
+    if len(swept) < 2 or worth <= best.worth or 0 < weapon.rounds < needed:
+        return best
+    bearer = turn.encounter.icons[attack.through] if attack.through else c
+    reload = bool(weapon.rounds) and rounds_left(bearer, weapon) < needed
+    targets = tuple([Defender(one.foe.id) for one in swept])
+    command = replace(attack, targets=targets, tornado=True, reload=reload)
+    return Move(command, (Why("tornado", c.id, figure=len(swept)),), worth)
+
+
+def _attack(turn: Turn, aims: list[Aim]) -> Move:
+    c, (_worth, prospect, foe), means = turn.c, aims[0], aims[0].prospect.means
+    many = isinstance(means, Spell) and means.takes_many
+    caught = aims[: c.sheet.magic] if many else aims[:1]
+    targets = [aim.foe for aim in caught]
+    if many:  # those past the likeliest cost nothing more
+        targets += turn.foes[FOES_WEIGHED:][: c.sheet.magic - len(targets)]
+    meters = turn.forecasts.meters
+    command = command_for(
+        turn.encounter, c, means, prospect.mode, targets, meters, prospect.through
+    )
+    why = Why("focus", c.id, foe.id, boxes_to_fall(foe), turn.danger[foe.id])
+    return Move(command, (why,), sum([aim.worth for aim in caught]) - _cost(turn, prospect))
+
+
+def best_attack(turn: Turn) -> Move | None:
+    """Choose the weapon or spell, and the foe, that take the most danger out of the fight."""
+
+    def worth(aims: list[Aim]) -> float:
+        means = aims[0].prospect.means
+        count = turn.c.sheet.magic if isinstance(means, Spell) and means.takes_many else 1
+        return sum([aim.worth for aim in aims[:count]]) - _cost(turn, aims[0].prospect)
+
+    aims = max((one for one in _aims(turn).values() if one[0].worth), key=worth, default=None)
+    if aims is None:
+        return None
+    move = _attack(turn, aims)
+    has_points = "points" in turn.habits and points_left(turn.encounter, turn.c)
+    if has_points and isinstance(move.command, Attack):
+        return _with_points(turn, move, move.command, aims)
+    return move
+
+
+def strikes_elsewhere(turn: Turn, openings: list[Opening]) -> Iterator[Move]:
+    """Weigh what can be struck in the Matrix or in astral space."""
+    encounter, c, judge = turn.encounter, turn.c, turn.judge
+
+    def at_stake(opening: Opening) -> float:
+        whole = judge.of(encounter, opening.foe)
+        return (
+            whole - judge.of(encounter, opening.foe, 0, opening.thing) if opening.thing else whole
+        )
+
+    stakes = sorted(((at_stake(one), -at) for at, one in enumerate(openings)), reverse=True)
+    for danger, at in stakes[:FOES_WEIGHED]:
+        motive, foe, thing = opening = openings[-at]
+        gun = weapon_icon(encounter, foe.id, thing) if thing and motive == "disarm" else None
+        aim = (gun.id if gun else None) if motive == "disarm" else thing or foe.id
+        node = find_node(encounter, aim)
+        move, marked = opening.move(c), node.working.boxes if node else 0
+        size = node.size if node else NEW_GUN_BOXES
+        left = boxes_to_fall(foe) if motive == "astral" else size - marked
+        theirs = turn.forecasts.situation(encounter, foe)
+        key = c.id, turn.situation, c.persona.working.boxes, foe.id, theirs, thing, marked
+        dealt = turn.forecasts.gain(encounter, move.command, key)
+        yield move._replace(worth=danger * min(1, dealt / left))

@@ -1,0 +1,111 @@
+"""How dangerous each one is, which gives every move a worth in one unit.
+
+The unit is a box a turn: taking out a foe who deals 3 is worth 3, and a box on them is worth 3
+shared among the boxes that they have left.
+"""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from core.magic.auras import auras
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import boxes_left, is_online, matrix_boxes, raw_wound_modifier
+from core.model.spell import Modifier, Spell, Weakening
+from core.rehearsal.choices import Front
+from core.rehearsal.forecasts import Forecasts
+from core.rehearsal.prospects import machines_of
+from core.rehearsal.worlds import is_hacker
+from core.weapons.wielding import is_hacked
+
+LEAST_DANGER = 0.2  # the harmless have to fall too
+IN_THE_MATRIX = 2.0  # what a hacker or an IC is taken to be worth
+SPIRIT_DANGER = 0.6  # for each point of Force
+_FOES_SAMPLED = 3
+_STEEPNESS = 1.6  # damage falls faster than the pool, as a test is opposed
+
+
+class Means(NamedTuple):
+    """A weapon, a spell, a machine or a deck, with the boxes that it deals a turn."""
+
+    boxes: float
+    dice: int
+    id: str
+    kind: str = "carried"
+
+
+def dice_lost(spell: Spell) -> int:
+    """Give the dice that each success of a lasting spell takes off its target's attacks."""
+    match spell.effect:
+        case Modifier(each, "", False, False) if spell.sustained:
+            return max(0, -each)
+        case Weakening("agility") if spell.sustained:
+            return 1
+    return 0
+
+
+def boxes_to_fall(c: Combatant) -> int:
+    if c.ic:
+        return max(1, matrix_boxes(c.ic.rating) - c.persona.working.boxes)
+    return max(1, boxes_left(c, "physical"))
+
+
+def _penalty(encounter: Encounter, c: Combatant) -> int:
+    hindered = sum([dice_lost(a.spell) * a.successes for a in auras(encounter, c.id)])
+    return hindered - raw_wound_modifier(c, encounter.house)
+
+
+class Danger:
+    """Each one's means are sized up once, against the foes that they have at the `start`."""
+
+    def __init__(self, start: Encounter, fronts: dict[str, Front], forecasts: Forecasts) -> None:
+        alert = {
+            id: replace(c, conditions=tuple(one for one in c.conditions if one.kind != "surprised"))
+            for id, c in start.combatants.items()
+        }
+        self._start, self._fronts = replace(start, combatants=alert), fronts
+        self._forecasts = forecasts
+        self._known: dict[str, tuple[list[Means], int]] = {}
+
+    def _size_up(self, c: Combatant) -> list[Means]:
+        start, like, front = self._start, self._forecasts.like, self._fronts.get(c.side)
+        foes = front.foes if front and not c.ic else []
+        sampled = list({like[id]: id for id in foes}.values())[:_FOES_SAMPLED]
+        found: dict[str, Means] = {}
+        for id in sampled:
+            for one in self._forecasts.prospects(start, c, start.combatants[id]):
+                many = isinstance(one.means, Spell) and one.means.takes_many
+                boxes = one.dealt * (min(len(foes), c.sheet.magic) if many else 1) / len(sampled)
+                key, kind = one.through or one.means.id, "machine" if one.through else "carried"
+                boxes += found[key].boxes if key in found else 0
+                found[key] = Means(boxes, one.stakes.dice, key, kind)
+        wired = [Means(IN_THE_MATRIX, 2 * c.matrix_rating, "", "deck")] * bool(c.ic or is_hacker(c))
+        return sorted((*found.values(), *wired), reverse=True)
+
+    def _means(self, c: Combatant) -> tuple[list[Means], int]:
+        """Give their means, the best first, and the penalty that these were sized up with."""
+        then = self._start.combatants.get(c.id)
+        if then is None:  # summoned since
+            force = c.spirit.force if c.spirit else 1
+            return [Means(SPIRIT_DANGER * force, 2 * force, "")], 0
+        if c.id not in self._known:
+            self._known[c.id] = self._size_up(then), _penalty(self._start, then)
+        return self._known[c.id]
+
+    def _works(self, encounter: Encounter, c: Combatant, means: Means) -> bool:
+        if means.kind == "deck":
+            return is_online(c)
+        if means.kind == "machine":
+            return any(machine.id == means.id for machine in machines_of(encounter, c))
+        return not (encounter.icons and is_hacked(encounter, c.id, means.id))
+
+    def of(
+        self, encounter: Encounter, c: Combatant, fewer: float = 0, without: str | None = None
+    ) -> float:
+        """Give the boxes that they deal a turn, with `fewer` dice or `without` one means."""
+        every, penalty_then = self._means(c)
+        for means in every:
+            if means.id != without and means.dice and self._works(encounter, c, means):
+                dice = max(0, means.dice + penalty_then - _penalty(encounter, c) - fewer)
+                return max(LEAST_DANGER, means.boxes * float((dice / means.dice) ** _STEEPNESS))
+        return LEAST_DANGER

@@ -1,0 +1,126 @@
+"""Playing well other than by attacking: hindering, dispelling, healing, first aid and summoning."""
+
+from collections.abc import Iterator
+
+from core.magic.casting import Cast, spell_dv
+from core.magic.defense import defense_dice
+from core.magic.dispelling import Dispel
+from core.magic.targeting import Target
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import state
+from core.model.spell import Healing, Spell
+from core.model.traditions import SPIRIT_TYPES
+from core.rehearsal.choices import Move, Why
+from core.rehearsal.sharp.attacks import FOES_WEIGHED
+from core.rehearsal.sharp.danger import SPIRIT_DANGER, boxes_to_fall, dice_lost
+from core.rehearsal.sharp.turn import Turn
+from core.rolls.skill_tests import FirstAid
+from core.spirits.conjuring import Summon, summoning_rounds
+
+LASTING = 0.6  # the share of a hindrance that is not lost by its target falling anyway
+LONGEST_FIGHT = 50
+
+
+def _known(turn: Turn) -> list[Spell]:
+    sheet = turn.c.sheet
+    return list(map(turn.encounter.spell, sheet.spells)) if sheet.trained("spellcasting") else []
+
+
+def _cast(c: Combatant, spell: Spell, people: list[Combatant], *, willing: bool = False) -> Cast:
+    targets = tuple([Target(one.id, willing=willing) for one in people])
+    return Cast(caster=c.id, spell=spell.id, targets=targets, reveal=c.hidden)
+
+
+def _hindered(turn: Turn, spell: Spell) -> Iterator[tuple[float, float, Combatant]]:
+    """Give what a spell is worth on each foe who is not under it, and the dice that it takes."""
+    encounter, c = turn.encounter, turn.c
+    running = (one for one in encounter.spells.values() if one.spell == spell.id)
+    under_it = {reach.target for one in running for reach in one.reaches}
+    foes = sorted((f for f in turn.foes if f.id not in under_it), key=lambda f: -turn.danger[f.id])
+    for foe in foes[: FOES_WEIGHED if spell.takes_many else 2]:
+        theirs = turn.forecasts.situation(encounter, foe), defense_dice(encounter, foe)
+        key = spell.id, turn.situation, theirs
+        dice = dice_lost(spell) * turn.forecasts.gain(encounter, _cast(c, spell, [foe]), key)
+        yield LASTING * turn.weakening(foe, dice), dice, foe
+
+
+def hindrances(turn: Turn) -> Iterator[Move]:
+    """Every net hit is kept for the effect, so the whole Drain is taken."""
+    c = turn.c
+    for spell in _known(turn):
+        if not dice_lost(spell) or not turn.can_bear(spell.dv + 1):
+            continue
+        weighed = sorted(_hindered(turn, spell), key=lambda one: -one[0])
+        if caught := weighed[: c.sheet.magic if spell.takes_many else 1]:
+            _worth, dice, first = caught[0]
+            why = Why("hinder", c.id, first.id, dice, turn.danger[first.id])
+            worth = sum([one[0] for one in caught]) - turn.drain_cost(spell.dv)
+            yield Move(_cast(c, spell, [one[2] for one in caught]), (why,), worth)
+
+
+def dispels(turn: Turn) -> Iterator[Move]:
+    encounter, c, front = turn.encounter, turn.c, turn.front
+    if not c.sheet.trained("counterspelling"):
+        return
+    hits = turn.mean_hits(c.sheet.intelligence, "counterspelling")
+    for casting in encounter.sustained():
+        each = dice_lost(encounter.spell(casting.spell))
+        if not each or casting.caster in front.allies or not turn.can_bear(casting.dv // 2):
+            continue
+        ours = [reach for reach in casting.reaches if reach.target in front.allies]
+        freed = [(encounter.combatants[r.target], each * min(hits, r.successes)) for r in ours]
+        if freed:
+            worth = -sum([turn.weakening(ally, -dice) for ally, dice in freed])
+            why = Why("dispel", c.id, freed[0][0].id, freed[0][1])
+            command = Dispel(caster=c.id, spell=casting.id)
+            yield Move(command, (why,), LASTING * worth - turn.drain_cost(casting.dv // 2))
+
+
+def healings(turn: Turn) -> Iterator[Move]:
+    encounter, c = turn.encounter, turn.c
+    hits = turn.mean_hits(c.sheet.intelligence, "spellcasting")
+    for spell in (one for one in _known(turn) if isinstance(one.effect, Healing)):
+        for ally in map(encounter.combatants.__getitem__, turn.front.allies):
+            boxes = min(hits, ally.physical - ally.drain)
+            if boxes >= 1 and turn.can_bear(dv := spell_dv(encounter, spell, ally, 0)):
+                worth = LASTING * boxes * turn.price(ally) - turn.drain_cost(dv)
+                why = Why("heal", c.id, ally.id, boxes)
+                yield Move(_cast(c, spell, [ally], willing=True), (why,), worth)
+
+
+def first_aid(encounter: Encounter, c: Combatant, fallen: list[str]) -> Move | None:
+    """Tend whoever of the `fallen` is dying, and nearest to being saved. It takes no action."""
+    dying = [one for one in map(encounter.combatants.__getitem__, fallen) if state(one) == "dying"]
+    if not dying or c.spirit or c.out_of_body:
+        return None
+    patient = min(dying, key=lambda one: one.overflow - one.aid_hits)
+    return Move(FirstAid(medic=c.id, target=patient.id), (Why("first_aid", c.id, patient.id),))
+
+
+def _rounds_left(turn: Turn) -> float:
+    """Estimate how long the fight will last, at the pace that each camp deals boxes."""
+    allies = [turn.encounter.combatants[id] for id in turn.front.allies]
+
+    def lasts(people: list[Combatant], against: list[Combatant]) -> float:
+        pace = sum([turn.judge.of(turn.encounter, one) for one in against])
+        return sum(map(boxes_to_fall, people)) / pace
+
+    return min(LONGEST_FIGHT, 1.5 * min(lasts(allies, turn.foes), lasts(turn.foes, allies)))
+
+
+def summonings(turn: Turn) -> Iterator[Move]:
+    """Call a spirit if it would come in time. Its worth is spread over the turns that it takes."""
+    encounter, c, sheet = turn.encounter, turn.c, turn.c.sheet
+    if not sheet.trained("summoning"):
+        return
+    if any(one.spirit and one.spirit.serves(c.id) for one in encounter.combatants.values()):
+        return
+    hits = turn.mean_hits(sheet.charisma, "summoning")
+    force = max(1, min(sheet.magic, int(2 * hits)))
+    rounds = max(1, summoning_rounds(c) - max(0, hits - force / 3 - 1))
+    types = encounter.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
+    type = next((one for one in types if sheet.totem.type in (None, one)), None)
+    if type and hits > force / 3 and turn.can_bear(force) and (left := _rounds_left(turn)) > rounds:
+        worth = SPIRIT_DANGER * force * (1 - rounds / left) / rounds
+        command = Summon(caster=c.id, type=type, force=force, prepared=True)
+        yield Move(command, (Why("summon", c.id, figure=left),), worth)

@@ -1,0 +1,176 @@
+"""What those who play well do with their turn, and in answer to the dice on the table."""
+
+from collections.abc import Callable, Collection, Iterator
+from operator import attrgetter
+from typing import get_args
+
+from msgspec.structs import replace
+
+from core.engine.play import Command, Outcome, Rolled, Spend
+from core.magic.casting import Cast
+from core.magic.dispelling import Counter
+from core.model.encounter import Combatant, Encounter
+from core.rehearsal.choices import Front, Move, Why
+from core.rehearsal.sharp import attacks, edge, support
+from core.rehearsal.sharp.danger import Danger, dice_lost
+from core.rehearsal.sharp.turn import Habit, Turn
+from core.rehearsal.tactics import Tactics
+from core.rehearsal.worlds import openings, way_back
+from core.rolls.dice import Choice, Roll
+from core.spirits.conjuring import Summon
+from core.weapons.action_points import points_left
+
+HABITS: tuple[Habit, ...] = get_args(Habit)
+_SUPPORT: dict[Habit, Callable[[Turn], Iterator[Move]]] = {
+    "hinder": support.hindrances,
+    "dispel": support.dispels,
+    "heal": support.healings,
+    "summon": support.summonings,
+}
+_WORTH = attrgetter("worth")
+Answer = tuple[Command, Why | None]
+
+
+def _boxes_marked(before: Combatant, after: Encounter) -> int:
+    now = after.combatants.get(before.id)
+    return now.physical + now.overflow - before.physical - before.overflow if now else 0
+
+
+class SharpTactics:
+    """For the `sides` that play well. Without a habit, they do as the `careless` do."""
+
+    def __init__(
+        self,
+        start: Encounter,
+        fronts: dict[str, Front],
+        careless: Tactics,
+        sides: Collection[str],
+        habits: Collection[Habit],
+    ) -> None:
+        self.sides, self._habits, self._careless = sides, habits, careless
+        self._danger = Danger(start, fronts, careless.forecasts)
+        self._tended = {side: front.allies for side, front in fronts.items()}
+
+    def _turn(self, encounter: Encounter, c: Combatant, front: Front) -> Turn:
+        return Turn(encounter, c, front, self._danger, self._careless.forecasts, self._habits)
+
+    def _moves(self, turn: Turn) -> Iterator[Move | None]:
+        encounter, c = turn.encounter, turn.c
+        if "focus" in self._habits:
+            yield attacks.best_attack(turn)
+        elif drawn := self._careless.move(encounter, c, turn.front.foes):
+            best = attacks.best_attack(turn)
+            yield drawn._replace(worth=best.worth if best else 0)
+        if c.sheet.magic and not c.out_of_body:
+            for habit, moves in _SUPPORT.items():
+                yield from moves(turn) if habit in self._habits else ()
+
+    def action(self, encounter: Encounter, c: Combatant, front: Front) -> Move | None:
+        """Choose the move that is worth the most. An IC or a rival hacker comes before all else."""
+        turn = self._turn(encounter, c, front)
+        found = openings(encounter, c, front)
+        moves = list(attacks.strikes_elsewhere(turn, found)) if found else []
+        if not moves and (back := way_back(encounter, c)):
+            return back
+        if not (c.ic or (found and found[0].thing is None)):
+            moves += filter(None, self._moves(turn))
+        return max((move for move in moves if move.worth > 0), key=_WORTH, default=None)
+
+    def free_move(
+        self, encounter: Encounter, c: Combatant, front: Front, done: set[object]
+    ) -> Move | None:
+        """Choose what takes no action, once that is spent. `done` notes what was tried."""
+        if c.ic:
+            return None
+        has_a_point = "points" in self._habits and points_left(encounter, c)
+        if has_a_point and (moves := attacks.harassments(self._turn(encounter, c, front))):
+            return moves[0]
+        tended, note = self._tended[c.side], (c.id, encounter.round)
+        if "first_aid" not in self._habits or note in done:
+            return None
+        done.add(note)
+        fallen = [id for id in tended if id not in front.allies and id in encounter.combatants]
+        return support.first_aid(encounter, c, fallen) if fallen else None
+
+    def _counter(
+        self, encounter: Encounter, cast: Cast, outcome: Outcome, fronts: dict[str, Front]
+    ) -> Answer | None:
+        """Give up a turn that is still to come, if the spell would cost their camp more."""
+        cast_of, spell = encounter.combatants, encounter.spell(cast.spell)
+        for id in fronts[cast_of[cast.caster].side].foes:
+            c = cast_of[id]
+            if not (c.side in self.sides and c.sheet.trained("counterspelling")):
+                continue
+            if c.action_round == encounter.round or c.work or c.out_of_body or c.has("surprised"):
+                continue
+            front = fronts[c.side]
+            victims = [cast_of[aim.id] for aim in cast.targets if aim.id in front.allies]
+            landed = [one for one in outcome.encounter.sustained() if one.step == encounter.step]
+            struck = [(one, _boxes_marked(one, outcome.encounter)) for one in victims]
+            if not (landed or any(boxes for _one, boxes in struck)):
+                continue
+            turn = self._turn(encounter, c, front)
+            hits = turn.mean_hits(c.sheet.intelligence, "counterspelling")
+            saved = 0.0
+            for roll, (one, boxes) in zip(outcome.rolls[1:], struck, strict=False):
+                ends_it = outcome.rolls[0].hits - roll.hits <= hits
+                saved += (boxes if ends_it else min(boxes, hits)) * turn.price(one)
+            for reach in landed[0].reaches if landed else ():
+                if reach.target in front.allies:
+                    dice = dice_lost(spell) * min(hits, reach.successes)
+                    saved += support.LASTING * turn.weakening(cast_of[reach.target], dice)
+            own = self.action(encounter, c, front)
+            saved -= turn.drain_cost(spell.dv // 2)
+            if turn.can_bear(spell.dv // 2) and saved > max(0, own.worth if own else 0):
+                why = Why("counter", c.id, cast.caster, hits)
+                return replace(cast, counters=(Counter(c.id),)), why
+        return None
+
+    def _edge(
+        self, encounter: Encounter, command: Rolled, outcome: Outcome, roll: Roll
+    ) -> Answer | None:
+        made, stakes, c = outcome.rolls[0], outcome.stakes, encounter.combatants[roll.who.id]
+        if stakes is None or stakes.gain != "damage":
+            return None
+        pairs = zip(outcome.rolls[1:], stakes.obstacles, strict=False)
+        exchanges = tuple(
+            [edge.exchange(encounter, made, *pair) for pair in pairs if roll in (made, pair[0])]
+        )
+        use = edge.best_use(c, roll, exchanges, attacks=roll is made)
+        if use is None:
+            return None
+        choice = replace(command.rolls.get(roll.key, Choice()), edge=use[0])
+        why = Why("edge_to_hit" if roll is made else "edge_to_defend", c.id, figure=use[1])
+        return replace(command, rolls=command.rolls | {roll.key: choice}), why
+
+    def answer(
+        self,
+        encounter: Encounter,
+        command: Rolled,
+        outcome: Outcome,
+        fronts: dict[str, Front],
+        asked: set[str],
+    ) -> Answer | None:
+        """Change a command in the light of the dice that it has shown. Each is `asked` once.
+
+        Playing it again keeps those dice, and whatever the new ones give is final.
+        """
+        if isinstance(command, Summon):
+            is_ours = encounter.combatants[command.caster].side in self.sides
+            if not is_ours or asked:
+                return None
+            asked.add(command.caster)
+            budget = outcome.budgets[0]
+            return replace(command, spend=budget.clamped(Spend(0, max(0, budget.net - 1)))), None
+        if isinstance(command, Cast) and "counter" in self._habits and not asked:
+            asked.add("counter")
+            if found := self._counter(encounter, command, outcome, fronts):
+                return found
+        for roll in outcome.rolls if "edge" in self._habits else ():
+            c = encounter.combatants.get(roll.who.id)
+            has_edge = c and c.side in self.sides and c.edge_left
+            if has_edge and roll.source == "rolled" and roll.key not in asked:
+                asked.add(roll.key)
+                if found := self._edge(encounter, command, outcome, roll):
+                    return found
+        return None

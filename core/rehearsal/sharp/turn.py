@@ -1,0 +1,56 @@
+"""One turn of someone who plays well: all that they weigh their moves with."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import boxes_left, raw_wound_modifier
+from core.rehearsal.choices import Front
+from core.rehearsal.forecasts import Forecasts
+from core.rehearsal.sharp.danger import Danger, boxes_to_fall
+
+Habit = Literal[
+    "focus", "edge", "points", "hinder", "counter", "dispel", "heal", "first_aid", "summon"
+]
+DRAIN_WEIGHT = 0.5  # stun boxes mostly go on a monitor that bullets leave alone
+
+
+class Turn:
+    """`foes` are those that their side knows of, the best buy first. `danger` is theirs, by id."""
+
+    def __init__(
+        self,
+        encounter: Encounter,
+        c: Combatant,
+        front: Front,
+        judge: Danger,
+        forecasts: Forecasts,
+        habits: Collection[Habit],
+    ) -> None:
+        self.encounter, self.c, self.front = encounter, c, front
+        self.judge, self.forecasts, self.habits = judge, forecasts, habits
+        self.situation = forecasts.situation(encounter, c)
+        foes = [encounter.combatants[id] for id in front.foes]
+        foes = [foe for foe in foes if not foe.hidden] or foes
+        self.danger = {one.id: judge.of(encounter, one) for one in (c, *foes)}
+        self.foes = sorted(foes, key=self.price, reverse=True)
+
+    def price(self, c: Combatant) -> float:
+        """Give the worth of one box on someone."""
+        danger = self.danger.get(c.id) or self.judge.of(self.encounter, c)
+        return danger / boxes_to_fall(c)
+
+    def drain_cost(self, boxes: float) -> float:
+        return DRAIN_WEIGHT * boxes * self.danger[self.c.id] / max(1, boxes_left(self.c, "stun"))
+
+    def can_bear(self, drain: int) -> bool:
+        return drain < boxes_left(self.c, "stun")
+
+    def weakening(self, c: Combatant, dice: float) -> float:
+        """Give how much less dangerous someone is with so many dice fewer."""
+        danger = self.danger.get(c.id) or self.judge.of(self.encounter, c)
+        return danger - self.judge.of(self.encounter, c, dice)
+
+    def mean_hits(self, attribute: int, skill: str) -> float:
+        wounds = raw_wound_modifier(self.c, self.encounter.house)
+        return max(0, attribute + self.c.sheet.skill(skill) + wounds) / 3

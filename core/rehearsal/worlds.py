@@ -1,0 +1,89 @@
+"""What there is to do in the Matrix and in astral space, for the careless and the sharp alike."""
+
+from typing import NamedTuple
+
+from core.astral.presence import is_astral
+from core.matrix.cybercombat import Cybercombat
+from core.matrix.icons import hackable_weapons
+from core.model.encounter import Combatant, Encounter
+from core.model.monitors import is_online
+from core.people.planes import ChangePlane
+from core.rehearsal.choices import Front, Motive, Move, Why
+from core.rehearsal.prospects import machines_of
+from core.rolls.dice import pick_index
+from core.weapons.attacks import Attack
+from core.weapons.blows import Defender
+from core.weapons.wielding import is_hacked
+
+
+class Opening(NamedTuple):
+    """Something of a `foe` to strike there: themselves, or else the gun or machine of this id."""
+
+    motive: Motive
+    foe: Combatant
+    thing: str | None = None
+
+    def move(self, c: Combatant) -> Move:
+        foe, why = self.foe.id, (Why(self.motive, c.id, self.foe.id),)
+        if self.motive == "astral":
+            targets = (Defender(foe),)
+            return Move(Attack(attacker=c.id, targets=targets, astral=True, reveal=c.hidden), why)
+        target = self.thing if self.thing and self.motive == "ground" else foe
+        weapon, zone = self.thing if self.motive == "disarm" else None, c.persona.zone
+        return Move(
+            Cybercombat(attacker=c.id, target=target, weapon=weapon, zone=zone, reveal=c.hidden),
+            why,
+        )
+
+
+def is_hacker(c: Combatant) -> bool:
+    return bool(c.sheet.deck and c.sheet.skill("cybercombat")) and is_online(c)
+
+
+def _for_an_ic(encounter: Encounter, front: Front) -> list[Opening]:
+    """It goes for the hackers and other IC, and then for those who work a machine."""
+    foes = [encounter.combatants[id] for id in (*front.foes, *front.ic)]
+    intruders = [foe for foe in foes if foe.ic or (foe.sheet.deck and is_online(foe))]
+    marks = intruders or [foe for foe in foes if machines_of(encounter, foe)]
+    return [Opening("defend_the_host", foe) for foe in marks]
+
+
+def _guns_and_drones(encounter: Encounter, foe: Combatant) -> list[Opening]:
+    carried = () if foe.out_of_body else hackable_weapons(foe)
+    guns = (arm.id for arm in carried if arm.modes and arm.skill != "throwing_weapons")
+    found = [Opening("disarm", foe, id) for id in guns if not is_hacked(encounter, foe.id, id)]
+    return found + [Opening("ground", foe, machine.id) for machine in machines_of(encounter, foe)]
+
+
+def _for_a_hacker(encounter: Encounter, front: Front) -> list[Opening]:
+    cast = encounter.combatants
+    if feared := [Opening("fight_ic", cast[id]) for id in front.ic if is_online(cast[id])]:
+        return feared
+    foes = [cast[id] for id in front.foes]
+    if rivals := [Opening("fight_hacker", foe) for foe in foes if is_hacker(foe)]:
+        return rivals
+    return [one for foe in foes if not foe.hidden for one in _guns_and_drones(encounter, foe)]
+
+
+def openings(encounter: Encounter, c: Combatant, front: Front) -> list[Opening]:
+    """List what someone can reach outside the physical world, of the kind that matters most."""
+    if c.ic:
+        return _for_an_ic(encounter, front) if is_online(c) else []
+    if c.plane == "projecting":
+        foes = map(encounter.combatants.__getitem__, front.foes)
+        return [Opening("astral", foe) for foe in foes if is_astral(foe)]
+    return _for_a_hacker(encounter, front) if is_hacker(c) and not c.machine else []
+
+
+def way_back(encounter: Encounter, c: Combatant) -> Move | None:
+    """Bring back someone who has nothing left to do out of their body."""
+    if c.ic or not c.out_of_body or (c.plane == "vr" and machines_of(encounter, c)):
+        return None
+    return Move(ChangePlane(who=c.id, to="body"), (Why("come_back", c.id),))
+
+
+def careless_move(encounter: Encounter, c: Combatant, front: Front) -> Move | None:
+    """Strike one of the openings, drawn by lot."""
+    if found := openings(encounter, c, front):
+        return found[pick_index(len(found), f"{encounter.seed} {encounter.step} icon")].move(c)
+    return way_back(encounter, c)

@@ -1,0 +1,64 @@
+"""The form that makes a side the ally of another, or bystanders."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.model.camps import side_key, spellings
+from core.model.encounter import Encounter
+from core.people.corrections import Settings
+from sr54.words.i18n import _
+from tui.desk import Desk
+from tui.forms.kit.form import ask
+from tui.forms.kit.pickers import Option, Pick
+
+ALONE, ASIDE = ("alone",), ("aside",)  # tuples, as any text can be a side
+
+
+def _sides(state: Encounter, fight: Encounter) -> dict[str, str]:
+    """Give each side by its key, with those that are named and not here."""
+    named = (*state.allies, *state.allies.values(), *state.bystanders)
+    known = {side_key(side): side for side in named} | spellings(fight)
+    return dict(sorted((key, side) for key, side in known.items() if side))
+
+
+def alliances(
+    desk: Desk, fight: Encounter | None = None, done: Callable[[], object] | None = None
+) -> None:
+    """`fight` is the encounter with a party that is only lent, if it has one."""
+    sides = _sides(desk.state, fight or desk.state)
+
+    def held(side: str, allies: dict[str, str], bystanders: tuple[str, ...]) -> Any:
+        ally = next((to for one, to in allies.items() if side_key(one) == side_key(side)), None)
+        if ally is not None:
+            return sides.get(side_key(ally))
+        return ASIDE if side_key(side) in map(side_key, bystanders) else ALONE
+
+    def stances(side: str) -> Callable[[], list[Option]]:
+        return lambda: [
+            Option(ALONE, _("fights for itself")),
+            *(Option(o, _("ally of {side}").format(side=o)) for o in sides.values() if o != side),
+            Option(ASIDE, _("bystanders")),
+        ]
+
+    state = desk.state
+    fields = {
+        side: Pick(side, stances(side), held(side, state.allies, state.bystanders))
+        for side in sides.values()
+    }
+
+    def command() -> Settings:
+        chosen = {side: field.value for side, field in fields.items()}
+        return Settings(
+            allies={side: ally for side, ally in chosen.items() if isinstance(ally, str)},
+            bystanders=tuple(side for side, stance in chosen.items() if stance == ASIDE),
+        )
+
+    def refill(was: Settings) -> None:
+        allies = state.allies if was.allies is None else was.allies
+        for side, field in fields.items():
+            field.set(
+                held(side, allies, state.bystanders if was.bystanders is None else was.bystanders)
+            )
+
+    title = _("Allies and bystanders")
+    ask(desk, title, list(fields.values()), command, "rehearsing", done=done, refill=refill)

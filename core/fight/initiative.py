@@ -48,7 +48,8 @@ def able(encounter: Encounter, round: int | None = None) -> list[Combatant]:
 
 
 def anyone_able(encounter: Encounter) -> bool:
-    if turn_taker(encounter, encounter.turn):
+    holder = encounter.combatants.get(encounter.turn or "")
+    if holder and takes_turns(encounter, holder):
         return True
     for c in encounter.combatants.values():  # noqa: SIM110, as `any` costs three times as much
         if takes_turns(encounter, c):

@@ -1,5 +1,6 @@
 """Who fights with whom. A camp is a side with its allies, and case makes no other side."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from core.model.names import composed
 Stance = Literal["friend", "foe", "bystander"]
 
 
+@lru_cache(maxsize=256)
 def side_key(side: str) -> str:
     return composed(side).casefold()
 

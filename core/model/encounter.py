@@ -253,7 +253,7 @@ class Combatant(Value, frozen=True, dict=True):
         sheet = self.sheet
         if sheet.initiative is not None:
             return sheet.initiative
-        by_the_mind = self.astral or self.out_of_body
+        by_the_mind = self.astral or (self.place and self.out_of_body)
         return (sheet.intelligence if by_the_mind else sheet.reaction) + 3 * self.passes
 
     @property
@@ -383,7 +383,10 @@ class Encounter(Value, frozen=True):
 
     def has_icons(self) -> bool:
         """Whether the Matrix is part of this fight. Personas alone do not make it so."""
-        return bool(self.icons) or any(c.ic or c.matrix for c in self.combatants.values())
+        for c in self.combatants.values():  # asked at every turn, and `any` costs far more
+            if c.matrix or c.ic:
+                return True
+        return bool(self.icons)
 
     def players_side(self) -> str | None:
         """As set, or else that of the first to join who rolls their own dice, runners first."""

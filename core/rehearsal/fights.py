@@ -223,7 +223,9 @@ class Fights:
 
     def told(self, number: int, *, terse: bool = False) -> Iterator[Told]:
         """Give each step of one fight with its reasons, until one camp is left or time runs out."""
-        encounter = replace(self.start, seed=pick_index(2**48, f"{self._seed} rehearsal {number}"))
+        seed = pick_index(2**48, f"{self._seed} rehearsal {number}")
+        # With the players' side set, no step has to work it out.
+        encounter = replace(self.start, seed=seed, players=self.start.players_side() or "")
         fronts, done = self._fronts, set[object]()
         last_round, is_on = encounter.round + MOST_ROUNDS - 1, _is_on(fronts)
         while is_on:

@@ -22,7 +22,7 @@ from core.rehearsal.prospects import (
     prospects,
 )
 from core.rolls.odds import odds
-from core.weapons.wielding import is_hacked, rounds_left
+from core.weapons.wielding import guard_weapon, is_hacked, rounds_left
 
 _MOST_RISK = Fraction(1, 20)  # of passing out from a spell's Drain
 _MOST_REMEMBERED = 10_000
@@ -57,6 +57,10 @@ class Forecasts:
             c.id: firsts.setdefault(json.encode((c.sheet, c.spirit, self._arsenals[c.id])), c.id)
             for c in start.everyone()
         }
+        # What these fight back with changes as its charges run out.
+        self._charged = {
+            id for id, arms in self._arsenals.items() if any(a.rounds and not a.modes for a in arms)
+        }
         self._prospects: dict[Hashable, list[Prospect]] = {}
         self._gains: dict[Hashable, float] = {}
         self.menacing = {
@@ -73,13 +77,16 @@ class Forecasts:
     def situation(self, encounter: Encounter, c: Combatant) -> Hashable:
         """Give all that their dice depend on, and that a rehearsal can change."""
         id, spells = c.id, []
-        for casting in encounter.spells_about(id):
+        for casting in encounter.spells_about(id) if encounter.spells else ():
             on_them = [reach.successes for reach in casting.reaches if reach.target == id]
             spells.append((casting.spell, casting.caster == id, *on_them))
-        held = tuple([(one.key, one.modifier, one.against) for one in c.conditions])
+        held = (
+            [(one.key, one.modifier, one.against) for one in c.conditions] if c.conditions else ()
+        )
         like = self.like.get(id) or (c.spirit and (c.spirit.type, c.spirit.force))
         wounds = raw_wound_modifier(c, encounter.house)
-        return like, wounds, held, c.hidden, c.place and c.plane, *spells
+        guard = id in self._charged and guard_weapon(c).id
+        return like, wounds, tuple(held), guard, c.hidden, c.place and c.plane, *spells
 
     def _remembered(
         self, encounter: Encounter, c: Combatant, foe: Combatant, key: Hashable, through: str | None

@@ -104,7 +104,7 @@ def find_integrity_error(encounter: Encounter) -> Event | None:
             relink(c, existing, existing_icon)
         for casting in (*encounter.spells.values(), *encounter.rituals()):
             play.spell(casting.spell)
-            relink_casting(casting, existing, existing_icon)
+            relink_casting(casting, existing, lambda id: get_machine(play, id).id)
         _check_matrix(play, existing, existing_icon)
     except Refused as refused:
         return refused.reason

@@ -96,7 +96,7 @@ class Rest(Command, frozen=True, kw_only=True, tag="rest"):
 
 def _looks(c: Combatant) -> tuple[object, ...]:
     who = c.who
-    return composed(who.name), who.number, who.side, who.type, who.force
+    return composed(who.name), who.number, who.side, who.type, who.force, bool(c.ic)
 
 
 def _twins(here: Encounter, source: Encounter, coming: Sequence[Combatant]) -> dict[str, str]:
@@ -190,6 +190,8 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
                 play.spells[id] = replace(
                     relink_casting(casting, (ids | icons).get), id=id, attack_round=0
                 )
+        if play.encounter.has_icons() and (fault := find_integrity_error(play.encounter)):
+            raise Refused(fault)  # two networks that have grown apart may not fit together
 
     def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
         """Each newcomer's id here. Those they replace lose their spells."""

@@ -9,6 +9,7 @@ from core.matrix.network import check_icon_room
 from core.model.encounter import Encounter
 from core.model.links import relink_icon
 from core.model.matrix import Icon
+from core.model.nodes import weapon_icon
 from core.people.identity import admit, new_person
 from core.people.joining import taken_ids
 
@@ -35,12 +36,21 @@ def bring_icons(
     coming, ids = icons_of(source, side, people), dict[str, str]()
     here = {} if as_newcomers else {i.person: i for i in play.encounter.icons.values() if i.person}
     taken = {*taken_ids(play.encounter), *people.values()}
+
+    def twin_of(icon: Icon) -> Icon | None:
+        owner = people.get(icon.owner or "")
+        same_gun = icon.weapon and owner and weapon_icon(play.encounter, owner, icon.weapon)
+        twin = here.get(icon.person) or same_gun or None
+        # One that has since become another kind of thing keeps what is tied to it.
+        return twin if twin and twin.is_machine == icon.is_machine else None
+
+    twins = {icon.id: twin_of(icon) for icon in coming}
     for icon in coming:
-        twin = here.get(icon.person)
+        twin = twins[icon.id]
         ids[icon.id] = twin.id if twin else play.new_id(f"brought:{icon.id}", None, icon.id, taken)
         taken.add(ids[icon.id])
     for icon in coming:
-        twin, moved = here.get(icon.person), relink_icon(at_rest(icon), {**people, **ids}.get)
+        twin, moved = twins[icon.id], relink_icon(at_rest(icon), {**people, **ids}.get)
         person = new_person(play, icon.person) if as_newcomers else admit(play, icon.person)
         if twin is None:
             play.set(joined=play.encounter.joined + 1)

@@ -30,6 +30,11 @@ def strike_icon(play: Play, id: str, damage: int, net: int) -> None:
         play.log("crashed", who=node.who)
 
 
+def _strikes_back(target: Node) -> bool:
+    """One that is off only defends, as a device does."""
+    return target.fights_back and not target.trouble
+
+
 class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
     """Attack an icon, with a deck or as an IC. A hacker or an IC who wins the defense strikes back.
 
@@ -64,7 +69,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
             refuse("already_crashed", who=target.who)
 
     def _answer(self, play: Play, target: Node) -> Roll:
-        if not (target.user and target.fights_back):
+        if not (target.user and _strikes_back(target)):
             return roll_defense(play, target, self.defense_hits)
         if not conscious(target.user):
             return helpless(play, target.user, "parry")
@@ -81,7 +86,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         bonus = WEAK_SPOT_DAMAGE * int(self.weak_spot)
         if bonus:
             pay_points(play, c.id, "weak_spot", int(self.weak_spot))
-        use_action(play, c, bodily=False)
+        use_action(play, c, bodily=c.plane == "projecting")
         c = change_persona(play, c.id, last_foe=target.id, zone=self.zone)
         play.log("attacks", who=c, targets=[target.who], weapon=Term("skill", "cybercombat"))
         made = self._roll(play, c, "cybercombat", self.hits, self.modifier)
@@ -92,12 +97,12 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         net, riposte = net_hits(play, made, answer), net_hits(play, answer, made)
         if net > 0:
             strike_icon(play, target.id, damage, net)
-        elif riposte > 0 and target.fights_back:
+        elif riposte > 0 and _strikes_back(target):
             play.log("hacks_back", who=target.who, hits=answer.hits, against=made.hits)
             strike_icon(play, c.id, target.rating, riposte)
         else:
             play.log("holds_off", who=target.who, hits=made.hits, against=answer.hits)
         if bonus:
             play.log("more_damage", what=Term("maneuver", "weak_spot"), modifier=bonus)
-        if not target.fights_back:
+        if not _strikes_back(target):
             raise_overwatch(play, c, answer)

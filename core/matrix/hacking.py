@@ -79,7 +79,7 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
         target, what = self._target(play, action, c), Term("hack", self.action)
         attempt = Attempt(c, target, self.level, self.grids, self.threshold, self.rounds, self.id)
         action.check(play, attempt)
-        use_action(play, c, bodily=False)
+        use_action(play, c, bodily=c.plane == "projecting")
         last = LastHack(self.action, target.id if action.kinds else None, self.level)
         change_persona(play, c.id, last_hack=last, distance=self.distance, zone=self.zone)
         if action.kinds:

@@ -53,6 +53,13 @@ def unslave_from(play: Play, c: Combatant) -> None:
             play.change(node.id, ic=replace(node.user.ic, on=None))
 
 
+def slave_weapons_to(play: Play, c: Combatant) -> None:
+    """Slave their weapons to someone who has just got a deck or a commlink."""
+    for icon in play.encounter.all_icons():
+        if icon.weapon and icon.owner == c.id and icon.on is None:
+            play.put_icon(replace(icon, on=c.id))
+
+
 def leaving_with(encounter: Encounter, gone: Collection[str]) -> set[str]:
     """Find the icons that cannot stay without these: their weapons, and their databombs."""
     icons = encounter.icons.values()

@@ -58,4 +58,8 @@ def respelled(encounter: Encounter) -> Encounter:
         id: c if (side := usual[side_key(c.side)]) == c.side else replace(c, side=side)
         for id, c in encounter.combatants.items()
     }
-    return replace(encounter, combatants=cast)
+    icons = {
+        id: replace(icon, side=usual.get(side_key(icon.side), icon.side))
+        for id, icon in encounter.icons.items()
+    }
+    return replace(encounter, combatants=cast, icons=icons)

@@ -20,11 +20,14 @@ def relink_ids(ids: Iterable[str], to: Relink) -> tuple[str, ...]:
 
 def relink_casting(casting: Casting, to: Relink, icon_to: Relink | None = None) -> Casting:
     """The caller sees to a casting whose caster is cut. `icon_to` is as for `relink`."""
-    moved = ((reach, reach.target and to(reach.target)) for reach in casting.reaches)
+    moved = (
+        (reach, reach.target and to(reach.target), _moved(reach.machine, icon_to or to))
+        for reach in casting.reaches
+    )
     reaches = tuple(
-        replace(reach, target=new, machine=_moved(reach.machine, icon_to or to))
-        for reach, new in moved
-        if new is not None
+        replace(reach, target=target, machine=machine)
+        for reach, target, machine in moved
+        if target is not None and (machine or not reach.machine)
     )
     return replace(casting, caster=to(casting.caster) or casting.caster, reaches=reaches)
 

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from core.engine.integrity import check_sheet, check_weapons
 from core.engine.play import Command, Play, refuse
 from core.fight.clock import set_clock
-from core.matrix.upkeep import unslave_from
+from core.matrix.upkeep import slave_weapons_to, unslave_from
 from core.model.armory import Weapon
 from core.model.encounter import Combatant, HouseRules, Spirit
 from core.model.facts import Fact, Several, Term
@@ -129,6 +129,8 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
             refuse("nothing_changed")
         if before.matrix_rating and not c.matrix_rating:
             unslave_from(play, c)
+        elif c.matrix_rating and not before.matrix_rating:
+            slave_weapons_to(play, c)
         if c.side != before.side:
             for icon in play.encounter.all_icons():
                 if icon.owner == c.id and icon.side == before.side:

@@ -38,6 +38,11 @@ def tell_alliances(play: Play, before: Encounter) -> None:
         for one in (side, ally):
             if side_key(one) in aside:
                 refuse("bystanders_have_no_ally", side=one)
+    here = {side_key(c.side) for c in play.combatants.values()}
+    named_before = {*before.allies, *before.allies.values(), *before.bystanders}
+    for side in dict.fromkeys((*allies, *allies.values(), *bystanders)):
+        if side_key(side) not in here and side not in named_before:
+            play.warn("empty_side", side=side)
     for side in dict.fromkeys((*allies, *bystanders, *before.allies, *before.bystanders)):
         if side in allies and allies[side] != before.allies.get(side):
             play.log("allied", side=side, ally=allies[side])

@@ -9,7 +9,8 @@ MOST_MEMBERS = 30  # unless the group is larger already
 class CountSearch:
     """It takes more foes to be harder, and more `friends` to be easier.
 
-    `count` is the one to rehearse next. Once it is `over`, that one is `found`, or none is.
+    `count` is the one to rehearse next. Once it is `over`, that one is `found`, or none is. Of the
+    counts that give the verdict, it finds the nearest to the first.
     """
 
     def __init__(
@@ -20,6 +21,7 @@ class CountSearch:
         self._open = range(least, self.most + 1)
         self.tried: dict[int, Verdict] = {}
         self.over = self.found = False
+        self._first = self.count
 
     def _miss(self, results: Results) -> float:
         """Give how far the score is above the wanted verdict's, or below it if negative."""
@@ -35,16 +37,20 @@ class CountSearch:
         if not (finished or is_far_off):
             return
         self.tried[self.count] = verdict
-        if verdict == self.wanted:
-            self.over = self.found = True
-            return
-        if (miss < 0) == self._friends:
+        goes_up = (
+            self.count < self._first if verdict == self.wanted else (miss < 0) == self._friends
+        )
+        if goes_up:
             self._open = range(self.count + 1, self._open.stop)
         else:
             self._open = range(self._open.start, self.count)
-        if self._open:  # large fights are slow, so it never more than doubles
+        if self._open and self.tried[self._first] != self.wanted:
+            # Large fights are slow, so it never more than doubles.
             self.count = min(self._open[len(self._open) // 2], max(1, 2 * self.count))
-        self.over = not self._open
+            return
+        fitting = [count for count, told in self.tried.items() if told == self.wanted]
+        self.over, self.found = True, bool(fitting)
+        self.count = min(fitting, key=lambda count: abs(count - self._first), default=self.count)
 
     def nearest(self) -> dict[int, Verdict]:
         """Give the counts on either side of where the verdict would have been."""

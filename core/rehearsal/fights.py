@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from core.engine.commands import resolve
 from core.engine.play import Outcome, Refusal, Refused, Rolled, refuse
-from core.engine.settle import NEWS
 from core.fight.initiative import takes_turns
 from core.fight.turns import Next, Start
 from core.model.camps import Camps, respelled, side_key
@@ -15,6 +14,8 @@ from core.model.encounter import Combatant, Encounter
 from core.model.limits import USUAL_METERS, Measure, Value
 from core.people.corrections import WriteNote
 from core.rehearsal.choices import Front, Move, Why
+from core.rehearsal.dealt import Dealt, count_blows
+from core.rehearsal.fronts import fronts_of, is_away, is_on, may_change_who_stands, standing
 from core.rehearsal.prospects import is_too_far
 from core.rehearsal.sharp.tactics import HABITS, SharpTactics
 from core.rehearsal.sharp.turn import Habit
@@ -30,12 +31,7 @@ Idleness = Literal[
     "outmatched",
 ]  # fmt: skip
 Told = tuple[Outcome, tuple[Why, ...]]
-Dealt = dict[tuple[str, str], int]  # boxes, by the side that took them and the id that dealt them
-_DEFENSES = "dodge", "parry", "resist", "defense"
 _NEXT = Next()
-_UPSETS = frozenset(
-    (*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound", "crashed")
-)
 
 
 class Plan(Value, frozen=True):
@@ -61,75 +57,14 @@ class Ending(NamedTuple):
     dealt: Mapping[tuple[str, str], int] = {}
 
 
-def _is_away(c: Combatant) -> bool:
-    return bool(c.spirit and c.spirit.remote)
-
-
 def _is_summoning(c: Combatant) -> bool:
     return bool(c.work and c.work.unit == "rounds")
-
-
-def standing(encounter: Encounter) -> dict[str, list[str]]:
-    """The ids of those who can still fight, by side."""
-    sides: dict[str, list[str]] = {}
-    for c in encounter.everyone():
-        if takes_turns(encounter, c) and not _is_away(c):
-            sides.setdefault(c.side, []).append(c.id)
-    return sides
-
-
-def _may_change_who_stands(before: Encounter, outcome: Outcome) -> bool:
-    for said in outcome.events:
-        if said.kind in _UPSETS:
-            return True
-    return len(outcome.encounter.combatants) != len(before.combatants)
 
 
 def _accepted(result: Outcome | Refusal) -> Outcome:
     if isinstance(result, Refusal):
         raise Refused(result.reason)
     return result
-
-
-def _fronts(encounter: Encounter, camps: Camps) -> dict[str, Front]:
-    """Give the front of each side still in the fight. A camp with only icons left has lost."""
-    bodies: dict[str | None, list[str]] = {}
-    icons: dict[str | None, list[str]] = {}
-    sides = standing(encounter)
-    for side, members in sides.items():
-        camp = camps.of(side)
-        for id in members:
-            (icons if encounter.combatants[id].ic else bodies).setdefault(camp, []).append(id)
-    bodies.pop(None, None)
-    fronts = {}
-    for side in sides:
-        if (own := camps.of(side)) in bodies:
-            foes = [id for camp, ids in bodies.items() if camp != own for id in ids]
-            ic = [id for camp in bodies if camp != own for id in icons.get(camp, ())]
-            fronts[side] = Front(bodies[own], foes, ic)
-    return fronts
-
-
-def _is_on(fronts: dict[str, Front]) -> bool:
-    return any(front.foes for front in fronts.values())
-
-
-def _boxes(encounter: Encounter, id: str) -> int:
-    c = encounter.combatants.get(id)
-    return c.physical + c.stun + (c.matrix.working.boxes if c.matrix else 0) if c else 0
-
-
-def _count_blows(before: Encounter, outcome: Outcome, dealt: Dealt) -> None:
-    """Count the boxes of one exchange."""
-    made, after = outcome.rolls[0], outcome.encounter
-    for answer in outcome.rolls[1:]:
-        if answer.purpose not in _DEFENSES:
-            continue
-        won = answer.purpose == "parry" and answer.hits > made.hits
-        winner, loser = (answer.who, made.who) if won else (made.who, answer.who)
-        if (boxes := _boxes(after, loser.id) - _boxes(before, loser.id)) > 0:
-            key = loser.side, winner.id
-            dealt[key] = dealt.get(key, 0) + boxes
 
 
 class Fights:
@@ -145,7 +80,7 @@ class Fights:
         if len({*map(self.camps.of, self.sides)} - {None}) < 2:
             refuse("no_foes")
         self._seed = plan.encounter.seed if plan.seed is None else plan.seed
-        self._fronts = _fronts(self.start, self.camps)
+        self._fronts = fronts_of(self.start, self.camps)
         self._tactics = Tactics(self.start, plan.meters)
         sharp = frozenset(map(self._side_named, plan.sharp))
         self._sharp = SharpTactics(self.start, self._fronts, self._tactics, sharp, plan.habits)
@@ -175,7 +110,7 @@ class Fights:
         acted = c.action_round == encounter.round
         if front is None or (acted and c.side not in self._sharp.sides):
             return None
-        if _is_summoning(c) or c.has("surprised") or _is_away(c) or not takes_turns(encounter, c):
+        if _is_summoning(c) or c.has("surprised") or is_away(c) or not takes_turns(encounter, c):
             return None
         move = None if acted else self._action(encounter, c, front, done)
         if move is None and c.side in self._sharp.sides:
@@ -205,7 +140,7 @@ class Fights:
     def why_idle(self, encounter: Encounter) -> tuple[Idleness, Combatant]:
         """Why the one who has the turn lets it pass, and the foe that they drew."""
         c = encounter.combatants[encounter.turn or ""]
-        front = _fronts(encounter, self.camps).get(c.side)
+        front = fronts_of(encounter, self.camps).get(c.side)
         if front is None:
             return "standing_by", c
         foe = drawn_foe(encounter, front.foes)
@@ -215,7 +150,7 @@ class Fights:
             return "out_of_reach", foe
         if _is_summoning(c):
             return "summoning", foe
-        if _is_away(c) or is_too_far(encounter, c, self._tactics.meters):
+        if is_away(c) or is_too_far(encounter, c, self._tactics.meters):
             return "too_far", foe
         if self._tactics.is_too_drained(encounter, c, foe):
             return "drained", foe
@@ -227,8 +162,8 @@ class Fights:
         # With the players' side set, no step has to work it out.
         encounter = replace(self.start, seed=seed, players=self.start.players_side() or "")
         fronts, done = self._fronts, set[object]()
-        last_round, is_on = encounter.round + MOST_ROUNDS - 1, _is_on(fronts)
-        while is_on:
+        last_round, goes_on = encounter.round + MOST_ROUNDS - 1, is_on(fronts)
+        while goes_on:
             move = self._move(
                 encounter, fronts.get(encounter.combatants[encounter.turn or ""].side), done
             )
@@ -244,9 +179,9 @@ class Fights:
             elif self._sharp.sides and outcome.rolls:
                 outcome, reasons = self._answered(encounter, move, outcome, fronts, terse)
             yield outcome, reasons
-            if _may_change_who_stands(encounter, outcome):
-                fronts = _fronts(outcome.encounter, self.camps)
-                is_on = _is_on(fronts)
+            if may_change_who_stands(encounter, outcome):
+                fronts = fronts_of(outcome.encounter, self.camps)
+                goes_on = is_on(fronts)
             encounter = outcome.encounter
 
     def steps(self, number: int, *, terse: bool = False) -> Iterator[Outcome]:
@@ -254,7 +189,7 @@ class Fights:
 
     def winners(self, encounter: Encounter) -> list[str]:
         """List the sides of the only camp that is left, if one is: the fallen of it too."""
-        left = {self.camps.of(side) for side in _fronts(encounter, self.camps)}
+        left = {self.camps.of(side) for side in fronts_of(encounter, self.camps)}
         return [side for side in self.sides if len(left) == 1 and self.camps.of(side) in left]
 
     def ending(self, number: int) -> Ending:
@@ -263,7 +198,7 @@ class Fights:
         for outcome, _reasons in self.told(number, terse=True):
             before, after = after, outcome.encounter
             if outcome.rolls:
-                _count_blows(before, outcome, dealt)
+                count_blows(before, outcome, dealt)
         # The last blow may pass the turn, and so open a round that is never fought.
         rounds = min(before.round - self.start.round + 1, MOST_ROUNDS)
         won = self.winners(after)

@@ -31,6 +31,13 @@ def own_persona(persona: Persona) -> Persona:
     return replace(persona, overwatch=0, inside=inside, remembered={}, search=None, working=working)
 
 
+def _name_of_weapon(encounter: Encounter, icon: Icon) -> str | None:
+    """Give a weapon's own name in the place of its id, as the players lack its bearer's sheet."""
+    bearer = encounter.combatants.get(icon.owner or "")
+    arm = bearer.sheet.arms().get(icon.weapon or "") if bearer else None
+    return (arm.name if arm else "") or icon.weapon
+
+
 def _known(encounter: Encounter, icon: Icon, masks: Masks, ours: Collection[str]) -> Icon:
     node = node_of(encounter, icon)
     known = Icon(
@@ -43,7 +50,7 @@ def _known(encounter: Encounter, icon: Icon, masks: Masks, ours: Collection[str]
         icon.side,
         on=icon.on,
         owner=icon.owner if icon.weapon or icon.owner in ours else None,
-        weapon=icon.weapon,
+        weapon=icon.weapon if icon.owner in ours else _name_of_weapon(encounter, icon),
         working=blank_working(icon.working, crashed=node.crashed),
         fuse=icon.fuse,
         person=icon.person,

@@ -198,9 +198,9 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         weak_spots = self._commit_to_it(play, c)
         if self.reveal:
             c = play.get(c.id)
-            bearer = self._bearer(play, c)
+            bearer = at_the_controls(c, play.encounter.icons[self.through]) if self.through else c
         people = self._check_targets(play, c, weapon)
-        use_action(play, c, bodily=not self.through)
+        use_action(play, c, bodily=not self.through or c.plane == "projecting")
         aimed_at = [] if self.suppress else people
         modifiers = aim_modifiers(weapon, mode, meters, bearer)
         modifiers += [*self._handling(c, weapon), *light(c)]

@@ -44,6 +44,7 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "assenses_instead": "{who} is projecting, where Assensing replaces Perception.",
     "out_too_long": ("hours", "{who} has been out of their body for over {hours} hour.",
                      "{who} has been out of their body for over {hours} hours."),
+    "empty_side": "Nobody here is on the side “{side}”.",
     "no_access": "{who} has no access to {target}.",
     "icon_is_off": "{who}: {state}.",
     "ic_needs_a_host": "{who} is no host, and only a host runs IC.",

@@ -9,10 +9,11 @@ from core.model.encounter import Combatant, Encounter
 from core.rehearsal.choices import Motive, Why
 from core.rehearsal.count_search import CountSearch
 from core.rehearsal.fights import MOST_ROUNDS, Idleness, standing
-from core.rehearsal.prospects import is_too_far, is_unarmed
+from core.rehearsal.prospects import is_too_far, is_unarmed, machines_of
 from core.rehearsal.results import Results
 from sr54.words.i18n import _, ngettext
 from sr54.words.lines import clean
+from sr54.words.matrix import node_name
 from sr54.words.terms import decimal, name, percent, word
 
 _MOST_NAMED = 4
@@ -58,6 +59,8 @@ def both_verdicts(careless: Results, well: Results, side: str) -> str:
     text = _(
         "{verdict} for {side} if careless: {wins} to win, {deaths} that one ends up dying or dead."
     )
+    if not careless.fights:
+        return _("Playing well: {sides}.").format(sides=side_name(side)) + f" {verdict(well, side)}"
     said = [text.format(**_told(careless, side))]
     if well.fights:
         said.append(
@@ -107,6 +110,10 @@ def cautions(encounter: Encounter, meters: int) -> list[str]:
     far = [name(c) for c in fighters if is_too_far(encounter, c, meters)]
     lost = dict.fromkeys(c.side for c in fighters if camps.of(c.side) not in with_a_body)
     said = [_("{side} has only icons, and so has lost.").format(side=side_name(s)) for s in lost]
+    manned = {machine.id for c in fighters for machine in machines_of(encounter, c)}
+    armed = (one for one in encounter.machines() if one.weapons and not one.destroyed)
+    if idle_machines := [node_name(encounter, one.id) for one in armed if one.id not in manned]:
+        said.append(_("Nobody can fire {machines}.").format(machines=_some(idle_machines)))
     if unarmed:
         text = ngettext(
             "{who} has no weapon and no attack spell, and fights bare-handed.",

@@ -390,7 +390,11 @@ class Fight:
         kind = self.pick(("network", "host", "device", "device", "file", "ic"))
         fields = {"name": self.new_name(), "kind": kind, "rating": self.upto(5, 1)}
         if kind == "device":
-            fields |= {"structure": self.upto(8), "weapons": ["smg"], "owner": self.anyone()}
+            fields |= {
+                "structure": self.upto(8),
+                "weapons": ["submachine_gun"],
+                "owner": self.anyone(),
+            }
         return fields | self.sometimes(0.4, on=self.node(), hidden=True, side=self.pick(SIDES))
 
     def do_network(self):

@@ -93,6 +93,8 @@ def rehearse(
     state, origin = parties.with_the_party(history, file) if party else (history.state, "")
     if origin:
         say(clean(lent(origin)), err=True)
+    elif party and not parties.first():
+        say(_("No party has fought yet."), err=True)
     plan = Plan(state, seed, meters, tuple(map(clean, sharp)))
     try:
         if sample:
@@ -102,7 +104,7 @@ def rehearse(
             return
         results = played(plan, fights, spelled)
     except Refused as refused:
-        could_help = refused.reason.kind != "no_foes" and parties.first() and not party
+        could_help = parties.first() and not party and refused.reason.kind == "too_few_sides"
         hint = _("--party rehearses it with the party.") if could_help else ""
         fail(f"{sentences.refusal(refused.reason)} {hint}".rstrip())
     except ChildProcessError as error:

@@ -55,6 +55,11 @@ def _win_label(camp: list[str]) -> str:
     return _("Win: {side}").format(side="+".join(map(words.side_name, camp)))
 
 
+def _headline(trial: Trial) -> Results:
+    """Give the figures that come first: the careless ones, if there are any."""
+    return trial.both[0] if trial.both and trial.both[0].fights else trial.results
+
+
 class Table:
     """The first trial is the encounter as it stands. The rows are those of all the trials."""
 
@@ -98,20 +103,24 @@ class Table:
         head = line(fit(line(figure), _PERCENT_CELLS, right=True), " ", (margin, QUIET))
         return head + bar(trial.results.share(count), cells - width(head), style)
 
-    def verdict(self, trial: Trial, cells: int) -> list[Line]:
-        results = trial.both[0] if trial.both else trial.results
+    def verdict(self, trial: Trial, cells: int, *, so_far: bool = False) -> list[Line]:
+        results = _headline(trial)
         style = _VERDICT_STYLES.get(results.verdict(self.ours), CAUTION)
         said = words.verdict(results, self.ours)
         if trial.both:
             said = words.both_verdicts(*trial.both, self.ours)
+        if so_far:
+            said, style = _("So far: {verdict}").format(verdict=said), QUIET
         fear = words.most_feared(trial.encounter, trial.results, self.ours)
+        if fear and trial.both and trial.results is trial.both[1]:
+            fear += f" ({_('playing well')})"
         return wrap(line((said, f"bold {style}")), cells) + (
             wrap(line(fear), cells) if fear else []
         )
 
     def titles(self) -> Line:
         def title(trial: Trial) -> Line:
-            verdict = word("verdict", trial.results.verdict(self.ours))
+            verdict = word("verdict", _headline(trial).verdict(self.ours))
             whole = trial.title + line((f" · {verdict}", QUIET))
             return whole if trial.results.fights and width(whole) <= self.column else trial.title
 

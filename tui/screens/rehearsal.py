@@ -7,12 +7,11 @@ from fractions import Fraction
 from core.engine.play import Refused
 from core.model.encounter import Combatant
 from core.model.limits import MOST_MINUTES, USUAL_FIGHTS, USUAL_METERS
-from core.people.groups import Recount, group_of
-from core.rehearsal.count_search import CountSearch
+from core.people.groups import Recount
 from core.rehearsal.results import VERDICTS
-from saves.campaign.parties import with_the_party
 from saves.files.encounter_file import EncounterFile
-from sr54.rehearsal_versions import Run, Version
+from sr54.rehearsal_bench import Bench
+from sr54.rehearsal_versions import Version
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, CURSOR, QUIET, SELECTED_ROW, STRONG, TITLE, Line, line
@@ -36,234 +35,145 @@ _MOST_COLUMNS = 3
 _ROOMY = 22  # rows beside the combatants', from which the parts are spaced out
 
 
-def verdict_options() -> list[Option]:
-    at_least = _("{share} to win, or more")
-    return [
-        Option(
-            id,
-            word("verdict", id),
-            at_least.format(share=percent(Fraction(least))) if least else "",
-        )
-        for id, least in VERDICTS.items()
-    ]
+def _verdicts() -> list[Option]:
+    def about(least: float) -> str:
+        return _("{share} to win, or more").format(share=percent(Fraction(least))) if least else ""
+
+    return [Option(id, word("verdict", id), about(least)) for id, least in VERDICTS.items()]
 
 
 class _Rehearsing(View):
-    """Only the versions in view are rehearsed, and only from `poll`, so no key waits for one."""
-
     rule = "rehearsing"
 
-    def __init__(
-        self, desk: Desk, file: EncounterFile, meters: int = USUAL_METERS, sharp_foes: bool = False
-    ) -> None:
-        self.desk, self.file, self.meters, self.sharp_foes = desk, file, meters, sharp_foes
-        self.well = False  # whether the details are those of the players playing well
-        self._search: tuple[CountSearch, Combatant] | None = None
-        self.at, self._columns, self._scroll = 0, 2, Scroll()
-        self._versions: list[Version] = []
-        self._begin({})
+    def __init__(self, desk: Desk, bench: Bench) -> None:
+        self.desk, self.bench, self._scroll = desk, bench, Scroll()
         # On the largest group of the opposition, which is the likeliest to be changed
-        table = self._table()
-        foes = (c for c in table.cast if not self._is_a_friend(c))
-        sizes = Counter((c.side, c.sheet.name) for c in foes)
-        self.at = max(
-            range(len(table.cast)),
-            key=lambda at: sizes[table.cast[at].side, table.cast[at].sheet.name],
-        )
-
-    def _begin(self, counts: dict[str, int]) -> None:
-        """The first version is the fight as it stands, and the others are in the order tried."""
-        self.leave()
-        self._source = self.file.history
-        self._base, self._borrowed = with_the_party(self._source, self.file.path)
-        self._versions, self._search = [self._version({})], None
-        self._try(counts)
-
-    def _version(self, counts: dict[str, int]) -> Version:
-        return Version(self._base, counts, self.meters, sharp_foes=self.sharp_foes)
-
-    def _is_a_friend(self, c: Combatant) -> bool:
-        return self.current.fights.camps.stance(self.current.ours, c.side) == "friend"
-
-    def _try(self, counts: dict[str, int]) -> None:
-        known = next((one for one in self._versions if one.counts == counts), None)
-        self.current = known or self._version(counts)
-        if counts:
-            self._versions = [*(v for v in self._versions if v is not known), self.current]
-        self.stopped = False
-
-    def _shown(self) -> list[Version]:
-        tried = self._versions[1:][1 - self._columns :]
-        return [self._versions[0], *sorted(tried, key=lambda one: len(one.encounter.combatants))]
-
-    def _wanted(self) -> list[Run]:
-        """List what should be running. The careless figures come first, to be on screen at once."""
-        if self.stopped:
-            return []
-        if self._search:
-            return [self.current.run(well=self.well)]
-        shown = self._shown()
-        return [*shown, *(one.well for one in shown if one.results.fights)]
-
-    def _running(self) -> bool:
-        return bool(self._search) or not all(run.finished for run in self._wanted())
-
-    def _runs(self) -> list[Run]:
-        return [run for version in self._versions for run in (version, version.well)]
+        cast = self._table().cast
+        sizes = Counter((c.side, c.sheet.name) for c in cast if not bench.is_a_friend(c))
+        self.at = max(range(len(cast)), key=lambda at: sizes[cast[at].side, cast[at].sheet.name])
 
     def poll(self) -> bool:
-        if self.file.history is not self._source:
+        bench = self.bench
+        if bench.file.history is not bench.source:
             return self._start_over()
-        wanted, moved_on = self._wanted(), False
         try:
-            for run in self._runs():
-                if run in wanted:
-                    moved_on |= run.advance()
-                else:
-                    run.stop()
+            moved_on = bench.advance()
         except OSError as error:
-            self._stop()
+            bench.stop()
             self.desk.alarm(failure(error))
             return True
         return self._go_on_searching() or moved_on
 
     def _start_over(self) -> bool:
         try:
-            self._begin({})
+            self.bench.begin({})
         except Refused as refused:
             self.desk.back_to_screen()
             self.desk.say(sentences.refusal(refused.reason))
         return True
 
-    def _stop(self) -> None:
-        self.stopped, self._search = True, None
-        self.leave()
-
     def leave(self) -> None:
-        for run in self._runs():
-            run.stop()
+        self.bench.stop()
 
     def _title(self, version: Version) -> Line:
-        groups = (
-            f"{self._base.combatants[id].sheet.name} ×{n}" for id, n in version.counts.items()
-        )
-        here = version is self.current and len(self._versions) > 1
+        cast = self.bench.base.combatants
+        groups = (f"{cast[id].sheet.name} ×{n}" for id, n in version.counts.items())
+        here = version is self.bench.current and len(self.bench.versions) > 1
         text = ", ".join(groups) or _("As it stands")
         return line((f"► {text}", CURSOR) if here else (text, STRONG))
 
     def _trial(self, version: Version) -> Trial:
-        results, both = version.run(well=self.well).results, (version.results, version.well.results)
-        return Trial(self._title(version), version.encounter, results, both)
+        both = version.results, version.well.results
+        return Trial(self._title(version), version.encounter, both[self.bench.well], both)
 
     def _table(self, cells: int = 78) -> Table:
-        return Table(list(map(self._trial, self._shown())), cells)
+        return Table(list(map(self._trial, self.bench.shown())), cells)
 
-    def _group(self, c: Combatant) -> list[Combatant]:
-        """As it is in the save. A spirit has none, and nor has a party that is only borrowed."""
-        return [] if c.spirit else group_of(self._source.state, c)
-
-    def _chosen(self) -> Combatant | None:
-        """Give whoever is on the selected row, if their group can be changed."""
+    def _selected(self) -> str:
         cast = self._table().cast
-        c = cast[min(self.at, len(cast) - 1)]
-        if not self._group(c):
+        return cast[min(self.at, len(cast) - 1)].id
+
+    def _group(self) -> list[Combatant]:
+        """Give the selected row's group, or say why it has none."""
+        group = self.bench.group(self._selected())
+        if not group:
             self.desk.say(_("Only the groups of this encounter can be changed, and no spirit."))
-            return None
-        return c
+        return group
 
-    def _count(self, c: Combatant) -> int:
-        members = self._group(c)
-        return self.current.counts.get(members[0].id, len(members))
-
-    def _counts_with(self, c: Combatant, count: int) -> dict[str, int]:
-        members = self._group(c)
-        others = {id: n for id, n in self.current.counts.items() if id != members[0].id}
-        return others if count == len(members) else others | {members[0].id: count}
-
-    def _set_count(self, c: Combatant, count: int) -> None:
+    def _change(self, group: list[Combatant], change: Callable[[], object]) -> None:
+        """Change a group's count, and keep the cursor in it."""
+        selected = self._selected()
         try:
-            self._try(self._counts_with(c, count))
+            change()
         except Refused as refused:
-            self._search = None
             self.desk.say(sentences.refusal(refused.reason))
         ids = [one.id for one in self._table().cast]
-        self.at = ids.index(c.id if c.id in ids else self._group(c)[0].id)
+        self.at = next((ids.index(id) for id in (selected, group[0].id) if id in ids), 0)
 
     def _resize(self, step: int) -> None:
-        self._search = None
-        if c := self._chosen():
-            self._set_count(c, max(0, self._count(c) + step))
-
-    def _least_count(self, c: Combatant) -> int:
-        try:
-            without = self._version(self._counts_with(c, 0))
-        except Refused:
-            return 1
-        return 0 if without.ours == self.current.ours else 1
+        if group := self._group():
+            self._change(group, lambda: self.bench.resize(group, step))
 
     def _ask_verdict(self) -> None:
-        if (c := self._chosen()) is None:
+        if not (group := self._group()):
             return
-        verdict = Pick(_("Verdict"), verdict_options, "hard", stop=True)
+        verdict = Pick(_("Verdict"), _verdicts, "hard", stop=True)
         well = Pick(
             _("With the players"),
             lambda: [Option(False, _("careless")), Option(True, _("playing well"))],
-            self.well,
+            self.bench.well,
         )
 
         def done() -> None:
             self.desk.pop()
-            side, least, friends = self.current.ours, self._least_count(c), self._is_a_friend(c)
-            search = CountSearch(verdict.value, side, self._count(c), least, friends=friends)
-            self.well, self._search = well.value, (search, c)
-            self._set_count(c, search.count)
+            if self.desk.views[-1] is self and group[0].id in self.bench.base.combatants:
+                self.bench.well = well.value
+                self._change(group, lambda: self.bench.find(group, verdict.value))
 
-        title = _("Find the count of {group}").format(group=c.sheet.name)
+        title = _("Find the count of {group}").format(group=group[0].sheet.name)
         ask(self.desk, title, [verdict, well], rule=self.rule, done=done, dial=well, verb=_("find"))
 
     def _go_on_searching(self) -> bool:
-        if self._search is None:
+        if self.bench.search is None:
             return False
-        (search, c), run = self._search, self.current.run(well=self.well)
-        count = search.count
-        search.hear(run.results, finished=run.finished)
+        (search, group), before = self.bench.search, self.bench.current
+        self._change(group, self.bench.go_on_searching)
         if search.over:
-            self._search = None
-            self.desk.say(search_ended(search, c.sheet.name))
-        elif search.count != count:
-            self._set_count(c, search.count)
-        return search.over or search.count != count
+            self.desk.say(search_ended(search, group[0].sheet.name))
+        return self.bench.search is None or self.bench.current is not before
 
     def _ask_sides(self) -> None:
-        desk = self.desk
-        if desk.file is not self.file:
-            desk.open(self.file)
+        desk, bench = self.desk, self.bench
+        if desk.file is not bench.file:
+            desk.open(bench.file)
             desk.push(self)
-        alliances(desk, self._base, lambda: _open(desk, self.file, self.meters, self.sharp_foes))
+            desk.notice = ()
+        alliances(desk, bench.base, lambda: _open(desk, bench.file, bench.meters, bench.sharp_foes))
 
     def _apply(self) -> None:
-        desk, counts = self.desk, self.current.counts
+        desk, counts = self.desk, self.bench.current.counts
         if not counts:
             desk.say(_("Nothing to apply: try another size of a group with ←→."))
             return
-        if desk.file is not self.file:
-            desk.open(self.file)
+        if desk.file is not self.bench.file:
+            desk.open(self.bench.file)
         if step := desk.play(Recount(counts=counts)):
             desk.notice = sentences.story(step.outcome.events)
 
     def _ask_distance(self) -> None:
-        meters = Number(_("Distance (m)"), self.meters, 0, MOST_MINUTES, stop=True)
+        meters = Number(_("Distance (m)"), self.bench.meters, 0, MOST_MINUTES, stop=True)
 
         def done() -> None:
             self.desk.pop()
-            self.meters = meters.number
-            self._begin(self.current.counts)
+            self.bench.meters = meters.number
+            self.bench.begin(self.bench.current.counts)
 
         ask(self.desk, _("Between the sides"), [meters], rule=self.rule, done=done)
 
     def key(self, key: str) -> None:
-        if key == "escape" and self._running():
-            self._stop()
+        bench = self.bench
+        if key == "escape" and bench.running:
+            bench.stop()
         elif key == "escape":
             self.desk.pop()
         elif key == "enter":
@@ -271,16 +181,16 @@ class _Rehearsing(View):
         elif key in ("left", "right"):
             self._resize(1 if key == "right" else -1)
         elif key == " ":
-            self.stopped = False
+            bench.stopped = False
         elif key == "l":
-            self.desk.push(Sample(self.desk, self.current.fights, self.current.well.fights))
+            self.desk.push(Sample(self.desk, bench.current.fights, bench.current.well.fights))
         elif key == "m":
             self._ask_distance()
-        elif key == "w" and not self._search:
-            self.well = not self.well
+        elif key == "w" and not bench.search:
+            bench.well = not bench.well
         elif key == "o":
-            self.sharp_foes = not self.sharp_foes
-            self._begin(self.current.counts)
+            bench.sharp_foes = not bench.sharp_foes
+            bench.begin(bench.current.counts)
         elif key == "f":
             self._ask_verdict()
         elif key == "s":
@@ -293,23 +203,25 @@ class _Rehearsing(View):
             self.at = int(which)
 
     def hints(self) -> list[Hint]:
-        hints = [(key_name("escape"), _("stop") if self._running() else _("back"))]
-        if self.current.counts:
+        bench = self.bench
+        hints = [(key_name("escape"), _("stop") if bench.running else _("back"))]
+        if bench.current.counts:
             hints.append((key_name("enter"), _("apply")))
-        if self.stopped:
+        if bench.stopped:
             hints.append((key_name(" "), _("resume")))
         hints += [("←→", _("count")), ("f", _("find")), ("s", _("sides")), ("l", _("sample"))]
-        hints += [("o", _("careless foes") if self.sharp_foes else _("sharp foes"))]
-        hints += [("w", _("details")), ("m", _("distance"))]
+        hints += [("o", _("careless foes") if bench.sharp_foes else _("sharp foes"))]
+        hints += [("w", _("tactics")), ("m", _("distance"))]
         return [*hints, ("↑↓", _("choose"))]
 
     def _header(self, cells: int) -> Pane:
-        runs = self._wanted() if self._search else [r for v in self._shown() for r in (v, v.well)]
+        bench = self.bench
+        runs = bench.awaited()
         state = progress(sum(run.results.fights for run in runs) // len(runs), USUAL_FIGHTS, 12)
-        if self.stopped or self._search:
-            state = line((f"{_('stopped') if self.stopped else _('searching')} ", CAUTION), state)
-        foes = f" · {_('sharp foes')}" if self.sharp_foes else "", CAUTION
-        title = line((_("Rehearsal"), TITLE), foes, f" · {self.meters} m · {self._base.name}")
+        if bench.stopped or bench.search:
+            state = line((f"{_('stopped') if bench.stopped else _('searching')} ", CAUTION), state)
+        foes = f" · {_('sharp foes')}" if bench.sharp_foes else "", CAUTION
+        title = line((_("Rehearsal"), TITLE), foes, f" · {bench.meters} m · {bench.base.name}")
         return Pane("header", [spread(title, state, cells - 2)], cells, 1)
 
     def _person(self, table: Table, cells: int) -> Callable[[int], Line]:
@@ -323,21 +235,24 @@ class _Rehearsing(View):
         return draw
 
     def panes(self, cells: int, rows: int) -> Stack:
+        bench = self.bench
         inner = max(40, cells - 2)
-        self._columns = max(2, min((inner - _LABEL_CELLS) // (LEAST_COLUMN + 2), _MOST_COLUMNS))
+        bench.columns = max(2, min((inner - _LABEL_CELLS) // (LEAST_COLUMN + 2), _MOST_COLUMNS))
         table = self._table(inner)
         self.at = min(self.at, len(table.cast) - 1)
         head = [line((_("The first fights are being played."), QUIET))]
-        if self.current.results.fights:
-            head = table.verdict(self._trial(self.current), inner)
-        if self._borrowed:
-            head += wrap(line((lent(self._borrowed), QUIET)), inner)
-        if width(tried := self._title(self.current)) > table.column:
+        runs = [run for run in (bench.current, bench.current.well) if run.results.fights]
+        if runs:
+            so_far = not all(run.finished for run in runs)
+            head = table.verdict(self._trial(bench.current), inner, so_far=so_far)
+        if bench.borrowed:
+            head += wrap(line((lent(bench.borrowed), QUIET)), inner)
+        if width(tried := self._title(bench.current)) > table.column:
             head += wrap(tried, inner, 2)
         gap = [line()] if rows >= _ROOMY + len(table.cast) else []
         head += [*gap, table.titles(), *table.chances(), *gap]
-        manner = line((f" {_('playing well') if self.well else _('careless')}", CAUTION))
-        notes = gap + table.notes(self.meters, inner)
+        manner = line((f" {_('playing well') if bench.well else _('careless')}", CAUTION))
+        notes = gap + table.notes(bench.meters, inner)
         # The histogram takes the rows that the combatants leave, and they scroll to leave it two.
         spare = rows - 1 - len(head) - 3 - len(gap) - len(table.cast) - len(notes)
         head += [*table.histogram(max(2, min(spare, 6))), *gap, table.heading(manner)]
@@ -351,7 +266,7 @@ class _Rehearsing(View):
 
 def _open(desk: Desk, file: EncounterFile, meters: int, sharp_foes: bool) -> None:
     try:
-        desk.push(_Rehearsing(desk, file, meters, sharp_foes))
+        desk.push(_Rehearsing(desk, Bench(file, meters, sharp_foes=sharp_foes)))
     except Refused as refused:
         said = [sentences.refusal(refused.reason)]
         if refused.reason.kind == "no_foes":

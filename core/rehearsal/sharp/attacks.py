@@ -39,11 +39,12 @@ def _aims(turn: Turn) -> dict[tuple[str, str | None], list[Aim]]:
     """List what each means is worth against each of the likeliest foes, the best first."""
     c, found = turn.c, dict[tuple[str, str | None], list[Aim]]()
     for foe in turn.foes[:FOES_WEIGHED]:
-        price, left = turn.price(foe), boxes_to_fall(foe)
         for one in turn.forecasts.prospects(turn.encounter, c, foe, turn.situation):
             spent = isinstance(one.means, Weapon) and is_thrown_away(c, one.means)
             if not spent and not is_too_risky(c, one):
-                aim = Aim(min(one.dealt, left) * price, one, foe)
+                kind = one.means.kind if isinstance(one.means, Weapon) else "physical"
+                boxes = min(one.dealt, boxes_to_fall(foe, kind))
+                aim = Aim(boxes * turn.price(foe, kind), one, foe)
                 found.setdefault((one.means.id, one.through), []).append(aim)
     return {key: sorted(aims, key=lambda aim: -aim.worth) for key, aims in found.items()}
 
@@ -64,7 +65,7 @@ def harassments(turn: Turn) -> list[Move]:
         return Move(command, (why,), turn.weakening(foe, dice) / ROUNDS_AHEAD)
 
     free = (foe for foe in turn.foes[: 2 * FOES_WEIGHED] if not foe.has("harassed"))
-    return sorted(map(harass, free), key=lambda move: -move.worth)
+    return sorted(map(harass, filter(turn.reaches, free)), key=lambda move: -move.worth)
 
 
 def _weak_spots(turn: Turn, aim: Aim, points: int) -> tuple[int, float]:

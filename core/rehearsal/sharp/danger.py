@@ -9,7 +9,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from core.magic.auras import auras
+from core.model.camps import Camps
 from core.model.encounter import Combatant, Encounter
+from core.model.limits import DamageKind
 from core.model.monitors import boxes_left, is_online, matrix_boxes, raw_wound_modifier
 from core.model.spell import Modifier, Spell, Weakening
 from core.rehearsal.choices import Front
@@ -44,10 +46,10 @@ def dice_lost(spell: Spell) -> int:
     return 0
 
 
-def boxes_to_fall(c: Combatant) -> int:
+def boxes_to_fall(c: Combatant, kind: DamageKind = "physical") -> int:
     if c.ic:
         return max(1, matrix_boxes(c.ic.rating) - c.persona.working.boxes)
-    return max(1, boxes_left(c, "physical"))
+    return max(1, boxes_left(c, kind))
 
 
 def _penalty(encounter: Encounter, c: Combatant) -> int:
@@ -55,14 +57,18 @@ def _penalty(encounter: Encounter, c: Combatant) -> int:
     return hindered - raw_wound_modifier(c, encounter.house)
 
 
+def _ready(c: Combatant) -> Combatant:
+    """Give someone as they will soon be: over their surprise, and in their body or a machine."""
+    conditions = tuple(one for one in c.conditions if one.kind != "surprised")
+    return replace(c, conditions=conditions, place=c.place if c.machine else None)
+
+
 class Danger:
     """Each one's means are sized up once, against the foes that they have at the `start`."""
 
     def __init__(self, start: Encounter, fronts: dict[str, Front], forecasts: Forecasts) -> None:
-        alert = {
-            id: replace(c, conditions=tuple(one for one in c.conditions if one.kind != "surprised"))
-            for id, c in start.combatants.items()
-        }
+        alert = {id: _ready(c) for id, c in start.combatants.items()}
+        self.camps = Camps(start)
         self._start, self._fronts = replace(start, combatants=alert), fronts
         self._forecasts = forecasts
         self._known: dict[str, tuple[list[Means], int]] = {}

@@ -122,5 +122,6 @@ def summonings(turn: Turn) -> Iterator[Move]:
     type = next((one for one in types if sheet.totem.type in (None, one)), None)
     if type and hits > force / 3 and turn.can_bear(force) and (left := _rounds_left(turn)) > rounds:
         worth = SPIRIT_DANGER * force * (1 - rounds / left) / rounds
-        command = Summon(caster=c.id, type=type, force=force, prepared=True)
+        id = f"summoned {encounter.step}"  # forecasts go by id, so it must be nobody else's
+        command = Summon(id=id, caster=c.id, type=type, force=force, prepared=True)
         yield Move(command, (Why("summon", c.id, figure=left),), worth)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Literal
 
 from core.model.encounter import Combatant, Encounter
+from core.model.limits import DamageKind
 from core.model.monitors import boxes_left, raw_wound_modifier
 from core.rehearsal.choices import Front
 from core.rehearsal.forecasts import Forecasts
@@ -33,12 +34,26 @@ class Turn:
         foes = [encounter.combatants[id] for id in front.foes]
         foes = [foe for foe in foes if not foe.hidden] or foes
         self.danger = {one.id: judge.of(encounter, one) for one in (c, *foes)}
+        self._weights = self._weigh_camps(foes)
         self.foes = sorted(foes, key=self.price, reverse=True)
 
-    def price(self, c: Combatant) -> float:
+    def _weigh_camps(self, foes: list[Combatant]) -> dict[str, float]:
+        """Weigh each side by its camp's strength, as a weaker one is busy fighting the others."""
+        camps = {side: self.judge.camps.of(side) for side in {foe.side for foe in foes}}
+        if len(set(camps.values())) < 2:
+            return {}
+        strength = dict.fromkeys(camps.values(), 0.0)
+        for foe in foes:
+            strength[camps[foe.side]] += self.danger[foe.id]
+        return {side: strength[camp] / max(strength.values()) for side, camp in camps.items()}
+
+    def price(self, c: Combatant, kind: DamageKind = "physical") -> float:
         """Give the worth of one box on someone."""
         danger = self.danger.get(c.id) or self.judge.of(self.encounter, c)
-        return danger / boxes_to_fall(c)
+        return danger * self._weights.get(c.side, 1) / boxes_to_fall(c, kind)
+
+    def reaches(self, foe: Combatant) -> bool:
+        return bool(self.forecasts.prospects(self.encounter, self.c, foe, self.situation))
 
     def drain_cost(self, boxes: float) -> float:
         return DRAIN_WEIGHT * boxes * self.danger[self.c.id] / max(1, boxes_left(self.c, "stun"))

@@ -11,8 +11,9 @@ from core.model.limits import MOST_ICONS
 from core.rolls.odds import odds
 from core.secrecy.players import players_view
 from sr54.headless import recap
+from sr54.words.matrix import tree
 from sr54.words.summary import sections
-from tests.core.table import Table, at
+from tests.core.table import SHEETS, Table, at
 
 HACKING = dict.fromkeys(("computer", "cybercombat", "electronic_warfare", "software"), 5)
 
@@ -189,3 +190,55 @@ def test_the_summary_counts_hacks_crashes_and_wrecks(table):
     told = "\n".join(line for lines in sections(table.history).values() for line in lines)
     assert "Ice (crashed), Drone (destroyed)" in told
     assert "Ni · dealt 8 in the Matrix, hacks 1" in told
+
+
+def test_a_rebooting_ic_does_not_strike_back(table):
+    hack(table, "reboot", "ice")
+    played = table.do("cybercombat", attacker="ni", target="ice", hits=0, defense_hits=3)
+    assert (played.pools["ice"], table.shown["matrix"]["ni"]["boxes"]) == (3, 0)
+
+
+def test_hacking_while_projecting_warns(table):
+    table.do("plane", who="ni", to="projecting")
+    assert "out_of_body" in hack(table, "tap", "host").warnings
+
+
+def test_the_players_know_a_hacked_weapon_by_its_name(table):
+    table.do(
+        "weapon",
+        target="guard",
+        weapon={"id": "johnsons", "name": "Gun", "skill": "pistols", "damage": 3},
+    )
+    hack(table, "tap", "guard", weapon="johnsons")
+    known = players_view(table.state, {"runners"}).magic
+    assert [one.label for one in tree(known, for_the_gm=False) if one.node.who.belonging] == ["Gun"]
+
+
+def test_a_weapon_is_slaved_to_a_commlink_that_comes_later(table):
+    table.add("thug", "gunner", "corp", weapons=["heavy_pistol"])
+    hack(table, "tap", "thug", weapon="heavy_pistol")
+    table.do(
+        "edit", target="thug", sheet=SHEETS["gunner"] | {"weapons": ["heavy_pistol"], "commlink": 6}
+    )
+    assert hack(table, "tap", "thug", weapon="heavy_pistol").outcome.rolls[1].size == 6
+
+
+def test_a_spell_on_a_machine_ends_when_that_is_removed(table):
+    table.add("mage", side="corp").cast("levitate", {"id": "drone"}, hits=6, weight=10)
+    assert table.spells
+    table.do("remove", target="drone")
+    assert not table.spells
+
+
+def test_bringing_a_side_back_leaves_a_whole_fight_and_one_icon_for_a_gun(table):
+    icon(table, "van", "device", 2, owner="ni")
+    other = Table()
+    other.history = table.history
+    other.do("note", text="Their ways part")
+    for one in (table, other):
+        hack(one, "tap", "paul", weapon="heavy_pistol")
+    table.do("edit_icon", target="van", structure=8)
+    table.do("plane", who="ni", to="vr", machine="van")
+    table.do("bring", source=msgspec.to_builtins(other.state), side="runners")
+    assert find_integrity_error(table.state) is None
+    assert sum(bool(one.weapon) for one in table.state.icons.values()) == 1

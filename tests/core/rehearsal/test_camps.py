@@ -101,6 +101,7 @@ def test_alliances_are_checked_logged_and_lifted():
     assert table.refusal("settings", allies={"a": "b"}) == "nothing_changed"
     assert table.do("settings", allies={}).events == ["fights_alone"]
     assert table.state.bystanders == ("c",)
+    assert table.do("settings", allies={"copz": "a"}).warnings == ["empty_side"]
 
 
 def test_the_boxes_dealt_are_those_taken_and_name_the_foe_to_fear():

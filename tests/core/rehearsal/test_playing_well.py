@@ -11,6 +11,7 @@ from sr54.rehearsing import rehearse
 from sr54.stock import matrix_demo
 from sr54.words.rehearsal import reason
 from tests.benchmarks.playing_well import STOCK, TEAMS, fight, from_both_sides, occasions
+from tests.core.table import Table
 
 
 def told(state, count=12, sharp=("a",)):
@@ -97,6 +98,29 @@ def test_the_search_finds_the_count_or_its_neighbors(start):
         4,
     )
     assert searched("even", chances[::-1], start, friends=True).count == 4
+    assert searched("massacre", chances, start).count == max(7, start)
+    assert searched("easy", chances, start).count == min(2, start)
     missed = searched("hard", chances, start)
     assert (missed.found, missed.nearest()) == (False, {3: "fair", 4: "even"})
     assert searched("massacre", (100,), start).nearest() == {30: "easy"}
+
+
+def test_a_summoned_spirit_is_not_taken_for_the_one_whose_id_was_free():
+    table = Table().add("mage", side="a", spells=[], armor=4).add("bo", "paul", "b", armor=6)
+    table.spirit(id=None, force=1, services=1)
+    plan = Plan(table.state, 1, 5, ("a",))
+    forwards, backwards = Fights(plan), Fights(plan)
+    endings = [backwards.ending(number) for number in reversed(range(6))]
+    assert [forwards.ending(number) for number in range(6)] == endings[::-1]
+
+
+def test_of_two_hostile_camps_they_go_for_the_stronger():
+    table = Table().add("hero", "gunner", "a", weapons=["heavy_pistol"], passes=0, reaction=9)
+    for id, side in (("cop", "cops"), ("thug", "gang"), ("goon", "gang")):
+        table.add(id, "paul", side)
+    assert next(Fights(Plan(table.state, sharp=("a",))).told(0))[1][0].about == "thug"
+
+
+def test_nobody_harasses_what_they_cannot_reach():
+    fights = Fights(Plan(fight(("bruiser",), ("sniper",)), 1, 200, ("a",)))
+    assert "harass" not in {why.motive for _, reasons in fights.told(0) for why in reasons}

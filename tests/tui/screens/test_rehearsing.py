@@ -33,8 +33,10 @@ def own_workers():
 
 
 def wait_for(gm, words):
+    """Be patient for as long as new figures come."""
     deadline = time.monotonic() + PATIENCE
-    while gm.tracker.poll() is not None and words not in gm.screen:
+    while (moved_on := gm.tracker.poll()) is not None and words not in gm.screen:
+        deadline = time.monotonic() + PATIENCE if moved_on else deadline
         assert time.monotonic() < deadline, gm.screen
         time.sleep(0.01)
     return gm
@@ -145,7 +147,7 @@ def test_there_are_two_figures_and_a_key_sharpens_the_foes(few_fights):
     gm = wait_for(GM(demo_file()).type("H"), "30/30")
     assert "if careless" in gm.screen and "they play well" in gm.screen
     assert "Fear Brick most" in gm.screen
-    version = gm.type("o").tracker.views[-1].current
+    version = gm.type("o").tracker.views[-1].bench.current
     assert (version.plan.sharp, version.well.plan.sharp) == (("gang",), ("runners", "gang"))
     assert "Rehearsal · sharp foes" in gm.screen
     gm.tracker.close()
@@ -185,7 +187,7 @@ def test_a_side_typed_in_another_case_is_offered_as_it_is_spelled():
 
 def test_a_key_finds_the_count_for_a_verdict_or_says_that_none_gives_it(few_fights):
     gm = wait_for(GM(demo_file()).type("H f mass⏎"), "Found:")
-    count = gm.tracker.views[-1].current.counts["ganger-1"]
+    count = gm.tracker.views[-1].bench.current.counts["ganger-1"]
     assert f"A massacre, with Ganger ×{count}" in gm.screen
     assert len(gm.type("⏎").saved.state.combatants) == 6 + count > 9
     gm = GM(demo_file({"do": "clone", "target": "brick"}, {"do": "clone", "target": "brick"}))

@@ -1,0 +1,55 @@
+"""Who is still in a rehearsed fight, and who faces whom."""
+
+from core.engine.play import Outcome
+from core.engine.settle import NEWS
+from core.fight.initiative import takes_turns
+from core.model.camps import Camps
+from core.model.encounter import Combatant, Encounter
+from core.rehearsal.choices import Front
+
+_UPSETS = frozenset(
+    (*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound", "crashed")
+)
+
+
+def is_away(c: Combatant) -> bool:
+    return bool(c.spirit and c.spirit.remote)
+
+
+def standing(encounter: Encounter) -> dict[str, list[str]]:
+    """The ids of those who can still fight, by side."""
+    sides: dict[str, list[str]] = {}
+    for c in encounter.everyone():
+        if takes_turns(encounter, c) and not is_away(c):
+            sides.setdefault(c.side, []).append(c.id)
+    return sides
+
+
+def may_change_who_stands(before: Encounter, outcome: Outcome) -> bool:
+    for said in outcome.events:
+        if said.kind in _UPSETS:
+            return True
+    return len(outcome.encounter.combatants) != len(before.combatants)
+
+
+def fronts_of(encounter: Encounter, camps: Camps) -> dict[str, Front]:
+    """Give the front of each side still in the fight. A camp with only icons left has lost."""
+    bodies: dict[str | None, list[str]] = {}
+    icons: dict[str | None, list[str]] = {}
+    sides = standing(encounter)
+    for side, members in sides.items():
+        camp = camps.of(side)
+        for id in members:
+            (icons if encounter.combatants[id].ic else bodies).setdefault(camp, []).append(id)
+    bodies.pop(None, None)
+    fronts = {}
+    for side in sides:
+        if (own := camps.of(side)) in bodies:
+            foes = [id for camp, ids in bodies.items() if camp != own for id in ids]
+            ic = [id for camp in bodies if camp != own for id in icons.get(camp, ())]
+            fronts[side] = Front(bodies[own], foes, ic)
+    return fronts
+
+
+def is_on(fronts: dict[str, Front]) -> bool:
+    return any(front.foes for front in fronts.values())

@@ -105,7 +105,7 @@ def on_occasion(pool, count):
 
 
 if __name__ == "__main__":
-    fights = int(sys.argv[1]) if sys.argv[1:] else 500
+    fights = int(sys.argv[1]) if sys.argv[1:] else 400
     with ProcessPoolExecutor() as workers:
         mirrors(workers, fights)
         on_occasion(workers, 4 * fights)

@@ -102,11 +102,8 @@ class Bench:
         return 0 if without.ours == self.current.ours else 1
 
     def find(self, group: list[Combatant], wanted: Verdict) -> None:
-        count, least, friends = (
-            self.count(group),
-            self._least_count(group),
-            self.is_a_friend(group[0]),
-        )
+        count, least = self.count(group), self._least_count(group)
+        friends = self.is_a_friend(group[0])
         search = CountSearch(wanted, self.current.ours, count, least, friends=friends)
         self._try(self._counts_with(group, search.count))
         self.search = search, group

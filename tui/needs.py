@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from core.model.monitors import conscious
-from core.model.nodes import NETWORKS, Node, all_nodes
+from core.model.nodes import NETWORKS, Node, all_nodes, armed_machines
 from core.people.party import party_in
 from saves.campaign import parties
 from sr54.words.i18n import N_, _
@@ -85,7 +85,7 @@ operator = anybody(controls.can_connect, N_("Nobody is online with a deck or a c
 deck = anybody(hacking.has_a_deck, N_("No deck and no IC is online."), ic=True)
 inside = anybody(hacking.is_inside, N_("Nobody is in a network."), ic=True)
 tap = anybody(hacking.has_a_tap, N_("No tap is open."), ic=True)
-armed_machine = when(controls.armed_machines, N_("No machine has a weapon."))
+armed_machine = when(lambda desk: armed_machines(desk.state), N_("No machine has a weapon."))
 node = an_icon(lambda _node: True, N_("There is no icon."))
 icon = an_icon(lambda node: node.kind != "persona", N_("There is no icon."))
 network = an_icon(lambda node: node.kind in NETWORKS, N_("There is no network and no host."))

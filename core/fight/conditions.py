@@ -226,8 +226,10 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
         return replace(condition, until=c.id, ends="end", round=now.round + 1 if under_way else 0)
 
     def apply(self, play: Play) -> None:
-        bodies = [c for c in play.encounter.everyone() if not c.ic]
-        bearers = bodies if self.everyone else play.get_all(self.targets)
+        if self.everyone:
+            bearers = [c for c in play.encounter.everyone() if not c.ic]
+        else:
+            bearers = play.get_all(self.targets)
         if not bearers:
             refuse("no_target")
         if bool(self.until) + bool(self.rounds) + self.next_turn > 1:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from core.engine.play import Play, refuse, refuse_repeats
 from core.magic.defense import draw_defense
 from core.matrix.machines import SPELL_THRESHOLD
-from core.matrix.network import get_machine, get_node
+from core.matrix.network import bodies_among, get_node
 from core.model.encounter import Combatant, Reach
 from core.model.facts import Who
 from core.model.limits import Hits, Name, Positive, Rating, Signed, Value
@@ -67,10 +67,7 @@ def check_targets(
     if any((target.id is None) == (target.object is None) for target in targets):
         refuse("target_unclear")
     refuse_repeats(target.id for target in targets if target.id)
-    ids, icons = [target.id for target in targets if target.id], play.encounter.icons
-    people = [play.body(id) for id in ids if id not in icons]
-    for id in filter(icons.__contains__, ids):
-        get_machine(play, id)
+    people = bodies_among(play, [target.id for target in targets if target.id])
     most = caster.sheet.magic if spell.takes_many else 1
     if len(targets) > most and not (radius and "area" in spell.traits):
         refuse("too_many_targets", what=spell.term, most=most)

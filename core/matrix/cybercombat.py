@@ -4,7 +4,7 @@ from core.engine.play import Play, Rolled, refuse
 from core.matrix.connection import connected, matrix_modifiers, matrix_ratings
 from core.matrix.defense import raise_overwatch, roll_defense
 from core.matrix.icons import aimed_node
-from core.matrix.network import change_persona, change_working, get_node, reveal_icon
+from core.matrix.network import change_persona, change_working, get_node, reveal_icon, warn_if_off
 from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import Hits, Name, Positive, Rating, UpToThree
@@ -79,8 +79,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         c = connected(play, self.attacker)
         target = aimed_node(play, self.target, self.weapon, self.rating)
         self._check(c, target)
-        if target.trouble:
-            play.warn("icon_is_off", who=target.who, state=target.trouble)
+        warn_if_off(play, target)
         if self.reveal:
             reveal_icon(play, c.id)
         bonus = WEAK_SPOT_DAMAGE * int(self.weak_spot)

@@ -5,7 +5,7 @@ from core.matrix.actions import ACTIONS, Action, Attempt
 from core.matrix.connection import connected, matrix_modifiers, matrix_ratings
 from core.matrix.defense import raise_overwatch, roll_defense
 from core.matrix.icons import aimed_node
-from core.matrix.network import change_persona, get_node
+from core.matrix.network import change_persona, get_node, warn_if_off
 from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import Hits, Measure, Name, Positive, Rating, UpToThree
@@ -68,8 +68,8 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
         node = aimed_node(play, self.target, self.weapon, self.rating)
         if node.kind not in action.kinds:
             refuse("wrong_icon", what=Term("hack", self.action), who=node.who)
-        if node.trouble and node.kind != "bomb":
-            play.warn("icon_is_off", who=node.who, state=node.trouble)
+        if node.kind != "bomb":
+            warn_if_off(play, node)
         if action.needs_access and not may_use(c, node):
             play.warn("no_access", who=c, target=node.who)
         return node

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.engine.play import Play, refuse
 from core.matrix.connection import connected, matrix_modifiers
-from core.matrix.network import get_machine, get_node
+from core.matrix.network import get_machine, get_node, warn_if_off
 from core.model.encounter import Combatant
 from core.model.matrix import Icon
 from core.model.nodes import icon_who, may_use
@@ -20,8 +20,7 @@ def operated(play: Play, operator: str, id: str) -> Icon:
     node = get_node(play, id)
     if machine.destroyed:
         refuse("machine_destroyed", who=node.who)
-    if node.trouble:
-        play.warn("icon_is_off", who=node.who, state=node.trouble)
+    warn_if_off(play, node)
     if not may_use(c, node):
         play.warn("no_access", who=c, target=node.who)
     return machine
@@ -46,10 +45,6 @@ def at_the_controls(c: Combatant, machine: Icon) -> Combatant:
         last_attack=machine.last_attack,
         person=machine.person,
     )
-
-
-def wall_threshold(machine: Icon) -> int:
-    return (machine.structure or 0) // 2
 
 
 def damage_machine(play: Play, id: str, damage: int, net: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Finding and changing what is in the Matrix, and keeping its networks in shape."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -27,6 +28,21 @@ def get_machine(play: Play, id: str) -> Icon:
             "not_a_machine", who=play.get(id) if id in play.combatants else get_node(play, id).who
         )
     return icon
+
+
+def bodies_among(play: Play, ids: Sequence[str]) -> list[Combatant]:
+    """Get the targets that are people, and refuse any other that is no machine."""
+    icons = play.encounter.icons
+    people = [play.body(id) for id in ids if id not in icons]
+    for id in ids:
+        if id in icons:
+            get_machine(play, id)
+    return people
+
+
+def warn_if_off(play: Play, node: Node) -> None:
+    if trouble := node.trouble:
+        play.warn("icon_is_off", who=node.who, state=trouble)
 
 
 def change_persona(play: Play, id: str, **changes: Any) -> Combatant:

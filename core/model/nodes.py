@@ -126,6 +126,15 @@ def weapon_icon(encounter: Encounter, bearer: str, weapon: str) -> Icon | None:
     return next((i for i in encounter.all_icons() if (i.owner, i.weapon) == (bearer, weapon)), None)
 
 
+def armed_machines(encounter: Encounter) -> list[Icon]:
+    return [one for one in encounter.machines() if one.weapons and not one.destroyed]
+
+
+def uses_a_deck(encounter: Encounter, c: Combatant) -> bool:
+    """Whether they have one, and the Matrix is part of their fight."""
+    return bool(c.sheet.deck) and (c.plane == "vr" or encounter.has_icons())
+
+
 def owns(c: Combatant, node: Node) -> bool:
     """Their own are their persona, what they own, and what is slaved to their persona."""
     return c.id in (node.id, node.on, node.icon and node.icon.owner)

@@ -2,16 +2,24 @@
 
 from core.engine.play import Command, Play, refuse
 from core.matrix.connection import connected
-from core.matrix.network import get_machine, get_node
-from core.model.encounter import Combatant
+from core.matrix.network import get_machine, get_node, warn_if_off
+from core.model.encounter import Combatant, Encounter
 from core.model.facts import Term
 from core.model.limits import Name
 from core.model.matrix import Place, Plane
-from core.model.nodes import may_use
+from core.model.nodes import Node, may_use, node_of
 from core.model.sheet import Quality
 from core.rolls.rolling import awake, use_action
 
 _GIFTS: dict[Plane, Quality] = {"perceiving": "astral_sight", "projecting": "projection"}
+
+
+def machines_to_jump_into(encounter: Encounter, c: Combatant) -> list[Node]:
+    """List those that a rigger may use, other than the one that they are in."""
+    if not c.sheet.rig:
+        return []
+    nodes = (node_of(encounter, one) for one in encounter.machines() if not one.destroyed)
+    return [node for node in nodes if may_use(c, node) and node.id != c.machine]
 
 
 def _check_jump(play: Play, c: Combatant, id: str) -> None:
@@ -25,8 +33,7 @@ def _check_jump(play: Play, c: Combatant, id: str) -> None:
             refuse("machine_taken", who=other, target=node.who)
     if not may_use(c, node):
         refuse("not_their_machine", who=c, target=node.who)
-    if node.trouble:
-        play.warn("icon_is_off", who=node.who, state=node.trouble)
+    warn_if_off(play, node)
 
 
 class ChangePlane(Command, frozen=True, kw_only=True, tag="plane"):

@@ -105,9 +105,11 @@ class Fights:
         elsewhere = careless_move(encounter, c, front) if is_wired else None
         return elsewhere if elsewhere or c.ic else self._tactics.move(encounter, c, front.foes)
 
-    def _move(self, encounter: Encounter, front: Front | None, done: set[object]) -> Move | None:
+    def _move(
+        self, encounter: Encounter, fronts: dict[str, Front], done: set[object]
+    ) -> Move | None:
         c = encounter.combatants[encounter.turn or ""]
-        acted = c.action_round == encounter.round
+        front, acted = fronts.get(c.side), c.action_round == encounter.round
         if front is None or (acted and c.side not in self._sharp.sides):
             return None
         if _is_summoning(c) or c.has("surprised") or is_away(c) or not takes_turns(encounter, c):
@@ -164,16 +166,12 @@ class Fights:
         fronts, done = self._fronts, set[object]()
         last_round, goes_on = encounter.round + MOST_ROUNDS - 1, is_on(fronts)
         while goes_on:
-            move = self._move(
-                encounter, fronts.get(encounter.combatants[encounter.turn or ""].side), done
-            )
+            move = self._move(encounter, fronts, done)
             outcome = resolve(encounter, move.command, trusted=True, terse=terse) if move else None
             reasons = move.reasons if move else ()
             if not (move and isinstance(outcome, Outcome)):
-                outcome, reasons = (
-                    _accepted(resolve(encounter, _NEXT, trusted=True, terse=terse)),
-                    (),
-                )
+                outcome = _accepted(resolve(encounter, _NEXT, trusted=True, terse=terse))
+                reasons = ()
                 if outcome.encounter.round > last_round:
                     return
             elif self._sharp.sides and outcome.rolls:

@@ -13,7 +13,7 @@ from core.rehearsal.prospects import machines_of
 from core.rolls.dice import pick_index
 from core.weapons.attacks import Attack
 from core.weapons.blows import Defender
-from core.weapons.wielding import is_hacked
+from core.weapons.wielding import is_gun, is_hacked
 
 
 class Opening(NamedTuple):
@@ -50,7 +50,7 @@ def _for_an_ic(encounter: Encounter, front: Front) -> list[Opening]:
 
 def _guns_and_drones(encounter: Encounter, foe: Combatant) -> list[Opening]:
     carried = () if foe.out_of_body else hackable_weapons(foe)
-    guns = (arm.id for arm in carried if arm.modes and arm.skill != "throwing_weapons")
+    guns = (arm.id for arm in carried if is_gun(arm))
     found = [Opening("disarm", foe, id) for id in guns if not is_hacked(encounter, foe.id, id)]
     return found + [Opening("ground", foe, machine.id) for machine in machines_of(encounter, foe)]
 

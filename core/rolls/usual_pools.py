@@ -7,6 +7,7 @@ from core.model.encounter import Combatant, Encounter
 from core.model.limits import Attribute
 from core.model.matrix import Icon
 from core.model.monitors import is_online
+from core.model.nodes import uses_a_deck
 from core.rolls.pools import Part, Pool, Purpose, build_pool, part, ratings
 from core.rolls.rolling import can_dodge
 from core.rolls.sight import light
@@ -68,6 +69,6 @@ def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
     found["resist"] = build_pool(
         encounter, c, "resist", ratings(encounter, c, "charisma") + defense
     )
-    if c.sheet.deck and (c.plane == "vr" or encounter.has_icons()):
+    if uses_a_deck(encounter, c):
         found |= _matrix_pools(encounter, c)
     return found

@@ -6,7 +6,7 @@ from core.astral.combat import astral_ratings, exchange_astrally
 from core.engine.integrity import check_weapons
 from core.engine.play import Play, Rolled, refuse, refuse_repeats
 from core.matrix.machines import at_the_controls, operated, operating_modifiers
-from core.matrix.network import change_persona, get_machine, get_node, reveal_icon
+from core.matrix.network import bodies_among, change_persona, get_node, reveal_icon
 from core.model.armory import ARMORY, Mode, Weapon
 from core.model.encounter import Combatant, LastAttack
 from core.model.facts import Term
@@ -20,6 +20,7 @@ from core.weapons.blows import Blow, Defender
 from core.weapons.wielding import (
     aim_modifiers,
     fire,
+    is_gun,
     reload,
     second_weapon,
     usual_aim,
@@ -36,10 +37,6 @@ TWO_WEAPONS_DAMAGE, TWO_WEAPONS_MODIFIER = 2, -4
 def is_idle_spirit(c: Combatant) -> bool:
     """One that owes a service, and has none in progress."""
     return bool(c.spirit and c.spirit.services and c.spirit.task is None)
-
-
-def can_club(weapon: Weapon) -> bool:
-    return bool(weapon.modes) and weapon.skill != "throwing_weapons"
 
 
 class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
@@ -87,13 +84,10 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
 
     def _check_targets(self, play: Play, c: Combatant, weapon: Weapon) -> list[Combatant]:
         """Refuse a list that the weapon cannot take, and give those in it who are no machines."""
-        ids, icons = [target.id for target in self.targets], play.encounter.icons
+        ids = [target.id for target in self.targets]
         if len(ids) > 1:
             refuse_repeats(ids)
-        people = [play.body(id) for id in ids if id not in icons]
-        if len(people) < len(ids):
-            for id in filter(icons.__contains__, ids):
-                get_machine(play, id)
+        people = bodies_among(play, ids)
         aims = bool(ids) + bool(self.barrier) + (self.structure is not None)
         if aims > 1 or not (aims or self.suppress):
             refuse("target_or_barrier" if aims else "no_target")
@@ -158,7 +152,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         weapon = wield(bearer, self.weapon)
         if self.through and weapon.id == "bare_hands":
             refuse("machine_unarmed", who=bearer)
-        if self.club and not can_club(weapon):
+        if self.club and not is_gun(weapon):
             refuse("not_a_gun", weapon=weapon.term)
         return ARMORY["improvised"] if self.club else weapon
 

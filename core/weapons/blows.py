@@ -9,7 +9,7 @@ from core.engine.play import Play, refuse
 from core.fight.conditions import afflict
 from core.fight.damage import mark, soak, strike
 from core.magic.auras import barrier_boxes, structure
-from core.matrix.machines import damage_machine, wall_threshold
+from core.matrix.machines import damage_machine
 from core.model.armory import Weapon
 from core.model.encounter import Combatant, Condition
 from core.model.facts import Term
@@ -98,6 +98,10 @@ def _wound(play: Play, id: str, weapon: Weapon, damage: int, net: int) -> None:
         strike(play, id, damage, net, weapon.kind, weapon.piercing)
 
 
+def _wall_threshold(structure: int) -> int:
+    return structure // 2
+
+
 def _hit_machines(
     play: Play, blow: Blow, defenders: Sequence[Defender]
 ) -> tuple[list[Obstacle], Sequence[Defender]]:
@@ -108,7 +112,8 @@ def _hit_machines(
     for defender in (one for one in defenders if one.id in icons):
         machine, made = icons[defender.id], blow.roll
         damage = blow.damage - (defender.distance if blow.weapon.blast else 0)
-        threshold, past_the_blast = wall_threshold(machine), blow.weapon.blast and damage <= 0
+        threshold = _wall_threshold(machine.structure or 0)
+        past_the_blast = blow.weapon.blast and damage <= 0
         obstacles.append(Obstacle(None, threshold, damage, 0 if past_the_blast else MOST_COUNT))
         if (net := net_hits(play, made, threshold)) < 0:
             who = icon_who(play.encounter, machine)
@@ -169,7 +174,7 @@ def suppress(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
 
 def _boxes_on_a_thing(play: Play, blow: Blow, structure: int) -> int | None:
     """None for a miss."""
-    made, threshold = blow.roll, structure // 2
+    made, threshold = blow.roll, _wall_threshold(structure)
     obstacles = (Obstacle(None, threshold, blow.damage),)
     play.stakes = Stakes(made.size, obstacles, "damage", most_net=most_net(play, made))
     net = net_hits(play, made, threshold)

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from core.engine.play import Command, Play, refuse
 from core.matrix.machines import at_the_controls
-from core.matrix.network import get_machine
+from core.matrix.network import get_machine, warn_if_off
 from core.model.armory import ARMORY, Mode, Weapon, range_modifier
 from core.model.encounter import Combatant, Encounter
 from core.model.facts import Term, Who
 from core.model.limits import LONGEST_NAME, Name
 from core.model.matrix import Icon
-from core.model.nodes import icon_who, node_of, weapon_icon
+from core.model.nodes import Node, icon_who, node_of, weapon_icon
 from core.rolls.pools import Part, part
 from core.rolls.rolling import awake, use_body
 
@@ -114,17 +114,26 @@ def _set_fired(play: Play, holder: Combatant | Icon, fired: dict[str, int]) -> N
         play.change(holder.id, fired=fired)
 
 
-def is_hacked(encounter: Encounter, bearer: str, weapon: str) -> bool:
-    """Whether a weapon has crashed or is rebooting."""
+def is_gun(weapon: Weapon) -> bool:
+    return bool(weapon.modes) and weapon.skill != "throwing_weapons"
+
+
+def _hacked(encounter: Encounter, bearer: str, weapon: str) -> Node | None:
+    """Find a weapon's icon, if it has crashed or is rebooting."""
     icon = weapon_icon(encounter, bearer, weapon) if encounter.icons else None
-    return icon is not None and bool(icon.working.reboot or node_of(encounter, icon).crashed)
+    if icon is None:
+        return None
+    node = node_of(encounter, icon)
+    return node if node.working.reboot or node.crashed else None
+
+
+def is_hacked(encounter: Encounter, bearer: str, weapon: str) -> bool:
+    return _hacked(encounter, bearer, weapon) is not None
 
 
 def warn_if_hacked(play: Play, c: Combatant, weapon: Weapon) -> None:
-    if play.encounter.icons and is_hacked(play.encounter, c.id, weapon.id):
-        icon = weapon_icon(play.encounter, c.id, weapon.id)
-        if icon and (node := node_of(play.encounter, icon)).trouble:
-            play.warn("icon_is_off", who=node.who, state=node.trouble)
+    if node := _hacked(play.encounter, c.id, weapon.id):
+        warn_if_off(play, node)
 
 
 def reload(play: Play, id: str, weapon: Weapon) -> None:

@@ -12,8 +12,8 @@ from core.model.encounter import Combatant
 from core.model.limits import Name
 from core.model.matrix import LEVELS, HackAction, Level, Plane
 from core.model.monitors import is_online
-from core.model.nodes import Node, all_nodes, may_use, node_of
-from core.people.planes import ChangePlane
+from core.model.nodes import Node, all_nodes
+from core.people.planes import ChangePlane, machines_to_jump_into
 from core.weapons.wielding import wield
 from sr54.table.move import Move, id_of, names_of, reject
 from sr54.table.outlook import Outlook
@@ -168,11 +168,7 @@ def cybercombat_form(outlook: Outlook, c: Combatant) -> MoveForm:
 
 
 def plane_form(outlook: Outlook, c: Combatant) -> MoveForm:
-    known = outlook.view.magic
-    nodes = (node_of(known, one) for one in known.machines() if not one.destroyed)
-    machines = [
-        _icon(outlook, n) for n in nodes if c.sheet.rig and may_use(c, n) and n.id != c.machine
-    ]
+    machines = [_icon(outlook, node) for node in machines_to_jump_into(outlook.view.magic, c)]
     options = (*machines, Choice("", _("No machine"))) if machines else ()
     choices = (
         Choice(to, word("destination", to), options=options if to == "vr" else ())

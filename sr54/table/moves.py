@@ -39,7 +39,9 @@ _NEEDS_A_TARGET = (
 )
 
 
-def _carried(c: Combatant, id: str | None) -> Weapon:
+def _carried(outlook: Outlook, operator: Combatant, id: str | None) -> Weapon:
+    """Get a weapon of theirs, or of the machine that they are in."""
+    c = in_control(outlook, operator)
     if id is None:
         return wield(c, None)
     return c.sheet.arms().get(id) or reject(_("You do not carry that weapon."))
@@ -63,7 +65,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
         return Attack(
             attacker=c.id,
             targets=targets,
-            weapon=_carried(in_control(outlook, c), self.weapon).id,
+            weapon=_carried(outlook, c, self.weapon).id,
             through=c.machine,
             distance=c.persona.distance if c.machine else 0,
             zone=c.persona.zone if c.machine else 0,
@@ -83,9 +85,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
         astral = self.weapon == ASTRAL
-        how = [
-            term(ASTRAL_COMBAT if astral else _carried(in_control(outlook, c), self.weapon).term)
-        ]
+        how = [term(ASTRAL_COMBAT if astral else _carried(outlook, c, self.weapon).term)]
         how += [word("mode", self.mode)] if self.mode and not self.suppress else []
         how += [_("Suppressive fire")] if self.suppress else []
         maneuvers = ("weak_spot", "tornado", "two_weapons")
@@ -208,11 +208,11 @@ class ReloadMove(Move, frozen=True, tag="reload"):
     weapon: Name | None = None
 
     def command(self, outlook: Outlook, c: Combatant) -> Reload:
-        weapon = _carried(in_control(outlook, c), self.weapon)
+        weapon = _carried(outlook, c, self.weapon)
         return Reload(who=c.id, weapon=weapon.id, machine=c.machine)
 
     def words(self, outlook: Outlook, c: Combatant) -> str:
-        return f"{_('Reload')} ({term(_carried(in_control(outlook, c), self.weapon).term)})"
+        return f"{_('Reload')} ({term(_carried(outlook, c, self.weapon).term)})"
 
 
 class TurnMove(Move, frozen=True):

@@ -14,7 +14,7 @@ from sr54.words import sentences, summary
 from sr54.words.events import GRAVE
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import CAUTION, DANGER, PLAIN, clean
-from sr54.words.matrix import tree
+from sr54.words.matrix import tree_in_play
 from sr54.words.results import Change, result_of
 from sr54.words.tags import status_tags
 from sr54.words.terms import moment, name, signed, term, word
@@ -62,8 +62,7 @@ def _magic(known: Encounter) -> Iterator[str]:
 
 
 def _icons(outlook: Outlook) -> Iterator[IconRow]:
-    known = outlook.view.magic
-    for branch in tree(known, for_the_gm=False) if known.has_icons() else ():
+    for branch in tree_in_play(outlook.view.magic, for_the_gm=False):
         tags = tuple(_tag(*tag) for tag in (*branch.tags, *branch.about))
         yield IconRow(outlook.handles[branch.node.id], clean(branch.label), branch.depth, tags)
 

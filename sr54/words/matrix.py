@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.model.armory import ARMORY, Weapon
 from core.model.encounter import Combatant, Encounter
 from core.model.matrix import Blueprint, Icon
-from core.model.nodes import Node, all_nodes, as_a_tree, find_node, icon_who
+from core.model.nodes import Node, all_nodes, as_a_tree, find_node, icon_who, uses_a_deck
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
 from sr54.words.terms import name, term, word
@@ -144,6 +144,11 @@ def tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
     ]
 
 
+def tree_in_play(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
+    """Give the tree, or nothing if the Matrix is no part of this fight."""
+    return tree(encounter, for_the_gm=for_the_gm) if encounter.has_icons() else []
+
+
 def holdings(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
     """List someone's access and taps, by label."""
     access = sorted(c.persona.access.items())
@@ -158,5 +163,5 @@ def holdings(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
 
 def shows_a_monitor(encounter: Encounter, c: Combatant) -> bool:
     """Whether someone's Matrix monitor is worth showing."""
-    uses_a_deck = c.sheet.deck and (c.plane == "vr" or encounter.has_icons())
-    return find_node(encounter, c.id) is not None and bool(c.ic or uses_a_deck or c.matrix)
+    is_active = bool(c.ic or c.matrix or uses_a_deck(encounter, c))
+    return is_active and find_node(encounter, c.id) is not None

@@ -6,6 +6,7 @@ from math import ceil
 
 from core.model.camps import Camps, side_key
 from core.model.encounter import Combatant, Encounter
+from core.model.nodes import armed_machines
 from core.rehearsal.choices import Motive, Why
 from core.rehearsal.count_search import CountSearch
 from core.rehearsal.fights import MOST_ROUNDS, Idleness, standing
@@ -111,7 +112,7 @@ def cautions(encounter: Encounter, meters: int) -> list[str]:
     lost = dict.fromkeys(c.side for c in fighters if camps.of(c.side) not in with_a_body)
     said = [_("{side} has only icons, and so has lost.").format(side=side_name(s)) for s in lost]
     manned = {machine.id for c in fighters for machine in machines_of(encounter, c)}
-    armed = (one for one in encounter.machines() if one.weapons and not one.destroyed)
+    armed = armed_machines(encounter)
     if idle_machines := [node_name(encounter, one.id) for one in armed if one.id not in manned]:
         said.append(_("Nobody can fire {machines}.").format(machines=_some(idle_machines)))
     if unarmed:

@@ -52,7 +52,7 @@ def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
 def _icons(encounter: Encounter) -> dict[str, tuple[str, list[str]]]:
     """Give each icon's name, and all that the Matrix pane says of it, by id."""
     found = {}
-    for branch in matrix.tree(encounter, for_the_gm=True) if encounter.has_icons() else ():
+    for branch in matrix.tree_in_play(encounter, for_the_gm=True):
         node, tags = branch.node, (text for text, _style in (*branch.tags, *branch.about))
         boxes = f"{node.working.boxes}/{node.size}" if node.size else ""
         figures = f"{word('field', 'rating')} {node.rating}", boxes

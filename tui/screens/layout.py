@@ -6,7 +6,7 @@ from core.fight.initiative import up_next
 from core.model.encounter import Combatant, Encounter, Reminder
 from core.model.limits import MOST_COMBATANTS
 from sr54.words.lines import Line
-from sr54.words.matrix import tree
+from sr54.words.matrix import tree_in_play
 from tui.kit.panes import (
     CARD_CELLS,
     SIDE_CELLS,
@@ -53,7 +53,7 @@ class Layout:
 
         # Around the roster's rows: its heading, and its box if it has one
         trim = 3 if self.wide else 1
-        self.branches = tree(encounter, for_the_gm=True) if encounter.has_icons() else []
+        self.branches = tree_in_play(encounter, for_the_gm=True)
         self.matrix_rows = self._rows_for_the_matrix()
         room = self.room - self.matrix_rows
         usual, least = self._kept_under_the_roster()

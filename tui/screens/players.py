@@ -25,7 +25,7 @@ from sr54.words.lines import (
     line,
     styled,
 )
-from sr54.words.matrix import shows_a_monitor, tree
+from sr54.words.matrix import shows_a_monitor, tree_in_play
 from sr54.words.sentences import pool_label
 from sr54.words.terms import moment, name, signed, term, word
 from tui.desk import Desk
@@ -139,8 +139,7 @@ class PlayersPage:
         return Pane("log", shown, cells, rows, "rule", line((_("Log"), STRONG)))
 
     def _matrix(self, cells: int, most: int) -> Pane:
-        known = self.view.magic
-        branches = tree(known, for_the_gm=False) if known.has_icons() else []
+        branches = tree_in_play(self.view.magic, for_the_gm=False)
         rows = rows_needed(len(branches), cells - 2, min(most - 1, _MOST_MATRIX_ROWS))
         lines, cut = pane_lines(branches, self.colors, cells - 2, rows, rated=False)
         more = f" · {_('{count} not shown').format(count=cut)}" if cut else ""

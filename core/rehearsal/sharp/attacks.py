@@ -104,30 +104,34 @@ def _with_points(turn: Turn, plain: Move, attack: Attack, aims: list[Aim]) -> Mo
     return Move(command, (Why("tornado", c.id, figure=len(swept)),), worth)
 
 
+def _most_targets(c: Combatant, means: Weapon | Spell) -> int:
+    return c.sheet.magic if isinstance(means, Spell) and means.takes_many else 1
+
+
+def _worth(turn: Turn, aims: list[Aim]) -> float:
+    prospect = aims[0].prospect
+    caught = aims[: _most_targets(turn.c, prospect.means)]
+    return sum([aim.worth for aim in caught]) - _cost(turn, prospect)
+
+
 def _attack(turn: Turn, aims: list[Aim]) -> Move:
-    c, (_worth, prospect, foe), means = turn.c, aims[0], aims[0].prospect.means
-    many = isinstance(means, Spell) and means.takes_many
-    caught = aims[: c.sheet.magic] if many else aims[:1]
-    targets = [aim.foe for aim in caught]
-    if many:  # those past the likeliest cost nothing more
-        targets += turn.foes[FOES_WEIGHED:][: c.sheet.magic - len(targets)]
+    c, prospect, foe = turn.c, aims[0].prospect, aims[0].foe
+    means = prospect.means
+    # Those past the likeliest cost nothing more.
+    foes = [aim.foe for aim in aims] + turn.foes[FOES_WEIGHED:]
+    targets = foes[: _most_targets(c, means)]
     meters = turn.forecasts.meters
     command = command_for(
         turn.encounter, c, means, prospect.mode, targets, meters, prospect.through
     )
     why = Why("focus", c.id, foe.id, boxes_to_fall(foe), turn.danger[foe.id])
-    return Move(command, (why,), sum([aim.worth for aim in caught]) - _cost(turn, prospect))
+    return Move(command, (why,), _worth(turn, aims))
 
 
 def best_attack(turn: Turn) -> Move | None:
     """Choose the weapon or spell, and the foe, that take the most danger out of the fight."""
-
-    def worth(aims: list[Aim]) -> float:
-        means = aims[0].prospect.means
-        count = turn.c.sheet.magic if isinstance(means, Spell) and means.takes_many else 1
-        return sum([aim.worth for aim in aims[:count]]) - _cost(turn, aims[0].prospect)
-
-    aims = max((one for one in _aims(turn).values() if one[0].worth), key=worth, default=None)
+    useful = (aims for aims in _aims(turn).values() if aims[0].worth)
+    aims = max(useful, key=lambda one: _worth(turn, one), default=None)
     if aims is None:
         return None
     move = _attack(turn, aims)

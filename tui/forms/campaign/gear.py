@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from core.model.limits import MOST_RATING, Harm
+from core.model.limits import MOST_DECK, MOST_RATING, Harm
 from core.model.sheet import UNWIRED_SKILLS, Sheet
 from sr54.words.i18n import _
 from sr54.words.terms import word
@@ -11,7 +11,13 @@ from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import same
 from tui.forms.kit.pickers import PickMany
 
-_MOST = {"deck": 6, "deck_passes": 3, "commlink": MOST_RATING, "rig": 3, "implanted_armor": 3}
+_MOST = {
+    "deck": MOST_DECK,
+    "deck_passes": 3,
+    "commlink": MOST_RATING,
+    "rig": 3,
+    "implanted_armor": 3,
+}
 
 
 class Gear:

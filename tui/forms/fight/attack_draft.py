@@ -9,9 +9,16 @@ from core.model.limits import MOST_MINUTES
 from core.model.monitors import conscious
 from core.model.spell import Barrier
 from core.weapons.action_points import points_left
-from core.weapons.attacks import CLUBBING, Attack, can_club, is_idle_spirit
+from core.weapons.attacks import CLUBBING, Attack, is_idle_spirit
 from core.weapons.blows import GUN_IN_MELEE, Defender
-from core.weapons.wielding import guard_weapon, rounds_left, second_weapon, weapon_range, wield
+from core.weapons.wielding import (
+    guard_weapon,
+    is_gun,
+    rounds_left,
+    second_weapon,
+    weapon_range,
+    wield,
+)
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.matrix import node_name
@@ -147,7 +154,7 @@ class AttackDraft:
 
     def _club(self) -> Weapon | None:
         """Find a gun to strike with."""
-        return next(filter(can_club, self.attacker.who.sheet.arms().values()), None)
+        return next(filter(is_gun, self.attacker.who.sheet.arms().values()), None)
 
     def _weapons(self) -> list[Option]:
         options = weapon_options(self.bearer)

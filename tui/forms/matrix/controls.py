@@ -8,7 +8,7 @@ from core.matrix.machines import at_the_controls
 from core.model.encounter import Combatant
 from core.model.matrix import Icon
 from core.model.monitors import conscious, is_online
-from core.model.nodes import may_use, node_of
+from core.model.nodes import armed_machines, may_use, node_of
 from core.weapons.attacks import Attack
 from sr54.words import matrix
 from sr54.words.i18n import _
@@ -63,10 +63,6 @@ class Link:
         self.zone.set(zone)
 
 
-def armed_machines(desk: Desk) -> list[Icon]:
-    return [one for one in desk.state.machines() if one.weapons and not one.destroyed]
-
-
 class Controls:
     """Which machine an `operator` works, if any. A rigger starts with the one that they are in."""
 
@@ -80,7 +76,7 @@ class Controls:
     def _offered(self) -> list[Icon]:
         """List the machines within their reach, those that obey them first."""
         c, state = self._operator(), self._desk.state
-        found = armed_machines(self._desk) if state.icons and c.matrix_rating else []
+        found = armed_machines(state) if state.icons and c.matrix_rating else []
         return sorted(found, key=lambda machine: not may_use(c, node_of(state, machine)))
 
     def _options(self) -> list[Option]:

@@ -78,17 +78,11 @@ class Placing:
 
     def _usual_side(self) -> str:
         state = self._desk.state
-        owner, server = (
-            state.combatants.get(self.owner.if_shown(None)),
-            find_node(state, self.on.value),
-        )
-        return (
-            owner.side
-            if owner
-            else server.who.side
-            if server
-            else choices.usual_sides(self._desk)[1]
-        )
+        if owner := state.combatants.get(self.owner.if_shown(None)):
+            return owner.side
+        if server := find_node(state, self.on.value):
+            return server.who.side
+        return choices.usual_sides(self._desk)[1]
 
     def values(self) -> dict[str, Any]:
         return {id: field.value for id, field in self.by_name.items() if field.shown()}

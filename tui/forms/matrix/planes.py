@@ -6,8 +6,7 @@ from core.astral.presence import is_astral
 from core.model.encounter import Combatant
 from core.model.matrix import Plane
 from core.model.monitors import conscious, is_online
-from core.model.nodes import may_use, node_of
-from core.people.planes import ChangePlane
+from core.people.planes import ChangePlane, machines_to_jump_into
 from core.weapons.action_points import points_left
 from core.weapons.attacks import Attack
 from core.weapons.blows import Defender
@@ -38,14 +37,10 @@ def _places(desk: Desk, c: Combatant) -> list[Option]:
         )
 
     qualities, missing = c.sheet.qualities, _("not on the sheet")
-    machines = (node_of(desk.state, one) for one in desk.state.machines() if not one.destroyed)
+    machines = machines_to_jump_into(desk.state, c)
     options = [
         place("body", True),
-        *(
-            Option(("vr", node.id), name(node.who), matrix.brief(node))
-            for node in machines
-            if c.sheet.rig and may_use(c, node)
-        ),
+        *(Option(("vr", node.id), name(node.who), matrix.brief(node)) for node in machines),
         *([place("vr", c.sheet.deck)] if is_online(c) else []),
         place("projecting", "projection" in qualities, missing),
         place("perceiving", "astral_sight" in qualities, missing),

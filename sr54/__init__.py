@@ -7,8 +7,6 @@ from importlib import import_module
 from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING
 
-from sr54 import released
-
 if TYPE_CHECKING:
     from sr54.api import *  # noqa: F403
 else:
@@ -17,7 +15,6 @@ else:
         # `from sr54 import headless` asks here first, and must not load the API.
         if not PathFinder.find_spec(name, __spec__.submodule_search_locations):
             api = import_module("sr54.api")
-            released.restore_names()
             if name in ("__all__", *api.__all__):
                 return getattr(api, name)
         raise AttributeError(f"module 'sr54' has no attribute {name!r}")

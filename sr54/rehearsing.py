@@ -21,7 +21,8 @@ from msgspec.structs import replace
 from core.model.camps import respelled
 from core.model.encounter import Encounter
 from core.model.limits import MOST_FIGHTS, USUAL_FIGHTS, USUAL_METERS
-from core.rehearsal.fights import Fights, Plan, standing
+from core.rehearsal.fights import Fights, Plan
+from core.rehearsal.fronts import standing
 from core.rehearsal.results import Results
 from sr54.words.rehearsal import our_side
 

@@ -20,18 +20,6 @@ from sr54.words import i18n, sentences
 from sr54.words.i18n import _
 from sr54.words.refusals import REFUSALS, WARNINGS
 
-__all__ = [
-    "command",
-    "demo_save",
-    "explain",
-    "new_save",
-    "open_save",
-    "play",
-    "preview",
-    "recap",
-    "set_language",
-]
-
 
 def _checked(seed: int | None) -> int | None:
     if seed is not None and type(seed) is not int:

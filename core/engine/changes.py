@@ -5,10 +5,10 @@ tests/core/test_seams.py keeps them the same as those of `Combatant` and `Encoun
 
 from typing import TypedDict
 
+from core.model.armory import LastAttack
 from core.model.encounter import (
     Condition,
     HouseRules,
-    LastAttack,
     LastCast,
     Lore,
     Reminder,

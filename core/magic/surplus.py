@@ -8,8 +8,6 @@ from core.model import spell as fx
 from core.model.encounter import Encounter, Reach
 from core.model.spell import Spell
 
-__all__ = ["idle_hits"]
-
 
 def _useful(encounter: Encounter, spell: Spell, reach: Reach, countered: int) -> int:
     """How many successes make a difference on one target."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Literal
 
-from core.model.armory import LastAttack as LastAttack
+from core.model.armory import LastAttack
 from core.model.facts import Term, Who
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import (

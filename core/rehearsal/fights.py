@@ -23,8 +23,6 @@ from core.rehearsal.tactics import Tactics, drawn_foe
 from core.rehearsal.worlds import careless_move
 from core.rolls.dice import pick_index
 
-__all__ = ["MOST_ROUNDS", "Ending", "Fights", "Idleness", "Plan", "standing"]
-
 MOST_ROUNDS = 50
 Idleness = Literal[
     "surprised", "summoning", "too_far", "drained", "harmless", "standing_by", "out_of_reach",

@@ -30,18 +30,6 @@ from core.weapons.attacks import Attack
 from core.weapons.blows import Defender
 from core.weapons.wielding import guard_weapon, rounds_left, weapon_damage, weapon_range, wield
 
-__all__ = [
-    "Prospect",
-    "arsenal",
-    "attack_spells",
-    "command_for",
-    "is_too_far",
-    "is_unarmed",
-    "machines_of",
-    "mounted",
-    "prospects",
-]
-
 _CLOSE_METERS = min(RANGE_BANDS)  # within it, anyone can get to a melee
 _UNSEEN = Choice(ticked=("unseen_target",))
 

@@ -12,8 +12,6 @@ from core.model.encounter import Combatant, Encounter
 from core.model.monitors import is_standing, state
 from core.rehearsal.fights import Ending
 
-__all__ = ["VERDICTS", "Results", "Verdict"]
-
 K = TypeVar("K")
 Verdict = Literal["easy", "fair", "hard", "even", "deadly", "massacre", "stalemate"]
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, islice
 
-from core.engine.play import Command
 from core.magic.defense import Defend
 from core.model.armory import Weapon
 from core.model.encounter import Combatant, Encounter
@@ -13,8 +12,6 @@ from core.rehearsal.forecasts import Forecasts, is_thrown_away, is_too_risky
 from core.rehearsal.prospects import Prospect, command_for
 from core.rolls.dice import pick_index
 from core.rolls.sight import is_unseen, ranged_at
-
-__all__ = ["Tactics", "drawn_foe"]
 
 
 def _lot(encounter: Encounter, foes: Sequence[str]) -> int:
@@ -71,10 +68,6 @@ class Tactics:
             caught = _caught(encounter, means, foes, c.sheet.magic)
             others = [prospect] if caught[0] is foe else forecast(encounter, c, caught[0])
             yield from ((other, caught) for other in others if other.means.id == means.id)
-
-    def attack(self, encounter: Encounter, c: Combatant, foes: Sequence[str]) -> Command | None:
-        move = self.move(encounter, c, foes)
-        return move.command if move else None
 
     def move(self, encounter: Encounter, c: Combatant, foes: Sequence[str]) -> Move | None:
         """The best they have against a foe drawn by lot: the most boxes dealt, less those taken."""

@@ -7,8 +7,8 @@ from core.engine.integrity import check_weapons
 from core.engine.play import Play, Rolled, refuse, refuse_repeats
 from core.matrix.machines import at_the_controls, operated, operating_modifiers
 from core.matrix.network import bodies_among, change_persona, get_node, reveal_icon
-from core.model.armory import ARMORY, Mode, Weapon
-from core.model.encounter import Combatant, LastAttack
+from core.model.armory import ARMORY, LastAttack, Mode, Weapon
+from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import Measure, Name, Rating, UpToThree
 from core.rolls.pools import Part, part, ratings

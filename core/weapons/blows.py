@@ -23,8 +23,6 @@ from core.rolls.pools import Part, part, ratings
 from core.rolls.rolling import can_dodge, helpless, most_net, net_hits, roll
 from core.weapons.wielding import fire, guard_weapon, reach, rounds_left, weapon_damage, wield
 
-__all__ = ["GUN_IN_MELEE", "Blow", "Defender", "batter", "breach", "dodge", "exchange", "suppress"]
-
 GUN_IN_MELEE = {"pistols": -4, "rifles": -6}
 OLD_SCHOOL_BOXES = (1, 3, 6, 10)  # by net hits
 

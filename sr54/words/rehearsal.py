@@ -9,7 +9,8 @@ from core.model.encounter import Combatant, Encounter
 from core.model.nodes import armed_machines
 from core.rehearsal.choices import Motive, Why
 from core.rehearsal.count_search import CountSearch
-from core.rehearsal.fights import MOST_ROUNDS, Idleness, standing
+from core.rehearsal.fights import MOST_ROUNDS, Idleness
+from core.rehearsal.fronts import standing
 from core.rehearsal.prospects import is_too_far, is_unarmed, machines_of
 from core.rehearsal.results import Results
 from sr54.words.i18n import _, ngettext

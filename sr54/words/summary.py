@@ -84,13 +84,11 @@ def lasting(state: Encounter) -> Iterator[str]:
             yield status.work(state, c, c.work)
 
 
-def sections(
-    history: History, sides: Collection[str] | None = None, tally: Tally | None = None
-) -> dict[str, list[str]]:
-    """Lines by heading, with none that is empty. `tally` is the last fight's, if it is counted."""
+def sections(history: History, sides: Collection[str] | None = None) -> dict[str, list[str]]:
+    """Lines by heading, with none that is empty."""
     log, state = entries(history), history.state
     masks = None if sides is None else Masks(state, sides, log)
-    tally = tally or _tally(state, last_fight(history), masks)
+    tally = _tally(state, last_fight(history), masks)
     if masks:
         state = players_view(state, masks.sides, masks).magic
     rounds = ngettext("{count} round", "{count} rounds", tally.rounds).format(count=tally.rounds)

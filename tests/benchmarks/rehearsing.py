@@ -1,4 +1,4 @@
-"""Time `sr54 rehearse` against a plain loop over release 1's rules. It needs the git history.
+"""Time `sr54 rehearse` against a plain loop over `resolve`.
 
 python -m tests.benchmarks.rehearsing
 """
@@ -23,14 +23,13 @@ from saves.files.encounter_file import EncounterFile
 from tests.terminal.terminal import SR54, tracker
 
 ROOT = Path(__file__).parents[2]
-RELEASE_1 = "84e3456"
 RUNS = 9
 FIGHTS = 1000
 
 
-def baseline(folder):
-    loop = [sys.executable, "-P", Path(__file__).with_name("release_1_loop.py"), "300"]
-    return float(subprocess.check_output(loop, env=os.environ | {"PYTHONPATH": str(folder)}))
+def baseline():
+    loop = [sys.executable, "-m", "tests.benchmarks.plain_loop", "300"]
+    return float(subprocess.check_output(loop, cwd=ROOT))
 
 
 def command(path):
@@ -85,17 +84,13 @@ def peak_mebibytes(path, fights):
 def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SR54_HOME": home, "LANGUAGE": "en"}
-        old = Path(home, "release-1")
-        old.mkdir()
-        archive = subprocess.check_output(["git", "archive", RELEASE_1, "core", "saves"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
-        for package in ("core", "saves", "tui"):  # as installing does
+        for package in ("core", "saves", "sr54", "tui"):  # as installing does
             compileall.compile_dir(ROOT / package, quiet=1)
         history = demo("Benchmark", "hold the door", seed=1)
         file = EncounterFile.create(Path(home, "demo.json"), history)
 
         # In turn, since the machine's speed drifts
-        pairs = [(baseline(old), command(file.path)) for _ in range(RUNS)]
+        pairs = [(baseline(), command(file.path)) for _ in range(RUNS)]
         plain, ours = (median(speeds) for speeds in zip(*pairs, strict=True))
         print(f"Baseline {plain:.0f} fights a second; rehearse {ours:.0f}: ", end="")
         print(f"{median(new / base for base, new in pairs):.2f} × (target 3)")

@@ -156,6 +156,6 @@ def test_the_kinds_are_those_of_the_sentences():
 
 def test_no_two_files_import_each_other():
     graph = grimp.build_graph("core", "saves", "sr54", "tui", cache_dir=None)
-    files = {name for name in graph.modules if not name.startswith("sr54.released")}
+    files = graph.modules
     imports = {name: graph.find_modules_directly_imported_by(name) & files for name in files}
     assert len(list(TopologicalSorter(imports).static_order())) == len(files)

@@ -10,8 +10,6 @@ from textual.drivers.linux_driver import LinuxDriver
 
 from tui.display.keyboard import Keyboard
 
-__all__ = ["ESCAPE_SECONDS", "SshDriver"]
-
 ESCAPE_SECONDS = 0.05
 # Modes that outlive a dropped connection: the kitty keyboard, which also disables ssh's `~.`,
 # and resizes sent as input.

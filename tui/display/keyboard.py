@@ -12,8 +12,6 @@ from textual import events
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.message import Message
 
-__all__ = ["ESCAPE", "Keyboard"]
-
 ESCAPE = "\x1b"
 _OWN_NAMES = {
     ESCAPE: "escape",

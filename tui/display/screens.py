@@ -14,8 +14,6 @@ from sr54.words.lines import clean
 from tui.display.widgets import PaneWidget
 from tui.kit.panes import Dialog, Pane
 
-__all__ = ["SCREENS", "FormScreen", "PanesScreen"]
-
 
 class PanesScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""

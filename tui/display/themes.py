@@ -7,8 +7,6 @@ from sr54.words.lines import SIDES
 from tui.kit.styles import ANSI_DARK, ANSI_LIGHT
 from tui.kit.view import OWN_THEMES
 
-__all__ = ["INKS", "PAPERS", "THEMES", "contrast", "palette", "variables"]
-
 LEAST_CONTRAST = 4.5
 # What text is written in, and what it is written on
 INKS = ("ink", "quiet", "key", "turn", "physical", "stun", "caution", "magic", "good", *SIDES)

@@ -21,8 +21,6 @@ from tui.kit.panes import Pane
 from tui.kit.styles import ANSI_DARK, rich_words, target_of
 from tui.kit.text import clip, to_ascii, width
 
-__all__ = ["AsciiOnly", "PaneWidget"]
-
 
 class AsciiOnly(LineFilter):
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:

@@ -17,8 +17,6 @@ from rich.style import Style
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual.strip import Strip
 
-__all__ = ["Wire"]
-
 # Each attribute, with the codes that turn it on and off
 _ATTRIBUTES = {"italic": ("3", "23"), "underline": ("4", "24"), "reverse": ("7", "27")}
 # A joiner, a variation selector, a keycap, a skin tone, half of a flag, or a flag's tag

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.model.camps import Camps, respelled
 from core.model.encounter import Combatant, Encounter
-from core.rehearsal.fights import standing
+from core.rehearsal.fronts import standing
 from core.rehearsal.results import Results
 from sr54.words import rehearsal as words
 from sr54.words.i18n import _, ngettext

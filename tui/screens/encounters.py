@@ -35,7 +35,8 @@ from sr54.words.terms import word
 from tui.desk import Desk
 from tui.forms.kit.fields import Text
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.keymap import Action, Keymap, Sections
 from tui.kit.editing import LineEditor
 from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack

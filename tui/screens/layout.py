@@ -24,8 +24,6 @@ from tui.parts.reminders import among, reminder_line
 from tui.parts.roster import Roster
 from tui.parts.sides import sides_of
 
-__all__ = ["LEAST_PANEL_ROWS", "Layout"]
-
 LEAST_PANEL_ROWS = 4  # of a crowded roster's screen, for the log
 USUAL_LOG_ROWS = 5
 LEAST_CARD_ROWS, BAND_ROWS, TALLEST_CARD = 7, 12, 17

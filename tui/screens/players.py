@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from core.model.encounter import Combatant, Encounter
 from core.model.monitors import conscious, matrix_boxes
 from core.rolls.pools import Part
-from core.secrecy.masks import Masks, Sightings
+from core.secrecy.masks import Masks
 from core.secrecy.players import UNKNOWN, Dice, PlayersView, players_sides, players_view
 from core.secrecy.players_log import players_entry
 from core.weapons.wielding import rounds_left
@@ -38,8 +38,6 @@ from tui.parts.results import entry_lines
 from tui.parts.roster import HAS_TURN, Roster, name_column
 from tui.parts.sides import side_style
 
-__all__ = ["Peek", "PlayersPage"]
-
 _ROUGH_STYLES = {"unhurt": QUIET, "hurt": CAUTION, "badly_hurt": DANGER, "down": DANGER}
 _TALL = 30  # from this many rows, the turn's banner takes three
 _LEAST_LOG_ROWS, _MOST_MATRIX_ROWS = 3, 8
@@ -70,12 +68,10 @@ def _figures(known: Encounter, c: Combatant, dice: Dice) -> list[Line]:
 class PlayersPage:
     """One moment of one fight."""
 
-    def __init__(
-        self, history: History, sides: Collection[str] = (), sightings: Sightings | None = None
-    ) -> None:
+    def __init__(self, history: History, sides: Collection[str] = ()) -> None:
         self.history, self.sides = history, sides or players_sides(history.state)
         self._entries = entries(history)
-        self.masks = Masks(history.state, self.sides, sightings or self._entries)
+        self.masks = Masks(history.state, self.sides, self._entries)
         self.view: PlayersView = players_view(history.state, self.sides, self.masks)
         # From those in sight alone: a color that is skipped would give a hidden side away.
         seen = sorted({(one.own is None, one.who.side) for one in self.view.order})

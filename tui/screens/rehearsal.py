@@ -21,14 +21,13 @@ from tui.desk import Desk
 from tui.forms.campaign.alliances import alliances
 from tui.forms.kit.fields import Number
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack
 from tui.kit.text import clickable, fit, fitted_name, spread, tinted, width, wrap
 from tui.kit.view import Hint, View, key_name, moved
 from tui.parts.rehearsal_table import LEAST_COLUMN, Table, Trial, progress
 from tui.screens.sample import Sample
-
-__all__ = ["open_rehearsal"]
 
 _LABEL_CELLS = 16
 _MOST_COLUMNS = 3

@@ -17,8 +17,6 @@ from tui.parts.results import entry_lines, roll_lines
 from tui.parts.sides import sides_of
 from tui.screens.pager import Pager
 
-__all__ = ["Sample", "sample_lines"]
-
 _LINES_AHEAD = 300  # played before they are in view, since a large fight is too long for one key
 _ALL_ROWS = 10_000
 

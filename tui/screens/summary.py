@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from functools import partial
 
-from core.fight.tally import Tally
 from core.people.karma import Award
 from core.secrecy.players import players_sides
 from saves.timeline.history import History
@@ -22,14 +21,10 @@ from tui.kit.text import wrap
 from tui.kit.view import Hint
 from tui.screens.pager import Pager
 
-__all__ = ["award", "show", "summary_lines"]
 
-
-def summary_lines(
-    history: History, sides: Collection[str] | None, cells: int, tally: Tally | None = None
-) -> list[Line]:
+def summary_lines(history: History, sides: Collection[str] | None, cells: int) -> list[Line]:
     lines: list[Line] = []
-    for title, texts in sections(history, sides, tally).items():
+    for title, texts in sections(history, sides).items():
         lines.append(line((title, STRONG)))
         lines += [line("  ") + row for text in texts for row in wrap(line(text), cells - 2, 2)]
     return lines

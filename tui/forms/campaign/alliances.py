@@ -9,7 +9,8 @@ from core.people.corrections import Settings
 from sr54.words.i18n import _
 from tui.desk import Desk
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 
 ALONE, ASIDE = ("alone",), ("aside",)  # tuples, as any text can be a side
 

@@ -23,7 +23,8 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import Hotkey, ask, ask_for, same
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 
 
 def wait(desk: Desk) -> None:

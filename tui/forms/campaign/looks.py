@@ -7,7 +7,8 @@ from sr54.words.i18n import _
 from sr54.words.terms import word
 from tui.desk import Desk
 from tui.forms.kit.form import Form
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 
 
 class _Looks(Form):

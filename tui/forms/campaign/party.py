@@ -27,7 +27,8 @@ from sr54.words.terms import moment, name
 from tui.desk import Desk
 from tui.forms.kit.fields import Toggle
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 from tui.kit.text import shortened
 from tui.parts.changes import change_lines
 

@@ -8,9 +8,8 @@ from sr54.words.i18n import _
 from sr54.words.lines import QUIET, Line, line
 from sr54.words.terms import TERMS, word
 from tui.forms.kit.fields import Number
-from tui.forms.kit.options import abbreviates
+from tui.forms.kit.options import Option, abbreviates
 from tui.forms.kit.picker import Picker
-from tui.forms.kit.pickers import Option
 from tui.kit.view import Hint
 
 

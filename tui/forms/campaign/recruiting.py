@@ -26,7 +26,8 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import Hotkey, ask, ask_for
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 
 
 def _shelf(desk: Desk) -> dict[tuple[str, str], Sheet]:

@@ -24,7 +24,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import the_selected
 from tui.forms.kit.fields import Digit, Field, Number, Text, Toggle
 from tui.forms.kit.form import ask, same
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.past.from_the_start import FromTheStart
 
 # In the order of a paper sheet, each with its least value

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-from core.model.armory import ARMORY, RANGE_BANDS, Weapon, range_modifier
-from core.model.encounter import Combatant, Encounter, LastAttack
+from core.model.armory import ARMORY, RANGE_BANDS, LastAttack, Weapon, range_modifier
+from core.model.encounter import Combatant, Encounter
 from core.model.limits import MOST_MINUTES
 from core.model.monitors import conscious
 from core.model.spell import Barrier
@@ -28,7 +28,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Form, Hotkey, same
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.matrix.controls import Controls
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import rolled_form

@@ -4,7 +4,8 @@ from typing import get_args
 
 from core.fight.initiative import up_next
 from core.fight.turns import Next
-from core.model.encounter import Combatant, LastAttack
+from core.model.armory import LastAttack
+from core.model.encounter import Combatant
 from core.model.monitors import conscious
 from core.weapons.action_points import Maneuver, SpendPoint
 from core.weapons.wielding import Reload, wield
@@ -15,7 +16,8 @@ from tui.forms.fight.attack_draft import AttackDraft, arsenal, weapon_options
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
 from tui.forms.kit.form import ask_for
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.forms.matrix.controls import Controls
 
 

@@ -14,7 +14,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import the_selected
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import ask, ask_for, same
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.kit.several import ticked
 
 _EVERYONE = ("everyone",)  # a tuple, as any text can be an id

@@ -18,7 +18,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import anyone, the_selected
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Hotkey, ask, ask_for, same
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.kit.several import OneOrSeveral, ticked
 
 

@@ -21,7 +21,8 @@ from sr54.words.spells import spell_dv_text, spell_text, spell_traits
 from sr54.words.terms import TERMS, name, term, word
 from tui.desk import Desk
 from tui.forms.kit.fields import Number
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 
 Where = Callable[[Combatant], object]
 

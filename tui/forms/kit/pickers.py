@@ -5,8 +5,7 @@ from typing import Any
 
 from sr54.words.i18n import _
 from sr54.words.lines import QUIET, Line, folded, line
-from tui.forms.kit.options import Option as Option
-from tui.forms.kit.options import Options
+from tui.forms.kit.options import Option, Options
 from tui.forms.kit.picker import Picker
 from tui.kit.view import Hint
 

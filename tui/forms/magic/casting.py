@@ -23,7 +23,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Hotkey, ask, same
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal, surely_unseen

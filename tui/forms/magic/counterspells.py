@@ -12,7 +12,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, skilled
 from tui.forms.kit.fields import Field, Number
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import roll_for
 
 

@@ -16,7 +16,8 @@ from sr54.words.terms import name, signed
 from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 
 _DISTANCES = (0, *list(NOISE_BANDS)[1:], max(NOISE_BANDS) + 1)  # one in each band
 

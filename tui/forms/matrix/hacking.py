@@ -22,7 +22,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import ask_for, same
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.forms.matrix.controls import Link, zone_field
 from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal

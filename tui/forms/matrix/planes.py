@@ -18,7 +18,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Toggle
 from tui.forms.kit.form import ask, same
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal
 

@@ -15,7 +15,8 @@ from tui.desk import Desk
 from tui.forms.campaign.recruiting import ask_to_forget, shelf_legend
 from tui.forms.kit.fields import Field, Text
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.forms.matrix.icons import Placing, node_options
 
 Plans = tuple[Blueprint, ...]

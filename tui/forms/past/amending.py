@@ -15,7 +15,8 @@ from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from tui.desk import MOST_DROPPED_QUIETLY, Desk
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.forms.past.replaying import Replaying
 from tui.forms.past.review import Review
 

@@ -23,7 +23,8 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.campaign import sheet
 from tui.forms.kit.form import Form, ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 from tui.forms.matrix import icons, shelf
 from tui.forms.rolls.rolled_form import RolledForm
 

@@ -16,7 +16,8 @@ from sr54.words.i18n import _
 from tui.desk import Desk
 from tui.forms.kit.fields import Number, Text
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 
 
 def open_table(desk: Desk, listener: socket.socket) -> None:

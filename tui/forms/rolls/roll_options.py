@@ -10,7 +10,8 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.fields import Number, Toggle
 from tui.forms.kit.form import ask
-from tui.forms.kit.pickers import Option, Pick
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
 
 
 def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., None]) -> None:

@@ -21,7 +21,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, anyone
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Hotkey, ask_for, same
-from tui.forms.kit.pickers import Option, Pick, PickMany
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.kit.several import OneOrSeveral
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import roll_for, rolled_form

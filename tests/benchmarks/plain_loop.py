@@ -1,6 +1,6 @@
 """The baseline for rehearsing: the demo with everyone attacking at random, on one core.
 
-`rehearsing.py` runs it on release 1's code. It prints the fights played in a second.
+`rehearsing.py` runs it. It prints the fights played in a second.
 """
 
 import random
@@ -9,15 +9,16 @@ import time
 
 from msgspec.structs import replace
 
-from core.commands import resolve
+from core.engine.commands import resolve
+from core.engine.play import Refusal
+from core.fight.turns import Next
 from core.magic.casting import Cast
 from core.magic.targeting import Target
-from core.monitors import conscious
-from core.play import Refusal
-from core.turns import Next
-from core.weapons.attacks import Attack, Defender
+from core.model.monitors import conscious
+from core.weapons.attacks import Attack
+from core.weapons.blows import Defender
 from core.weapons.wielding import rounds_left, wield
-from saves.examples import demo
+from saves.campaign.examples import demo
 
 
 def attack(c, foe):

@@ -19,7 +19,7 @@ from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.save_format import check_format, indented, keep_old_format
 
-FORMAT = 3
+FORMAT = 4
 
 
 class Library(Value, frozen=True):

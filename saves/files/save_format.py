@@ -12,7 +12,7 @@ from saves.files import disk
 from saves.files.disk import FileProblem, decode, utf8_of
 from saves.timeline.history import History
 
-FORMAT = 3
+FORMAT = 4
 
 
 class Header(Struct):

@@ -145,7 +145,8 @@ def test_every_rule_has_its_tag():
     "first", ["core.engine.replay", "core.rehearsal.results", "core.people.karma"]
 )
 def test_the_commands_are_found_whatever_is_imported_first(first):
-    count = f"import {first}, core.commands; print(len(core.commands.AnyCommand.__args__))"
+    imports = f"import {first}; from core.engine.commands import AnyCommand"
+    count = f"{imports}; print(len(AnyCommand.__args__))"
     printed = subprocess.check_output([sys.executable, "-c", count])
     assert int(printed) == len(get_args(AnyCommand))
 

@@ -1,7 +1,7 @@
 """What has been decided about an action's dice, and the step that this would make."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
@@ -11,8 +11,10 @@ from core.magic.casting import Sorcery
 from core.magic.defense import defense_dice
 from core.model.encounter import Combatant
 from core.model.facts import Term
-from core.rolls.dice import Choice, Roll
+from core.model.limits import MOST_COUNT
+from core.rolls.dice import Choice, EdgeUse, Roll, count_hits
 from saves.timeline.history import History, Step
+from sr54.answers import Answer, Answers, Occasion, occasion_of
 from sr54.words.i18n import _
 
 
@@ -32,40 +34,54 @@ class Previewing(Protocol):
     def preview(self, command: Command) -> Step | Refusal: ...
 
 
-class Answer(NamedTuple):
-    """What a phone's answer holds for: a pool, and the step whose dice it saw, if it saw any.
+def with_edge(choice: Choice, edge: EdgeUse | None, *, burn: bool = False) -> Choice:
+    """Return a choice with another use of Edge. Hits from before Edge are kept, or come back."""
+    if edge == choice.edge:
+        return replace(choice, burn=burn)
+    before_edge = choice.kept if choice.edge else choice.hits
+    if edge is None:
+        return replace(choice, edge=None, burn=False, hits=before_edge, kept=None)
+    return replace(choice, edge=edge, burn=burn, hits=None, kept=before_edge)
 
-    `earlier` is the hits of an answer that it replaced. `given` has the last hits of the answers
-    before it, by whether they were with Edge.
-    """
 
-    pool: int
-    step: int | None
-    earlier: int | None = None
-    given: Mapping[bool, int] = {}
+def _under_the_gms(own: Choice, phones: Choice) -> Choice:
+    """Join the GM's choice for a roll and a phone's. Hits that the GM typed come first."""
+    return replace(
+        own,
+        hits=phones.hits if own.hits is None else own.hits,
+        kept=phones.kept,
+        edge=phones.edge,
+        burn=phones.burn,
+        throw=phones.throw or own.throw,
+        take=0 if phones.throw else own.take,
+    )
 
 
 class DiceDraft:
-    """`choices` and `spends` are by `Roll.key`. `seated` gives the ids of those with a phone."""
+    """`choices` are the GM's and `spends` the splits, by `Roll.key`.
+
+    `seated` gives the ids of those with a phone, whose `answers` are kept outside the draft.
+    """
 
     def __init__(
         self,
         fight: Previewing,
         command: Callable[[], Rolled],
         seated: Callable[[], Collection[str]] = tuple,
+        answers: Answers | None = None,
     ) -> None:
         self.fight, self._form, self._seated = fight, command, seated
+        self._answers = answers or Answers()
         self.secret = False  # the tracker then rolls for the players, and asks no phone
-        self.rolled: set[str] = set()  # the players' rolls that are left to the tracker
-        self.answers: dict[str, Answer] = {}
+        self.rolled: set[str] = set()  # the players' rolls that the GM has left to the tracker
         self.split_by_phone: dict[str, Spend] = {}
-        self.edge_seen: set[str] = set()  # the rolls whose Edge dice a phone was shown
         self.news = 0  # counts what phones have changed, which the GM must see before applying
         self._drafted: Rolled | None = None
         self.choices: dict[str, Choice] = {}
         self.spends: dict[str, Spend] = {}
         self.idle: dict[str, Spend] = {}  # the splits made for the GM, of hits with no other use
-        self.before_edge: dict[str, int] = {}  # hits that were typed before Edge was spent
+        self.occasion: Occasion | None = None  # of the command that was last resolved
+        self._in_force: dict[str, Answer] = {}
         self._step: Step | Refusal | None = None
         self._resolved_on: History | None = None
 
@@ -79,23 +95,30 @@ class DiceDraft:
 
     def _resolved(self, spends: dict[str, Spend]) -> Step | Refusal:
         drafted = self.command()
-        decided = replace(drafted, rolls=drafted.rolls | self.choices, secret=self.secret)
+        rolls = {key: self._choice(key) for key in drafted.rolls | self.choices | self._in_force}
+        decided = replace(drafted, rolls=rolls, secret=self.secret)
         return shrunk_to_fit(with_spends(decided, spends), self.fight.preview)[1]
 
-    def _is_outdated(self, roll: Roll) -> bool:
-        answer, step = self.answers.get(roll.key), self.fight.history.state.step
-        return answer is not None and (
-            answer.pool != roll.pool.size or answer.step not in (None, step)
-        )
+    def _with_the_answers(self) -> Step | Refusal:
+        """Resolve with the answers that fit. Typed hits hold only for the pool that they had."""
+        self.occasion = occasion_of(self.command())
+        answers = self._in_force = dict(self._answers.to(self.command()))
+        step = self._resolved(self.spends)
+        pools = {roll.key: roll.pool.size for roll in _result(step).rolls}
+        fitting = {key: answer for key, answer in answers.items() if key in pools}
+        for key, answer in fitting.items():
+            if answer.pool != pools[key] and not answer.choice.throw:
+                void = replace(answer.choice, hits=None, kept=None)
+                fitting[key] = answer._replace(choice=void, held=False, final=False)
+        if fitting == answers:
+            return step
+        self._in_force = fitting
+        return self._resolved(self.spends)
 
     def step(self) -> Step | Refusal:
         if self._step and self._resolved_on is self.fight.history:
             return self._step
-        step = self._resolved(self.spends)
-        while outdated := next(filter(self._is_outdated, _result(step).rolls), None):
-            self.before_edge.pop(outdated.key, None)
-            self.take_hits(outdated, None)
-            step = self._resolved(self.spends)
+        step = self._with_the_answers()
         unsplit = (b for b in _result(step).budgets if b.key not in self.spends)
         self.idle = {b.key: b.clamped(Spend(b.idle)) for b in unsplit if b.idle and b.dv}
         if self.idle:
@@ -109,9 +132,39 @@ class DiceDraft:
     def result(self) -> Outcome | Refusal:
         return _result(self.step())
 
+    def _own_choice(self, key: str) -> Choice:
+        """Return the GM's choice, which starts as what the form put in its command."""
+        return self.choices.get(key) or self.command().rolls.get(key, Choice())
+
+    def _choice(self, key: str) -> Choice:
+        own, answer = self._own_choice(key), self._in_force.get(key)
+        return _under_the_gms(own, answer.choice) if answer else own
+
     def choice(self, roll: Roll) -> Choice:
-        """Until the GM decides, it is what the form put in its command."""
-        return self.choices.get(roll.key) or self.command().rolls.get(roll.key, Choice())
+        """Return all that is decided about a roll, by the GM or by a phone."""
+        self.step()
+        return self._choice(roll.key)
+
+    def answer(self, roll: Roll) -> Answer | None:
+        """Return what a phone has said of a roll, even if the GM has overruled it."""
+        self.step()
+        return self._in_force.get(roll.key)
+
+    def is_answered(self, roll: Roll) -> bool:
+        """Return whether its hits are those of a phone's answer."""
+        answer = self.answer(roll)
+        if answer is None or self._own_choice(roll.key).hits is not None:
+            return False
+        given = answer.choice.hits is not None or bool(answer.choice.throw)
+        return given and roll.source in ("typed", "rolled")
+
+    def keep_answer(self, roll: Roll, answer: Answer) -> None:
+        """Keep a phone's answer, which holds its roll's Edge from then on."""
+        self._answers.to(self.command())[roll.key] = answer
+        self.choose(roll, hits=None, kept=None, edge=None, burn=False)
+
+    def new_throw(self, roll: Roll) -> str:
+        return self._answers.new_throw(self.fight.history.state.step, roll.key)
 
     def spend(self, budget: Budget) -> Spend:
         return budget.clamped((self.idle | self.spends).get(budget.key, Spend()))
@@ -125,35 +178,45 @@ class DiceDraft:
         return budget.key in self.spends and budget.key not in self.split_by_phone
 
     def choose(self, roll: Roll, **changes: Any) -> None:
-        old = self.choice(roll)
-        if changes.get("edge", old.edge) != old.edge:
-            self.edge_seen.discard(roll.key)
-        if changes.get("edge") and not old.edge and old.hits is not None:
-            self.before_edge[roll.key] = old.hits
-        elif "take" in changes:
-            self.before_edge.pop(roll.key, None)
-        elif changes.get("edge", "kept") is None and roll.key in self.before_edge:
-            changes["hits"] = self.before_edge.pop(roll.key)
-        self.choices[roll.key] = new = replace(old, **changes)
-        if new.hits != old.hits or new.take != old.take:
-            self.answers.pop(roll.key, None)
+        self.choices[roll.key] = replace(self._own_choice(roll.key), **changes)
         self.changed()
 
-    def take_hits(self, roll: Roll, hits: int | None) -> None:
-        """Take the hits rolled at the table, over any answer. With None, wait for them again."""
+    def use_edge(self, roll: Roll, edge: EdgeUse | None, *, burn: bool = False) -> None:
+        """Take the GM's word on Edge, which a phone cannot take back."""
+        chosen, answer = with_edge(self.choice(roll), edge, burn=burn), self.answer(roll)
+        if answer is None:
+            self.choices[roll.key] = chosen
+            self.changed()
+            return
+        dice = replace(answer.choice, hits=chosen.hits, kept=chosen.kept, edge=edge, burn=burn)
+        answer = answer._replace(pool=roll.pool.size, choice=dice, held=False, final=False)
+        self.keep_answer(roll, answer._replace(edge_is_the_gms=edge is not None))
+
+    def take_hits(self, roll: Roll, hits: int) -> None:
+        """Take hits that the GM types. A phone's answer stays under them."""
         self.rolled.discard(roll.key)
-        self.answers.pop(roll.key, None)
         self.choose(roll, hits=hits)
 
-    def leave_to_the_tracker(self, roll: Roll) -> None:
-        """Have the tracker roll a player's dice."""
-        self.take_hits(roll, None)
-        self.before_edge.pop(roll.key, None)
-        self.rolled.add(roll.key)
+    def erase_hits(self, roll: Roll) -> None:
+        """Erase what the GM typed or rolled, or else the phone's answer, which is asked again."""
+        answer = self.answer(roll) if self.is_answered(roll) else None
+        self.rolled.discard(roll.key)
+        self.choose(roll, hits=None)
+        if answer:
+            erased = replace(answer.choice, hits=None, throw="")
+            self.keep_answer(roll, answer._replace(choice=erased, held=False, final=False))
 
-    def decisions(self) -> object:
-        """Give a copy of all that has been decided, to tell whether it changes."""
-        return dict(self.choices), dict(self.spends), set(self.rolled), self.secret
+    def leave_to_the_tracker(self, roll: Roll) -> None:
+        """Have the tracker roll the dice that are missing. Hits kept before Edge stay."""
+        self.rolled.add(roll.key)
+        self.changed()
+        if self._answers.has_thrown(self.fight.history.state.step, roll.key):
+            self.choose(roll, throw=self.new_throw(roll))
+
+    def reroll(self, roll: Roll) -> None:
+        take = min(self._own_choice(roll.key).take + (roll.source == "rolled"), MOST_COUNT)
+        self.rolled.add(roll.key)
+        self.choose(roll, hits=None, buy=False, take=take)
 
     def keep_secret(self, secret: bool) -> None:
         self.secret = secret
@@ -183,16 +246,27 @@ class DiceDraft:
         c = self.fight.history.state.combatants.get(roll.who.id)
         return bool(c and (c.sheet.player or c.id in self._seated()))
 
-    def is_their_own(self, roll: Roll) -> bool:
-        """Whether a player's dice are still theirs to roll, and not the tracker's."""
-        return not self.secret and roll.key not in self.rolled
+    def may_have_a_miss(self, roll: Roll) -> bool:
+        """Return whether Edge could reroll a die. An awaited roll's dice are not looked at."""
+        choice, dice = self.choice(roll), min(roll.size, roll.pool.size)
+        if choice.edge and choice.kept is not None:
+            return choice.kept < dice
+        if self.awaits(roll) or (choice.edge and not roll.faces):
+            return dice > 0
+        return (count_hits(roll.faces) if roll.faces else roll.hits - roll.bought) < dice
+
+    def _has_dice_to_roll(self, roll: Roll) -> bool:
+        """A pool of 0 has none, unless its player can give it Edge from a phone."""
+        if roll.size or roll.who.id not in self._seated():
+            return roll.size > 0
+        return self.fight.history.state.combatants[roll.who.id].edge_left > 0
 
     def awaits(self, roll: Roll) -> bool:
-        """Whether its dice are rolled at the table, and their hits have yet to be typed."""
-        if not self.is_their_own(roll):
+        """Return whether its dice are rolled at the table, and their hits are still missing."""
+        if self.secret or roll.key in self.rolled or roll.source != "rolled":
             return False
-        at_the_table = self.is_players(roll) or roll.key in self.before_edge
-        return at_the_table and roll.source == "rolled" and roll.size > 0
+        at_the_table = self.is_players(roll) or self.choice(roll).kept is not None
+        return at_the_table and not self.is_answered(roll) and self._has_dice_to_roll(roll)
 
     def awaited(self) -> list[Roll]:
         return [roll for roll in self.result.rolls if self.awaits(roll)]

@@ -1,8 +1,7 @@
 """The encounter and the replies to commands, for scripts: as JSON, and as a Markdown recap."""
 
 import json
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from core.engine.play import Outcome, Refusal
@@ -12,19 +11,15 @@ from core.magic.defense import defense_dice
 from core.model.encounter import Combatant, Encounter
 from core.model.monitors import physical_max, state, stun_max
 from core.model.nodes import Node, all_nodes
-from core.secrecy.masks import Masks
-from core.secrecy.players_log import players_entry
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import entries
+from sr54.markdown_pages import Spelling, players_recap, players_summary, recap_page, summary_page
+from sr54.players.gate import players_view
 from sr54.words import sentences
-from sr54.words.i18n import _
-from sr54.words.lines import clean, plain
-from sr54.words.summary import sections
-from sr54.words.terms import moment, name
-
-Spelling = Callable[[str], str]
-_BLANK = "", ""
+from sr54.words.lines import plain
+from sr54.words.summary import gm_sections
+from sr54.words.terms import name
 
 
 def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
@@ -131,45 +126,15 @@ def steps(history: History) -> Iterator[dict[str, Any]]:
         yield step | {"amended": marks} if marks else step
 
 
-def _markdown(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text).lstrip())
-    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
-
-
-def _page(lines: Iterable[tuple[str, str]], spelled: Spelling) -> str:
-    """Each line is a mark and a text. The text is respelled first, as that can bring in markup."""
-    return "\n".join(mark + _markdown(spelled(text)) for mark, text in lines)
-
-
-def _title(history: History, sides: Collection[str] | None) -> tuple[str, str]:
-    """The encounter's name is the GM's, and may give the plot away."""
-    return "# ", history.state.name if sides is None and history.state.name else _("Recap")
-
-
 def one_page(history: History, sides: Collection[str] | None, spelled: Spelling = str) -> str:
-    """What `sr54 export --summary` prints."""
-    lines = [_title(history, sides)]
-    for title, texts in sections(history, sides).items():
-        lines += [_BLANK, ("## ", title), *(("- ", text) for text in texts)]
-    return _page(lines, spelled)
+    """Return the last fight on one page: whole for the GM, or as the players of `sides` know it."""
+    if sides is not None:
+        return players_summary(players_view(history, sides), spelled)
+    return summary_page(history.state.name, gm_sections(history.state, entries(history)), spelled)
 
 
 def recap(history: History, sides: Collection[str] | None, spelled: Spelling = str) -> str:
-    """The log as Markdown: whole for the GM, or what the players of `sides` may know."""
-    lines, heading = [_title(history, sides)], None
-    log = entries(history)
-    masks = None if sides is None else Masks(history.state, sides, log)
-    for entry in log:
-        if masks:
-            entry = players_entry(history.state, masks.sides, entry, masks)
-        events = [said for said in entry.events if said.kind not in ("turn", "round")]
-        if not events:
-            continue
-        if entry.round != heading:
-            heading = entry.round
-            part = _("Round {round}").format(round=heading) if heading else _("Out of combat")
-            lines += [_BLANK, ("## ", f"{part} · {moment(entry.clock)}"), _BLANK]
-        lines.append(("- ", plain(sentences.story(events))))
-        lines += [("  - ", plain(sentences.roll_line(roll))) for roll in entry.rolls]
-        lines += [("  - ", sentences.amended(mark)) for mark in entry.marks]
-    return _page(lines, spelled)
+    """Return the log as Markdown: whole for the GM, or as the players of `sides` know it."""
+    if sides is not None:
+        return players_recap(players_view(history, sides), spelled)
+    return recap_page(history.state.name, entries(history), spelled)

@@ -8,7 +8,6 @@ from msgspec import DecodeError, json
 from core.engine.play import Command, Outcome, Refusal, Refused
 from core.engine.sizes import check_fields
 from core.model.facts import Event
-from core.secrecy.players import players_sides
 from saves.campaign import folder
 from saves.campaign.examples import demo
 from saves.files.disk import FileProblem
@@ -71,7 +70,7 @@ def play(save: EncounterFile, command: Command) -> Outcome | Refusal:
 def recap(save: EncounterFile, *, players: bool = False) -> str:
     """The log as Markdown: whole, or only what the `players` may know."""
     history = save.history
-    return headless.recap(history, players_sides(history.state) if players else None)
+    return headless.recap(history, history.state.players_sides() if players else None)
 
 
 def explain(what: Event | Refusal | Refused | FileProblem) -> str:

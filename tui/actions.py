@@ -28,12 +28,11 @@ from tui.parts import panels
 from tui.parts.matrix import page_lines
 from tui.parts.sheet import page
 from tui.parts.sides import sides_of
-from tui.screens import phones, summary
+from tui.screens import peek, phones, summary
 from tui.screens.board import Board
 from tui.screens.encounters import quit, rehearse
 from tui.screens.log import Log
 from tui.screens.pager import Pager
-from tui.screens.players import Peek
 
 
 def _board(desk: Desk) -> Board:
@@ -101,7 +100,7 @@ def _once_read(answer: Callable[[Desk], None], desk: Desk) -> None:
     if _board(desk).has_shown(proposals.waiting(desk)[0], desk.key_age):
         answer(desk)
     else:
-        desk.say(_("This proposal has just come in: read it first."))
+        desk.say(_("A phone has just asked this: read it first."))
         desk.drop_keys()
 
 
@@ -270,16 +269,16 @@ ACTIONS: Sections = {
     N_("Phones"): (
         A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.present,
           yields=True),
-        A("proposal", "y", N_("Open a player's proposal"), partial(_once_read, proposals.play),
-          needs.proposal, yields=True),
-        A("decline", "Y", N_("Decline a player's proposal"), partial(_once_read, proposals.decline),
-          needs.proposal, yields=True),
+        A("proposal", "y", N_("Open a proposal, or give a seat"),
+          partial(_once_read, proposals.play), needs.proposal, yields=True),
+        A("decline", "Y", N_("Decline a proposal or a seat"),
+          partial(_once_read, proposals.decline), needs.proposal, yields=True),
     ),
     N_("Encounter"): (
         A("log", "l", N_("Open the log"), lambda desk: desk.push(Log(desk)), needs.present,
           N_("log")),
         A("log_note", "L", N_("Write in the log"), corrections.log_note, makes="note"),
-        A("peek", "V", N_("See what the players see"), lambda desk: desk.push(Peek(desk)),
+        A("peek", "V", N_("See what the players see"), peek.show,
           needs.present, yields=True),
         A("rehearse", "H", N_("Rehearse the fight"), _rehearse, needs.present, N_("rehearse"),
           yields=True),

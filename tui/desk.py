@@ -2,18 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from core.engine.play import Command, Refusal
 from core.model.encounter import Combatant, Encounter, Lore
 from core.model.facts import Event
 from core.model.telling import kinds_with
+from core.people.sides import is_players_side_in_doubt
 from saves.campaign import folder, library
 from saves.campaign.library import Library
 from saves.campaign.settings import Settings
 from saves.files.disk import DAMAGE, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step
+from sr54.answers import Answers
 from sr54.dice_draft import DiceDraft
 from sr54.live_fight import Change, LiveFight, Preview
 from sr54.visit import Visit
@@ -72,6 +75,7 @@ class Desk(Console):
         self.typed_ahead: deque[Typed] = deque()  # what waits for a busy view
         self.phones: Phones | None = None
         self.proposed: tuple[View, Proposal] | None = None  # the last form opened on a proposal
+        self.answers, self._answered_in = Answers(), Path()
         self._reloaded = False  # since the last poll
 
     @property
@@ -112,7 +116,7 @@ class Desk(Console):
 
     def seated(self) -> Collection[str]:
         """Give the ids of those who have a phone. The past asks them nothing."""
-        return self.phones.table.seated() if self.phones and not self.visit else ()
+        return self.phones.feed.seated() if self.phones and not self.visit else ()
 
     def open_proposal(self) -> "Proposal | None":
         return self.proposed[1] if self.proposed and self.proposed[0] in self.views else None
@@ -152,14 +156,23 @@ class Desk(Console):
         self.close()
         self.visit, self.ticked = None, frozenset()
         self.fight = LiveFight(file, lambda: self.library.lore)
-        self.fight.listeners.append(self._hear)
+        self.fight.listeners += [self._pass_on_to_the_answers, self._hear]
+        if file.path != self._answered_in:
+            self.answers, self._answered_in = Answers(), file.path
         self.views, self.cursor, self.unsaved = [self.first_screen()], None, False
         folder.note_opened(file)
         self.load_library()
         self.greet()
+        if self.today.state.round and is_players_side_in_doubt(self.today.state):
+            self.say_if_no_players_side()
 
     def greet(self) -> None:
         """Say what an encounter that has just opened has to offer."""
+
+    def say_if_no_players_side(self) -> None:
+        if self.today.state.combatants and self.today.state.players_side() is None:
+            unknown = _("The players see nobody's numbers until {key} sets their side.")
+            self.say(unknown.format(key=self.keys_of("players")))
 
     def load_library(self) -> None:
         try:
@@ -240,6 +253,8 @@ class Desk(Console):
         self.back_to_screen()
         if then:
             then()
+        elif self.state.round and not before.round and is_players_side_in_doubt(self.state):
+            self.start_action("players")
         self._warn_of_the_party()
         return True
 
@@ -275,6 +290,10 @@ class Desk(Console):
 
     def say_amendment_dropped(self) -> None:
         self.say(_("The save was changed from outside: this amendment and later keys are dropped."))
+
+    def _pass_on_to_the_answers(self, change: Change) -> None:
+        draft = self.open_dice()
+        self.answers.follow(change.before, self.today, draft.occasion if draft else None)
 
     def _hear(self, change: Change) -> None:
         """Take in another's step. What was typed stays, unless it may be about what is gone."""

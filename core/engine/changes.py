@@ -12,6 +12,7 @@ from core.model.encounter import (
     LastCast,
     Lore,
     Reminder,
+    SecretFigure,
     Share,
     Spirit,
     Work,
@@ -59,6 +60,7 @@ class Standing(TypedDict, total=False):
     place: Place | None
     matrix: Persona | None
     ic: Ic | None
+    secret_figures: tuple[SecretFigure, ...]
 
 
 class CombatantChanges(Standing, total=False):

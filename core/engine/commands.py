@@ -73,11 +73,12 @@ def resolve(
             return Refusal(reason("invalid", detail=str(error)))
     choices = command.rolls if isinstance(command, Rolled) else {}
     play = (_TersePlay if terse else Play)(encounter, library or _NO_LORE, choices, again)
+    play.secret = isinstance(command, Rolled) and command.secret
     if trusted:
         play.unsettled = set()
     try:
         command.apply(play)
-        if play.rolls and isinstance(command, Rolled) and command.secret:
+        if play.rolls and play.secret:
             play.log("in_secret")
         settle(play)
         turns.fill_turn(play)

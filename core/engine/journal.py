@@ -6,8 +6,9 @@ from msgspec import Raw, Struct
 
 from core.engine.given import Given
 from core.engine.play import Outcome
+from core.engine.sight_changes import NO_CHANGE, SightChange, sight_change
 from core.magic.auras import wound_modifier
-from core.model.encounter import Combatant
+from core.model.encounter import Combatant, Encounter
 from core.model.facts import Event
 from core.model.monitors import physical_max, stun_max
 from core.model.telling import kinds_with
@@ -65,6 +66,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     played: Played | None = None
     marks: tuple[Mark, ...] = ()
     fired: dict[str, int] = {}
+    sight: SightChange = NO_CHANGE
+
+    @property
+    def ends_a_fight(self) -> bool:
+        return any(said.kind == "fight_ended" for said in self.events)
 
 
 def gauge(c: Combatant, modifier: int = 0) -> Gauge:
@@ -72,19 +78,28 @@ def gauge(c: Combatant, modifier: int = 0) -> Gauge:
     return Gauge(c.id, c.physical, c.drain, physical_max(c.sheet), c.stun, stun_size, modifier)
 
 
-def entry_of(outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()) -> Entry:
+def gauges_of(outcome: Outcome) -> tuple[Gauge, ...]:
+    """Return the monitors, after a step, of those whose boxes it changed."""
     after = outcome.encounter
     changes = (said for said in outcome.events if said.kind in kinds_with("boxes"))
     ids = dict.fromkeys(who.id for said in changes for who in said.people())
     still_here = (after.combatants[id] for id in ids if id in after.combatants)
-    gauges = tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
+    return tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
+
+
+def entry_of(
+    before: Encounter, outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()
+) -> Entry:
+    """Make the line of the log for a step that was played on `before`."""
+    after = outcome.encounter
     return Entry(
         after.round,
         after.clock,
         outcome.events,
         outcome.rolls,
-        gauges,
+        gauges_of(outcome),
         played,
         marks,
         outcome.fired,
+        sight_change(before, after, outcome.events),
     )

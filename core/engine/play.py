@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from core.engine.changes import CombatantChanges, EncounterChanges
 from core.engine.given import Again, Given
-from core.model.encounter import Casting, Combatant, Encounter, Lore
+from core.model.encounter import Casting, Combatant, Encounter, Lore, SecretFigure
 from core.model.facts import Event, Fact, Several, Term, Who
 from core.model.grimoire import GRIMOIRE
 from core.model.kinds import EventKind, RefusalKind, WarningKind
@@ -188,6 +188,7 @@ class Play:
         self.budgets: list[Budget] = []
         self.fired: dict[str, int] = {}
         self.stakes: Stakes | None = None
+        self.secret = False  # whether the command is rolled in secret
 
     def set(self, **changes: Unpack[EncounterChanges]) -> None:
         self.encounter = replace(self.encounter, **changes)
@@ -223,6 +224,12 @@ class Play:
 
     def change(self, id: str, /, **changes: Unpack[CombatantChanges]) -> Combatant:
         return self.put(replace(self.combatants[id], **changes))
+
+    def note_secrecy(self, id: str, figure: SecretFigure, *, secret: bool) -> None:
+        """Note whether a figure of someone's was set by a secret roll."""
+        noted = self.combatants[id].secret_figures
+        if secret != (figure in noted):
+            self.change(id, secret_figures=tuple(sorted({*noted} ^ {figure})))
 
     def new_id(self, role: str, wanted: str | None, stem: str, taken: Collection[str]) -> str:
         """The id asked for, or the one given in this `role` the first time, or a fresh one."""

@@ -7,6 +7,7 @@ from core.fight.conditions import untie_from
 from core.fight.works import abandon
 from core.magic.auras import barrier_boxes
 from core.magic.effects import end_spell
+from core.matrix.network import nothing_comes_into_sight
 from core.matrix.upkeep import leaving_with, settle_mind
 from core.model.encounter import MINUTE, Combatant, in_joining_order
 from core.model.kinds import EventKind
@@ -36,6 +37,11 @@ def _let_go(play: Play, id: str) -> None:
 
 def leave(play: Play, *ids: str) -> None:
     """Take people or icons out, and cut all that points at them."""
+    with nothing_comes_into_sight(play):
+        _take_out(play, ids)
+
+
+def _take_out(play: Play, ids: tuple[str, ...]) -> None:
     gone = {*ids, *leaving_with(play.encounter, ids)}
     icons = {id: icon for id, icon in play.encounter.icons.items() if id not in gone}
     ids = tuple(id for id in ids if id in play.combatants)

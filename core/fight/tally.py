@@ -1,5 +1,6 @@
 """A fight in figures, counted from its log."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from core.engine.journal import Entry
@@ -97,3 +98,16 @@ class Tally:
     def luck(self) -> tuple[Roll, Roll] | None:
         """The rolls furthest above and below a third of their dice."""
         return (self._extremes[1], self._extremes[0]) if len(self._extremes) > 1 else None
+
+
+def tally_of(entries: Iterable[Entry]) -> Tally:
+    tally = Tally()
+    for entry in entries:
+        tally.add(entry)
+    return tally
+
+
+def last_fight(log: Sequence[Entry], *, under_way: bool) -> Sequence[Entry]:
+    """Return the lines of the fight under way, or else of the last that ended, with its set-up."""
+    ends = [0, *(step for step, entry in enumerate(log, 1) if entry.ends_a_fight)]
+    return log[ends[-1] :] if under_way or len(ends) == 1 else log[ends[-2] : ends[-1]]

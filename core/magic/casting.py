@@ -180,7 +180,9 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
             play.budgets[-1] = replace(budget, idle=idle)
 
         toxin = self.rating if isinstance(spell.effect, fx.Antitoxin) else 0
-        casting = Casting(id, spell.id, c.id, dv, reaches, play.encounter.step, toxin or 0)
+        casting = Casting(
+            id, spell.id, c.id, dv, reaches, play.encounter.step, toxin or 0, secret=play.secret
+        )
         for unweaving in counters:
             casting = unweave(play, casting, unweaving)
         for reach in casting.reaches:

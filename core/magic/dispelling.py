@@ -60,7 +60,7 @@ def unweave(play: Play, casting: Casting, unweaving: Unweaving) -> Casting:
         if kept:
             play.log("spell_weakened", spell=spell, target=target, successes=left)
     take_drain(play, c.id, drain)
-    return replace(casting, reaches=tuple(reaches))
+    return replace(casting, reaches=tuple(reaches), secret=casting.secret or play.secret)
 
 
 class Dispel(Rolled, frozen=True, kw_only=True, tag="dispel"):

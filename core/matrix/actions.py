@@ -7,7 +7,13 @@ from msgspec.structs import replace
 
 from core.engine.play import Play, refuse
 from core.matrix.icons import create_icon
-from core.matrix.network import change_persona, change_working, get_node, reveal_icon
+from core.matrix.network import (
+    acts_for_the_players,
+    change_persona,
+    change_working,
+    get_node,
+    reveal_icon,
+)
 from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_RATING
@@ -56,7 +62,7 @@ class Action(NamedTuple):
 
 
 def _spotted(play: Play, attempt: Attempt) -> None:
-    if attempt.hacker.side == play.encounter.players_side():
+    if acts_for_the_players(play.encounter, attempt.hacker):
         reveal_icon(play, attempt.target.id)
     play.log("spotted", who=attempt.hacker, target=get_node(play, attempt.target.id).who)
 
@@ -152,7 +158,7 @@ def _bombed(play: Play, attempt: Attempt) -> None:
     """The players see a databomb only if it is their own."""
     c, rating = attempt.hacker, min(attempt.net, MOST_RATING)
     ties = {"side": c.side, "on": attempt.target.id, "owner": c.id, "fuse": "armed"}
-    hidden = c.side != play.encounter.players_side()
+    hidden = not acts_for_the_players(play.encounter, c)
     create_icon(play, attempt.new_id, "", "bomb", rating, hidden=hidden, **ties)
     play.log("bombed", who=c, target=attempt.target.who, rating=rating)
 

@@ -4,7 +4,14 @@ from core.engine.play import Play, Rolled, refuse
 from core.matrix.connection import connected, matrix_modifiers, matrix_ratings
 from core.matrix.defense import raise_overwatch, roll_defense
 from core.matrix.icons import aimed_node
-from core.matrix.network import change_persona, change_working, get_node, reveal_icon, warn_if_off
+from core.matrix.network import (
+    change_persona,
+    change_working,
+    find_weapon,
+    get_node,
+    reveal_icon,
+    warn_if_off,
+)
 from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import Hits, Name, Positive, Rating, UpToThree
@@ -95,6 +102,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         play.stakes = Stakes(made.size, (obstacle,), "damage", most_net=most_net(play, made))
         net, riposte = net_hits(play, made, answer), net_hits(play, answer, made)
         if net > 0:
+            find_weapon(play, c, target)
             strike_icon(play, target.id, damage, net)
         elif riposte > 0 and _strikes_back(target):
             play.log("hacks_back", who=target.who, hits=answer.hits, against=made.hits)

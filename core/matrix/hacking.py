@@ -5,7 +5,7 @@ from core.matrix.actions import ACTIONS, Action, Attempt
 from core.matrix.connection import connected, matrix_modifiers, matrix_ratings
 from core.matrix.defense import raise_overwatch, roll_defense
 from core.matrix.icons import aimed_node
-from core.matrix.network import change_persona, get_node, warn_if_off
+from core.matrix.network import change_persona, find_weapon, get_node, warn_if_off
 from core.model.encounter import Combatant
 from core.model.facts import Term
 from core.model.limits import Hits, Measure, Name, Positive, Rating, UpToThree
@@ -100,6 +100,7 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
         net = _net(play, made, defense, threshold)
         attempt = attempt._replace(hits=made.hits, net=net or 0)
         if net is not None and net >= action.needed:
+            find_weapon(play, c, target)
             action.win(play, attempt)
             return
         if not action.adds_up:

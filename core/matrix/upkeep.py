@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from msgspec.structs import replace
 
 from core.engine.play import Play
-from core.matrix.network import change_persona, change_working
+from core.matrix.network import change_persona, change_working, nothing_comes_into_sight
 from core.model.encounter import Combatant, Encounter
 from core.model.matrix import Persona, Reboot
 from core.model.monitors import conscious, is_crashed, is_online, matrix_boxes
@@ -46,11 +46,12 @@ def settle_mind(play: Play, id: str) -> None:
 
 def unslave_from(play: Play, c: Combatant) -> None:
     """Free what was slaved to someone, who has no deck or commlink any more."""
-    for node in all_nodes(play.encounter):
-        if node.on == c.id and node.icon:
-            play.put_icon(replace(node.icon, on=None))
-        elif node.on == c.id and node.user and node.user.ic:
-            play.change(node.id, ic=replace(node.user.ic, on=None))
+    with nothing_comes_into_sight(play):
+        for node in all_nodes(play.encounter):
+            if node.on == c.id and node.icon:
+                play.put_icon(replace(node.icon, on=None))
+            elif node.on == c.id and node.user and node.user.ic:
+                play.change(node.id, ic=replace(node.user.ic, on=None))
 
 
 def slave_weapons_to(play: Play, c: Combatant) -> None:

@@ -39,6 +39,7 @@ ConditionKind = Literal[
     "custom", "prone", "surprised", "suppressed", "anticipation", "harassed", "zen", "hiding",
     "light_cover", "heavy_cover", "dim_light", "darkness",
 ]  # fmt: skip
+SecretFigure = Literal["aid_hits", "suppresses"]
 # Each with its usual modifier. Someone is in one cover at a time, and one light.
 COVER: dict[ConditionKind, int] = {"light_cover": -2, "heavy_cover": -4}
 LIGHT: dict[ConditionKind, int] = {"dim_light": -2, "darkness": -4}
@@ -61,6 +62,7 @@ class Condition(Value, frozen=True):
     round: Tally = 0
     known: bool = False  # to the players, though it is in the GM's own words
     through: Tally = 0
+    secret: bool = False  # its modifier was rolled in secret
 
     @property
     def name(self) -> str:
@@ -117,6 +119,7 @@ class Casting(Value, frozen=True):
     toxin: Rating = 0
     marked: Tally = 0
     attack_round: Tally = 0
+    secret: bool = False  # a secret roll set its successes
 
     @property
     def successes(self) -> int:
@@ -138,6 +141,8 @@ class Spirit(Value, frozen=True):
     remote: bool = False
     banished_until: Tally | None = None  # its last round
     master_left: bool = False
+    secret: bool = False  # a secret roll set its services
+    waits_with_master: bool = False  # it is in reserve only because its master is
 
     @property
     def banished(self) -> bool:
@@ -240,6 +245,7 @@ class Combatant(Value, frozen=True, dict=True):
     place: Place | None = None
     matrix: Persona | None = None  # None until they have done anything there
     ic: Ic | None = None
+    secret_figures: tuple[SecretFigure, ...] = ()  # those that a secret roll set
 
     @property
     def who(self) -> Who:
@@ -389,12 +395,23 @@ class Encounter(Value, frozen=True):
         return bool(self.icons)
 
     def players_side(self) -> str | None:
-        """As set, or else that of the first to join who rolls their own dice, runners first."""
+        """Return the side that is set, or else "runners", or else the only one with players."""
         if self.players is not None:
             return self.players
-        rollers = (c for c in self.combatants.values() if c.sheet.player)
-        first = min(rollers, key=lambda c: (c.side != "runners", c.joined), default=None)
-        return first.side if first else None
+        runners = [c for c in self.combatants.values() if c.side.casefold() == "runners"]
+        if runners:
+            return min(runners, key=attrgetter("joined")).side
+        sides = self.sides_with_players()
+        return sides.pop() if len(sides) == 1 else None
+
+    def players_sides(self) -> frozenset[str]:
+        """Return the players' side as a set, which is empty while that side is unknown."""
+        side = self.players_side()
+        return frozenset() if side is None else frozenset([side])
+
+    def sides_with_players(self) -> set[str]:
+        """Return the sides on which someone rolls their own dice."""
+        return {c.side for c in self.combatants.values() if c.sheet.player}
 
     def sustained(self) -> list[Casting]:
         return sorted(self.spells.values(), key=attrgetter("step", "id"))

@@ -18,6 +18,8 @@ MOST_LISTED = 2000  # in any other list or map
 LONGEST_NAME = 80
 LONGEST_NOTE = 2000
 
+WITHHELD = -1  # in the players' view, stands for a figure that was rolled in secret
+
 NO_CONTROLS = r"\A[^\x00-\x1f\x7f-\x9f]*\Z"
 
 Label = Annotated[str, Meta(max_length=LONGEST_NAME, pattern=NO_CONTROLS)]

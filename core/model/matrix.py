@@ -78,6 +78,7 @@ class Icon(Value, frozen=True):
     fired: dict[Name, Tally] = {}
     last_attack: LastAttack | None = None
     person: Label = ""  # see `Who`
+    spotted: bool = False  # the players have found it, whatever it is on
 
     @property
     def is_machine(self) -> bool:
@@ -97,6 +98,7 @@ class Ic(Value, frozen=True):
 
     rating: Positive
     on: Name | None = None
+    spotted: bool = False  # the players have found it, though its host may be hidden
 
 
 class Stay(Value, frozen=True):

@@ -32,12 +32,17 @@ Role = Literal[
 
 _HACKERS_OWN: tuple[EventKind, ...] = (
     "access_won", "bombed", "decrypted", "disarmed", "encrypted", "entered", "file_edited", "found",
-    "hack_fell_short", "hack_resisted", "jumped_in", "left_network", "obeyed", "overwatch_read",
-    "searching", "silenced", "spotted", "tapped", "traced", "untapped",
+    "jumped_in", "left_network", "obeyed", "overwatch_read", "searching", "silenced", "spotted",
+    "tapped", "traced", "untapped",
 )  # fmt: skip
-# These hold an icon's rating, or the other side's hits, which in the Matrix add up to Overwatch. So
-# the players are told another kind, with these facts alone.
-VAGUER: dict[str, tuple[EventKind, *tuple[str, ...]]] = {
+Vaguer = dict[str, tuple[EventKind, *tuple[str, ...]]]  # another kind, and the facts that it keeps
+# These hold a rating, a threshold or the other side's hits, so the players are always told less.
+VAGUER: Vaguer = {
+    "dodges": ("not_hit", "who"),
+    "resists": ("resisted", "who"),
+    "tests": ("rolled", "who", "what", "hits"),
+    "opposes": ("rolled", "who", "what", "hits"),
+    "hides": ("hides_with", "who", "hits"),
     "hack_resisted": ("hack_failed", "who"),
     "hack_fell_short": ("hack_failed", "who"),
     "holds_off": ("unscathed", "who"),
@@ -49,6 +54,16 @@ VAGUER: dict[str, tuple[EventKind, *tuple[str, ...]]] = {
     "bombed": ("bomb_set", "who", "target"),
     "exploded": ("went_off", "who"),
     "formatted": ("out_of_order", "who"),
+}
+# These hold a figure that gives the hits away, which is left out for a foe's roll or a secret one.
+WITHOUT_FIGURES: Vaguer = {
+    "dispels": ("counters", "who", "caster", "spell"),
+    "dispels_unknown": ("counters_unknown", "who"),
+    "suppresses_zone": ("covers_zone", "who", "weapon"),
+    "spirit_arrived": ("spirit_came", "spirit"),
+    "completed": ("service_done", "spirit"),
+    "bound": ("spirit_bound", "who", "spirit", "karma"),
+    "researched": ("research_advanced", "who", "spell"),
 }
 
 _TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
@@ -124,6 +139,10 @@ _TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
     "back_in_body": ("own side",),
     "changed_plane": ("own side",),
     "repaired": ("own side",),
+    "hack_fell_short": ("after its action",),
+    "hack_resisted": ("after its action",),
+    "covers_zone": ("gm", "opens"),
+    "counters": ("gm", "aside"),
     "glances_off": ("after its action",),
     "holds_off": ("after its action",),
     "hacks_back": ("after its action", "aside", "strikes"),

@@ -18,7 +18,7 @@ from core.model.monitors import fatal_overflow, fitted, physical_max
 from core.model.sheet import Affinity, Sheet
 from core.people.joining import told_apart
 from core.people.sides import tell_alliances
-from core.spirits.presence import at_force, present, with_expiry
+from core.spirits.presence import at_force, follow_master, present, with_expiry
 from core.weapons.wielding import rounds_left, wield
 
 _WORDS = {
@@ -131,6 +131,8 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
             unslave_from(play, c)
         elif c.matrix_rating and not before.matrix_rating:
             slave_weapons_to(play, c)
+        if c.reserve != before.reserve:
+            follow_master(play, c)
         if c.side != before.side:
             for icon in play.encounter.all_icons():
                 if icon.owner == c.id and icon.side == before.side:

@@ -82,6 +82,11 @@ def with_identities(log: Sequence[Entry]) -> list[Entry]:
         if gone or brought:
             events = tuple(said.with_people(identified) for said in entry.events)
             rolls = tuple(replace(roll, who=identified(roll.who)) for roll in entry.rolls)
-            entry = replace(entry, events=events, rolls=rolls)
+            sight = replace(
+                entry.sight,
+                shown=tuple(map(identified, entry.sight.shown)),
+                gone=tuple(map(identified, entry.sight.gone)),
+            )
+            entry = replace(entry, events=events, rolls=rolls, sight=sight)
         entries.append(entry)
     return entries[::-1]

@@ -5,14 +5,21 @@ from core.model.camps import side_key
 from core.model.encounter import Encounter
 
 
+def is_players_side_in_doubt(encounter: Encounter) -> bool:
+    """Return whether two sides could be the players', so that the GM must say which."""
+    return encounter.players_side() is None and len(encounter.sides_with_players()) > 1
+
+
 def _is_still_being_chosen(before: Encounter, after: Encounter, was: str) -> bool:
-    """Before any fight, the side may be renamed or emptied, and runners with dice take it."""
+    """Before any fight, the side may be renamed, be put in doubt, or go to the runners."""
     if after.round or after.ended:
         return False
     now = after.players_side()
+    if is_players_side_in_doubt(after) or (now is not None and side_key(now) == "runners"):
+        return True
     members = [before.combatants.get(c.id) for c in after.everyone() if c.side == now]
     emptied = all(c.side != was for c in after.combatants.values())
-    return now == "runners" or (emptied and all(c and c.side == was for c in members))
+    return emptied and all(c and c.side == was for c in members)
 
 
 def keep_players_side(play: Play) -> None:
@@ -21,6 +28,8 @@ def keep_players_side(play: Play) -> None:
     if after.players is not None:
         return
     was, now = before.players_side(), after.players_side()
+    if after.round and not before.round and is_players_side_in_doubt(after):
+        play.warn("players_side_in_doubt")
     if was is None or was == now or _is_still_being_chosen(before, after, was):
         return
     play.set(players=was)

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from core.model.facts import Term, Who
-from core.model.limits import Count, Hits, Name, Signed, Value
+from core.model.limits import Count, Hits, Label, Name, Signed, Value
 from core.rolls.pools import Pool, Purpose
 
 EdgeUse = Literal["dice", "reroll", "outright"]
@@ -21,6 +21,8 @@ class Choice(Value, frozen=True):
     """What the GM decides about one roll. `take` counts rerolls; `ticked` names offers.
 
     `buy` trades the whole pool for hits, and `bought` is so many hits, with the rest rolled.
+    `kept` is the hits rolled at the table before Edge, so that only Edge's dice are left to roll.
+    `throw` names dice that were thrown earlier, in place of those of this step.
     """
 
     hits: Hits | None = None
@@ -31,12 +33,14 @@ class Choice(Value, frozen=True):
     buy: bool = False
     ticked: tuple[Name, ...] = ()
     bought: Hits = 0
+    kept: Hits | None = None
+    throw: Label = ""
 
 
 class Roll(Struct, frozen=True, array_like=True):
     """One roll. `size` includes Edge dice, and `extra` holds the faces that Edge brought.
 
-    `hits` includes those `bought`, whose dice are not in `size`.
+    `hits` includes those `bought`, whose dice are not in `size`, and those `kept` from the table.
     """
 
     purpose: Purpose
@@ -48,6 +52,7 @@ class Roll(Struct, frozen=True, array_like=True):
     faces: tuple[int, ...] = ()
     extra: tuple[int, ...] = ()
     bought: int = 0
+    kept: int = 0
 
     @property
     def key(self) -> str:

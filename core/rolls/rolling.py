@@ -105,11 +105,13 @@ def roll(
     elif choice.buy:
         made = Roll(purpose, who, pool, size, size // DICE_FOR_A_HIT, "bought")
     else:
-        place = f"{encounter.seed}\0{encounter.step}\0{key}\0{choice.take}"
-        faces = dice.throw(thrown, place)
-        extra = _edge_dice(choice, edge, faces, place) if choice.edge else ()
-        hits = dice.count_hits(faces + extra) + bought
-        made = Roll(purpose, who, pool, size, hits, "rolled", faces, extra, bought)
+        place = f"{encounter.seed}\0{choice.throw or encounter.step}\0{key}\0{choice.take}"
+        kept = choice.kept if choice.edge else None
+        faces = dice.throw(thrown, place) if kept is None else ()
+        hits = dice.count_hits(faces) if kept is None else kept
+        extra = _edge_dice(choice, edge, max(0, thrown - hits), place) if choice.edge else ()
+        hits += dice.count_hits(extra) + bought
+        made = Roll(purpose, who, pool, size, hits, "rolled", faces, extra, bought, kept or 0)
     play.rolls.append(made)
     if choice is not _NO_CHOICE:
         _account_for(play, made, choice)
@@ -117,10 +119,10 @@ def roll(
     return made
 
 
-def _edge_dice(choice: Choice, edge: int, faces: tuple[int, ...], place: str) -> tuple[int, ...]:
+def _edge_dice(choice: Choice, edge: int, misses: int, place: str) -> tuple[int, ...]:
     lucky = dice.stream(place, "edge")
     if choice.edge == "reroll":
-        return dice.draw(lucky, len(faces) - dice.count_hits(faces))
+        return dice.draw(lucky, misses)
     return dice.draw_exploding(lucky, edge)
 
 

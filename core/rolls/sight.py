@@ -88,6 +88,6 @@ class Hide(Rolled, frozen=True, kw_only=True, tag="hide"):
         made = roll(play, c, "test", base, self.hits, self.modifier)
         play.stakes = Stakes(made.size, (Obstacle(None, 1),))
         others = (held for held in play.get(c.id).conditions if held.kind != "hiding")
-        hiding = [Condition("hiding", modifier=made.hits)] if made.hits else []
+        hiding = [Condition("hiding", modifier=made.hits, secret=play.secret)] if made.hits else []
         c = play.change(c.id, conditions=(*others, *hiding))
         play.log("hides", who=c, hits=made.hits, signature=visual_signature(play.encounter, c))

@@ -140,7 +140,9 @@ class FirstAid(Rolled, frozen=True, kw_only=True, tag="first_aid"):
         needed = max(1, patient.overflow)
         total = max(patient.aid_hits + made.hits, needed if made.source == "outright" else 0)
         play.stakes = Stakes(made.size, (Obstacle(None, needed - patient.aid_hits),))
+        adds_to_a_secret = patient.aid_hits > 0 and "aid_hits" in patient.secret_figures
         play.change(patient.id, aid_hits=total, stable=total >= needed)
+        play.note_secrecy(patient.id, "aid_hits", secret=play.secret or adds_to_a_secret)
         play.log("first_aid", who=medic, target=patient, hits=total, needed=needed)
 
 

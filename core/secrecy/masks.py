@@ -1,86 +1,168 @@
-"""People as the players know them: who is secret, and the name and number of the others."""
+"""People and icons as the players know them: who is secret, and the name and handle of the rest."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
-from msgspec.structs import replace
+from core.model.encounter import Combatant, Encounter
+from core.model.facts import Belonging, Term, Who
+from core.model.matrix import Icon
+from core.model.visibility import in_sight, who_is
+from core.secrecy.sightings import Sightings
 
-from core.engine.journal import Entry
-from core.model.encounter import Encounter
-from core.model.facts import Event, Who
-from core.model.nodes import icon_who
-from core.model.telling import kinds_with
+MakeHandle = Callable[..., str]  # gives the same text for the same arguments, and hides them
 
-_INTO_SIGHT = kinds_with("arrives") | {"revealed"}
-
-
-def _slot(who: Who) -> tuple[str, str]:
-    """One who takes the place of a look-alike who left has their number, as on the GM's screen."""
-    return who.id, who.side if who.type else ""
+_NOT_YET = 10**15  # the step of an appearance that no fight has shown
+_SOME_WEAPON = Term("target", "weapon")
 
 
-class Sightings:
-    """How each person stood when the log last named them, and since when they are in sight."""
+class _Look(NamedTuple):
+    """What tells one group of look-alikes from another."""
 
-    def __init__(self, log: Iterable[Entry] = ()) -> None:
-        self.latest: dict[str, Who] = {}
-        self.seen_since: dict[str, int] = {}
-        self._step = 0
-        for entry in log:
-            self.add(entry)
+    name: str
+    type: str = ""
+    force: int = 0
+    belonging: tuple[Term, str] | None = None
 
-    def add(self, entry: Entry) -> None:
-        self._step += 1
-        for said in entry.events:
-            for who in said.people():
-                self.latest[who.identity] = who
-                if who.hidden or said.kind in _INTO_SIGHT:
-                    self.seen_since[who.identity] = self._step
+
+class _Rank(NamedTuple):
+    """A place in a group, from 1. It is not `shown` while the group has had one member."""
+
+    place: int
+    shown: bool
+
+
+def is_weapon(who: Who) -> bool:
+    return who.belonging is not None and who.belonging.what.kind == "weapon"
+
+
+def _everything(encounter: Encounter) -> list[Who]:
+    """List people and icons as they came. A weapon follows its bearer, whenever it was hacked."""
+
+    def place(one: Combatant | Icon) -> tuple[int, str]:
+        if isinstance(one, Icon) and one.weapon and one.owner:
+            return encounter.combatants[one.owner].joined, one.weapon
+        return one.joined, ""
+
+    here: list[Combatant | Icon] = [*encounter.combatants.values(), *encounter.icons.values()]
+    return [who_is(encounter, one) for one in sorted(here, key=place)]
 
 
 class Masks:
-    """Someone goes by how they stand now, or how they stood when the log last named them."""
+    """Everyone goes by how they look now, or by how they looked when they were last seen.
+
+    `handles` has the handle of each id that is in sight. Those in `never_secret`, by identity,
+    are the reader's own character and their spirits.
+    """
 
     def __init__(
-        self, encounter: Encounter, sides: Collection[str], log: Iterable[Entry] | Sightings = ()
+        self,
+        encounter: Encounter,
+        sides: Collection[str],
+        sightings: Sightings,
+        make_handle: MakeHandle,
+        never_secret: Collection[str] = (),
     ) -> None:
-        self.sides = sides
-        sightings = log if isinstance(log, Sightings) else Sightings(log)
-        self._seen_since = sightings.seen_since
-        here = [c.who for c in encounter.everyone()]
-        here += [icon_who(encounter, icon) for icon in encounter.all_icons()]
-        self._latest = sightings.latest | {who.identity: who for who in here}
-        self._numbers = self._renumbered()
+        self.sides, self.make_handle, self._never_secret = sides, make_handle, never_secret
+        seen = in_sight(encounter, sides)
+        here = _everything(encounter)
+        visible = {who.identity: who for who in here if who.id in seen}
+        self._is_out = sightings.was_out_of_sight | {
+            who.identity: who.id not in seen for who in here
+        }
+        self._last_seen = sightings.last_seen | visible
+        appearances = self._appearances(sightings, visible, in_a_fight=encounter.round > 0)
+        self._ranks = self._ranked(appearances)
+        self._other_sides: dict[str, str] = {}
+        for _step, who in appearances:
+            self._side(who.side)
+        self._masked: dict[str, Who] = {}
+        self.handles = {who.id: self.masked(who).id for who in visible.values()}
 
-    def _renumbered(self) -> dict[str, int]:
-        """Number look-alikes as they came into sight, so that a newcomer moves no number."""
-        groups: dict[Who, list[Who]] = defaultdict(list)
-        for who in self._latest.values():
-            if not (who.hidden or who.belonging):
-                groups[replace(self._named(who), id="", number=0, side="", person="")].append(who)
-        numbers: dict[str, int] = {}
-        for group in groups.values():
-            group.sort(key=lambda who: (self._seen_since.get(who.identity, 0), who.number))
-            slots = {slot: n for n, slot in enumerate(dict.fromkeys(map(_slot, group)), 1)}
-            # A lone “Ganger 1” would tell of a second.
-            numbers |= {who.identity: slots[_slot(who)] if len(slots) > 1 else 0 for who in group}
-        return numbers
+    def _appearances(
+        self, sightings: Sightings, visible: dict[str, Who], *, in_a_fight: bool
+    ) -> list[tuple[int, Who]]:
+        """List the looks that were shown and those that would be, the earliest first."""
+        shown = visible | self._last_seen if in_a_fight else sightings.last_seen
+        unrecorded = [
+            (sightings.since.get(identity, 0), who)
+            for identity, who in shown.items()
+            if identity not in sightings.appeared
+        ]
+        found = [*sightings.appearances, *unrecorded, *((_NOT_YET, w) for w in visible.values())]
+        return sorted(found, key=lambda one: (one[0], one[1].number))
 
-    def _named(self, who: Who) -> Who:
-        if alias := self._latest.get(who.identity, who).alias:
-            return Who(who.id, alias, side=who.side, person=who.person)
+    def _look(self, who: Who) -> _Look:
+        if who.belonging:
+            return _Look("", belonging=(who.belonging.what, who.belonging.whose.identity))
+        if who.alias:
+            return _Look(who.alias)
         # A spirit's Force is every number on its sheet.
-        return replace(who, force=who.force if who.side in self.sides else 0, alias="")
+        return _Look(who.name, who.type, who.force if who.side in self.sides else 0)
 
-    def is_secret(self, who: Who) -> bool:
-        if who.belonging and self.is_secret(who.belonging.whose):
+    def _ranked(self, appearances: list[tuple[int, Who]]) -> dict[tuple[str, _Look], _Rank]:
+        """Number look-alikes as they came into sight. A number that was shown is kept for good."""
+        groups: dict[_Look, dict[str, tuple[int, Who]]] = defaultdict(dict)
+        for step, who in appearances:
+            groups[self._look(who)].setdefault(who.identity, (step, who))
+        ranks = {}
+        for look, members in groups.items():
+            places: dict[object, int] = {}
+            # One who replaces someone who left, under the same id and name, takes their number.
+            taken = [
+                (identity, step, places.setdefault((who.id, who.name, who.number), len(places) + 1))
+                for identity, (step, who) in members.items()
+            ]
+            # A lone “Ganger 1” would tell of a second.
+            were_several = any(place > 1 and step < _NOT_YET for _id, step, place in taken)
+            for identity, step, place in taken:
+                are_several = len(places) > 1 and step == _NOT_YET
+                ranks[identity, look] = _Rank(place, were_several or are_several)
+        return ranks
+
+    def _side(self, side: str) -> str:
+        """Replace the name of another side, which is the GM's, with a number."""
+        if side in self.sides or not side:
+            return side
+        return self._other_sides.setdefault(side, f"\t{len(self._other_sides) + 1}")
+
+    def is_out_of_sight(self, who: Who, unseen: Collection[str] = ()) -> bool:
+        """Return whether they are out of sight now, or were so in a step with these `unseen`."""
+        if who.identity in self._never_secret:
+            return False
+        return who.hidden or who.id in unseen or self._is_out.get(who.identity, False)
+
+    def is_unfound_weapon(self, who: Who, unseen: Collection[str] = ()) -> bool:
+        """Return whether this is a foe's weapon whose model the players have not learned."""
+        if not is_weapon(who) or who.side in self.sides:
+            return False
+        return who.identity not in self._last_seen or self.is_out_of_sight(who, unseen)
+
+    def is_secret(self, who: Who, unseen: Collection[str] = ()) -> bool:
+        """Return whether nothing may be told of them. That someone has a weapon is no secret."""
+        if who.belonging and self.is_secret(who.belonging.whose, unseen):
             return True
-        return who.hidden or self._latest.get(who.identity, who).hidden
+        return who.hidden if is_weapon(who) else self.is_out_of_sight(who, unseen)
 
-    def seen(self, who: Who) -> Who:
-        if belonging := who.belonging:
-            return replace(who, belonging=replace(belonging, whose=self.seen(belonging.whose)))
-        return replace(self._named(who), number=self._numbers.get(who.identity, who.number))
+    def some_weapon_of(self, bearer: Who) -> Who:
+        """Return a masked stand-in for a weapon whose model is not known."""
+        whose = self.masked(bearer)
+        handle = self.make_handle("weapon", whose.id)
+        return Who(handle, "", side=whose.side, belonging=Belonging(_SOME_WEAPON, whose))
 
-    def told(self, said: Event) -> Event:
-        return said.with_people(self.seen)
+    def masked(self, who: Who) -> Who:
+        """Return someone with the name and number that the players know, and a handle for an id."""
+        if who.identity not in self._masked:
+            self._masked[who.identity] = self._mask(self._last_seen.get(who.identity, who))
+        return self._masked[who.identity]
+
+    def _mask(self, who: Who) -> Who:
+        look, side = self._look(who), self._side(who.side)
+        place, shown = self._ranks.get((who.identity, look), (0, False))
+        # A handle is made of what the players know alone, so that it too is the same in twins.
+        if who.belonging:
+            belonging = Belonging(who.belonging.what, self.masked(who.belonging.whose))
+            handle = self.make_handle(belonging.what.id, belonging.whose.id, place)
+            return Who(handle, "", side=side, belonging=belonging)
+        handle = self.make_handle(look.name, look.type, look.force, place)
+        return Who(handle, look.name, place if shown else 0, side, False, look.type, look.force)

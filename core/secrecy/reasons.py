@@ -1,51 +1,81 @@
-"""Why one of the players' characters has so many dice, as far as they may know."""
+"""How many dice the players' characters have, and why, as far as they may know."""
 
-from collections.abc import Collection
-
-from core.magic.auras import auras
-from core.model.encounter import Combatant, Encounter
+from core.magic.auras import auras, wound_modifier
+from core.model.encounter import Combatant, Condition, Encounter
 from core.model.facts import Term
-from core.rolls.pools import Part, Pool, part
-from core.secrecy.players import UNKNOWN, is_known
+from core.rolls.pools import Part, Pool, build_pool, part
+from core.rolls.usual_pools import usual_pools
+from core.secrecy.masks import Masks
+from core.secrecy.view import UNKNOWN, Dice, KnownPool
 
 # Like the log's, this is an allow-list: any other reason is told as unknown.
 _OWN_KINDS = ("attribute", "skill", "mode", "quality")
-_OWN_PARTS = (
+_OWN_PARTS = frozenset(Term("part", id) for id in (
     "wounds", "gm", "adept", "mentor", "sustaining", "range", "reach", "sights", "pool",
     "two_weapons", "in_melee", "gun_in_melee", "unseen_target", "remote_hands", "teamwork",
     "deck", "commlink", "trodes", "taps", "zone", "noise", "matrix_wounds", "rig", "skillwire",
     "tools", "clubbing",
-)  # fmt: skip
+))  # fmt: skip
 THE_TARGET = Term("part", "target")
 
 
-def _known_sources(encounter: Encounter, c: Combatant, sides: Collection[str]) -> set[Term]:
-    """List what bears on someone and that they can name. What a hidden one shares in is not."""
-    known = {Term("part", id) for id in _OWN_PARTS}
-    secret = set[Term]()
-    for held in c.in_force:
-        (known if is_known(encounter, held) else secret).add(held.term)
-    for aura in auras(encounter, c.id):
-        caster = encounter.combatants[aura.casting.caster]
-        (secret if caster.who.hidden else known).add(aura.spell.term)
-    protectors = (other for other in encounter.combatants.values() if c.id in other.defense)
-    if all(one.side in sides and not one.who.hidden for one in protectors):
-        known.add(Term("part", "defense"))
-    return known - secret
+def is_condition_known(held: Condition, masks: Masks) -> bool:
+    """Return whether the players may see this condition.
+
+    The GM's own words may name anyone, and suppressive fire would tell of a hidden shooter.
+    """
+    if held.kind in ("suppressed", "harassed") and held.until:
+        return held.until in masks.handles
+    return held.known or held.kind != "custom"
 
 
-def known_reasons(
-    encounter: Encounter, c: Combatant, pool: Pool, sides: Collection[str]
-) -> list[Part]:
-    """Give parts that add up to the pool, with all that is not theirs to know in one sum."""
-    known, borne = _known_sources(encounter, c, sides), {held.term for held in c.conditions}
-    reasons, vague = [], {THE_TARGET: 0, UNKNOWN: 0}
-    for one in pool.base + pool.modifiers:
-        if one.source.kind in _OWN_KINDS or one.source in known:
-            reasons.append(one)
-        elif one.source.kind == "condition" and one.source not in borne:
-            vague[THE_TARGET] += one.value
-        else:
-            vague[UNKNOWN] += one.value
-    last = [*(Part(source, value) for source, value in vague.items()), part("cap", -pool.capped)]
-    return reasons + [one for one in last if one.value]
+class Reasons:
+    """Sorts what bears on one of their characters into what they can name and what they cannot."""
+
+    def __init__(self, encounter: Encounter, c: Combatant, masks: Masks) -> None:
+        self._encounter, self._c = encounter, c
+        self._secret = {held.term for held in c.in_force if not is_condition_known(held, masks)}
+        self._of_foes: set[Term] = set()
+        known = {*_OWN_PARTS, *(held.term for held in c.in_force)}
+        for aura in auras(encounter, c.id):
+            caster = encounter.combatants[aura.casting.caster]
+            (known if caster.id in masks.handles else self._secret).add(aura.spell.term)
+            if caster.side not in masks.sides:
+                self._of_foes.add(aura.spell.term)
+        protectors = (other for other in encounter.combatants.values() if c.id in other.defense)
+        if all(one.side in masks.sides and one.id in masks.handles for one in protectors):
+            known.add(Term("part", "defense"))
+        self._known = known - self._secret
+
+    def of(self, pool: Pool) -> list[Part]:
+        """Return parts that add up to the pool, with all that is not theirs to know in one sum."""
+        borne = {held.term for held in self._c.conditions}
+        reasons, vague = [], {THE_TARGET: 0, UNKNOWN: 0}
+        for one in pool.base + pool.modifiers:
+            if one.source.kind in _OWN_KINDS or one.source in self._known:
+                reasons.append(one)
+            elif one.source.kind == "condition" and one.source not in borne:
+                vague[THE_TARGET] += one.value
+            else:
+                vague[UNKNOWN] += one.value
+        sums = [Part(source, value) for source, value in vague.items()]
+        return reasons + [one for one in (*sums, part("cap", -pool.capped)) if one.value]
+
+    def dice(self, *, with_the_matrix: bool) -> Dice:
+        """Return their usual pools. These are the true ones: only the reasons are held back."""
+        encounter, c = self._encounter, self._c
+        pools, any_test = usual_pools(encounter, c), build_pool(encounter, c, "test", ())
+        if not with_the_matrix:
+            pools = {use: pool for use, pool in pools.items() if use not in ("hack", "cybercombat")}
+        parts = (one for pool in (any_test, *pools.values()) for one in pool.base + pool.modifiers)
+        outside = [
+            Part(UNKNOWN if one.source in self._secret else one.source, one.value)
+            for one in dict.fromkeys(parts)
+            if one.source in self._secret or one.source in self._of_foes
+        ]
+        return Dice(
+            {use: KnownPool(pool.size, self.of(pool)) for use, pool in pools.items()},
+            sum(one.value for one in any_test.modifiers) - any_test.capped,
+            outside,
+            wound_modifier(encounter, c),
+        )

@@ -154,8 +154,9 @@ class Banish(Conjuring, frozen=True, kw_only=True, tag="banish"):
             play.change(target.id, spirit=replace(spirit, banished_until=last, expires=None))
             play.log("banished", spirit=target, round=last)
         else:
-            play.change(target.id, spirit=replace(spirit, services=spirit.services - kept))
-            play.log("still_owes", spirit=target, services=spirit.services - kept)
+            left, secret = spirit.services - kept, spirit.secret or play.secret
+            play.change(target.id, spirit=replace(spirit, services=left, secret=secret))
+            play.log("still_owes", spirit=target, services=left)
         take_drain(play, c.id, drain, kind)
 
 
@@ -179,5 +180,6 @@ class Bind(Conjuring, frozen=True, kw_only=True, tag="bind"):
         )
         play.log("services_won", services=kept)
         if not spirit.bound:
-            play.change(target.id, spirit=replace(spirit, services=0, task=None))
+            spirit = replace(spirit, services=0, task=None, secret=False)
+        play.change(target.id, spirit=replace(spirit, secret=spirit.secret or play.secret))
         begin(play, c.id, Binding(target.id, kept), hours - self.spend.time, "hours", drain, kind)

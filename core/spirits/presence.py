@@ -39,7 +39,7 @@ def at_force(sheet: Sheet, old: int, new: int) -> Sheet:
 
 def ties(play: Play, master: Combatant, type: str, force: int, services: int) -> Spirit:
     traits = play.tradition(master.sheet.tradition).traits if master.sheet.tradition else ()
-    return Spirit(master.id, type, force, services, master.sheet.magic, traits)
+    return Spirit(master.id, type, force, services, master.sheet.magic, traits, secret=play.secret)
 
 
 def with_expiry(encounter: Encounter, spirit: Spirit) -> Spirit:
@@ -75,20 +75,25 @@ def arrive(
     sheet: Sheet | None = None,
     person: str | None = None,
 ) -> Combatant:
-    """Join `beside`'s side, hidden if they are. A banished spirit stays as hurt as it was."""
+    """Join `beside`'s side, hidden or in reserve if they are.
+
+    A banished spirit stays as hurt as it was.
+    """
     spirit = with_expiry(play.encounter, spirit)
     if id in play.combatants:
         c = play.change(id, spirit=spirit, side=beside.side)
     else:
         number = next_number(play, series_of(spirit))
+        waits = beside.reserve and spirit.serves(beside.id)
         c = join(
             play,
             id,
             beside.side,
             sheet or spirit_sheet(spirit.force),
             person,
-            spirit=spirit,
-            hidden=beside.hidden or beside.reserve,
+            spirit=replace(spirit, waits_with_master=True) if waits else spirit,
+            hidden=beside.hidden,
+            reserve=beside.reserve,
             number=number if number > 1 else 0,
         )
         others = (other for other in play.combatants.values() if other is not c)
@@ -96,6 +101,16 @@ def arrive(
             c = play.put(told_apart(play, c))
     play.log("spirit_arrived", spirit=c, services=spirit.services)
     return c
+
+
+def follow_master(play: Play, master: Combatant) -> None:
+    """Take someone's spirits into reserve with them, or out. One that was on call stays so."""
+    for c in play.encounter.everyone():
+        if not (c.spirit and c.spirit.serves(master.id)) or c.reserve == master.reserve:
+            continue
+        if master.reserve or c.spirit.waits_with_master:
+            spirit = replace(c.spirit, waits_with_master=master.reserve)
+            play.change(c.id, reserve=master.reserve, spirit=spirit)
 
 
 def present(play: Play, id: str) -> tuple[Combatant, Spirit]:

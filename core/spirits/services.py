@@ -69,7 +69,7 @@ class OnCall(Command, frozen=True, kw_only=True, tag="on_call"):
         if spirit.task is not None:
             refuse("service_in_progress", spirit=c, service=spirit.task)
         play.log("on_call", spirit=c)
-        play.change(c.id, reserve=True)
+        play.change(c.id, reserve=True, spirit=replace(spirit, waits_with_master=False))
 
 
 class DeclareSpirit(Command, frozen=True, kw_only=True, tag="declare_spirit"):

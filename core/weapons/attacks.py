@@ -254,6 +254,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             play.log("suppresses_zone", who=c, weapon=weapon, modifier=penalty)
         if self.suppress:
             play.change(self.attacker, suppresses=max(0, blow.roll.hits - 1))
+            play.note_secrecy(self.attacker, "suppresses", secret=play.secret)
 
 
 def _tell_bonuses(play: Play, bonuses: dict[str, int]) -> None:

@@ -14,7 +14,6 @@ from core.engine.play import Outcome
 from core.fight.aftermath import Bring
 from core.model.encounter import Encounter
 from core.people.party import members, party_in, shares_anyone
-from core.secrecy.players import players_sides
 from saves.campaign import folder, party_file
 from saves.campaign.examples import EXAMPLE
 from saves.campaign.party_file import FightMark, Party, Stay
@@ -161,8 +160,8 @@ def with_the_party(history: History, path: Path) -> tuple[Encounter, str]:
     ):
         return here, ""
     source = last_stay(party).whole
-    theirs = players_sides(source)
-    if any(c.side in theirs | players_sides(here) for c in here.combatants.values()):
+    theirs = source.players_sides()
+    if any(c.side in theirs | here.players_sides() for c in here.combatants.values()):
         return here, ""
     outcome = resolve(here, Bring(source=source, side=min(theirs, default=""), party=True))
     if not isinstance(outcome, Outcome):

@@ -3,8 +3,10 @@
 import os
 import secrets
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, field, json
 
@@ -12,6 +14,9 @@ from core.model.limits import Value
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import FileProblem
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 SECRET_BYTES = 16
 Secret = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{22}\Z")]
@@ -69,3 +74,42 @@ def save(table: TableFile) -> None:
             Path(draft).replace(path())
         finally:
             Path(draft).unlink(missing_ok=True)
+
+
+def _owner_note() -> Path:
+    return disk.beside(path(), "owner")
+
+
+def claim() -> "BaseFileLock":
+    """Take the data folder's one table until the lock is released, or the process ends.
+
+    Two open tables would write over each other's seats. If another tracker has it, raise
+    `FileProblem` with what that tracker has noted of itself.
+    """
+    from filelock import FileLock, Timeout  # slow to import
+
+    with disk.writing(path()):
+        folder.home().mkdir(parents=True, exist_ok=True)
+        lock = FileLock(disk.beside(path(), "lock"), thread_local=False)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            owner = "?"
+            with suppress(OSError):
+                owner = _owner_note().read_text("utf-8", "replace")
+            raise FileProblem("table_taken", path(), owner) from None
+    return lock
+
+
+def note_owner(address: str) -> None:
+    """Say which tracker has claimed the table, for any other that tries."""
+    user = os.environ.get("USER") or os.environ.get("USERNAME")
+    about = user, f"PID {os.getpid()}", address, time.strftime("%Y-%m-%d %H:%M")
+    with disk.writing(path()):
+        _owner_note().write_text(", ".join(filter(None, about)), "utf-8", "replace")
+
+
+def check_unclaimed() -> None:
+    """Raise `FileProblem` if another tracker has the table open."""
+    if folder.home().is_dir():
+        claim().release()

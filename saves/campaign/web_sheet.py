@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from core.model.encounter import Encounter
 from core.model.limits import MOST_OWN, Attribute, Name, Positive, Rating
 from core.model.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet
-from core.secrecy.players import players_sides
 from saves.campaign.folder import as_name
 from saves.files import disk
 from saves.files.disk import FileProblem
@@ -142,7 +141,7 @@ def may_lack_skills(sheet: Sheet) -> bool:
 
 def is_a_player(encounter: Encounter, side: str, opposition: str) -> bool:
     """Whether a sheet imported to this side is a player's. The web sheet makes enemies too."""
-    if ours := players_sides(encounter):
+    if ours := encounter.players_sides():
         return side in ours
     return side != opposition and all(c.side != side for c in encounter.combatants.values())
 

@@ -128,7 +128,7 @@ class _Timeline:
         marks: tuple[Mark, ...] = (Mark("inserted"),)
         if old:
             marks = _marks(old.entry, done.outcome.events, replaced=take is not old.take)
-        self.lines.append(encoded(entry_of(done.outcome, record, marks)))
+        self.lines.append(encoded(entry_of(done.before, done.outcome, record, marks)))
         self.undo.append(encoded(undo_patch(done.before, done.outcome.encounter)))
         self.reports += done.reports
 

@@ -85,7 +85,8 @@ class History(Struct, frozen=True):
 
     def after(self, outcome: Outcome, command: Command | None = None) -> "History":
         """Without its `command`, the step can be undone but not amended."""
-        entry = entry_of(outcome, played(command, self.state, outcome) if command else None)
+        record = played(command, self.state, outcome) if command else None
+        entry = entry_of(self.state, outcome, record)
         undo = (*self.undo, encoded(undo_patch(self.state, outcome.encounter)))[-UNDO_STEPS:]
         return History(outcome.encounter, (*self.log, encoded(entry)), undo)
 

@@ -3,6 +3,7 @@
 A move is checked against the fight as the players know it, so that no refusal tells a secret.
 """
 
+from collections.abc import Callable, Iterable
 from typing import Annotated, ClassVar, NoReturn
 
 from msgspec import Meta, Struct
@@ -10,12 +11,13 @@ from msgspec import Meta, Struct
 from core.engine.commands import resolve
 from core.engine.play import Command, Refusal
 from core.model.encounter import Combatant
+from core.model.facts import Who
 from core.model.limits import MOST_OWN, Name
-from sr54.table.outlook import Outlook
-from sr54.table.page import Rejected
+from core.secrecy.view import PlayersView
+from sr54.players.handout import Rejected
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.matrix import node_name
+from sr54.words.terms import name
 
 # These may be over by the time that the GM plays the move.
 _PASSING = ("surprised", "no_points", "already_working")
@@ -26,25 +28,29 @@ class Aim(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 Aims = Annotated[tuple[Aim, ...], Meta(max_length=MOST_OWN)]
+WhoIs = Callable[[str], Who]  # by handle
 
 
 def reject(message: str) -> NoReturn:
     raise Rejected(message)
 
 
-def id_of(outlook: Outlook, handle: str) -> str:
-    return outlook.ids.get(handle) or reject(_("That target is not in sight."))
+def in_sight(view: PlayersView, handle: str) -> str:
+    """Return a handle that a phone sent, or raise `Rejected` if nobody in sight has it."""
+    if handle not in view.known.combatants and handle not in view.known.icons:
+        reject(_("That target is not in sight."))
+    return handle
 
 
-def ids_of(outlook: Outlook, aims: Aims) -> list[str]:
-    ids = [id_of(outlook, aim.id) for aim in aims]
-    if len(set(ids)) < len(ids):
+def targets_of(view: PlayersView, aims: Aims) -> list[str]:
+    handles = [in_sight(view, aim.id) for aim in aims]
+    if len(set(handles)) < len(handles):
         reject(_("A target is named twice."))
-    return ids
+    return handles
 
 
-def names_of(outlook: Outlook, ids: list[str]) -> str:
-    return ", ".join(node_name(outlook.named, id) for id in ids)
+def names_of(who_is: WhoIs, handles: Iterable[str]) -> str:
+    return ", ".join(name(who_is(handle)) for handle in handles)
 
 
 class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
@@ -56,22 +62,19 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
     def do(self) -> str:
         return str(self.__struct_config__.tag)
 
-    def command(self, outlook: Outlook, c: Combatant) -> Command:
-        """Make the GM's command, or raise `Rejected` if it names what the players cannot."""
+    def command(self, view: PlayersView, c: Combatant) -> Command:
+        """Make its command on the players' view. Raise `Rejected` if it names the unseen."""
         raise NotImplementedError
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """Describe it, with the names that `who_is` gives: the players' own, or the GM's."""
         raise NotImplementedError
 
-    def known_command(self, outlook: Outlook, c: Combatant) -> Command:
-        """Make the command as far as the players know it."""
-        return self.command(outlook, c)
-
-    def check(self, outlook: Outlook, c: Combatant) -> None:
-        result = resolve(outlook.view.magic, self.known_command(outlook, c))
+    def check(self, view: PlayersView, c: Combatant) -> None:
+        result = resolve(view.known, self.command(view, c))
         tolerated = _PASSING + self.SETTLED_IN_THE_FORM
         if not isinstance(result, Refusal) or result.reason.kind in tolerated:
             return
-        if "id" in result.reason.facts:  # an id may be a true name
+        if "id" in result.reason.facts:  # a handle would mean nothing to a player
             reject(_("Your character cannot do that now."))
         reject(sentences.refusal(result.reason))

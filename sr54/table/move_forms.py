@@ -7,12 +7,12 @@ from core.model.armory import Weapon
 from core.model.encounter import Combatant
 from core.model.limits import MOST_RATING
 from core.model.monitors import conscious, is_online
+from core.model.spell import Spell
 from core.model.traditions import SPIRIT_TYPES
+from core.secrecy.view import PlayersView
 from core.weapons.wielding import usual_aim, wield
 from sr54.table.matrix_moves import cybercombat_form, hack_form, plane_form, planes_of
-from sr54.table.move import names_of
 from sr54.table.moves import ASTRAL, LONGEST_LINE, spells_to_dispel
-from sr54.table.outlook import Outlook
 from sr54.table.own_sheet import in_control, known_spells
 from sr54.table.page import Choice, MoveForm
 from sr54.words import status
@@ -41,7 +41,7 @@ def move_title(do: str) -> str:
     return titles[do]
 
 
-def moves_of(outlook: Outlook, c: Combatant) -> tuple[str, ...]:
+def moves_of(view: PlayersView, c: Combatant) -> tuple[str, ...]:
     """List the `do` of each move that they can propose now."""
     if not conscious(c):
         return ("note",)
@@ -55,7 +55,7 @@ def moves_of(outlook: Outlook, c: Combatant) -> tuple[str, ...]:
         "hack": is_online(c),
         "cybercombat": is_online(c) and sheet.deck,
         "plane": planes_of(c),
-        "reload": any(arm.rounds for arm in in_control(outlook, c).sheet.arms().values()),
+        "reload": any(arm.rounds for arm in in_control(view, c).sheet.arms().values()),
         "step_in": c.delayed,
         "delay": not c.delayed,
         "next": not c.delayed,
@@ -64,25 +64,25 @@ def moves_of(outlook: Outlook, c: Combatant) -> tuple[str, ...]:
     return tuple(do for do, able in possible.items() if able)
 
 
-def _people(outlook: Outlook) -> tuple[Choice, ...]:
+def _people(view: PlayersView) -> tuple[Choice, ...]:
     """List those in sight: who stands before who has fallen, and then foes first."""
-    bodies = (s for s in outlook.view.order if not outlook.view.magic.combatants[s.who.id].ic)
+    bodies = (s for s in view.order if not view.known.combatants[s.who.id].ic)
     order = sorted(bodies, key=lambda s: (s.rough in ("down", "dead"), bool(s.own)))
     return tuple(
-        Choice(outlook.handles[who.id], clean(name(who)), word("rough", rough), ours=bool(own))
+        Choice(who.id, clean(name(who)), word("rough", rough), ours=bool(own))
         for who, rough, own in order
     )
 
 
-def _targets(outlook: Outlook) -> tuple[Choice, ...]:
+def _targets(view: PlayersView) -> tuple[Choice, ...]:
     """List the people, and then the machines that still stand."""
-    machines = (one for one in outlook.view.magic.machines() if not one.destroyed)
-    return _people(outlook) + tuple(
+    machines = (one for one in view.known.machines() if not one.destroyed)
+    return _people(view) + tuple(
         Choice(
-            outlook.handles[one.id],
-            clean(names_of(outlook, [one.id])),
+            one.id,
+            clean(name(view.who(one.id))),
             word("icon", "machine"),
-            ours=one.side in outlook.sides,
+            ours=one.side in view.sides,
         )
         for one in machines
     )
@@ -117,55 +117,53 @@ def _arms(c: Combatant) -> list[Weapon]:
     return sorted(c.sheet.arms().values(), key=lambda arm: arm != wield(c, None))
 
 
-def _attack(outlook: Outlook, c: Combatant) -> MoveForm:
-    bearer = in_control(outlook, c)
-    own = outlook.handles[c.id], outlook.handles[bearer.id]
+def _attack(view: PlayersView, c: Combatant) -> MoveForm:
+    bearer = in_control(view, c)
+    own = c.id, bearer.id
     arms = (arm for arm in _arms(bearer) if bearer is c or arm.id != "bare_hands")
     weapons = [] if c.plane == "projecting" else [_weapon(bearer, arm, c.passes) for arm in arms]
     if is_astral(c):
         weapons.insert(0, Choice(ASTRAL, word("skill", ASTRAL)))
-    return MoveForm(
-        "attack", tuple(weapons), tuple(t for t in _targets(outlook) if t.id not in own)
-    )
+    return MoveForm("attack", tuple(weapons), tuple(t for t in _targets(view) if t.id not in own))
 
 
-def _cast(outlook: Outlook, c: Combatant) -> MoveForm:
-    def about(text: str, dv: str, *, from_the_book: bool) -> str:
-        # The text of one of the GM's own spells is their note, which may name anyone.
-        return f"{dv} · {text}" if from_the_book else dv
+def _cast(view: PlayersView, c: Combatant) -> MoveForm:
+    def about(spell: Spell) -> str:
+        dv = spell_dv_text(spell)
+        return dv if spell.name else f"{dv} · {spell_text(spell)}"
 
     spells = tuple(
         Choice(
             spell.id,
             clean(term(spell.term)),
-            about(spell_text(spell), spell_dv_text(spell), from_the_book=not spell.name),
+            about(spell),
             many=spell.takes_many,
             ours=spell.helpful,
         )
-        for spell in known_spells(outlook, c)
+        for spell in known_spells(view, c)
     )
-    return MoveForm("cast", spells, _targets(outlook), most=c.sheet.magic)
+    return MoveForm("cast", spells, _targets(view), most=c.sheet.magic)
 
 
-def _dispel(outlook: Outlook, _c: Combatant) -> MoveForm:
-    spells = spells_to_dispel(outlook).items()
-    return MoveForm("dispel", tuple(Choice(handle, clean(text)) for handle, (text, _id) in spells))
+def _dispel(view: PlayersView, _c: Combatant) -> MoveForm:
+    spells = spells_to_dispel(view, view.who).items()
+    return MoveForm("dispel", tuple(Choice(handle, clean(text)) for handle, text in spells))
 
 
-def _summon(outlook: Outlook, c: Combatant) -> MoveForm:
+def _summon(view: PlayersView, c: Combatant) -> MoveForm:
     sheet = c.sheet
-    types = outlook.state.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
+    types = view.known.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
     allowed = (type for type in types if sheet.totem.type in (None, type))
     choices = tuple(Choice(type, clean(word("spirit", type))) for type in allowed)
     note = _("Over Force {magic}, the Drain is physical.").format(magic=sheet.magic)
     return MoveForm("summon", choices, (), MOST_RATING, sheet.magic, note)
 
 
-def _defend(outlook: Outlook, c: Combatant) -> MoveForm:
+def _defend(view: PlayersView, c: Combatant) -> MoveForm:
     sheet, owned = c.sheet, c.sheet.skill("counterspelling")
-    given = {outlook.handles[id]: share.dice for id, share in c.defense.items()}
-    dead = {outlook.handles[seen.who.id] for seen in outlook.view.order if seen.rough == "dead"}
-    living = (one for one in _people(outlook) if one.id not in dead)
+    given = {id: share.dice for id, share in c.defense.items()}
+    dead = {seen.who.id for seen in view.order if seen.rough == "dead"}
+    living = (one for one in _people(view) if one.id not in dead)
     wards = (one for one in living if one.ours or one.id in given)
     targets = tuple(Choice(one.id, one.label, str(given.get(one.id, 0))) for one in wards)
     note = _("You have {owned} to share: at most {magic} each, to at most {magic} people.")
@@ -173,14 +171,14 @@ def _defend(outlook: Outlook, c: Combatant) -> MoveForm:
     return MoveForm("defend", (), targets, min(owned, sheet.magic), note=note)
 
 
-def _reload(outlook: Outlook, operator: Combatant) -> MoveForm:
-    c = in_control(outlook, operator)
+def _reload(view: PlayersView, operator: Combatant) -> MoveForm:
+    c = in_control(view, operator)
     guns = (arm for arm in _arms(c) if arm.rounds)
     choices = (Choice(arm.id, clean(term(arm.term)), status.weapon(c, arm)) for arm in guns)
     return MoveForm("reload", tuple(choices))
 
 
-FORMS: dict[str, Callable[[Outlook, Combatant], MoveForm]] = {
+FORMS: dict[str, Callable[[PlayersView, Combatant], MoveForm]] = {
     "attack": _attack,
     "cast": _cast,
     "dispel": _dispel,
@@ -190,5 +188,5 @@ FORMS: dict[str, Callable[[Outlook, Combatant], MoveForm]] = {
     "cybercombat": cybercombat_form,
     "plane": plane_form,
     "reload": _reload,
-    "note": lambda _outlook, _c: MoveForm("note", most=LONGEST_LINE),
+    "note": lambda _view, _c: MoveForm("note", most=LONGEST_LINE),
 }

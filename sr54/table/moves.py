@@ -8,7 +8,6 @@ from core.astral.combat import ASTRAL_COMBAT
 from core.engine.commands import resolve
 from core.engine.play import Refusal
 from core.fight.turns import Delay, Next, StepIn
-from core.magic.auras import auras
 from core.magic.casting import Cast
 from core.magic.defense import Defend
 from core.magic.dispelling import Dispel
@@ -20,13 +19,13 @@ from core.model.facts import Who
 from core.model.limits import MOST_OWN, NO_CONTROLS, Name, Positive, Rating
 from core.model.monitors import conscious
 from core.people.corrections import WriteNote
+from core.secrecy.view import PlayersView
 from core.spirits.conjuring import Summon
 from core.weapons.attacks import Attack
 from core.weapons.blows import Defender
 from core.weapons.wielding import Reload, wield
 from sr54.table.matrix_moves import CybercombatMove, HackMove, PlaneMove
-from sr54.table.move import Aims, Move, id_of, ids_of, names_of, reject
-from sr54.table.outlook import Outlook
+from sr54.table.move import Aims, Move, WhoIs, in_sight, names_of, reject, targets_of
 from sr54.table.own_sheet import in_control, known_spells
 from sr54.words import status
 from sr54.words.i18n import _
@@ -39,9 +38,9 @@ _NEEDS_A_TARGET = (
 )
 
 
-def _carried(outlook: Outlook, operator: Combatant, id: str | None) -> Weapon:
+def _carried(view: PlayersView, operator: Combatant, id: str | None) -> Weapon:
     """Get a weapon of theirs, or of the machine that they are in."""
-    c = in_control(outlook, operator)
+    c = in_control(view, operator)
     if id is None:
         return wield(c, None)
     return c.sheet.arms().get(id) or reject(_("You do not carry that weapon."))
@@ -58,14 +57,14 @@ class AttackMove(Move, frozen=True, tag="attack"):
     tornado: bool = False
     two_weapons: bool = False
 
-    def _attack(self, outlook: Outlook, c: Combatant, *, reload: bool) -> Attack:
-        targets = tuple(map(Defender, ids_of(outlook, self.targets)))
+    def _attack(self, view: PlayersView, c: Combatant, *, reload: bool) -> Attack:
+        targets = tuple(map(Defender, targets_of(view, self.targets)))
         if self.weapon == ASTRAL:
             return Attack(attacker=c.id, targets=targets, astral=True, weak_spot=self.weak_spot)
         return Attack(
             attacker=c.id,
             targets=targets,
-            weapon=_carried(outlook, c, self.weapon).id,
+            weapon=_carried(view, c, self.weapon).id,
             through=c.machine,
             distance=c.persona.distance if c.machine else 0,
             zone=c.persona.zone if c.machine else 0,
@@ -77,20 +76,20 @@ class AttackMove(Move, frozen=True, tag="attack"):
             two_weapons=self.two_weapons,
         )
 
-    def command(self, outlook: Outlook, c: Combatant) -> Attack:
+    def command(self, view: PlayersView, c: Combatant) -> Attack:
         """Reload first if the weapon would run dry, as the GM's form does."""
-        tried = resolve(outlook.view.magic, self._attack(outlook, c, reload=False))
+        tried = resolve(view.known, self._attack(view, c, reload=False))
         dry = isinstance(tried, Refusal) and tried.reason.kind == "out_of_ammunition"
-        return self._attack(outlook, c, reload=dry)
+        return self._attack(view, c, reload=dry)
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         astral = self.weapon == ASTRAL
-        how = [term(ASTRAL_COMBAT if astral else _carried(outlook, c, self.weapon).term)]
+        how = [term(ASTRAL_COMBAT if astral else _carried(view, c, self.weapon).term)]
         how += [word("mode", self.mode)] if self.mode and not self.suppress else []
         how += [_("Suppressive fire")] if self.suppress else []
         maneuvers = ("weak_spot", "tornado", "two_weapons")
         how += [word("maneuver", id) for id in maneuvers if getattr(self, id)]
-        who = names_of(outlook, ids_of(outlook, self.targets)) or _("An empty zone")
+        who = names_of(who_is, targets_of(view, self.targets)) or _("An empty zone")
         return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
 
 
@@ -99,15 +98,15 @@ class CastMove(Move, frozen=True, tag="cast"):
     targets: Aims = ()
     overcast: Rating = 0
 
-    def command(self, outlook: Outlook, c: Combatant) -> Cast:
-        spells = {spell.id: spell for spell in known_spells(outlook, c)}
+    def command(self, view: PlayersView, c: Combatant) -> Cast:
+        spells = {spell.id: spell for spell in known_spells(view, c)}
         spell = spells.get(self.spell) or reject(_("That spell is not on your sheet."))
-        aimed = ids_of(outlook, self.targets)
+        aimed = targets_of(view, self.targets)
         if not aimed and isinstance(spell.effect, _NEEDS_A_TARGET):
             reject(_("Pick a target."))
 
         def consents(id: str) -> bool | None:
-            other = outlook.view.magic.combatants.get(id)
+            other = view.known.combatants.get(id)
             if other is None:  # a machine
                 return None
             return other.id == c.id or (spell.helpful and other.side == c.side and conscious(other))
@@ -120,66 +119,53 @@ class CastMove(Move, frozen=True, tag="cast"):
             radius="area" in spell.traits and len(aimed) > c.sheet.magic,
         )
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
-        spell = term(outlook.state.spell(self.spell).term)
-        who = names_of(outlook, ids_of(outlook, self.targets))
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        spell = term(view.known.spell(self.spell).term)
+        who = names_of(who_is, targets_of(view, self.targets))
         text = _("Cast {spell} at {who}") if who else _("Cast {spell}")
         more = f" ({_('Overcast')} {self.overcast})" if self.overcast else ""
         return text.format(spell=spell, who=who) + more
 
 
-def spells_to_dispel(outlook: Outlook) -> dict[str, tuple[str, str]]:
-    """Give, by handle, the words and the casting's id of each spell that the players know to run.
+def spells_to_dispel(view: PlayersView, who_is: WhoIs) -> dict[str, str]:
+    """Describe each spell that the players know to run, by its handle.
 
-    They are not told when another's spell ends. So anyone in sight is offered too, with no id.
+    They are not told when another's spell ends. So anyone in sight is offered too, as a caster.
     """
-    known, found = outlook.view.magic, {}
-    for id, dice in outlook.view.dice.items():
-        told = {part.source for part in dice.outside}
-        for aura in auras(outlook.state, id):
-            if aura.spell.term in told:
-                text = f"{term(aura.spell.term)} → {name(known.combatants[id])}"
-                found[outlook.handle("on", id, aura.spell.id)] = text, aura.casting.id
-    for seen in outlook.view.order:
-        is_ic = known.combatants[seen.who.id].ic
-        if seen.own is None and seen.rough not in ("down", "dead") and not is_ic:
-            found[outlook.handles[seen.who.id]] = (
-                _("a spell of {who}").format(who=names_of(outlook, [seen.who.id])),
-                "",
-            )
-    for casting in known.sustained():
-        handle = outlook.handle("spell", casting.caster, casting.spell, str(casting.step))
-        found[handle] = status.casting(known, casting), casting.id
-    return found
+    found = {
+        handle: f"{term(spell)} → {name(who_is(target))}"
+        for handle, (spell, target) in view.foe_spells.items()
+    }
+    for who, rough, own in view.order:
+        if own is None and rough not in ("down", "dead") and not view.known.combatants[who.id].ic:
+            found[who.id] = _("a spell of {who}").format(who=name(who_is(who.id)))
+    return found | {one.id: status.casting(view.known, one) for one in view.known.sustained()}
 
 
 class DispelMove(Move, frozen=True, tag="dispel"):
     spell: Name
 
-    def _found(self, outlook: Outlook) -> tuple[str, str]:
-        return spells_to_dispel(outlook).get(self.spell) or reject(_("That spell is not in sight."))
+    def command(self, view: PlayersView, c: Combatant) -> Dispel:
+        if self.spell not in spells_to_dispel(view, view.who):
+            reject(_("That spell is not in sight."))
+        return Dispel(caster=c.id, spell=self.spell)
 
-    def command(self, outlook: Outlook, c: Combatant) -> Dispel:
-        running = outlook.state.sustained() + outlook.state.rituals()
-        theirs = (one.id for one in running if one.caster == outlook.ids.get(self.spell))
-        return Dispel(caster=c.id, spell=self._found(outlook)[1] or next(theirs, ""))
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return _("Dispel {spell}").format(spell=spells_to_dispel(view, who_is)[self.spell])
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
-        return _("Dispel {spell}").format(spell=self._found(outlook)[0])
-
-    def check(self, outlook: Outlook, c: Combatant) -> None:
+    def check(self, view: PlayersView, c: Combatant) -> None:
         """Whether another has a spell to dispel is not theirs to learn."""
-        self._found(outlook)
+        self.command(view, c)
 
 
 class SummonMove(Move, frozen=True, tag="summon"):
     type: Name
     force: Positive
 
-    def command(self, outlook: Outlook, c: Combatant) -> Summon:
+    def command(self, view: PlayersView, c: Combatant) -> Summon:
         return Summon(caster=c.id, type=self.type, force=self.force, prepared=True)
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         spirit = name(Who("", "", type=self.type, force=self.force))
         return _("Summon: {spirit}").format(spirit=spirit)
 
@@ -187,18 +173,16 @@ class SummonMove(Move, frozen=True, tag="summon"):
 class DefendMove(Move, frozen=True, tag="defend"):
     dice: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)]
 
-    def command(self, outlook: Outlook, c: Combatant) -> Defend:
-        dice = {id_of(outlook, handle): count for handle, count in self.dice.items() if count}
-        if any(seen.rough == "dead" and seen.who.id in dice for seen in outlook.view.order):
+    def command(self, view: PlayersView, c: Combatant) -> Defend:
+        dice = {in_sight(view, handle): count for handle, count in self.dice.items() if count}
+        if any(seen.rough == "dead" and seen.who.id in dice for seen in view.order):
             reject(_("The dead need no defense."))
         if not (dice or c.defense):
             reject(_("Type the dice that each one gets."))
         return Defend(caster=c.id, dice=dice)
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
-        shares = (
-            f"{names_of(outlook, [id])} {n}" for id, n in self.command(outlook, c).dice.items()
-        )
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        shares = (f"{names_of(who_is, [id])} {n}" for id, n in self.command(view, c).dice.items())
         return _("Defense dice: {shares}").format(
             shares=", ".join(shares) or word("switch", "none")
         )
@@ -207,57 +191,58 @@ class DefendMove(Move, frozen=True, tag="defend"):
 class ReloadMove(Move, frozen=True, tag="reload"):
     weapon: Name | None = None
 
-    def command(self, outlook: Outlook, c: Combatant) -> Reload:
-        weapon = _carried(outlook, c, self.weapon)
+    def command(self, view: PlayersView, c: Combatant) -> Reload:
+        weapon = _carried(view, c, self.weapon)
         return Reload(who=c.id, weapon=weapon.id, machine=c.machine)
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
-        return f"{_('Reload')} ({term(_carried(outlook, c, self.weapon).term)})"
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return f"{_('Reload')} ({term(_carried(view, c, self.weapon).term)})"
 
 
 class TurnMove(Move, frozen=True):
     """It waits for their turn, and lapses once that is over."""
 
-    def check(self, outlook: Outlook, c: Combatant) -> None:
+    def check(self, view: PlayersView, c: Combatant) -> None:
         pass
 
 
 class DelayMove(TurnMove, frozen=True, tag="delay"):
-    def command(self, outlook: Outlook, c: Combatant) -> Delay:
+    def command(self, view: PlayersView, c: Combatant) -> Delay:
         return Delay()
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         return _("Delay the turn")
 
 
 class NextMove(TurnMove, frozen=True, tag="next"):
-    def command(self, outlook: Outlook, c: Combatant) -> Next:
+    def command(self, view: PlayersView, c: Combatant) -> Next:
         return Next()
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         return _("End the turn")
 
 
 class StepInMove(Move, frozen=True, tag="step_in"):
-    def command(self, outlook: Outlook, c: Combatant) -> StepIn:
+    def command(self, view: PlayersView, c: Combatant) -> StepIn:
         return StepIn(who=c.id)
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         return _("Step in")
 
-    def check(self, outlook: Outlook, c: Combatant) -> None:
+    def check(self, view: PlayersView, c: Combatant) -> None:
         """It is on offer only to those who have delayed."""
 
 
 class NoteMove(Move, frozen=True, tag="note"):
     text: Annotated[str, Meta(max_length=LONGEST_LINE, pattern=NO_CONTROLS)]
 
-    def command(self, outlook: Outlook, c: Combatant) -> WriteNote:
+    def command(self, view: PlayersView, c: Combatant) -> WriteNote:
         if not self.text.strip():
             reject(_("Write something first."))
-        return WriteNote(text=_("{who}: {text}").format(who=name(c), text=self.words(outlook, c)))
+        said = self.words(view, c, view.who)
+        return WriteNote(text=_("{who}: {text}").format(who=name(c), text=said))
 
-    def words(self, outlook: Outlook, c: Combatant) -> str:
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         return _("“{text}”").format(text=self.text.strip())
 
 

@@ -8,12 +8,10 @@ from core.model.encounter import Combatant, Encounter
 from core.model.grimoire import GRIMOIRE
 from core.model.monitors import matrix_boxes
 from core.model.spell import Spell
-from core.rolls.usual_pools import usual_pools
-from core.secrecy.reasons import known_reasons
+from core.secrecy.view import PlayersView
 from core.weapons.action_points import points_left
 from core.weapons.wielding import rounds_left
 from sr54.table import public
-from sr54.table.outlook import Outlook
 from sr54.table.page import Figure, Monitor, OwnSheet
 from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _
@@ -22,19 +20,19 @@ from sr54.words.spells import spell_dv_text
 from sr54.words.terms import signed, term, word
 
 
-def known_spells(outlook: Outlook, c: Combatant) -> list[Spell]:
-    book = GRIMOIRE | outlook.state.lore.spells
+def known_spells(view: PlayersView, c: Combatant) -> list[Spell]:
+    book = GRIMOIRE | view.known.lore.spells
     return [book[id] for id in dict.fromkeys(c.sheet.spells) if id in book]
 
 
-def in_control(outlook: Outlook, c: Combatant) -> Combatant:
+def in_control(view: PlayersView, c: Combatant) -> Combatant:
     """Give whoever holds their weapons: themselves, or the stand-in of the machine they are in."""
-    machine = outlook.view.magic.icons.get(c.machine or "")
+    machine = view.known.icons.get(c.machine or "")
     return at_the_controls(c, machine) if machine else c
 
 
-def _figures(outlook: Outlook, c: Combatant) -> Iterator[Figure]:
-    known, dice, sheet = outlook.view.magic, outlook.view.dice[c.id], c.sheet
+def _figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+    known, dice, sheet = view.known, view.dice[c.id], c.sheet
     yield Figure(_("Wounds"), signed(dice.wounds))
     if dice.modifier != dice.wounds:
         yield Figure(_("All tests"), signed(dice.modifier))
@@ -46,14 +44,10 @@ def _figures(outlook: Outlook, c: Combatant) -> Iterator[Figure]:
         yield Figure(_("Action points"), f"{points_left(known, c)}/{c.passes}")
 
 
-def _pools(outlook: Outlook, id: str) -> Iterator[Figure]:
-    """Give the true pools, as `watch` does. Only their reasons are held back."""
-    c = outlook.state.combatants[id]
-    for purpose, pool in () if c.dead else usual_pools(outlook.state, c).items():
-        why = sentences.sum_of(known_reasons(outlook.state, c, pool, outlook.sides))
-        yield Figure(
-            sentences.pool_label(purpose), str(pool.size), clean(why or _("cannot defend"))
-        )
+def _pools(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+    for purpose, (size, reasons) in () if c.dead else view.dice[c.id].pools.items():
+        why = sentences.sum_of(reasons) or _("cannot defend")
+        yield Figure(sentences.pool_label(purpose), str(size), clean(why))
 
 
 def _weapons(c: Combatant) -> Iterator[Figure]:
@@ -81,16 +75,15 @@ def _holdings(known: Encounter, c: Combatant) -> Iterator[Figure]:
         yield Figure(label, str(len(items)), clean(", ".join(items)))
 
 
-def own_sheet(outlook: Outlook, id: str) -> OwnSheet:
-    c = outlook.characters[id]
-    spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(outlook, c))
+def own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
+    spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(view, c))
     return OwnSheet(
-        tuple(_monitors(outlook.view.magic, c)),
-        public.tags(outlook.view, c),
-        tuple(_figures(outlook, c)),
-        tuple(_pools(outlook, id)),
-        tuple(_weapons(in_control(outlook, c))),
+        tuple(_monitors(view.known, c)),
+        public.tags(view, c),
+        tuple(_figures(view, c)),
+        tuple(_pools(view, c)),
+        tuple(_weapons(in_control(view, c))),
         tuple(spells),
-        tuple(Figure(clean(text), "") for text in _kept(outlook.view.magic, id)),
-        tuple(_holdings(outlook.view.magic, c)),
+        tuple(Figure(clean(text), "") for text in _kept(view.known, c.id)),
+        tuple(_holdings(view.known, c)),
     )

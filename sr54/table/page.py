@@ -6,13 +6,8 @@ one of `sr54.words.lines`.
 
 from typing import Literal
 
-from msgspec import Struct, field
-
-Stage = Literal["waiting", "under_way", "ended"]
-
-
-class Shown(Struct, frozen=True, omit_defaults=True):
-    """Base of a page's parts. A field with no default is always in the JSON."""
+from core.secrecy.view import Stage
+from sr54.players.handout import Asked, Shown, Split
 
 
 class Tag(Shown, frozen=True):
@@ -88,47 +83,6 @@ class Section(Shown, frozen=True):
     lines: tuple[str, ...]
 
 
-class Asked(Shown, frozen=True):
-    """A roll that is asked for. Once answered it has `hits`, and `dice` if the tracker rolled.
-
-    `kept` is the hits rolled at the table before Edge was spent.
-    """
-
-    id: str
-    pool: int
-    purpose: str = field(name="for")
-    about: str
-    why: str
-    most: int
-    hits: int | None = None
-    dice: tuple[int, ...] = ()
-    edge_dice: tuple[int, ...] = ()
-    edge: str = ""
-    edge_left: int = 0
-    edge_rating: int = 0
-    prompt: str = ""
-    kept: int | None = None
-
-
-class Way(Shown, frozen=True):
-    """One way to spend net hits, with what it leaves of the effect and what it costs."""
-
-    drain: int
-    time: int
-    effect: str
-    cost: str
-    grave: bool = False
-    chosen: bool = False
-
-
-class Split(Shown, frozen=True):
-    id: str
-    net: int
-    title: str
-    on_drain: tuple[Way, ...]
-    on_time: tuple[Way, ...] = ()
-
-
 class Proposed(Shown, frozen=True):
     id: str
     text: str
@@ -188,11 +142,3 @@ class MoveForm(Shown, frozen=True):
     most: int = 0
     usual: int = 0
     note: str = ""
-
-
-class Rejected(Exception):
-    """Why a phone's request changes nothing, in the GM's language."""
-
-
-class TooLate(Rejected):
-    """It answers what is no longer asked."""

@@ -1,14 +1,11 @@
 """The parts of a page that every reader gets: the order, the magic, the results, the summary."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from core.model.encounter import Combatant, Encounter
 from core.model.facts import Event
 from core.model.monitors import physical_max, stun_max
-from core.secrecy.players import UNKNOWN, PlayersView, Seen
-from core.secrecy.players_log import players_entry
-from sr54.table.outlook import Outlook
+from core.secrecy.view import UNKNOWN, PlayersView, Seen
 from sr54.table.page import IconRow, Monitor, Outcome, Page, Result, Row, Section, Tag
 from sr54.words import sentences, summary
 from sr54.words.events import GRAVE
@@ -19,7 +16,6 @@ from sr54.words.results import Change, result_of
 from sr54.words.tags import status_tags
 from sr54.words.terms import moment, name, signed, term, word
 
-RESULTS_SHOWN = 4
 NO_FIGHT = Page(0, "waiting", 0, None, None, (), (), (), None)
 
 
@@ -39,18 +35,18 @@ def monitors(c: Combatant) -> tuple[Monitor, ...]:
 
 def tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
     """List what is special about one of theirs, with what others have put on them."""
-    found = [_tag(*tag) for tag in status_tags(view.magic, c)]
+    found = [_tag(*tag) for tag in status_tags(view.known, c)]
     for source, value in ((part.source, signed(part.value)) for part in view.dice[c.id].outside):
         text = f"{value} ({term(source)})" if source == UNKNOWN else f"{term(source)} {value}"
         found.append(Tag(clean(text), CAUTION))
     return tuple(found)
 
 
-def _row(outlook: Outlook, seen: Seen) -> Row:
-    id, label = outlook.handles[seen.who.id], clean(name(seen.who))
+def _row(view: PlayersView, seen: Seen) -> Row:
+    id, label = seen.who.id, clean(name(seen.who))
     if seen.own is None:
         return Row(id, label, seen.rough)
-    return Row(id, label, seen.rough, monitors(seen.own), tags(outlook.view, seen.own))
+    return Row(id, label, seen.rough, monitors(seen.own), tags(view, seen.own))
 
 
 def _magic(known: Encounter) -> Iterator[str]:
@@ -61,10 +57,10 @@ def _magic(known: Encounter) -> Iterator[str]:
     yield from summary.lasting(known)
 
 
-def _icons(outlook: Outlook) -> Iterator[IconRow]:
-    for branch in tree_in_play(outlook.view.magic, for_the_gm=False):
+def _icons(view: PlayersView) -> Iterator[IconRow]:
+    for branch in tree_in_play(view.known, for_the_gm=False):
         tags = tuple(_tag(*tag) for tag in (*branch.tags, *branch.about))
-        yield IconRow(outlook.handles[branch.node.id], clean(branch.label), branch.depth, tags)
+        yield IconRow(branch.node.id, clean(branch.label), branch.depth, tags)
 
 
 def _outcome(one: Change | Event) -> Outcome:
@@ -74,36 +70,34 @@ def _outcome(one: Change | Event) -> Outcome:
     return Outcome(clean(name(one.who)), clean(text), DANGER if one.grave else one.style)
 
 
-def _results(outlook: Outlook) -> Iterator[Result]:
+def _results(view: PlayersView) -> Iterator[Result]:
     """Give the latest first."""
-    for whole in reversed(outlook.log):
-        if events := players_entry(outlook.state, outlook.sides, whole, outlook.masks).events:
-            result = result_of(events)
-            outcomes = map(_outcome, (*result.outcomes, *result.asides))
-            yield Result(result.headline(), tuple(outcomes))
+    for entry in reversed(view.log):
+        result = result_of(entry.events)
+        outcomes = map(_outcome, (*result.outcomes, *result.asides))
+        yield Result(result.headline(), tuple(outcomes))
 
 
-def public_page(outlook: Outlook) -> Page:
+def public_page(view: PlayersView) -> Page:
     """Make the page of a reader with no seat. A fight that is being prepared shows nothing."""
-    if outlook.stage == "waiting":
+    if view.stage == "waiting":
         return NO_FIGHT
-    view = outlook.view
-    if outlook.stage == "ended":
-        told = summary.sections(outlook.history, outlook.sides).items()
+    if view.stage == "ended":
+        told = summary.players_sections(view).items()
         sections = tuple(Section(title, tuple(map(clean, lines))) for title, lines in told)
         return Page(0, "ended", 0, None, None, (), (), (), None, summary=sections)
     return Page(
         0,
         "under_way",
-        view.round,
-        turn=outlook.handles.get(view.turn or ""),
-        next=outlook.handles.get(view.next or ""),
-        order=tuple(_row(outlook, seen) for seen in view.order),
+        view.known.round,
+        turn=view.turn,
+        next=view.next,
+        order=tuple(_row(view, seen) for seen in view.order),
         seats=(),
         asked=(),
         proposal=None,
-        clock=moment(view.clock, seconds=True),
-        magic=tuple(map(clean, _magic(view.magic))),
-        matrix=tuple(_icons(outlook)),
-        results=tuple(islice(_results(outlook), RESULTS_SHOWN)),
+        clock=moment(view.known.clock, seconds=True),
+        magic=tuple(map(clean, _magic(view.known))),
+        matrix=tuple(_icons(view)),
+        results=tuple(_results(view)),
     )

@@ -1,30 +1,23 @@
-"""The open table: it follows the GM's desk, makes each reader's page, and takes what they send.
+"""The open table: it makes each reader's page from the players' view, and takes what they send.
 
 It lives on the GM's event loop, so a request is dealt with between two keys, and never in one.
 """
 
 import time
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from msgspec.structs import replace
 
-from core.model.encounter import Encounter
-from core.people.party import party_in
-from saves.campaign import folder
-from saves.campaign.table_file import Seat, TableFile
-from saves.timeline.history import History
-from saves.timeline.stages import stage
-from sr54.dice_draft import DiceDraft
-from sr54.live_fight import LiveFight
+from core.model.encounter import Combatant
+from saves.campaign.table_file import Seat
+from sr54.players.handout import Feed, Handout, OpenQuestions, Rejected, Reply
 from sr54.table.move_forms import FORMS, moves_of
-from sr54.table.outlook import LogReader, Outlook
 from sr54.table.own_sheet import own_sheet
-from sr54.table.page import Chair, MoveForm, OwnSheet, Page, Rejected, Stage
+from sr54.table.page import Chair, MoveForm, OwnSheet, Page
 from sr54.table.proposals import Offer, Proposal, Proposals
-from sr54.table.public import NO_FIGHT, public_page
-from sr54.table.questions import Questions, Reply
+from sr54.table.public import public_page
+from sr54.table.seat_requests import SeatRequests
 from sr54.table.seats import Seats
 from sr54.words.i18n import _
 from sr54.words.lines import clean
@@ -32,90 +25,48 @@ from sr54.words.terms import name
 
 
 class Host(Protocol):
-    """The GM's desk."""
-
-    @property
-    def fight(self) -> LiveFight | None: ...
-
-    def open_dice(self) -> DiceDraft | None:
-        """Give the dice step that is open in today's fight, if one is."""
+    """The GM's screen."""
 
     def open_proposal(self) -> Proposal | None:
-        """Give the proposal whose form is open, if one is."""
+        """Return the proposal whose form is open, if one is."""
 
     def wake(self) -> None:
         """Have the screen drawn again."""
 
 
-def _stage(fight: LiveFight) -> Stage:
-    """Only the fight that was played last has its summary shown, as in `watch`."""
-    now = stage(fight.history)
-    if now == "ended" and folder.playing() == fight.file.path.absolute():
-        return "ended"
-    return "under_way" if now == "under_way" else "waiting"
-
-
 class Table:
     """A reader is a seat, or None for the table's own link. `listeners` hear of any change."""
 
-    def __init__(self, host: Host, file: TableFile) -> None:
-        self._host, self.seats = host, Seats(file)
-        self.questions, self.proposals = Questions(), Proposals()
+    def __init__(self, host: Host, feed: Feed, seats: Seats) -> None:
+        self._host, self._feed, self.seats = host, feed, seats
+        self.proposals, self.requests = Proposals(), SeatRequests(seats)
         self.listeners: list[Callable[[], object]] = []
-        self._log, self._path = LogReader(), Path()
-        self._outlook = Outlook(History(Encounter()), "waiting", file.salt, self._log)
-        self._seen: tuple[History | None, TableFile] = None, file
-        self._paused = False
-        self._occupants: dict[str, Seat] = {}
-        self._public: Page | None = NO_FIGHT
-        self._sheets: dict[str, OwnSheet] = {}
+        self._handout = Handout()
+        self._questions: Mapping[Seat, OpenQuestions] = {}
+        self._public: Page | None = None
+        self._sheets: dict[Seat, OwnSheet] = {}
         self._pages: dict[Seat | None, Page] = {}
         self._told: object = None
 
-    @property
-    def outlook(self) -> Outlook:
-        self._follow_the_fight()
-        return self._outlook
-
-    @property
-    def occupants(self) -> dict[str, Seat]:
-        """The seat of each character who has one, by id."""
-        self._follow_the_fight()
-        return self._occupants
-
-    def seated(self) -> dict[str, Seat]:
-        """Give those of the GM's open encounter who have a seat."""
-        occupants = self.occupants
-        return {} if self._paused else occupants
-
-    def _follow_the_fight(self) -> None:
-        """Follow the open encounter. One with no party and no fight leaves the last on show."""
-        fight, file = self._host.fight, self.seats.file
-        history = fight.history if fight else None
-        if self._seen[0] is history and self._seen[1] is file:
-            return
-        self._seen = history, file
-        shown, now = self._outlook.history, self._outlook.stage
-        self._paused = not (history and (history.state.round or party_in(history.state)))
-        if fight and not self._paused:
-            shown, now = fight.history, _stage(fight)
-            if fight.file.path != self._path:
-                self._path = fight.file.path
+    def handout(self) -> Handout:
+        """Return the present moment, and drop what was made or proposed for an earlier one."""
+        handout = self._feed.handout()
+        if handout is not self._handout:
+            if handout.fight != self._handout.fight:
                 self.proposals.forget()
-        self._outlook = Outlook(shown, now, file.salt, self._log)
-        self._occupants = self.seats.occupants(self._outlook)
-        self._public, self._sheets = None, {}
-        self._pages = {s: page for s, page in self._pages.items() if s in (None, *file.seats)}
-        secrets = {id: seat.secret for id, seat in self._occupants.items()}
-        self.proposals.follow(self._outlook, secrets)
+            self._handout, self._public, self._sheets = handout, None, {}
+            readers = None, *self.seats.file.seats
+            self._pages = {seat: page for seat, page in self._pages.items() if seat in readers}
+            self.proposals.follow(handout)
+        return handout
 
     def catch_up(self) -> None:
         """Take in what the GM has done, and tell the listeners if a page may have changed."""
-        outlook, questions, proposals = self.outlook, self.questions, self.proposals
-        questions.follow(outlook, self._host.open_dice(), self.seated())
+        handout, proposals = self.handout(), self.proposals
+        self._questions = self._feed.questions()
         proposals.opened = self._host.open_proposal()
         waiting = dict(proposals.waiting), dict(proposals.replies), proposals.opened
-        now = outlook, questions.asked, questions.splits, waiting
+        now = handout, self.seats.file, self._questions, waiting
         if now != self._told:
             self._told = now
             for listener in self.listeners:
@@ -125,42 +76,50 @@ class Table:
         self.catch_up()
         self._host.wake()
 
-    def character(self, seat: Seat) -> str | None:
-        return next((id for id, held in self.occupants.items() if held == seat), None)
+    def places(self) -> list[tuple[Combatant, Seat | None]]:
+        """List the characters on offer, each with their seat if it is taken.
 
-    def chairs(self) -> dict[str, Chair]:
-        """List the characters on offer. Outside a fight, the GM's allies and foes are not."""
-        outlook, taken = self.outlook, self.occupants
-        # A side that is only guessed at may be that of a foe who rolls their own dice.
-        named = outlook.state.players is not None or "runners" in outlook.sides
-        is_theirs = named or taken or not self.seats.file.seats
-        return {
-            id: Chair(outlook.handles[id], clean(name(c)), id in taken)
-            for id, c in outlook.characters.items()
-            if outlook.stage == "under_way" or (c.sheet.player and is_theirs) or id in taken
-        }
+        Outside a fight, only those who roll their own dice are offered.
+        """
+        view, seated = self.handout().view, self.handout().characters
+        taken = {character.own.person: seat for seat, character in seated.items()}
+        characters = view.characters() | {one.own.person: one.own for one in seated.values()}
+        return [
+            (c, taken.get(person))
+            for person, c in characters.items()
+            if view.stage == "under_way" or c.sheet.player or person in taken
+        ]
+
+    def _shared_page(self) -> Page:
+        if self._public is None:
+            view, paused = self._handout.view, self._handout.paused
+            chairs = (Chair(c.id, clean(name(c)), seat is not None) for c, seat in self.places())
+            paused = paused and view.stage == "under_way"
+            self._public = replace(public_page(view), seats=tuple(chairs), paused=paused)
+        return self._public
 
     def _unnumbered(self, seat: Seat | None) -> Page:
-        outlook, chairs = self.outlook, self.chairs()
-        self._public = self._public or public_page(outlook)
-        paused = self._paused and outlook.stage == "under_way"
-        page = replace(self._public, seats=tuple(chairs.values()), paused=paused)
+        page = self._shared_page()
         if seat is None:
             return page
-        id = self.character(seat)
-        if id is None:
+        if seat not in self._handout.characters:
             return replace(page, you=Chair("", clean(seat.name), True))
-        if id not in self._sheets and outlook.stage == "under_way":
-            self._sheets[id] = own_sheet(outlook, id)
+        view, own = self._handout.characters[seat]
+        if view is not self._handout.view:
+            page = replace(public_page(view), seats=page.seats, paused=page.paused)
+        under_way = view.stage == "under_way"
+        if under_way and seat not in self._sheets:
+            self._sheets[seat] = own_sheet(view, own)
+        asked, splits = self._questions.get(seat, OpenQuestions())
         return replace(
             page,
-            you=chairs[id],
-            sheet=self._sheets.get(id),
-            asked=self.questions.asked.get(id, ()),
-            splits=self.questions.splits.get(id, ()),
-            proposal=self.proposals.shown(seat.secret),
-            reply=self.proposals.replies.get(seat.secret),
-            moves=moves_of(outlook, outlook.characters[id]) if outlook.stage == "under_way" else (),
+            you=Chair(own.id, clean(name(own)), True),
+            sheet=self._sheets.get(seat),
+            asked=asked,
+            splits=splits,
+            proposal=self.proposals.shown(seat),
+            reply=self.proposals.replies.get(seat),
+            moves=moves_of(view, own) if under_way else (),
         )
 
     def page(self, seat: Seat | None) -> Page:
@@ -174,32 +133,40 @@ class Table:
         return self._pages[seat]
 
     def move_form(self, seat: Seat, do: str) -> MoveForm:
-        id = self.character(seat)
-        if id is None or do not in FORMS or do not in self.page(seat).moves:
+        if do not in FORMS or do not in self.page(seat).moves:
             raise Rejected(_("Your character cannot do that now."))
-        return FORMS[do](self.outlook, self.outlook.characters[id])
+        return FORMS[do](*self._handout.characters[seat])
 
-    def sit(self, handle: str) -> Seat:
-        id = self.outlook.ids.get(handle)
-        if id is None or id not in self.chairs():
+    def sit(self, handle: str, phone: str = "", leaving: Seat | None = None) -> Seat:
+        """Seat a phone, and free the seat that it is `leaving`.
+
+        For a seat that another phone has, raise `SeatTaken` until the GM has agreed.
+        """
+        c, holder = next((one for one in self.places() if one[0].id == handle), (None, None))
+        if c is None:
             raise Rejected(_("There is no such seat."))
-        seat = self.seats.sit(self.outlook, id)
-        self._changed_by_a_phone()
-        return seat
+        if holder and holder == leaving:
+            return holder
+        try:
+            if holder:
+                self.requests.ask(holder, clean(name(c)), phone)
+            return self.seats.sit(c.person, str(name(c)), replacing=(holder, leaving))
+        finally:
+            self._changed_by_a_phone()
 
     def answer(self, seat: Seat, reply: Reply) -> None:
         self.catch_up()
-        self.questions.answer(self.character(seat), reply)
+        self._feed.answer(seat, reply)
         self._changed_by_a_phone()
 
     def propose(self, seat: Seat, offer: Offer) -> None:
         self.catch_up()
-        self.proposals.propose(self.outlook, seat.secret, self.character(seat), offer)
+        self.proposals.propose(seat, self._handout.characters.get(seat), offer)
         self._changed_by_a_phone()
 
     def withdraw(self, seat: Seat, id: str) -> None:
         self.catch_up()
-        self.proposals.withdraw(seat.secret, id)
+        self.proposals.withdraw(seat, id)
         self._changed_by_a_phone()
 
     def count_stream(self, seat: Seat | None, change: int) -> None:

@@ -12,13 +12,13 @@ from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingR
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from core.model.limits import Name
+from core.model.limits import Label, Name
 from saves.campaign.table_file import Seat
 from saves.files.disk import FileProblem
+from sr54.players.handout import Rejected, Reply, TooLate
 from sr54.table.address import Address, base_url, seat_link
-from sr54.table.page import Rejected, TooLate
 from sr54.table.proposals import Offer
-from sr54.table.questions import Reply
+from sr54.table.seat_requests import SeatTaken
 from sr54.table.table import Table
 from sr54.web import rendering
 from sr54.web.guards import Guard, is_host_of, origin_of, own_origins, refusal
@@ -31,7 +31,11 @@ T = TypeVar("T")
 
 
 class _Sitting(Struct, forbid_unknown_fields=True):
+    """`phone` tells apart those who ask for a taken seat. `leaving` is the secret of its own."""
+
     seat: Name
+    phone: Label = ""
+    leaving: Label = ""
 
 
 class _Withdrawal(Struct, forbid_unknown_fields=True):
@@ -83,6 +87,8 @@ class Routes:
         self.app = Guard(app, own_origins(address, public), table.seats.is_link)
 
     async def _refuse(self, request: Request, error: Exception) -> Response:
+        if isinstance(error, SeatTaken):
+            return JSONResponse({"message": str(error), "waiting": error.waiting}, 409)
         if isinstance(error, Rejected):
             return refusal(409 if isinstance(error, TooLate) else 422, str(error))
         if not isinstance(error, HTTPException):
@@ -138,7 +144,8 @@ class Routes:
         return HTMLResponse(rendering.move_form(form))
 
     async def _sit(self, request: Request) -> Response:
-        seat = self._table.sit((await self._read(request, _Sitting)).seat)
+        sitting = await self._read(request, _Sitting)
+        seat = self._table.sit(sitting.seat, sitting.phone, self._table.seats.find(sitting.leaving))
         public = self._public
         if public and not is_host_of(origin_of(public), request.headers["host"]):
             public = None

@@ -7,6 +7,7 @@ from core.model.armory import ARMORY, Weapon
 from core.model.encounter import Combatant, Encounter
 from core.model.matrix import Blueprint, Icon
 from core.model.nodes import Node, all_nodes, as_a_tree, find_node, icon_who, uses_a_deck
+from core.model.visibility import out_of_sight
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
 from sr54.words.terms import name, term, word
@@ -101,9 +102,9 @@ def _tags(
         yield f"{word('field', 'signature')} {node.signature}", PLAIN
 
 
-def _about(node: Node, *, for_the_gm: bool) -> Iterator[Span]:
+def _about(node: Node, *, hidden: bool, for_the_gm: bool) -> Iterator[Span]:
     cipher, machine = node.working.cipher, node.icon if node.icon and node.icon.structure else None
-    if node.who.hidden:
+    if hidden:
         yield _("hidden"), f"bold {MAGIC}"
     if cipher is not None:
         yield f"{word('field', 'cipher')} {cipher}" if for_the_gm else _("encrypted"), PLAIN
@@ -124,6 +125,7 @@ def tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
     """
     nodes = all_nodes(encounter)
     users = [c for c in encounter.everyone() if c.matrix or c.machine]
+    unseen = out_of_sight(encounter, encounter.players_sides()) if for_the_gm else ()
     in_use = {node.on for node in nodes}
     in_use.update(id for c in users for id in (c.id, *c.persona.access, *c.persona.taps))
     listed = [
@@ -138,7 +140,7 @@ def tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
             # Under what it belongs to, it need not name that.
             term(own.what) if (own := node.who.belonging) and depth else name(node.who),
             list(_tags(encounter, node, users, for_the_gm=for_the_gm)),
-            list(_about(node, for_the_gm=for_the_gm)),
+            list(_about(node, hidden=node.id in unseen, for_the_gm=for_the_gm)),
         )
         for depth, node in as_a_tree(listed)
     ]

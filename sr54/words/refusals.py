@@ -36,6 +36,8 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "no_service_ordered": "{spirit} attacks with no service in progress.",
     "condition_left_behind": "{who}: {condition} was counted in the turns of that fight, and ends.",
     "buys_no_hit": "{who} buys no hit: one takes 4 dice, and the pool has {dice}.",
+    "players_side_in_doubt": "Several sides roll their own dice. The players see nobody's numbers "
+                             "until you set their side.",
     "players_side_stays": "The players' side is still “{side}”, until you set another.",
     "banishes_own": "{spirit} serves {who}, who could just release it.",
     "out_of_body": "{who} is {plane}, and acts with a body that they have left.",
@@ -227,6 +229,8 @@ PROBLEMS: dict[ProblemKind, str] = {
     "changed": "The save was changed from outside, and is reloaded. Your last key did nothing.",
     "bad_settings": "{path}: a setting is wrong ({detail}).",
     "bad_table": "{path}: this file is damaged. Delete it, and the phones get new links.",
+    "table_taken": "The table is open in another tracker ({detail}). Close it there, or quit that "
+                   "tracker.",
     "sheet_too_big": "{path}: this is over 1 MB, so it is no export of the web sheet.",
     "no_folder": "{path}: its folder does not exist.",
     "no_input": "Standard input is closed: give a file of commands.",

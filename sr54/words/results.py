@@ -124,6 +124,8 @@ def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | No
             return Change(
                 facts["who"], answer, arithmetic=_("{against} against {hits}").format(**facts)
             )
+        case "not_hit" | "resisted":
+            return Change(facts["who"], _("resists") if kind == "resisted" else _("untouched"))
         case "under_threshold":
             short = _("{hits} against threshold {threshold}").format(**facts)
             return Change(facts["target"], _("untouched"), arithmetic=short)

@@ -198,8 +198,8 @@ RULES: dict[str, tuple[str, ...]] = {
     "phones": (
         "A seated player is asked for their rolls, and can propose a move. Only your Enter changes "
         "the fight, and you can always type or roll the hits yourself.",
-        "Whoever has the link sees the fight as the players know it, and can take any seat. "
-        "Renewing the links shuts everyone out until they scan the new code.",
+        "Whoever has the link sees the fight as the players know it, and can take a free seat. "
+        "Only you give away a taken one. Renewing the links shuts everyone out until they scan the new code.",
     ),
     "undo": ("The last 500 steps can be undone, even after quitting. The log is kept whole.",),
 }

@@ -227,7 +227,9 @@ def faces(roll: Roll, *, spaced: bool = False) -> Line:
         )
         return joined((line((good, f"bold {GOOD}")), line((bad, QUIET))), " ")
 
-    return joined((show(roll.faces), show(roll.extra)), " + ")
+    kept = ngettext("{count} kept", "{count} kept", roll.kept).format(count=roll.kept)
+    first = line((kept, QUIET)) if roll.kept else show(roll.faces)
+    return joined((first, show(roll.extra)), " + ")
 
 
 def roll_line(roll: Roll) -> Line:
@@ -248,8 +250,9 @@ def pool_label(purpose: Purpose) -> str:
     return labels[purpose]
 
 
-def edge_prompt(made: Roll, choice: Choice, first_hits: int | None) -> str:
+def edge_prompt(made: Roll, choice: Choice) -> str:
     """Say what to roll at the table, now that Edge is spent on a roll made there."""
+    first_hits = choice.kept
     if choice.edge == "dice":
         count = made.size - made.pool.size
         text = _("Edge dice: {count} of these, and their sixes roll again. Type the total.")

@@ -17,6 +17,7 @@ from core.model.encounter import (
     Work,
 )
 from core.model.facts import Who
+from core.model.limits import WITHHELD
 from core.model.monitors import fatal_overflow, is_crashed, physical_max, state, stun_max
 from core.model.sheet import Sheet
 from core.model.spell import Barrier
@@ -24,7 +25,7 @@ from core.spirits.presence import tether
 from core.weapons.wielding import reach, rounds_left, weapon_damage, weapon_range
 from sr54.words.i18n import _, ngettext
 from sr54.words.matrix import node_name
-from sr54.words.terms import duration, name, signed, term, time_of_day, word
+from sr54.words.terms import duration, figure, name, signed, term, time_of_day, word
 
 
 def bodily(c: Combatant) -> str:
@@ -100,12 +101,12 @@ def wall(encounter: Encounter, structure: str) -> str:
 def casting(encounter: Encounter, cast: Casting) -> str:
     spell, caster = encounter.spell(cast.spell), name(encounter.combatants[cast.caster])
     title = term(spell.term)
-    if isinstance(spell.effect, Barrier):
+    if isinstance(spell.effect, Barrier) and cast.successes != WITHHELD:
         return f"{title} {barrier_boxes(cast) - cast.marked}/{barrier_boxes(cast)} ({caster})"
     on = [
         " ".join(
             ([node_name(encounter, aim)] if (aim := reach.target or reach.machine) else [])
-            + ([] if spell.cantrip else [str(reach.successes)])
+            + ([] if spell.cantrip else [figure(reach.successes)])
         )
         for reach in cast.reaches
     ]
@@ -143,8 +144,9 @@ def work(encounter: Encounter, c: Combatant, job: Work) -> str:
 def owed(spirit: Spirit) -> str:
     if spirit.banished:
         return _("banished")
-    return ngettext("{count} service", "{count} services", spirit.services).format(
-        count=spirit.services
+    count = 2 if spirit.services == WITHHELD else spirit.services
+    return ngettext("{count} service", "{count} services", count).format(
+        count=figure(spirit.services)
     )
 
 
@@ -155,7 +157,10 @@ def _task(ties: Spirit) -> str:
 
 
 def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = False) -> str:
-    master = _("no master") if ties.master_left else name(encounter.combatants[ties.master])
+    master = ""  # the players are not told of one who is out of sight
+    if ties.master:
+        whose = _("no master") if ties.master_left else name(encounter.combatants[ties.master])
+        master = f" ({whose})"
     if ties.banished:
         parts = [_("banished, lingers through round {round}").format(round=ties.banished_until)]
     else:
@@ -178,7 +183,7 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
             if ties.bound
             else expiry,
         ]
-    return f"{name(c)} ({master}) {', '.join(filter(None, parts))}"
+    return f"{name(c)}{master} {', '.join(filter(None, parts))}"
 
 
 def weapon(c: Combatant, arm: Weapon) -> str:

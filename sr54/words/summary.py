@@ -5,34 +5,18 @@ from collections.abc import Collection, Iterator, Sequence
 from msgspec.structs import replace
 
 from core.engine.journal import Entry
-from core.fight.tally import Score, Tally
+from core.fight.tally import Score, Tally, last_fight, tally_of
 from core.model.encounter import Encounter
 from core.rolls.dice import Roll
-from core.secrecy.masks import Masks
-from core.secrecy.players import players_view
-from core.secrecy.players_log import is_rolled_in_secret, players_entry
-from saves.timeline.history import History
-from saves.timeline.stages import entries, last_fight
+from core.secrecy.view import PlayersView
 from sr54.words import sentences, status
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import name, term, word
 
+Sections = dict[str, list[str]]  # lines by heading, with none that is empty
+
 _STATES = {"passed_out": "unconscious", "dying": "dying", "stable": "stable", "died": "dead"}
 _ICON_STATES = "crashed", "destroyed"
-
-
-def _tally(state: Encounter, fight: Sequence[Entry], masks: Masks | None) -> Tally:
-    tally = Tally()
-    for entry in fight:
-        if masks:
-            known = players_entry(state, masks.sides, entry, masks)
-            named = {who.id for said in known.events for who in said.people()}
-            in_the_open = () if is_rolled_in_secret(entry) else entry.rolls
-            own = (r for r in in_the_open if r.who.side in masks.sides and r.who.id in named)
-            rolls = tuple(replace(roll, who=masks.seen(roll.who)) for roll in own)
-            entry = replace(known, rolls=rolls)
-        tally.add(entry)
-    return tally
 
 
 def _fate(score: Score) -> str:
@@ -84,13 +68,17 @@ def lasting(state: Encounter) -> Iterator[str]:
             yield status.work(state, c, c.work)
 
 
-def sections(history: History, sides: Collection[str] | None = None) -> dict[str, list[str]]:
-    """Lines by heading, with none that is empty."""
-    log, state = entries(history), history.state
-    masks = None if sides is None else Masks(state, sides, log)
-    tally = _tally(state, last_fight(history), masks)
-    if masks:
-        state = players_view(state, masks.sides, masks).magic
+def gm_sections(state: Encounter, log: Sequence[Entry]) -> Sections:
+    return _sections(state, tally_of(last_fight(log, under_way=state.round > 0)), None)
+
+
+def players_sections(view: PlayersView) -> Sections:
+    tally = tally_of(last_fight(view.log, under_way=view.stage == "under_way"))
+    tally.rounds = view.rounds
+    return _sections(view.known, tally, view.sides)
+
+
+def _sections(state: Encounter, tally: Tally, sides: Collection[str] | None) -> Sections:
     rounds = ngettext("{count} round", "{count} rounds", tally.rounds).format(count=tally.rounds)
     fallen = ", ".join(_fate(score) for score in tally.scores.values() if score.fate)
     luck = []

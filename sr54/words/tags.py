@@ -7,7 +7,7 @@ from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
 from sr54.words.matrix import whereabouts
-from sr54.words.terms import signed, term, word
+from sr54.words.terms import figure, signed, term, word
 
 
 def _in_the_matrix(c: Combatant) -> list[Span]:
@@ -43,7 +43,7 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
     tags += [(status.condition(one), CAUTION) for one in c.in_force if one != encounter.light]
     if c.work:
         tags.append((f"{term(c.work.term)} {status.countdown(encounter, c.work)}", MAGIC))
-    tags += [(f"{term(a.spell.term)} {a.successes}", MAGIC) for a in auras(encounter, c.id)]
+    tags += [(f"{term(a.spell.term)} {figure(a.successes)}", MAGIC) for a in auras(encounter, c.id)]
     if c.suppresses:
         tags.append((_("zone {modifier}").format(modifier=signed(-c.suppresses)), CAUTION))
     if c.spirit:

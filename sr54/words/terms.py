@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from core.model.encounter import DAY, HOUR, MINUTE, Combatant
 from core.model.facts import Term, Who
+from core.model.limits import WITHHELD
 from sr54.words.grimoire import SPELL_NAMES
 from sr54.words.i18n import Noun, _, language, pgettext
 
@@ -165,7 +166,10 @@ TERMS: dict[str, dict[str, str]] = {
         "quick": "Quick action", "anticipation": "Anticipation", "harassment": "Harassment",
         "zen": "Zen", "weak_spot": "Weak spot", "tornado": "Tornado", "two_weapons": "Two weapons",
     },
-    "target": {"none": "an object or place", "object": "an object", "wall": "a door or wall"},
+    "target": {
+        "none": "an object or place", "object": "an object", "wall": "a door or wall",
+        "weapon": "weapon",
+    },
     "monitors": {"two": "two", "single": "single"},
     "switch": {"on": "yes", "off": "no", "none": "none"},
     "stock": {
@@ -218,6 +222,11 @@ def word(kind: str, id: str) -> str:
 
 def term(value: Term) -> str:
     return value.name or word(value.kind, value.id)
+
+
+def figure(value: int) -> str:
+    """Write a number, or a question mark for one that was rolled in secret."""
+    return "?" if value == WITHHELD else str(value)
 
 
 def name(person: Who | Combatant) -> str:

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from core.engine.integrity import find_integrity_error
 from core.engine.play import Refusal
 from core.model.monitors import conscious
-from core.secrecy.players import players_view
-from core.secrecy.players_log import players_entry
 from saves.files import save_format
 from saves.timeline.log_lines import read_entry
-from tests.core.fights import SIDES, TAGS, TYPES, Fight
+from sr54.players.gate import players_view
+from tests.core.fights import SIDES, TAGS, Fight
 
 STEPS = 70
 MOVES_THE_TURN = ("next", "delay", "step_in", "turn", "end", "edge")
@@ -129,14 +128,15 @@ def test_no_turn_is_skipped_or_doubled(seed):
 @seeds
 def test_the_players_are_never_shown_someone_hidden(seed):
     fight = Fight(seed)
-    for _, _, outcome in accepted(fight):
-        encounter = outcome.encounter
-        hidden = [c.id for c in encounter.everyone() if c.hidden or c.reserve]
-        view = msgspec.json.encode(players_view(encounter, SIDES[:1])).decode()
-        # A cloned spirit takes its type as its id, and types may show.
-        assert [id for id in hidden if id not in TYPES and f'"{id}"' in view] == []
-        for line in fight.table.history.log[-5:]:
-            entry = players_entry(encounter, SIDES[:1], read_entry(line))
-            named = [who for event in entry.events for who in event.people()]
-            assert [who for who in named if who.hidden or who.id in hidden] == []
-            assert not entry.rolls
+    have_left = set()  # a namesake of someone hidden may have been seen
+    for _, before, outcome in accepted(fight):
+        people = outcome.encounter.everyone()
+        still_here = {c.person for c in people}
+        have_left |= {c.sheet.name for c in before.state.everyone() if c.person not in still_here}
+        shown = {c.sheet.name for c in people if not c.who.hidden}
+        hidden = {c.sheet.name for c in people} - shown - {""}
+        view = players_view(fight.table.history, SIDES[:1], lines=5)
+        names = {c.sheet.name for c in view.known.everyone()}
+        names |= {who.name for line in view.log for said in line.events for who in said.people()}
+        assert names & hidden <= have_left
+        assert view.known.combatants.keys().isdisjoint(outcome.encounter.combatants)

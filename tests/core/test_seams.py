@@ -25,6 +25,8 @@ from core.model import telling
 from core.model.encounter import Combatant, Encounter
 from core.model.facts import Event
 from core.secrecy import players_log
+from core.secrecy.masks import Masks
+from core.secrecy.sightings import Sightings
 from sr54.words.events import EVENTS
 from sr54.words.refusals import REFUSALS, WARNINGS
 from tests.tools import kinds
@@ -127,7 +129,7 @@ def test_no_kind_of_event_has_two_decisions_on_what_the_players_see():
 
 def test_a_new_kind_of_event_is_kept_from_the_players():
     entry = Entry(1, 0, (Event("newly_invented"), Event("fight_ended")))
-    told = players_log.players_entry(Encounter("", 0), {"runners"}, entry)
+    told = players_log.players_entry(entry, Masks(Encounter(), {"runners"}, Sightings(), str))
     assert told.events == (Event("fight_ended"),)
 
 

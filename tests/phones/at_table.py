@@ -4,9 +4,10 @@ import socket
 
 from msgspec import convert, to_builtins
 
+from saves.files.encounter_file import EncounterFile
+from sr54.players.handout import Reply
 from sr54.table.proposals import Offer
-from sr54.table.questions import Reply
-from tests.tui.gm import GM, demo_file, keys
+from tests.tui.gm import GM, apply, demo_file, keys
 from tui.forms.phones.opening import open_table
 
 
@@ -63,9 +64,18 @@ class AtTable(GM):
             self.paint()
         return self
 
-    def sit(self, name):
+    def sit(self, name, **options):
         [chair] = (chair for chair in self.table.page(None).seats if chair.name == name)
-        return Phone(self, self.table.sit(chair.id))
+        try:
+            return Phone(self, self.table.sit(chair.id, **options))
+        finally:
+            self.paint()
+
+    def outside(self, *commands):
+        """Play steps as another program would, and have the tracker take them in."""
+        apply(EncounterFile(self.tracker.file.path), *commands)
+        self.tracker.poll()
+        self.paint()
 
     @property
     def strip(self):

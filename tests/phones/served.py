@@ -49,6 +49,16 @@ class Served(Terminal):
         [seat] = (seat for seat in table.state["seats"] if seat["name"] == name)
         return Bot(table.post("sit", seat=seat["id"]).json()["link"])
 
+    def give_the_seat(self):
+        def given():
+            if "goes to the new phone" in self.text:
+                return True
+            self.send("y")  # one that comes as the request is painted is not taken
+            self.wait_until(lambda: "read it first" in self.text or "goes to the" in self.text)
+            return "goes to the new phone" in self.text
+
+        self.wait_until(given)
+
     def apply(self, logged):
         """Press Enter once it would apply, and wait for the step."""
         self.wait_for("enter apply").send("⏎")

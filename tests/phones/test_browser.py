@@ -7,7 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.phones.browser import CHROMIUM, PHONE, chromium, sit
-from tests.phones.served import INSECURE_HOST, Served
+from tests.phones.served import INSECURE_HOST, Bot, Served
 from tests.terminal.terminal import PATIENCE
 from tests.tui.gm import demo_file, lab_file
 from tests.tui.scenes import ELSA, turn
@@ -71,6 +71,9 @@ def test_a_caster_plays_a_turn_and_the_gm_presses_three_keys(phone):
         expect(page.locator(".ask")).to_contain_text("Intelligence 5 + Spellcasting 4")
         check_looks(page)
         tap(page, "8")
+        gm.wait_for("May still spend Edge")
+        check_looks(page)
+        tap(page, "No Edge: see my net hits")
         page.get_by_role("button", name="4 on Drain").tap()
         gm.wait_for("chosen by phone")
         check_looks(page)
@@ -169,7 +172,12 @@ def test_a_seat_that_is_taken_over_says_so_and_a_tv_follows_to_the_end(phone):
     with Served(demo_file(), named=True) as gm:
         first, second = sit(phone(), gm.public_link, "Ni"), phone()
         second.on("dialog", lambda question: question.accept())
-        sit(second, gm.public_link, "Ni")
+        second.goto(gm.public_link)
+        second.get_by_role("button", name="Ni").tap()
+        expect(second.locator("#seat-asked")).to_contain_text("The GM is asked")
+        check_looks(second)
+        gm.wait_for("y give the seat").give_the_seat()
+        expect(second.locator("#vitals")).to_contain_text("Ni")
         expect(first.locator("h1")).to_have_text("This link no longer works.")
         check_looks(first)
         first.get_by_role("link", name="Choose a character").tap()
@@ -178,6 +186,23 @@ def test_a_seat_that_is_taken_over_says_so_and_a_tv_follows_to_the_end(phone):
         gm.send("Fe⏎")
         expect(first.locator("h1")).to_have_text("The fight is over")
         check_looks(first)
+
+
+def test_a_phone_finds_its_own_seat_again_and_frees_it_for_another(phone):
+    with Served(demo_file(), named=True) as gm:
+        first = sit(phone(), gm.public_link, "Ni")
+        page = first.context.new_page()  # as scanning the code again does
+        page.goto(gm.public_link)
+        page.wait_for_url(first.url)
+        tap(page, "My sheet")
+        page.get_by_role("link", name="Choose another character").tap()
+        expect(page.get_by_role("link", name="Back to my character")).to_be_visible()
+        check_looks(page)
+        tap(page, "Paul Miller")
+        expect(page.locator("#vitals")).to_contain_text("Paul Miller")
+        assert [one["name"] for one in Bot(gm.link).state["seats"] if one["taken"]] == [
+            "Paul Miller"
+        ]
 
 
 def test_a_hacker_picks_among_the_icons_that_her_action_takes(phone):

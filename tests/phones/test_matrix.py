@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from sr54.table.page import Rejected
+from sr54.players.handout import Rejected
 from tests.phones.at_table import AtTable
-from tests.phones.test_secrecy import every_byte, outside
+from tests.phones.test_secrecy import every_byte
 from tests.tui.gm import lab_file
 from tests.tui.scenes import ELSA, JUMPED_IN, PROJECTING, TAPPING, turn
 
@@ -41,10 +41,13 @@ def test_a_foes_weapon_is_hacked_without_knowing_what_it_is():
     assert "Warden's Light pistol reboots" in gm.type("⏎").last_line
 
 
-def test_a_cybercombat_is_proposed_and_an_ics_attack_is_asked():
+def test_a_cybercombat_is_proposed():
     gm, ni = seated("Ni")
     ni.propose("cybercombat", target=target(ni, "cybercombat", "Patrol IC"))
     assert "Ni attacks Patrol IC (Cybercombat)" in gm.type("y⏎").top_view
+
+
+def test_an_ics_attack_is_asked():
     gm, ni = seated("Ni", turn("patrol_ic"))
     gm.type("a⏎ ↑4")
     assert ni.page.asked[0].purpose == "Fight back against Patrol IC"
@@ -98,5 +101,5 @@ def test_no_byte_tells_a_rating_an_overwatch_an_id_or_a_hidden_icon():
     assert not re.search("Records|small_host|patrol_ic|gun_drone", before)
     assert "Ni taps" in before
     ratings = ({"do": "edit_icon", "target": id, "rating": 9} for id in ("camera", "small_host"))
-    outside(gm, *ratings, {"do": "edit_icon", "target": "ni", "overwatch": 40})
+    gm.outside(*ratings, {"do": "edit_icon", "target": "ni", "overwatch": 40})
     assert every_byte(ni) == before

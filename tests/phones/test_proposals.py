@@ -3,7 +3,7 @@
 import pytest
 from msgspec import ValidationError
 
-from sr54.table.page import Rejected, TooLate
+from sr54.players.handout import Rejected, TooLate
 from tests.phones.at_table import AtTable
 from tests.tui.gm import apply
 from tests.tui.scenes import ARMED, ELSA, SHOOTOUT, turn
@@ -201,10 +201,10 @@ def test_the_dead_are_not_offered_defense_dice():
 
 
 def test_the_gm_reads_it_with_their_own_names_and_numbers():
-    gm = AtTable({"do": "edit", "target": "ganger-1", "hidden": True})
+    gm = AtTable({"do": "edit", "target": "ganger-3", "alias": "Punk"})
     paul = gm.sit("Paul Miller")
-    paul.propose("attack", targets=paul.aims("Ganger 2"))
-    assert ("Ganger 2" in paul.page.proposal.text, "Attack Ganger 3" in gm.strip) == (True, True)
+    paul.propose("attack", targets=paul.aims("Punk"))
+    assert ("Punk" in paul.page.proposal.text, "Attack Ganger 3" in gm.strip) == (True, True)
 
 
 def test_a_fireball_needs_a_target():

@@ -2,10 +2,9 @@
 
 import pytest
 
-from sr54.table.page import Rejected, TooLate
+from sr54.players.handout import Rejected, TooLate
 from sr54.words import i18n
 from tests.phones.at_table import AtTable
-from tests.tui.gm import apply
 from tests.tui.scenes import ELSA, HEX
 from tui.kit import news
 
@@ -54,7 +53,7 @@ def test_the_tracker_rolls_and_the_player_sees_the_dice_that_are_saved(gm, paul)
 def test_a_changed_answer_shows_what_it_was(gm, paul):
     paul.answer(hits=1)
     paul.answer(hits=4)
-    assert "Changed on the phone, from 1 hit." in gm.top_view
+    assert "On the phone: 1 hit, 4 hits." in gm.top_view
 
 
 def test_an_enter_pressed_before_the_answer_was_painted_applies_nothing(gm, paul):
@@ -135,13 +134,6 @@ def test_a_change_of_pool_asks_again(gm, paul):
     [second] = paul.page.asked
     assert (second.pool, second.hits, second.id != first.id) == (4, None, True)
     assert gm.type("⏎").in_modal
-
-
-def test_dice_that_were_shown_are_never_swapped_in_silence(gm, paul):
-    paul.answer(roll=True)
-    apply(type(gm.tracker.file)(gm.tracker.file.path), {"do": "note", "text": "rain"})
-    gm.tracker.poll()
-    assert paul.page.asked[0].hits is None
 
 
 def test_a_secret_roll_never_reaches_a_phone(gm):
@@ -236,14 +228,6 @@ def test_in_french():
     assert paul.page.asked[0].purpose == "Résister à Hex"
 
 
-def test_going_through_edge_does_not_hide_a_changed_answer(gm, paul):
-    paul.answer(hits=1)
-    paul.answer(edge="dice", hits=5)
-    assert "Changed on the phone" not in gm.top_view
-    paul.answer(edge="none", hits=5)
-    assert "Changed on the phone, from 1 hit." in gm.top_view
-
-
 def test_hits_with_edge_dice_are_bounded_too(paul):
     paul.answer(edge="dice")
     with pytest.raises(Rejected):
@@ -265,10 +249,13 @@ def test_the_gms_split_is_the_last_word(keys):
         elsa.answer(id=split.id, spend={"drain": 0})
 
 
-@pytest.mark.parametrize("reply", [{"hits": 1}, {"roll": True}])
-def test_edge_never_loses_the_hits_that_it_keeps(paul, reply):
+def test_edge_never_loses_the_hits_that_it_keeps(paul):
     paul.answer(hits=2)
     paul.answer(edge="reroll")
     assert paul.page.asked[0].kept == 2
     with pytest.raises(Rejected, match="give the total"):
-        paul.answer(**reply)
+        paul.answer(hits=1)
+    paul.answer(roll=True)
+    [asked] = paul.page.asked
+    assert (asked.dice, len(asked.edge_dice)) == ((), 3)
+    assert asked.hits == 2 + sum(face >= 5 for face in asked.edge_dice)

@@ -185,3 +185,25 @@ def test_in_french_a_spirits_name_is_json_like_any_other():
         with closing(paul.events()) as events:
             assert next(events) == paul.state
         assert "Esprit du feu 4" in [row["name"] for row in paul.state["order"]]
+
+
+def test_a_taken_seat_is_409_until_the_gm_agrees_and_seen_dice_are_422():
+    with Served(demo_file()) as gm:
+        old, table = gm.sit("Paul Miller"), Bot(gm.link)
+        seat = old.state["you"]["id"]
+        gm.send("ap⏎")
+        gm.wait_for("asked")
+        old.post("answer", id=old.state["asked"][0]["id"], roll=True)
+        refused = table.post("sit", seat=seat)
+        assert (refused.status_code, refused.json()["waiting"]) == (409, True)
+        gm.wait_for("y give the seat").give_the_seat()
+        new = Bot(table.post("sit", seat=seat).json()["link"])
+        [asked] = new.state["asked"]
+        assert (old.get("state").status_code, len(asked["dice"])) == (404, asked["pool"])
+        assert new.post("answer", id=asked["id"], hits=1).status_code == 422
+
+
+def test_a_second_tracker_says_who_has_the_table():
+    with Served(demo_file()) as gm, Terminal(*SR54, "demo", "--phones", "127.0.0.1:0") as second:
+        assert second.wait_for_exit() == 2
+        assert f"PID {gm.process.pid}, 127.0.0.1:{gm.port}" in " ".join(second.text.split())

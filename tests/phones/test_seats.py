@@ -1,5 +1,6 @@
 """Opening the table, its QR code, and who sits where from one fight to the next."""
 
+import os
 import socket
 import stat
 import sys
@@ -14,7 +15,9 @@ from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
+from sr54.table import seat_requests
 from sr54.table.address import AddressProblem, parse_address
+from sr54.table.seat_requests import SeatTaken
 from sr54.web import rendering
 from sr54.words import i18n
 from tests.core.table import SHEETS
@@ -101,10 +104,74 @@ def test_the_gm_sees_who_is_seated_and_who_has_dropped():
     assert gm.strip == "Phones dropped: Paul Miller Ni Q code"
 
 
-def test_a_new_phone_takes_a_seat_and_the_old_link_dies():
+def refusal_to_sit(gm, name, **options):
+    with pytest.raises(SeatTaken) as refusal:
+        gm.sit(name, **options)
+    return refusal.value
+
+
+@pytest.mark.parametrize("where", ["", "Q", "a p⏎"])
+def test_a_taken_seat_is_given_away_only_by_the_gms_key(where):
     gm = AtTable()
-    old, new = gm.sit("Ni"), gm.sit("Ni")
+    old = gm.sit("Paul Miller")
+    gm.type(where)
+    assert refusal_to_sit(gm, "Paul Miller", phone="new").waiting
+    assert ("new phone asks" in gm.screen, "y give the seat" in gm.screen) == (True, True)
+    assert refusal_to_sit(gm, "Paul Miller", phone="new").waiting
+    gm.type("y")
+    assert refusal_to_sit(gm, "Paul Miller", phone="a third").waiting
+    new = gm.sit("Paul Miller", phone="new")
     assert [gm.table.seats.is_link(one.seat.secret) for one in (old, new)] == [False, True]
+    assert (len(new.page.asked), gm.table.requests.waiting()) == (where == "a p⏎", [])
+
+
+def test_the_gm_declines_and_the_new_phone_is_told():
+    gm = AtTable()
+    ni = gm.sit("Ni")
+    refusal_to_sit(gm, "Ni")
+    gm.type("Y")
+    assert not refusal_to_sit(gm, "Ni").waiting
+    assert (gm.table.seats.is_link(ni.seat.secret), "asks" in gm.strip) == (True, False)
+
+
+@pytest.mark.parametrize("where", ["", "Q"])
+def test_a_key_pressed_before_the_request_was_painted_gives_nothing(where):
+    gm = AtTable()
+    ni = gm.sit("Ni")
+    gm.type(where)
+    with pytest.raises(SeatTaken):
+        gm.table.sit(ni.page.you.id)
+    gm.tracker.key("y")
+    assert len(gm.table.requests.waiting()) == 1
+
+
+def test_a_request_ends_once_its_phone_has_stopped_asking(monkeypatch):
+    gm = AtTable()
+    gm.sit("Ni")
+    refusal_to_sit(gm, "Ni")
+    monkeypatch.setattr(seat_requests, "KEPT_SECONDS", 0)
+    assert "asks" not in gm.strip
+
+
+def test_a_phone_gets_its_own_seat_back_and_frees_it_for_another():
+    gm = AtTable()
+    ni = gm.sit("Ni")
+    assert gm.sit("Ni", leaving=ni.seat).seat == ni.seat
+    paul = gm.sit("Paul Miller", leaving=ni.seat)
+    assert [chair.name for chair in paul.page.seats if chair.taken] == ["Paul Miller"]
+
+
+def test_one_data_folder_has_one_open_table():
+    first, second = AtTable(), GM(demo_file())
+    said = " ".join(second.type("Q").screen.split())
+    assert f"PID {os.getpid()}, {first.tracker.phones.address}" in said
+    assert (second.in_modal, "open in another tracker" in said) == (False, True)
+    with pytest.raises(FileProblem):
+        AtTable()
+    link = first.type("Q r⏎").tracker.phones.link
+    first.type("c")
+    assert second.type("Q⏎").tracker.phones.link == link
+    second.type("c")
 
 
 def test_the_gm_frees_a_seat_and_renews_all_links():

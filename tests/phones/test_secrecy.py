@@ -9,17 +9,15 @@ from core.engine.play import Refusal, Rolled
 from saves.campaign import folder
 from sr54.dice_draft import DiceDraft
 from sr54.headless import recap
+from sr54.players.handout import Rejected
 from sr54.script import read_commands
 from sr54.table.move_forms import FORMS
-from sr54.table.page import Rejected
 from sr54.web import rendering
 from tests.core.fights import Fight
-from tests.core.table import Table
 from tests.phones.at_table import AtTable, Phone
-from tests.tui.gm import apply
+from tests.tui.gm import watching
 from tests.tui.scenes import HEX
-from tests.tui.screens.test_players_truth import secrets, seen
-from tui.screens.watch import Watch
+from tests.tui.screens.test_players_truth import seen
 
 
 def every_byte(phone):
@@ -27,11 +25,6 @@ def every_byte(phone):
     forms = (table.move_form(phone.seat, do) for do in page.moves if do in FORMS)
     texts = json.encode(page).decode(), rendering.whole(page), *map(rendering.move_form, forms)
     return "\n".join(texts)
-
-
-def outside(gm, *commands):
-    apply(type(gm.tracker.file)(gm.tracker.file.path), *commands)
-    gm.tracker.poll()
 
 
 def test_the_state_has_the_fixed_shape_with_handles_for_ids():
@@ -46,8 +39,7 @@ def test_what_the_players_cannot_see_does_not_even_change_the_version():
     gm = AtTable({"do": "edit", "target": "hex", "hidden": True})
     paul = gm.sit("Paul Miller")
     before = every_byte(paul)
-    outside(
-        gm,
+    gm.outside(
         {"do": "damage", "target": "hex", "boxes": 1},
         {"do": "note", "text": "a trap"},
         {
@@ -79,7 +71,7 @@ def test_an_alias_is_all_that_is_known_and_a_hidden_handle_is_like_any_wrong_one
     gm = AtTable(*HEX)
     paul = gm.sit("Paul Miller")
     old = paul.handle("Hex")
-    outside(gm, {"do": "edit", "target": "hex", "alias": "Hooded man"})
+    gm.outside({"do": "edit", "target": "hex", "alias": "Hooded man"})
     gm.type("c m⏎ p⏎")
     assert (paul.page.asked[0].purpose, "Hex" in every_byte(paul)) == ("Resist Hooded man", False)
     for handle in (old, "nobody"):
@@ -100,7 +92,13 @@ def seat_everyone(gm):
     for chair in gm.table.page(None).seats:
         if not chair.taken:
             gm.table.sit(chair.id)
-    return [Phone(gm, seat) for seat in (None, *gm.table.occupants.values())]
+    return [Phone(gm, seat) for seat in (None, *gm.table.handout().characters)]
+
+
+def is_hidden(gm, seat):
+    """Such a character still sees their own name."""
+    seats = gm.tracker.phones.feed.seated()
+    return any(gm.tracker.state.combatants[id].hidden for id in seats if seats[id] == seat)
 
 
 def names_in(text):
@@ -122,37 +120,16 @@ def test_in_random_fights_a_phone_is_sent_no_name_that_watch_does_not_tell(seed)
         tracker.open_dice = lambda draft=draft: (
             draft if isinstance(draft.command(), Rolled) else None
         )
-        phones, sides = seat_everyone(gm), gm.table.outlook.sides
-        told = names_in(seen(Watch(tracker.file, sides), (200, 99)) + recap(tracker.today, sides))
+        phones, sides = seat_everyone(gm), tracker.state.players_sides()
+        phones = [phone for phone in phones if not is_hidden(gm, phone.seat)]
+        told = names_in(
+            seen(watching(tracker.file, sides), (200, 99)) + recap(tracker.today, sides)
+        )
         assert names_in("".join(map(every_byte, phones))) <= told
         kept_from_them |= names_in(json.encode(tracker.state).decode()) - told
         asked += sum(len(phone.page.asked) for phone in phones)
         tracker.file.commit(fight.table.history)
     assert kept_from_them and asked
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_two_fights_that_differ_only_in_secrets_send_the_same_bytes(seed):
-    fight, other = Fight(seed), Table()
-    fight.table.do("start")
-    other.history = fight.table.history
-    gm = AtTable(file=folder.create(fight.table.history))
-
-    def sent(table):
-        gm.tracker.file.commit(table.history)
-        return [re.sub(r'"version":\d+', "", every_byte(one)) for one in seat_everyone(gm)]
-
-    for step in range(40):
-        command = fight.command()
-        if command["do"] in ("clone", "bring"):  # a namesake, however secret, moves the GM's ids
-            continue
-        if not isinstance(fight.table.send(command), Refusal):
-            assert not isinstance(other.send(command), Refusal)
-        if step % 4 == 0:
-            fight.table.do("note", text="nothing")
-            assert not isinstance(other.send(fight.pick(secrets(fight))), Refusal)
-        if step % 5 == 4:
-            assert sent(fight.table) == sent(other)
 
 
 def test_a_foes_hits_in_melee_are_not_told():

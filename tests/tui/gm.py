@@ -14,6 +14,7 @@ from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from sr54.headless import summary
+from sr54.players.watched_save import WatchedSave
 from sr54.script import read_commands
 from sr54.stock import matrix_demo
 from sr54.words.i18n import _, language
@@ -21,6 +22,7 @@ from sr54.words.lines import plain
 from sr54.words.sentences import story
 from tui.display.tracker_app import TrackerApp
 from tui.kit.text import fit
+from tui.screens.watch import Watch
 from tui.tracker import Tracker
 
 NAMED = {
@@ -77,6 +79,10 @@ def lab_file(*commands):
     if commands:
         apply(file, *commands)
     return file
+
+
+def watching(file, sides=()):
+    return Watch(WatchedSave(file, sides))
 
 
 def words(screen):

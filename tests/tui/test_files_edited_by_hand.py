@@ -13,10 +13,9 @@ from saves.campaign.examples import stock_sheets
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from sr54 import headless
-from tests.tui.gm import GM, demo_file
+from tests.tui.gm import GM, demo_file, watching
 from tests.tui.scenes import PRONE, SHOOTOUT, SUMMONING, running
 from tui.parts.table import table
-from tui.screens.watch import Watch
 
 NUMBERS = (10**400, 10**14, -(10**14), 0, -1, 1000)
 OTHERS = ("", "katana", "\x1b[2J", None, [], {}, 1.5, True)
@@ -60,7 +59,7 @@ def read_in_every_way(file):
         headless.one_page(history, sides)
     json.dumps([headless.summary(history.state), *headless.steps(history)])
     table(history.state)
-    Watch(file).draw(80, 24)
+    watching(file).draw(80, 24)
     with suppress(Refused):
         Fights(Plan(history.state)).ending(0)
 

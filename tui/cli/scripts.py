@@ -8,7 +8,6 @@ import click
 from msgspec.structs import replace
 
 from core.engine.play import Refusal
-from core.secrecy.players import players_sides
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
@@ -90,7 +89,7 @@ def log(file: Path, as_json: bool) -> None:
 @display_options
 def export(file: Path, players: bool, sides: tuple[str, ...], summary: bool = False) -> None:
     history = EncounterFile(file).history
-    known = as_spelled_there(history.state, sides) or players_sides(history.state)
+    known = as_spelled_there(history.state, sides) or history.state.players_sides()
     if caution := sentences.empty_sides(history.state, known if sides else ()):
         say(caution, err=True)
     write = headless.one_page if summary else headless.recap

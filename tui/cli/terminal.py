@@ -62,10 +62,13 @@ def listen_if_asked() -> "socket.socket | None":
     asked = click.get_current_context().meta.get("phones")
     if asked is None:
         return None
+    from saves.campaign import table_file
     from sr54.table.address import AddressProblem, listen, parse_address
 
     try:
-        return listen(parse_address(asked))
+        address = parse_address(asked)
+        table_file.check_unclaimed()
+        return listen(address)
     except AddressProblem as problem:
         fail(str(problem))
 
@@ -134,10 +137,11 @@ def watch(file: Path | None, sides: tuple[str, ...]) -> None:
             )
         )
     need_terminal()
+    from sr54.players.watched_save import WatchedSave
     from tui.display.tracker_app import run
     from tui.screens.watch import Watch
 
     known = as_spelled_there(opened.history.state, sides) if opened else sides
     chosen = chosen_settings()
     with _reporting_a_bug(lambda: _("The view met a bug. The fight is safe: open the view again.")):
-        run(Watch(opened, known, ascii=chosen.ascii, theme=chosen.theme))
+        run(Watch(WatchedSave(opened, known), ascii=chosen.ascii, theme=chosen.theme))

@@ -12,7 +12,6 @@ from core.model.encounter import Combatant, Encounter
 from core.model.facts import Who
 from core.model.monitors import is_standing, matrix_boxes, physical_max, state, stun_max
 from core.model.nodes import persona_of
-from core.secrecy.players import players_sides
 from sr54.words import status
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import (
@@ -120,7 +119,7 @@ class Roster:
     @cached_property
     def _fallen(self) -> set[str]:
         """Those who need no row of their own: all who are down, but the players' dying."""
-        ours, turn = players_sides(self.encounter), self.encounter.turn
+        ours, turn = self.encounter.players_sides(), self.encounter.turn
         down = (c for c in self.cast if not is_standing(c) and c.id != turn)
         return {c.id for c in down if not (c.side in ours and state(c) == "dying")}
 

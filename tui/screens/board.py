@@ -21,7 +21,7 @@ from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Border, Down, Pane, Sc
 from tui.kit.text import clickable, clip, spread, width
 from tui.kit.view import Hint, key_name, moved
 from tui.parts import matrix, panels, sheet
-from tui.parts.phones_strip import proposal_line, seats_line
+from tui.parts.phones_strip import asking_line, seats_line
 from tui.parts.roster import Row
 from tui.parts.sides import side_style
 from tui.screens.keyed import KeyedScreen
@@ -182,10 +182,12 @@ class Board(KeyedScreen):
             return ()
         waiting = [proposal for proposal in waiting if proposal is not desk.open_proposal()]
         if not waiting:
-            return seats_line(desk.phones.table, desk.keys_of("phones"), cells)
-        keys = desk.keys_of("proposal"), desk.keys_of("decline")
-        ready = self.has_shown(waiting[0], 0) and not self.covered
-        return proposal_line(desk.phones.table, waiting, keys if ready else None, cells)
+            return seats_line(desk.phones, desk.today.state, desk.keys_of("phones"), cells)
+        first, keys = waiting[0], []
+        if self.has_shown(first, 0) and not self.covered:
+            accept = _("give the seat") if first.kind == "seat" else _("open")
+            keys = [(desk.keys_of("proposal"), accept), (desk.keys_of("decline"), _("decline"))]
+        return asking_line(*proposals.worded(desk, first), len(waiting) - 1, keys, cells)
 
     def _phones(self, cells: int) -> list[Pane]:
         """Its row is kept while the table is open, so that a proposal moves nothing."""

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 
 from saves.campaign.table_file import Seat
 from sr54.words.i18n import _
-from sr54.words.lines import CAUTION, CURSOR, GOOD, QUIET, STRONG, TITLE, Line, line
+from sr54.words.lines import CAUTION, CURSOR, GOOD, QUIET, STRONG, TITLE, Line, clean, line
+from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.form import ask
 from tui.forms.phones import opening
+from tui.forms.phones.proposals import answer_request
+from tui.kit.news import News
 from tui.kit.panes import Down, Pane, Stack
 from tui.kit.text import clickable, fit, width, window, wrap
 from tui.kit.view import Hint, View, key_name, moved
@@ -17,8 +20,10 @@ from tui.parts.qr_code import qr_lines
 
 if TYPE_CHECKING:
     from sr54.phones import Phones
+    from sr54.table.seat_requests import SeatRequest
 
 LEAST_LIST_CELLS = 30
+_STATE_CELLS = 19
 
 
 class PhonesScreen(View):
@@ -27,13 +32,14 @@ class PhonesScreen(View):
     def __init__(self, desk: Desk, phones: "Phones") -> None:
         self.desk, self.phones, self.at = desk, phones, 0
         self._shown: object = None
+        self._requests = News(None)
 
     def _places(self) -> list[tuple[str, Seat | None]]:
         """List the characters on offer, and then the seats of those who are not in this fight."""
         table = self.phones.table
-        taken = table.occupants
-        here = [(chair.name, taken.get(id)) for id, chair in table.chairs().items()]
-        away = (seat for seat in table.seats.file.seats if seat not in taken.values())
+        here = [(clean(name(c)), seat) for c, seat in table.places()]
+        taken = table.handout().characters
+        away = (seat for seat in table.seats.file.seats if seat not in taken)
         return [*here, *((seat.name, seat) for seat in away)]
 
     def _selected(self) -> Seat | None:
@@ -52,6 +58,19 @@ class PhonesScreen(View):
         self.desk.pop()
         self.desk.say(_("The table is closed. The phones come back when you open it again."))
 
+    def _request(self) -> "SeatRequest | None":
+        return next(iter(self.phones.table.requests.waiting()), None)
+
+    def _answer(self, request: "SeatRequest", *, agreed: bool) -> None:
+        if self._requests.seen(self.desk.key_age) is request:
+            answer_request(self.desk, request, agreed=agreed)
+        else:
+            self.desk.say(_("A phone has just asked this: read it first."))
+            self.desk.drop_keys()
+
+    def painted(self) -> None:
+        self._requests.painted()
+
     def key(self, key: str) -> None:
         seats, seat = self.phones.table.seats, self._selected()
         if key in ("escape", "enter", "q", "Q"):
@@ -61,6 +80,8 @@ class PhonesScreen(View):
         elif key in ("f", "delete") and seat:
             seats.free(seat)
             self.desk.say(_("The seat of {who} is free.").format(who=seat.name))
+        elif key in ("y", "Y") and (request := self._request()):
+            self._answer(request, agreed=key == "y")
         elif key == "r":
             warning = _("Every link stops working, and everyone scans the new code.")
             self._confirm(_("Renew all links"), warning, seats.renew)
@@ -74,11 +95,14 @@ class PhonesScreen(View):
     def hints(self) -> list[Hint]:
         freeing = [("f", _("free the seat"))] if self._selected() else []
         others = [("r", _("renew links")), ("c", _("close the table")), ("↑↓", _("choose"))]
-        return [(key_name("escape"), _("back")), *freeing, *others]
+        asked = [("y", _("give the seat")), ("Y", _("decline"))] if self._request() else []
+        return [(key_name("escape"), _("back")), *asked, *freeing, *others]
 
     def _state(self, seat: Seat | None) -> Line:
         if seat is None:
             return line((_("free"), QUIET))
+        if (request := self._request()) and request.seat == seat:
+            return line((_("a new phone asks"), f"bold {CAUTION}"))
         present = self.phones.table.seats.is_present(seat)
         return line((_("seated"), GOOD) if present else (_("dropped"), CAUTION))
 
@@ -90,12 +114,13 @@ class PhonesScreen(View):
 
     def _seats(self, advice: str, cells: int, rows: int) -> list[Line]:
         self._shown = states = self._states()
+        self._requests.draw(self._request())
         head = [(), *wrap(line(advice), cells), ()]
         if not states:
             nobody = _("There is no seat until the players' characters are in the encounter.")
             return head + wrap(line((nobody, QUIET)), cells)
         at = min(self.at, len(states) - 1)
-        names = min(max(width(line(label)) for label, _state in states), cells - 14)
+        names = min(max(width(line(label)) for label, _state in states), cells - _STATE_CELLS)
 
         def row(index: int) -> Line:
             (label, state), here = states[index], index == at
@@ -127,5 +152,6 @@ def show(desk: Desk) -> None:
     """Show the code, once the GM has said where to open the table."""
     if desk.phones:
         desk.push(PhonesScreen(desk, desk.phones))
+        desk.say_if_no_players_side()
     else:
         opening.ask_where(desk, then=lambda: show(desk))

@@ -1,23 +1,18 @@
-"""What the players see, drawn from `core.secrecy.players` alone."""
+"""What the players see, drawn from their view alone."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from core.model.encounter import Combatant, Encounter
 from core.model.monitors import conscious, matrix_boxes
 from core.rolls.pools import Part
-from core.secrecy.masks import Masks
-from core.secrecy.players import UNKNOWN, Dice, PlayersView, players_sides, players_view
-from core.secrecy.players_log import players_entry
+from core.secrecy.view import UNKNOWN, Dice, PlayersView
 from core.weapons.wielding import rounds_left
-from saves.timeline.history import History
-from saves.timeline.stages import entries
 from sr54.words.i18n import _
 from sr54.words.lines import (
     CAUTION,
     DANGER,
     QUIET,
     STRONG,
-    TITLE,
     TURN,
     TURN_ROW,
     Line,
@@ -28,10 +23,8 @@ from sr54.words.lines import (
 from sr54.words.matrix import shows_a_monitor, tree_in_play
 from sr54.words.sentences import pool_label
 from sr54.words.terms import moment, name, signed, term, word
-from tui.desk import Desk
 from tui.kit.panes import Down, Pane, Scroll, Stack
 from tui.kit.text import fit, fitted_name, flow, spread, tinted, width
-from tui.kit.view import Hint, View, key_name
 from tui.parts import panels
 from tui.parts.matrix import pane_lines, rows_needed
 from tui.parts.results import entry_lines
@@ -54,7 +47,7 @@ def _outside(part: Part) -> Line:
 
 def _figures(known: Encounter, c: Combatant, dice: Dice) -> list[Line]:
     figures = {_("All tests"): signed(dice.modifier)} if dice.modifier != dice.wounds else {}
-    figures |= {pool_label(purpose): str(size) for purpose, size in dice.pools.items()}
+    figures |= {pool_label(purpose): str(pool.size) for purpose, pool in dice.pools.items()}
     if c.sheet.edge:
         figures[word("field", "edge")] = f"{c.edge_left}/{c.sheet.edge}"
     if shows_a_monitor(known, c) and not c.persona.working.boxes:  # else it is among their tags
@@ -68,13 +61,10 @@ def _figures(known: Encounter, c: Combatant, dice: Dice) -> list[Line]:
 class PlayersPage:
     """One moment of one fight."""
 
-    def __init__(self, history: History, sides: Collection[str] = ()) -> None:
-        self.history, self.sides = history, sides or players_sides(history.state)
-        self._entries = entries(history)
-        self.masks = Masks(history.state, self.sides, self._entries)
-        self.view: PlayersView = players_view(history.state, self.sides, self.masks)
+    def __init__(self, view: PlayersView) -> None:
+        self.view = view
         # From those in sight alone: a color that is skipped would give a hidden side away.
-        seen = sorted({(one.own is None, one.who.side) for one in self.view.order})
+        seen = sorted({(one.own is None, one.who.side) for one in view.order})
         self.colors = tuple(side for _theirs, side in seen)
 
     def _own_rows(self, head: Line, c: Combatant, roster: Roster, cells: int) -> list[Line]:
@@ -87,14 +77,14 @@ class PlayersPage:
         while fitting and width(row + joined(tags[:fitting], ", ")) > cells:
             fitting -= 1
         row += joined(tags[:fitting], ", ")
-        rest = [*tags[fitting:], *([] if c.dead else _figures(self.view.magic, c, dice))]
+        rest = [*tags[fitting:], *([] if c.dead else _figures(self.view.known, c, dice))]
         if width(row + line("   ") + joined(rest)) <= cells:
             return [spread(row, joined(rest), cells)]
         return [row, *(line(" " * _INDENT) + more for more in flow(rest, cells - _INDENT, 2))]
 
     def _order(self, cells: int, rows: int) -> Pane:
         view, inner = self.view, cells - 2
-        roster = Roster(view.magic, 0)
+        roster = Roster(view.known, 0)
         names = name_column((seen.who for seen in view.order), inner - 60)
         heading = line(
             fit(line("  ", word("field", "name")), names + 3),
@@ -119,8 +109,7 @@ class PlayersPage:
 
     def _results(self, cells: int, room: int) -> Iterator[list[Line]]:
         """The last first."""
-        for whole in reversed(self._entries[-panels.STEPS_READ :]):
-            entry = players_entry(self.history.state, self.sides, whole, self.masks)
+        for entry in reversed(self.view.log):
             # With no heading, a wound from someone hidden would read as part of the step above.
             if told := entry_lines(entry, self.colors, max(10, cells - 2), room, headed=True):
                 yield told
@@ -135,7 +124,7 @@ class PlayersPage:
         return Pane("log", shown, cells, rows, "rule", line((_("Log"), STRONG)))
 
     def _matrix(self, cells: int, most: int) -> Pane:
-        branches = tree_in_play(self.view.magic, for_the_gm=False)
+        branches = tree_in_play(self.view.known, for_the_gm=False)
         rows = rows_needed(len(branches), cells - 2, min(most - 1, _MOST_MATRIX_ROWS))
         lines, cut = pane_lines(branches, self.colors, cells - 2, rows, rated=False)
         more = f" · {_('{count} not shown').format(count=cut)}" if cut else ""
@@ -155,8 +144,12 @@ class PlayersPage:
 
     def _header(self, title: Line, cells: int, rows: int) -> Pane:
         view = self.view
-        round = _("Round {round}").format(round=view.round) if view.round else _("Out of combat")
-        clock = line((round, STRONG), (f" · {moment(view.clock, seconds=True)}", QUIET))
+        round = (
+            _("Round {round}").format(round=view.known.round)
+            if view.known.round
+            else _("Out of combat")
+        )
+        clock = line((round, STRONG), (f" · {moment(view.known.clock, seconds=True)}", QUIET))
         lines = [spread(title, clock, cells - 2), *self._banner(cells - 2, tall=rows >= _TALL)]
         return Pane("header", lines, cells, len(lines))
 
@@ -165,7 +158,7 @@ class PlayersPage:
         room = max(0, rows - header.rows)
         order = self._order(cells, room - _LEAST_LOG_ROWS if room > 4 * _LEAST_LOG_ROWS else room)
         spare = room - order.rows
-        spells = panels.magic_lines(self.view.magic, cells - 2)
+        spells = panels.magic_lines(self.view.known, cells - 2)
         last = next(self._results(cells, spare - 1), [])  # it gets its rows before the magic does
         icons = self._matrix(cells, spare - len(last) - 1)
         spare -= icons.rows
@@ -173,24 +166,3 @@ class PlayersPage:
         height = height if height > 1 else 0
         magic = Pane("magic", spells, cells, height, "rule", line((_("Magic"), STRONG)))
         return Down([header, order, icons, magic, self._log(cells, spare - height)])
-
-
-class Peek(View):
-    """The players' view, on the GM's screen."""
-
-    screen = "players"
-
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self._page = PlayersPage(desk.today)
-
-    def key(self, key: str) -> None:
-        self.desk.pop()
-
-    def hints(self) -> list[Hint]:
-        return [(key_name("escape"), _("back"))]
-
-    def panes(self, cells: int, rows: int) -> Stack:
-        if self._page.history is not self.desk.today:
-            self._page = PlayersPage(self.desk.today)
-        return self._page.panes(line((_("What the players see"), TITLE)), cells, rows)

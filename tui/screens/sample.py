@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from core.engine.journal import entry_of
+from core.engine.journal import Entry, gauges_of
 from core.engine.play import Outcome
 from core.model.monitors import is_standing
 from core.rehearsal.fights import Fights
@@ -27,7 +27,8 @@ def _round(number: int) -> Line:
 
 def _step_lines(outcome: Outcome, sides: tuple[str, ...], cells: int) -> list[Line]:
     events = tuple(said for said in outcome.events if said.kind not in ("turn", "round"))
-    entry = entry_of(Outcome(outcome.encounter, events, rolls=outcome.rolls))
+    after = outcome.encounter
+    entry = Entry(after.round, after.clock, events, outcome.rolls, gauges_of(outcome))
     return entry_lines(entry, sides, cells, _ALL_ROWS) + roll_lines(entry, cells)
 
 

@@ -1,14 +1,13 @@
 """The page that a fight ends on, where karma is awarded."""
 
-from collections.abc import Collection
 from functools import partial
 
 from core.people.karma import Award
-from core.secrecy.players import players_sides
 from saves.timeline.history import History
+from saves.timeline.stages import entries
 from sr54.words.i18n import _
-from sr54.words.lines import STRONG, Line, line
-from sr54.words.summary import sections
+from sr54.words.lines import Line
+from sr54.words.summary import gm_sections
 from sr54.words.terms import word
 from tui.desk import Desk
 from tui.forms.campaign.party import remind
@@ -17,21 +16,13 @@ from tui.forms.kit.fields import Number
 from tui.forms.kit.form import ask_for
 from tui.forms.kit.pickers import PickMany
 from tui.forms.kit.several import ticked
-from tui.kit.text import wrap
 from tui.kit.view import Hint
+from tui.parts.summary_lines import summary_lines
 from tui.screens.pager import Pager
 
 
-def summary_lines(history: History, sides: Collection[str] | None, cells: int) -> list[Line]:
-    lines: list[Line] = []
-    for title, texts in sections(history, sides).items():
-        lines.append(line((title, STRONG)))
-        lines += [line("  ") + row for text in texts for row in wrap(line(text), cells - 2, 2)]
-    return lines
-
-
 def award(desk: Desk) -> None:
-    ours, on_the_page = players_sides(desk.state), isinstance(desk.views[-1], _Summary)
+    ours, on_the_page = desk.state.players_sides(), isinstance(desk.views[-1], _Summary)
     party = choices.everyone(desk, lambda c: c.side in ours and not (c.spirit or c.dead))
     usual = ticked(desk) or tuple(c.id for c in party)
     who = PickMany(_("Who"), lambda: choices.people(desk) + choices.sides(desk), usual)
@@ -48,7 +39,8 @@ class _Summary(Pager):
     def _lines(self, cells: int) -> list[Line]:
         history = self.desk.history
         if not self._worded or self._worded[:2] != (history, cells):
-            self._worded = history, cells, summary_lines(history, None, cells)
+            sections = gm_sections(history.state, entries(history))
+            self._worded = history, cells, summary_lines(sections, cells)
         return self._worded[2]
 
     def key(self, key: str) -> None:

@@ -1,44 +1,27 @@
-"""The players' terminal. It follows a save, writes nothing, and opens nothing."""
+"""The players' terminal. It is given their view of a save, and opens nothing."""
 
-from collections.abc import Collection
-from contextlib import suppress
-
-from core.secrecy.players import players_sides
-from saves.campaign import folder
-from saves.files.disk import FileProblem
-from saves.files.encounter_file import EncounterFile
-from saves.timeline.stages import stage
-from sr54.live_fight import LiveFight
+from core.secrecy.view import PlayersView
+from sr54.players.watched_save import WatchedSave
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, QUIET, TITLE, Line, line
+from sr54.words.summary import players_sections
 from tui.kit.panes import Down, Frame, Pane
 from tui.kit.view import OWN_THEMES, Console, hint_line
+from tui.parts.summary_lines import summary_lines
 from tui.screens.players import PlayersPage
-from tui.screens.summary import summary_lines
+
+
+def _between_fights(view: PlayersView, cells: int) -> list[Line]:
+    """Stand in for the order, which would show the next fight as it is prepared."""
+    if view.stage == "ended":
+        return summary_lines(players_sections(view), cells - 2)
+    return [(), line((_("No fight is under way."), QUIET))]
 
 
 class Watch(Console):
-    """With no `file`, it follows whichever fight the GM is playing."""
-
-    def __init__(
-        self,
-        file: EncounterFile | None,
-        sides: Collection[str] = (),
-        *,
-        ascii: bool = False,
-        theme: str | None = None,
-    ) -> None:
-        self.fight = LiveFight(file) if file else None
-        self._sides, self.ascii, self._theme = sides, ascii, theme
-        self._follows, self._waiting = file is None, False
-        self._page: PlayersPage | None = None
-        if self._follows:
-            self.poll()
-
-    @property
-    def file(self) -> EncounterFile | None:
-        return self.fight.file if self.fight else None
+    def __init__(self, save: WatchedSave, *, ascii: bool = False, theme: str | None = None) -> None:
+        self._save, self.ascii, self._theme = save, ascii, theme
 
     @property
     def theme(self) -> str:
@@ -47,42 +30,18 @@ class Watch(Console):
     def key(self, key: str) -> None:
         self.done = key in ("q", "ctrl+c", "ctrl+q")
 
-    def _catch_up(self) -> None:
-        path = folder.playing() if self._follows else None
-        if path and not (self.file and self.file.path == path):
-            self.fight = LiveFight(EncounterFile(path))
-        elif self.fight:
-            self.fight.follow()
-
     def poll(self) -> bool:
-        history, waited = self.file and self.file.history, self._waiting
-        self._waiting = True
-        with suppress(FileProblem):  # its cause is the GM's business
-            self._catch_up()
-            self._waiting = bool(self.file and not self.file.readable)
-        return history is not (self.file and self.file.history) or waited != self._waiting
-
-    def _between_fights(self, cells: int) -> list[Line] | None:
-        """What stands in for the order, which would show the next fight as it is prepared."""
-        now = stage(self.file.history) if self.file else "prepared"
-        if not self._follows or now == "under_way":
-            return None
-        if self.file and now == "ended":
-            history = self.file.history
-            return summary_lines(history, self._sides or players_sides(history.state), cells - 2)
-        return [(), line((_("No fight is under way."), QUIET))]
+        return self._save.poll()
 
     def frame(self, cells: int, rows: int) -> Frame:
+        save, view = self._save, self._save.view
         title = line((_("Players' view"), TITLE))
-        if self._waiting:
+        if save.waiting:
             title = line((_("Waiting for the GM's save"), CAUTION))
         hints = hint_line([], ("q", _("quit")), cells)
-        if (lines := self._between_fights(cells)) is not None:
-            page = Pane("page", lines, cells, max(0, rows - 2))
+        if save.follows and view.stage != "under_way":
+            page = Pane("page", _between_fights(view, cells), cells, max(0, rows - 2))
             return Frame("page", Down([Pane("header", [title], cells, 1), page]), hints)
-        assert self.file
-        if caution := sentences.empty_sides(self.file.history.state, self._sides):
+        if caution := sentences.empty_sides(view.known, save.sides):
             title += line("  ", (caution, CAUTION))
-        if self._page is None or self._page.history is not self.file.history:
-            self._page = PlayersPage(self.file.history, self._sides)
-        return Frame("players", self._page.panes(title, cells, rows - 1), hints)
+        return Frame("players", PlayersPage(view).panes(title, cells, rows - 1), hints)

@@ -2,7 +2,7 @@
 
 import { onTap, post } from "./requests.js";
 
-function answerOf({ hits, roll, edge, drain, time }) {
+function choiceOf({ hits, roll, edge, drain, time }) {
   if (hits !== undefined) {
     return { hits: Number(hits) };
   }
@@ -12,14 +12,20 @@ function answerOf({ hits, roll, edge, drain, time }) {
   if (edge !== undefined) {
     return { edge };
   }
-  return { spend: { drain: Number(drain), time: Number(time) } };
+  return drain === undefined ? {} : { spend: { drain: Number(drain), time: Number(time) } };
+}
+
+// A button, or the group that it is in, says whether its answer is final.
+function answerOf(button) {
+  const final = button.closest("[data-final]")?.dataset.final;
+  return { ...choiceOf(button.dataset), ...(final && { final: final === "true" }) };
 }
 
 export function answerOnTap() {
   onTap(".ask button", async (button) => {
     const id = button.closest(".ask").dataset.id;
     button.classList.add("sending");
-    await post("answer", { id, ...answerOf(button.dataset) });
+    await post("answer", { id, ...answerOf(button) });
     button.classList.remove("sending");
   });
 }

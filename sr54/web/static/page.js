@@ -3,7 +3,7 @@
 import { answerOnTap } from "./answers.js";
 import { follow } from "./live.js";
 import { proposeOnTap, renewOpenForm } from "./moves.js";
-import { offerTheSeats, sitOnTap } from "./seats.js";
+import { offerTheSeats, rememberThisSeat, sitOnTap } from "./seats.js";
 
 let wasCalled = false;
 
@@ -52,6 +52,7 @@ for (const button of document.querySelectorAll("nav button")) {
 if (document.body.classList.contains("seated")) {
   answerOnTap();
   proposeOnTap();
+  rememberThisSeat();
   offerTheSeats();
 } else {
   sitOnTap();

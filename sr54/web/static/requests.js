@@ -6,18 +6,27 @@ const TOAST_MS = 7000;
 const toast = document.getElementById("toast");
 let toastTimer = 0;
 
-function say(message) {
+export function say(message) {
   toast.textContent = message;
   toast.hidden = !message;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (toast.hidden = true), TOAST_MS);
 }
 
+function fetchFromLink(route, options) {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  return fetch(`${location.pathname}/${route}`, { ...options, signal });
+}
+
+function asJson(body) {
+  const headers = { "content-type": "application/json" };
+  return { method: "POST", headers, body: JSON.stringify(body) };
+}
+
 // Gives the reply's text, or null once the player has been told what went wrong.
 export async function request(route, options = {}) {
   try {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    const reply = await fetch(`${location.pathname}/${route}`, { ...options, signal });
+    const reply = await fetchFromLink(route, options);
     const text = await reply.text();
     if (reply.ok) {
       return text;
@@ -31,8 +40,12 @@ export async function request(route, options = {}) {
 
 export function post(route, body) {
   say("");
-  const headers = { "content-type": "application/json" };
-  return request(route, { method: "POST", headers, body: JSON.stringify(body) });
+  return request(route, asJson(body));
+}
+
+// Gives the reply's JSON whatever its status, or null if none came. It tells the player nothing.
+export function send(route, body) {
+  return fetchFromLink(route, asJson(body)).then((reply) => reply.json()).catch(() => null);
 }
 
 // Calls `action` with any element of `selector` that is tapped, now or after an update.

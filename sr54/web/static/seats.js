@@ -1,33 +1,103 @@
-// Takes a seat, and remembers the way back to the list of them.
+// Takes a seat, waits for the GM if it is taken, and finds this phone's own seat again.
 
-import { onTap, post } from "./requests.js";
+import { onTap, say, send } from "./requests.js";
 
-const TABLE = "sr54-table";
+const TABLE = "sr54-table"; // the path of the table's link
+const SEAT = "sr54-seat"; // the secret of this phone's seat
+const PHONE = "sr54-phone"; // what this phone calls itself when it asks for a taken seat
+const CHOOSING = "#choose"; // on the table's link: stay on the list of seats
+const ASK_AGAIN_MS = 1200;
 
-export function sitOnTap() {
-  let sitting = false; // a second tap would take the seat from the first
-  onTap("[data-seat]", async ({ dataset }) => {
-    if (sitting || (dataset.confirm && !confirm(dataset.confirm))) {
-      return;
-    }
-    sitting = true;
-    const reply = await post("sit", { seat: dataset.seat });
-    if (reply === null) {
-      sitting = false;
-      return;
-    }
-    const secret = JSON.parse(reply).link.split("/").pop();
-    location.replace(`../s/${secret}`);
-    sessionStorage.setItem(TABLE, location.pathname);
-  });
+// A browser that forbids storage still plays, and only forgets its seat.
+function recall(key) {
+  try {
+    return localStorage.getItem(key) ?? "";
+  } catch {
+    return "";
+  }
 }
 
-// A seat's page is never told the table's link, so only a tab that came from it can go back.
+function remember(key, value) {
+  try {
+    localStorage.setItem(key, value);
+  } catch {}
+  return value;
+}
+
+const phone = recall(PHONE) || remember(PHONE, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+
+function goToSeat(secret) {
+  remember(TABLE, location.pathname);
+  location.replace(`../s/${secret}`);
+}
+
+// Resolves to the state of this phone's own seat, or to null if it has none any more.
+async function ownSeat() {
+  const reply = recall(SEAT) && (await fetch(`../s/${recall(SEAT)}/state`).catch(() => null));
+  return reply && reply.ok ? reply.json() : null;
+}
+
+function showWaiting(message) {
+  const notice = document.getElementById("seat-asked");
+  notice.textContent = message;
+  notice.hidden = !message;
+}
+
+// Asks until the GM has answered, or until `isWanted` says that another seat was tapped.
+async function askFor(seat, isWanted) {
+  while (isWanted()) {
+    const reply = await send("sit", { seat, phone, leaving: recall(SEAT) });
+    if (reply?.link) {
+      goToSeat(remember(SEAT, reply.link.split("/").pop()));
+      return;
+    }
+    if (reply && !reply.waiting) {
+      showWaiting("");
+      say(reply.message);
+      return;
+    }
+    showWaiting(reply?.message ?? document.getElementById("toast").dataset.unsent);
+    await new Promise((wake) => setTimeout(wake, ASK_AGAIN_MS));
+  }
+}
+
+export async function sitOnTap() {
+  const own = ownSeat();
+  let wanted = null;
+  let asking = Promise.resolve(); // one request at a time, or two quick taps would take two seats
+  onTap("[data-seat]", async ({ dataset }) => {
+    const { seat } = dataset;
+    const isAnothers = dataset.confirm && seat !== (await own)?.you.id;
+    if (seat === wanted || (isAnothers && !confirm(dataset.confirm))) {
+      return;
+    }
+    wanted = seat;
+    asking = asking.then(() => askFor(seat, () => wanted === seat));
+    await asking;
+    wanted = wanted === seat ? null : wanted;
+  });
+  if (!(await own)) {
+    return;
+  }
+  if (location.hash !== CHOOSING) {
+    goToSeat(recall(SEAT));
+    return;
+  }
+  const back = document.getElementById("to-my-seat");
+  back.href = `../s/${recall(SEAT)}`;
+  back.hidden = false;
+}
+
+export function rememberThisSeat() {
+  remember(SEAT, location.pathname.split("/").pop());
+}
+
+// A seat's page is never told the table's link, so only a phone that came from it can go back.
 export function offerTheSeats() {
-  const table = sessionStorage.getItem(TABLE);
+  const table = recall(TABLE);
   const link = document.getElementById("to-the-seats");
   if (table && table !== location.pathname) {
-    link.href = table;
+    link.href = table + CHOOSING;
     link.hidden = false;
   }
 }

@@ -9,10 +9,11 @@ import pytest
 from core.engine.integrity import find_integrity_error
 from core.model.limits import MOST_ICONS
 from core.rolls.odds import odds
-from core.secrecy.players import players_view
+from saves.timeline.stages import entries
 from sr54.headless import recap
+from sr54.players.gate import players_view
 from sr54.words.matrix import tree
-from sr54.words.summary import sections
+from sr54.words.summary import gm_sections
 from tests.core.table import SHEETS, Table, at
 
 HACKING = dict.fromkeys(("computer", "cybercombat", "electronic_warfare", "software"), 5)
@@ -169,17 +170,17 @@ def test_the_players_learn_their_overwatch_only_by_reading_it(table):
     hack(table, "tap", "host", defense_hits=37)
     assert "37" not in recap(table.history, {"runners"})
     assert b"37" not in msgspec.json.encode(
-        players_view(table.state, {"runners"}).magic.combatants["ni"].matrix
+        players_view(table.history, {"runners"}).known.everyone()[0].matrix
     )
     hack(table, "overwatch")
     assert "Overwatch: 37" in recap(table.history, {"runners"})
 
 
 def test_a_rating_changes_nothing_that_the_players_see(table):
-    before = players_view(table.state, {"runners"})
+    before = players_view(table.history, {"runners"})
     for target in ("host", "ledger", "drone"):
         table.do("edit_icon", target=target, rating=9)
-    assert players_view(table.state, {"runners"}) == before
+    assert players_view(table.history, {"runners"}) == before
 
 
 def test_the_summary_counts_hacks_crashes_and_wrecks(table):
@@ -187,7 +188,8 @@ def test_the_summary_counts_hacks_crashes_and_wrecks(table):
     hack(table, "tap", "host")
     table.do("cybercombat", attacker="ni", target="ice", hits=4, defense_hits=1)
     table.do("damage", target="drone", boxes=6)
-    told = "\n".join(line for lines in sections(table.history).values() for line in lines)
+    sections = gm_sections(table.state, entries(table.history))
+    told = "\n".join(line for lines in sections.values() for line in lines)
     assert "Ice (crashed), Drone (destroyed)" in told
     assert "Ni · dealt 8 in the Matrix, hacks 1" in told
 
@@ -210,8 +212,9 @@ def test_the_players_know_a_hacked_weapon_by_its_name(table):
         weapon={"id": "johnsons", "name": "Gun", "skill": "pistols", "damage": 3},
     )
     hack(table, "tap", "guard", weapon="johnsons")
-    known = players_view(table.state, {"runners"}).magic
-    assert [one.label for one in tree(known, for_the_gm=False) if one.node.who.belonging] == ["Gun"]
+    known = players_view(table.history, {"runners"}).known
+    weapons = (one for one in tree(known, for_the_gm=False) if one.node.who.belonging)
+    assert [one.label for one in weapons] == ["Guard's Gun"]
 
 
 def test_a_weapon_is_slaved_to_a_commlink_that_comes_later(table):

@@ -8,6 +8,7 @@ from core.engine.integrity import find_integrity_error
 from core.engine.play import Refusal
 from core.secrecy.masks import Masks
 from core.secrecy.players_log import players_entry
+from core.secrecy.sightings import Sightings
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.stages import entries
 from sr54.headless import one_page, recap
@@ -34,6 +35,7 @@ def bring(table, source, side="runners", **fields):
 @pytest.mark.parametrize("newcomer", [{}, {"reserve": True}, {"hidden": True}, {"alias": "Fixer"}])
 @pytest.mark.parametrize("id", [{}, {"id": "mr-johnson"}])
 def test_a_newcomer_with_the_same_id_changes_no_old_line(table, id, newcomer):
+    table.do("start")
     table.do("add", alias="Masked man", **JOHNSON | id)
     table.attack("heavy_pistol", at("paul", 0), attacker="mr-johnson", hits=1)
     table.do("remove", target="mr-johnson")
@@ -162,11 +164,13 @@ def test_in_random_fights_that_reuse_ids_and_change_sides_nothing_secret_shows(s
             )
             side = table.state.players_side()
     log = entries(table.history)
-    masks = Masks(table.state, SIDES[:1], log)
+    masks = Masks(table.state, SIDES[:1], Sightings(log), lambda *thing: repr(thing))
     for entry, places in zip(log[start:], named, strict=True):
-        for said in players_entry(table.state, masks.sides, entry, masks).events:
-            for who in (who for who in said.people() if who.id in places):
-                now = last_seen[places[who.id]]
+        people = (who for said in entry.events for who in said.people() if who.id in places)
+        behind = {masks.masked(who).id: places[who.id] for who in people if not who.hidden}
+        for said in players_entry(entry, masks).events:
+            for who in (who for who in said.people() if who.id in behind):
+                now = last_seen[behind[who.id]]
                 assert not now.hidden, said
                 assert who.name == now.alias or not now.alias, said
                 assert now.alias or who.name not in {one.alias for one in last_seen.values()} - {""}

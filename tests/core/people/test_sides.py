@@ -4,6 +4,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from core.people.sides import is_players_side_in_doubt
 from tests.core.table import SHEETS, Table
 
 PLAYER = SHEETS["dummy"] | {"player": True}
@@ -37,6 +38,9 @@ def table(request):
 def test_it_stays(table, commands):
     for command in commands:
         table.do(command["do"], **{key: command[key] for key in command.keys() - {"do"}})
+        if is_players_side_in_doubt(table.state):  # only before any fight, and the GM is then asked
+            assert not (table.round or table.state.ended)
+            table.do("settings", players="team")
     assert table.state.players_side() == "team"
     table.do("settings", players="gang")
     assert table.state.players_side() == "gang"
@@ -68,3 +72,14 @@ def test_an_amendment_keeps_the_side_that_an_older_release_had_inferred():
     table.history = replace(table.history, state=replace(table.state, players=None))
     table.do("amend", step=1, insert=True, command={"do": "note", "text": "first"})
     assert table.state.players_side() == "team"
+
+
+def test_it_is_never_guessed_between_two():
+    table = Table().add("boss", side="gang", player=True).add("ni", side="crew", player=True)
+    assert table.do("start").warnings == ["players_side_in_doubt"]
+    assert table.state.players_side() is None
+
+
+def test_the_runners_come_before_any_other_side_with_dice():
+    table = Table().add("boss", side="gang", player=True).add("ni", side="Runners")
+    assert table.state.players_side() == "Runners"

@@ -2,31 +2,33 @@
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
-from core.secrecy.players import players_sides, players_view
-from core.secrecy.players_log import players_entry
-from saves.timeline.log_lines import read_entry
 from sr54.headless import recap
+from sr54.players.gate import Gate, players_view
 from tests.core.table import Table, at, willing
 
 
 @pytest.fixture
 def table():
     table = Table().add("elsa", side="runners", player=True).add("paul", side="runners")
-    return table.add("dummy", side="gang").add("lurker", "mage", side="gang", hidden=True)
+    table.add("dummy", side="gang").add("lurker", "mage", side="gang", hidden=True).do("start")
+    return table
 
 
 def view(table):
-    return players_view(table.state, players_sides(table.state))
+    return players_view(table.history)
 
 
 def rows(table):
-    return [seen.who.id for seen in view(table).order]
+    gate = Gate(table.history)
+    return [gate.id_of(seen.who.id) for seen in gate.view.order]
 
 
 def last_told(table):
-    entry = players_entry(table.state, ["runners"], read_entry(table.history.log[-1]))
-    return [event.kind for event in entry.events]
+    """The kinds of event that the last step added to their log."""
+    before = players_view(replace(table.history, log=table.history.log[:-1])).log
+    return [said.kind for entry in view(table).log[len(before) :] for said in entry.events]
 
 
 def everything(table):
@@ -45,21 +47,21 @@ def test_the_other_side_shows_only_roughly(table):
         table.hurt("dummy", boxes)
         seen.append(view(table).order[-1][1:])
     assert seen == [(rough, None) for rough in ("unhurt", "hurt", "badly_hurt", "down", "dead")]
-    assert list(view(table).own_side.combatants) == ["paul", "elsa"]
+    assert [seen.own is not None for seen in view(table).order] == [True, True, False]
 
 
 @pytest.mark.parametrize(("score", "marker"), [(9, "paul"), (0, "dummy")])
 def test_the_marker_stays_on_a_neighbor_during_a_hidden_turn(table, score, marker):
     table.do("initiative", target="lurker", score=score)
-    table.until(1, "lurker")
-    assert view(table).turn == marker
+    table.until(2, "lurker")
+    assert Gate(table.history).id_of(view(table).turn) == marker
 
 
 def test_a_hidden_casters_spells_do_not_show(table):
     table.cast("chaos", at("paul"), caster="lurker", hits=3)
     assert last_told(table) == []
     table.do("defend", caster="lurker", dice={"paul": 2})
-    assert view(table).own_side.spells == {}
+    assert view(table).known.spells == {}
     assert "lurker" not in everything(table)
     assert "chaos" not in everything(table)
 
@@ -68,8 +70,8 @@ def test_a_hidden_target_is_left_out_of_the_players_own_magic(table):
     table.cast("chaotic_world", at("lurker"), willing("paul"), caster="elsa", hits=3)
     table.do("defend", caster="elsa", dice={"lurker": 1})
     table.do("sight", caster="elsa", target="lurker", visible=False)
-    (spell,) = view(table).own_side.spells.values()
-    assert [reach.target for reach in spell.reaches] == ["paul"]
+    (spell,) = view(table).known.spells.values()
+    assert [view(table).who(reach.target).name for reach in spell.reaches] == ["Paul Miller"]
     assert "lurker" not in everything(table)
 
 

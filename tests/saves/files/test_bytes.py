@@ -7,6 +7,7 @@ import pytest
 from msgspec import Raw
 from msgspec.structs import replace
 
+from core.fight.tally import last_fight
 from core.fight.turns import Next
 from saves.campaign import folder
 from saves.files import disk
@@ -14,7 +15,7 @@ from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, good_copy
 from saves.files.save_format import encode, parse
 from saves.timeline.history import History
-from saves.timeline.stages import last_fight, stage
+from saves.timeline.stages import entries, stage
 from tests.tui.gm import GM, apply, demo_file
 
 END, NEXT = {"do": "end"}, {"do": "next"}
@@ -126,9 +127,9 @@ def test_a_save_in_utf16_is_not_said_to_be_cut_short(file, encoding):
 def test_the_last_fight_is_found(length):
     file = demo_file(END, {"do": "start"}, *notes(length), END, *notes(length))
     assert stage(file.history) == "ended"
-    assert len(last_fight(file.history)) == length + 2
+    assert len(last_fight(entries(file.history), under_way=False)) == length + 2
     apply(file, {"do": "start"})
-    assert len(last_fight(file.history)) == length + 1
+    assert len(last_fight(entries(file.history), under_way=True)) == length + 1
 
 
 def test_a_save_at_the_limits_opens_plays_and_undoes():

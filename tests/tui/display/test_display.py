@@ -14,13 +14,12 @@ from saves.campaign import folder, settings
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem
 from sr54.words.lines import plain
-from tests.tui.gm import GM, demo_file, keys, painted, words
+from tests.tui.gm import GM, demo_file, keys, painted, watching, words
 from tests.tui.scenes import ELSA
 from tests.tui.screens.test_board import BLOODY, extras, sixteen
 from tui.display import themes
 from tui.display.screens import SCREENS
 from tui.display.tracker_app import TrackerApp
-from tui.screens.watch import Watch
 
 SIZES = [(80, 23), (115, 40), (116, 31), (116, 32), (120, 40), (149, 50), (150, 24), (160, 48)]
 
@@ -66,7 +65,7 @@ def test_the_screens_mirror_the_views(script, names):
 
 def test_the_players_view_is_a_screen_too():
     gm = GM()
-    gm.tracker = Watch(demo_file(*BLOODY))
+    gm.tracker = watching(demo_file(*BLOODY))
     gm.press("")
     assert words(gm.painted) == words(gm.screen)
 

@@ -17,12 +17,11 @@ from sr54.words.lines import plain
 from tests.core.fights import TAGS, Fight
 from tests.core.test_properties import accepted
 from tests.saves.files.test_formats import FORMATS
-from tests.tui.gm import GM, apply, demo_file, told
+from tests.tui.gm import GM, apply, demo_file, told, watching
 from tests.tui.parts.test_results import flat, hurt
 from tests.tui.scenes import SCENES, SHOOTOUT
 from tui.forms.past import reopening
 from tui.forms.past.review import Review
-from tui.screens.watch import Watch
 from tui.tracker import Tracker
 
 LOSSY = "cannot hold"
@@ -214,7 +213,7 @@ def test_a_step_of_format_1_says_why_it_cannot_be_amended(tmp_path):
 
 def test_the_players_see_the_corrected_fight_and_no_trace():
     gm = GM(demo_file(hurt("ni", 2), hurt("paul", 1))).type("l↑⏎ 5⏎⏎")
-    screen = flat("\n".join(map(plain, Watch(gm.tracker.file).draw(80, 34))))
+    screen = flat("\n".join(map(plain, watching(gm.tracker.file).draw(80, 34))))
     assert "Ni 5 physical" in screen
     assert not re.search("2 physical|mended", screen)
     assert "(amended)" in gm.screen

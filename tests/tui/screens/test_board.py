@@ -16,10 +16,9 @@ from sr54.words.events import EVENTS
 from sr54.words.lines import plain
 from sr54.words.refusals import PROBLEMS, REFUSALS, WARNINGS
 from tests.saves.campaign.web_sheets import WITCH
-from tests.tui.gm import GM, apply, demo_file, words
+from tests.tui.gm import GM, apply, demo_file, watching, words
 from tests.tui.scenes import DYING, ELSA, SUMMONING
 from tui.display.tracker_app import TrackerApp
-from tui.screens.watch import Watch
 
 BLOODY = (
     *DYING, *SUMMONING,
@@ -235,7 +234,7 @@ def test_the_palette_reaches_every_action():
 
 def test_players_view(snap_compare):
     i18n.set_language("fr")
-    assert snap_compare(TrackerApp(Watch(demo_file(*BLOODY))))
+    assert snap_compare(TrackerApp(watching(demo_file(*BLOODY))))
 
 
 def test_players_view_shows_nothing_of_a_hidden_magician():
@@ -253,7 +252,7 @@ def test_players_view_shows_nothing_of_a_hidden_magician():
         {"do": "condition", "targets": ["ni"], "name": "marked by Hex"},
         {"do": "edit", "target": "ni", "note": "Hex wants her"},
     )
-    screen = "\n".join(map(plain, Watch(file).draw(80, 24)))
+    screen = "\n".join(map(plain, watching(file).draw(80, 24)))
     assert not re.search("Hex|Chaos|Manabolt|Water", screen)
     assert "►" in screen
     assert re.search("Ni +4 physical +■■ ■■· ··· ··", screen)
@@ -261,7 +260,7 @@ def test_players_view_shows_nothing_of_a_hidden_magician():
 
 def test_players_view_waits_out_a_damaged_save():
     file = demo_file()
-    watch, whole = Watch(EncounterFile(file.path)), file.path.read_bytes()
+    watch, whole = watching(EncounterFile(file.path)), file.path.read_bytes()
     for data, title in ((b"{", "Waiting for the GM's save"), (whole, "Players' view")):
         file.path.write_bytes(data)
         assert watch.poll()
@@ -329,7 +328,7 @@ def test_the_players_keep_their_own_deed_when_it_touches_someone_hidden():
         {"do": "cast", "caster": "elsa", "spell": "fireball", "targets": targets, "hits": 1},
         {"do": "ritual", "caster": "elsa", "spell": "mask", "hits": 1},
     )
-    screen = "\n".join(map(plain, Watch(file).draw(80, 34)))
+    screen = "\n".join(map(plain, watching(file).draw(80, 34)))
     assert re.search(r"Elsamilie casts Fireball at Brick\.\s+Brick +untouched", screen)
     assert "ritual (Mask), lands in 8 h" in screen
     assert "Hex" not in screen

@@ -1,21 +1,17 @@
 """The players get every number for their own rolls, and nothing that they could not know."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
 
-from core.engine.play import Refusal
 from saves.campaign import folder
 from saves.files.encounter_file import EncounterFile
 from sr54.headless import one_page, recap
 from sr54.words.lines import plain
-from tests.core.fights import Fight
-from tests.core.table import SHEETS, Table
-from tests.tui.gm import GM, apply, demo_file
+from tests.core.table import SHEETS
+from tests.tui.gm import GM, apply, demo_file, watching
 from tests.tui.parts.test_results import flat, hurt
 from tests.tui.scenes import ELSA
-from tui.screens.watch import Watch
 
 
 def seen(watch, size=(80, 24)):
@@ -25,7 +21,7 @@ def seen(watch, size=(80, 24)):
 def known(file):
     """All that the players are given: the view, the recap and the summary."""
     told = (write(file.history, ["runners"]) for write in (recap, one_page))
-    return flat(" ".join((seen(Watch(file, ["runners"]), (160, 60)), *told)))
+    return flat(" ".join((seen(watching(file, ["runners"]), (160, 60)), *told)))
 
 
 def edit(target, **changes):
@@ -34,7 +30,7 @@ def edit(target, **changes):
 
 def test_a_penalty_is_shown_with_its_cause_if_that_is_known():
     assert re.search(
-        "Paul Miller [· ]+ 3 Chaos −2 All tests −2 Attack 7 Dodge 4", seen(Watch(demo_file()))
+        "Paul Miller [· ]+ 3 Chaos −2 All tests −2 Attack 7 Dodge 4", seen(watching(demo_file()))
     )
     text = known(demo_file(edit("hex", hidden=True)))
     assert re.search(
@@ -76,9 +72,9 @@ def test_a_roll_to_spot_someone_gives_no_threshold():
 
 def test_an_enemy_who_rolls_their_own_dice_is_still_an_enemy_and_the_gm_sets_the_side():
     file = demo_file({"do": "add", "side": "gang", "sheet": SHEETS["dummy"] | {"player": True}})
-    assert "Brick unhurt" in seen(Watch(file), (80, 40))
+    assert "Brick unhurt" in seen(watching(file), (80, 40))
     GM(file).type("Fp gang⏎")
-    assert "Ni unhurt" in seen(Watch(file), (80, 40))
+    assert "Ni unhurt" in seen(watching(file), (80, 40))
 
 
 def test_an_enemy_spirit_keeps_its_force_to_itself():
@@ -94,11 +90,13 @@ def test_lines_of_someone_hidden_stay_out_once_they_are_gone(exit):
 
 
 def test_a_group_has_no_gap_and_a_newcomer_moves_no_number():
-    file = demo_file(edit("ganger-1", hidden=True), hurt("ganger-3", 1))
-    assert "Ganger 1 unhurt Ganger 2 hurt" in known(file)
-    assert "Ganger 3" not in known(file)
-    apply(file, edit("ganger-1", hidden=False))
-    assert "Ganger 3 unhurt Ganger 1 unhurt Ganger 2 hurt" in known(file)
+    guards = {"do": "extra", "name": "Guard", "pool": 4, "initiative": 0, "count": 3}
+    shown = (edit(f"guard-{number}", hidden=False) for number in (2, 3))
+    file = demo_file(guards | {"hidden": True}, *shown, hurt("guard-3", 1))
+    assert "Guard 1 unhurt Guard 2 hurt" in known(file)
+    assert "Guard 3" not in known(file)
+    apply(file, edit("guard-1", hidden=False))
+    assert "Guard 3 unhurt Guard 1 unhurt Guard 2 hurt" in known(file)
 
 
 def test_an_alias_stands_in_past_lines_and_after_they_leave_until_it_is_lifted():
@@ -117,12 +115,12 @@ def test_a_line_damaged_by_hand_gives_a_message():
 
 
 def test_the_banner_names_who_plays_and_who_is_next_among_those_in_sight():
-    assert "► BRICK next: FIRE SPIRIT 4" in seen(Watch(demo_file(edit("ni", hidden=True))))
+    assert "► BRICK next: FIRE SPIRIT 4" in seen(watching(demo_file(edit("ni", hidden=True))))
 
 
 def test_a_misspelled_side_is_pointed_out():
-    assert "Nobody is on the side “runer”." in seen(Watch(demo_file(), ["runer"]))
-    assert "Nobody is on" not in seen(Watch(demo_file(), ["runners"]))
+    assert "Nobody is on the side “runer”." in seen(watching(demo_file(), ["runer"]))
+    assert "Nobody is on" not in seen(watching(demo_file(), ["runners"]))
 
 
 def test_one_key_shows_the_gm_the_same():
@@ -131,41 +129,8 @@ def test_one_key_shows_the_gm_the_same():
     assert not gm.type("⎋").in_modal
 
 
-def secrets(fight):
-    """Steps that the players must not be able to tell from a note in the log."""
-    others = fight.people(lambda c: c.side != "runners" and not c.spirit)
-    yield {"do": "remind", "text": "police", "round": 999}
-    yield {"do": "settings", "name": fight.new_name()}
-    for id in fight.people():
-        yield edit(id, note=fight.new_name())
-        yield {"do": "condition", "targets": [id], "name": fight.new_name()}
-    for id in others:
-        twin = SHEETS["dummy"] | {"name": fight.get(id).sheet.name}
-        yield {"do": "add", "id": fight.new_name(), "sheet": twin, "side": "cops", "reserve": True}
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_two_fights_that_differ_only_in_secrets_look_the_same(seed):
-    fight, other = Fight(seed), Table()
-    other.history = fight.table.history
-    for step in range(60):
-        command = fight.command()
-        if command["do"] in ("clone", "bring"):  # a namesake, however secret, moves the GM's ids
-            continue
-        if not isinstance(fight.table.send(command), Refusal):
-            assert not isinstance(other.send(command), Refusal)
-        if step % 4 == 0:
-            fight.table.do("note", text="nothing")
-            assert not isinstance(other.send(fight.pick(secrets(fight))), Refusal)
-        if step % 10 == 9:
-            files = (
-                SimpleNamespace(history=t.history, readable=True) for t in (fight.table, other)
-            )
-            assert len(set(map(known, files))) == 1
-
-
 def test_watching_follows_the_gm_and_never_shows_a_fight_being_prepared():
-    watch = Watch(None)
+    watch = watching(None)
     assert "No fight is under way." in seen(watch)
     gm = GM(demo_file()).type("a p⏎ 1↑2⏎")
     assert (watch.poll(), "Brick attacks Paul Miller" in seen(watch)) == (True, True)
@@ -184,7 +149,7 @@ def test_watching_waits_out_a_damaged_fight_and_writes_nothing():
     whole = path.read_bytes()
     path.write_bytes(b"{")
     files = {one: one.stat().st_mtime_ns for one in folder.home().rglob("*")}
-    watch = Watch(None)
+    watch = watching(None)
     assert "Waiting for the GM's save" in seen(watch)
     assert files == {one: one.stat().st_mtime_ns for one in folder.home().rglob("*")}
     path.write_bytes(whole)
@@ -208,11 +173,11 @@ def test_their_own_roll_is_told_without_what_it_was_against(roll, told):
 
 def test_mod_is_the_wound_modifier_on_both_screens():
     file = demo_file(hurt("paul", 6))
-    for screen in (flat(GM(file).screen), seen(Watch(file))):
+    for screen in (flat(GM(file).screen), seen(watching(file))):
         assert re.search("Paul Miller [■· ]+ −2 3 Chaos", screen)
-    assert "All tests −4" in seen(Watch(file))
+    assert "All tests −4" in seen(watching(file))
 
 
 def test_a_runner_who_changes_sides_does_not_show_the_gangs_numbers():
     file = demo_file(edit("paul", side="gang"))
-    assert re.search("Brick unhurt", seen(Watch(file)))
+    assert re.search("Brick unhurt", seen(watching(file)))

@@ -12,7 +12,6 @@ from core.fight.clock import Wait
 from core.model.encounter import DAY, HOUR, MINUTE, Combatant, Encounter, HouseRules
 from core.model.limits import MOST_COUNT
 from core.people.corrections import Settings
-from core.secrecy.players import players_sides
 from saves.campaign import folder, party_keeper
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
@@ -57,7 +56,7 @@ def wait(desk: Desk) -> None:
 
 
 def end(desk: Desk) -> None:
-    ours, amending = players_sides(desk.state), desk.visit
+    ours, amending = desk.state.players_sides(), desk.visit
     usual = choices.everyone(
         desk, lambda c: (c.side in ours or c.reserve or not ours) and not c.dead
     )
@@ -107,7 +106,7 @@ def bring(desk: Desk) -> None:
 
     def sides() -> list[Option]:
         cast = source().everyone()
-        names = sorted({c.side for c in cast}, key=lambda s: (s not in players_sides(source()), s))
+        names = sorted({c.side for c in cast}, key=lambda s: (s not in source().players_sides(), s))
         return [Option(s, s or "—", ", ".join(name(c) for c in cast if c.side == s)) for s in names]
 
     def unreadable() -> str | None:

@@ -14,7 +14,6 @@ from core.model.monitors import conscious
 from core.model.nodes import Node, node_of
 from core.model.spell import Spell
 from core.model.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
-from core.secrecy.players import players_sides
 from sr54.words import matrix, status
 from sr54.words.i18n import _, language
 from sr54.words.spells import spell_dv_text, spell_text, spell_traits
@@ -196,7 +195,7 @@ def usual_sides(desk: Desk) -> tuple[str, str]:
     """The players' side and their opponents', as named in this encounter."""
     cast = desk.state.everyone()
     spelled, camps = spellings(desk.state), Camps(desk.state)
-    ours = min(players_sides(desk.state), default="") or spelled.get("runners", _("runners"))
+    ours = min(desk.state.players_sides(), default="") or spelled.get("runners", _("runners"))
     foes = (c.side for c in reversed(cast) if c.side and camps.stance(ours, c.side) == "foe")
     return ours, next(foes, _("opposition"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from core.engine.journal import entry_of
+from core.engine.journal import gauges_of
 from core.engine.play import Outcome
 from core.model.encounter import Encounter
 from core.model.facts import Event
@@ -80,7 +80,7 @@ def told(outcome: Outcome, cells: int, room: int, *, headline: bool = True) -> l
     """What would come of a draft, as the log will tell it."""
     result = result_of(outcome.events)
     head = wrap(line((result.headline(), STRONG)), cells, 2) if headline and result.opening else []
-    gauges, sides = entry_of(outcome).gauges, sides_of(outcome.encounter.combatants.values())
+    gauges, sides = gauges_of(outcome), sides_of(outcome.encounter.combatants.values())
     return head + outcome_lines(result, gauges, sides, cells, room - len(head))
 
 

@@ -8,6 +8,7 @@ from core.matrix.connection import Enter, Leave, Untap
 from core.matrix.cybercombat import Cybercombat
 from core.matrix.hacking import Hack
 from core.matrix.icons import USUAL_WEAPON_RATING, hackable_weapons
+from core.matrix.network import is_out_of_sight
 from core.model.camps import Camps
 from core.model.encounter import Combatant
 from core.model.matrix import LEVELS, HackAction, LastHack, SearchHits
@@ -209,7 +210,7 @@ def cybercombat(desk: Desk) -> None:
         return sorted(options, key=lambda option: (option.tier, option.value not in fighters))
 
     def is_unseen_ic() -> bool:
-        return bool(attacker.who.ic and attacker.who.hidden)
+        return bool(attacker.who.ic) and is_out_of_sight(desk.state, attacker.who.id)
 
     target = Pick(_("Target"), foes, lambda: attacker.who.persona.last_foe, stop=True)
     rating, zone = _rating_field(lambda: target.value), zone_field(lambda: attacker.who)

@@ -53,6 +53,7 @@ def _who_can_reach(host: str, public: str) -> str:
 
 def ask_where(desk: Desk, then: Callable[[], object]) -> None:
     """Ask for the address to listen on, starting from the last one, and open the table there."""
+    table_file.check_unclaimed()
     hosts, last = address.own_hosts(), table_file.load()
     options = [Option(host, host, interface) for host, interface in hosts.items()]
     host = Pick(_("Address"), lambda: options, last.host if last else None, stop=True)

@@ -1,11 +1,12 @@
-"""Playing or declining the move that a player has proposed."""
+"""Answering what a phone asks of the GM: a proposed move, or a seat that another phone has."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from core.engine.play import Command, Refusal
 from core.fight.turns import Delay, Next, StepIn
 from sr54.words import sentences
 from sr54.words.i18n import _
+from sr54.words.lines import clean
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.form import Form, ask
@@ -13,22 +14,42 @@ from tui.forms.past.reopening import start_form_of
 
 if TYPE_CHECKING:
     from sr54.table.proposals import Proposal
+    from sr54.table.seat_requests import SeatRequest
+
+Waiting: TypeAlias = "SeatRequest | Proposal"
 
 
-def waiting(desk: Desk) -> list["Proposal"]:
-    """List the proposals: the selected row's first, then the oldest."""
+def waiting(desk: Desk) -> list[Waiting]:
+    """List the requests for a seat, and then the proposals: the selected row's, then the oldest."""
     if desk.phones is None or desk.visit:
         return []
-    seated, selected = desk.seated(), desk.selected and desk.selected.id
-    listed = (one for one in desk.phones.table.proposals.waiting.values() if one.who in seated)
-    return sorted(listed, key=lambda proposal: proposal.who != selected)
+    table, seats = desk.phones.table, desk.phones.feed.seated()
+    table.handout()  # it drops the proposals that can no longer be played
+    first = seats.get(desk.selected.id) if desk.selected else None
+    listed = (one for one in table.proposals.waiting.values() if one.seat in seats.values())
+    return [*table.requests.waiting(), *sorted(listed, key=lambda one: one.seat != first)]
+
+
+def _author(desk: Desk, proposal: "Proposal") -> str:
+    """Return the id of the character who proposes it."""
+    assert desk.phones
+    return next(id for id, seat in desk.phones.feed.seated().items() if seat == proposal.seat)
+
+
+def worded(desk: Desk, asked: Waiting) -> tuple[str, str]:
+    """Return who asks and what, with the GM's own names and numbers."""
+    if asked.kind == "seat":
+        return asked.name, _("A new phone asks for this seat")
+    assert desk.phones
+    gate, (view, own) = desk.phones.feed.gate_of(asked.seat), desk.phones.character(asked.seat)
+    return name(gate.true_who(own.id)), clean(asked.move.words(view, own, gate.true_who))
 
 
 def _why_not(desk: Desk, proposal: "Proposal", command: Command) -> str | None:
     """Say what keeps its form from opening as it was proposed. The form shows any other fault."""
-    who = name(desk.state.combatants[proposal.who])
-    if isinstance(command, Delay | Next) and desk.state.turn != proposal.who:
-        return _("{who} does not have the turn yet.").format(who=who)
+    author = desk.state.combatants[_author(desk, proposal)]
+    if isinstance(command, Delay | Next) and desk.state.turn != author.id:
+        return _("{who} does not have the turn yet.").format(who=name(author))
     if getattr(command, "spell", None) == "":
         return _("They have no spell to dispel. {key} declines.").format(
             key=desk.keys_of("decline")
@@ -39,15 +60,15 @@ def _why_not(desk: Desk, proposal: "Proposal", command: Command) -> str | None:
     return None
 
 
-def play(desk: Desk) -> None:
+def _open(desk: Desk, proposal: "Proposal") -> None:
     assert desk.phones
-    proposal, outlook = waiting(desk)[0], desk.phones.table.outlook
-    command = proposal.move.command(outlook, outlook.characters[proposal.who])
+    proposed = proposal.move.command(*desk.phones.character(proposal.seat))
+    command = desk.phones.feed.gate_of(proposal.seat).true_command(proposed)
     if reason := _why_not(desk, proposal, command):
         desk.say(reason)
         return
     if isinstance(command, Delay | Next | StepIn):
-        ask(desk, proposal.for_the_gm, [], lambda: command, "initiative")
+        ask(desk, worded(desk, proposal)[1], [], lambda: command, "initiative")
     else:
         start_form_of(desk, command)
     form = desk.views[-1]
@@ -57,9 +78,27 @@ def play(desk: Desk) -> None:
         desk.proposed = form, proposal
 
 
+def answer_request(desk: Desk, request: "SeatRequest", *, agreed: bool) -> None:
+    request.state = "granted" if agreed else "declined"
+    given = _("The seat of {who} goes to the new phone.")
+    kept = _("The seat of {who} stays with its phone.")
+    desk.say((given if agreed else kept).format(who=request.name))
+
+
+def play(desk: Desk) -> None:
+    asked = waiting(desk)[0]
+    if asked.kind == "seat":
+        answer_request(desk, asked, agreed=True)
+    else:
+        _open(desk, asked)
+
+
 def decline(desk: Desk) -> None:
     assert desk.phones
-    proposal = waiting(desk)[0]
-    desk.phones.table.proposals.settle(proposal, "declined")
-    who = name(desk.state.combatants[proposal.who])
-    desk.say(_("Declined, and {who} is told: {move}").format(who=who, move=proposal.for_the_gm))
+    asked = waiting(desk)[0]
+    if asked.kind == "seat":
+        answer_request(desk, asked, agreed=False)
+        return
+    who, move = worded(desk, asked)
+    desk.phones.table.proposals.settle(asked, "declined")
+    desk.say(_("Declined, and {who} is told: {move}").format(who=who, move=move))

@@ -1,10 +1,10 @@
 """The dice step that every action shares: the rolls, the split of net hits, and the result."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.engine.play import Budget, Command, Outcome, Refusal, Rolled, Spend
-from core.model.limits import MOST_COUNT, MOST_DICE
+from core.model.limits import MOST_DICE
 from core.rolls.dice import Roll
 from core.rolls.pools import Part
 from saves.timeline.history import Step
@@ -47,9 +47,8 @@ class DiceStep(View):
         self.hotkeys: Sequence[Hotkey] = ()
         self.commit: Callable[[Step], object] = desk.commit
         self._offers: list[tuple[Hotkey, str, Toggle]] = []
-        self.draft = DiceDraft(desk, command, desk.seated)
+        self.draft = DiceDraft(desk, command, desk.seated, None if desk.visit else desk.answers)
         self.phones, self._offers_to_apply = DicePhones(desk, self.draft), True
-        self.choices, self.spends = self.draft.choices, self.draft.spends
         self.decided = False  # Enter was pressed, and only a question stands before the save
         self.at, self._typed, self._height = 0, "", 0
         self._rolls_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
@@ -103,11 +102,6 @@ class DiceStep(View):
         awaited = (i for i, row in enumerate(self.rows()) if self.draft.awaits(row.roll))
         self.at = next(awaited, self.at)
 
-    def choose(self, roll: Roll, **changes: Any) -> None:
-        self.draft.choose(roll, **changes)
-        if changes.get("hits") is None:
-            self._typed = ""
-
     def _budget(self) -> Budget | None:
         """The split that the arrows move: this roll's own, or else the action's."""
         budgets, row = self.result.budgets, self.row
@@ -143,45 +137,66 @@ class DiceStep(View):
             self.desk.say(_("A roll has at most {most} hits.").format(most=MOST_DICE))
             return
         self._typed = typed[-3:]
-        self.draft.take_hits(roll, int(typed) if typed else None)
+        if typed:
+            self.draft.take_hits(roll, int(typed))
+        else:
+            self.draft.erase_hits(roll)
+
+    def _roll_keys(self, row: Row) -> list[Hotkey]:
+        desk, draft, roll = self.desk, self.draft, row.roll
+
+        def afresh(act: Callable[[Desk, DiceDraft, Roll], object]) -> Callable[[], None]:
+            def run() -> None:
+                self._typed = ""
+                act(desk, draft, roll)
+
+            return run
+
+        roller = desk.state.combatants.get(roll.who.id)
+        return [
+            Hotkey("e", _("Edge"), afresh(edge_form), lambda: roller and roller.sheet.edge),
+            self._r_key(roll),
+            Hotkey("m", _("modifier"), afresh(modifier_form)),
+        ]
+
+    def _r_key(self, roll: Roll) -> Hotkey:
+        """It rolls what is missing before it rerolls, and it never rolls over a phone's answer."""
+        draft, is_players = self.draft, self.draft.is_players(roll)
+        may_roll = bool(self.desk.phones) or not is_players
+        if draft.awaited() and (is_players or draft.awaits(roll)):
+            return Hotkey("r", _("roll what is missing"), self._roll_missing, lambda: may_roll)
+        return Hotkey("r", _("reroll"), lambda: self._reroll(roll), lambda: may_roll)
+
+    def _roll_missing(self) -> None:
+        """With no phones, the players' own dice stay theirs."""
+        for roll in self.draft.awaited():
+            if self.desk.phones or not self.draft.is_players(roll):
+                self.draft.leave_to_the_tracker(roll)
+        self._go_to_awaited()
+
+    def _reroll(self, roll: Roll) -> None:
+        if self.draft.is_answered(roll):
+            said = _("{who} has answered by phone. Type other hits, or Backspace asks again.")
+            self.desk.say(said.format(who=name(roll.who)))
+        else:
+            self._typed = ""
+            self.draft.reroll(roll)
+
+    def _tick_key(self, row: Row) -> list[Hotkey]:
+        roll = row.roll
+        offer = row.offer or (roll.pool.offers[0] if len(roll.pool.offers) == 1 else None)
+        if offer is None:
+            return []
+        ticked = tuple(sorted({*self.draft.choice(roll).ticked} ^ {offer.source.id}))
+        return [Hotkey(" ", _("tick"), lambda: self.draft.choose(roll, ticked=ticked))]
 
     def _keys(self) -> list[Hotkey]:
         keys = [Hotkey("b", _("best split"), self._least_drain, self._budget), *self.hotkeys]
         row = self.row
         if row and row.roll.source != "helpless":
-            roll, choice = row.roll, self.draft.choice(row.roll)
-            roller = self.desk.state.combatants.get(roll.who.id)
-
-            def chosen(**changes: Any) -> None:
-                self.choose(roll, **changes)
-
-            def reroll() -> None:
-                take = min(choice.take + (roll.source == "rolled"), MOST_COUNT)
-                chosen(hits=None, buy=False, take=take)
-
-            only = roll.pool.offers[0] if len(roll.pool.offers) == 1 else None
-            if offer := row.offer or only:
-                ticked = tuple(sorted({*choice.ticked} ^ {offer.source.id}))
-                keys.insert(0, Hotkey(" ", _("tick"), lambda: chosen(ticked=ticked)))
-            if roller and roller.sheet.edge:
-                keys.append(
-                    Hotkey("e", _("Edge"), lambda: edge_form(self.desk, roller, choice, chosen))
-                )
-            if self.desk.phones and self.draft.is_players(roll) and self.draft.is_their_own(roll):
-                keys.append(Hotkey("r", _("roll for them"), lambda: self._roll_for(roll)))
-            else:
-                keys.append(Hotkey("r", _("reroll"), reroll, lambda: self._can_reroll(roll)))
-            keys.append(
-                Hotkey("m", _("modifier"), lambda: modifier_form(self.desk, roll, choice, chosen))
-            )
-        return [hotkey for hotkey in (*keys, self.phones.secret_key()) if hotkey.when()]
-
-    def _can_reroll(self, roll: Roll) -> bool:
-        return bool(self.desk.phones) or not self.draft.is_players(roll)
-
-    def _roll_for(self, roll: Roll) -> None:
-        self.draft.leave_to_the_tracker(roll)
-        self._go_to_awaited()
+            keys = [*self._tick_key(row), *keys, *self._roll_keys(row)]
+        keys = [*self.phones.seat_keys(), *keys, self.phones.secret_key()]
+        return [hotkey for hotkey in keys if hotkey.when()]
 
     def key(self, key: str) -> None:
         row, budget = self.row, self._budget()
@@ -242,14 +257,14 @@ class DiceStep(View):
         return [*hints, ("0-9", _("hits")), ("↑↓", _("other roll"))]
 
     def _edge_note(self, roll: Roll) -> Line:
-        choice, first = self.draft.choice(roll), self.draft.before_edge.get(roll.key)
+        choice = self.draft.choice(roll)
         if not choice.edge or roll.source == "outright":
             return ()
         if self.draft.awaits(roll):
-            return line((sentences.edge_prompt(roll, choice, first), CAUTION))
-        if first and roll.hits < first:
+            return line((sentences.edge_prompt(roll, choice), CAUTION))
+        if choice.kept and roll.hits < choice.kept:
             fewer = _("With Edge: type the total, which was already {hits}.")
-            return line((fewer.format(hits=sentences.hits(first)), CAUTION))
+            return line((fewer.format(hits=sentences.hits(choice.kept)), CAUTION))
         return line((_("With Edge."), GOOD))
 
     def _defense_notes(self, cells: int) -> list[Line]:
@@ -290,7 +305,7 @@ class DiceStep(View):
                     whole=whole or here,
                     shown=self.phones.thrown(roll),
                 )
-                if note := joined((self._edge_note(roll), self.phones.change(roll)), " "):
+                if note := joined((self._edge_note(roll), self.phones.answers(roll)), " "):
                     lines += [line(" " * (names + 3)) + r for r in wrap(note, cells - names - 3)]
             return [clickable(one, f"roll:{index}") for one in lines]
 

@@ -2,14 +2,27 @@
 
 from core.engine.play import Budget
 from core.rolls.dice import Roll
+from sr54.answers import Given
 from sr54.dice_draft import DiceDraft
 from sr54.words import sentences
 from sr54.words.i18n import _, pgettext
-from sr54.words.lines import CAUTION, GOOD, QUIET, Line, line
+from sr54.words.lines import CAUTION, GOOD, QUIET, Line, joined, line
 from tui.desk import Desk
 from tui.forms.kit.form import Hotkey
 from tui.forms.rolls import dice_rows
 from tui.kit.news import News
+
+
+def _worded(given: Given) -> str:
+    if given.what == "hits":
+        return sentences.hits(given.hits)
+    words = {
+        "roll": _("has the tracker roll"),
+        "dice": _("adds Edge dice"),
+        "reroll": _("rerolls the misses"),
+        "none": _("takes the Edge back"),
+    }
+    return words[given.what]
 
 
 class DicePhones:
@@ -25,7 +38,7 @@ class DicePhones:
         phones = self._desk.phones
         if phones is None or id not in self._desk.seated():
             return False
-        return phones.table.seats.is_present(phones.table.seated()[id])
+        return phones.table.seats.is_present(phones.feed.seated()[id])
 
     def thrown(self, roll: Roll) -> Line:
         """Give the dice of a roll, or where its hits come from."""
@@ -33,21 +46,30 @@ class DicePhones:
         if draft.awaits(roll) and id in self._desk.seated():
             asked = pgettext("roll", "asked") if self._is_there(id) else _("phone dropped")
             return line((asked, f"bold {CAUTION}"))
-        if roll.key in draft.answers and roll.source == "typed":
+        if draft.is_answered(roll) and roll.source == "typed":
             return line((pgettext("hits", "by phone"), GOOD))
         return dice_rows.thrown(roll, draft.awaits(roll))
 
-    def change(self, roll: Roll) -> Line:
-        answer = self._draft.answers.get(roll.key)
-        if answer is None or answer.earlier is None or self._draft.awaits(roll):
+    def answers(self, roll: Roll) -> Line:
+        """Say all that a phone has sent for a roll, unless its row shows that already."""
+        answer = self._draft.answer(roll)
+        if answer is None:
             return ()
-        changed = _("Changed on the phone, from {hits}.")
-        return line((changed.format(hits=sentences.hits(answer.earlier)), CAUTION))
+        is_on_the_row = self._draft.is_answered(roll) and [g.what for g in answer.given] == ["hits"]
+        sent = _("On the phone: {answers}.").format(answers=", ".join(map(_worded, answer.given)))
+        style = CAUTION if len(answer.given) > 1 else QUIET
+        said = line((sent, style)) if answer.given and not is_on_the_row else ()
+        return joined(
+            (said, line((_("May still spend Edge."), CAUTION)) if answer.held else ()), " "
+        )
 
     def split(self, budget: Budget) -> Line:
         draft = self._draft
         if draft.split_by_phone.get(budget.key) == draft.spend(budget):
             return line((_("(chosen by phone)"), GOOD))
+        held = (draft.answer(roll) for roll in draft.result.rolls if roll.key == budget.key)
+        if any(answer and answer.held for answer in held):
+            return ()
         has_a_choice = (budget.dv or budget.time > 1) and budget.key not in draft.spends
         if has_a_choice and not draft.secret and self._is_there(budget.roller):
             return line((_("(the phone is asked)"), CAUTION))
@@ -57,6 +79,16 @@ class DicePhones:
         if all(roll.who.id in self._desk.seated() for roll in self._draft.awaited()):
             return line((_("Wait for the phones, or type the hits, or roll them with r."), QUIET))
         return line((_("Type the hits rolled at the table."), QUIET))
+
+    def seat_keys(self) -> list[Hotkey]:
+        """Offer to give a seat away without leaving the dice, as a phone may die in mid-roll."""
+        desk = self._desk
+        if not (desk.phones and desk.phones.table.requests.waiting()) or desk.visit:
+            return []
+        return [
+            Hotkey("y", _("give the seat"), lambda: desk.start_action("proposal")),
+            Hotkey("Y", _("decline"), lambda: desk.start_action("decline")),
+        ]
 
     def secret_key(self) -> Hotkey:
         desk, draft = self._desk, self._draft

@@ -1,10 +1,8 @@
 """Edge and the GM's modifier, for one roll of the dice step."""
 
-from collections.abc import Callable
-
-from core.model.encounter import Combatant
 from core.model.limits import MOST_DICE, MOST_RATING
-from core.rolls.dice import DICE_FOR_A_HIT, Choice, Roll
+from core.rolls.dice import DICE_FOR_A_HIT, Roll
+from sr54.dice_draft import DiceDraft
 from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
@@ -14,7 +12,10 @@ from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 
 
-def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., None]) -> None:
+def edge_form(desk: Desk, draft: DiceDraft, roll: Roll) -> None:
+    c, choice = desk.state.combatants[roll.who.id], draft.choice(roll)
+    has_a_miss = draft.may_have_a_miss(roll)
+
     def uses() -> list[Option]:
         dice = _("sixes roll again; dice: {count}").format(count=c.sheet.edge)
         burn = _("lowers the rating for good")
@@ -22,18 +23,18 @@ def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., No
             Option(("dice", False), _("Add Edge dice"), dice),
             Option(("reroll", False), _("Reroll the misses")),
         ]
-        return [
+        listed = [
             *(spend if c.edge_left else ()),
             Option((None, False), _("No Edge")),
             Option(("dice", True), _("Burn: add Edge dice"), burn),
             Option(("reroll", True), _("Burn: reroll the misses"), burn),
             Option(("outright", True), _("Burn: 4 net hits outright"), burn),
         ]
+        return [option for option in listed if has_a_miss or option.value[0] != "reroll"]
 
     def done() -> None:
         edge, burn = use.value
-        # More dice are rolled, so hits typed before are no longer the total.
-        choose(edge=edge, burn=burn, hits=None if edge else choice.hits)
+        draft.use_edge(roll, edge, burn=burn)
         desk.pop()
 
     use = Pick(_("Use"), uses, (choice.edge, choice.burn) if choice.edge else None, stop=True)
@@ -43,7 +44,8 @@ def edge_form(desk: Desk, c: Combatant, choice: Choice, choose: Callable[..., No
     ask(desk, title, [use], done=done, rule="edge")
 
 
-def modifier_form(desk: Desk, roll: Roll, choice: Choice, choose: Callable[..., None]) -> None:
+def modifier_form(desk: Desk, draft: DiceDraft, roll: Roll) -> None:
+    choice = draft.choice(roll)
     modifier = Number(_("Modifier"), choice.modifier, -MOST_RATING, stop=True)
     buy = Toggle(_("Buy a hit for 4 dice"), choice.buy, shown=lambda: desk.state.house.buy_hits)
 
@@ -57,8 +59,9 @@ def modifier_form(desk: Desk, roll: Roll, choice: Choice, choose: Callable[..., 
 
     def done() -> None:
         count = bought.if_shown(0) or 0
-        hits = None if buy.value or count != choice.bought else choice.hits  # other dice are rolled
-        choose(modifier=modifier.number, buy=buy.value, bought=count, hits=hits)
+        if buy.value or count != choice.bought:  # other dice are rolled
+            draft.erase_hits(roll)
+        draft.choose(roll, modifier=modifier.number, buy=buy.value, bought=count)
         desk.pop()
 
     ask(desk, name(roll.who), [modifier, buy, bought], done=done, rule="tests")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from core.matrix.network import is_out_of_sight
 from core.model.encounter import Combatant
 from core.rolls.dice import Choice, roll_key
 from core.rolls.pools import Purpose
@@ -25,11 +26,19 @@ def surely_unseen(
     return {}
 
 
+def _can_be_revealed(desk: Desk, actor: Combatant) -> bool:
+    """An IC or a machine may be hidden only because its host is."""
+    is_an_icon = actor.ic is not None or actor.id in desk.state.icons
+    return actor.hidden or (
+        is_an_icon and not actor.reserve and is_out_of_sight(desk.state, actor.id)
+    )
+
+
 class Reveal(Toggle):
     """If the GM has not decided in the form, `commit` asks."""
 
     def __init__(self, desk: Desk, actor: Callable[[], Combatant]) -> None:
-        super().__init__(_("Reveal"), False, shown=lambda: actor().hidden)
+        super().__init__(_("Reveal"), False, shown=lambda: _can_be_revealed(desk, actor()))
         self.desk, self.actor = desk, actor
 
     def commit(self, step: Step) -> None:

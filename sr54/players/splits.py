@@ -2,11 +2,12 @@
 
 from core.engine.play import Budget, Outcome, Spend
 from core.magic.auras import wound_modifier
+from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.monitors import conscious, marked, state
 from core.rolls.dice import Roll
-from sr54.table.outlook import Outlook
-from sr54.table.page import Split, Way
+from sr54.dice_draft import DiceDraft
+from sr54.players.handout import Split, Way
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import signed, word
@@ -32,20 +33,23 @@ def _effect(result: Outcome, roll: Roll, kept: int) -> str:
     return _("services {count}").format(count=kept)
 
 
-def _drain_cost(outlook: Outlook, budget: Budget, spend: Spend) -> tuple[str, bool]:
+def _drain_cost(before: Encounter, budget: Budget, spend: Spend) -> tuple[str, bool]:
     """Word the Drain that is left and what it does, and say whether it puts them down."""
-    boxes, c = budget.dv - spend.drain, outlook.state.combatants[budget.roller]
+    boxes, c = budget.dv - spend.drain, before.combatants[budget.roller]
     if not boxes:
         return _("no Drain"), False
     after = marked(c, boxes, budget.kind, drain=True)
     cost = _("Drain {boxes}").format(boxes=f"{boxes} {sentences.kind_of(boxes, budget.kind)}")
     if not conscious(after):
         return f"{cost}, {word('state', state(after))}", True
-    wounds = wound_modifier(outlook.state, after)
+    wounds = wound_modifier(before, after)
     return f"{cost}, {word('part', 'wounds')}\u00a0{signed(wounds)}" if wounds else cost, False
 
 
-def split_of(outlook: Outlook, id: str, result: Outcome, budget: Budget, now: Spend) -> Split:
+def split_of(draft: DiceDraft, id: str, budget: Budget) -> Split:
+    """List the ways to spend one roll's net hits, in a draft that is not refused."""
+    before, result, now = draft.fight.history.state, draft.result, draft.spend(budget)
+    assert isinstance(result, Outcome)
     roll = next(roll for roll in result.rolls if roll.key == budget.key)
 
     def way(spend: Spend, cost: str, grave: bool = False) -> Way:
@@ -55,10 +59,10 @@ def split_of(outlook: Outlook, id: str, result: Outcome, budget: Budget, now: Sp
     on_drain, on_time = [], []
     for drain in range(min(budget.dv, budget.net) + 1):
         spend = budget.clamped(Spend(drain, now.time))
-        on_drain.append(way(spend, *_drain_cost(outlook, budget, spend)))
+        on_drain.append(way(spend, *_drain_cost(before, budget, spend)))
     for time in range(min(budget.time - 1, budget.net) + 1) if budget.time > 1 else ():
         spend = Spend(min(now.drain, budget.net - time), time)
-        drain_cost, grave = _drain_cost(outlook, budget, spend)
+        drain_cost, grave = _drain_cost(before, budget, spend)
         cost = sentences.takes(budget.time - time, budget.unit)
         on_time.append(
             way(spend, cost if spend.drain == now.drain else f"{cost}, {drain_cost}", grave)

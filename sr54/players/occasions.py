@@ -1,22 +1,12 @@
 """What a roll is for, in words that its player may read."""
 
-from collections.abc import Sequence
-
-from core.engine.journal import Entry
 from core.model.facts import Event, Who
 from core.rolls.dice import Roll
-from core.secrecy.players_log import players_entry
-from sr54.table.outlook import Outlook
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from sr54.words.terms import name, term
 
-# Those that tell the action alone. Others hold hits, of dice that are not rolled yet.
-_ANNOUNCING = (
-    "attacks", "casts", "casts_at", "suppresses", "banishes", "binds", "performs", "summons",
-    "hacks", "hacks_alone",
-)  # fmt: skip
 _AGAINST = {
     "dodge": (N_("Defend against {who}"), N_("Defend yourself")),
     "parry": (N_("Fight back against {who}"), N_("Fight back")),
@@ -35,13 +25,6 @@ _DEEDS = {
     "cybercombat": N_("Cybercombat"),
     "footing": N_("Keep your footing"),
 }
-
-
-def announcement(outlook: Outlook, events: Sequence[Event]) -> Event | None:
-    """Give the action as the players would be told it, if they would."""
-    entry = Entry(0, 0, tuple(said for said in events if said.kind in _ANNOUNCING))
-    told = players_entry(outlook.state, outlook.sides, entry, outlook.masks).events
-    return told[0] if told else None
 
 
 def about(announced: Event | None) -> str:

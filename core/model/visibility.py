@@ -1,0 +1,85 @@
+"""Who and what is out of the players' sight. Every view of theirs starts from this one rule."""
+
+from collections.abc import Collection
+
+from core.model.encounter import Combatant, Encounter
+from core.model.facts import Who
+from core.model.matrix import Icon, Working
+from core.model.nodes import icon_who
+
+_UNTOUCHED = Working()
+
+
+def _people_out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[str]:
+    people = encounter.combatants.values()
+    unseen = {c.id for c in people if c.hidden or c.reserve}
+    astral_foes = {c.id for c in people if c.astral and c.spirit and c.side not in sides}
+    if not astral_foes:
+        return unseen
+    characters = (c for c in people if c.side in sides and c.id not in unseen)
+    sees_the_astral = any(c.plane in ("perceiving", "projecting") for c in characters)
+    return unseen if sees_the_astral else unseen | astral_foes
+
+
+class _Icons:
+    """Decides for each icon and IC, given the people who are out of sight."""
+
+    def __init__(self, encounter: Encounter, sides: Collection[str], unseen: set[str]) -> None:
+        self._encounter, self._unseen = encounter, unseen
+        people = encounter.combatants.values()
+        self._ours = {c.id: c for c in people if c.side in sides and c.id not in unseen}
+        self._decided: dict[str, bool] = {}
+
+    def is_unseen(self, id: str | None) -> bool:
+        if id is None:
+            return False
+        if id not in self._decided:
+            icon = self._encounter.icons.get(id)
+            self._decided[id] = self._icon(icon) if icon else self._person_or_ic(id)
+        return self._decided[id]
+
+    def _person_or_ic(self, id: str) -> bool:
+        ic = self._encounter.combatants[id].ic
+        return id in self._unseen or bool(ic and not ic.spotted and self.is_unseen(ic.on))
+
+    def _weapon_is_found(self, icon: Icon) -> bool:
+        """A failed or unseen hack makes a weapon an icon too, so existing is not enough."""
+        if icon.spotted or (icon.owner in self._ours and icon.working != _UNTOUCHED):
+            return True
+        personas = (c.persona for c in self._ours.values())
+        return any(icon.id in persona.access or icon.id in persona.taps for persona in personas)
+
+    def _icon(self, icon: Icon) -> bool:
+        if icon.hidden:
+            return True
+        if icon.weapon:
+            return self.is_unseen(icon.owner) or not self._weapon_is_found(icon)
+        if icon.fuse:
+            return self.is_unseen(icon.on)
+        if icon.is_machine:
+            owner = self._encounter.combatants.get(icon.owner or "")
+            if owner and owner.reserve:
+                return True
+            if icon.owner in self._ours or icon.on in self._encounter.combatants:
+                return False  # it has a body of its own, which hiding a person does not hide
+        return not icon.spotted and self.is_unseen(icon.on)
+
+
+def out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[str]:
+    """Return the ids of the people and icons that the players of these sides cannot see."""
+    unseen = _people_out_of_sight(encounter, sides)
+    if not encounter.has_icons():
+        return unseen
+    icons, everything = _Icons(encounter, sides, unseen), (*encounter.combatants, *encounter.icons)
+    return set(filter(icons.is_unseen, everything))
+
+
+def in_sight(encounter: Encounter, sides: Collection[str]) -> dict[str, Combatant | Icon]:
+    """Return the people and icons that the players of these sides can see, by id."""
+    unseen = out_of_sight(encounter, sides)
+    everything: dict[str, Combatant | Icon] = {**encounter.combatants, **encounter.icons}
+    return {id: one for id, one in everything.items() if id not in unseen} if unseen else everything
+
+
+def who_is(encounter: Encounter, one: Combatant | Icon) -> Who:
+    return one.who if isinstance(one, Combatant) else icon_who(encounter, one)

@@ -1,0 +1,112 @@
+"""Building the players' view from the true fight."""
+
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+
+from core.engine.journal import Entry
+from core.fight.initiative import able, order, still_to_play
+from core.magic.auras import auras
+from core.model.encounter import Casting, Combatant, Encounter
+from core.model.monitors import is_standing, physical_max, stun_max
+from core.model.nodes import uses_a_deck
+from core.secrecy.known_encounter import known_encounter
+from core.secrecy.masks import Masks
+from core.secrecy.players_log import players_entry
+from core.secrecy.reasons import Reasons
+from core.secrecy.sightings import Sightings
+from core.secrecy.view import Dice, FoeSpell, PlayersView, Rough, Seen, Stage
+
+
+def _rough(c: Combatant) -> Rough:
+    if not is_standing(c):
+        return "dead" if c.dead else "down"
+    if c.ic:  # how badly would tell its rating
+        return "hurt" if c.persona.working.boxes else "unhurt"
+    if c.sheet.monitors == "single":
+        share = (c.physical + c.stun) / physical_max(c.sheet)
+    else:
+        share = max(c.physical / physical_max(c.sheet), c.stun / stun_max(c.sheet))
+    return "unhurt" if not share else "hurt" if share < 0.5 else "badly_hurt"
+
+
+def _shown_turn(encounter: Encounter, shown: Collection[str]) -> str | None:
+    """Return whose turn it is, or during a hidden turn the last one in sight to play.
+
+    A missing marker would give the hidden turn away.
+    """
+    if encounter.turn is None or encounter.turn in shown:
+        return encounter.turn
+    played = [c for c in reversed(order(encounter)) if c.turn_round == encounter.round]
+    return next((c.id for c in played + still_to_play(encounter) if c.id in shown), None)
+
+
+def _shown_next(encounter: Encounter, shown: Collection[str], turn: str | None) -> str | None:
+    coming = (*still_to_play(encounter), *able(encounter, encounter.round + 1))
+    return next((c.id for c in coming if c.id in shown and c.id != turn), None)
+
+
+def _own_side(encounter: Encounter, masks: Masks) -> set[str]:
+    """Return the ids of their people in sight, and of the icons that those own."""
+    people = (c for c in encounter.combatants.values() if c.side in masks.sides and not c.ic)
+    ids = {c.id for c in people if c.id in masks.handles}
+    owned = (icon for icon in encounter.icons.values() if icon.owner in ids and not icon.fuse)
+    return ids | {icon.id for icon in owned if icon.id in masks.handles}
+
+
+def felt_spells(
+    encounter: Encounter, masks: Masks, dice: Mapping[str, Dice]
+) -> Iterator[tuple[str, FoeSpell, Casting]]:
+    """Yield each spell of a foe's that their pools name, with its handle and its true casting."""
+    for id, handle in masks.handles.items():
+        named = {one.source for one in dice[handle].outside} if handle in dice else ()
+        for aura in auras(encounter, id) if named else ():
+            if aura.spell.term in named:
+                spell = FoeSpell(aura.spell.term, handle)
+                yield masks.make_handle("on", handle, aura.spell.id), spell, aura.casting
+
+
+def _told_lines(sightings: Sightings, masks: Masks, most: int | None) -> tuple[Entry, ...]:
+    latest_first = (players_entry(entry, masks) for entry in reversed(sightings.tellable))
+    return tuple(islice((entry for entry in latest_first if entry.events), most))[::-1]
+
+
+def build_view(
+    encounter: Encounter,
+    stage: Stage,
+    sightings: Sightings,
+    masks: Masks,
+    *,
+    lines: int | None = None,
+    own_side_only: bool = False,
+) -> PlayersView:
+    """Return what the players know, with the last so many `lines` of their log, or all of it."""
+    handles = masks.handles
+    shown = _own_side(encounter, masks) if own_side_only else handles.keys()
+    known = known_encounter(encounter, masks, shown)
+    people = [c for c in order(encounter) if c.id in shown]
+    dice = {
+        handles[c.id]: Reasons(encounter, c, masks).dice(
+            with_the_matrix=uses_a_deck(known, known.combatants[handles[c.id]])
+        )
+        for c in people
+        if c.side in masks.sides and not c.ic
+    }
+
+    def seen(c: Combatant) -> Seen:
+        who = masks.masked(c.who)
+        return Seen(who, _rough(c), known.combatants[who.id] if who.id in dice else None)
+
+    turn = _shown_turn(encounter, shown)
+    up_next = _shown_next(encounter, shown, turn) if encounter.round else None
+    return PlayersView(
+        stage,
+        frozenset(masks.sides),
+        known,
+        tuple(map(seen, people)),
+        turn=handles.get(turn or ""),
+        next=handles.get(up_next or ""),
+        dice=dice,
+        foe_spells={handle: spell for handle, spell, _ in felt_spells(encounter, masks, dice)},
+        log=_told_lines(sightings, masks, lines),
+        rounds=encounter.round or sightings.last_round,
+    )

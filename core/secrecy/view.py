@@ -1,0 +1,79 @@
+"""The players' view: one value that holds all that they know of a fight, and nothing secret.
+
+Every id in it is a handle, which tells nothing of the GM's own ids.
+"""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from core.engine.journal import Entry
+from core.model.encounter import Combatant, Encounter
+from core.model.facts import Term, Who
+from core.model.nodes import icon_who
+from core.rolls.pools import Part, Purpose
+
+Stage = Literal["waiting", "under_way", "ended"]
+Rough = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
+
+UNKNOWN = Term("part", "unknown")
+
+
+class Seen(NamedTuple):
+    """Someone in the order. Only those of the players' side have an `own` sheet."""
+
+    who: Who
+    rough: Rough
+    own: Combatant | None
+
+
+class KnownPool(NamedTuple):
+    """A true number of dice, and reasons that add up to it as far as the players know them."""
+
+    size: int
+    reasons: list[Part]
+
+
+class Dice(NamedTuple):
+    """What one of their characters rolls. `outside` is what others put on them, as far as known.
+
+    `modifier` is all that bears on every test, of which `wounds` is the wound modifier.
+    """
+
+    pools: dict[Purpose, KnownPool]
+    modifier: int
+    outside: list[Part]
+    wounds: int
+
+
+class FoeSpell(NamedTuple):
+    """A spell of someone in sight that one of the players' characters can feel."""
+
+    spell: Term
+    target: str
+
+
+class PlayersView(NamedTuple):
+    """`known` is the encounter with their own side whole, and a blank sheet for others in sight.
+
+    `log` has the lines that they were told, and `rounds` is the length of the last fight.
+    """
+
+    stage: Stage = "waiting"
+    sides: frozenset[str] = frozenset()
+    known: Encounter = Encounter()
+    order: tuple[Seen, ...] = ()
+    turn: str | None = None
+    next: str | None = None
+    dice: Mapping[str, Dice] = {}
+    foe_spells: Mapping[str, FoeSpell] = {}
+    log: tuple[Entry, ...] = ()
+    rounds: int = 0
+
+    def who(self, handle: str) -> Who:
+        """Return the person or the icon that has this handle."""
+        icon = self.known.icons.get(handle)
+        return icon_who(self.known, icon) if icon else self.known.combatants[handle].who
+
+    def characters(self) -> dict[str, Combatant]:
+        """Return those who can have a seat, by `person`, in the order of joining."""
+        return {c.person: c for c in self.known.everyone() if c.id in self.dice and not c.spirit}

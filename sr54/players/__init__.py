@@ -1,0 +1,1 @@
+"""The one place that holds both the true fight and the players' view of it."""

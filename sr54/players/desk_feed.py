@@ -1,0 +1,132 @@
+"""Following the GM's desk for the phones: which fight is on show, and who has which seat."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Protocol
+
+from core.model.encounter import Combatant, Encounter
+from core.model.names import read_alike
+from core.people.identity import person_of
+from core.secrecy.view import PlayersView, Stage
+from saves.campaign import folder
+from saves.campaign.table_file import Seat, TableFile
+from saves.timeline.history import History
+from sr54.dice_draft import DiceDraft
+from sr54.live_fight import LiveFight
+from sr54.players.gate import Gate, LogReader, players_stage
+from sr54.players.handout import RESULTS_SHOWN, Character, Handout, OpenQuestions, Reply
+from sr54.players.questions import Questions
+from sr54.words.terms import name
+
+
+class Desk(Protocol):
+    @property
+    def fight(self) -> LiveFight | None: ...
+
+    def open_dice(self) -> DiceDraft | None:
+        """Return the dice step that is open in today's fight, if one is."""
+
+
+def _stage(fight: LiveFight) -> Stage:
+    """Only the fight that was played last has its summary shown, as in `watch`."""
+    now = players_stage(fight.history)
+    is_old = now == "ended" and folder.playing() != fight.file.path.absolute()
+    return "waiting" if is_old else now
+
+
+def _characters(state: Encounter) -> list[Combatant]:
+    sides = state.players_sides()
+    return [c for c in state.everyone() if c.side in sides and not (c.spirit or c.ic or c.reserve)]
+
+
+def _seats_by_id(state: Encounter, seats: tuple[Seat, ...]) -> dict[str, Seat]:
+    """Find each seat's character. One who was added anew, and not brought, goes by their name."""
+    characters = _characters(state)
+    ids = {person_of(state, c): c.id for c in characters}
+    found = {ids[seat.person]: seat for seat in seats if seat.person in ids}
+    for seat in (seat for seat in reversed(seats) if seat.person not in ids):
+        if any(person_of(state, c) == seat.person for c in state.combatants.values()):
+            continue
+        named = [c for c in characters if read_alike(c.alias or name(c), seat.name)]
+        named = [c for c in named if not c.hidden] or [c for c in named if c.sheet.player]
+        if len(named) == 1:
+            found.setdefault(named[0].id, seat)
+    return found
+
+
+def _may_be_a_foes_side(state: Encounter) -> bool:
+    """Before the party is brought, the only sheet that rolls its own dice may be a foe's."""
+    return state.players is None and (state.players_side() or "").casefold() != "runners"
+
+
+class DeskFeed:
+    """It is the table's `Feed`. Its other methods are for the GM's side."""
+
+    def __init__(self, desk: Desk, file: Callable[[], TableFile]) -> None:
+        self._desk, self._file = desk, file
+        self._log, self._questions = LogReader(), Questions()
+        self._followed: tuple[History | None, TableFile | None] = None, None
+        self._on_show = History(Encounter())
+        self._path = Path()
+        self._stage: Stage = "waiting"
+        self._handout = Handout()
+        self._seats: dict[str, Seat] = {}
+        self._gates: dict[Seat, Gate] = {}
+
+    def _gate(self, salt: str, reader: str | None = None) -> Gate:
+        lines = {"waiting": 0, "under_way": RESULTS_SHOWN, "ended": None}[self._stage]
+        return Gate(
+            self._on_show,
+            log=self._log,
+            salt=salt,
+            stage=self._stage,
+            reader=reader,
+            lines=lines,
+            own_side_only=self._stage != "under_way",
+        )
+
+    def _seat_everyone(self, file: TableFile) -> tuple[PlayersView, dict[Seat, Character]]:
+        state, public = self._on_show.state, self._gate(file.salt)
+        self._seats, self._gates, characters = _seats_by_id(state, file.seats), {}, {}
+        for id, seat in self._seats.items():
+            c = state.combatants[id]
+            gate = self._gates[seat] = self._gate(file.salt, id) if c.hidden else public
+            characters[seat] = Character(gate.view, gate.view.characters()[person_of(state, c)])
+        strangers = self._stage == "waiting" and file.seats and not characters
+        return PlayersView() if strangers and _may_be_a_foes_side(
+            state
+        ) else public.view, characters
+
+    def handout(self) -> Handout:
+        """Follow the open encounter. One with no party and no fight leaves the last on show."""
+        fight, file = self._desk.fight, self._file()
+        history = fight.history if fight else None
+        if self._followed[0] is history and self._followed[1] is file:
+            return self._handout
+        self._followed = history, file
+        paused = not (history and (history.state.round or _characters(history.state)))
+        count, step = self._handout.fight, self._on_show.state.step
+        if fight and not paused:
+            count += fight.file.path != self._path
+            self._on_show, self._stage, self._path = fight.history, _stage(fight), fight.file.path
+        view, characters = self._seat_everyone(file)
+        self._handout = Handout(view, characters, paused, count, self._on_show.state.step < step)
+        return self._handout
+
+    def questions(self) -> Mapping[Seat, OpenQuestions]:
+        gates = {id: self._gates[seat] for id, seat in self.seated().items()}
+        by_id = self._questions.follow(self._desk.open_dice(), gates)
+        return {self._seats[id]: questions for id, questions in by_id.items()}
+
+    def answer(self, seat: Seat, reply: Reply) -> None:
+        id = next((id for id, held in self.seated().items() if held == seat), None)
+        self._questions.answer(id, reply)
+
+    def seated(self) -> dict[str, Seat]:
+        """Return the seat of each character of the GM's open encounter who has one, by id."""
+        return {} if self.handout().paused else self._seats
+
+    def gate_of(self, seat: Seat) -> Gate:
+        """Return the gate through which a seated character's moves come back."""
+        self.handout()
+        return self._gates[seat]

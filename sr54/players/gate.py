@@ -1,0 +1,183 @@
+"""The gate between the true fight and the players: their view goes out, and their moves come in."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from core.engine.journal import Entry
+from core.engine.play import Command, Outcome
+from core.engine.sight_changes import SightChange
+from core.magic.dispelling import Dispel
+from core.matrix.hacking import Hack
+from core.matrix.icons import hackable_weapons
+from core.model.encounter import Combatant, Encounter
+from core.model.facts import Event, Who
+from core.model.telling import kinds_with
+from core.model.visibility import who_is
+from core.rolls.dice import Roll
+from core.rolls.pools import Part
+from core.secrecy.building import build_view, felt_spells
+from core.secrecy.known_encounter import spell_handle
+from core.secrecy.masks import Masks
+from core.secrecy.players_log import players_entry
+from core.secrecy.reasons import Reasons
+from core.secrecy.sightings import Sightings
+from core.secrecy.view import PlayersView, Stage
+from core.weapons.wielding import wield
+from saves.timeline.history import History
+from saves.timeline.log_lines import read_entry
+from saves.timeline.stages import entries, stage
+
+_RENAMES_THE_PAST = kinds_with("leaves") | {"brought"}
+# The events that tell an action alone. Others hold hits, of dice that are not rolled yet.
+_ANNOUNCING = (
+    "attacks", "casts", "casts_at", "suppresses", "banishes", "binds", "performs", "summons",
+    "hacks", "hacks_alone",
+)  # fmt: skip
+
+
+class LogReader:
+    """Reads a log as it grows, since decoding a long one at each step would slow the GM's keys."""
+
+    def __init__(self) -> None:
+        self._sightings = Sightings()
+        self._read: tuple[object, ...] = ()
+
+    def sightings(self, history: History) -> Sightings:
+        count = len(self._read)
+        grown = bool(count) and history.log[:count] == self._read
+        added = list(map(read_entry, history.log[count:])) if grown else []
+        if not grown or any(e.kind in _RENAMES_THE_PAST for one in added for e in one.events):
+            self._sightings, added = Sightings(), list(entries(history))
+        for entry in added:
+            self._sightings.add(entry)
+        self._read = history.log
+        return self._sightings
+
+
+def players_stage(history: History) -> Stage:
+    now = stage(history)
+    return "waiting" if now == "prepared" else now
+
+
+def _with_ids(value: Any, ids: Mapping[str, str]) -> Any:
+    """Return a command, or a part of one, with the GM's id in place of each handle."""
+    if isinstance(value, Struct):
+        return replace(value, **{name: _with_ids(one, ids) for name, one in asdict(value).items()})
+    if isinstance(value, tuple):
+        return tuple(_with_ids(one, ids) for one in value)
+    if isinstance(value, dict):
+        return {_with_ids(key, ids): _with_ids(one, ids) for key, one in value.items()}
+    return ids.get(value, value) if isinstance(value, str) else value
+
+
+def _own_company(encounter: Encounter, id: str) -> list[Combatant]:
+    """List someone, and the spirits that serve them."""
+    return [c for c in encounter.everyone() if c.id == id or (c.spirit and c.spirit.serves(id))]
+
+
+class Gate:
+    """One moment of one fight. Only `view` may be handed to the players' side.
+
+    With no `sides`, they are the fight's own. `salt` keeps handles from being guessed. A `reader`
+    is the id of a hidden character, who still sees themselves. The other options are those of
+    `build_view`.
+    """
+
+    def __init__(
+        self,
+        history: History,
+        sides: Collection[str] = (),
+        *,
+        log: LogReader | None = None,
+        salt: str = "",
+        stage: Stage | None = None,
+        reader: str | None = None,
+        lines: int | None = None,
+        own_side_only: bool = False,
+    ) -> None:
+        state, self._key = history.state, salt.encode()
+        company = _own_company(state, reader) if reader else []
+        if company:
+            unhidden = {c.id: replace(c, hidden=False) for c in company}
+            state = replace(state, combatants=state.combatants | unhidden)
+        self._state, sightings = state, (log or LogReader()).sightings(history)
+        own = {c.who.identity for c in company if not c.reserve}
+        self._masks = Masks(state, sides or state.players_sides(), sightings, self._handle, own)
+        self.view = build_view(
+            state,
+            stage or players_stage(history),
+            sightings,
+            self._masks,
+            lines=lines,
+            own_side_only=own_side_only,
+        )
+
+    def _handle(self, *thing: object) -> str:
+        """Make a name that tells nothing of `thing`, and that holds for this encounter alone."""
+        text = repr((self._state.seed, *thing)).encode()
+        return "x" + blake2b(text, key=self._key, digest_size=4).hexdigest()
+
+    # What the GM's open dice step may tell a phone
+
+    def announcement(self, outcome: Outcome) -> Event | None:
+        """Return an action that is not applied yet, as the players would be told it."""
+        events = tuple(said for said in outcome.events if said.kind in _ANNOUNCING)
+        here = (*self._state.combatants, *self._state.icons)
+        unseen = {*here, *outcome.encounter.icons} - self._masks.handles.keys()
+        entry = Entry(self._state.round, 0, events, sight=SightChange(unseen=tuple(unseen)))
+        return next(iter(players_entry(entry, self._masks).events), None)
+
+    def reasons(self, roll: Roll) -> list[Part]:
+        roller = self._state.combatants[roll.who.id]
+        return Reasons(self._state, roller, self._masks).of(roll.pool)
+
+    # The way back, for the GM's side alone
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        return {handle: id for id, handle in self._masks.handles.items()}
+
+    def id_of(self, handle: str) -> str:
+        return self._ids[handle]
+
+    def true_who(self, handle: str) -> Who:
+        id = self._ids[handle]
+        return who_is(self._state, self._state.icons.get(id) or self._state.combatants[id])
+
+    def _spell_to_dispel(self, handle: str) -> str:
+        """Find a spell by its handle, or by that of its caster. Return "" if there is none."""
+        state, masks = self._state, self._masks
+        for casting in state.sustained() + state.rituals():
+            caster = masks.handles.get(casting.caster)
+            if caster and handle in (caster, spell_handle(casting, masks)):
+                return casting.id
+        felt = felt_spells(state, masks, self.view.dice)
+        return next((casting.id for found, _spell, casting in felt if found == handle), "")
+
+    def _true_hack(self, hack: Hack) -> Hack:
+        """Aim at the weapon that its bearer has in hand, and go on with any search."""
+        if hack.weapon and hack.target:
+            bearer = self._state.combatants[hack.target]
+            held, carried = wield(bearer, None), hackable_weapons(bearer)
+            return replace(hack, weapon=(held if held in carried or not carried else carried[0]).id)
+        search = self._state.combatants[hack.who].persona.search
+        return replace(hack, threshold=search.threshold) if search else hack
+
+    def true_command(self, proposed: Command) -> Command:
+        """Turn a command that was made on the players' view into one for the true fight."""
+        command: Command = _with_ids(proposed, self._ids)
+        if isinstance(proposed, Dispel) and isinstance(command, Dispel):
+            return replace(command, spell=self._spell_to_dispel(proposed.spell))
+        return self._true_hack(command) if isinstance(command, Hack) else command
+
+
+def players_view(
+    history: History, sides: Collection[str] = (), lines: int | None = None
+) -> PlayersView:
+    """Return what the players know of a fight, with the last so many `lines` of their log."""
+    return Gate(history, sides, lines=lines).view

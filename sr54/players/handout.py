@@ -1,0 +1,126 @@
+"""All that the phones' table is handed, and what it hands back. None of it is secret."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, Protocol
+
+from msgspec import Struct, field
+
+from core.engine.play import Spend
+from core.model.encounter import Combatant
+from core.model.limits import Hits, Name
+from core.secrecy.view import PlayersView
+from saves.campaign.table_file import Seat
+
+RESULTS_SHOWN = 4
+
+
+class Shown(Struct, frozen=True, omit_defaults=True):
+    """Base of a page's parts. A field with no default is always in the JSON."""
+
+
+class Asked(Shown, frozen=True):
+    """A roll that is asked for. Once answered it has `hits`, and `dice` if the tracker rolled.
+
+    `kept` is the hits rolled at the table before Edge was spent, and `edge_uses` the uses of Edge
+    that can be chosen or taken back. A roll that `spends` has net hits to split, which are shown
+    once its answer is `final`. Until then the player can keep it `held`.
+    """
+
+    id: str
+    pool: int
+    purpose: str = field(name="for")
+    about: str
+    why: str
+    most: int
+    hits: int | None = None
+    dice: tuple[int, ...] = ()
+    edge_dice: tuple[int, ...] = ()
+    edge: str = ""
+    edge_left: int = 0
+    edge_rating: int = 0
+    edge_uses: tuple[str, ...] = ()
+    prompt: str = ""
+    kept: int | None = None
+    rolled: bool = False
+    spends: bool = False
+    held: bool = False
+    final: bool = False
+
+
+class Way(Shown, frozen=True):
+    """One way to spend net hits, with what it leaves of the effect and what it costs."""
+
+    drain: int
+    time: int
+    effect: str
+    cost: str
+    grave: bool = False
+    chosen: bool = False
+
+
+class Split(Shown, frozen=True):
+    id: str
+    net: int
+    title: str
+    on_drain: tuple[Way, ...]
+    on_time: tuple[Way, ...] = ()
+
+
+class Reply(Struct, frozen=True, forbid_unknown_fields=True):
+    """A phone's answer: `hits` or `roll`, either with `edge`; `edge` or `final`; or a `spend`.
+
+    With `final` false, net hits are not shown yet, so Edge can still be spent.
+    """
+
+    id: Name
+    hits: Hits | None = None
+    roll: bool = False
+    edge: Literal["dice", "reroll", "none"] | None = None
+    final: bool | None = None
+    spend: Spend | None = None
+
+
+class Character(NamedTuple):
+    """A seat's character, in the `view` of their own page. It differs only if they are hidden."""
+
+    view: PlayersView
+    own: Combatant
+
+
+class Handout(NamedTuple):
+    """One moment of the fight on show. With `paused`, the GM has left it.
+
+    `fight` changes when another fight comes on show. `went_back` says that a step was just undone.
+    """
+
+    view: PlayersView = PlayersView()
+    characters: Mapping[Seat, Character] = {}
+    paused: bool = False
+    fight: int = 0
+    went_back: bool = False
+
+
+class OpenQuestions(NamedTuple):
+    asked: tuple[Asked, ...] = ()
+    splits: tuple[Split, ...] = ()
+
+
+class Feed(Protocol):
+    """The table's only way to the GM's desk."""
+
+    def handout(self) -> Handout:
+        """Return the present moment, which is the same object for as long as nothing changes."""
+
+    def questions(self) -> Mapping[Seat, OpenQuestions]:
+        """Return what the GM's open dice step asks of each seat."""
+
+    def answer(self, seat: Seat, reply: Reply) -> None:
+        """Put an answer in the GM's dice step, or raise `Rejected` with nothing changed."""
+
+
+class Rejected(Exception):
+    """Why a phone's request changes nothing, in the GM's language."""
+
+
+class TooLate(Rejected):
+    """It answers what is no longer asked."""

@@ -1,0 +1,135 @@
+"""What the GM's open dice step asks of the phones. Applying it is the GM's alone."""
+
+import secrets
+from collections.abc import Mapping
+
+from core.engine.play import Budget, Outcome
+from core.model.facts import Event
+from core.rolls.dice import Roll
+from core.rolls.pools import Purpose
+from sr54.dice_draft import DiceDraft
+from sr54.players import occasions
+from sr54.players.gate import Gate
+from sr54.players.handout import Asked, OpenQuestions, Reply, Split, TooLate
+from sr54.players.replies import SIXES_OFFERED, edge_uses, take_roll, take_split
+from sr54.players.splits import split_of
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import clean
+
+_SPENDING: tuple[Purpose, ...] = ("cast", "counter", "dispel", "summon", "banish", "bind")
+
+
+def _edge_left(draft: DiceDraft, roll: Roll) -> int:
+    """Return the points that their other rolls of this step leave them."""
+    others = (r for r in draft.result.rolls if r.who.id == roll.who.id and r.key != roll.key)
+    elsewhere = sum(draft.choice(other).edge is not None for other in others)
+    return draft.fight.history.state.combatants[roll.who.id].edge_left - elsewhere
+
+
+def _asked(draft: DiceDraft, gate: Gate, id: str, roll: Roll, announced: Event | None) -> Asked:
+    choice, answer, awaited = draft.choice(roll), draft.answer(roll), draft.awaits(roll)
+    edge_left = _edge_left(draft, roll)
+    uses = edge_uses(draft, roll) if edge_left > 0 else ()
+    return Asked(
+        id,
+        roll.size,
+        occasions.purpose(roll, announced),
+        occasions.about(announced),
+        clean(sentences.sum_of(gate.reasons(roll) + sentences.traded_dice(roll))),
+        most=roll.size + (SIXES_OFFERED if choice.edge == "dice" else 0),
+        # An awaited roll holds dice too, which nobody may see.
+        hits=None if awaited else roll.hits - roll.bought,
+        dice=() if awaited else tuple(sorted(roll.faces, reverse=True)),
+        edge_dice=() if awaited else tuple(sorted(roll.extra, reverse=True)),
+        edge=choice.edge or "",
+        edge_left=edge_left if uses else 0,
+        edge_rating=draft.fight.history.state.combatants[roll.who.id].sheet.edge,
+        edge_uses=uses,
+        prompt=sentences.edge_prompt(roll, choice) if choice.edge and awaited else "",
+        kept=choice.kept,
+        rolled=bool(answer and answer.choice.throw),
+        spends=roll.purpose in _SPENDING,
+        held=bool(answer and answer.held),
+        final=bool(answer and answer.final),
+    )
+
+
+def _budgets_to_show(draft: DiceDraft, seated: Mapping[str, Gate]) -> list[Budget]:
+    """List the net hits that phones may split, and make final the answers that they come from.
+
+    Net hits tell how the other side rolled, and so does their absence once Edge is spent.
+    """
+    result, shown = draft.result, []
+    if not isinstance(result, Outcome) or draft.awaited():
+        return []
+    rolls = {roll.key: roll for roll in result.rolls}
+    for budget in (budget for budget in result.budgets if budget.roller in seated):
+        roll = rolls[budget.key]
+        answer = draft.answer(roll) if draft.is_answered(roll) else None
+        if answer and answer.held:
+            continue
+        has_a_choice = budget.net and (budget.dv or budget.time > 1)
+        is_shown = has_a_choice and not draft.is_split_by_the_gm(budget)
+        if is_shown:
+            shown.append(budget)
+        if answer and not answer.final and (is_shown or answer.choice.edge):
+            draft.keep_answer(roll, answer._replace(final=True))
+    return shown
+
+
+class Questions:
+    """A question keeps its id for as long as it is the same question."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, OpenQuestions] = {}
+        self._draft: DiceDraft | None = None
+        self._ids: dict[tuple[object, ...], str] = {}
+        self._about: dict[str, Roll | Budget] = {}
+        self._last_outcome: Outcome | None = None  # a refusal names no action
+
+    def follow(
+        self, draft: DiceDraft | None, seated: Mapping[str, Gate]
+    ) -> dict[str, OpenQuestions]:
+        """Work out what is asked of each of the `seated`, by id."""
+        if draft is not self._draft:
+            self._ids, self._last_outcome = {}, None
+        earlier, self._draft = self._ids, draft
+        self._open, self._ids, self._about = {}, {}, {}
+        if draft is None or draft.secret:
+            return self._open
+
+        def id_of(thing: Roll | Budget, *terms: object) -> str:
+            key = draft.occasion, thing.key, *terms
+            self._ids[key] = earlier.get(key) or f"r{secrets.token_hex(4)}"
+            self._about[self._ids[key]] = thing
+            return self._ids[key]
+
+        budgets, result = _budgets_to_show(draft, seated), draft.result
+        outcome = self._last_outcome = result if isinstance(result, Outcome) else self._last_outcome
+        for id, gate in seated.items():
+            own = (roll for roll in result.rolls if roll.who.id == id)
+            rolls = [roll for roll in own if draft.awaits(roll) or draft.is_answered(roll)]
+            announced = gate.announcement(outcome) if rolls and outcome else None
+            asked = [_asked(draft, gate, id_of(r, r.pool.size), r, announced) for r in rolls]
+            splits = [
+                split_of(draft, id_of(budget, budget.net, budget.dv, budget.time), budget)
+                for budget in budgets
+                if budget.roller == id
+            ]
+            if asked or splits:
+                self._open[id] = OpenQuestions(tuple(asked), tuple(splits))
+        return self._open
+
+    def answer(self, who: str | None, reply: Reply) -> None:
+        """Put an answer in the draft, or raise `Rejected` with nothing changed."""
+        asked, splits = self._open.get(who or "", OpenQuestions())
+        questions: list[Asked | Split] = [*asked, *splits]
+        question = next((one for one in questions if one.id == reply.id), None)
+        if question is None or self._draft is None:
+            raise TooLate(_("This is no longer asked of you."))
+        thing = self._about[reply.id]
+        if isinstance(thing, Budget):
+            take_split(self._draft, thing, reply)
+        elif isinstance(question, Asked):
+            take_roll(self._draft, thing, question, reply)

@@ -1,0 +1,102 @@
+"""Checking a phone's reply, and putting it in the GM's dice step. One sent twice counts once."""
+
+from msgspec.structs import replace
+
+from core.engine.play import Budget
+from core.model.limits import MOST_DICE
+from core.rolls.dice import Choice, EdgeUse, Roll
+from sr54.answers import Answer, Given
+from sr54.dice_draft import DiceDraft, with_edge
+from sr54.players.handout import Asked, Rejected, Reply
+from sr54.words.i18n import _
+
+SIXES_OFFERED = 4  # buttons beyond the pool, for Edge dice that roll again
+MOST_GIVEN = 12  # for one roll, so that the GM can read them all
+
+
+def take_split(draft: DiceDraft, budget: Budget, reply: Reply) -> None:
+    if reply.spend is None or reply != Reply(reply.id, spend=reply.spend):
+        raise Rejected(_("This question takes a “spend”, and nothing else."))
+    if budget.clamped(reply.spend) != reply.spend:
+        raise Rejected(_("Your net hits cannot buy that."))
+    draft.news += draft.spends.get(budget.key) != reply.spend
+    draft.spends[budget.key] = draft.split_by_phone[budget.key] = reply.spend
+    draft.changed()
+
+
+def _answer_so_far(draft: DiceDraft, roll: Roll) -> Answer:
+    """Return the phone's answer, or a first one that has the Edge which the GM gave."""
+    if answer := draft.answer(roll):
+        return answer._replace(pool=roll.pool.size)
+    gms = draft.choice(roll)
+    edge = Choice(edge=gms.edge, burn=gms.burn, kept=gms.kept)
+    return Answer(roll.pool.size, edge, edge_is_the_gms=gms.edge is not None)
+
+
+def _edge_is_settled(answer: Answer) -> bool:
+    has_seen_edge_dice = bool(answer.choice.edge and answer.choice.throw)
+    return answer.final or answer.edge_is_the_gms or has_seen_edge_dice
+
+
+def edge_uses(draft: DiceDraft, roll: Roll) -> tuple[EdgeUse, ...]:
+    """List the uses of Edge that a player who has a point left can choose, or take back."""
+    if _edge_is_settled(_answer_so_far(draft, roll)):
+        return ()
+    return ("dice", "reroll") if draft.may_have_a_miss(roll) else ("dice",)
+
+
+def _with_the_edge(answer: Answer, asked: Asked, reply: Reply) -> Answer:
+    edge = None if reply.edge == "none" else reply.edge
+    if reply.edge is None or edge == answer.choice.edge:
+        return answer
+    if answer.choice.edge and _edge_is_settled(answer):
+        raise Rejected(_("That Edge is spent. Only the GM can take it back."))
+    if edge and not (asked.edge_left or answer.final):
+        raise Rejected(_("You have no Edge left."))
+    if edge == "reroll" and asked.edge_uses == ("dice",):
+        raise Rejected(_("You have no miss to reroll."))
+    if edge == "dice" and answer.pool + asked.edge_rating > MOST_DICE:
+        raise Rejected(_("A roll has at most {most} dice.").format(most=MOST_DICE))
+    given = (*answer.given, Given(reply.edge))
+    return answer._replace(choice=with_edge(answer.choice, edge), given=given)
+
+
+def _with_the_hits(answer: Answer, roll: Roll, asked: Asked, hits: int) -> Answer:
+    choice = answer.choice
+    if choice.throw:
+        raise Rejected(_("The tracker has rolled these dice, and they stand. Ask the GM."))
+    if hits < (choice.kept or 0):
+        raise Rejected(_("Edge adds to the hits that you had: give the total."))
+    with_edge_dice = roll.pool.size + asked.edge_rating + SIXES_OFFERED
+    if hits > (with_edge_dice if choice.edge == "dice" else min(roll.size, roll.pool.size)):
+        raise Rejected(_("That is more hits than dice."))
+    if hits == choice.hits:
+        return answer
+    given = (*answer.given, Given("hits", hits))
+    return answer._replace(choice=replace(choice, hits=hits), given=given)
+
+
+def take_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> None:
+    ways = (reply.hits is not None) + reply.roll
+    confirms = reply.final is not None and asked.hits is not None
+    if reply.spend or ways > 1 or not (ways or reply.edge or confirms):
+        raise Rejected(_("Give either “hits” or “roll”."))
+    before = _answer_so_far(draft, roll)
+    answer = _with_the_edge(before, asked, reply)
+    if reply.hits is not None:
+        answer = _with_the_hits(answer, roll, asked, reply.hits)
+    throws = reply.roll and not answer.choice.throw
+    if before.final and (throws or answer != before):
+        raise Rejected(_("This answer is final. Only the GM can change it."))
+    if len(answer.given) + throws > MOST_GIVEN:
+        raise Rejected(_("That is too many changes. Tell the GM your hits."))
+    if throws:
+        thrown = replace(answer.choice, hits=None, throw=draft.new_throw(roll))
+        answer = answer._replace(choice=thrown, given=(*answer.given, Given("roll")))
+    has_hits = answer.choice.hits is not None or bool(answer.choice.throw)
+    if not before.final:
+        held = has_hits and asked.spends and reply.final is False
+        answer = answer._replace(held=held, final=has_hits and reply.final is True)
+    if answer != before:
+        draft.keep_answer(roll, answer)
+        draft.news += answer.given != before.given

@@ -1,0 +1,56 @@
+"""Following a save for the players' terminal, which is handed its view and nothing else."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from core.secrecy.view import PlayersView
+from saves.campaign import folder
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import History
+from sr54.players.gate import Gate, LogReader
+
+LINES_SHOWN = 100  # more than any terminal has room for
+
+
+class WatchedSave:
+    """With no `file`, it `follows` whichever fight the GM is playing. It writes nothing.
+
+    It is `waiting` while the save cannot be read, whose cause is the GM's business.
+    """
+
+    def __init__(self, file: EncounterFile | None, sides: Collection[str] = ()) -> None:
+        self._file, self.sides = file, sides
+        self.follows, self.waiting = file is None, False
+        self.view = PlayersView()
+        self._log = LogReader()
+        self._shown: History | None = None
+        if self.follows:
+            self._read()
+        self._show()
+
+    def _read(self) -> None:
+        self.waiting = True
+        with suppress(FileProblem):
+            path = folder.playing() if self.follows else None
+            if path and not (self._file and self._file.path == path):
+                self._file = EncounterFile(path)
+            elif self._file:
+                self._file.refresh()
+            self.waiting = bool(self._file and not self._file.readable)
+
+    def _show(self) -> None:
+        if self._file is None or self._file.history is self._shown:
+            return
+        history = self._shown = self._file.history
+        between_fights = self.follows and not history.state.round
+        lines = None if between_fights else LINES_SHOWN  # a summary counts every line
+        gate = Gate(history, self.sides, log=self._log, lines=lines, own_side_only=between_fights)
+        self.view = gate.view
+
+    def poll(self) -> bool:
+        """Read the save again, and return whether there is something new to draw."""
+        before = self.view, self.waiting
+        self._read()
+        self._show()
+        return (self.view, self.waiting) != before

@@ -1,0 +1,1 @@
+from tests.phones.conftest import no_grace  # noqa: F401

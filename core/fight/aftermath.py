@@ -1,6 +1,6 @@
 """Between fights: ending one, resting, and bringing a side into another encounter."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -11,13 +11,16 @@ from core.fight.clock import dismiss_banished, retimed, set_clock
 from core.fight.damage import mend
 from core.magic.casting import casting_id
 from core.magic.defense import refreshed
-from core.matrix.carrying import bring_icons
+from core.matrix.carrying import bring_icons, icon_for_a_new_fight, person_for_a_new_fight
+from core.matrix.network import change_working
 from core.matrix.upkeep import end_reboots, unslave_from
 from core.model.encounter import COVER, LIGHT, Combatant, Encounter, Rite, Summoning
+from core.model.facts import Term
 from core.model.limits import Count, Label, Name
 from core.model.links import relink, relink_casting
 from core.model.monitors import state
 from core.model.names import composed
+from core.model.nodes import Node, all_nodes, owns
 from core.people.identity import admit, new_person, person_of
 from core.people.joining import in_this_light, member_number, next_joined, next_number, taken_ids
 from core.spirits.presence import series_of
@@ -25,6 +28,7 @@ from core.spirits.presence import series_of
 
 def _off_the_clock(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
     """Someone without what belonged to the rounds of a fight."""
+    c = person_for_a_new_fight(c)
     work = c.work
     if work and work.unit == "rounds":
         work = replace(work, due=work.due - ended + resumes)
@@ -68,17 +72,30 @@ class EndFight(Command, frozen=True, kw_only=True, tag="end"):
             if c.place:
                 play.log("back_in_body", who=c)
             play.put(_off_the_clock(c, ended))
+        for icon in play.encounter.all_icons():
+            play.put_icon(icon_for_a_new_fight(icon))
         for casting in play.encounter.sustained():
             play.spells[casting.id] = replace(casting, attack_round=0)
 
 
+def damaged_nodes(encounter: Encounter, people: Collection[str]) -> list[Node]:
+    """List the personas of these people, and the icons that they own, that have Matrix boxes."""
+    living = [c for c in encounter.everyone() if c.id in people and not c.dead]
+    damaged = (node for node in all_nodes(encounter) if node.working.boxes)
+    return [node for node in damaged if any(owns(c, node) for c in living)]
+
+
 class Rest(Command, frozen=True, kw_only=True, tag="rest"):
-    """Clear up to so many boxes from each target, and give back their Edge if asked."""
+    """Clear up to so many boxes from each target, and give back their Edge if asked.
+
+    `matrix` clears all the Matrix boxes of their personas, and of the icons that they own.
+    """
 
     targets: tuple[Name, ...]
     stun: Count = 0
     physical: Count = 0
     edge: bool = False
+    matrix: bool = False
 
     def apply(self, play: Play) -> None:
         for c in play.get_all(self.targets):
@@ -90,6 +107,10 @@ class Rest(Command, frozen=True, kw_only=True, tag="rest"):
                 mend(play, c.id, self.physical, "physical")
             if self.edge and c.edge_spent:
                 play.log("edge_refreshed", who=play.change(c.id, edge_spent=0), left=c.sheet.edge)
+        for node in damaged_nodes(play.encounter, self.targets) if self.matrix else ():
+            change_working(play, node.id, boxes=0)
+            boxes = Term("field", "boxes")
+            play.log("edited", who=node.who, field=boxes, old=node.working.boxes, new=0)
         if not play.events:
             refuse("nothing_changed")
 

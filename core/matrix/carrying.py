@@ -1,4 +1,4 @@
-"""The icons that go with a side from one encounter to the next, such as a rigger's drones."""
+"""What a side carries to its next fight, such as a rigger's drones, and what it leaves behind."""
 
 from collections.abc import Collection, Mapping
 
@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from core.engine.play import Play
 from core.matrix.network import check_icon_room
-from core.model.encounter import Encounter
+from core.model.armory import LastAttack
+from core.model.encounter import Combatant, Encounter
 from core.model.links import relink_icon
 from core.model.matrix import Icon
 from core.model.nodes import weapon_icon
@@ -24,6 +25,26 @@ def icons_of(encounter: Encounter, side: str, people: Collection[str]) -> list[I
 def at_rest(icon: Icon) -> Icon:
     """Give an icon without what belonged to the rounds of a fight."""
     return replace(icon, working=replace(icon.working, reboot=None))
+
+
+def _without_aim(attack: LastAttack | None) -> LastAttack | None:
+    """Keep the weapon and its mode, which are habits, and forget how far off the target was."""
+    return attack and replace(attack, range=0, step=0)
+
+
+def icon_for_a_new_fight(icon: Icon) -> Icon:
+    """Give an icon without the circumstances of its last fight."""
+    return replace(icon, last_attack=_without_aim(icon.last_attack))
+
+
+def person_for_a_new_fight(c: Combatant) -> Combatant:
+    """Give someone without the circumstances of their last fight: ranges, zones, lines of sight."""
+    return replace(
+        c,
+        last_attack=_without_aim(c.last_attack),
+        out_of_sight=(),
+        matrix=c.matrix and replace(c.matrix, distance=0, zone=0),
+    )
 
 
 def bring_icons(
@@ -50,7 +71,8 @@ def bring_icons(
         ids[icon.id] = twin.id if twin else play.new_id(f"brought:{icon.id}", None, icon.id, taken)
         taken.add(ids[icon.id])
     for icon in coming:
-        twin, moved = twins[icon.id], relink_icon(at_rest(icon), {**people, **ids}.get)
+        twin = twins[icon.id]
+        moved = relink_icon(icon_for_a_new_fight(at_rest(icon)), {**people, **ids}.get)
         person = new_person(play, icon.person) if as_newcomers else admit(play, icon.person)
         if twin is None:
             play.set(joined=play.encounter.joined + 1)

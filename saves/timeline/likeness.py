@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from core.matrix.carrying import icon_for_a_new_fight, person_for_a_new_fight
 from core.model.encounter import Casting, Combatant, Encounter, Summoning
 from core.model.facts import Event
 
@@ -20,7 +21,7 @@ def _bare_combatant(c: Combatant) -> Combatant:
     if work and isinstance(work.goal, Summoning):
         work = replace(work, goal=replace(work.goal, person=""))
     conditions = tuple(replace(held, through=0) for held in c.conditions)
-    return replace(c, person="", work=work, conditions=conditions)
+    return replace(person_for_a_new_fight(c), person="", work=work, conditions=conditions)
 
 
 def _bare_casting(casting: Casting) -> Casting:
@@ -29,10 +30,12 @@ def _bare_casting(casting: Casting) -> Casting:
 
 
 def _bare(state: Encounter) -> Encounter:
+    """Leave out what formats 1 and 2 lack, and the circumstances that 3 kept past a fight."""
     return replace(
         state,
         combatants={id: _bare_combatant(c) for id, c in state.combatants.items()},
         spells={id: _bare_casting(casting) for id, casting in state.spells.items()},
+        icons={id: icon_for_a_new_fight(icon) for id, icon in state.icons.items()},
         players=None,
         ended=None,
     )

@@ -17,7 +17,14 @@ from core.model.encounter import (
     Work,
 )
 from core.model.facts import Who
-from core.model.monitors import fatal_overflow, is_crashed, physical_max, state, stun_max
+from core.model.monitors import (
+    fatal_overflow,
+    is_crashed,
+    matrix_boxes,
+    physical_max,
+    state,
+    stun_max,
+)
 from core.model.sheet import Sheet
 from core.model.spell import Barrier
 from core.spirits.presence import tether
@@ -61,8 +68,25 @@ def wounds(c: Combatant) -> str:
     return " ".join(text.format(boxes=boxes, size=size) for boxes, size, text in counts if boxes)
 
 
+def persona(c: Combatant) -> str:
+    """Say what is wrong with someone's persona, or nothing."""
+    working = c.persona.working
+    if c.ic:
+        return ""
+    if is_crashed(c):
+        return _("persona crashed")
+    if working.formatted is not None:
+        return _("persona formatted")
+    text = _("persona {boxes}/{size}")
+    return (
+        text.format(boxes=working.boxes, size=matrix_boxes(c.matrix_rating))
+        if working.boxes
+        else ""
+    )
+
+
 def brief(c: Combatant) -> str:
-    parts = [c.side, bodily(c) or wounds(c), word("plane", c.plane) if c.place else ""]
+    parts = [c.side, bodily(c) or wounds(c), persona(c), word("plane", c.plane) if c.place else ""]
     if c.hidden:
         parts.append(_("hidden"))
     if c.reserve:

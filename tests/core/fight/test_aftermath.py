@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from core.model.nodes import find_node
 from tests.core.table import Table, at, willing
 
 
@@ -118,3 +119,51 @@ def test_a_spirit_that_is_brought_is_told_apart_from_the_next_of_its_kind(table)
     bring(other, table)
     other.spirit("soot")
     assert len({other[id].name for id in ("ash", "ember", "soot")}) == 3
+
+
+@pytest.fixture
+def rigged():
+    table = Table().add("paul", side="runners", commlink=3, rig=2).add("dummy", side="gang")
+    table.add("ni", side="runners", deck=3).add("mage", side="runners")
+    drone = {"owner": "paul", "on": "paul", "structure": 6, "weapons": ["assault_rifle"]}
+    table.do("icon", id="drone", name="Drone", kind="device", rating=3, **drone)
+    table.do("start")
+    return table
+
+
+@pytest.mark.parametrize("way", ["ending", "bringing"])
+def test_no_range_zone_or_line_of_sight_reaches_the_next_fight(rigged, way):
+    def pools(table):
+        shot = {"attacker": "paul", "targets": [at("dummy")]}
+        by_hand, by_drone = (
+            table.preview("attack", **shot, **more).pools["paul"]
+            for more in ({"weapon": "heavy_pistol"}, {"through": "drone"})
+        )
+        persona = table.state.combatants["paul"].persona
+        return by_hand, by_drone, persona.distance, persona.zone, table["ni"].defense_dice
+
+    rigged.do("defend", caster="mage", dice={"ni": 2})
+    fresh, miss = pools(rigged), at("dummy", 1)
+    rigged.attack("heavy_pistol", miss, attacker="paul", range=50, hits=0)
+    far = {"range": 50, "distance": 100, "zone": 2}
+    rigged.attack("assault_rifle", miss, attacker="paul", through="drone", hits=0, **far)
+    rigged.do("sight", caster="mage", target="ni", visible=False)
+    assert all(now != then for now, then in zip(pools(rigged), fresh, strict=True))
+    following = rigged
+    if way == "ending":
+        rigged.do("end")
+    else:
+        following = Table().add("dummy", side="gang")
+        bring(following, rigged)
+    assert pools(following) == fresh
+
+
+def test_a_rest_clears_the_matrix_boxes_of_its_targets_and_their_icons_only_if_asked(rigged):
+    def boxes():
+        return [find_node(rigged.state, id).working.boxes for id in ("paul", "drone", "ni")]
+
+    for id, marked in (("paul", 6), ("drone", 2), ("ni", 1)):
+        rigged.do("edit_icon", target=id, boxes=marked)
+    assert rigged.refusal("rest", targets=["paul"], stun=9, physical=9) == "nothing_changed"
+    rigged.do("rest", targets=["paul"], matrix=True)
+    assert boxes() == [0, 0, 1]

@@ -1,20 +1,23 @@
 """The open encounter, which every front end previews, commits and follows through."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice, tee
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from msgspec import to_builtins
 
 from core.engine.commands import require_command
-from core.engine.play import Command, Outcome, Refusal
+from core.engine.play import Command, Outcome, Refusal, warning
 from core.model.encounter import Encounter, Lore
-from saves.campaign import folder, library
+from core.model.facts import Event
+from saves.campaign import folder, library, parties
+from saves.campaign.party_file import Party
 from saves.campaign.party_keeper import PartyKeeper
-from saves.files.disk import FileProblem, as_problem
+from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
-from saves.timeline.history import History, Step, Undo
+from saves.timeline.history import History, Redo, Step, Undo
 from sr54.visit import Visit
+from sr54.words import sentences
 
 
 class Preview(Step):
@@ -56,7 +59,7 @@ class _Answer(NamedTuple):
 class LiveFight:
     """`lore` gives the spells and traditions of the GM's library. A save raises `FileProblem`.
 
-    `party_problem` is why the party could not be written after the last step, which is saved.
+    `party` writes each step through to the party. If it cannot, the step is saved all the same.
     """
 
     def __init__(
@@ -64,8 +67,7 @@ class LiveFight:
     ) -> None:
         self.file, self._lore = file, lore
         self.listeners: list[Callable[[Change], object]] = []
-        self.party_problem: FileProblem | None = None
-        self._party, self._told = PartyKeeper(file), file.history
+        self.party, self._told = PartyKeeper(file.path), file.history
         self._last: _Answer | None = None
 
     @property
@@ -91,34 +93,47 @@ class LiveFight:
             base, self._lore(), to_builtins(command), _previewed(base, step, command)
         )
 
+    def party_left_behind(self, preview: Preview) -> Party | None:
+        """Give the party to ask about, if this step starts a fight that it has moved on from."""
+        before = preview.base.state
+        is_played = preview.command and not isinstance(preview.command, Undo | Redo)
+        if is_played and preview.history.state.round and not before.round:
+            with suppress(FileProblem, OSError):  # saving the step meets it too, and says so
+                found = parties.load().of(self.file.path, before)
+                if found and not found.held and before.party != found.party.mark:
+                    return found.party
+        return None
+
     def commit(self, preview: Preview, by: object = None) -> None:
         """Save a previewed step. If another has come since, refuse it as `changed`."""
         self._tell(None)
         if preview.base is not self.history:
             raise FileProblem("changed", self.file.path)
-        self._party.prepare()
         try:
-            self.file.commit(preview.history)
+            self.file.commit(preview.history, self.party.saving)
         except FileProblem:
             self._tell(None)  # it may have read a change from outside
             raise
-        self._note(
-            [preview.command] if preview.command else [], preview.base.state, self.history.state
-        )
+        self._note_playing(preview.base.state, self.history.state)
         self._tell(by)
 
     def play_all(self, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
         """Play on whatever the file holds now, up to the first refusal, and save once."""
-        before, (commands, given) = self.history.state, tee(commands)
-        self._party.prepare()
+        before = self.history.state
         try:
-            results = self.file.play(commands, self._lore())
+            results = self.file.play(commands, self._lore(), self.party.saving)
             if states := [one.encounter for one in results if isinstance(one, Outcome)]:
-                played = [one for one in islice(given, len(states)) if isinstance(one, Command)]
-                self._note(played, before, *states)
+                self._note_playing(before, *states)
         finally:
             self._tell(None)
         return results
+
+    def party_warnings(self) -> list[Event]:
+        """Say why the last steps did not reach the party, if they did not."""
+        if fault := self.party.problem:
+            return [warning("party_not_kept", cause=sentences.problem(fault))]
+        passed_over = self.party.passed_over
+        return [warning("party_not_held", name=passed_over.holder.title)] if passed_over else []
 
     def undo(self, steps: int = 1) -> Outcome | Refusal:
         return self.play_all([Undo(steps=steps)])[0]
@@ -128,20 +143,12 @@ class LiveFight:
         self.file.refresh()
         self._tell(None)
 
-    def _note(self, commands: Sequence[Command], before: Encounter, *states: Encounter) -> None:
-        in_a_round = any(state.round for state in (before, *states))
-        if in_a_round:
+    def _note_playing(self, *states: Encounter) -> None:
+        if any(state.round for state in states):
             folder.note_playing(self.file.path)
-        self.party_problem = None
-        try:
-            self._party.note(commands, before, in_a_round=in_a_round)
-        except (FileProblem, OSError) as error:
-            self.party_problem = as_problem(error)
 
     def _tell(self, by: object) -> None:
         before, self._told = self._told, self.history
         if before is not self.history:
-            if by is None:
-                self._party = PartyKeeper(self.file)  # another writer may have changed the party
             for listener in list(self.listeners):
                 listener(Change(before, by))

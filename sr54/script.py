@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 import msgspec
+from msgspec.structs import replace
 
 from core.engine.commands import AnyCommand
 from core.engine.play import Command, Outcome, Refusal, reason
@@ -28,5 +29,14 @@ def read_commands(text: str) -> Iterator[Command | Refusal]:
 
 
 def play_all(save: EncounterFile, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
-    """Play up to the first refusal and save once, with the GM's library, as `sr54 apply` does."""
-    return LiveFight(save).play_all(commands)
+    """Play up to the first refusal and save once, with the GM's library, as `sr54 apply` does.
+
+    If the steps did not reach the party, the last one that was played has a warning that says why.
+    """
+    fight = LiveFight(save)
+    results = fight.play_all(commands)
+    played = [(at, one) for at, one in enumerate(results) if isinstance(one, Outcome)]
+    if played and (warnings := fight.party_warnings()):
+        at, last = played[-1]
+        results[at] = replace(last, warnings=(*last.warnings, *warnings))
+    return results

@@ -9,7 +9,7 @@ from saves.campaign import parties
 from sr54.words.i18n import N_, _
 from sr54.words.terms import word
 from tui.desk import Desk
-from tui.forms.campaign.party import why_none
+from tui.forms.campaign.party_forms import why_none
 from tui.forms.fight import attack_draft, attacks
 from tui.forms.kit import choices
 from tui.forms.magic import spirits, sustaining

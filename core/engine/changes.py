@@ -11,6 +11,7 @@ from core.model.encounter import (
     HouseRules,
     LastCast,
     Lore,
+    PartyMark,
     Reminder,
     Share,
     Spirit,
@@ -86,3 +87,4 @@ class EncounterChanges(TypedDict, total=False):
     allies: dict[str, str]
     bystanders: tuple[str, ...]
     icons: dict[str, Icon]
+    party: PartyMark | None

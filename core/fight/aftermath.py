@@ -14,7 +14,7 @@ from core.magic.defense import refreshed
 from core.matrix.carrying import bring_icons, icon_for_a_new_fight, person_for_a_new_fight
 from core.matrix.network import change_working
 from core.matrix.upkeep import end_reboots, unslave_from
-from core.model.encounter import COVER, LIGHT, Combatant, Encounter, Rite, Summoning
+from core.model.encounter import COVER, LIGHT, Combatant, Encounter, PartyMark, Rite, Summoning
 from core.model.facts import Term
 from core.model.limits import Count, Label, Name
 from core.model.links import relink, relink_casting
@@ -164,6 +164,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
     Someone who is here already, or else a namesake on their side, is replaced, unless they `join`
     as newcomers.
     As the `party`, they are the players' side, and their spirits here that have since gone leave.
+    `mark` is the `id` and `revision` in that party's file, which let this fight take hold of it.
     """
 
     source: Encounter
@@ -171,6 +172,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
     clock: bool = False
     join: bool = False
     party: bool = False
+    mark: PartyMark | None = None
 
     def apply(self, play: Play) -> None:
         source = self.source
@@ -186,7 +188,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         )
         if (self.party or source.players == self.side) and is_free:
             play.set(players=self.side)
-        play.set(lore=source.lore | play.encounter.lore)
+        play.set(lore=source.lore | play.encounter.lore, party=self.mark or play.encounter.party)
         if self.clock and source.clock != play.encounter.clock:
             set_clock(play, source.clock)
             here = play.encounter

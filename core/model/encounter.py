@@ -341,6 +341,13 @@ class Lore(Value, frozen=True):
         return Lore(self.spells | other.spells, self.traditions | other.traditions)
 
 
+class PartyMark(Value, frozen=True):
+    """Names one of the GM's parties, as it stood at one revision."""
+
+    id: Name
+    revision: Tally
+
+
 class Encounter(Value, frozen=True):
     name: Label = ""
     seed: int = 0
@@ -365,6 +372,7 @@ class Encounter(Value, frozen=True):
     icons: dict[Name, Icon] = {}
     allies: dict[Label, Label] = {}  # a side, to the side that it fights with
     bystanders: tuple[Label, ...] = ()
+    party: PartyMark | None = None  # the last that was brought here
 
     def spell(self, id: str) -> Spell:
         return GRIMOIRE.get(id) or self.lore.spells[id]

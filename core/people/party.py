@@ -1,6 +1,6 @@
 """The party: the players' side, taken out of its encounter to be kept for the next."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -59,24 +59,20 @@ def members(party: Encounter) -> list[Combatant]:
     return [c for c in people if not c.dead] or people or party.everyone()
 
 
-def present(party: Encounter, encounter: Encounter) -> list[Combatant]:
-    """List its members who are in an encounter. Those of formats 1 and 2 go by name."""
-    there = {c.person or composed(c.sheet.name) for c in encounter.combatants.values()}
-    return [c for c in members(party) if {c.person, composed(c.sheet.name)} & there]
+def _identities(encounter: Encounter, people: Iterable[Combatant]) -> set[str]:
+    """Give what these people are known by. Those of formats 1 and 2 go by their names too."""
+    keys = ((person_of(encounter, c), c.person or composed(c.sheet.name)) for c in people)
+    return {key for pair in keys for key in pair if key}
 
 
-def fights_in(party: Encounter, encounter: Encounter) -> bool:
-    """Tell whether the players' side is this party: all of it is there, or it makes up half."""
-    side = encounter.players_side()
-    ours = {c.id: c for c in encounter.everyone() if c.side == side}
-    came = len(present(party, Encounter(combatants=ours)))
-    return came == len(members(party)) or 0 < len(members(Encounter(combatants=ours))) <= 2 * came
+def _is_among(c: Combatant, identities: set[str]) -> bool:
+    return c.person in identities or composed(c.sheet.name) in identities
 
 
 def absent(party: Encounter, encounter: Encounter) -> Encounter | None:
     """Cut a party down to the living who are not in an encounter, with their spirits."""
-    came = {c.id for c in present(party, encounter)}
-    away = {c.id for c in members(party) if c.id not in came and not (c.dead or c.spirit)}
+    there = _identities(encounter, encounter.everyone())
+    away = {c.id for c in members(party) if not (_is_among(c, there) or c.dead or c.spirit)}
     spirits = (c.id for c in party.everyone() if c.spirit and any(map(c.spirit.serves, away)))
     return _only(party, [*sorted(away), *spirits])
 
@@ -93,6 +89,13 @@ def reunited(party: Encounter, away: Encounter | None) -> Encounter:
     return outcome.encounter if isinstance(outcome, Outcome) else party
 
 
-def shares_anyone(party: Encounter, other: Encounter) -> bool:
-    known = {key for c in other.everyone() for key in (c.person, c.sheet.name) if key}
-    return any(c.person in known or c.sheet.name in known for c in party.everyone())
+def shares_anyone(party: Encounter, encounter: Encounter) -> bool:
+    """Tell whether anyone of a party is on an encounter's players' side."""
+    side = encounter.players_side()
+    there = _identities(encounter, (c for c in encounter.combatants.values() if c.side == side))
+    return any(_is_among(c, there) for c in party.combatants.values())
+
+
+def same_standing(one: Encounter | None, other: Encounter | None) -> bool:
+    """Tell whether two parties stand alike, whatever their fights are called."""
+    return (one and replace(one, name="")) == (other and replace(other, name=""))

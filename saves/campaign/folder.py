@@ -123,14 +123,20 @@ def recover(path: Path) -> EncounterFile:
     return recovered(path, history, disk.beside(path, "good"))
 
 
+def move_with_companions(path: Path, folder: Path) -> Path:
+    """Move a file and its hidden copies to a free name in a folder. The caller holds the lock."""
+    new = Path(shutil.move(path, free_path(folder, path.stem)))
+    for companion in ("good", "tmp", *(f"format-{number}" for number in range(1, FORMAT))):
+        with suppress(FileNotFoundError):
+            shutil.move(disk.beside(path, companion), disk.beside(new, companion))
+    return new
+
+
 def move(path: Path, folder: Path) -> Path:
     """Into the trash, or back out of it."""
     with disk.locked(path), disk.writing(path):
         folder.mkdir(parents=True, exist_ok=True)
-        new = Path(shutil.move(path, free_path(folder, path.stem)))
-        for companion in ("good", "tmp", *(f"format-{number}" for number in range(1, FORMAT))):
-            with suppress(FileNotFoundError):
-                shutil.move(disk.beside(path, companion), disk.beside(new, companion))
+        new = move_with_companions(path, folder)
     if marked("party") == path.absolute():  # release 2's, until `parties` has kept its party
         _mark("party", new)
     return new

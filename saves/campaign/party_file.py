@@ -1,6 +1,7 @@
 """A party's file in the data folder: its shape, and reading and writing it as safely as a save."""
 
 import os
+from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote, unquote_to_bytes
@@ -8,99 +9,111 @@ from urllib.parse import quote, unquote_to_bytes
 from msgspec import Meta
 
 from core.engine.integrity import find_integrity_error
-from core.model.encounter import Encounter
-from core.model.limits import Tally, Value
+from core.model.encounter import Encounter, PartyMark
+from core.model.limits import Label, Name, Tally, Value
 from core.people.party import reunited
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import DAMAGE, FileProblem
-from saves.files.encounter_file import EncounterFile
-from saves.files.save_format import FORMAT, check_format, indented
+from saves.files.save_format import FORMAT, Header, check_format, indented, keep_old_format
+
+UnixTime = Annotated[float, Meta(ge=0, le=10**10)]
 
 
-class FightMark(Value, frozen=True):
-    """Which save a fight is. `place` is its path, from the data folder if it is inside."""
+def place_of(path: Path) -> str:
+    """Spell a save's path for a party's file: from the data folder, if it is inside."""
+    path, home = Path(os.path.realpath(path)), os.path.realpath(folder.home())
+    # Quoted, since a path need not be text that JSON can hold
+    return quote(os.fsencode(path.relative_to(home) if path.is_relative_to(home) else path))
+
+
+class Holder(Value, frozen=True):
+    """The one save whose steps change a party.
+
+    `brought` is what it noted of the party when it took hold. It is `vacant` while it has none of
+    those people, as when their coming is undone.
+    """
 
     place: str
     seed: int
-    name: str
+    name: Label
+    brought: PartyMark | None = None
+    vacant: bool = False
 
     @classmethod
-    def of(cls, file: EncounterFile) -> "FightMark":
-        return cls.at(file.path, file.history.state)
-
-    @classmethod
-    def at(cls, path: Path, state: Encounter) -> "FightMark":
-        path, home = Path(os.path.realpath(path)), os.path.realpath(folder.home())
-        place = path.relative_to(home) if path.is_relative_to(home) else path
-        # Quoted, since a path need not be text that JSON can hold
-        return cls(quote(os.fsencode(place)), state.seed, state.name)
+    def at(cls, path: Path, state: Encounter) -> "Holder":
+        return cls(place_of(path), state.seed, state.name, state.party)
 
     @property
     def path(self) -> Path:
         return folder.home() / os.fsdecode(unquote_to_bytes(self.place).replace(b"\0", b""))
 
-    def opened(self) -> EncounterFile | None:
-        """Open its save, if that is still where it was."""
-        try:
-            file = EncounterFile(self.path)
-        except FileProblem:
-            return None
-        return file if file.history.state.seed == self.seed else None
-
-    def is_copy(self, other: "FightMark") -> bool:
-        return (self.seed, self.name) == (other.seed, other.name)
-
-    def is_fight(self, other: "FightMark") -> bool:
-        """Tell whether `other` is this fight, even once its file is moved."""
-        if (self.seed, self.place) == (other.seed, other.place):
-            return True
-        return self.is_copy(other) and not os.path.lexists(self.path)
+    @property
+    def title(self) -> str:
+        return self.name or folder.as_name(self.path.stem)
 
 
-class Stay(Value, frozen=True):
-    """The party as it stands in one fight, and when it last `fought` there, in Unix seconds.
+class Party(Value, frozen=True):
+    """How a party is `standing` in its holder, and when it last `fought`.
 
-    A stay is not `begun` while the fight's start is undone, unless the GM `asked` for it. Those who
-    were `away` from the fight are kept as they last stood.
+    Those who are `away` from that fight are kept as they last stood.
     """
 
-    fight: FightMark
-    fought: Annotated[float, Meta(ge=0, le=10**10)]
+    format: Tally
+    id: Name
+    revision: Tally
+    holder: Holder
+    fought: UnixTime
     standing: Encounter
-    begun: bool = True
-    asked: bool = False
     away: Encounter | None = None
+
+    @property
+    def mark(self) -> PartyMark:
+        return PartyMark(self.id, self.revision)
 
     @property
     def whole(self) -> Encounter:
         return reunited(self.standing, self.away)
 
 
-class Party(Value, frozen=True):
-    """`stays` has its latest fight, and the one before. What happens in `older` never counts."""
+class _Stay3(Value, frozen=True):
+    fight: Holder
+    fought: UnixTime
+    standing: Encounter
+    begun: bool = True
+    asked: bool = False
+    away: Encounter | None = None
+
+
+class _Party3(Value, frozen=True):
+    """Format 3 kept two fights, and counted the later one unless its start was undone."""
 
     format: Tally
-    stays: Annotated[tuple[Stay, ...], Meta(min_length=1)]
-    older: tuple[FightMark, ...] = ()
+    stays: Annotated[tuple[_Stay3, ...], Meta(min_length=1)]
+    older: tuple[Holder, ...] = ()
 
-    @property
-    def now(self) -> Stay:
-        return next((stay for stay in self.stays if stay.begun), self.stays[0])
-
-
-def _read(path: Path) -> Party:
-    return _parse(disk.read(path), path)
+    def migrated(self) -> Party:
+        now = next((stay for stay in self.stays if stay.begun), self.stays[0])
+        # Reading never writes, so every reading must give the same id.
+        id = blake2b(repr((now.fight.place, now.fought)).encode(), digest_size=8).hexdigest()
+        return Party(FORMAT, id, 1, now.fight, now.fought, now.standing, now.away)
 
 
 def _parse(data: bytes, path: Path) -> Party:
     text = disk.utf8_of(data, path)
     check_format(text, path, FORMAT)
-    party = disk.decode(text, Party, path)
-    for state in (one for stay in party.stays for one in (stay.standing, stay.away) if one):
+    if disk.decode(text, Header, path).format <= 3:
+        party = disk.decode(text, _Party3, path).migrated()
+    else:
+        party = disk.decode(text, Party, path)
+    for state in filter(None, (party.standing, party.away)):
         if fault := find_integrity_error(state):
             raise FileProblem("flawed", path, fault)
     return party
+
+
+def _read(path: Path) -> Party:
+    return _parse(disk.read(path), path)
 
 
 def read(path: Path) -> Party:
@@ -116,14 +129,43 @@ def read(path: Path) -> Party:
             raise fault from None
 
 
-def write(path: Path, party: Party) -> None:
-    """Write a party and its good copy. A damaged file is set aside. The caller holds the lock."""
+def pending(path: Path) -> Path:
+    """Give where a party's next version waits until the step that makes it is saved."""
+    return disk.beside(path, "next")
+
+
+def with_one_pending(directory: Path) -> list[Path]:
+    """List the parties that have a next version waiting, new ones included."""
+    found = directory.glob(".*.json.next")
+    return [directory / one.name[1:].removesuffix(".next") for one in found]
+
+
+def write_pending(path: Path, party: Party) -> None:
+    """Write a party's next version beside it. The caller holds the lock."""
     data = indented(party)
     _parse(data, path)  # what would not open again must not replace what does
+    disk.replace(pending(path), data, like=path)
+
+
+def confirm_pending(path: Path) -> None:
+    """Make the next version the party and its good copy. The caller holds the lock.
+
+    A damaged file is set aside, and one of an older format is kept.
+    """
     if os.path.lexists(path):
+        old = disk.read(path)
         try:
-            _read(path)
+            _parse(old, path)
         except FileProblem:
             disk.set_aside(path)
-    disk.replace(path, data)
-    disk.replace(disk.beside(path, "good"), data, like=path)
+        else:
+            keep_old_format(old, path, FORMAT)
+    disk.replace(path, disk.read(pending(path)))
+    with disk.writing(path):
+        pending(path).replace(disk.beside(path, "good"))
+
+
+def write(path: Path, party: Party) -> None:
+    """Write a party and its good copy. The caller holds the lock."""
+    write_pending(path, party)
+    confirm_pending(path)

@@ -51,6 +51,8 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "too_many_slaves": "{who} can serve at most {most} slaves.",
     "too_much_recoil": "{weapon} has more recoil compensation than the usual most, {most}.",
     "no_such_roll": "No roll has the key “{key}”.",
+    "party_not_held": "This file does not hold the party, which stays as it stood in “{name}”.",
+    "party_not_kept": "The step is saved, but the party's own file is not up to date: {cause}",
 }
 
 REFUSALS: dict[RefusalKind, Sentence] = {

@@ -13,6 +13,7 @@ import msgspec
 from core.engine.commands import AnyCommand
 from core.engine.journal import Entry
 from saves.campaign.library import Library
+from saves.campaign.party_file import Party
 from saves.files.save_format import FORMAT, Save
 from saves.timeline.history import Undone
 from saves.timeline.rewrites import Rewrite
@@ -37,7 +38,8 @@ def pinned():
 
 
 def schema():
-    _, parts = msgspec.json.schema_components([Save, Library, Entry, AnyCommand, Undone, Rewrite])
+    saved = [Save, Library, Party, Entry, AnyCommand, Undone, Rewrite]
+    _, parts = msgspec.json.schema_components(saved)
     return _read(msgspec.json.encode(_shape(parts)).decode())
 
 

@@ -70,6 +70,8 @@ def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: st
     if isinstance(result, Refusal):
         fail(sentences.refusal(result.reason), 1)
     say(plain(sentences.story(result.events)))
+    for warning in fight.party_warnings():
+        say(sentences.warning(warning), err=True)
 
 
 @subcommand("import", help=N_("Import a character from the book's web sheet."))

@@ -47,8 +47,8 @@ def apply(file: Path, commands: Path | None) -> None:
     results = fight.play_all(read_commands(disk.text_of(data, commands)))
     for result in results:
         print_raw(json.dumps(headless.reply(result), ensure_ascii=chosen_settings().ascii))
-    if fight.party_problem:
-        say(sentences.party_not_kept(fight.party_problem), err=True)
+    for warning in fight.party_warnings():
+        say(sentences.warning(warning), err=True)
     sys.exit(1 if results and isinstance(results[-1], Refusal) else 0)
 
 

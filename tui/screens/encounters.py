@@ -238,7 +238,7 @@ def _copy(desk: Desk) -> None:
     file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
-        _screen(desk).relist(party_keeper.copy(file, name).path.absolute())
+        _screen(desk).relist(folder.copy(file.history, name).path.absolute())
 
     _named(desk, _("Copy the encounter"), _chosen(desk).name, then)
 
@@ -253,6 +253,7 @@ def _rename(desk: Desk) -> None:
             desk.say(sentences.refusal(result.reason))
         else:
             _screen(desk).relist(file.path)
+            party_keeper.hand_over(file, file)
 
     _named(desk, _("Rename the encounter"), _chosen(desk).name, then)
 

@@ -7,7 +7,7 @@ from saves.campaign import folder, library
 from saves.campaign.web_sheet import is_a_player
 from sr54.headless import one_page
 from tests.core.table import Table
-from tests.tui.gm import GM, apply, demo_file
+from tests.tui.gm import GM, apply, demo_file, lab_file
 from tests.tui.parts.test_results import flat, hurt
 from tests.tui.scenes import SHOOTOUT
 
@@ -75,6 +75,15 @@ def test_what_differs_is_shown_before_anyone_is_replaced():
     gm = GM(demo_file()).type("↓ d3⏎ Fo n Lab⏎ P⏎ t1h⏎⏎ d2⇤ni⏎⏎ P")
     assert "Physical 5 → 3" in flat(gm.screen)
     assert "those here may be the newer" in flat(gm.screen)
+
+
+@pytest.mark.parametrize(("boxes", "said"), [(2, "2/10"), (10, "crashed")])
+def test_a_damaged_persona_is_told_on_the_way_in_and_mended_by_a_rest(boxes, said):
+    gm = GM(lab_file({"do": "edit_icon", "target": "ni", "boxes": boxes})).type("n Fo n Lab⏎ P")
+    assert f"! Matrix damage: Ni {said}. F r clears it." in gm.screen
+    assert f"Ni · runners · persona {said}" in gm.screen
+    assert "Clear Matrix boxes" in gm.type("⏎ Fr run⏎").screen
+    assert gm.type("⏎⏎⏎⏎").saved.state.combatants["ni"].persona.working.boxes == 0
 
 
 def test_the_party_is_still_found_once_its_fight_is_in_the_trash():

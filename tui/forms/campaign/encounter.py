@@ -12,7 +12,6 @@ from core.fight.clock import Wait
 from core.model.encounter import DAY, HOUR, MINUTE, Combatant, Encounter, HouseRules
 from core.model.limits import MOST_COUNT
 from core.people.corrections import Settings
-from core.secrecy.players import players_sides
 from saves.campaign import folder, party_keeper
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
@@ -20,6 +19,7 @@ from sr54.words.i18n import _
 from sr54.words.sentences import problem
 from sr54.words.terms import TERMS, name, time_of_day, word
 from tui.desk import Desk
+from tui.forms.campaign.party_forms import mark_of_side
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import Hotkey, ask, ask_for, same
@@ -57,10 +57,8 @@ def wait(desk: Desk) -> None:
 
 
 def end(desk: Desk) -> None:
-    ours, amending = players_sides(desk.state), desk.visit
-    usual = choices.everyone(
-        desk, lambda c: (c.side in ours or c.reserve or not ours) and not c.dead
-    )
+    ours, amending = desk.state.players_side(), desk.visit
+    usual = choices.everyone(desk, lambda c: (ours in (c.side, None) or c.reserve) and not c.dead)
 
     def candidates() -> list[Option]:
         return choices.sides(desk) + choices.people(desk)
@@ -107,7 +105,7 @@ def bring(desk: Desk) -> None:
 
     def sides() -> list[Option]:
         cast = source().everyone()
-        names = sorted({c.side for c in cast}, key=lambda s: (s not in players_sides(source()), s))
+        names = sorted({c.side for c in cast}, key=lambda s: (s != source().players_side(), s))
         return [Option(s, s or "—", ", ".join(name(c) for c in cast if c.side == s)) for s in names]
 
     def unreadable() -> str | None:
@@ -135,9 +133,12 @@ def bring(desk: Desk) -> None:
 
     join = Pick(_("Same names"), ways, are_newcomers, stop=True, shown=twins)
 
+    mark = cache(lambda path, side: mark_of_side(desk, path, source(), side) if path else None)
+
     def command() -> Bring:
         joins = join.if_shown(are_newcomers())
-        return Bring(source=source(), side=side.value, clock=clock.value, join=joins)
+        noted = None if joins else mark(file.value, side.value)
+        return Bring(source=source(), side=side.value, clock=clock.value, join=joins, mark=noted)
 
     fields: list[Field[Any]] = [file, side, join, clock]
     ask(desk, _("Bring a side here"), fields, command, "aftermath", check=unreadable)
@@ -224,6 +225,10 @@ def copy(desk: Desk) -> None:
 
     def done() -> None:
         assert desk.file
-        desk.open(party_keeper.copy(desk.file, title.text, carrying_on=True))
+        copied = folder.copy(desk.today, title.text)
+        try:
+            party_keeper.hand_over(desk.file, copied)
+        finally:  # the copy is made, whatever becomes of the party
+            desk.open(copied)
 
     ask(desk, _("Carry on in a copy"), [title], done=done)

@@ -1,0 +1,259 @@
+"""The party's forms and notices: bringing it, starting with it, keeping it and forgetting it."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from core.engine.play import Refusal
+from core.fight.aftermath import Bring, collisions, damaged_nodes
+from core.model.encounter import Encounter, PartyMark
+from core.model.nodes import Node
+from core.people.party import absent, members, party_in, reunited
+from saves.campaign import folder, holding, parties, party_keeper
+from saves.campaign.parties import Found
+from saves.campaign.party_file import Party, place_of
+from saves.files.disk import FileProblem
+from saves.timeline.history import Step
+from saves.timeline.stages import stage
+from sr54.words import sentences, status
+from sr54.words.i18n import _
+from sr54.words.lines import plain
+from sr54.words.terms import moment, name, word
+from tui.desk import Desk
+from tui.forms.campaign.party import stale
+from tui.forms.kit.fields import Toggle
+from tui.forms.kit.form import ask
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
+from tui.kit.text import shortened
+from tui.parts.changes import change_lines
+
+_CELLS = 74  # inside a form on the narrowest terminal
+_NAMES_CELLS = 28  # which leaves room for where and when
+
+
+def _own(desk: Desk) -> Found | None:
+    """Find the party that the open fight has."""
+    return parties.load().of(desk.file.path, desk.today.state) if desk.file else None
+
+
+def _to_bring(desk: Desk) -> dict[Path, Party]:
+    """Give the parties that this fight does not hold. The one that is here already comes first."""
+    known = parties.load()
+    own = known.of(desk.file.path, desk.today.state) if desk.file else None
+    others = {path: one for path, one in known.kept.items() if not own or path != own.path}
+    return {own.path: own.party} | others if own and not own.held else others
+
+
+def why_none(desk: Desk) -> str | None:
+    """Say why no party can be brought, if none can."""
+    if _to_bring(desk):
+        return None
+    problems = map(sentences.problem, parties.load().problems)
+    return next(problems, _("The party has not fought in another encounter."))
+
+
+def _last_fought(party: Party) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(party.fought))
+    return f"{party.holder.title} · {when}"
+
+
+def _picker(kept: dict[Path, Party]) -> Pick:
+    def option(path: Path, party: Party) -> Option:
+        names = ", ".join(map(name, members(party.whole)))
+        mark = f"{_('demo')} · " if parties.is_the_example(party.standing) else ""
+        detail = mark + _last_fought(party)
+        return Option(path, shortened(names, _NAMES_CELLS), detail, words=f"{names} {detail}")
+
+    return Pick(_("Party"), lambda: [option(*one) for one in kept.items()], stop=True)
+
+
+def _boxes(node: Node) -> str:
+    return word("icon_state", "crashed") if node.crashed else f"{node.working.boxes}/{node.size}"
+
+
+def _cautions(desk: Desk, party: Party, own: Found | None) -> list[str]:
+    """Say what the GM should know before bringing a party here."""
+    said, whole = [], party.whole
+    with suppress(FileProblem):
+        state = holding.holders_state(party)
+        if state and not holding.is_at_its_revision(party, state):
+            differs = _("! The file of “{name}” has it otherwise. To keep that, press {key} there.")
+            said.append(differs.format(name=party.holder.title, key=desk.keys_of("keep_party")))
+    standing = party_in(desk.state)
+    replaced = {c.id for c in collisions(desk.state, whole, whole.players or "")}
+    ours = members(standing) if standing and standing.players == whole.players else []
+    if others := [name(c) for c in ours if c.id not in replaced and not c.spirit]:
+        joining = _("! Here already, and not of this party, which they join: {names}.")
+        said.append(joining.format(names=", ".join(others)))
+    if own and own.party.id != party.id:
+        said.append(_("! The party that was here stays in the list as it is now."))
+    if damaged := damaged_nodes(whole, whole.combatants):
+        listed = ", ".join(f"{name(node.who)} {_boxes(node)}" for node in damaged)
+        mend = _("! Matrix damage: {listed}. {key} clears it.")
+        said.append(mend.format(listed=listed, key=desk.keys_of("rest")))
+    return said
+
+
+def bring(desk: Desk) -> None:
+    here, choices, own = desk.state, _to_bring(desk), _own(desk)
+    unread = [f"! {sentences.problem(fault)}" for fault in parties.load().problems]
+    which = _picker(choices)
+    bringing = cache(lambda path: parties.bring(choices[path]))
+    cautions = cache(lambda path: _cautions(desk, choices[path], own))
+
+    def chosen() -> Path:
+        return which.value or next(iter(choices))
+
+    def is_later() -> bool:
+        return not here.round and bringing(chosen()).source.clock >= here.clock
+
+    clock = Toggle(_("Take its clock"), is_later)
+
+    def command() -> Bring:
+        return replace(bringing(chosen()), clock=clock.value)
+
+    def about() -> list[str]:
+        source, title = command().source, choices[chosen()].holder.title
+        origin = _("As they stood in {name}, at {time}.")
+        said = [origin.format(name=title, time=moment(source.clock)), *unread, *cautions(chosen())]
+        twins = collisions(here, source, command().side)
+        if twins and here.clock > source.clock:
+            said.append(_("! This encounter's clock is later: those here may be the newer."))
+        step = desk.preview(command())
+        if twins and not isinstance(step, Refusal):
+            return said + list(map(plain, change_lines(here, step.outcome.encounter, _CELLS)))
+        return said + [f"{name(c)} · {status.brief(c)}" for c in source.everyone()]
+
+    title, rows = _("Bring the party"), min(len(choices), 6)
+    ask(desk, title, [which, clock], command, "aftermath", info=about, list_rows=rows)
+
+
+def mark_of_side(desk: Desk, path: Path, source: Encounter, side: str) -> PartyMark | None:
+    """Give the revision to note, if a side that comes from another save is the party that it holds.
+
+    It is not noted here as the opposition, or in the place of another party.
+    """
+    theirs, own = parties.load().of(path, source), _own(desk)
+    if not (theirs and theirs.held and side == source.players_side()):
+        return None
+    is_welcome = own.path == theirs.path if own else desk.state.players_side() in (None, side)
+    return theirs.party.mark if is_welcome else None
+
+
+def _difference(party: Party, new: Encounter) -> list[str]:
+    """Say what a party would lose and gain if it stood as `new`."""
+    old = replace(party.whole, round=new.round, name=new.name)
+    return list(map(plain, change_lines(old, new, _CELLS)))
+
+
+def ask_before_starting(
+    desk: Desk, party: Party, step: Step, then: Callable[[], object] | None
+) -> None:
+    """Ask what to do about a party that has moved on, before the step that starts this fight."""
+    file, standing = desk.file, party_in(desk.state)
+    assert file and standing  # or it would have no party
+    here = reunited(standing, absent(party.whole, desk.state))
+    changes = _difference(party, here)
+
+    def update() -> None:
+        desk.back_to_screen()
+        bring(desk)
+
+    def replace_it() -> None:
+        party_keeper.take_hold(file, party, keep_absent=True)
+        desk.write(step, then)
+
+    ways: dict[str, Callable[[], object]] = {
+        _("Bring it up to date first"): update,
+        _("Start as it is here, and replace the party"): replace_it,
+        _("Start without touching the party"): lambda: desk.write(step, then),
+    }
+    way = Pick(_("Party"), lambda: [Option(text, text) for text in ways], stop=True)
+    moved = _("! The party is in {fight}, and may have changed there.")
+    heading = _("From the party as it stands, to this fight:") if changes else _("Nothing differs.")
+    said = [moved.format(fight=_last_fought(party)), heading, *changes]
+    desk.drop_keys()  # they were typed for a fight that had started
+    ask(
+        desk,
+        _("Start the fight"),
+        [way],
+        rule="aftermath",
+        info=lambda: said,
+        done=lambda: ways[way.value](),
+        check=desk.log_guard(),
+        list_rows=len(ways),
+        verb=_("choose"),
+    )
+
+
+def remind(desk: Desk) -> None:
+    """After a rest or an award in a prepared fight, say when it will count for the party."""
+    if stage(desk.today) == "prepared" and (own := _own(desk)) and not own.held:
+        later = _("This counts for the party once the fight starts, or after {key}.")
+        desk.say(later.format(key=desk.keys_of("keep_party")))
+
+
+def keep(desk: Desk) -> None:
+    """Ask to make this fight hold the party, and show what that would change for it."""
+    file, standing, own = desk.file, party_in(desk.state), _own(desk)
+    assert file and standing  # the action needs them
+    said = [_("From now on, the party is as it stands in this encounter.")]
+    if own and (own.party.away or not own.held):
+        lost = _("! This replaces how it stood after {fight}.")
+        said += [lost.format(fight=_last_fought(own.party)), *_difference(own.party, standing)]
+
+    def done() -> None:
+        party_keeper.take_hold(file, own.party if own else None, keep_absent=False)
+        desk.back_to_screen()
+        desk.say(_("This fight now holds the party."))
+
+    title = _("Keep the party as it is here")
+    ask(desk, title, [], rule="aftermath", info=lambda: said, done=done, check=desk.log_guard())
+
+
+def forget(desk: Desk) -> None:
+    which = _picker(parties.load().kept)
+    sure = Toggle(_("Move its file to the trash"), False, stop=True)
+
+    def done() -> None:
+        with parties.locked():
+            parties.forget(which.value)
+        desk.back_to_screen()
+        desk.say(_("The party is forgotten. Its file is in the trash folder."))
+
+    def check() -> str | None:
+        return None if sure.value else _("Tick the box to confirm.")
+
+    ask(desk, _("Forget a party"), [which, sure], rule="aftermath", done=done, check=check)
+
+
+def _not_held(desk: Desk, party: Party) -> str:
+    """Say that the open fight does not hold its party, and which key changes that."""
+    text = _("The party is now in “{name}”, so nothing here changes it unless you press {key}.")
+    if desk.file and party.holder.place == place_of(desk.file.path):
+        text = _("This file differs from the party's own, which stays unless you press {key}.")
+    is_namesake = party.holder.name == desk.state.name
+    where = folder.as_name(party.holder.path.name) if is_namesake else party.holder.title
+    return text.format(name=where, key=desk.keys_of("keep_party"))
+
+
+def offers(desk: Desk) -> list[str]:
+    """Say what a fight that has not started can take, or that a fight does not hold its party."""
+    own, keys, said = _own(desk), desk.keys_of, []
+    behind = own.party if own and not own.held and desk.state.party != own.party.mark else None
+    if stage(desk.history) != "prepared":
+        return [_not_held(desk, behind)] if behind else []
+    if behind:
+        changed = _("The party has changed since it was brought here. {key} brings it again.")
+        said.append(changed.format(key=keys("party")))
+    elif not own and _to_bring(desk):
+        said.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
+    if names := dict.fromkeys(sheet.name for sheet in stale(desk).values()):
+        changed = _("Changed in the library: {names}. {key} refreshes those rows.")
+        said.append(changed.format(names=", ".join(names), key=keys("refresh")))
+    return said

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from core.engine.play import Command
-from core.fight.turns import Delay, GiveTurn
+from core.fight.turns import Delay, GiveTurn, Next
 from core.people.roster import Clone, Remove
 from saves.timeline.history import Redo, Undo
 from sr54.words import sentences
@@ -14,7 +14,16 @@ from sr54.words.matrix import tree
 from sr54.words.terms import name
 from tui import needs
 from tui.desk import Desk
-from tui.forms.campaign import alliances, encounter, karma, looks, party, recruiting, sheet
+from tui.forms.campaign import (
+    alliances,
+    encounter,
+    karma,
+    looks,
+    party,
+    party_forms,
+    recruiting,
+    sheet,
+)
 from tui.forms.fight import attacks, conditions, corrections, wounds
 from tui.forms.kit import menus
 from tui.forms.kit.choices import the_selected
@@ -113,7 +122,7 @@ A = Action
 # fmt: off
 ACTIONS: Sections = {
     N_("Turns"): (
-        A("next", "n", N_("Next turn, or start the fight"), party.next_turn,
+        A("next", "n", N_("Next turn, or start the fight"), lambda desk: desk.play(Next()),
           needs.a_row, N_("next")),
         A("undo", "u", N_("Undo"), partial(_travel, Undo(), N_("Undone:")),
           needs.both(needs.present, needs.undo), N_("undo")),
@@ -283,7 +292,7 @@ ACTIONS: Sections = {
           needs.present, yields=True),
         A("rehearse", "H", N_("Rehearse the fight"), _rehearse, needs.present, N_("rehearse"),
           yields=True),
-        A("party", "P", N_("Bring the party"), party.bring, needs.party, yields=True),
+        A("party", "P", N_("Bring the party"), party_forms.bring, needs.party, yields=True),
         A("encounter_menu", "F", N_("The encounter…"), None),
         A("end", "F e", N_("End the fight"), encounter.end, needs.a_row, makes="end"),
         A("summary", "F s", N_("The fight on one page"), summary.show, needs.present, yields=True),
@@ -291,9 +300,10 @@ ACTIONS: Sections = {
           makes="award"),
         A("spend_karma", "F K", N_("Spend karma"), karma.spend, needs.someone, yields=True,
           makes="spend_karma"),
-        A("keep_party", "F P", N_("Keep the party as it is here"), party.keep,
+        A("keep_party", "F P", N_("Keep the party as it is here"), party_forms.keep,
           needs.both(needs.present, needs.players), yields=True),
-        A("forget_party", "F D", N_("Forget a party"), party.forget, needs.any_party, yields=True),
+        A("forget_party", "F D", N_("Forget a party"), party_forms.forget, needs.any_party,
+          yields=True),
         A("players", "F p", N_("Set the players' side"), encounter.players, yields=True),
         A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances, needs.a_row,
           yields=True),

@@ -10,6 +10,7 @@ from core.model.facts import Event
 from core.model.telling import kinds_with
 from saves.campaign import folder, library
 from saves.campaign.library import Library
+from saves.campaign.party_file import Party
 from saves.campaign.settings import Settings
 from saves.files.disk import DAMAGE, FileProblem
 from saves.files.encounter_file import EncounterFile
@@ -19,7 +20,7 @@ from sr54.live_fight import Change, LiveFight, Preview
 from sr54.visit import Visit
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.lines import CAUTION, DANGER, Line, line
+from sr54.words.lines import CAUTION, DANGER, Line, joined, line
 from tui.kit.panes import Dialog, Frame, Shape
 from tui.kit.text import wrap
 from tui.kit.view import Console, Hint, View, hint_line, key_name
@@ -148,6 +149,10 @@ class Desk(Console):
         """Ask about a step that would amend the past, or drop several undone ones."""
         raise NotImplementedError
 
+    def ask_about_party(self, party: Party, step: Step, then: Callable[[], object] | None) -> None:
+        """Ask about a step that starts a fight whose party has moved on."""
+        raise NotImplementedError
+
     def open(self, file: EncounterFile) -> None:
         self.close()
         self.visit, self.ticked = None, frozenset()
@@ -214,6 +219,17 @@ class Desk(Console):
         return self.save(step, then)
 
     def save(self, step: Step, then: Callable[[], object] | None = None) -> bool:
+        """Write the step, unless the GM must first say what becomes of the party."""
+        if (
+            self.fight
+            and isinstance(step, Preview)
+            and (party := self.fight.party_left_behind(step))
+        ):
+            self.ask_about_party(party, step, then)
+            return False
+        return self.write(step, then)
+
+    def write(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Write the step, and close the open forms. Return False if the write fails.
 
         The screen shows a step only once it is on disk. One that is no preview, such as an
@@ -244,8 +260,12 @@ class Desk(Console):
         return True
 
     def _warn_of_the_party(self) -> None:
-        if self.fight and self.fight.party_problem:
-            self.alarm(sentences.party_not_kept(self.fight.party_problem))
+        assert self.fight
+        for said in map(sentences.warning, self.fight.party_warnings()):
+            if self.fight.party.problem:
+                self.alarm(said)
+            else:
+                self.notice = joined((self.notice, line((said, CAUTION))))
 
     def play(self, command: Command) -> Step | None:
         """Commit a command that needs no modal, or say why not."""

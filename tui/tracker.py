@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from saves.campaign.party_file import Party
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem, as_problem
 from saves.files.encounter_file import EncounterFile
@@ -12,7 +13,7 @@ from sr54.dice_draft import DiceDraft
 from sr54.words import sentences
 from tui.actions import ACTIONS
 from tui.desk import Desk, Typed
-from tui.forms.campaign import party
+from tui.forms.campaign import party_forms
 from tui.forms.past import amending
 from tui.forms.phones import opening
 from tui.forms.rolls.dice import DiceStep
@@ -89,12 +90,15 @@ class Tracker(Desk):
 
     def greet(self) -> None:
         with self._reporting():
-            said = party.offers(self, self.keys_of)
+            said = party_forms.offers(self)
             if said and not self.notice:
                 self.say(" ".join(said))
 
     def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
         amending.confirm(self, step, then)
+
+    def ask_about_party(self, party: Party, step: Step, then: Callable[[], object] | None) -> None:
+        party_forms.ask_before_starting(self, party, step, then)
 
     def key(self, key: str) -> None:
         self._type(Typed(key))

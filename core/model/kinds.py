@@ -43,10 +43,10 @@ WarningKind = Literal[
     "drain_breaks_defense", "drain_drops", "drain_not_healed", "empty_side", "helper_too_weak",
     "ic_needs_a_host", "icon_is_off", "lacks_quality", "more_hits_than_dice", "no_access",
     "no_service_kept", "no_service_ordered", "no_successes", "no_such_roll", "not_astral",
-    "not_dying", "out_of_body", "out_of_turn", "out_too_long", "players_side_stays", "replaces",
-    "replaces_combatant", "replay_differs", "rolled_for_player", "spell_not_known",
-    "split_loses_target", "split_shrunk", "too_little_karma", "too_many_slaves", "too_much_recoil",
-    "turn_missed", "turn_owed", "unlearned", "zen_twice",
+    "not_dying", "out_of_body", "out_of_turn", "out_too_long", "party_not_held", "party_not_kept",
+    "players_side_stays", "replaces", "replaces_combatant", "replay_differs", "rolled_for_player",
+    "spell_not_known", "split_loses_target", "split_shrunk", "too_little_karma", "too_many_slaves",
+    "too_much_recoil", "turn_missed", "turn_owed", "unlearned", "zen_twice",
 ]
 RefusalKind = Literal[
     "already_banished", "already_crashed", "already_inside", "already_known", "already_started",

@@ -2,17 +2,24 @@
 
 import glob
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from core.engine.play import Command, Outcome, Refusal
-from core.model.encounter import Lore
+from core.model.encounter import Encounter, Lore
 from saves.files import access, disk
 from saves.files.disk import FileProblem
 from saves.files.save_format import FORMAT, encode, keep_old_format, parse
 from saves.timeline.history import History
+
+# Wraps a write, under the lock. It gets the histories before and after, and each step's state.
+AroundWrite = Callable[[History, History, Sequence[Encounter]], AbstractContextManager[object]]
+
+
+def _nothing(*_: object) -> AbstractContextManager[object]:
+    return nullcontext()
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
@@ -113,15 +120,19 @@ class EncounterFile:
         self.history, self._data, self._stamp = history, data, _stamp(self.path)
         self._copied, self._written_here = False, True
 
-    def commit(self, history: History) -> None:
+    def commit(self, history: History, around: AroundWrite = _nothing) -> None:
         """Save a history that follows from the one last read. If the file moved on, reload it."""
         with disk.locked(self.path):
             if self._catch_up():
                 raise FileProblem("changed", self.path)
-            self._write(history)
+            with around(self.history, history, [history.state]):
+                self._write(history)
 
     def play(
-        self, commands: Iterable[Command | Refusal], library: Lore | None = None
+        self,
+        commands: Iterable[Command | Refusal],
+        library: Lore | None = None,
+        around: AroundWrite = _nothing,
     ) -> list[Outcome | Refusal]:
         """Play on whatever the file holds now, up to the first refusal, and save once."""
         results: list[Outcome | Refusal] = []
@@ -136,7 +147,9 @@ class EncounterFile:
                 history = step.history
                 results.append(step.outcome)
             if history is not self.history:
-                self._write(history)
+                states = [one.encounter for one in results if isinstance(one, Outcome)]
+                with around(self.history, history, states):
+                    self._write(history)
         self.keep_copy()
         return results
 

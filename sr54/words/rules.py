@@ -137,7 +137,7 @@ RULES: dict[str, tuple[str, ...]] = {
     "aftermath": (
         "Those who stay, or are brought from another encounter, keep their wounds, Edge, spells, "
         "spirits and long works. What was tied to a turn ends.",
-        "A party follows its latest fight. An older one changes it only if you ask.",
+        "One fight at a time holds the party. No other changes it unless you say so.",
     ),
     "house": ("House rules are saved with the encounter, and can be switched in mid-fight.",),
     "sheets": (

@@ -126,11 +126,6 @@ def problem(fault: FileProblem) -> str:
     )
 
 
-def party_not_kept(fault: FileProblem) -> str:
-    said = _("The step is saved, but the party's own file is not up to date: {cause}")
-    return said.format(cause=problem(fault))
-
-
 def story(events: Iterable[Event]) -> Line:
     """Events in a row, the grave ones standing out."""
     return joined((line((happened(e), DANGER if e.kind in GRAVE else PLAIN)) for e in events), " ")

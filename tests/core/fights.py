@@ -514,7 +514,8 @@ class Fight:
         return {"sheets": {c.id: msgspec.to_builtins(c.sheet) | {"armor": c.sheet.armor + 1}}}
 
     def do_rest(self):
-        return {"targets": self.people(), "stun": 9, "physical": self.upto(9), "edge": True}
+        mended = {"stun": 9, "physical": self.upto(9), "edge": True, "matrix": True}
+        return {"targets": self.people()} | mended
 
     def do_bring(self):
         source, self.earlier = self.earlier, self.table.state

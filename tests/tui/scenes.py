@@ -207,7 +207,7 @@ SCENES = {
     "end": Scene("Fe", "⏎", "The fight ends. Hex, Brick, Ganger 1, Ganger 2, Ganger 3 leave."),
     "summary": Scene("Fs", "", "Hex · dealt 3, took 4", SHOOTOUT),
     "award": Scene("Fk 5", "⏎", "Ni gains 5 karma, and has 5."),
-    "keep_party": Scene("FP", "⏎", "This is now the party's latest fight."),
+    "keep_party": Scene("FP", "⏎", "This fight now holds the party."),
     "forget_party": Scene("FD", "⏎␣⏎", "The party is forgotten.", prelude="n Fo n Lab⏎"),
     "spend_karma": Scene("↓ FK 3", "⏎", "Ni spends 3 karma."),
     "players": Scene("Fp gang", "⏎", "Players' side: none → gang."),

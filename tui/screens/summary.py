@@ -11,7 +11,7 @@ from sr54.words.lines import STRONG, Line, line
 from sr54.words.summary import sections
 from sr54.words.terms import word
 from tui.desk import Desk
-from tui.forms.campaign.party import remind
+from tui.forms.campaign.party_forms import remind
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Number
 from tui.forms.kit.form import ask_for

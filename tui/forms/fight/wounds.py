@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.fight.aftermath import Rest
+from core.fight.aftermath import Rest, damaged_nodes
 from core.fight.conditions import Afflict, Lift
 from core.fight.damage import Damage, Heal
 from core.model.limits import MOST_COUNT
@@ -13,7 +13,7 @@ from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
-from tui.forms.campaign.party import remind
+from tui.forms.campaign.party_forms import remind
 from tui.forms.kit import choices
 from tui.forms.kit.choices import anyone, the_selected
 from tui.forms.kit.fields import Field, Number, Toggle
@@ -121,6 +121,11 @@ def rest(desk: Desk) -> None:
     stun = Number(_("Stun healed"), 99, 0, MOST_COUNT, stop=True)
     physical = Number(_("Physical healed"), 0, 0, MOST_COUNT, stop=True)
     edge = Toggle(_("Refresh Edge"), False, stop=True)
+
+    def damaged() -> bool:
+        return bool(damaged_nodes(desk.state, who.value))
+
+    matrix = Toggle(_("Clear Matrix boxes"), damaged, stop=True, shown=damaged)
     ask_for(
         desk,
         _("Rest"),
@@ -131,4 +136,5 @@ def rest(desk: Desk) -> None:
         stun=stun,
         physical=physical,
         edge=edge,
+        matrix=matrix,
     )

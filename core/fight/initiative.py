@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from core.model.encounter import Combatant, Encounter
 from core.model.monitors import conscious, is_crashed
+from core.model.nodes import host_is_down
 
 
 def initiative(c: Combatant) -> int:
@@ -31,8 +32,10 @@ def lineup(encounter: Encounter) -> list[Combatant]:
 
 
 def takes_turns(encounter: Encounter, c: Combatant) -> bool:
-    if c.reserve or not conscious(c) or (c.ic and is_crashed(c)):
+    if c.reserve or not conscious(c):
         return False
+    if c.ic:
+        return not (is_crashed(c) or host_is_down(encounter, c))
     return not (c.spirit and (c.spirit.banished or c.id in encounter.being_bound()))
 
 

@@ -10,14 +10,15 @@ from core.rolls.rolling import roll
 
 
 def defense_parts(encounter: Encounter, node: Node) -> list[Part]:
-    """Give its dice, before wounds. Only its own server counts, and none further up."""
+    """Give an icon's dice, before wounds. Only its own server counts, and only while it is up."""
     if node.kind == "persona" and node.user:
         gear = "deck" if node.user.sheet.deck else "commlink"
         return [*ratings(encounter, node.user, "intelligence"), part(gear, node.rating)]
     server = find_node(encounter, node.on)
     if server and node.kind == "file":
         return [part("holder", server.rating)]
-    if server and node.kind in ("device", "network") and server.rating > node.rating:
+    shields = server and not server.is_down and node.kind in ("device", "network")
+    if server and shields and server.rating > node.rating:
         return [part("server", server.rating)]
     return [part("rating", node.rating)]
 

@@ -8,8 +8,8 @@ from core.model.encounter import Combatant, Encounter
 from core.rehearsal.choices import Front
 
 _UPSETS = frozenset(
-    (*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound", "crashed")
-)
+    (*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound")
+) | {"crashed", "rebooted", "restarted"}  # a host takes its IC down and up with it
 
 
 def is_away(c: Combatant) -> bool:

@@ -44,6 +44,7 @@ def test_every_file_has_cases():
         "machines",
         "matrix",
         "monitors",
+        "servers",
         "spirits",
         "turns",
     }

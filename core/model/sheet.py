@@ -1,9 +1,12 @@
 """A character sheet: what stays true of someone from one fight to the next."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from core.model.armory import ARMORY, Weapon
 from core.model.limits import (
+    MOST_MINUTES,
     Count,
     DeckRating,
     Harm,
@@ -11,6 +14,7 @@ from core.model.limits import (
     Name,
     Positive,
     Rating,
+    Tally,
     UpToThree,
     Value,
 )
@@ -49,6 +53,16 @@ Quality = Literal[
 ]  # fmt: skip
 
 
+def weapons_by_id(weapons: tuple[str | Weapon, ...]) -> dict[str, Weapon]:
+    """Give the figures of each weapon of a list, in its order."""
+    arms = {}
+    for carried in weapons:
+        # A library edited by hand may name any weapon. It is refused when the sheet joins.
+        if weapon := ARMORY.get(carried) if isinstance(carried, str) else carried:
+            arms[weapon.id] = weapon
+    return arms
+
+
 class Affinity(Value, frozen=True):
     """A category of spells and a type of spirit, favored by a mentor or imposed by a totem."""
 
@@ -56,8 +70,38 @@ class Affinity(Value, frozen=True):
     type: Name | None = None
 
 
+Karma = Annotated[int, Meta(ge=-MOST_MINUTES, le=MOST_MINUTES)]
+
+
+class WebExport(Value, frozen=True):
+    """What the book's web sheet said of someone, and when it was `imported`, in milliseconds.
+
+    `karma` is what is unspent, and `karma_total` all that they ever had. The page lists qualities
+    only when it is opened in full, and it `drops_skills` whose rating was typed.
+    """
+
+    agility: Positive
+    reaction: Positive
+    intelligence: Positive
+    charisma: Positive
+    edge: Rating = 0
+    magic: Rating = 0
+    body: Rating = 0
+    signature: Rating = HUMAN_SIGNATURE
+    skills: dict[Name, Rating] = {}
+    qualities: tuple[Quality, ...] = ()
+    karma: Karma | None = None
+    karma_total: Karma | None = None
+    lists_qualities: bool = False
+    drops_skills: bool = False
+    imported: Tally = 0
+
+
 class Sheet(Value, frozen=True):
-    """`player` marks those who roll their own dice. A weapon is an armory id or its numbers."""
+    """`player` marks those who roll their own dice. A weapon is an armory id or its numbers.
+
+    `web` is the last export that was imported, from which the next is told apart.
+    """
 
     name: Label
     agility: Positive
@@ -91,6 +135,7 @@ class Sheet(Value, frozen=True):
     implanted_armor: UpToThree = 0
     resistances: dict[Harm, UpToThree] = {}
     skillwires: tuple[Name, ...] = ()
+    web: WebExport | None = None
 
     @property
     def best_armor(self) -> int:
@@ -104,13 +149,19 @@ class Sheet(Value, frozen=True):
 
     def arms(self) -> dict[str, Weapon]:
         """The weapons carried, in the sheet's order, and bare hands."""
-        arms = {}
-        for carried in self.weapons:
-            # A library edited by hand may name any weapon. It is refused when the sheet joins.
-            if weapon := ARMORY.get(carried) if isinstance(carried, str) else carried:
-                arms[weapon.id] = weapon
+        arms = weapons_by_id(self.weapons)
         arms.setdefault("bare_hands", ARMORY["bare_hands"])
         return arms
+
+
+# The sheet that someone joined with, or last took from the library. It is stored only once their
+# own departs from it. Formats 1 to 3 do not say.
+GivenSheet = Sheet | Literal["unchanged"] | None
+
+
+def given_beside(sheet: Sheet, given: Sheet | None) -> GivenSheet:
+    """Return how the sheet that someone was `given` is stored beside the one that they have."""
+    return "unchanged" if given == sheet else given
 
 
 def extra_sheet(name: str, pool: int, initiative: int, armor: int, weapon: str | Weapon) -> Sheet:

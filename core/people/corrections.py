@@ -1,6 +1,6 @@
 """The GM's last word: setting any number or state directly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -15,11 +15,12 @@ from core.model.encounter import Combatant, HouseRules, Spirit
 from core.model.facts import Fact, Several, Term
 from core.model.limits import Count, Label, Measure, Name, Note, Positive, Rating, Tally, TimeOfDay
 from core.model.monitors import fatal_overflow, fitted, physical_max
-from core.model.sheet import Affinity, Sheet
+from core.model.sheet import Affinity, Sheet, given_beside, weapons_by_id
 from core.people.joining import told_apart
+from core.people.newer_sheets import karma_after_import, refreshed_sheet
 from core.people.sides import tell_alliances
 from core.spirits.presence import at_force, present, with_expiry
-from core.weapons.wielding import rounds_left, wield
+from core.weapons.wielding import hand_over_weapon, rounds_left, wield
 
 _WORDS = {
     "spells": "spell",
@@ -29,7 +30,12 @@ _WORDS = {
     "qualities": "quality",
     "skillwires": "skill",
     "old_school": "old_school",
+    "skill": "skill",
+    "modes": "mode",
+    "kind": "kind",
 }
+Difference = tuple[Term | Several, Fact, Fact]  # what changed, from what, to what
+Weapons = tuple[str | Weapon, ...]
 _OF_ANY_ROW = {"side", "note", "hidden", "reserve", "alias"}
 
 
@@ -54,13 +60,33 @@ def as_fact(field: str, value: object) -> Fact:
     return Term("switch", "none")
 
 
-def differences(before: Struct, after: Struct, *only: str) -> Iterator[tuple[Term, Fact, Fact]]:
-    """Each field that changed, with its old and new values."""
+def _figure_differences(before: Weapon, after: Weapon) -> Iterator[Difference]:
+    """Give each figure that differs between two versions of a weapon, named with the weapon."""
+    for field in Weapon.__struct_fields__:
+        old, new = getattr(before, field), getattr(after, field)
+        if old != new and field not in ("id", "name"):
+            label = Several((after.term, Term("weapon_figure", field)))
+            yield label, as_fact(field, old), as_fact(field, new)
+
+
+def kept_weapon_differences(before: Weapons, after: Weapons) -> Iterator[Difference]:
+    """Give each figure that changed, for the weapons that are in both lists."""
+    old, new = weapons_by_id(before), weapons_by_id(after)
+    for id in filter(old.__contains__, new):
+        yield from _figure_differences(old[id], new[id])
+
+
+def differences(before: Struct, after: Struct, *only: str) -> Iterator[Difference]:
+    """Give each field that changed, with its old and new values."""
     for field in only or before.__struct_fields__:
         old, new = getattr(before, field), getattr(after, field)
-        if old == new:
+        if old == new or field == "web":
             continue
-        if kind := {"skills": "skill", "resistances": "resistance"}.get(field):
+        if field == "weapons":
+            if as_fact(field, old) != as_fact(field, new):
+                yield Term("field", field), as_fact(field, old), as_fact(field, new)
+            yield from kept_weapon_differences(old, new)
+        elif kind := {"skills": "skill", "resistances": "resistance"}.get(field):
             changed = sorted(id for id in old | new if old.get(id, 0) != new.get(id, 0))
             yield from ((Term(kind, id), old.get(id, 0), new.get(id, 0)) for id in changed)
         elif isinstance(old, Sheet | HouseRules):
@@ -69,7 +95,7 @@ def differences(before: Struct, after: Struct, *only: str) -> Iterator[tuple[Ter
             yield Term("field", field), as_fact(field, old), as_fact(field, new)
 
 
-def _log_edits(play: Play, c: Combatant, edits: Iterator[tuple[Term, Fact, Fact]]) -> None:
+def _log_edits(play: Play, c: Combatant, edits: Iterable[Difference]) -> None:
     for field, old, new in edits:
         play.log("edited", who=c, field=field, old=old, new=new)
 
@@ -79,9 +105,14 @@ def _change_side(play: Play, c: Combatant, side: str) -> None:
 
 
 class Edit(Command, frozen=True, kw_only=True, tag="edit"):
-    """Set any of these on someone. `edge` is the points left; `rounds`, those in each weapon."""
+    """Set any of these on someone, and on any further `targets`.
+
+    `edge` is the points left, and `rounds` those in each weapon. A `sheet` that holds a new export
+    of the web sheet also brings the change in its unspent karma.
+    """
 
     target: Name
+    targets: tuple[Name, ...] = ()
     sheet: Sheet | None = None
     side: Label | None = None
     note: Note | None = None
@@ -102,13 +133,28 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
     karma: Measure | None = None
 
     def apply(self, play: Play) -> None:
-        before = play.get(self.target)
-        if self.sheet:
-            check_sheet(play, self.sheet, spirit=before.spirit is not None)
-        plain = _given(self, "target", "edge", "acted", "rounds")
+        for c in play.get_all((self.target, *self.targets)):
+            self.edit_one(play, c.id)
+        if not play.events:
+            refuse("nothing_changed")
+
+    def _sheet_changes(self, play: Play, c: Combatant, sheet: Sheet) -> dict[str, Any]:
+        """Return the fields that a new sheet sets: itself, and the karma of a new export."""
+        check_sheet(play, sheet, spirit=c.spirit is not None)
+        if sheet.web is None or sheet.web == c.sheet.web:
+            return {"sheet": replace(sheet, web=c.sheet.web)}
+        play.log("imported", who=c)
+        return {"sheet": sheet, "karma": karma_after_import(c.karma, c.sheet.web, sheet.web)}
+
+    def edit_one(self, play: Play, id: str) -> None:
+        """Set these values on one person, and log those that change."""
+        before = play.get(id)
+        plain = self._sheet_changes(play, before, self.sheet) if self.sheet else {}
+        plain |= _given(self, "target", "targets", "sheet", "edge", "acted", "rounds")
         if before.ic and (plain.keys() - _OF_ANY_ROW or self.rounds):
             refuse("no_body", who=before)
         c = replace(before, **plain)
+        c = replace(c, given=given_beside(c.sheet, before.given_sheet))
         if c.sheet.name != before.sheet.name:
             c = told_apart(play, c)
         if before.dead and not c.dead and self.overflow is None:
@@ -125,8 +171,6 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         # Named as the more secret of before and after, so the players' log keeps quiet.
         who = before if before.who.hidden else c
         _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
-        if not play.events:
-            refuse("nothing_changed")
         if before.matrix_rating and not c.matrix_rating:
             unslave_from(play, c)
         elif c.matrix_rating and not before.matrix_rating:
@@ -140,7 +184,7 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
                     _change_side(play, one, c.side)
 
     def _resources(self, play: Play, c: Combatant) -> Combatant:
-        edits: list[tuple[Term, Fact, Fact]] = []
+        edits: list[Difference] = []
         if self.edge is not None and self.edge != c.edge_left:
             if self.edge > c.sheet.edge:
                 refuse("over_the_most", field=Term("field", "edge"), most=c.sheet.edge)
@@ -159,36 +203,63 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
             if left != rounds_left(c, weapon):
                 edits.append((weapon.term, rounds_left(c, weapon), left))
                 c = replace(c, fired=c.fired | {id: weapon.rounds - left})
-        _log_edits(play, c, iter(edits))
+        _log_edits(play, c, edits)
         return c
 
 
 class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
-    """Give each of these people a newer sheet. Their wounds stay."""
+    """Bring each of these people what has changed in their sheet since they were given it.
+
+    Their wounds stay, and so does all that play has changed, unless the sheet is taken `whole`.
+    `given` is the sheet that each one started from, for a save that is too old to say.
+    """
 
     sheets: dict[Name, Sheet]
+    given: dict[Name, Sheet] = {}
+    whole: bool = False
+
+    def _sheet_for(self, c: Combatant) -> Sheet:
+        newer, given = self.sheets[c.id], c.given_sheet or self.given.get(c.id)
+        return newer if self.whole else refreshed_sheet(given, c.sheet, newer)
 
     def apply(self, play: Play) -> None:
-        stale = [c for c in play.get_all(list(self.sheets)) if c.sheet != self.sheets[c.id]]
+        stale = [c for c in play.get_all(list(self.sheets)) if c.sheet != self._sheet_for(c)]
         if not stale:
             refuse("nothing_changed")
         play.log("refreshed", who=stale)
         for c in stale:
-            Edit(target=c.id, sheet=self.sheets[c.id]).apply(play)
+            Edit(target=c.id, sheet=self._sheet_for(c)).edit_one(play, c.id)
+            play.change(c.id, given=given_beside(play.get(c.id).sheet, self.sheets[c.id]))
 
 
 class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
-    """Give someone a weapon with its own numbers, in place of the one of the same id."""
+    """Give someone a weapon with its own numbers, in place of the one of the same id.
+
+    It also takes the place and the rounds of the one that it `replaces`.
+    """
 
     target: Name
     weapon: Weapon
+    replaces: Name | None = None
 
     def apply(self, play: Play) -> None:
         c, new = play.body(self.target), self.weapon
         check_weapons(play, [new])
-        carried = {w if isinstance(w, str) else w.id: w for w in c.sheet.weapons} | {new.id: new}
-        play.change(c.id, sheet=replace(c.sheet, weapons=tuple(carried.values())))
+        carried = weapons_by_id(c.sheet.weapons)
+        old = carried.get(self.replaces or new.id)
+        if self.replaces and old is None:
+            refuse("unknown_weapon", id=self.replaces)
+        kept: dict[str, str | Weapon] = {}
+        for arm in c.sheet.weapons:
+            id = arm if isinstance(arm, str) else arm.id
+            kept[new.id if id == self.replaces else id] = arm
+        play.change(c.id, sheet=replace(c.sheet, weapons=tuple((kept | {new.id: new}).values())))
+        if old and old.id != new.id:
+            hand_over_weapon(play, c.id, old, new)
+            _log_edits(play, c, differences(c.sheet, play.get(c.id).sheet))
         play.log("armed", who=c, weapon=new.term, damage=new.damage, piercing=new.piercing)
+        if old:
+            _log_edits(play, c, _figure_differences(old, new))
 
 
 class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):

@@ -1,15 +1,16 @@
 """Importing a character from the book's web sheet."""
 
 import re
+import time
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from msgspec import Meta, Raw, Struct, ValidationError, convert
-from msgspec.structs import replace
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType, ValidationError, convert
 
 from core.model.encounter import Encounter
-from core.model.limits import MOST_OWN, Attribute, Name, Positive, Rating
-from core.model.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet
+from core.model.limits import MOST_MINUTES, MOST_OWN, Attribute, Name, Positive, Rating
+from core.model.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet, WebExport
+from core.people.newer_sheets import imported_sheet, new_sheet
 from core.secrecy.players import players_sides
 from saves.campaign.folder import as_name
 from saves.files import disk
@@ -19,6 +20,7 @@ MOST_BYTES = 1024 * 1024
 _BODY = {"ork": 1, "troll": 2}
 _TROLL_SIGNATURE = 1
 _AWAKENED = {"adept", "sorcerer", "conjurer", "enchanter", "astral_projection"}
+_ASTRAL_SKILLS = ("assensing", "astral_combat")  # the page offers them only with astral sight
 _INBORN: dict[str, tuple[Quality, ...]] = {
     "elf": ("low_light",),
     "ork": ("low_light",),
@@ -55,12 +57,23 @@ class _Profile(Struct):
     name: str | None = None
 
 
+_Amount = Annotated[float, Meta(ge=-MOST_MINUTES, le=MOST_MINUTES)]
+
+
+class _Karma(Struct):
+    """An emptied box is null. So is the total, once the page has refused a typed skill."""
+
+    good: _Amount | None = None
+    total: _Amount | UnsetType | None = UNSET
+
+
 class _Export(Struct):
     metatype: Literal["norm", "elf", "dwarf", "ork", "troll"]
     attribute: _Attributes
     skill: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)] = {}
     quality: list[str | None] = []
     profile: _Profile | None = None
+    karma: _Karma | None = None
 
 
 def _rating(box: object) -> object:
@@ -71,17 +84,52 @@ def _rating(box: object) -> object:
 
 
 class WebSheet(NamedTuple):
-    """Someone `awakened` has a quality that goes with Magic. An adept has no skill to show it.
+    """Someone `awakened` has a quality that goes with Magic. An adept has no skill to show it."""
 
-    The page lists qualities only when it is opened in full.
-    """
-
-    sheet: Sheet
+    name: str
+    export: WebExport
     awakened: bool
-    lists_qualities: bool
 
-    def onto(self, old: Sheet | None) -> Sheet:
-        return updated(old, self.sheet, lists_qualities=self.lists_qualities)
+    def onto(self, old: Sheet | None, given: Sheet | None = None) -> Sheet:
+        """Return a new sheet, or the `old` one with what has changed on the web sheet."""
+        if old is None:
+            return new_sheet(self.name, self.export)
+        return imported_sheet(old, self.export, given)
+
+    @property
+    def may_lack_skills(self) -> bool:
+        """Whether the page shows that it dropped a skill, or gave attributes and no skill."""
+        rated = any(getattr(self.export, name) > 1 for name in get_args(Attribute))
+        return self.export.drops_skills or (rated and not self.export.skills)
+
+
+def _whole(amount: float | UnsetType | None) -> int | None:
+    return None if amount is None or amount is UNSET else int(amount)
+
+
+def _figures(page: _Export) -> WebExport:
+    skills = {id: rating for id, rating in page.skill.items() if rating}
+    traits = [*_INBORN.get(page.metatype, ()), *map(_QUALITIES.get, page.quality)]
+    if any(skill in skills for skill in _ASTRAL_SKILLS):
+        traits.append("astral_sight")
+    rated, karma = page.attribute, page.karma or _Karma()
+    return WebExport(
+        rated.agility,
+        rated.reaction,
+        rated.intelligence,
+        rated.charisma,
+        rated.edge,
+        rated.magic,
+        body=_BODY.get(page.metatype, 0) + ("toughness" in page.quality),
+        signature=_TROLL_SIGNATURE if page.metatype == "troll" else HUMAN_SIGNATURE,
+        skills=skills,
+        qualities=tuple(dict.fromkeys(filter(None, traits))),
+        karma=_whole(karma.good),
+        karma_total=_whole(karma.total),
+        lists_qualities=any(page.quality),
+        drops_skills=karma.total is None,
+        imported=time.time_ns() // 1_000_000,
+    )
 
 
 def read(path: Path) -> WebSheet:
@@ -98,46 +146,8 @@ def read(path: Path) -> WebSheet:
         export = convert(page, _Export, strict=False)
     except ValidationError as error:
         raise FileProblem("bad_field", path, str(error)) from None
-    traits = *_INBORN.get(export.metatype, ()), *map(_QUALITIES.get, export.quality)
-    given = export.attribute
     name = as_name((export.profile and export.profile.name) or "") or as_name(path.stem)
-    sheet = Sheet(
-        name or "?",
-        given.agility,
-        given.reaction,
-        given.intelligence,
-        given.charisma,
-        given.edge,
-        given.magic,
-        body=_BODY.get(export.metatype, 0) + ("toughness" in export.quality),
-        skills={id: rating for id, rating in export.skill.items() if rating},
-        signature=_TROLL_SIGNATURE if export.metatype == "troll" else HUMAN_SIGNATURE,
-        player=True,
-        qualities=tuple(dict.fromkeys(filter(None, traits))),
-    )
-    return WebSheet(sheet, not _AWAKENED.isdisjoint(export.quality), any(export.quality))
-
-
-def updated(old: Sheet | None, imported: Sheet, *, lists_qualities: bool = False) -> Sheet:
-    """Change the ratings to those of a new export, and keep all that it cannot hold.
-
-    That includes a skill that it lacks, since the page stores none whose rating was typed. Unless
-    it `lists_qualities`, no quality is lost, and no Body, which one of them gives.
-    """
-    if old is None:
-        return imported
-    fields = *get_args(Attribute), "edge", "body", "signature", "qualities"
-    new = {field: getattr(imported, field) for field in fields}
-    if not lists_qualities:
-        new["qualities"] = tuple(dict.fromkeys((*old.qualities, *imported.qualities)))
-        new["body"] = max(old.body, imported.body)
-    skills = old.skills | imported.skills
-    return replace(old, magic=imported.magic or old.magic, skills=skills, **new)
-
-
-def may_lack_skills(sheet: Sheet) -> bool:
-    """Attributes were filled in and no skill came, so their ratings were probably typed."""
-    return not sheet.skills and any(getattr(sheet, name) > 1 for name in get_args(Attribute))
+    return WebSheet(name or "?", _figures(export), not _AWAKENED.isdisjoint(export.quality))
 
 
 def is_a_player(encounter: Encounter, side: str, opposition: str) -> bool:

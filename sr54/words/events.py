@@ -60,6 +60,7 @@ EVENTS: dict[EventKind, Sentence] = {
                    "Old-school wounds, for {hits} net hits."),
     "awarded": "{who} gains {karma} karma, and has {total}.",
     "karma_spent": "{who} spends {karma} karma.",
+    "imported": "From the web sheet: {who}.",
     "refreshed": "From the library again: {who}.",
     "rolled": ("hits", "{who}, {what}: {hits} hit.", "{who}, {what}: {hits} hits."),
     "dispels_unknown": ("hits", "{who} counters a spell with {hits} hit.",

@@ -160,6 +160,11 @@ TERMS: dict[str, dict[str, str]] = {
         "machine_gun": "Machine gun", "assault_cannon": "Assault cannon", "blow": "Spirit's blow",
         "bite": "Bite", "grenade_launcher": "Grenade launcher",
     },
+    "weapon_figure": {
+        "skill": "Skill", "damage": "Damage", "modes": "Modes", "range": "Range (m)",
+        "rounds": "Ammunition", "muscle": "+ Body, skill/2", "reach": "Reach", "kind": "Kind",
+        "piercing": "Armor piercing", "recoil": "Recoil comp.", "blast": "Blast", "bonus": "Sights",
+    },
     "mode": {"single": "single shot", "semi": "semi-auto", "burst": "burst", "full": "full auto"},
     "maneuver": {
         "quick": "Quick action", "anticipation": "Anticipation", "harassment": "Harassment",

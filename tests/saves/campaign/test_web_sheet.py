@@ -3,13 +3,13 @@ from msgspec.structs import replace
 
 from core.model.monitors import physical_max, stun_max
 from saves.campaign import web_sheet
-from saves.campaign.web_sheet import lacks_magic, may_lack_skills, updated
+from saves.campaign.web_sheet import lacks_magic
 from saves.files.disk import FileProblem
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 
 
 def read_sheet(path):
-    return web_sheet.read(path).sheet
+    return web_sheet.read(path).onto(None)
 
 
 @pytest.fixture
@@ -19,6 +19,15 @@ def read(tmp_path):
         return read_sheet(tmp_path / name)
 
     return read
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def imported(content):
+        (tmp_path / "again.json").write_text(content, "utf-8")
+        return web_sheet.read(tmp_path / "again.json")
+
+    return imported
 
 
 def test_a_tough_troll(read):
@@ -39,16 +48,17 @@ def test_magic_skills_call_for_a_magic_rating(read):
 
 
 def test_a_file_resaved_by_notepad_reads_the_same(read):
-    assert read(TROLL.replace("\n", "\r\n").encode("utf-8-sig")) == read(TROLL)
+    resaved = read(TROLL.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert replace(resaved, web=None) == replace(read(TROLL), web=None)
 
 
 def test_control_characters_do_not_reach_the_name(read):
     assert read(export("A\x1b[31m\nB")).name == "A [31m B"
 
 
-def test_importing_again_keeps_what_the_web_sheet_cannot_hold(read):
-    old = replace(read(WITCH), magic=5, armor=2, spells=("heal",), intelligence=1)
-    new = updated(old, read(WITCH))
+def test_importing_again_keeps_what_the_web_sheet_cannot_hold(read, imported):
+    old = replace(read(WITCH), magic=5, armor=2, spells=("heal",), intelligence=1, web=None)
+    new = imported(WITCH).onto(old)
     assert (new.magic, new.armor, new.spells, new.intelligence) == (5, 2, ("heal",), 5)
 
 
@@ -63,6 +73,7 @@ def test_importing_again_keeps_what_the_web_sheet_cannot_hold(read):
         (TROLL.encode("cp1252"), "not_utf8", ""),
         (export(agility="three"), "bad_field", "attribute.agility"),
         (export(edge="100"), "bad_field", "attribute.edge"),
+        (export(karma=(1e300, 0)), "bad_field", "karma.good"),
         (export(metatype="pixie"), "bad_field", "metatype"),
     ],
 )
@@ -89,7 +100,23 @@ def test_an_emptied_box_is_0_and_a_leading_zero_is_nothing(read):
     assert read(export(skill={"pistols": "", "dodge": "04"})).skills == {"dodge": 4}
 
 
-def test_typed_ratings_lose_the_skills_which_warns_and_erases_none(read):
-    typed = replace(read(TROLL), skills={})
-    assert (may_lack_skills(typed), may_lack_skills(read(TROLL))) == (True, False)
-    assert updated(read(TROLL), typed).skills == {"unarmed": 4, "dodge": 2}
+def test_typed_ratings_lose_the_skills_which_warns_and_erases_none(read, imported):
+    typed = imported(export(agility="3"))
+    assert (typed.may_lack_skills, imported(TROLL).may_lack_skills) == (True, False)
+    assert typed.onto(read(TROLL)).skills == {"unarmed": 4, "dodge": 2}
+
+
+def test_a_total_of_null_shows_a_typed_skill_beside_a_clicked_one_and_lowers_none(read, imported):
+    typed = imported(export(skill={"unarmed": "1", "pistols": "2"}, karma=(0, None)))
+    assert typed.may_lack_skills
+    assert typed.onto(read(TROLL)).skills == {"unarmed": 4, "dodge": 2, "pistols": 2}
+
+
+def test_an_export_with_no_karma_at_all_shows_no_typed_skill(imported):
+    assert not imported(TROLL.replace('"karma"', '"other"')).may_lack_skills
+
+
+@pytest.mark.parametrize("skill", ["assensing", "astral_combat"])
+def test_an_astral_skill_comes_with_astral_sight(read, skill):
+    assert read(export(skill={skill: "2"})).qualities == ("astral_sight",)
+    assert read(export(skill={skill: "0"})).qualities == ()

@@ -3,11 +3,11 @@
 import json
 
 
-def export(name=None, metatype="norm", quality=(), skill=None, **attributes):
+def export(name=None, metatype="norm", quality=(), skill=None, karma=(0, 0), **attributes):
     ratings = dict.fromkeys(("agility", "reaction", "intelligence", "charisma", "edge"), 1)
     profile = {"delta": {"height": 0, "weight": 0}} | ({"name": name} if name else {})
     sheet = {
-        "karma": {"good": 0, "total": 0},
+        "karma": dict(zip(("good", "total"), karma, strict=True)),
         "metatype": metatype,
         "profile": profile,
         "attribute": ratings | {"essence": 6} | attributes,

@@ -19,10 +19,11 @@ from saves.campaign import library, web_sheet
 from saves.campaign.library import Library
 from sr54 import importing
 from sr54.stock import stock_sheets
-from sr54.words import sentences, status
+from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import TERMS, name, term, word
 from tui.desk import Desk
+from tui.forms.campaign.ratings import Ratings
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import Hotkey, ask, ask_for
@@ -149,8 +150,8 @@ def import_sheet(desk: Desk) -> None:
 
 
 def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
-    shelved = desk.library.sheets.get(imported.sheet.name)
-    namesakes = importing.namesakes(desk.state, imported.sheet.name)
+    shelved = desk.library.sheets.get(imported.name)
+    namesakes = importing.namesakes(desk.state, imported.name)
 
     def rows() -> list[Option]:
         others = choices.everyone(desk, lambda c: not c.spirit and c not in namesakes)
@@ -164,7 +165,8 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
         return shelved if joins() else desk.state.combatants[row.value].sheet
 
     def sheet() -> Sheet:
-        return imported.onto(old())
+        given = None if joins() else desk.state.combatants[row.value].given_sheet
+        return imported.onto(old(), given)
 
     first = namesakes[0].id if namesakes else None
     row = Pick(_("Updates"), rows, first, shown=lambda: desk.state.combatants)
@@ -179,20 +181,35 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
         lambda: importing.is_a_player(desk.state, side.value) if joins() else sheet().player,
     )
 
+    missing = Ratings(_("Missing skills"), {})
+    missing.shown = lambda: imported.may_lack_skills
+
     def as_typed(base: Sheet) -> Sheet:
+        base = replace(base, skills=base.skills | missing.value)
         return replace(base, magic=magic.number, armor=armor.number, player=player.value)
 
     def for_the_library() -> Sheet:
-        """The library's own weapons and spells stay, whatever the row has."""
-        return replace(as_typed(imported.onto(shelved or old())), name=imported.sheet.name)
+        """Return the library's sheet, which takes the export and what is typed, but not the row."""
+        if shelved is None:
+            return replace(as_typed(sheet()), name=imported.name)
+        own = imported.onto(shelved)
+        if joins():
+            return as_typed(own)
+        typed: dict[str, Field[Any]] = {"magic": magic, "armor": armor, "player": player}
+        changed = {
+            id: one.value for id, one in typed.items() if one.changed or not getattr(own, id)
+        }
+        return replace(own, skills=own.skills | missing.value, **changed)
 
     def about() -> list[str]:
         said, lost = [status.sheet(as_typed(sheet()))], importing.losses(old(), as_typed(sheet()))
+        said += importing.kept(imported, as_typed(sheet()))
+        if joins() and (web := sheet().web) and web.karma:
+            said.append(_("Unspent karma: {karma}.").format(karma=web.karma))
         if keep.value and shelved:
             said.append(_("This updates the sheet in your library."))
             lost += importing.losses(shelved, for_the_library())
-        if web_sheet.may_lack_skills(imported.sheet):
-            lost.append(sentences.skills_missing(imported.sheet.name))
+        lost += importing.missing_skills(imported)
         return said + [f"! {text}" for text in dict.fromkeys(lost)]
 
     def done() -> None:
@@ -204,8 +221,8 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
             return Add(sheet=as_typed(sheet()), side=side.value)
         return Edit(target=row.value, sheet=as_typed(sheet()))
 
-    fields: list[Field[Any]] = [row, magic, armor, side, keep, player]
-    ask(desk, imported.sheet.name, fields, command, "sheets", done=done, info=about)
+    fields: list[Field[Any]] = [row, magic, armor, side, keep, player, missing]
+    ask(desk, imported.name, fields, command, "sheets", done=done, info=about)
 
 
 def save(desk: Desk) -> None:

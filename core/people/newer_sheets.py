@@ -1,0 +1,164 @@
+"""Taking in a newer version of a sheet, from the library or the web, and keeping what play changed.
+
+Each is a three-way merge of the version that was given, the sheet as it is now, and the newer one.
+"""
+
+from typing import Any, TypeVar, get_args
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from core.model.armory import Weapon
+from core.model.limits import Attribute
+from core.model.sheet import Sheet, WebExport, weapons_by_id
+
+S = TypeVar("S", bound=Struct)
+_EXPORTED = *get_args(Attribute), "edge", "body", "signature", "skills", "qualities"
+_BLANK = Sheet("", 1, 1, 1, 1)
+
+
+def _merged_number(given: int, now: int, newer: int) -> int:
+    """Merge a figure. Two changes in one direction are taken for the same, so the larger counts."""
+    if (now - given) * (newer - given) > 0:
+        return max(now, newer) if newer > given else min(now, newer)
+    return now if newer == given else newer
+
+
+def _merged_list(given: Any, now: Any, newer: Any) -> tuple[Any, ...]:
+    kept = (item for item in now if item in newer or item not in given)
+    return (*kept, *(item for item in newer if item not in given and item not in now))
+
+
+def _by_id(weapons: tuple[str | Weapon, ...]) -> dict[str, str | Weapon]:
+    return {arm if isinstance(arm, str) else arm.id: arm for arm in weapons}
+
+
+def _merged_weapons(*versions: tuple[str | Weapon, ...]) -> tuple[str | Weapon, ...]:
+    """Merge the lists, and then the figures of each weapon that both sides have changed."""
+    given, now, newer = map(_by_id, versions)
+    figures = list(map(weapons_by_id, versions))
+
+    def merged(id: str) -> str | Weapon:
+        if id not in newer or newer[id] == given.get(id):
+            return now[id]
+        if now.get(id) == given.get(id) or not all(id in version for version in figures):
+            return newer[id]
+        return _merged(*(version[id] for version in figures))
+
+    return tuple(map(merged, _merged_list(given, now, newer)))
+
+
+def _merged_field(field: str, given: Any, now: Any, newer: Any) -> Any:
+    if newer == given:
+        return now
+    if now in (given, newer):
+        return newer
+    if field == "weapons":
+        return _merged_weapons(given, now, newer)
+    if field == "edge" and now < given < newer:
+        return newer - (given - now)  # what was burned stays burned
+    if isinstance(now, tuple):
+        return _merged_list(given, now, newer)
+    if isinstance(now, dict):
+        versions = given, now, newer
+        ratings = {id: _merged_number(*(v.get(id, 0) for v in versions)) for id in now | newer}
+        return {id: rating for id, rating in ratings.items() if rating}
+    if all(type(value) is int for value in (given, now, newer)):
+        return _merged_number(given, now, newer)
+    return newer
+
+
+def _merged(given: S, now: S, newer: S) -> S:
+    """Return `now`, with what has changed from `given` to `newer`."""
+    old, new = asdict(given), asdict(newer)
+    fields = {id: _merged_field(id, old[id], mine, new[id]) for id, mine in asdict(now).items()}
+    return replace(now, **fields)
+
+
+def _presumed_given(now: Sheet, newer: Sheet) -> Sheet:
+    """Guess the sheet that was given, such that all that play can have brought about is kept.
+
+    Whatever `now` has over `newer` is taken as gained, and Edge that it lacks as burned.
+    """
+    fields: dict[str, Any] = {}
+    for field, mine in asdict(now).items():
+        theirs = getattr(newer, field)
+        if field == "weapons":
+            fields[field] = tuple(arm for id, arm in _by_id(theirs).items() if id in _by_id(mine))
+        elif isinstance(mine, tuple):
+            fields[field] = tuple(item for item in mine if item in theirs)
+        elif isinstance(mine, dict):
+            fields[field] = {id: min(n, theirs[id]) for id, n in mine.items() if id in theirs}
+        elif type(mine) is int and field not in ("edge", "initiative", "signature"):
+            fields[field] = min(mine, theirs)
+        elif field == "edge" or mine != getattr(_BLANK, field):
+            fields[field] = theirs
+    return replace(now, **fields)
+
+
+def _completed(export: WebExport, last: WebExport | Sheet) -> WebExport:
+    """Fill in from the `last` version what the page can leave out of an export."""
+    skills = last.skills | export.skills
+    if export.drops_skills:  # a typed rating is exported as it stood before the typing
+        skills = {id: max(rating, last.skills.get(id, 0)) for id, rating in skills.items()}
+    export = replace(export, skills=skills)
+    if not export.lists_qualities:  # one of which gives Body
+        qualities = tuple(dict.fromkeys((*last.qualities, *export.qualities)))
+        export = replace(export, qualities=qualities, body=max(last.body, export.body))
+    if export.karma is None and isinstance(last, WebExport):
+        export = replace(export, karma=last.karma, karma_total=last.karma_total)
+    return export
+
+
+def _as_exported(sheet: Sheet, export: WebExport) -> Sheet:
+    figures = {field: getattr(export, field) for field in _EXPORTED}
+    return replace(sheet, magic=export.magic or sheet.magic, **figures)
+
+
+def new_sheet(name: str, export: WebExport) -> Sheet:
+    """Make the sheet of a player who is imported for the first time."""
+    return _as_exported(replace(_BLANK, name=name, player=True, web=export), export)
+
+
+def imported_sheet(now: Sheet, export: WebExport, given: Sheet | None = None) -> Sheet:
+    """Return a sheet with what has changed on the web sheet since its last export.
+
+    For a first export, the changes are those from the sheet that was `given`, if that is known.
+    """
+    if now.web:
+        given, export = _as_exported(now, now.web), _completed(export, now.web)
+        if replace(export, imported=now.web.imported) == now.web:
+            return now
+    newer = _as_exported(given or now, _completed(export, given or now))
+    return replace(_merged(given or _presumed_given(now, newer), now, newer), web=export)
+
+
+def refreshed_sheet(given: Sheet | None, now: Sheet, newer: Sheet) -> Sheet:
+    """Return a sheet with what has changed between the one that was `given` and a `newer` one."""
+    if given == newer:
+        return now
+    if exports := [sheet.web for sheet in (newer, now) if sheet.web]:
+        # An export may have reached the library, the row or both. Once all three versions have the
+        # latest, it can neither count twice nor be undone by an older copy.
+        latest = max(exports, key=lambda export: export.imported)
+        now, newer = imported_sheet(now, latest, given), imported_sheet(newer, latest)
+        given = given and imported_sheet(given, latest)
+    return replace(_merged(given or _presumed_given(now, newer), now, newer), web=now.web)
+
+
+def karma_after_import(now: int | None, last: WebExport | None, export: WebExport) -> int | None:
+    """Return someone's unspent karma once an export is taken in.
+
+    What they have gained or spent here since the `last` export stays, unless this one shows it too.
+    """
+    if export.karma is None or (last and last.karma == export.karma):
+        return now
+    if last is None or last.karma is None:
+        return max(export.karma, now or 0) if export.karma else now
+    rise = export.karma - last.karma
+    gained = max(0, rise)
+    if export.karma_total is not None and last.karma_total is not None:
+        gained = max(gained, export.karma_total - last.karma_total)  # some may be spent already
+    here = (now or 0) - last.karma
+    shown = min(here, gained) if here > 0 else max(here, rise - gained)
+    return export.karma + here - shown

@@ -21,7 +21,7 @@ from core.model.limits import Count, Label, Measure, Name, Positive, Rating
 from core.model.matrix import Ic, Icon, Level
 from core.model.nodes import Node, find_node
 from core.model.sheet import ic_sheet
-from core.people.corrections import as_fact
+from core.people.corrections import as_fact, kept_weapon_differences
 from core.people.joining import told_apart
 
 _PLACING = ("name", "rating", "side", "hidden", "on")
@@ -146,6 +146,9 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
         for field, new in _facts(play, node):
             if new != old[field]:
                 play.log("edited", who=who, field=Term("field", field), old=old[field], new=new)
+        if before.icon and node.icon:
+            for label, was, now in kept_weapon_differences(before.icon.weapons, node.icon.weapons):
+                play.log("edited", who=who, field=label, old=was, new=now)
         if not play.events:
             refuse("nothing_changed")
         if node.state == "destroyed":

@@ -8,7 +8,7 @@ from core.matrix.network import get_machine, warn_if_off
 from core.model.armory import ARMORY, Mode, Weapon, range_modifier
 from core.model.encounter import Combatant, Encounter
 from core.model.facts import Term, Who
-from core.model.limits import LONGEST_NAME, Name
+from core.model.limits import LONGEST_NAME, Label, Name
 from core.model.matrix import Icon
 from core.model.nodes import Node, icon_who, node_of, weapon_icon
 from core.rolls.pools import Part, part
@@ -124,7 +124,7 @@ def _hacked(encounter: Encounter, bearer: str, weapon: str) -> Node | None:
     if icon is None:
         return None
     node = node_of(encounter, icon)
-    return node if node.working.reboot or node.crashed else None
+    return node if node.is_down else None
 
 
 def is_hacked(encounter: Encounter, bearer: str, weapon: str) -> bool:
@@ -143,6 +143,19 @@ def reload(play: Play, id: str, weapon: Weapon) -> None:
     filled = weapon.id, _magazine(weapon, twin=True)
     _set_fired(play, c, {other: n for other, n in c.fired.items() if other not in filled})
     play.log("reloaded", who=who, weapon=weapon.term, rounds=weapon.rounds)
+
+
+def hand_over_weapon(play: Play, id: str, old: Weapon, new: Weapon) -> None:
+    """Give a weapon that replaces another its spent rounds, its last attack and its icon."""
+    c = play.get(id)
+    moved = {_magazine(old, twin=twin): _magazine(new, twin=twin) for twin in (False, True)}
+    last = c.last_attack
+    if last and last.weapon == old.id:
+        last = replace(last, weapon=new.id)
+    play.change(id, fired={moved.get(key, key): n for key, n in c.fired.items()}, last_attack=last)
+    icon = weapon_icon(play.encounter, id, old.id)
+    if icon and not weapon_icon(play.encounter, id, new.id):
+        play.put_icon(replace(icon, weapon=new.id))
 
 
 def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False) -> None:
@@ -164,15 +177,27 @@ def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False
 
 
 class Reload(Command, frozen=True, kw_only=True, tag="reload"):
-    """Fill a weapon: the one named, or the one in hand. It may be one of a `machine`."""
+    """Fill a weapon: the one named, or the one in hand. It may be one of a `machine`.
+
+    For a rigger who is jumped in, that is the machine they are in, unless it lacks the weapon
+    named. An empty `machine` means their own weapon.
+    """
 
     who: Name
     weapon: Name | None = None
-    machine: Name | None = None
+    machine: Label | None = None
+
+    def _bearer(self, play: Play, c: Combatant) -> Combatant:
+        """Return whoever holds the weapon: this person, or the stand-in for a machine."""
+        if self.machine:
+            return at_the_controls(c, get_machine(play, self.machine))
+        if self.machine is None and c.machine:
+            machine = at_the_controls(c, get_machine(play, c.machine))
+            if self.weapon is None or self.weapon in machine.sheet.arms():
+                return machine
+        return c
 
     def apply(self, play: Play) -> None:
-        c = awake(play, self.who)
-        if self.machine:
-            c = at_the_controls(c, get_machine(play, self.machine))
+        c = self._bearer(play, awake(play, self.who))
         use_body(play, c)
         reload(play, c.id, wield(c, self.weapon))

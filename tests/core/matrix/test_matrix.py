@@ -7,11 +7,16 @@ import msgspec
 import pytest
 
 from core.engine.integrity import find_integrity_error
+from core.model.armory import ARMORY
 from core.model.limits import MOST_ICONS
+from core.rehearsal.fronts import may_change_who_stands, standing
 from core.rolls.odds import odds
 from core.secrecy.players import players_view
+from core.weapons.wielding import rounds_left
 from sr54.headless import recap
+from sr54.words.lines import plain
 from sr54.words.matrix import tree
+from sr54.words.sentences import story
 from sr54.words.summary import sections
 from tests.core.table import SHEETS, Table, at
 
@@ -242,3 +247,83 @@ def test_bringing_a_side_back_leaves_a_whole_fight_and_one_icon_for_a_gun(table)
     table.do("bring", source=msgspec.to_builtins(other.state), side="runners")
     assert find_integrity_error(table.state) is None
     assert sum(bool(one.weapon) for one in table.state.icons.values()) == 1
+
+
+def turns_of_a_round(table):
+    table.do("next")
+    return set(table.turns(4))
+
+
+def test_a_crashed_hosts_ic_takes_no_turns_until_it_is_mended(table):
+    table.do("edit_icon", target="host", boxes=8)
+    assert turns_of_a_round(table) == {"ni", "paul", "guard"}
+    assert table.refusal("turn", target="ice") == "takes_no_turns"
+    assert "ice" not in standing(table.state)["corp"]
+    table.do("edit_icon", target="host", boxes=0)
+    assert "ice" in turns_of_a_round(table)
+
+
+def test_a_rebooting_host_shields_nobody_and_runs_no_ic_until_it_is_back(table):
+    icon(table, "lock", "device", 2, on="host")
+    table.do("turn", target="ni")
+    before, rebooted = table.state, hack(table, "reboot", "host", rounds=2)
+    assert may_change_who_stands(before, rebooted.outcome)
+    tap = hack(table, "tap", "lock")
+    assert (tap.pools["lock"], tap.outcome.stakes.obstacles[0].dice) == (2, 2)
+    while table.shown["matrix"]["host"]["state"] == "rebooting":
+        assert table.turn != "ice"
+        before, passed = table.state, table.do("next")
+    assert may_change_who_stands(before, passed.outcome)
+    assert "ice" in turns_of_a_round(table)
+    assert hack(table, "tap", "lock").pools["lock"] == 4
+
+
+def test_a_crashed_persona_shields_no_slave(table):
+    table.do("edit_icon", target="drone", rating=1)
+    assert hack(table, "tap", "drone").pools["drone"] == 3
+    table.do("untap", who="ni", target="drone")
+    table.do("edit_icon", target="paul", boxes=6)
+    assert hack(table, "tap", "drone").pools["drone"] == 1
+
+
+TURRET = {"id": "gun", "name": "Turret", "skill": "rifles", "damage": 5, "modes": ["single"]}
+
+
+def said(played):
+    return plain(story(played.outcome.events))
+
+
+def test_a_change_to_a_weapons_figures_is_logged_for_a_machine_and_a_person(table):
+    better, told = TURRET | {"damage": 7, "modes": ["burst"]}, "Turret, Damage: 5 → 7."
+    table.do("edit_icon", target="drone", weapons=[TURRET])
+    assert said(table.do("edit_icon", target="drone", weapons=[better])) == (
+        f"Drone, {told} Drone, Turret, Modes: single shot → burst."
+    )
+    table.do("weapon", target="guard", weapon=TURRET)
+    assert told in said(table.preview("weapon", target="guard", weapon=better))
+    sheet = msgspec.to_builtins(table.state.combatants["guard"].sheet)
+    edited = said(
+        table.do("edit", target="guard", sheet=sheet | {"weapons": ["heavy_pistol", better]})
+    )
+    assert told in edited
+    assert "Weapons" not in edited
+
+
+@pytest.mark.parametrize(
+    ("fields", "own", "drones"),
+    [
+        ({}, 5, 35),
+        ({"weapon": "assault_rifle"}, 5, 35),
+        ({"weapon": "assault_rifle", "machine": ""}, 35, 33),
+        ({"weapon": "heavy_pistol"}, 5, 33),
+    ],
+)
+def test_a_rigger_who_is_jumped_in_reloads_the_machine(table, fields, own, drones):
+    rifle = ARMORY["assault_rifle"]
+    table.do("weapon", target="paul", weapon=msgspec.to_builtins(rifle))
+    table.do("edit", target="paul", rounds={"assault_rifle": 5})
+    table.do("plane", who="paul", to="vr", machine="drone")
+    table.attack("assault_rifle", at("guard"), attacker="paul", through="drone", hits=0)
+    table.do("reload", who="paul", **fields)
+    holders = table.state.combatants["paul"], table.state.icons["drone"]
+    assert [rounds_left(one, rifle) for one in holders] == [own, drones]

@@ -15,7 +15,7 @@ from tui.desk import Desk
 from tui.forms.fight.attack_draft import AttackDraft, arsenal, weapon_options
 from tui.forms.kit import choices
 from tui.forms.kit.choices import Person
-from tui.forms.kit.form import ask_for
+from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.matrix.controls import Controls
@@ -80,7 +80,17 @@ def reload(desk: Desk) -> None:
         return [option for option in weapon_options(controls.bearer) if option.value in loaded]
 
     weapon = Pick(_("Weapon"), guns, lambda: wield(controls.bearer, None).id, stop=True)
-    ask_for(desk, _("Reload"), Reload, "attacks", who=who, machine=controls.through, weapon=weapon)
+
+    def command() -> Reload:
+        own = "" if who.who.machine else None  # left out, it would be the one that they are in
+        return Reload(who=who.value, machine=controls.machine or own, weapon=weapon.value)
+
+    def refill(was: Reload) -> None:
+        same(who=who, weapon=weapon)(was)
+        if was.machine is not None:
+            controls.through.set(was.machine or None)
+
+    ask(desk, _("Reload"), [who, controls.through, weapon], command, "attacks", refill=refill)
 
 
 def has_points(c: Combatant) -> bool:

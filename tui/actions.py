@@ -5,7 +5,9 @@ from functools import partial
 
 from core.engine.play import Command
 from core.fight.turns import Delay, GiveTurn
-from core.people.roster import Clone, Remove
+from core.model.encounter import Combatant
+from core.model.monitors import conscious
+from core.people.roster import Clone
 from saves.timeline.history import Redo, Undo
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
@@ -14,10 +16,19 @@ from sr54.words.matrix import tree
 from sr54.words.terms import name
 from tui import needs
 from tui.desk import Desk
-from tui.forms.campaign import alliances, encounter, karma, looks, party, recruiting, sheet
+from tui.forms.campaign import (
+    alliances,
+    encounter,
+    karma,
+    looks,
+    party,
+    recruiting,
+    refreshing,
+    sheet,
+)
 from tui.forms.fight import attacks, conditions, corrections, wounds
 from tui.forms.kit import menus
-from tui.forms.kit.choices import the_selected
+from tui.forms.kit.choices import anyone, the_selected
 from tui.forms.magic import casting, counterspells, design, spirits, sustaining
 from tui.forms.matrix import hacking, icons, planes, shelf
 from tui.forms.past import reopening
@@ -49,6 +60,25 @@ def _travel(command: Command, verb: str, desk: Desk) -> None:
 
 def _on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:
     return lambda desk: desk.play(command(target=the_selected(desk).id))
+
+
+def _one_row(desk: Desk) -> str | None:
+    """Refuse an action that has no form in which to see that it is about the selected row alone."""
+    if desk.ticked and desk.ticked != {the_selected(desk).id}:
+        return _("This is for the selected row, not the ticked rows. Esc unticks them.")
+    return None
+
+
+def _has_a_body(c: Combatant) -> bool:
+    return not c.ic
+
+
+def _is_alive(c: Combatant) -> bool:
+    return not (c.ic or c.dead)
+
+
+def _is_awake(c: Combatant) -> bool:
+    return not c.ic and conscious(c)
 
 
 def _fold(desk: Desk) -> None:
@@ -89,7 +119,11 @@ def _matrix(desk: Desk) -> None:
 
 def _for_an_ic(id: str) -> Callable[[Desk], str | None]:
     """Give the action that takes over a key, when the selected row is an IC's."""
-    return lambda desk: id if desk.selected and desk.selected.ic and not desk.ticked else None
+    return lambda desk: id if desk.selected and desk.selected.ic else None
+
+
+def _for_an_ic_unless_ticked(id: str) -> Callable[[Desk], str | None]:
+    return lambda desk: None if desk.ticked else _for_an_ic(id)(desk)
 
 
 def _rehearse(desk: Desk) -> None:
@@ -132,15 +166,15 @@ ACTIONS: Sections = {
         A("same_attack", "A", N_("Next of the group, same attack"), attacks.same_attack,
           needs.group, N_("same attack")),
         A("damage", "d", N_("Mark damage"), wounds.damage, needs.someone, N_("damage"),
-          makes="damage", instead=_for_an_ic("edit_persona")),
+          makes="damage", instead=_for_an_ic_unless_ticked("edit_persona"), ticks=_has_a_body),
         A("heal", "h", N_("Heal boxes"), wounds.heal, needs.someone, makes="heal",
-          instead=_for_an_ic("edit_persona")),
-        A("roll", "r", N_("Roll a test"), skill_tests.roll, makes="roll"),
+          instead=_for_an_ic_unless_ticked("edit_persona"), ticks=_is_alive),
+        A("roll", "r", N_("Roll a test"), skill_tests.roll, makes="roll", ticks=_is_awake),
         A("condition", "k", N_("Give a condition"), conditions.condition, needs.a_row,
-          makes="condition"),
+          makes="condition", ticks=anyone),
         A("lift", "K", N_("Lift a condition"), wounds.lift, needs.condition, makes="lift"),
         A("battle_menu", "b", N_("More fighting…"), None),
-        A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake),
+        A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake, ticks=_is_awake),
         A("reload", "b r", N_("Reload"), attacks.reload, needs.awake, makes="reload"),
         A("suppress", "b z", N_("Suppressive fire"), attacks.suppress, needs.automatic),
         A("point", "b p", N_("Spend an action point"), attacks.point, needs.points, makes="point"),
@@ -245,24 +279,28 @@ ACTIONS: Sections = {
           makes="edit", instead=_for_an_ic("edit_persona")),
         A("edit_sheet", "E", N_("Edit the sheet"), sheet.edit, needs.someone,
           instead=_for_an_ic("edit_persona")),
-        A("hide", "v", N_("Hide or reveal"), _switch("hidden"), needs.a_row),
+        A("hide", "v", N_("Hide or reveal"), _switch("hidden"), needs.a_row, ticks=anyone),
         A("note", "o", N_("Note on the combatant"), corrections.note, needs.a_row),
-        A("remove", "X", N_("Remove from the encounter"), _on_selected(Remove), needs.a_row),
+        A("remove", "X", N_("Remove from the encounter"), corrections.remove, needs.a_row,
+          ticks=anyone),
         A("fold", "z", N_("Fold or unfold groups"), _fold),
         A("people_menu", "p", N_("More on combatants…"), None),
         A("new_sheet", "p n", N_("New combatant"), sheet.new, makes="add"),
         A("import", "p w", N_("Import a web sheet"), recruiting.import_sheet),
-        A("clone", "p c", N_("Clone the row"), _on_selected(Clone), needs.a_row),
-        A("reserve", "p r", N_("To or from the reserve"), _switch("reserve"), needs.a_row),
+        A("clone", "p c", N_("Clone the row"), _on_selected(Clone),
+          needs.both(needs.a_row, _one_row)),
+        A("reserve", "p r", N_("To or from the reserve"), _switch("reserve"), needs.a_row,
+          ticks=anyone),
         A("astral", "p a", N_("Astral initiative, on or off"), _switch("astral"),
-          needs.someone),
+          needs.someone, ticks=_has_a_body),
         A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.a_row,
           makes="initiative"),
-        A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn), needs.a_row),
+        A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn),
+          needs.both(needs.a_row, _one_row)),
         A("alias", "p l", N_("Give or lift an alias"), corrections.alias, needs.someone,
           yields=True),
-        A("refresh", "p u", N_("Refresh from the library"), party.refresh, needs.someone,
-          yields=True),
+        A("refresh", "p u", N_("Refresh from the library"), refreshing.refresh, needs.someone,
+          yields=True, ticks=_has_a_body),
         A("save_sheet", "p s", N_("Save to the library"), recruiting.save, needs.someone),
         A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget,
           needs.own_sheets),
@@ -288,7 +326,7 @@ ACTIONS: Sections = {
         A("end", "F e", N_("End the fight"), encounter.end, needs.a_row, makes="end"),
         A("summary", "F s", N_("The fight on one page"), summary.show, needs.present, yields=True),
         A("award", "F k", N_("Award karma"), summary.award, needs.someone, yields=True,
-          makes="award"),
+          makes="award", ticks=_has_a_body),
         A("spend_karma", "F K", N_("Spend karma"), karma.spend, needs.someone, yields=True,
           makes="spend_karma"),
         A("keep_party", "F P", N_("Keep the party as it is here"), party.keep,
@@ -297,7 +335,8 @@ ACTIONS: Sections = {
         A("players", "F p", N_("Set the players' side"), encounter.players, yields=True),
         A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances, needs.a_row,
           yields=True),
-        A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone, makes="rest"),
+        A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone, makes="rest",
+          ticks=_is_alive),
         A("bring", "F b", N_("Bring a side here"), encounter.bring),
         A("house_rules", "F h", N_("House rules"), encounter.house_rules),
         A("settings", "F n", N_("Name and clock"), encounter.settings, makes="settings"),
@@ -305,7 +344,7 @@ ACTIONS: Sections = {
         A("encounters", "F o", N_("Open another encounter"), lambda desk: desk.list_encounters()),
         A("theme", "F t", N_("Theme and mouse"), looks.choose, yields=True),
         A("palette", ":", N_("Command palette"),
-          lambda desk: menus.palette(desk, _board(desk).keymap), None, N_("palette")),
+          lambda desk: menus.palette(desk, _board(desk).keymap), None, N_("palette"), ticks=anyone),
         A("quit", "q", N_("Quit"), quit),
     ),
 }

@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from core.model.encounter import Combatant
 from saves.campaign import settings
 from saves.files.disk import FileProblem, as_problem
 from sr54.words import sentences
 from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, joined, line, plain
+from sr54.words.terms import name
 from tui.desk import Desk
 from tui.kit.view import Hint, key_name
 
@@ -15,8 +18,15 @@ from tui.kit.view import Hint, key_name
 _KEY = r"(?:[^\s?]|f(?:[2-9]|1[0-2])|ctrl\+[abd-gk-ln-pr-z]|enter|delete|insert|backspace|tab)"
 
 
+def _ticked_rows(desk: Desk) -> list[Combatant]:
+    return [c for c in desk.state.everyone() if c.id in desk.ticked] if desk.ticked else []
+
+
 class Action(NamedTuple):
-    """`keys` is one key, or a menu's key and then another. `needs` says why not, if not."""
+    """`keys` is one key, or a menu's key and then another. `needs` says why not, if not.
+
+    `ticks` tells which ticked rows it acts on. Without it, the action says that it takes none.
+    """
 
     id: str
     keys: str
@@ -27,19 +37,39 @@ class Action(NamedTuple):
     yields: bool = False  # newer than release 1, so a GM's settings may have its key for another
     makes: str = ""  # the `do` of each command that its form makes, and can reopen from the log
     instead: Callable[[Desk], str | None] | None = None  # another action that its key means now
+    ticks: Callable[[Combatant], object] | None = None
 
     def why_not(self, desk: Desk) -> str | None:
         """Say why it cannot start. Hints and menus ask as they are drawn, so this never raises."""
         try:
-            return self.needs(desk) if self.needs else None
+            return (self.needs(desk) if self.needs else None) or self._why_no_ticked_row(desk)
         except (FileProblem, OSError) as error:
             return sentences.problem(as_problem(error))
+
+    def _why_no_ticked_row(self, desk: Desk) -> str | None:
+        """Refuse where it would otherwise fall back on a row that is not ticked."""
+        rows = _ticked_rows(desk)
+        if self.ticks and rows and not any(map(self.ticks, rows)):
+            return _("This applies to none of the ticked rows. Esc unticks them.")
+        return None
+
+    def _about_the_ticks(self, desk: Desk) -> str:
+        """Say which of the ticked rows it leaves out, if any."""
+        left_out = [c for c in _ticked_rows(desk) if not (self.ticks and self.ticks(c))]
+        if not left_out:
+            return ""
+        if self.ticks is None:
+            return _("This action does not use the ticked rows.")
+        return _("Ticked, but left out: {names}.").format(names=", ".join(map(name, left_out)))
 
     def start(self, desk: Desk) -> None:
         if reason := self.why_not(desk):
             desk.say(reason)
         elif self.run:
+            remark = self._about_the_ticks(desk)  # before a step unticks them
             self.run(desk)
+            if remark not in plain(desk.notice):  # an action may start another
+                desk.notice = joined((desk.notice, line((remark, CAUTION))), " ")
 
     def shown_keys(self) -> str:
         return " ".join(map(key_name, self.keys.split()))

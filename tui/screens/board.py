@@ -103,10 +103,15 @@ class Board(KeyedScreen):
         desk = self.desk
         if desk.ticked:
             labels = {"roll": _("roll"), "damage": _("damage"), "heal": _("heal")}
-            labels["condition"] = _("condition")
+            labels |= {"condition": _("condition"), "hide": _("hide"), "remove": _("remove")}
             hints = [(keys, label) for id, label in labels.items() if (keys := self._keys(id))]
             untick = _("untick {count}").format(count=len(desk.ticked))
-            return [*hints, (key_name("escape"), untick), (key_name(" "), _("tick"))]
+            return [
+                *hints[:4],
+                (key_name("escape"), untick),
+                (key_name(" "), _("tick")),
+                *hints[4:],
+            ]
         if self._hints is None or self._hints[0] is not desk.history:
             first = _HINTS if desk.state.round else ("add", "next", "rehearse", *_HINTS)
             hints = self.keymap.hints(desk, first)
@@ -130,7 +135,7 @@ class Board(KeyedScreen):
         return [
             ("↑↓", _("Select a row")),
             ("←→", _("Select within a folded row")),
-            (key_name(" "), _("Tick, to roll, damage, heal or give a condition to several")),
+            (key_name(" "), _("Tick, to act on several rows at once")),
             ("*", _("Tick the whole group")),
             ("+", _("Tick the whole side")),
             (key_name("escape"), _("Select whoever has the turn")),

@@ -105,7 +105,8 @@ class _ConditionDraft:
 
     def _usual_bearers(self) -> tuple[Any, ...]:
         is_light = self.text.value in (*LIGHT, GOOD_LIGHT)
-        return ticked(self.desk) or (_EVERYONE if is_light else the_selected(self.desk).id,)
+        usual = _EVERYONE if is_light else the_selected(self.desk).id
+        return ticked(self.desk, ic=True) or (usual,)
 
     def fields(self) -> list[Field[Any]]:
         return [

@@ -7,6 +7,7 @@ from core.fight.initiative import initiative
 from core.fight.turns import SetInitiative, StepIn
 from core.model.limits import LONGEST_NOTE, MOST_COUNT, MOST_MINUTES
 from core.people.corrections import Edit, WriteNote
+from core.people.roster import Remove
 from core.weapons.wielding import rounds_left
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
@@ -16,6 +17,8 @@ from tui.forms.kit import choices
 from tui.forms.kit.choices import Person, the_selected
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import ask, ask_for, same
+from tui.forms.kit.pickers import PickMany
+from tui.forms.kit.several import ticked_or_selected
 
 
 def edit(desk: Desk) -> None:
@@ -44,30 +47,48 @@ def edit(desk: Desk) -> None:
         if arm.rounds and (id in c.sheet.arms() or id in c.fired)
     }
     side = choices.side_field(desk, c.side)
+    # Only for a step from the log that was made on ticked rows
+    others = PickMany(
+        _("And also"), lambda: choices.people(desk, lambda o: o.id != c.id, ic=True), optional=True
+    )
+    others.shown = lambda: others.touched
 
     def command() -> Edit:
-        changes = {id: field.value for id, field in fields.items() if field.changed}
+        # What is no change for this row may be one for the others.
+        typed = (id for id, one in fields.items() if one.changed or (others.value and one.touched))
+        changes = {id: fields[id].value for id in typed}
         rounds = {id: field.number for id, field in guns.items() if field.changed}
         return Edit(
-            target=c.id, rounds=rounds, side=side.value if side.touched else None, **changes
+            target=c.id,
+            targets=others.value,
+            rounds=rounds,
+            side=side.value if side.touched else None,
+            **changes,
         )
 
     def refill(was: Edit) -> None:
         same(**fields, side=side)(was)
+        if was.targets:
+            others.set(was.targets)
         for id in guns.keys() & (was.rounds or {}).keys():
             guns[id].set((was.rounds or {})[id])
 
     title = _("{who}: state").format(who=name(c))
-    ask(
-        desk, title, [*fields.values(), *guns.values(), side], command, "corrections", refill=refill
-    )
+    listed = [*fields.values(), *guns.values(), side, others]
+    ask(desk, title, listed, command, "corrections", refill=refill)
 
 
 def switch(desk: Desk, flag: str) -> None:
-    c = the_selected(desk)
-    change: dict[str, Any] = {flag: not getattr(c, flag)}
-    desk.cursor = c.id
-    desk.play(Edit(target=c.id, **change))
+    """Turn a flag on for the ticked rows or the selected one, or off if they all have it."""
+    first, *others = ids = ticked_or_selected(desk, ic=flag != "astral")
+    change: dict[str, Any] = {flag: not all(getattr(desk.state.combatants[id], flag) for id in ids)}
+    desk.cursor = the_selected(desk).id
+    desk.play(Edit(target=first, targets=tuple(others), **change))
+
+
+def remove(desk: Desk) -> None:
+    first, *others = ticked_or_selected(desk, ic=True)
+    desk.play(Remove(target=first, targets=tuple(others)))
 
 
 def note(desk: Desk) -> None:

@@ -9,8 +9,14 @@ from tui.forms.kit.fields import Field
 from tui.forms.kit.pickers import Pick, PickMany
 
 
-def ticked(desk: Desk, where: choices.Where = choices.anyone) -> tuple[str, ...]:
-    return tuple(c.id for c in choices.everyone(desk, where) if c.id in desk.ticked)
+def ticked(
+    desk: Desk, where: choices.Where = choices.anyone, *, ic: bool = False
+) -> tuple[str, ...]:
+    return tuple(c.id for c in choices.everyone(desk, where, ic=ic) if c.id in desk.ticked)
+
+
+def ticked_or_selected(desk: Desk, *, ic: bool = False) -> tuple[str, ...]:
+    return ticked(desk, ic=ic) or (choices.the_selected(desk).id,)
 
 
 class OneOrSeveral:

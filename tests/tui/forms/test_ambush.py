@@ -73,7 +73,7 @@ def test_a_reminder_sits_in_the_order_and_what_is_due_is_said():
 
 
 def test_two_weapons_and_a_shot_in_melee_that_is_answered():
-    gm = GM(demo_file(turn("ni"))).type("a b ⇥⇥⇥ t␣ i␣ b heavy⏎ ⏎")
+    gm = GM(demo_file(turn("ni"))).type("a b ⇥⇥⇥ t␣ i␣ b heavy⏎")
     attack, answer = gm.tracker.views[-1].result.rolls
     assert (attack.size, answer.purpose) == (0, "parry")
     assert "Brick" in gm.type("0↓2⏎").last_line
@@ -88,7 +88,7 @@ def test_reinforcements_are_asked_about_and_replace_nobody():
 
 
 def test_qualities_sights_and_old_school_wounds_are_set_in_their_forms():
-    gm = GM(demo_file()).type("↓ E ↓↓ q ambi⏎⏎ bw⏎ l3⏎ Fh o→⏎")
+    gm = GM(demo_file()).type("↓ E ↓↓ q ambi⏎ bw⏎ l3⏎ Fh o→⏎")
     sheet = gm.saved.state.combatants["ni"].sheet
     assert (sheet.qualities, sheet.arms()["heavy_pistol"].bonus) == (("ambidextrous",), 3)
     assert gm.saved.state.house.old_school == "extras"

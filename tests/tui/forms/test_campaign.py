@@ -131,7 +131,7 @@ def test_the_side_stays_the_players_when_their_last_roller_leaves():
 
 
 def test_the_party_is_the_players_side_though_an_enemy_with_dice_came_first():
-    gm = GM(demo_file({"do": "settings", "players": "gang"})).type("d1⏎ Fo n Lab⏎ i paul⇥cops⏎⏎")
+    gm = GM(demo_file({"do": "settings", "players": "gang"})).type("d1⏎ Fo n Lab⏎ i paul⇥cops⏎")
     assert gm.saved.state.players_side() == "cops"
     assert gm.type("P⏎").saved.state.players_side() == "gang"
 

@@ -18,7 +18,7 @@ BUILT = {"do": "weapon", "target": "brick", "weapon": TASER}
 
 @pytest.mark.parametrize(
     ("keys", "id"),
-    [("I Rat ⇥⇥⇥⇥⇥ tas⏎ ⏎", "rat"), ("↓ bw tas⏎ ⏎", "ni")],
+    [("I Rat ⇥⇥⇥⇥⇥ tas⏎", "rat"), ("↓ bw tas⏎ ⏎", "ni")],
 )
 def test_a_weapon_built_for_one_is_offered_for_the_next(keys, id):
     gm = GM(demo_file(BUILT)).type(keys)
@@ -34,7 +34,7 @@ def test_it_is_on_the_list_of_a_sheet_too():
 
 def test_the_second_weapon_is_picked_and_reloaded_with_the_first():
     empty = {"do": "edit", "target": "ni", "rounds": {"light_pistol": 0}}
-    gm = GM(demo_file({"do": "turn", "target": "ni"}, empty)).type("a brick⇥ ⇥⇥⇥⇥␣ ⇥ light⏎")
+    gm = GM(demo_file({"do": "turn", "target": "ni"}, empty)).type("a brick⇥ ⇥⇥⇥⇥␣ ⇥ light")
     assert "Reload first [x]" in flat(gm.screen)
     assert gm.type("⏎⏎").saved.state.combatants["ni"].fired == {
         "heavy_pistol": 2,

@@ -5,7 +5,7 @@ from typing import Any
 
 from core.model.limits import MOST_RATING
 from sr54.words.i18n import _
-from sr54.words.lines import QUIET, Line, line
+from sr54.words.lines import QUIET, Line, folded, line
 from sr54.words.terms import TERMS, word
 from tui.forms.kit.fields import Number
 from tui.forms.kit.options import Option, abbreviates
@@ -14,12 +14,16 @@ from tui.kit.view import Hint
 
 
 class Ratings(Picker):
-    """A digit rates the highlighted skill, and clears the filter for the next one."""
+    """A digit rates the highlighted skill, and clears the filter for the next one.
+
+    While the filter fits several skills and none was chosen with an arrow, it asks which instead.
+    """
 
     def __init__(self, label: str, skills: Mapping[str, int], *, stop: bool = False) -> None:
         super().__init__(label, self._skills, stop=stop, free=True)
         self.numbers = {id: Number(word("skill", id), n) for id, n in skills.items()}
         self._just_rated: Number | None = None
+        self._asking = False
 
     def _skills(self) -> list[Option]:
         rated = self.value
@@ -39,6 +43,15 @@ class Ratings(Picker):
                 or option.value not in twins
             ]
         return super().matches()
+
+    def _fitting(self) -> list[Option]:
+        """List the known skills that the filter could mean. Names on screen come first."""
+        known = [option for option in self.matches() if option in self.options()]
+        whole = [option for option in known if folded(option.label) == folded(self.query.strip())]
+        return whole or [o for o in known if abbreviates(self.query, o.label)] or known
+
+    def _is_unclear(self) -> bool:
+        return bool(self.query) and self._at is None and len(self._fitting()) > 1
 
     def _held(self) -> Sequence[Any]:
         return ()
@@ -62,6 +75,9 @@ class Ratings(Picker):
     def key(self, key: str) -> bool:
         option, last, self._just_rated = self.highlighted, self._just_rated, None
         if key in "0123456789" and len(key) == 1 and self.open and option:
+            self._asking = self._is_unclear()
+            if self._asking:
+                return True
             if last and last.number < 10:
                 self._rate(option, 10 * last.number + int(key))
             else:
@@ -73,6 +89,10 @@ class Ratings(Picker):
             used = super().key(key)
             if self.query != typed:
                 self.forget()
+                # The next skill, typed ahead, must not run on into the name of a new one.
+                if self._asking and not self._fitting():
+                    self.query = typed
+                self._asking = self._asking and bool(self.query)
             return used
         return True
 
@@ -85,11 +105,17 @@ class Ratings(Picker):
         self._just_rated = None
         return False
 
+    def cancel(self) -> None:
+        self._just_rated, self._asking = None, False
+        super().cancel()
+
     def blur(self) -> None:
-        self._just_rated = None
         self.cancel()
 
     def problem(self) -> str | None:
+        if self._is_unclear():
+            said = _("“{text}” fits {skills}. Type more or choose with ↑↓, then give the rating.")
+            return said.format(text=self.query, skills=", ".join(o.label for o in self._fitting()))
         if self.query and self.highlighted:
             return _("{skill}: type its rating.").format(skill=self.highlighted.label)
         return None

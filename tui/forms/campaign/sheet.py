@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core.magic.design import own_id
 from core.model.armory import ARMORY, Mode, Weapon
 from core.model.limits import MOST_COMBATANTS, MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
-from core.model.sheet import Affinity, Quality, Sheet
+from core.model.sheet import Affinity, Quality, Sheet, WebExport, weapons_by_id
 from core.model.spell import Category
 from core.people.corrections import Edit, EditWeapon
 from core.people.roster import Add
@@ -59,6 +59,7 @@ class SheetDraft:
 
     def __init__(self, desk: Desk, sheet: Callable[[], Sheet], *, spirit: bool = False) -> None:
         self.sheet, start = sheet, sheet()
+        self._export: WebExport | None = None  # that of an import which is reopened from the log
 
         def label(field: str) -> str:
             return word("field", field)
@@ -158,6 +159,7 @@ class SheetDraft:
         """Show another sheet as changes to this one."""
         same(name=self.name, **self.plain, **self.lists)(sheet)
         self.gear.refill(sheet)
+        self._export = sheet.web
         self.plain["initiative"].set(sheet.initiative)
         self.lists["tradition"].set(sheet.tradition)
         self.carried |= {w.id: w for w in sheet.weapons if isinstance(w, Weapon)}
@@ -184,7 +186,7 @@ class SheetDraft:
                 changes[id] = Affinity(category.value, type.value)
         if edited := {id: field.number for id, field in self.skills().items() if field.changed}:
             changes["skills"] = {id: n for id, n in (sheet.skills | edited).items() if n}
-        return replace(sheet, **changes, **self.gear.changes())
+        return replace(sheet, web=self._export or sheet.web, **changes, **self.gear.changes())
 
 
 def new(desk: Desk) -> None:
@@ -193,7 +195,7 @@ def new(desk: Desk) -> None:
     player = draft.plain["player"]
     for field in (draft.name, player, draft.plain["agility"], draft.ratings, draft.weapons):
         field.stop = True
-    draft.lists["spells"].stop = True
+    draft.lists["spells"].stop = draft.lists["tradition"].stop = True
 
     def last_side() -> str:
         """That of the latest of their like to join, so a party or a gang is given its side once."""
@@ -270,6 +272,12 @@ def weapon(desk: Desk) -> None:
         return Number(label, lambda: int(getattr(base(), id)), 0, high, stop=stop)
 
     title = Text(_("Add as"))
+    # Naming a plain weapon makes it that one. A weapon that has a name is a model for a second.
+    instead = Toggle(
+        _("In place of this one"),
+        lambda: not base().name,
+        shown=lambda: title.text and choice.value in weapons_by_id(c.sheet.weapons),
+    )
     fields: dict[str, Field[Any]] = {
         "damage": number("damage", _("Damage"), stop=True),
         "piercing": number("piercing", _("Armor piercing")),
@@ -296,18 +304,20 @@ def weapon(desk: Desk) -> None:
         arm = replace(base(), **{id: field.value for id, field in fields.items()})
         if title.text:
             arm = replace(arm, id=own_id(title.text), name=title.text)
-        return EditWeapon(target=c.id, weapon=arm)
+        replaces = choice.value if instead.if_shown(False) else None
+        return EditWeapon(target=c.id, weapon=arm, replaces=replaces)
 
     def refill(was: EditWeapon) -> None:
-        choice.set(was.weapon.id)
+        choice.set(was.replaces or was.weapon.id)
         same(**fields)(was.weapon)
-        if was.weapon.id not in others | arsenal(c):
+        if was.replaces or was.weapon.id not in others | arsenal(c):
             title.set(was.weapon.name)
+            instead.set(bool(was.replaces))
 
     ask(
         desk,
         _("{who}: weapon").format(who=name(c)),
-        [choice, *fields.values(), title],
+        [choice, *fields.values(), title, instead],
         command,
         "attacks",
         refill=refill,

@@ -157,8 +157,6 @@ class Form(View):
             self._insisted = True
         elif key == "escape" and listed and not listed.stop:
             listed.cancel()
-        elif key == "enter" and listed and not listed.stop and not self._next_stop():
-            listed.blur()
         elif key == "escape":
             self._leave(warned)
         elif key == "enter":
@@ -230,6 +228,8 @@ class Form(View):
         elif faulty := next((field for field in self.fields() if field.problem()), None):
             self._focus(faulty)
         else:
+            if (listed := self._open_list()) and not listed.stop:
+                listed.blur()  # the form may stay open, on a refusal or under its dice
             self.submit()
 
     def submit(self) -> None:
@@ -250,9 +250,7 @@ class Form(View):
             self.desk.commit(step, self.done)
 
     def hints(self) -> list[Hint]:
-        listed = self._open_list()
-        closing = _("choose") if listed and not listed.stop else self.verb
-        enter = _("next") if self._next_stop() else closing
+        enter = _("next") if self._next_stop() else self.verb
         hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
         hints += [(key_name(hot.key), hot.label) for hot in self.hotkeys if hot.when()]
         if dial := self._dial_for("right"):

@@ -1,10 +1,12 @@
 """The Matrix as a tree: a line for each icon, in as many columns as it takes."""
 
+from collections.abc import Iterator
+from itertools import zip_longest
 from math import ceil
 
 from sr54.words.lines import DANGER, PLAIN, QUIET, STRONG, Line, joined, line
 from sr54.words.matrix import Branch
-from tui.kit.text import clip, fit, shortened, width, wrap
+from tui.kit.text import fit, shortened, width, wrap
 from tui.parts.sides import Sides, side_style
 
 LEAST_COLUMN, GAP = 37, 2
@@ -39,16 +41,48 @@ def _tags(branch: Branch) -> list[Line]:
     return [line(tag) for tag in (*branch.tags, *branch.about)]
 
 
-def _column(branches: list[Branch], sides: Sides, cells: int, *, rated: bool) -> list[Line]:
-    names, lines = _names(branches, cells * 2 // 5), []
-    for branch in branches:
-        head, tags = _name(branch, sides, names) + _figures(branch, rated=rated), _tags(branch)
-        room = cells - width(head)
-        # What it is gives way in silence, and what has happened to it with a sign.
-        while tags and tags[-1][0][1] == QUIET and width(joined(tags, ", ")) > room:
-            tags.pop()
-        lines.append(fit(head + clip(joined(tags, ", "), room), cells))
-    return lines
+def _entry(branch: Branch, head: Line, cells: int) -> list[Line]:
+    """Draw one icon. What has happened to it runs on to further lines, and what it is gives way."""
+    tags, room = _tags(branch), cells - width(head)
+    while tags and tags[-1][0][1] == QUIET and width(joined(tags, ", ")) > room:
+        tags.pop()
+    beside = len(tags)
+    while beside and width(joined(tags[:beside], ", ")) > room:
+        beside -= 1
+    lines = [head + joined(tags[:beside], ", ")]
+    if rest := tags[beside:]:
+        indent = " " * (len(_head(branch)) + 2)
+        lines += [line(indent) + row for row in wrap(joined(rest, ", "), cells - len(indent))]
+    return [fit(row, cells) for row in lines]
+
+
+def _entries(branches: list[Branch], sides: Sides, cells: int, *, rated: bool) -> list[list[Line]]:
+    names = _names(branches, cells * 2 // 5)
+    return [_entry(b, _name(b, sides, names) + _figures(b, rated=rated), cells) for b in branches]
+
+
+def _stacked(entries: list[list[Line]], rows: int) -> list[list[Line]]:
+    """Fill columns of this many rows, and never part an icon's lines."""
+    columns: list[list[Line]] = [[]]
+    for entry in entries:
+        if columns[-1] and len(columns[-1]) + len(entry) > rows:
+            columns.append([])
+        columns[-1] += entry
+    return columns
+
+
+def _layouts(
+    branches: list[Branch], sides: Sides, cells: int, most: int, *, rated: bool
+) -> Iterator[list[Line]]:
+    """Draw these icons in one column, then in two and so on, wherever that fits in `most` rows."""
+    for count in range(ceil(len(branches) / most), most_columns(cells) + 1):
+        each = (cells - GAP * (count - 1)) // count
+        entries = _entries(branches, sides, each, rated=rated)
+        for rows in range(max(map(len, entries)), most + 1):
+            if len(columns := _stacked(entries, rows)) <= count:
+                across = zip_longest(*columns, fillvalue=line(" " * each))
+                yield [joined(row, " " * GAP) for row in across]
+                break
 
 
 def _most_notable(branches: list[Branch], count: int) -> list[Branch]:
@@ -71,27 +105,29 @@ def most_columns(cells: int) -> int:
     return max(1, (cells + GAP) // (LEAST_COLUMN + GAP))
 
 
-def rows_needed(count: int, cells: int, most: int) -> int:
-    """Give the rows of the fewest columns that fit in `most` rows, or else `most`."""
-    heights = (ceil(count / columns) for columns in range(1, most_columns(cells) + 1))
-    return next((rows for rows in heights if rows <= most), most)
+def rows_needed(
+    branches: list[Branch], cells: int, most: int, *, wished: int | None = None, rated: bool = True
+) -> int:
+    """Give the rows of the fewest columns that fit in the `wished` rows.
+
+    Failing that, give the fewest rows that it can do with, but never more than `most`.
+    """
+    if most < 1 or not branches:
+        return 0
+    heights = [len(lines) for lines in _layouts(branches, (), cells, most, rated=rated)]
+    fitting = (rows for rows in heights if wished is None or rows <= wished)
+    return next(fitting, min(heights, default=most))
 
 
 def pane_lines(
     branches: list[Branch], sides: Sides, cells: int, rows: int, *, rated: bool = True
 ) -> tuple[list[Line], int]:
     """Draw the tree in `rows`, and count the icons that found no room."""
-    if rows < 1 or not branches:
-        return [], len(branches)
-    shown = _most_notable(branches, rows * most_columns(cells))
-    count = ceil(len(shown) / rows)
-    each = (cells - GAP * (count - 1)) // count
-    columns = [
-        _column(shown[start : start + rows], sides, each, rated=rated)
-        for start in range(0, len(shown), rows)
-    ]
-    across = ([c[row] for c in columns if row < len(c)] for row in range(len(columns[0])))
-    return [joined(row, " " * GAP) for row in across], len(branches) - len(shown)
+    for count in range(min(len(branches), rows * most_columns(cells)), 0, -1):
+        shown = _most_notable(branches, count)
+        if lines := next(_layouts(shown, sides, cells, rows, rated=rated), None):
+            return lines, len(branches) - count
+    return [], len(branches)
 
 
 def page_lines(branches: list[Branch], sides: Sides, cells: int) -> list[Line]:

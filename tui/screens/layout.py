@@ -66,9 +66,12 @@ class Layout:
         self.order_rows = min(room, self.roster_rows + trim)
 
     def _rows_for_the_matrix(self) -> int:
-        """Give it at most a third of the screen, with its border."""
-        border = 2 if self.wide else 1
-        lines = rows_needed(len(self.branches), self.inner, self.room // 3 - border)
+        """Give it at most a third of the screen, with its border, and fewer beside cards."""
+        border, wished = 2 if self.wide else 1, None
+        if self.branches and self.shape is Shape.BANDED:
+            roster = len(self.roster.rows(MOST_COMBATANTS, fold_dead=True)) + 3
+            wished = self.room - roster - self._kept_under_the_roster()[0] - border
+        lines = rows_needed(self.branches, self.inner, self.room // 3 - border, wished=wished)
         return lines + border if lines > 0 else 0
 
     def _kept_under_the_roster(self) -> tuple[int, int]:
@@ -117,8 +120,9 @@ class Layout:
             cards = min(TALLEST_CARD, (self.room - max(magic, 3)) // 2)
             return {"turn": cards, "selected": cards, "magic": self.room - 2 * cards, "log": spare}
         if self.shape is Shape.BANDED:
-            band = min(BAND_ROWS, spare - USUAL_LOG_ROWS - 3)
-            band = band if band >= LEAST_CARD_ROWS else 0
+            # The log gives up rows before the cards go.
+            band = max(LEAST_CARD_ROWS, min(BAND_ROWS, spare - USUAL_LOG_ROWS - 3))
+            band = band if spare - band >= LEAST_PANEL_ROWS + 1 else 0
             return {"turn": band, "selected": band, "magic": band, "log": spare - band}
         # What just happened, then the magic, then the selected row; the log has what is left.
         magic = len(self.magic) + 1 if self.magic else 0

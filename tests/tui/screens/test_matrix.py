@@ -129,3 +129,31 @@ def test_a_hacked_gun_warns_before_the_roll():
 def test_firing_a_machine_never_starts_on_the_riggers_own_pistol():
     gm = GM(lab_file(turn("dash"))).type("Ml spy⏎ G spy⏎ Mf")
     assert "Gun drone" in gm.top_view
+
+
+BUSY = (
+    {"do": "enter", "who": "ni", "network": "small_host"},
+    {"do": "plane", "who": "dash", "to": "vr", "machine": "gun_drone"},
+    {"do": "damage", "target": "gun_drone", "boxes": 2},
+    {"do": "edit_icon", "target": "ni", "access": {"camera": "priority", "maglock": "admin"}},
+    {"do": "hack", "who": "ni", "action": "tap", "target": "camera", "hits": 4, "defense_hits": 1},
+)
+
+
+@pytest.mark.parametrize("extras", [0, 3])
+def test_the_cards_stay_beside_a_host_at_120_by_36(extras):
+    rats = ({"do": "extra", "name": f"Rat{n}", "pool": 2, "initiative": 1} for n in range(extras))
+    screen = GM(lab_file(*BUSY, *rats), (120, 36)).screen
+    assert [text for text in ("has the turn", "Records", "─ Log") if text not in screen] == []
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36), (160, 48)])
+def test_the_pane_cuts_no_tag(size):
+    pane = GM(lab_file(*BUSY), size).screen.partition("─ Matrix")[2]
+    tags = "in Small host", "Structure 2/8", "Dash is in it", "Ni priority", "Ni taps", "Records"
+    assert [tag for tag in tags if tag not in pane] == []
+
+
+def test_an_ic_whose_host_is_down_says_so():
+    gm = GM(lab_file({"do": "edit_icon", "target": "small_host", "boxes": 6}))
+    assert "host down" in next(row for row in gm.screen.splitlines() if "Patrol IC" in row)

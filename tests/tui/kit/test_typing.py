@@ -79,7 +79,7 @@ def test_what_matches_nothing_stays_as_it_was_typed():
 
 
 def test_spells_by_their_whole_names():
-    sheet = newcomer("pn Bob⏎⏎ 333305⏎⏎⏎ mana␣barrier␣heal⏎").sheet
+    sheet = newcomer("pn Bob⏎⏎ 333305⏎⏎⏎ mana␣barrier␣heal⏎⏎").sheet
     assert sheet.spells == ("mana_barrier", "heal")
 
 

@@ -160,14 +160,14 @@ def test_the_sample_says_why_each_choice_was_made():
 
 
 def test_an_ally_is_made_from_the_rehearsal_and_kept(few_fights):
-    gm = GM(demo_file(COPS)).type("H s run⏎⏎")
+    gm = GM(demo_file(COPS)).type("H s run⏎")
     assert gm.saved.state.allies == {"cops": "runners"}
     assert "Win: runners+cops" in wait_for(gm, "30/30").screen
     assert gm.type("⎋ a").tracker.views[-1].focused.matches()[0].label == "Ni"
 
 
 def test_with_no_foes_left_it_says_how_to_mend_that():
-    gm = GM(demo_file()).type("H s run⏎⏎")
+    gm = GM(demo_file()).type("H s run⏎")
     assert "nobody has a foe. In the fight, F a changes that." in " ".join(gm.screen.split())
 
 

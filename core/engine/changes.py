@@ -17,7 +17,7 @@ from core.model.encounter import (
     Work,
 )
 from core.model.matrix import Ic, Icon, Persona, Place
-from core.model.sheet import Sheet
+from core.model.sheet import GivenSheet, Sheet
 
 
 class Standing(TypedDict, total=False):
@@ -64,6 +64,7 @@ class Standing(TypedDict, total=False):
 class CombatantChanges(Standing, total=False):
     side: str
     sheet: Sheet
+    given: GivenSheet
 
 
 class EncounterChanges(TypedDict, total=False):

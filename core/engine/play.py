@@ -15,6 +15,7 @@ from core.model.kinds import EventKind, RefusalKind, WarningKind
 from core.model.limits import Count, DamageKind, Hits, Signed, Value
 from core.model.matrix import Icon
 from core.model.monitors import State
+from core.model.sheet import given_beside
 from core.model.spell import Spell
 from core.model.traditions import TRADITIONS, Tradition
 from core.rolls.dice import Choice, Roll
@@ -222,7 +223,10 @@ class Play:
         return c
 
     def change(self, id: str, /, **changes: Unpack[CombatantChanges]) -> Combatant:
-        return self.put(replace(self.combatants[id], **changes))
+        c = self.combatants[id]
+        if "sheet" in changes and "given" not in changes:
+            changes["given"] = given_beside(changes["sheet"], c.given_sheet)
+        return self.put(replace(c, **changes))
 
     def new_id(self, role: str, wanted: str | None, stem: str, taken: Collection[str]) -> str:
         """The id asked for, or the one given in this `role` the first time, or a fresh one."""

@@ -25,7 +25,7 @@ from core.model.limits import (
     Value,
 )
 from core.model.matrix import Ic, Icon, Persona, Place, Plane
-from core.model.sheet import Sheet
+from core.model.sheet import GivenSheet, Sheet
 from core.model.spell import Spell
 from core.model.traditions import TRADITIONS, Tradition, TraditionTrait
 
@@ -240,6 +240,7 @@ class Combatant(Value, frozen=True, dict=True):
     place: Place | None = None
     matrix: Persona | None = None  # None until they have done anything there
     ic: Ic | None = None
+    given: GivenSheet = None
 
     @property
     def who(self) -> Who:
@@ -247,6 +248,11 @@ class Combatant(Value, frozen=True, dict=True):
         unseen = self.hidden or self.reserve
         name, alias = self.sheet.name, self.alias
         return Who(self.id, name, self.number, self.side, unseen, type, force, alias, self.person)
+
+    @property
+    def given_sheet(self) -> Sheet | None:
+        """The sheet that they were given, before all that has changed it in play, if known."""
+        return self.sheet if isinstance(self.given, str) else self.given
 
     @property
     def initiative(self) -> int:

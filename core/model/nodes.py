@@ -50,6 +50,11 @@ class Node(NamedTuple):
         return 0 < self.size <= self.working.boxes
 
     @property
+    def is_down(self) -> bool:
+        """Whether it is crashed or rebooting."""
+        return self.crashed or self.working.reboot is not None
+
+    @property
     def state(self) -> NodeState:
         if self.icon and (self.icon.fuse or self.icon.destroyed):
             return self.icon.fuse or "destroyed"
@@ -98,6 +103,12 @@ def find_node(encounter: Encounter, id: str | None) -> Node | None:
         return node_of(encounter, icon)
     c = encounter.combatants.get(id or "")
     return persona_of(c) if c and c.matrix_rating else None
+
+
+def host_is_down(encounter: Encounter, c: Combatant) -> bool:
+    """Tell whether this is an IC whose host is crashed or rebooting."""
+    host = find_node(encounter, c.ic.on) if c.ic else None
+    return host is not None and host.is_down
 
 
 def all_nodes(encounter: Encounter) -> list[Node]:

@@ -86,5 +86,7 @@ def join(
     """Put someone new in play. `person` is the identity that a spirit got as it was summoned."""
     if person is None or (person and any(c.person == person for c in play.combatants.values())):
         person = new_person(play, id, sheet.name, side)
-    c = Combatant(id, side, sheet, next_joined(play), person=person, **state)
+    c = Combatant(id, side, sheet, next_joined(play), person=person, given="unchanged", **state)
+    if sheet.web and sheet.web.karma:
+        c = replace(c, karma=sheet.web.karma)
     return play.put(in_this_light(play, c))

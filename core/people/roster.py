@@ -1,7 +1,7 @@
 """Adding, cloning and removing combatants."""
 
 from core.engine.integrity import check_room, check_sheet
-from core.engine.play import Command, Play, refuse
+from core.engine.play import Command, Play, refuse, refuse_repeats
 from core.engine.settle import leave
 from core.model.armory import Weapon
 from core.model.encounter import Combatant
@@ -99,11 +99,15 @@ class Clone(Command, frozen=True, kw_only=True, tag="clone"):
 
 
 class Remove(Command, frozen=True, kw_only=True, tag="remove"):
-    """Take someone, or an icon, out of the encounter."""
+    """Take someone, or an icon, out of the encounter, and any further `targets`."""
 
     target: Name
+    targets: tuple[Name, ...] = ()
 
     def apply(self, play: Play) -> None:
-        icon = play.encounter.icons.get(self.target)
-        play.log("removed", who=icon_who(play.encounter, icon) if icon else play.get(self.target))
-        leave(play, self.target)
+        ids = self.target, *self.targets
+        refuse_repeats(ids)
+        for id in ids:
+            icon = play.encounter.icons.get(id)
+            play.log("removed", who=icon_who(play.encounter, icon) if icon else play.get(id))
+        leave(play, *ids)

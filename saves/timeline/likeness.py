@@ -5,12 +5,21 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from core.model.encounter import Casting, Combatant, Encounter, Summoning
-from core.model.facts import Event
+from core.model.facts import Event, Several
+
+
+def _edits_a_weapon(said: Event) -> bool:
+    """Tell the edit of a weapon's figure, which format 3 left out or logged with no change."""
+    facts = said.facts
+    return said.kind == "edited" and (
+        isinstance(facts.get("field"), Several) or facts.get("old") == facts.get("new")
+    )
 
 
 def same_events(one: Sequence[Event], other: Sequence[Event]) -> bool:
     def unidentified(events: Sequence[Event]) -> list[Event]:
-        return [said.with_people(lambda who: replace(who, person="")) for said in events]
+        told = (said for said in events if not _edits_a_weapon(said))
+        return [said.with_people(lambda who: replace(who, person="")) for said in told]
 
     return one == other or unidentified(one) == unidentified(other)
 
@@ -20,7 +29,7 @@ def _bare_combatant(c: Combatant) -> Combatant:
     if work and isinstance(work.goal, Summoning):
         work = replace(work, goal=replace(work.goal, person=""))
     conditions = tuple(replace(held, through=0) for held in c.conditions)
-    return replace(c, person="", work=work, conditions=conditions)
+    return replace(c, person="", work=work, conditions=conditions, given=None)
 
 
 def _bare_casting(casting: Casting) -> Casting:

@@ -15,6 +15,7 @@ from core.engine.journal import Entry, Played
 from core.engine.play import Command, Outcome, event
 from core.engine.replay import passed_to
 from core.model.encounter import Combatant, Encounter
+from core.people.corrections import Refresh
 from saves.timeline import patches
 
 
@@ -77,6 +78,8 @@ def _sparse(value: object) -> object:
     for name, default in _defaults(type(value)):
         if (item := getattr(value, name)) != default:
             fields[name] = _sparse(item)
+    if isinstance(value, Refresh):
+        fields["whole"] = value.whole  # see `command_of`
     return fields
 
 
@@ -116,7 +119,11 @@ def command_of(entry: Entry | Recipe | None) -> Command | None:
     if not (entry and entry.played):
         return None
     try:
-        return _in_order(_commands().decode(entry.played.command), entry.played.order)
+        saved = entry.played.command
+        command = _commands().decode(saved)
+        if isinstance(command, Refresh) and "whole" not in msgspec.json.decode(saved):
+            command = replace(command, whole=True)  # as every refresh was, before format 4
+        return _in_order(command, entry.played.order)
     except (msgspec.DecodeError, RecursionError):
         return None
 

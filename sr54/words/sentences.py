@@ -156,14 +156,6 @@ def amended(mark: Mark) -> str:
     return texts[mark.kind].format(was=plain(story(mark.was)))
 
 
-def skills_missing(who: str) -> str:
-    text = _(
-        "{name} came with no skills: the web sheet stores none whose rating was typed instead of "
-        "clicked up. Those already in the library are kept."
-    )
-    return text.format(name=who)
-
-
 def empty_sides(encounter: Encounter, sides: Iterable[str]) -> str:
     """For `--side`, where a slip would hide the party's own figures. It names no other side."""
     empty = sorted(set(sides) - {c.side for c in encounter.combatants.values()})

@@ -2,7 +2,7 @@
 
 from core.magic.auras import auras
 from core.model.encounter import Combatant, Encounter
-from core.model.nodes import persona_of
+from core.model.nodes import host_is_down, persona_of
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
@@ -10,13 +10,15 @@ from sr54.words.matrix import whereabouts
 from sr54.words.terms import signed, term, word
 
 
-def _in_the_matrix(c: Combatant) -> list[Span]:
+def _in_the_matrix(encounter: Encounter, c: Combatant) -> list[Span]:
     """An IC has its boxes on its row, and a crash as its state."""
     if c.matrix is None and c.ic is None:
         return []
     node, boxes = persona_of(c), c.persona.working.boxes
     if c.ic:
         stopped = term(node.trouble) if node.trouble and not node.crashed else ""
+        if not node.trouble and host_is_down(encounter, c):
+            stopped = _("host down")
         return [(stopped, DANGER), (f"{word('icon', 'ic')} {node.rating}", PLAIN)]
     if node.trouble:
         return [(_("persona {state}").format(state=term(node.trouble)), DANGER)]
@@ -35,7 +37,7 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
     ]
     if c.hidden:
         tags.append((_("hidden"), f"bold {MAGIC}"))
-    tags += [(whereabouts(encounter, c), f"bold {GOOD}"), *_in_the_matrix(c)]
+    tags += [(whereabouts(encounter, c), f"bold {GOOD}"), *_in_the_matrix(encounter, c)]
     if c.reserve:
         tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
     if c.delayed:

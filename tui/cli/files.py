@@ -83,22 +83,23 @@ def import_sheet(
     sheet: Path, file: Path | None, magic: int | None, side: str | None, update: bool = False
 ) -> None:
     imported = web_sheet.read(sheet)
-    name, row = imported.sheet.name, None
-    if web_sheet.may_lack_skills(imported.sheet):
-        say(sentences.skills_missing(name), err=True)
+    name, row = imported.name, None
+    for warning in importing.missing_skills(imported):
+        say(warning, err=True)
     fight = LiveFight(EncounterFile(folder.find(file))) if file else None
     if fight:
         side = min(as_spelled_there(fight.history.state, [side])) if side else None
         row = _row_to_update(fight.history.state, name, side) if update else None
     old = row.sheet if row else library.load().sheets.get(name)
-    new = imported.onto(old) if magic is None else replace(imported.onto(old), magic=magic)
+    new = imported.onto(old, row.given_sheet if row else None)
+    new = new if magic is None else replace(new, magic=magic)
     if fight:
         _play_import(fight, new, row, side)
     else:
         library.keep_sheet(new)
         say(_("{name} is in the library.").format(name=name))
-    for loss in importing.losses(old, new):
-        say(loss, err=True)
+    for remark in importing.losses(old, new) + importing.kept(imported, new):
+        say(remark, err=True)
     if web_sheet.lacks_magic(new, imported.awakened):
         missing = _("{name}'s Magic is missing: the web sheet has none. Give it with --magic.")
         say(missing.format(name=name), err=True)

@@ -136,7 +136,7 @@ class PlayersPage:
 
     def _matrix(self, cells: int, most: int) -> Pane:
         branches = tree_in_play(self.view.magic, for_the_gm=False)
-        rows = rows_needed(len(branches), cells - 2, min(most - 1, _MOST_MATRIX_ROWS))
+        rows = rows_needed(branches, cells - 2, min(most - 1, _MOST_MATRIX_ROWS), rated=False)
         lines, cut = pane_lines(branches, self.colors, cells - 2, rows, rated=False)
         more = f" · {_('{count} not shown').format(count=cut)}" if cut else ""
         title = line((_("Matrix"), STRONG), (more, QUIET))

@@ -13,7 +13,7 @@ from sr54.dice_draft import DiceDraft
 from sr54.words import sentences
 from tui.actions import ACTIONS
 from tui.desk import Desk, Typed
-from tui.forms.campaign import party_forms
+from tui.forms.campaign import party
 from tui.forms.past import amending
 from tui.forms.phones import opening
 from tui.forms.rolls.dice import DiceStep
@@ -90,7 +90,7 @@ class Tracker(Desk):
 
     def greet(self) -> None:
         with self._reporting():
-            said = party_forms.offers(self)
+            said = party.offers(self)
             if said and not self.notice:
                 self.say(" ".join(said))
 
@@ -98,7 +98,7 @@ class Tracker(Desk):
         amending.confirm(self, step, then)
 
     def ask_about_party(self, party: Party, step: Step, then: Callable[[], object] | None) -> None:
-        party_forms.ask_before_starting(self, party, step, then)
+        party.ask_before_starting(self, party, step, then)
 
     def key(self, key: str) -> None:
         self._type(Typed(key))

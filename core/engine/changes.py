@@ -19,7 +19,7 @@ from core.model.encounter import (
     Work,
 )
 from core.model.matrix import Ic, Icon, Persona, Place
-from core.model.sheet import Sheet
+from core.model.sheet import GivenSheet, Sheet
 
 
 class Standing(TypedDict, total=False):
@@ -67,6 +67,7 @@ class Standing(TypedDict, total=False):
 class CombatantChanges(Standing, total=False):
     side: str
     sheet: Sheet
+    given: GivenSheet
 
 
 class EncounterChanges(TypedDict, total=False):

@@ -19,7 +19,7 @@ from sr54.words.i18n import _
 from sr54.words.sentences import problem
 from sr54.words.terms import TERMS, name, time_of_day, word
 from tui.desk import Desk
-from tui.forms.campaign.party_forms import mark_of_side
+from tui.forms.campaign.party import mark_of_side
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import Hotkey, ask, ask_for, same

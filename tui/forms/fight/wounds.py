@@ -13,7 +13,7 @@ from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
-from tui.forms.campaign.party_forms import remind
+from tui.forms.campaign.party import remind
 from tui.forms.kit import choices
 from tui.forms.kit.choices import anyone, the_selected
 from tui.forms.kit.fields import Field, Number, Toggle

@@ -153,7 +153,9 @@ class Desk(Console):
         """Ask about a step that would amend the past, or drop several undone ones."""
         raise NotImplementedError
 
-    def ask_about_party(self, party: Party, step: Step, then: Callable[[], object] | None) -> None:
+    def ask_about_party(
+        self, moved_on: Party, step: Step, then: Callable[[], object] | None
+    ) -> None:
         """Ask about a step that starts a fight whose party has moved on."""
         raise NotImplementedError
 

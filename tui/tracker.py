@@ -97,8 +97,10 @@ class Tracker(Desk):
     def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
         amending.confirm(self, step, then)
 
-    def ask_about_party(self, party: Party, step: Step, then: Callable[[], object] | None) -> None:
-        party.ask_before_starting(self, party, step, then)
+    def ask_about_party(
+        self, moved_on: Party, step: Step, then: Callable[[], object] | None
+    ) -> None:
+        party.ask_before_starting(self, moved_on, step, then)
 
     def key(self, key: str) -> None:
         self._type(Typed(key))

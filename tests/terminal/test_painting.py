@@ -33,9 +33,10 @@ def test_after_many_partial_paints_the_terminal_shows_the_whole_screen(seed):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=str)
-def test_each_screen_and_notice_is_painted_with_no_further_key(size):
+def test_each_screen_and_notice_is_painted_with_no_further_key(size, tmp_path):
     gm = GM(demo_file(), size)
-    with tracker(demo_file(), size=size) as terminal:
+    own_party = {"SR54_HOME": str(tmp_path / "other")}
+    with tracker(demo_file(), size=size, env=own_party) as terminal:
         for key in "?⎋l⎋⏎⎋c?⎋⎋d1⏎l⏎?⎋⎋⎋?⎋uUu↓nunzzcf⏎⏎→⏎uUW↓":
             terminal.send(key)
             gm.type(key)

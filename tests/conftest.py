@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from sr54.table import address
+from sr54.phones import address
 from sr54.words import i18n
 from tui.forms.past import replaying
 

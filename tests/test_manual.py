@@ -8,8 +8,8 @@ import pytest
 
 from saves.campaign import folder
 from saves.campaign.settings import Settings
-from sr54.headless import reply
-from sr54.script import read_commands
+from sr54.api.headless import reply
+from sr54.api.script import read_commands
 from sr54.words import i18n
 from tests.tools import lessons, manual
 from tests.tui.gm import GM

@@ -3,47 +3,48 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.engine.play import Command
-from core.fight.turns import Delay, GiveTurn, Next
-from core.model.encounter import Combatant
+from core.commands.fight.turns import Delay, GiveTurn, Next
+from core.commands.people.roster import Clone
+from core.model.combatant import Combatant
 from core.model.monitors import conscious
-from core.people.roster import Clone
+from core.play.command import Command
 from saves.timeline.history import Redo, Undo
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
-from sr54.words.lines import CAUTION, Line, line
-from sr54.words.matrix import tree
-from sr54.words.terms import name
+from sr54.words.lines import CAUTION, line
 from tui import needs
 from tui.desk import Desk
-from tui.forms.campaign import (
+from tui.forms.on_demand import (
     alliances,
+    attacks,
+    casting,
+    conditions,
+    corrections,
+    counterspells,
+    design,
     encounter,
+    hacking,
+    icons,
     karma,
     looks,
+    menus,
     party,
+    planes,
+    proposals,
     recruiting,
     refreshing,
+    reopening,
     sheet,
+    shelf,
+    skill_tests,
+    spirits,
+    sustaining,
+    wounds,
 )
-from tui.forms.fight import attacks, conditions, corrections, wounds
-from tui.forms.kit import menus
-from tui.forms.kit.choices import anyone, the_selected
-from tui.forms.magic import casting, counterspells, design, spirits, sustaining
-from tui.forms.matrix import hacking, icons, planes, shelf
-from tui.forms.past import reopening
-from tui.forms.phones import proposals
-from tui.forms.rolls import skill_tests
 from tui.keymap import Action, Sections
-from tui.parts import panels
-from tui.parts.matrix import page_lines
-from tui.parts.sheet import page
-from tui.parts.sides import sides_of
-from tui.screens import peek, phones, summary
 from tui.screens.board import Board
-from tui.screens.encounters import quit, rehearse
-from tui.screens.log import Log
-from tui.screens.pager import Pager
+from tui.screens.on_demand import encounters, log, pages, peek, phones, summary
+from tui.who import anyone, the_selected
 
 
 def _board(desk: Desk) -> Board:
@@ -85,37 +86,6 @@ def _fold(desk: Desk) -> None:
     desk.folded = not _board(desk).layout.folded if desk.folded is None else None
 
 
-def _view_sheet(desk: Desk) -> None:
-    c = the_selected(desk)
-    desk.push(
-        Pager(
-            desk,
-            name(c),
-            lambda cells: page(desk.state, desk.state.combatants[c.id], cells, explained=True),
-        )
-    )
-
-
-def _overview(desk: Desk) -> None:
-    desk.push(
-        Pager(
-            desk,
-            _("Magic in play"),
-            lambda cells: (
-                panels.magic_column(desk.state, cells, brief=False) or [line(_("No magic is up."))]
-            ),
-        )
-    )
-
-
-def _matrix(desk: Desk) -> None:
-    def lines(cells: int) -> list[Line]:
-        branches, sides = tree(desk.state, for_the_gm=True), sides_of(desk.state.everyone())
-        return page_lines(branches, sides, cells) or [line(_("There is no icon."))]
-
-    desk.push(Pager(desk, _("Matrix"), lines))
-
-
 def _for_an_ic(id: str) -> Callable[[Desk], str | None]:
     """Give the action that takes over a key, when the selected row is an IC's."""
     return lambda desk: id if desk.selected and desk.selected.ic else None
@@ -127,7 +97,7 @@ def _for_an_ic_unless_ticked(id: str) -> Callable[[Desk], str | None]:
 
 def _rehearse(desk: Desk) -> None:
     assert desk.file
-    rehearse(desk, desk.file)
+    encounters.rehearse(desk, desk.file)
 
 
 def _once_read(answer: Callable[[Desk], None], desk: Desk) -> None:
@@ -153,11 +123,11 @@ ACTIONS: Sections = {
         A("redo", "U", N_("Redo"), partial(_travel, Redo(), N_("Redone:")),
           needs.both(needs.present, needs.redo)),
         A("correct", "R", N_("Correct a recent roll"), reopening.last_rolls, needs.present,
-          N_("correct"), yields=True),
+          N_("correct")),
         A("delay", "w", N_("Delay the turn"), lambda desk: desk.play(Delay()), needs.turn),
         A("step_in", "W", N_("Step in"), corrections.step_in, needs.delayed, N_("step in")),
         A("wait", "t", N_("Let time pass"), encounter.wait, makes="wait"),
-        A("remind", "T", N_("Set a reminder"), conditions.remind, yields=True, makes="remind"),
+        A("remind", "T", N_("Set a reminder"), conditions.remind, makes="remind"),
     ),
     N_("Fighting"): (
         A("attack", "a", N_("Attack"), attacks.attack, needs.awake, N_("attack"), makes="attack",
@@ -181,12 +151,11 @@ ACTIONS: Sections = {
         A("first_aid", "b f", N_("Give first aid"), skill_tests.first_aid,
           needs.both(needs.dying, needs.awake), makes="first_aid"),
         A("toxin", "b t", N_("Roll a toxin"), skill_tests.toxin, needs.someone, makes="toxin"),
-        A("sneak", "b h", N_("Roll to hide"), skill_tests.hide, needs.awake, yields=True,
+        A("sneak", "b h", N_("Roll to hide"), skill_tests.hide, needs.awake,
           makes="hide"),
         A("drop_reminder", "b d", N_("Drop a reminder"), conditions.drop_reminder, needs.reminder,
-          yields=True, makes="drop_reminder"),
-        A("astral_attack", "b a", N_("Astral combat"), planes.astral_attack, needs.awake,
-          yields=True),
+          makes="drop_reminder"),
+        A("astral_attack", "b a", N_("Astral combat"), planes.astral_attack, needs.awake),
         A("weapon", "b w", N_("Edit or add a weapon"), sheet.weapon, needs.someone, makes="weapon"),
     ),
     N_("Magic"): (
@@ -203,7 +172,7 @@ ACTIONS: Sections = {
         A("use_spell", "m u", N_("Act through a spell"), sustaining.use, needs.usable_spell,
           makes="control pelt notice handle"),
         A("sight", "m s", N_("Line of sight"), counterspells.sight, needs.defense, makes="sight"),
-        A("overview", "m m", N_("Magic in play"), _overview),
+        A("overview", "m m", N_("Magic in play"), pages.show_magic),
         A("ritual", "m r", N_("Ritual"), casting.ritual, needs.skill("rituals"), makes="ritual"),
         A("finish", "m f", N_("Finish a long work now"), sustaining.finish, needs.work,
           makes="finish"),
@@ -242,38 +211,37 @@ ACTIONS: Sections = {
           makes="edit_spirit"),
     ),
     N_("The Matrix and the planes"): (
-        A("hack", "j", N_("Matrix action"), hacking.hack, needs.online, yields=True, makes="hack"),
-        A("cybercombat", "J", N_("Cybercombat"), hacking.cybercombat, needs.deck, yields=True,
+        A("hack", "j", N_("Matrix action"), hacking.hack, needs.online, makes="hack"),
+        A("cybercombat", "J", N_("Cybercombat"), hacking.cybercombat, needs.deck,
           makes="cybercombat"),
         A("plane", "G", N_("Go to VR, a machine or the astral"), planes.change_plane,
-          needs.awake, yields=True, makes="plane"),
-        A("matrix_menu", "M", N_("More in the Matrix…"), None, yields=True),
-        A("add_ic", "M i", N_("Add an IC"), icons.add_ic, yields=True),
-        A("add_network", "M l", N_("Add icons from the library"), shelf.add, yields=True,
+          needs.awake, makes="plane"),
+        A("matrix_menu", "M", N_("More in the Matrix…"), None),
+        A("add_ic", "M i", N_("Add an IC"), icons.add_ic),
+        A("add_network", "M l", N_("Add icons from the library"), shelf.add,
           makes="network"),
-        A("add_icon", "M a", N_("Add an icon or a machine"), icons.add, yields=True, makes="icon"),
+        A("add_icon", "M a", N_("Add an icon or a machine"), icons.add, makes="icon"),
         A("fire_machine", "M f", N_("Fire a machine"), attacks.fire_a_machine,
-          needs.both(needs.armed_machine, needs.operator), yields=True),
+          needs.both(needs.armed_machine, needs.operator)),
         A("enter_network", "M n", N_("Enter a network"), hacking.enter,
-          needs.both(needs.network, needs.online), yields=True, makes="enter"),
-        A("leave_network", "M o", N_("Leave a network"), hacking.leave, needs.inside, yields=True,
+          needs.both(needs.network, needs.online), makes="enter"),
+        A("leave_network", "M o", N_("Leave a network"), hacking.leave, needs.inside,
           makes="leave"),
-        A("untap", "M t", N_("Close a tap"), hacking.untap, needs.tap, yields=True, makes="untap"),
-        A("matrix", "M m", N_("The Matrix on one page"), _matrix, yields=True),
-        A("edit_icon", "M e", N_("Edit an icon or a persona"), icons.edit, needs.node, yields=True,
+        A("untap", "M t", N_("Close a tap"), hacking.untap, needs.tap, makes="untap"),
+        A("matrix", "M m", N_("The Matrix on one page"), pages.show_matrix),
+        A("edit_icon", "M e", N_("Edit an icon or a persona"), icons.edit, needs.node,
           makes="edit_icon"),
         A("edit_persona", "M p", N_("Edit the selected IC or persona"), icons.edit_selected,
-          needs.persona, yields=True),
-        A("remove_icon", "M x", N_("Remove an icon"), icons.remove, needs.icon, yields=True),
-        A("save_network", "M s", N_("Save icons to the library"), shelf.save, needs.icon,
-          yields=True),
+          needs.persona),
+        A("remove_icon", "M x", N_("Remove an icon"), icons.remove, needs.icon),
+        A("save_network", "M s", N_("Save icons to the library"), shelf.save, needs.icon),
         A("forget_network", "M d", N_("Delete icons from the library"), shelf.forget,
-          needs.own_networks, yields=True),
+          needs.own_networks),
     ),
     N_("Combatants"): (
         A("add", "i", N_("Add from the library"), recruiting.from_library, None, N_("add")),
         A("improvise", "I", N_("Improvise an extra"), recruiting.improvise, makes="extra"),
-        A("view", "enter", N_("View the sheet"), _view_sheet, needs.a_row),
+        A("view", "enter", N_("View the sheet"), pages.show_sheet, needs.a_row),
         A("edit", "e", N_("Edit boxes and state"), corrections.edit, needs.someone, N_("edit"),
           makes="edit", instead=_for_an_ic("edit_persona")),
         A("edit_sheet", "E", N_("Edit the sheet"), sheet.edit, needs.someone,
@@ -296,45 +264,39 @@ ACTIONS: Sections = {
           makes="initiative"),
         A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn),
           needs.both(needs.a_row, _one_row)),
-        A("alias", "p l", N_("Give or lift an alias"), corrections.alias, needs.someone,
-          yields=True),
+        A("alias", "p l", N_("Give or lift an alias"), corrections.alias, needs.someone),
         A("refresh", "p u", N_("Refresh from the library"), refreshing.refresh, needs.someone,
-          yields=True, ticks=_has_a_body),
+          ticks=_has_a_body),
         A("save_sheet", "p s", N_("Save to the library"), recruiting.save, needs.someone),
         A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget,
           needs.own_sheets),
     ),
     N_("Phones"): (
-        A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.present,
-          yields=True),
+        A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.present),
         A("proposal", "y", N_("Open a proposal, or give a seat"),
-          partial(_once_read, proposals.play), needs.proposal, yields=True),
+          partial(_once_read, proposals.play), needs.proposal),
         A("decline", "Y", N_("Decline a proposal or a seat"),
-          partial(_once_read, proposals.decline), needs.proposal, yields=True),
+          partial(_once_read, proposals.decline), needs.proposal),
     ),
     N_("Encounter"): (
-        A("log", "l", N_("Open the log"), lambda desk: desk.push(Log(desk)), needs.present,
+        A("log", "l", N_("Open the log"), lambda desk: desk.push(log.Log(desk)), needs.present,
           N_("log")),
         A("log_note", "L", N_("Write in the log"), corrections.log_note, makes="note"),
         A("peek", "V", N_("See what the players see"), peek.show,
-          needs.present, yields=True),
-        A("rehearse", "H", N_("Rehearse the fight"), _rehearse, needs.present, N_("rehearse"),
-          yields=True),
-        A("party", "P", N_("Bring the party"), party.bring, needs.party, yields=True),
+          needs.present),
+        A("rehearse", "H", N_("Rehearse the fight"), _rehearse, needs.present, N_("rehearse")),
+        A("party", "P", N_("Bring the party"), party.bring, needs.party),
         A("encounter_menu", "F", N_("The encounter…"), None),
         A("end", "F e", N_("End the fight"), encounter.end, needs.a_row, makes="end"),
-        A("summary", "F s", N_("The fight on one page"), summary.show, needs.present, yields=True),
-        A("award", "F k", N_("Award karma"), summary.award, needs.someone, yields=True,
+        A("summary", "F s", N_("The fight on one page"), summary.show, needs.present),
+        A("award", "F k", N_("Award karma"), summary.award, needs.someone,
           makes="award", ticks=_has_a_body),
-        A("spend_karma", "F K", N_("Spend karma"), karma.spend, needs.someone, yields=True,
-          makes="spend_karma"),
+        A("spend_karma", "F K", N_("Spend karma"), karma.spend, needs.someone, makes="spend_karma"),
         A("keep_party", "F P", N_("Keep the party as it is here"), party.keep,
-          needs.both(needs.present, needs.players), yields=True),
-        A("forget_party", "F D", N_("Forget a party"), party.forget, needs.any_party,
-          yields=True),
-        A("players", "F p", N_("Set the players' side"), encounter.players, yields=True),
-        A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances, needs.a_row,
-          yields=True),
+          needs.both(needs.present, needs.players)),
+        A("forget_party", "F D", N_("Forget a party"), party.forget, needs.any_party),
+        A("players", "F p", N_("Set the players' side"), encounter.players),
+        A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances, needs.a_row),
         A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone, makes="rest",
           ticks=_is_alive),
         A("bring", "F b", N_("Bring a side here"), encounter.bring),
@@ -342,10 +304,10 @@ ACTIONS: Sections = {
         A("settings", "F n", N_("Name and clock"), encounter.settings, makes="settings"),
         A("copy", "F c", N_("Carry on in a copy"), encounter.copy, needs.present),
         A("encounters", "F o", N_("Open another encounter"), lambda desk: desk.list_encounters()),
-        A("theme", "F t", N_("Theme and mouse"), looks.choose, yields=True),
+        A("theme", "F t", N_("Theme and mouse"), looks.choose),
         A("palette", ":", N_("Command palette"),
           lambda desk: menus.palette(desk, _board(desk).keymap), None, N_("palette"), ticks=anyone),
-        A("quit", "q", N_("Quit"), quit),
+        A("quit", "q", N_("Quit"), encounters.quit),
     ),
 }
 # fmt: on

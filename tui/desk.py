@@ -5,11 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.engine.play import Command, Refusal
-from core.model.encounter import Combatant, Encounter, Lore
+from core.mechanics.people.sides import is_players_side_in_doubt
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
 from core.model.telling import kinds_with
-from core.people.sides import is_players_side_in_doubt
+from core.play.command import Command
+from core.play.outcomes import Refusal
 from saves.campaign import folder, library
 from saves.campaign.library import Library
 from saves.campaign.party_file import Party
@@ -17,10 +19,10 @@ from saves.campaign.settings import Settings
 from saves.files.disk import DAMAGE, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step
-from sr54.answers import Answers
-from sr54.dice_draft import DiceDraft
-from sr54.live_fight import Change, LiveFight, Preview
-from sr54.visit import Visit
+from sr54.fight.answers import Answers
+from sr54.fight.dice_draft import DiceDraft
+from sr54.fight.live_fight import Change, LiveFight, Preview
+from sr54.fight.visit import Visit
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, Line, joined, line
@@ -29,8 +31,8 @@ from tui.kit.text import wrap
 from tui.kit.view import Console, Hint, View, hint_line, key_name
 
 if TYPE_CHECKING:  # a tracker whose table is closed starts faster without them
-    from sr54.phones import Phones
-    from sr54.table.proposals import Proposal
+    from sr54.phones.open_table import Phones
+    from sr54.phones.table.proposals import Proposal
 
 MOST_DROPPED_QUIETLY = 3  # undone steps that a new one may drop without asking
 _NO_ENCOUNTER = History(Encounter())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from saves.campaign import settings
 from saves.files.disk import FileProblem, as_problem
 from sr54.words import sentences
@@ -34,7 +34,6 @@ class Action(NamedTuple):
     run: Callable[[Desk], object] | None  # None for a menu
     needs: Callable[[Desk], str | None] | None = None
     hint: str = ""  # its word in the hint line, for the few that have one
-    yields: bool = False  # newer than release 1, so a GM's settings may have its key for another
     makes: str = ""  # the `do` of each command that its form makes, and can reopen from the log
     instead: Callable[[Desk], str | None] | None = None  # another action that its key means now
     ticks: Callable[[Combatant], object] | None = None
@@ -83,23 +82,26 @@ def _misconfigured(message: str, **values: str) -> FileProblem:
 
 
 class Keymap:
-    """The actions of one screen, with the GM's keys in place of the defaults."""
+    """The actions of one screen, with the GM's keys in place of the defaults.
+
+    A GM's key overrides a default one, whose action is then left with no key, in the palette.
+    """
 
     def __init__(self, sections: Sections, remapped: Mapping[str, str]) -> None:
         declared = [action for actions in sections.values() for action in actions]
+        own_keys = {remapped[action.id] for action in declared if action.id in remapped}
         menus = {
-            a.keys: remapped.get(a.id, "" if a.yields and a.keys in remapped.values() else a.keys)
-            for a in declared
-            if a.run is None
+            menu.keys: remapped.get(menu.id, "" if menu.keys in own_keys else menu.keys)
+            for menu in declared
+            if menu.run is None
         }
 
         def rekeyed(action: Action) -> Action:
             first, *rest = action.keys.split()
-            usual = " ".join([menus.get(first, first), *rest])  # a menu takes its entries along
+            default = " ".join([menus.get(first, first), *rest])  # a menu takes its entries along
             lost_its_menu = rest and menus.get(first) == ""
-            if action.yields and (usual in remapped.values() or lost_its_menu):
-                usual = ""  # it stays in the palette
-            return action._replace(keys=remapped.get(action.id, usual))
+            is_overridden = default in own_keys or lost_its_menu
+            return action._replace(keys=remapped.get(action.id, "" if is_overridden else default))
 
         self.sections = {title: list(map(rekeyed, actions)) for title, actions in sections.items()}
         self.actions = [action for actions in self.sections.values() for action in actions]
@@ -107,7 +109,7 @@ class Keymap:
         self.by_command = {do: action for action in self.actions for do in action.makes.split()}
         self.by_keys: dict[str, Action] = {}
         for action in self.actions:
-            if action.yields and not action.keys:
+            if not action.keys and action.id not in remapped:
                 continue
             first, *rest = action.keys.split() or [""]
             in_menu = first in menus.values() and action.run is not None
@@ -120,14 +122,6 @@ class Keymap:
                 message = _("{id} and {other} both have the key “{keys}”")
                 raise _misconfigured(message, id=action.id, other=other.id, keys=action.keys)
 
-    @classmethod
-    def all(cls, remapped: Mapping[str, str], *screens: Sections) -> list["Keymap"]:
-        keymaps = [cls(sections, remapped) for sections in screens]
-        for id in remapped:
-            if not any(id in keymap.by_id for keymap in keymaps):
-                raise _misconfigured(_("there is no action “{id}”"), id=id)
-        return keymaps
-
     def entries(self, menu: Action) -> list[Action]:
         return [action for action in self.actions if action.keys.startswith(f"{menu.keys} ")]
 
@@ -136,3 +130,10 @@ class Keymap:
         ready = (a for a in map(self.by_id.__getitem__, ids) if a.hint and a.keys)
         ready = (action for action in ready if not action.why_not(desk))
         return [(action.shown_keys(), _(action.hint)) for action in ready]
+
+
+def check_remapped_ids(remapped: Mapping[str, str], *keymaps: Keymap) -> None:
+    """Raise `FileProblem` if the settings give a key to an action that no screen has."""
+    for id in remapped:
+        if not any(id in keymap.by_id for keymap in keymaps):
+            raise _misconfigured(_("there is no action “{id}”"), id=id)

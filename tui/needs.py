@@ -4,18 +4,23 @@ from collections.abc import Callable
 
 from core.model.monitors import conscious
 from core.model.nodes import NETWORKS, Node, all_nodes, armed_machines
-from core.people.party import party_in
+from core.party import party_in
 from saves.campaign import parties
 from sr54.words.i18n import N_, _
 from sr54.words.terms import word
 from tui.desk import Desk
-from tui.forms.campaign.party import why_none
-from tui.forms.fight import attack_draft, attacks
-from tui.forms.kit import choices
-from tui.forms.magic import spirits, sustaining
-from tui.forms.matrix import controls, hacking
-from tui.forms.phones import proposals
-from tui.forms.rolls import skill_tests
+from tui.forms.campaign.greeting import why_none
+from tui.forms.on_demand import (
+    arsenal,
+    attacks,
+    controls,
+    hacking,
+    proposals,
+    skill_tests,
+    spirits,
+    sustaining,
+)
+from tui.who import Where, anyone, follower, skilled
 
 Need = Callable[[Desk], str | None]
 
@@ -24,7 +29,7 @@ def when(test: Callable[[Desk], object], otherwise: str) -> Need:
     return lambda desk: None if test(desk) else _(otherwise)
 
 
-def anybody(where: choices.Where, otherwise: str, *, ic: bool = False) -> Need:
+def anybody(where: Where, otherwise: str, *, ic: bool = False) -> Need:
     def is_here(desk: Desk) -> bool:
         return any(where(c) for c in desk.state.combatants.values() if ic or not c.ic)
 
@@ -37,7 +42,7 @@ def an_icon(where: Callable[[Node], object], otherwise: str) -> Need:
 
 def skill(id: str) -> Need:
     def need(desk: Desk) -> str | None:
-        if any(map(choices.skilled(id), desk.state.combatants.values())):
+        if any(map(skilled(id), desk.state.combatants.values())):
             return None
         return _("Nobody conscious has {skill}.").format(skill=word("skill", id))
 
@@ -48,8 +53,8 @@ def both(first: Need, second: Need) -> Need:
     return lambda desk: first(desk) or second(desk)
 
 
-someone = anybody(choices.anyone, N_("Nobody is here yet."))
-a_row = anybody(choices.anyone, N_("Nobody is here yet."), ic=True)
+someone = anybody(anyone, N_("Nobody is here yet."))
+a_row = anybody(anyone, N_("Nobody is here yet."), ic=True)
 awake = anybody(conscious, N_("Nobody is conscious."))
 magician = anybody(lambda c: conscious(c) and c.sheet.magic, N_("Nobody conscious has Magic."))
 turn = when(lambda desk: desk.holder, N_("Nobody has the turn."))
@@ -68,9 +73,9 @@ spirit = anybody(spirits.is_spirit, N_("There is no spirit."))
 servant = anybody(spirits.serves, N_("No spirit owes a service."))
 task = anybody(spirits.on_task, N_("No service is in progress."))
 banished = anybody(spirits.is_banished, N_("No banished spirit lingers."))
-group = when(attacks.follower, N_("No group that has attacked is up next."))
+group = when(follower, N_("No group that has attacked is up next."))
 points = anybody(attacks.has_points, N_("Nobody has extra passes."))
-automatic = anybody(attack_draft.has_automatic, N_("Nobody conscious carries an automatic weapon."))
+automatic = anybody(arsenal.has_automatic, N_("Nobody conscious carries an automatic weapon."))
 dying = anybody(skill_tests.is_dying, N_("Nobody is dying."))
 edge = anybody(lambda c: c.sheet.edge, N_("Nobody has Edge."))
 condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."), ic=True)

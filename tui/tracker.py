@@ -3,29 +3,29 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from importlib import import_module
 
 from saves.campaign.party_file import Party
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem, as_problem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import Step
-from sr54.dice_draft import DiceDraft
+from sr54.fight.dice_draft import DiceDraft
 from sr54.words import sentences
 from tui.actions import ACTIONS
 from tui.desk import Desk, Typed
-from tui.forms.campaign import party
-from tui.forms.past import amending
-from tui.forms.phones import opening
-from tui.forms.rolls.dice import DiceStep
-from tui.keymap import Keymap
+from tui.forms.campaign import greeting
+from tui.forms.on_demand import amending, opening, party
+from tui.keymap import Keymap, check_remapped_ids
 from tui.kit.panes import Frame
 from tui.kit.view import OWN_THEMES, keys_of
-from tui.screens import summary
 from tui.screens.board import Board
-from tui.screens.encounters import ENCOUNTER_ACTIONS, Encounters
-from tui.screens.help import Help
+from tui.screens.on_demand import encounters, help, summary
 
 _QUIT = ("ctrl+c", "ctrl+q")
+# One at each poll after the start, since most forms need them and they are slow to import
+_LOADED_WHILE_IDLE = "tui.forms.kit.asking", "tui.forms.rolls.rolled_form", "tui.forms.kit.choices"
 
 
 class Tracker(Desk):
@@ -33,11 +33,18 @@ class Tracker(Desk):
         super().__init__()
         self.settings = settings = settings or Settings()
         self.ascii = settings.ascii
-        self.keymap, self.list_keymap = Keymap.all(settings.keys, ACTIONS, ENCOUNTER_ACTIONS)
+        self._to_load = list(_LOADED_WHILE_IDLE)
+        self.keymap = Keymap(ACTIONS, settings.keys)
+        if settings.keys:
+            check_remapped_ids(settings.keys, self.keymap, self.list_keymap)
         if file:
             self.open(file)
         else:
             self.list_encounters()
+
+    @cached_property
+    def list_keymap(self) -> Keymap:
+        return encounters.keymap(self.settings.keys)
 
     @property
     def theme(self) -> str:
@@ -61,11 +68,12 @@ class Tracker(Desk):
             self.phones.publish()
 
     def stop(self) -> None:
-        opening.close_table(self)
+        if self.phones:
+            opening.close_table(self)
 
     def open_dice(self) -> DiceDraft | None:
-        steps = (view for view in reversed(self.views) if isinstance(view, DiceStep))
-        return None if self.visit else next((s.draft for s in steps if not s.decided), None)
+        drafts = (view.open_dice for view in reversed(self.views))
+        return None if self.visit else next(filter(None, drafts), None)
 
     def first_screen(self) -> Board:
         return Board(self, self.keymap)
@@ -73,7 +81,7 @@ class Tracker(Desk):
     def list_encounters(self) -> None:
         self.close()
         self.visit = None
-        self.fight, self.views = None, [Encounters(self, self.list_keymap)]
+        self.fight, self.views = None, [encounters.Encounters(self, self.list_keymap)]
 
     def show_summary(self) -> None:
         summary.show(self)
@@ -90,7 +98,7 @@ class Tracker(Desk):
 
     def greet(self) -> None:
         with self._reporting():
-            said = party.offers(self)
+            said = greeting.offers(self)
             if said and not self.notice:
                 self.say(" ".join(said))
 
@@ -131,8 +139,10 @@ class Tracker(Desk):
             if not self.follow_the_file():
                 self._take(self.typed_ahead.popleft())
             return True
+        if self._to_load:
+            import_module(self._to_load.pop(0))
         with self._reporting():
-            return super().poll() | opening.report_trouble(self)
+            return super().poll() | bool(self.phones and opening.report_trouble(self))
         return True  # the poll has failed, and there is an alarm to show
 
     def _press(self, key: str) -> None:
@@ -144,8 +154,8 @@ class Tracker(Desk):
             # These are the same bytes as Esc and then the letter, which is what they mean here.
             self._press("escape")
             self._press(key[-1])
-        elif (key == "f1" or (key == "?" and not top.typing)) and not isinstance(top, Help):
-            self.push(Help(self, top))
+        elif (key == "f1" or (key == "?" and not top.typing)) and not top.is_help:
+            self.push(help.Help(self, top))
         else:
             with self._reporting():
                 top.key(key)

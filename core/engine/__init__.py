@@ -1,1 +1,1 @@
-"""How a command is resolved, settled, logged and played again."""
+"""Playing a command, for the first time or again."""

@@ -6,17 +6,21 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from core.engine.commands import resolve
-from core.engine.given import Again, Given
-from core.engine.play import Command, Outcome, Refusal, fresh_id, reason, warning
-from core.engine.splits import shrunk_to_fit, spend_for
-from core.fight.initiative import turn_taker
-from core.fight.turns import Delay, GiveTurn, Next, Start, StepIn
+from core.commands.fight.settings import Settings
+from core.commands.fight.turns import Delay, GiveTurn, Next, Start, StepIn
+from core.commands.people.corrections import Edit
+from core.engine.resolving import resolve
+from core.mechanics.fight.initiative import turn_taker
+from core.mechanics.people.joining import taken_ids
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
 from core.model.links import casting_renamed, renamed
-from core.people.corrections import Edit, Settings
-from core.people.joining import taken_ids
+from core.play.command import Command
+from core.play.given import Again, Given
+from core.play.outcomes import Outcome, Refusal
+from core.play.play import fresh_id
+from core.play.reporting import reason, warning
+from core.play.splits import shrunk_to_fit, spend_for
 
 S = TypeVar("S", bound=Struct)
 _ONLY_PASS_THE_TURN = Next | Start | GiveTurn | StepIn

@@ -3,11 +3,8 @@
 from importlib import import_module
 from pkgutil import walk_packages
 
-import core
-from core.engine.play import Command
-
-# These call `resolve`. They hold no command, and importing them from here would go in a circle.
-_CALLERS = ("core.engine.commands", "core.engine.replay", "core.people.party", "core.rehearsal.")
+import core.commands
+from core.play.command import Command
 
 
 def _has_own_tag(command: type[Command]) -> bool:
@@ -18,9 +15,7 @@ def _has_own_tag(command: type[Command]) -> bool:
 def all_commands() -> list[type[Command]]:
     """By file, then in the order in which they are written."""
     commands = []
-    for file in walk_packages(core.__path__, "core."):
-        if file.name.startswith(_CALLERS):
-            continue
+    for file in walk_packages(core.commands.__path__, "core.commands."):
         for value in vars(import_module(file.name)).values():
             is_command = isinstance(value, type) and issubclass(value, Command)
             if is_command and value.__module__ == file.name and _has_own_tag(value):

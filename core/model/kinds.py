@@ -1,7 +1,5 @@
 """The kinds of things the core can say. They are saved and printed, so none is ever renamed."""
 
-# Written by python -m tests.tools.renew, from the sentences in sr54/words.
-
 from typing import Literal
 
 # fmt: off

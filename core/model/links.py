@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from core.model.encounter import Binding, Casting, Combatant, Encounter, Rite, Summoning, Work
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.magic import Binding, Casting, Rite, Summoning, Work
 from core.model.matrix import Icon, Persona, Place, Stay, Working
 
 Relink = Callable[[str], str | None]  # an id's new value, or None to cut the link

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from core.model.encounter import Combatant, HouseRules
+from core.model.combatant import Combatant
+from core.model.encounter import HouseRules
 from core.model.limits import DamageKind
 from core.model.sheet import Sheet
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from core.model.armory import ARMORY
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Belonging, Term, Who
 from core.model.matrix import ICON_SIGNATURE, Icon, IconKind, Working
 from core.model.monitors import matrix_boxes, matrix_wound_modifier

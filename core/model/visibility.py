@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Who
 from core.model.matrix import Icon, Working
 from core.model.nodes import icon_who

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from core.engine.play import Command
+from core.play.command import Command
 
 Motive = Literal[
     "lot", "share_defense", "defend_the_host", "fight_ic", "fight_hacker", "disarm", "ground",

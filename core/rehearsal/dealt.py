@@ -1,7 +1,7 @@
 """Who dealt the boxes of a rehearsed fight."""
 
-from core.engine.play import Outcome
 from core.model.encounter import Encounter
+from core.play.outcomes import Outcome
 
 Dealt = dict[tuple[str, str], int]  # boxes, by the side that took them and the id that dealt them
 _DEFENSES = "dodge", "parry", "resist", "defense"

@@ -5,14 +5,18 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from core.engine.commands import resolve
-from core.engine.play import Outcome, Refusal, Refused, Rolled, refuse
-from core.fight.initiative import takes_turns
-from core.fight.turns import Next, Start
+from core.commands.fight.settings import WriteNote
+from core.commands.fight.turns import Next, Start
+from core.dice.rolls import pick_index
+from core.engine.resolving import resolve
+from core.mechanics.fight.initiative import takes_turns
 from core.model.camps import Camps, respelled, side_key
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.limits import USUAL_METERS, Measure, Value
-from core.people.corrections import WriteNote
+from core.play.command import Rolled
+from core.play.outcomes import Outcome, Refusal
+from core.play.reporting import Refused, refuse
 from core.rehearsal.choices import Front, Move, Why
 from core.rehearsal.dealt import Dealt, count_blows
 from core.rehearsal.fronts import fronts_of, is_away, is_on, may_change_who_stands, standing
@@ -21,7 +25,6 @@ from core.rehearsal.sharp.tactics import HABITS, SharpTactics
 from core.rehearsal.sharp.turn import Habit
 from core.rehearsal.tactics import Tactics, drawn_foe
 from core.rehearsal.worlds import careless_move
-from core.rolls.dice import pick_index
 
 MOST_ROUNDS = 50
 Idleness = Literal[

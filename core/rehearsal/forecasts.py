@@ -6,13 +6,17 @@ from fractions import Fraction
 from msgspec import json
 from msgspec.structs import replace
 
-from core.engine.commands import resolve
-from core.engine.play import Command, Outcome
-from core.magic.defense import defense_dice
+from core.dice.odds import odds
+from core.engine.resolving import resolve
+from core.mechanics.magic.defense import defense_dice
+from core.mechanics.weapons.wielding import guard_weapon, is_hacked, rounds_left
 from core.model.armory import Weapon
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import boxes_left, raw_wound_modifier
 from core.model.spell import Spell
+from core.play.command import Command
+from core.play.outcomes import Outcome
 from core.rehearsal.prospects import (
     Prospect,
     arsenal,
@@ -21,8 +25,6 @@ from core.rehearsal.prospects import (
     mounted,
     prospects,
 )
-from core.rolls.odds import odds
-from core.weapons.wielding import guard_weapon, is_hacked, rounds_left
 
 _MOST_RISK = Fraction(1, 20)  # of passing out from a spell's Drain
 _MOST_REMEMBERED = 10_000

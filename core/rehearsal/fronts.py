@@ -1,10 +1,11 @@
 """Who is still in a rehearsed fight, and who faces whom."""
 
-from core.engine.play import Outcome
-from core.engine.settle import NEWS
-from core.fight.initiative import takes_turns
+from core.mechanics.fight.initiative import takes_turns
+from core.mechanics.settle import NEWS
 from core.model.camps import Camps
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.play.outcomes import Outcome
 from core.rehearsal.choices import Front
 
 _UPSETS = frozenset(

@@ -8,27 +8,34 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.engine.commands import resolve
-from core.engine.play import Budget, Outcome, Spend
-from core.fight.damage import soak
-from core.magic.casting import Cast
-from core.magic.targeting import Target
-from core.matrix.machines import at_the_controls
+from core.commands.magic.casting import Cast
+from core.commands.weapons.attacks import Attack
+from core.dice.odds import Obstacle, Stakes, odds
+from core.dice.pools import Purpose
+from core.dice.rolls import Choice, roll_key
+from core.engine.resolving import resolve
+from core.mechanics.fight.damage import soak
+from core.mechanics.fight.sight import is_unseen
+from core.mechanics.magic.spirits import tether
+from core.mechanics.magic.targeting import Target
+from core.mechanics.matrix.machines import at_the_controls
+from core.mechanics.weapons.blows import Defender
+from core.mechanics.weapons.wielding import (
+    guard_weapon,
+    rounds_left,
+    weapon_damage,
+    weapon_range,
+    wield,
+)
 from core.model.armory import RANGE_BANDS, ROUNDS_FIRED, Mode, Weapon
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.limits import MOST_COUNT
 from core.model.matrix import Icon
 from core.model.monitors import conscious, is_online
 from core.model.nodes import may_use, node_of
 from core.model.spell import Damage, Spell
-from core.rolls.dice import Choice, roll_key
-from core.rolls.odds import Obstacle, Stakes, odds
-from core.rolls.pools import Purpose
-from core.rolls.sight import is_unseen
-from core.spirits.presence import tether
-from core.weapons.attacks import Attack
-from core.weapons.blows import Defender
-from core.weapons.wielding import guard_weapon, rounds_left, weapon_damage, weapon_range, wield
+from core.play.outcomes import Budget, Outcome, Spend
 
 _CLOSE_METERS = min(RANGE_BANDS)  # within it, anyone can get to a melee
 _UNSEEN = Choice(ticked=("unseen_target",))

@@ -8,7 +8,8 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from core.model.camps import side_key
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import is_standing, state
 from core.rehearsal.fights import Ending
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, islice
 
-from core.magic.defense import Defend
+from core.commands.magic.defense import Defend
+from core.dice.rolls import pick_index
+from core.mechanics.fight.sight import is_unseen, ranged_at
 from core.model.armory import Weapon
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.spell import Spell
 from core.rehearsal.choices import Move, Why
 from core.rehearsal.forecasts import Forecasts, is_thrown_away, is_too_risky
 from core.rehearsal.prospects import Prospect, command_for
-from core.rolls.dice import pick_index
-from core.rolls.sight import is_unseen, ranged_at
 
 
 def _lot(encounter: Encounter, foes: Sequence[str]) -> int:

@@ -2,18 +2,19 @@
 
 from typing import NamedTuple
 
-from core.astral.presence import is_astral
-from core.matrix.cybercombat import Cybercombat
-from core.matrix.icons import hackable_weapons
-from core.model.encounter import Combatant, Encounter
+from core.commands.matrix.cybercombat import Cybercombat
+from core.commands.people.planes import ChangePlane
+from core.commands.weapons.attacks import Attack
+from core.dice.rolls import pick_index
+from core.mechanics.magic.astral import is_astral
+from core.mechanics.matrix.icons import hackable_weapons
+from core.mechanics.weapons.blows import Defender
+from core.mechanics.weapons.wielding import is_gun, is_hacked
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import is_online
-from core.people.planes import ChangePlane
 from core.rehearsal.choices import Front, Motive, Move, Why
 from core.rehearsal.prospects import machines_of
-from core.rolls.dice import pick_index
-from core.weapons.attacks import Attack
-from core.weapons.blows import Defender
-from core.weapons.wielding import is_gun, is_hacked
 
 
 class Opening(NamedTuple):

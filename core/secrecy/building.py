@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
-from core.engine.journal import Entry
-from core.fight.initiative import able, order, still_to_play
-from core.magic.auras import auras
-from core.model.encounter import Casting, Combatant, Encounter
+from core.mechanics.fight.initiative import able, order, still_to_play
+from core.model.auras import auras
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.magic import Casting
 from core.model.monitors import is_standing, physical_max, stun_max
 from core.model.nodes import uses_a_deck
+from core.play.journal import Entry
 from core.secrecy.known_encounter import known_encounter
 from core.secrecy.masks import Masks
 from core.secrecy.players_log import players_entry

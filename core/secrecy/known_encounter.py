@@ -7,27 +7,18 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from core.mechanics.people.identity import person_of
 from core.model.armory import LastAttack
-from core.model.encounter import (
-    Binding,
-    Casting,
-    Combatant,
-    Condition,
-    Encounter,
-    Lore,
-    Rite,
-    Spirit,
-    Study,
-    Summoning,
-    Work,
-)
+from core.model.combatant import Combatant
+from core.model.conditions import Condition
+from core.model.encounter import Encounter, Lore
 from core.model.limits import WITHHELD
 from core.model.links import relink, relink_casting, relink_icon
+from core.model.magic import Binding, Casting, Rite, Spirit, Study, Summoning, Work
 from core.model.matrix import Ic, Icon, Persona, Place, Reboot, Stay, Working
 from core.model.monitors import is_crashed, matrix_boxes
 from core.model.nodes import icon_who, node_of
 from core.model.sheet import Sheet
-from core.people.identity import person_of
 from core.secrecy.masks import Masks
 from core.secrecy.reasons import is_condition_known
 

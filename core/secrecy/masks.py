@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Belonging, Term, Who
 from core.model.matrix import Icon
 from core.model.visibility import in_sight, who_is

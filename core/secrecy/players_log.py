@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from core.engine.journal import Entry
-from core.engine.play import event
+from core.dice.pools import Pool
+from core.dice.rolls import Roll
 from core.model.facts import Event, Several, Who
 from core.model.kinds import EventKind
 from core.model.telling import VAGUER, WITHOUT_FIGURES, audience, kinds_with
-from core.rolls.dice import Roll
-from core.rolls.pools import Pool
+from core.play.journal import Entry
+from core.play.reporting import event
 from core.secrecy.masks import Masks
 
 

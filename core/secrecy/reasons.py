@@ -1,10 +1,12 @@
 """How many dice the players' characters have, and why, as far as they may know."""
 
-from core.magic.auras import auras, wound_modifier
-from core.model.encounter import Combatant, Condition, Encounter
+from core.dice.pools import Part, Pool, build_pool, part
+from core.mechanics.usual_pools import usual_pools
+from core.model.auras import auras, wound_modifier
+from core.model.combatant import Combatant
+from core.model.conditions import Condition
+from core.model.encounter import Encounter
 from core.model.facts import Term
-from core.rolls.pools import Part, Pool, build_pool, part
-from core.rolls.usual_pools import usual_pools
 from core.secrecy.masks import Masks
 from core.secrecy.view import UNKNOWN, Dice, KnownPool
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from core.engine.journal import Entry
 from core.model.facts import Event, Who
 from core.model.telling import audience, kinds_with
+from core.play.journal import Entry
 
 _INTO_SIGHT = kinds_with("arrives") | {"revealed"}
 

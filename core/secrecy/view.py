@@ -6,11 +6,12 @@ Every id in it is a handle, which tells nothing of the GM's own ids.
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from core.engine.journal import Entry
-from core.model.encounter import Combatant, Encounter
+from core.dice.pools import Part, Purpose
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Term, Who
 from core.model.nodes import icon_who
-from core.rolls.pools import Part, Purpose
+from core.play.journal import Entry
 
 Stage = Literal["waiting", "under_way", "ended"]
 Rough = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]

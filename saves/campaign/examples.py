@@ -7,15 +7,17 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from core.engine.commands import resolve
-from core.engine.play import Command, Refusal, Refused
-from core.fight.turns import Start
-from core.magic.defense import Defend
-from core.magic.sustaining import DeclareSpell
+from core.commands.fight.turns import Start
+from core.commands.magic.defense import Defend
+from core.commands.magic.sustaining import DeclareSpell
+from core.commands.people.roster import Add
+from core.commands.spirits.services import DeclareSpirit, Order
+from core.engine.resolving import resolve
 from core.model.matrix import Blueprint
 from core.model.sheet import Sheet
-from core.people.roster import Add
-from core.spirits.services import DeclareSpirit, Order
+from core.play.command import Command
+from core.play.outcomes import Refusal
+from core.play.reporting import Refused
 from saves.campaign.folder import blank
 from saves.timeline.history import History
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.model.encounter import Encounter
-from core.people.party import absent, party_in, same_standing, shares_anyone
+from core.party import absent, party_in, same_standing, shares_anyone
 from saves.campaign.party_file import Holder, Party, place_of
 from saves.files.disk import DAMAGE, FileProblem
 from saves.files.encounter_file import EncounterFile

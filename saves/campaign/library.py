@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from core.engine.integrity import find_integrity_error
+from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter, Lore
 from core.model.limits import Name, Value
 from core.model.matrix import Blueprint

@@ -5,11 +5,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from core.engine.commands import resolve
-from core.engine.play import Outcome
-from core.fight.aftermath import Bring
+from core.commands.people.bringing import Bring
+from core.engine.resolving import resolve
 from core.model.encounter import Encounter
-from core.people.party import members
+from core.party import members
+from core.play.outcomes import Outcome
 from saves.campaign import folder, holding, party_file
 from saves.campaign.examples import EXAMPLE
 from saves.campaign.party_bookmark import old_parties

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.people.party import party_in
+from core.party import party_in
 from saves.campaign import folder
 from saves.campaign.holding import founded
 from saves.campaign.party_file import Party

@@ -8,10 +8,10 @@ from urllib.parse import quote, unquote_to_bytes
 
 from msgspec import Meta
 
-from core.engine.integrity import find_integrity_error
+from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter, PartyMark
 from core.model.limits import Label, Name, Tally, Value
-from core.people.party import reunited
+from core.party import reunited
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import DAMAGE, FileProblem

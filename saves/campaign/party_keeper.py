@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.fight.aftermath import Bring
+from core.commands.people.bringing import Bring
 from core.model.encounter import Encounter, PartyMark
-from core.people.party import party_in, same_standing
+from core.party import party_in, same_standing
 from saves.campaign import holding, parties, party_file
 from saves.campaign.parties import Found, Parties
 from saves.campaign.party_file import Party

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType, ValidationError, convert
 
+from core.mechanics.people.newer_sheets import imported_sheet, new_sheet
 from core.model.encounter import Encounter
 from core.model.limits import MOST_MINUTES, MOST_OWN, Attribute, Name, Positive, Rating
 from core.model.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet, WebExport
-from core.people.newer_sheets import imported_sheet, new_sheet
 from saves.campaign.folder import as_name
 from saves.files import disk
 from saves.files.disk import FileProblem

@@ -7,8 +7,9 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from core.engine.play import Command, Outcome, Refusal
 from core.model.encounter import Encounter, Lore
+from core.play.command import Command
+from core.play.outcomes import Outcome, Refusal
 from saves.files import access, disk
 from saves.files.disk import FileProblem
 from saves.files.save_format import FORMAT, encode, keep_old_format, parse

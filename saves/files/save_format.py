@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct
 
-from core.engine.integrity import find_integrity_error
-from core.model.encounter import Combatant, Encounter
+from core.mechanics.integrity import find_integrity_error
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from saves.files import disk
 from saves.files.disk import FileProblem, decode, utf8_of
 from saves.timeline.history import History

@@ -6,13 +6,15 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Raw
 from msgspec.structs import replace
 
-from core.engine.commands import AnyCommand
-from core.engine.journal import Entry, Mark, Played, entry_of
-from core.engine.play import Command, Outcome, Refusal, event, reason, warning
 from core.engine.replay import Replay, Replayed, Take
-from core.fight.initiative import still_to_play
+from core.engine.resolving import AnyCommand
+from core.mechanics.fight.initiative import still_to_play
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
+from core.play.command import Command
+from core.play.journal import Entry, Mark, Played, entry_of
+from core.play.outcomes import Outcome, Refusal
+from core.play.reporting import event, reason, warning
 from saves.timeline.likeness import same_events, same_state
 from saves.timeline.log_lines import encoded, key_order, played, read_entry, undo_patch
 from saves.timeline.rewinding import Logged, Past, Record, rewind

@@ -6,12 +6,14 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
-from core.engine.commands import resolve
-from core.engine.integrity import find_integrity_error
-from core.engine.journal import entry_of
-from core.engine.play import Command, Outcome, Refusal, event, reason
+from core.engine.resolving import resolve
+from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
+from core.play.command import Command
+from core.play.journal import entry_of
+from core.play.outcomes import Outcome, Refusal
+from core.play.reporting import event, reason
 from saves.timeline import patches
 from saves.timeline.amending import Amend, Amendment, amend
 from saves.timeline.log_lines import encoded, played, read_entry, serial, undo_patch

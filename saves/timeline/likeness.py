@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from core.matrix.carrying import icon_for_a_new_fight, person_for_a_new_fight
-from core.model.encounter import Casting, Combatant, Encounter, Rite, Spirit, Summoning, Work
+from core.mechanics.matrix.carrying import icon_for_a_new_fight, person_for_a_new_fight
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Event, Several
+from core.model.magic import Casting, Rite, Spirit, Summoning, Work
 
 
 def _edits_a_weapon(said: Event) -> bool:

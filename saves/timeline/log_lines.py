@@ -9,13 +9,16 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import asdict, replace
 
-from core.engine.commands import AnyCommand
-from core.engine.given import Given
-from core.engine.journal import Entry, Played
-from core.engine.play import Command, Outcome, event
+from core.commands.people.corrections import Refresh
 from core.engine.replay import passed_to
-from core.model.encounter import Combatant, Encounter
-from core.people.corrections import Refresh
+from core.engine.resolving import AnyCommand
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.play.command import Command
+from core.play.given import Given
+from core.play.journal import Entry, Played
+from core.play.outcomes import Outcome
+from core.play.reporting import event
 from saves.timeline import patches
 
 

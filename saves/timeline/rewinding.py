@@ -6,12 +6,13 @@ from typing import NamedTuple, Protocol
 import msgspec
 from msgspec import Raw
 
-from core.engine.given import Again
-from core.engine.integrity import find_integrity_error
-from core.engine.journal import Played
-from core.engine.play import Refusal, reason
 from core.engine.replay import Take
+from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter
+from core.play.given import Again
+from core.play.journal import Played
+from core.play.outcomes import Refusal
+from core.play.reporting import reason
 from saves.timeline import patches
 from saves.timeline.log_lines import command_of, read_recipe
 from saves.timeline.patches import Patch

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Raw
 
-from core.engine.journal import Entry
-from core.people.identity import with_identities
+from core.mechanics.people.identity import with_identities
+from core.play.journal import Entry
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 

@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Protocol
 
-from core.model.encounter import Combatant, Encounter
+from core.mechanics.people.identity import person_of
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.names import read_alike
-from core.people.identity import person_of
 from core.secrecy.view import PlayersView, Stage
 from saves.campaign import folder
 from saves.campaign.table_file import Seat, TableFile
 from saves.timeline.history import History
-from sr54.dice_draft import DiceDraft
-from sr54.live_fight import LiveFight
+from sr54.fight.dice_draft import DiceDraft
+from sr54.fight.live_fight import LiveFight
 from sr54.players.gate import Gate, LogReader, players_stage
 from sr54.players.handout import RESULTS_SHOWN, Character, Handout, OpenQuestions, Reply
 from sr54.players.questions import Questions

@@ -8,18 +8,21 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from core.engine.journal import Entry
-from core.engine.play import Command, Outcome
-from core.engine.sight_changes import SightChange
-from core.magic.dispelling import Dispel
-from core.matrix.hacking import Hack
-from core.matrix.icons import hackable_weapons
-from core.model.encounter import Combatant, Encounter
+from core.commands.magic.dispelling import Dispel
+from core.commands.matrix.hacking import Hack
+from core.dice.pools import Part
+from core.dice.rolls import Roll
+from core.mechanics.matrix.icons import hackable_weapons
+from core.mechanics.weapons.wielding import wield
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Event, Who
 from core.model.telling import kinds_with
 from core.model.visibility import who_is
-from core.rolls.dice import Roll
-from core.rolls.pools import Part
+from core.play.command import Command
+from core.play.journal import Entry
+from core.play.outcomes import Outcome
+from core.play.sight_changes import SightChange
 from core.secrecy.building import build_view, felt_spells
 from core.secrecy.known_encounter import spell_handle
 from core.secrecy.masks import Masks
@@ -27,7 +30,6 @@ from core.secrecy.players_log import players_entry
 from core.secrecy.reasons import Reasons
 from core.secrecy.sightings import Sightings
 from core.secrecy.view import PlayersView, Stage
-from core.weapons.wielding import wield
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import entries, stage

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct, field
 
-from core.engine.play import Spend
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.limits import Hits, Name
+from core.play.outcomes import Spend
 from core.secrecy.view import PlayersView
 from saves.campaign.table_file import Seat
 

@@ -1,7 +1,7 @@
 """What a roll is for, in words that its player may read."""
 
+from core.dice.rolls import Roll
 from core.model.facts import Event, Who
-from core.rolls.dice import Roll
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean

@@ -3,11 +3,11 @@
 import secrets
 from collections.abc import Mapping
 
-from core.engine.play import Budget, Outcome
+from core.dice.pools import Purpose
+from core.dice.rolls import Roll
 from core.model.facts import Event
-from core.rolls.dice import Roll
-from core.rolls.pools import Purpose
-from sr54.dice_draft import DiceDraft
+from core.play.outcomes import Budget, Outcome
+from sr54.fight.dice_draft import DiceDraft
 from sr54.players import occasions
 from sr54.players.gate import Gate
 from sr54.players.handout import Asked, OpenQuestions, Reply, Split, TooLate

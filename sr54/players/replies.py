@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from core.engine.play import Budget
+from core.dice.rolls import Choice, EdgeUse, Roll
 from core.model.limits import MOST_DICE
-from core.rolls.dice import Choice, EdgeUse, Roll
-from sr54.answers import Answer, Given
-from sr54.dice_draft import DiceDraft, with_edge
+from core.play.outcomes import Budget
+from sr54.fight.answers import Answer, Given
+from sr54.fight.dice_draft import DiceDraft, with_edge
 from sr54.players.handout import Asked, Rejected, Reply
 from sr54.words.i18n import _
 

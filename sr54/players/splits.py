@@ -1,12 +1,12 @@
 """The ways in which a caster can spend net hits, each with what it costs them."""
 
-from core.engine.play import Budget, Outcome, Spend
-from core.magic.auras import wound_modifier
+from core.dice.rolls import Roll
+from core.model.auras import wound_modifier
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.monitors import conscious, marked, state
-from core.rolls.dice import Roll
-from sr54.dice_draft import DiceDraft
+from core.play.outcomes import Budget, Outcome, Spend
+from sr54.fight.dice_draft import DiceDraft
 from sr54.players.handout import Split, Way
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext

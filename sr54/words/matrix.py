@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core.model.armory import ARMORY, Weapon
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.matrix import Blueprint, Icon
 from core.model.nodes import Node, all_nodes, as_a_tree, find_node, icon_who, uses_a_deck
 from core.model.visibility import out_of_sight

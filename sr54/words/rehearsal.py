@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import ceil
 
 from core.model.camps import Camps, side_key
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.nodes import armed_machines
 from core.rehearsal.choices import Motive, Why
 from core.rehearsal.count_search import CountSearch

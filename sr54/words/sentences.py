@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from core.engine.journal import Entry, Mark
-from core.model.encounter import MINUTE, Encounter
+from core.dice.pools import Part, Purpose, part
+from core.dice.rolls import DICE_FOR_A_HIT, Choice, Roll
+from core.model.encounter import Encounter
 from core.model.facts import Event, Fact, Several, Term, Who
-from core.rolls.dice import DICE_FOR_A_HIT, Choice, Roll
-from core.rolls.pools import Part, Purpose, part
+from core.model.time_units import MINUTE
+from core.play.journal import Entry, Mark
 from saves.files.disk import MOST_MEGABYTES, FileProblem
 from sr54.words.events import EVENTS, GRAVE, UNSAID, Sentence
 from sr54.words.i18n import N_, Noun, _, ngettext, pgettext, within_a_sentence

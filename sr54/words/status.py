@@ -1,23 +1,16 @@
 """The present state in a few words: of a combatant, a spell, a spirit, a long work."""
 
-from core.fight.clock import rounds_to_live
-from core.magic.auras import barrier_boxes
+from core.mechanics.fight.clock import rounds_to_live
+from core.mechanics.magic.spirits import tether
+from core.mechanics.weapons.wielding import reach, rounds_left, weapon_damage, weapon_range
 from core.model.armory import Weapon
-from core.model.encounter import (
-    Binding,
-    Casting,
-    Combatant,
-    Condition,
-    Encounter,
-    Reminder,
-    Rite,
-    Spirit,
-    Study,
-    Summoning,
-    Work,
-)
+from core.model.auras import barrier_boxes
+from core.model.combatant import Combatant
+from core.model.conditions import Condition
+from core.model.encounter import Encounter, Reminder
 from core.model.facts import Who
 from core.model.limits import WITHHELD
+from core.model.magic import Binding, Casting, Rite, Spirit, Study, Summoning, Work
 from core.model.monitors import (
     fatal_overflow,
     is_crashed,
@@ -28,8 +21,6 @@ from core.model.monitors import (
 )
 from core.model.sheet import Sheet
 from core.model.spell import Barrier
-from core.spirits.presence import tether
-from core.weapons.wielding import reach, rounds_left, weapon_damage, weapon_range
 from sr54.words.i18n import _, ngettext
 from sr54.words.matrix import node_name
 from sr54.words.terms import duration, figure, name, signed, term, time_of_day, word

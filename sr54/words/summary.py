@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from core.engine.journal import Entry
-from core.fight.tally import Score, Tally, last_fight, tally_of
+from core.dice.rolls import Roll
 from core.model.encounter import Encounter
-from core.rolls.dice import Roll
+from core.play.journal import Entry
+from core.play.tally import Score, Tally, last_fight, tally_of
 from core.secrecy.view import PlayersView
 from sr54.words import sentences, status
 from sr54.words.i18n import _, ngettext

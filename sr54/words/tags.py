@@ -1,7 +1,8 @@
 """Someone's status, as the short tags of their row."""
 
-from core.magic.auras import auras
-from core.model.encounter import Combatant, Encounter
+from core.model.auras import auras
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.nodes import host_is_down, persona_of
 from sr54.words import status
 from sr54.words.i18n import _

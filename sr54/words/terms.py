@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from core.model.encounter import DAY, HOUR, MINUTE, Combatant
+from core.model.combatant import Combatant
 from core.model.facts import Term, Who
 from core.model.limits import WITHHELD
+from core.model.time_units import DAY, HOUR, MINUTE
 from sr54.words.grimoire import SPELL_NAMES
 from sr54.words.i18n import Noun, _, language, pgettext
 

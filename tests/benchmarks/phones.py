@@ -15,12 +15,12 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urljoin, urlsplit
 
-from core.people.corrections import Edit
+from core.commands.people.corrections import Edit
 from saves.campaign import table_file
 from saves.files.encounter_file import EncounterFile
-from sr54.table.address import Address, base_url, table_link
+from sr54.phones.address import Address, base_url, table_link
 from tests.benchmarks.speed import QUIET, RUNS, fight, mebibytes, start
-from tests.phones.served import Bot, client
+from tests.sr54.phones.served import Bot, client
 from tests.terminal.terminal import SR54
 
 PHONES, PRESSES = 8, 24

@@ -9,15 +9,15 @@ import time
 
 from msgspec.structs import replace
 
-from core.engine.commands import resolve
-from core.engine.play import Refusal
-from core.fight.turns import Next
-from core.magic.casting import Cast
-from core.magic.targeting import Target
+from core.commands.fight.turns import Next
+from core.commands.magic.casting import Cast
+from core.commands.weapons.attacks import Attack
+from core.engine.resolving import resolve
+from core.mechanics.magic.targeting import Target
+from core.mechanics.weapons.blows import Defender
+from core.mechanics.weapons.wielding import rounds_left, wield
 from core.model.monitors import conscious
-from core.weapons.attacks import Attack
-from core.weapons.blows import Defender
-from core.weapons.wielding import rounds_left, wield
+from core.play.outcomes import Refusal
 from saves.campaign.examples import demo
 
 

@@ -10,9 +10,9 @@ from statistics import mean
 
 from msgspec.structs import replace
 
-from core.fight.turns import Start
-from core.magic.sustaining import DeclareSpell
-from core.people.roster import Add
+from core.commands.fight.turns import Start
+from core.commands.magic.sustaining import DeclareSpell
+from core.commands.people.roster import Add
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 from core.rehearsal.sharp.tactics import HABITS

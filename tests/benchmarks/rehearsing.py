@@ -16,7 +16,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from core.people.roster import Add
+from core.commands.people.roster import Add
 from core.rehearsal.fights import Fights, Plan
 from saves.campaign.examples import demo
 from saves.files.encounter_file import EncounterFile

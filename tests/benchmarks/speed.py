@@ -17,17 +17,17 @@ import core
 import saves
 import sr54
 import tui
-from core.engine.commands import resolve
+from core.commands.fight.settings import WriteNote
+from core.commands.fight.turns import GiveTurn, Next
+from core.commands.fight.wounds import Heal
+from core.commands.magic.casting import Cast
+from core.commands.people.roster import Add
+from core.commands.weapons.attacks import Attack
 from core.engine.replay import Replay
-from core.fight.damage import Heal
-from core.fight.turns import GiveTurn, Next
-from core.magic.casting import Cast
-from core.magic.targeting import Target
+from core.engine.resolving import resolve
+from core.mechanics.magic.targeting import Target
+from core.mechanics.weapons.blows import Defender
 from core.model.encounter import Lore
-from core.people.corrections import WriteNote
-from core.people.roster import Add
-from core.weapons.attacks import Attack
-from core.weapons.blows import Defender
 from saves.campaign.examples import demo, stock_sheets
 from saves.campaign.folder import encounters, listing
 from saves.files.encounter_file import EncounterFile

@@ -6,8 +6,8 @@ from typing import get_args
 import msgspec
 from msgspec import inspect
 
-from core.engine.commands import AnyCommand
-from core.matrix.actions import ACTIONS
+from core.commands.matrix.actions import ACTIONS
+from core.engine.resolving import AnyCommand
 from core.model.armory import ARMORY
 from core.model.grimoire import GRIMOIRE
 from core.model.matrix import Plane

@@ -3,13 +3,13 @@
 import json
 from types import SimpleNamespace
 
-from core.engine.play import Refusal
 from core.model.encounter import Encounter
 from core.model.facts import Event
 from core.model.grimoire import GRIMOIRE
+from core.play.outcomes import Refusal
 from saves.timeline.history import History
-from sr54.headless import summary
-from sr54.script import read_commands
+from sr54.api.headless import summary
+from sr54.api.script import read_commands
 from sr54.words import sentences
 
 SORCERY = ("spellcasting", "counterspelling", "rituals")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sr54.headless import reply
+from sr54.api.headless import reply
 from tests.core.table import Table
 
 

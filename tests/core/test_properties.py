@@ -7,9 +7,9 @@ import msgspec
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from core.engine.integrity import find_integrity_error
-from core.engine.play import Refusal
+from core.mechanics.integrity import find_integrity_error
 from core.model.monitors import conscious
+from core.play.outcomes import Refusal
 from saves.files import save_format
 from saves.timeline.log_lines import read_entry
 from sr54.players.gate import players_view

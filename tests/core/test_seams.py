@@ -17,19 +17,19 @@ from msgspec import Struct
 
 import core
 import saves
-from core.engine.changes import CombatantChanges, EncounterChanges
-from core.engine.commands import AnyCommand
-from core.engine.journal import Entry
-from core.engine.play import Command
-from core.model import telling
-from core.model.encounter import Combatant, Encounter
+from core.engine.resolving import AnyCommand
+from core.model import kinds, telling
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Event
+from core.play.changes import CombatantChanges, EncounterChanges
+from core.play.command import Command
+from core.play.journal import Entry
 from core.secrecy import players_log
 from core.secrecy.masks import Masks
 from core.secrecy.sightings import Sightings
 from sr54.words.events import EVENTS
 from sr54.words.refusals import REFUSALS, WARNINGS
-from tests.tools import kinds
 
 SENTENCES = {
     "log": EVENTS,
@@ -144,17 +144,21 @@ def test_every_rule_has_its_tag():
 
 
 @pytest.mark.parametrize(
-    "first", ["core.engine.replay", "core.rehearsal.results", "core.people.karma"]
+    "first", ["core.engine.replay", "core.rehearsal.results", "core.mechanics.people.karma"]
 )
 def test_the_commands_are_found_whatever_is_imported_first(first):
-    imports = f"import {first}; from core.engine.commands import AnyCommand"
+    imports = f"import {first}; from core.engine.resolving import AnyCommand"
     count = f"{imports}; print(len(AnyCommand.__args__))"
     printed = subprocess.check_output([sys.executable, "-c", count])
     assert int(printed) == len(get_args(AnyCommand))
 
 
-def test_the_kinds_are_those_of_the_sentences():
-    assert kinds.FILE.read_text("utf-8") == kinds.source(), "run python -m tests.tools.renew"
+@pytest.mark.parametrize(
+    ("declared", "sentences"),
+    [(kinds.EventKind, EVENTS), (kinds.WarningKind, WARNINGS), (kinds.RefusalKind, REFUSALS)],
+)
+def test_every_kind_has_its_sentence(declared, sentences):
+    assert sorted(get_args(declared)) == sorted(sentences)
 
 
 def test_no_two_files_import_each_other():

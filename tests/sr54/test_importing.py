@@ -4,7 +4,7 @@ import pytest
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from core.fight.aftermath import Bring
+from core.commands.people.bringing import Bring
 from saves.campaign import folder, library, web_sheet
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile

@@ -6,13 +6,13 @@ import sys
 import pytest
 
 import sr54
-from core.fight.damage import Damage
-from core.people.corrections import WriteNote
+from core.commands.fight.settings import WriteNote
+from core.commands.fight.wounds import Damage
 from saves.campaign import folder
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
-from sr54.dice_draft import DiceDraft
-from sr54.live_fight import LiveFight
+from sr54.fight.dice_draft import DiceDraft
+from sr54.fight.live_fight import LiveFight
 from tests.tui.gm import GM, apply, demo_file, told
 from tests.tui.scenes import SHOOTOUT
 
@@ -143,6 +143,6 @@ def test_hits_can_be_given_with_no_desk(fight):
 
 
 def test_it_needs_nothing_of_the_terminal():
-    script = "import sr54.live_fight, sr54.dice_draft, sr54.api, sys; print(*sys.modules)"
+    script = "import sr54.fight.dice_draft, sr54.api.names, sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {name.partition(".")[0] for name in loaded} & {"tui", "rich", "textual"} == set()

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from saves.files.encounter_file import EncounterFile
-from sr54.headless import recap
+from sr54.api.headless import recap
 from tests.terminal.terminal import PATIENCE, SR54, Terminal, tracker
 from tests.tui.gm import apply, demo_file
 

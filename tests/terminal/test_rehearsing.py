@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from core.fight.turns import Next
+from core.commands.fight.turns import Next
 from core.rehearsal.fights import Plan
 from saves.campaign import folder
-from sr54 import rehearsing
-from sr54.rehearsing import rehearse
-from sr54.script import play_all
+from sr54.api.script import play_all
+from sr54.rehearsal import running as rehearsing
+from sr54.rehearsal.running import rehearse
 from tests.terminal.terminal import SR54, Terminal, tracker
 from tests.tui.gm import apply, demo_file
 

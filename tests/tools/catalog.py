@@ -14,7 +14,7 @@ from jinja2 import Environment, nodes
 
 import sr54
 import tui
-from sr54.web.rendering import TEMPLATES
+from sr54.phones.web.rendering import TEMPLATES
 from sr54.words.events import EVENTS, UNSAID
 from sr54.words.grimoire import GRIMOIRE_TEXT
 from sr54.words.i18n import LOCALES

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from urllib.parse import urljoin
 
-from tests.phones.served import client
+from tests.sr54.phones.served import client
 from tests.terminal.terminal import Terminal
 
 if __name__ == "__main__":

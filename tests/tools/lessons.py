@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from saves.campaign import folder
 from saves.campaign.examples import demo
-from sr54.stock import matrix_demo
+from sr54.campaign.stock import matrix_demo
 from sr54.words.i18n import _
 from tests.terminal.terminal import PATIENCE
 from tests.tui.gm import GM

@@ -11,7 +11,7 @@ from typing import get_args
 
 from msgspec import inspect as types
 
-from core.engine.commands import AnyCommand
+from core.engine.resolving import AnyCommand
 from core.model.encounter import Encounter
 from core.model.grimoire import GRIMOIRE
 from saves.timeline.amending import Amend
@@ -49,9 +49,9 @@ drop = "M x"
 Both leave the rest of the file as it is.
 
 A key is one character, `f2` to `f12`, `ctrl+` a letter, `enter`, `tab`, `backspace`, `insert` or
-`delete`. A key used twice, or one that terminals cannot tell apart, is refused at start; but
-an action that is newer than release 1 gives its key up to yours,
-and stays in the palette. The keys inside [forms and the dice step](forms.md) are fixed.
+`delete`. Your key overrides a default one, whose action then stays in the palette. A key that you
+give to two actions, or one that terminals cannot tell apart, is refused at start.
+The keys inside [forms and the dice step](forms.md) are fixed.
 """
 
 

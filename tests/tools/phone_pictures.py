@@ -10,8 +10,8 @@ from io import BytesIO
 from PIL import Image
 
 from sr54.words import i18n
-from tests.phones.browser import PHONE, chromium, sit
-from tests.phones.served import Served
+from tests.sr54.phones.browser import PHONE, chromium, sit
+from tests.sr54.phones.served import Served
 from tests.tools.manual import DOCS
 from tests.tui.gm import demo_file
 from tests.tui.scenes import turn

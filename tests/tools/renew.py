@@ -1,4 +1,4 @@
-"""Write all that follows from the code: the kinds, the French catalog and the manual's pages.
+"""Write all that follows from the code: the French catalog and the manual's pages.
 
 python -m tests.tools.renew
 """
@@ -8,5 +8,5 @@ import sys
 
 if __name__ == "__main__":
     # A process each, since each reads what the one before has written.
-    for tool in ("kinds", "catalog", "manual"):
+    for tool in ("catalog", "manual"):
         subprocess.run([sys.executable, "-m", f"tests.tools.{tool}"], check=True)

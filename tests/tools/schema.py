@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from core.engine.commands import AnyCommand
-from core.engine.journal import Entry
+from core.engine.resolving import AnyCommand
+from core.play.journal import Entry
 from saves.campaign.library import Library
 from saves.campaign.party_file import Party
 from saves.files.save_format import FORMAT, Save

@@ -13,10 +13,10 @@ from saves.campaign.examples import demo, stock_sheets
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
-from sr54.headless import summary
+from sr54.api.headless import summary
+from sr54.api.script import read_commands
+from sr54.campaign.stock import matrix_demo
 from sr54.players.watched_save import WatchedSave
-from sr54.script import read_commands
-from sr54.stock import matrix_demo
 from sr54.words.i18n import _, language
 from sr54.words.lines import plain
 from sr54.words.sentences import story

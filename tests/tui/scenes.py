@@ -257,7 +257,7 @@ AT_ONCE = {
     "give_turn": Scene("↓ pt", "", "The GM gives Ni the turn."),
     "demo": Scene("Fo d e", "", "hold the door"),
     "delete": Scene("Fo d", "", "Dockside ambush is in the trash."),
-    "proposal": Scene("y", "", "No proposal is waiting."),  # played in tests/phones
+    "proposal": Scene("y", "", "No proposal is waiting."),  # played in tests/sr54/phones
     "decline": Scene("Y", "", "No proposal is waiting."),
     "open": Scene("Fo ⏎", "", "Round 1"),
 }

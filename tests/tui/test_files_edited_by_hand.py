@@ -6,13 +6,13 @@ from contextlib import suppress
 
 import pytest
 
-from core.engine.play import Refused
+from core.play.reporting import Refused
 from core.rehearsal.fights import Fights, Plan
 from saves.campaign import library
 from saves.campaign.examples import stock_sheets
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
-from sr54 import headless
+from sr54.api import headless
 from tests.tui.gm import GM, demo_file, watching
 from tests.tui.scenes import PRONE, SHOOTOUT, SUMMONING, running
 from tui.parts.table import table

@@ -7,17 +7,18 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from core.engine.play import Refusal
-from core.model.encounter import Combatant, Encounter
+from core.commands.people.corrections import Edit
+from core.commands.people.roster import Add
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.limits import MOST_RATING
 from core.model.sheet import Sheet
-from core.people.corrections import Edit
-from core.people.roster import Add
+from core.play.outcomes import Refusal
 from saves.campaign import folder, library, web_sheet
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies
-from sr54 import importing
-from sr54.live_fight import LiveFight
+from sr54.campaign import importing
+from sr54.fight.live_fight import LiveFight
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean, plain

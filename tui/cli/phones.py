@@ -1,7 +1,7 @@
 """The subcommand that prints the table's link."""
 
 from saves.campaign import table_file
-from sr54.table.address import Address, base_url, table_link
+from sr54.phones.address import Address, base_url, table_link
 from sr54.words.i18n import N_, _
 from tui.cli.options import chosen_settings, display_options, subcommand
 from tui.cli.output import fail, print_raw

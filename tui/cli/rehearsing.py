@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.engine.play import Refused
 from core.model.limits import MOST_FIGHTS, MOST_MINUTES, USUAL_FIGHTS, USUAL_METERS
+from core.play.reporting import Refused
 from saves.files.encounter_file import EncounterFile
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
@@ -33,7 +33,7 @@ _REDRAW_SECONDS = 0.1
 
 def played(plan: "Plan", fights: int, spelled: Callable[[str], str]) -> "Results":
     """Play the fights, with a progress bar on standard error if that is a terminal."""
-    from sr54.rehearsing import Rehearsal
+    from sr54.rehearsal.running import Rehearsal
     from tui.parts.rehearsal_table import progress
 
     watched = bool(sys.stderr and sys.stderr.isatty())
@@ -84,7 +84,7 @@ def rehearse(
 ) -> None:
     from core.rehearsal.fights import Fights, Plan
     from saves.campaign import parties
-    from sr54.rehearsing import figures
+    from sr54.rehearsal.running import figures
     from sr54.words.rehearsal import failure, lent
 
     if sample and as_json:

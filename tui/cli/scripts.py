@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from core.engine.play import Refusal
+from core.play.outcomes import Refusal
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.stages import stage
-from sr54 import headless
+from sr54.api import headless
 from sr54.words import sentences
 from sr54.words.i18n import N_
 from tui.cli.options import (
@@ -32,8 +32,8 @@ from tui.cli.output import print_raw, say, say_lines, spelled
 @click.argument("commands", type=FILE, required=False)
 @display_options
 def apply(file: Path, commands: Path | None) -> None:
-    from sr54.live_fight import LiveFight
-    from sr54.script import read_commands
+    from sr54.api.script import read_commands
+    from sr54.fight.live_fight import LiveFight
 
     fight = LiveFight(EncounterFile(file))
     if commands is None or str(commands) == "-":

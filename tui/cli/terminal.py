@@ -15,7 +15,7 @@ from saves.campaign import folder
 from saves.campaign.examples import demo as demo_fight
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
-from sr54.stock import matrix_demo
+from sr54.campaign.stock import matrix_demo
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from tui.cli.options import (
@@ -63,7 +63,7 @@ def listen_if_asked() -> "socket.socket | None":
     if asked is None:
         return None
     from saves.campaign import table_file
-    from sr54.table.address import AddressProblem, listen, parse_address
+    from sr54.phones.address import AddressProblem, listen, parse_address
 
     try:
         address = parse_address(asked)

@@ -11,7 +11,7 @@ import rich.text
 from rich._wrap import divide_line
 from rich.cells import cell_len
 
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.facts import Who
 from sr54.words.lines import PLAIN, QUIET, Line, line, plain, unaccented
 from sr54.words.terms import name, word

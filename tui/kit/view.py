@@ -5,12 +5,15 @@ A key is one printable character, or a name such as `enter`, `up` or `ctrl+p`.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from sr54.words.i18n import _
 from sr54.words.lines import KEY, Line, joined, line
 from tui.kit.panes import Frame, Stack
 from tui.kit.text import clickable, width
+
+if TYPE_CHECKING:
+    from sr54.fight.dice_draft import DiceDraft
 
 Hint = tuple[str, str]  # keys as shown, and what they do
 OWN_THEMES = ("sr54-dark", "sr54-light")
@@ -23,6 +26,7 @@ class View:
     screen: Literal["fight", "encounters", "log", "page", "players"] = "page"
     covered = 0  # how many of its last rows are under a form
     rule = ""  # the topic of `sr54.words.rules` behind this view
+    is_help = False
     typing = False  # whether `?` is text here
     busy = False  # it is polled without a pause, and keys wait for the view that follows it
 
@@ -34,6 +38,11 @@ class View:
     @property
     def theme(self) -> str | None:
         """A theme to try on while this view is open."""
+        return None
+
+    @property
+    def open_dice(self) -> "DiceDraft | None":
+        """The dice that this view is still deciding, which the phones may be asked."""
         return None
 
     def key(self, key: str) -> None:

@@ -1,6 +1,7 @@
 """A combatant's card: as much of their sheet as fits, what a turn needs first."""
 
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from sr54.words.lines import Line
 from sr54.words.matrix import shows_a_monitor
 from tui.kit.text import flow

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.engine.journal import gauge
-from core.engine.play import event
-from core.magic.auras import wound_modifier
-from core.magic.defense import defense_dice
-from core.model.encounter import Combatant, Encounter
+from core.mechanics.magic.defense import defense_dice
+from core.mechanics.people.differences import differences
+from core.mechanics.weapons.wielding import rounds_left
+from core.model.auras import wound_modifier
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import state
-from core.people.corrections import differences
-from core.weapons.wielding import rounds_left
+from core.play.journal import gauge
+from core.play.reporting import event
 from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _
 from sr54.words.lines import DANGER, GOOD, MAGIC, QUIET, STRONG, Line, line

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from core.model.encounter import Combatant, Encounter
+from core.mechanics.usual_pools import dodge_pool
+from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.wielding import rounds_left, wield
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import conscious
-from core.rolls.usual_pools import dodge_pool
-from core.weapons.action_points import points_left
-from core.weapons.wielding import rounds_left, wield
 from sr54.words.i18n import pgettext
 from sr54.words.lines import CAUTION, PLAIN, QUIET, Line, line
 from tui.kit.text import fit

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from core.engine.journal import Gauge, gauge
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.monitors import matrix_boxes, worsening_boxes
+from core.play.journal import Gauge, gauge
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, MAGIC, PHYSICAL, QUIET, STUN, Line, line
 

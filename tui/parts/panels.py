@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Raw
 
-from core.model.encounter import DAY, Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.time_units import DAY
 from saves.timeline.history import History
 from sr54.words import status
 from sr54.words.i18n import _

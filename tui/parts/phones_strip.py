@@ -11,7 +11,7 @@ from tui.kit.text import clickable, clip, spread, width
 from tui.kit.view import Hint
 
 if TYPE_CHECKING:
-    from sr54.phones import Phones
+    from sr54.phones.open_table import Phones
 
 
 def _names(phones: "Phones", state: Encounter, *, present: bool) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from core.model.camps import Camps, respelled
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.rehearsal.fronts import standing
 from core.rehearsal.results import Results
 from sr54.words import rehearsal as words

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.fight.initiative import initiative
+from core.mechanics.fight.initiative import initiative
 from core.model.encounter import Encounter, Reminder
 from sr54.words import status
 from sr54.words.lines import CAUTION, QUIET, Line, line

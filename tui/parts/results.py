@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from core.engine.journal import Entry, Gauge
 from core.model.facts import Event
+from core.play.journal import Entry, Gauge
 from saves.timeline.log_lines import read_entry
 from sr54.words import sentences
 from sr54.words.i18n import _, language

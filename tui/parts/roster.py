@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import groupby
 
-from core.fight.initiative import initiative, lineup
-from core.magic.auras import auras, wound_modifier
-from core.magic.defense import defense_dice, protectors
-from core.model.encounter import Combatant, Encounter
+from core.mechanics.fight.initiative import initiative, lineup
+from core.mechanics.magic.defense import defense_dice, protectors
+from core.model.auras import auras, wound_modifier
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.facts import Who
 from core.model.monitors import is_standing, matrix_boxes, physical_max, state, stun_max
 from core.model.nodes import persona_of

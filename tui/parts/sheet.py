@@ -3,16 +3,17 @@
 import re
 from typing import get_args
 
-from core.magic.auras import auras, visual_signature
-from core.magic.effects import describe
-from core.model.encounter import Combatant, Encounter
+from core.dice.pools import Pool
+from core.dice.rolls import Roll
+from core.mechanics.magic.effects import describe
+from core.mechanics.usual_pools import usual_pools
+from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.wielding import wield
+from core.model.auras import auras, visual_signature
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.limits import Attribute
 from core.model.monitors import matrix_boxes, physical_max, stun_max
-from core.rolls.dice import Roll
-from core.rolls.pools import Pool
-from core.rolls.usual_pools import usual_pools
-from core.weapons.action_points import points_left
-from core.weapons.wielding import wield
 from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, STRONG, Line, line

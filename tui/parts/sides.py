@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from sr54.words.lines import SIDES, STRONG, Line, line
 from tui.kit.text import width
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Raw
 
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.monitors import is_online
 from saves.timeline.history import History
 from saves.timeline.stages import stage
@@ -14,7 +14,7 @@ from sr54.words.i18n import _, language, ngettext
 from sr54.words.lines import CAUTION, DANGER, KEY, QUIET, STRONG, TITLE, TURN, Line, joined, line
 from sr54.words.terms import name
 from tui.desk import Desk
-from tui.forms.phones import proposals
+from tui.forms.on_demand import proposals
 from tui.keymap import Keymap
 from tui.kit.news import News
 from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Border, Down, Pane, Scroll, Shape, Stack

@@ -2,12 +2,12 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from core.engine.play import Refusal
+from core.commands.fight.settings import Settings
 from core.model.limits import LONGEST_NAME
-from core.people.corrections import Settings
+from core.play.outcomes import Refusal
 from saves.campaign import folder, party_keeper
 from saves.campaign.examples import demo
 from saves.campaign.folder import Listed
@@ -33,8 +33,8 @@ from sr54.words.lines import (
 )
 from sr54.words.terms import word
 from tui.desk import Desk
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Text
-from tui.forms.kit.form import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.keymap import Action, Keymap, Sections
@@ -311,9 +311,12 @@ ENCOUNTER_ACTIONS: Sections = {
             lambda desk: rehearse(desk, EncounterFile(_chosen(desk).path)),
             _any,
             N_("rehearse"),
-            yields=True,
         ),
         Action("demo", "e", N_("Open the example fight"), open_demo),
         Action("leave", "q", N_("Quit"), quit, None, N_("quit")),
     )
 }
+
+
+def keymap(remapped: Mapping[str, str]) -> Keymap:
+    return Keymap(ENCOUNTER_ACTIONS, remapped)

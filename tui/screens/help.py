@@ -19,6 +19,8 @@ def _everywhere() -> list[Hint]:
 
 
 class Help(Pager):
+    is_help = True
+
     def __init__(self, desk: Desk, about: View) -> None:
         super().__init__(desk, _("Help"), self._lines)
         self.about = about

@@ -1,7 +1,7 @@
 """A screen whose keys come from a keymap."""
 
 from tui.desk import Desk
-from tui.forms.kit.menus import Menu
+from tui.forms.on_demand import menus
 from tui.keymap import Keymap
 from tui.kit.view import Hint, View
 
@@ -22,7 +22,7 @@ class KeyedScreen(View):
         if action is None:
             self.navigate(key)
         elif action.run is None:
-            self.desk.push(Menu(self.desk, self.keymap, action))
+            self.desk.push(menus.Menu(self.desk, self.keymap, action))
         else:
             action.start(self.desk)
 

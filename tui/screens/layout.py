@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
-from core.fight.initiative import up_next
-from core.model.encounter import Combatant, Encounter, Reminder
+from core.mechanics.fight.initiative import up_next
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter, Reminder
 from core.model.limits import MOST_COMBATANTS
 from sr54.words.lines import Line
 from sr54.words.matrix import tree_in_play

@@ -9,7 +9,7 @@ from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, CURSOR, GOOD, QUIET, STRONG, TITLE, Line, clean, line
 from sr54.words.terms import name
 from tui.desk import Desk
-from tui.forms.kit.form import ask
+from tui.forms.kit.asking import ask
 from tui.forms.phones import opening
 from tui.forms.phones.proposals import answer_request
 from tui.kit.news import News
@@ -19,8 +19,8 @@ from tui.kit.view import Hint, View, key_name, moved
 from tui.parts.qr_code import qr_lines
 
 if TYPE_CHECKING:
-    from sr54.phones import Phones
-    from sr54.table.seat_requests import SeatRequest
+    from sr54.phones.open_table import Phones
+    from sr54.phones.table.seat_requests import SeatRequest
 
 LEAST_LIST_CELLS = 30
 _STATE_CELLS = 19

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from core.model.encounter import Combatant, Encounter
+from core.dice.pools import Part
+from core.mechanics.weapons.wielding import rounds_left
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import conscious, matrix_boxes
-from core.rolls.pools import Part
 from core.secrecy.view import UNKNOWN, Dice, PlayersView
-from core.weapons.wielding import rounds_left
 from sr54.words.i18n import _
 from sr54.words.lines import (
     CAUTION,

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 
-from core.engine.play import Refused
-from core.model.encounter import Combatant
+from core.commands.people.groups import Recount
+from core.model.combatant import Combatant
 from core.model.limits import MOST_MINUTES, USUAL_FIGHTS, USUAL_METERS
-from core.people.groups import Recount
+from core.play.reporting import Refused
 from core.rehearsal.results import VERDICTS
 from saves.files.encounter_file import EncounterFile
-from sr54.rehearsal_bench import Bench
-from sr54.rehearsal_versions import Version
+from sr54.rehearsal.bench import Bench
+from sr54.rehearsal.versions import Version
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, CURSOR, QUIET, SELECTED_ROW, STRONG, TITLE, Line, line
@@ -19,8 +19,8 @@ from sr54.words.rehearsal import failure, lent, search_ended
 from sr54.words.terms import percent, word
 from tui.desk import Desk
 from tui.forms.campaign.alliances import alliances
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Number
-from tui.forms.kit.form import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from core.engine.journal import Entry, gauges_of
-from core.engine.play import Outcome
 from core.model.monitors import is_standing
+from core.play.journal import Entry, gauges_of
+from core.play.outcomes import Outcome
 from core.rehearsal.fights import Fights
 from sr54.words.i18n import _
 from sr54.words.lines import QUIET, STRONG, TITLE, Line, line

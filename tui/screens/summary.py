@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from core.people.karma import Award
+from core.commands.people.karma import Award
 from saves.timeline.history import History
 from saves.timeline.stages import entries
 from sr54.words.i18n import _
@@ -12,8 +12,8 @@ from sr54.words.terms import word
 from tui.desk import Desk
 from tui.forms.campaign.party import remind
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask_for
 from tui.forms.kit.fields import Number
-from tui.forms.kit.form import ask_for
 from tui.forms.kit.pickers import PickMany
 from tui.forms.kit.several import ticked
 from tui.kit.view import Hint

@@ -5,9 +5,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.matrix.icons import USUAL_WEAPON_RATING
+from core.commands.weapons.action_points import SpendPoint
+from core.commands.weapons.attacks import Attack
+from core.dice.odds import odds
+from core.mechanics.matrix.icons import USUAL_WEAPON_RATING
+from core.mechanics.weapons.action_points import WEAK_SPOT_DAMAGE, points_left
+from core.mechanics.weapons.blows import Defender
+from core.mechanics.weapons.wielding import rounds_left
 from core.model.armory import Weapon
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.monitors import matrix_boxes
 from core.model.nodes import find_node, weapon_icon
 from core.model.spell import Spell
@@ -17,11 +23,6 @@ from core.rehearsal.prospects import Prospect, command_for
 from core.rehearsal.sharp.danger import boxes_to_fall
 from core.rehearsal.sharp.turn import Turn
 from core.rehearsal.worlds import Opening
-from core.rolls.odds import odds
-from core.weapons.action_points import WEAK_SPOT_DAMAGE, SpendPoint, points_left
-from core.weapons.attacks import Attack
-from core.weapons.blows import Defender
-from core.weapons.wielding import rounds_left
 
 FOES_WEIGHED = 5
 ROUNDS_AHEAD = 2.5  # how long a foe would have gone on, against which one turn of theirs counts

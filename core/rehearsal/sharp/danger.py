@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.magic.auras import auras
+from core.mechanics.weapons.wielding import is_hacked
+from core.model.auras import auras
 from core.model.camps import Camps
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.limits import DamageKind
 from core.model.monitors import boxes_left, is_online, matrix_boxes, raw_wound_modifier
 from core.model.spell import Modifier, Spell, Weakening
@@ -18,7 +20,6 @@ from core.rehearsal.choices import Front
 from core.rehearsal.forecasts import Forecasts
 from core.rehearsal.prospects import machines_of
 from core.rehearsal.worlds import is_hacker
-from core.weapons.wielding import is_hacked
 
 LEAST_DANGER = 0.2  # the harmless have to fall too
 IN_THE_MATRIX = 2.0  # what a hacker or an IC is taken to be worth

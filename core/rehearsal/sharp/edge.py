@@ -4,13 +4,14 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
-from core.fight.damage import soak
-from core.model.encounter import Combatant, Encounter
+from core.dice.odds import Obstacle
+from core.dice.rolls import EdgeUse, Roll
+from core.mechanics.fight.damage import soak
+from core.mechanics.weapons.wielding import guard_weapon, weapon_damage
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import matrix_boxes
 from core.rehearsal.sharp.danger import boxes_to_fall
-from core.rolls.dice import EdgeUse, Roll
-from core.rolls.odds import Obstacle
-from core.weapons.wielding import guard_weapon, weapon_damage
 
 FALL = 3  # what someone's falling counts for, in boxes beyond those that they had left
 _HIT, _HIT_WITH_EDGE = 1 / 3, 0.4  # its sixes roll again

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from core.magic.casting import Cast, spell_dv
-from core.magic.defense import defense_dice
-from core.magic.dispelling import Dispel
-from core.magic.targeting import Target
-from core.model.encounter import Combatant, Encounter
+from core.commands.fight.skill_tests import FirstAid
+from core.commands.magic.casting import Cast
+from core.commands.magic.dispelling import Dispel
+from core.commands.spirits.conjuring import Summon, summoning_rounds
+from core.mechanics.magic.castings import spell_dv
+from core.mechanics.magic.defense import defense_dice
+from core.mechanics.magic.targeting import Target
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import state
 from core.model.spell import Healing, Spell
 from core.model.traditions import SPIRIT_TYPES
@@ -14,8 +18,6 @@ from core.rehearsal.choices import Move, Why
 from core.rehearsal.sharp.attacks import FOES_WEIGHED
 from core.rehearsal.sharp.danger import SPIRIT_DANGER, boxes_to_fall, dice_lost
 from core.rehearsal.sharp.turn import Turn
-from core.rolls.skill_tests import FirstAid
-from core.spirits.conjuring import Summon, summoning_rounds
 
 LASTING = 0.6  # the share of a hindrance that is not lost by its target falling anyway
 LONGEST_FIGHT = 50

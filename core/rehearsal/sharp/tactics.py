@@ -6,19 +6,21 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from core.engine.play import Command, Outcome, Rolled, Spend
-from core.magic.casting import Cast
-from core.magic.dispelling import Counter
-from core.model.encounter import Combatant, Encounter
+from core.commands.magic.casting import Cast
+from core.commands.spirits.conjuring import Summon
+from core.dice.rolls import Choice, Roll
+from core.mechanics.magic.dispelling import Counter
+from core.mechanics.weapons.action_points import points_left
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.play.command import Command, Rolled
+from core.play.outcomes import Outcome, Spend
 from core.rehearsal.choices import Front, Move, Why
 from core.rehearsal.sharp import attacks, edge, support
 from core.rehearsal.sharp.danger import Danger, dice_lost
 from core.rehearsal.sharp.turn import Habit, Turn
 from core.rehearsal.tactics import Tactics
 from core.rehearsal.worlds import openings, way_back
-from core.rolls.dice import Choice, Roll
-from core.spirits.conjuring import Summon
-from core.weapons.action_points import points_left
 
 HABITS: tuple[Habit, ...] = get_args(Habit)
 _SUPPORT: dict[Habit, Callable[[Turn], Iterator[Move]]] = {

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Literal
 
-from core.model.encounter import Combatant, Encounter
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.limits import DamageKind
 from core.model.monitors import boxes_left, raw_wound_modifier
 from core.rehearsal.choices import Front

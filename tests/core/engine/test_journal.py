@@ -1,7 +1,7 @@
 """What a line of the log remembers, and how long the dying have."""
 
-from core.engine.journal import Gauge
-from core.fight.clock import rounds_to_live
+from core.mechanics.fight.clock import rounds_to_live
+from core.play.journal import Gauge
 from saves.timeline.log_lines import read_entry
 from tests.core.table import Table, at
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from core.engine.play import Refused
+from core.play.reporting import Refused
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
-from sr54.rehearsing import figures
+from sr54.rehearsal.running import figures
 from tests.core.table import Table
 
 HACKING = {"cybercombat": 5, "pistols": 1}

@@ -7,8 +7,8 @@ from core.rehearsal.count_search import CountSearch
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 from core.rehearsal.sharp.tactics import HABITS
-from sr54.rehearsing import rehearse
-from sr54.stock import matrix_demo
+from sr54.campaign.stock import matrix_demo
+from sr54.rehearsal.running import rehearse
 from sr54.words.rehearsal import reason
 from tests.benchmarks.playing_well import STOCK, TEAMS, fight, from_both_sides, occasions
 from tests.core.table import Table

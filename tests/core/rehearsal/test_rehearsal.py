@@ -6,14 +6,15 @@ from math import comb, sqrt
 import pytest
 from msgspec.structs import replace
 
-from core.engine.commands import resolve
-from core.engine.play import Outcome, Refused
-from core.fight.initiative import first_to_play, still_to_play
+from core.engine.resolving import resolve
+from core.mechanics.fight.initiative import first_to_play, still_to_play
 from core.model.monitors import conscious
+from core.play.outcomes import Outcome
+from core.play.reporting import Refused
 from core.rehearsal.fights import MOST_ROUNDS, Fights, Plan, standing
 from core.rehearsal.results import Results
 from saves.campaign.examples import demo
-from sr54.script import read_commands
+from sr54.api.script import read_commands
 from tests.core.fights import Fight
 from tests.core.table import Table
 

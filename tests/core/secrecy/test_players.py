@@ -4,7 +4,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from sr54.headless import recap
+from sr54.api.headless import recap
 from sr54.players.gate import Gate, players_view
 from tests.core.table import Table, at, willing
 

@@ -1,10 +1,10 @@
 import pytest
 from msgspec import json
 
-from core.magic.design import Formula
+from core.commands.fight.settings import WriteNote
+from core.commands.magic.design import Formula
 from core.model.encounter import Lore
 from core.model.sheet import Sheet
-from core.people.corrections import WriteNote
 from saves.campaign import folder, library
 from saves.files.disk import FileProblem
 from tests.tui.gm import demo_file

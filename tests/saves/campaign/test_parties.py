@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 import sr54
-from core.people.corrections import WriteNote
+from core.commands.fight.settings import WriteNote
 from saves.campaign import folder, parties, party_file
 from saves.files import disk
 from saves.files.disk import FileProblem

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from core.fight.damage import Damage
+from core.commands.fight.wounds import Damage
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, good_copy

@@ -7,8 +7,8 @@ import pytest
 from msgspec import Raw
 from msgspec.structs import replace
 
-from core.fight.tally import last_fight
-from core.fight.turns import Next
+from core.commands.fight.turns import Next
+from core.play.tally import last_fight
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import FileProblem

@@ -7,9 +7,9 @@ import signal
 
 import pytest
 
-from core.engine.play import Refusal
-from core.fight.damage import Damage
-from core.people.corrections import WriteNote
+from core.commands.fight.settings import WriteNote
+from core.commands.fight.wounds import Damage
+from core.play.outcomes import Refusal
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import FileProblem

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from core.commands.fight.settings import WriteNote
 from core.model.encounter import Lore
-from core.people.corrections import WriteNote
 from saves.campaign import folder, library
 from saves.files import disk
 from saves.files.encounter_file import EncounterFile
@@ -17,7 +17,7 @@ from saves.timeline.amending import Amend
 from saves.timeline.history import Redo, Undo
 from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import stage
-from sr54.headless import recap, reply, steps, summary
+from sr54.api.headless import recap, reply, steps, summary
 from tests.tools import schema
 from tests.tui.gm import GM, demo_file
 

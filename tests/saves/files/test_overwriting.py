@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from core.people.corrections import WriteNote
+from core.commands.fight.settings import WriteNote
 from saves.files import access, disk
 from saves.files.encounter_file import EncounterFile
 from tests.tui.gm import demo_file, told

@@ -9,7 +9,7 @@ from core.model.spell import Damage, Spell
 from saves.campaign import folder
 from saves.timeline.history import UNDO_STEPS
 from saves.timeline.log_lines import read_entry
-from sr54.headless import recap, reply, steps
+from sr54.api.headless import recap, reply, steps
 from tests.core.table import SHEETS, Table, at, willing
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from core.engine.integrity import find_integrity_error
-from core.engine.play import Refusal
+from core.mechanics.integrity import find_integrity_error
+from core.play.outcomes import Refusal
 from saves.files import save_format
 from saves.timeline.log_lines import read_entry
-from sr54.headless import steps
+from sr54.api.headless import steps
 from tests.core.fights import Fight
 from tests.core.table import Table
 from tests.core.test_properties import accepted

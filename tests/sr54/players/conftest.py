@@ -1,1 +1,1 @@
-from tests.phones.conftest import no_grace  # noqa: F401
+from tests.sr54.phones.conftest import no_grace  # noqa: F401

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from saves.campaign import folder
-from sr54.headless import one_page, recap
+from sr54.api.headless import one_page, recap
 from sr54.players.gate import players_view
 from sr54.words.matrix import tree
 from tests.core.table import SHEETS
-from tests.phones.at_table import AtTable
-from tests.phones.test_secrecy import every_byte
+from tests.sr54.phones.at_table import AtTable
+from tests.sr54.phones.test_secrecy import every_byte
 from tests.tui.gm import GM, apply, demo_file, watching
 from tests.tui.scenes import ELSA
 from tests.tui.screens.test_players_truth import edit, known, seen

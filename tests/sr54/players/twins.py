@@ -11,28 +11,29 @@ from unittest.mock import patch
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
-from core.engine.play import Refusal, Rolled
-from core.fight.initiative import order
-from core.magic.auras import auras, wound_modifier
-from core.magic.defense import defense_dice
+from core.dice.pools import build_pool
+from core.mechanics.fight.initiative import order
+from core.mechanics.magic.defense import defense_dice
+from core.mechanics.usual_pools import usual_pools
+from core.model.auras import auras, wound_modifier
 from core.model.matrix import Working
 from core.model.monitors import physical_max, state, stun_max
 from core.model.nodes import all_nodes
-from core.rolls.pools import build_pool
-from core.rolls.usual_pools import usual_pools
+from core.play.command import Rolled
+from core.play.outcomes import Refusal
 from saves.campaign import folder
 from saves.campaign.table_file import Seat, TableFile
-from sr54.dice_draft import DiceDraft
-from sr54.headless import one_page, recap
+from sr54.api.headless import one_page, recap
+from sr54.api.script import read_commands
+from sr54.fight.dice_draft import DiceDraft
+from sr54.phones.table.move_forms import FORMS
+from sr54.phones.table.proposals import Offer
+from sr54.phones.table.seats import Seats
+from sr54.phones.table.table import Table as PhonesTable
+from sr54.phones.web import rendering
 from sr54.players.desk_feed import DeskFeed
 from sr54.players.gate import players_view
 from sr54.players.handout import Rejected
-from sr54.script import read_commands
-from sr54.table.move_forms import FORMS
-from sr54.table.proposals import Offer
-from sr54.table.seats import Seats
-from sr54.table.table import Table as PhonesTable
-from sr54.web import rendering
 from tests.core.fights import Fight
 from tests.core.table import SHEETS, Table
 from tests.tui.gm import watching

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from saves.campaign import library
-from sr54.scripting import new_save
+from sr54.api.scripting import new_save
 from sr54.words import i18n
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 from tests.saves.files.test_formats import FORMATS

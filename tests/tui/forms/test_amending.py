@@ -6,13 +6,13 @@ import shutil
 import pytest
 from msgspec.structs import replace
 
-from core.people.roster import Add
+from core.commands.people.roster import Add
 from saves.campaign.examples import stock_sheets
 from saves.files.encounter_file import EncounterFile
 from saves.timeline import amending
 from saves.timeline.history import UNDO_STEPS
 from saves.timeline.log_lines import read_entry
-from sr54.headless import steps
+from sr54.api.headless import steps
 from sr54.words.lines import plain
 from tests.core.fights import TAGS, Fight
 from tests.core.test_properties import accepted

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from saves.campaign import folder, library
 from saves.campaign.web_sheet import is_a_player
-from sr54.headless import one_page
+from sr54.api.headless import one_page
 from tests.core.table import Table
 from tests.tui.gm import GM, apply, demo_file, lab_file
 from tests.tui.parts.test_results import flat, hurt

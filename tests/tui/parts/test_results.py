@@ -6,10 +6,10 @@ import pytest
 from msgspec import Raw
 from msgspec.structs import replace
 
-from core.engine.journal import Gauge
 from core.model.monitors import wound_penalty
+from core.play.journal import Gauge
 from saves.timeline.log_lines import read_entry
-from sr54.headless import one_page
+from sr54.api.headless import one_page
 from sr54.words import i18n
 from sr54.words.lines import plain
 from tests.core.table import Table

@@ -5,16 +5,14 @@ from typing import get_args
 import pytest
 from textual import events
 
-from core.model import kinds
 from saves.campaign import library
 from saves.campaign.settings import Settings
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from sr54.words import i18n
-from sr54.words.events import EVENTS
 from sr54.words.lines import plain
-from sr54.words.refusals import PROBLEMS, REFUSALS, WARNINGS
+from sr54.words.refusals import PROBLEMS
 from tests.saves.campaign.web_sheets import WITCH
 from tests.tui.gm import GM, apply, demo_file, watching, words
 from tests.tui.scenes import DYING, ELSA, SUMMONING
@@ -97,14 +95,8 @@ def test_names_and_notes_stay_text(name):
         assert name.replace("\u202e", " ")[:6] in gm.screen
 
 
-def test_every_kind_has_its_sentence():
-    for literal, table in (
-        (kinds.EventKind, EVENTS),
-        (kinds.WarningKind, WARNINGS),
-        (kinds.RefusalKind, REFUSALS),
-        (disk.ProblemKind, PROBLEMS),
-    ):
-        assert set(get_args(literal)) == set(table)
+def test_every_problem_with_a_file_has_its_sentence():
+    assert set(get_args(disk.ProblemKind)) == set(PROBLEMS)
 
 
 def test_a_refusal_stays_in_the_modal_and_loses_nothing():
@@ -214,7 +206,7 @@ def test_keys_can_be_remapped():
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ({"next": "u"}, "both have"),
+        ({"next": "u", "damage": "u"}, "both have"),
         ({"nxet": "j"}, "nxet"),
         ({"next": "ctrl+m"}, "no key"),
         ({"next": "a n"}, "no key"),
@@ -224,6 +216,13 @@ def test_keys_can_be_remapped():
 def test_bad_remapping_is_refused(keys, cause):
     with pytest.raises(FileProblem, match=cause):
         GM(settings=Settings(keys=keys))
+
+
+def test_a_users_key_overrides_any_default_one():
+    gm = GM(demo_file(), settings=Settings(keys={"next": "u", "hide": "s"})).type("u")
+    assert (gm.last_line, "undo" in gm.screen) == ("Ni has the turn.", False)
+    assert gm.type(": undo⏎").saved.log == ()
+    assert "Summon a spirit" in gm.type(": summon a sp").top_view
 
 
 def test_the_palette_reaches_every_action():

@@ -6,7 +6,7 @@ import pytest
 
 from saves.campaign import folder
 from saves.files.encounter_file import EncounterFile
-from sr54.headless import one_page, recap
+from sr54.api.headless import one_page, recap
 from sr54.words.lines import plain
 from tests.core.table import SHEETS
 from tests.tui.gm import GM, apply, demo_file, watching

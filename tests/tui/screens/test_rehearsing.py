@@ -9,7 +9,7 @@ from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 from saves.campaign import folder
 from saves.files.encounter_file import EncounterFile
-from sr54 import rehearsal_versions as versions
+from sr54.rehearsal import versions
 from sr54.words import i18n
 from sr54.words.lines import plain
 from tests.terminal.terminal import PATIENCE

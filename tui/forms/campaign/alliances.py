@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from core.commands.fight.settings import Settings
 from core.model.camps import side_key, spellings
 from core.model.encounter import Encounter
-from core.people.corrections import Settings
 from sr54.words.i18n import _
 from tui.desk import Desk
-from tui.forms.kit.form import ask
+from tui.forms.kit.asking import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 

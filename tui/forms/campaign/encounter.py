@@ -7,11 +7,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.fight.aftermath import Bring, EndFight, collisions
-from core.fight.clock import Wait
-from core.model.encounter import DAY, HOUR, MINUTE, Combatant, Encounter, HouseRules
+from core.commands.fight.aftermath import EndFight
+from core.commands.fight.settings import Settings
+from core.commands.fight.waiting import Wait
+from core.commands.people.bringing import Bring, collisions
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter, HouseRules
 from core.model.limits import MOST_COUNT
-from core.people.corrections import Settings
+from core.model.time_units import DAY, HOUR, MINUTE
 from saves.campaign import folder, party_keeper
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
@@ -21,8 +24,9 @@ from sr54.words.terms import TERMS, name, time_of_day, word
 from tui.desk import Desk
 from tui.forms.campaign.party import mark_of_side
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask, ask_for, same
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import Hotkey, ask, ask_for, same
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 

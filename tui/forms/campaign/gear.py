@@ -7,8 +7,8 @@ from core.model.sheet import UNWIRED_SKILLS, Sheet
 from sr54.words.i18n import _
 from sr54.words.terms import word
 from tui.forms.kit import choices
+from tui.forms.kit.asking import same
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import same
 from tui.forms.kit.pickers import PickMany
 
 _MOST = {

@@ -1,12 +1,13 @@
 """Spending karma by hand."""
 
-from core.people.karma import SpendKarma
+from core.commands.people.karma import SpendKarma
 from sr54.words.i18n import _
 from sr54.words.terms import word
 from tui.desk import Desk
-from tui.forms.kit.choices import Person, anyone
+from tui.forms.kit.asking import ask_for
+from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Number
-from tui.forms.kit.form import ask_for
+from tui.who import anyone
 
 
 def spend(desk: Desk) -> None:

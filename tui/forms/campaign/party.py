@@ -8,14 +8,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.engine.play import Refusal
-from core.fight.aftermath import Bring, collisions, damaged_nodes
+from core.commands.fight.aftermath import damaged_nodes
+from core.commands.people.bringing import Bring, collisions
 from core.model.encounter import Encounter, PartyMark
 from core.model.nodes import Node
-from core.people.party import absent, members, party_in, reunited
-from saves.campaign import folder, holding, parties, party_keeper
+from core.party import absent, members, party_in, reunited
+from core.play.outcomes import Refusal
+from saves.campaign import holding, parties, party_keeper
 from saves.campaign.parties import Found
-from saves.campaign.party_file import Party, place_of
+from saves.campaign.party_file import Party
 from saves.files.disk import FileProblem
 from saves.timeline.history import Step
 from saves.timeline.stages import stage
@@ -24,9 +25,9 @@ from sr54.words.i18n import _
 from sr54.words.lines import plain
 from sr54.words.terms import moment, name, word
 from tui.desk import Desk
-from tui.forms.campaign.refreshing import stale
+from tui.forms.campaign.greeting import own_party, parties_to_bring
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Toggle
-from tui.forms.kit.form import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.kit.text import shortened
@@ -34,27 +35,6 @@ from tui.parts.changes import change_lines
 
 _CELLS = 74  # inside a form on the narrowest terminal
 _NAMES_CELLS = 28  # which leaves room for where and when
-
-
-def _own(desk: Desk) -> Found | None:
-    """Find the party that the open fight has."""
-    return parties.load().of(desk.file.path, desk.today.state) if desk.file else None
-
-
-def _to_bring(desk: Desk) -> dict[Path, Party]:
-    """Give the parties that this fight does not hold. The one that is here already comes first."""
-    known = parties.load()
-    own = known.of(desk.file.path, desk.today.state) if desk.file else None
-    others = {path: one for path, one in known.kept.items() if not own or path != own.path}
-    return {own.path: own.party} | others if own and not own.held else others
-
-
-def why_none(desk: Desk) -> str | None:
-    """Say why no party can be brought, if none can."""
-    if _to_bring(desk):
-        return None
-    problems = map(sentences.problem, parties.load().problems)
-    return next(problems, _("The party has not fought in another encounter."))
 
 
 def _last_fought(party: Party) -> str:
@@ -100,7 +80,7 @@ def _cautions(desk: Desk, party: Party, own: Found | None) -> list[str]:
 
 
 def bring(desk: Desk) -> None:
-    here, choices, own = desk.state, _to_bring(desk), _own(desk)
+    here, choices, own = desk.state, parties_to_bring(desk), own_party(desk)
     unread = [f"! {sentences.problem(fault)}" for fault in parties.load().problems]
     which = _picker(choices)
     bringing = cache(lambda path: parties.bring(choices[path]))
@@ -138,7 +118,7 @@ def mark_of_side(desk: Desk, path: Path, source: Encounter, side: str) -> PartyM
 
     It is not noted here as the opposition, or in the place of another party.
     """
-    theirs, own = parties.load().of(path, source), _own(desk)
+    theirs, own = parties.load().of(path, source), own_party(desk)
     if not (theirs and theirs.held and side == source.players_side()):
         return None
     is_welcome = own.path == theirs.path if own else desk.state.players_side() in (None, side)
@@ -193,14 +173,14 @@ def ask_before_starting(
 
 def remind(desk: Desk) -> None:
     """After a rest or an award in a prepared fight, say when it will count for the party."""
-    if stage(desk.today) == "prepared" and (own := _own(desk)) and not own.held:
+    if stage(desk.today) == "prepared" and (own := own_party(desk)) and not own.held:
         later = _("This counts for the party once the fight starts, or after {key}.")
         desk.say(later.format(key=desk.keys_of("keep_party")))
 
 
 def keep(desk: Desk) -> None:
     """Ask to make this fight hold the party, and show what that would change for it."""
-    file, standing, own = desk.file, party_in(desk.state), _own(desk)
+    file, standing, own = desk.file, party_in(desk.state), own_party(desk)
     assert file and standing  # the action needs them
     said = [_("From now on, the party is as it stands in this encounter.")]
     if own and (own.party.away or not own.held):
@@ -230,30 +210,3 @@ def forget(desk: Desk) -> None:
         return None if sure.value else _("Tick the box to confirm.")
 
     ask(desk, _("Forget a party"), [which, sure], rule="aftermath", done=done, check=check)
-
-
-def _not_held(desk: Desk, party: Party) -> str:
-    """Say that the open fight does not hold its party, and which key changes that."""
-    text = _("The party is now in “{name}”, so nothing here changes it unless you press {key}.")
-    if desk.file and party.holder.place == place_of(desk.file.path):
-        text = _("This file differs from the party's own, which stays unless you press {key}.")
-    is_namesake = party.holder.name == desk.state.name
-    where = folder.as_name(party.holder.path.name) if is_namesake else party.holder.title
-    return text.format(name=where, key=desk.keys_of("keep_party"))
-
-
-def offers(desk: Desk) -> list[str]:
-    """Say what a fight that has not started can take, or that a fight does not hold its party."""
-    own, keys, said = _own(desk), desk.keys_of, []
-    behind = own.party if own and not own.held and desk.state.party != own.party.mark else None
-    if stage(desk.history) != "prepared":
-        return [_not_held(desk, behind)] if behind else []
-    if behind:
-        changed = _("The party has changed since it was brought here. {key} brings it again.")
-        said.append(changed.format(key=keys("party")))
-    elif not own and _to_bring(desk):
-        said.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
-    if names := dict.fromkeys(sheet.name for sheet in stale(desk).values()):
-        changed = _("Changed in the library: {names}. {key} refreshes those rows.")
-        said.append(changed.format(names=", ".join(names), key=keys("refresh")))
-    return said

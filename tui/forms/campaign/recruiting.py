@@ -10,25 +10,27 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from core.commands.people.corrections import Edit
+from core.commands.people.roster import Add, Improvise
 from core.model.armory import ARMORY
 from core.model.limits import LONGEST_NOTE, MOST_COMBATANTS
 from core.model.sheet import Sheet
-from core.people.corrections import Edit
-from core.people.roster import Add, Improvise
 from saves.campaign import library, web_sheet
 from saves.campaign.library import Library
-from sr54 import importing
-from sr54.stock import stock_sheets
+from sr54.campaign import importing
+from sr54.campaign.stock import stock_sheets
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import TERMS, name, term, word
 from tui.desk import Desk
 from tui.forms.campaign.ratings import Ratings
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask, ask_for
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import Hotkey, ask, ask_for
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
+from tui.who import the_selected
 
 
 def _shelf(desk: Desk) -> dict[tuple[str, str], Sheet]:
@@ -227,7 +229,7 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
 
 def save(desk: Desk) -> None:
     desk.load_library()
-    c = choices.the_selected(desk)
+    c = the_selected(desk)
     if c.ic:
         desk.start_action("save_network")
         return

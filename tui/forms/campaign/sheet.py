@@ -5,28 +5,28 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from core.magic.design import own_id
+from core.commands.magic.design import own_id
+from core.commands.people.corrections import Edit, EditWeapon
+from core.commands.people.roster import Add
+from core.mechanics.weapons.wielding import wield
 from core.model.armory import ARMORY, Mode, Weapon
 from core.model.limits import MOST_COMBATANTS, MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
 from core.model.sheet import Affinity, Quality, Sheet, WebExport, weapons_by_id
 from core.model.spell import Category
-from core.people.corrections import Edit, EditWeapon
-from core.people.roster import Add
-from core.weapons.wielding import wield
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.campaign.gear import Gear
 from tui.forms.campaign.ratings import Ratings
-from tui.forms.fight.attack_draft import arsenal, weapon_options
+from tui.forms.fight.arsenal import arsenal, weapon_options
 from tui.forms.kit import choices
-from tui.forms.kit.choices import the_selected
+from tui.forms.kit.asking import ask, same
 from tui.forms.kit.fields import Digit, Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.past.from_the_start import FromTheStart
+from tui.who import the_selected
 
 # In the order of a paper sheet, each with its least value
 _RATINGS = {

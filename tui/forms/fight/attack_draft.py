@@ -1,33 +1,27 @@
 """The form of an attack."""
 
-from functools import cache
 from typing import Any
 
-from core.model.armory import ARMORY, RANGE_BANDS, LastAttack, Weapon, range_modifier
-from core.model.encounter import Combatant, Encounter
-from core.model.limits import MOST_MINUTES
+from core.commands.weapons.attacks import CLUBBING, Attack, is_idle_spirit
+from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.wielding import is_gun, rounds_left, second_weapon, wield
+from core.model.armory import LastAttack, Weapon
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
 from core.model.monitors import conscious
 from core.model.spell import Barrier
-from core.weapons.action_points import points_left
-from core.weapons.attacks import CLUBBING, Attack, is_idle_spirit
-from core.weapons.blows import GUN_IN_MELEE, Defender
-from core.weapons.wielding import (
-    guard_weapon,
-    is_gun,
-    rounds_left,
-    second_weapon,
-    weapon_range,
-    wield,
-)
 from sr54.words import status
 from sr54.words.i18n import _
-from sr54.words.matrix import node_name
-from sr54.words.terms import TERMS, name, signed, term, word
+from sr54.words.terms import TERMS, signed, term, word
 from tui.desk import Desk
+from tui.forms.fight.arsenal import arsenal, has_automatic, weapon_options
+from tui.forms.fight.attack_fields import AimFields, TargetFields
 from tui.forms.kit import choices
+from tui.forms.kit.asking import same
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import Form, Hotkey, same
+from tui.forms.kit.form import Form
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.matrix.controls import Controls
@@ -36,27 +30,6 @@ from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal, surely_unseen
 
 WALL, ZONE, CLUB = ("wall",), ("zone",), ("club",)  # tuples, as any text can be an id
-
-
-def arsenal(c: Combatant) -> dict[str, Weapon]:
-    """Their own weapons first, then the rest of the armory."""
-    own = c.sheet.arms()
-    return own | {id: weapon for id, weapon in ARMORY.items() if id not in own}
-
-
-def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
-    own = c.sheet.arms()
-    return [
-        Option(
-            id, term(arm.term), ("√ " if id in own else "  ") + status.weapon(c, arm), id not in own
-        )
-        for id, arm in arsenal(c).items()
-        if not (melee and arm.modes) or (id in own and arm.skill in GUN_IN_MELEE)
-    ]
-
-
-def has_automatic(c: Combatant) -> bool:
-    return conscious(c) and any("full" in arm.modes for arm in c.sheet.arms().values())
 
 
 def _materials(encounter: Encounter) -> list[Option]:
@@ -92,10 +65,8 @@ class AttackDraft:
         self.targets = PickMany(
             _("Target"), self._targets, self._last_targets, stop=True, single=self._single
         )
-        self.mode = Pick(_("Mode"), self._modes, self._usual_mode, shown=ranged)
-        self.range = Pick(
-            _("Range"), self._ranges, self._usual_range, shown=lambda: ranged() and not self.close
-        )
+        self.aim = AimFields(self)
+        self.each_target = TargetFields(desk, self)
         self.modifier = choices.modifier_field()
         self.reload = Toggle(
             _("Reload first"),
@@ -136,8 +107,6 @@ class AttackDraft:
         self.service = Toggle(
             _("Spend a service"), False, shown=lambda: is_idle_spirit(self.attacker.who)
         )
-        self._distance, self._guard = cache(self._new_distance), cache(self._new_guard)
-        self._answer = cache(self._new_answer)
 
     @property
     def close(self) -> bool:
@@ -152,6 +121,10 @@ class AttackDraft:
     def weapon(self) -> Weapon:
         c, chosen = self.bearer, self.choice.value
         return arsenal(c).get("improvised" if chosen == CLUB else chosen) or wield(c, None)
+
+    @property
+    def suppresses(self) -> bool:
+        return self.suppress.if_shown(False)
 
     def _club(self) -> Weapon | None:
         """Find a gun to strike with."""
@@ -170,9 +143,7 @@ class AttackDraft:
         return last if last and last.weapon == self.weapon.id else None
 
     def _single(self) -> bool:
-        return not (
-            self.weapon.blast or self.suppress.if_shown(False) or self.tornado.if_shown(False)
-        )
+        return not (self.weapon.blast or self.suppresses or self.tornado.if_shown(False))
 
     def _last_targets(self) -> tuple[str, ...]:
         """The last targets that still stand, unless the GM has moved the cursor to another."""
@@ -200,37 +171,11 @@ class AttackDraft:
             o._replace(value=("barrier", o.value), tier=8) for o in choices.castings(desk, walls)
         ]
         options.append(Option(WALL, _("A door or a wall"), "", 8))
-        if self.suppress.if_shown(False):
+        if self.suppresses:
             options.append(Option(ZONE, _("An empty zone"), "", 8))
         return options + (
             [] if self._single() else choices.sides(desk, lambda other: other is not c)
         )
-
-    def _modes(self) -> list[Option]:
-        weapon = self.weapon
-        modes = ["full"] if self.suppress.if_shown(False) else weapon.fire_modes
-        return [
-            Option(mode, f"{word('mode', mode)} ({signed(weapon.mode_bonus(mode))})")
-            for mode in weapon.fire_modes
-            if mode in modes
-        ]
-
-    def _usual_mode(self) -> str | None:
-        return self.last.mode if self.last else None
-
-    def _bands(self) -> list[int]:
-        most = weapon_range(self.bearer, self.weapon)
-        return [*(limit for limit in RANGE_BANDS if limit < most), most]
-
-    def _ranges(self) -> list[Option]:
-        label = _("up to {meters} m ({modifier})")
-        return [
-            Option(m, label.format(meters=m, modifier=signed(range_modifier(m))))
-            for m in self._bands()
-        ]
-
-    def _usual_range(self) -> int | None:
-        return next((m for m in self._bands() if self.last and m >= self.last.range), None)
 
     def _runs_dry(self) -> bool:
         bursts = len(self._people()) if self.tornado.if_shown(False) else 1
@@ -238,7 +183,8 @@ class AttackDraft:
         hands = (self.weapon, False), (second, self.second.shown() and second == self.weapon)
         return any(
             arm.rounds
-            and rounds_left(c, arm, twin=bool(twin)) < arm.rounds_spent(self.mode.value) * bursts
+            and rounds_left(c, arm, twin=bool(twin))
+            < arm.rounds_spent(self.aim.mode.value) * bursts
             for arm, twin in hands
         )
 
@@ -255,33 +201,8 @@ class AttackDraft:
     def _people(self) -> list[str]:
         return [aim for aim in self.targets.value if isinstance(aim, str)]
 
-    def _new_distance(self, id: str) -> Number:
-        label = _("{who}, meters away").format(who=node_name(self.desk.state, id))
-        return Number(label, 0, 0, MOST_MINUTES, stop=True)
-
-    def _new_guard(self, id: str) -> Pick:
-        c = self.desk.state.combatants[id]
-        label = _("{who} uses").format(who=name(c))
-        return Pick(label, lambda: weapon_options(c, melee=True), guard_weapon(c).id)
-
-    def _new_answer(self, id: str) -> Pick:
-        """To a shot in melee"""
-        c, dodge = self.desk.state.combatants[id], Option(None, word("skill", "dodge"))
-        label = _("{who} uses").format(who=name(c))
-        return Pick(label, lambda: [dodge, *weapon_options(c, melee=True)])
-
-    def _about(self, id: str) -> Field[Any] | None:
-        """What this attack asks of each target."""
-        if self.weapon.blast:
-            return self._distance(id)
-        if id in self.desk.state.icons:
-            return None
-        if self.weapon.modes:
-            return self._answer(id) if self.close else None
-        return self._guard(id)
-
     def fields(self) -> list[Field[Any]]:
-        each = filter(None, map(self._about, self._people()))
+        each = filter(None, map(self.each_target.field_for, self._people()))
         return [
             self.attacker,
             self.controls.through,
@@ -289,8 +210,8 @@ class AttackDraft:
             self.targets,
             self.material,
             self.structure,
-            self.mode,
-            self.range,
+            self.aim.mode,
+            self.aim.range,
             *each,
             *self.controls.link.fields,
             self.modifier,
@@ -306,17 +227,11 @@ class AttackDraft:
             self.times,
         ]
 
-    def _defender(self, id: str) -> Defender:
-        about = self._about(id)
-        if isinstance(about, Number):
-            return Defender(id, distance=about.number)
-        return Defender(id, weapon=about.value if about else None)
-
     def command(self) -> Attack:
         aims, people = self.targets.value, self._people()
         things = (aim for aim in aims if isinstance(aim, tuple) and aim not in (WALL, ZONE))
-        suppress = self.suppress.if_shown(False)
-        defenders = tuple(map(self._defender, people))
+        suppress = self.suppresses
+        defenders = tuple(map(self.each_target.defender, people))
         barrier_id = next((id for _kind, id in things), None)
         weak_spots = self.times.if_shown(None) or self.weak_spot.if_shown(False)
         club = self._club() if self.choice.value == CLUB else None
@@ -329,8 +244,8 @@ class AttackDraft:
             targets=defenders,
             barrier=barrier_id,
             structure=self.structure.if_shown(None),
-            mode=self.mode.value,
-            range=self.range.if_shown(None),
+            mode=self.aim.mode.value,
+            range=self.aim.range.if_shown(None),
             modifier=self.modifier.number,
             reload=self.reload.if_shown(False),
             suppress=suppress,
@@ -345,7 +260,7 @@ class AttackDraft:
         )
 
     def refill(self, was: Attack) -> None:
-        same(attacker=self.attacker, weapon=self.choice, mode=self.mode)(was)
+        same(attacker=self.attacker, weapon=self.choice, mode=self.aim.mode)(was)
         self.controls.refill(was)
         if was.club:
             self.choice.set(CLUB)
@@ -356,8 +271,8 @@ class AttackDraft:
         self.times.set(max(1, int(was.weak_spot)))
         self.choice.forget()
         same(second=self.second)(was)
-        if was.range is not None and self.weapon.modes:
-            self.range.set(next((m for m in self._bands() if m >= was.range), None))
+        if was.range is not None:
+            self.aim.set_range(was.range)
         if was.barrier:
             self.targets.set((("barrier", was.barrier),))
         elif was.structure is not None:
@@ -365,11 +280,7 @@ class AttackDraft:
             self.material.set(was.structure)
         else:
             self.targets.set(tuple(target.id for target in was.targets) or (ZONE,))
-        for target in was.targets:
-            self._distance(target.id).set(target.distance)
-            if target.id in self.desk.state.combatants:
-                same(weapon=self._guard(target.id))(target)
-                self._answer(target.id).set(target.weapon)
+        self.each_target.refill(was.targets)
 
     def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
         return [dice.offer("s", _("Spend a service on it"), self.service, self.service.shown)]

@@ -2,23 +2,25 @@
 
 from typing import get_args
 
-from core.fight.initiative import up_next
-from core.fight.turns import Next
-from core.model.armory import LastAttack
-from core.model.encounter import Combatant
+from core.commands.fight.turns import Next
+from core.commands.weapons.action_points import SpendPoint
+from core.commands.weapons.reloading import Reload
+from core.mechanics.weapons.action_points import Maneuver
+from core.mechanics.weapons.wielding import wield
+from core.model.combatant import Combatant
 from core.model.monitors import conscious
-from core.weapons.action_points import Maneuver, SpendPoint
-from core.weapons.wielding import Reload, wield
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
-from tui.forms.fight.attack_draft import AttackDraft, arsenal, weapon_options
+from tui.forms.fight.arsenal import arsenal, weapon_options
+from tui.forms.fight.attack_draft import AttackDraft
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask, ask_for, same
 from tui.forms.kit.choices import Person
-from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.matrix.controls import Controls
+from tui.who import follower
 
 
 def attack(desk: Desk) -> None:
@@ -45,17 +47,6 @@ def suppress(desk: Desk) -> None:
     draft.open()
     if desk.holder and desk.holder is not draft.attacker.who:
         desk.say(_("{who} has no automatic weapon.").format(who=name(desk.holder)))
-
-
-def follower(desk: Desk) -> tuple[Combatant, LastAttack] | None:
-    """The next of a group to act, and the attack that the group made last."""
-    holder = desk.holder
-    c = holder if holder and holder.action_round < desk.state.round else up_next(desk.state)
-    if holder is None or c is None or c.spirit:
-        return None
-    group = choices.everyone(desk, lambda o: (o.side, o.sheet.name) == (c.side, c.sheet.name))
-    attacks = [other.last_attack for other in group if other.last_attack]
-    return (c, max(attacks, key=lambda made: made.step)) if attacks and len(group) > 1 else None
 
 
 def same_attack(desk: Desk) -> None:

@@ -2,21 +2,22 @@
 
 from typing import Any
 
-from core.fight.conditions import GOOD_LIGHT, NAMED, Afflict
-from core.fight.reminders import DropReminder, Remind
-from core.model.encounter import COVER, LIGHT, Combatant
+from core.commands.fight.conditions import GOOD_LIGHT, NAMED, Afflict
+from core.commands.fight.reminders import DropReminder, Remind
+from core.model.combatant import Combatant
+from core.model.conditions import COVER, LIGHT
 from core.model.limits import MOST_COUNT, MOST_MINUTES, MOST_RATING
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import signed, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.choices import the_selected
+from tui.forms.kit.asking import ask, ask_for, same
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.kit.several import ticked
+from tui.who import the_selected
 
 _EVERYONE = ("everyone",)  # a tuple, as any text can be an id
 

@@ -3,22 +3,24 @@
 from functools import partial
 from typing import Any
 
-from core.fight.initiative import initiative
-from core.fight.turns import SetInitiative, StepIn
+from core.commands.fight.settings import WriteNote
+from core.commands.fight.turns import SetInitiative, StepIn
+from core.commands.people.corrections import Edit
+from core.commands.people.roster import Remove
+from core.mechanics.fight.initiative import initiative
+from core.mechanics.weapons.wielding import rounds_left
 from core.model.limits import LONGEST_NOTE, MOST_COUNT, MOST_MINUTES
-from core.people.corrections import Edit, WriteNote
-from core.people.roster import Remove
-from core.weapons.wielding import rounds_left
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
-from tui.forms.fight.attack_draft import arsenal
+from tui.forms.fight.arsenal import arsenal
 from tui.forms.kit import choices
-from tui.forms.kit.choices import Person, the_selected
+from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.pickers import PickMany
 from tui.forms.kit.several import ticked_or_selected
+from tui.who import the_selected
 
 
 def edit(desk: Desk) -> None:

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.fight.aftermath import Rest, damaged_nodes
-from core.fight.conditions import Afflict, Lift
-from core.fight.damage import Damage, Heal
+from core.commands.fight.aftermath import Rest, damaged_nodes
+from core.commands.fight.conditions import Afflict, Lift
+from core.commands.fight.wounds import Damage, Heal
 from core.model.limits import MOST_COUNT
 from core.model.monitors import conscious
 from sr54.words import status
@@ -15,12 +15,13 @@ from sr54.words.terms import name, word
 from tui.desk import Desk
 from tui.forms.campaign.party import remind
 from tui.forms.kit import choices
-from tui.forms.kit.choices import anyone, the_selected
+from tui.forms.kit.asking import ask, ask_for, same
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import Hotkey, ask, ask_for, same
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.kit.several import OneOrSeveral, ticked
+from tui.who import Where, anyone, the_selected
 
 
 def _boxes(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str) -> None:
@@ -72,7 +73,7 @@ def heal(desk: Desk) -> None:
     _boxes(desk, _("Heal boxes"), Heal, "stun" if c.stun and not c.physical else "physical")
 
 
-def _whom(desk: Desk, where: choices.Where = anyone) -> PickMany:
+def _whom(desk: Desk, where: Where = anyone) -> PickMany:
     def options() -> list[Option]:
         return [o._replace(tier=0) for o in choices.sides(desk, where)] + choices.people(
             desk, where

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from core.fight.initiative import lineup
+from core.mechanics.fight.initiative import lineup
 from core.model.armory import Weapon
 from core.model.camps import Camps, side_key, spellings
-from core.model.encounter import Casting, Combatant
+from core.model.combatant import Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_RATING
+from core.model.magic import Casting
 from core.model.monitors import conscious
 from core.model.nodes import Node, node_of
 from core.model.spell import Spell
@@ -22,16 +23,7 @@ from tui.desk import Desk
 from tui.forms.kit.fields import Number
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-
-Where = Callable[[Combatant], object]
-
-
-def anyone(_c: Combatant) -> bool:
-    return True
-
-
-def skilled(skill: str) -> Where:
-    return lambda c: conscious(c) and c.sheet.trained(skill)
+from tui.who import Where, anyone
 
 
 def everyone(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Combatant]:
@@ -121,11 +113,6 @@ class Person(Pick):
     def who(self) -> Combatant:
         """While nothing matches what is typed, other fields still need someone."""
         return self.desk.state.combatants[self.value or self._first or ""]
-
-
-def the_selected(desk: Desk) -> Combatant:
-    assert desk.selected  # the action needs someone
-    return desk.selected
 
 
 def words(kind: str, ids: Iterable[str]) -> list[Option]:

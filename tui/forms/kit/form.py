@@ -1,49 +1,26 @@
 """A form: fields that make a draft, previewed through the core, and applied by Enter."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from core.engine.play import Command, Refusal
+from core.play.command import Command
+from core.play.outcomes import Refusal
 from saves.timeline.history import Step
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import QUIET, Line, folded, line
 from tui.desk import Desk
 from tui.forms.kit import preview
-from tui.forms.kit.field_rows import field_rows
 from tui.forms.kit.fields import Field
+from tui.forms.kit.form_box import Content, FormBox
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.picker import Picker
 from tui.kit.editing import editing_hints
-from tui.kit.panes import Dialog, Pane, Scroll
+from tui.kit.panes import Dialog
 from tui.kit.text import wrap
 from tui.kit.view import Hint, View, key_name
 
-LEAST_LIST_ROWS = 3
 Fields = Sequence[Field[Any]]
-_C = TypeVar("_C", bound=Command)
-
-
-class Hotkey(NamedTuple):
-    key: str
-    label: str
-    run: Callable[[], object]
-    when: Callable[[], object] = lambda: True
-
-
-def same(**fields: Field[Any]) -> Callable[[Any], None]:
-    """Make a form's `refill`, where each field holds the command's field of that name."""
-
-    def refill(command: Any) -> None:
-        for name, field in fields.items():
-            if (value := getattr(command, name)) is not None:
-                field.set(value)
-
-    return refill
-
-
-def filled(command: Callable[..., _C], fields: Mapping[str, Field[Any]]) -> Callable[[], _C]:
-    """Make a form's `command`, where each field holds the command's field of that name."""
-    return lambda: command(**{name: field.answer for name, field in fields.items()})
 
 
 class Form(View):
@@ -79,12 +56,11 @@ class Form(View):
         self._refill, self._commit = refill, commit
         self.desk, self.title, self._fields, self.command = desk, title, fields, command
         self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
-        self.hotkeys, self.dial, self.list_rows = hotkeys, dial, list_rows
+        self.hotkeys, self.dial = hotkeys, dial
         self.verb = verb or _("apply")
-        self._height, self._had_list = 0, False
         self.long, self._leaving, self._insisted = long, False, False
         self._dialing = False
-        self._fields_scroll, self._result = Scroll(), Pane("result", (), 0, 0)
+        self._box = FormBox(list_rows, has_a_result=command is not None)
         shown = self.fields()
         self.focused = next((field for field in shown if field.stop), shown[0] if shown else None)
         if self.focused:
@@ -163,8 +139,8 @@ class Form(View):
             self._enter()
         elif hotkey:
             hotkey.run()
-        elif key in ("pageup", "pagedown") and self._result.overflow:
-            self._result.turn_page(key)
+        elif key in ("pageup", "pagedown") and self._box.result.overflow:
+            self._box.result.turn_page(key)
         elif dial:
             dial.key(key)
         elif self.focused and not self.focused.key(key):
@@ -292,65 +268,5 @@ class Form(View):
 
     def panes(self, cells: int, rows: int) -> Dialog:
         self._forget()
-        inner, room = max(20, cells - 4), max(3, rows - 2)
-        fields, at = field_rows(self.fields(), self.focused, inner)
-        listed = self._open_list()
-        least_list = LEAST_LIST_ROWS if listed else 0
-        spare = max(4, room - len(fields) - least_list)
-        below = self._preview(inner, spare - 1)
-        gap: list[Line] = [()] if below and fields else []
-        result_rows = min(spare, room - bool(fields), len(gap + below))
-        focus = range(at, at + 1)
-        if listed:
-            wanted = max(self.list_rows, room // 4)
-            height = min(wanted, room - len(fields) - max(result_rows, 4))
-            listing = listed.listing(inner, max(height, min(wanted, room // 4), least_list))
-            fields[at + 1 : at + 1] = listing
-            focus = range(at, at + 1 + len(listing))
-        fields_rows = min(len(fields), room - result_rows)
-        self._fields_scroll.follow(range(focus.start - 1, focus.stop + 1), fields_rows)
-
-        # It shrinks only when a list closes, so that the field being typed in stays still.
-        if self._had_list and not listed:
-            self._height = 0
-        self._had_list = listed is not None
-        least = fields_rows + max(result_rows, 3 if self.command else 0)
-        self._height = min(room, max(self._height, least))
-        asked = Pane("fields", fields, cells - 2, fields_rows, scroll=self._fields_scroll)
-        self._result = Pane(
-            "result",
-            below,
-            cells - 2,
-            self._height - fields_rows,
-            head=gap,
-            scroll=self._result.scroll,
-        )
-        more = _("↓ more fields") if asked.overflow > asked.scroll.top else ""
-        return Dialog(self.title, asked, self._result, preview.unseen(self._result) or more)
-
-
-def ask(
-    desk: Desk,
-    title: str,
-    fields: Fields | Callable[[], Fields],
-    command: Callable[[], Command] | None = None,
-    rule: str = "",
-    **options: Any,
-) -> None:
-    desk.push(Form(desk, title, fields, command, rule=rule, **options))
-
-
-def ask_for(
-    desk: Desk,
-    title: str,
-    command: Callable[..., Command],
-    rule: str,
-    /,
-    *,
-    info: Callable[[], Sequence[str]] | None = None,
-    done: Callable[[], object] | None = None,
-    **fields: Field[Any],
-) -> None:
-    """Open a form whose `fields`, in this order, are the command's fields of the same names."""
-    listed, made = list(fields.values()), filled(command, fields)
-    ask(desk, title, listed, made, rule, info=info, done=done, refill=same(**fields))
+        content = Content(self.title, self.fields(), self.focused, self._open_list(), self._preview)
+        return self._box.lay_out(content, cells, rows)

@@ -3,7 +3,7 @@
 from sr54.words.i18n import _
 from sr54.words.lines import CURSOR, KEY, PLAIN, QUIET, line
 from tui.desk import Desk
-from tui.forms.kit.form import ask
+from tui.forms.kit.asking import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.keymap import Action, Keymap

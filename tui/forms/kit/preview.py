@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from core.engine.journal import gauges_of
-from core.engine.play import Outcome
+from core.dice.odds import Stakes, odds
 from core.model.encounter import Encounter
 from core.model.facts import Event
 from core.model.kinds import WarningKind
-from core.rolls.odds import Stakes, odds
+from core.play.journal import gauges_of
+from core.play.outcomes import Outcome
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from sr54.words.lines import CAUTION, DANGER, QUIET, STRONG, Line, line

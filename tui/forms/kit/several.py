@@ -7,22 +7,21 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field
 from tui.forms.kit.pickers import Pick, PickMany
+from tui.who import Where, anyone, the_selected
 
 
-def ticked(
-    desk: Desk, where: choices.Where = choices.anyone, *, ic: bool = False
-) -> tuple[str, ...]:
+def ticked(desk: Desk, where: Where = anyone, *, ic: bool = False) -> tuple[str, ...]:
     return tuple(c.id for c in choices.everyone(desk, where, ic=ic) if c.id in desk.ticked)
 
 
 def ticked_or_selected(desk: Desk, *, ic: bool = False) -> tuple[str, ...]:
-    return ticked(desk, ic=ic) or (choices.the_selected(desk).id,)
+    return ticked(desk, ic=ic) or (the_selected(desk).id,)
 
 
 class OneOrSeveral:
     """Two fields, of which one shows."""
 
-    def __init__(self, desk: Desk, one: Pick, where: choices.Where = choices.anyone) -> None:
+    def __init__(self, desk: Desk, one: Pick, where: Where = anyone) -> None:
         first = ticked(desk, where)
         self.one, self.is_several = one, bool(first)
         self.many = PickMany(

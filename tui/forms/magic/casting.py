@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.magic.casting import Cast, Sorcery
-from core.magic.defense import protectors
-from core.magic.design import formula_price
-from core.magic.dispelling import Counter
-from core.magic.rituals import Ritual
-from core.magic.targeting import Target
+from core.commands.magic.casting import Cast, Sorcery
+from core.commands.magic.design import formula_price
+from core.commands.magic.rituals import Ritual
+from core.mechanics.magic.defense import protectors
+from core.mechanics.magic.dispelling import Counter
+from core.mechanics.magic.targeting import Target
 from core.model import spell as fx
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_MINUTES
 from core.model.monitors import conscious, state
@@ -20,14 +20,16 @@ from sr54.words.spells import spell_dv_text, spell_text, spell_traits
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.choices import Person, skilled
+from tui.forms.kit.asking import ask, same
+from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import Hotkey, ask, same
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal, surely_unseen
+from tui.who import Where, skilled
 
 AGAIN, NOBODY, OBJECT = ("again",), ("nobody",), ("object",)  # tuples, as any text can be an id
 _PLACED = fx.Barrier | fx.Hands | fx.Sense
@@ -119,7 +121,7 @@ class CastDraft:
     def _crowded_again(self) -> bool:
         return self.choice.value == AGAIN and len(self.aims) > self.caster.who.sheet.magic
 
-    def _team(self, where: choices.Where) -> list[Option]:
+    def _team(self, where: Where) -> list[Option]:
         return choices.people(self.desk, lambda c: where(c) and c.id != self.caster.who.id)
 
     def _spells(self) -> list[Option]:

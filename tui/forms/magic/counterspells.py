@@ -3,18 +3,19 @@
 from functools import cache
 from typing import Any
 
-from core.magic.defense import Defend, Sight
-from core.magic.dispelling import Dispel
+from core.commands.magic.defense import Defend, Sight
+from core.commands.magic.dispelling import Dispel
 from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.choices import Person, skilled
+from tui.forms.kit.asking import ask
+from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number
-from tui.forms.kit.form import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import roll_for
+from tui.who import skilled
 
 
 def defend(desk: Desk) -> None:

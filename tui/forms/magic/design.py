@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
-from core.magic.design import (
+from core.commands.magic.design import (
     BASE_DV,
     DV_CHANGES,
     Design,
@@ -27,12 +27,14 @@ from sr54.words.spells import EFFECTS
 from sr54.words.terms import signed, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.choices import Person, skilled
+from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import Fields, ask, ask_for, same
+from tui.forms.kit.form import Fields
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.rolls.rolled_form import roll_for
+from tui.who import skilled
 
 
 def _keep(desk: Desk, lore: Lore) -> None:

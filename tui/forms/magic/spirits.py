@@ -3,24 +3,26 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.engine.play import Rolled
-from core.model.encounter import Combatant, Spirit
+from core.commands.people.corrections import EditSpirit
+from core.commands.spirits.conjuring import Banish, Bind, Summon
+from core.commands.spirits.services import Complete, DeclareSpirit, OnCall, Order, Release
+from core.model.combatant import Combatant
 from core.model.limits import LONGEST_NOTE, MOST_COUNT
+from core.model.magic import Spirit
 from core.model.traditions import Tradition
-from core.people.corrections import EditSpirit
-from core.spirits.conjuring import Banish, Bind, Summon
-from core.spirits.services import Complete, DeclareSpirit, OnCall, Order, Release
+from core.play.command import Rolled
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.choices import Person, skilled
+from tui.forms.kit.asking import ask_for
+from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask_for
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import roll_for
+from tui.who import Where, skilled
 
 
 def is_spirit(c: Combatant) -> bool:
@@ -39,7 +41,7 @@ def on_task(c: Combatant) -> bool:
     return bool(c.spirit and c.spirit.task is not None)
 
 
-def _spirit_field(desk: Desk, where: choices.Where, first: choices.Where | None = None) -> Pick:
+def _spirit_field(desk: Desk, where: Where, first: Where | None = None) -> Pick:
     """Starts on the selected spirit, or on one that `first` favors: by default, the turn's own."""
 
     def favored(c: Combatant) -> object:

@@ -4,22 +4,30 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from core.engine.play import Command
-from core.fight.works import Abandon, Finish
-from core.magic.sustaining import Control, DeclareSpell, Drop, EditSpell, Handle, Notice, Pelt
+from core.commands.magic.sustaining import (
+    Control,
+    DeclareSpell,
+    Drop,
+    EditSpell,
+    Handle,
+    Notice,
+    Pelt,
+)
+from core.commands.magic.works import Abandon, Finish
+from core.mechanics.weapons.blows import Defender
 from core.model import spell as fx
-from core.model.encounter import Casting
 from core.model.limits import LONGEST_NOTE, MOST_COUNT
+from core.model.magic import Casting
 from core.model.monitors import conscious
-from core.weapons.blows import Defender
+from core.play.command import Command
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask, ask_for, same
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.rolls.rolled_form import rolled_form

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.matrix.connection import NOISE_BANDS, noise
-from core.matrix.machines import at_the_controls
-from core.model.encounter import Combatant
+from core.commands.weapons.attacks import Attack
+from core.mechanics.matrix.connection import NOISE_BANDS, noise
+from core.mechanics.matrix.machines import at_the_controls
+from core.model.combatant import Combatant
 from core.model.matrix import Icon
 from core.model.monitors import conscious, is_online
 from core.model.nodes import armed_machines, may_use, node_of
-from core.weapons.attacks import Attack
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, signed

@@ -3,31 +3,32 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
-from core.matrix.actions import ACTIONS
-from core.matrix.connection import Enter, Leave, Untap
-from core.matrix.cybercombat import Cybercombat
-from core.matrix.hacking import Hack
-from core.matrix.icons import USUAL_WEAPON_RATING, hackable_weapons
-from core.matrix.network import is_out_of_sight
+from core.commands.matrix.actions import ACTIONS
+from core.commands.matrix.connection import Enter, Leave, Untap
+from core.commands.matrix.cybercombat import Cybercombat
+from core.commands.matrix.hacking import Hack
+from core.mechanics.matrix.icons import USUAL_WEAPON_RATING, hackable_weapons
+from core.mechanics.matrix.revealing import is_out_of_sight
+from core.mechanics.weapons.action_points import points_left
 from core.model.camps import Camps
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.matrix import LEVELS, HackAction, LastHack, SearchHits
 from core.model.monitors import is_standing
 from core.model.nodes import NETWORKS, Node, all_nodes, find_node, owns, persona_of, weapon_icon
-from core.weapons.action_points import points_left
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask_for, same
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import ask_for, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.matrix.controls import Link, zone_field
 from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal
+from tui.who import Where
 
 AGAIN = ("again",)  # a tuple, as any text can be an id
 
@@ -78,7 +79,7 @@ def _rating_field(aim: Callable[[], object]) -> Number:
     return Number(label, USUAL_WEAPON_RATING, 1, shown=lambda: isinstance(aim(), tuple))
 
 
-def _hacker(desk: Desk, label: str, able: choices.Where) -> Person:
+def _hacker(desk: Desk, label: str, able: Where) -> Person:
     """Start with whoever has the turn, even offline, or else with someone who has a deck."""
     who = Person(desk, label, able, ic=True)
     if who.who not in (desk.holder, desk.selected):

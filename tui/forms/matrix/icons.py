@@ -3,22 +3,23 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.matrix.corrections import EditIcon
-from core.matrix.icons import AddIcon
+from core.commands.matrix.corrections import EditIcon
+from core.commands.matrix.icons import AddIcon
+from core.commands.people.roster import Remove
 from core.model.armory import ARMORY, Weapon
 from core.model.limits import MOST_COUNT, MOST_MINUTES
 from core.model.matrix import LEVELS
 from core.model.nodes import SERVERS, Node, NodeKind, all_nodes, find_node
-from core.people.roster import Remove
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask, ask_for, same
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.form import ask, ask_for, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
+from tui.who import the_selected
 
 KINDS = "device", "machine", "file", "host", "network", "ic"
 
@@ -256,7 +257,7 @@ def edit(desk: Desk) -> None:
 
 
 def edit_selected(desk: Desk) -> None:
-    edit_one(desk, choices.the_selected(desk).id)
+    edit_one(desk, the_selected(desk).id)
 
 
 def remove(desk: Desk) -> None:

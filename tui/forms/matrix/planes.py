@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from core.astral.presence import is_astral
-from core.model.encounter import Combatant
+from core.commands.people.planes import ChangePlane, machines_to_jump_into
+from core.commands.weapons.attacks import Attack
+from core.mechanics.magic.astral import is_astral
+from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.blows import Defender
+from core.model.combatant import Combatant
 from core.model.matrix import Plane
 from core.model.monitors import conscious, is_online
-from core.people.planes import ChangePlane, machines_to_jump_into
-from core.weapons.action_points import points_left
-from core.weapons.attacks import Attack
-from core.weapons.blows import Defender
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
 from tui.forms.kit import choices
+from tui.forms.kit.asking import ask, same
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Toggle
-from tui.forms.kit.form import ask, same
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import rolled_form

@@ -5,16 +5,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.matrix.icons import AddNetwork, blueprints
+from core.commands.matrix.icons import AddNetwork
+from core.mechanics.matrix.icons import blueprints
 from core.model.matrix import Blueprint
 from saves.campaign import library
-from sr54.stock import stock_networks
+from sr54.campaign.stock import stock_networks
 from sr54.words import matrix
 from sr54.words.i18n import _
 from tui.desk import Desk
 from tui.forms.campaign.recruiting import ask_to_forget, shelf_legend
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Field, Text
-from tui.forms.kit.form import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.matrix.icons import Placing, node_options

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.engine.play import Refusal
+from core.play.outcomes import Refusal
 from saves.timeline.amending import Amend, Amending
 from saves.timeline.history import History, Step
 from saves.timeline.log_lines import command_of, read_entry, serial
@@ -14,7 +14,7 @@ from saves.timeline.rewinding import oldest_amendable
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from tui.desk import MOST_DROPPED_QUIETLY, Desk
-from tui.forms.kit.form import ask
+from tui.forms.kit.asking import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.past.replaying import Replaying

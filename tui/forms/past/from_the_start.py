@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from core.engine.play import Refusal
+from core.commands.people.corrections import Edit
+from core.commands.people.roster import Add
 from core.engine.replay import rebased
-from core.model.encounter import Combatant
+from core.model.combatant import Combatant
 from core.model.sheet import Sheet
 from core.model.telling import kinds_with
-from core.people.corrections import Edit
-from core.people.roster import Add
+from core.play.outcomes import Refusal
 from saves.timeline.amending import Amend
 from saves.timeline.history import History, Step
 from saves.timeline.log_lines import command_of, read_entry

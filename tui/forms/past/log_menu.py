@@ -1,13 +1,13 @@
 """What can be done to one line of the log."""
 
-from core.engine.play import Refusal
+from core.play.outcomes import Refusal
 from saves.timeline.amending import Amend
 from saves.timeline.log_lines import read_entry
 from saves.timeline.rewinding import rewind
 from sr54.words import sentences
 from sr54.words.i18n import N_, _, ngettext
 from tui.desk import Desk
-from tui.forms.kit.form import ask
+from tui.forms.kit.asking import ask
 from tui.forms.kit.menus import Menu
 from tui.forms.past import amending, reopening
 from tui.keymap import Action, Keymap

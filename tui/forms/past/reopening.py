@@ -4,25 +4,28 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from core.engine.journal import Entry
-from core.engine.play import Command, Refusal
-from core.magic import design
-from core.matrix.corrections import EditIcon
-from core.matrix.icons import AddNetwork
-from core.people import corrections, roster
-from core.spirits import conjuring
-from core.weapons.attacks import Attack
+from core.commands.fight.settings import Settings
+from core.commands.magic import design
+from core.commands.matrix.corrections import EditIcon
+from core.commands.matrix.icons import AddNetwork
+from core.commands.people import corrections, roster
+from core.commands.spirits import conjuring
+from core.commands.weapons.attacks import Attack
+from core.play.command import Command
+from core.play.journal import Entry
+from core.play.outcomes import Refusal
 from saves.timeline.history import Step
 from saves.timeline.log_lines import command_of, read_entry
 from saves.timeline.rewinding import rewind
-from sr54.visit import Visit
+from sr54.fight.visit import Visit
 from sr54.words import sentences
 from sr54.words.i18n import _, language
 from sr54.words.results import result_of
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.campaign import sheet
-from tui.forms.kit.form import Form, ask
+from tui.forms.kit.asking import ask
+from tui.forms.kit.form import Form
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.matrix import icons, shelf
@@ -44,11 +47,11 @@ def _special_action(command: Command) -> str:
             return "note"
         case corrections.Edit(alias=str()):
             return "alias"
-        case corrections.Settings(players=str()):
+        case Settings(players=str()):
             return "players"
-        case corrections.Settings(allies=dict()) | corrections.Settings(bystanders=tuple()):
+        case Settings(allies=dict()) | Settings(bystanders=tuple()):
             return "alliances"
-        case corrections.Settings(house=house) if house:
+        case Settings(house=house) if house:
             return "house_rules"
         case design.Design(formula=formula) if formula.cantrip:
             return "cantrip"

@@ -9,19 +9,19 @@ from msgspec.structs import replace
 from saves.campaign import settings, table_file
 from saves.campaign.settings import LONGEST_ADDRESS, WebAddress
 from saves.files.disk import FileProblem
-from sr54.table import address
-from sr54.table.address import MOST_PORT, USUAL_PORT, Address, AddressProblem
+from sr54.phones import address
+from sr54.phones.address import MOST_PORT, USUAL_PORT, Address, AddressProblem
 from sr54.words import sentences
 from sr54.words.i18n import _
 from tui.desk import Desk
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Number, Text
-from tui.forms.kit.form import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 
 
 def open_table(desk: Desk, listener: socket.socket) -> None:
-    from sr54.phones import Phones  # slow to import, and only an open table needs it
+    from sr54.phones.open_table import Phones  # slow to import, and only an open table needs it
 
     desk.phones = Phones(desk, listener, desk.settings.phones_url)
 

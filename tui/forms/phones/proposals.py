@@ -2,19 +2,21 @@
 
 from typing import TYPE_CHECKING, TypeAlias
 
-from core.engine.play import Command, Refusal
-from core.fight.turns import Delay, Next, StepIn
+from core.commands.fight.turns import Delay, Next, StepIn
+from core.play.command import Command
+from core.play.outcomes import Refusal
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 from sr54.words.terms import name
 from tui.desk import Desk
-from tui.forms.kit.form import Form, ask
+from tui.forms.kit.asking import ask
+from tui.forms.kit.form import Form
 from tui.forms.past.reopening import start_form_of
 
 if TYPE_CHECKING:
-    from sr54.table.proposals import Proposal
-    from sr54.table.seat_requests import SeatRequest
+    from sr54.phones.table.proposals import Proposal
+    from sr54.phones.table.seat_requests import SeatRequest
 
 Waiting: TypeAlias = "SeatRequest | Proposal"
 

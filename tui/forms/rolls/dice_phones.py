@@ -1,14 +1,14 @@
 """What the dice step says of the phones: who is asked, what they answered, and what is new."""
 
-from core.engine.play import Budget
-from core.rolls.dice import Roll
-from sr54.answers import Given
-from sr54.dice_draft import DiceDraft
+from core.dice.rolls import Roll
+from core.play.outcomes import Budget
+from sr54.fight.answers import Given
+from sr54.fight.dice_draft import DiceDraft
 from sr54.words import sentences
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import CAUTION, GOOD, QUIET, Line, joined, line
 from tui.desk import Desk
-from tui.forms.kit.form import Hotkey
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.rolls import dice_rows
 from tui.kit.news import News
 

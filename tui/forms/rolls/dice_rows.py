@@ -1,8 +1,10 @@
 """The lines of the dice step: a roll, a tick-box, and the split of net hits."""
 
-from core.engine.play import Budget, Spend
-from core.rolls.dice import Roll
-from core.rolls.pools import Part
+from typing import NamedTuple
+
+from core.dice.pools import Part
+from core.dice.rolls import Roll
+from core.play.outcomes import Budget, Spend
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from sr54.words.lines import (
@@ -109,3 +111,11 @@ def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool 
         line((_("(no other use)"), GOOD)) if idle else (),
     ]
     return joined(parts)
+
+
+class Row(NamedTuple):
+    """A place for the cursor: a roll, one of its tick-boxes, or the time it can buy."""
+
+    roll: Roll
+    offer: Part | None = None
+    time: Budget | None = None

@@ -1,13 +1,13 @@
 """Edge and the GM's modifier, for one roll of the dice step."""
 
+from core.dice.rolls import DICE_FOR_A_HIT, Roll
 from core.model.limits import MOST_DICE, MOST_RATING
-from core.rolls.dice import DICE_FOR_A_HIT, Roll
-from sr54.dice_draft import DiceDraft
+from sr54.fight.dice_draft import DiceDraft
 from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Number, Toggle
-from tui.forms.kit.form import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from core.engine.play import Rolled
+from core.play.command import Rolled
 from tui.desk import Desk
+from tui.forms.kit.asking import filled, same
 from tui.forms.kit.fields import Field
-from tui.forms.kit.form import Fields, Form, Hotkey, filled, same
+from tui.forms.kit.form import Fields, Form
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.rolls.dice import DiceStep
 from tui.kit.panes import Dialog
 

@@ -2,30 +2,31 @@
 
 from typing import Any, get_args
 
-from core.engine.play import Outcome
-from core.magic.auras import auras
-from core.model.encounter import Combatant
+from core.commands.fight.edge import UseEdge
+from core.commands.fight.skill_tests import TOOLS, FirstAid, Hide, SkillTest, Toxin
+from core.model.auras import auras
+from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_DICE, Attribute
 from core.model.monitors import conscious, state
 from core.model.sheet import WEAPON_SKILLS
 from core.model.spell import Antitoxin
-from core.rolls.edge import UseEdge
-from core.rolls.sight import Hide
-from core.rolls.skill_tests import TOOLS, FirstAid, SkillTest, Toxin
+from core.play.outcomes import Outcome
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, signed, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.choices import Person, anyone
+from tui.forms.kit.asking import ask_for, same
+from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
-from tui.forms.kit.form import Hotkey, ask_for, same
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.kit.several import OneOrSeveral
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import roll_for, rolled_form
+from tui.who import anyone
 
 BARE = ("pool",)
 # Only where the form starts: the GM can pair any attribute with any skill.

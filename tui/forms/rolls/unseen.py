@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from core.matrix.network import is_out_of_sight
-from core.model.encounter import Combatant
-from core.rolls.dice import Choice, roll_key
-from core.rolls.pools import Purpose
+from core.dice.pools import Purpose
+from core.dice.rolls import Choice, roll_key
+from core.mechanics.matrix.revealing import is_out_of_sight
+from core.model.combatant import Combatant
 from saves.timeline.history import Step
 from sr54.words.i18n import _, pgettext
 from sr54.words.terms import name
 from tui.desk import Desk
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Toggle
-from tui.forms.kit.form import Hotkey, ask
+from tui.forms.kit.hotkey import Hotkey
 from tui.forms.rolls.rolled_form import RolledForm
 
 

@@ -1,1 +1,0 @@
-"""Astral space: who is in it, and its combat."""

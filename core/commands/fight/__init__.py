@@ -1,0 +1,1 @@
+"""Commands for turns, time, wounds, conditions, tests and the end of a fight."""

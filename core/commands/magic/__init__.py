@@ -1,0 +1,1 @@
+"""Commands for spells, rituals, counterspells and spell design."""

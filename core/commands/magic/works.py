@@ -1,0 +1,24 @@
+"""Finishing a long work at once, or giving it up."""
+
+from core.mechanics.magic.works import abandon, land
+from core.model.limits import Name
+from core.play.command import Command
+from core.play.play import Play
+
+
+class Finish(Command, frozen=True, kw_only=True, tag="finish"):
+    """Land a long work now, leaving the clock alone."""
+
+    worker: Name
+
+    def apply(self, play: Play) -> None:
+        land(play, self.worker)
+
+
+class Abandon(Command, frozen=True, kw_only=True, tag="abandon"):
+    """Give up a long work: no effect, and its Drain now."""
+
+    worker: Name
+
+    def apply(self, play: Play) -> None:
+        abandon(play, self.worker)

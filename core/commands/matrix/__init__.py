@@ -1,0 +1,1 @@
+"""Commands for icons, hacking and cybercombat."""

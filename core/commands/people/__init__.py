@@ -1,0 +1,1 @@
+"""Commands that add, remove, bring and correct people."""

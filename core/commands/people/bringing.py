@@ -1,0 +1,189 @@
+"""Bringing a side from another encounter."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core.mechanics.fight.between_fights import without_fight_state
+from core.mechanics.fight.clock import retimed, set_clock
+from core.mechanics.integrity import find_integrity_error
+from core.mechanics.magic.castings import casting_id
+from core.mechanics.magic.spirits import series_of
+from core.mechanics.matrix.carrying import bring_icons
+from core.mechanics.matrix.upkeep import unslave_from
+from core.mechanics.people.identity import admit, new_person, person_of
+from core.mechanics.people.joining import (
+    in_this_light,
+    member_number,
+    next_joined,
+    next_number,
+    taken_ids,
+)
+from core.mechanics.settle import leave
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter, PartyMark
+from core.model.limits import Label
+from core.model.links import relink, relink_casting
+from core.model.magic import Rite, Summoning
+from core.model.monitors import state
+from core.model.names import composed
+from core.play.command import Command
+from core.play.play import Play
+from core.play.reporting import Refused, refuse
+
+
+def _looks(c: Combatant) -> tuple[object, ...]:
+    who = c.who
+    return composed(who.name), who.number, who.side, who.type, who.force, bool(c.ic)
+
+
+def _twins(here: Encounter, source: Encounter, coming: Sequence[Combatant]) -> dict[str, str]:
+    """Find the id of the row that each replaces: their own, or else that of a namesake."""
+    rows = {person_of(here, c): c for c in here.everyone()}
+    found = ((c, rows.get(person_of(source, c))) for c in coming)
+    # With no identity of their own, two people could be alike only by their encounters' seeds.
+    twins = {c.id: own.id for c, own in found if own and (own.person or c.person)}
+    namesakes = {_looks(c): c.id for c in here.everyone() if c.id not in twins.values()}
+    for c in coming:
+        if c.id not in twins and _looks(c) in namesakes:
+            twins[c.id] = namesakes.pop(_looks(c))
+    return twins
+
+
+def collisions(here: Encounter, source: Encounter, side: str) -> list[Combatant]:
+    """Those here whom a side of another encounter would replace."""
+    replaced = _twins(here, source, [c for c in source.everyone() if c.side == side]).values()
+    return [c for c in here.everyone() if c.id in replaced]
+
+
+def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
+    """With a number that nobody here has had, if their name is known here."""
+    series = series_of(c.spirit) if c.spirit else c.sheet.name
+    namesake = not c.spirit and any(one.sheet.name == series for one in play.combatants.values())
+    if series not in play.encounter.numbers:
+        if not (namesake or c.number):
+            return c
+        if namesake:
+            next_number(play, series)  # the first keeps their plain name, and counts as 1
+    return replace(c, number=member_number(play, series, index, numbered=True))
+
+
+def _dismiss_the_gone(play: Play, party: set[str]) -> None:
+    others = (c for c in play.encounter.everyone() if c.id not in party)
+    if gone := [c for c in others if c.spirit and any(map(c.spirit.serves, party))]:
+        play.log("left", who=gone, count=len(gone))
+        leave(play, *(c.id for c in gone))
+
+
+class Bring(Command, frozen=True, kw_only=True, tag="bring"):
+    """Bring a side of the `source` encounter here, with its icons, and its clock if asked.
+
+    Someone who is here already, or else a namesake on their side, is replaced, unless they `join`
+    as newcomers.
+    As the `party`, they are the players' side, and their spirits here that have since gone leave.
+    `mark` is the `id` and `revision` in that party's file, which let this fight take hold of it.
+    """
+
+    source: Encounter
+    side: Label
+    clock: bool = False
+    join: bool = False
+    party: bool = False
+    mark: PartyMark | None = None
+
+    def apply(self, play: Play) -> None:
+        source = self.source
+        if fault := find_integrity_error(source):
+            raise Refused(fault)
+        party = [c for c in source.everyone() if c.side == self.side]
+        party = [c for c in party if not (c.spirit and c.spirit.banished)]
+        if not party:
+            refuse("no_target")
+        ours = play.encounter.players
+        is_free = ours is None or (
+            self.party and all(c.side != ours for c in play.combatants.values())
+        )
+        if (self.party or source.players == self.side) and is_free:
+            play.set(players=self.side)
+        play.set(lore=source.lore | play.encounter.lore, party=self.mark or play.encounter.party)
+        if self.clock and source.clock != play.encounter.clock:
+            set_clock(play, source.clock)
+            here = play.encounter
+            play.log("clock_set", clock=here.clock, sunrise=here.sunrise, sunset=here.sunset)
+        if self.join:
+            party = [_renumbered(play, c, index) for index, c in enumerate(party)]
+        ids = self._ids(play, party)
+        icons = bring_icons(play, source, self.side, ids, as_newcomers=self.join)
+        party = [self._identified(play, c) for c in party]
+        play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
+        for c in party:
+            self._admit(play, c, ids | icons)
+            play.announced[ids[c.id]] = state(c)  # an old fall is no news
+        for id in ids.values():
+            if not play.get(id).matrix_rating:
+                unslave_from(play, play.get(id))
+        if self.party:
+            _dismiss_the_gone(play, set(ids.values()))
+        for casting in source.sustained():
+            if casting.caster in ids:
+                id = casting_id(play, None, casting.id, f"casting:{casting.id}")
+                play.spells[id] = replace(
+                    relink_casting(casting, (ids | icons).get), id=id, attack_round=0
+                )
+        if play.encounter.has_icons() and (fault := find_integrity_error(play.encounter)):
+            raise Refused(fault)  # two networks that have grown apart may not fit together
+
+    def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
+        """Each newcomer's id here. Those they replace lose their spells."""
+        twins = {} if self.join else _twins(play.encounter, self.source, party)
+        taken, ids = taken_ids(play.encounter), {}
+        for c in party:
+            if twin := twins.get(c.id):
+                play.warn("replaces_combatant", who=play.get(twin))
+                for casting in play.encounter.sustained():
+                    if casting.caster == twin:
+                        del play.spells[casting.id]
+            ids[c.id] = play.new_id(f"brought:{c.id}", twin, self._stem(c), () if twin else taken)
+            taken.add(ids[c.id])
+        return ids
+
+    def _identified(self, play: Play, c: Combatant) -> Combatant:
+        """Those who `join` are other people than their models, who may come again."""
+        person = person_of(self.source, c)
+        if self.join:
+            return replace(c, person=new_person(play, person))
+        return replace(c, person=admit(play, person))
+
+    def _stem(self, c: Combatant) -> str:
+        return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id
+
+    def _admit(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
+        here, id = play.encounter, ids[c.id]
+        for held in c.conditions:
+            if held.timed:
+                play.warn("condition_left_behind", who=c, condition=held.term)
+        c = without_fight_state(relink(c, ids.get), self.source.round, here.round)
+        c = in_this_light(play, c)
+        if here.clock != self.source.clock:
+            c = retimed(here, c, here.clock - self.source.clock)
+        if c.work:
+            goal = c.work.goal
+            if isinstance(goal, Summoning):
+                taken = {*taken_ids(here), *ids.values()}
+                goal = replace(goal, id=play.new_id(f"brought:{goal.id}", None, goal.id, taken))
+                goal = replace(goal, person=new_person(play, goal.id)) if self.join else goal
+            elif isinstance(goal, Rite):
+                old = goal.casting.id
+                ritual = replace(goal.casting, id=casting_id(play, None, old, f"casting:{old}"))
+                goal = replace(goal, casting=ritual)
+            c = replace(c, work=replace(c.work, goal=goal))
+        if twin := play.combatants.get(id):  # they take over the twin's place in the round
+            kept = "joined", "turn_round", "delayed", "action_round", "points_round", "points_spent"
+            play.put(replace(c, id=id, **{field: getattr(twin, field) for field in kept}))
+        else:
+            play.put(replace(c, id=id, joined=next_joined(play)))
+        series, number = (
+            (series_of(c.spirit), c.number or 1) if c.spirit else (c.sheet.name, c.number)
+        )
+        if number > here.numbers.get(series, 0):
+            play.set(numbers=here.numbers | {series: number})

@@ -1,0 +1,235 @@
+"""The GM's last word: setting any number or state directly."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.mechanics.integrity import check_sheet, check_weapons
+from core.mechanics.magic.spirits import at_force, follow_master, present, with_expiry
+from core.mechanics.matrix.upkeep import slave_weapons_to, unslave_from
+from core.mechanics.people.differences import (
+    Difference,
+    as_fact,
+    differences,
+    given_fields,
+    weapon_differences,
+)
+from core.mechanics.people.joining import told_apart
+from core.mechanics.people.newer_sheets import karma_after_import, refreshed_sheet
+from core.mechanics.weapons.wielding import hand_over_weapon, rounds_left, wield
+from core.model.armory import Weapon
+from core.model.combatant import Combatant
+from core.model.facts import Term
+from core.model.limits import Count, Label, Measure, Name, Note, Positive, Rating
+from core.model.magic import Spirit
+from core.model.monitors import fatal_overflow, fitted, physical_max
+from core.model.sheet import Sheet, given_beside, weapons_by_id
+from core.play.command import Command
+from core.play.play import Play
+from core.play.reporting import refuse
+
+_OF_ANY_ROW = {"side", "note", "hidden", "reserve", "alias"}
+
+
+def _log_edits(play: Play, c: Combatant, edits: Iterable[Difference]) -> None:
+    for field, old, new in edits:
+        play.log("edited", who=c, field=field, old=old, new=new)
+
+
+def _change_side(play: Play, c: Combatant, side: str) -> None:
+    _log_edits(play, c, differences(c, play.change(c.id, side=side), "side"))
+
+
+class Edit(Command, frozen=True, kw_only=True, tag="edit"):
+    """Set any of these on someone, and on any further `targets`.
+
+    `edge` is the points left, and `rounds` those in each weapon. A `sheet` that holds a new export
+    of the web sheet also brings the change in its unspent karma.
+    """
+
+    target: Name
+    targets: tuple[Name, ...] = ()
+    sheet: Sheet | None = None
+    side: Label | None = None
+    note: Note | None = None
+    hidden: bool | None = None
+    reserve: bool | None = None
+    astral: bool | None = None
+    physical: Count | None = None
+    stun: Count | None = None
+    drain: Count | None = None
+    overflow: Count | None = None
+    stable: bool | None = None
+    dead: bool | None = None
+    karma_spent: Measure | None = None
+    edge: Rating | None = None
+    acted: bool | None = None
+    rounds: dict[Name, Count] | None = None
+    alias: Label | None = None
+    karma: Measure | None = None
+
+    def apply(self, play: Play) -> None:
+        for c in play.get_all((self.target, *self.targets)):
+            self.edit_one(play, c.id)
+        if not play.events:
+            refuse("nothing_changed")
+
+    def _sheet_changes(self, play: Play, c: Combatant, sheet: Sheet) -> dict[str, Any]:
+        """Return the fields that a new sheet sets: itself, and the karma of a new export."""
+        check_sheet(play, sheet, spirit=c.spirit is not None)
+        if sheet.web is None or sheet.web == c.sheet.web:
+            return {"sheet": replace(sheet, web=c.sheet.web)}
+        play.log("imported", who=c)
+        return {"sheet": sheet, "karma": karma_after_import(c.karma, c.sheet.web, sheet.web)}
+
+    def edit_one(self, play: Play, id: str) -> None:
+        """Set these values on one person, and log those that change."""
+        before = play.get(id)
+        plain = self._sheet_changes(play, before, self.sheet) if self.sheet else {}
+        plain |= given_fields(self, "target", "targets", "sheet", "edge", "acted", "rounds")
+        if before.ic and (plain.keys() - _OF_ANY_ROW or self.rounds):
+            refuse("no_body", who=before)
+        c = replace(before, **plain)
+        c = replace(c, given=given_beside(c.sheet, before.given_sheet))
+        if c.sheet.name != before.sheet.name:
+            c = told_apart(play, c)
+        if before.dead and not c.dead and self.overflow is None:
+            c = replace(c, overflow=min(c.overflow, fatal_overflow(c.sheet) - 1))
+        if self.sheet and self.physical is None and self.overflow is None:
+            total = c.physical + c.overflow  # kept, so that a mistyped Body can be typed again
+            physical = min(total, physical_max(c.sheet))
+            c = replace(c, physical=physical, overflow=total - physical)
+        c = fitted(c)
+        if any(getattr(c, field) != value for field, value in plain.items()):
+            refuse("boxes_do_not_fit", who=c)
+        c = play.put(self._resources(play, c))
+        counts = "physical", "stun", "drain", "overflow"
+        # Named as the more secret of before and after, so the players' log keeps quiet.
+        who = before if before.who.hidden else c
+        _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
+        if before.matrix_rating and not c.matrix_rating:
+            unslave_from(play, c)
+        elif c.matrix_rating and not before.matrix_rating:
+            slave_weapons_to(play, c)
+        if c.reserve != before.reserve:
+            follow_master(play, c)
+        if c.side != before.side:
+            for icon in play.encounter.all_icons():
+                if icon.owner == c.id and icon.side == before.side:
+                    play.put_icon(replace(icon, side=c.side))
+            for one in play.encounter.everyone():
+                if one.spirit and one.spirit.serves(c.id) and one.side == before.side:
+                    _change_side(play, one, c.side)
+
+    def _resources(self, play: Play, c: Combatant) -> Combatant:
+        edits: list[Difference] = []
+        if self.edge is not None and self.edge != c.edge_left:
+            if self.edge > c.sheet.edge:
+                refuse("over_the_most", field=Term("field", "edge"), most=c.sheet.edge)
+            edits.append((Term("field", "edge_left"), c.edge_left, self.edge))
+            c = replace(c, edge_spent=c.sheet.edge - self.edge)
+        now = play.encounter.round
+        if now and self.acted is not None and self.acted != (c.action_round == now):
+            edits.append(
+                (Term("field", "acted"), as_fact("", not self.acted), as_fact("", self.acted))
+            )
+            c = replace(c, action_round=now if self.acted else 0)
+        for id, left in (self.rounds or {}).items():
+            weapon = wield(c, id)
+            if left > weapon.rounds:
+                refuse("over_the_most", field=weapon.term, most=weapon.rounds)
+            if left != rounds_left(c, weapon):
+                edits.append((weapon.term, rounds_left(c, weapon), left))
+                c = replace(c, fired=c.fired | {id: weapon.rounds - left})
+        _log_edits(play, c, edits)
+        return c
+
+
+class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
+    """Bring each of these people what has changed in their sheet since they were given it.
+
+    Their wounds stay, and so does all that play has changed, unless the sheet is taken `whole`.
+    `given` is the sheet that each one started from, for a save that is too old to say.
+    """
+
+    sheets: dict[Name, Sheet]
+    given: dict[Name, Sheet] = {}
+    whole: bool = False
+
+    def _sheet_for(self, c: Combatant) -> Sheet:
+        newer, given = self.sheets[c.id], c.given_sheet or self.given.get(c.id)
+        return newer if self.whole else refreshed_sheet(given, c.sheet, newer)
+
+    def apply(self, play: Play) -> None:
+        stale = [c for c in play.get_all(list(self.sheets)) if c.sheet != self._sheet_for(c)]
+        if not stale:
+            refuse("nothing_changed")
+        play.log("refreshed", who=stale)
+        for c in stale:
+            Edit(target=c.id, sheet=self._sheet_for(c)).edit_one(play, c.id)
+            play.change(c.id, given=given_beside(play.get(c.id).sheet, self.sheets[c.id]))
+
+
+class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
+    """Give someone a weapon with its own numbers, in place of the one of the same id.
+
+    It also takes the place and the rounds of the one that it `replaces`.
+    """
+
+    target: Name
+    weapon: Weapon
+    replaces: Name | None = None
+
+    def apply(self, play: Play) -> None:
+        c, new = play.body(self.target), self.weapon
+        check_weapons(play, [new])
+        carried = weapons_by_id(c.sheet.weapons)
+        old = carried.get(self.replaces or new.id)
+        if self.replaces and old is None:
+            refuse("unknown_weapon", id=self.replaces)
+        kept: dict[str, str | Weapon] = {}
+        for arm in c.sheet.weapons:
+            id = arm if isinstance(arm, str) else arm.id
+            kept[new.id if id == self.replaces else id] = arm
+        play.change(c.id, sheet=replace(c.sheet, weapons=tuple((kept | {new.id: new}).values())))
+        if old and old.id != new.id:
+            hand_over_weapon(play, c.id, old, new)
+            _log_edits(play, c, differences(c.sheet, play.get(c.id).sheet))
+        play.log("armed", who=c, weapon=new.term, damage=new.damage, piercing=new.piercing)
+        if old:
+            _log_edits(play, c, weapon_differences(old, new))
+
+
+class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
+    """Set what ties a spirit. Giving services to a banished one brings it back."""
+
+    spirit: Name
+    services: Count | None = None
+    force: Positive | None = None
+    bound: bool | None = None
+    summoner_magic: Rating | None = None
+    master: Name | None = None
+
+    def apply(self, play: Play) -> None:
+        c, before = present(play, self.spirit)
+        plain = given_fields(self, "spirit", "master")
+        spirit: Spirit = replace(before, **plain)
+        if spirit.services:
+            spirit = replace(spirit, banished_until=None)
+        if (spirit.bound, spirit.banished) != (before.bound, before.banished):
+            spirit = with_expiry(play.encounter, replace(spirit, remote=False))
+        _log_edits(
+            play, c, differences(before, spirit, "services", "force", "bound", "summoner_magic")
+        )
+        if self.master and (self.master != before.master or before.master_left):
+            play.log("new_master", spirit=c, who=play.get(self.master))
+            spirit = replace(spirit, master=self.master, master_left=False)
+            _change_side(play, c, play.get(self.master).side)
+        if not play.events:
+            refuse("nothing_changed")
+        sheet = at_force(c.sheet, before.force, spirit.force)
+        c = play.change(c.id, spirit=spirit, sheet=sheet)
+        if spirit.force != before.force and not sheet.name:
+            c = told_apart(play, c)
+        play.put(fitted(c))

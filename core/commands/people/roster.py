@@ -1,0 +1,122 @@
+"""Adding, cloning and removing combatants."""
+
+from core.mechanics.integrity import check_room, check_sheet
+from core.mechanics.magic.spirits import arrive
+from core.mechanics.people.joining import (
+    join,
+    label,
+    member_number,
+    next_number,
+    taken_ids,
+    told_apart,
+)
+from core.mechanics.settle import leave
+from core.model.armory import Weapon
+from core.model.combatant import Combatant
+from core.model.limits import Count, Label, Name, Note, Positive, Rating
+from core.model.matrix import Ic
+from core.model.names import read_alike
+from core.model.nodes import icon_who
+from core.model.sheet import Sheet, extra_sheet
+from core.play.command import Command
+from core.play.play import Play
+from core.play.reporting import refuse, refuse_repeats
+
+
+class Enlist(Command, frozen=True, kw_only=True):
+    """What the ways of adding share. With a `count` over 1, `id` is the stem of the ids."""
+
+    id: Name | None = None
+    side: Label = ""
+    hidden: bool = False
+    reserve: bool = False
+    count: Count = 1
+    note: Note = ""
+    alias: Label = ""
+
+    def enlist(self, play: Play, sheet: Sheet, ic: Ic | None = None) -> list[Combatant]:
+        added = self.admit(play, sheet, ic)
+        play.log("joined", who=added, count=len(added))
+        return added
+
+    def admit(self, play: Play, sheet: Sheet, ic: Ic | None = None) -> list[Combatant]:
+        """Put them in play, and leave it to the caller to say so."""
+        if not self.count:
+            refuse("no_target")
+        check_room(len(play.combatants) + self.count)
+        check_sheet(play, sheet)
+        known = sheet.name in play.encounter.numbers
+        namesake = any(read_alike(c.sheet.name, sheet.name) for c in play.combatants.values())
+        # A script that gives the id also chose the name, and gets it back as it is.
+        numbered = self.count > 1 or (self.id is None and (namesake or known))
+        if numbered and namesake and not known:
+            next_number(play, sheet.name)  # the first keeps their plain name, and counts as 1
+        taken, added = taken_ids(play.encounter), []
+        labels = set(map(label, play.combatants.values()))
+        for index in range(self.count):
+            number = member_number(play, sheet.name, index, numbered=numbered)
+            stem = f"{self.id or sheet.name} {number or ''}"
+            role = f"combatant:{len(play.ids)}"  # a step may enlist several groups
+            id = play.new_id(role, self.id if self.count == 1 else None, stem, taken)
+            taken.add(id)
+            c = join(
+                play, id, self.side, sheet, number=number, note=self.note, alias=self.alias, ic=ic
+            )
+            if self.id is None and label(c) in labels:  # such as a second “Ganger 2”, typed whole
+                play.put(told_apart(play, c))
+            added.append(play.change(id, hidden=self.hidden, reserve=self.reserve))
+        return added
+
+
+class Add(Enlist, frozen=True, kw_only=True, tag="add"):
+    """Add one combatant, or `count` numbered ones."""
+
+    sheet: Sheet
+
+    def apply(self, play: Play) -> None:
+        self.enlist(play, self.sheet)
+
+
+class Improvise(Enlist, frozen=True, kw_only=True, tag="extra"):
+    """Add extras made from one pool."""
+
+    name: Name
+    pool: Positive
+    initiative: Rating
+    armor: Rating = 0
+    weapon: Name | Weapon = "heavy_pistol"
+
+    def apply(self, play: Play) -> None:
+        sheet = extra_sheet(self.name, self.pool, self.initiative, self.armor, self.weapon)
+        self.enlist(play, sheet)
+
+
+class Clone(Command, frozen=True, kw_only=True, tag="clone"):
+    """Add an unhurt copy of someone."""
+
+    target: Name
+
+    def apply(self, play: Play) -> None:
+        c = play.get(self.target)
+        if c.spirit:
+            id = play.new_id("spirit", None, c.spirit.type, taken_ids(play.encounter))
+            arrive(play, id, c.spirit, c, c.sheet)
+            play.change(id, reserve=c.reserve, alias=c.alias)
+        else:
+            alike = Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve, alias=c.alias)
+            alike.enlist(play, c.sheet, c.ic)
+
+
+class Remove(Command, frozen=True, kw_only=True, tag="remove"):
+    """Take someone, or an icon, out of the encounter, and any further `targets`."""
+
+    target: Name
+    targets: tuple[Name, ...] = ()
+
+    def apply(self, play: Play) -> None:
+        ids = self.target, *self.targets
+        refuse_repeats(ids)
+        for id in ids:
+            icon = play.encounter.icons.get(id)
+            play.log("removed", who=icon_who(play.encounter, icon) if icon else play.get(id))
+        leave(play, *ids)

@@ -1,0 +1,1 @@
+"""Commands that summon, bind, banish and order spirits."""

@@ -1,0 +1,189 @@
+"""Summoning, banishing and binding: three opposed tests against a spirit."""
+
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from core.dice.odds import Obstacle, Stakes
+from core.dice.pools import Part, Purpose, part, ratings
+from core.mechanics.integrity import check_room
+from core.mechanics.magic.castings import MENTOR_BONUS
+from core.mechanics.magic.drain import spend_hits, take_drain
+from core.mechanics.magic.spirits import present, serving, ties
+from core.mechanics.magic.works import begin, check_idle
+from core.mechanics.people.identity import new_person
+from core.mechanics.people.joining import taken_ids
+from core.mechanics.people.karma import check_karma
+from core.mechanics.rolling import most_net, net_hits, roll, trained, use_action
+from core.model.combatant import Combatant
+from core.model.facts import Term, Who
+from core.model.limits import MOST_COUNT, DamageKind, Hits, Name, Positive
+from core.model.magic import Binding, Summoning
+from core.model.monitors import boxes_left
+from core.play.command import Rolled
+from core.play.outcomes import Budget, Spend
+from core.play.play import Play
+from core.play.reporting import refuse
+
+_SKILLS: dict[Purpose, str] = {"summon": "summoning", "banish": "banishing", "bind": "binding"}
+
+
+class Struggle(NamedTuple):
+    kept: int
+    drain: int
+    kind: DamageKind
+
+
+def _check_totem(c: Combatant, type: str) -> None:
+    if c.sheet.totem.type not in (None, type):
+        refuse("totem_forbids", who=c, what=Term("spirit", type))
+
+
+def _mentor(c: Combatant, type: str) -> Part:
+    return part("mentor", MENTOR_BONUS if c.sheet.mentor.type == type else 0)
+
+
+def summoning_rounds(c: Combatant) -> int:
+    return max(1, 12 - c.sheet.magic)
+
+
+class Conjuring(Rolled, frozen=True, kw_only=True):
+    caster: Name
+    spirit_hits: Hits | None = None
+    spend: Spend = Spend()
+
+    def struggle(
+        self,
+        play: Play,
+        purpose: Purpose,
+        spirit: Combatant | Who,
+        force: int,
+        *modifiers: Part,
+        time: int = 1,
+        unit: Literal["rounds", "hours"] = "rounds",
+        owed: int = MOST_COUNT,
+    ) -> Struggle:
+        c = play.get(self.caster)
+        use_action(play, c)
+        base = ratings(play.encounter, c, "charisma", _SKILLS[purpose])
+        made = roll(play, c, purpose, base, self.hits, self.modifier, modifiers)
+        might = part("twice_force", 2 * force) if purpose == "bind" else part("force", force)
+        against = roll(play, spirit, "spirit", [might], self.spirit_hits)
+        kind: DamageKind = "stun" if force <= c.sheet.magic else "physical"
+        play.stakes = Stakes(
+            made.size,
+            (Obstacle(against.size, most_gain=owed),),
+            "services",
+            most_net=most_net(play, made),
+            dv="opposed",
+            drops_at=boxes_left(c, kind),
+        )
+        net = max(0, net_hits(play, made, against))
+        needed = owed if 0 < owed <= net else 1
+        idle = max(0, net - max(1, owed) - self.spend.total)
+        budget = Budget(made.key, net, max(1, against.hits), kind, needed, time, unit, idle)
+        drain = spend_hits(play, c, budget, self.spend)
+        if net and net == self.spend.total:
+            play.warn("no_service_kept")
+        return Struggle(net - self.spend.total, drain, kind)
+
+
+class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
+    """Summon a new spirit by `type` and `force`, or take a banished `spirit`."""
+
+    id: Name | None = None
+    type: Name | None = None
+    force: Positive | None = None
+    spirit: Name | None = None
+    prepared: bool = False
+
+    def _called(self, play: Play, c: Combatant) -> tuple[Combatant | Who, int]:
+        """The spirit that answers, and the rounds it takes."""
+        if self.spirit and not (self.id or self.type or self.force):
+            called, spirit = present(play, self.spirit)
+            if not spirit.banished:
+                refuse("not_banished", spirit=called)
+            if spirit.serves(c.id):
+                refuse("former_master", who=c, spirit=called)
+            return called, 1
+        if self.spirit or not (self.type and self.force):
+            refuse("summon_unclear")
+        check_room(len(play.combatants) + 1)
+        id = play.new_id("spirit", self.id, self.type, taken_ids(play.encounter))
+        person = new_person(play, id, c.side)
+        coming = Who(id, "", 0, c.side, c.who.hidden, self.type, self.force, person=person)
+        return coming, summoning_rounds(c)
+
+    def apply(self, play: Play) -> None:
+        c = trained(play, self.caster, "summoning")
+        check_idle(c)
+        called, rounds = self._called(play, c)
+        who = called.who if isinstance(called, Combatant) else called
+        _check_totem(c, who.type)
+        if c.sheet.tradition:
+            tradition = play.tradition(c.sheet.tradition)
+            if who.type not in tradition.types:
+                refuse("outside_tradition", who=c, type=Term("spirit", who.type))
+            if "offerings" in tradition.traits and not self.prepared:
+                refuse("needs_offerings", who=c)
+        play.log("summons", who=c, spirit=who)
+        kept, drain, kind = self.struggle(
+            play, "summon", called, who.force, _mentor(c, who.type), time=rounds
+        )
+        play.log("services_won", services=kept)
+        goal = Summoning(who.id, ties(play, c, who.type, who.force, kept), who.person)
+        begin(play, c.id, goal, rounds - self.spend.time, "rounds", drain, kind)
+
+
+class Banish(Conjuring, frozen=True, kw_only=True, tag="banish"):
+    """Cancel a spirit's services; with none left it is banished."""
+
+    spirit: Name
+
+    def apply(self, play: Play) -> None:
+        c = trained(play, self.caster, "banishing")
+        target, spirit = present(play, self.spirit)
+        if spirit.banished:
+            refuse("already_banished", spirit=target)
+        if spirit.serves(c.id):
+            play.warn("banishes_own", who=c, spirit=target)
+        play.log("banishes", who=c, spirit=target)
+        modifiers = part("summoner", -spirit.summoner_magic), _mentor(c, spirit.type)
+        kept, drain, kind = self.struggle(
+            play, "banish", target, spirit.force, *modifiers, owed=spirit.services
+        )
+        if kept and kept >= spirit.services:
+            last = play.encounter.round + 1
+            spirit = replace(spirit, services=0, task=None, remote=False, bound=False)
+            play.change(target.id, spirit=replace(spirit, banished_until=last, expires=None))
+            play.log("banished", spirit=target, round=last)
+        else:
+            left, secret = spirit.services - kept, spirit.secret or play.secret
+            play.change(target.id, spirit=replace(spirit, services=left, secret=secret))
+            play.log("still_owes", spirit=target, services=left)
+        take_drain(play, c.id, drain, kind)
+
+
+class Bind(Conjuring, frozen=True, kw_only=True, tag="bind"):
+    """Begin binding one's own spirit, which wipes its temporary services."""
+
+    spirit: Name
+
+    def apply(self, play: Play) -> None:
+        c = trained(play, self.caster, "binding")
+        check_idle(c)
+        target, spirit = serving(play, self.spirit)
+        if not spirit.serves(c.id):
+            refuse("not_its_master", who=c, spirit=target)
+        _check_totem(c, spirit.type)
+        check_karma(play, c, spirit.force)
+        play.log("binds", who=c, spirit=target)
+        hours = max(1, 12 - c.sheet.magic + spirit.force)
+        kept, drain, kind = self.struggle(
+            play, "bind", target, spirit.force, time=hours, unit="hours"
+        )
+        play.log("services_won", services=kept)
+        if not spirit.bound:
+            spirit = replace(spirit, services=0, task=None, secret=False)
+        play.change(target.id, spirit=replace(spirit, secret=spirit.secret or play.secret))
+        begin(play, c.id, Binding(target.id, kept), hours - self.spend.time, "hours", drain, kind)

@@ -1,0 +1,1 @@
+"""Commands that attack, reload and spend action points."""

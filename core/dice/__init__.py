@@ -1,0 +1,1 @@
+"""Pools, dice and exact odds."""

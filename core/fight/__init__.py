@@ -1,1 +1,0 @@
-"""Turns, time, damage and conditions, and the end of a fight."""

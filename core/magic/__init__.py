@@ -1,1 +1,0 @@
-"""Spells: casting, Drain, defense, dispelling, rituals and design."""

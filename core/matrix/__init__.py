@@ -1,1 +1,0 @@
-"""The Matrix and machines: icons, hacking, cybercombat and rigging."""

@@ -1,0 +1,1 @@
+"""The rules that commands share. Nothing here is a command."""

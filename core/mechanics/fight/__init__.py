@@ -1,0 +1,1 @@
+"""Turns, time, damage, conditions and sight."""

@@ -1,0 +1,32 @@
+"""What someone leaves behind when a fight ends."""
+
+from msgspec.structs import replace
+
+from core.mechanics.magic.defense import refreshed
+from core.mechanics.matrix.carrying import person_for_a_new_fight
+from core.model.combatant import Combatant
+from core.model.conditions import COVER, LIGHT
+
+
+def without_fight_state(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
+    """Someone without what belonged to the rounds of a fight."""
+    c = person_for_a_new_fight(c)
+    work = c.work
+    if work and work.unit == "rounds":
+        work = replace(work, due=work.due - ended + resumes)
+    of_the_place = {"hiding", *COVER, *LIGHT}
+    lasting = tuple(one for one in c.conditions if not one.timed and one.kind not in of_the_place)
+    return replace(
+        refreshed(c),
+        turn_round=0,
+        action_round=0,
+        first_round=0,
+        points_round=0,
+        points_spent=0,
+        delayed=False,
+        conditions=lasting,
+        work=work,
+        suppresses=0,
+        place=None,
+        matrix=c.matrix and replace(c.matrix, working=replace(c.matrix.working, reboot=None)),
+    )

@@ -1,0 +1,91 @@
+"""Initiative scores, the order, and who is next."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.monitors import conscious, is_crashed
+from core.model.nodes import host_is_down
+
+
+def initiative(c: Combatant) -> int:
+    return c.initiative
+
+
+def _ranked(people: Iterable[Combatant], now: int) -> list[Combatant]:
+    """By precedence, after those who paid Edge to act first."""
+    ranked = sorted(people, key=attrgetter("precedence"))
+    if hurried := [c for c in ranked if c.first_round == now]:
+        return hurried + [c for c in ranked if c.first_round != now]
+    return ranked
+
+
+def order(encounter: Encounter, round: int | None = None) -> list[Combatant]:
+    """Everyone but the reserves, first to last, in this round or the one given."""
+    present = [c for c in encounter.combatants.values() if not c.reserve]
+    return _ranked(present, round or encounter.round or 1)
+
+
+def lineup(encounter: Encounter) -> list[Combatant]:
+    """The order, then the reserves."""
+    return order(encounter) + [c for c in encounter.everyone() if c.reserve]
+
+
+def takes_turns(encounter: Encounter, c: Combatant) -> bool:
+    if c.reserve or not conscious(c):
+        return False
+    if c.ic:
+        return not (is_crashed(c) or host_is_down(encounter, c))
+    return not (c.spirit and (c.spirit.banished or c.id in encounter.being_bound()))
+
+
+def turn_taker(encounter: Encounter, id: str | None) -> Combatant | None:
+    """Whoever has this id, if they are here and take turns."""
+    c = encounter.combatants.get(id or "")
+    return c if c and takes_turns(encounter, c) else None
+
+
+def able(encounter: Encounter, round: int | None = None) -> list[Combatant]:
+    """Those who take turns, in order."""
+    return [c for c in order(encounter, round) if takes_turns(encounter, c)]
+
+
+def anyone_able(encounter: Encounter) -> bool:
+    holder = encounter.combatants.get(encounter.turn or "")
+    if holder and takes_turns(encounter, holder):
+        return True
+    for c in encounter.combatants.values():  # noqa: SIM110, as `any` costs three times as much
+        if takes_turns(encounter, c):
+            return True
+    return False
+
+
+def still_to_play(encounter: Encounter) -> list[Combatant]:
+    """Who gets the turn this round, in sequence: the interrupted, the rest, then the delayed.
+
+    Those who paid Edge to act first come before them all.
+    """
+    actors = {c.id: c for c in able(encounter) if c.id != encounter.turn}
+    resumed = [actors[id] for id in reversed(encounter.interrupted) if id in actors]
+    fresh = [c for c in actors.values() if c.turn_round < encounter.round]
+    waiting = {c.id for c in resumed + fresh}
+    first = [c for c in actors.values() if c.id in waiting and c.first_round == encounter.round]
+    others = [c for c in resumed + fresh if c.first_round != encounter.round]
+    return first + others + [c for c in actors.values() if c.delayed]
+
+
+def first_to_play(encounter: Encounter) -> Combatant | None:
+    """The head of `still_to_play`, found without a look at everyone's wounds where it can be."""
+    if not encounter.interrupted:
+        now = encounter.round
+        fresh = [c for c in encounter.combatants.values() if c.turn_round < now and not c.dead]
+        for c in _ranked(fresh, now):
+            if c.id != encounter.turn and takes_turns(encounter, c):
+                return c
+    return next(iter(still_to_play(encounter)), None)
+
+
+def up_next(encounter: Encounter) -> Combatant | None:
+    coming = still_to_play(encounter) or able(encounter, encounter.round + 1)
+    return coming[0] if coming else None

@@ -1,0 +1,75 @@
+"""What an attacker has against them in seeing a target: light, cover, and the unseen."""
+
+from collections.abc import Sequence
+
+from core.dice.pools import Part, part
+from core.mechanics.fight.conditions import lift
+from core.model.auras import auras
+from core.model.combatant import Combatant
+from core.model.conditions import LIGHT, Condition
+from core.model.encounter import Encounter
+from core.model.facts import Term
+from core.model.spell import Concealment
+from core.play.play import Play
+
+UNSEEN = -4
+
+
+def _seen_through(c: Combatant, held: Condition) -> list[Part]:
+    """Give a light's penalty, and what the better of their senses takes off it."""
+    penalty = max(0, -held.modifier)
+    reliefs = {
+        "low_light": penalty if held.kind == "dim_light" else 0,
+        "thermographic": penalty // 2,
+    }
+    senses = [Part(Term("quality", id), reliefs[id]) for id in c.sheet.qualities if reliefs.get(id)]
+    return [Part(held.term, held.modifier), *sorted(senses, key=lambda one: -one.value)[:1]]
+
+
+def light(c: Combatant) -> list[Part]:
+    """On their attacks. Of two lights, the worse counts."""
+    if not c.conditions:
+        return []
+    lights = [_seen_through(c, held) for held in c.in_force if held.kind in LIGHT]
+    return min(lights, key=lambda parts: sum(one.value for one in parts), default=[])
+
+
+def ranged_at(targets: Sequence[Combatant]) -> list[Part]:
+    """Cover and Anticipation. One roll serves all targets, so the best covered sets it."""
+
+    def against(c: Combatant) -> list[Part]:
+        wary = [Part(h.term, h.modifier) for h in c.in_force if h.kind == "anticipation"]
+        covers = [Part(h.term, h.against) for h in c.in_force if h.against]
+        return wary + sorted(covers, key=lambda one: one.value)[:1]
+
+    if len(targets) == 1 and not targets[0].conditions:
+        return []
+    return min(map(against, targets), key=lambda parts: sum(p.value for p in parts), default=[])
+
+
+def is_unseen(encounter: Encounter, c: Combatant) -> bool:
+    for aura in auras(encounter, c.id):
+        if isinstance(aura.spell.effect, Concealment):
+            return True
+    return c.hidden or c.has("hiding")
+
+
+def unseen(encounter: Encounter, role: str, people: Sequence[Combatant]) -> list[Part]:
+    """An offer, since only the GM knows who has been spotted. `role` is target or attacker."""
+    for c in people:
+        if is_unseen(encounter, c):
+            return [part(f"unseen_{role}", UNSEEN)]
+    return []
+
+
+def reveal(play: Play, id: str) -> None:
+    """Before the deed is logged, so that the players are told of it."""
+    if play.get(id).hidden:
+        play.log("revealed", who=play.change(id, hidden=False))
+
+
+def break_cover(play: Play, id: str) -> None:
+    """An attack ends hiding."""
+    for held in play.get(id).conditions:
+        if held.kind == "hiding":
+            lift(play, id, held)

@@ -1,0 +1,109 @@
+"""Starting and ending turns and rounds."""
+
+from msgspec.structs import replace
+
+from core.mechanics.fight.clock import dismiss_banished, pass_time
+from core.mechanics.fight.conditions import (
+    lift_as_round_opens,
+    lift_as_turn_starts,
+    lift_surprise,
+    lift_tied_to,
+)
+from core.mechanics.fight.initiative import (
+    anyone_able,
+    first_to_play,
+    initiative,
+    still_to_play,
+    turn_taker,
+)
+from core.mechanics.fight.reminders import announce
+from core.mechanics.magic.defense import refreshed
+from core.mechanics.magic.works import land
+from core.mechanics.matrix.upkeep import end_reboots
+from core.mechanics.settle import settle
+from core.model.combatant import Combatant
+from core.play.play import Play
+
+
+def _give_turn(play: Play, c: Combatant) -> None:
+    """A turn that resumes, after a delay or an interruption, does not start a second time."""
+    encounter = play.encounter
+    play.set(turn=c.id)
+    if encounter.interrupted:
+        play.set(interrupted=tuple(id for id in encounter.interrupted if id != c.id))
+    taker = play.change(c.id, turn_round=encounter.round, delayed=False)
+    play.log("turn", who=c)
+    if c.turn_round == encounter.round:
+        return
+    if taker.defense or taker.defense_used or taker.suppresses:
+        play.put(replace(refreshed(taker), suppresses=0))
+    if encounter.reminders:
+        announce(play, initiative(c))
+    lift_as_turn_starts(play, c)
+    end_reboots(play, lambda reboot: reboot.until == c.id and reboot.round <= encounter.round)
+    if c.work and c.work.unit == "rounds" and c.work.due <= encounter.round:
+        land(play, c.id)
+        settle(play)
+
+
+def end_turn(play: Play) -> None:
+    if play.encounter.turn:
+        lift_tied_to(play, play.encounter.turn, "end")
+    play.set(turn=None)
+
+
+def cut_in(play: Play, id: str) -> None:
+    encounter = play.encounter
+    if encounter.turn and play.get(encounter.turn).action_round < encounter.round:
+        play.set(interrupted=(*encounter.interrupted, encounter.turn))
+    else:
+        end_turn(play)
+    _give_turn(play, play.get(id))
+
+
+def open_next_round(play: Play) -> None:
+    ended = play.encounter.round
+    play.set(round=ended + 1, interrupted=())
+    play.log("round", round=ended + 1)
+    if not ended:
+        return
+    for c in play.encounter.everyone():
+        if c.delayed:
+            play.change(c.id, delayed=False)
+    lift_as_round_opens(play, {c.id for c in play.combatants.values() if c.turn_round < ended})
+    lift_surprise(play)
+    end_reboots(play, lambda reboot: reboot.round + bool(reboot.until) <= ended + 1)
+    dismiss_banished(play, ended)
+    pass_time(play, play.encounter.house.round_seconds)
+
+
+def _follow_the_first_time(play: Play) -> None:
+    """In a replay, pass the turn as it was passed then, even over someone who is up after all."""
+    again = play.again
+    play.again = replace(again, round=0, turn=None)
+    if play.encounter.round < again.round:
+        for c in still_to_play(play.encounter):
+            if c.id not in play.encounter.interrupted:
+                play.warn("turn_missed", who=c, round=play.encounter.round)
+        open_next_round(play)
+    if taker := turn_taker(play.encounter, again.turn):
+        _give_turn(play, taker)
+
+
+def fill_turn(play: Play) -> None:
+    """In a fight, somebody has the turn exactly when somebody can act."""
+    while play.encounter.round:
+        holder = play.combatants.get(play.encounter.turn or "")
+        someone = anyone_able(play.encounter)
+        if someone and holder and not holder.reserve:
+            return
+        if play.encounter.turn:
+            play.set(turn=None)
+        if not someone:
+            return
+        if play.again.round:
+            _follow_the_first_time(play)
+        elif coming := first_to_play(play.encounter):
+            _give_turn(play, coming)
+        else:
+            open_next_round(play)

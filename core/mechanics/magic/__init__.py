@@ -1,0 +1,1 @@
+"""Targets, effects, Drain, defense dice, spirits and long works."""

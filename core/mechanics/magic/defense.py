@@ -1,0 +1,37 @@
+"""Magical defense: sharing out dice, using them up, and getting them back."""
+
+from msgspec.structs import replace
+
+from core.dice.pools import Part, part
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.magic import Share
+from core.play.play import Play
+
+
+def protectors(encounter: Encounter, id: str) -> list[Combatant]:
+    """Who covers this combatant and can see them."""
+    return [
+        p for p in encounter.combatants.values() if id in p.defense and id not in p.out_of_sight
+    ]
+
+
+def defense_dice(encounter: Encounter, c: Combatant) -> int:
+    """What they would add to resist a spell right now."""
+    return c.sheet.adept_defense + sum(p.defense[c.id].left for p in protectors(encounter, c.id))
+
+
+def draw_defense(play: Play, c: Combatant, *, use: bool) -> list[Part]:
+    """The dice that join a resistance. Shared dice are used up whole, unless held back."""
+    shared = 0
+    for protector in protectors(play.encounter, c.id) if use else ():
+        share = protector.defense[c.id]
+        shared += share.left
+        defense = protector.defense | {c.id: replace(share, left=0)}
+        play.change(protector.id, defense=defense, defense_used=protector.defense_used + share.left)
+    return [p for p in (part("defense", shared), part("adept", c.sheet.adept_defense)) if p.value]
+
+
+def refreshed(c: Combatant) -> Combatant:
+    defense = {id: Share(share.dice, share.dice) for id, share in c.defense.items()}
+    return replace(c, defense=defense, defense_used=0)

@@ -1,0 +1,44 @@
+"""Drain, and spending net hits to lessen it."""
+
+from core.mechanics.fight.damage import hurt
+from core.model.combatant import Combatant
+from core.model.facts import Term
+from core.model.limits import DamageKind
+from core.model.monitors import boxes_left, conscious
+from core.play.outcomes import Budget, Spend
+from core.play.play import Play
+from core.play.reporting import refuse
+
+
+def spend_hits(play: Play, c: Combatant, budget: Budget, spend: Spend) -> int:
+    """Check a split against its budget, and return the Drain still due."""
+    play.budgets.append(budget)
+    if spend.total > budget.net:
+        refuse("overspent", who=c, net=budget.net, spent=spend.total)
+    if spend.drain > budget.dv:
+        refuse("drain_overspent", dv=budget.dv, spent=spend.drain)
+    if spend.time >= budget.time:
+        refuse("time_overspent", most=budget.time - 1, spent=spend.time)
+    return budget.dv - spend.drain
+
+
+def warn_of_drain(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
+    c = play.get(id)
+    if conscious(c) and boxes >= boxes_left(c, kind):
+        play.warn("drain_drops", who=c)
+    elif c.defense and boxes > c.sheet.charisma:
+        play.warn("drain_breaks_defense", who=c)
+
+
+def take_drain(
+    play: Play, id: str, boxes: int, kind: DamageKind = "stun", *, rolled_earlier: bool = False
+) -> None:
+    """Mark Drain. One that was `rolled_earlier`, in another step, has no sum to show here."""
+    budgets = () if rolled_earlier else reversed(play.budgets)
+    dv = next((budget.dv for budget in budgets if budget.roller == id), boxes)
+    if not boxes:
+        play.log("no_drain", who=play.get(id), dv=dv)
+        return
+    warn_of_drain(play, id, boxes, kind)
+    play.log("drained", who=play.get(id), boxes=boxes, kind=Term("kind", kind), dv=dv)
+    hurt(play, id, boxes, kind, drain=True)

@@ -1,0 +1,117 @@
+"""What a spell does when it lands."""
+
+from core.dice.rolls import grade
+from core.mechanics.fight.conditions import afflict
+from core.mechanics.fight.damage import mend, strike
+from core.mechanics.matrix.machines import damage_machine
+from core.model import spell as fx
+from core.model.auras import barrier_boxes, structure
+from core.model.combatant import Combatant
+from core.model.conditions import Condition
+from core.model.encounter import Encounter
+from core.model.facts import Event, Term
+from core.model.limits import MOST_RATING
+from core.model.magic import Casting, Reach
+from core.model.monitors import state
+from core.model.nodes import find_node
+from core.model.spell import Spell
+from core.play.play import Play
+from core.play.reporting import Said, event
+
+NOBODY = Term("target", "none")
+HANDS_MODIFIER = -2
+
+
+def armor_ignored(encounter: Encounter, spell: Spell) -> int:
+    return MOST_RATING if "direct" in spell.traits and encounter.house.direct_ignores_armor else 0
+
+
+def describe(encounter: Encounter, casting: Casting, reach: Reach) -> Event:
+    """What a lasting spell does to one target, in numbers."""
+    spell, caster = encounter.spell(casting.spell), encounter.combatants[casting.caster]
+    target, s = encounter.combatants.get(reach.target), reach.successes
+    machine = find_node(encounter, reach.machine)
+    said: dict[str, Said] = {
+        "spell": spell.term,
+        "who": caster,
+        "target": target or (machine.who if machine else NOBODY),
+        "successes": s,
+    }
+    match spell.effect:
+        case fx.Modifier(each, skill, situational, on_caster):
+            said |= {"modifier": each * s} | ({"target": caster} if on_caster else {})
+            if situational:
+                return event("holds_situational", **said)
+            if skill:
+                return event("holds_skill", skill=Term("skill", skill), **said)
+            return event("holds_modifier", **said)
+        case fx.Weakening(attribute):
+            return event("holds_weakening", attribute=Term("attribute", attribute), **said)
+        case fx.Relief():
+            return event("holds_relief", **said)
+        case fx.Antitoxin():
+            return event("holds_antitoxin", toxin=casting.toxin, **said)
+        case fx.Detection():
+            return event("holds_detection", **said)
+        case fx.Probe():
+            return event("holds_probe", grade=grade(reach.margin), **said)
+        case fx.Concealment():
+            return event("holds_concealment", bonus=2 * s, **said)
+        case fx.Barrier(living_only):
+            said |= {
+                "structure": structure(casting),
+                "left": barrier_boxes(casting) - casting.marked,
+            }
+            if living_only:
+                return event("holds_mana_barrier", meters=caster.sheet.magic, **said)
+            return event("holds_barrier", **said)
+        case fx.Hands():
+            return event("holds_hands", modifier=HANDS_MODIFIER, **said)
+        case fx.Control():
+            return event("holds_control", **said)
+        case fx.Storm():
+            return event("holds_storm", **said)
+        case fx.Levitation():
+            return event("holds_levitation", meters=caster.sheet.magic * s, **said)
+    return event("holds", **said)
+
+
+def _land_on(play: Play, casting: Casting, reach: Reach, target: Combatant | None) -> None:
+    spell = play.spell(casting.spell)
+    match spell.effect, target:
+        case fx.Damage(damage), Combatant() as c:
+            ignored = armor_ignored(play.encounter, spell)
+            strike(play, c.id, damage, reach.margin, "physical", ignored, spell.harm)
+        case fx.Damage(damage), None if reach.machine:
+            damage_machine(play, reach.machine, damage, reach.margin)
+        case fx.Damage(damage), None:
+            play.log("object_damaged", damage=damage + reach.margin)
+        case fx.Knockdown(), Combatant() as c:
+            if reach.footing < reach.successes:
+                afflict(play, c.id, Condition("prone"))
+            else:
+                play.log("keeps_footing", who=c)
+        case fx.Healing(), Combatant() as c:
+            healable = 0 if c.dead else c.physical - c.drain
+            if reach.successes > healable and c.drain:
+                play.warn("drain_not_healed", who=c, boxes=c.drain)
+            mend(play, c.id, min(reach.successes, healable), "physical")
+        case fx.Stabilizing(), Combatant() as c:
+            if state(c) == "dying":
+                play.change(c.id, stable=True)
+            else:
+                play.warn("not_dying", who=c)
+        case _:
+            play.events.append(describe(play.encounter, casting, reach))
+
+
+def land_spell(play: Play, casting: Casting) -> None:
+    for reach in casting.reaches:
+        _land_on(play, casting, reach, play.combatants.get(reach.target))
+    if casting.reaches and play.spell(casting.spell).sustained:
+        play.spells[casting.id] = casting
+
+
+def end_spell(play: Play, id: str) -> None:
+    casting = play.spells.pop(id)
+    play.log("spell_ended", who=play.get(casting.caster), spell=play.spell(casting.spell).term)

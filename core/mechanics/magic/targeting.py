@@ -1,0 +1,95 @@
+"""A spell's targets: who may be one, and how each stands against the caster's hits."""
+
+from typing import NamedTuple
+
+from core.dice.pools import ratings
+from core.dice.rolls import Roll
+from core.mechanics.magic.defense import draw_defense
+from core.mechanics.matrix.machines import SPELL_THRESHOLD
+from core.mechanics.matrix.network import bodies_among, get_node
+from core.mechanics.rolling import can_dodge, helpless, roll
+from core.model.combatant import Combatant
+from core.model.facts import Who
+from core.model.limits import Hits, Name, Positive, Rating, Signed, Value
+from core.model.magic import Reach
+from core.model.spell import Spell
+from core.play.play import Play
+from core.play.reporting import refuse, refuse_repeats
+
+
+class Target(Value, frozen=True):
+    """Someone, a machine, or an `object` with its threshold. Only the caster consents unasked."""
+
+    id: Name | None = None
+    object: Positive | None = None
+    willing: bool | None = None
+    hits: Hits | None = None
+    modifier: Signed = 0
+    use_defense: bool = True
+    threshold: Rating | None = None  # this target's own Signature
+
+
+class Contest(NamedTuple):
+    """One target's side of the test. `spare` is how many hits can go with the spell still on it."""
+
+    target: Target
+    combatant: Combatant | None
+    resistance: Roll | None
+    threshold: int
+    net: int
+    spare: int
+
+    @property
+    def reached(self) -> bool:
+        return self.spare >= 0 and self.net >= (1 if self.resistance else 0)
+
+    def reach(self, spent: int) -> Reach:
+        margin = self.net - spent
+        successes = margin if self.resistance else margin + 1
+        if self.combatant:
+            return Reach(self.combatant.id, successes, margin)
+        return Reach("", successes, margin, machine=self.target.id)
+
+
+def aim_of(play: Play, target: Target) -> Combatant | Who | None:
+    """Give someone or a machine, or nothing for another object."""
+    if target.id is None:
+        return None
+    return play.combatants.get(target.id) or get_node(play, target.id).who
+
+
+def object_threshold(play: Play, target: Target) -> int:
+    return SPELL_THRESHOLD if target.id in play.encounter.icons else target.object or 0
+
+
+def check_targets(
+    play: Play, caster: Combatant, spell: Spell, targets: tuple[Target, ...], *, radius: bool
+) -> list[Combatant]:
+    """Refuse a list that the spell cannot take, and return the combatants in it."""
+    if any((target.id is None) == (target.object is None) for target in targets):
+        refuse("target_unclear")
+    refuse_repeats(target.id for target in targets if target.id)
+    people = bodies_among(play, [target.id for target in targets if target.id])
+    most = caster.sheet.magic if spell.takes_many else 1
+    if len(targets) > most and not (radius and "area" in spell.traits):
+        refuse("too_many_targets", what=spell.term, most=most)
+    if spell.needs_patient and not people:
+        refuse("needs_patient", spell=spell.term)
+    return people
+
+
+def resist(play: Play, caster: Combatant, spell: Spell, target: Target) -> Roll | None:
+    """The target's resistance or dodge; None where the test is a simple one."""
+    willing = target.id == caster.id if target.willing is None else target.willing
+    if target.id is None or target.id in play.encounter.icons or willing or not spell.resistible:
+        return None
+    c, encounter = play.get(target.id), play.encounter
+    if "indirect" not in spell.traits:
+        base = ratings(encounter, c, "charisma") + draw_defense(play, c, use=target.use_defense)
+        return roll(play, c, "resist", base, target.hits, target.modifier)
+    if not can_dodge(c):
+        return helpless(play, c, "dodge")
+    base = ratings(encounter, c, "agility", "dodge")
+    if encounter.house.defense_joins_dodge:
+        base += draw_defense(play, c, use=target.use_defense)
+    return roll(play, c, "dodge", base, target.hits, target.modifier)

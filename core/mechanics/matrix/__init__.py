@@ -1,0 +1,1 @@
+"""Icons, networks, personas and machines."""

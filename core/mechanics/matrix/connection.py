@@ -1,0 +1,43 @@
+"""Being connected: who may act in the Matrix, with what modifiers, and in which network."""
+
+from core.dice.pools import Part, part, ratings
+from core.mechanics.matrix.network import get_node
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.monitors import conscious
+from core.play.play import Play
+from core.play.reporting import refuse
+
+NOISE_BANDS = {20: 0, 100: -2, 1000: -4, 10_000: -6}
+FARTHEST_NOISE = -8
+TRODES = -2
+
+
+def noise(meters: int) -> int:
+    return next((n for limit, n in NOISE_BANDS.items() if meters <= limit), FARTHEST_NOISE)
+
+
+def connected(play: Play, id: str) -> Combatant:
+    """Get someone who can act in the Matrix now."""
+    c = play.get(id)
+    if not conscious(c):
+        refuse("not_conscious", who=c)
+    if trouble := get_node(play, id).trouble:
+        refuse("offline", who=c, state=trouble)
+    return c
+
+
+def matrix_ratings(encounter: Encounter, c: Combatant, skill: str) -> list[Part]:
+    if c.ic:
+        return [part("rating", c.ic.rating)] * 2
+    return ratings(encounter, c, "intelligence", skill)
+
+
+def matrix_modifiers(c: Combatant, meters: int = 0, zone: int = 0) -> list[Part]:
+    return [
+        part("deck", c.sheet.deck),
+        part("trodes", TRODES if c.sheet.trodes else 0),
+        part("taps", -len(c.persona.taps)),
+        part("zone", -zone),
+        part("noise", noise(meters)),
+    ]

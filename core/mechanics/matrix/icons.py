@@ -1,0 +1,87 @@
+"""Making icons, those of weapons included, and describing a network for the library."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.mechanics.matrix.network import check_icon_room, get_node, warn_about_server
+from core.mechanics.people.identity import new_person
+from core.mechanics.people.joining import member_number, next_number, taken_ids
+from core.mechanics.weapons.wielding import wield
+from core.model.armory import Weapon
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.matrix import Blueprint, Icon, IconKind
+from core.model.names import read_alike
+from core.model.nodes import Node, all_nodes, as_a_tree, weapon_icon
+from core.play.play import Play
+from core.play.reporting import refuse
+
+USUAL_WEAPON_RATING = 2
+
+
+def _number(play: Play, name: str) -> int:
+    """Number a namesake. The first keeps its plain name, and counts as 1."""
+    namesake = any(read_alike(icon.name, name) for icon in play.encounter.icons.values())
+    if namesake and name not in play.encounter.numbers:
+        next_number(play, name)
+    return member_number(play, name, len(play.ids), numbered=namesake)
+
+
+def create_icon(
+    play: Play, wanted: str | None, name: str, kind: IconKind, rating: int, **fields: Any
+) -> Icon:
+    """Put an icon in play. The caller checks what it is on."""
+    check_icon_room(len(play.encounter.icons) + 1)
+    number = _number(play, name) if name and wanted is None else 0
+    stem = f"{name or fields.get('weapon') or kind} {number or ''}"
+    id = play.new_id(f"combatant:{len(play.ids)}", wanted, stem, taken_ids(play.encounter))
+    play.set(joined=play.encounter.joined + 1)
+    joined, person = play.encounter.joined, new_person(play, id, name)
+    return play.put_icon(Icon(id, name, kind, rating, joined, number, person=person, **fields))
+
+
+def hackable_weapons(c: Combatant) -> list[Weapon]:
+    """List the weapons that someone carries, but not their fists or teeth."""
+    carried = () if c.spirit else c.sheet.arms().values()
+    return [arm for arm in carried if arm.skill != "unarmed" and arm.id != "improvised"]
+
+
+def icon_of_weapon(play: Play, bearer: Combatant, id: str, rating: int | None) -> Node:
+    """Give the device that a weapon is. The first time, it is made, and slaved to its bearer."""
+    weapon = wield(bearer, id)
+    if bearer.spirit or weapon.id == "bare_hands":
+        refuse("no_device", weapon=weapon.term)
+    if icon := weapon_icon(play.encounter, bearer.id, weapon.id):
+        return get_node(play, icon.id)
+    on = bearer.id if bearer.matrix_rating else None
+    ties = {"side": bearer.side, "on": on, "owner": bearer.id, "weapon": weapon.id}
+    node = get_node(
+        play, create_icon(play, None, "", "device", rating or USUAL_WEAPON_RATING, **ties).id
+    )
+    warn_about_server(play, node)
+    return node
+
+
+def aimed_node(play: Play, target: str, weapon: str | None, rating: int | None) -> Node:
+    """Get an icon, or with a `weapon` the one that the target carries."""
+    return (
+        icon_of_weapon(play, play.body(target), weapon, rating)
+        if weapon
+        else get_node(play, target)
+    )
+
+
+def blueprints(encounter: Encounter, root: str) -> tuple[Blueprint, ...]:
+    """Describe an icon and all that is under it, as new. Weapons and databombs are left out."""
+    found: dict[str, Blueprint] = {}
+    for _depth, node in as_a_tree(all_nodes(encounter)):
+        if node.kind == "persona" or node.kind == "bomb" or node.who.belonging:
+            continue
+        if node.id == root or node.on in found:
+            on = node.on if node.on in found else None
+            plan = Blueprint(node.id, node.who.name, node.kind, node.rating, on, node.who.hidden)
+            if node.icon:
+                plan = replace(plan, structure=node.icon.structure, weapons=node.icon.weapons)
+            found[node.id] = plan
+    return tuple(found.values())

@@ -1,0 +1,64 @@
+"""Showing icons to the players, and keeping the others hidden."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from core.mechanics.matrix.network import get_node
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.nodes import Node
+from core.model.visibility import out_of_sight
+from core.play.play import Play
+
+
+def is_out_of_sight(encounter: Encounter, id: str) -> bool:
+    """Return whether the players cannot see this person or icon."""
+    return id in out_of_sight(encounter, encounter.players_sides())
+
+
+@contextmanager
+def nothing_comes_into_sight(play: Play) -> Iterator[None]:
+    """Keep hidden the icons and IC that were so only through a server or an owner who is cut."""
+    before = play.encounter
+    unseen = out_of_sight(before, before.players_sides()) if before.has_icons() else set()
+    yield
+    for id in unseen and unseen - out_of_sight(play.encounter, before.players_sides()):
+        if icon := play.encounter.icons.get(id):
+            play.put_icon(replace(icon, hidden=True))
+        elif id in play.combatants and play.combatants[id].ic:
+            play.change(id, hidden=True)
+
+
+def acts_for_the_players(encounter: Encounter, c: Combatant) -> bool:
+    """Return whether the players learn what this hacker finds, which a hidden one keeps."""
+    return c.side == encounter.players_side() and not c.who.hidden
+
+
+def _mark_as_spotted(play: Play, id: str) -> None:
+    if icon := play.encounter.icons.get(id):
+        play.put_icon(replace(icon, spotted=True))
+    elif ic := play.combatants[id].ic:
+        play.change(id, ic=replace(ic, spotted=True))
+
+
+def reveal_icon(play: Play, id: str) -> None:
+    """Show a hidden icon or IC, but not what it is on. A persona does not give its body away."""
+    icon, c = play.encounter.icons.get(id), play.combatants.get(id)
+    if not (icon or (c and c.ic)) or not is_out_of_sight(play.encounter, id):
+        return
+    if icon:
+        play.put_icon(replace(icon, hidden=False))
+    else:
+        play.change(id, hidden=False)
+    if is_out_of_sight(play.encounter, id):
+        _mark_as_spotted(play, id)
+    play.log("revealed", who=get_node(play, id).who)
+
+
+def find_weapon(play: Play, hacker: Combatant, target: Node) -> None:
+    """Show the players a weapon's icon, once one of them in sight has beaten it."""
+    is_a_weapon = target.icon is not None and target.icon.weapon is not None
+    if is_a_weapon and acts_for_the_players(play.encounter, hacker):
+        _mark_as_spotted(play, target.id)

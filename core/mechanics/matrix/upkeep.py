@@ -1,0 +1,77 @@
+"""What follows in the Matrix and on the other planes from a fall, a crash, a leaving or a turn."""
+
+from collections.abc import Callable, Collection
+
+from msgspec.structs import replace
+
+from core.mechanics.matrix.network import change_persona, change_working
+from core.mechanics.matrix.revealing import nothing_comes_into_sight
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.matrix import Persona, Reboot
+from core.model.monitors import conscious, is_crashed, is_online, matrix_boxes
+from core.model.nodes import all_nodes
+from core.play.play import Play
+
+
+def out_of_one_network(persona: Persona) -> Persona:
+    """Leave the innermost. It keeps their score, and they get back the one from outside."""
+    *outer, stay = persona.inside
+    remembered = persona.remembered | {stay.network: persona.overwatch}
+    return replace(persona, inside=tuple(outer), overwatch=stay.outside, remembered=remembered)
+
+
+def offline(persona: Persona) -> Persona:
+    while persona.inside:
+        persona = out_of_one_network(persona)
+    return replace(persona, taps=(), access={})
+
+
+def _can_stay(encounter: Encounter, c: Combatant) -> bool:
+    if not conscious(c):
+        return False
+    if c.machine and (not c.sheet.rig or encounter.icons[c.machine].destroyed):
+        return False
+    return c.plane != "vr" or is_online(c)
+
+
+def settle_mind(play: Play, id: str) -> None:
+    """Cut off a persona that has crashed, and bring back whoever cannot stay where they are."""
+    c = play.get(id)
+    if c.matrix and c.matrix.working.boxes > (size := matrix_boxes(c.matrix_rating)):
+        c = change_persona(play, id, working=replace(c.matrix.working, boxes=size))
+    if c.matrix and (is_crashed(c) or not c.matrix_rating):
+        c = play.change(id, matrix=offline(c.matrix))
+    if c.place and not _can_stay(play.encounter, c):
+        play.log("back_in_body", who=play.change(id, place=None))
+
+
+def unslave_from(play: Play, c: Combatant) -> None:
+    """Free what was slaved to someone, who has no deck or commlink any more."""
+    with nothing_comes_into_sight(play):
+        for node in all_nodes(play.encounter):
+            if node.on == c.id and node.icon:
+                play.put_icon(replace(node.icon, on=None))
+            elif node.on == c.id and node.user and node.user.ic:
+                play.change(node.id, ic=replace(node.user.ic, on=None))
+
+
+def slave_weapons_to(play: Play, c: Combatant) -> None:
+    """Slave their weapons to someone who has just got a deck or a commlink."""
+    for icon in play.encounter.all_icons():
+        if icon.weapon and icon.owner == c.id and icon.on is None:
+            play.put_icon(replace(icon, on=c.id))
+
+
+def leaving_with(encounter: Encounter, gone: Collection[str]) -> set[str]:
+    """Find the icons that cannot stay without these: their weapons, and their databombs."""
+    icons = encounter.icons.values()
+    return {i.id for i in icons if (i.weapon and i.owner in gone) or (i.fuse and i.on in gone)}
+
+
+def end_reboots(play: Play, due: Callable[[Reboot], object]) -> None:
+    if not play.encounter.has_icons():
+        return
+    for node in all_nodes(play.encounter):
+        if node.working.reboot and due(node.working.reboot):
+            play.log("restarted", who=change_working(play, node.id, reboot=None).who)

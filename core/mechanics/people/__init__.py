@@ -1,0 +1,1 @@
+"""Joining, identities, sides, karma and newer sheets."""

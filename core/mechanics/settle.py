@@ -1,0 +1,152 @@
+"""What follows from any change: who fell, and so what ends, and who leaves."""
+
+from msgspec.structs import replace
+
+from core.mechanics.fight.conditions import untie_from
+from core.mechanics.magic.effects import end_spell
+from core.mechanics.magic.works import abandon
+from core.mechanics.matrix.revealing import nothing_comes_into_sight
+from core.mechanics.matrix.upkeep import leaving_with, settle_mind
+from core.model.auras import barrier_boxes
+from core.model.combatant import Combatant, in_joining_order
+from core.model.kinds import EventKind
+from core.model.links import relink, relink_casting, relink_icon, relink_ids
+from core.model.monitors import State, conscious, fatal_overflow, state
+from core.model.spell import Barrier
+from core.model.time_units import MINUTE
+from core.play.play import Play
+
+NEWS: dict[State, EventKind] = {
+    "ok": "came_to",
+    "unconscious": "passed_out",
+    "dying": "dying",
+    "stable": "stable",
+    "dead": "died",
+}
+
+
+def _let_go(play: Play, id: str) -> None:
+    """End all that needs someone awake and present."""
+    for casting in play.encounter.sustained():
+        if casting.caster == id:
+            end_spell(play, casting.id)
+    if play.get(id).defense:
+        play.log("defense_ended", who=play.change(id, defense={}))
+    if play.get(id).work:
+        abandon(play, id)
+
+
+def leave(play: Play, *ids: str) -> None:
+    """Take people or icons out, and cut all that points at them."""
+    with nothing_comes_into_sight(play):
+        _take_out(play, ids)
+
+
+def _take_out(play: Play, ids: tuple[str, ...]) -> None:
+    gone = {*ids, *leaving_with(play.encounter, ids)}
+    icons = {id: icon for id, icon in play.encounter.icons.items() if id not in gone}
+    ids = tuple(id for id in ids if id in play.combatants)
+
+    def staying(id: str) -> str | None:
+        return None if id in gone else id
+
+    awaited = {held.until for c in play.combatants.values() for held in c.conditions} & gone
+    for id in ids:
+        _let_go(play, id)
+        if awaited:
+            untie_from(play, id, gone)
+    for id in ids:
+        del play.combatants[id]
+        play.announced[id] = "ok"  # for a newcomer who takes the id
+    for c in list(play.combatants.values()):
+        play.put(relink(c, staying))
+        if c.machine in gone:
+            play.log("back_in_body", who=c)
+    if play.encounter.icons:
+        play.set(icons={id: relink_icon(icon, staying) for id, icon in icons.items()})
+    for casting in play.encounter.sustained():
+        play.spells[casting.id] = relink_casting(casting, staying)
+    turn = play.encounter.turn
+    play.set(
+        turn=turn and staying(turn), interrupted=relink_ids(play.encounter.interrupted, staying)
+    )
+
+
+def _last_told(play: Play, id: str) -> State:
+    before = play.before.combatants.get(id)
+    return play.announced.get(id) or (state(before) if before else "ok")
+
+
+def _settle_body(play: Play, c: Combatant) -> None:
+    if not c.dead and c.overflow >= fatal_overflow(c.sheet):
+        c = play.change(c.id, dead=True)
+    now = state(c)
+    if now == "dying" and c.bleeds_at is None:
+        play.put(replace(c, bleeds_at=play.encounter.clock + MINUTE))
+    elif now != "dying" and (c.bleeds_at is not None or c.aid_hits):
+        play.put(replace(c, bleeds_at=None, aid_hits=0))
+    if now != _last_told(play, c.id) and not c.spirit:
+        play.log(NEWS[now], who=c)
+    play.announced[c.id] = now
+    if now != "ok":
+        _let_go(play, c.id)
+    if c.place or c.matrix:
+        settle_mind(play, c.id)
+
+
+def _settle_spirits(play: Play, changed: list[Combatant]) -> None:
+    spirits = [c for c in changed if c.spirit]
+    held = play.encounter.being_bound() if spirits else set()
+    for c in [play.get(one.id) for one in spirits]:
+        assert c.spirit
+        if not conscious(c):
+            play.log("disrupted", spirit=c)
+            leave(play, c.id)
+        elif not (c.spirit.services or c.spirit.banished or c.id in held):
+            play.log("spirit_done", spirit=c)
+            leave(play, c.id)
+
+
+def _settle_spells(play: Play) -> None:
+    for casting in play.encounter.sustained():
+        barrier = isinstance(play.spell(casting.spell).effect, Barrier)
+        if not casting.reaches or (barrier and casting.marked >= barrier_boxes(casting)):
+            end_spell(play, casting.id)
+
+
+def _spells_changed(play: Play) -> bool:
+    return play.spells != play.before.spells or play.encounter.lore is not play.before.lore
+
+
+def _stands_as_before(c: Combatant, before: Combatant) -> bool:
+    if c.place or c.matrix:
+        return False
+    return c.spirit is before.spirit and conscious(c) and conscious(before)
+
+
+def _changed(play: Play) -> list[Combatant]:
+    """Those who may have something to settle, in joining order."""
+    if play.unsettled is None:
+        return play.encounter.everyone()
+    changed = []
+    while play.unsettled:
+        c = play.combatants.get(play.unsettled.pop())
+        before = c and play.before.combatants.get(c.id)
+        if c and before and before.work is not c.work:  # a binding that ends lets its spirit go
+            return play.encounter.everyone()
+        if c and not (before and _stands_as_before(c, before)):
+            changed.append(c)
+    return in_joining_order(changed) if changed else []
+
+
+def settle(play: Play) -> None:
+    """One thing can bring on another, and each is logged: so go on until nothing more is."""
+    told = -1
+    while told != len(play.events):
+        told = len(play.events)
+        if changed := _changed(play):
+            for c in changed:
+                _settle_body(play, play.get(c.id))
+            _settle_spirits(play, changed)
+        if play.unsettled is None or _spells_changed(play):
+            _settle_spells(play)

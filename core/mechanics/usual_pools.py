@@ -1,0 +1,75 @@
+"""What someone would roll right now, with their last aim and the defense dice that are ready."""
+
+from core.dice.pools import Part, Pool, Purpose, build_pool, part, ratings
+from core.mechanics.fight.sight import light
+from core.mechanics.magic.defense import defense_dice
+from core.mechanics.matrix.connection import matrix_modifiers, matrix_ratings
+from core.mechanics.matrix.machines import at_the_controls, operating_modifiers
+from core.mechanics.rolling import can_dodge
+from core.mechanics.weapons.wielding import aim_modifiers, usual_aim, wield
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.limits import Attribute
+from core.model.matrix import Icon
+from core.model.monitors import is_online
+from core.model.nodes import uses_a_deck
+
+_MAGIC: tuple[tuple[Purpose, Attribute, str], ...] = (
+    ("cast", "intelligence", "spellcasting"),
+    ("dispel", "intelligence", "counterspelling"),
+    ("summon", "charisma", "summoning"),
+)
+
+
+def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
+    if not can_dodge(c):
+        return Pool()
+    return build_pool(encounter, c, "dodge", ratings(encounter, c, "reaction", "dodge"))
+
+
+def _matrix_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
+    """Give those of Electronic warfare, which most hacks use, and of cybercombat."""
+
+    def pool(purpose: Purpose, skill: str, meters: int) -> Pool:
+        base = matrix_ratings(encounter, c, skill)
+        modifiers = matrix_modifiers(c, meters, c.persona.zone)
+        return build_pool(encounter, c, purpose, base, modifiers, in_matrix=True)
+
+    if not is_online(c):
+        return {}
+    return {
+        "hack": pool("hack", "electronic_warfare", c.persona.distance),
+        "cybercombat": pool("cybercombat", "cybercombat", 0),
+    }
+
+
+def _machine_pool(encounter: Encounter, c: Combatant, machine: Icon) -> Pool:
+    bearer = at_the_controls(c, machine)
+    weapon = wield(bearer, None)
+    modifiers = aim_modifiers(weapon, *usual_aim(bearer, weapon), bearer) + light(c)
+    modifiers += operating_modifiers(c, machine.id, c.persona.distance, c.persona.zone)
+    base = ratings(encounter, c, "agility", weapon.skill)
+    return build_pool(encounter, c, "attack", base, modifiers, in_matrix=True)
+
+
+def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
+    def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
+        return build_pool(encounter, c, purpose, ratings(encounter, c, attribute, skill), modifiers)
+
+    if c.ic:
+        return _matrix_pools(encounter, c)
+    found = {test[0]: pool(*test) for test in _MAGIC if c.sheet.trained(test[2])}
+    if c.sheet.weapons or not found:
+        weapon = wield(c, None)
+        aim = aim_modifiers(weapon, *usual_aim(c, weapon), c) + light(c)
+        found["attack"] = pool("attack", "agility", weapon.skill, *aim)
+    if (machine := encounter.icons.get(c.machine or "")) and machine.weapons:
+        found["attack"] = _machine_pool(encounter, c, machine)
+    found["dodge"] = dodge_pool(encounter, c)
+    defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
+    found["resist"] = build_pool(
+        encounter, c, "resist", ratings(encounter, c, "charisma") + defense
+    )
+    if uses_a_deck(encounter, c):
+        found |= _matrix_pools(encounter, c)
+    return found

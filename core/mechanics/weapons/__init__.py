@@ -1,0 +1,1 @@
+"""Wielding a weapon, and what comes of a blow."""

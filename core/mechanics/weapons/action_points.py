@@ -1,0 +1,26 @@
+"""Action points: one each round for every extra initiative pass."""
+
+from typing import Literal
+
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.facts import Term
+from core.play.play import Play
+from core.play.reporting import refuse
+
+Maneuver = Literal["quick", "anticipation", "harassment", "zen"]
+WEAK_SPOT_DAMAGE = 2
+
+
+def points_left(encounter: Encounter, c: Combatant) -> int:
+    spent = c.points_spent if encounter.round and c.points_round == encounter.round else 0
+    return max(0, c.passes - spent)
+
+
+def pay_points(play: Play, id: str, use: str, cost: int = 1) -> None:
+    c = play.get(id)
+    left = points_left(play.encounter, c)
+    if cost > left:
+        refuse("no_points", who=c, cost=cost, left=left)
+    play.change(id, points_round=play.encounter.round, points_spent=c.passes - left + cost)
+    play.log("maneuver", who=c, use=Term("maneuver", use), left=left - cost)

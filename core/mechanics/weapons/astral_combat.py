@@ -1,0 +1,74 @@
+"""Astral combat: a melee of minds, which neither Body nor armor stops."""
+
+from collections.abc import Sequence
+
+from core.dice.odds import Obstacle, Stakes
+from core.dice.pools import Part, ratings
+from core.dice.rolls import Roll
+from core.mechanics.fight.damage import hurt
+from core.mechanics.magic.astral import is_astral
+from core.mechanics.rolling import helpless, most_net, net_hits, roll
+from core.mechanics.weapons.blows import Defender
+from core.mechanics.weapons.wielding import guard_weapon, weapon_damage
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.facts import Term
+from core.model.limits import DamageKind
+from core.model.monitors import conscious
+from core.play.play import Play
+
+ASTRAL_COMBAT = Term("skill", "astral_combat")
+
+
+def astral_ratings(encounter: Encounter, c: Combatant) -> list[Part]:
+    return ratings(encounter, c, "intelligence", "astral_combat")
+
+
+def astral_damage(c: Combatant) -> tuple[int, DamageKind]:
+    if c.spirit:
+        blow = c.sheet.arms().get("blow") or guard_weapon(c)
+        return weapon_damage(c, blow), blow.kind
+    return c.sheet.skill("astral_combat") // 2, "stun"
+
+
+def _answer(play: Play, defender: Defender) -> Roll:
+    c = play.get(defender.id)
+    if not conscious(c):
+        return helpless(play, c, "parry")
+    base = astral_ratings(play.encounter, c)
+    if c.has("surprised"):
+        base = ratings(play.encounter, c, "reaction")
+    return roll(play, c, "parry", base, defender.hits, defender.modifier)
+
+
+def _wound(play: Play, winner: Combatant, loser: str, net: int, bonus: int = 0) -> None:
+    damage, kind = astral_damage(winner)
+    boxes, stopped = damage + bonus + net, {"body": 0, "armor": 0}
+    facts = {"boxes": boxes, "damage": damage + bonus, "net": net, **stopped}
+    play.log("struck", who=play.get(loser), kind=Term("kind", kind), **facts)
+    hurt(play, loser, boxes, kind)
+
+
+def exchange_astrally(
+    play: Play, attacker: Combatant, made: Roll, defenders: Sequence[Defender], bonus: int
+) -> None:
+    """`bonus` is added to the attacker's damage."""
+    people = [play.get(defender.id) for defender in defenders]
+    for c in (attacker, *people):
+        if not is_astral(c):
+            play.warn("not_astral", who=c)
+    play.log("attacks", who=attacker, targets=people, weapon=ASTRAL_COMBAT)
+    answers = [_answer(play, defender) for defender in defenders]
+    for c, answer in zip(people, answers, strict=True):
+        net, riposte = net_hits(play, made, answer), net_hits(play, answer, made)
+        if net > 0:
+            _wound(play, attacker, c.id, net, bonus)
+        elif riposte > 0:
+            hits, against = answer.hits, made.hits
+            play.log("strikes_back", who=c, weapon=ASTRAL_COMBAT, hits=hits, against=against)
+            _wound(play, c, attacker.id, riposte)
+        else:
+            play.log("dodges", who=c, hits=made.hits, against=answer.hits)
+    gain = astral_damage(attacker)[0] + bonus
+    obstacles = tuple(Obstacle(answer.size, gain=gain) for answer in answers)
+    play.stakes = Stakes(made.size, obstacles, "damage", most_net=most_net(play, made))

@@ -1,0 +1,66 @@
+"""What sustained spells do to someone right now."""
+
+from operator import attrgetter
+from typing import NamedTuple
+
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.magic import Casting
+from core.model.monitors import raw_wound_modifier
+from core.model.spell import Antitoxin, Concealment, Effect, Modifier, Relief, Spell
+
+_OLDEST_FIRST = attrgetter("step", "id")
+
+
+class Aura(NamedTuple):
+    spell: Spell
+    successes: int
+    casting: Casting
+
+
+def auras(encounter: Encounter, id: str) -> list[Aura]:
+    """The spells that act on someone. Of two castings of one spell, only the stronger counts."""
+    near = encounter.spells_about(id)
+    if not near:
+        return []
+    near.sort(key=_OLDEST_FIRST)
+    strongest: dict[tuple[str, int], Aura] = {}
+    for casting in near:
+        spell = encounter.spell(casting.spell)
+        on_caster = isinstance(spell.effect, Modifier) and spell.effect.on_caster
+        key = spell.id, casting.toxin if isinstance(spell.effect, Antitoxin) else 0
+        for reach in casting.reaches:
+            bearer = casting.caster if on_caster else reach.target
+            if bearer == id and (
+                key not in strongest or reach.successes > strongest[key].successes
+            ):
+                strongest[key] = Aura(spell, reach.successes, casting)
+    return list(strongest.values())
+
+
+def _strength(encounter: Encounter, c: Combatant, effect: type[Effect]) -> int:
+    strength = 0
+    for aura in auras(encounter, c.id):
+        if isinstance(aura.spell.effect, effect):
+            strength += aura.successes
+    return strength
+
+
+def wound_modifier(encounter: Encounter, c: Combatant) -> int:
+    """The wound modifier in force."""
+    raw = raw_wound_modifier(c, encounter.house)
+    return min(0, raw + _strength(encounter, c, Relief)) if raw else 0
+
+
+def visual_signature(encounter: Encounter, c: Combatant) -> int:
+    hiding = sum(held.modifier for held in c.in_force if held.kind == "hiding")
+    return c.sheet.signature + hiding + 2 * _strength(encounter, c, Concealment)
+
+
+def structure(casting: Casting) -> int:
+    """A barrier's Structure."""
+    return 2 * casting.successes
+
+
+def barrier_boxes(casting: Casting) -> int:
+    return max(1, structure(casting))

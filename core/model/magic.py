@@ -1,0 +1,113 @@
+"""The magic in play: defense dice, running spells, spirits and long works."""
+
+from typing import Literal
+
+from core.model.facts import Term
+from core.model.limits import Balance, DamageKind, Label, Name, Note, Positive, Rating, Tally, Value
+from core.model.traditions import TraditionTrait
+
+
+class Share(Value, frozen=True):
+    """Defense dice given to one person."""
+
+    dice: Rating
+    left: Rating
+
+
+class Reach(Value, frozen=True):
+    """A spell's hold on one target; `target` is empty for an object or a place."""
+
+    target: Label
+    successes: Tally
+    margin: Balance
+    footing: Tally = 0  # the target's Reaction hits against a knockdown
+    machine: Name | None = None  # the object, if it is one
+
+
+class Casting(Value, frozen=True):
+    """A spell that was cast. `dv` includes overcasting; `marked` counts a barrier's boxes."""
+
+    id: Name
+    spell: Name
+    caster: Name
+    dv: Tally
+    reaches: tuple[Reach, ...]
+    step: Tally = 0
+    toxin: Rating = 0
+    marked: Tally = 0
+    attack_round: Tally = 0
+    secret: bool = False  # a secret roll set its successes
+
+    @property
+    def successes(self) -> int:
+        return max((reach.successes for reach in self.reaches), default=0)
+
+
+class Spirit(Value, frozen=True):
+    """What ties a spirit. `services` includes `task`, the one in progress."""
+
+    master: Name
+    type: Name
+    force: Positive
+    services: Tally
+    summoner_magic: Rating = 0
+    traits: tuple[TraditionTrait, ...] = ()
+    bound: bool = False
+    expires: Tally | None = None
+    task: Note | None = None
+    remote: bool = False
+    banished_until: Tally | None = None  # its last round
+    master_left: bool = False
+    secret: bool = False  # a secret roll set its services
+    waits_with_master: bool = False  # it is in reserve only because its master is
+
+    @property
+    def banished(self) -> bool:
+        return self.banished_until is not None
+
+    def serves(self, id: str) -> bool:
+        """A newcomer may have the id of a master who left."""
+        return self.master == id and not self.master_left
+
+
+class Goal(Value, frozen=True, tag_field="kind", tag=str.lower):
+    """Base of what a long work brings about."""
+
+
+class Summoning(Goal, frozen=True):
+    id: Name
+    spirit: Spirit
+    person: Label = ""
+
+
+class Binding(Goal, frozen=True):
+    spirit: Name | None
+    services: Tally
+
+
+class Rite(Goal, frozen=True):
+    casting: Casting
+    team: tuple[Name, ...]
+
+
+class Study(Goal, frozen=True):
+    cantrip: Name
+
+
+class Work(Value, frozen=True):
+    """A long work. `due` is a round for a work of rounds, and a moment for one of hours."""
+
+    goal: Summoning | Binding | Rite | Study
+    unit: Literal["rounds", "hours"]
+    due: Balance
+    drain: Tally = 0
+    drain_kind: DamageKind = "stun"
+
+    @property
+    def term(self) -> Term:
+        return Term("work", type(self.goal).__name__.lower())
+
+
+class LastCast(Value, frozen=True):
+    spell: Name
+    targets: tuple[Name, ...]

@@ -1,0 +1,102 @@
+"""The party: the players' side, taken out of its encounter to be kept for the next."""
+
+from collections.abc import Collection, Iterable
+
+from msgspec.structs import replace
+
+from core.commands.people.bringing import Bring
+from core.engine.resolving import resolve
+from core.mechanics.magic.defense import refreshed
+from core.mechanics.matrix.carrying import at_rest, icons_of
+from core.mechanics.people.identity import person_of
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.links import relink, relink_casting, relink_icon
+from core.model.names import composed
+from core.play.outcomes import Outcome
+
+
+def party_in(encounter: Encounter) -> Encounter | None:
+    """Cut an encounter down to the players' side and what they own, without a turn's changes."""
+    side = encounter.players_side()
+    ours = (c for c in encounter.combatants.values() if c.side == side and not c.ic)
+    return _only(encounter, [c.id for c in ours])
+
+
+def _only(encounter: Encounter, people: Collection[str]) -> Encounter | None:
+    if not people:
+        return None
+    side = encounter.combatants[next(iter(people))].side
+    icons = [i for i in icons_of(encounter, side, people) if i.owner in people and not i.fuse]
+    ids = {id: id for id in (*people, *(icon.id for icon in icons))}
+
+    def kept(c: Combatant) -> Combatant:
+        # Bringing them says which timed conditions end, so each stays, on a turn that is here.
+        tied = tuple(replace(held, until=held.until and c.id) for held in c.conditions)
+        c = relink(replace(refreshed(c), conditions=tied), ids.get)
+        person = person_of(encounter, c)
+        if not c.person and any(other.person == person for other in encounter.everyone()):
+            person = ""
+        return replace(c, person=person, turn_round=0, action_round=0, delayed=False)
+
+    own = (casting for casting in encounter.sustained() if casting.caster in ids)
+    return Encounter(
+        encounter.name,
+        round=encounter.round,
+        clock=encounter.clock,
+        sunrise=encounter.sunrise,
+        sunset=encounter.sunset,
+        combatants={id: kept(encounter.combatants[id]) for id in people},
+        icons={icon.id: relink_icon(at_rest(icon), ids.get) for icon in icons},
+        spells={casting.id: relink_casting(casting, ids.get) for casting in own},
+        lore=encounter.lore,
+        players=encounter.players_side(),
+    )
+
+
+def members(party: Encounter) -> list[Combatant]:
+    """List those who make the party. Spirits come and go, and the dead stay behind."""
+    people = [c for c in party.everyone() if not c.spirit]
+    return [c for c in people if not c.dead] or people or party.everyone()
+
+
+def _identities(encounter: Encounter, people: Iterable[Combatant]) -> set[str]:
+    """Give what these people are known by. Those of formats 1 and 2 go by their names too."""
+    keys = ((person_of(encounter, c), c.person or composed(c.sheet.name)) for c in people)
+    return {key for pair in keys for key in pair if key}
+
+
+def _is_among(c: Combatant, identities: set[str]) -> bool:
+    return c.person in identities or composed(c.sheet.name) in identities
+
+
+def absent(party: Encounter, encounter: Encounter) -> Encounter | None:
+    """Cut a party down to the living who are not in an encounter, with their spirits."""
+    there = _identities(encounter, encounter.everyone())
+    away = {c.id for c in members(party) if not (_is_among(c, there) or c.dead or c.spirit)}
+    spirits = (c.id for c in party.everyone() if c.spirit and any(map(c.spirit.serves, away)))
+    return _only(party, [*sorted(away), *spirits])
+
+
+def reunited(party: Encounter, away: Encounter | None) -> Encounter:
+    """Put back in a party those who were `away` from its fight, unless they have come since."""
+    away = away and absent(away, party)
+    if away is None:
+        return party
+    side = party.players or ""
+    cast = {id: replace(c, side=side) for id, c in away.combatants.items()}
+    icons = {id: replace(icon, side=side) for id, icon in away.icons.items()}
+    outcome = resolve(party, Bring(source=replace(away, combatants=cast, icons=icons), side=side))
+    return outcome.encounter if isinstance(outcome, Outcome) else party
+
+
+def shares_anyone(party: Encounter, encounter: Encounter) -> bool:
+    """Tell whether anyone of a party is on an encounter's players' side."""
+    side = encounter.players_side()
+    there = _identities(encounter, (c for c in encounter.combatants.values() if c.side == side))
+    return any(_is_among(c, there) for c in party.combatants.values())
+
+
+def same_standing(one: Encounter | None, other: Encounter | None) -> bool:
+    """Tell whether two parties stand alike, whatever their fights are called."""
+    return (one and replace(one, name="")) == (other and replace(other, name=""))

@@ -1,1 +1,0 @@
-"""Who is in the fight: joining, leaving, karma, and the GM's corrections."""

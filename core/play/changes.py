@@ -1,0 +1,85 @@
+"""The fields that a rule may change, as types, so that mypy refuses a misspelt one.
+
+tests/core/test_seams.py keeps them the same as those of `Combatant` and `Encounter`.
+"""
+
+from typing import TypedDict
+
+from core.model.armory import LastAttack
+from core.model.combatant import SecretFigure
+from core.model.conditions import Condition
+from core.model.encounter import HouseRules, Lore, PartyMark, Reminder
+from core.model.magic import LastCast, Share, Spirit, Work
+from core.model.matrix import Ic, Icon, Persona, Place
+from core.model.sheet import GivenSheet, Sheet
+
+
+class Standing(TypedDict, total=False):
+    """All of a combatant but who they are."""
+
+    number: int
+    hidden: bool
+    reserve: bool
+    astral: bool
+    note: str
+    physical: int
+    stun: int
+    drain: int
+    overflow: int
+    stable: bool
+    dead: bool
+    bleeds_at: int | None
+    aid_hits: int
+    conditions: tuple[Condition, ...]
+    turn_round: int
+    action_round: int
+    first_round: int
+    points_round: int
+    points_spent: int
+    delayed: bool
+    edge_spent: int
+    karma_spent: int
+    defense: dict[str, Share]
+    defense_used: int
+    out_of_sight: tuple[str, ...]
+    work: Work | None
+    spirit: Spirit | None
+    fired: dict[str, int]
+    last_attack: LastAttack | None
+    last_cast: LastCast | None
+    suppresses: int
+    alias: str
+    karma: int | None
+    place: Place | None
+    matrix: Persona | None
+    ic: Ic | None
+    secret_figures: tuple[SecretFigure, ...]
+
+
+class CombatantChanges(Standing, total=False):
+    side: str
+    sheet: Sheet
+    given: GivenSheet
+
+
+class EncounterChanges(TypedDict, total=False):
+    name: str
+    round: int
+    turn: str | None
+    interrupted: tuple[str, ...]
+    clock: int
+    sunrise: int
+    sunset: int
+    house: HouseRules
+    joined: int
+    numbers: dict[str, int]
+    lore: Lore
+    light: Condition | None
+    reminders: tuple[Reminder, ...]
+    breaches: dict[str, int]
+    players: str | None
+    ended: bool | None
+    allies: dict[str, str]
+    bystanders: tuple[str, ...]
+    icons: dict[str, Icon]
+    party: PartyMark | None

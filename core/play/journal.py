@@ -1,0 +1,106 @@
+"""A line of the log: all that one command brought about."""
+
+from typing import Literal
+
+from msgspec import Raw, Struct
+
+from core.dice.rolls import Roll
+from core.model.auras import wound_modifier
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.facts import Event
+from core.model.monitors import physical_max, stun_max
+from core.model.telling import kinds_with
+from core.play.given import Given
+from core.play.outcomes import Outcome
+from core.play.sight_changes import NO_CHANGE, SightChange, sight_change
+
+
+class Gauge(Struct, frozen=True, array_like=True):
+    """Someone's monitors at one moment. A single monitor has a `stun_size` of 0."""
+
+    id: str
+    physical: int
+    drain: int
+    size: int
+    stun: int
+    stun_size: int
+    modifier: int = 0
+
+
+class Played(Struct, frozen=True, omit_defaults=True):
+    """All that it takes to play a step again.
+
+    `serial` is the encounter's step count when it was made, and names it through any amendment.
+    Its dice come from `seed` and that count, or from `dice` if it was moved from where it was
+    rolled. `turn` is who the turn passed to, if it passed. `order` has the keys of the command's
+    maps, which a tool that sorts the save's keys would lose.
+    """
+
+    command: Raw
+    serial: int
+    seed: int | None = None
+    dice: int | None = None
+    given: Given = Given()
+    turn: str | None = None
+    order: dict[str, tuple[str, ...]] = {}
+
+
+class Mark(Struct, frozen=True, array_like=True):
+    """What an amendment did at a line, and what was said before. A struck line leaves only this."""
+
+    kind: Literal["replaced", "replayed", "inserted", "struck_before", "struck_after"]
+    was: tuple[Event, ...] = ()
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """`gauges` are the monitors, after the step, of those whose boxes it changed.
+
+    A step saved in format 1 has no `played`.
+    """
+
+    round: int
+    clock: int
+    events: tuple[Event, ...]
+    rolls: tuple[Roll, ...] = ()
+    gauges: tuple[Gauge, ...] = ()
+    played: Played | None = None
+    marks: tuple[Mark, ...] = ()
+    fired: dict[str, int] = {}
+    sight: SightChange = NO_CHANGE
+
+    @property
+    def ends_a_fight(self) -> bool:
+        return any(said.kind == "fight_ended" for said in self.events)
+
+
+def gauge(c: Combatant, modifier: int = 0) -> Gauge:
+    stun_size = 0 if c.sheet.monitors == "single" else stun_max(c.sheet)
+    return Gauge(c.id, c.physical, c.drain, physical_max(c.sheet), c.stun, stun_size, modifier)
+
+
+def gauges_of(outcome: Outcome) -> tuple[Gauge, ...]:
+    """Return the monitors, after a step, of those whose boxes it changed."""
+    after = outcome.encounter
+    changes = (said for said in outcome.events if said.kind in kinds_with("boxes"))
+    ids = dict.fromkeys(who.id for said in changes for who in said.people())
+    still_here = (after.combatants[id] for id in ids if id in after.combatants)
+    return tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
+
+
+def entry_of(
+    before: Encounter, outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()
+) -> Entry:
+    """Make the line of the log for a step that was played on `before`."""
+    after = outcome.encounter
+    return Entry(
+        after.round,
+        after.clock,
+        outcome.events,
+        outcome.rolls,
+        gauges_of(outcome),
+        played,
+        marks,
+        outcome.fired,
+        sight_change(before, after, outcome.events),
+    )

@@ -1,0 +1,74 @@
+"""What a command gives: an outcome with the net hits to spend, or a refusal."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from core.dice.odds import Stakes
+from core.dice.rolls import Roll
+from core.model.encounter import Encounter
+from core.model.facts import Event
+from core.model.limits import Count, DamageKind, Value
+from core.play.given import Given
+
+
+class Spend(Value, frozen=True):
+    drain: Count = 0
+    time: Count = 0
+
+    @property
+    def total(self) -> int:
+        return self.drain + self.time
+
+
+class Budget(Struct, frozen=True):
+    """What one roll's net hits can buy. `needed` of them must stay for the action to work.
+
+    `idle` of those not yet spent can buy nothing but less Drain.
+    """
+
+    key: str
+    net: int
+    dv: int
+    kind: DamageKind = "stun"
+    needed: int = 0
+    time: int = 1
+    unit: Literal["rounds", "hours"] = "rounds"
+    idle: int = 0
+
+    @property
+    def roller(self) -> str:
+        return self.key.partition(":")[2]
+
+    def clamped(self, spend: Spend) -> Spend:
+        drain = min(spend.drain, self.dv, self.net)
+        return Spend(drain, min(spend.time, self.time - 1, self.net - drain))
+
+    def least_drain(self, time: int = 0) -> Spend:
+        """The split that cancels the most Drain while the action still works."""
+        spare = max(0, self.net - self.needed)
+        drain = min(self.dv, spare)
+        return Spend(drain, min(time, self.time - 1, spare - drain))
+
+
+class Outcome(Struct, frozen=True):
+    """`step` is the number of its line in the log, from 1, once it has one."""
+
+    encounter: Encounter
+    events: tuple[Event, ...] = ()
+    warnings: tuple[Event, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    budgets: tuple[Budget, ...] = ()
+    stakes: Stakes | None = None
+    given: Given = Given()
+    step: int | None = None
+    fired: dict[str, int] = {}  # rounds of ammunition, by id
+
+
+class Refusal(Struct, frozen=True):
+    """Why not, with the rolls so far and what may be spent, or the `steps` that are in the way."""
+
+    reason: Event
+    rolls: tuple[Roll, ...] = ()
+    budgets: tuple[Budget, ...] = ()
+    steps: tuple[int, ...] = ()

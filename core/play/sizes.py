@@ -1,0 +1,57 @@
+"""The bounds on lists and maps. They hold for what comes in, so that any older save still opens."""
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.limits import MOST_LISTED, MOST_OWN
+from core.play.play import Play
+from core.play.reporting import refuse
+
+_HOLDERS = (Struct, tuple, list, dict, bytes, bytearray, memoryview)
+
+
+def check_fields(value: object, field: str = "") -> None:
+    """Refuse a list or a map that is too long, and bytes, which JSON would turn into other text."""
+    if isinstance(value, bytes | bytearray | memoryview):
+        refuse("invalid", detail=f"Expected `str`, got `bytes` - at `$.{field}`")
+    if isinstance(value, Struct) and not isinstance(value, Encounter):
+        for name, item in asdict(value).items():
+            if isinstance(item, _HOLDERS):
+                check_fields(item, name)
+    elif isinstance(value, tuple | list | dict):
+        if len(value) > MOST_LISTED:
+            refuse("list_too_long", field=field, most=MOST_LISTED)
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            check_fields(item, field or str(key))
+
+
+def _own_counts(c: Combatant) -> dict[str, int]:
+    listed = "skills", "spells", "weapons", "qualities", "skillwires"
+    lists = {name: getattr(c.sheet, name) for name in listed}
+    return {name: len(items) for name, items in (lists | {"conditions": c.conditions}).items()}
+
+
+def _shared_counts(encounter: Encounter) -> dict[str, int]:
+    return {
+        "reminders": len(encounter.reminders),
+        "castings": len(encounter.spells),
+        "spells": len(encounter.lore.spells),
+        "traditions": len(encounter.lore.traditions),
+    }
+
+
+def _check_counts(old: dict[str, int], new: dict[str, int], most: int) -> None:
+    for field, count in new.items():
+        if count > max(most, old.get(field, 0)):
+            refuse("list_too_long", field=field, most=most)
+
+
+def check_growth(play: Play) -> None:
+    """Refuse a step that takes a list of the encounter past its bound."""
+    _check_counts(_shared_counts(play.before), _shared_counts(play.encounter), MOST_LISTED)
+    for c in play.combatants.values():
+        was = play.before.combatants.get(c.id)
+        if was is None or was.sheet is not c.sheet or was.conditions is not c.conditions:
+            _check_counts(_own_counts(was) if was else {}, _own_counts(c), MOST_OWN)

@@ -1,0 +1,49 @@
+"""A command's splits of net hits, by the key of the roll that pays for each."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from core.dice.rolls import roll_key
+from core.play.command import Command
+from core.play.outcomes import Budget, Refusal, Spend
+
+C = TypeVar("C", bound=Command)
+T = TypeVar("T")
+
+
+def spend_for(command: Command, budget: Budget) -> Spend:
+    spender: Any = command
+    if budget.key.startswith("counter:"):
+        spender = next(one for one in spender.counters if one.caster == budget.roller)
+    spend: Spend = spender.spend
+    return spend
+
+
+def with_spends(command: C, spends: Mapping[str, Spend]) -> C:
+    """A split of a roll that the command no longer makes is ignored."""
+    spender: Any = command
+    for key, spend in spends.items():
+        if key.startswith("counter:"):
+            counters = (
+                replace(one, spend=spend) if roll_key("counter", one.caster) == key else one
+                for one in spender.counters
+            )
+            spender = replace(spender, counters=tuple(counters))
+        elif key.partition(":")[2] == spender.caster:
+            spender = replace(spender, spend=spend)
+    filled: C = spender
+    return filled
+
+
+def shrunk_to_fit(command: C, play: Callable[[C], T | Refusal]) -> tuple[C, T | Refusal]:
+    """Play it, shrinking each split that its roll cannot pay for. One can change the next."""
+    result = play(command)
+    while isinstance(result, Refusal):
+        fitting = {b.key: b.clamped(spend_for(command, b)) for b in result.budgets}
+        smaller = with_spends(command, fitting)
+        if smaller == command:
+            break
+        command, result = smaller, play(smaller)
+    return command, result

@@ -1,1 +1,0 @@
-"""Dice, pools, tests and their odds."""

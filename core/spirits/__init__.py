@@ -1,1 +1,0 @@
-"""Spirits: traditions, conjuring and services."""

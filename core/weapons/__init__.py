@@ -1,1 +1,0 @@
-"""Weapons: the armory, attacks and action points."""

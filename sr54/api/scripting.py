@@ -1,0 +1,93 @@
+"""What a script needs around the rules and the saves, done as the command line does it."""
+
+from os import PathLike
+from pathlib import Path
+
+from msgspec import DecodeError, json
+
+from core.model.facts import Event
+from core.play.command import Command
+from core.play.outcomes import Outcome, Refusal
+from core.play.reporting import Refused
+from core.play.sizes import check_fields
+from saves.campaign import folder
+from saves.campaign.examples import demo
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from sr54.api import headless
+from sr54.api.script import ScriptCommand, play_all
+from sr54.fight.live_fight import LiveFight
+from sr54.words import i18n, sentences
+from sr54.words.i18n import _
+from sr54.words.refusals import REFUSALS, WARNINGS
+
+
+def _checked(seed: int | None) -> int | None:
+    if seed is not None and type(seed) is not int:
+        raise ValueError(f"seed must be a whole number, not {seed!r}")
+    return seed
+
+
+def open_save(file: str | PathLike[str]) -> EncounterFile:
+    """By its path, or by its bare name in the list of encounters."""
+    return EncounterFile(folder.find(Path(file)))
+
+
+def new_save(file: str | PathLike[str], seed: int | None = None) -> EncounterFile:
+    """An empty encounter at this path. It never overwrites."""
+    path = Path(file)
+    return EncounterFile.create(path, folder.blank(path.stem, _checked(seed)))
+
+
+def demo_save(seed: int | None = None) -> EncounterFile:
+    """A fresh copy of the example fight, in the list of encounters."""
+    return folder.create(demo(_("Dockside ambush"), _("hold the door"), _checked(seed)))
+
+
+def command(do: str, **fields: object) -> Command:
+    """A command of docs/commands.md. Raises `ValueError` for a wrong name, field or value."""
+    try:
+        check_fields(fields)
+        made: Command = json.decode(json.encode({"do": do, **fields}), type=ScriptCommand)
+    except Refused as refused:
+        raise ValueError(sentences.refusal(refused.reason)) from None
+    except (DecodeError, TypeError) as error:
+        raise ValueError(str(error)) from None
+    return made
+
+
+def preview(save: EncounterFile, command: Command) -> Outcome | Refusal:
+    """What `play` would give, with the same dice. Nothing is saved."""
+    fight = LiveFight(save)
+    fight.follow()
+    step = fight.preview(command)
+    return step if isinstance(step, Refusal) else step.outcome
+
+
+def play(save: EncounterFile, command: Command) -> Outcome | Refusal:
+    """Play one command on whatever the file holds now, and save it as a step."""
+    return play_all(save, [command])[0]
+
+
+def recap(save: EncounterFile, *, players: bool = False) -> str:
+    """The log as Markdown: whole, or only what the `players` may know."""
+    history = save.history
+    return headless.recap(history, history.state.players_sides() if players else None)
+
+
+def explain(what: Event | Refusal | Refused | FileProblem) -> str:
+    """In a sentence: one of an outcome's events or warnings, or why something was not done."""
+    if isinstance(what, Event):
+        if what.kind in WARNINGS:
+            return sentences.warning(what)
+        return sentences.refusal(what) if what.kind in REFUSALS else sentences.happened(what)
+    if isinstance(what, FileProblem):
+        return sentences.problem(what)
+    return sentences.refusal(what.reason)
+
+
+def set_language(language: str) -> None:
+    """Of every sentence from now on, in the whole process. It is English at first."""
+    if language not in i18n.LANGUAGES:
+        raise ValueError(f"language must be one of {', '.join(i18n.LANGUAGES)}")
+    i18n.set_language(language)

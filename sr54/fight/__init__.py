@@ -1,0 +1,1 @@
+"""The open fight, with no terminal: previews, commits, the past, and the dice being decided."""

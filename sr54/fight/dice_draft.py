@@ -1,0 +1,300 @@
+"""What has been decided about an action's dice, and the step that this would make."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Protocol
+
+from msgspec.structs import replace
+
+from core.commands.magic.casting import Sorcery
+from core.dice.rolls import Choice, EdgeUse, Roll, count_hits
+from core.mechanics.magic.defense import defense_dice
+from core.model.combatant import Combatant
+from core.model.facts import Term
+from core.model.limits import MOST_COUNT
+from core.play.command import Command, Rolled
+from core.play.outcomes import Budget, Outcome, Refusal, Spend
+from core.play.splits import shrunk_to_fit, spend_for, with_spends
+from saves.timeline.history import History, Step
+from sr54.fight.answers import Answer, Answers, Occasion, occasion_of
+from sr54.words.i18n import _
+
+
+def _result(step: Step | Refusal) -> Outcome | Refusal:
+    return step if isinstance(step, Refusal) else step.outcome
+
+
+def _by_the_gm(roll: Roll) -> int:
+    return sum(part.value for part in roll.pool.modifiers if part.source == Term("part", "gm"))
+
+
+class Previewing(Protocol):
+    """A `LiveFight`, or the GM's desk, which may be showing the past."""
+
+    @property
+    def history(self) -> History: ...
+    def preview(self, command: Command) -> Step | Refusal: ...
+
+
+def with_edge(choice: Choice, edge: EdgeUse | None, *, burn: bool = False) -> Choice:
+    """Return a choice with another use of Edge. Hits from before Edge are kept, or come back."""
+    if edge == choice.edge:
+        return replace(choice, burn=burn)
+    before_edge = choice.kept if choice.edge else choice.hits
+    if edge is None:
+        return replace(choice, edge=None, burn=False, hits=before_edge, kept=None)
+    return replace(choice, edge=edge, burn=burn, hits=None, kept=before_edge)
+
+
+def _under_the_gms(own: Choice, phones: Choice) -> Choice:
+    """Join the GM's choice for a roll and a phone's. Hits that the GM typed come first."""
+    return replace(
+        own,
+        hits=phones.hits if own.hits is None else own.hits,
+        kept=phones.kept,
+        edge=phones.edge,
+        burn=phones.burn,
+        throw=phones.throw or own.throw,
+        take=0 if phones.throw else own.take,
+    )
+
+
+class DiceDraft:
+    """`choices` are the GM's and `spends` the splits, by `Roll.key`.
+
+    `seated` gives the ids of those with a phone, whose `answers` are kept outside the draft.
+    """
+
+    def __init__(
+        self,
+        fight: Previewing,
+        command: Callable[[], Rolled],
+        seated: Callable[[], Collection[str]] = tuple,
+        answers: Answers | None = None,
+    ) -> None:
+        self.fight, self._form, self._seated = fight, command, seated
+        self._answers = answers or Answers()
+        self.secret = False  # the tracker then rolls for the players, and asks no phone
+        self.rolled: set[str] = set()  # the players' rolls that the GM has left to the tracker
+        self.split_by_phone: dict[str, Spend] = {}
+        self.news = 0  # counts what phones have changed, which the GM must see before applying
+        self._drafted: Rolled | None = None
+        self.choices: dict[str, Choice] = {}
+        self.spends: dict[str, Spend] = {}
+        self.idle: dict[str, Spend] = {}  # the splits made for the GM, of hits with no other use
+        self.occasion: Occasion | None = None  # of the command that was last resolved
+        self._in_force: dict[str, Answer] = {}
+        self._step: Step | Refusal | None = None
+        self._resolved_on: History | None = None
+
+    def changed(self) -> None:
+        self._resolved_on = self._drafted = None
+
+    def command(self) -> Rolled:
+        """As the form makes it. Every row asks for it."""
+        self._drafted = self._drafted or self._form()
+        return self._drafted
+
+    def _resolved(self, spends: dict[str, Spend]) -> Step | Refusal:
+        drafted = self.command()
+        rolls = {key: self._choice(key) for key in drafted.rolls | self.choices | self._in_force}
+        decided = replace(drafted, rolls=rolls, secret=self.secret)
+        return shrunk_to_fit(with_spends(decided, spends), self.fight.preview)[1]
+
+    def _with_the_answers(self) -> Step | Refusal:
+        """Resolve with the answers that fit. Typed hits hold only for the pool that they had."""
+        self.occasion = occasion_of(self.command())
+        answers = self._in_force = dict(self._answers.to(self.command()))
+        step = self._resolved(self.spends)
+        pools = {roll.key: roll.pool.size for roll in _result(step).rolls}
+        fitting = {key: answer for key, answer in answers.items() if key in pools}
+        for key, answer in fitting.items():
+            if answer.pool != pools[key] and not answer.choice.throw:
+                void = replace(answer.choice, hits=None, kept=None)
+                fitting[key] = answer._replace(choice=void, held=False, final=False)
+        if fitting == answers:
+            return step
+        self._in_force = fitting
+        return self._resolved(self.spends)
+
+    def step(self) -> Step | Refusal:
+        if self._step and self._resolved_on is self.fight.history:
+            return self._step
+        step = self._with_the_answers()
+        unsplit = (b for b in _result(step).budgets if b.key not in self.spends)
+        self.idle = {b.key: b.clamped(Spend(b.idle)) for b in unsplit if b.idle and b.dv}
+        if self.idle:
+            step = self._resolved(self.spends | self.idle)
+        if isinstance(step, Refusal) and self._step:  # keep every row in view, to mend the draft
+            step = replace(step, rolls=max(step.rolls, _result(self._step).rolls, key=len))
+        self._step, self._resolved_on = step, self.fight.history
+        return step
+
+    @property
+    def result(self) -> Outcome | Refusal:
+        return _result(self.step())
+
+    def _own_choice(self, key: str) -> Choice:
+        """Return the GM's choice, which starts as what the form put in its command."""
+        return self.choices.get(key) or self.command().rolls.get(key, Choice())
+
+    def _choice(self, key: str) -> Choice:
+        own, answer = self._own_choice(key), self._in_force.get(key)
+        return _under_the_gms(own, answer.choice) if answer else own
+
+    def choice(self, roll: Roll) -> Choice:
+        """Return all that is decided about a roll, by the GM or by a phone."""
+        self.step()
+        return self._choice(roll.key)
+
+    def answer(self, roll: Roll) -> Answer | None:
+        """Return what a phone has said of a roll, even if the GM has overruled it."""
+        self.step()
+        return self._in_force.get(roll.key)
+
+    def is_answered(self, roll: Roll) -> bool:
+        """Return whether its hits are those of a phone's answer."""
+        answer = self.answer(roll)
+        if answer is None or self._own_choice(roll.key).hits is not None:
+            return False
+        given = answer.choice.hits is not None or bool(answer.choice.throw)
+        return given and roll.source in ("typed", "rolled")
+
+    def keep_answer(self, roll: Roll, answer: Answer) -> None:
+        """Keep a phone's answer, which holds its roll's Edge from then on."""
+        self._answers.to(self.command())[roll.key] = answer
+        self.choose(roll, hits=None, kept=None, edge=None, burn=False)
+
+    def new_throw(self, roll: Roll) -> str:
+        return self._answers.new_throw(self.fight.history.state.step, roll.key)
+
+    def spend(self, budget: Budget) -> Spend:
+        return budget.clamped((self.idle | self.spends).get(budget.key, Spend()))
+
+    def split(self, budget: Budget, spend: Spend) -> None:
+        """Take the GM's own split, after which the phone is no longer asked."""
+        self.spends[budget.key] = spend
+        self.split_by_phone.pop(budget.key, None)
+
+    def is_split_by_the_gm(self, budget: Budget) -> bool:
+        return budget.key in self.spends and budget.key not in self.split_by_phone
+
+    def choose(self, roll: Roll, **changes: Any) -> None:
+        self.choices[roll.key] = replace(self._own_choice(roll.key), **changes)
+        self.changed()
+
+    def use_edge(self, roll: Roll, edge: EdgeUse | None, *, burn: bool = False) -> None:
+        """Take the GM's word on Edge, which a phone cannot take back."""
+        chosen, answer = with_edge(self.choice(roll), edge, burn=burn), self.answer(roll)
+        if answer is None:
+            self.choices[roll.key] = chosen
+            self.changed()
+            return
+        dice = replace(answer.choice, hits=chosen.hits, kept=chosen.kept, edge=edge, burn=burn)
+        answer = answer._replace(pool=roll.pool.size, choice=dice, held=False, final=False)
+        self.keep_answer(roll, answer._replace(edge_is_the_gms=edge is not None))
+
+    def take_hits(self, roll: Roll, hits: int) -> None:
+        """Take hits that the GM types. A phone's answer stays under them."""
+        self.rolled.discard(roll.key)
+        self.choose(roll, hits=hits)
+
+    def erase_hits(self, roll: Roll) -> None:
+        """Erase what the GM typed or rolled, or else the phone's answer, which is asked again."""
+        answer = self.answer(roll) if self.is_answered(roll) else None
+        self.rolled.discard(roll.key)
+        self.choose(roll, hits=None)
+        if answer:
+            erased = replace(answer.choice, hits=None, throw="")
+            self.keep_answer(roll, answer._replace(choice=erased, held=False, final=False))
+
+    def leave_to_the_tracker(self, roll: Roll) -> None:
+        """Have the tracker roll the dice that are missing. Hits kept before Edge stay."""
+        self.rolled.add(roll.key)
+        self.changed()
+        if self._answers.has_thrown(self.fight.history.state.step, roll.key):
+            self.choose(roll, throw=self.new_throw(roll))
+
+    def reroll(self, roll: Roll) -> None:
+        take = min(self._own_choice(roll.key).take + (roll.source == "rolled"), MOST_COUNT)
+        self.rolled.add(roll.key)
+        self.choose(roll, hits=None, buy=False, take=take)
+
+    def keep_secret(self, secret: bool) -> None:
+        self.secret = secret
+        self.changed()
+
+    def restore(self, command: Command, rolls: Sequence[Roll]) -> None:
+        """Take over what was decided for a step, wherever its command had it."""
+        self.choices |= dict.fromkeys(self.command().rolls, Choice())
+        if isinstance(command, Rolled):
+            self.choices |= command.rolls
+            self.secret = command.secret
+        for roll in rolls:
+            if roll.source == "typed":
+                self.choose(roll, hits=roll.hits - roll.bought)
+            elif roll.source == "rolled":
+                self.rolled.add(roll.key)
+        played = _result(self.fight.preview(command))
+        self.spends |= {budget.key: spend_for(command, budget) for budget in played.budgets}
+        self.changed()
+        # A script may have given a target a modifier, which here belongs to that target's roll.
+        wanted = {roll.key: _by_the_gm(roll) for roll in played.rolls}
+        for roll in self.result.rolls:
+            if lacking := wanted.get(roll.key, 0) - _by_the_gm(roll):
+                self.choose(roll, modifier=self.choice(roll).modifier + lacking)
+
+    def is_players(self, roll: Roll) -> bool:
+        c = self.fight.history.state.combatants.get(roll.who.id)
+        return bool(c and (c.sheet.player or c.id in self._seated()))
+
+    def may_have_a_miss(self, roll: Roll) -> bool:
+        """Return whether Edge could reroll a die. An awaited roll's dice are not looked at."""
+        choice, dice = self.choice(roll), min(roll.size, roll.pool.size)
+        if choice.edge and choice.kept is not None:
+            return choice.kept < dice
+        if self.awaits(roll) or (choice.edge and not roll.faces):
+            return dice > 0
+        return (count_hits(roll.faces) if roll.faces else roll.hits - roll.bought) < dice
+
+    def _has_dice_to_roll(self, roll: Roll) -> bool:
+        """A pool of 0 has none, unless its player can give it Edge from a phone."""
+        if roll.size or roll.who.id not in self._seated():
+            return roll.size > 0
+        return self.fight.history.state.combatants[roll.who.id].edge_left > 0
+
+    def awaits(self, roll: Roll) -> bool:
+        """Return whether its dice are rolled at the table, and their hits are still missing."""
+        if self.secret or roll.key in self.rolled or roll.source != "rolled":
+            return False
+        at_the_table = self.is_players(roll) or self.choice(roll).kept is not None
+        return at_the_table and not self.is_answered(roll) and self._has_dice_to_roll(roll)
+
+    def awaited(self) -> list[Roll]:
+        return [roll for roll in self.result.rolls if self.awaits(roll)]
+
+    def missing_defenses(self) -> list[tuple[Roll, str]]:
+        """The rolls against a spell in which a protected target has no defense dice, and why.
+
+        The sentence has `{who}` left in it, since it often holds for several targets.
+        """
+        if not isinstance(self.command(), Sorcery):
+            return []
+        protectors = [c for c in self.fight.history.state.combatants.values() if c.defense]
+        against = (roll for roll in self.result.rolls if roll.purpose in ("resist", "dodge"))
+        return [(roll, why) for roll in against if (why := self._missing_defense(roll, protectors))]
+
+    def _missing_defense(self, roll: Roll, protectors: list[Combatant]) -> str:
+        encounter, id = self.fight.history.state, roll.who.id
+        shares = [(c, c.defense[id]) for c in protectors if id in c.defense]
+        if roll.purpose == "dodge" and not encounter.house.defense_joins_dodge:
+            target = encounter.combatants[id]
+            ready = defense_dice(encounter, target) if shares else target.sheet.adept_defense
+            return _("No defense dice for {who}: an Indirect spell is dodged.") if ready else ""
+        drawn = any(part.source.id == "defense" for part in roll.pool.base)
+        if drawn or not shares or roll.source == "helpless":
+            return ""
+        if all(id in protector.out_of_sight for protector, _share in shares):
+            return _("No defense dice for {who}: out of the protector's sight.")
+        if any(share.left for _protector, share in shares):
+            return _("No defense dice for {who}: held back.")
+        return _("No defense dice for {who}: used up until the protector's turn.")

@@ -1,0 +1,156 @@
+"""The open encounter, which every front end previews, commits and follows through."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple, Self
+
+from msgspec import to_builtins
+
+from core.engine.resolving import require_command
+from core.model.encounter import Encounter, Lore
+from core.model.facts import Event
+from core.play.command import Command
+from core.play.outcomes import Outcome, Refusal
+from core.play.reporting import warning
+from saves.campaign import folder, library, parties
+from saves.campaign.party_file import Party
+from saves.campaign.party_keeper import PartyKeeper
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import History, Redo, Step, Undo
+from sr54.fight.visit import Visit
+from sr54.words import sentences
+
+
+class Preview(Step):
+    """A step that is not saved yet, with the history that it was worked out on.
+
+    An amendment that the GM has reviewed has no `command`.
+    """
+
+    base: History
+    command: Command | None
+
+    @classmethod
+    def on(cls, base: History, step: Step, command: Command | None = None) -> Self:
+        preview = cls(*step)
+        preview.base, preview.command = base, command
+        return preview
+
+
+def _previewed(base: History, step: Step | Refusal, command: Command) -> Preview | Refusal:
+    return step if isinstance(step, Refusal) else Preview.on(base, step, command)
+
+
+class Change(NamedTuple):
+    """What a listener is told. `by` is whoever committed, or None for a change from outside."""
+
+    before: History
+    by: object
+
+
+class _Answer(NamedTuple):
+    """`command` is a plain copy, since a form may go on changing a dict that it gave."""
+
+    base: History
+    lore: Lore
+    command: object
+    result: Preview | Refusal
+
+
+class LiveFight:
+    """`lore` gives the spells and traditions of the GM's library. A save raises `FileProblem`.
+
+    `party` writes each step through to the party. If it cannot, the step is saved all the same.
+    """
+
+    def __init__(
+        self, file: EncounterFile, lore: Callable[[], Lore] = lambda: library.load().lore
+    ) -> None:
+        self.file, self._lore = file, lore
+        self.listeners: list[Callable[[Change], object]] = []
+        self.party, self._told = PartyKeeper(file.path), file.history
+        self._last: _Answer | None = None
+
+    @property
+    def history(self) -> History:
+        return self.file.history
+
+    def preview(self, command: Command, visit: Visit | None = None) -> Preview | Refusal:
+        """Work out what a command gives, today or on a visit to the past. Nothing is saved."""
+        require_command(command)
+        base, lore = visit.history if visit else self.history, self._lore()
+        last, asked = self._last, to_builtins(command)
+        # A form, its Enter and its dice all ask the same.
+        if last and last.base is base and last.lore is lore and last.command == asked:
+            return last.result
+        step = visit.preview(command, lore) if visit else base.play(command, lore)
+        self._last = _Answer(base, lore, asked, _previewed(base, step, command))
+        return self._last.result
+
+    def foresee(self, command: Command, step: Step | Refusal) -> None:
+        """Keep `step` as the answer to the next `preview` of this command."""
+        base = self.history
+        self._last = _Answer(
+            base, self._lore(), to_builtins(command), _previewed(base, step, command)
+        )
+
+    def party_left_behind(self, preview: Preview) -> Party | None:
+        """Give the party to ask about, if this step starts a fight that it has moved on from."""
+        before = preview.base.state
+        is_played = preview.command and not isinstance(preview.command, Undo | Redo)
+        if is_played and preview.history.state.round and not before.round:
+            with suppress(FileProblem, OSError):  # saving the step meets it too, and says so
+                found = parties.load().of(self.file.path, before)
+                if found and not found.held and before.party != found.party.mark:
+                    return found.party
+        return None
+
+    def commit(self, preview: Preview, by: object = None) -> None:
+        """Save a previewed step. If another has come since, refuse it as `changed`."""
+        self._tell(None)
+        if preview.base is not self.history:
+            raise FileProblem("changed", self.file.path)
+        try:
+            self.file.commit(preview.history, self.party.saving)
+        except FileProblem:
+            self._tell(None)  # it may have read a change from outside
+            raise
+        self._note_playing(preview.base.state, self.history.state)
+        self._tell(by)
+
+    def play_all(self, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
+        """Play on whatever the file holds now, up to the first refusal, and save once."""
+        before = self.history.state
+        try:
+            results = self.file.play(commands, self._lore(), self.party.saving)
+            if states := [one.encounter for one in results if isinstance(one, Outcome)]:
+                self._note_playing(before, *states)
+        finally:
+            self._tell(None)
+        return results
+
+    def party_warnings(self) -> list[Event]:
+        """Say why the last steps did not reach the party, if they did not."""
+        if fault := self.party.problem:
+            return [warning("party_not_kept", cause=sentences.problem(fault))]
+        passed_over = self.party.passed_over
+        return [warning("party_not_held", name=passed_over.holder.title)] if passed_over else []
+
+    def undo(self, steps: int = 1) -> Outcome | Refusal:
+        return self.play_all([Undo(steps=steps)])[0]
+
+    def follow(self) -> None:
+        """Take in the changes made from outside."""
+        self.file.refresh()
+        self._tell(None)
+
+    def _note_playing(self, *states: Encounter) -> None:
+        if any(state.round for state in states):
+            folder.note_playing(self.file.path)
+
+    def _tell(self, by: object) -> None:
+        before, self._told = self._told, self.history
+        if before is not self.history:
+            for listener in list(self.listeners):
+                listener(Change(before, by))

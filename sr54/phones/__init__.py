@@ -1,0 +1,1 @@
+"""The players' phones: their table, and the server that shows it."""

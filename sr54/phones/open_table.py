@@ -1,0 +1,71 @@
+"""The table while it is open to the phones: its socket, its seats and its server."""
+
+import socket
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec.structs import replace
+
+from saves.campaign import table_file
+from saves.campaign.table_file import Seat, TableFile
+from sr54.phones.address import Address, base_url, table_link
+from sr54.phones.table.seats import Seats
+from sr54.phones.table.table import Host, Table
+from sr54.players import desk_feed
+from sr54.players.handout import Character
+
+if TYPE_CHECKING:
+    from sr54.phones.web.server import Server
+
+
+class Desk(desk_feed.Desk, Host, Protocol):
+    """The GM's desk: the feed follows its fight, and the table wakes its screen."""
+
+
+class Phones:
+    """It takes over a socket that listens already. `public` is the setting `phones_url`.
+
+    The secrets of the last time are kept, so that the phones come back by themselves.
+    """
+
+    def __init__(self, desk: Desk, listener: socket.socket, public: str | None) -> None:
+        self._listener, self.public = listener, public
+        self._server: Server | None = None
+        self.address = address = Address(*listener.getsockname()[:2])
+        with ExitStack() as held:
+            held.callback(listener.close)
+            held.callback(table_file.claim().release)
+            table_file.note_owner(str(address))
+            file = replace(table_file.load() or TableFile(*address), **address._asdict())
+            table_file.save(file)
+            self._held = held.pop_all()
+        seats = Seats(file)
+        self.feed = desk_feed.DeskFeed(desk, lambda: seats.file)
+        self.table = Table(desk, self.feed, seats)
+
+    @property
+    def link(self) -> str:
+        return table_link(base_url(self.address, self.public), self.table.seats.file.secret)
+
+    def character(self, seat: Seat) -> Character:
+        return self.table.handout().characters[seat]
+
+    def publish(self) -> None:
+        """Tell the phones what has changed. The first call starts the server on this loop."""
+        if self._server is None:
+            from sr54.phones.web.server import Server
+
+            self._server = Server(self.table, self._listener, self.public)
+        self.table.catch_up()
+
+    def take_trouble(self) -> Exception | None:
+        """Give, once, what made the last request fail on our side."""
+        if self._server is None:
+            return None
+        trouble, self._server.routes.trouble = self._server.routes.trouble, None
+        return trouble
+
+    def close(self) -> None:
+        if self._server:
+            self._server.stop()
+        self._held.close()

@@ -1,0 +1,162 @@
+"""A player's moves in the Matrix and between the planes, and what their forms offer."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from core.commands.matrix.actions import ACTIONS
+from core.commands.matrix.cybercombat import Cybercombat
+from core.commands.matrix.hacking import Hack
+from core.commands.people.planes import ChangePlane, machines_to_jump_into
+from core.model.combatant import Combatant
+from core.model.facts import Who
+from core.model.limits import Name
+from core.model.matrix import LEVELS, HackAction, Level, Plane
+from core.model.monitors import is_online
+from core.model.nodes import Node, all_nodes
+from core.secrecy.view import PlayersView
+from sr54.phones.table.move import Move, WhoIs, in_sight, names_of, reject
+from sr54.phones.table.page import Choice, MoveForm
+from sr54.words import matrix
+from sr54.words.i18n import _
+from sr54.words.lines import clean
+from sr54.words.terms import name, term, word
+
+_ANY_GUN = "heavy_pistol"  # stands for another's weapon, which the players do not know
+
+
+def _bearers(view: PlayersView) -> dict[str, str]:
+    """Return those whose weapon can be hacked and has no icon yet, by the handle of that weapon."""
+    found = {icon.owner for icon in view.known.icons.values() if icon.weapon}
+    foes = (view.known.combatants[s.who.id] for s in view.order if not s.own and s.rough != "dead")
+    return {f"{c.id}w": c.id for c in foes if not (c.spirit or c.ic or c.id in found)}
+
+
+def _weapon_of(bearer: Who) -> str:
+    return _("{whose}'s {what}").format(whose=name(bearer), what=word("target", "weapon"))
+
+
+class HackMove(Move, frozen=True, tag="hack"):
+    action: HackAction
+    target: Name | None = None
+    level: Level = "guest"
+
+    def command(self, view: PlayersView, c: Combatant) -> Hack:
+        persona, bearer = c.persona, _bearers(view).get(self.target or "")
+        hack = Hack(
+            who=c.id,
+            action=self.action,
+            level=self.level,
+            distance=persona.distance,
+            zone=persona.zone,
+        )
+        if not (self.target and ACTIONS[self.action].kinds):
+            return hack
+        if bearer:
+            return replace(hack, target=bearer, weapon=_ANY_GUN)
+        return replace(hack, target=in_sight(view, self.target))
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        action, hack = word("hack", self.action), self.command(view, c)
+        action += f" ({word('level', self.level)})" if self.action == "access" else ""
+        if hack.target is None:
+            return action
+        target = _weapon_of(who_is(hack.target)) if hack.weapon else name(who_is(hack.target))
+        return _("{who}: {text}").format(who=action, text=target)
+
+
+class CybercombatMove(Move, frozen=True, tag="cybercombat"):
+    target: Name
+    weak_spot: bool = False
+
+    def command(self, view: PlayersView, c: Combatant) -> Cybercombat:
+        target, zone = in_sight(view, self.target), c.persona.zone
+        return Cybercombat(attacker=c.id, target=target, weak_spot=self.weak_spot, zone=zone)
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        how = [word("skill", "cybercombat")] + [word("maneuver", "weak_spot")] * self.weak_spot
+        who = names_of(who_is, [in_sight(view, self.target)])
+        return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
+
+
+class PlaneMove(Move, frozen=True, tag="plane"):
+    to: Plane
+    machine: Name | None = None
+
+    def command(self, view: PlayersView, c: Combatant) -> ChangePlane:
+        if self.to not in planes_of(c):
+            reject(_("Your character cannot do that now."))
+        return ChangePlane(
+            who=c.id, to=self.to, machine=self.machine and in_sight(view, self.machine)
+        )
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        place = word("destination", self.to)
+        if self.machine:
+            place = names_of(who_is, [in_sight(view, self.machine)])
+        return _("{who}: {text}").format(who=_("Change plane"), text=place)
+
+
+def planes_of(c: Combatant) -> list[Plane]:
+    """List where their sheet lets them go. A rigger in VR can still change machines."""
+    sheet = c.sheet
+    able: dict[Plane, object] = {
+        "body": True,
+        "vr": is_online(c) and (sheet.deck or sheet.rig),
+        "perceiving": "astral_sight" in sheet.qualities,
+        "projecting": "projection" in sheet.qualities,
+    }
+    return [to for to, can in able.items() if can and (to != c.plane or (to == "vr" and sheet.rig))]
+
+
+def _icon(view: PlayersView, node: Node) -> Choice:
+    kind = word("icon", "persona") if node.kind == "persona" else matrix.kind_of(node)
+    detail = f"{kind}, {term(node.trouble)}" if node.trouble else kind
+    ours = node.who.side in view.sides
+    return Choice(node.id, clean(name(node.who)), detail, ours=ours, kinds=(node.kind,))
+
+
+def _nodes(view: PlayersView, c: Combatant) -> list[Node]:
+    """List the others' icons, then their personas, then all that is of the players' side."""
+    nodes = (node for node in all_nodes(view.known) if node.id != c.id)
+    return sorted(nodes, key=lambda node: (node.who.side in view.sides, node.kind == "persona"))
+
+
+def _hack_targets(view: PlayersView, c: Combatant) -> Iterator[Choice]:
+    icons = [_icon(view, node) for node in _nodes(view, c)]
+    yield from (icon for icon in icons if not icon.ours)
+    for handle, bearer in _bearers(view).items():
+        label = clean(_weapon_of(view.who(bearer)))
+        yield Choice(handle, label, word("icon", "device"), kinds=("device",))
+    yield from (icon for icon in icons if icon.ours)
+
+
+def hack_form(view: PlayersView, c: Combatant) -> MoveForm:
+    levels = tuple(Choice(id, word("level", id), str(hits)) for id, hits in LEVELS.items())
+    actions = tuple(
+        Choice(
+            id,
+            word("hack", id),
+            word("hack_aim", id),
+            options=levels if id == "access" else (),
+            kinds=action.kinds,
+        )
+        for id, action in ACTIONS.items()
+    )
+    return MoveForm("hack", actions, tuple(_hack_targets(view, c)))
+
+
+def cybercombat_form(view: PlayersView, c: Combatant) -> MoveForm:
+    foes = (node for node in _nodes(view, c) if node.size and not node.crashed)
+    ordered = sorted(foes, key=lambda node: node.kind != "ic")
+    return MoveForm("cybercombat", (), tuple(_icon(view, node) for node in ordered))
+
+
+def plane_form(view: PlayersView, c: Combatant) -> MoveForm:
+    machines = [_icon(view, node) for node in machines_to_jump_into(view.known, c)]
+    options = (*machines, Choice("", _("No machine"))) if machines else ()
+    choices = (
+        Choice(to, word("destination", to), options=options if to == "vr" else ())
+        for to in planes_of(c)
+    )
+    return MoveForm("plane", tuple(choices))

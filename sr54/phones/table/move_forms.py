@@ -1,0 +1,192 @@
+"""Which moves a character can propose, and what each one's form offers."""
+
+from collections.abc import Callable, Iterator
+
+from core.mechanics.magic.astral import is_astral
+from core.mechanics.weapons.wielding import usual_aim, wield
+from core.model.armory import Weapon
+from core.model.combatant import Combatant
+from core.model.limits import MOST_RATING
+from core.model.monitors import conscious, is_online
+from core.model.spell import Spell
+from core.model.traditions import SPIRIT_TYPES
+from core.secrecy.view import PlayersView
+from sr54.phones.table.matrix_moves import cybercombat_form, hack_form, plane_form, planes_of
+from sr54.phones.table.moves import ASTRAL, LONGEST_LINE, spells_to_dispel
+from sr54.phones.table.own_sheet import in_control, known_spells
+from sr54.phones.table.page import Choice, MoveForm
+from sr54.words import status
+from sr54.words.i18n import _, pgettext
+from sr54.words.lines import clean
+from sr54.words.spells import spell_dv_text, spell_text
+from sr54.words.terms import name, signed, term, word
+
+
+def move_title(do: str) -> str:
+    titles = {
+        "attack": pgettext("move", "Attack"),
+        "cast": _("Cast a spell"),
+        "dispel": _("Dispel"),
+        "defend": _("Magical defense"),
+        "summon": _("Summon a spirit"),
+        "hack": _("Matrix action"),
+        "cybercombat": word("skill", "cybercombat"),
+        "plane": _("Change plane"),
+        "reload": _("Reload"),
+        "step_in": _("Step in"),
+        "delay": _("Delay the turn"),
+        "next": _("End the turn"),
+        "note": _("Something else"),
+    }
+    return titles[do]
+
+
+def moves_of(view: PlayersView, c: Combatant) -> tuple[str, ...]:
+    """List the `do` of each move that they can propose now."""
+    if not conscious(c):
+        return ("note",)
+    sheet = c.sheet
+    possible = {
+        "attack": True,
+        "cast": sheet.trained("spellcasting") and sheet.spells,
+        "dispel": sheet.trained("counterspelling"),
+        "defend": sheet.trained("counterspelling"),
+        "summon": sheet.trained("summoning"),
+        "hack": is_online(c),
+        "cybercombat": is_online(c) and sheet.deck,
+        "plane": planes_of(c),
+        "reload": any(arm.rounds for arm in in_control(view, c).sheet.arms().values()),
+        "step_in": c.delayed,
+        "delay": not c.delayed,
+        "next": not c.delayed,
+        "note": True,
+    }
+    return tuple(do for do, able in possible.items() if able)
+
+
+def _people(view: PlayersView) -> tuple[Choice, ...]:
+    """List those in sight: who stands before who has fallen, and then foes first."""
+    bodies = (s for s in view.order if not view.known.combatants[s.who.id].ic)
+    order = sorted(bodies, key=lambda s: (s.rough in ("down", "dead"), bool(s.own)))
+    return tuple(
+        Choice(who.id, clean(name(who)), word("rough", rough), ours=bool(own))
+        for who, rough, own in order
+    )
+
+
+def _targets(view: PlayersView) -> tuple[Choice, ...]:
+    """List the people, and then the machines that still stand."""
+    machines = (one for one in view.known.machines() if not one.destroyed)
+    return _people(view) + tuple(
+        Choice(
+            one.id,
+            clean(name(view.who(one.id))),
+            word("icon", "machine"),
+            ours=one.side in view.sides,
+        )
+        for one in machines
+    )
+
+
+def _switches(passes: int, arm: Weapon) -> Iterator[Choice]:
+    if "full" in arm.modes:
+        yield Choice("suppress", _("Suppressive fire"), many=True)
+    if arm.one_handed:
+        yield Choice("two_weapons", word("maneuver", "two_weapons"))
+    if passes:
+        yield Choice("weak_spot", word("maneuver", "weak_spot"))
+    if passes > 1:
+        yield Choice("tornado", word("maneuver", "tornado"), many=True)
+
+
+def _weapon(c: Combatant, arm: Weapon, passes: int) -> Choice:
+    usual = usual_aim(c, arm)[0]
+    modes = sorted(arm.fire_modes, key=lambda mode: mode != usual)
+    return Choice(
+        arm.id,
+        clean(term(arm.term)),
+        status.weapon(c, arm),
+        many=arm.blast,
+        options=tuple(Choice(m, word("mode", m), signed(arm.mode_bonus(m))) for m in modes),
+        switches=tuple(_switches(passes, arm)),
+    )
+
+
+def _arms(c: Combatant) -> list[Weapon]:
+    """List their weapons, the one in hand first."""
+    return sorted(c.sheet.arms().values(), key=lambda arm: arm != wield(c, None))
+
+
+def _attack(view: PlayersView, c: Combatant) -> MoveForm:
+    bearer = in_control(view, c)
+    own = c.id, bearer.id
+    arms = (arm for arm in _arms(bearer) if bearer is c or arm.id != "bare_hands")
+    weapons = [] if c.plane == "projecting" else [_weapon(bearer, arm, c.passes) for arm in arms]
+    if is_astral(c):
+        weapons.insert(0, Choice(ASTRAL, word("skill", ASTRAL)))
+    return MoveForm("attack", tuple(weapons), tuple(t for t in _targets(view) if t.id not in own))
+
+
+def _cast(view: PlayersView, c: Combatant) -> MoveForm:
+    def about(spell: Spell) -> str:
+        dv = spell_dv_text(spell)
+        return dv if spell.name else f"{dv} · {spell_text(spell)}"
+
+    spells = tuple(
+        Choice(
+            spell.id,
+            clean(term(spell.term)),
+            about(spell),
+            many=spell.takes_many,
+            ours=spell.helpful,
+        )
+        for spell in known_spells(view, c)
+    )
+    return MoveForm("cast", spells, _targets(view), most=c.sheet.magic)
+
+
+def _dispel(view: PlayersView, _c: Combatant) -> MoveForm:
+    spells = spells_to_dispel(view, view.who).items()
+    return MoveForm("dispel", tuple(Choice(handle, clean(text)) for handle, text in spells))
+
+
+def _summon(view: PlayersView, c: Combatant) -> MoveForm:
+    sheet = c.sheet
+    types = view.known.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
+    allowed = (type for type in types if sheet.totem.type in (None, type))
+    choices = tuple(Choice(type, clean(word("spirit", type))) for type in allowed)
+    note = _("Over Force {magic}, the Drain is physical.").format(magic=sheet.magic)
+    return MoveForm("summon", choices, (), MOST_RATING, sheet.magic, note)
+
+
+def _defend(view: PlayersView, c: Combatant) -> MoveForm:
+    sheet, owned = c.sheet, c.sheet.skill("counterspelling")
+    given = {id: share.dice for id, share in c.defense.items()}
+    dead = {seen.who.id for seen in view.order if seen.rough == "dead"}
+    living = (one for one in _people(view) if one.id not in dead)
+    wards = (one for one in living if one.ours or one.id in given)
+    targets = tuple(Choice(one.id, one.label, str(given.get(one.id, 0))) for one in wards)
+    note = _("You have {owned} to share: at most {magic} each, to at most {magic} people.")
+    note = note.format(owned=owned, magic=sheet.magic)
+    return MoveForm("defend", (), targets, min(owned, sheet.magic), note=note)
+
+
+def _reload(view: PlayersView, operator: Combatant) -> MoveForm:
+    c = in_control(view, operator)
+    guns = (arm for arm in _arms(c) if arm.rounds)
+    choices = (Choice(arm.id, clean(term(arm.term)), status.weapon(c, arm)) for arm in guns)
+    return MoveForm("reload", tuple(choices))
+
+
+FORMS: dict[str, Callable[[PlayersView, Combatant], MoveForm]] = {
+    "attack": _attack,
+    "cast": _cast,
+    "dispel": _dispel,
+    "summon": _summon,
+    "defend": _defend,
+    "hack": hack_form,
+    "cybercombat": cybercombat_form,
+    "plane": plane_form,
+    "reload": _reload,
+    "note": lambda _view, _c: MoveForm("note", most=LONGEST_LINE),
+}

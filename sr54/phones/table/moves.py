@@ -1,0 +1,264 @@
+"""The moves that a player can propose: their JSON, their words, and the command that each makes."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from core.commands.fight.settings import WriteNote
+from core.commands.fight.turns import Delay, Next, StepIn
+from core.commands.magic.casting import Cast
+from core.commands.magic.defense import Defend
+from core.commands.magic.dispelling import Dispel
+from core.commands.spirits.conjuring import Summon
+from core.commands.weapons.attacks import Attack
+from core.commands.weapons.reloading import Reload
+from core.engine.resolving import resolve
+from core.mechanics.magic.targeting import Target
+from core.mechanics.weapons.astral_combat import ASTRAL_COMBAT
+from core.mechanics.weapons.blows import Defender
+from core.mechanics.weapons.wielding import wield
+from core.model import spell as fx
+from core.model.armory import Mode, Weapon
+from core.model.combatant import Combatant
+from core.model.facts import Who
+from core.model.limits import MOST_OWN, NO_CONTROLS, Name, Positive, Rating
+from core.model.monitors import conscious
+from core.play.outcomes import Refusal
+from core.secrecy.view import PlayersView
+from sr54.phones.table.matrix_moves import CybercombatMove, HackMove, PlaneMove
+from sr54.phones.table.move import Aims, Move, WhoIs, in_sight, names_of, reject, targets_of
+from sr54.phones.table.own_sheet import in_control, known_spells
+from sr54.words import status
+from sr54.words.i18n import _
+from sr54.words.terms import name, term, word
+
+LONGEST_LINE = 300
+ASTRAL = ASTRAL_COMBAT.id
+_NEEDS_A_TARGET = (
+    fx.Damage | fx.Modifier | fx.Weakening | fx.Knockdown | fx.Control | fx.Concealment | fx.Probe
+)
+
+
+def _carried(view: PlayersView, operator: Combatant, id: str | None) -> Weapon:
+    """Get a weapon of theirs, or of the machine that they are in."""
+    c = in_control(view, operator)
+    if id is None:
+        return wield(c, None)
+    return c.sheet.arms().get(id) or reject(_("You do not carry that weapon."))
+
+
+class AttackMove(Move, frozen=True, tag="attack"):
+    """A rigger fires the machine that they are in. The `weapon` can be `astral_combat`."""
+
+    targets: Aims = ()
+    weapon: Name | None = None
+    mode: Mode | None = None
+    suppress: bool = False
+    weak_spot: bool = False
+    tornado: bool = False
+    two_weapons: bool = False
+
+    def _attack(self, view: PlayersView, c: Combatant, *, reload: bool) -> Attack:
+        targets = tuple(map(Defender, targets_of(view, self.targets)))
+        if self.weapon == ASTRAL:
+            return Attack(attacker=c.id, targets=targets, astral=True, weak_spot=self.weak_spot)
+        return Attack(
+            attacker=c.id,
+            targets=targets,
+            weapon=_carried(view, c, self.weapon).id,
+            through=c.machine,
+            distance=c.persona.distance if c.machine else 0,
+            zone=c.persona.zone if c.machine else 0,
+            mode="full" if self.suppress else self.mode,
+            reload=reload,
+            suppress=self.suppress,
+            weak_spot=self.weak_spot,
+            tornado=self.tornado,
+            two_weapons=self.two_weapons,
+        )
+
+    def command(self, view: PlayersView, c: Combatant) -> Attack:
+        """Reload first if the weapon would run dry, as the GM's form does."""
+        tried = resolve(view.known, self._attack(view, c, reload=False))
+        dry = isinstance(tried, Refusal) and tried.reason.kind == "out_of_ammunition"
+        return self._attack(view, c, reload=dry)
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        astral = self.weapon == ASTRAL
+        how = [term(ASTRAL_COMBAT if astral else _carried(view, c, self.weapon).term)]
+        how += [word("mode", self.mode)] if self.mode and not self.suppress else []
+        how += [_("Suppressive fire")] if self.suppress else []
+        maneuvers = ("weak_spot", "tornado", "two_weapons")
+        how += [word("maneuver", id) for id in maneuvers if getattr(self, id)]
+        who = names_of(who_is, targets_of(view, self.targets)) or _("An empty zone")
+        return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
+
+
+class CastMove(Move, frozen=True, tag="cast"):
+    spell: Name
+    targets: Aims = ()
+    overcast: Rating = 0
+
+    def command(self, view: PlayersView, c: Combatant) -> Cast:
+        spells = {spell.id: spell for spell in known_spells(view, c)}
+        spell = spells.get(self.spell) or reject(_("That spell is not on your sheet."))
+        aimed = targets_of(view, self.targets)
+        if not aimed and isinstance(spell.effect, _NEEDS_A_TARGET):
+            reject(_("Pick a target."))
+
+        def consents(id: str) -> bool | None:
+            other = view.known.combatants.get(id)
+            if other is None:  # a machine
+                return None
+            return other.id == c.id or (spell.helpful and other.side == c.side and conscious(other))
+
+        return Cast(
+            caster=c.id,
+            spell=spell.id,
+            targets=tuple(Target(id, willing=consents(id)) for id in aimed),
+            overcast=self.overcast,
+            radius="area" in spell.traits and len(aimed) > c.sheet.magic,
+        )
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        spell = term(view.known.spell(self.spell).term)
+        who = names_of(who_is, targets_of(view, self.targets))
+        text = _("Cast {spell} at {who}") if who else _("Cast {spell}")
+        more = f" ({_('Overcast')} {self.overcast})" if self.overcast else ""
+        return text.format(spell=spell, who=who) + more
+
+
+def spells_to_dispel(view: PlayersView, who_is: WhoIs) -> dict[str, str]:
+    """Describe each spell that the players know to run, by its handle.
+
+    They are not told when another's spell ends. So anyone in sight is offered too, as a caster.
+    """
+    found = {
+        handle: f"{term(spell)} → {name(who_is(target))}"
+        for handle, (spell, target) in view.foe_spells.items()
+    }
+    for who, rough, own in view.order:
+        if own is None and rough not in ("down", "dead") and not view.known.combatants[who.id].ic:
+            found[who.id] = _("a spell of {who}").format(who=name(who_is(who.id)))
+    return found | {one.id: status.casting(view.known, one) for one in view.known.sustained()}
+
+
+class DispelMove(Move, frozen=True, tag="dispel"):
+    spell: Name
+
+    def command(self, view: PlayersView, c: Combatant) -> Dispel:
+        if self.spell not in spells_to_dispel(view, view.who):
+            reject(_("That spell is not in sight."))
+        return Dispel(caster=c.id, spell=self.spell)
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return _("Dispel {spell}").format(spell=spells_to_dispel(view, who_is)[self.spell])
+
+    def check(self, view: PlayersView, c: Combatant) -> None:
+        """Whether another has a spell to dispel is not theirs to learn."""
+        self.command(view, c)
+
+
+class SummonMove(Move, frozen=True, tag="summon"):
+    type: Name
+    force: Positive
+
+    def command(self, view: PlayersView, c: Combatant) -> Summon:
+        return Summon(caster=c.id, type=self.type, force=self.force, prepared=True)
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        spirit = name(Who("", "", type=self.type, force=self.force))
+        return _("Summon: {spirit}").format(spirit=spirit)
+
+
+class DefendMove(Move, frozen=True, tag="defend"):
+    dice: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)]
+
+    def command(self, view: PlayersView, c: Combatant) -> Defend:
+        dice = {in_sight(view, handle): count for handle, count in self.dice.items() if count}
+        if any(seen.rough == "dead" and seen.who.id in dice for seen in view.order):
+            reject(_("The dead need no defense."))
+        if not (dice or c.defense):
+            reject(_("Type the dice that each one gets."))
+        return Defend(caster=c.id, dice=dice)
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        shares = (f"{names_of(who_is, [id])} {n}" for id, n in self.command(view, c).dice.items())
+        return _("Defense dice: {shares}").format(
+            shares=", ".join(shares) or word("switch", "none")
+        )
+
+
+class ReloadMove(Move, frozen=True, tag="reload"):
+    weapon: Name | None = None
+
+    def command(self, view: PlayersView, c: Combatant) -> Reload:
+        weapon = _carried(view, c, self.weapon)
+        return Reload(who=c.id, weapon=weapon.id, machine=c.machine)
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return f"{_('Reload')} ({term(_carried(view, c, self.weapon).term)})"
+
+
+class TurnMove(Move, frozen=True):
+    """It waits for their turn, and lapses once that is over."""
+
+    def check(self, view: PlayersView, c: Combatant) -> None:
+        pass
+
+
+class DelayMove(TurnMove, frozen=True, tag="delay"):
+    def command(self, view: PlayersView, c: Combatant) -> Delay:
+        return Delay()
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return _("Delay the turn")
+
+
+class NextMove(TurnMove, frozen=True, tag="next"):
+    def command(self, view: PlayersView, c: Combatant) -> Next:
+        return Next()
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return _("End the turn")
+
+
+class StepInMove(Move, frozen=True, tag="step_in"):
+    def command(self, view: PlayersView, c: Combatant) -> StepIn:
+        return StepIn(who=c.id)
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return _("Step in")
+
+    def check(self, view: PlayersView, c: Combatant) -> None:
+        """It is on offer only to those who have delayed."""
+
+
+class NoteMove(Move, frozen=True, tag="note"):
+    text: Annotated[str, Meta(max_length=LONGEST_LINE, pattern=NO_CONTROLS)]
+
+    def command(self, view: PlayersView, c: Combatant) -> WriteNote:
+        if not self.text.strip():
+            reject(_("Write something first."))
+        said = self.words(view, c, view.who)
+        return WriteNote(text=_("{who}: {text}").format(who=name(c), text=said))
+
+    def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        return _("“{text}”").format(text=self.text.strip())
+
+
+AnyMove = (
+    AttackMove
+    | CastMove
+    | DispelMove
+    | SummonMove
+    | DefendMove
+    | ReloadMove
+    | DelayMove
+    | NextMove
+    | StepInMove
+    | NoteMove
+    | HackMove
+    | CybercombatMove
+    | PlaneMove
+)

@@ -1,0 +1,90 @@
+"""A seat's own character: monitors, resources, pools with their reasons, weapons and spells."""
+
+from collections.abc import Iterator
+
+from core.mechanics.magic.defense import defense_dice
+from core.mechanics.matrix.machines import at_the_controls
+from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.wielding import rounds_left
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.grimoire import GRIMOIRE
+from core.model.monitors import matrix_boxes
+from core.model.spell import Spell
+from core.secrecy.view import PlayersView
+from sr54.phones.table import public
+from sr54.phones.table.page import Figure, Monitor, OwnSheet
+from sr54.words import matrix, sentences, status
+from sr54.words.i18n import _
+from sr54.words.lines import clean
+from sr54.words.spells import spell_dv_text
+from sr54.words.terms import signed, term, word
+
+
+def known_spells(view: PlayersView, c: Combatant) -> list[Spell]:
+    book = GRIMOIRE | view.known.lore.spells
+    return [book[id] for id in dict.fromkeys(c.sheet.spells) if id in book]
+
+
+def in_control(view: PlayersView, c: Combatant) -> Combatant:
+    """Give whoever holds their weapons: themselves, or the stand-in of the machine they are in."""
+    machine = view.known.icons.get(c.machine or "")
+    return at_the_controls(c, machine) if machine else c
+
+
+def _figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+    known, dice, sheet = view.known, view.dice[c.id], c.sheet
+    yield Figure(_("Wounds"), signed(dice.wounds))
+    if dice.modifier != dice.wounds:
+        yield Figure(_("All tests"), signed(dice.modifier))
+    if sheet.edge:
+        yield Figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}")
+    if defense := defense_dice(known, c):
+        yield Figure(_("Defense dice"), str(defense))
+    if c.passes:
+        yield Figure(_("Action points"), f"{points_left(known, c)}/{c.passes}")
+
+
+def _pools(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+    for purpose, (size, reasons) in () if c.dead else view.dice[c.id].pools.items():
+        why = sentences.sum_of(reasons) or _("cannot defend")
+        yield Figure(sentences.pool_label(purpose), str(size), clean(why))
+
+
+def _weapons(c: Combatant) -> Iterator[Figure]:
+    for arm in list(c.sheet.arms().values())[: len(c.sheet.weapons)]:
+        rounds = f"{rounds_left(c, arm)}/{arm.rounds}" if arm.rounds else ""
+        about = status.weapon(c, arm).removesuffix(f", {rounds}")
+        yield Figure(clean(term(arm.term)), rounds, about)
+
+
+def _kept(known: Encounter, id: str) -> Iterator[str]:
+    yield from (status.casting(known, one) for one in known.sustained() if one.caster == id)
+    for c in known.everyone():
+        if c.spirit and c.spirit.master == id:
+            yield status.spirit(known, c, c.spirit)
+
+
+def _monitors(known: Encounter, c: Combatant) -> Iterator[Monitor]:
+    yield from public.monitors(c)
+    if matrix.shows_a_monitor(known, c):
+        yield Monitor(_("Matrix"), matrix_boxes(c.matrix_rating), c.persona.working.boxes)
+
+
+def _holdings(known: Encounter, c: Combatant) -> Iterator[Figure]:
+    for label, items in matrix.holdings(known, c).items():
+        yield Figure(label, str(len(items)), clean(", ".join(items)))
+
+
+def own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
+    spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(view, c))
+    return OwnSheet(
+        tuple(_monitors(view.known, c)),
+        public.tags(view, c),
+        tuple(_figures(view, c)),
+        tuple(_pools(view, c)),
+        tuple(_weapons(in_control(view, c))),
+        tuple(spells),
+        tuple(Figure(clean(text), "") for text in _kept(view.known, c.id)),
+        tuple(_holdings(view.known, c)),
+    )

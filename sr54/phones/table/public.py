@@ -1,0 +1,104 @@
+"""The parts of a page that every reader gets: the order, the magic, the results, the summary."""
+
+from collections.abc import Iterator
+
+from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.facts import Event
+from core.model.monitors import physical_max, stun_max
+from core.secrecy.view import UNKNOWN, PlayersView, Seen
+from sr54.phones.table.page import IconRow, Monitor, Outcome, Page, Result, Row, Section, Tag
+from sr54.words import sentences, summary
+from sr54.words.events import GRAVE
+from sr54.words.i18n import _, pgettext
+from sr54.words.lines import CAUTION, DANGER, PLAIN, clean
+from sr54.words.matrix import tree_in_play
+from sr54.words.results import Change, result_of
+from sr54.words.tags import status_tags
+from sr54.words.terms import moment, name, signed, term, word
+
+NO_FIGHT = Page(0, "waiting", 0, None, None, (), (), (), None)
+
+
+def _tag(text: str, style: str) -> Tag:
+    return Tag(clean(text), style.split()[-1] if style else PLAIN)
+
+
+def monitors(c: Combatant) -> tuple[Monitor, ...]:
+    size = physical_max(c.sheet)
+    if c.sheet.monitors == "single":
+        return (Monitor(_("Boxes"), size, c.physical, c.drain, c.stun),)
+    return (
+        Monitor(word("field", "physical"), size, c.physical, c.drain),
+        Monitor(pgettext("column", "Stun"), stun_max(c.sheet), stun=c.stun),
+    )
+
+
+def tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
+    """List what is special about one of theirs, with what others have put on them."""
+    found = [_tag(*tag) for tag in status_tags(view.known, c)]
+    for source, value in ((part.source, signed(part.value)) for part in view.dice[c.id].outside):
+        text = f"{value} ({term(source)})" if source == UNKNOWN else f"{term(source)} {value}"
+        found.append(Tag(clean(text), CAUTION))
+    return tuple(found)
+
+
+def _row(view: PlayersView, seen: Seen) -> Row:
+    id, label = seen.who.id, clean(name(seen.who))
+    if seen.own is None:
+        return Row(id, label, seen.rough)
+    return Row(id, label, seen.rough, monitors(seen.own), tags(view, seen.own))
+
+
+def _magic(known: Encounter) -> Iterator[str]:
+    for c in known.everyone():
+        wards = (f"{name(known.combatants[id])} {s.left}/{s.dice}" for id, s in c.defense.items())
+        if c.defense:
+            yield f"{name(c)} {_('protects')} {', '.join(sorted(wards))}"
+    yield from summary.lasting(known)
+
+
+def _icons(view: PlayersView) -> Iterator[IconRow]:
+    for branch in tree_in_play(view.known, for_the_gm=False):
+        tags = tuple(_tag(*tag) for tag in (*branch.tags, *branch.about))
+        yield IconRow(branch.node.id, clean(branch.label), branch.depth, tags)
+
+
+def _outcome(one: Change | Event) -> Outcome:
+    if isinstance(one, Event):
+        return Outcome("", sentences.happened(one), DANGER if one.kind in GRAVE else PLAIN)
+    text = ", ".join((one.boxes, *(words for words, _style in one.follows)))
+    return Outcome(clean(name(one.who)), clean(text), DANGER if one.grave else one.style)
+
+
+def _results(view: PlayersView) -> Iterator[Result]:
+    """Give the latest first."""
+    for entry in reversed(view.log):
+        result = result_of(entry.events)
+        outcomes = map(_outcome, (*result.outcomes, *result.asides))
+        yield Result(result.headline(), tuple(outcomes))
+
+
+def public_page(view: PlayersView) -> Page:
+    """Make the page of a reader with no seat. A fight that is being prepared shows nothing."""
+    if view.stage == "waiting":
+        return NO_FIGHT
+    if view.stage == "ended":
+        told = summary.players_sections(view).items()
+        sections = tuple(Section(title, tuple(map(clean, lines))) for title, lines in told)
+        return Page(0, "ended", 0, None, None, (), (), (), None, summary=sections)
+    return Page(
+        0,
+        "under_way",
+        view.known.round,
+        turn=view.turn,
+        next=view.next,
+        order=tuple(_row(view, seen) for seen in view.order),
+        seats=(),
+        asked=(),
+        proposal=None,
+        clock=moment(view.known.clock, seconds=True),
+        magic=tuple(map(clean, _magic(view.known))),
+        matrix=tuple(_icons(view)),
+        results=tuple(_results(view)),
+    )

@@ -1,0 +1,108 @@
+"""What every request passes first: its Host, its Origin and its rate; and every reply's headers."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from sr54.phones.address import Address
+from sr54.words.i18n import _
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"referrer-policy", b"same-origin"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cache-control", b"no-store"),
+]
+# How many requests may come at once, and then how many a second
+_RATES = {"read": (120, 40.0), "write": (60, 10.0), "sit": (16, 1.0)}
+_REFUSAL_SECONDS = 0.02
+_MOST_BUCKETS = 1000
+
+
+def refusal(status: int, message: str) -> Response:
+    return JSONResponse({"message": message}, status)
+
+
+def origin_of(url: str) -> str:
+    """Give a URL's origin as a browser writes it, without its scheme's usual port."""
+    parts = urlsplit(url.lower())
+    usual = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(usual)}"
+
+
+def own_origins(address: Address, public: str | None) -> set[str]:
+    urls = [f"http://{address}", public]
+    if address.is_loopback:
+        urls.append(f"http://localhost:{address.port}")
+    return {origin_of(url) for url in urls if url}
+
+
+def is_host_of(origin: str, host: str) -> bool:
+    scheme, _slashes, netloc = origin.partition("://")
+    return host.lower() in (netloc, f"{netloc}:{443 if scheme == 'https' else 80}")
+
+
+class Allowances:
+    """Token buckets. Refusals are given one at a time, which is what slows a flood down."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[tuple[str, str], tuple[float, float]] = {}
+        self._refusing = asyncio.Lock()
+
+    async def allows(self, who: str, kind: str) -> bool:
+        (burst, each_second), now = _RATES[kind], monotonic()
+        left, then = self._buckets.pop((who, kind), (burst, now))
+        left = min(burst, left + (now - then) * each_second)
+        if len(self._buckets) >= _MOST_BUCKETS:
+            del self._buckets[next(iter(self._buckets))]
+        self._buckets[who, kind] = left - (left >= 1), now
+        if left >= 1:
+            return True
+        async with self._refusing:
+            await asyncio.sleep(_REFUSAL_SECONDS)
+        return False
+
+
+class Guard:
+    """Each link that works has its own allowance, since a proxy gives all phones one address."""
+
+    def __init__(self, app: ASGIApp, origins: set[str], is_link: Callable[[str], bool]) -> None:
+        self._app, self._origins, self._is_link = app, origins, is_link
+        self._allowances = Allowances()
+
+    async def _refusal(self, scope: Scope) -> Response | None:
+        headers, path = Headers(scope=scope), scope["path"].split("/")
+        origin = headers.get("origin")
+        known_host = any(is_host_of(own, headers.get("host", "")) for own in self._origins)
+        known_origin = origin is None or origin.lower() in self._origins
+        link = path[2] if len(path) > 2 and self._is_link(path[2]) else ""
+        if not (known_host and known_origin):
+            link = "foreign"
+        elif path[1:2] == ["static"]:
+            link = "static"
+        kind = "read" if scope["method"] == "GET" else "sit" if path[-1] == "sit" else "write"
+        who = f"{(scope['client'] or ('',))[0]} {link}"
+        if not await self._allowances.allows(who, kind):
+            slow_down = refusal(429, _("Too many requests. Wait a moment."))
+            slow_down.headers["retry-after"] = "1"
+            return slow_down
+        if not known_host:
+            return refusal(400, _("The table is not served under this name: see phones_url."))
+        return None if known_origin else refusal(403, _("This request comes from another site."))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        await (await self._refusal(scope) or self._app)(scope, receive, with_headers)

@@ -1,0 +1,98 @@
+"""A page as HTML: whole at first, and then only the parts that have changed."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from msgspec import json
+
+from core.model.monitors import worsening_boxes
+from sr54.phones.table.move_forms import FORMS, move_title
+from sr54.phones.table.page import MoveForm, Page
+from sr54.words import i18n, sentences
+from sr54.words.terms import word
+
+TEMPLATES = Path(__file__).with_name("templates")
+# Each part of the page, which is a template and an element's id, with the fields that it shows
+PARTS = {
+    "banner": ("stage", "round", "clock", "paused", "turn", "next", "order", "you"),
+    "seats": ("seats",),
+    "vitals": ("you", "sheet", "stage"),
+    "order": ("order",),
+    "matrix": ("matrix",),
+    "latest": ("results",),
+    "results": ("results", "magic", "summary"),
+    "sheet": ("sheet",),
+    "moves": ("moves",),
+    "proposal": ("proposal", "reply"),
+    "asked": ("asked", "splits", "you"),
+}
+_WITH_NO_SEAT = "banner", "seats", "latest", "order", "matrix", "results"
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        _=i18n._,
+        pgettext=i18n.pgettext,
+        language=i18n.language,
+        word=word,
+        worsening_boxes=worsening_boxes,
+        hits=sentences.hits,
+        dice=sentences.dice,
+        move_title=move_title,
+        has_form=FORMS.__contains__,
+    )
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    html = _templates().get_template(f"{template}.html").render(values)
+    return "\n".join(filter(None, map(str.strip, html.split("\n"))))
+
+
+@lru_cache(maxsize=128)  # most parts are the same for every reader, and from step to step
+def _part(id: str, _language: str, *values: object) -> str:
+    return render(id, **dict(zip(PARTS[id], values, strict=True)))
+
+
+def parts(page: Page) -> dict[str, str]:
+    ids = [id for id in PARTS if id != "seats"] if page.you else _WITH_NO_SEAT
+    return {
+        id: _part(id, i18n.language(), *(getattr(page, field) for field in PARTS[id])) for id in ids
+    }
+
+
+def whole(page: Page) -> str:
+    escaped = {id: Markup(html) for id, html in parts(page).items()}
+    return render("page", parts=escaped, you=page.you)
+
+
+def as_json(page: Page) -> bytes:
+    return json.encode(page, enc_hook=str)  # French names are of a subclass of `str`
+
+
+def move_form(form: MoveForm) -> str:
+    return render("move", form=form)
+
+
+def changes() -> Callable[[Page], bytes]:
+    """Make the encoder of one stream, which gives the parts that differ from those it gave last."""
+    sent: dict[str, str] = {}
+
+    def encode(page: Page) -> bytes:
+        changed = {id: html for id, html in parts(page).items() if sent.get(id) != html}
+        sent.update(changed)
+        return json.encode(changed)
+
+    return encode

@@ -1,0 +1,61 @@
+"""Server-sent events: the present at once, and then each change that a reader can see."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+
+from saves.campaign.table_file import Seat
+from sr54.phones.table.page import Page
+from sr54.phones.table.table import Table
+
+BEAT_SECONDS = 5  # the page's script takes three missed beats for a dead line
+MOST_FOR_A_SEAT, MOST_FOR_THE_TABLE = 3, 24
+Encoder = Callable[[Page], bytes]
+
+
+class Streams:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._open: dict[str, list[asyncio.Event]] = defaultdict(list)  # by link, the oldest first
+        table.listeners.append(self._wake_all)
+
+    def _wake_all(self) -> None:
+        for streams in self._open.values():
+            for changed in streams:
+                changed.set()
+
+    def _admit(self, secret: str, most: int) -> asyncio.Event:
+        """The oldest makes room: it is most likely a phone's that died in silence."""
+        streams, changed = self._open[secret], asyncio.Event()
+        streams.append(changed)
+        while len(streams) > most:
+            streams.pop(0).set()
+        return changed
+
+    async def events(
+        self, secret: str, seat: Seat | None, encode: Encoder, beat: bytes
+    ) -> AsyncIterator[bytes]:
+        """A slow reader misses states and never queues them: each is made once it can be sent."""
+        changed = self._admit(secret, MOST_FOR_A_SEAT if seat else MOST_FOR_THE_TABLE)
+        clock, sent = asyncio.get_running_loop().time, None
+        next_beat = clock() + BEAT_SECONDS
+        self._table.count_stream(seat, 1)
+        try:
+            while changed in self._open[secret] and self._table.seats.is_link(secret):
+                page = self._table.page(seat)
+                changed.clear()
+                if page.version != sent:
+                    sent = page.version
+                    yield b"data: %b\n\n" % encode(page)
+                elif clock() >= next_beat:  # by the clock alone, or it would tell of hidden steps
+                    next_beat = clock() + BEAT_SECONDS
+                    yield beat
+                else:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout_at(next_beat):
+                            await changed.wait()
+        finally:
+            self._table.count_stream(seat, -1)
+            with suppress(ValueError):
+                self._open[secret].remove(changed)

@@ -1,0 +1,1 @@
+"""Running a rehearsal's fights, in other processes."""

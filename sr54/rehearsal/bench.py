@@ -1,0 +1,120 @@
+"""The GM's bench: the versions of one fight side by side, and the search among them."""
+
+from core.commands.people.groups import group_of
+from core.model.combatant import Combatant
+from core.play.reporting import Refused
+from core.rehearsal.count_search import CountSearch
+from core.rehearsal.results import Verdict
+from saves.campaign.parties import with_the_party
+from saves.files.encounter_file import EncounterFile
+from sr54.rehearsal.versions import Run, Version
+
+
+class Bench:
+    """Only the versions in view are rehearsed, and only from `advance`, so no key waits for one.
+
+    A group is a list of its members in the save. `well` says whose figures are looked into.
+    It raises `Refused` where there is no fight to rehearse.
+    """
+
+    def __init__(self, file: EncounterFile, meters: int, *, sharp_foes: bool) -> None:
+        self.file, self.meters, self.sharp_foes = file, meters, sharp_foes
+        self.columns, self.well = 2, False
+        self.versions: list[Version] = []
+        self.search: tuple[CountSearch, list[Combatant]] | None = None
+        self.begin({})
+
+    def begin(self, counts: dict[str, int]) -> None:
+        """Start afresh. The first version is the fight as it stands; the others are as tried."""
+        self.stop()
+        self.source = self.file.history
+        self.base, self.borrowed = with_the_party(self.source, self.file.path)
+        self.versions = [self._version({})]
+        self._try(counts)
+
+    def _version(self, counts: dict[str, int]) -> Version:
+        return Version(self.base, counts, self.meters, sharp_foes=self.sharp_foes)
+
+    def _try(self, counts: dict[str, int]) -> None:
+        known = next((one for one in self.versions if one.counts == counts), None)
+        self.current = known or self._version(counts)
+        if counts:
+            self.versions = [*(v for v in self.versions if v is not known), self.current]
+        self.stopped = False
+
+    def shown(self) -> list[Version]:
+        tried = self.versions[1:][1 - self.columns :]
+        return [self.versions[0], *sorted(tried, key=lambda one: len(one.encounter.combatants))]
+
+    def awaited(self) -> list[Run]:
+        """List the runs whose figures the GM is waiting for."""
+        if self.search:
+            return [self.current.run(well=self.well)]
+        return [run for version in self.shown() for run in (version, version.well)]
+
+    @property
+    def running(self) -> bool:
+        return bool(self.search) or not (self.stopped or all(r.finished for r in self.awaited()))
+
+    def advance(self) -> bool:
+        """Run what is awaited, and say whether there are new figures."""
+        awaited, moved_on = [] if self.stopped else self.awaited(), False
+        for version in self.versions:
+            for run in (version, version.well):
+                # The careless figures start alone, to be on screen at once.
+                may_start = run is version or version.results.fights or self.search
+                if run in awaited and may_start:
+                    moved_on |= run.advance()
+                else:
+                    run.stop()
+        return moved_on
+
+    def stop(self) -> None:
+        self.stopped, self.search = True, None
+        for version in self.versions:
+            version.stop()
+            version.well.stop()
+
+    def is_a_friend(self, c: Combatant) -> bool:
+        return self.current.fights.camps.stance(self.current.ours, c.side) == "friend"
+
+    def group(self, id: str) -> list[Combatant]:
+        """Find someone's group. A spirit has none, and nor has a party that is only lent."""
+        c = next(v.encounter.combatants[id] for v in self.shown() if id in v.encounter.combatants)
+        return [] if c.spirit else group_of(self.source.state, c)
+
+    def count(self, group: list[Combatant]) -> int:
+        return self.current.counts.get(group[0].id, len(group))
+
+    def _counts_with(self, group: list[Combatant], count: int) -> dict[str, int]:
+        others = {id: n for id, n in self.current.counts.items() if id != group[0].id}
+        return others if count == len(group) else others | {group[0].id: count}
+
+    def resize(self, group: list[Combatant], step: int) -> None:
+        self.search = None
+        self._try(self._counts_with(group, max(0, self.count(group) + step)))
+
+    def _least_count(self, group: list[Combatant]) -> int:
+        try:
+            without = self._version(self._counts_with(group, 0))
+        except Refused:
+            return 1
+        return 0 if without.ours == self.current.ours else 1
+
+    def find(self, group: list[Combatant], wanted: Verdict) -> None:
+        count, least = self.count(group), self._least_count(group)
+        friends = self.is_a_friend(group[0])
+        search = CountSearch(wanted, self.current.ours, count, least, friends=friends)
+        self._try(self._counts_with(group, search.count))
+        self.search = search, group
+
+    def go_on_searching(self) -> None:
+        """Hand the search the latest figures, and try the count that it asks for next."""
+        if self.search is None:
+            return
+        (search, group), run = self.search, self.current.run(well=self.well)
+        count, self.search = search.count, None
+        search.hear(run.results, finished=run.finished)
+        if search.count != count:
+            self._try(self._counts_with(group, search.count))
+        self.search = None if search.over else (search, group)

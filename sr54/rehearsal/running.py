@@ -1,0 +1,168 @@
+"""Rehearsing a fight on every core. Nothing is written anywhere.
+
+The workers are plain child processes. `multiprocessing` would fork a tracker that has threads, or
+else run the caller's script again, and its workers outlive a parent that is killed.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Lock
+from time import monotonic
+from typing import IO, Any, Self
+
+from msgspec import json
+from msgspec.structs import replace
+
+from core.model.camps import respelled
+from core.model.encounter import Encounter
+from core.model.limits import MOST_FIGHTS, USUAL_FIGHTS, USUAL_METERS
+from core.rehearsal.fights import Fights, Plan
+from core.rehearsal.fronts import standing
+from core.rehearsal.results import Results
+from sr54.words.rehearsal import our_side
+
+_WORK = "import sys; sys.path[:] = sys.argv[1:]; from sr54.rehearsal.worker import work; work()"
+_MOST_WORKERS = 8
+_BATCH_SECONDS = 0.025
+_FIGHTS_WORTH_A_WORKER = 10
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _worker() -> subprocess.Popen[bytes]:
+    """Start a process that imports from where this one does, but for the folder that it is in."""
+    path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _WORK, *path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+class Rehearsal:
+    """It runs as soon as it is made. Raises `Refused` if there is no fight to rehearse.
+
+    `results` are those of the fights played so far.
+    """
+
+    def __init__(self, plan: Plan, fights: int = USUAL_FIGHTS, cores: int | None = None) -> None:
+        if not 1 <= fights <= MOST_FIGHTS:
+            raise ValueError(f"fights must be from 1 to {MOST_FIGHTS}")
+        self._plan = json.encode(plan)
+        Fights(json.decode(self._plan, type=Plan))
+        self.results, self._fights, self._handed_out = Results(), fights, 0
+        self._lock, self._stopped, self._complaint = Lock(), False, ""
+        count = cores or min(_cores(), _MOST_WORKERS, -(-fights // _FIGHTS_WORTH_A_WORKER))
+        self._workers = [_worker() for _ in range(count)]
+        self._threads = ThreadPoolExecutor(count)
+        self._feeding = [self._threads.submit(self._feed, worker) for worker in self._workers]
+
+    def _next_batch(self, size: int) -> range:
+        with self._lock:
+            batch = range(self._handed_out, min(self._handed_out + size, self._fights))
+            self._handed_out = batch.stop
+        return batch
+
+    def _answer(self, output: IO[bytes]) -> bytes:
+        """Read a worker's next figures, if it gives any. Any other line is its complaint."""
+        for row in output:
+            if row.startswith(b"{") and row.endswith(b"\n"):
+                return row
+            self._complaint = row.decode(errors="replace").strip() or self._complaint
+        return b""
+
+    @contextmanager
+    def _hearing_out(self, output: IO[bytes]) -> Iterator[None]:
+        """A worker may be stopped at any time, or fail before it has read its plan."""
+        try:
+            yield
+        except BrokenPipeError:
+            self._answer(output)
+
+    def _feed(self, worker: subprocess.Popen[bytes]) -> None:
+        """Batches grow until one takes a moment, so that figures come early and often."""
+        assert worker.stdin and worker.stdout
+        with suppress(OSError), worker, self._hearing_out(worker.stdout):
+            worker.stdin.write(self._plan + b"\n")
+            size = 1
+            while batch := self._next_batch(size):
+                since = monotonic()
+                worker.stdin.write(b"[%d, %d]\n" % (batch.start, batch.stop))
+                worker.stdin.flush()
+                if not (answer := self._answer(worker.stdout)):
+                    return
+                with self._lock:
+                    self.results = Results.total((self.results, json.decode(answer, type=Results)))
+                if monotonic() - since < _BATCH_SECONDS:
+                    size *= 2
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether it is over. Raises `ChildProcessError` if a worker has failed."""
+        _done, running = wait(self._feeding, seconds)
+        failures = [worker.returncode for worker in self._workers if worker.returncode]
+        short = not running and self.results.fights < self._fights
+        if (failures or short) and not self._stopped:
+            self.stop()
+            raise ChildProcessError(self._complaint or f"status {failures[0] if failures else 0}")
+        return not running
+
+    def stop(self) -> None:
+        self._stopped = True
+        for worker in self._workers:
+            worker.kill()
+        self._threads.shutdown()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+
+def rehearse(
+    encounter: Encounter,
+    fights: int = USUAL_FIGHTS,
+    seed: int | None = None,
+    meters: int = USUAL_METERS,
+    cores: int | None = None,
+    sharp: Iterable[str] = (),
+) -> Results:
+    """Play the fight so many times from where it stands, and count how it ends.
+
+    The `sharp` sides play well.
+    """
+    sharp = (sharp,) if isinstance(sharp, str) else tuple(sharp)
+    with Rehearsal(Plan(encounter, seed, meters, sharp), fights, cores) as rehearsal:
+        rehearsal.wait()
+    sides = dict.fromkeys(c.side for c in encounter.combatants.values())
+    return replace(rehearsal.results, sides=tuple(sides))
+
+
+def figures(encounter: Encounter, results: Results) -> dict[str, Any]:
+    """What `sr54 rehearse --json` prints."""
+
+    fight = respelled(encounter)
+
+    def fate(id: str) -> dict[str, float]:
+        down, dead = results.down.get(id, 0), results.dead.get(id, 0)
+        return {"down": results.share(down), "dead": results.share(dead)}
+
+    return {
+        "fights": results.fights,
+        "wins": {side: results.chance(side) for side in standing(encounter)},
+        "undecided": results.undecided,
+        "rounds": results.rounds,
+        "combatants": {c.id: fate(c.id) for c in encounter.everyone()},
+        "dealt": {c.id: results.boxes_dealt(c.id) for c in encounter.everyone()},
+        "most_feared": results.most_feared(our_side(fight, standing(fight)), encounter.combatants),
+    }

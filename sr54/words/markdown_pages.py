@@ -1,0 +1,59 @@
+"""The recap and the summary as Markdown, from lines that are already the reader's to know."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from core.play.journal import Entry
+from core.secrecy.view import PlayersView
+from sr54.words import sentences
+from sr54.words.i18n import _
+from sr54.words.lines import clean, plain
+from sr54.words.summary import Sections, players_sections
+from sr54.words.terms import moment
+
+Spelling = Callable[[str], str]
+_BLANK = "", ""
+
+
+def _escaped(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text).lstrip())
+    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
+
+
+def _page(title: str, lines: Iterable[tuple[str, str]], spelled: Spelling) -> str:
+    """Each line is a mark and a text. The text is respelled first, as that can bring in markup."""
+    marked = ("# ", title or _("Recap")), *lines
+    return "\n".join(mark + _escaped(spelled(text)) for mark, text in marked)
+
+
+def summary_page(title: str, sections: Sections, spelled: Spelling = str) -> str:
+    lines = []
+    for heading, texts in sections.items():
+        lines += [_BLANK, ("## ", heading), *(("- ", text) for text in texts)]
+    return _page(title, lines, spelled)
+
+
+def recap_page(title: str, log: Iterable[Entry], spelled: Spelling = str) -> str:
+    lines, heading = [], None
+    for entry in log:
+        events = [said for said in entry.events if said.kind not in ("turn", "round")]
+        if not events:
+            continue
+        if entry.round != heading:
+            heading = entry.round
+            part = _("Round {round}").format(round=heading) if heading else _("Out of combat")
+            lines += [_BLANK, ("## ", f"{part} · {moment(entry.clock)}"), _BLANK]
+        lines.append(("- ", plain(sentences.story(events))))
+        lines += [("  - ", plain(sentences.roll_line(roll))) for roll in entry.rolls]
+        lines += [("  - ", sentences.amended(mark)) for mark in entry.marks]
+    return _page(title, lines, spelled)
+
+
+def players_summary(view: PlayersView, spelled: Spelling = str) -> str:
+    return summary_page("", players_sections(view), spelled)
+
+
+def players_recap(view: PlayersView, spelled: Spelling = str) -> str:
+    return recap_page("", (replace(entry, rolls=()) for entry in view.log), spelled)

@@ -1,0 +1,93 @@
+"""The real tracker with its table open on loopback, and a bot that plays by the routes."""
+
+import json
+import socket
+from functools import cache
+from time import monotonic
+
+import httpx
+
+from saves.campaign import settings, table_file
+from sr54.phones.address import Address, base_url, table_link
+from tests.terminal.terminal import PATIENCE, SR54, Terminal
+
+INSECURE_HOST = "table.test"  # a browser trusts 127.0.0.1 as it would https
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@cache
+def client():
+    return httpx.Client(trust_env=False, timeout=PATIENCE, verify=False)
+
+
+class Served(Terminal):
+    """With `named`, its `public_link` is on an origin that is not secure."""
+
+    def __init__(self, file, *options, port=0, named=False, **terminal):
+        if named:
+            port = port or free_port()
+            settings.remember(phones_url=f"http://{INSECURE_HOST}:{port}")
+        super().__init__(*SR54, *options, file.path, "--phones", f"127.0.0.1:{port}", **terminal)
+        self.file = file
+        self.wait_for("Q code")
+        self.port = table_file.load().port
+
+    @property
+    def link(self):
+        return table_link(base_url(Address("127.0.0.1", self.port)), table_file.load().secret)
+
+    @property
+    def public_link(self):
+        return self.link.replace("127.0.0.1", INSECURE_HOST)
+
+    def sit(self, name):
+        table = Bot(self.link)
+        [seat] = (seat for seat in table.state["seats"] if seat["name"] == name)
+        return Bot(table.post("sit", seat=seat["id"]).json()["link"])
+
+    def give_the_seat(self):
+        def given():
+            if "goes to the new phone" in self.text:
+                return True
+            self.send("y")  # one that comes as the request is painted is not taken
+            self.wait_until(lambda: "read it first" in self.text or "goes to the" in self.text)
+            return "goes to the new phone" in self.text
+
+        self.wait_until(given)
+
+    def apply(self, logged):
+        """Press Enter once it would apply, and wait for the step."""
+        self.wait_for("enter apply").send("⏎")
+        self.wait_for_step(self.file, logged)
+
+
+class Bot:
+    def __init__(self, link):
+        self.link = link
+
+    def get(self, route="", **options):
+        return client().get(f"{self.link}/{route}".rstrip("/"), **options)
+
+    def post(self, route, **body):
+        return client().post(f"{self.link}/{route}", json=body)
+
+    @property
+    def state(self):
+        return self.get("state").json()
+
+    def handle(self, name):
+        return next(row["id"] for row in self.state["order"] if row["name"] == name)
+
+    def events(self, query=""):
+        """Give each event's JSON as it comes."""
+        with client().stream("GET", f"{self.link}/events{query}") as reply:
+            asked = monotonic()
+            for line in reply.iter_lines():
+                if line.startswith("data: "):
+                    yield json.loads(line.removeprefix("data: "))
+                    asked = monotonic()
+                assert monotonic() - asked < PATIENCE, "the stream only keeps itself alive"

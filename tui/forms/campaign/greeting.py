@@ -1,0 +1,91 @@
+"""What an encounter has to offer as it opens: the party, and sheets that have changed."""
+
+from pathlib import Path
+
+from core.commands.people.corrections import Refresh
+from core.commands.people.roster import Add
+from core.mechanics.people.newer_sheets import refreshed_sheet
+from core.model.combatant import Combatant
+from core.model.names import composed
+from core.model.sheet import Sheet
+from saves.campaign import folder, parties
+from saves.campaign.parties import Found
+from saves.campaign.party_file import Party, place_of
+from saves.timeline.log_lines import command_of, read_recipe
+from saves.timeline.stages import stage
+from sr54.words import sentences
+from sr54.words.i18n import _
+from tui.desk import Desk
+
+
+def given_in_the_log(desk: Desk, rows: list[Combatant]) -> dict[str, Sheet]:
+    """Find in the log the sheet that each row was given, for rows of formats 1 to 3."""
+    unknown = [c for c in rows if c.given is None]
+    by_name: dict[str, Sheet] = {}
+    for command in map(command_of, map(read_recipe, desk.history.log if unknown else ())):
+        if isinstance(command, Add):
+            by_name[composed(command.sheet.name)] = command.sheet
+        elif isinstance(command, Refresh):
+            by_name |= {composed(sheet.name): sheet for sheet in command.sheets.values()}
+    return {c.id: sheet for c in unknown if (sheet := by_name.get(composed(c.sheet.name)))}
+
+
+def stale(desk: Desk) -> dict[str, Sheet]:
+    """Give the library's sheet for each row that a refresh would change, by id."""
+    shelf = desk.library.sheets
+    rows = [c for c in desk.state.everyone() if composed(c.sheet.name) in shelf]
+    rows = [c for c in rows if not (c.spirit or c.ic)]
+    logged, found = given_in_the_log(desk, rows), {}
+    for c in rows:
+        newer = shelf[composed(c.sheet.name)]
+        if refreshed_sheet(c.given_sheet or logged.get(c.id), c.sheet, newer) != c.sheet:
+            found[c.id] = newer
+    return found
+
+
+def own_party(desk: Desk) -> Found | None:
+    """Find the party that the open fight has."""
+    return parties.load().of(desk.file.path, desk.today.state) if desk.file else None
+
+
+def parties_to_bring(desk: Desk) -> dict[Path, Party]:
+    """Give the parties that this fight does not hold. The one that is here already comes first."""
+    known = parties.load()
+    own = known.of(desk.file.path, desk.today.state) if desk.file else None
+    others = {path: one for path, one in known.kept.items() if not own or path != own.path}
+    return {own.path: own.party} | others if own and not own.held else others
+
+
+def why_none(desk: Desk) -> str | None:
+    """Say why no party can be brought, if none can."""
+    if parties_to_bring(desk):
+        return None
+    problems = map(sentences.problem, parties.load().problems)
+    return next(problems, _("The party has not fought in another encounter."))
+
+
+def not_held_notice(desk: Desk, party: Party) -> str:
+    """Say that the open fight does not hold its party, and which key changes that."""
+    text = _("The party is now in “{name}”, so nothing here changes it unless you press {key}.")
+    if desk.file and party.holder.place == place_of(desk.file.path):
+        text = _("This file differs from the party's own, which stays unless you press {key}.")
+    is_namesake = party.holder.name == desk.state.name
+    where = folder.as_name(party.holder.path.name) if is_namesake else party.holder.title
+    return text.format(name=where, key=desk.keys_of("keep_party"))
+
+
+def offers(desk: Desk) -> list[str]:
+    """Say what a fight that has not started can take, or that a fight does not hold its party."""
+    own, keys, said = own_party(desk), desk.keys_of, []
+    behind = own.party if own and not own.held and desk.state.party != own.party.mark else None
+    if stage(desk.history) != "prepared":
+        return [not_held_notice(desk, behind)] if behind else []
+    if behind:
+        changed = _("The party has changed since it was brought here. {key} brings it again.")
+        said.append(changed.format(key=keys("party")))
+    elif not own and parties_to_bring(desk):
+        said.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
+    if names := dict.fromkeys(sheet.name for sheet in stale(desk).values()):
+        changed = _("Changed in the library: {names}. {key} refreshes those rows.")
+        said.append(changed.format(names=", ".join(names), key=keys("refresh")))
+    return said

@@ -1,0 +1,130 @@
+"""The fields of an attack that follow its weapon: how it is aimed, and what each target does."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, Protocol
+
+from core.mechanics.weapons.blows import Defender
+from core.mechanics.weapons.wielding import guard_weapon, weapon_range
+from core.model.armory import RANGE_BANDS, LastAttack, Weapon, range_modifier
+from core.model.combatant import Combatant
+from core.model.limits import MOST_MINUTES
+from sr54.words.i18n import _
+from sr54.words.matrix import node_name
+from sr54.words.terms import name, signed, word
+from tui.desk import Desk
+from tui.forms.fight.arsenal import weapon_options
+from tui.forms.kit.asking import same
+from tui.forms.kit.fields import Field, Number
+from tui.forms.kit.options import Option
+from tui.forms.kit.pickers import Pick
+
+
+class Drafted(Protocol):
+    """What has been chosen so far in the attack's form."""
+
+    @property
+    def bearer(self) -> Combatant: ...
+    @property
+    def weapon(self) -> Weapon: ...
+    @property
+    def last(self) -> LastAttack | None: ...
+    @property
+    def close(self) -> bool: ...
+    @property
+    def suppresses(self) -> bool: ...
+
+
+class AimFields:
+    """The fire mode and the range of a ranged weapon. They start as in its last attack."""
+
+    def __init__(self, attack: Drafted) -> None:
+        self._attack = attack
+        self.mode = Pick(
+            _("Mode"), self._modes, self._usual_mode, shown=lambda: attack.weapon.modes
+        )
+        self.range = Pick(
+            _("Range"),
+            self._ranges,
+            self._usual_range,
+            shown=lambda: attack.weapon.modes and not attack.close,
+        )
+
+    def set_range(self, meters: int) -> None:
+        if self._attack.weapon.modes:
+            self.range.set(next((band for band in self._bands() if band >= meters), None))
+
+    def _modes(self) -> list[Option]:
+        weapon = self._attack.weapon
+        modes = ["full"] if self._attack.suppresses else weapon.fire_modes
+        return [
+            Option(mode, f"{word('mode', mode)} ({signed(weapon.mode_bonus(mode))})")
+            for mode in weapon.fire_modes
+            if mode in modes
+        ]
+
+    def _usual_mode(self) -> str | None:
+        return self._attack.last.mode if self._attack.last else None
+
+    def _bands(self) -> list[int]:
+        most = weapon_range(self._attack.bearer, self._attack.weapon)
+        return [*(limit for limit in RANGE_BANDS if limit < most), most]
+
+    def _ranges(self) -> list[Option]:
+        label = _("up to {meters} m ({modifier})")
+        return [
+            Option(m, label.format(meters=m, modifier=signed(range_modifier(m))))
+            for m in self._bands()
+        ]
+
+    def _usual_range(self) -> int | None:
+        return next(
+            (m for m in self._bands() if self._attack.last and m >= self._attack.last.range), None
+        )
+
+
+class TargetFields:
+    """One field for each target: their distance from a blast, or what they fight back with."""
+
+    def __init__(self, desk: Desk, attack: Drafted) -> None:
+        self.desk, self._attack = desk, attack
+        self._distance, self._guard = cache(self._new_distance), cache(self._new_guard)
+        self._answer = cache(self._new_answer)
+
+    def _new_distance(self, id: str) -> Number:
+        label = _("{who}, meters away").format(who=node_name(self.desk.state, id))
+        return Number(label, 0, 0, MOST_MINUTES, stop=True)
+
+    def _new_guard(self, id: str) -> Pick:
+        c = self.desk.state.combatants[id]
+        label = _("{who} uses").format(who=name(c))
+        return Pick(label, lambda: weapon_options(c, melee=True), guard_weapon(c).id)
+
+    def _new_answer(self, id: str) -> Pick:
+        """To a shot in melee"""
+        c, dodge = self.desk.state.combatants[id], Option(None, word("skill", "dodge"))
+        label = _("{who} uses").format(who=name(c))
+        return Pick(label, lambda: [dodge, *weapon_options(c, melee=True)])
+
+    def field_for(self, id: str) -> Field[Any] | None:
+        weapon = self._attack.weapon
+        if weapon.blast:
+            return self._distance(id)
+        if id in self.desk.state.icons:
+            return None
+        if weapon.modes:
+            return self._answer(id) if self._attack.close else None
+        return self._guard(id)
+
+    def defender(self, id: str) -> Defender:
+        field = self.field_for(id)
+        if isinstance(field, Number):
+            return Defender(id, distance=field.number)
+        return Defender(id, weapon=field.value if field else None)
+
+    def refill(self, defenders: Iterable[Defender]) -> None:
+        for target in defenders:
+            self._distance(target.id).set(target.distance)
+            if target.id in self.desk.state.combatants:
+                same(weapon=self._guard(target.id))(target)
+                self._answer(target.id).set(target.weapon)

@@ -1,0 +1,54 @@
+"""Opening a form, and tying its fields to those of a command."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from core.play.command import Command
+from tui.desk import Desk
+from tui.forms.kit.fields import Field
+from tui.forms.kit.form import Fields, Form
+
+_C = TypeVar("_C", bound=Command)
+
+
+def same(**fields: Field[Any]) -> Callable[[Any], None]:
+    """Make a form's `refill`, where each field holds the command's field of that name."""
+
+    def refill(command: Any) -> None:
+        for name, field in fields.items():
+            if (value := getattr(command, name)) is not None:
+                field.set(value)
+
+    return refill
+
+
+def filled(command: Callable[..., _C], fields: Mapping[str, Field[Any]]) -> Callable[[], _C]:
+    """Make a form's `command`, where each field holds the command's field of that name."""
+    return lambda: command(**{name: field.answer for name, field in fields.items()})
+
+
+def ask(
+    desk: Desk,
+    title: str,
+    fields: Fields | Callable[[], Fields],
+    command: Callable[[], Command] | None = None,
+    rule: str = "",
+    **options: Any,
+) -> None:
+    desk.push(Form(desk, title, fields, command, rule=rule, **options))
+
+
+def ask_for(
+    desk: Desk,
+    title: str,
+    command: Callable[..., Command],
+    rule: str,
+    /,
+    *,
+    info: Callable[[], Sequence[str]] | None = None,
+    done: Callable[[], object] | None = None,
+    **fields: Field[Any],
+) -> None:
+    """Open a form whose `fields`, in this order, are the command's fields of the same names."""
+    listed, made = list(fields.values()), filled(command, fields)
+    ask(desk, title, listed, made, rule, info=info, done=done, refill=same(**fields))

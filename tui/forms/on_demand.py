@@ -1,0 +1,61 @@
+"""The modules of forms, each imported when one of its functions is first called."""
+
+from typing import TYPE_CHECKING
+
+from tui.kit.on_demand import OnDemand
+
+if TYPE_CHECKING:
+    from tui.forms.campaign import (
+        alliances,
+        encounter,
+        karma,
+        looks,
+        party,
+        recruiting,
+        refreshing,
+        sheet,
+    )
+    from tui.forms.fight import arsenal, attacks, conditions, corrections, wounds
+    from tui.forms.kit import menus
+    from tui.forms.magic import casting, counterspells, design, spirits, sustaining
+    from tui.forms.matrix import controls, hacking, icons, planes, shelf
+    from tui.forms.past import amending, reopening
+    from tui.forms.phones import opening, proposals
+    from tui.forms.rolls import skill_tests
+else:
+    alliances = OnDemand("tui.forms.campaign.alliances")
+    encounter = OnDemand("tui.forms.campaign.encounter")
+    karma = OnDemand("tui.forms.campaign.karma")
+    looks = OnDemand("tui.forms.campaign.looks")
+    party = OnDemand("tui.forms.campaign.party")
+    recruiting = OnDemand("tui.forms.campaign.recruiting")
+    refreshing = OnDemand("tui.forms.campaign.refreshing")
+    sheet = OnDemand("tui.forms.campaign.sheet")
+    arsenal = OnDemand("tui.forms.fight.arsenal")
+    attacks = OnDemand("tui.forms.fight.attacks")
+    conditions = OnDemand("tui.forms.fight.conditions")
+    corrections = OnDemand("tui.forms.fight.corrections")
+    wounds = OnDemand("tui.forms.fight.wounds")
+    menus = OnDemand("tui.forms.kit.menus")
+    casting = OnDemand("tui.forms.magic.casting")
+    counterspells = OnDemand("tui.forms.magic.counterspells")
+    design = OnDemand("tui.forms.magic.design")
+    spirits = OnDemand("tui.forms.magic.spirits")
+    sustaining = OnDemand("tui.forms.magic.sustaining")
+    controls = OnDemand("tui.forms.matrix.controls")
+    hacking = OnDemand("tui.forms.matrix.hacking")
+    icons = OnDemand("tui.forms.matrix.icons")
+    planes = OnDemand("tui.forms.matrix.planes")
+    shelf = OnDemand("tui.forms.matrix.shelf")
+    amending = OnDemand("tui.forms.past.amending")
+    reopening = OnDemand("tui.forms.past.reopening")
+    opening = OnDemand("tui.forms.phones.opening")
+    proposals = OnDemand("tui.forms.phones.proposals")
+    skill_tests = OnDemand("tui.forms.rolls.skill_tests")
+
+__all__ = [
+    "alliances", "amending", "arsenal", "attacks", "casting", "conditions", "controls",
+    "corrections", "counterspells", "design", "encounter", "hacking", "icons", "karma", "looks",
+    "menus", "opening", "party", "planes", "proposals", "recruiting", "refreshing", "reopening",
+    "sheet", "shelf", "skill_tests", "spirits", "sustaining", "wounds",
+]  # fmt: skip

@@ -17,22 +17,28 @@ from core.play.outcomes import Outcome
 
 
 def party_in(encounter: Encounter) -> Encounter | None:
-    """Cut an encounter down to the players' side and what they own, without a turn's changes."""
+    """Return the encounter cut down to the players' side and what they own, or None if empty.
+
+    What only tracks the current turn is reset.
+    """
     side = encounter.players_side()
     ours = (c for c in encounter.combatants.values() if c.side == side and not c.ic)
-    return _only(encounter, [c.id for c in ours])
+    return _extract_people(encounter, [c.id for c in ours])
 
 
-def _only(encounter: Encounter, people: Collection[str]) -> Encounter | None:
+def _extract_people(encounter: Encounter, people: Collection[str]) -> Encounter | None:
+    """Return an encounter of only these people, with their icons and spells, or None if empty."""
     if not people:
         return None
     side = encounter.combatants[next(iter(people))].side
     icons = [i for i in icons_of(encounter, side, people) if i.owner in people and not i.fuse]
     ids = {id: id for id in (*people, *(icon.id for icon in icons))}
 
-    def kept(c: Combatant) -> Combatant:
-        # Bringing them says which timed conditions end, so each stays, on a turn that is here.
-        tied = tuple(replace(held, until=held.until and c.id) for held in c.conditions)
+    def carry_over(c: Combatant) -> Combatant:
+        # `Bring` reports which timed conditions end, so keep each, tied to its bearer's own turn.
+        tied = tuple(
+            replace(condition, until=condition.until and c.id) for condition in c.conditions
+        )
         c = relink(replace(refreshed(c), conditions=tied), ids.get)
         person = person_of(encounter, c)
         if not c.person and any(other.person == person for other in encounter.everyone()):
@@ -46,7 +52,7 @@ def _only(encounter: Encounter, people: Collection[str]) -> Encounter | None:
         clock=encounter.clock,
         sunrise=encounter.sunrise,
         sunset=encounter.sunset,
-        combatants={id: kept(encounter.combatants[id]) for id in people},
+        combatants={id: carry_over(encounter.combatants[id]) for id in people},
         icons={icon.id: relink_icon(at_rest(icon), ids.get) for icon in icons},
         spells={casting.id: relink_casting(casting, ids.get) for casting in own},
         lore=encounter.lore,
@@ -55,13 +61,13 @@ def _only(encounter: Encounter, people: Collection[str]) -> Encounter | None:
 
 
 def members(party: Encounter) -> list[Combatant]:
-    """List those who make the party. Spirits come and go, and the dead stay behind."""
+    """Return a party's living characters, or else its dead ones, or else its spirits."""
     people = [c for c in party.everyone() if not c.spirit]
     return [c for c in people if not c.dead] or people or party.everyone()
 
 
 def _identities(encounter: Encounter, people: Iterable[Combatant]) -> set[str]:
-    """Give what these people are known by. Those of formats 1 and 2 go by their names too."""
+    """Return the keys that identify these people. Those of formats 1 and 2 also go by name."""
     keys = ((person_of(encounter, c), c.person or composed(c.sheet.name)) for c in people)
     return {key for pair in keys for key in pair if key}
 
@@ -71,32 +77,34 @@ def _is_among(c: Combatant, identities: set[str]) -> bool:
 
 
 def absent(party: Encounter, encounter: Encounter) -> Encounter | None:
-    """Cut a party down to the living who are not in an encounter, with their spirits."""
-    there = _identities(encounter, encounter.everyone())
-    away = {c.id for c in members(party) if not (_is_among(c, there) or c.dead or c.spirit)}
+    """Return the living part of a party that is not in the encounter, with its spirits, or None."""
+    present = _identities(encounter, encounter.everyone())
+    away = {c.id for c in members(party) if not (_is_among(c, present) or c.dead or c.spirit)}
     spirits = (c.id for c in party.everyone() if c.spirit and any(map(c.spirit.serves, away)))
-    return _only(party, [*sorted(away), *spirits])
+    return _extract_people(party, [*sorted(away), *spirits])
 
 
 def reunited(party: Encounter, away: Encounter | None) -> Encounter:
-    """Put back in a party those who were `away` from its fight, unless they have come since."""
+    """Return a party with those who were `away` from its fight put back, unless already in it."""
     away = away and absent(away, party)
     if away is None:
         return party
     side = party.players or ""
-    cast = {id: replace(c, side=side) for id, c in away.combatants.items()}
+    combatants = {id: replace(c, side=side) for id, c in away.combatants.items()}
     icons = {id: replace(icon, side=side) for id, icon in away.icons.items()}
-    outcome = resolve(party, Bring(source=replace(away, combatants=cast, icons=icons), side=side))
+    outcome = resolve(
+        party, Bring(source=replace(away, combatants=combatants, icons=icons), side=side)
+    )
     return outcome.encounter if isinstance(outcome, Outcome) else party
 
 
 def shares_anyone(party: Encounter, encounter: Encounter) -> bool:
-    """Tell whether anyone of a party is on an encounter's players' side."""
+    """Return whether anyone in a party is on an encounter's players' side."""
     side = encounter.players_side()
-    there = _identities(encounter, (c for c in encounter.combatants.values() if c.side == side))
-    return any(_is_among(c, there) for c in party.combatants.values())
+    present = _identities(encounter, (c for c in encounter.combatants.values() if c.side == side))
+    return any(_is_among(c, present) for c in party.combatants.values())
 
 
 def same_standing(one: Encounter | None, other: Encounter | None) -> bool:
-    """Tell whether two parties stand alike, whatever their fights are called."""
+    """Return whether two parties are equal, apart from the names of their encounters."""
     return (one and replace(one, name="")) == (other and replace(other, name=""))

@@ -24,12 +24,17 @@ SKILLWIRE_BONUS = 2
 
 
 class Part(Struct, frozen=True, array_like=True):
+    """One term of a dice pool: a number of dice, and where it comes from."""
+
     source: Term
     value: int
 
 
 class Pool(Struct, frozen=True, array_like=True):
-    """`capped` is the bonus lost to the cap. `offers` are situational, ticked or not."""
+    """A dice pool, as the parts that add up to it.
+
+    `capped` is the bonus lost to the cap. `offers` are the situational modifiers, ticked or not.
+    """
 
     base: tuple[Part, ...] = ()
     modifiers: tuple[Part, ...] = ()
@@ -45,10 +50,10 @@ class Pool(Struct, frozen=True, array_like=True):
 
     @property
     def skill(self) -> Part | None:
-        return _skill_among(self.base)
+        return _find_skill(self.base)
 
 
-def _skill_among(parts: Sequence[Part]) -> Part | None:
+def _find_skill(parts: Sequence[Part]) -> Part | None:
     for one in parts:
         if one.source.kind == "skill":
             return one
@@ -56,6 +61,7 @@ def _skill_among(parts: Sequence[Part]) -> Part | None:
 
 
 def part(source: str, value: int) -> Part:
+    """Make a pool part from the id of a general source, such as "wounds" or "range"."""
     return Part(Term("part", source), value)
 
 
@@ -66,7 +72,7 @@ def skill_part(c: Combatant, skill: str) -> Part:
 def ratings(
     encounter: Encounter, c: Combatant, attribute: Attribute, skill: str | None = None
 ) -> list[Part]:
-    """Attribute + skill, the attribute as spells leave it."""
+    """Return the parts of attribute + skill, with any spell that weakens the attribute."""
     value: int = getattr(c.sheet, attribute)
     parts = [Part(Term("attribute", attribute), value)]
     for aura in auras(encounter, c.id):
@@ -78,7 +84,8 @@ def ratings(
     return parts
 
 
-def _bears_on(condition: Condition, purpose: Purpose, skill: str) -> bool:
+def _condition_applies(condition: Condition, purpose: Purpose, skill: str) -> bool:
+    """Return whether a condition's modifier applies to a test of this purpose and skill."""
     match condition.kind:
         case "anticipation" | "hiding" | "dim_light" | "darkness":
             return False  # see `core.mechanics.fight.sight`
@@ -91,10 +98,13 @@ def _bears_on(condition: Condition, purpose: Purpose, skill: str) -> bool:
     return True
 
 
-def _standing(
+def _carried_modifiers(
     encounter: Encounter, c: Combatant, purpose: Purpose, skill: str, in_matrix: bool
 ) -> list[tuple[Part, bool]]:
-    """The modifiers that someone carries, each with whether it is situational."""
+    """Return the modifiers from wounds, skillwires, spells and conditions on a test of `c`.
+
+    Each comes with whether it is situational.
+    """
     carried = []
     wounds = wound_modifier(encounter, c)
     if in_matrix and (persona := persona_of(c).wound_modifier) < wounds:
@@ -110,7 +120,7 @@ def _standing(
         elif isinstance(effect, Storm):
             carried.append((Part(spell.term, -successes), True))
     for condition in c.in_force:
-        if _bears_on(condition, purpose, skill):
+        if _condition_applies(condition, purpose, skill):
             carried.append((Part(condition.term, condition.modifier), False))
     if penalty := encounter.house.sustain_penalty:
         own = [s for s in encounter.spells.values() if s.caster == c.id]
@@ -130,13 +140,15 @@ def build_pool(
     *,
     in_matrix: bool = False,
 ) -> Pool:
-    """Make a pool, which is done here alone. `c` is None for what is not a combatant.
+    """Build a pool from its base, these modifiers, and those that `c` carries.
 
-    A test `in_matrix` takes the worse of the body's wounds and the persona's.
+    Every pool is built here. `c` is None for a roller that is not a combatant. A situational
+    modifier counts only if it is `ticked`. A test `in_matrix` takes the worse of the body's wounds
+    and the persona's.
     """
-    skill = _skill_among(base)
+    skill = _find_skill(base)
     skill_id = skill.source.id if skill else ""
-    carried = _standing(encounter, c, purpose, skill_id, in_matrix) if c else []
+    carried = _carried_modifiers(encounter, c, purpose, skill_id, in_matrix) if c else []
     for offer in offers:
         carried.append((offer, True))
     for modifier in modifiers:

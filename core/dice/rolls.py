@@ -1,4 +1,4 @@
-"""Dice. A die is a hash of its place in the encounter, so the same roll always comes back."""
+"""Rolling dice. Each die is a hash of a key, or `place`, so the same roll always comes back."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -60,16 +60,21 @@ class Roll(Struct, frozen=True, array_like=True):
 
 
 def roll_key(purpose: Purpose, who: str) -> str:
+    """Return the key that names a roll within its step, such as "dodge:hex"."""
     return f"{purpose}:{who}"
 
 
 @lru_cache(maxsize=512)
 def _indexes(first: int, number: int) -> tuple[bytes, ...]:
+    """Return `number` consecutive indexes from `first`, as bytes to hash."""
     return tuple(b"%d" % index for index in range(first, first + number))
 
 
 def throw(number: int, place: str, first: int = 0) -> tuple[int, ...]:
-    """So many of the dice that belong to one place, whose parts have a null between them."""
+    """Return `number` dice from the sequence that `place` seeds, starting at index `first`.
+
+    The parts of `place` are separated by null characters.
+    """
     start = blake2b(f"{place}\0".encode(), digest_size=8)
     faces, as_number = [], int.from_bytes
     for index in _indexes(first, number):
@@ -80,22 +85,24 @@ def throw(number: int, place: str, first: int = 0) -> tuple[int, ...]:
 
 
 def stream(*place: object) -> Iterator[int]:
-    """The endless run of dice that belongs to one place."""
+    """Yield the endless sequence of dice that `place` seeds."""
     for index in count():
         yield from throw(1, "\0".join(map(str, place)), index)
 
 
 def pick_index(among: int, place: str) -> int:
-    """Pick one of so many, from 0, as a die is drawn."""
+    """Return a pseudo-random index below `among`, always the same for one `place`."""
     digest = blake2b(place.encode(), digest_size=8).digest()
     return int.from_bytes(digest) % among
 
 
 def draw(dice: Iterator[int], number: int) -> tuple[int, ...]:
+    """Take the next `number` dice from a stream."""
     return tuple(islice(dice, number))
 
 
 def draw_exploding(dice: Iterator[int], number: int) -> tuple[int, ...]:
+    """Take `number` dice from a stream, and one more for each 6, until no new 6 comes."""
     faces: tuple[int, ...] = ()
     while number:
         wave = draw(dice, number)
@@ -109,5 +116,6 @@ def count_hits(faces: tuple[int, ...]) -> int:
 
 
 def grade(net: int) -> Term:
+    """Return the term for how well a test went with these net hits, from failure to excellent."""
     names = ("crude", "normal", "good", "excellent")
     return Term("grade", "failure" if net < 0 else names[min(net, 3)])

@@ -1,4 +1,4 @@
-"""Playing steps again on a past that has changed, each as close as it can be to the first time."""
+"""Replaying steps after an earlier one has changed, each as close as possible to the original."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -27,7 +27,7 @@ _ONLY_PASS_THE_TURN = Next | Start | GiveTurn | StepIn
 
 
 class Take(NamedTuple):
-    """A step as it was played: its dice, what it gave out, and the round and turn it led to."""
+    """A step to replay: its command, its dice, what it assigned, and the turn that it led to."""
 
     command: Command
     seed: int
@@ -38,7 +38,10 @@ class Take(NamedTuple):
 
 
 class Replayed(NamedTuple):
-    """`command` is the one that was played, whose splits may have shrunk."""
+    """A step that a replay accepted, with warnings in `reports` of what it had to adjust.
+
+    `command` is the one that was played, whose splits may have shrunk.
+    """
 
     command: Command
     before: Encounter
@@ -47,11 +50,15 @@ class Replayed(NamedTuple):
 
 
 def passed_to(before: Encounter, after: Encounter) -> str | None:
+    """Return the id of the combatant that a step passed the turn to, or None if it did not pass."""
     return after.turn if (before.round, before.turn) != (after.round, after.turn) else None
 
 
 def rebased(edited: S, original: S, base: S) -> S:
-    """`base` with just the fields in which `edited` differs from `original`."""
+    """Return `base` with the changes from `original` to `edited` applied to it.
+
+    Dict fields are merged key by key.
+    """
     changes: dict[str, Any] = {}
     for name, new in asdict(edited).items():
         old = getattr(original, name)
@@ -63,8 +70,11 @@ def rebased(edited: S, original: S, base: S) -> S:
     return replace(base, **changes)
 
 
-def _as_a_change(command: Command, then: Encounter, now: Encounter) -> Command:
-    """An edit holds a whole sheet, which would bring back what was corrected before it."""
+def _rebase_command(command: Command, then: Encounter, now: Encounter) -> Command:
+    """Return the command with only its own changes to a sheet or house rules, applied to `now`.
+
+    An edit holds a whole sheet, which would undo any correction made before it.
+    """
     if isinstance(command, Edit) and command.sheet:
         old, new = (state.combatants.get(command.target) for state in (then, now))
         if old and new and old.sheet != new.sheet:
@@ -74,7 +84,10 @@ def _as_a_change(command: Command, then: Encounter, now: Encounter) -> Command:
     return command
 
 
-def _shrunk(original: Command, played: Command, outcome: Outcome) -> tuple[Event, ...]:
+def _shrunk_split_warnings(
+    original: Command, played: Command, outcome: Outcome
+) -> tuple[Event, ...]:
+    """Return a warning for each split of net hits that the replay had to shrink."""
     rollers = {roll.key: roll.who for roll in outcome.rolls}
     totals = (
         (b, spend_for(original, b).total, spend_for(played, b).total) for b in outcome.budgets
@@ -87,16 +100,20 @@ def _shrunk(original: Command, played: Command, outcome: Outcome) -> tuple[Event
 
 
 class Replay:
-    """`state` moves on with each step played. `later` binds what any of them may give out."""
+    """Replays steps one after another, without reusing the ids that `later` steps need.
+
+    `state` is the encounter after the last step played.
+    """
 
     def __init__(self, state: Encounter, library: Lore, later: Again) -> None:
         self.state, self._library, self._later = state, library, later
         self._settled = False  # until `state` has come out of `resolve`
 
-    def _with_ids_free(self, take: Take) -> tuple[Encounter, dict[str, str]]:
-        """The steps that follow mean this step's spell or spirit by its id.
+    def _free_ids(self, take: Take) -> tuple[Encounter, dict[str, str]]:
+        """Return the state with this step's ids freed, and the new ids of what held them.
 
-        So an earlier one that used to be gone by now, and no longer is, takes another.
+        Later steps refer to this step's spell or spirit by its id. So an earlier one with that id,
+        which used to be gone by now and no longer is, gets another.
         """
         state, moves = self.state, dict[str, str]()
         named = getattr(take.command, "id", None)  # a script's own id is refused if it is taken
@@ -119,7 +136,11 @@ class Replay:
     def _resolve(
         self, take: Take, command: Command, *, follow: bool = False, new: bool = False
     ) -> Outcome | Refusal:
-        state, moves = self._with_ids_free(take)
+        """Resolve a command with a step's original dice and ids, without advancing `state`.
+
+        With `follow`, the turn passes to where it first did. A `new` command is checked in full.
+        """
+        state, moves = self._free_ids(take)
         again = replace(self._later, given=take.given)
         if follow:
             again = replace(again, round=take.round, turn=take.turn)
@@ -135,29 +156,31 @@ class Replay:
             result = replace(result, given=replace(result.given, ids=result.given.ids | moves))
         return result
 
-    def _is_at(self, state: Encounter, take: Take) -> bool:
+    def _is_at_same_turn(self, state: Encounter, take: Take) -> bool:
+        """Return whether `state` is at the round and turn that the step first led to."""
         return (state.round, state.turn) == (take.round, take.turn)
 
     def _needs_no_pass(self, take: Take) -> bool:
-        """The turn is there already, or it went to someone who is now down."""
+        """Return whether the turn is already where the step passed it, or cannot go there."""
         opens_round = take.round > self.state.round
         can_pass = opens_round or turn_taker(self.state, take.turn)
-        return self._is_at(self.state, take) or not can_pass
+        return self._is_at_same_turn(self.state, take) or not can_pass
 
     def anew(self, take: Take) -> Replayed | Refusal:
-        """Play a step that the GM has just made. Nothing is adjusted for it."""
+        """Play a step that the GM has just made, without adjusting it."""
         return self._accept(take.command, self._resolve(take, take.command, new=True))
 
     def again(self, take: Take, then: Encounter | None = None) -> Replayed | Refusal | None:
-        """Play a step again. `then` is the state that it was first played on.
+        """Replay a step, adjusting its splits and where it passes the turn if needed.
 
-        None is for a turn that is dropped.
+        `then` is the state that it was first played on. Return None if the step only passed the
+        turn and is no longer needed.
         """
-        wanted = _as_a_change(take.command, then, self.state) if then else take.command
+        wanted = _rebase_command(take.command, then, self.state) if then else take.command
         if isinstance(wanted, Delay) and then and then.turn != self.state.turn and then.turn:
             return Refusal(reason("not_their_turn", who=then.combatants[then.turn]))
         command, result = shrunk_to_fit(wanted, lambda one: self._resolve(take, one))
-        as_before = isinstance(result, Outcome) and self._is_at(result.encounter, take)
+        as_before = isinstance(result, Outcome) and self._is_at_same_turn(result.encounter, take)
         if take.turn and not as_before:
             if isinstance(command, _ONLY_PASS_THE_TURN) and self._needs_no_pass(take):
                 return None
@@ -165,10 +188,13 @@ class Replay:
                 result = self._resolve(take, command, follow=True)
         if command is wanted or isinstance(result, Refusal):
             return self._accept(command, result)
-        return self._accept(command, result, _shrunk(wanted, command, result))
+        return self._accept(command, result, _shrunk_split_warnings(wanted, command, result))
 
     def pass_left_by(self, take: Take) -> Replayed | None:
-        """A turn for a step that passed one on the way, and is now gone or no longer does."""
+        """Pass the turn in place of a step that also passed it, but is gone or no longer does.
+
+        Return None if that is not needed or not possible.
+        """
         if not take.turn or isinstance(take.command, _ONLY_PASS_THE_TURN):
             return None
         if self.state.round > take.round or self._needs_no_pass(take):
@@ -179,8 +205,9 @@ class Replay:
     def _accept(
         self, command: Command, result: Outcome | Refusal, reports: Sequence[Event] = ()
     ) -> Replayed | Refusal:
+        """Advance `state` to an outcome and return it as `Replayed`, or return the refusal."""
         if isinstance(result, Refusal):
             return result
-        missed = (said for said in result.warnings if said.kind == "turn_missed")
+        missed = (event for event in result.warnings if event.kind == "turn_missed")
         before, self.state, self._settled = self.state, result.encounter, True
         return Replayed(command, before, result, (*reports, *missed))

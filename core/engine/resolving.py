@@ -1,4 +1,4 @@
-"""Every command, and `resolve`: the one way from an encounter to the next."""
+"""`resolve`, the only way from one encounter to the next, and the union of all commands."""
 
 from functools import reduce
 from operator import or_
@@ -30,11 +30,14 @@ _NO_LORE = Lore()
 
 
 class _TersePlay(Play):
+    """A `Play` that logs only the kind of each event, for speed."""
+
     def log(self, kind: EventKind, /, **said: Said) -> None:
         self.events.append(Event(kind))
 
 
 def _check_choices(play: Play) -> None:
+    """Warn of choices for rolls that were not made, and drop the odds if Edge or buying is used."""
     for key in sorted(play.choices.keys() - {roll.key for roll in play.rolls}):
         play.warn("no_such_roll", key=key)
     if any(choice.edge or choice.buy or choice.bought for choice in play.choices.values()):
@@ -42,6 +45,7 @@ def _check_choices(play: Play) -> None:
 
 
 def require_command(command: object) -> None:
+    """Raise `ValueError` unless this is a `Command`."""
     if not isinstance(command, Command):
         raise ValueError(f"expected a command, as `sr54.command` makes, not {command!r:.80}")
 
@@ -55,12 +59,12 @@ def resolve(
     trusted: bool = False,
     terse: bool = False,
 ) -> Outcome | Refusal:
-    """Play one command. `library` supplies the GM's spells and traditions that are not here yet.
+    """Play one command on an encounter, and return its outcome or its refusal.
 
-    `again` is for a step that is played in the past: see `core.engine.replay`. With `trusted`, the
-    caller vouches that the command is within its limits and that the encounter came out of
-    `resolve`. The result is the same, without a look at everyone. With `terse`, most events lack
-    their facts.
+    `library` supplies the GM's spells and traditions that the encounter lacks. `again` is for a
+    step that is played in the past: see `core.engine.replay`. With `trusted`, the caller vouches
+    that the command is within its limits and that the encounter came out of `resolve`: the result
+    is the same, with fewer checks. With `terse`, most events lack their facts.
     """
     if not trusted:
         require_command(command)

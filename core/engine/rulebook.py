@@ -8,12 +8,15 @@ from core.play.command import Command
 
 
 def _has_own_tag(command: type[Command]) -> bool:
-    """msgspec tags a class with its name by default, which leaves out bases such as `Rolled`."""
+    """Return whether a command class declares a tag, which bases such as `Rolled` do not.
+
+    By default, msgspec tags a class with its name.
+    """
     return command.__struct_config__.tag != command.__name__
 
 
 def all_commands() -> list[type[Command]]:
-    """By file, then in the order in which they are written."""
+    """Import and return every command class, by file and then in the order written."""
     commands = []
     for file in walk_packages(core.commands.__path__, "core.commands."):
         for value in vars(import_module(file.name)).values():

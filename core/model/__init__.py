@@ -1,1 +1,1 @@
-"""The state of a fight and the book's data, as values. It imports nothing else of core."""
+"""The state of a fight and the book's data, as frozen values. Imports nothing else of core."""

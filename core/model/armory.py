@@ -1,4 +1,4 @@
-"""What a weapon is, and the book's table of them."""
+"""The `Weapon` type, and the book's table of weapons."""
 
 from typing import Literal
 
@@ -13,9 +13,10 @@ RANGE_BANDS = {25: 0, 50: -2, 250: -4, 1000: -8}
 
 
 class Weapon(Value, frozen=True):
-    """With no `modes` it is for melee. `muscle` adds the wielder's Body and half their skill.
+    """A weapon's figures.
 
-    `bonus` is a modifier of its own: 1 for a laser sight, 3 for a smartlink.
+    With no `modes` it is for melee. `muscle` adds the wielder's Body and half their skill. `bonus`
+    is a modifier of its own: 1 for a laser sight, 3 for a smartlink.
     """
 
     id: Name
@@ -39,20 +40,23 @@ class Weapon(Value, frozen=True):
 
     @property
     def fire_modes(self) -> tuple[Mode, ...]:
-        """A semi-automatic may also fire one round."""
+        """The modes it can fire in. A semi-automatic may also fire a single round."""
         if "semi" in self.modes and "single" not in self.modes:
             return (*self.modes, "single")
         return self.modes
 
     @property
     def one_handed(self) -> bool:
-        """A pistol, or a light or normal melee weapon, even one that is used with Unarmed."""
-        is_made = self.id not in ("improvised", "bare_hands", "blow")
-        light = self.skill in ("melee_weapons", "unarmed") and self.reach < 2 and is_made
+        """Whether it is a pistol, or a light or normal melee weapon, even one used with Unarmed."""
+        is_real_weapon = self.id not in ("improvised", "bare_hands", "blow")
+        light = self.skill in ("melee_weapons", "unarmed") and self.reach < 2 and is_real_weapon
         return light or self.skill == "pistols"
 
     def rounds_spent(self, mode: Mode | None) -> int:
-        """Count an attack's rounds, in its first mode if it lacks `mode`. A blow takes one."""
+        """Return how many rounds one attack fires. A melee attack counts as one.
+
+        If the weapon lacks `mode`, its first mode is used.
+        """
         if not self.modes:
             return 1
         return ROUNDS_FIRED[mode if mode and mode in self.fire_modes else self.modes[0]]
@@ -62,6 +66,8 @@ class Weapon(Value, frozen=True):
 
 
 class LastAttack(Value, frozen=True):
+    """The choices made for someone's last attack, and the step at which it was made."""
+
     weapon: Name
     mode: Mode | None
     range: Measure
@@ -70,7 +76,7 @@ class LastAttack(Value, frozen=True):
 
 
 def range_modifier(meters: int) -> int:
-    """Past the last band, its modifier still holds."""
+    """Return the dice modifier at this distance. Past the last band, that band's still applies."""
     within = (modifier for limit, modifier in RANGE_BANDS.items() if meters <= limit)
     return next(within, min(RANGE_BANDS.values()))
 

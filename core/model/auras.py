@@ -1,4 +1,4 @@
-"""What sustained spells do to someone right now."""
+"""The effects that sustained spells have on a combatant right now."""
 
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,19 +13,24 @@ _OLDEST_FIRST = attrgetter("step", "id")
 
 
 class Aura(NamedTuple):
+    """A sustained spell that affects one combatant, with its successes on them."""
+
     spell: Spell
     successes: int
     casting: Casting
 
 
 def auras(encounter: Encounter, id: str) -> list[Aura]:
-    """The spells that act on someone. Of two castings of one spell, only the stronger counts."""
-    near = encounter.spells_about(id)
-    if not near:
+    """Return the sustained spells that affect a combatant.
+
+    Of two castings of one spell, only the stronger counts.
+    """
+    castings = encounter.spells_about(id)
+    if not castings:
         return []
-    near.sort(key=_OLDEST_FIRST)
+    castings.sort(key=_OLDEST_FIRST)
     strongest: dict[tuple[str, int], Aura] = {}
-    for casting in near:
+    for casting in castings:
         spell = encounter.spell(casting.spell)
         on_caster = isinstance(spell.effect, Modifier) and spell.effect.on_caster
         key = spell.id, casting.toxin if isinstance(spell.effect, Antitoxin) else 0
@@ -38,7 +43,8 @@ def auras(encounter: Encounter, id: str) -> list[Aura]:
     return list(strongest.values())
 
 
-def _strength(encounter: Encounter, c: Combatant, effect: type[Effect]) -> int:
+def _total_successes(encounter: Encounter, c: Combatant, effect: type[Effect]) -> int:
+    """Return the total successes of the spells on `c` that have this type of effect."""
     strength = 0
     for aura in auras(encounter, c.id):
         if isinstance(aura.spell.effect, effect):
@@ -47,20 +53,22 @@ def _strength(encounter: Encounter, c: Combatant, effect: type[Effect]) -> int:
 
 
 def wound_modifier(encounter: Encounter, c: Combatant) -> int:
-    """The wound modifier in force."""
+    """Return the wound modifier of `c`, after any spell that relieves pain."""
     raw = raw_wound_modifier(c, encounter.house)
-    return min(0, raw + _strength(encounter, c, Relief)) if raw else 0
+    return min(0, raw + _total_successes(encounter, c, Relief)) if raw else 0
 
 
 def visual_signature(encounter: Encounter, c: Combatant) -> int:
+    """Return the Signature of `c` to the eye, raised by hiding and by concealment spells."""
     hiding = sum(held.modifier for held in c.in_force if held.kind == "hiding")
-    return c.sheet.signature + hiding + 2 * _strength(encounter, c, Concealment)
+    return c.sheet.signature + hiding + 2 * _total_successes(encounter, c, Concealment)
 
 
 def structure(casting: Casting) -> int:
-    """A barrier's Structure."""
+    """Return the Structure of a barrier spell."""
     return 2 * casting.successes
 
 
 def barrier_boxes(casting: Casting) -> int:
+    """Return how many boxes of damage break a barrier spell."""
     return max(1, structure(casting))

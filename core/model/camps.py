@@ -1,4 +1,7 @@
-"""Who fights with whom. A camp is a side with its allies, and case makes no other side."""
+"""Which sides are friends, foes or bystanders to each other.
+
+A camp is a side with its allies. Sides whose names differ only by case are the same side.
+"""
 
 from functools import lru_cache
 from typing import Literal
@@ -13,10 +16,13 @@ Stance = Literal["friend", "foe", "bystander"]
 
 @lru_cache(maxsize=256)
 def side_key(side: str) -> str:
+    """Return a side's name in a form that ignores case and how accents are encoded."""
     return composed(side).casefold()
 
 
 class Camps:
+    """The sides of one encounter, grouped by alliance."""
+
     def __init__(self, encounter: Encounter) -> None:
         self._bystanders = set(map(side_key, encounter.bystanders))
         self._leaders: dict[str, str] = {}
@@ -26,17 +32,18 @@ class Camps:
                 self._leaders[follower] = leader
 
     def _leader(self, side: str) -> str:
+        """Return the key of the side that stands for this side's whole camp."""
         key = side_key(side)
         while key in self._leaders:
             key = self._leaders[key]
         return key
 
     def of(self, side: str) -> str | None:
-        """Give a key that all the sides of one camp share. Bystanders have none."""
+        """Return a key that all the sides of one camp share, or None for bystanders."""
         return None if side_key(side) in self._bystanders else self._leader(side)
 
     def stance(self, own: str, other: str) -> Stance:
-        """Say what the `other` side is to one's `own`."""
+        """Return whether the `other` side is a friend, a foe or a bystander to one's `own`."""
         if side_key(own) == side_key(other):
             return "friend"
         if self.of(other) is None:
@@ -45,16 +52,16 @@ class Camps:
 
 
 def spellings(encounter: Encounter) -> dict[str, str]:
-    """Give each side's spelling by its key: that of the players' side, or of its first member."""
+    """Map each side's key to its spelling: that of the players' side, or of its first member."""
     sides = [encounter.players_side(), *(c.side for c in encounter.everyone())]
     present = {c.side for c in encounter.combatants.values()}
     return {side_key(side): side for side in reversed(sides) if side in present}
 
 
 def respelled(encounter: Encounter) -> Encounter:
-    """Return a copy in which the sides that differ only by case are one."""
+    """Return a copy of the encounter in which sides that differ only by case are merged."""
     usual = spellings(encounter)
-    cast = {
+    combatants = {
         id: c if (side := usual[side_key(c.side)]) == c.side else replace(c, side=side)
         for id, c in encounter.combatants.items()
     }
@@ -62,4 +69,4 @@ def respelled(encounter: Encounter) -> Encounter:
         id: replace(icon, side=usual.get(side_key(icon.side), icon.side))
         for id, icon in encounter.icons.items()
     }
-    return replace(encounter, combatants=cast, icons=icons)
+    return replace(encounter, combatants=combatants, icons=icons)

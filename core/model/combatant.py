@@ -1,4 +1,4 @@
-"""A combatant: their sheet, their wounds, and all that they have going on."""
+"""The `Combatant` type: someone's sheet, wounds and current state in a fight."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -14,15 +14,18 @@ from core.model.matrix import Ic, Persona, Place, Plane
 from core.model.sheet import GivenSheet, Sheet
 
 MOST_PASSES = 3
-_UNUSED = Persona()
+_BLANK_PERSONA = Persona()
 SecretFigure = Literal["aid_hits", "suppresses"]
 
 
 def _strength(condition: Condition) -> int:
+    """Return the total size of a condition's modifiers, whatever their signs."""
     return abs(condition.modifier) + abs(condition.against)
 
 
 class Combatant(Value, frozen=True, dict=True):
+    """One character, spirit or IC in an encounter."""
+
     id: Name
     side: Label
     sheet: Sheet
@@ -72,6 +75,7 @@ class Combatant(Value, frozen=True, dict=True):
 
     @property
     def who(self) -> Who:
+        """A snapshot of their name, side and visibility, for use in events."""
         type, force = (self.spirit.type, self.spirit.force) if self.spirit else ("", 0)
         unseen = self.hidden or self.reserve
         name, alias = self.sheet.name, self.alias
@@ -79,7 +83,7 @@ class Combatant(Value, frozen=True, dict=True):
 
     @property
     def given_sheet(self) -> Sheet | None:
-        """The sheet that they were given, before all that has changed it in play, if known."""
+        """The sheet that they joined with or last took from the library, or None if unknown."""
         return self.sheet if isinstance(self.given, str) else self.given
 
     @property
@@ -87,18 +91,19 @@ class Combatant(Value, frozen=True, dict=True):
         sheet = self.sheet
         if sheet.initiative is not None:
             return sheet.initiative
-        by_the_mind = self.astral or (self.place and self.out_of_body)
-        return (sheet.intelligence if by_the_mind else sheet.reaction) + 3 * self.passes
+        uses_intelligence = self.astral or (self.place and self.out_of_body)
+        return (sheet.intelligence if uses_intelligence else sheet.reaction) + 3 * self.passes
 
     @property
     def plane(self) -> Plane:
+        """Where their mind is: in their body, in VR, or perceiving or projecting astrally."""
         if self.place:
             return self.place.plane
         return "vr" if self.ic else "body"
 
     @property
     def machine(self) -> str | None:
-        """The one that they have jumped into."""
+        """The id of the machine that they have jumped into, if any."""
         return self.place.machine if self.place else None
 
     @property
@@ -107,7 +112,7 @@ class Combatant(Value, frozen=True, dict=True):
 
     @property
     def passes(self) -> int:
-        """Their extra passes, where they are now."""
+        """Their extra initiative passes, including those from a deck or a rig while in VR."""
         sheet, place = self.sheet, self.place
         if place is None or place.plane != "vr":
             return sheet.passes
@@ -116,16 +121,17 @@ class Combatant(Value, frozen=True, dict=True):
 
     @property
     def persona(self) -> Persona:
-        return self.matrix or _UNUSED
+        """Their Matrix state, or a blank one if they have done nothing in the Matrix."""
+        return self.matrix or _BLANK_PERSONA
 
     @property
     def matrix_rating(self) -> int:
-        """That of an IC, or of their deck or else their commlink. With 0, they have no persona."""
+        """The rating of an IC, or of their deck or else their commlink. 0 means no persona."""
         return self.ic.rating if self.ic else self.sheet.deck or self.sheet.commlink
 
     @cached_property  # a replay sorts everyone at each turn, and few have changed
     def precedence(self) -> tuple[int, ...]:
-        """The least acts first."""
+        """Their sort key in the turn order: the lowest acts first."""
         return -self.initiative, -self.sheet.edge, -self.sheet.reaction, self.joined
 
     @property
@@ -134,20 +140,23 @@ class Combatant(Value, frozen=True, dict=True):
 
     @property
     def in_force(self) -> list[Condition]:
-        """Of the conditions of one name, the strongest."""
+        """The conditions that apply. Of several with one name, only the strongest does."""
         if not self.conditions:
             return []
         strongest: dict[str, Condition] = {}
-        for held in self.conditions:
-            other = strongest.get(held.key)
-            if other is None or _strength(held) >= _strength(other):
-                strongest[held.key] = held
+        for condition in self.conditions:
+            other = strongest.get(condition.key)
+            if other is None or _strength(condition) >= _strength(other):
+                strongest[condition.key] = condition
         return list(strongest.values())
 
     def has(self, kind: ConditionKind) -> bool:
-        return bool(self.conditions) and any(held.kind == kind for held in self.conditions)
+        """Return whether they have a condition of this kind."""
+        return bool(self.conditions) and any(
+            condition.kind == kind for condition in self.conditions
+        )
 
 
 def in_joining_order(people: Iterable[Combatant]) -> list[Combatant]:
-    """A dict's own order does not survive an undo."""
+    """Sort combatants by when they joined, since a dict's own order does not survive an undo."""
     return sorted(people, key=attrgetter("joined"))

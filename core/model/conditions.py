@@ -9,17 +9,19 @@ ConditionKind = Literal[
     "custom", "prone", "surprised", "suppressed", "anticipation", "harassed", "zen", "hiding",
     "light_cover", "heavy_cover", "dim_light", "darkness",
 ]  # fmt: skip
-# Each with its usual modifier. Someone is in one cover at a time, and one light.
+# The default modifiers. A combatant has at most one kind of cover and one level of light.
 COVER: dict[ConditionKind, int] = {"light_cover": -2, "heavy_cover": -4}
 LIGHT: dict[ConditionKind, int] = {"dim_light": -2, "darkness": -4}
 
 
 class Condition(Value, frozen=True):
-    """It lasts until the start or the end of `until`'s turn, or else until lifted.
+    """A condition on a combatant, with its modifiers and its duration.
 
-    It does not end before `round`; with no `until`, it ends as that round opens. `against` is a
-    modifier on ranged attacks at its bearer. One that is counted in rounds covers its bearer's
-    turns `through` that round, and no later one, however the order changes.
+    It lasts until the start or the end of `until`'s turn, or else until lifted. It does not end
+    before `round`; with no `until`, it ends as that round opens. One that is counted in rounds
+    covers its bearer's turns `through` that round, and no later one, however the order changes.
+
+    `against` is a modifier on ranged attacks at its bearer.
     """
 
     kind: ConditionKind
@@ -29,7 +31,7 @@ class Condition(Value, frozen=True):
     ends: Literal["start", "end"] = "start"
     against: Balance = 0
     round: Tally = 0
-    known: bool = False  # to the players, though it is in the GM's own words
+    known: bool = False  # the players may see it, even if it is the GM's own text
     through: Tally = 0
     secret: bool = False  # its modifier was rolled in secret
 
@@ -43,9 +45,10 @@ class Condition(Value, frozen=True):
 
     @property
     def key(self) -> str:
-        """The same for two conditions of one name, whatever the case."""
+        """Its name with case ignored, by which two conditions count as the same."""
         return self.name.casefold()
 
     @property
     def timed(self) -> bool:
+        """Whether it ends by itself, without being lifted."""
         return bool(self.until or self.round or self.kind == "surprised")

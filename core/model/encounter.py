@@ -19,7 +19,10 @@ from core.model.traditions import TRADITIONS, Tradition
 
 
 class Reminder(Value, frozen=True):
-    """It is due in `round`, before those of initiative `score` or less; with none, as it opens."""
+    """A note that is shown to the GM when it comes due in `round`.
+
+    It comes before the turns of initiative `score` or less; with no `score`, as the round opens.
+    """
 
     text: Name
     round: Tally
@@ -56,6 +59,8 @@ class PartyMark(Value, frozen=True):
 
 
 class Encounter(Value, frozen=True):
+    """The whole state of one fight. Each step makes a new one."""
+
     name: Label = ""
     seed: int = 0
     step: Tally = 0
@@ -71,23 +76,26 @@ class Encounter(Value, frozen=True):
     combatants: dict[Name, Combatant] = {}
     spells: dict[Name, Casting] = {}
     lore: Lore = Lore()
-    light: Condition | None = None  # set for everyone, so for newcomers too
+    light: Condition | None = None  # the scene's lighting, which newcomers get too
     reminders: tuple[Reminder, ...] = ()
     breaches: dict[str, Tally] = {}  # the boxes marked on the door or wall of each Structure
-    players: Label | None = None  # their side, once it is set
+    players: Label | None = None  # the players' side, once it is set
     ended: bool | None = None  # whether a fight has ended here; formats 1 and 2 do not say
     icons: dict[Name, Icon] = {}
     allies: dict[Label, Label] = {}  # a side, to the side that it fights with
     bystanders: tuple[Label, ...] = ()
-    party: PartyMark | None = None  # the last that was brought here
+    party: PartyMark | None = None  # the party that was last brought into this encounter
 
     def spell(self, id: str) -> Spell:
+        """Return the spell with this id, from the book or from the GM's own."""
         return GRIMOIRE.get(id) or self.lore.spells[id]
 
     def tradition(self, id: str) -> Tradition:
+        """Return the tradition with this id, from the book or from the GM's own."""
         return TRADITIONS.get(id) or self.lore.traditions[id]
 
     def everyone(self) -> list[Combatant]:
+        """Return all the combatants, in the order in which they joined."""
         return in_joining_order(self.combatants.values())
 
     def all_icons(self) -> list[Icon]:
@@ -97,14 +105,20 @@ class Encounter(Value, frozen=True):
         return [icon for icon in self.all_icons() if icon.is_machine]
 
     def has_icons(self) -> bool:
-        """Whether the Matrix is part of this fight. Personas alone do not make it so."""
+        """Return whether the Matrix is part of this fight: it has an icon, an IC or a used persona.
+
+        Merely owning a deck or a commlink does not count.
+        """
         for c in self.combatants.values():  # asked at every turn, and `any` costs far more
             if c.matrix or c.ic:
                 return True
         return bool(self.icons)
 
     def players_side(self) -> str | None:
-        """Return the side that is set, or else "runners", or else the only one with players."""
+        """Return the players' side, or None if it is unknown.
+
+        It is the side that is set, or else "runners", or else the only one with players.
+        """
         if self.players is not None:
             return self.players
         runners = [c for c in self.combatants.values() if c.side.casefold() == "runners"]
@@ -123,10 +137,11 @@ class Encounter(Value, frozen=True):
         return {c.side for c in self.combatants.values() if c.sheet.player}
 
     def sustained(self) -> list[Casting]:
+        """Return the spells being sustained, oldest first."""
         return sorted(self.spells.values(), key=attrgetter("step", "id"))
 
     def spells_about(self, id: str) -> list[Casting]:
-        """Those that someone sustains or is a target of, in no order."""
+        """Return the sustained spells of which this combatant is caster or target, in no order."""
         found = []
         for casting in self.spells.values():
             if casting.caster == id:
@@ -139,10 +154,12 @@ class Encounter(Value, frozen=True):
         return found
 
     def rituals(self) -> list[Casting]:
+        """Return the castings of the rituals in progress."""
         at_work = in_joining_order([c for c in self.combatants.values() if c.work])
         goals = (c.work.goal for c in at_work if c.work)
         return [goal.casting for goal in goals if isinstance(goal, Rite)]
 
     def being_bound(self) -> set[str | None]:
+        """Return the ids of the spirits that someone is in the middle of binding."""
         goals = [c.work.goal for c in self.combatants.values() if c.work]
         return {goal.spirit for goal in goals if isinstance(goal, Binding)}

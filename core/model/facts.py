@@ -1,4 +1,4 @@
-"""What the core says: events, warnings and refusals, as names and numbers of their moment.
+"""Events, warnings and refusals as data: a kind, with the names and numbers as they were then.
 
 These fill the log of every save, so they are stored as arrays. Add fields only at the end.
 """
@@ -9,9 +9,10 @@ from msgspec import Struct
 
 
 class Who(Struct, frozen=True, array_like=True, tag_field="fact", tag="who"):
-    """Someone as they were then. A spirit with no name goes by its type and Force.
+    """A snapshot of a combatant or an icon, as an event names them.
 
-    An `id` may pass to a newcomer, but `person` is theirs for life. Formats 1 and 2 had none.
+    A spirit with no name goes by its type and Force. An `id` may pass to a newcomer, but `person`
+    is theirs for life. Formats 1 and 2 had no `person`.
     """
 
     id: str
@@ -27,6 +28,7 @@ class Who(Struct, frozen=True, array_like=True, tag_field="fact", tag="who"):
 
     @property
     def identity(self) -> str:
+        """The key that follows them for life: `person`, or their id if they have none."""
         return self.person or self.id
 
 
@@ -39,13 +41,15 @@ class Term(Struct, frozen=True, array_like=True, tag_field="fact", tag="term"):
 
 
 class Belonging(Struct, frozen=True, array_like=True):
-    """What an icon with no name goes by: a weapon and its bearer, or a databomb and its file."""
+    """How an unnamed icon is described: as a weapon and its bearer, or a databomb and its file."""
 
     what: Term
     whose: Who
 
 
 class Several(Struct, frozen=True, array_like=True, tag_field="fact", tag="several"):
+    """A list of people or terms, held as one fact of an event."""
+
     items: tuple[Who | Term, ...]
 
 
@@ -59,22 +63,23 @@ class Event(Struct, frozen=True, array_like=True):
     facts: dict[str, Fact] = {}
 
     def people(self) -> list[Who]:
+        """Return every combatant and icon that the event names."""
         found: list[Who] = []
         for fact in self.facts.values():
             items = fact.items if isinstance(fact, Several) else (fact,)
             found += [item for item in items if isinstance(item, Who)]
         return found
 
-    def with_people(self, seen: Callable[[Who], Who]) -> "Event":
-        """Return a copy in which everyone is as `seen` gives them."""
+    def with_people(self, convert: Callable[[Who], Who]) -> "Event":
+        """Return a copy with each `Who` replaced by what `convert` returns for it."""
 
-        def one(item: Who | Term) -> Who | Term:
-            return seen(item) if isinstance(item, Who) else item
+        def convert_item(item: Who | Term) -> Who | Term:
+            return convert(item) if isinstance(item, Who) else item
 
         facts = dict(self.facts)
         for name, fact in facts.items():
             if isinstance(fact, Several):
-                facts[name] = Several(tuple(map(one, fact.items)))
+                facts[name] = Several(tuple(map(convert_item, fact.items)))
             elif isinstance(fact, Who):
-                facts[name] = seen(fact)
+                facts[name] = convert(fact)
         return Event(self.kind, facts)

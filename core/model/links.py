@@ -1,4 +1,4 @@
-"""Every place where a combatant or an icon points at another: to follow, rename or cut."""
+"""Renaming or cutting the links by which combatants, icons and spells refer to each other's ids."""
 
 from collections.abc import Callable, Iterable
 
@@ -12,18 +12,23 @@ from core.model.matrix import Icon, Persona, Place, Stay, Working
 Relink = Callable[[str], str | None]  # an id's new value, or None to cut the link
 
 
-def _moved(id: str | None, to: Relink) -> str | None:
+def _relink_id(id: str | None, to: Relink) -> str | None:
+    """Return the new value of an optional id, or None if it is unset or cut."""
     return id and to(id)
 
 
 def relink_ids(ids: Iterable[str], to: Relink) -> tuple[str, ...]:
+    """Return the ids mapped through `to`, without those that it cuts."""
     return tuple(new for id in ids if (new := to(id)))
 
 
 def relink_casting(casting: Casting, to: Relink, icon_to: Relink | None = None) -> Casting:
-    """The caller sees to a casting whose caster is cut. `icon_to` is as for `relink`."""
+    """Return a casting with its ids mapped through `to`, and without the targets that are cut.
+
+    A caster who is cut keeps their id: the caller must handle that. `icon_to` is as for `relink`.
+    """
     moved = (
-        (reach, reach.target and to(reach.target), _moved(reach.machine, icon_to or to))
+        (reach, reach.target and to(reach.target), _relink_id(reach.machine, icon_to or to))
         for reach in casting.reaches
     )
     reaches = tuple(
@@ -46,13 +51,16 @@ def _relink_work(work: Work, to: Relink, icon_to: Relink) -> Work:
     return replace(work, goal=goal)
 
 
-def _relink_working(working: Working, to: Relink) -> Working:
+def _relink_status(working: Working, to: Relink) -> Working:
     reboot = working.reboot
-    return replace(working, reboot=reboot and replace(reboot, until=_moved(reboot.until, to)))
+    return replace(working, reboot=reboot and replace(reboot, until=_relink_id(reboot.until, to)))
 
 
 def _relink_stays(persona: Persona, to: Relink) -> Persona:
-    """A network that is cut is left, which gives back the Overwatch from outside it."""
+    """Return a persona with the ids of the networks that it is inside mapped through `to`.
+
+    It leaves a network that is cut, and gets back the Overwatch that it had outside it.
+    """
     stays: list[Stay] = []
     outside = None
     for stay in persona.inside:
@@ -68,58 +76,67 @@ def _relink_persona(persona: Persona, to: Relink, icon_to: Relink) -> Persona:
     last = persona.last_hack
     return replace(
         _relink_stays(persona, icon_to),
-        working=_relink_working(persona.working, to),
+        working=_relink_status(persona.working, to),
         access={new: level for id, level in persona.access.items() if (new := icon_to(id))},
         taps=relink_ids(persona.taps, icon_to),
         remembered={new: score for id, score in persona.remembered.items() if (new := icon_to(id))},
-        last_hack=last and replace(last, target=_moved(last.target, icon_to)),
-        last_foe=_moved(persona.last_foe, icon_to),
+        last_hack=last and replace(last, target=_relink_id(last.target, icon_to)),
+        last_foe=_relink_id(persona.last_foe, icon_to),
     )
 
 
 def _relink_place(place: Place, to: Relink) -> Place | None:
-    """A rigger whose machine is cut is back in their body."""
-    machine = _moved(place.machine, to)
+    """Return a place with its machine's id mapped, or None (back in the body) if that is cut."""
+    machine = _relink_id(place.machine, to)
     return None if place.machine and not machine else replace(place, machine=machine)
 
 
 def relink_icon(icon: Icon, to: Relink, icon_to: Relink | None = None) -> Icon:
-    """The caller sees to a weapon whose bearer is cut, and to a databomb whose file is."""
+    """Return an icon with the ids that it refers to mapped through `to`.
+
+    The caller must handle a weapon whose bearer is cut, and a databomb whose file is. `icon_to` is
+    as for `relink`.
+    """
     attack = icon.last_attack
     return replace(
         icon,
-        on=_moved(icon.on, icon_to or to),
-        owner=_moved(icon.owner, to),
-        working=_relink_working(icon.working, to),
+        on=_relink_id(icon.on, icon_to or to),
+        owner=_relink_id(icon.owner, to),
+        working=_relink_status(icon.working, to),
         last_attack=attack and replace(attack, targets=relink_ids(attack.targets, to)),
     )
 
 
 def relink(c: Combatant, to: Relink, icon_to: Relink | None = None) -> Combatant:
-    """`icon_to`, if given, is for the links that may point at an icon as well as at someone."""
+    """Return a combatant with the ids that they refer to mapped through `to`, or cut for None.
+
+    `icon_to`, if given, is used for the links that may point at an icon as well as at a combatant.
+    """
     icon_to = icon_to or to
-    spirit, attack, cast = c.spirit, c.last_attack, c.last_cast
+    spirit, attack, last_cast = c.spirit, c.last_attack, c.last_cast
     if spirit and not spirit.master_left:
         master = to(spirit.master)
         spirit = replace(spirit, master=master or spirit.master, master_left=master is None)
-    tied = ((held, held.until and to(held.until)) for held in c.conditions)
+    tied = ((condition, condition.until and to(condition.until)) for condition in c.conditions)
     return replace(
         c,
-        conditions=tuple(replace(held, until=new) for held, new in tied if new or not held.until),
+        conditions=tuple(
+            replace(condition, until=new) for condition, new in tied if new or not condition.until
+        ),
         defense={new: share for id, share in c.defense.items() if (new := to(id))},
         out_of_sight=relink_ids(c.out_of_sight, to),
         work=c.work and _relink_work(c.work, to, icon_to),
         spirit=spirit,
         last_attack=attack and replace(attack, targets=relink_ids(attack.targets, to)),
-        last_cast=cast and replace(cast, targets=relink_ids(cast.targets, to)),
+        last_cast=last_cast and replace(last_cast, targets=relink_ids(last_cast.targets, to)),
         place=c.place and _relink_place(c.place, icon_to),
         matrix=c.matrix and _relink_persona(c.matrix, to, icon_to),
-        ic=c.ic and replace(c.ic, on=_moved(c.ic.on, icon_to)),
+        ic=c.ic and replace(c.ic, on=_relink_id(c.ic.on, icon_to)),
     )
 
 
 def renamed(encounter: Encounter, old: str, new: str) -> Encounter:
-    """With a combatant, an icon or a spirit on its way, under another id."""
+    """Return the encounter with a new id for a combatant, an icon or a spirit being summoned."""
 
     def to(id: str) -> str:
         return new if id == old else id
@@ -144,7 +161,7 @@ def renamed(encounter: Encounter, old: str, new: str) -> Encounter:
 
 
 def casting_renamed(encounter: Encounter, old: str, new: str) -> Encounter:
-    """With a running spell, or a ritual in progress, under another id."""
+    """Return the encounter with a new id for a sustained spell or a ritual in progress."""
 
     def moved(casting: Casting) -> Casting:
         return replace(casting, id=new) if casting.id == old else casting

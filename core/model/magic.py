@@ -1,4 +1,4 @@
-"""The magic in play: defense dice, running spells, spirits and long works."""
+"""The state of magic in play: spell defense, cast spells, spirits and lengthy works."""
 
 from typing import Literal
 
@@ -8,14 +8,14 @@ from core.model.traditions import TraditionTrait
 
 
 class Share(Value, frozen=True):
-    """Defense dice given to one person."""
+    """The spell defense dice given to one person, and how many of them are left."""
 
     dice: Rating
     left: Rating
 
 
 class Reach(Value, frozen=True):
-    """A spell's hold on one target; `target` is empty for an object or a place."""
+    """A spell's result on one target. `target` is empty for an object or a place."""
 
     target: Label
     successes: Tally
@@ -40,11 +40,15 @@ class Casting(Value, frozen=True):
 
     @property
     def successes(self) -> int:
+        """Its successes on the target where it did best."""
         return max((reach.successes for reach in self.reaches), default=0)
 
 
 class Spirit(Value, frozen=True):
-    """What ties a spirit. `services` includes `task`, the one in progress."""
+    """A spirit's nature, and the terms on which it serves its master.
+
+    `services` includes `task`, the one in progress.
+    """
 
     master: Name
     type: Name
@@ -66,36 +70,50 @@ class Spirit(Value, frozen=True):
         return self.banished_until is not None
 
     def serves(self, id: str) -> bool:
-        """A newcomer may have the id of a master who left."""
+        """Return whether the combatant with this id is the spirit's master.
+
+        A newcomer who has the id of a master who left is not.
+        """
         return self.master == id and not self.master_left
 
 
 class Goal(Value, frozen=True, tag_field="kind", tag=str.lower):
-    """Base of what a long work brings about."""
+    """Base class for what a `Work` achieves when it is finished."""
 
 
 class Summoning(Goal, frozen=True):
+    """The goal of summoning a spirit, which will arrive under `id`."""
+
     id: Name
     spirit: Spirit
     person: Label = ""
 
 
 class Binding(Goal, frozen=True):
+    """The goal of binding a spirit for so many services."""
+
     spirit: Name | None
     services: Tally
 
 
 class Rite(Goal, frozen=True):
+    """The goal of casting a spell as a ritual, with a team."""
+
     casting: Casting
     team: tuple[Name, ...]
 
 
 class Study(Goal, frozen=True):
+    """The goal of learning a cantrip."""
+
     cantrip: Name
 
 
 class Work(Value, frozen=True):
-    """A long work. `due` is a round for a work of rounds, and a moment for one of hours."""
+    """A magical task in progress that takes rounds or hours.
+
+    `due` is when it ends: a round or a time on the clock, according to `unit`.
+    """
 
     goal: Summoning | Binding | Rite | Study
     unit: Literal["rounds", "hours"]
@@ -109,5 +127,7 @@ class Work(Value, frozen=True):
 
 
 class LastCast(Value, frozen=True):
+    """The spell that someone last cast, and its targets."""
+
     spell: Name
     targets: tuple[Name, ...]

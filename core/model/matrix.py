@@ -1,4 +1,4 @@
-"""What is in the Matrix, and where someone's mind is. A combatant holds a persona, or is an IC."""
+"""The state of the Matrix (icons, IC and personas), and the plane that someone's mind is on."""
 
 from typing import Literal
 
@@ -29,7 +29,7 @@ ICON_SIGNATURE = 2
 
 
 class Place(Value, frozen=True):
-    """Where someone is, if not simply in their body. `since` is the moment that they got there."""
+    """Where someone's mind is, if not simply in their body. `since` is when they got there."""
 
     plane: Literal["vr", "perceiving", "projecting"]
     machine: Name | None = None
@@ -37,26 +37,33 @@ class Place(Value, frozen=True):
 
 
 class Reboot(Value, frozen=True):
-    """It ends in `round`, as `until`'s turn starts; with no `until`, as that round opens."""
+    """A reboot in progress.
+
+    It ends in `round`, as `until`'s turn starts; with no `until`, as that round opens.
+    """
 
     round: Tally
     until: Name | None = None
 
 
 class Working(Value, frozen=True):
-    """What has been done to any icon. `formatted` is the net hits that a repair is up against."""
+    """The damage and other Matrix effects on an icon, an IC or a persona.
+
+    `formatted` is the net hits that a repair is up against.
+    """
 
     boxes: Tally = 0
     silence: Tally = 0
-    cipher: Tally | None = None  # its Signature
+    cipher: Tally | None = None  # the Signature of its encryption, if it is encrypted
     formatted: Tally | None = None
     reboot: Reboot | None = None
 
 
 class Icon(Value, frozen=True):
-    """A device with a `structure` is a machine, and one with a `weapon` is that of its `owner`.
+    """A network, host, device, file or databomb in the Matrix.
 
-    It is `on` its server; a file is on a device, and a databomb on a file.
+    A device with a `structure` is a machine, and one with a `weapon` is its `owner`'s weapon. `on`
+    is the id of its server; a file is on a device, and a databomb on a file.
     """
 
     id: Name
@@ -94,7 +101,7 @@ class Icon(Value, frozen=True):
 
 
 class Ic(Value, frozen=True):
-    """What makes a combatant an IC, which has no body. It is `on` its host."""
+    """The extra state of a combatant who is an IC, and so has no body. It is `on` its host."""
 
     rating: Positive
     on: Name | None = None
@@ -109,21 +116,25 @@ class Stay(Value, frozen=True):
 
 
 class Search(Value, frozen=True):
+    """A Matrix search in progress: the hits that it needs, and the hits so far."""
+
     threshold: SearchHits
     hits: Tally
 
 
 class LastHack(Value, frozen=True):
+    """The choices made for someone's last Matrix action."""
+
     action: HackAction
     target: Name | None = None
     level: Level = "guest"
 
 
 class Persona(Value, frozen=True):
-    """Someone's life in the Matrix. `inside` lists their networks, the outermost first.
+    """A combatant's state in the Matrix.
 
-    `remembered` is the Overwatch that each network has kept of them. The last four fields are
-    what the forms start from.
+    `inside` lists the networks that they are in, the outermost first. `remembered` is the Overwatch
+    that each network has kept of them. The last four fields are defaults for the forms.
     """
 
     working: Working = Working()

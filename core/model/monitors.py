@@ -1,4 +1,4 @@
-"""Condition monitors: their sizes, how boxes fill, and what that does to someone."""
+"""Condition monitors: their sizes, marking and healing boxes, and the effects of wounds."""
 
 from functools import cache
 from itertools import pairwise
@@ -12,7 +12,7 @@ from core.model.limits import DamageKind
 from core.model.sheet import Sheet
 
 State = Literal["ok", "unconscious", "dying", "stable", "dead"]
-_FEWEST_BOXES = 8  # of any monitor
+_FEWEST_BOXES = 8  # the size of the smallest possible monitor
 
 
 def physical_max(sheet: Sheet) -> int:
@@ -27,11 +27,12 @@ def stun_max(sheet: Sheet) -> int:
 
 
 def fatal_overflow(sheet: Sheet) -> int:
+    """Return how many boxes of overflow are fatal."""
     return sheet.body + sheet.charisma
 
 
 def boxes_left(c: Combatant, kind: DamageKind) -> int:
-    """How many boxes of this kind it takes to put them down."""
+    """Return how many more boxes of this kind of damage would put `c` down."""
     if c.sheet.monitors == "single":
         return physical_max(c.sheet) - c.physical - c.stun
     return stun_max(c.sheet) - c.stun if kind == "stun" else physical_max(c.sheet) - c.physical
@@ -52,19 +53,19 @@ def conscious(c: Combatant) -> bool:
 
 
 def wound_penalty(marked: int, left: int) -> int:
-    """The modifier from one monitor."""
+    """Return the wound modifier from one monitor, given its marked and its empty boxes."""
     return 0 if not marked or left >= 9 else -1 if left >= 6 else -2 if left >= 3 else -4
 
 
 @cache
 def worsening_boxes(size: int) -> frozenset[int]:
-    """Give the boxes of a monitor that worsen the wound modifier, counted from 1."""
+    """Return the boxes of a monitor at which the wound modifier worsens, counted from 1."""
     penalties = pairwise(wound_penalty(marked, size - marked) for marked in range(size))
     return frozenset(box for box, (old, new) in enumerate(penalties, 1) if old != new)
 
 
 def raw_wound_modifier(c: Combatant, house: HouseRules) -> int:
-    """The wound modifier before any relief."""
+    """Return the wound modifier of `c`, before any spell that relieves pain."""
     if not (c.physical or c.stun):
         return 0
     if c.sheet.monitors == "single":
@@ -75,7 +76,7 @@ def raw_wound_modifier(c: Combatant, house: HouseRules) -> int:
 
 
 def marked(c: Combatant, boxes: int, kind: DamageKind, *, drain: bool = False) -> Combatant:
-    """The same combatant with more boxes marked."""
+    """Return `c` with more boxes of damage. Excess stun becomes physical, and then overflow."""
     if not boxes:
         return c
     size, single = physical_max(c.sheet), c.sheet.monitors == "single"
@@ -93,14 +94,14 @@ def marked(c: Combatant, boxes: int, kind: DamageKind, *, drain: bool = False) -
 
 
 def healed(c: Combatant, boxes: int, kind: DamageKind) -> Combatant:
-    """Ordinary physical boxes go first, then those from Drain."""
+    """Return `c` with boxes healed. Ordinary physical boxes heal before those from Drain."""
     if kind == "stun":
         return replace(c, stun=max(0, c.stun - boxes))
     return fitted(replace(c, physical=max(0, c.physical - boxes)))
 
 
 def fitted(c: Combatant) -> Combatant:
-    """Bring the counts back within their monitors, after healing or an edit."""
+    """Return `c` with their damage clamped to their monitors' sizes, after healing or an edit."""
     size = physical_max(c.sheet)
     physical = min(c.physical, size)
     room = size - physical if c.sheet.monitors == "single" else stun_max(c.sheet)
@@ -109,26 +110,31 @@ def fitted(c: Combatant) -> Combatant:
 
 
 def matrix_boxes(rating: int) -> int:
+    """Return the size of the Matrix monitor for this rating."""
     return 2 * rating
 
 
 def matrix_wound_modifier(marked: int, rating: int) -> int:
-    """Go by the boxes left, but no lower than −1 for one box and −2 for two."""
+    """Return the wound modifier from Matrix damage.
+
+    It goes by the boxes left, but is no worse than −1 for one marked box and −2 for two.
+    """
     penalty = wound_penalty(marked, matrix_boxes(rating) - marked)
     return max(penalty, -marked) if marked <= 2 else penalty
 
 
 def is_crashed(c: Combatant) -> bool:
-    """Whether their persona's monitor is full, or an IC's own."""
+    """Return whether the Matrix monitor of this persona or IC is full."""
     return c.matrix is not None and 0 < matrix_boxes(c.matrix_rating) <= c.matrix.working.boxes
 
 
 def is_online(c: Combatant) -> bool:
+    """Return whether `c` has a persona that is not crashed, rebooting or formatted."""
     working = c.persona.working
     stopped = is_crashed(c) or working.reboot or working.formatted is not None
     return bool(c.matrix_rating) and not stopped
 
 
 def is_standing(c: Combatant) -> bool:
-    """Whether they are conscious, or an IC that has not crashed."""
+    """Return whether `c` is conscious, or is an IC that has not crashed."""
     return not is_crashed(c) if c.ic else conscious(c)

@@ -1,12 +1,16 @@
-"""Names that read the same, however their accents are encoded."""
+"""Comparing names regardless of how their accents are encoded."""
 
 from unicodedata import normalize
 
 
 def composed(text: str) -> str:
-    """macOS gives the accents of a file's name as characters of their own."""
+    """Return text in Unicode's composed form (NFC).
+
+    macOS gives the accents of a file's name as separate characters.
+    """
     return normalize("NFC", text)
 
 
 def read_alike(one: str, other: str) -> bool:
+    """Return whether two names are equal, however their accents are encoded."""
     return one == other or composed(one) == composed(other)

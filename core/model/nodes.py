@@ -1,4 +1,4 @@
-"""One view of all that is in the Matrix, be it an icon, an IC or someone's persona."""
+"""Nodes: a common interface to everything in the Matrix, whether icon, IC or persona."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -19,7 +19,10 @@ SERVERS: tuple[NodeKind, ...] = (*NETWORKS, "device", "persona")
 
 
 class Node(NamedTuple):
-    """It has either an `icon`, or the `user` whose persona it is, or who is the IC."""
+    """An icon, an IC or a persona, seen in the same way.
+
+    Either `icon` is set, or `user`: the combatant whose persona it is, or who is the IC.
+    """
 
     who: Who
     kind: NodeKind
@@ -39,7 +42,7 @@ class Node(NamedTuple):
 
     @property
     def size(self) -> int:
-        """The boxes of its monitor. What cannot be fought has none."""
+        """The size of its Matrix monitor, or 0 for a file or a databomb, which cannot be fought."""
         return 0 if self.kind in ("file", "bomb") else matrix_boxes(self.rating)
 
     @property
@@ -65,22 +68,23 @@ class Node(NamedTuple):
 
     @property
     def trouble(self) -> Term | None:
-        """Why it does not work, if it does not."""
+        """The reason why it does not work, or None if it works."""
         if self.crashed and self.state != "destroyed":
             return Term("icon_state", "crashed")
         return None if self.state in ("running", "armed") else Term("icon_state", self.state)
 
     @property
     def fights_back(self) -> bool:
-        """An IC does, and a hacker with a deck."""
+        """Whether it fights back in cybercombat, as an IC or a hacker with a deck does."""
         return self.user is not None and bool(self.user.ic or self.user.sheet.deck)
 
 
 def icon_who(encounter: Encounter, icon: Icon) -> Who:
+    """Return the `Who` that names an icon. A weapon or a databomb is hidden with its holder."""
     belonging, hidden = None, icon.hidden
     if icon.weapon and (bearer := encounter.combatants.get(icon.owner or "")):
-        arm = bearer.sheet.arms().get(icon.weapon) or ARMORY.get(icon.weapon)
-        belonging = Belonging(arm.term if arm else Term("weapon", icon.weapon), bearer.who)
+        weapon = bearer.sheet.arms().get(icon.weapon) or ARMORY.get(icon.weapon)
+        belonging = Belonging(weapon.term if weapon else Term("weapon", icon.weapon), bearer.who)
     elif icon.kind == "bomb" and (file := encounter.icons.get(icon.on or "")):
         belonging = Belonging(Term("icon", "bomb"), icon_who(encounter, file))
     if belonging:
@@ -91,6 +95,7 @@ def icon_who(encounter: Encounter, icon: Icon) -> Who:
 
 
 def persona_of(c: Combatant) -> Node:
+    """Return the node for a combatant's persona, or for an IC."""
     kind: NodeKind = "ic" if c.ic else "persona"
     return Node(c.who, kind, c.matrix_rating, c.ic.on if c.ic else None, c.persona.working, user=c)
 
@@ -100,6 +105,7 @@ def node_of(encounter: Encounter, icon: Icon) -> Node:
 
 
 def find_node(encounter: Encounter, id: str | None) -> Node | None:
+    """Return the node of the icon, IC or persona with this id, or None if there is none."""
     if icon := encounter.icons.get(id or ""):
         return node_of(encounter, icon)
     c = encounter.combatants.get(id or "")
@@ -107,13 +113,13 @@ def find_node(encounter: Encounter, id: str | None) -> Node | None:
 
 
 def host_is_down(encounter: Encounter, c: Combatant) -> bool:
-    """Tell whether this is an IC whose host is crashed or rebooting."""
+    """Return whether `c` is an IC whose host is crashed or rebooting."""
     host = find_node(encounter, c.ic.on) if c.ic else None
     return host is not None and host.is_down
 
 
 def all_nodes(encounter: Encounter) -> list[Node]:
-    """List the personas, and then the icons and the IC in the order of their coming."""
+    """Return the personas, and then the icons and the IC in the order in which they joined."""
     users = [c for c in encounter.everyone() if c.matrix_rating]
     others = [(c.joined, persona_of(c)) for c in users if c.ic]
     others += [(icon.joined, node_of(encounter, icon)) for icon in encounter.icons.values()]
@@ -122,19 +128,23 @@ def all_nodes(encounter: Encounter) -> list[Node]:
 
 
 def as_a_tree(nodes: list[Node]) -> Iterator[tuple[int, Node]]:
-    """Give each node with its depth, after its server. One whose server is not listed is a root."""
+    """Yield (depth, node) depth first, each node after its server.
+
+    A node whose server is not listed is a root.
+    """
     ids = {node.id for node in nodes}
     slaves: dict[str | None, list[Node]] = {}
     for node in nodes:
         slaves.setdefault(node.on if node.on in ids else None, []).append(node)
-    waiting = [(0, node) for node in reversed(slaves.get(None, []))]
-    while waiting:
-        depth, node = waiting.pop()
+    stack = [(0, node) for node in reversed(slaves.get(None, []))]
+    while stack:
+        depth, node = stack.pop()
         yield depth, node
-        waiting += [(depth + 1, slave) for slave in reversed(slaves.get(node.id, []))]
+        stack += [(depth + 1, slave) for slave in reversed(slaves.get(node.id, []))]
 
 
 def weapon_icon(encounter: Encounter, bearer: str, weapon: str) -> Icon | None:
+    """Return the icon of a combatant's weapon, or None if it has none yet."""
     return next((i for i in encounter.all_icons() if (i.owner, i.weapon) == (bearer, weapon)), None)
 
 
@@ -143,14 +153,15 @@ def armed_machines(encounter: Encounter) -> list[Icon]:
 
 
 def uses_a_deck(encounter: Encounter, c: Combatant) -> bool:
-    """Whether they have one, and the Matrix is part of their fight."""
+    """Return whether `c` has a deck, and is in VR or in a fight that involves the Matrix."""
     return bool(c.sheet.deck) and (c.plane == "vr" or encounter.has_icons())
 
 
 def owns(c: Combatant, node: Node) -> bool:
-    """Their own are their persona, what they own, and what is slaved to their persona."""
+    """Return whether the node is the persona of `c`, is slaved to it, or is owned by `c`."""
     return c.id in (node.id, node.on, node.icon and node.icon.owner)
 
 
 def may_use(c: Combatant, node: Node) -> bool:
+    """Return whether `c` owns the node or has access to it."""
     return owns(c, node) or node.id in c.persona.access

@@ -31,7 +31,7 @@ WEAPON_SKILLS = (
 COMBAT_SKILLS = (*WEAPON_SKILLS, "dodge", "astral_combat")
 FIGHT_SKILLS = (*COMBAT_SKILLS, "perception", "sneaking", "first_aid")
 MAGIC_SKILLS = ("spellcasting", "counterspelling", "rituals", "summoning", "banishing", "binding")
-# Rolling one of these at 0 is a warning.
+# Rolling one of these with a rating of 0 gives a warning.
 LEARNED_SKILLS = (
     "pilot_aircraft", "pilot_ground_craft", "pilot_watercraft", "armorer", "biotech", "cybertech",
     "lockpicking", "mechanic", "arcana", "assensing", "astral_combat", "computer", "cybercombat",
@@ -54,7 +54,7 @@ Quality = Literal[
 
 
 def weapons_by_id(weapons: tuple[str | Weapon, ...]) -> dict[str, Weapon]:
-    """Give the figures of each weapon of a list, in its order."""
+    """Return a list's weapons by id, in order, looking up those that are given as armory ids."""
     arms = {}
     for carried in weapons:
         # A library edited by hand may name any weapon. It is refused when the sheet joins.
@@ -98,9 +98,10 @@ class WebExport(Value, frozen=True):
 
 
 class Sheet(Value, frozen=True):
-    """`player` marks those who roll their own dice. A weapon is an armory id or its numbers.
+    """A character's attributes, skills, spells and gear.
 
-    `web` is the last export that was imported, from which the next is told apart.
+    `player` marks those who roll their own dice. A weapon is an armory id or its numbers. `web` is
+    the last export that was imported, with which the next is compared.
     """
 
     name: Label
@@ -145,10 +146,11 @@ class Sheet(Value, frozen=True):
         return self.skills.get(id, 0)
 
     def trained(self, magic_skill: str) -> bool:
+        """Return whether they have both Magic and a rating in this magic skill."""
         return self.magic > 0 and self.skill(magic_skill) > 0
 
     def arms(self) -> dict[str, Weapon]:
-        """The weapons carried, in the sheet's order, and bare hands."""
+        """Return the weapons carried, by id and in the sheet's order, and bare hands."""
         arms = weapons_by_id(self.weapons)
         arms.setdefault("bare_hands", ARMORY["bare_hands"])
         return arms
@@ -160,12 +162,12 @@ GivenSheet = Sheet | Literal["unchanged"] | None
 
 
 def given_beside(sheet: Sheet, given: Sheet | None) -> GivenSheet:
-    """Return how the sheet that someone was `given` is stored beside the one that they have."""
+    """Return the value to store in `Combatant.given`: "unchanged" if it equals `sheet`."""
     return "unchanged" if given == sheet else given
 
 
 def extra_sheet(name: str, pool: int, initiative: int, armor: int, weapon: str | Weapon) -> Sheet:
-    """An extra whose every fight test rolls `pool` dice, and who resists with half of that."""
+    """Make the sheet of an extra, who rolls `pool` dice in a fight and resists with half that."""
     attribute = pool - pool // 2
     return Sheet(
         name,

@@ -1,4 +1,4 @@
-"""What a spell is. The book's and a GM's own are the same data."""
+"""The `Spell` type and its effects, used for both the book's spells and a GM's own."""
 
 from typing import Literal
 
@@ -121,7 +121,10 @@ AnyEffect = (
 
 
 class Spell(Value, frozen=True):
-    """`dv_plus` names what is added to `dv`. The book's spells have no `name`: it is translated."""
+    """The definition of a spell or a cantrip.
+
+    `dv_plus` names what is added to `dv`. The book's spells have no `name`: it is translated.
+    """
 
     id: Name
     category: Category
@@ -142,11 +145,12 @@ class Spell(Value, frozen=True):
 
     @property
     def harm(self) -> Harm | None:
-        """What a resistance must be to, to count against it."""
+        """The element that it deals, against which a resistance counts, if any."""
         return next((trait for trait in _HARMS if trait in self.traits), None)
 
     @property
     def takes_many(self) -> bool:
+        """Whether it can have several targets."""
         return self.group or "area" in self.traits
 
     @property
@@ -155,11 +159,12 @@ class Spell(Value, frozen=True):
 
     @property
     def needs_patient(self) -> bool:
+        """Whether it treats wounds, and so needs a combatant as its target."""
         by_wounds = self.dv_plus in ("wounds", "physical", "overflow")
         return by_wounds or isinstance(self.effect, (Healing, Stabilizing, Relief))
 
     @property
     def needs_successes(self) -> bool:
-        """Whether it comes to nothing when it lands with 0 successes."""
-        whole = Damage, Stabilizing, Detection, Sense, Probe, Control, Story
-        return not isinstance(self.effect, whole)
+        """Whether it has no effect when it lands with 0 successes."""
+        all_or_nothing = Damage, Stabilizing, Detection, Sense, Probe, Control, Story
+        return not isinstance(self.effect, all_or_nothing)

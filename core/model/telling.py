@@ -1,4 +1,4 @@
-"""Who is told each kind of event, and its role in a step.
+"""For each kind of event: which players may see it, and its role in a step's result.
 
 This is the players' allow-list: a kind that is not here is for the GM alone.
 """
@@ -13,29 +13,29 @@ Audience = Literal[
     "roughly",  # in full to their own side, and with no figure to the others
     "own side",
     "actor's side",  # to the side of `who`, whoever else it names
-    "after its action",  # it does not name what it answers, so that must have been told
+    "after its action",  # only if the action that it answers was shown, as it does not name it
     "after its dispel",
     "gm",
 ]
 Role = Literal[
     "opens",  # the action, which heads the result
-    "aside",  # how it came about, which is told after what came of it
-    "strikes",  # the boxes that follow are of their dealing
-    "boxes",  # a monitor has changed
-    "icon boxes",  # an icon's has, or a machine's
-    "fate",  # it leaves them down
+    "aside",  # a detail of how it happened, shown after the result
+    "strikes",  # the damage that follows was dealt by this event's `who`
+    "boxes",  # a combatant's monitor has changed
+    "icon boxes",  # an icon's or a machine's monitor has changed
+    "fate",  # it leaves someone out of the fight
     "grave",
     "arrives",
     "leaves",
     "due",  # when a new turn brings it, the GM must not miss it
 ]
 
-_HACKERS_OWN: tuple[EventKind, ...] = (
+_HACKER_SIDE_ONLY: tuple[EventKind, ...] = (
     "access_won", "bombed", "decrypted", "disarmed", "encrypted", "entered", "file_edited", "found",
     "jumped_in", "left_network", "obeyed", "overwatch_read", "searching", "silenced", "spotted",
     "tapped", "traced", "untapped",
 )  # fmt: skip
-Vaguer = dict[str, tuple[EventKind, *tuple[str, ...]]]  # another kind, and the facts that it keeps
+Vaguer = dict[str, tuple[EventKind, *tuple[str, ...]]]  # the kind to show, and the facts to keep
 # These hold a rating, a threshold or the other side's hits, so the players are always told less.
 VAGUER: Vaguer = {
     "dodges": ("not_hit", "who"),
@@ -66,7 +66,7 @@ WITHOUT_FIGURES: Vaguer = {
     "researched": ("research_advanced", "who", "spell"),
 }
 
-_TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
+_AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
     "attacks": ("all", "opens", "strikes"),
     "casts": ("all", "opens", "strikes"),
     "casts_at": ("all", "opens", "strikes"),
@@ -126,7 +126,7 @@ _TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
     "work_rounds": ("own side",),
     "hacks": ("actor's side", "opens"),
     "hacks_alone": ("actor's side", "opens"),
-    **dict.fromkeys(_HACKERS_OWN, ("actor's side",)),
+    **dict.fromkeys(_HACKER_SIDE_ONLY, ("actor's side",)),
     "operates": ("actor's side", "aside"),
     "icon_struck": ("roughly", "icon boxes"),
     "machine_struck": ("roughly", "icon boxes"),
@@ -170,13 +170,15 @@ _TELLING: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
     "revealed": ("gm", "aside"),
     "turn": ("gm", "aside"),
 }
-_AUDIENCES: dict[str, Audience] = {kind: row[0] for kind, row in _TELLING.items()}
+_AUDIENCES: dict[str, Audience] = {kind: row[0] for kind, row in _AUDIENCE_AND_ROLES.items()}
 
 
 def audience(kind: str) -> Audience:
+    """Return who may see an event of this kind. An unlisted kind is for the GM alone."""
     return _AUDIENCES.get(kind, "gm")
 
 
 @cache
 def kinds_with(role: Role) -> frozenset[EventKind]:
-    return frozenset(kind for kind, row in _TELLING.items() if role in row[1:])
+    """Return the kinds of event that have this role."""
+    return frozenset(kind for kind, row in _AUDIENCE_AND_ROLES.items() if role in row[1:])

@@ -1,4 +1,4 @@
-"""Who and what is out of the players' sight. Every view of theirs starts from this one rule."""
+"""Which combatants and icons the players cannot see. Every view of theirs uses this one rule."""
 
 from collections.abc import Collection
 
@@ -12,6 +12,10 @@ _UNTOUCHED = Working()
 
 
 def _people_out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[str]:
+    """Return the ids of those who are hidden or in reserve, and of unseen astral spirits.
+
+    Another side's astral spirits are unseen unless one of `sides` perceives or projects.
+    """
     people = encounter.combatants.values()
     unseen = {c.id for c in people if c.hidden or c.reserve}
     astral_foes = {c.id for c in people if c.astral and c.spirit and c.side not in sides}
@@ -23,28 +27,31 @@ def _people_out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[st
 
 
 class _Icons:
-    """Decides for each icon and IC, given the people who are out of sight."""
+    """Decides which icons and IC the players cannot see, given the people they cannot see."""
 
     def __init__(self, encounter: Encounter, sides: Collection[str], unseen: set[str]) -> None:
         self._encounter, self._unseen = encounter, unseen
         people = encounter.combatants.values()
         self._ours = {c.id: c for c in people if c.side in sides and c.id not in unseen}
-        self._decided: dict[str, bool] = {}
+        self._cache: dict[str, bool] = {}
 
     def is_unseen(self, id: str | None) -> bool:
         if id is None:
             return False
-        if id not in self._decided:
+        if id not in self._cache:
             icon = self._encounter.icons.get(id)
-            self._decided[id] = self._icon(icon) if icon else self._person_or_ic(id)
-        return self._decided[id]
+            self._cache[id] = self._icon(icon) if icon else self._is_combatant_unseen(id)
+        return self._cache[id]
 
-    def _person_or_ic(self, id: str) -> bool:
+    def _is_combatant_unseen(self, id: str) -> bool:
         ic = self._encounter.combatants[id].ic
         return id in self._unseen or bool(ic and not ic.spotted and self.is_unseen(ic.on))
 
     def _weapon_is_found(self, icon: Icon) -> bool:
-        """A failed or unseen hack makes a weapon an icon too, so existing is not enough."""
+        """Return whether the players know of a weapon's icon.
+
+        A failed or unseen hack also gives a weapon an icon, so existing is not enough.
+        """
         if icon.spotted or (icon.owner in self._ours and icon.working != _UNTOUCHED):
             return True
         personas = (c.persona for c in self._ours.values())
@@ -83,4 +90,5 @@ def in_sight(encounter: Encounter, sides: Collection[str]) -> dict[str, Combatan
 
 
 def who_is(encounter: Encounter, one: Combatant | Icon) -> Who:
+    """Return the `Who` that names a combatant or an icon."""
     return one.who if isinstance(one, Combatant) else icon_who(encounter, one)

@@ -1,1 +1,1 @@
-"""What a command works on, and what it leaves behind: its outcome and its line of the log."""
+"""What a command works on, and what it produces: its outcome and its log entry."""

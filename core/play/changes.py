@@ -15,7 +15,7 @@ from core.model.sheet import GivenSheet, Sheet
 
 
 class Standing(TypedDict, total=False):
-    """All of a combatant but who they are."""
+    """The fields of a combatant's state: all but their identity, side and sheet."""
 
     number: int
     hidden: bool

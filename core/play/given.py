@@ -1,4 +1,4 @@
-"""What a step gave out, kept so that it gives out the same when it is played again."""
+"""The ids and numbers that a step assigned, kept so that a replay assigns the same ones."""
 
 from msgspec import Struct
 
@@ -7,9 +7,10 @@ from core.model.limits import Value
 
 
 class Given(Value, frozen=True, omit_defaults=True):
-    """`ids` and `numbers` go by their role in the step. `lore` came from the library.
+    """The ids, numbers and identities that one step assigned, and the lore that it copied.
 
-    `people` are the identities of its newcomers, in the order in which they came.
+    `ids` and `numbers` are keyed by their role in the step. `lore` came from the library. `people`
+    are the identities of its newcomers, in the order in which they came.
     """
 
     ids: dict[str, str] = {}
@@ -19,10 +20,11 @@ class Given(Value, frozen=True, omit_defaults=True):
 
 
 class Again(Struct, frozen=True):
-    """What binds a step that is played in the past.
+    """The constraints on a step that is replayed, or inserted before other steps.
 
-    It keeps what it has `given`, and gives nothing that later steps did: no id among `reserved`,
-    and no number up to those in `numbers`. If the turn passes, it goes to that `round` and `turn`.
+    It reuses what it assigned the first time (`given`), and assigns nothing that later steps did:
+    no id among `reserved`, and no number up to those in `numbers`. If the turn passes, it goes to
+    that `round` and `turn`.
     """
 
     given: Given = Given()

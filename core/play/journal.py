@@ -1,4 +1,4 @@
-"""A line of the log: all that one command brought about."""
+"""Log entries: the record of everything that one command did."""
 
 from typing import Literal
 
@@ -29,12 +29,12 @@ class Gauge(Struct, frozen=True, array_like=True):
 
 
 class Played(Struct, frozen=True, omit_defaults=True):
-    """All that it takes to play a step again.
+    """The record of a step's command, with all that is needed to replay it.
 
-    `serial` is the encounter's step count when it was made, and names it through any amendment.
-    Its dice come from `seed` and that count, or from `dice` if it was moved from where it was
-    rolled. `turn` is who the turn passed to, if it passed. `order` has the keys of the command's
-    maps, which a tool that sorts the save's keys would lose.
+    `serial` is the encounter's step count when it was made, and names it through any amendment. Its
+    dice come from `seed` and that count, or from `dice` if it was moved from where it was rolled.
+    `turn` is who the turn passed to, if it passed. `order` has the keys of the command's maps,
+    which a tool that sorts the save's keys would lose.
     """
 
     command: Raw
@@ -47,16 +47,20 @@ class Played(Struct, frozen=True, omit_defaults=True):
 
 
 class Mark(Struct, frozen=True, array_like=True):
-    """What an amendment did at a line, and what was said before. A struck line leaves only this."""
+    """A note of what an amendment did at a log entry, with the events that were there before.
+
+    A step that was struck out leaves only this.
+    """
 
     kind: Literal["replaced", "replayed", "inserted", "struck_before", "struck_after"]
     was: tuple[Event, ...] = ()
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
-    """`gauges` are the monitors, after the step, of those whose boxes it changed.
+    """One step in the log: its events, its rolls, and what is needed to replay it.
 
-    A step saved in format 1 has no `played`.
+    `gauges` are the monitors, after the step, of those whose boxes it changed. A step saved in
+    format 1 has no `played`.
     """
 
     round: int
@@ -71,10 +75,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     @property
     def ends_a_fight(self) -> bool:
-        return any(said.kind == "fight_ended" for said in self.events)
+        return any(event.kind == "fight_ended" for event in self.events)
 
 
 def gauge(c: Combatant, modifier: int = 0) -> Gauge:
+    """Return a snapshot of the monitors of `c`, with this wound modifier."""
     stun_size = 0 if c.sheet.monitors == "single" else stun_max(c.sheet)
     return Gauge(c.id, c.physical, c.drain, physical_max(c.sheet), c.stun, stun_size, modifier)
 
@@ -82,8 +87,8 @@ def gauge(c: Combatant, modifier: int = 0) -> Gauge:
 def gauges_of(outcome: Outcome) -> tuple[Gauge, ...]:
     """Return the monitors, after a step, of those whose boxes it changed."""
     after = outcome.encounter
-    changes = (said for said in outcome.events if said.kind in kinds_with("boxes"))
-    ids = dict.fromkeys(who.id for said in changes for who in said.people())
+    changes = (event for event in outcome.events if event.kind in kinds_with("boxes"))
+    ids = dict.fromkeys(who.id for event in changes for who in event.people())
     still_here = (after.combatants[id] for id in ids if id in after.combatants)
     return tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
 
@@ -91,7 +96,7 @@ def gauges_of(outcome: Outcome) -> tuple[Gauge, ...]:
 def entry_of(
     before: Encounter, outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()
 ) -> Entry:
-    """Make the line of the log for a step that was played on `before`."""
+    """Make the log entry for a step that was played on `before`."""
     after = outcome.encounter
     return Entry(
         after.round,

@@ -1,4 +1,4 @@
-"""What a command gives: an outcome with the net hits to spend, or a refusal."""
+"""The result of a command: an outcome or a refusal, with the net hits that may be spent."""
 
 from typing import Literal
 
@@ -38,21 +38,29 @@ class Budget(Struct, frozen=True):
 
     @property
     def roller(self) -> str:
+        """The id of the combatant who made the roll."""
         return self.key.partition(":")[2]
 
     def clamped(self, spend: Spend) -> Spend:
+        """Return `spend` reduced to what is affordable and useful, paying for Drain first."""
         drain = min(spend.drain, self.dv, self.net)
         return Spend(drain, min(spend.time, self.time - 1, self.net - drain))
 
     def least_drain(self, time: int = 0) -> Spend:
-        """The split that cancels the most Drain while the action still works."""
+        """Return the split that cancels the most Drain while the action still works.
+
+        Up to `time` of the hits left over go to saving time.
+        """
         spare = max(0, self.net - self.needed)
         drain = min(self.dv, spare)
         return Spend(drain, min(time, self.time - 1, spare - drain))
 
 
 class Outcome(Struct, frozen=True):
-    """`step` is the number of its line in the log, from 1, once it has one."""
+    """The result of an accepted command: the next encounter, and what happened.
+
+    `step` is the number of its entry in the log, from 1, once it has one.
+    """
 
     encounter: Encounter
     events: tuple[Event, ...] = ()
@@ -66,7 +74,10 @@ class Outcome(Struct, frozen=True):
 
 
 class Refusal(Struct, frozen=True):
-    """Why not, with the rolls so far and what may be spent, or the `steps` that are in the way."""
+    """The result of a command that the rules forbid, with its `reason`.
+
+    It has the rolls so far and what may be spent, or the `steps` that are in the way.
+    """
 
     reason: Event
     rolls: tuple[Roll, ...] = ()

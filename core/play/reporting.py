@@ -11,14 +11,17 @@ Said = Fact | Combatant | Sequence[Combatant | Who | Term]
 
 
 class Refused(Exception):
+    """Raised to stop a command that the rules forbid, with its `reason` as an event."""
+
     def __init__(self, reason: Event) -> None:
         super().__init__(reason)
         self.reason = reason
 
 
-def make_event(kind: str, said: dict[str, Said]) -> Event:
+def make_event(kind: str, values: dict[str, Said]) -> Event:
+    """Make an event, storing each combatant as a `Who` and each sequence as a `Several`."""
     facts: dict[str, Fact] = {}
-    for name, value in said.items():
+    for name, value in values.items():
         if isinstance(value, Combatant):
             facts[name] = value.who
         elif isinstance(value, (int, Term, str, Who, Several)):
@@ -29,23 +32,26 @@ def make_event(kind: str, said: dict[str, Said]) -> Event:
     return Event(kind, facts)
 
 
-def event(kind: EventKind, /, **said: Said) -> Event:
-    return make_event(kind, said)
+def event(kind: EventKind, /, **values: Said) -> Event:
+    return make_event(kind, values)
 
 
-def warning(kind: WarningKind, /, **said: Said) -> Event:
-    return make_event(kind, said)
+def warning(kind: WarningKind, /, **values: Said) -> Event:
+    return make_event(kind, values)
 
 
-def reason(kind: RefusalKind, /, **said: Said) -> Event:
-    return make_event(kind, said)
+def reason(kind: RefusalKind, /, **values: Said) -> Event:
+    """Make the event that explains a refusal, without raising it."""
+    return make_event(kind, values)
 
 
-def refuse(kind: RefusalKind, /, **said: Said) -> NoReturn:
-    raise Refused(make_event(kind, said))
+def refuse(kind: RefusalKind, /, **values: Said) -> NoReturn:
+    """Stop the command by raising `Refused` with this reason."""
+    raise Refused(make_event(kind, values))
 
 
 def refuse_repeats(ids: Iterable[str]) -> None:
+    """Refuse the command if an id appears twice."""
     seen: set[str] = set()
     for id in ids:
         if id in seen:

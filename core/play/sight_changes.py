@@ -1,4 +1,4 @@
-"""What a step changed in the players' sight, which each line of the log keeps.
+"""Who came into or left the players' sight during a step, as each log entry records it.
 
 The state alone cannot tell what they saw earlier, such as the numbers that a group was shown with.
 """
@@ -19,10 +19,10 @@ _InSight = Mapping[str, Combatant | Icon]
 
 
 class SightChange(Struct, frozen=True, omit_defaults=True):
-    """`shown` came into sight during a fight, and `gone` left it. A new name counts as both.
+    """Who came into the players' sight in one step of a fight (`shown`), and who left it (`gone`).
 
-    Of the ids that the step names, `unseen` were out of sight though not marked as hidden, and
-    `withheld` are spirits whose services were rolled in secret.
+    A new name counts as both. Of the ids that the step names, `unseen` were out of sight though not
+    marked as hidden, and `withheld` are spirits whose services were rolled in secret.
     """
 
     shown: tuple[Who, ...] = ()
@@ -34,13 +34,17 @@ class SightChange(Struct, frozen=True, omit_defaults=True):
 NO_CHANGE = SightChange()
 
 
-def _changed_looks(encounter: Encounter, seen: _InSight, other: _InSight) -> list[Who]:
+def _changed_or_missing(encounter: Encounter, seen: _InSight, other: _InSight) -> list[Who]:
+    """Return those in `seen` who are missing or changed in `other`, in the order of joining."""
     changed = (one for id, one in seen.items() if other.get(id) is not one)
     return [who_is(encounter, one) for one in sorted(changed, key=attrgetter("joined"))]
 
 
 def _spirits_with_secret_services(encounter: Encounter) -> Iterator[str]:
-    """Yield their ids, also for those still on their way, who may come and go in one step."""
+    """Yield the ids of the spirits whose services were rolled in secret.
+
+    Those still being summoned count too, since they may come and go in one step.
+    """
     for c in encounter.combatants.values():
         if c.spirit and c.spirit.secret:
             yield c.id
@@ -49,14 +53,14 @@ def _spirits_with_secret_services(encounter: Encounter) -> Iterator[str]:
 
 
 def sight_change(before: Encounter, after: Encounter, events: Iterable[Event]) -> SightChange:
-    """Compare what the players see before and after a step that logged these events."""
+    """Return how the players' sight changed over a step that logged these events."""
     seen_before = in_sight(before, before.players_sides())
     seen_after = in_sight(after, after.players_sides())
     # Outside a fight, the phones show nobody.
     was, now = seen_before if before.round else {}, seen_after if after.round else {}
-    old, new = _changed_looks(before, was, now), _changed_looks(after, now, was)
+    old, new = _changed_or_missing(before, was, now), _changed_or_missing(after, now, was)
     unchanged = set(old) & set(new)
-    named = dict.fromkeys(who.id for said in events for who in said.people() if not who.hidden)
+    named = dict.fromkeys(who.id for event in events for who in event.people() if not who.hidden)
     secret = {*_spirits_with_secret_services(before), *_spirits_with_secret_services(after)}
 
     def is_unseen(id: str) -> bool:

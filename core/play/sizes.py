@@ -1,4 +1,7 @@
-"""The bounds on lists and maps. They hold for what comes in, so that any older save still opens."""
+"""Limits on the length of lists and maps.
+
+They apply only to commands and to growth, so that any older save still opens.
+"""
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -9,7 +12,7 @@ from core.model.limits import MOST_LISTED, MOST_OWN
 from core.play.play import Play
 from core.play.reporting import refuse
 
-_HOLDERS = (Struct, tuple, list, dict, bytes, bytearray, memoryview)
+_CONTAINERS = (Struct, tuple, list, dict, bytes, bytearray, memoryview)
 
 
 def check_fields(value: object, field: str = "") -> None:
@@ -18,7 +21,7 @@ def check_fields(value: object, field: str = "") -> None:
         refuse("invalid", detail=f"Expected `str`, got `bytes` - at `$.{field}`")
     if isinstance(value, Struct) and not isinstance(value, Encounter):
         for name, item in asdict(value).items():
-            if isinstance(item, _HOLDERS):
+            if isinstance(item, _CONTAINERS):
                 check_fields(item, name)
     elif isinstance(value, tuple | list | dict):
         if len(value) > MOST_LISTED:
@@ -27,13 +30,15 @@ def check_fields(value: object, field: str = "") -> None:
             check_fields(item, field or str(key))
 
 
-def _own_counts(c: Combatant) -> dict[str, int]:
+def _combatant_list_lengths(c: Combatant) -> dict[str, int]:
+    """Return the length of each of a combatant's limited lists, by name."""
     listed = "skills", "spells", "weapons", "qualities", "skillwires"
     lists = {name: getattr(c.sheet, name) for name in listed}
     return {name: len(items) for name, items in (lists | {"conditions": c.conditions}).items()}
 
 
-def _shared_counts(encounter: Encounter) -> dict[str, int]:
+def _encounter_list_lengths(encounter: Encounter) -> dict[str, int]:
+    """Return the length of each of the encounter's limited lists, by name."""
     return {
         "reminders": len(encounter.reminders),
         "castings": len(encounter.spells),
@@ -42,7 +47,8 @@ def _shared_counts(encounter: Encounter) -> dict[str, int]:
     }
 
 
-def _check_counts(old: dict[str, int], new: dict[str, int], most: int) -> None:
+def _check_lengths(old: dict[str, int], new: dict[str, int], most: int) -> None:
+    """Refuse if a list has grown and is now longer than `most`."""
     for field, count in new.items():
         if count > max(most, old.get(field, 0)):
             refuse("list_too_long", field=field, most=most)
@@ -50,8 +56,12 @@ def _check_counts(old: dict[str, int], new: dict[str, int], most: int) -> None:
 
 def check_growth(play: Play) -> None:
     """Refuse a step that takes a list of the encounter past its bound."""
-    _check_counts(_shared_counts(play.before), _shared_counts(play.encounter), MOST_LISTED)
+    _check_lengths(
+        _encounter_list_lengths(play.before), _encounter_list_lengths(play.encounter), MOST_LISTED
+    )
     for c in play.combatants.values():
         was = play.before.combatants.get(c.id)
         if was is None or was.sheet is not c.sheet or was.conditions is not c.conditions:
-            _check_counts(_own_counts(was) if was else {}, _own_counts(c), MOST_OWN)
+            _check_lengths(
+                _combatant_list_lengths(was) if was else {}, _combatant_list_lengths(c), MOST_OWN
+            )

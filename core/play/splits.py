@@ -1,4 +1,4 @@
-"""A command's splits of net hits, by the key of the roll that pays for each."""
+"""Reading and changing how a command spends its rolls' net hits on Drain and time."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 
 def spend_for(command: Command, budget: Budget) -> Spend:
+    """Return how the command spends the net hits of this budget's roll."""
     spender: Any = command
     if budget.key.startswith("counter:"):
         spender = next(one for one in spender.counters if one.caster == budget.roller)
@@ -22,7 +23,10 @@ def spend_for(command: Command, budget: Budget) -> Spend:
 
 
 def with_spends(command: C, spends: Mapping[str, Spend]) -> C:
-    """A split of a roll that the command no longer makes is ignored."""
+    """Return the command with these splits of net hits, given by roll key.
+
+    A split for a roll that the command no longer makes is ignored.
+    """
     spender: Any = command
     for key, spend in spends.items():
         if key.startswith("counter:"):
@@ -38,7 +42,10 @@ def with_spends(command: C, spends: Mapping[str, Spend]) -> C:
 
 
 def shrunk_to_fit(command: C, play: Callable[[C], T | Refusal]) -> tuple[C, T | Refusal]:
-    """Play it, shrinking each split that its roll cannot pay for. One can change the next."""
+    """Play a command, shrinking each split that its roll cannot pay for, until all fit.
+
+    Return the final command and its result. Shrinking one split can change the next roll.
+    """
     result = play(command)
     while isinstance(result, Refusal):
         fitting = {b.key: b.clamped(spend_for(command, b)) for b in result.budgets}

@@ -19,10 +19,11 @@ from core.secrecy.sightings import Sightings
 from core.secrecy.view import Dice, FoeSpell, PlayersView, Rough, Seen, Stage
 
 
-def _rough(c: Combatant) -> Rough:
+def _rough_health(c: Combatant) -> Rough:
+    """Return how hurt a combatant looks to the players, without figures."""
     if not is_standing(c):
         return "dead" if c.dead else "down"
-    if c.ic:  # how badly would tell its rating
+    if c.ic:  # saying how badly it is hurt would reveal its rating
         return "hurt" if c.persona.working.boxes else "unhurt"
     if c.sheet.monitors == "single":
         share = (c.physical + c.stun) / physical_max(c.sheet)
@@ -43,12 +44,13 @@ def _shown_turn(encounter: Encounter, shown: Collection[str]) -> str | None:
 
 
 def _shown_next(encounter: Encounter, shown: Collection[str], turn: str | None) -> str | None:
+    """Return the id of the next combatant in sight to play after `turn`, if any."""
     coming = (*still_to_play(encounter), *able(encounter, encounter.round + 1))
     return next((c.id for c in coming if c.id in shown and c.id != turn), None)
 
 
-def _own_side(encounter: Encounter, masks: Masks) -> set[str]:
-    """Return the ids of their people in sight, and of the icons that those own."""
+def _own_side_ids(encounter: Encounter, masks: Masks) -> set[str]:
+    """Return the ids of the players' people who are in sight, and of the icons that those own."""
     people = (c for c in encounter.combatants.values() if c.side in masks.sides and not c.ic)
     ids = {c.id for c in people if c.id in masks.handles}
     owned = (icon for icon in encounter.icons.values() if icon.owner in ids and not icon.fuse)
@@ -58,7 +60,7 @@ def _own_side(encounter: Encounter, masks: Masks) -> set[str]:
 def felt_spells(
     encounter: Encounter, masks: Masks, dice: Mapping[str, Dice]
 ) -> Iterator[tuple[str, FoeSpell, Casting]]:
-    """Yield each spell of a foe's that their pools name, with its handle and its true casting."""
+    """Yield (handle, spell, true casting) for each foe's spell that the players' pools name."""
     for id, handle in masks.handles.items():
         named = {one.source for one in dice[handle].outside} if handle in dice else ()
         for aura in auras(encounter, id) if named else ():
@@ -67,7 +69,8 @@ def felt_spells(
                 yield masks.make_handle("on", handle, aura.spell.id), spell, aura.casting
 
 
-def _told_lines(sightings: Sightings, masks: Masks, most: int | None) -> tuple[Entry, ...]:
+def _masked_log(sightings: Sightings, masks: Masks, most: int | None) -> tuple[Entry, ...]:
+    """Return the last `most` log entries that tell the players something, masked, oldest first."""
     latest_first = (players_entry(entry, masks) for entry in reversed(sightings.tellable))
     return tuple(islice((entry for entry in latest_first if entry.events), most))[::-1]
 
@@ -81,9 +84,9 @@ def build_view(
     lines: int | None = None,
     own_side_only: bool = False,
 ) -> PlayersView:
-    """Return what the players know, with the last so many `lines` of their log, or all of it."""
+    """Return what the players know, with the last `lines` entries of their log, or all of it."""
     handles = masks.handles
-    shown = _own_side(encounter, masks) if own_side_only else handles.keys()
+    shown = _own_side_ids(encounter, masks) if own_side_only else handles.keys()
     known = known_encounter(encounter, masks, shown)
     people = [c for c in order(encounter) if c.id in shown]
     dice = {
@@ -96,7 +99,7 @@ def build_view(
 
     def seen(c: Combatant) -> Seen:
         who = masks.masked(c.who)
-        return Seen(who, _rough(c), known.combatants[who.id] if who.id in dice else None)
+        return Seen(who, _rough_health(c), known.combatants[who.id] if who.id in dice else None)
 
     turn = _shown_turn(encounter, shown)
     up_next = _shown_next(encounter, shown, turn) if encounter.round else None
@@ -109,6 +112,6 @@ def build_view(
         next=handles.get(up_next or ""),
         dice=dice,
         foe_spells={handle: spell for handle, spell, _ in felt_spells(encounter, masks, dice)},
-        log=_told_lines(sightings, masks, lines),
+        log=_masked_log(sightings, masks, lines),
         rounds=encounter.round or sightings.last_round,
     )

@@ -1,4 +1,4 @@
-"""The encounter as the players know it: their side whole, and the others as blanks.
+"""The encounter as the players know it: their side in full, and the others with blank sheets.
 
 The rules can be played on it, so that a player's move is checked with no secret at hand.
 """
@@ -26,7 +26,10 @@ BLANK_RATING = 1
 
 
 def _without_figures(working: Working) -> Working:
-    """Keep whether it works and whether it is encrypted, but not how well or until when."""
+    """Return an icon's status without the strength or the end of any effect on it.
+
+    Its boxes remain, and whether it is encrypted, formatted or rebooting.
+    """
     return Working(
         boxes=working.boxes,
         cipher=None if working.cipher is None else 0,
@@ -35,12 +38,16 @@ def _without_figures(working: Working) -> Working:
     )
 
 
-def _blank_working(working: Working, *, crashed: bool) -> Working:
+def _blank_status(working: Working, *, crashed: bool) -> Working:
+    """Return an icon's status without figures, and with a monitor that is either empty or full."""
     return replace(_without_figures(working), boxes=matrix_boxes(BLANK_RATING) if crashed else 0)
 
 
 def _own_persona(persona: Persona) -> Persona | None:
-    """Leave out Overwatch. A persona that only the GM's secrets have touched counts as unused."""
+    """Return a player's persona without its Overwatch and its search, which are secret.
+
+    Return None, as for an unused persona, if nothing else is left.
+    """
     known = replace(
         persona,
         working=_without_figures(persona.working),
@@ -52,30 +59,35 @@ def _own_persona(persona: Persona) -> Persona | None:
     return None if known == Persona() else known
 
 
-def _undated(attack: LastAttack | None) -> LastAttack | None:
-    """Leave out the count of steps, which includes the hidden ones."""
+def _without_step(attack: LastAttack | None) -> LastAttack | None:
+    """Return an attack without its step number, which would reveal hidden steps."""
     return attack and replace(attack, step=0)
 
 
-def _condition(held: Condition) -> Condition:
-    modifier = 0 if held.secret else held.modifier
-    return replace(held, modifier=modifier, until=None, round=0, through=0)
+def _condition(condition: Condition) -> Condition:
+    """Return a condition without its duration, and without its modifier if that is secret."""
+    modifier = 0 if condition.secret else condition.modifier
+    return replace(condition, modifier=modifier, until=None, round=0, through=0)
 
 
 def spell_handle(casting: Casting, masks: Masks) -> str:
+    """Return the handle that the players see in place of a casting's id."""
     return masks.make_handle("spell", masks.handles[casting.caster], casting.spell, casting.step)
 
 
-class _Masking:
+class _EncounterMasker:
+    """Makes the players' copy of each combatant, icon and casting of one encounter."""
+
     def __init__(self, encounter: Encounter, masks: Masks, shown: Collection[str]) -> None:
         self._encounter, self._masks = encounter, masks
         self._handles = {id: handle for id, handle in masks.handles.items() if id in shown}
-        # Ranks, since a gap in the GM's own count would tell of someone hidden
+        # Renumber from 1: a gap in the true joining order would reveal someone hidden.
         self._joined = {id: rank for rank, id in enumerate(self._handles, 1)}
         people = (c for c in encounter.everyone() if c.id in self._handles)
         self.ours = {c.id: c for c in people if c.side in masks.sides and not c.ic}
 
-    def casting(self, casting: Casting, rank: int = 0) -> Casting:
+    def mask_casting(self, casting: Casting, rank: int = 0) -> Casting:
+        """Return a casting under handles, without secret successes, and with `rank` as its step."""
         handle = spell_handle(casting, self._masks)
         known = replace(relink_casting(casting, self._handles.get), id=handle, step=rank)
         if not casting.secret:
@@ -83,7 +95,8 @@ class _Masking:
         reaches = (replace(one, successes=WITHHELD, margin=0, footing=0) for one in known.reaches)
         return replace(known, reaches=tuple(reaches))
 
-    def _work(self, c: Combatant, relinked: Work) -> Work:
+    def _mask_work(self, c: Combatant, relinked: Work) -> Work:
+        """Return a work in progress under handles, without the services that it will win."""
         goal = relinked.goal
         if isinstance(goal, Summoning):
             handle = self._masks.make_handle("summoning", self._handles[c.id])
@@ -91,26 +104,31 @@ class _Masking:
         elif isinstance(goal, Binding):
             goal = replace(goal, services=WITHHELD)
         elif isinstance(goal, Rite) and c.work and isinstance(c.work.goal, Rite):
-            goal = replace(goal, casting=self.casting(c.work.goal.casting))
+            goal = replace(goal, casting=self.mask_casting(c.work.goal.casting))
         return replace(relinked, goal=goal)
 
-    def _ties(self, ties: Spirit) -> Spirit:
-        """Leave out the GM's words for its task, and a master who is out of sight or has left."""
-        is_known = ties.master in self.ours and not ties.master_left
+    def _mask_spirit(self, spirit: Spirit) -> Spirit:
+        """Return a spirit's terms without its task's text, secret services or an unknown master."""
+        is_known = spirit.master in self.ours and not spirit.master_left
         return replace(
-            ties,
-            master=self._handles[ties.master] if is_known else "",
-            services=WITHHELD if ties.secret else ties.services,
+            spirit,
+            master=self._handles[spirit.master] if is_known else "",
+            services=WITHHELD if spirit.secret else spirit.services,
             summoner_magic=0,
             task=None,
             waits_with_master=False,
         )
 
-    def _own(self, c: Combatant) -> Combatant:
-        """Return one of their side, without the GM's free text, which may name anyone."""
+    def _mask_own_combatant(self, c: Combatant) -> Combatant:
+        """Return a combatant of the players' side under handles, without secret figures.
+
+        The GM's free text is left out too, since it may name anyone.
+        """
         who = self._masks.masked(c.who)
         known = relink(replace(c, conditions=(), spirit=None), self._handles.get)
-        conditions = (held for held in c.conditions if is_condition_known(held, self._masks))
+        conditions = (
+            condition for condition in c.conditions if is_condition_known(condition, self._masks)
+        )
         return replace(
             known,
             id=who.id,
@@ -124,16 +142,17 @@ class _Masking:
             conditions=tuple(map(_condition, conditions)),
             aid_hits=0 if "aid_hits" in c.secret_figures else c.aid_hits,
             suppresses=0 if "suppresses" in c.secret_figures else c.suppresses,
-            work=known.work and self._work(c, known.work),
-            spirit=c.spirit and self._ties(c.spirit),
-            last_attack=_undated(known.last_attack),
+            work=known.work and self._mask_work(c, known.work),
+            spirit=c.spirit and self._mask_spirit(c.spirit),
+            last_attack=_without_step(known.last_attack),
             place=Place("vr") if c.machine and not known.machine else known.place,
             matrix=known.matrix and _own_persona(known.matrix),
         )
 
-    def person(self, c: Combatant) -> Combatant:
+    def mask_combatant(self, c: Combatant) -> Combatant:
+        """Return the players' copy of a combatant: full for their side, and blank for others."""
         if c.id in self.ours:
-            return self._own(c)
+            return self._mask_own_combatant(c)
         who = self._masks.masked(c.who)
         nature = Spirit("", who.type, 0, 0) if who.type else None
         # Anyone may have a commlink, and a player may try it.
@@ -141,22 +160,23 @@ class _Masking:
         blank = Combatant(who.id, who.side, sheet, self._joined[c.id], who.number, spirit=nature)
         if c.ic is None:
             return blank
-        persona = Persona(_blank_working(c.persona.working, crashed=is_crashed(c)))
-        return replace(blank, ic=Ic(BLANK_RATING, self._server(c.ic.on)), matrix=persona)
+        persona = Persona(_blank_status(c.persona.working, crashed=is_crashed(c)))
+        return replace(blank, ic=Ic(BLANK_RATING, self._server_handle(c.ic.on)), matrix=persona)
 
-    def _server(self, id: str | None) -> str | None:
-        """Return its handle, unless it is a foe's persona, which would tell whose the icon is."""
+    def _server_handle(self, id: str | None) -> str | None:
+        """Return a server's handle, or None for a foe's persona, which would reveal an owner."""
         return (
             self._handles.get(id or "") if id in self.ours or id in self._encounter.icons else None
         )
 
     def _weapon_name(self, icon: Icon) -> str | None:
-        """Return a foe's weapon by its own name, as the players lack its bearer's sheet."""
+        """Return the name of a foe's weapon, or else its id, as the players lack their sheet."""
         bearer = self._encounter.combatants.get(icon.owner or "")
-        arm = bearer.sheet.arms().get(icon.weapon or "") if bearer else None
-        return (arm.name if arm else "") or icon.weapon
+        weapon = bearer.sheet.arms().get(icon.weapon or "") if bearer else None
+        return (weapon.name if weapon else "") or icon.weapon
 
-    def icon(self, icon: Icon) -> Icon:
+    def mask_icon(self, icon: Icon) -> Icon:
+        """Return the players' copy of an icon, without its rating or other secret figures."""
         who, is_owned = self._masks.masked(icon_who(self._encounter, icon)), icon.owner in self.ours
         known = Icon(
             who.id,
@@ -166,10 +186,10 @@ class _Masking:
             self._joined[icon.id],
             who.number,
             who.side,
-            on=self._server(icon.on),
+            on=self._server_handle(icon.on),
             owner=self._handles.get(icon.owner or "") if icon.weapon or is_owned else None,
             weapon=icon.weapon if is_owned else self._weapon_name(icon),
-            working=_blank_working(icon.working, crashed=node_of(self._encounter, icon).crashed),
+            working=_blank_status(icon.working, crashed=node_of(self._encounter, icon).crashed),
             fuse=icon.fuse,
         )
         if not icon.is_machine:
@@ -179,12 +199,12 @@ class _Masking:
             known = replace(known, weapons=icon.weapons, fired=icon.fired)
         if icon.side not in self._masks.sides:
             return replace(known, structure=0, marked=int(icon.destroyed))
-        last_attack = _undated(relink_icon(icon, self._handles.get).last_attack)
+        last_attack = _without_step(relink_icon(icon, self._handles.get).last_attack)
         return replace(known, structure=icon.structure, marked=icon.marked, last_attack=last_attack)
 
 
 def _own_lore(lore: Lore, ours: Collection[Combatant], castings: Sequence[Casting]) -> Lore:
-    """Keep the GM's spells and traditions that their side uses, without the GM's notes on them."""
+    """Return the GM's spells and traditions that the players' side uses, without the GM's notes."""
     used = {casting.spell for casting in castings} | {id for c in ours for id in c.sheet.spells}
     for goal in (c.work.goal for c in ours if c.work):
         if isinstance(goal, Rite):
@@ -201,18 +221,18 @@ def _own_lore(lore: Lore, ours: Collection[Combatant], castings: Sequence[Castin
 def known_encounter(encounter: Encounter, masks: Masks, shown: Collection[str]) -> Encounter:
     """Return the encounter with only the people and icons `shown`, under their handles.
 
-    It keeps a spell of theirs that reaches nobody in sight: they know that they sustain it.
+    The players' own spells stay even if no target is in sight: they know that they sustain them.
     """
-    masking = _Masking(encounter, masks, shown)
-    people = [masking.person(c) for c in encounter.everyone() if c.id in shown]
-    icons = [masking.icon(icon) for icon in encounter.all_icons() if icon.id in shown]
-    theirs = (casting for casting in encounter.sustained() if casting.caster in masking.ours)
-    castings = [masking.casting(casting, rank) for rank, casting in enumerate(theirs)]
+    masker = _EncounterMasker(encounter, masks, shown)
+    people = [masker.mask_combatant(c) for c in encounter.everyone() if c.id in shown]
+    icons = [masker.mask_icon(icon) for icon in encounter.all_icons() if icon.id in shown]
+    theirs = (casting for casting in encounter.sustained() if casting.caster in masker.ours)
+    castings = [masker.mask_casting(casting, rank) for rank, casting in enumerate(theirs)]
     return Encounter(
         round=encounter.round,
         clock=encounter.clock,
         house=encounter.house,
-        lore=_own_lore(encounter.lore, masking.ours.values(), castings),
+        lore=_own_lore(encounter.lore, masker.ours.values(), castings),
         combatants={c.id: c for c in people},
         spells={casting.id: casting for casting in castings},
         icons={icon.id: icon for icon in icons},

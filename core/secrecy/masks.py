@@ -1,4 +1,4 @@
-"""People and icons as the players know them: who is secret, and the name and handle of the rest."""
+"""Which people and icons are secret, and the names and handles that players see for the rest."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -11,14 +11,14 @@ from core.model.matrix import Icon
 from core.model.visibility import in_sight, who_is
 from core.secrecy.sightings import Sightings
 
-MakeHandle = Callable[..., str]  # gives the same text for the same arguments, and hides them
+MakeHandle = Callable[..., str]  # an opaque id, always the same for the same arguments
 
 _NOT_YET = 10**15  # the step of an appearance that no fight has shown
 _SOME_WEAPON = Term("target", "weapon")
 
 
 class _Look(NamedTuple):
-    """What tells one group of look-alikes from another."""
+    """How someone appears to the players. Those with the same look are numbered as a group."""
 
     name: str
     type: str = ""
@@ -27,7 +27,7 @@ class _Look(NamedTuple):
 
 
 class _Rank(NamedTuple):
-    """A place in a group, from 1. It is not `shown` while the group has had one member."""
+    """Someone's number among look-alikes, from 1. It is not `shown` until there are several."""
 
     place: int
     shown: bool
@@ -37,8 +37,11 @@ def is_weapon(who: Who) -> bool:
     return who.belonging is not None and who.belonging.what.kind == "weapon"
 
 
-def _everything(encounter: Encounter) -> list[Who]:
-    """List people and icons as they came. A weapon follows its bearer, whenever it was hacked."""
+def _people_and_icons(encounter: Encounter) -> list[Who]:
+    """Return all the people and icons, in the order of joining.
+
+    A weapon comes right after its bearer, no matter when it was hacked.
+    """
 
     def place(one: Combatant | Icon) -> tuple[int, str]:
         if isinstance(one, Icon) and one.weapon and one.owner:
@@ -50,10 +53,11 @@ def _everything(encounter: Encounter) -> list[Who]:
 
 
 class Masks:
-    """Everyone goes by how they look now, or by how they looked when they were last seen.
+    """The names, numbers and handles under which the players know one encounter's people and icons.
 
-    `handles` has the handle of each id that is in sight. Those in `never_secret`, by identity,
-    are the reader's own character and their spirits.
+    Everyone goes by how they look now, or by how they looked when they were last seen. `handles`
+    has the handle of each id that is in sight. Those in `never_secret`, by identity, are the
+    reader's own character and their spirits.
     """
 
     def __init__(
@@ -66,24 +70,27 @@ class Masks:
     ) -> None:
         self.sides, self.make_handle, self._never_secret = sides, make_handle, never_secret
         seen = in_sight(encounter, sides)
-        here = _everything(encounter)
+        here = _people_and_icons(encounter)
         visible = {who.identity: who for who in here if who.id in seen}
         self._is_out = sightings.was_out_of_sight | {
             who.identity: who.id not in seen for who in here
         }
         self._last_seen = sightings.last_seen | visible
         appearances = self._appearances(sightings, visible, in_a_fight=encounter.round > 0)
-        self._ranks = self._ranked(appearances)
+        self._ranks = self._rank_look_alikes(appearances)
         self._other_sides: dict[str, str] = {}
         for _step, who in appearances:
-            self._side(who.side)
+            self._mask_side(who.side)
         self._masked: dict[str, Who] = {}
         self.handles = {who.id: self.masked(who).id for who in visible.values()}
 
     def _appearances(
         self, sightings: Sightings, visible: dict[str, Who], *, in_a_fight: bool
     ) -> list[tuple[int, Who]]:
-        """List the looks that were shown and those that would be, the earliest first."""
+        """Return (step, who) for each time that someone came into sight, earliest first.
+
+        Those in sight now are listed again at the end, with the step `_NOT_YET`.
+        """
         shown = visible | self._last_seen if in_a_fight else sightings.last_seen
         unrecorded = [
             (sightings.since.get(identity, 0), who)
@@ -98,11 +105,16 @@ class Masks:
             return _Look("", belonging=(who.belonging.what, who.belonging.whose.identity))
         if who.alias:
             return _Look(who.alias)
-        # A spirit's Force is every number on its sheet.
+        # A foe's Force is left out: it would reveal every number on the spirit's sheet.
         return _Look(who.name, who.type, who.force if who.side in self.sides else 0)
 
-    def _ranked(self, appearances: list[tuple[int, Who]]) -> dict[tuple[str, _Look], _Rank]:
-        """Number look-alikes as they came into sight. A number that was shown is kept for good."""
+    def _rank_look_alikes(
+        self, appearances: list[tuple[int, Who]]
+    ) -> dict[tuple[str, _Look], _Rank]:
+        """Number look-alikes in the order in which they were seen, by (identity, look).
+
+        A number that was shown is kept for good.
+        """
         groups: dict[_Look, dict[str, tuple[int, Who]]] = defaultdict(dict)
         for step, who in appearances:
             groups[self._look(who)].setdefault(who.identity, (step, who))
@@ -114,15 +126,15 @@ class Masks:
                 (identity, step, places.setdefault((who.id, who.name, who.number), len(places) + 1))
                 for identity, (step, who) in members.items()
             ]
-            # A lone “Ganger 1” would tell of a second.
+            # A lone “Ganger 1” would reveal that there is a second.
             were_several = any(place > 1 and step < _NOT_YET for _id, step, place in taken)
             for identity, step, place in taken:
                 are_several = len(places) > 1 and step == _NOT_YET
                 ranks[identity, look] = _Rank(place, were_several or are_several)
         return ranks
 
-    def _side(self, side: str) -> str:
-        """Replace the name of another side, which is the GM's, with a number."""
+    def _mask_side(self, side: str) -> str:
+        """Return a side's name for the players: their own as it is, and any other as a number."""
         if side in self.sides or not side:
             return side
         return self._other_sides.setdefault(side, f"\t{len(self._other_sides) + 1}")
@@ -140,7 +152,10 @@ class Masks:
         return who.identity not in self._last_seen or self.is_out_of_sight(who, unseen)
 
     def is_secret(self, who: Who, unseen: Collection[str] = ()) -> bool:
-        """Return whether nothing may be told of them. That someone has a weapon is no secret."""
+        """Return whether the players may be told nothing about this person or icon.
+
+        That someone in sight has a weapon is no secret.
+        """
         if who.belonging and self.is_secret(who.belonging.whose, unseen):
             return True
         return who.hidden if is_weapon(who) else self.is_out_of_sight(who, unseen)
@@ -158,9 +173,10 @@ class Masks:
         return self._masked[who.identity]
 
     def _mask(self, who: Who) -> Who:
-        look, side = self._look(who), self._side(who.side)
+        """Build the masked `Who` that `masked` caches."""
+        look, side = self._look(who), self._mask_side(who.side)
         place, shown = self._ranks.get((who.identity, look), (0, False))
-        # A handle is made of what the players know alone, so that it too is the same in twins.
+        # Build the handle only from what the players know, so that no secret can change it.
         if who.belonging:
             belonging = Belonging(who.belonging.what, self.masked(who.belonging.whose))
             handle = self.make_handle(belonging.what.id, belonging.whose.id, place)

@@ -1,4 +1,4 @@
-"""How many dice the players' characters have, and why, as far as they may know."""
+"""The dice pools of the players' characters, explained without giving away secrets."""
 
 from core.dice.pools import Part, Pool, build_pool, part
 from core.mechanics.usual_pools import usual_pools
@@ -21,42 +21,44 @@ _OWN_PARTS = frozenset(Term("part", id) for id in (
 THE_TARGET = Term("part", "target")
 
 
-def is_condition_known(held: Condition, masks: Masks) -> bool:
+def is_condition_known(condition: Condition, masks: Masks) -> bool:
     """Return whether the players may see this condition.
 
     The GM's own words may name anyone, and suppressive fire would tell of a hidden shooter.
     """
-    if held.kind in ("suppressed", "harassed") and held.until:
-        return held.until in masks.handles
-    return held.known or held.kind != "custom"
+    if condition.kind in ("suppressed", "harassed") and condition.until:
+        return condition.until in masks.handles
+    return condition.known or condition.kind != "custom"
 
 
 class Reasons:
-    """Sorts what bears on one of their characters into what they can name and what they cannot."""
+    """Explains one player character's pools, naming only the modifiers that players may know."""
 
     def __init__(self, encounter: Encounter, c: Combatant, masks: Masks) -> None:
         self._encounter, self._c = encounter, c
-        self._secret = {held.term for held in c.in_force if not is_condition_known(held, masks)}
-        self._of_foes: set[Term] = set()
-        known = {*_OWN_PARTS, *(held.term for held in c.in_force)}
+        self._secret = {
+            condition.term for condition in c.in_force if not is_condition_known(condition, masks)
+        }
+        self._foes_spells: set[Term] = set()
+        known = {*_OWN_PARTS, *(condition.term for condition in c.in_force)}
         for aura in auras(encounter, c.id):
             caster = encounter.combatants[aura.casting.caster]
             (known if caster.id in masks.handles else self._secret).add(aura.spell.term)
             if caster.side not in masks.sides:
-                self._of_foes.add(aura.spell.term)
+                self._foes_spells.add(aura.spell.term)
         protectors = (other for other in encounter.combatants.values() if c.id in other.defense)
         if all(one.side in masks.sides and one.id in masks.handles for one in protectors):
             known.add(Term("part", "defense"))
         self._known = known - self._secret
 
     def of(self, pool: Pool) -> list[Part]:
-        """Return parts that add up to the pool, with all that is not theirs to know in one sum."""
-        borne = {held.term for held in self._c.conditions}
+        """Return parts that add up to the pool, with the secret ones merged into unnamed sums."""
+        own_conditions = {condition.term for condition in self._c.conditions}
         reasons, vague = [], {THE_TARGET: 0, UNKNOWN: 0}
         for one in pool.base + pool.modifiers:
             if one.source.kind in _OWN_KINDS or one.source in self._known:
                 reasons.append(one)
-            elif one.source.kind == "condition" and one.source not in borne:
+            elif one.source.kind == "condition" and one.source not in own_conditions:
                 vague[THE_TARGET] += one.value
             else:
                 vague[UNKNOWN] += one.value
@@ -64,7 +66,7 @@ class Reasons:
         return reasons + [one for one in (*sums, part("cap", -pool.capped)) if one.value]
 
     def dice(self, *, with_the_matrix: bool) -> Dice:
-        """Return their usual pools. These are the true ones: only the reasons are held back."""
+        """Return the character's usual pools, with true sizes but secret reasons hidden."""
         encounter, c = self._encounter, self._c
         pools, any_test = usual_pools(encounter, c), build_pool(encounter, c, "test", ())
         if not with_the_matrix:
@@ -73,7 +75,7 @@ class Reasons:
         outside = [
             Part(UNKNOWN if one.source in self._secret else one.source, one.value)
             for one in dict.fromkeys(parts)
-            if one.source in self._secret or one.source in self._of_foes
+            if one.source in self._secret or one.source in self._foes_spells
         ]
         return Dice(
             {use: KnownPool(pool.size, self.of(pool)) for use, pool in pools.items()},

@@ -12,11 +12,11 @@ _INTO_SIGHT = kinds_with("arrives") | {"revealed"}
 
 
 class Sightings:
-    """Takes in a log line by line. People and icons go by their identity.
+    """Who the players have seen and when, built from the log one entry at a time.
 
-    `appearances` has each look that was shown, with its step. Someone who was in sight before the
-    log began has none until they go, and neither has anyone in a log of formats 1 to 3: for them,
-    `since` has the step at which they came.
+    People and icons are keyed by identity. `appearances` has each look that was shown, with its
+    step. Someone who was in sight before the log began has none until they go, and neither has
+    anyone in a log of formats 1 to 3: for them, `since` has the step at which they came.
     """
 
     def __init__(self, log: Iterable[Entry] = ()) -> None:
@@ -31,32 +31,34 @@ class Sightings:
         for entry in log:
             self.add(entry)
 
-    def _appear(self, who: Who, step: int) -> None:
+    def _record_appearance(self, who: Who, step: int) -> None:
         self.appearances.append((step, who))
         self.appeared.add(who.identity)
 
-    def _take_in(self, said: Event, entry: Entry) -> None:
-        for who in said.people():
+    def _record_event(self, event: Event, entry: Entry) -> None:
+        """Record whether each person or icon that an event names was in sight."""
+        for who in event.people():
             unseen = self.was_out_of_sight[who.identity] = (
                 who.hidden or who.id in entry.sight.unseen
             )
-            if unseen or said.kind in _INTO_SIGHT:
+            if unseen or event.kind in _INTO_SIGHT:
                 self.since[who.identity] = self._step
-            has_yet_to_come = said.kind == "summons" and bool(who.type)
+            has_yet_to_come = event.kind == "summons" and bool(who.type)
             if not (unseen or has_yet_to_come) and (entry.round or entry.ends_a_fight):
                 self.last_seen[who.identity] = who
 
     def add(self, entry: Entry) -> None:
+        """Update the sightings with the log's next entry."""
         self._step += 1
         self.last_round = entry.round or self.last_round
         for who in entry.sight.gone:
             if who.identity not in self.appeared:
-                self._appear(who, self.since.get(who.identity, 0))
+                self._record_appearance(who, self.since.get(who.identity, 0))
             self.last_seen[who.identity] = who
-        for said in entry.events:
-            self._take_in(said, entry)
+        for event in entry.events:
+            self._record_event(event, entry)
         for who in entry.sight.shown:
-            self._appear(who, self._step)
+            self._record_appearance(who, self._step)
             self.last_seen[who.identity] = who
-        if any(audience(said.kind) != "gm" for said in entry.events):
+        if any(audience(event.kind) != "gm" for event in entry.events):
             self.tellable.append(replace(entry, played=None, marks=()))

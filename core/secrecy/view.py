@@ -20,7 +20,7 @@ UNKNOWN = Term("part", "unknown")
 
 
 class Seen(NamedTuple):
-    """Someone in the order. Only those of the players' side have an `own` sheet."""
+    """A combatant in the players' turn order. `own` is set only for those of their side."""
 
     who: Who
     rough: Rough
@@ -28,16 +28,17 @@ class Seen(NamedTuple):
 
 
 class KnownPool(NamedTuple):
-    """A true number of dice, and reasons that add up to it as far as the players know them."""
+    """A pool's true size, and parts that add up to it, named as far as the players may know."""
 
     size: int
     reasons: list[Part]
 
 
 class Dice(NamedTuple):
-    """What one of their characters rolls. `outside` is what others put on them, as far as known.
+    """The usual pools of one player character, and the modifiers on them.
 
-    `modifier` is all that bears on every test, of which `wounds` is the wound modifier.
+    `modifier` is the total that applies to every test, of which `wounds` is the wound modifier.
+    `outside` has the modifiers from foes' spells and from secret sources.
     """
 
     pools: dict[Purpose, KnownPool]
@@ -54,9 +55,10 @@ class FoeSpell(NamedTuple):
 
 
 class PlayersView(NamedTuple):
-    """`known` is the encounter with their own side whole, and a blank sheet for others in sight.
+    """Everything that the players know of a fight.
 
-    `log` has the lines that they were told, and `rounds` is the length of the last fight.
+    `known` is the encounter with their own side in full, and a blank sheet for others in sight.
+    `log` has the entries that they may see, and `rounds` is the length of the last fight.
     """
 
     stage: Stage = "waiting"
@@ -76,5 +78,5 @@ class PlayersView(NamedTuple):
         return icon_who(self.known, icon) if icon else self.known.combatants[handle].who
 
     def characters(self) -> dict[str, Combatant]:
-        """Return those who can have a seat, by `person`, in the order of joining."""
+        """Return the characters that a phone may claim, by `person`, in the order of joining."""
         return {c.person: c for c in self.known.everyone() if c.id in self.dice and not c.spirit}

@@ -1,4 +1,4 @@
-"""What makes an encounter whole, beyond its types. Saves may be edited by hand."""
+"""Checking that an encounter is consistent beyond its types, since saves may be edited by hand."""
 
 from collections.abc import Iterable
 
@@ -18,6 +18,7 @@ from core.play.reporting import Refused, refuse, refuse_repeats
 
 
 def check_weapons(play: Play, weapons: Iterable[str | Weapon]) -> None:
+    """Refuse an unknown weapon id, and warn of too much recoil."""
     for weapon in weapons:
         if isinstance(weapon, str) and weapon not in ARMORY:
             refuse("unknown_weapon", id=weapon)
@@ -26,7 +27,7 @@ def check_weapons(play: Play, weapons: Iterable[str | Weapon]) -> None:
 
 
 def check_sheet(play: Play, sheet: Sheet, *, spirit: bool = False) -> None:
-    """Refuse what a sheet names that does not exist, and take in what the library supplies."""
+    """Refuse an invalid sheet, and copy the library's spells and tradition that it names."""
     if not spirit and not sheet.name.strip():
         refuse("no_name")
     for spell in sheet.spells:
@@ -45,6 +46,7 @@ def check_room(count: int) -> None:
 
 
 def check_combatant(play: Play, c: Combatant) -> None:
+    """Refuse a combatant with an invalid sheet, too many boxes marked, or an unknown spell."""
     check_sheet(play, c.sheet, spirit=c.spirit is not None)
     if fitted(c) != c:
         refuse("boxes_do_not_fit", who=c)
@@ -55,6 +57,7 @@ def check_combatant(play: Play, c: Combatant) -> None:
 
 
 def _check_identities(encounter: Encounter) -> None:
+    """Refuse if two combatants have the same identity."""
     bearers: dict[str, str] = {}
     for c in encounter.combatants.values():
         if c.person and bearers.setdefault(c.person, c.id) != c.id:
@@ -62,6 +65,7 @@ def _check_identities(encounter: Encounter) -> None:
 
 
 def _check_matrix(play: Play, existing: Relink, existing_icon: Relink) -> None:
+    """Refuse invalid icons, servers, jumped-in riggers and entered networks."""
     encounter = play.encounter
     check_icon_room(len(encounter.icons))
     for icon in encounter.icons.values():

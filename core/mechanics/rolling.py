@@ -1,4 +1,4 @@
-"""Making a test: the roll with its Edge, net hits, teamwork, and who may act at all."""
+"""Rolling tests: who may act, the roll and its Edge, net hits and teamwork."""
 
 from collections.abc import Sequence
 
@@ -26,11 +26,12 @@ from core.play.play import Play
 from core.play.reporting import refuse
 
 _NO_CHOICE = Choice()
-# Most tests lose the bonus of their own gear to the cap, which is nothing to regret.
+# No warning is given when the cap cuts these gear bonuses, since it does so in most tests.
 _GEAR = ("reach", "sights", "deck", "rig", "skillwire", "tools")
 
 
 def awake(play: Play, id: str) -> Combatant:
+    """Return the combatant with this id, or refuse an IC or someone who is not conscious."""
     c = play.body(id)
     if not conscious(c):
         refuse("not_conscious", who=c)
@@ -38,6 +39,7 @@ def awake(play: Play, id: str) -> Combatant:
 
 
 def trained(play: Play, id: str, magic_skill: str) -> Combatant:
+    """Return a conscious combatant who has Magic and this skill, or refuse."""
     c = awake(play, id)
     if not c.sheet.skill(magic_skill):
         refuse("untrained", who=c, skill=Term("skill", magic_skill))
@@ -52,7 +54,10 @@ def use_body(play: Play, c: Combatant) -> None:
 
 
 def use_action(play: Play, c: Combatant, *, bodily: bool = True) -> None:
-    """Acting at the wrong time is the GM's call, so it only warns."""
+    """Mark someone's action as used this round. A `bodily` action needs them in their body.
+
+    Acting out of turn, twice or while busy is the GM's call, so it only warns.
+    """
     encounter = play.encounter
     if bodily:
         use_body(play, c)
@@ -68,6 +73,7 @@ def use_action(play: Play, c: Combatant, *, bodily: bool = True) -> None:
 
 
 def pay_edge(play: Play, id: str, *, burn: bool) -> None:
+    """Spend a point of Edge, or `burn` one permanently. Refuse if there is none."""
     c = play.get(id)
     if not (c.sheet.edge if burn else c.edge_left):
         refuse("no_edge", who=c)
@@ -91,7 +97,11 @@ def roll(
     *,
     in_matrix: bool = False,
 ) -> Roll:
-    """Roll, or take the `hits` rolled at the table. A bare `Who` is no combatant."""
+    """Roll a test, or take the `hits` rolled at the table, then record and return the roll.
+
+    `modifier` is the GM's own, and `offers` are optional modifiers that the GM can tick. A `roller`
+    that is only a `Who`, such as an icon, has no sheet and no Edge.
+    """
     c, who = (roller, roller.who) if isinstance(roller, Combatant) else (None, roller)
     encounter, key = play.encounter, roll_key(purpose, who.id)
     choice = play.choices.get(key, _NO_CHOICE)
@@ -116,28 +126,30 @@ def roll(
     elif choice.buy:
         made = Roll(purpose, who, pool, size, size // DICE_FOR_A_HIT, "bought")
     else:
-        place = f"{encounter.seed}\0{choice.throw or encounter.step}\0{key}\0{choice.take}"
+        seed = f"{encounter.seed}\0{choice.throw or encounter.step}\0{key}\0{choice.take}"
         kept = choice.kept if choice.edge else None
-        faces = throw(thrown, place) if kept is None else ()
+        faces = throw(thrown, seed) if kept is None else ()
         hits = count_hits(faces) if kept is None else kept
-        extra = _edge_dice(choice, edge, max(0, thrown - hits), place) if choice.edge else ()
+        extra = _edge_dice(choice, edge, max(0, thrown - hits), seed) if choice.edge else ()
         hits += count_hits(extra) + bought
         made = Roll(purpose, who, pool, size, hits, "rolled", faces, extra, bought, kept or 0)
     play.rolls.append(made)
     if choice is not _NO_CHOICE:
-        _account_for(play, made, choice)
-    _warn_about(play, made, choice)
+        _apply_roll_choice(play, made, choice)
+    _warn_about_roll(play, made, choice)
     return made
 
 
 def _edge_dice(choice: Choice, edge: int, misses: int, place: str) -> tuple[int, ...]:
-    lucky = stream(place, "edge")
+    """Return the faces that Edge adds: the misses rerolled, or extra exploding dice."""
+    edge_stream = stream(place, "edge")
     if choice.edge == "reroll":
-        return draw(lucky, misses)
-    return draw_exploding(lucky, edge)
+        return draw(edge_stream, misses)
+    return draw_exploding(edge_stream, edge)
 
 
-def _account_for(play: Play, made: Roll, choice: Choice) -> None:
+def _apply_roll_choice(play: Play, made: Roll, choice: Choice) -> None:
+    """Check the options chosen for a roll, charge its Edge, and log a reroll."""
     who = made.who
     if (choice.buy or choice.bought) and not play.encounter.house.buy_hits:
         refuse("buying_is_off")
@@ -149,7 +161,8 @@ def _account_for(play: Play, made: Roll, choice: Choice) -> None:
         play.log("rerolled", who=who, take=choice.take + 1)
 
 
-def _warn_about(play: Play, made: Roll, choice: Choice) -> None:
+def _warn_about_roll(play: Play, made: Roll, choice: Choice) -> None:
+    """Warn of too many typed hits, a useless purchase, an unlearned skill or a capped bonus."""
     who = made.who
     if made.source == "typed" and made.hits - made.bought > made.size and choice.edge != "dice":
         play.warn("more_hits_than_dice", who=who, hits=made.hits, dice=made.size)
@@ -164,6 +177,7 @@ def _warn_about(play: Play, made: Roll, choice: Choice) -> None:
 
 
 def helpless(play: Play, c: Combatant, purpose: Purpose) -> Roll:
+    """Record and return a roll of no dice, for someone who cannot defend."""
     play.rolls.append(Roll(purpose, c.who, Pool(), 0, 0, "helpless"))
     return play.rolls[-1]
 
@@ -173,7 +187,10 @@ def can_dodge(c: Combatant) -> bool:
 
 
 def most_net(play: Play, own: Roll) -> int:
-    """Give the house rule's cap: the skill, or the lower of two attributes."""
+    """Return the most net hits that a roll can score.
+
+    Under the house rule, that is the skill, or the lower of two attributes.
+    """
     if not play.encounter.house.cap_net_hits:
         return MOST_COUNT
     if skill := own.pool.skill:
@@ -183,7 +200,7 @@ def most_net(play: Play, own: Roll) -> int:
 
 
 def net_hits(play: Play, own: Roll, against: Roll | int, bonus: int = 0) -> int:
-    """Net hits against another roll or a threshold."""
+    """Return a roll's net hits against another roll or a threshold, with `bonus` hits added."""
     theirs_outright = isinstance(against, Roll) and against.source == "outright"
     if own.source == "outright":
         return 0 if theirs_outright else OUTRIGHT_NET + bonus
@@ -196,6 +213,7 @@ def net_hits(play: Play, own: Roll, against: Roll | int, bonus: int = 0) -> int:
 
 
 def teamwork(play: Play, helpers: Sequence[Combatant], skill: str, team_size: int) -> Part:
+    """Return the helpers' bonus: half the skill of each whose skill is at least the team's size."""
     bonus = 0
     for helper in helpers:
         if helper.sheet.skill(skill) >= team_size:

@@ -1,4 +1,4 @@
-"""What follows from any change: who fell, and so what ends, and who leaves."""
+"""Applying the consequences of a command: who falls, which spells end, and who leaves."""
 
 from msgspec.structs import replace
 
@@ -25,8 +25,8 @@ NEWS: dict[State, EventKind] = {
 }
 
 
-def _let_go(play: Play, id: str) -> None:
-    """End all that needs someone awake and present."""
+def _end_ongoing_magic(play: Play, id: str) -> None:
+    """End someone's sustained spells, magical defense and long work."""
     for casting in play.encounter.sustained():
         if casting.caster == id:
             end_spell(play, casting.id)
@@ -37,12 +37,12 @@ def _let_go(play: Play, id: str) -> None:
 
 
 def leave(play: Play, *ids: str) -> None:
-    """Take people or icons out, and cut all that points at them."""
+    """Remove these combatants or icons, and clear every reference to them."""
     with nothing_comes_into_sight(play):
-        _take_out(play, ids)
+        _remove_and_unlink(play, ids)
 
 
-def _take_out(play: Play, ids: tuple[str, ...]) -> None:
+def _remove_and_unlink(play: Play, ids: tuple[str, ...]) -> None:
     gone = {*ids, *leaving_with(play.encounter, ids)}
     icons = {id: icon for id, icon in play.encounter.icons.items() if id not in gone}
     ids = tuple(id for id in ids if id in play.combatants)
@@ -52,7 +52,7 @@ def _take_out(play: Play, ids: tuple[str, ...]) -> None:
 
     awaited = {held.until for c in play.combatants.values() for held in c.conditions} & gone
     for id in ids:
-        _let_go(play, id)
+        _end_ongoing_magic(play, id)
         if awaited:
             untie_from(play, id, gone)
     for id in ids:
@@ -72,12 +72,14 @@ def _take_out(play: Play, ids: tuple[str, ...]) -> None:
     )
 
 
-def _last_told(play: Play, id: str) -> State:
+def _last_logged_state(play: Play, id: str) -> State:
+    """Return someone's state of health as the log last reported it."""
     before = play.before.combatants.get(id)
     return play.announced.get(id) or (state(before) if before else "ok")
 
 
-def _settle_body(play: Play, c: Combatant) -> None:
+def _settle_health(play: Play, c: Combatant) -> None:
+    """Update someone's death and bleeding, log a new state, and end what they cannot keep up."""
     if not c.dead and c.overflow >= fatal_overflow(c.sheet):
         c = play.change(c.id, dead=True)
     now = state(c)
@@ -85,16 +87,17 @@ def _settle_body(play: Play, c: Combatant) -> None:
         play.put(replace(c, bleeds_at=play.encounter.clock + MINUTE))
     elif now != "dying" and (c.bleeds_at is not None or c.aid_hits):
         play.put(replace(c, bleeds_at=None, aid_hits=0))
-    if now != _last_told(play, c.id) and not c.spirit:
+    if now != _last_logged_state(play, c.id) and not c.spirit:
         play.log(NEWS[now], who=c)
     play.announced[c.id] = now
     if now != "ok":
-        _let_go(play, c.id)
+        _end_ongoing_magic(play, c.id)
     if c.place or c.matrix:
         settle_mind(play, c.id)
 
 
 def _settle_spirits(play: Play, changed: list[Combatant]) -> None:
+    """Remove those of the changed spirits that are knocked out or owe no more services."""
     spirits = [c for c in changed if c.spirit]
     held = play.encounter.being_bound() if spirits else set()
     for c in [play.get(one.id) for one in spirits]:
@@ -108,6 +111,7 @@ def _settle_spirits(play: Play, changed: list[Combatant]) -> None:
 
 
 def _settle_spells(play: Play) -> None:
+    """End the sustained spells that have no target left, and the barriers that are broken."""
     for casting in play.encounter.sustained():
         barrier = isinstance(play.spell(casting.spell).effect, Barrier)
         if not casting.reaches or (barrier and casting.marked >= barrier_boxes(casting)):
@@ -118,14 +122,15 @@ def _spells_changed(play: Play) -> bool:
     return play.spells != play.before.spells or play.encounter.lore is not play.before.lore
 
 
-def _stands_as_before(c: Combatant, before: Combatant) -> bool:
+def _has_nothing_to_settle(c: Combatant, before: Combatant) -> bool:
+    """Return whether a combatant's changes are sure to have no consequences."""
     if c.place or c.matrix:
         return False
     return c.spirit is before.spirit and conscious(c) and conscious(before)
 
 
-def _changed(play: Play) -> list[Combatant]:
-    """Those who may have something to settle, in joining order."""
+def _combatants_to_settle(play: Play) -> list[Combatant]:
+    """Return those whose changes may have consequences, in joining order."""
     if play.unsettled is None:
         return play.encounter.everyone()
     changed = []
@@ -134,19 +139,22 @@ def _changed(play: Play) -> list[Combatant]:
         before = c and play.before.combatants.get(c.id)
         if c and before and before.work is not c.work:  # a binding that ends lets its spirit go
             return play.encounter.everyone()
-        if c and not (before and _stands_as_before(c, before)):
+        if c and not (before and _has_nothing_to_settle(c, before)):
             changed.append(c)
     return in_joining_order(changed) if changed else []
 
 
 def settle(play: Play) -> None:
-    """One thing can bring on another, and each is logged: so go on until nothing more is."""
-    told = -1
-    while told != len(play.events):
-        told = len(play.events)
-        if changed := _changed(play):
+    """Apply the consequences of the changes so far.
+
+    One can cause another, so this repeats until nothing more is logged.
+    """
+    logged = -1
+    while logged != len(play.events):
+        logged = len(play.events)
+        if changed := _combatants_to_settle(play):
             for c in changed:
-                _settle_body(play, play.get(c.id))
+                _settle_health(play, play.get(c.id))
             _settle_spirits(play, changed)
         if play.unsettled is None or _spells_changed(play):
             _settle_spells(play)

@@ -1,4 +1,4 @@
-"""What someone would roll right now, with their last aim and the defense dice that are ready."""
+"""The dice pools that a combatant would roll right now, for display."""
 
 from core.dice.pools import Part, Pool, Purpose, build_pool, part, ratings
 from core.mechanics.fight.sight import light
@@ -14,7 +14,7 @@ from core.model.matrix import Icon
 from core.model.monitors import is_online
 from core.model.nodes import uses_a_deck
 
-_MAGIC: tuple[tuple[Purpose, Attribute, str], ...] = (
+_MAGIC_TESTS: tuple[tuple[Purpose, Attribute, str], ...] = (
     ("cast", "intelligence", "spellcasting"),
     ("dispel", "intelligence", "counterspelling"),
     ("summon", "charisma", "summoning"),
@@ -28,7 +28,7 @@ def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
 
 
 def _matrix_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
-    """Give those of Electronic warfare, which most hacks use, and of cybercombat."""
+    """Return the pools for cybercombat and for Electronic warfare, which most hacks use."""
 
     def pool(purpose: Purpose, skill: str, meters: int) -> Pool:
         base = matrix_ratings(encounter, c, skill)
@@ -44,6 +44,7 @@ def _matrix_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
 
 
 def _machine_pool(encounter: Encounter, c: Combatant, machine: Icon) -> Pool:
+    """Return someone's pool for an attack with a machine's weapon."""
     bearer = at_the_controls(c, machine)
     weapon = wield(bearer, None)
     modifiers = aim_modifiers(weapon, *usual_aim(bearer, weapon), bearer) + light(c)
@@ -53,12 +54,17 @@ def _machine_pool(encounter: Encounter, c: Combatant, machine: Icon) -> Pool:
 
 
 def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
+    """Return the pools of someone's common tests, by purpose.
+
+    They assume the last weapon, mode and range, and count the magical defense dice available.
+    """
+
     def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
         return build_pool(encounter, c, purpose, ratings(encounter, c, attribute, skill), modifiers)
 
     if c.ic:
         return _matrix_pools(encounter, c)
-    found = {test[0]: pool(*test) for test in _MAGIC if c.sheet.trained(test[2])}
+    found = {test[0]: pool(*test) for test in _MAGIC_TESTS if c.sheet.trained(test[2])}
     if c.sheet.weapons or not found:
         weapon = wield(c, None)
         aim = aim_modifiers(weapon, *usual_aim(c, weapon), c) + light(c)

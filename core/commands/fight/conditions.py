@@ -37,7 +37,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
     everyone: bool = False
     known: bool = False
 
-    def _condition(self, play: Play) -> Condition:
+    def _build_condition(self, play: Play) -> Condition:
         kind: ConditionKind = next((one for one in NAMED if one == self.name), "custom")
         condition = Condition(
             kind,
@@ -55,7 +55,8 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
             condition, until=now.turn, ends="start", round=max(1, now.round) + self.rounds
         )
 
-    def _for(self, play: Play, c: Combatant, condition: Condition) -> Condition:
+    def _timed_for_bearer(self, play: Play, c: Combatant, condition: Condition) -> Condition:
+        """Return the condition with its expiry adjusted to this bearer's turns."""
         now = play.encounter
         if self.rounds:
             return replace(condition, through=condition.round - (not has_had_their_turn(now, c)))
@@ -74,11 +75,11 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
         if bool(self.until) + bool(self.rounds) + self.next_turn > 1:
             refuse("two_ends")
         if self.name == GOOD_LIGHT:
-            self._light_up(play, bearers)
+            self._restore_good_light(play, bearers)
             return
-        condition = self._condition(play)
+        condition = self._build_condition(play)
         for c in bearers:
-            put_condition(play, c, self._for(play, c, condition))
+            put_condition(play, c, self._timed_for_bearer(play, c, condition))
         if self.everyone and condition.kind in LIGHT and not (condition.timed or self.next_turn):
             play.set(light=condition)
         log_condition(play, bearers, condition)
@@ -87,7 +88,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
         elif self.next_turn:
             play.log("lasts_next_turn")
 
-    def _light_up(self, play: Play, bearers: Sequence[Combatant]) -> None:
+    def _restore_good_light(self, play: Play, bearers: Sequence[Combatant]) -> None:
         for c in bearers:
             play.change(c.id, conditions=tuple(h for h in c.conditions if h.kind not in LIGHT))
         if self.everyone:

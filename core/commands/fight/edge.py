@@ -1,4 +1,4 @@
-"""Edge outside a roll. Within one, it is a `Choice`."""
+"""Using Edge outside a roll. Edge on a roll is part of that roll's `Choice`."""
 
 from typing import Literal
 
@@ -35,7 +35,10 @@ class UseEdge(Command, frozen=True, kw_only=True, tag="edge"):
 
 
 def _act_first(play: Play, c: Combatant) -> None:
-    """In this round if they have yet to act in it, and at once if the holder has not either."""
+    """Put someone first in this round if they have yet to act in it, or else in the next.
+
+    They take the turn at once if its holder has not acted either.
+    """
     now = play.encounter
     holder = now.combatants.get(now.turn or "")
     under_way = c.id in (now.turn, *now.interrupted) and c.action_round < now.round

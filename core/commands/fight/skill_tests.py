@@ -52,7 +52,7 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
     group: tuple[Name, ...] = ()
     surprise: bool = False
 
-    def _base(self, play: Play, roller: Combatant | Who) -> list[Part]:
+    def _base_dice(self, play: Play, roller: Combatant | Who) -> list[Part]:
         if self.pool is not None:
             return [part("pool", self.pool)]
         if isinstance(roller, Who) or self.attribute is None or (self.skill and self.second):
@@ -63,7 +63,7 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
         return ratings(play.encounter, roller, self.attribute, self.skill) + second
 
     def _roll(self, play: Play, roller: Combatant | Who, base: list[Part], team: Part) -> Roll:
-        """A rigger who has jumped in pilots with their rig, and an IC does all in the Matrix."""
+        """Roll one person's test. An IC, or a jumped-in rigger who pilots, rolls in the Matrix."""
         modifiers, in_matrix = [team], False
         if isinstance(roller, Combatant):
             _warn_about_senses(play, roller, self.skill)
@@ -74,7 +74,8 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
             play, roller, "test", base, self.hits, self.modifier, modifiers, in_matrix=in_matrix
         )
 
-    def _what(self) -> Term | list[Term]:
+    def _tested_terms(self) -> Term | list[Term]:
+        """Return what the log says is tested: a bare pool, a skill or attributes."""
         if self.pool is not None:
             return Term("part", "pool")
         if self.skill:
@@ -93,12 +94,12 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
     def apply(self, play: Play) -> None:
         rollers, rolls = self._rollers(play), []
         for roller in rollers:
-            base = self._base(play, roller)
+            base = self._base_dice(play, roller)
             refuse_repeats((roller.id, *self.helpers))
             helpers = [awake(play, id) for id in self.helpers]
             bonus = teamwork(play, helpers, self.skill or "", 1 + len(helpers))
             rolls.append(self._roll(play, roller, base, bonus))
-        what, threshold, other = self._what(), self.threshold, None
+        what, threshold, other = self._tested_terms(), self.threshold, None
         if self.against is not None:
             other = roll(play, THE_GM, "resist", [part("pool", self.against)], None)
         elif self.spot:

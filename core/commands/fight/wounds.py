@@ -12,7 +12,7 @@ from core.play.reporting import refuse, refuse_repeats
 
 
 class Boxes(Command, frozen=True, kw_only=True):
-    """Boxes for one `target`, or for each of `targets`."""
+    """The base of the commands that mark or heal boxes on a `target`, or on each of `targets`."""
 
     target: Name | None = None
     boxes: Count
@@ -53,7 +53,7 @@ class Damage(Boxes, frozen=True, kw_only=True, tag="damage"):
 
 
 class Heal(Boxes, frozen=True, kw_only=True, tag="heal"):
-    """The GM's own healing, of a `target` or each of `targets`. It also clears boxes from Drain."""
+    """Heal boxes on a `target`, or on each of `targets`, including boxes from Drain."""
 
     def apply(self, play: Play) -> None:
         for c in self.people(play):

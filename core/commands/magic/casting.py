@@ -1,4 +1,4 @@
-"""Casting a spell: the roll, each target's net hits, the split, counters, effect and Drain."""
+"""Casting a spell: the roll, resistance, spending net hits, counterspells, effect and Drain."""
 
 from collections.abc import Sequence
 
@@ -40,7 +40,7 @@ OBJECT = Term("target", "object")
 
 
 class Sorcery(Rolled, frozen=True, kw_only=True):
-    """What a casting and a ritual share."""
+    """The base of the commands that cast a spell, directly or as a ritual."""
 
     caster: Name
     spell: Name
@@ -56,6 +56,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
     reveal: bool = False
 
     def prepare(self, play: Play, c: Combatant) -> tuple[Spell, list[Combatant]]:
+        """Check and log the casting, use the action, and return the spell and people targeted."""
         spell = play.spell(self.spell)
         if c.sheet.totem.category not in (None, spell.category):
             refuse("totem_forbids", who=c, what=spell.term)
@@ -74,13 +75,15 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         return spell, people
 
     def announce(self, play: Play, c: Combatant, spell: Spell, people: list[Combatant]) -> None:
+        """Log the casting, and remember it as the caster's last."""
         play.change(c.id, last_cast=LastCast(spell.id, tuple(person.id for person in people)))
         if aims := [aim_of(play, target) or OBJECT for target in self.targets]:
             play.log("casts_at", who=c, spell=spell.term, targets=aims)
         else:
             play.log("casts", who=c, spell=spell.term)
 
-    def _own_threshold(self, spell: Spell, target: Target, c: Combatant | None) -> int | None:
+    def _spell_threshold(self, spell: Spell, target: Target, c: Combatant | None) -> int | None:
+        """Return the threshold that a detection or a levitation sets, or None for other spells."""
         match spell.effect:
             case fx.Detection(of_target):
                 usual = c.sheet.signature if c and of_target else HUMAN_SIGNATURE
@@ -90,8 +93,9 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         return None
 
     def _contest(self, play: Play, spell: Spell, made: Roll, target: Target) -> Contest:
+        """Roll one target's resistance, if any, and compare it with the caster's roll."""
         c = play.combatants.get(target.id or "")
-        own = self._own_threshold(spell, target, c)
+        own = self._spell_threshold(spell, target, c)
         resistance = resist(play, play.get(self.caster), spell, target)
         if resistance is None:
             threshold = max(1 if own is None else own, object_threshold(play, target))
@@ -118,7 +122,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         return roll(play, c, "cast", base, self.hits, self.modifier, modifiers, offers)
 
     def _roll_counters(self, play: Play, dv: int, reached: list[Contest]) -> list[Unweaving]:
-        """Each dispeller faces what the split and the dispellers before them leave of the spell."""
+        """Roll each counterspell against the successes left after spending and earlier ones."""
         spent, counters = self.spend.total, []
         held = (contest.reach(spent).successes for contest in reached if contest.spare >= spent)
         strongest = max(held, default=0)
@@ -128,13 +132,13 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         return counters
 
     def split(self, budget: Budget) -> Spend:
-        """How the net hits are spent, now that it is known what they can buy."""
+        """Return how to spend the net hits. A subclass may decide that from the budget."""
         return self.spend
 
     def weave(
         self, play: Play, c: Combatant, skill: str, modifiers: Sequence[Part] = (), hours: int = 1
     ) -> tuple[Casting, int]:
-        """Everything up to the effect. Returns the spell as it will land, and the Drain due."""
+        """Resolve a casting up to its effect, and return the casting to apply and the Drain due."""
         spell, people = self.prepare(play, c)
         id = casting_id(play, self.id, spell.id)
         patient = people[0] if people else None
@@ -163,14 +167,14 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         # after the split, and cannot take back a hit that went to Drain. They are rolled before
         # it all the same, so that `needed` can say how many hits must stay for the spell to work.
         net = max([contest.net for contest in reached], default=0)
-        needed = net - _spare(spell, reached, countered)
+        needed = net - _spendable_hits(spell, reached, countered)
         budget = Budget(made.key, net, dv, needed=needed, time=hours, unit="hours")
         spend = self.split(budget)
         drain, spent = spend_hits(play, c, budget, spend), spend.total
         for contest in contests:
-            self._tell(play, spell, made, contest, spent)
+            self._log_if_unaffected(play, spell, made, contest, spent)
         held = [contest for contest in reached if contest.spare >= spent]
-        reaches = tuple([_footing(play, spell, contest, spent) for contest in held])
+        reaches = tuple([_reach_with_footing(play, spell, contest, spent) for contest in held])
         if hours == 1:  # a longer ritual can always spend its hits on time
             idle = idle_hits(play.encounter, spell, reaches, countered, net - spent)
             play.budgets[-1] = replace(budget, idle=idle)
@@ -187,8 +191,10 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
                 play.warn("no_successes", spell=spell.term, target=target)
         return casting, drain
 
-    def _tell(self, play: Play, spell: Spell, made: Roll, contest: Contest, spent: int) -> None:
-        """Say why the spell does not reach a target."""
+    def _log_if_unaffected(
+        self, play: Play, spell: Spell, made: Roll, contest: Contest, spent: int
+    ) -> None:
+        """Log why the spell does not affect a target, if it does not."""
         target = aim_of(play, contest.target) or (OBJECT if contest.target.object else NOBODY)
         hits = made.hits + self.overcast
         if contest.resistance and contest.net < 1:
@@ -205,12 +211,14 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
 
 
 def _gain(spell: Spell) -> Gain | None:
+    """Return what a spell's net hits add to, for the odds: damage, successes or nothing."""
     if isinstance(spell.effect, fx.Damage):
         return "damage"
     return "successes" if spell.needs_successes else None
 
 
 def _obstacle(play: Play, spell: Spell, contest: Contest) -> Obstacle:
+    """Return what one target puts against the spell, for the odds."""
     dice = contest.resistance.size if contest.resistance else None
     gain = 0 if contest.resistance else 1
     if isinstance(spell.effect, fx.Damage):
@@ -220,8 +228,8 @@ def _obstacle(play: Play, spell: Spell, contest: Contest) -> Obstacle:
     return Obstacle(dice, contest.threshold, gain, MOST_COUNT if _gain(spell) else 0)
 
 
-def _spare(spell: Spell, reached: list[Contest], countered: int) -> int:
-    """How many net hits can be spent with the spell still working on all that it can."""
+def _spendable_hits(spell: Spell, reached: list[Contest], countered: int) -> int:
+    """Return how many net hits can be spent without losing a target that the spell can affect."""
     # A counter ends the spell where it leaves no success, so one more than it takes must stay.
     keep = countered + (1 if countered or spell.needs_successes else 0)
     spares = [min(contest.spare, contest.reach(0).successes - keep) for contest in reached]
@@ -230,8 +238,8 @@ def _spare(spell: Spell, reached: list[Contest], countered: int) -> int:
     return min((spare for spare in spares if spare >= 0), default=lost_anyway)
 
 
-def _footing(play: Play, spell: Spell, contest: Contest, spent: int) -> Reach:
-    """The reach, with the target's Reaction roll if the spell calls for one."""
+def _reach_with_footing(play: Play, spell: Spell, contest: Contest, spent: int) -> Reach:
+    """Return the spell's result on a target, with their Reaction roll against a knockdown."""
     reach, c, target = contest.reach(spent), contest.combatant, contest.target
     if c is None or not isinstance(spell.effect, fx.Knockdown):
         return reach
@@ -248,7 +256,7 @@ class Cast(Sorcery, frozen=True, kw_only=True, tag="cast"):
     def apply(self, play: Play) -> None:
         c = trained(play, self.caster, "spellcasting")
         if play.spell(self.spell).cantrip:
-            self._cantrip(play, c)
+            self._cast_cantrip(play, c)
             return
         casting, drain = self.weave(play, c, "spellcasting")
         land_spell(play, casting)
@@ -256,7 +264,7 @@ class Cast(Sorcery, frozen=True, kw_only=True, tag="cast"):
             break_cover(play, c.id)
         take_drain(play, c.id, drain)
 
-    def _cantrip(self, play: Play, c: Combatant) -> None:
+    def _cast_cantrip(self, play: Play, c: Combatant) -> None:
         if self.overcast or self.spend.total or self.counters:
             refuse("only_a_cantrip", spell=play.spell(self.spell).term)
         spell, people = self.prepare(play, c)

@@ -55,7 +55,7 @@ class Formula(Value, frozen=True):
     id: Label = ""
 
     def changes(self) -> dict[str, int]:
-        """What each pick adds to the base DV."""
+        """Return what each chosen trait adds to the base DV."""
         picks: list[str] = [self.range]
         if self.limited:
             picks.append("limited")
@@ -64,6 +64,7 @@ class Formula(Value, frozen=True):
         return {pick: DV_CHANGES[pick] for pick in picks} | {"complexity": self.complexity}
 
     def spell(self) -> Spell:
+        """Build the spell that this formula describes."""
         id = self.id or own_id(self.name)
         if self.cantrip:
             return Spell(
@@ -92,11 +93,12 @@ class Formula(Value, frozen=True):
 
 
 def own_id(name: str) -> str:
-    """The id of something that the GM named."""
+    """Return the id for something that the GM named, such as a new spell."""
     return "_".join(name.lower().split())[:80]
 
 
 def formula_tests(spell: Spell) -> int:
+    """Return how many Arcana tests it takes to write a spell's formula."""
     return max(1, spell.dv)
 
 
@@ -144,7 +146,7 @@ class FoundTradition(Command, frozen=True, kw_only=True, tag="tradition"):
 
 
 class Research(Rolled, frozen=True, kw_only=True, tag="research"):
-    """One of the Arcana tests that write a spell's formula."""
+    """Roll one of the Arcana tests that write a spell's formula."""
 
     who: Name
     spell: Name

@@ -22,7 +22,8 @@ from core.play.play import Play
 from core.play.reporting import refuse
 
 
-def _running(play: Play, id: str, effect: type[fx.Effect]) -> tuple[Casting, Combatant, Term]:
+def _get_sustained(play: Play, id: str, effect: type[fx.Effect]) -> tuple[Casting, Combatant, Term]:
+    """Return a casting, its conscious caster and its term, or refuse if it lacks this effect."""
     casting = play.casting(id)
     spell = play.spell(casting.spell)
     if not isinstance(spell.effect, effect):
@@ -30,8 +31,11 @@ def _running(play: Play, id: str, effect: type[fx.Effect]) -> tuple[Casting, Com
     return casting, awake(play, casting.caster), spell.term
 
 
-def _hold(play: Play, casting: Casting, successes: dict[str, int]) -> None:
-    """Set a spell's successes by hand. A target it already had keeps its kind of test."""
+def _set_successes(play: Play, casting: Casting, successes: dict[str, int]) -> None:
+    """Set a spell's successes by target, and log its effects.
+
+    An existing target keeps the gap between successes and margin, which its kind of test set.
+    """
     play.get_all([id for id in successes if id])
     gap = {reach.target: reach.successes - reach.margin for reach in casting.reaches}
     reaches = tuple(Reach(id, s, s - gap.get(id, 0)) for id, s in successes.items())
@@ -67,7 +71,7 @@ class DeclareSpell(Command, frozen=True, kw_only=True, tag="declare_spell"):
         dv = spell_dv(play.encounter, spell, patient, self.rating)
         id = casting_id(play, self.id, spell.id)
         play.log("declared_spell", who=c, spell=spell.term)
-        _hold(
+        _set_successes(
             play,
             Casting(id, spell.id, c.id, dv, (), play.encounter.step, self.rating),
             self.successes,
@@ -92,7 +96,7 @@ class EditSpell(Command, frozen=True, kw_only=True, tag="edit_spell"):
         spell = play.spell(casting.spell).term
         play.log("edited_spell", who=play.get(casting.caster), spell=spell, dv=casting.dv)
         kept = {reach.target: reach.successes for reach in casting.reaches}
-        _hold(play, casting, kept if self.successes is None else self.successes)
+        _set_successes(play, casting, kept if self.successes is None else self.successes)
 
 
 class Control(Command, frozen=True, kw_only=True, tag="control"):
@@ -102,7 +106,7 @@ class Control(Command, frozen=True, kw_only=True, tag="control"):
     order: Note = ""
 
     def apply(self, play: Play) -> None:
-        casting, c, spell = _running(play, self.spell, fx.Control)
+        casting, c, spell = _get_sustained(play, self.spell, fx.Control)
         puppets = [play.get(reach.target) for reach in casting.reaches if reach.target]
         if not puppets:
             refuse("no_target")
@@ -119,7 +123,7 @@ class Pelt(Rolled, frozen=True, kw_only=True, tag="pelt"):
     target: Defender
 
     def apply(self, play: Play) -> None:
-        casting, c, spell = _running(play, self.spell, fx.Storm)
+        casting, c, spell = _get_sustained(play, self.spell, fx.Storm)
         effect, now = play.spell(casting.spell).effect, play.encounter.round
         if now and casting.attack_round == now:
             refuse("once_a_round", spell=spell)
@@ -136,12 +140,13 @@ class Pelt(Rolled, frozen=True, kw_only=True, tag="pelt"):
 
 
 class Channel(Rolled, frozen=True, kw_only=True):
-    """A simple test made through a running spell."""
+    """The base of the commands that make a simple test through a sustained spell."""
 
     spell: Name
     threshold: Rating = 1
 
     def test(self, play: Play, c: Combatant, spell: Term, base: list[Part], *extra: Part) -> None:
+        """Roll `base` with the `extra` modifiers against the threshold, and log the result."""
         made = roll(play, c, "test", base, self.hits, self.modifier, extra)
         play.stakes = Stakes(
             made.size, (Obstacle(None, self.threshold),), None, 0, most_net(play, made)
@@ -171,7 +176,7 @@ class Handle(Channel, frozen=True, kw_only=True, tag="handle"):
     skill: Name | None = None
 
     def apply(self, play: Play) -> None:
-        casting, c, spell = _running(play, self.spell, fx.Hands)
+        casting, c, spell = _get_sustained(play, self.spell, fx.Hands)
         base = [Part(Term("attribute", self.attribute), casting.successes)]
         base += [skill_part(c, self.skill)] if self.skill else []
         self.test(play, c, spell, base, part("remote_hands", HANDS_MODIFIER))

@@ -7,7 +7,7 @@ from core.play.play import Play
 
 
 class Finish(Command, frozen=True, kw_only=True, tag="finish"):
-    """Land a long work now, leaving the clock alone."""
+    """Finish a long work now, without advancing the clock."""
 
     worker: Name
 

@@ -1,4 +1,4 @@
-"""The GM's last word on an icon, an IC or a persona."""
+"""The command that lets the GM edit an icon, an IC or a persona directly."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -26,19 +26,20 @@ from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
 
-_PLACING = ("name", "rating", "side", "hidden", "on")
-_OF_ICONS = ("owner", "structure", "weapons", "marked")
-_OF_USERS = ("overwatch", "access")
+_ICON_AND_IC_FIELDS = ("name", "rating", "side", "hidden", "on")
+_ICON_FIELDS = ("owner", "structure", "weapons", "marked")
+_HACKER_FIELDS = ("overwatch", "access")
 _NONE = Term("switch", "none")
 
 
 def _who(play: Play, id: str | None) -> Who | Term:
+    """Return how the log names the combatant or node with this id, or the term for none."""
     c, node = play.combatants.get(id or ""), find_node(play.encounter, id)
     return c.who if c else node.who if node else _NONE
 
 
-def _facts(play: Play, node: Node) -> Iterator[tuple[str, Fact]]:
-    """List all that an edit can change, as the log tells it."""
+def _editable_facts(play: Play, node: Node) -> Iterator[tuple[str, Fact]]:
+    """Yield each field that an edit can change, with its value as the log shows it."""
     who, working, icon = node.who, node.working, node.icon
     plain: dict[str, object] = {"name": who.name, "rating": node.rating, "side": who.side}
     plain |= {"hidden": icon.hidden if icon else node.user and node.user.hidden}
@@ -79,19 +80,23 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
     overwatch: Measure | None = None
     access: dict[Name, Level] | None = None
 
-    def _given(self, *fields: str) -> dict[str, Any]:
+    def _values_set(self, *fields: str) -> dict[str, Any]:
+        """Return those of these fields that the command sets. An empty link becomes None."""
         given = {field: value for field in fields if (value := getattr(self, field)) is not None}
         return given | {link: given[link] or None for link in ("on", "owner") if link in given}
 
     def _check_fields(self, node: Node) -> None:
-        foreign = {"persona": (*_PLACING, *_OF_ICONS), "ic": _OF_ICONS}.get(node.kind, _OF_USERS)
+        """Refuse any field that this kind of node does not have."""
+        forbidden = {"persona": (*_ICON_AND_IC_FIELDS, *_ICON_FIELDS), "ic": _ICON_FIELDS}.get(
+            node.kind, _HACKER_FIELDS
+        )
         if node.who.belonging:
-            foreign += ("name", "owner", "structure")
-        for field in self._given(*foreign):
+            forbidden += ("name", "owner", "structure")
+        for field in self._values_set(*forbidden):
             refuse("not_of_this_icon", who=node.who, field=Term("field", field))
 
     def _edit_icon(self, play: Play, before: Icon) -> None:
-        icon = replace(before, **self._given(*_PLACING, *_OF_ICONS))
+        icon = replace(before, **self._values_set(*_ICON_AND_IC_FIELDS, *_ICON_FIELDS))
         if icon.owner:
             play.body(icon.owner)
         if (icon.is_machine and icon.kind != "device") or (
@@ -107,19 +112,22 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
         play.put_icon(replace(icon, fuse=fuse, number=number, marked=marked))
 
     def _edit_ic(self, play: Play, before: Ic) -> None:
-        c, ic = play.get(self.target), replace(before, **self._given("rating", "on"))
+        c, ic = play.get(self.target), replace(before, **self._values_set("rating", "on"))
         sheet = replace(
             ic_sheet(self.name or c.sheet.name, ic.rating), initiative=c.sheet.initiative
         )
-        edited = play.change(c.id, ic=ic, sheet=sheet, **self._given("side", "hidden"))
+        edited = play.change(c.id, ic=ic, sheet=sheet, **self._values_set("side", "hidden"))
         if sheet.name != c.sheet.name:
             play.put(told_apart(play, edited))
 
-    def _edit_working(self, play: Play) -> None:
+    def _edit_status(self, play: Play) -> None:
+        """Set the target's Matrix damage, silence and cipher, and restore it if asked."""
         node = get_node(play, self.target)
         if (self.boxes or 0) > node.size:
             refuse("over_the_most", field=Term("field", "boxes"), most=node.size)
-        changes = {"boxes": min(node.working.boxes, node.size)} | self._given("boxes", "silence")
+        changes = {"boxes": min(node.working.boxes, node.size)} | self._values_set(
+            "boxes", "silence"
+        )
         changes |= {} if self.cipher is None else {"cipher": self.cipher or None}
         changes |= {"reboot": None, "formatted": None} if self.restore else {}
         change_working(play, node.id, **changes)
@@ -129,7 +137,7 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
         self._check_fields(before)
         if self.name is not None and not self.name.strip():
             refuse("no_name")
-        old = dict(_facts(play, before))
+        old = dict(_editable_facts(play, before))
         if before.icon:
             self._edit_icon(play, before.icon)
         elif before.user and before.user.ic:
@@ -139,13 +147,13 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
             warn_about_server(play, get_node(play, self.target))
         for id in self.access or ():
             get_node(play, id)
-        if own := self._given(*_OF_USERS):
+        if own := self._values_set(*_HACKER_FIELDS):
             change_persona(play, self.target, **own)
-        self._edit_working(play)
+        self._edit_status(play)
         node = get_node(play, self.target)
-        # Named as the more secret of before and after, so the players' log keeps quiet.
+        # If hidden before or after the edit, log it as hidden, so the players see nothing.
         who = before.who if before.who.hidden else node.who
-        for field, new in _facts(play, node):
+        for field, new in _editable_facts(play, node):
             if new != old[field]:
                 play.log("edited", who=who, field=Term("field", field), old=old[field], new=new)
         if before.icon and node.icon:

@@ -1,4 +1,4 @@
-"""Cybercombat: the loser marks the winner's damage and the net hits, on a Matrix monitor."""
+"""Cybercombat: an opposed test whose loser takes Matrix damage."""
 
 from core.dice.odds import Obstacle, Stakes
 from core.dice.pools import Purpose
@@ -21,7 +21,7 @@ from core.play.reporting import refuse
 
 
 def strike_icon(play: Play, id: str, damage: int, net: int) -> None:
-    """Mark boxes. Those past a full monitor are lost."""
+    """Mark Matrix damage on a node. Boxes beyond a full monitor are lost."""
     node = get_node(play, id)
     marked = min(node.size, node.working.boxes + damage + net)
     node = change_working(play, id, boxes=marked)
@@ -34,7 +34,7 @@ def strike_icon(play: Play, id: str, damage: int, net: int) -> None:
 
 
 def _strikes_back(target: Node) -> bool:
-    """One that is off only defends, as a device does."""
+    """Return whether a target damages an attacker that it beats. A disabled one only defends."""
     return target.fights_back and not target.trouble
 
 
@@ -59,7 +59,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         modifiers = matrix_modifiers(c, zone=self.zone)
         return roll(play, c, purpose, base, hits, gm, modifiers, in_matrix=True)
 
-    def _check(self, c: Combatant, target: Node) -> None:
+    def _check_can_attack(self, c: Combatant, target: Node) -> None:
         if not persona_of(c).fights_back:
             refuse("no_deck", who=c)
         if c.has("surprised"):
@@ -71,7 +71,8 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         if target.crashed:
             refuse("already_crashed", who=target.who)
 
-    def _answer(self, play: Play, target: Node) -> Roll:
+    def _roll_target(self, play: Play, target: Node) -> Roll:
+        """Roll the target's side: cybercombat if it strikes back, or else its plain defense."""
         if not (target.user and _strikes_back(target)):
             return roll_defense(play, target, self.defense_hits)
         if not conscious(target.user):
@@ -81,7 +82,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
     def apply(self, play: Play) -> None:
         c = connected(play, self.attacker)
         target = aimed_node(play, self.target, self.weapon, self.rating)
-        self._check(c, target)
+        self._check_can_attack(c, target)
         warn_if_off(play, target)
         if self.reveal:
             reveal_icon(play, c.id)
@@ -92,7 +93,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         c = change_persona(play, c.id, last_foe=target.id, zone=self.zone)
         play.log("attacks", who=c, targets=[target.who], weapon=Term("skill", "cybercombat"))
         made = self._roll(play, c, "cybercombat", self.hits, self.modifier)
-        answer, damage = self._answer(play, target), c.matrix_rating + bonus
+        answer, damage = self._roll_target(play, target), c.matrix_rating + bonus
         left = target.size - target.working.boxes
         obstacle = Obstacle(answer.size, gain=damage, most_gain=left)
         play.stakes = Stakes(made.size, (obstacle,), "damage", most_net=most_net(play, made))

@@ -20,6 +20,7 @@ from core.play.reporting import refuse
 
 
 def _defender(play: Play, action: Action, c: Combatant, target: Node) -> Node | None:
+    """Return the node that rolls against this action, or None if it is unopposed."""
     if action.defender == "their host":
         networks = (get_node(play, stay.network) for stay in reversed(c.persona.inside))
         return next((network for network in networks if network.kind == "host"), None)
@@ -27,14 +28,14 @@ def _defender(play: Play, action: Action, c: Combatant, target: Node) -> Node | 
     return None if is_legal else target
 
 
-def _net(play: Play, made: Roll, defense: Roll | None, threshold: int) -> int | None:
-    """Give the net hits, or None for a failure. A defense is to beat, and a threshold to reach."""
+def _net_hits_if_won(play: Play, made: Roll, defense: Roll | None, threshold: int) -> int | None:
+    """Return the net hits, or None for a failure. A defense must be beaten, a threshold met."""
     past_threshold = net_hits(play, made, threshold)
     net = net_hits(play, made, defense) if defense else past_threshold
     return net if past_threshold >= 0 and net >= bool(defense) else None
 
 
-def _tell_failure(play: Play, made: Roll, defense: Roll | None, threshold: int) -> None:
+def _log_failure(play: Play, made: Roll, defense: Roll | None, threshold: int) -> None:
     if defense and net_hits(play, made, defense) < 1:
         play.log("hack_resisted", who=made.who, hits=made.hits, against=defense.hits)
     else:
@@ -64,6 +65,7 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
     defense_hits: Hits | None = None
 
     def _target(self, play: Play, action: Action, c: Combatant) -> Node:
+        """Return the checked target, or the hacker's own persona for an action that takes none."""
         if not action.kinds:
             return persona_of(c)
         if self.target is None:
@@ -100,12 +102,12 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
         play.stakes = Stakes(made.size, (obstacle,), most_net=most, needed=action.needed)
         if defense:
             raise_overwatch(play, c, defense)
-        net = _net(play, made, defense, threshold)
+        net = _net_hits_if_won(play, made, defense, threshold)
         attempt = attempt._replace(hits=made.hits, net=net or 0)
         if net is not None and net >= action.needed:
             find_weapon(play, c, target)
             action.win(play, attempt)
             return
         if not action.adds_up:
-            _tell_failure(play, made, defense, threshold + action.needed)
+            _log_failure(play, made, defense, threshold + action.needed)
         action.lose(play, attempt)

@@ -17,7 +17,7 @@ from core.play.reporting import refuse, refuse_repeats
 
 
 class Installing(Command, frozen=True, kw_only=True):
-    """What the ways of adding icons share."""
+    """The base of the commands that add icons."""
 
     side: Label = ""
     hidden: bool = False
@@ -25,6 +25,7 @@ class Installing(Command, frozen=True, kw_only=True):
     owner: Name | None = None
 
     def install(self, play: Play, wanted: str | None, plan: Blueprint, on: str | None) -> str:
+        """Create an icon or an IC from a blueprint, on the server `on`, and return its id."""
         if not plan.name.strip():
             refuse("no_name")
         if (plan.structure is not None and plan.kind != "device") or (
@@ -53,7 +54,7 @@ class Installing(Command, frozen=True, kw_only=True):
         return id
 
 
-def _announce(play: Play, ids: list[str]) -> None:
+def _log_added(play: Play, ids: list[str]) -> None:
     added: list[Who] = [get_node(play, id).who for id in ids]
     play.log("joined", who=added, count=len(added))
 
@@ -77,7 +78,7 @@ class AddIcon(Installing, frozen=True, kw_only=True, tag="icon"):
         plan = Blueprint(
             name, name, self.kind, self.rating, None, False, self.structure, self.weapons
         )
-        _announce(play, [self.install(play, self.id, plan, self.on)])
+        _log_added(play, [self.install(play, self.id, plan, self.on)])
 
 
 class AddNetwork(Installing, frozen=True, kw_only=True, tag="network"):
@@ -96,4 +97,4 @@ class AddNetwork(Installing, frozen=True, kw_only=True, tag="network"):
             if plan.on and plan.on not in ids:
                 refuse("unknown_server", id=plan.on)
             ids[plan.id] = self.install(play, None, plan, ids[plan.on] if plan.on else self.on)
-        _announce(play, list(ids.values()))
+        _log_added(play, list(ids.values()))

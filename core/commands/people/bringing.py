@@ -32,32 +32,37 @@ from core.play.play import Play
 from core.play.reporting import Refused, refuse
 
 
-def _looks(c: Combatant) -> tuple[object, ...]:
+def _namesake_key(c: Combatant) -> tuple[object, ...]:
+    """Return what two combatants must share to count as namesakes."""
     who = c.who
     return composed(who.name), who.number, who.side, who.type, who.force, bool(c.ic)
 
 
-def _twins(here: Encounter, source: Encounter, coming: Sequence[Combatant]) -> dict[str, str]:
-    """Find the id of the row that each replaces: their own, or else that of a namesake."""
+def _find_replaced(
+    here: Encounter, source: Encounter, coming: Sequence[Combatant]
+) -> dict[str, str]:
+    """Map each incoming id to the id that it replaces here: the same person, or a namesake."""
     rows = {person_of(here, c): c for c in here.everyone()}
     found = ((c, rows.get(person_of(source, c))) for c in coming)
-    # With no identity of their own, two people could be alike only by their encounters' seeds.
-    twins = {c.id: own.id for c, own in found if own and (own.person or c.person)}
-    namesakes = {_looks(c): c.id for c in here.everyone() if c.id not in twins.values()}
+    # Two derived identities match only because the encounters share a seed, so ignore those.
+    replaced = {c.id: own.id for c, own in found if own and (own.person or c.person)}
+    namesakes = {_namesake_key(c): c.id for c in here.everyone() if c.id not in replaced.values()}
     for c in coming:
-        if c.id not in twins and _looks(c) in namesakes:
-            twins[c.id] = namesakes.pop(_looks(c))
-    return twins
+        if c.id not in replaced and _namesake_key(c) in namesakes:
+            replaced[c.id] = namesakes.pop(_namesake_key(c))
+    return replaced
 
 
 def collisions(here: Encounter, source: Encounter, side: str) -> list[Combatant]:
-    """Those here whom a side of another encounter would replace."""
-    replaced = _twins(here, source, [c for c in source.everyone() if c.side == side]).values()
+    """Return those here whom a side of another encounter would replace."""
+    replaced = _find_replaced(
+        here, source, [c for c in source.everyone() if c.side == side]
+    ).values()
     return [c for c in here.everyone() if c.id in replaced]
 
 
 def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
-    """With a number that nobody here has had, if their name is known here."""
+    """Return a newcomer with an unused number, if they have one or their name is known here."""
     series = series_of(c.spirit) if c.spirit else c.sheet.name
     namesake = not c.spirit and any(one.sheet.name == series for one in play.combatants.values())
     if series not in play.encounter.numbers:
@@ -68,7 +73,8 @@ def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
     return replace(c, number=member_number(play, series, index, numbered=True))
 
 
-def _dismiss_the_gone(play: Play, party: set[str]) -> None:
+def _remove_former_spirits(play: Play, party: set[str]) -> None:
+    """Remove the spirits here that serve the party but did not come back with it."""
     others = (c for c in play.encounter.everyone() if c.id not in party)
     if gone := [c for c in others if c.spirit and any(map(c.spirit.serves, party))]:
         play.log("left", who=gone, count=len(gone))
@@ -112,18 +118,18 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
             play.log("clock_set", clock=here.clock, sunrise=here.sunrise, sunset=here.sunset)
         if self.join:
             party = [_renumbered(play, c, index) for index, c in enumerate(party)]
-        ids = self._ids(play, party)
+        ids = self._assign_ids(play, party)
         icons = bring_icons(play, source, self.side, ids, as_newcomers=self.join)
-        party = [self._identified(play, c) for c in party]
+        party = [self._with_identity(play, c) for c in party]
         play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
         for c in party:
-            self._admit(play, c, ids | icons)
-            play.announced[ids[c.id]] = state(c)  # an old fall is no news
+            self._add_newcomer(play, c, ids | icons)
+            play.announced[ids[c.id]] = state(c)  # do not log an earlier fall again
         for id in ids.values():
             if not play.get(id).matrix_rating:
                 unslave_from(play, play.get(id))
         if self.party:
-            _dismiss_the_gone(play, set(ids.values()))
+            _remove_former_spirits(play, set(ids.values()))
         for casting in source.sustained():
             if casting.caster in ids:
                 id = casting_id(play, None, casting.id, f"casting:{casting.id}")
@@ -133,31 +139,34 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         if play.encounter.has_icons() and (fault := find_integrity_error(play.encounter)):
             raise Refused(fault)  # two networks that have grown apart may not fit together
 
-    def _ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
-        """Each newcomer's id here. Those they replace lose their spells."""
-        twins = {} if self.join else _twins(play.encounter, self.source, party)
+    def _assign_ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
+        """Map each newcomer's id to their id here, and end the spells of those they replace."""
+        replaced = {} if self.join else _find_replaced(play.encounter, self.source, party)
         taken, ids = taken_ids(play.encounter), {}
         for c in party:
-            if twin := twins.get(c.id):
-                play.warn("replaces_combatant", who=play.get(twin))
+            if old_id := replaced.get(c.id):
+                play.warn("replaces_combatant", who=play.get(old_id))
                 for casting in play.encounter.sustained():
-                    if casting.caster == twin:
+                    if casting.caster == old_id:
                         del play.spells[casting.id]
-            ids[c.id] = play.new_id(f"brought:{c.id}", twin, self._stem(c), () if twin else taken)
+            ids[c.id] = play.new_id(
+                f"brought:{c.id}", old_id, self._id_stem(c), () if old_id else taken
+            )
             taken.add(ids[c.id])
         return ids
 
-    def _identified(self, play: Play, c: Combatant) -> Combatant:
-        """Those who `join` are other people than their models, who may come again."""
+    def _with_identity(self, play: Play, c: Combatant) -> Combatant:
+        """Return a newcomer with their identity: a new one if they `join` as a copy."""
         person = person_of(self.source, c)
         if self.join:
             return replace(c, person=new_person(play, person))
         return replace(c, person=admit(play, person))
 
-    def _stem(self, c: Combatant) -> str:
+    def _id_stem(self, c: Combatant) -> str:
         return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id
 
-    def _admit(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
+    def _add_newcomer(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
+        """Put one newcomer in the encounter, with their links, deadlines and work adapted to it."""
         here, id = play.encounter, ids[c.id]
         for held in c.conditions:
             if held.timed:
@@ -177,9 +186,9 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
                 ritual = replace(goal.casting, id=casting_id(play, None, old, f"casting:{old}"))
                 goal = replace(goal, casting=ritual)
             c = replace(c, work=replace(c.work, goal=goal))
-        if twin := play.combatants.get(id):  # they take over the twin's place in the round
+        if replaced := play.combatants.get(id):  # keep that one's place in the round
             kept = "joined", "turn_round", "delayed", "action_round", "points_round", "points_spent"
-            play.put(replace(c, id=id, **{field: getattr(twin, field) for field in kept}))
+            play.put(replace(c, id=id, **{field: getattr(replaced, field) for field in kept}))
         else:
             play.put(replace(c, id=id, joined=next_joined(play)))
         series, number = (

@@ -1,4 +1,4 @@
-"""The GM's last word: setting any number or state directly."""
+"""Commands that let the GM set a combatant's numbers, sheet or state directly."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -29,7 +29,7 @@ from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
 
-_OF_ANY_ROW = {"side", "note", "hidden", "reserve", "alias"}
+_FIELDS_ALLOWED_FOR_IC = {"side", "note", "hidden", "reserve", "alias"}
 
 
 def _log_edits(play: Play, c: Combatant, edits: Iterable[Difference]) -> None:
@@ -88,7 +88,7 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         before = play.get(id)
         plain = self._sheet_changes(play, before, self.sheet) if self.sheet else {}
         plain |= given_fields(self, "target", "targets", "sheet", "edge", "acted", "rounds")
-        if before.ic and (plain.keys() - _OF_ANY_ROW or self.rounds):
+        if before.ic and (plain.keys() - _FIELDS_ALLOWED_FOR_IC or self.rounds):
             refuse("no_body", who=before)
         c = replace(before, **plain)
         c = replace(c, given=given_beside(c.sheet, before.given_sheet))
@@ -103,9 +103,9 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         c = fitted(c)
         if any(getattr(c, field) != value for field, value in plain.items()):
             refuse("boxes_do_not_fit", who=c)
-        c = play.put(self._resources(play, c))
+        c = play.put(self._with_resources_edited(play, c))
         counts = "physical", "stun", "drain", "overflow"
-        # Named as the more secret of before and after, so the players' log keeps quiet.
+        # If hidden before or after the edit, log them as hidden, so the players see nothing.
         who = before if before.who.hidden else c
         _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
         if before.matrix_rating and not c.matrix_rating:
@@ -122,7 +122,8 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
                 if one.spirit and one.spirit.serves(c.id) and one.side == before.side:
                     _change_side(play, one, c.side)
 
-    def _resources(self, play: Play, c: Combatant) -> Combatant:
+    def _with_resources_edited(self, play: Play, c: Combatant) -> Combatant:
+        """Return a combatant with their Edge, action and ammunition as set, and log the changes."""
         edits: list[Difference] = []
         if self.edge is not None and self.edge != c.edge_left:
             if self.edge > c.sheet.edge:
@@ -147,7 +148,7 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
 
 
 class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
-    """Bring each of these people what has changed in their sheet since they were given it.
+    """Update these people with what has changed in their sheets since they were given them.
 
     Their wounds stay, and so does all that play has changed, unless the sheet is taken `whole`.
     `given` is the sheet that each one started from, for a save that is too old to say.
@@ -162,11 +163,11 @@ class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
         return newer if self.whole else refreshed_sheet(given, c.sheet, newer)
 
     def apply(self, play: Play) -> None:
-        stale = [c for c in play.get_all(list(self.sheets)) if c.sheet != self._sheet_for(c)]
-        if not stale:
+        outdated = [c for c in play.get_all(list(self.sheets)) if c.sheet != self._sheet_for(c)]
+        if not outdated:
             refuse("nothing_changed")
-        play.log("refreshed", who=stale)
-        for c in stale:
+        play.log("refreshed", who=outdated)
+        for c in outdated:
             Edit(target=c.id, sheet=self._sheet_for(c)).edit_one(play, c.id)
             play.change(c.id, given=given_beside(play.get(c.id).sheet, self.sheets[c.id]))
 
@@ -202,7 +203,7 @@ class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
 
 
 class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
-    """Set what ties a spirit. Giving services to a banished one brings it back."""
+    """Set a spirit's services, Force, binding or master. Services bring a banished one back."""
 
     spirit: Name
     services: Count | None = None

@@ -1,4 +1,4 @@
-"""Groups of look-alikes, and bringing one to another size."""
+"""Resizing a group of identical combatants."""
 
 from core.commands.people.roster import Enlist
 from core.mechanics.settle import leave
@@ -13,7 +13,7 @@ from core.play.reporting import refuse
 
 
 def group_of(encounter: Encounter, c: Combatant) -> list[Combatant]:
-    """Those still standing who share their name and side, in reserve or not as they are."""
+    """Return those still standing who share someone's name, side and reserve status."""
     return [
         other
         for other in encounter.everyone()
@@ -24,9 +24,10 @@ def group_of(encounter: Encounter, c: Combatant) -> list[Combatant]:
 
 
 class Recount(Command, frozen=True, kw_only=True, tag="recount"):
-    """Bring each one's group to so many standing: the last to join leave, or copies of them come.
+    """Resize each named combatant's group to this many standing members.
 
-    A copy is unhurt, and has their cover, light and surprise.
+    The last to join leave, or copies are added. A copy is unhurt, and has the same cover, light and
+    surprise.
     """
 
     counts: dict[Name, Count]
@@ -44,12 +45,13 @@ class Recount(Command, frozen=True, kw_only=True, tag="recount"):
                 play.log("left", who=going, count=len(going))
                 leave(play, *(one.id for one in going))
             elif wanted > len(members):
-                _reinforce(play, play.get(c.id), wanted - len(members))
+                _add_copies(play, play.get(c.id), wanted - len(members))
         if not play.events:
             refuse("nothing_changed")
 
 
-def _reinforce(play: Play, c: Combatant, count: int) -> None:
+def _add_copies(play: Play, c: Combatant, count: int) -> None:
+    """Add unhurt copies of a combatant, with the same cover, light and surprise."""
     alike = Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve, alias=c.alias, count=count)
     shared = tuple(held for held in c.conditions if held.kind in ("surprised", *COVER, *LIGHT))
     for copy in alike.enlist(play, c.sheet, c.ic):

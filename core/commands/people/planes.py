@@ -14,11 +14,14 @@ from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
 
-_GIFTS: dict[Plane, Quality] = {"perceiving": "astral_sight", "projecting": "projection"}
+_QUALITY_FOR_PLANE: dict[Plane, Quality] = {
+    "perceiving": "astral_sight",
+    "projecting": "projection",
+}
 
 
 def machines_to_jump_into(encounter: Encounter, c: Combatant) -> list[Node]:
-    """List those that a rigger may use, other than the one that they are in."""
+    """List the machines that a rigger may jump into, other than the one that they are in."""
     if not c.sheet.rig:
         return []
     nodes = (node_of(encounter, one) for one in encounter.machines() if not one.destroyed)
@@ -26,6 +29,7 @@ def machines_to_jump_into(encounter: Encounter, c: Combatant) -> list[Node]:
 
 
 def _check_jump(play: Play, c: Combatant, id: str) -> None:
+    """Refuse if someone cannot jump into this machine."""
     machine, node = get_machine(play, id), get_node(play, id)
     if not c.sheet.rig:
         refuse("no_rig", who=c)
@@ -59,9 +63,9 @@ class ChangePlane(Command, frozen=True, kw_only=True, tag="plane"):
             connected(play, c.id)
         if self.machine:
             _check_jump(play, c, self.machine)
-        gift = _GIFTS.get(self.to)
-        if gift and gift not in c.sheet.qualities:
-            play.warn("lacks_quality", who=c, quality=Term("quality", gift))
+        quality = _QUALITY_FOR_PLANE.get(self.to)
+        if quality and quality not in c.sheet.qualities:
+            play.warn("lacks_quality", who=c, quality=Term("quality", quality))
         use_action(play, c, bodily=False)
         place = None if self.to == "body" else Place(self.to, self.machine, play.encounter.clock)
         play.change(c.id, place=place)

@@ -24,7 +24,7 @@ from core.play.reporting import refuse, refuse_repeats
 
 
 class Enlist(Command, frozen=True, kw_only=True):
-    """What the ways of adding share. With a `count` over 1, `id` is the stem of the ids."""
+    """The base of the commands that add combatants. With a `count` over 1, `id` is a prefix."""
 
     id: Name | None = None
     side: Label = ""
@@ -35,12 +35,13 @@ class Enlist(Command, frozen=True, kw_only=True):
     alias: Label = ""
 
     def enlist(self, play: Play, sheet: Sheet, ic: Ic | None = None) -> list[Combatant]:
+        """Add `count` combatants with this sheet, log it, and return them."""
         added = self.admit(play, sheet, ic)
         play.log("joined", who=added, count=len(added))
         return added
 
     def admit(self, play: Play, sheet: Sheet, ic: Ic | None = None) -> list[Combatant]:
-        """Put them in play, and leave it to the caller to say so."""
+        """Add `count` combatants with this sheet and return them, without logging it."""
         if not self.count:
             refuse("no_target")
         check_room(len(play.combatants) + self.count)

@@ -29,17 +29,20 @@ _SKILLS: dict[Purpose, str] = {"summon": "summoning", "banish": "banishing", "bi
 
 
 class Struggle(NamedTuple):
+    """The result of a test against a spirit: the net hits kept for services, and the Drain due."""
+
     kept: int
     drain: int
     kind: DamageKind
 
 
 def _check_totem(c: Combatant, type: str) -> None:
+    """Refuse if someone's totem forbids this type of spirit."""
     if c.sheet.totem.type not in (None, type):
         refuse("totem_forbids", who=c, what=Term("spirit", type))
 
 
-def _mentor(c: Combatant, type: str) -> Part:
+def _mentor_bonus(c: Combatant, type: str) -> Part:
     return part("mentor", MENTOR_BONUS if c.sheet.mentor.type == type else 0)
 
 
@@ -48,6 +51,8 @@ def summoning_rounds(c: Combatant) -> int:
 
 
 class Conjuring(Rolled, frozen=True, kw_only=True):
+    """The base of the commands that roll an opposed test against a spirit."""
+
     caster: Name
     spirit_hits: Hits | None = None
     spend: Spend = Spend()
@@ -63,12 +68,16 @@ class Conjuring(Rolled, frozen=True, kw_only=True):
         unit: Literal["rounds", "hours"] = "rounds",
         owed: int = MOST_COUNT,
     ) -> Struggle:
+        """Roll the opposed test, spend its net hits as chosen, and return what is left.
+
+        `time` is how long the work takes before hits shorten it. `owed` is the services to cancel.
+        """
         c = play.get(self.caster)
         use_action(play, c)
         base = ratings(play.encounter, c, "charisma", _SKILLS[purpose])
         made = roll(play, c, purpose, base, self.hits, self.modifier, modifiers)
-        might = part("twice_force", 2 * force) if purpose == "bind" else part("force", force)
-        against = roll(play, spirit, "spirit", [might], self.spirit_hits)
+        spirit_dice = part("twice_force", 2 * force) if purpose == "bind" else part("force", force)
+        against = roll(play, spirit, "spirit", [spirit_dice], self.spirit_hits)
         kind: DamageKind = "stun" if force <= c.sheet.magic else "physical"
         play.stakes = Stakes(
             made.size,
@@ -97,8 +106,8 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
     spirit: Name | None = None
     prepared: bool = False
 
-    def _called(self, play: Play, c: Combatant) -> tuple[Combatant | Who, int]:
-        """The spirit that answers, and the rounds it takes."""
+    def _spirit_and_rounds(self, play: Play, c: Combatant) -> tuple[Combatant | Who, int]:
+        """Return the spirit to summon, new or banished, and the rounds that it takes."""
         if self.spirit and not (self.id or self.type or self.force):
             called, spirit = present(play, self.spirit)
             if not spirit.banished:
@@ -117,7 +126,7 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
     def apply(self, play: Play) -> None:
         c = trained(play, self.caster, "summoning")
         check_idle(c)
-        called, rounds = self._called(play, c)
+        called, rounds = self._spirit_and_rounds(play, c)
         who = called.who if isinstance(called, Combatant) else called
         _check_totem(c, who.type)
         if c.sheet.tradition:
@@ -128,7 +137,7 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
                 refuse("needs_offerings", who=c)
         play.log("summons", who=c, spirit=who)
         kept, drain, kind = self.struggle(
-            play, "summon", called, who.force, _mentor(c, who.type), time=rounds
+            play, "summon", called, who.force, _mentor_bonus(c, who.type), time=rounds
         )
         play.log("services_won", services=kept)
         goal = Summoning(who.id, ties(play, c, who.type, who.force, kept), who.person)
@@ -148,7 +157,7 @@ class Banish(Conjuring, frozen=True, kw_only=True, tag="banish"):
         if spirit.serves(c.id):
             play.warn("banishes_own", who=c, spirit=target)
         play.log("banishes", who=c, spirit=target)
-        modifiers = part("summoner", -spirit.summoner_magic), _mentor(c, spirit.type)
+        modifiers = part("summoner", -spirit.summoner_magic), _mentor_bonus(c, spirit.type)
         kept, drain, kind = self.struggle(
             play, "banish", target, spirit.force, *modifiers, owed=spirit.services
         )

@@ -38,7 +38,7 @@ TWO_WEAPONS_DAMAGE, TWO_WEAPONS_MODIFIER = 2, -4
 
 
 def is_idle_spirit(c: Combatant) -> bool:
-    """One that owes a service, and has none in progress."""
+    """Return whether this is a spirit that owes a service and has none in progress."""
     return bool(c.spirit and c.spirit.services and c.spirit.task is None)
 
 
@@ -74,7 +74,8 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
     zone: UpToThree = 0
     astral: bool = False
 
-    def _aim(self, c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
+    def _mode_and_range(self, c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
+        """Return the fire mode and the range in meters, or refuse what the weapon cannot do."""
         usual_mode, usual_range = usual_aim(c, weapon)
         mode = self.mode or ("full" if self.suppress else usual_mode)
         if mode and (mode not in weapon.fire_modes or (self.suppress and mode != "full")):
@@ -86,7 +87,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         return mode, 0 if self.in_melee else meters
 
     def _check_targets(self, play: Play, c: Combatant, weapon: Weapon) -> list[Combatant]:
-        """Refuse a list that the weapon cannot take, and give those in it who are no machines."""
+        """Refuse targets that this attack cannot take, and return those that are people."""
         ids = [target.id for target in self.targets]
         if len(ids) > 1:
             refuse_repeats(ids)
@@ -103,8 +104,8 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             refuse("too_many_targets", what=weapon.term, most=most)
         return people
 
-    def _handling(self, c: Combatant, weapon: Weapon) -> list[Part]:
-        """The price of two weapons, and of a shot in melee."""
+    def _handling_modifiers(self, c: Combatant, weapon: Weapon) -> list[Part]:
+        """Return the penalties for two weapons, firing in melee and clubbing; refuse a misuse."""
         qualities, modifiers = c.sheet.qualities, []
         if self.two_weapons:
             if not weapon.one_handed or self.suppress:
@@ -118,9 +119,10 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
                 modifiers.append(part("in_melee", -2 if weapon.skill == "pistols" else -4))
         return [*modifiers, part("clubbing", CLUBBING)] if self.club else modifiers
 
-    def _fire(
+    def _use_ammunition(
         self, play: Play, c: Combatant, weapon: Weapon, mode: Mode | None, bursts: int
     ) -> None:
+        """Reload if asked, then spend the rounds of each weapon that is used."""
         second = second_weapon(c, weapon, self.second) if self.two_weapons else None
         for arm in filter(None, (weapon, second)):
             warn_if_hacked(play, c, arm)
@@ -134,7 +136,8 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         if second:
             fire(play, c.id, second, second.rounds_spent(mode) * bursts, twin=second == weapon)
 
-    def _serve(self, play: Play, c: Combatant) -> None:
+    def _start_spirit_service(self, play: Play, c: Combatant) -> None:
+        """If the attacker is an idle spirit, start a service, or warn that none was ordered."""
         if not (c.spirit and is_idle_spirit(c)):
             return
         if not self.service:
@@ -146,12 +149,13 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         play.log("ordered", who=awake(play, c.spirit.master), spirit=c, service="")
 
     def _bearer(self, play: Play, c: Combatant) -> Combatant:
-        """Give whoever holds the weapon: the attacker, or the stand-in of their machine."""
+        """Return whoever holds the weapon: the attacker, or the stand-in of their machine."""
         if self.through is None:
             return c
         return at_the_controls(c, operated(play, c.id, self.through))
 
     def _weapon(self, bearer: Combatant) -> Weapon:
+        """Return the weapon to attack with. A gun used as a club counts as an improvised weapon."""
         weapon = wield(bearer, self.weapon)
         if self.through and weapon.id == "bare_hands":
             refuse("machine_unarmed", who=bearer)
@@ -159,13 +163,13 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             refuse("not_a_gun", weapon=weapon.term)
         return ARMORY["improvised"] if self.club else weapon
 
-    def _commit_to_it(self, play: Play, c: Combatant) -> int:
-        """Come into the open, and pay services and action points. Give the weak spots bought."""
+    def _reveal_and_pay(self, play: Play, c: Combatant) -> int:
+        """Reveal the attacker if asked, pay services and points, and return the weak spots."""
         if self.reveal and self.through:
             reveal_icon(play, self.through)
         elif self.reveal:
             reveal(play, c.id)
-        self._serve(play, play.get(c.id))
+        self._start_spirit_service(play, play.get(c.id))
         weak_spots = 0 if self.suppress else int(self.weak_spot)  # a zone has none
         if self.tornado:
             pay_points(play, c.id, "tornado", 2)
@@ -173,7 +177,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             pay_points(play, c.id, "weak_spot", weak_spots)
         return weak_spots
 
-    def _remember(self, play: Play, c: Combatant, last: LastAttack) -> None:
+    def _save_last_attack(self, play: Play, c: Combatant, last: LastAttack) -> None:
         if self.through:
             play.put_icon(replace(play.encounter.icons[self.through], last_attack=last))
             change_persona(play, c.id, distance=self.distance, zone=self.zone)
@@ -189,10 +193,10 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             return
         bearer = self._bearer(play, c)
         weapon = self._weapon(bearer)
-        mode, meters = (None, 0) if self.club else self._aim(bearer, weapon)
-        # Taken before a reveal: the first blow still comes out of nowhere.
-        out_of_nowhere = unseen(play.encounter, "attacker", [bearer])
-        weak_spots = self._commit_to_it(play, c)
+        mode, meters = (None, 0) if self.club else self._mode_and_range(bearer, weapon)
+        # Computed before the reveal, since the attacker is still unseen for this attack.
+        defense_offers = unseen(play.encounter, "attacker", [bearer])
+        weak_spots = self._reveal_and_pay(play, c)
         if self.reveal:
             c = play.get(c.id)
             bearer = at_the_controls(c, play.encounter.icons[self.through]) if self.through else c
@@ -200,15 +204,19 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         use_action(play, c, bodily=not self.through or c.plane == "projecting")
         aimed_at = [] if self.suppress else people
         modifiers = aim_modifiers(weapon, mode, meters, bearer)
-        modifiers += [*self._handling(c, weapon), *light(c)]
-        self._fire(play, bearer, weapon, mode, max(1, len(self.targets)) if self.tornado else 1)
+        modifiers += [*self._handling_modifiers(c, weapon), *light(c)]
+        self._use_ammunition(
+            play, bearer, weapon, mode, max(1, len(self.targets)) if self.tornado else 1
+        )
         if mode:
             modifiers += ranged_at(aimed_at)
         if self.through:
             modifiers += operating_modifiers(c, self.through, self.distance, self.zone)
             play.log("operates", who=c, target=bearer)
         ids = tuple([person.id for person in people])
-        self._remember(play, c, LastAttack(weapon.id, mode, meters, ids, play.encounter.step))
+        self._save_last_attack(
+            play, c, LastAttack(weapon.id, mode, meters, ids, play.encounter.step)
+        )
 
         base = ratings(play.encounter, c, "agility", weapon.skill)
         offers, remote = unseen(play.encounter, "target", aimed_at), bool(self.through)
@@ -220,16 +228,16 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             "two_weapons": TWO_WEAPONS_DAMAGE if self.two_weapons else 0,
         }
         blow = Blow(bearer, weapon, weapon_damage(bearer, weapon) + sum(bonuses.values()), made)
-        self._land(play, blow, out_of_nowhere)
-        _tell_bonuses(play, bonuses)
+        self._resolve(play, blow, defense_offers)
+        _log_damage_bonuses(play, bonuses)
         if not self.through:
             break_cover(play, c.id)
 
     def _fight_astrally(self, play: Play, c: Combatant) -> None:
-        of_the_body = self.through, self.barrier, self.suppress, self.two_weapons, self.club
-        if any(of_the_body) or self.structure is not None:
+        physical_options = self.through, self.barrier, self.suppress, self.two_weapons, self.club
+        if any(physical_options) or self.structure is not None:
             refuse("astral_unclear")
-        bonus = WEAK_SPOT_DAMAGE * self._commit_to_it(play, c)
+        bonus = WEAK_SPOT_DAMAGE * self._reveal_and_pay(play, c)
         c = play.get(c.id)
         for target in self.targets:
             play.body(target.id)
@@ -237,9 +245,10 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         use_action(play, c, bodily=False)
         made = roll(play, c, "attack", astral_ratings(play.encounter, c), self.hits, self.modifier)
         exchange_astrally(play, c, made, self.targets, bonus)
-        _tell_bonuses(play, {"weak_spot": bonus})
+        _log_damage_bonuses(play, {"weak_spot": bonus})
 
-    def _land(self, play: Play, blow: Blow, offers: list[Part]) -> None:
+    def _resolve(self, play: Play, blow: Blow, offers: list[Part]) -> None:
+        """Resolve the rolled attack against its barrier, wall, targets or suppressed zone."""
         c, weapon = blow.attacker, blow.weapon.term
         targets = [play.combatants.get(t.id) or get_node(play, t.id).who for t in self.targets]
         if self.barrier:
@@ -260,7 +269,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             play.note_secrecy(self.attacker, "suppresses", secret=play.secret)
 
 
-def _tell_bonuses(play: Play, bonuses: dict[str, int]) -> None:
+def _log_damage_bonuses(play: Play, bonuses: dict[str, int]) -> None:
     for what, bonus in bonuses.items():
         if bonus:
             play.log("more_damage", what=Term("maneuver", what), modifier=bonus)

@@ -1,4 +1,4 @@
-"""What someone leaves behind when a fight ends."""
+"""Clearing a combatant's temporary state when a fight ends."""
 
 from msgspec.structs import replace
 
@@ -9,13 +9,16 @@ from core.model.conditions import COVER, LIGHT
 
 
 def without_fight_state(c: Combatant, ended: int, resumes: int = 0) -> Combatant:
-    """Someone without what belonged to the rounds of a fight."""
+    """Return a combatant without their turn state, plane, and timed or situational conditions.
+
+    A work counted in rounds is moved from round `ended` to round `resumes`.
+    """
     c = person_for_a_new_fight(c)
     work = c.work
     if work and work.unit == "rounds":
         work = replace(work, due=work.due - ended + resumes)
-    of_the_place = {"hiding", *COVER, *LIGHT}
-    lasting = tuple(one for one in c.conditions if not one.timed and one.kind not in of_the_place)
+    situational = {"hiding", *COVER, *LIGHT}
+    lasting = tuple(one for one in c.conditions if not one.timed and one.kind not in situational)
     return replace(
         refreshed(c),
         turn_round=0,

@@ -1,4 +1,4 @@
-"""The encounter's clock, and all that comes due as it moves."""
+"""Advancing the encounter's clock, and applying what comes due."""
 
 from collections.abc import Iterator
 
@@ -16,37 +16,41 @@ from core.play.play import Play
 
 
 def dies_at(c: Combatant) -> int | None:
-    """The moment at which someone dying bleeds to death."""
+    """Return the time at which someone bleeds to death, or None if they are not dying."""
     if c.bleeds_at is None:
         return None
     return c.bleeds_at + (fatal_overflow(c.sheet) - c.overflow - 1) * MINUTE
 
 
 def rounds_to_live(encounter: Encounter, c: Combatant) -> int | None:
-    """How many rounds someone dying has left, this one included."""
+    """Return how many rounds someone dying has left, this one included, or None if not dying."""
     death = dies_at(c)
     if death is None:
         return None
     return max(1, -((encounter.clock - death) // encounter.house.round_seconds))
 
 
-def _expiry(c: Combatant, held: set[str | None]) -> int | None:
-    return c.spirit.expires if c.spirit and c.id not in held else None
+def _spirit_expiry(c: Combatant, being_bound: set[str | None]) -> int | None:
+    """Return the time at which a spirit expires. One that is being bound does not."""
+    return c.spirit.expires if c.spirit and c.id not in being_bound else None
 
 
 def _work_end(c: Combatant) -> int | None:
+    """Return the time at which someone's long work ends, if it is counted in hours."""
     return c.work.due if c.work and c.work.unit == "hours" else None
 
 
 def _deadlines(encounter: Encounter) -> Iterator[int]:
-    held = encounter.being_bound()
+    """Yield the times at which someone bleeds to death, a work ends or a spirit expires."""
+    being_bound = encounter.being_bound()
     for c in encounter.combatants.values():
         if c.bleeds_at is not None or c.work or c.spirit:
-            due = dies_at(c), _work_end(c), _expiry(c, held)
+            due = dies_at(c), _work_end(c), _spirit_expiry(c, being_bound)
             yield from (at for at in due if at is not None)
 
 
-def _come_due(play: Play) -> None:
+def _apply_due_events(play: Play) -> None:
+    """Apply the bleeding, finished works and spirit expiries that are due by now."""
     now = play.encounter.clock
     for c in play.encounter.everyone():
         if c.bleeds_at is not None and c.bleeds_at <= now:
@@ -60,28 +64,28 @@ def _come_due(play: Play) -> None:
         if end is not None and end <= now:
             land(play, worker.id)
             settle(play)
-    held = play.encounter.being_bound()
+    being_bound = play.encounter.being_bound()
     for c in play.encounter.everyone():
-        if (expiry := _expiry(c, held)) is not None and expiry <= now:
+        if (expiry := _spirit_expiry(c, being_bound)) is not None and expiry <= now:
             play.log("spirit_expired", spirit=c)
             leave(play, c.id)
     settle(play)
 
 
 def pass_time(play: Play, seconds: int) -> None:
-    """Stop at each deadline on the way, since one can change the next."""
+    """Advance the clock, stopping at each deadline on the way, since one can change the next."""
     end = play.encounter.clock + seconds
     warn_of_long_projections(play, end)
     while True:
         stop = min([end, *_deadlines(play.encounter)])
         play.set(clock=max(stop, play.encounter.clock))
-        _come_due(play)
+        _apply_due_events(play)
         if stop == end:
             return
 
 
 def dismiss_banished(play: Play, after_round: int | None = None) -> None:
-    """Banished spirits leave: all of them, or those whose last round this was."""
+    """Remove the banished spirits: all of them, or those whose time ends by `after_round`."""
     for c in play.encounter.everyone():
         last = c.spirit.banished_until if c.spirit else None
         if last is not None and (after_round is None or last <= after_round):
@@ -90,7 +94,7 @@ def dismiss_banished(play: Play, after_round: int | None = None) -> None:
 
 
 def retimed(encounter: Encounter, c: Combatant, seconds: int) -> Combatant:
-    """Someone's deadlines, after their clock was set `seconds` later with no time passing."""
+    """Return a combatant with their deadlines moved, for a clock that was set `seconds` later."""
     work = c.work
     if work and work.unit == "hours":
         work = replace(work, due=work.due + seconds)
@@ -101,6 +105,7 @@ def retimed(encounter: Encounter, c: Combatant, seconds: int) -> Combatant:
 
 
 def set_clock(play: Play, clock: int) -> None:
+    """Set the clock with no time passing: everyone's deadlines move with it."""
     seconds = clock - play.encounter.clock
     play.set(clock=clock)
     for c in play.encounter.everyone():

@@ -1,4 +1,4 @@
-"""Conditions: prone, surprised, cover, light, and whatever the GM writes."""
+"""Adding conditions, such as prone, cover or the GM's own, and ending them on time."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal
@@ -22,33 +22,36 @@ def log_condition(play: Play, bearers: Sequence[Combatant], condition: Condition
         play.log("condition", who=who, condition=term)
 
 
-def _end(condition: Condition) -> tuple[object, ...]:
+def _name_and_expiry(condition: Condition) -> tuple[object, ...]:
     return condition.key, condition.until, condition.ends, condition.round
 
 
 def put_condition(play: Play, c: Combatant, condition: Condition) -> None:
-    """It replaces one of the same name and end, and any other cover or light."""
+    """Add a condition without logging it, replacing one of the same name and expiry.
+
+    An untimed cover or light also replaces any other untimed one.
+    """
     family = next((kinds for kinds in (COVER, LIGHT) if condition.kind in kinds), ())
 
     def stays(other: Condition) -> bool:
         rivals = other.kind in family and not (other.timed or condition.timed)
-        return _end(other) != _end(condition) and not rivals
+        return _name_and_expiry(other) != _name_and_expiry(condition) and not rivals
 
     play.change(c.id, conditions=(*filter(stays, c.conditions), condition))
 
 
 def afflict(play: Play, id: str, condition: Condition) -> None:
-    """A condition that a rule imposes. A weaker one does not lift a stronger."""
+    """Add and log a condition, unless a stronger one of the same name and expiry is there."""
     c = play.get(id)
-    twins = (held for held in c.conditions if _end(held) == _end(condition))
-    if not any(abs(held.modifier) > abs(condition.modifier) for held in twins):
+    alike = (held for held in c.conditions if _name_and_expiry(held) == _name_and_expiry(condition))
+    if not any(abs(held.modifier) > abs(condition.modifier) for held in alike):
         put_condition(play, c, condition)
         if condition in play.get(id).in_force:
             log_condition(play, [c], condition)
 
 
 def lift(play: Play, id: str, condition: Condition) -> None:
-    """If a weaker one of its name is left, that one now counts."""
+    """Remove a condition, and log its end or the weaker one of its name that now applies."""
     before = play.get(id)
     c = play.change(id, conditions=tuple(held for held in before.conditions if held != condition))
     left = next((held for held in c.in_force if held.key == condition.key), None)
@@ -58,11 +61,12 @@ def lift(play: Play, id: str, condition: Condition) -> None:
         log_condition(play, [c], left)
 
 
-def lift_all(play: Play, over: Callable[[Combatant, Condition], object]) -> None:
+def lift_all(play: Play, is_expired: Callable[[Combatant, Condition], object]) -> None:
+    """Remove every condition for which `over(bearer, condition)` is true."""
     if bearers := [c for c in play.combatants.values() if c.conditions]:
         for c in in_joining_order(bearers):
             for condition in c.conditions:
-                if over(c, condition):
+                if is_expired(c, condition):
                     lift(play, c.id, condition)
 
 
@@ -72,6 +76,7 @@ def has_had_their_turn(now: Encounter, c: Combatant) -> bool:
 
 
 def _is_owed_a_turn(now: Encounter, c: Combatant, held: Condition) -> bool:
+    """Return whether a condition counted in rounds must still cover a turn of its bearer."""
     to_come = now.round < held.through or (
         now.round == held.through and not has_had_their_turn(now, c)
     )
@@ -79,21 +84,24 @@ def _is_owed_a_turn(now: Encounter, c: Combatant, held: Condition) -> bool:
 
 
 def _expire(play: Play, due: Callable[[Combatant, Condition], object]) -> None:
-    """End the conditions that are due. One that still owes a turn waits for the end of that."""
+    """End the conditions that are due. One that must still cover a turn lasts until that ends."""
 
-    def put_off(c: Combatant, held: Condition) -> Condition:
+    def postponed(c: Combatant, held: Condition) -> Condition:
         if held.through and due(c, held) and _is_owed_a_turn(play.encounter, c, held):
             return replace(held, until=c.id, ends="end", round=held.through)
         return held
 
     for c in [c for c in play.combatants.values() if c.conditions]:
-        if (conditions := tuple(put_off(c, held) for held in c.conditions)) != c.conditions:
+        if (conditions := tuple(postponed(c, held) for held in c.conditions)) != c.conditions:
             play.change(c.id, conditions=conditions)
     lift_all(play, due)
 
 
 def lift_as_turn_starts(play: Play, taker: Combatant) -> None:
-    """End what lasts until this turn, or one that was skipped, or has covered all its turns."""
+    """End the conditions that expire as this turn starts.
+
+    They lasted until this turn or a skipped one before it, or have covered all their rounds.
+    """
     now = play.encounter
 
     def due(c: Combatant, held: Condition) -> bool:
@@ -101,15 +109,17 @@ def lift_as_turn_starts(play: Play, taker: Combatant) -> None:
             return True
         if held.until is None or held.ends != "start" or held.round > now.round:
             return False
-        mark = play.get(held.until)
-        skipped = held.through and not takes_turns(now, mark) and mark.precedence < taker.precedence
-        return bool(skipped) or mark.id == taker.id
+        awaited = play.get(held.until)
+        skipped = (
+            held.through and not takes_turns(now, awaited) and awaited.precedence < taker.precedence
+        )
+        return bool(skipped) or awaited.id == taker.id
 
     _expire(play, due)
 
 
 def lift_tied_to(play: Play, id: str, moment: Literal["start", "end"] | None = None) -> None:
-    """End what lasts until this moment of someone's turn, or until any."""
+    """End the conditions that last until this moment of someone's turn, or either for None."""
     now = play.encounter.round
     lift_all(
         play,
@@ -118,19 +128,22 @@ def lift_tied_to(play: Play, id: str, moment: Literal["start", "end"] | None = N
 
 
 def lift_as_round_opens(play: Play, passed_over: set[str]) -> None:
-    """What waited for the turn of someone who had none would never end."""
+    """End expired conditions, including those tied to the skipped turns of `passed_over`."""
     now = play.encounter.round
 
-    def over(_c: Combatant, held: Condition) -> bool:
+    def is_expired(_c: Combatant, held: Condition) -> bool:
         if held.until is None:
             return 0 < held.round <= now
         return held.until in passed_over and held.round < now
 
-    _expire(play, over)
+    _expire(play, is_expired)
 
 
-def _retie(play: Play, id: str, leaving: Collection[str]) -> None:
-    """Tie what is counted in rounds to the turn that follows theirs, or to the next round."""
+def _move_expiry_to_next_turn(play: Play, id: str, leaving: Collection[str]) -> None:
+    """Make conditions counted in rounds that end at this person's turn end at the next one.
+
+    If no one follows them in the order, the conditions end as the next round opens.
+    """
     ids = [c.id for c in order(play.encounter)]
     later = ids[ids.index(id) + 1 :] if id in ids else []
     follower = next((one for one in later if one not in leaving), None)
@@ -146,8 +159,11 @@ def _retie(play: Play, id: str, leaving: Collection[str]) -> None:
 
 
 def untie_from(play: Play, id: str, leaving: Collection[str] = ()) -> None:
-    """Free the conditions that wait for the turn of one of those who are `leaving`."""
-    _retie(play, id, {id, *leaving})
+    """Move, end or detach the conditions that wait for the turn of someone who is leaving.
+
+    `leaving` are the others who go at the same time.
+    """
+    _move_expiry_to_next_turn(play, id, {id, *leaving})
     lift_tied_to(play, id)
     for c in play.encounter.everyone():
         if any(held.until == id for held in c.conditions):
@@ -158,6 +174,8 @@ def untie_from(play: Play, id: str, leaving: Collection[str] = ()) -> None:
 
 
 def lift_surprise(play: Play) -> None:
+    """End everyone's surprise, except where it is set to last until a given round."""
+
     def ends(held: Condition) -> bool:
         return held.kind == "surprised" and not held.round
 

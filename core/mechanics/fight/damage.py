@@ -8,7 +8,7 @@ from core.play.play import Play
 
 
 def hurt(play: Play, id: str, boxes: int, kind: DamageKind, *, drain: bool = False) -> None:
-    """Mark boxes, all at one go."""
+    """Mark boxes as one wound, which may spill over into Physical or break magical defense."""
     before = play.body(id)
     c = play.put(marked(before, boxes, kind, drain=drain))
     if kind == "stun" and c.physical > before.physical:
@@ -19,6 +19,7 @@ def hurt(play: Play, id: str, boxes: int, kind: DamageKind, *, drain: bool = Fal
 
 
 def soak(c: Combatant, piercing: int = 0, harm: Harm | None = None) -> int:
+    """Return the damage stopped by Body, resistance to `harm`, and armor less `piercing`."""
     sheet = c.sheet
     resistance = sheet.resistances.get(harm, 0) if harm else 0
     return sheet.body + resistance + max(0, sheet.best_armor - piercing)
@@ -53,7 +54,7 @@ def strike(
 
 
 def mark(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
-    """Body and armor do not count."""
+    """Log and mark boxes, ignoring Body and armor."""
     play.log("marked", who=play.get(id), boxes=boxes, kind=Term("kind", kind))
     hurt(play, id, boxes, kind)
 

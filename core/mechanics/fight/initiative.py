@@ -14,21 +14,21 @@ def initiative(c: Combatant) -> int:
 
 
 def _ranked(people: Iterable[Combatant], now: int) -> list[Combatant]:
-    """By precedence, after those who paid Edge to act first."""
+    """Sort combatants by precedence, with those who paid Edge to act first in round `now` ahead."""
     ranked = sorted(people, key=attrgetter("precedence"))
-    if hurried := [c for c in ranked if c.first_round == now]:
-        return hurried + [c for c in ranked if c.first_round != now]
+    if paid_edge := [c for c in ranked if c.first_round == now]:
+        return paid_edge + [c for c in ranked if c.first_round != now]
     return ranked
 
 
 def order(encounter: Encounter, round: int | None = None) -> list[Combatant]:
-    """Everyone but the reserves, first to last, in this round or the one given."""
+    """Return everyone but the reserves in acting order, for this round or the one given."""
     present = [c for c in encounter.combatants.values() if not c.reserve]
     return _ranked(present, round or encounter.round or 1)
 
 
 def lineup(encounter: Encounter) -> list[Combatant]:
-    """The order, then the reserves."""
+    """Return the initiative order, followed by the reserves."""
     return order(encounter) + [c for c in encounter.everyone() if c.reserve]
 
 
@@ -41,13 +41,13 @@ def takes_turns(encounter: Encounter, c: Combatant) -> bool:
 
 
 def turn_taker(encounter: Encounter, id: str | None) -> Combatant | None:
-    """Whoever has this id, if they are here and take turns."""
+    """Return the combatant with this id if they are here and take turns, or else None."""
     c = encounter.combatants.get(id or "")
     return c if c and takes_turns(encounter, c) else None
 
 
 def able(encounter: Encounter, round: int | None = None) -> list[Combatant]:
-    """Those who take turns, in order."""
+    """Return those who take turns, in initiative order."""
     return [c for c in order(encounter, round) if takes_turns(encounter, c)]
 
 
@@ -62,9 +62,9 @@ def anyone_able(encounter: Encounter) -> bool:
 
 
 def still_to_play(encounter: Encounter) -> list[Combatant]:
-    """Who gets the turn this round, in sequence: the interrupted, the rest, then the delayed.
+    """Return who has yet to get the turn this round, in sequence.
 
-    Those who paid Edge to act first come before them all.
+    First come those who paid Edge to act first, then the interrupted, the rest, and the delayed.
     """
     actors = {c.id: c for c in able(encounter) if c.id != encounter.turn}
     resumed = [actors[id] for id in reversed(encounter.interrupted) if id in actors]
@@ -76,7 +76,7 @@ def still_to_play(encounter: Encounter) -> list[Combatant]:
 
 
 def first_to_play(encounter: Encounter) -> Combatant | None:
-    """The head of `still_to_play`, found without a look at everyone's wounds where it can be."""
+    """Return the first of `still_to_play`, where possible without checking everyone's wounds."""
     if not encounter.interrupted:
         now = encounter.round
         fresh = [c for c in encounter.combatants.values() if c.turn_round < now and not c.dead]
@@ -87,5 +87,6 @@ def first_to_play(encounter: Encounter) -> Combatant | None:
 
 
 def up_next(encounter: Encounter) -> Combatant | None:
+    """Return who gets the next turn, in this round or the next."""
     coming = still_to_play(encounter) or able(encounter, encounter.round + 1)
     return coming[0] if coming else None

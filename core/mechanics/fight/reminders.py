@@ -1,18 +1,18 @@
-"""Reminders: things with no bearer that sit in the order, and are announced when they are due."""
+"""Announcing the GM's reminders when their place in the initiative order comes."""
 
 from core.model.encounter import Encounter, Reminder
 from core.play.play import Play
 
 
 def is_due(reminder: Reminder, encounter: Encounter, score: int) -> bool:
-    """At the start of the turn of someone with this initiative."""
+    """Return whether a reminder is due as a turn of this initiative score starts."""
     if reminder.round != encounter.round:
         return reminder.round < encounter.round
     return reminder.score is None or reminder.score >= score
 
 
 def announce(play: Play, score: int | None) -> None:
-    """Those due at the turn of this initiative, or all of them."""
+    """Log and remove the reminders due at this initiative score, or all of them for None."""
     reminders = play.encounter.reminders
     due = [one for one in reminders if score is None or is_due(one, play.encounter, score)]
     for reminder in due:

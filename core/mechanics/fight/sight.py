@@ -1,4 +1,4 @@
-"""What an attacker has against them in seeing a target: light, cover, and the unseen."""
+"""Attack modifiers for light, cover and unseen combatants, and coming out of hiding."""
 
 from collections.abc import Sequence
 
@@ -15,8 +15,8 @@ from core.play.play import Play
 UNSEEN = -4
 
 
-def _seen_through(c: Combatant, held: Condition) -> list[Part]:
-    """Give a light's penalty, and what the better of their senses takes off it."""
+def _light_penalty_parts(c: Combatant, held: Condition) -> list[Part]:
+    """Return a light condition's penalty, and what someone's best sense takes off it."""
     penalty = max(0, -held.modifier)
     reliefs = {
         "low_light": penalty if held.kind == "dim_light" else 0,
@@ -27,15 +27,18 @@ def _seen_through(c: Combatant, held: Condition) -> list[Part]:
 
 
 def light(c: Combatant) -> list[Part]:
-    """On their attacks. Of two lights, the worse counts."""
+    """Return the modifiers that poor light puts on someone's attacks. The worst light counts."""
     if not c.conditions:
         return []
-    lights = [_seen_through(c, held) for held in c.in_force if held.kind in LIGHT]
+    lights = [_light_penalty_parts(c, held) for held in c.in_force if held.kind in LIGHT]
     return min(lights, key=lambda parts: sum(one.value for one in parts), default=[])
 
 
 def ranged_at(targets: Sequence[Combatant]) -> list[Part]:
-    """Cover and Anticipation. One roll serves all targets, so the best covered sets it."""
+    """Return the modifiers for cover and Anticipation on a ranged attack at these targets.
+
+    One roll serves them all, so the best protected sets it.
+    """
 
     def against(c: Combatant) -> list[Part]:
         wary = [Part(h.term, h.modifier) for h in c.in_force if h.kind == "anticipation"]
@@ -48,6 +51,7 @@ def ranged_at(targets: Sequence[Combatant]) -> list[Part]:
 
 
 def is_unseen(encounter: Encounter, c: Combatant) -> bool:
+    """Return whether someone is hidden, hiding or concealed by a spell."""
     for aura in auras(encounter, c.id):
         if isinstance(aura.spell.effect, Concealment):
             return True
@@ -55,7 +59,10 @@ def is_unseen(encounter: Encounter, c: Combatant) -> bool:
 
 
 def unseen(encounter: Encounter, role: str, people: Sequence[Combatant]) -> list[Part]:
-    """An offer, since only the GM knows who has been spotted. `role` is target or attacker."""
+    """Return an optional penalty if any of these is unseen. `role` is "target" or "attacker".
+
+    It is optional because only the GM knows who has been spotted.
+    """
     for c in people:
         if is_unseen(encounter, c):
             return [part(f"unseen_{role}", UNSEEN)]
@@ -63,13 +70,13 @@ def unseen(encounter: Encounter, role: str, people: Sequence[Combatant]) -> list
 
 
 def reveal(play: Play, id: str) -> None:
-    """Before the deed is logged, so that the players are told of it."""
+    """Reveal a hidden combatant. Call it before logging their action, so the players see that."""
     if play.get(id).hidden:
         play.log("revealed", who=play.change(id, hidden=False))
 
 
 def break_cover(play: Play, id: str) -> None:
-    """An attack ends hiding."""
+    """End someone's hiding condition, as an attack does."""
     for held in play.get(id).conditions:
         if held.kind == "hiding":
             lift(play, id, held)

@@ -26,7 +26,10 @@ from core.play.play import Play
 
 
 def _give_turn(play: Play, c: Combatant) -> None:
-    """A turn that resumes, after a delay or an interruption, does not start a second time."""
+    """Give someone the turn, and apply all that happens as it starts.
+
+    A turn that resumes after a delay or an interruption does not start a second time.
+    """
     encounter = play.encounter
     play.set(turn=c.id)
     if encounter.interrupted:
@@ -53,6 +56,7 @@ def end_turn(play: Play) -> None:
 
 
 def cut_in(play: Play, id: str) -> None:
+    """Give someone the turn now. Its holder gets it back later if they have not acted."""
     encounter = play.encounter
     if encounter.turn and play.get(encounter.turn).action_round < encounter.round:
         play.set(interrupted=(*encounter.interrupted, encounter.turn))
@@ -62,6 +66,7 @@ def cut_in(play: Play, id: str) -> None:
 
 
 def open_next_round(play: Play) -> None:
+    """Start the next round, ending what expires and advancing the clock."""
     ended = play.encounter.round
     play.set(round=ended + 1, interrupted=())
     play.log("round", round=ended + 1)
@@ -77,8 +82,8 @@ def open_next_round(play: Play) -> None:
     pass_time(play, play.encounter.house.round_seconds)
 
 
-def _follow_the_first_time(play: Play) -> None:
-    """In a replay, pass the turn as it was passed then, even over someone who is up after all."""
+def _replay_turn_change(play: Play) -> None:
+    """In a replay, pass the turn as it was first passed, even over someone who can now act."""
     again = play.again
     play.again = replace(again, round=0, turn=None)
     if play.encounter.round < again.round:
@@ -91,7 +96,7 @@ def _follow_the_first_time(play: Play) -> None:
 
 
 def fill_turn(play: Play) -> None:
-    """In a fight, somebody has the turn exactly when somebody can act."""
+    """Pass the turn on, opening rounds as needed, so that someone has it if anyone can act."""
     while play.encounter.round:
         holder = play.combatants.get(play.encounter.turn or "")
         someone = anyone_able(play.encounter)
@@ -102,7 +107,7 @@ def fill_turn(play: Play) -> None:
         if not someone:
             return
         if play.again.round:
-            _follow_the_first_time(play)
+            _replay_turn_change(play)
         elif coming := first_to_play(play.encounter):
             _give_turn(play, coming)
         else:

@@ -10,7 +10,7 @@ def is_astral(c: Combatant) -> bool:
 
 
 def projection_ends(c: Combatant) -> int | None:
-    """Give the moment by which someone who projects must be back."""
+    """Return the time by which someone must end their astral projection, or None if not in one."""
     if c.place is None or c.place.plane != "projecting":
         return None
     return c.place.since + c.sheet.magic * HOUR

@@ -10,7 +10,7 @@ MENTOR_BONUS = 2
 
 
 def spell_dv(encounter: Encounter, spell: Spell, patient: Combatant | None, toxin: int) -> int:
-    """The DV before overcasting."""
+    """Return a spell's Drain Value before overcasting, with what a patient or a toxin adds."""
     added = toxin if spell.dv_plus == "toxin" else 0
     if patient and spell.dv_plus:
         wounds = -raw_wound_modifier(patient, encounter.house)
@@ -20,5 +20,6 @@ def spell_dv(encounter: Encounter, spell: Spell, patient: Combatant | None, toxi
 
 
 def casting_id(play: Play, wanted: str | None, stem: str, role: str = "casting") -> str:
+    """Return an id that no sustained spell or ritual has: `wanted`, or one made from `stem`."""
     taken = {*play.spells, *(ritual.id for ritual in play.encounter.rituals())}
     return play.new_id(role, wanted, stem, taken)

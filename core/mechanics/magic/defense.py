@@ -10,19 +10,19 @@ from core.play.play import Play
 
 
 def protectors(encounter: Encounter, id: str) -> list[Combatant]:
-    """Who covers this combatant and can see them."""
+    """Return those who give this combatant defense dice and can see them."""
     return [
         p for p in encounter.combatants.values() if id in p.defense and id not in p.out_of_sight
     ]
 
 
 def defense_dice(encounter: Encounter, c: Combatant) -> int:
-    """What they would add to resist a spell right now."""
+    """Return the dice that someone would add to resist a spell right now."""
     return c.sheet.adept_defense + sum(p.defense[c.id].left for p in protectors(encounter, c.id))
 
 
 def draw_defense(play: Play, c: Combatant, *, use: bool) -> list[Part]:
-    """The dice that join a resistance. Shared dice are used up whole, unless held back."""
+    """Return the defense dice for a resistance roll. With `use`, all shared dice are spent."""
     shared = 0
     for protector in protectors(play.encounter, c.id) if use else ():
         share = protector.defense[c.id]
@@ -33,5 +33,6 @@ def draw_defense(play: Play, c: Combatant, *, use: bool) -> list[Part]:
 
 
 def refreshed(c: Combatant) -> Combatant:
+    """Return a combatant with all the defense dice that they share out available again."""
     defense = {id: Share(share.dice, share.dice) for id, share in c.defense.items()}
     return replace(c, defense=defense, defense_used=0)

@@ -16,6 +16,8 @@ from core.play.play import Play
 
 
 class Counter(Value, frozen=True):
+    """A counterspell against a spell that is being cast."""
+
     caster: Name
     hits: Hits | None = None
     modifier: Signed = 0
@@ -23,7 +25,7 @@ class Counter(Value, frozen=True):
 
 
 class Unweaving(NamedTuple):
-    """A counterspell that is rolled, and has yet to bite."""
+    """A counterspell that is rolled but not yet applied. `kept` is the successes it removes."""
 
     dispeller: Combatant
     kept: int
@@ -33,6 +35,7 @@ class Unweaving(NamedTuple):
 def roll_counter(
     play: Play, counter: Counter, purpose: Purpose, spell_dv: int, successes: int
 ) -> Unweaving:
+    """Roll a counterspell against a spell of this DV and successes, without applying it."""
     c = trained(play, counter.caster, "counterspelling")
     use_action(play, c)
     base = ratings(play.encounter, c, "intelligence", "counterspelling")
@@ -46,7 +49,7 @@ def roll_counter(
 
 
 def unweave(play: Play, casting: Casting, unweaving: Unweaving) -> Casting:
-    """Take the hits kept off every target, then the dispeller's Drain."""
+    """Return a casting weakened by a counterspell on every target, and Drain the dispeller."""
     c, kept, drain = unweaving
     caster, spell = play.get(casting.caster), play.spell(casting.spell).term
     play.log("dispels", who=c, spell=spell, caster=caster, hits=kept)

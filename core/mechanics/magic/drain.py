@@ -11,7 +11,7 @@ from core.play.reporting import refuse
 
 
 def spend_hits(play: Play, c: Combatant, budget: Budget, spend: Spend) -> int:
-    """Check a split against its budget, and return the Drain still due."""
+    """Check the chosen spending of net hits against its budget, and return the Drain still due."""
     play.budgets.append(budget)
     if spend.total > budget.net:
         refuse("overspent", who=c, net=budget.net, spent=spend.total)
@@ -23,6 +23,7 @@ def spend_hits(play: Play, c: Combatant, budget: Budget, spend: Spend) -> int:
 
 
 def warn_of_drain(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
+    """Warn if this Drain would knock someone out or break their magical defense."""
     c = play.get(id)
     if conscious(c) and boxes >= boxes_left(c, kind):
         play.warn("drain_drops", who=c)
@@ -33,7 +34,7 @@ def warn_of_drain(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
 def take_drain(
     play: Play, id: str, boxes: int, kind: DamageKind = "stun", *, rolled_earlier: bool = False
 ) -> None:
-    """Mark Drain. One that was `rolled_earlier`, in another step, has no sum to show here."""
+    """Mark and log Drain. If it was `rolled_earlier`, in another step, its DV is not looked up."""
     budgets = () if rolled_earlier else reversed(play.budgets)
     dv = next((budget.dv for budget in budgets if budget.roller == id), boxes)
     if not boxes:

@@ -1,4 +1,4 @@
-"""What a spell does when it lands."""
+"""Applying, describing and ending the effects of spells."""
 
 from core.dice.rolls import grade
 from core.mechanics.fight.conditions import afflict
@@ -23,60 +23,61 @@ HANDS_MODIFIER = -2
 
 
 def armor_ignored(encounter: Encounter, spell: Spell) -> int:
+    """Return the armor that a spell ignores: all for a direct one under the house rule, or none."""
     return MOST_RATING if "direct" in spell.traits and encounter.house.direct_ignores_armor else 0
 
 
 def describe(encounter: Encounter, casting: Casting, reach: Reach) -> Event:
-    """What a lasting spell does to one target, in numbers."""
+    """Return an event that says, in numbers, what a lasting spell does to one target."""
     spell, caster = encounter.spell(casting.spell), encounter.combatants[casting.caster]
-    target, s = encounter.combatants.get(reach.target), reach.successes
+    target, successes = encounter.combatants.get(reach.target), reach.successes
     machine = find_node(encounter, reach.machine)
-    said: dict[str, Said] = {
+    facts: dict[str, Said] = {
         "spell": spell.term,
         "who": caster,
         "target": target or (machine.who if machine else NOBODY),
-        "successes": s,
+        "successes": successes,
     }
     match spell.effect:
         case fx.Modifier(each, skill, situational, on_caster):
-            said |= {"modifier": each * s} | ({"target": caster} if on_caster else {})
+            facts |= {"modifier": each * successes} | ({"target": caster} if on_caster else {})
             if situational:
-                return event("holds_situational", **said)
+                return event("holds_situational", **facts)
             if skill:
-                return event("holds_skill", skill=Term("skill", skill), **said)
-            return event("holds_modifier", **said)
+                return event("holds_skill", skill=Term("skill", skill), **facts)
+            return event("holds_modifier", **facts)
         case fx.Weakening(attribute):
-            return event("holds_weakening", attribute=Term("attribute", attribute), **said)
+            return event("holds_weakening", attribute=Term("attribute", attribute), **facts)
         case fx.Relief():
-            return event("holds_relief", **said)
+            return event("holds_relief", **facts)
         case fx.Antitoxin():
-            return event("holds_antitoxin", toxin=casting.toxin, **said)
+            return event("holds_antitoxin", toxin=casting.toxin, **facts)
         case fx.Detection():
-            return event("holds_detection", **said)
+            return event("holds_detection", **facts)
         case fx.Probe():
-            return event("holds_probe", grade=grade(reach.margin), **said)
+            return event("holds_probe", grade=grade(reach.margin), **facts)
         case fx.Concealment():
-            return event("holds_concealment", bonus=2 * s, **said)
+            return event("holds_concealment", bonus=2 * successes, **facts)
         case fx.Barrier(living_only):
-            said |= {
+            facts |= {
                 "structure": structure(casting),
                 "left": barrier_boxes(casting) - casting.marked,
             }
             if living_only:
-                return event("holds_mana_barrier", meters=caster.sheet.magic, **said)
-            return event("holds_barrier", **said)
+                return event("holds_mana_barrier", meters=caster.sheet.magic, **facts)
+            return event("holds_barrier", **facts)
         case fx.Hands():
-            return event("holds_hands", modifier=HANDS_MODIFIER, **said)
+            return event("holds_hands", modifier=HANDS_MODIFIER, **facts)
         case fx.Control():
-            return event("holds_control", **said)
+            return event("holds_control", **facts)
         case fx.Storm():
-            return event("holds_storm", **said)
+            return event("holds_storm", **facts)
         case fx.Levitation():
-            return event("holds_levitation", meters=caster.sheet.magic * s, **said)
-    return event("holds", **said)
+            return event("holds_levitation", meters=caster.sheet.magic * successes, **facts)
+    return event("holds", **facts)
 
 
-def _land_on(play: Play, casting: Casting, reach: Reach, target: Combatant | None) -> None:
+def _apply_to_target(play: Play, casting: Casting, reach: Reach, target: Combatant | None) -> None:
     spell = play.spell(casting.spell)
     match spell.effect, target:
         case fx.Damage(damage), Combatant() as c:
@@ -106,8 +107,9 @@ def _land_on(play: Play, casting: Casting, reach: Reach, target: Combatant | Non
 
 
 def land_spell(play: Play, casting: Casting) -> None:
+    """Apply a spell to each of its targets, and keep it in play if it is sustained."""
     for reach in casting.reaches:
-        _land_on(play, casting, reach, play.combatants.get(reach.target))
+        _apply_to_target(play, casting, reach, play.combatants.get(reach.target))
     if casting.reaches and play.spell(casting.spell).sustained:
         play.spells[casting.id] = casting
 

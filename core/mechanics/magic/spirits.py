@@ -1,4 +1,4 @@
-"""A spirit's stay: its sheet, its arrival, its tether and its expiry."""
+"""Creating spirits and adding them to the encounter; their range and their expiry."""
 
 from typing import Literal, get_args
 
@@ -17,14 +17,14 @@ from core.play.reporting import refuse
 
 
 def spirit_sheet(force: int) -> Sheet:
-    """It has no name of its own until the GM gives it one."""
+    """Return the default sheet of a spirit of this Force, with an empty name."""
     skills = dict.fromkeys(("dodge", "unarmed", "perception", "astral_combat"), force)
     blow = Weapon("blow", "unarmed", force)
     return Sheet("", force, force, force, force, skills=skills, weapons=(blow,))
 
 
 def at_force(sheet: Sheet, old: int, new: int) -> Sheet:
-    """Each number of a spirit's sheet that came from its Force, and still equals it, follows."""
+    """Return a spirit's sheet with each rating that equals the `old` Force set to the `new`."""
 
     def follow(value: int) -> int:
         return new if value == old else value
@@ -42,12 +42,13 @@ def at_force(sheet: Sheet, old: int, new: int) -> Sheet:
 
 
 def ties(play: Play, master: Combatant, type: str, force: int, services: int) -> Spirit:
+    """Return the record of a new spirit that owes `master` these services."""
     traits = play.tradition(master.sheet.tradition).traits if master.sheet.tradition else ()
     return Spirit(master.id, type, force, services, master.sheet.magic, traits, secret=play.secret)
 
 
 def with_expiry(encounter: Encounter, spirit: Spirit) -> Spirit:
-    """The spirit with the expiry it would have if it arrived now."""
+    """Return a spirit with the expiry that it would have if it arrived now."""
     if spirit.bound:
         return replace(spirit, expires=None)
     now = encounter.clock
@@ -56,7 +57,7 @@ def with_expiry(encounter: Encounter, spirit: Spirit) -> Spirit:
 
 
 def tether(spirit: Spirit) -> tuple[Literal["order", "domain", "summoner", "place"], int]:
-    """What it must stay near, and within how many meters."""
+    """Return what a spirit must stay near, and within how many meters."""
     if spirit.bound:
         return "order", spirit.force * 50
     if "summoner_bound" in spirit.traits:
@@ -67,7 +68,10 @@ def tether(spirit: Spirit) -> tuple[Literal["order", "domain", "summoner", "plac
 
 
 def series_of(spirit: Spirit) -> str:
-    """The key under which look-alike spirits are numbered. No name can hold a tab."""
+    """Return the key under which spirits of one type and Force are numbered.
+
+    No name can hold a tab, so it cannot clash with one.
+    """
     return f"{spirit.type}\t{spirit.force}"
 
 
@@ -79,9 +83,9 @@ def arrive(
     sheet: Sheet | None = None,
     person: str | None = None,
 ) -> Combatant:
-    """Join `beside`'s side, hidden or in reserve if they are.
+    """Add a spirit on the side of `beside`, hidden or in reserve if they are, and return it.
 
-    A banished spirit stays as hurt as it was.
+    A banished spirit that is summoned again keeps its wounds.
     """
     spirit = with_expiry(play.encounter, spirit)
     if id in play.combatants:
@@ -108,7 +112,7 @@ def arrive(
 
 
 def follow_master(play: Play, master: Combatant) -> None:
-    """Take someone's spirits into reserve with them, or out. One that was on call stays so."""
+    """Move someone's spirits into or out of reserve with them. One that was on call stays so."""
     for c in play.encounter.everyone():
         if not (c.spirit and c.spirit.serves(master.id)) or c.reserve == master.reserve:
             continue
@@ -118,6 +122,7 @@ def follow_master(play: Play, master: Combatant) -> None:
 
 
 def present(play: Play, id: str) -> tuple[Combatant, Spirit]:
+    """Return a combatant and their spirit record, or refuse if they are not a spirit."""
     c = play.get(id)
     if c.spirit is None:
         refuse("not_a_spirit", who=c)
@@ -125,7 +130,7 @@ def present(play: Play, id: str) -> tuple[Combatant, Spirit]:
 
 
 def serving(play: Play, id: str) -> tuple[Combatant, Spirit]:
-    """A spirit that is neither banished nor in the middle of a binding."""
+    """Return a combatant and their spirit record, or refuse one banished or being bound."""
     c, spirit = present(play, id)
     if spirit.banished:
         refuse("already_banished", spirit=c)

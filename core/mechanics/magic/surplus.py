@@ -1,4 +1,4 @@
-"""The net hits that a spell has no use for, so that only Drain is left for them to buy."""
+"""Counting the net hits that add nothing to a spell, and so are free to spend on Drain."""
 
 from collections.abc import Iterable
 
@@ -10,8 +10,8 @@ from core.model.magic import Reach
 from core.model.spell import Spell
 
 
-def _useful(encounter: Encounter, spell: Spell, reach: Reach, countered: int) -> int:
-    """How many successes make a difference on one target."""
+def _useful_successes(encounter: Encounter, spell: Spell, reach: Reach, countered: int) -> int:
+    """Return how many successes make a difference on one target."""
     successes, target = reach.successes - countered, encounter.combatants.get(reach.target)
     if spell.sustained or target is None:
         return successes  # each one makes a lasting spell harder to dispel
@@ -31,12 +31,12 @@ def _useful(encounter: Encounter, spell: Spell, reach: Reach, countered: int) ->
 def idle_hits(
     encounter: Encounter, spell: Spell, reaches: Iterable[Reach], countered: int, unspent: int
 ) -> int:
-    """How many of the `unspent` net hits can go, with the same effect on every target."""
+    """Return how many of the `unspent` net hits can be spent with no change on any target."""
     least = 1 if countered or spell.needs_successes else 0
     idle = unspent
     for reach in reaches:
         if countered and reach.successes <= countered:
             continue  # lost on this target whatever is spent
-        kept = max(least, _useful(encounter, spell, reach, countered))
+        kept = max(least, _useful_successes(encounter, spell, reach, countered))
         idle = min(idle, reach.margin, reach.successes - countered - kept)
     return max(0, idle)

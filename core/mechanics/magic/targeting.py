@@ -1,4 +1,4 @@
-"""A spell's targets: who may be one, and how each stands against the caster's hits."""
+"""Checking a spell's targets, and rolling their resistance."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,10 @@ from core.play.reporting import refuse, refuse_repeats
 
 
 class Target(Value, frozen=True):
-    """Someone, a machine, or an `object` with its threshold. Only the caster consents unasked."""
+    """A spell's target: a person or a machine by `id`, or an `object` by its threshold.
+
+    By default, only the caster is `willing`.
+    """
 
     id: Name | None = None
     object: Positive | None = None
@@ -30,7 +33,10 @@ class Target(Value, frozen=True):
 
 
 class Contest(NamedTuple):
-    """One target's side of the test. `spare` is how many hits can go with the spell still on it."""
+    """The result of a spell's test against one target.
+
+    `spare` is how many hits can be spent with the spell still affecting that target.
+    """
 
     target: Target
     combatant: Combatant | None
@@ -41,9 +47,11 @@ class Contest(NamedTuple):
 
     @property
     def reached(self) -> bool:
+        """Whether the spell affects this target, before any hits are spent."""
         return self.spare >= 0 and self.net >= (1 if self.resistance else 0)
 
     def reach(self, spent: int) -> Reach:
+        """Return the spell's successes and margin on this target, less the `spent` hits."""
         margin = self.net - spent
         successes = margin if self.resistance else margin + 1
         if self.combatant:
@@ -52,13 +60,14 @@ class Contest(NamedTuple):
 
 
 def aim_of(play: Play, target: Target) -> Combatant | Who | None:
-    """Give someone or a machine, or nothing for another object."""
+    """Return the combatant or the machine that is targeted, or None for any other object."""
     if target.id is None:
         return None
     return play.combatants.get(target.id) or get_node(play, target.id).who
 
 
 def object_threshold(play: Play, target: Target) -> int:
+    """Return the threshold to affect a machine or an object, or 0 for a person."""
     return SPELL_THRESHOLD if target.id in play.encounter.icons else target.object or 0
 
 
@@ -79,7 +88,7 @@ def check_targets(
 
 
 def resist(play: Play, caster: Combatant, spell: Spell, target: Target) -> Roll | None:
-    """The target's resistance or dodge; None where the test is a simple one."""
+    """Roll a target's resistance or dodge, or return None if the target does not oppose it."""
     willing = target.id == caster.id if target.willing is None else target.willing
     if target.id is None or target.id in play.encounter.icons or willing or not spell.resistible:
         return None

@@ -1,4 +1,7 @@
-"""Long works: rolled at the start, with their effect and Drain at the end."""
+"""Long works: summonings, bindings, rituals and studies, which take rounds or hours.
+
+A work is rolled when it begins. Its effect and its Drain come when it ends.
+"""
 
 from typing import Literal
 
@@ -18,11 +21,12 @@ from core.play.reporting import refuse
 
 
 def check_idle(c: Combatant) -> None:
+    """Refuse if someone already has a long work in progress."""
     if c.work:
         refuse("already_working", who=c, work=c.work.term)
 
 
-def _drained(id: str, work: Work) -> tuple[str, ...]:
+def _ids_taking_drain(id: str, work: Work) -> tuple[str, ...]:
     if isinstance(work.goal, Study):
         return ()
     return (id, *work.goal.team) if isinstance(work.goal, Rite) else (id,)
@@ -37,6 +41,7 @@ def begin(
     drain: int,
     kind: DamageKind = "stun",
 ) -> None:
+    """Start a long work of `length` rounds or hours. A work of one round finishes at once."""
     encounter = play.encounter
     due = encounter.round + length - 1 if unit == "rounds" else encounter.clock + length * HOUR
     work = Work(goal, unit, due, drain, kind)
@@ -50,44 +55,47 @@ def begin(
         play.log("work_hours", who=c, work=work.term, length=length)
     if drain:
         play.log("drain_to_come", boxes=drain, kind=Term("kind", kind))
-        for member in _drained(id, work):
+        for member in _ids_taking_drain(id, work):
             warn_of_drain(play, member, drain, kind)
 
 
-def _close(play: Play, id: str) -> tuple[Combatant, Work]:
+def _pop_work(play: Play, id: str) -> tuple[Combatant, Work]:
+    """Clear someone's long work and return them and it, or refuse if they have none."""
     c = play.get(id)
     if c.work is None:
         refuse("not_working", who=c)
     return play.change(id, work=None), c.work
 
 
-def _drain(play: Play, id: str, work: Work) -> None:
+def _take_work_drain(play: Play, id: str, work: Work) -> None:
     was = play.before.combatants.get(id)
-    for member in _drained(id, work):
+    for member in _ids_taking_drain(id, work):
         earlier = member != id or bool(was and was.work)
         take_drain(play, member, work.drain, work.drain_kind, rolled_earlier=earlier)
 
 
-def _bind(play: Play, c: Combatant, goal: Binding) -> None:
-    held = play.combatants.get(goal.spirit or "")
-    spirit = held and held.spirit
-    if not (held and spirit and goal.services) or spirit.banished or not spirit.serves(c.id):
+def _finish_binding(play: Play, c: Combatant, goal: Binding) -> None:
+    """Bind the spirit and charge the karma, or log that the binding failed."""
+    target = play.combatants.get(goal.spirit or "")
+    spirit = target and target.spirit
+    if not (target and spirit and goal.services) or spirit.banished or not spirit.serves(c.id):
         play.log("work_failed", who=c, work=Term("work", "binding"))
         return
     services = spirit.services + goal.services
-    play.change(held.id, spirit=replace(spirit, services=services, bound=True, expires=None))
+    play.change(target.id, spirit=replace(spirit, services=services, bound=True, expires=None))
     spend_karma(play, c.id, spirit.force)
-    play.log("bound", who=c, spirit=held, services=services, karma=spirit.force)
+    play.log("bound", who=c, spirit=target, services=services, karma=spirit.force)
 
 
 def land(play: Play, id: str) -> None:
-    c, work = _close(play, id)
+    """Finish someone's long work, applying its effect and then its Drain."""
+    c, work = _pop_work(play, id)
     room = len(play.combatants) < MOST_COMBATANTS
     match work.goal:
         case Summoning(new, spirit, person) if spirit.services and (room or new in play.combatants):
             arrive(play, new, spirit, c, person=person)
         case Binding() as binding:
-            _bind(play, c, binding)
+            _finish_binding(play, c, binding)
         case Rite(casting) if casting.reaches:
             play.log("ritual_lands", who=c, spell=play.spell(casting.spell).term)
             land_spell(play, casting)
@@ -98,10 +106,11 @@ def land(play: Play, id: str) -> None:
             play.log("learned", who=c, spell=play.spell(cantrip).term)
         case _:
             play.log("work_failed", who=c, work=work.term)
-    _drain(play, id, work)
+    _take_work_drain(play, id, work)
 
 
 def abandon(play: Play, id: str) -> None:
-    c, work = _close(play, id)
+    """End someone's long work with no effect. Its Drain still applies."""
+    c, work = _pop_work(play, id)
     play.log("work_abandoned", who=c, work=work.term)
-    _drain(play, id, work)
+    _take_work_drain(play, id, work)

@@ -1,4 +1,4 @@
-"""Being connected: who may act in the Matrix, with what modifiers, and in which network."""
+"""Who may act in the Matrix, and with what dice and modifiers."""
 
 from core.dice.pools import Part, part, ratings
 from core.mechanics.matrix.network import get_node
@@ -18,7 +18,7 @@ def noise(meters: int) -> int:
 
 
 def connected(play: Play, id: str) -> Combatant:
-    """Get someone who can act in the Matrix now."""
+    """Return a combatant who can act in the Matrix now, or refuse."""
     c = play.get(id)
     if not conscious(c):
         refuse("not_conscious", who=c)
@@ -28,6 +28,7 @@ def connected(play: Play, id: str) -> Combatant:
 
 
 def matrix_ratings(encounter: Encounter, c: Combatant, skill: str) -> list[Part]:
+    """Return a Matrix test's base dice: Intelligence and the skill, or twice an IC's rating."""
     if c.ic:
         return [part("rating", c.ic.rating)] * 2
     return ratings(encounter, c, "intelligence", skill)

@@ -1,4 +1,4 @@
-"""An icon's defense roll, and the Overwatch that it brings on the hacker."""
+"""An icon's defense roll, and the Overwatch that it adds to the hacker's score."""
 
 from core.dice.pools import Part, part, ratings
 from core.dice.rolls import Roll
@@ -11,7 +11,11 @@ from core.play.play import Play
 
 
 def defense_parts(encounter: Encounter, node: Node) -> list[Part]:
-    """Give an icon's dice, before wounds. Only its own server counts, and only while it is up."""
+    """Return a node's defense dice, before wounds.
+
+    A file uses its holder's rating. A device or a network uses its direct server's, if that is
+    higher and the server is up.
+    """
     if node.kind == "persona" and node.user:
         gear = "deck" if node.user.sheet.deck else "commlink"
         return [*ratings(encounter, node.user, "intelligence"), part(gear, node.rating)]
@@ -33,7 +37,7 @@ def roll_defense(play: Play, node: Node, hits: int | None) -> Roll:
 
 
 def raise_overwatch(play: Play, c: Combatant, defense: Roll) -> None:
-    """Add the defense's hits, win or lose. Nobody watches an IC."""
+    """Add the defense's hits to the hacker's Overwatch, win or lose. An IC has no score."""
     if defense.hits and not c.ic:
         score = play.get(c.id).persona.overwatch + defense.hits
         change_persona(play, c.id, overwatch=score)

@@ -20,8 +20,11 @@ from core.play.reporting import refuse
 USUAL_WEAPON_RATING = 2
 
 
-def _number(play: Play, name: str) -> int:
-    """Number a namesake. The first keeps its plain name, and counts as 1."""
+def _assign_icon_number(play: Play, name: str) -> int:
+    """Return a number for a new icon whose name is taken, or else 0.
+
+    The first of that name keeps it plain, and counts as 1.
+    """
     namesake = any(read_alike(icon.name, name) for icon in play.encounter.icons.values())
     if namesake and name not in play.encounter.numbers:
         next_number(play, name)
@@ -31,9 +34,9 @@ def _number(play: Play, name: str) -> int:
 def create_icon(
     play: Play, wanted: str | None, name: str, kind: IconKind, rating: int, **fields: Any
 ) -> Icon:
-    """Put an icon in play. The caller checks what it is on."""
+    """Add an icon to the encounter, and return it. The caller must check its server."""
     check_icon_room(len(play.encounter.icons) + 1)
-    number = _number(play, name) if name and wanted is None else 0
+    number = _assign_icon_number(play, name) if name and wanted is None else 0
     stem = f"{name or fields.get('weapon') or kind} {number or ''}"
     id = play.new_id(f"combatant:{len(play.ids)}", wanted, stem, taken_ids(play.encounter))
     play.set(joined=play.encounter.joined + 1)
@@ -48,7 +51,7 @@ def hackable_weapons(c: Combatant) -> list[Weapon]:
 
 
 def icon_of_weapon(play: Play, bearer: Combatant, id: str, rating: int | None) -> Node:
-    """Give the device that a weapon is. The first time, it is made, and slaved to its bearer."""
+    """Return a weapon's node. The first time, its icon is created and slaved to its bearer."""
     weapon = wield(bearer, id)
     if bearer.spirit or weapon.id == "bare_hands":
         refuse("no_device", weapon=weapon.term)
@@ -64,7 +67,7 @@ def icon_of_weapon(play: Play, bearer: Combatant, id: str, rating: int | None) -
 
 
 def aimed_node(play: Play, target: str, weapon: str | None, rating: int | None) -> Node:
-    """Get an icon, or with a `weapon` the one that the target carries."""
+    """Return the target's node or, if a `weapon` is named, that of the target's weapon."""
     return (
         icon_of_weapon(play, play.body(target), weapon, rating)
         if weapon
@@ -73,7 +76,7 @@ def aimed_node(play: Play, target: str, weapon: str | None, rating: int | None) 
 
 
 def blueprints(encounter: Encounter, root: str) -> tuple[Blueprint, ...]:
-    """Describe an icon and all that is under it, as new. Weapons and databombs are left out."""
+    """Return blueprints of an icon and all that is under it, without weapon icons or databombs."""
     found: dict[str, Blueprint] = {}
     for _depth, node in as_a_tree(all_nodes(encounter)):
         if node.kind == "persona" or node.kind == "bomb" or node.who.belonging:

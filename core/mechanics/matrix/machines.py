@@ -1,4 +1,4 @@
-"""Machines: working one from afar or from within, and its Structure."""
+"""Operating, damaging and repairing machines, such as drones and vehicles."""
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ RIG_BONUS = 2  # for each point of its rating
 
 
 def operated(play: Play, operator: str, id: str) -> Icon:
-    """Get a machine for someone to work, which is a Matrix action."""
+    """Return a machine, or refuse if it is destroyed or its operator is not connected."""
     c, machine = connected(play, operator), get_machine(play, id)
     node = get_node(play, id)
     if machine.destroyed:
@@ -28,12 +28,13 @@ def operated(play: Play, operator: str, id: str) -> Icon:
 
 
 def operating_modifiers(c: Combatant, machine: str, meters: int = 0, zone: int = 0) -> list[Part]:
+    """Return the modifiers for operating a machine: the Matrix's, and the rig's if jumped in."""
     rig = RIG_BONUS * c.sheet.rig if c.machine == machine else 0
     return [part("rig", rig), *matrix_modifiers(c, meters, zone)]
 
 
 def at_the_controls(c: Combatant, machine: Icon) -> Combatant:
-    """Make a stand-in with the machine's name, weapons and rounds, and its operator's skills."""
+    """Return a combatant with the machine's name, weapons and rounds, and its operator's skills."""
     sheet = replace(c.sheet, name=machine.name, weapons=machine.weapons, body=0, qualities=())
     return Combatant(
         machine.id,
@@ -49,7 +50,7 @@ def at_the_controls(c: Combatant, machine: Icon) -> Combatant:
 
 
 def damage_machine(play: Play, id: str, damage: int, net: int = 0) -> None:
-    """Mark its Structure. A rigger in one that is destroyed is put out unhurt."""
+    """Mark damage on a machine's Structure. If that destroys it, its rigger is ejected unhurt."""
     before, boxes = play.encounter.icons[id], max(0, damage + net)
     size = before.structure_boxes
     machine = play.put_icon(replace(before, marked=min(size, before.marked + boxes)))
@@ -71,6 +72,7 @@ def repair_machine(play: Play, id: str, boxes: int) -> None:
 
 
 def put_out_of(play: Play, id: str) -> None:
+    """Return whoever is jumped into this machine to their body."""
     for c in play.encounter.everyone():
         if c.machine == id:
             play.log("back_in_body", who=play.change(c.id, place=None))

@@ -1,4 +1,4 @@
-"""Finding and changing what is in the Matrix, and keeping its networks in shape."""
+"""Looking up and changing Matrix nodes, and checking how they are linked."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,6 +16,7 @@ SLAVES_FOR_A_RATING = 2
 
 
 def get_node(play: Play, id: str) -> Node:
+    """Return the icon, IC or persona with this id, or refuse."""
     node = find_node(play.encounter, id)
     if node is None and id in play.combatants:
         refuse("not_connected", who=play.get(id))
@@ -23,6 +24,7 @@ def get_node(play: Play, id: str) -> Node:
 
 
 def get_machine(play: Play, id: str) -> Icon:
+    """Return the icon with this id, or refuse if it is not a machine."""
     icon = play.encounter.icons.get(id)
     if icon is None or not icon.is_machine:
         refuse(
@@ -32,7 +34,7 @@ def get_machine(play: Play, id: str) -> Icon:
 
 
 def bodies_among(play: Play, ids: Sequence[str]) -> list[Combatant]:
-    """Get the targets that are people, and refuse any other that is no machine."""
+    """Return the targets that are people, and refuse any other that is not a machine."""
     icons = play.encounter.icons
     people = [play.body(id) for id in ids if id not in icons]
     for id in ids:
@@ -42,6 +44,7 @@ def bodies_among(play: Play, ids: Sequence[str]) -> list[Combatant]:
 
 
 def warn_if_off(play: Play, node: Node) -> None:
+    """Warn if a node is out of order, such as crashed or rebooting."""
     if trouble := node.trouble:
         play.warn("icon_is_off", who=node.who, state=trouble)
 
@@ -51,6 +54,7 @@ def change_persona(play: Play, id: str, **changes: Any) -> Combatant:
 
 
 def change_working(play: Play, id: str, **changes: Any) -> Node:
+    """Change a node's status, such as its damage, cipher or reboot, and return the new node."""
     if icon := play.encounter.icons.get(id):
         play.put_icon(replace(icon, working=replace(icon.working, **changes)))
     else:
@@ -69,7 +73,7 @@ def _server_id(play: Play, id: str) -> str | None:
 
 
 def check_server(play: Play, id: str) -> None:
-    """Refuse what this icon or IC is on, if it cannot be there."""
+    """Refuse if this icon or IC is on something unknown, of the wrong kind, or in a cycle."""
     on, icon = _server_id(play, id), play.encounter.icons.get(id)
     seen, above = {id}, on
     while above is not None:
@@ -87,6 +91,7 @@ def check_server(play: Play, id: str) -> None:
 
 
 def warn_about_server(play: Play, node: Node) -> None:
+    """Warn if an IC is not on a host, or if the node's server is a persona with too many slaves."""
     server = find_node(play.encounter, node.on)
     if server is None:
         return

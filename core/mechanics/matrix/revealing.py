@@ -20,7 +20,7 @@ def is_out_of_sight(encounter: Encounter, id: str) -> bool:
 
 @contextmanager
 def nothing_comes_into_sight(play: Play) -> Iterator[None]:
-    """Keep hidden the icons and IC that were so only through a server or an owner who is cut."""
+    """Keep unseen icons and IC hidden, even if the block removes their server or owner."""
     before = play.encounter
     unseen = out_of_sight(before, before.players_sides()) if before.has_icons() else set()
     yield
@@ -32,7 +32,7 @@ def nothing_comes_into_sight(play: Play) -> Iterator[None]:
 
 
 def acts_for_the_players(encounter: Encounter, c: Combatant) -> bool:
-    """Return whether the players learn what this hacker finds, which a hidden one keeps."""
+    """Return whether the players learn what this hacker finds: one on their side, not hidden."""
     return c.side == encounter.players_side() and not c.who.hidden
 
 
@@ -44,7 +44,7 @@ def _mark_as_spotted(play: Play, id: str) -> None:
 
 
 def reveal_icon(play: Play, id: str) -> None:
-    """Show a hidden icon or IC, but not what it is on. A persona does not give its body away."""
+    """Reveal a hidden icon or IC, but not its server. A persona's user is never revealed."""
     icon, c = play.encounter.icons.get(id), play.combatants.get(id)
     if not (icon or (c and c.ic)) or not is_out_of_sight(play.encounter, id):
         return
@@ -58,7 +58,7 @@ def reveal_icon(play: Play, id: str) -> None:
 
 
 def find_weapon(play: Play, hacker: Combatant, target: Node) -> None:
-    """Show the players a weapon's icon, once one of them in sight has beaten it."""
+    """Reveal the target if it is a weapon's icon and the hacker acts for the players."""
     is_a_weapon = target.icon is not None and target.icon.weapon is not None
     if is_a_weapon and acts_for_the_players(play.encounter, hacker):
         _mark_as_spotted(play, target.id)

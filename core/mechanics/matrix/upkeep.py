@@ -1,4 +1,4 @@
-"""What follows in the Matrix and on the other planes from a fall, a crash, a leaving or a turn."""
+"""Updating personas and icons after a knockout, a crash, a departure or a reboot."""
 
 from collections.abc import Callable, Collection
 
@@ -15,19 +15,24 @@ from core.play.play import Play
 
 
 def out_of_one_network(persona: Persona) -> Persona:
-    """Leave the innermost. It keeps their score, and they get back the one from outside."""
+    """Return a persona after it leaves its innermost network.
+
+    Its Overwatch score there is remembered, and the score from outside is restored.
+    """
     *outer, stay = persona.inside
     remembered = persona.remembered | {stay.network: persona.overwatch}
     return replace(persona, inside=tuple(outer), overwatch=stay.outside, remembered=remembered)
 
 
 def offline(persona: Persona) -> Persona:
+    """Return a persona out of every network, with no taps and no access."""
     while persona.inside:
         persona = out_of_one_network(persona)
     return replace(persona, taps=(), access={})
 
 
-def _can_stay(encounter: Encounter, c: Combatant) -> bool:
+def _can_stay_on_plane(encounter: Encounter, c: Combatant) -> bool:
+    """Return whether someone can remain in VR, in a machine or in astral space."""
     if not conscious(c):
         return False
     if c.machine and (not c.sheet.rig or encounter.icons[c.machine].destroyed):
@@ -36,13 +41,13 @@ def _can_stay(encounter: Encounter, c: Combatant) -> bool:
 
 
 def settle_mind(play: Play, id: str) -> None:
-    """Cut off a persona that has crashed, and bring back whoever cannot stay where they are."""
+    """Disconnect a crashed persona, and return someone to their body if they cannot stay out."""
     c = play.get(id)
     if c.matrix and c.matrix.working.boxes > (size := matrix_boxes(c.matrix_rating)):
         c = change_persona(play, id, working=replace(c.matrix.working, boxes=size))
     if c.matrix and (is_crashed(c) or not c.matrix_rating):
         c = play.change(id, matrix=offline(c.matrix))
-    if c.place and not _can_stay(play.encounter, c):
+    if c.place and not _can_stay_on_plane(play.encounter, c):
         play.log("back_in_body", who=play.change(id, place=None))
 
 
@@ -64,12 +69,13 @@ def slave_weapons_to(play: Play, c: Combatant) -> None:
 
 
 def leaving_with(encounter: Encounter, gone: Collection[str]) -> set[str]:
-    """Find the icons that cannot stay without these: their weapons, and their databombs."""
+    """Return the ids of the weapon icons and databombs that belong to those who are `gone`."""
     icons = encounter.icons.values()
     return {i.id for i in icons if (i.weapon and i.owner in gone) or (i.fuse and i.on in gone)}
 
 
 def end_reboots(play: Play, due: Callable[[Reboot], object]) -> None:
+    """Restart each rebooting node whose reboot is `due`."""
     if not play.encounter.has_icons():
         return
     for node in all_nodes(play.encounter):

@@ -12,7 +12,7 @@ from core.model.facts import Fact, Several, Term
 from core.model.sheet import Affinity, Sheet, weapons_by_id
 from core.play.command import Command
 
-_WORDS = {
+_TERM_KIND_BY_FIELD = {
     "spells": "spell",
     "tradition": "tradition",
     "monitors": "monitors",
@@ -29,28 +29,30 @@ Weapons = tuple[str | Weapon, ...]
 
 
 def given_fields(command: Command, *but: str) -> dict[str, Any]:
+    """Return a command's fields that are not None, except those named in `but`."""
     return {k: v for k, v in asdict(command).items() if v is not None and k not in but}
 
 
 def as_fact(field: str, value: object) -> Fact:
+    """Convert a field's value to a fact that the log can show in any language."""
     match value:
         case bool():
             return Term("switch", "on" if value else "off")
-        case str() if field in _WORDS:
-            return Term(_WORDS[field], value)
+        case str() if field in _TERM_KIND_BY_FIELD:
+            return Term(_TERM_KIND_BY_FIELD[field], value)
         case int() | str() if value != "":
             return value
         case Affinity(category, type) if category or type:
             named = (("category", category), ("spirit", type))
             return Several(tuple(Term(kind, id) for kind, id in named if id))
         case tuple() if value:
-            kind = _WORDS.get(field, "weapon")
+            kind = _TERM_KIND_BY_FIELD.get(field, "weapon")
             return Several(tuple(v.term if isinstance(v, Weapon) else Term(kind, v) for v in value))
     return Term("switch", "none")
 
 
 def weapon_differences(before: Weapon, after: Weapon) -> Iterator[Difference]:
-    """Give each figure that differs between two versions of a weapon, named with the weapon."""
+    """Yield each field that differs between two versions of a weapon, labeled with the weapon."""
     for field in Weapon.__struct_fields__:
         old, new = getattr(before, field), getattr(after, field)
         if old != new and field not in ("id", "name"):
@@ -59,14 +61,14 @@ def weapon_differences(before: Weapon, after: Weapon) -> Iterator[Difference]:
 
 
 def kept_weapon_differences(before: Weapons, after: Weapons) -> Iterator[Difference]:
-    """Give each figure that changed, for the weapons that are in both lists."""
+    """Yield each field that changed, for the weapons that are in both lists."""
     old, new = weapons_by_id(before), weapons_by_id(after)
     for id in filter(old.__contains__, new):
         yield from weapon_differences(old[id], new[id])
 
 
 def differences(before: Struct, after: Struct, *only: str) -> Iterator[Difference]:
-    """Give each field that changed, with its old and new values."""
+    """Yield each field that changed, with its old and new values. `only` limits the fields."""
     for field in only or before.__struct_fields__:
         old, new = getattr(before, field), getattr(after, field)
         if old == new or field == "web":

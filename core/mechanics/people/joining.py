@@ -1,4 +1,4 @@
-"""Entering the encounter: ids, joining order, and numbers that are never reused."""
+"""Adding a combatant to the encounter: ids, joining order, and numbers for namesakes."""
 
 from typing import Unpack
 
@@ -16,20 +16,24 @@ from core.play.play import Play
 
 
 def taken_ids(encounter: Encounter) -> set[str]:
-    """Ids in use, or promised to spirits on their way."""
+    """Return the ids in use, and those reserved for spirits that are being summoned."""
     goals = (c.work.goal for c in encounter.combatants.values() if c.work)
     coming = (goal.id for goal in goals if isinstance(goal, Summoning))
     return {*encounter.combatants, *encounter.icons, *coming}
 
 
 def next_number(play: Play, name: str) -> int:
+    """Advance the counter that numbers those of this name, and return its value."""
     number = play.encounter.numbers.get(name, 0) + 1
     play.set(numbers=play.encounter.numbers | {name: number})
     return number
 
 
 def member_number(play: Play, name: str, index: int, *, numbered: bool) -> int:
-    """The number of one of those added together: the one they had the first time, if any."""
+    """Assign and return the number of the newcomer at `index` in a group, or 0 for none.
+
+    A replayed step gives the same number as it did the first time.
+    """
     role, last = f"{index}:{name}", play.encounter.numbers.get(name, 0)
     number = play.again.given.numbers.get(role, 0)
     if numbered and not number:
@@ -41,17 +45,20 @@ def member_number(play: Play, name: str, index: int, *, numbered: bool) -> int:
 
 
 def series(c: Combatant) -> str:
-    """The key under which look-alikes are numbered. No name can hold a tab."""
+    """Return the key under which namesakes are numbered: the name, or a spirit's type and Force.
+
+    No name can hold a tab, so the two kinds of key cannot clash.
+    """
     return c.sheet.name or (f"{c.spirit.type}\t{c.spirit.force}" if c.spirit else "")
 
 
 def label(c: Combatant) -> str:
-    """The same for two rows whose names read the same."""
+    """Return the name and number, normalized so that two that read the same are equal."""
     return composed(f"{series(c)} {c.number}" if c.number else series(c))
 
 
 def told_apart(play: Play, c: Combatant) -> Combatant:
-    """With a number, if their name has changed to that of someone else, or of a group."""
+    """Return a renamed combatant, numbered if the name is that of someone else or of a group."""
     others = [other for other in play.combatants.values() if other.id != c.id]
     name, labels = series(c), set(map(label, others))
     c = replace(c, number=0)
@@ -66,13 +73,14 @@ def told_apart(play: Play, c: Combatant) -> Combatant:
 
 
 def next_joined(play: Play) -> int:
+    """Return the next position in the joining order, or refuse if the encounter is full."""
     check_room(len(play.combatants) + 1)
     play.set(joined=play.encounter.joined + 1)
     return play.encounter.joined
 
 
 def in_this_light(play: Play, c: Combatant) -> Combatant:
-    """A newcomer stands in the light that was set for everyone."""
+    """Return a newcomer with the light condition that was set for everyone, if any."""
     light = play.encounter.light
     return replace(c, conditions=(*c.conditions, light)) if light and not c.ic else c
 
@@ -85,7 +93,10 @@ def join(
     person: str | None = None,
     **state: Unpack[Standing],
 ) -> Combatant:
-    """Put someone new in play. `person` is the identity that a spirit got as it was summoned."""
+    """Add a new combatant to the encounter, and return them.
+
+    `person` is the identity that a spirit was given when its summoning began.
+    """
     if person is None or (person and any(c.person == person for c in play.combatants.values())):
         person = new_person(play, id, sheet.name, side)
     c = Combatant(id, side, sheet, next_joined(play), person=person, given="unchanged", **state)

@@ -1,11 +1,14 @@
-"""Karma: awarded after a fight, and spent on bindings, cantrips and advancement."""
+"""Checking and spending karma."""
 
 from core.model.combatant import Combatant
 from core.play.play import Play
 
 
 def check_karma(play: Play, c: Combatant, cost: int) -> None:
-    """A table that has never awarded any keeps its count elsewhere."""
+    """Warn if someone has less karma than `cost`.
+
+    If they were never awarded any, the table counts it elsewhere and there is no warning.
+    """
     if c.karma is not None and c.karma < cost:
         play.warn("too_little_karma", who=c, karma=c.karma, cost=cost)
 

@@ -1,6 +1,7 @@
-"""Taking in a newer version of a sheet, from the library or the web, and keeping what play changed.
+"""Merging a newer version of a sheet, from the library or the web, with what play has changed.
 
-Each is a three-way merge of the version that was given, the sheet as it is now, and the newer one.
+It is a three-way merge: `given` is the version that the combatant started from, `now` is their
+current sheet, and `newer` is the incoming one.
 """
 
 from typing import Any, TypeVar, get_args
@@ -18,13 +19,14 @@ _BLANK = Sheet("", 1, 1, 1, 1)
 
 
 def _merged_number(given: int, now: int, newer: int) -> int:
-    """Merge a figure. Two changes in one direction are taken for the same, so the larger counts."""
+    """Merge a number. Two changes in the same direction count as one, the larger."""
     if (now - given) * (newer - given) > 0:
         return max(now, newer) if newer > given else min(now, newer)
     return now if newer == given else newer
 
 
 def _merged_list(given: Any, now: Any, newer: Any) -> tuple[Any, ...]:
+    """Return `now`, with the items that `newer` adds and without those that it removes."""
     kept = (item for item in now if item in newer or item not in given)
     return (*kept, *(item for item in newer if item not in given and item not in now))
 
@@ -43,12 +45,13 @@ def _merged_weapons(*versions: tuple[str | Weapon, ...]) -> tuple[str | Weapon, 
             return now[id]
         if now.get(id) == given.get(id) or not all(id in version for version in figures):
             return newer[id]
-        return _merged(*(version[id] for version in figures))
+        return _merged_struct(*(version[id] for version in figures))
 
     return tuple(map(merged, _merged_list(given, now, newer)))
 
 
 def _merged_field(field: str, given: Any, now: Any, newer: Any) -> Any:
+    """Merge one field by its type. In a conflict that no rule covers, `newer` wins."""
     if newer == given:
         return now
     if now in (given, newer):
@@ -68,15 +71,15 @@ def _merged_field(field: str, given: Any, now: Any, newer: Any) -> Any:
     return newer
 
 
-def _merged(given: S, now: S, newer: S) -> S:
+def _merged_struct(given: S, now: S, newer: S) -> S:
     """Return `now`, with what has changed from `given` to `newer`."""
     old, new = asdict(given), asdict(newer)
     fields = {id: _merged_field(id, old[id], mine, new[id]) for id, mine in asdict(now).items()}
     return replace(now, **fields)
 
 
-def _presumed_given(now: Sheet, newer: Sheet) -> Sheet:
-    """Guess the sheet that was given, such that all that play can have brought about is kept.
+def _guess_given_sheet(now: Sheet, newer: Sheet) -> Sheet:
+    """Guess the starting sheet, so that a merge keeps every change that play could have made.
 
     Whatever `now` has over `newer` is taken as gained, and Edge that it lacks as burned.
     """
@@ -96,13 +99,13 @@ def _presumed_given(now: Sheet, newer: Sheet) -> Sheet:
     return replace(now, **fields)
 
 
-def _completed(export: WebExport, last: WebExport | Sheet) -> WebExport:
-    """Fill in from the `last` version what the page can leave out of an export."""
+def _complete_export(export: WebExport, last: WebExport | Sheet) -> WebExport:
+    """Return an export with what the web page can leave out filled in from the `last` version."""
     skills = last.skills | export.skills
     if export.drops_skills:  # a typed rating is exported as it stood before the typing
         skills = {id: max(rating, last.skills.get(id, 0)) for id, rating in skills.items()}
     export = replace(export, skills=skills)
-    if not export.lists_qualities:  # one of which gives Body
+    if not export.lists_qualities:  # Body is kept too, since a quality can raise it
         qualities = tuple(dict.fromkeys((*last.qualities, *export.qualities)))
         export = replace(export, qualities=qualities, body=max(last.body, export.body))
     if export.karma is None and isinstance(last, WebExport):
@@ -110,14 +113,15 @@ def _completed(export: WebExport, last: WebExport | Sheet) -> WebExport:
     return export
 
 
-def _as_exported(sheet: Sheet, export: WebExport) -> Sheet:
+def _with_exported_fields(sheet: Sheet, export: WebExport) -> Sheet:
+    """Return a sheet with the fields that a web export holds overwritten by it."""
     figures = {field: getattr(export, field) for field in _EXPORTED}
     return replace(sheet, magic=export.magic or sheet.magic, **figures)
 
 
 def new_sheet(name: str, export: WebExport) -> Sheet:
     """Make the sheet of a player who is imported for the first time."""
-    return _as_exported(replace(_BLANK, name=name, player=True, web=export), export)
+    return _with_exported_fields(replace(_BLANK, name=name, player=True, web=export), export)
 
 
 def imported_sheet(now: Sheet, export: WebExport, given: Sheet | None = None) -> Sheet:
@@ -126,11 +130,11 @@ def imported_sheet(now: Sheet, export: WebExport, given: Sheet | None = None) ->
     For a first export, the changes are those from the sheet that was `given`, if that is known.
     """
     if now.web:
-        given, export = _as_exported(now, now.web), _completed(export, now.web)
+        given, export = _with_exported_fields(now, now.web), _complete_export(export, now.web)
         if replace(export, imported=now.web.imported) == now.web:
             return now
-    newer = _as_exported(given or now, _completed(export, given or now))
-    return replace(_merged(given or _presumed_given(now, newer), now, newer), web=export)
+    newer = _with_exported_fields(given or now, _complete_export(export, given or now))
+    return replace(_merged_struct(given or _guess_given_sheet(now, newer), now, newer), web=export)
 
 
 def refreshed_sheet(given: Sheet | None, now: Sheet, newer: Sheet) -> Sheet:
@@ -143,7 +147,7 @@ def refreshed_sheet(given: Sheet | None, now: Sheet, newer: Sheet) -> Sheet:
         latest = max(exports, key=lambda export: export.imported)
         now, newer = imported_sheet(now, latest, given), imported_sheet(newer, latest)
         given = given and imported_sheet(given, latest)
-    return replace(_merged(given or _presumed_given(now, newer), now, newer), web=now.web)
+    return replace(_merged_struct(given or _guess_given_sheet(now, newer), now, newer), web=now.web)
 
 
 def karma_after_import(now: int | None, last: WebExport | None, export: WebExport) -> int | None:
@@ -159,6 +163,8 @@ def karma_after_import(now: int | None, last: WebExport | None, export: WebExpor
     gained = max(0, rise)
     if export.karma_total is not None and last.karma_total is not None:
         gained = max(gained, export.karma_total - last.karma_total)  # some may be spent already
-    here = (now or 0) - last.karma
-    shown = min(here, gained) if here > 0 else max(here, rise - gained)
-    return export.karma + here - shown
+    local_change = (now or 0) - last.karma
+    already_exported = (
+        min(local_change, gained) if local_change > 0 else max(local_change, rise - gained)
+    )
+    return export.karma + local_change - already_exported

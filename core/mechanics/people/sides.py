@@ -1,4 +1,4 @@
-"""The players' side, which changes only when the GM says so; allies and bystanders."""
+"""Keeping the players' side stable, and checking allies and bystanders."""
 
 from core.model.camps import side_key
 from core.model.encounter import Encounter
@@ -11,8 +11,11 @@ def is_players_side_in_doubt(encounter: Encounter) -> bool:
     return encounter.players_side() is None and len(encounter.sides_with_players()) > 1
 
 
-def _is_still_being_chosen(before: Encounter, after: Encounter, was: str) -> bool:
-    """Before any fight, the side may be renamed, be put in doubt, or go to the runners."""
+def _may_players_side_change(before: Encounter, after: Encounter, was: str) -> bool:
+    """Return whether the inferred players' side may stop being `was`.
+
+    It may only before any fight: by being renamed, becoming ambiguous, or going to the runners.
+    """
     if after.round or after.ended:
         return False
     now = after.players_side()
@@ -24,14 +27,14 @@ def _is_still_being_chosen(before: Encounter, after: Encounter, was: str) -> boo
 
 
 def keep_players_side(play: Play) -> None:
-    """Set the side, if it was only inferred and this step would have it inferred otherwise."""
+    """Pin the players' side if it was only inferred and this step would change the inference."""
     before, after = play.before, play.encounter
     if after.players is not None:
         return
     was, now = before.players_side(), after.players_side()
     if after.round and not before.round and is_players_side_in_doubt(after):
         play.warn("players_side_in_doubt")
-    if was is None or was == now or _is_still_being_chosen(before, after, was):
+    if was is None or was == now or _may_players_side_change(before, after, was):
         return
     play.set(players=was)
     if now is not None:
@@ -41,12 +44,12 @@ def keep_players_side(play: Play) -> None:
 def tell_alliances(play: Play, before: Encounter) -> None:
     """Check the allies and the bystanders that were just set, and log what has changed."""
     allies, bystanders = play.encounter.allies, play.encounter.bystanders
-    aside = set(map(side_key, bystanders))
+    bystander_keys = set(map(side_key, bystanders))
     for side, ally in allies.items():
         if side_key(side) == side_key(ally):
             refuse("own_ally", side=side)
         for one in (side, ally):
-            if side_key(one) in aside:
+            if side_key(one) in bystander_keys:
                 refuse("bystanders_have_no_ally", side=one)
     here = {side_key(c.side) for c in play.combatants.values()}
     named_before = {*before.allies, *before.allies.values(), *before.bystanders}

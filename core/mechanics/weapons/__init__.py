@@ -1,1 +1,1 @@
-"""Wielding a weapon, and what comes of a blow."""
+"""Weapons, ammunition, action points, and resolving attacks."""

@@ -18,6 +18,7 @@ def points_left(encounter: Encounter, c: Combatant) -> int:
 
 
 def pay_points(play: Play, id: str, use: str, cost: int = 1) -> None:
+    """Spend action points on the maneuver `use`, or refuse if too few are left."""
     c = play.get(id)
     left = points_left(play.encounter, c)
     if cost > left:

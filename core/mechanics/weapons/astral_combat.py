@@ -1,4 +1,4 @@
-"""Astral combat: a melee of minds, which neither Body nor armor stops."""
+"""Astral combat: melee on the astral plane, whose damage ignores Body and armor."""
 
 from collections.abc import Sequence
 
@@ -21,17 +21,19 @@ ASTRAL_COMBAT = Term("skill", "astral_combat")
 
 
 def astral_ratings(encounter: Encounter, c: Combatant) -> list[Part]:
+    """Return the base dice for astral combat: Intelligence and the skill."""
     return ratings(encounter, c, "intelligence", "astral_combat")
 
 
 def astral_damage(c: Combatant) -> tuple[int, DamageKind]:
+    """Return the base damage that someone deals in astral combat, and its kind."""
     if c.spirit:
         blow = c.sheet.arms().get("blow") or guard_weapon(c)
         return weapon_damage(c, blow), blow.kind
     return c.sheet.skill("astral_combat") // 2, "stun"
 
 
-def _answer(play: Play, defender: Defender) -> Roll:
+def _roll_astral_parry(play: Play, defender: Defender) -> Roll:
     c = play.get(defender.id)
     if not conscious(c):
         return helpless(play, c, "parry")
@@ -41,7 +43,9 @@ def _answer(play: Play, defender: Defender) -> Roll:
     return roll(play, c, "parry", base, defender.hits, defender.modifier)
 
 
-def _wound(play: Play, winner: Combatant, loser: str, net: int, bonus: int = 0) -> None:
+def _deal_astral_damage(
+    play: Play, winner: Combatant, loser: str, net: int, bonus: int = 0
+) -> None:
     damage, kind = astral_damage(winner)
     boxes, stopped = damage + bonus + net, {"body": 0, "armor": 0}
     facts = {"boxes": boxes, "damage": damage + bonus, "net": net, **stopped}
@@ -52,23 +56,26 @@ def _wound(play: Play, winner: Combatant, loser: str, net: int, bonus: int = 0) 
 def exchange_astrally(
     play: Play, attacker: Combatant, made: Roll, defenders: Sequence[Defender], bonus: int
 ) -> None:
-    """`bonus` is added to the attacker's damage."""
+    """Roll each defense against an astral attack, and damage the loser of each test.
+
+    `made` is the attacker's roll, and `bonus` is added to their damage.
+    """
     people = [play.get(defender.id) for defender in defenders]
     for c in (attacker, *people):
         if not is_astral(c):
             play.warn("not_astral", who=c)
     play.log("attacks", who=attacker, targets=people, weapon=ASTRAL_COMBAT)
-    answers = [_answer(play, defender) for defender in defenders]
-    for c, answer in zip(people, answers, strict=True):
-        net, riposte = net_hits(play, made, answer), net_hits(play, answer, made)
+    defenses = [_roll_astral_parry(play, defender) for defender in defenders]
+    for c, defense in zip(people, defenses, strict=True):
+        net, riposte = net_hits(play, made, defense), net_hits(play, defense, made)
         if net > 0:
-            _wound(play, attacker, c.id, net, bonus)
+            _deal_astral_damage(play, attacker, c.id, net, bonus)
         elif riposte > 0:
-            hits, against = answer.hits, made.hits
+            hits, against = defense.hits, made.hits
             play.log("strikes_back", who=c, weapon=ASTRAL_COMBAT, hits=hits, against=against)
-            _wound(play, c, attacker.id, riposte)
+            _deal_astral_damage(play, c, attacker.id, riposte)
         else:
-            play.log("dodges", who=c, hits=made.hits, against=answer.hits)
+            play.log("dodges", who=c, hits=made.hits, against=defense.hits)
     gain = astral_damage(attacker)[0] + bonus
-    obstacles = tuple(Obstacle(answer.size, gain=gain) for answer in answers)
+    obstacles = tuple(Obstacle(defense.size, gain=gain) for defense in defenses)
     play.stakes = Stakes(made.size, obstacles, "damage", most_net=most_net(play, made))

@@ -1,4 +1,4 @@
-"""What comes of an attack once it is rolled: on people, on a zone, on a barrier or a wall."""
+"""Resolving a rolled attack against people, machines, a zone, a barrier or a wall."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -37,7 +37,10 @@ OLD_SCHOOL_BOXES = (1, 3, 6, 10)  # by net hits
 
 
 class Defender(Value, frozen=True):
-    """`distance` is in meters from a blast; `weapon` is what they fight back with in melee."""
+    """One target of an attack.
+
+    `distance` is in meters from a blast; `weapon` is what they fight back with in melee.
+    """
 
     id: Name
     hits: Hits | None = None
@@ -47,7 +50,10 @@ class Defender(Value, frozen=True):
 
 
 class Blow(NamedTuple):
-    """The `attacker` may be a machine's stand-in, whose operator has made the roll."""
+    """An attack that has been rolled, with its weapon and its damage before net hits.
+
+    The `attacker` may be a machine's stand-in, whose operator has made the roll.
+    """
 
     attacker: Combatant
     weapon: Weapon
@@ -56,6 +62,7 @@ class Blow(NamedTuple):
 
 
 def dodge(play: Play, defender: Defender, offers: Sequence[Part] = ()) -> Roll:
+    """Roll a defender's dodge, with `offers` as optional modifiers. One who cannot gets no hits."""
     c = play.get(defender.id)
     if not can_dodge(c):
         return helpless(play, c, "dodge")
@@ -63,7 +70,8 @@ def dodge(play: Play, defender: Defender, offers: Sequence[Part] = ()) -> Roll:
     return roll(play, c, "dodge", base, defender.hits, defender.modifier, offers=offers)
 
 
-def _guard(c: Combatant, defender: Defender) -> Weapon:
+def _parry_weapon(c: Combatant, defender: Defender) -> Weapon:
+    """Return the weapon that a defender parries with, or refuse one that is unfit or empty."""
     weapon = wield(c, defender.weapon) if defender.weapon else guard_weapon(c)
     if weapon.modes and weapon.skill not in GUN_IN_MELEE:
         refuse("not_for_melee", weapon=weapon.term)
@@ -72,9 +80,10 @@ def _guard(c: Combatant, defender: Defender) -> Weapon:
     return weapon
 
 
-def _parry(play: Play, defender: Defender, offers: Sequence[Part]) -> Roll:
+def _roll_parry(play: Play, defender: Defender, offers: Sequence[Part]) -> Roll:
+    """Roll a defender's melee defense. One who is surprised rolls Reaction alone."""
     c = play.get(defender.id)
-    weapon = _guard(c, defender)
+    weapon = _parry_weapon(c, defender)
     if not conscious(c) or c.out_of_body:
         return helpless(play, c, "parry")
     base, modifiers = ratings(play.encounter, c, "agility", weapon.skill), []
@@ -88,17 +97,19 @@ def _parry(play: Play, defender: Defender, offers: Sequence[Part]) -> Roll:
     return roll(play, c, "parry", base, defender.hits, defender.modifier, modifiers, offers)
 
 
-def _is_old_school(play: Play, c: Combatant) -> bool:
+def _uses_old_school_damage(play: Play, c: Combatant) -> bool:
+    """Return whether the house rule applies by which net hits alone set this person's damage."""
     option = play.encounter.house.old_school
     return option == "all" or (option == "extras" and c.sheet.monitors == "single")
 
 
-def _wound(play: Play, id: str, weapon: Weapon, damage: int, net: int) -> None:
+def _deal_damage(play: Play, id: str, weapon: Weapon, damage: int, net: int) -> None:
+    """Apply a successful attack's damage to a person or a machine."""
     if id in play.encounter.icons:
         damage_machine(play, id, damage, net)
     elif weapon.blast and damage <= 0:
         strike(play, id, 0, 0, weapon.kind, weapon.piercing)  # past the blast, hits add nothing
-    elif _is_old_school(play, play.get(id)):
+    elif _uses_old_school_damage(play, play.get(id)):
         play.log("old_school", hits=net)
         mark(play, id, OLD_SCHOOL_BOXES[min(net, len(OLD_SCHOOL_BOXES)) - 1], weapon.kind)
     else:
@@ -112,7 +123,10 @@ def _wall_threshold(structure: int) -> int:
 def _hit_machines(
     play: Play, blow: Blow, defenders: Sequence[Defender]
 ) -> tuple[list[Obstacle], Sequence[Defender]]:
-    """Strike the targets that are machines, as walls are. Give the others back."""
+    """Attack the targets that are machines. Return their obstacles, and the other defenders.
+
+    Like a wall, a machine has a threshold and does not roll.
+    """
     icons, obstacles = play.encounter.icons, list[Obstacle]()
     if not icons:
         return obstacles, defenders
@@ -133,39 +147,53 @@ def _hit_machines(
 def exchange(
     play: Play, blow: Blow, defenders: Sequence[Defender], offers: Sequence[Part], *, close: bool
 ) -> None:
-    """Against a shot at `close` quarters, a defender who names a weapon fights back."""
-    attacker, weapon, _, made = blow
+    """Roll each defense against an attack, and deal the damage, counterattacks included.
+
+    Against a shot at `close` quarters, a defender who names a weapon fights back.
+    """
+    attacker, weapon, _, attack_roll = blow
     obstacles, defenders = _hit_machines(play, blow, defenders)
     # Everyone rolls before anyone is hurt.
-    answers = [
-        (_parry if not weapon.modes or (close and one.weapon) else dodge)(play, one, offers)
+    defenses = [
+        (_roll_parry if not weapon.modes or (close and one.weapon) else dodge)(play, one, offers)
         for one in defenders
     ]
-    by_the_table = False
-    for defender, answer in zip(defenders, answers, strict=True):
+    any_old_school = False
+    for defender, defense in zip(defenders, defenses, strict=True):
         c = play.get(defender.id)
         damage = blow.damage - (defender.distance if weapon.blast else 0)
-        obstacle = Obstacle(answer.size, gain=damage - soak(c, weapon.piercing))
+        obstacle = Obstacle(defense.size, gain=damage - soak(c, weapon.piercing))
         if weapon.blast and damage <= 0:
-            obstacle = Obstacle(answer.size, most_gain=0)
+            obstacle = Obstacle(defense.size, most_gain=0)
         obstacles.append(obstacle)
-        by_the_table |= _is_old_school(play, c)
-        net = net_hits(play, made, answer)
-        riposte = net_hits(play, answer, made) if net <= 0 and answer.purpose == "parry" else 0
+        any_old_school |= _uses_old_school_damage(play, c)
+        net = net_hits(play, attack_roll, defense)
+        riposte = (
+            net_hits(play, defense, attack_roll) if net <= 0 and defense.purpose == "parry" else 0
+        )
         if net > 0:
-            _wound(play, c.id, weapon, damage, net)
+            _deal_damage(play, c.id, weapon, damage, net)
         elif riposte > 0:
-            guard = _guard(c, defender)
+            guard = _parry_weapon(c, defender)
             fire(play, c.id, guard, 1)
-            play.log("strikes_back", who=c, weapon=guard.term, hits=answer.hits, against=made.hits)
-            _wound(play, attacker.id, guard, weapon_damage(c, guard), riposte)
+            play.log(
+                "strikes_back",
+                who=c,
+                weapon=guard.term,
+                hits=defense.hits,
+                against=attack_roll.hits,
+            )
+            _deal_damage(play, attacker.id, guard, weapon_damage(c, guard), riposte)
         else:
-            play.log("dodges", who=c, hits=made.hits, against=answer.hits)
-    gain: Gain | None = None if by_the_table else "damage"
-    play.stakes = Stakes(made.size, tuple(obstacles), gain, most_net=most_net(play, made))
+            play.log("dodges", who=c, hits=attack_roll.hits, against=defense.hits)
+    gain: Gain | None = None if any_old_school else "damage"
+    play.stakes = Stakes(
+        attack_roll.size, tuple(obstacles), gain, most_net=most_net(play, attack_roll)
+    )
 
 
 def suppress(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
+    """Damage the targets of suppressive fire, and penalize them by its net hits."""
     attacker, weapon, damage, made = blow
     play.stakes = Stakes(made.size, (Obstacle(None, 1),))
     net = net_hits(play, made, 1)
@@ -173,14 +201,14 @@ def suppress(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
         play.log("missed", who=attacker, hits=made.hits, threshold=1)
         return
     for defender in _hit_machines(play, blow, defenders)[1]:
-        answer = dodge(play, defender)
-        strike(play, defender.id, damage, -answer.hits, weapon.kind, weapon.piercing)
+        defense = dodge(play, defender)
+        strike(play, defender.id, damage, -defense.hits, weapon.kind, weapon.piercing)
         if net:
             afflict(play, defender.id, Condition("suppressed", "", -net, made.who.id))
 
 
-def _boxes_on_a_thing(play: Play, blow: Blow, structure: int) -> int | None:
-    """None for a miss."""
+def _damage_to_structure(play: Play, blow: Blow, structure: int) -> int | None:
+    """Return the boxes dealt to an object of this Structure, or log a miss and return None."""
     made, threshold = blow.roll, _wall_threshold(structure)
     obstacles = (Obstacle(None, threshold, blow.damage),)
     play.stakes = Stakes(made.size, obstacles, "damage", most_net=most_net(play, made))
@@ -192,12 +220,13 @@ def _boxes_on_a_thing(play: Play, blow: Blow, structure: int) -> int | None:
 
 
 def batter(play: Play, blow: Blow, id: str) -> None:
+    """Resolve an attack on the barrier spell with this casting id."""
     casting = play.casting(id)
     spell = play.spell(casting.spell)
     if not isinstance(spell.effect, Barrier):
         refuse("wrong_spell", spell=spell.term)
     play.log("attacks", who=blow.attacker, targets=[spell.term], weapon=blow.weapon.term)
-    boxes = _boxes_on_a_thing(play, blow, structure(casting))
+    boxes = _damage_to_structure(play, blow, structure(casting))
     if boxes is not None:
         casting = play.spells[id] = replace(casting, marked=casting.marked + boxes)
         left, caster = max(0, barrier_boxes(casting) - casting.marked), play.get(casting.caster)
@@ -205,11 +234,14 @@ def batter(play: Play, blow: Blow, id: str) -> None:
 
 
 def breach(play: Play, blow: Blow, structure: int) -> None:
-    """A door or a wall. The boxes on the one of each Structure add up until it breaks."""
+    """Resolve an attack on a door or a wall.
+
+    Walls have no id, so damage adds up for each Structure rating until that wall breaks.
+    """
     play.log(
         "attacks", who=blow.attacker, targets=[Term("target", "wall")], weapon=blow.weapon.term
     )
-    boxes = _boxes_on_a_thing(play, blow, structure)
+    boxes = _damage_to_structure(play, blow, structure)
     if boxes is None:
         return
     breaches = dict(play.encounter.breaches)

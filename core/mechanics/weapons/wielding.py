@@ -1,4 +1,4 @@
-"""Having a weapon in hand: which one, what it deals, and its ammunition."""
+"""Choosing a weapon, working out its range, modifiers and damage, and tracking its ammunition."""
 
 from msgspec.structs import replace
 
@@ -18,7 +18,10 @@ METERS_FOR_BODY = 30
 
 
 def wield(c: Combatant, id: str | None) -> Weapon:
-    """The weapon named, even if it is not on the sheet; or else the last used, or the first."""
+    """Return the weapon with this id, from the sheet or else the armory.
+
+    With no id, return the one last used, or else the first on the sheet.
+    """
     arms = c.sheet.arms()
     if id is None:
         last = c.last_attack.weapon if c.last_attack else ""
@@ -30,16 +33,18 @@ def wield(c: Combatant, id: str | None) -> Weapon:
 
 
 def weapon_range(c: Combatant, weapon: Weapon) -> int:
+    """Return the maximum range in meters. Body adds to that of a thrown weapon."""
     thrown = weapon.skill == "throwing_weapons"
     return weapon.range + (METERS_FOR_BODY * c.sheet.body if thrown else 0)
 
 
 def reach(c: Combatant, weapon: Weapon) -> int:
+    """Return a weapon's reach, plus 1 if its wielder has the Reach quality."""
     return weapon.reach + ("reach" in c.sheet.qualities)
 
 
 def usual_aim(c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
-    """The mode and range of their last attack, if it was with this weapon."""
+    """Return the fire mode and range of the last attack with this weapon, or else the defaults."""
     last = c.last_attack if c.last_attack and c.last_attack.weapon == weapon.id else None
     mode = last.mode if last and last.mode in weapon.fire_modes else next(iter(weapon.modes), None)
     return mode, min(last.range, weapon_range(c, weapon)) if last else 0
@@ -48,6 +53,7 @@ def usual_aim(c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
 def aim_modifiers(
     weapon: Weapon, mode: Mode | None, meters: int, c: Combatant | None = None
 ) -> list[Part]:
+    """Return an attack's modifiers for range, fire mode and sights; with no mode, for melee."""
     if mode is None:
         return [
             part("reach", reach(c, weapon) if c else weapon.reach),
@@ -61,7 +67,7 @@ def aim_modifiers(
 
 
 def guard_weapon(c: Combatant) -> Weapon:
-    """What someone fights back with: the melee weapon they are best at."""
+    """Return the usable melee weapon that someone is most skilled with, or else bare hands."""
     best = None
     for weapon in c.sheet.arms().values():
         better = best is None or c.sheet.skill(weapon.skill) > c.sheet.skill(best.skill)
@@ -71,36 +77,37 @@ def guard_weapon(c: Combatant) -> Weapon:
 
 
 def weapon_damage(c: Combatant, weapon: Weapon) -> int:
+    """Return a weapon's base damage, with Body and half the skill if it is muscle-powered."""
     muscle = c.sheet.body + c.sheet.skill(weapon.skill) // 2 if weapon.muscle else 0
     return weapon.damage + muscle
 
 
 def second_weapon(c: Combatant, weapon: Weapon, id: str | None = None) -> Weapon:
-    """Give the other of two weapons: the one named, or another that is carried, or its twin."""
+    """Return the off-hand weapon: the one named, another carried, or a copy of the first."""
 
-    def pairs(other: Weapon) -> bool:
+    def can_pair(other: Weapon) -> bool:
         return other.one_handed and bool(other.modes) == bool(weapon.modes)
 
     if id is None:
         others = (other for other in c.sheet.arms().values() if other.id != weapon.id)
-        return next(filter(pairs, others), weapon)
+        return next(filter(can_pair, others), weapon)
     named = wield(c, id)
-    if not pairs(named):
+    if not can_pair(named):
         refuse("not_for_two_weapons", weapon=named.term)
     return named
 
 
-def _magazine(weapon: Weapon, *, twin: bool) -> str:
-    """The `twin` is the second of two weapons of one kind, which has rounds of its own."""
+def _ammo_key(weapon: Weapon, *, twin: bool) -> str:
+    """Return a weapon's key in `fired`. The `twin`, a second one of its kind, has its own."""
     return f"{weapon.id[: LONGEST_NAME - 3]} #2" if twin else weapon.id
 
 
 def rounds_left(c: Combatant | Icon, weapon: Weapon, *, twin: bool = False) -> int:
-    return max(0, weapon.rounds - c.fired.get(_magazine(weapon, twin=twin), 0))
+    return max(0, weapon.rounds - c.fired.get(_ammo_key(weapon, twin=twin), 0))
 
 
-def _holder(play: Play, id: str) -> tuple[Combatant | Icon, Who]:
-    """Get whoever, or whatever machine, keeps these rounds."""
+def _get_ammo_holder(play: Play, id: str) -> tuple[Combatant | Icon, Who]:
+    """Return the combatant or machine with this id, and how the log names it."""
     if machine := play.encounter.icons.get(id):
         return machine, icon_who(play.encounter, machine)
     c = play.get(id)
@@ -118,8 +125,8 @@ def is_gun(weapon: Weapon) -> bool:
     return bool(weapon.modes) and weapon.skill != "throwing_weapons"
 
 
-def _hacked(encounter: Encounter, bearer: str, weapon: str) -> Node | None:
-    """Find a weapon's icon, if it has crashed or is rebooting."""
+def _disabled_weapon_node(encounter: Encounter, bearer: str, weapon: str) -> Node | None:
+    """Return the node of a weapon's icon if it has crashed or is rebooting, or else None."""
     icon = weapon_icon(encounter, bearer, weapon) if encounter.icons else None
     if icon is None:
         return None
@@ -128,27 +135,29 @@ def _hacked(encounter: Encounter, bearer: str, weapon: str) -> Node | None:
 
 
 def is_hacked(encounter: Encounter, bearer: str, weapon: str) -> bool:
-    return _hacked(encounter, bearer, weapon) is not None
+    """Return whether a weapon's icon has crashed or is rebooting."""
+    return _disabled_weapon_node(encounter, bearer, weapon) is not None
 
 
 def warn_if_hacked(play: Play, c: Combatant, weapon: Weapon) -> None:
-    if node := _hacked(play.encounter, c.id, weapon.id):
+    if node := _disabled_weapon_node(play.encounter, c.id, weapon.id):
         warn_if_off(play, node)
 
 
 def reload(play: Play, id: str, weapon: Weapon) -> None:
-    c, who = _holder(play, id)
+    """Refill a weapon of a combatant or a machine, and its twin if two are wielded."""
+    c, who = _get_ammo_holder(play, id)
     if not weapon.rounds:
         refuse("takes_no_ammunition", weapon=weapon.term)
-    filled = weapon.id, _magazine(weapon, twin=True)
+    filled = weapon.id, _ammo_key(weapon, twin=True)
     _set_fired(play, c, {other: n for other, n in c.fired.items() if other not in filled})
     play.log("reloaded", who=who, weapon=weapon.term, rounds=weapon.rounds)
 
 
 def hand_over_weapon(play: Play, id: str, old: Weapon, new: Weapon) -> None:
-    """Give a weapon that replaces another its spent rounds, its last attack and its icon."""
+    """Move the spent rounds, last attack and icon of a weapon to the one that replaces it."""
     c = play.get(id)
-    moved = {_magazine(old, twin=twin): _magazine(new, twin=twin) for twin in (False, True)}
+    moved = {_ammo_key(old, twin=twin): _ammo_key(new, twin=twin) for twin in (False, True)}
     last = c.last_attack
     if last and last.weapon == old.id:
         last = replace(last, weapon=new.id)
@@ -159,7 +168,7 @@ def hand_over_weapon(play: Play, id: str, old: Weapon, new: Weapon) -> None:
 
 
 def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False) -> None:
-    """Spend rounds. A weapon of 0 rounds never runs out."""
+    """Spend rounds, or refuse if too few are left. A weapon with no capacity never runs out."""
     if not weapon.rounds:
         return
     c = play.encounter.icons.get(id) or play.get(id)
@@ -167,10 +176,10 @@ def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False
     if rounds > left:
         refuse(
             "out_of_ammunition",
-            who=_holder(play, id)[1],
+            who=_get_ammo_holder(play, id)[1],
             weapon=weapon.term,
             left=left,
             needed=rounds,
         )
-    _set_fired(play, c, c.fired | {_magazine(weapon, twin=twin): weapon.rounds - left + rounds})
+    _set_fired(play, c, c.fired | {_ammo_key(weapon, twin=twin): weapon.rounds - left + rounds})
     play.fired[id] = play.fired.get(id, 0) + rounds

@@ -1,1 +1,1 @@
-"""Files: encounters, the library of sheets, imports, and the examples."""
+"""Everything on disk: encounters and their history, the library, parties, imports and demos."""

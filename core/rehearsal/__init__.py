@@ -1,1 +1,1 @@
-"""Playing a fight many times, with nobody at the table: tactics, one fight, and the figures."""
+"""Rehearsals: simulating a fight many times, with automatic tactics, and counting the results."""

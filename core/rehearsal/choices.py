@@ -1,4 +1,4 @@
-"""What a rehearsed combatant chooses, with the reason, and whom they choose among."""
+"""The values that tactics work with: a chosen move, its reasons, and a side's allies and foes."""
 
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,10 @@ Motive = Literal[
 
 
 class Why(NamedTuple):
-    """`who` and `about` are ids. What the `figure` counts goes by the motive."""
+    """One reason for a move, to be shown to the GM.
+
+    `who` and `about` are ids. What `figure` measures depends on the motive.
+    """
 
     motive: Motive
     who: str
@@ -22,7 +25,10 @@ class Why(NamedTuple):
 
 
 class Move(NamedTuple):
-    """`worth` is for those who weigh their moves: see `core.rehearsal.sharp.danger`."""
+    """A command that a simulated combatant may play, with the reasons for it.
+
+    Only sharp tactics set `worth`. Its unit is explained in `core.rehearsal.sharp.danger`.
+    """
 
     command: Command
     reasons: tuple[Why, ...]
@@ -30,7 +36,7 @@ class Move(NamedTuple):
 
 
 class Front(NamedTuple):
-    """The fight as one side faces it, by id. Only `ic`, which are the foes', have no body."""
+    """The ids of one side's allies, foes and enemy IC. IC are not listed among the `foes`."""
 
     allies: list[str]
     foes: list[str]

@@ -1,4 +1,4 @@
-"""One rehearsed fight after another, each with dice of its own."""
+"""Simulating fights from one starting encounter, each with its own dice."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
@@ -36,9 +36,10 @@ _NEXT = Next()
 
 
 class Plan(Value, frozen=True):
-    """What to rehearse. With no `seed`, it follows from the encounter's, and shares no die.
+    """What to rehearse: an encounter, the distance between its sides, and their tactics.
 
-    The `sharp` sides play well. Leaving out one of their `habits` measures what it adds.
+    With no `seed`, one is derived from the encounter's, so no die of the real fight is revealed.
+    The `sharp` sides play well. Leave out one of their `habits` to measure what it adds.
     """
 
     encounter: Encounter
@@ -49,7 +50,11 @@ class Plan(Value, frozen=True):
 
 
 class Ending(NamedTuple):
-    """`rounds` counts from the one that the rehearsal starts in. The `allies` have won too."""
+    """How one simulated fight ended.
+
+    `rounds` counts from the round that the rehearsal starts in. `allies` are the other sides that
+    won.
+    """
 
     encounter: Encounter
     winner: str | None
@@ -62,19 +67,22 @@ def _is_summoning(c: Combatant) -> bool:
     return bool(c.work and c.work.unit == "rounds")
 
 
-def _accepted(result: Outcome | Refusal) -> Outcome:
+def _outcome_or_raise(result: Outcome | Refusal) -> Outcome:
     if isinstance(result, Refusal):
         raise Refused(result.reason)
     return result
 
 
 class Fights:
-    """Raises `Refused` if there is no fight to rehearse."""
+    """A simulator of numbered fights from one plan. The same number gives the same fight.
+
+    Creating one raises `Refused` if there is no fight to rehearse.
+    """
 
     def __init__(self, plan: Plan) -> None:
-        # Any command settles what a save edited by hand has left hanging.
+        # Resolving any command also settles a state that was edited by hand.
         opening = WriteNote(text="rehearsal") if plan.encounter.round else Start()
-        self.start = respelled(_accepted(resolve(plan.encounter, opening)).encounter)
+        self.start = respelled(_outcome_or_raise(resolve(plan.encounter, opening)).encounter)
         self.sides, self.camps = standing(self.start), Camps(self.start)
         if len(self.sides) < 2:
             refuse("too_few_sides")
@@ -87,15 +95,19 @@ class Fights:
         self._sharp = SharpTactics(self.start, self._fronts, self._tactics, sharp, plan.habits)
 
     def _side_named(self, name: str) -> str:
+        """Return the encounter's spelling of a side's name. Raise `Refused` if it is unknown."""
         side = next((side for side in self.sides if side_key(side) == side_key(name)), None)
         return (
             refuse("unknown_side", side=name, sides=", ".join(self.sides)) if side is None else side
         )
 
-    def _action(
+    def _choose_action(
         self, encounter: Encounter, c: Combatant, front: Front, done: set[object]
     ) -> Move | None:
-        """`done` holds the magicians who have already spent an action on their defense dice."""
+        """Choose how `c` spends their action, or return None to pass.
+
+        `done` holds the magicians who have already spent an action on their defense dice.
+        """
         if c.sheet.magic and c.id not in done:
             done.add(c.id)
             if defense := self._tactics.defense(c, front.allies, front.foes):
@@ -106,21 +118,22 @@ class Fights:
         elsewhere = careless_move(encounter, c, front) if is_wired else None
         return elsewhere if elsewhere or c.ic else self._tactics.move(encounter, c, front.foes)
 
-    def _move(
+    def _choose_move(
         self, encounter: Encounter, fronts: dict[str, Front], done: set[object]
     ) -> Move | None:
+        """Choose the next move of whoever has the turn, or return None to end the turn."""
         c = encounter.combatants[encounter.turn or ""]
         front, acted = fronts.get(c.side), c.action_round == encounter.round
         if front is None or (acted and c.side not in self._sharp.sides):
             return None
         if _is_summoning(c) or c.has("surprised") or is_away(c) or not takes_turns(encounter, c):
             return None
-        move = None if acted else self._action(encounter, c, front, done)
+        move = None if acted else self._choose_action(encounter, c, front, done)
         if move is None and c.side in self._sharp.sides:
             return self._sharp.free_move(encounter, c, front, done)
         return move
 
-    def _answered(
+    def _apply_reactions(
         self,
         encounter: Encounter,
         move: Move,
@@ -128,20 +141,23 @@ class Fights:
         fronts: dict[str, Front],
         terse: bool,
     ) -> Told:
-        """Let those who play well answer the dice, with a counterspell or Edge."""
+        """Let sharp sides react to the dice, as with Edge, and return the final step."""
         command, reasons, asked = move.command, move.reasons, set[str]()
         while isinstance(command, Rolled):
             answer = self._sharp.answer(encounter, command, outcome, fronts, asked)
             if answer is None:
                 break
-            again = resolve(encounter, answer[0], trusted=True, terse=terse)
-            if isinstance(again, Outcome):
-                command, outcome = answer[0], again
+            retried = resolve(encounter, answer[0], trusted=True, terse=terse)
+            if isinstance(retried, Outcome):
+                command, outcome = answer[0], retried
                 reasons += (answer[1],) if answer[1] else ()
         return outcome, reasons
 
     def why_idle(self, encounter: Encounter) -> tuple[Idleness, Combatant]:
-        """Why the one who has the turn lets it pass, and the foe that they drew."""
+        """Return why whoever has the turn does nothing, and the foe drawn for them.
+
+        If their side is not fighting, they are returned in place of a foe.
+        """
         c = encounter.combatants[encounter.turn or ""]
         front = fronts_of(encounter, self.camps).get(c.side)
         if front is None:
@@ -160,23 +176,23 @@ class Fights:
         return "outmatched" if c.side in self._sharp.sides else "harmless", foe
 
     def told(self, number: int, *, terse: bool = False) -> Iterator[Told]:
-        """Give each step of one fight with its reasons, until one camp is left or time runs out."""
+        """Yield each step of a fight with its reasons, until one camp is left or time runs out."""
         seed = pick_index(2**48, f"{self._seed} rehearsal {number}")
-        # With the players' side set, no step has to work it out.
+        # Setting the players' side saves computing it at every step.
         encounter = replace(self.start, seed=seed, players=self.start.players_side() or "")
         fronts, done = self._fronts, set[object]()
         last_round, goes_on = encounter.round + MOST_ROUNDS - 1, is_on(fronts)
         while goes_on:
-            move = self._move(encounter, fronts, done)
+            move = self._choose_move(encounter, fronts, done)
             outcome = resolve(encounter, move.command, trusted=True, terse=terse) if move else None
             reasons = move.reasons if move else ()
             if not (move and isinstance(outcome, Outcome)):
-                outcome = _accepted(resolve(encounter, _NEXT, trusted=True, terse=terse))
+                outcome = _outcome_or_raise(resolve(encounter, _NEXT, trusted=True, terse=terse))
                 reasons = ()
                 if outcome.encounter.round > last_round:
                     return
             elif self._sharp.sides and outcome.rolls:
-                outcome, reasons = self._answered(encounter, move, outcome, fronts, terse)
+                outcome, reasons = self._apply_reactions(encounter, move, outcome, fronts, terse)
             yield outcome, reasons
             if may_change_who_stands(encounter, outcome):
                 fronts = fronts_of(outcome.encounter, self.camps)
@@ -184,14 +200,16 @@ class Fights:
             encounter = outcome.encounter
 
     def steps(self, number: int, *, terse: bool = False) -> Iterator[Outcome]:
+        """Yield the outcome of each step of a fight."""
         return (outcome for outcome, _reasons in self.told(number, terse=terse))
 
     def winners(self, encounter: Encounter) -> list[str]:
-        """List the sides of the only camp that is left, if one is: the fallen of it too."""
+        """List all sides of the only camp left, even fallen ones. Empty if no single camp is."""
         left = {self.camps.of(side) for side in fronts_of(encounter, self.camps)}
         return [side for side in self.sides if len(left) == 1 and self.camps.of(side) in left]
 
     def ending(self, number: int) -> Ending:
+        """Simulate a whole fight, and return how it ended."""
         before = after = self.start
         dealt: Dealt = {}
         for outcome, _reasons in self.told(number, terse=True):

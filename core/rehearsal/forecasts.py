@@ -1,4 +1,4 @@
-"""What a move can be expected to do, worked out once for each situation and then remembered."""
+"""A cache of what attacks and other moves can be expected to do, keyed by situation."""
 
 from collections.abc import Hashable
 from fractions import Fraction
@@ -27,15 +27,17 @@ from core.rehearsal.prospects import (
 )
 
 _MOST_RISK = Fraction(1, 20)  # of passing out from a spell's Drain
-_MOST_REMEMBERED = 10_000
+_MOST_CACHED = 10_000
 
 
 def is_thrown_away(c: Combatant, weapon: Weapon) -> bool:
+    """Return whether a weapon is a thrown grenade of which `c` has none left."""
     grenade = weapon.blast and weapon.skill == "throwing_weapons"
     return grenade and weapon.rounds > 0 and not rounds_left(c, weapon)
 
 
 def is_too_risky(c: Combatant, prospect: Prospect) -> bool:
+    """Return whether an attack is a spell whose Drain is too likely to knock its caster out."""
     if not isinstance(prospect.means, Spell):
         return False
     left = boxes_left(c, "stun")
@@ -45,21 +47,22 @@ def is_too_risky(c: Combatant, prospect: Prospect) -> bool:
 
 
 class Forecasts:
-    """For any number of fights from one `start`. What it remembers changes no choice.
+    """The cached estimates for any number of fights from one `start`.
 
-    It reads a test's stakes, and never its dice.
+    Caching changes no choice. Estimates come from a test's stakes, never from its dice. `menacing`
+    holds the ids of the casters whose attack spells can be opposed with defense dice.
     """
 
     def __init__(self, start: Encounter, meters: int) -> None:
         self.meters = meters
         self._arsenals = {c.id: arsenal(c) for c in start.everyone()}
-        # The members of a group have the same prospects, so they go by the first one's id.
+        # Identical combatants have the same prospects, so each maps to the first one's id.
         firsts: dict[bytes, str] = {}
         self.like = {
             c.id: firsts.setdefault(json.encode((c.sheet, c.spirit, self._arsenals[c.id])), c.id)
             for c in start.everyone()
         }
-        # What these fight back with changes as its charges run out.
+        # The weapon that these combatants parry with changes when its charges run out.
         self._charged = {
             id for id, arms in self._arsenals.items() if any(a.rounds and not a.modes for a in arms)
         }
@@ -73,29 +76,31 @@ class Forecasts:
         }
 
     def forget(self) -> None:
+        """Empty the caches."""
         self._prospects.clear()
         self._gains.clear()
 
     def situation(self, encounter: Encounter, c: Combatant) -> Hashable:
-        """Give all that their dice depend on, and that a rehearsal can change."""
+        """Return a cache key of all that affects a combatant's dice and can change in a fight."""
         id, spells = c.id, []
         for casting in encounter.spells_about(id) if encounter.spells else ():
             on_them = [reach.successes for reach in casting.reaches if reach.target == id]
             spells.append((casting.spell, casting.caster == id, *on_them))
-        held = (
+        conditions = (
             [(one.key, one.modifier, one.against) for one in c.conditions] if c.conditions else ()
         )
         like = self.like.get(id) or (c.spirit and (c.spirit.type, c.spirit.force))
         wounds = raw_wound_modifier(c, encounter.house)
         guard = id in self._charged and guard_weapon(c).id
-        return like, wounds, tuple(held), guard, c.hidden, c.place and c.plane, *spells
+        return like, wounds, tuple(conditions), guard, c.hidden, c.place and c.plane, *spells
 
-    def _remembered(
+    def _cached_prospects(
         self, encounter: Encounter, c: Combatant, foe: Combatant, key: Hashable, through: str | None
     ) -> list[Prospect]:
+        """Return the prospects cached under `key`, computing them first if need be."""
         known = self._prospects.get(key)
         if known is None:
-            if len(self._prospects) >= _MOST_REMEMBERED:
+            if len(self._prospects) >= _MOST_CACHED:
                 self._prospects.clear()
             own = self._arsenals.get(c.id) or arsenal(c)
             weapons = mounted(c, encounter.icons[through]) if through else own
@@ -106,22 +111,29 @@ class Forecasts:
     def prospects(
         self, encounter: Encounter, c: Combatant, foe: Combatant, own: Hashable = None
     ) -> list[Prospect]:
-        """List what they can do to a foe's body. `own` is their situation, if it is at hand."""
+        """List the attacks that `c` can make on a foe's body, in person or through machines.
+
+        `own` is the `situation` of `c`, if the caller already has it.
+        """
         warded = defense_dice(encounter, foe) if c.id in self.menacing else 0
         key = own or self.situation(encounter, c), self.situation(encounter, foe), warded
-        found = [] if c.place and c.out_of_body else self._remembered(encounter, c, foe, key, None)
+        found = (
+            []
+            if c.place and c.out_of_body
+            else self._cached_prospects(encounter, c, foe, key, None)
+        )
         if not encounter.icons:
             return found
         found = [one for one in found if not is_hacked(encounter, c.id, one.means.id)]
         for machine in machines_of(encounter, c):
             link = c.id, machine.id, machine.hidden, c.machine, c.persona.working.boxes
-            found += self._remembered(encounter, c, foe, (key, link), machine.id)
+            found += self._cached_prospects(encounter, c, foe, (key, link), machine.id)
         return found
 
     def gain(self, encounter: Encounter, command: Command, key: Hashable) -> float:
-        """Give the mean boxes or successes of a command, of which `key` holds all that counts."""
+        """Return a command's mean boxes or successes. `key` must cover all that affects them."""
         if key not in self._gains:
-            if len(self._gains) >= _MOST_REMEMBERED:
+            if len(self._gains) >= _MOST_CACHED:
                 self._gains.clear()
             outcome = resolve(encounter, command, trusted=True, terse=True)
             stakes = outcome.stakes if isinstance(outcome, Outcome) else None

@@ -8,7 +8,7 @@ from core.model.encounter import Encounter
 from core.play.outcomes import Outcome
 from core.rehearsal.choices import Front
 
-_UPSETS = frozenset(
+_EVENTS_CHANGING_FRONTS = frozenset(
     (*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound")
 ) | {"crashed", "rebooted", "restarted"}  # a host takes its IC down and up with it
 
@@ -18,7 +18,7 @@ def is_away(c: Combatant) -> bool:
 
 
 def standing(encounter: Encounter) -> dict[str, list[str]]:
-    """The ids of those who can still fight, by side."""
+    """Return the ids of those who can still fight, by side."""
     sides: dict[str, list[str]] = {}
     for c in encounter.everyone():
         if takes_turns(encounter, c) and not is_away(c):
@@ -27,14 +27,15 @@ def standing(encounter: Encounter) -> dict[str, list[str]]:
 
 
 def may_change_who_stands(before: Encounter, outcome: Outcome) -> bool:
-    for said in outcome.events:
-        if said.kind in _UPSETS:
+    """Return whether a step may have changed who can fight, so that fronts must be rebuilt."""
+    for event in outcome.events:
+        if event.kind in _EVENTS_CHANGING_FRONTS:
             return True
     return len(outcome.encounter.combatants) != len(before.combatants)
 
 
 def fronts_of(encounter: Encounter, camps: Camps) -> dict[str, Front]:
-    """Give the front of each side still in the fight. A camp with only icons left has lost."""
+    """Return the front of each side still in the fight. A camp with only IC left has lost."""
     bodies: dict[str | None, list[str]] = {}
     icons: dict[str | None, list[str]] = {}
     sides = standing(encounter)

@@ -1,4 +1,4 @@
-"""What each weapon, fire mode and known spell can be expected to do to one foe.
+"""Estimating the damage of each weapon, fire mode and known spell against one foe.
 
 Each is tried through `resolve`, whose stakes give the exact odds, so no rule is repeated here.
 """
@@ -42,14 +42,17 @@ _UNSEEN = Choice(ticked=("unseen_target",))
 
 
 class _ThriftyCast(Cast, frozen=True, kw_only=True):
-    """With the dice step's “best split”: the least Drain with which the spell still works."""
+    """A cast that spends its net hits for the least Drain with which the spell still works."""
 
     def split(self, budget: Budget) -> Spend:
         return budget.least_drain()
 
 
 class Prospect(NamedTuple):
-    """Mean boxes: `dealt` to the foe, and `taken` from a riposte or from Drain."""
+    """The expected result of attacking one foe with one weapon or spell, the `means`.
+
+    `dealt` is the mean boxes dealt to the foe, and `taken` those from a riposte or from Drain.
+    """
 
     means: Weapon | Spell
     mode: Mode | None
@@ -60,13 +63,15 @@ class Prospect(NamedTuple):
 
 
 def attack_spells(encounter: Encounter, c: Combatant) -> list[Spell]:
+    """List the damage spells that a combatant can cast, without cantrips."""
     known = map(encounter.spell, c.sheet.spells) if c.sheet.trained("spellcasting") else ()
     return [spell for spell in known if isinstance(spell.effect, Damage) and not spell.cantrip]
 
 
-def _blind(
+def _unseen_target_choices(
     encounter: Encounter, purpose: Purpose, c: Combatant, foes: Sequence[Combatant]
 ) -> dict[str, Choice]:
+    """Return the `rolls` that apply the unseen-target penalty, if any of the foes is unseen."""
     for foe in foes:
         if is_unseen(encounter, foe):
             return {roll_key(purpose, c.id): _UNSEEN}
@@ -82,13 +87,16 @@ def command_for(
     meters: int,
     through: str | None = None,
 ) -> Attack | Cast:
+    """Build the command with which `c` attacks: a spell on all `foes`, or a weapon on the first."""
     if isinstance(means, Spell):
         return _ThriftyCast(
             caster=c.id,
             spell=means.id,
             targets=tuple([Target(foe.id) for foe in foes]),
             reveal=c.hidden,
-            rolls=_blind(encounter, "cast", c, foes) if "indirect" in means.traits else {},
+            rolls=_unseen_target_choices(encounter, "cast", c, foes)
+            if "indirect" in means.traits
+            else {},
         )
     bearer = encounter.icons[through] if through else c
     master = c.spirit and encounter.combatants.get(c.spirit.master)
@@ -104,11 +112,12 @@ def command_for(
         distance=c.persona.distance if through else 0,
         zone=c.persona.zone if through else 0,
         service=bool(c.spirit and master and c.spirit.serves(master.id) and conscious(master)),
-        rolls=_blind(encounter, "attack", c, foes),
+        rolls=_unseen_target_choices(encounter, "attack", c, foes),
     )
 
 
 def _within_reach(c: Combatant, means: Weapon | Spell, meters: int) -> bool:
+    """Return whether `c` can use a weapon or spell at this distance, unhurt by its blast."""
     if isinstance(means, Spell):
         return "touch" not in means.traits or meters <= _CLOSE_METERS
     if means.blast and means.damage - meters > soak(c, means.piercing):
@@ -119,14 +128,14 @@ def _within_reach(c: Combatant, means: Weapon | Spell, meters: int) -> bool:
 
 
 def arsenal(c: Combatant) -> tuple[Weapon, ...]:
-    """The GM may have handed them a weapon that is not on their sheet."""
+    """Return the weapons on a combatant's sheet, and the one in hand, which may not be on it."""
     return tuple(dict.fromkeys((*c.sheet.arms().values(), wield(c, None))))
 
 
 def machines_of(encounter: Encounter, c: Combatant) -> list[Icon]:
     """List the armed machines that someone can fire now.
 
-    One of their side that has no owner is worked by whoever has a deck or a rig.
+    Anyone with a deck or a rig can control a machine of their side that has no owner.
     """
     if not (encounter.icons and is_online(c)) or c.ic:
         return []
@@ -140,52 +149,67 @@ def machines_of(encounter: Encounter, c: Combatant) -> list[Icon]:
 
 
 def mounted(c: Combatant, machine: Icon) -> list[Weapon]:
+    """List a machine's weapons, as `c` would fire them."""
     arms = at_the_controls(c, machine).sheet.arms().values()
     return [arm for arm in arms if arm.id != "bare_hands"]
 
 
 def is_unarmed(encounter: Encounter, c: Combatant) -> bool:
-    """As is any character fresh from the web sheet, which has no weapons and no spells."""
+    """Return whether a combatant has no weapon, attack spell, deck or machine, and is no IC.
+
+    A character just imported from the web sheet has no weapons and no spells.
+    """
     fights_elsewhere = c.ic or c.sheet.deck or machines_of(encounter, c)
     armed = c.sheet.weapons or len(arsenal(c)) > 1 or attack_spells(encounter, c)
     return not (armed or fights_elsewhere)
 
 
 def is_too_far(encounter: Encounter, c: Combatant, meters: int) -> bool:
+    """Return whether none of a combatant's attacks can be used at this distance."""
     every: list[Weapon | Spell] = [*arsenal(c), *attack_spells(encounter, c)]
     every += [arm for machine in machines_of(encounter, c) for arm in mounted(c, machine)]
     return not (c.ic or c.sheet.deck or any(_within_reach(c, means, meters) for means in every))
 
 
-def _of_a_spell(spell: Spell, stakes: Stakes) -> Prospect:
-    """The first net hits go to Drain, and only those after them add to the damage."""
+def _spell_prospect(spell: Spell, stakes: Stakes) -> Prospect:
+    """Estimate a spell's damage and Drain.
+
+    The first net hits go to Drain, and only those after them add to the damage.
+    """
     [obstacle], plain = stakes.obstacles, odds(stakes)
     beyond = replace(obstacle, gain=min(0, obstacle.gain) - spell.dv)
     dealt = max(0, obstacle.gain) * plain.works + odds(replace(stakes, obstacles=(beyond,))).gain
     return Prospect(spell, None, float(dealt), float(plain.least_drain), stakes)
 
 
-def _riposte(c: Combatant, foe: Combatant, outcome: Outcome) -> float:
-    made, answer = outcome.rolls
-    if answer.purpose != "parry":
+def _mean_riposte_damage(c: Combatant, foe: Combatant, outcome: Outcome) -> float:
+    """Return the mean boxes that `c` takes if the foe parries this attack and strikes back."""
+    attack, defense = outcome.rolls
+    if defense.purpose != "parry":
         return 0
     guard = guard_weapon(foe)
-    back = Obstacle(made.size, gain=weapon_damage(foe, guard) - soak(c, guard.piercing))
-    return float(odds(Stakes(answer.size, (back,))).gain)
+    back = Obstacle(attack.size, gain=weapon_damage(foe, guard) - soak(c, guard.piercing))
+    return float(odds(Stakes(defense.size, (back,))).gain)
 
 
-def _of_a_weapon(
+def _weapon_prospect(
     c: Combatant, foe: Combatant, weapon: Weapon, mode: Mode | None, outcome: Outcome
 ) -> Prospect:
+    """Estimate a weapon's damage, and the riposte's, from the outcome of a trial attack."""
     stakes = outcome.stakes
     assert stakes
-    if stakes.gain is None:  # old-school wounds go by the net hits alone
+    if stakes.gain is None:  # old-school wounds depend only on the net hits
         stakes = replace(stakes, obstacles=(replace(stakes.obstacles[0], gain=0),))
-    return Prospect(weapon, mode, float(odds(stakes).gain), _riposte(c, foe, outcome), stakes)
+    return Prospect(
+        weapon, mode, float(odds(stakes).gain), _mean_riposte_damage(c, foe, outcome), stakes
+    )
 
 
 def _best_mode(weapon: Weapon) -> Mode | None:
-    """Reloading takes no action, so ammunition only breaks a tie."""
+    """Return the fire mode with the best bonus, or None if the weapon has no modes.
+
+    Reloading takes no action, so ammunition only breaks a tie.
+    """
     modes = [m for m in weapon.fire_modes if ROUNDS_FIRED[m] <= (weapon.rounds or MOST_COUNT)]
     best = max(modes, key=lambda m: (weapon.mode_bonus(m), -ROUNDS_FIRED[m]), default=None)
     return best or next(iter(weapon.modes), None)
@@ -199,7 +223,7 @@ def prospects(
     meters: int,
     through: str | None = None,
 ) -> list[Prospect]:
-    """All that they can do to this foe from so far, in person or `through` a machine."""
+    """Estimate each attack that `c` can make on a foe, in person or `through` a machine."""
     found = []
     every: list[Weapon | Spell] = [*weapons, *([] if through else attack_spells(encounter, c))]
     for means in every:
@@ -211,7 +235,7 @@ def prospects(
         if not (isinstance(outcome, Outcome) and outcome.stakes):
             continue
         if isinstance(means, Spell):
-            found.append(_of_a_spell(means, replace(outcome.stakes, drops_at=0)))
+            found.append(_spell_prospect(means, replace(outcome.stakes, drops_at=0)))
         else:
-            found.append(_of_a_weapon(c, foe, means, mode, outcome)._replace(through=through))
+            found.append(_weapon_prospect(c, foe, means, mode, outcome)._replace(through=through))
     return found

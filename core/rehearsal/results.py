@@ -1,4 +1,4 @@
-"""The figures of many rehearsed fights. They are counts, so any split of the work adds up alike."""
+"""The statistics of many rehearsed fights. They are counts, so batches can be added up."""
 
 from collections import Counter
 from collections.abc import Container, Iterable
@@ -16,7 +16,7 @@ from core.rehearsal.fights import Ending
 K = TypeVar("K")
 Verdict = Literal["easy", "fair", "hard", "even", "deadly", "massacre", "stalemate"]
 
-# Each with the least chance of winning that earns it
+# The lowest score that earns each verdict
 VERDICTS: dict[Verdict, float] = {
     "easy": 0.95,
     "fair": 0.8,
@@ -25,29 +25,34 @@ VERDICTS: dict[Verdict, float] = {
     "deadly": 0.1,
     "massacre": 0,
 }
-_LOST = "dying", "dead"
+_CASUALTY_STATES = "dying", "dead"
 _Z = 1.96  # for 95%
 
 
-def _count(counts: dict[K, int], key: K) -> None:
+def _increment(counts: dict[K, int], key: K) -> None:
     counts[key] = counts.get(key, 0) + 1
 
 
-def _added(parts: Iterable[dict[K, int]]) -> dict[K, int]:
+def _sum_counts(parts: Iterable[dict[K, int]]) -> dict[K, int]:
     return dict(sum(map(Counter, parts), Counter()))
 
 
 def _is_out(c: Combatant | None) -> bool:
+    """Return whether a combatant is gone, down or banished."""
     return c is None or not is_standing(c) or bool(c.spirit and c.spirit.banished)
 
 
 class Results(Struct):
-    """Numbers of fights: by the side that won, by their rounds, and by who was down or dead.
+    """The counts from a set of rehearsed fights.
 
-    `mourned` is by side, for those that left one more of its members dying or dead. If `sides`
-    are given, no other has a chance: a misspelled one would read as a massacre. Allies each have
-    their common wins, of which `shared` counts all but one. `dealt` is boxes, by the side that took
-    them and then by who dealt them.
+    `wins` counts fights by winning side, `lengths` by number of rounds, and `down` and `dead` by
+    combatant id. `mourned` counts, by side, the fights that left a member newly dying or dead.
+
+    Allied sides each count a common win, and `shared` counts those duplicates. `dealt` holds boxes
+    of damage, by the side that took them and then by the id that dealt them.
+
+    If `sides` is set, asking about another side is an error: a misspelled name would otherwise read
+    as a massacre.
     """
 
     fights: int = 0
@@ -61,66 +66,70 @@ class Results(Struct):
     dealt: dict[str, dict[str, int]] = {}
 
     def add(self, start: Encounter, ending: Ending) -> None:
+        """Count one more fight, which began at `start`."""
         self.fights += 1
-        _count(self.lengths, ending.rounds)
+        _increment(self.lengths, ending.rounds)
         if ending.winner is not None:
             for side in (ending.winner, *ending.allies):
-                _count(self.wins, side)
+                _increment(self.wins, side)
             self.shared += len(ending.allies)
         for (side, id), boxes in ending.dealt.items():
             taken = self.dealt.setdefault(side, {})
             taken[id] = taken.get(id, 0) + boxes
-        bereaved = set()
-        for id, then in start.combatants.items():
+        sides_with_losses = set()
+        for id, at_start in start.combatants.items():
             c = ending.encounter.combatants.get(id)
             if _is_out(c):
-                _count(self.down, id)
+                _increment(self.down, id)
             if c and c.dead:
-                _count(self.dead, id)
-            if c and state(c) in _LOST and state(then) not in _LOST:
-                bereaved.add(c.side)
-        for side in bereaved:
-            _count(self.mourned, side)
+                _increment(self.dead, id)
+            if c and state(c) in _CASUALTY_STATES and state(at_start) not in _CASUALTY_STATES:
+                sides_with_losses.add(c.side)
+        for side in sides_with_losses:
+            _increment(self.mourned, side)
 
     @classmethod
     def total(cls, parts: Iterable["Results"]) -> "Results":
+        """Return the sum of several batches of results."""
         listed = list(parts)
         return cls(
             sum(part.fights for part in listed),
-            _added(part.wins for part in listed),
-            _added(part.lengths for part in listed),
-            _added(part.down for part in listed),
-            _added(part.dead for part in listed),
-            _added(part.mourned for part in listed),
+            _sum_counts(part.wins for part in listed),
+            _sum_counts(part.lengths for part in listed),
+            _sum_counts(part.down for part in listed),
+            _sum_counts(part.dead for part in listed),
+            _sum_counts(part.mourned for part in listed),
             shared=sum(part.shared for part in listed),
             dealt={
-                side: _added(part.dealt.get(side, {}) for part in listed)
+                side: _sum_counts(part.dealt.get(side, {}) for part in listed)
                 for side in sorted({side for part in listed for side in part.dealt})
             },
         )
 
     def share(self, count: int) -> float:
+        """Return `count` divided by the number of fights."""
         return count / max(1, self.fights)
 
     def chance(self, side: str) -> float:
+        """Return the share of fights that a side won. Raise `ValueError` for an unknown side."""
         if self.sides and side not in self.sides:
             raise ValueError(f"{side!r} is not among the sides: {', '.join(self.sides)}")
         wins = (count for won, count in self.wins.items() if side_key(won) == side_key(side))
         return self.share(next(wins, 0))
 
     def boxes_dealt(self, id: str, to: str | None = None) -> float:
-        """Give the mean boxes a fight that someone dealt, `to` one side or to all."""
+        """Return the mean boxes per fight that someone dealt, `to` one side or to all."""
         taken = (by for side, by in self.dealt.items() if to in (None, side))
         return self.share(sum(by.get(id, 0) for by in taken))
 
     def most_feared(self, side: str, among: Container[str] | None = None) -> str | None:
-        """Give the id of whoever dealt a side the most boxes, if anyone dealt it any."""
+        """Return the id of whoever dealt a side the most boxes, or None if nobody dealt any."""
         taken = self.dealt.get(side, {})
         ids = sorted(id for id in taken if among is None or id in among)
         return max(ids, key=taken.__getitem__, default=None)
 
     def margin(self, side: str) -> float:
-        """How far the true chance may lie, 19 times in 20: the far end of Wilson's interval."""
+        """Return the 95% margin of error of `chance`: the far end of Wilson's interval."""
         chance, fights = self.chance(side), max(1, self.fights)
         weight = _Z**2 / fights
         center = (chance + weight / 2) / (1 + weight)
@@ -129,22 +138,25 @@ class Results(Struct):
 
     @property
     def draws(self) -> int:
+        """The number of fights that nobody won."""
         return self.fights - sum(self.wins.values()) + self.shared
 
     @property
     def undecided(self) -> float:
+        """The share of fights that nobody won."""
         return self.share(self.draws)
 
     @property
     def rounds(self) -> float:
-        """The mean."""
+        """The mean length of a fight, in rounds."""
         return self.share(sum(rounds * fights for rounds, fights in self.lengths.items()))
 
     def score(self, side: str) -> float:
-        """Give what the verdict goes by. An undecided fight is not lost, so it counts for half."""
+        """Return a side's chance of winning, with each undecided fight counted as half a win."""
         return self.chance(side) + self.undecided / 2
 
     def verdict(self, side: str) -> Verdict:
+        """Return how hard the fight is for a side, or "stalemate" if most are undecided."""
         chance = self.score(side)
         if self.undecided > 0.5:
             return "stalemate"

@@ -1,4 +1,4 @@
-"""What someone careless does with their turn in the physical world."""
+"""Careless tactics in the physical world: the best attack on a random foe."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, islice
@@ -15,18 +15,26 @@ from core.rehearsal.forecasts import Forecasts, is_thrown_away, is_too_risky
 from core.rehearsal.prospects import Prospect, command_for
 
 
-def _lot(encounter: Encounter, foes: Sequence[str]) -> int:
+def _random_foe_index(encounter: Encounter, foes: Sequence[str]) -> int:
     return pick_index(len(foes), f"{encounter.seed} {encounter.step} foe") if len(foes) > 1 else 0
 
 
 def drawn_foe(encounter: Encounter, foes: Sequence[str]) -> Combatant:
-    """By lot and not by merit: there is no map, and armor must not turn blows on an ally."""
-    return encounter.combatants[foes[_lot(encounter, foes)]]
+    """Return a foe picked at random, the same one throughout a step.
+
+    There is no map to choose by, and picking the softest would make armor divert attacks to allies.
+    """
+    return encounter.combatants[foes[_random_foe_index(encounter, foes)]]
 
 
-def _caught(encounter: Encounter, spell: Spell, foes: Sequence[str], most: int) -> list[Combatant]:
-    """One roll serves an area, so those who would hinder it are left out while there are others."""
-    first = _lot(encounter, foes)
+def _area_targets(
+    encounter: Encounter, spell: Spell, foes: Sequence[str], most: int
+) -> list[Combatant]:
+    """Pick up to `most` targets for an area spell, starting from the random foe.
+
+    One roll serves the whole area, so foes who would penalize it are picked only if all would.
+    """
+    first = _random_foe_index(encounter, foes)
     in_the_open: list[Combatant] = []
     hard_to_hit: list[Combatant] = []
     for id in chain(foes[first:], foes[:first]):
@@ -39,13 +47,17 @@ def _caught(encounter: Encounter, spell: Spell, foes: Sequence[str], most: int) 
 
 
 class Tactics:
-    """The careless ones, for any number of fights from one `start`."""
+    """The careless tactics, for any number of fights from one `start`."""
 
     def __init__(self, start: Encounter, meters: int) -> None:
         self.meters, self.forecasts = meters, Forecasts(start, meters)
 
     def defense(self, c: Combatant, allies: Sequence[str], foes: Sequence[str]) -> Defend | None:
-        """Against a foe whose spells can be resisted: a die each in turn, the magician first."""
+        """Return the command that shares a magician's defense dice, or None if none is needed.
+
+        It is needed against a foe whose spells can be resisted. The dice are dealt one at a time,
+        the magician first.
+        """
         is_menaced = not self.forecasts.menacing.isdisjoint(foes)
         if c.defense or not c.sheet.trained("counterspelling") or not is_menaced:
             return None
@@ -56,24 +68,24 @@ class Tactics:
             dice[id] += 1
         return Defend(caster=c.id, dice=dice)
 
-    def _aimed(
+    def _prospects_with_targets(
         self, encounter: Encounter, c: Combatant, foes: Sequence[str]
     ) -> Iterator[tuple[Prospect, list[Combatant]]]:
-        """Each prospect with its targets. That of an area spell is for the first of them."""
+        """Yield each possible attack with its targets. An area spell is estimated on the first."""
         foe, forecast = drawn_foe(encounter, foes), self.forecasts.prospects
         for prospect in forecast(encounter, c, foe):
             means = prospect.means
             if not (isinstance(means, Spell) and means.takes_many):
                 yield prospect, [foe]
                 continue
-            caught = _caught(encounter, means, foes, c.sheet.magic)
+            caught = _area_targets(encounter, means, foes, c.sheet.magic)
             others = [prospect] if caught[0] is foe else forecast(encounter, c, caught[0])
             yield from ((other, caught) for other in others if other.means.id == means.id)
 
     def move(self, encounter: Encounter, c: Combatant, foes: Sequence[str]) -> Move | None:
-        """The best they have against a foe drawn by lot: the most boxes dealt, less those taken."""
+        """Return the best attack on a random foe, by boxes dealt less boxes taken, or None."""
         best, best_worth, drained = None, 0.0, False
-        for prospect, targets in self._aimed(encounter, c, foes):
+        for prospect, targets in self._prospects_with_targets(encounter, c, foes):
             means = prospect.means
             if is_too_risky(c, prospect):
                 drained = True
@@ -88,4 +100,5 @@ class Tactics:
         return Move(command, (Why("lot", c.id, targets[0].id, dealt),))
 
     def is_too_drained(self, encounter: Encounter, c: Combatant, foe: Combatant) -> bool:
+        """Return whether Drain makes any of the spells that `c` has against a foe too risky."""
         return any(is_too_risky(c, one) for one in self.forecasts.prospects(encounter, c, foe))

@@ -1,4 +1,4 @@
-"""What there is to do in the Matrix and in astral space, for the careless and the sharp alike."""
+"""Moves in the Matrix and in astral space, shared by careless and sharp tactics."""
 
 from typing import NamedTuple
 
@@ -18,13 +18,14 @@ from core.rehearsal.prospects import machines_of
 
 
 class Opening(NamedTuple):
-    """Something of a `foe` to strike there: themselves, or else the gun or machine of this id."""
+    """A target in the Matrix or astral space: a `foe`, or their gun or machine with id `thing`."""
 
     motive: Motive
     foe: Combatant
     thing: str | None = None
 
     def move(self, c: Combatant) -> Move:
+        """Return the move with which `c` attacks this target."""
         foe, why = self.foe.id, (Why(self.motive, c.id, self.foe.id),)
         if self.motive == "astral":
             targets = (Defender(foe),)
@@ -38,53 +39,61 @@ class Opening(NamedTuple):
 
 
 def is_hacker(c: Combatant) -> bool:
+    """Return whether a combatant is online, with a deck and the Cybercombat skill."""
     return bool(c.sheet.deck and c.sheet.skill("cybercombat")) and is_online(c)
 
 
-def _for_an_ic(encounter: Encounter, front: Front) -> list[Opening]:
-    """It goes for the hackers and other IC, and then for those who work a machine."""
+def _targets_for_ic(encounter: Encounter, front: Front) -> list[Opening]:
+    """List an IC's targets: enemy deck users and IC, or else foes who control a machine."""
     foes = [encounter.combatants[id] for id in (*front.foes, *front.ic)]
     intruders = [foe for foe in foes if foe.ic or (foe.sheet.deck and is_online(foe))]
-    marks = intruders or [foe for foe in foes if machines_of(encounter, foe)]
-    return [Opening("defend_the_host", foe) for foe in marks]
+    targets = intruders or [foe for foe in foes if machines_of(encounter, foe)]
+    return [Opening("defend_the_host", foe) for foe in targets]
 
 
 def _guns_and_drones(encounter: Encounter, foe: Combatant) -> list[Opening]:
+    """List a foe's guns that are not hacked yet, and the armed machines that they control."""
     carried = () if foe.out_of_body else hackable_weapons(foe)
     guns = (arm.id for arm in carried if is_gun(arm))
     found = [Opening("disarm", foe, id) for id in guns if not is_hacked(encounter, foe.id, id)]
     return found + [Opening("ground", foe, machine.id) for machine in machines_of(encounter, foe)]
 
 
-def _for_a_hacker(encounter: Encounter, front: Front) -> list[Opening]:
-    cast = encounter.combatants
-    if feared := [Opening("fight_ic", cast[id]) for id in front.ic if is_online(cast[id])]:
-        return feared
-    foes = [cast[id] for id in front.foes]
+def _targets_for_hacker(encounter: Encounter, front: Front) -> list[Opening]:
+    """List a hacker's targets: enemy IC, or else enemy hackers, or else guns and drones."""
+    combatants = encounter.combatants
+    if enemy_ic := [
+        Opening("fight_ic", combatants[id]) for id in front.ic if is_online(combatants[id])
+    ]:
+        return enemy_ic
+    foes = [combatants[id] for id in front.foes]
     if rivals := [Opening("fight_hacker", foe) for foe in foes if is_hacker(foe)]:
         return rivals
     return [one for foe in foes if not foe.hidden for one in _guns_and_drones(encounter, foe)]
 
 
 def openings(encounter: Encounter, c: Combatant, front: Front) -> list[Opening]:
-    """List what someone can reach outside the physical world, of the kind that matters most."""
+    """List the most urgent kind of targets that `c` has in the Matrix or in astral space."""
     if c.ic:
-        return _for_an_ic(encounter, front) if is_online(c) else []
+        return _targets_for_ic(encounter, front) if is_online(c) else []
     if c.plane == "projecting":
         foes = map(encounter.combatants.__getitem__, front.foes)
         return [Opening("astral", foe) for foe in foes if is_astral(foe)]
-    return _for_a_hacker(encounter, front) if is_hacker(c) and not c.machine else []
+    return _targets_for_hacker(encounter, front) if is_hacker(c) and not c.machine else []
 
 
 def way_back(encounter: Encounter, c: Combatant) -> Move | None:
-    """Bring back someone who has nothing left to do out of their body."""
+    """Return the move that brings `c` back to their body, or None if none is called for.
+
+    Someone in VR stays there while they have a machine to fire.
+    """
     if c.ic or not c.out_of_body or (c.plane == "vr" and machines_of(encounter, c)):
         return None
     return Move(ChangePlane(who=c.id, to="body"), (Why("come_back", c.id),))
 
 
 def careless_move(encounter: Encounter, c: Combatant, front: Front) -> Move | None:
-    """Strike one of the openings, drawn by lot."""
+    """Return an attack on a random Matrix or astral target, or else a return to the body."""
     if found := openings(encounter, c, front):
         return found[pick_index(len(found), f"{encounter.seed} {encounter.step} icon")].move(c)
     return way_back(encounter, c)

@@ -21,7 +21,7 @@ from core.play.reporting import Refused
 from saves.campaign.folder import blank
 from saves.timeline.history import History
 
-EXAMPLE = "demo:"  # how the identities of its people start
+EXAMPLE = "demo:"  # starts the `person` of everyone in a demo
 
 
 @cache
@@ -37,7 +37,10 @@ def stock_networks() -> dict[str, tuple[Blueprint, ...]]:
 
 
 def demo(name: str, service: str, seed: int | None = None) -> History:
-    """A fight on its first turn. Only Paul rolls his own dice, so one person can try it alone."""
+    """Build the demo fight, on its first turn. `service` is the text of the spirit's order.
+
+    Only Paul rolls his own dice, so one person can try it alone.
+    """
     stock = stock_sheets()
     # With their stock gear the runners win 1 rehearsal in 4. With this, they win 3.
     paul = replace(stock["paul"], weapons=("assault_rifle", "heavy_pistol"))
@@ -65,13 +68,13 @@ def demo(name: str, service: str, seed: int | None = None) -> History:
 
 
 def example(name: str, seed: int | None, commands: Iterable[Command]) -> History:
-    """Make a fight from commands, with nothing in its log."""
+    """Build a demo fight by playing commands on an empty encounter. Its log stays empty."""
     state = blank(name, seed).state
     for command in commands:
         outcome = resolve(state, command)
         if isinstance(outcome, Refusal):
             raise Refused(outcome.reason)
         state = outcome.encounter
-    # Every demo has the same people, so that they make one party, known as the example's.
-    cast = {id: replace(c, person=EXAMPLE + id) for id, c in state.combatants.items()}
-    return History(replace(state, combatants=cast))
+    # Every demo has the same people, so that all copies share one recognizable party.
+    combatants = {id: replace(c, person=EXAMPLE + id) for id, c in state.combatants.items()}
+    return History(replace(state, combatants=combatants))

@@ -26,6 +26,7 @@ from saves.timeline.stages import Stage, stage_from
 
 
 def home() -> Path:
+    """Return the data folder: $SR54_HOME, or else the platform's usual place."""
     return Path(os.environ.get("SR54_HOME") or user_data_path("sr54-tracker", appauthor=False))
 
 
@@ -38,7 +39,11 @@ def trash() -> Path:
 
 
 def find(path: Path) -> Path:
-    """A bare word that is no file here may name an encounter of the data folder, even deleted."""
+    """Return the save that a path or a bare name refers to.
+
+    A bare name that is no file here means the data folder's encounter of that name, if it or its
+    backup exists. Anything else is returned unchanged.
+    """
     listed = encounters() / f"{path}.json"
     bare = str(path) == path.stem and not os.path.lexists(path)
     known = os.path.lexists(listed) or os.path.lexists(disk.beside(listed, "good"))
@@ -46,32 +51,37 @@ def find(path: Path) -> Path:
 
 
 def listed_as(path: Path) -> str | None:
-    """The bare name of the encounter whose file has this name. `find` takes only that.
+    """Return "NAME" if `path` is just "NAME.json" and the data folder has that encounter.
 
-    A script that runs in the wrong folder must not change another fight than the one it names.
+    `find` accepts only the bare name: a script that runs in the wrong folder must not change
+    another fight than the one it names.
     """
     is_listed = str(path) == f"{path.stem}.json" and os.path.lexists(encounters() / path)
     return path.stem if is_listed else None
 
 
 def as_name(text: str) -> str:
-    """Outside text, such as a file's name, made fit to be a name."""
+    """Turn outside text, such as a file's name, into a valid name: printable and not too long."""
     printable = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
     return composed(" ".join(printable.split()))[:LONGEST_NAME]
 
 
 def blank(name: str, seed: int | None = None) -> History:
+    """Return the history of an empty encounter, with a random seed unless one is given."""
     seed = secrets.randbits(48) if seed is None else seed
     return History(Encounter(as_name(name), seed, ended=False))
 
 
 def free_path(folder: Path, name: str) -> Path:
-    """Only letters and digits reach the file's name, so no name can lead out of the folder."""
+    """Return an unused .json path in a folder, based on `name`.
+
+    Only its letters and digits are used, so no name can lead out of the folder.
+    """
     stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:50] or "encounter"
     if re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", stem):  # devices, on Windows
         stem += "-encounter"
     paths = (folder / (f"{stem}-{n}.json" if n > 1 else f"{stem}.json") for n in count(1))
-    # A good copy whose save is gone may be all that is left of an encounter.
+    # A backup whose save is gone may be all that is left of an encounter.
     return next(p for p in paths if not any(map(os.path.lexists, (p, disk.beside(p, "good")))))
 
 
@@ -82,11 +92,12 @@ def _new_path(name: str) -> Path:
 
 
 def create(history: History) -> EncounterFile:
+    """Save a history as a new file in the encounters folder."""
     return EncounterFile.create(_new_path(history.state.name), history)
 
 
 def copy(history: History, name: str) -> EncounterFile:
-    """Save a copy with dice of its own, or a fight played twice would roll the same."""
+    """Save a copy under a new name, with a new seed so that it rolls different dice."""
     fresh = blank(name).state
     return create(replace(history, state=replace(history.state, name=fresh.name, seed=fresh.seed)))
 
@@ -100,14 +111,14 @@ def _opens(path: Path) -> bool:
 
 
 def recovered(path: Path, history: History, source: Path) -> EncounterFile:
-    """A new file beside `path`, for the history that was read from its copy at `source`."""
+    """Save a history, read from the backup at `source`, as a new file beside `path`."""
     return EncounterFile.create(free_path(path.parent, f"{path.stem} recovered"), history, source)
 
 
 def recover(path: Path) -> EncounterFile:
-    """Open the good copy as a new file beside the damaged one, which is left as it is.
+    """Restore a save's backup as a new file beside it, leaving the damaged save as it is.
 
-    For a save that is whole, it is the copy of the deleted save whose name it took, if any.
+    If the save is intact and took the name of a deleted one, restore the deleted one's backup.
     """
     earlier = earlier_copies(path)
     if earlier and _opens(path):
@@ -133,44 +144,47 @@ def move_with_companions(path: Path, folder: Path) -> Path:
 
 
 def move(path: Path, folder: Path) -> Path:
-    """Into the trash, or back out of it."""
+    """Move a save into the trash or back out of it, and return its new path."""
     with disk.locked(path), disk.writing(path):
         folder.mkdir(parents=True, exist_ok=True)
         new = move_with_companions(path, folder)
-    if marked("party") == path.absolute():  # release 2's, until `parties` has kept its party
-        _mark("party", new)
+    if marked("party") == path.absolute():  # release 2's bookmark, needed until it is migrated
+        _write_bookmark("party", new)
     return new
 
 
 def marked(bookmark: str) -> Path | None:
+    """Return the path that a bookmark file points to, or None if there is no such bookmark."""
     with suppress(OSError):
         return Path(os.fsdecode((home() / bookmark).read_bytes()))
     return None
 
 
-def _mark(bookmark: str, path: Path) -> None:
-    """A bookmark only points at a save, so nothing is lost if it cannot be written."""
+def _write_bookmark(bookmark: str, path: Path) -> None:
+    """Point a bookmark at a save. Failure is ignored, since no data is lost by it."""
     if marked(bookmark) != path.absolute():
         with suppress(OSError, FileProblem):
             home().mkdir(parents=True, exist_ok=True)
             disk.replace(home() / bookmark, os.fsencode(path.absolute()))
 
 
-def _existing(bookmark: str) -> Path | None:
+def _bookmarked_file(bookmark: str) -> Path | None:
+    """Return the path that a bookmark points to, if that file still exists."""
     path = marked(bookmark)
     return path if path and os.path.isfile(path) else None  # noqa: PTH113
 
 
 def remember(path: Path) -> None:
     """Note which encounter was opened last, to preselect its row."""
-    _mark("last", path)
+    _write_bookmark("last", path)
 
 
 def last_opened() -> Path | None:
-    return _existing("last")
+    return _bookmarked_file("last")
 
 
 def note_opened(file: EncounterFile) -> None:
+    """Bookmark a save as the last opened, and as the one being played if it is under way."""
     remember(file.path)
     if file.history.state.round:
         note_playing(file.path)
@@ -178,15 +192,16 @@ def note_opened(file: EncounterFile) -> None:
 
 def note_playing(path: Path) -> None:
     """Note which fight the players' view is to follow."""
-    _mark("playing", path)
+    _write_bookmark("playing", path)
 
 
 def playing() -> Path | None:
-    return _existing("playing")
+    """Return the path of the fight that the players' view is to follow, or None."""
+    return _bookmarked_file("playing")
 
 
 class Listed(NamedTuple):
-    """`saved` is when, in nanoseconds."""
+    """One row of the list of encounters. `saved` is the file's time, in nanoseconds."""
 
     path: Path
     name: str
@@ -198,8 +213,8 @@ class Listed(NamedTuple):
     saved: int = 0
 
 
-class _Known(Struct, array_like=True):
-    """A row of the list, good while the file has this time, size and inode."""
+class _CachedRow(Struct, array_like=True):
+    """A cached row of the list, valid while the file's time, size and inode match `stamp`."""
 
     stamp: tuple[int, ...]
     name: str
@@ -208,7 +223,7 @@ class _Known(Struct, array_like=True):
     sides: tuple[tuple[str, int], ...]
 
 
-def _read_row(path: Path, stamp: tuple[int, ...]) -> _Known:
+def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
     whole = disk.decode(disk.utf8_of(disk.read(path), path), Outline, path)
     state, log = whole.state, disk.decode(bytes(whole.log), list[Raw], path)
     now = stage_from(state.round, state.ended, log)
@@ -216,10 +231,13 @@ def _read_row(path: Path, stamp: tuple[int, ...]) -> _Known:
         sides = Counter(json.decode(c, type=SideOutline).side for c in state.combatants.values())
     except DecodeError:
         raise FileProblem("bad_field", path) from None
-    return _Known(stamp, as_name(state.name or path.stem), state.round, now, tuple(sides.items()))
+    return _CachedRow(
+        stamp, as_name(state.name or path.stem), state.round, now, tuple(sides.items())
+    )
 
 
-def _glance(path: Path, known: dict[str, _Known]) -> Listed:
+def _listed_row(path: Path, known: dict[str, _CachedRow]) -> Listed:
+    """Return a save's row, reading the file and updating `known` only if it has changed."""
     key = ascii(str(path))
     try:
         status = path.stat()
@@ -241,14 +259,14 @@ def _saved_at(path: Path) -> int:
 
 
 def listing(folder: Path, first: Path | None = None) -> list[Listed]:
-    """`first`, wherever it is, then the folder's encounters, the latest saved first."""
+    """List `first`, wherever it is, then the folder's encounters, the latest saved first."""
     paths = sorted(folder.absolute().glob("*.json"), key=lambda path: (-_saved_at(path), path))
-    cache, known = home() / ".listing", dict[str, _Known]()
+    cache, known = home() / ".listing", dict[str, _CachedRow]()
     with suppress(OSError, DecodeError, RecursionError):
-        known = json.decode(cache.read_bytes(), type=dict[str, _Known])
+        known = json.decode(cache.read_bytes(), type=dict[str, _CachedRow])
     before = dict(known)
-    listed = [_glance(path, known) for path in dict.fromkeys([first, *paths]) if path]
+    listed = [_listed_row(path, known) for path in dict.fromkeys([first, *paths]) if path]
     if known != before:
-        with suppress(OSError):  # it only spares the reading of every save
+        with suppress(OSError):  # it is only a cache
             cache.write_bytes(json.encode(known))
     return listed

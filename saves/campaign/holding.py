@@ -1,4 +1,7 @@
-"""Which save holds a party, and what becomes of a party when a save takes hold or plays on."""
+"""Which save holds a party, and how the party changes with that save or with a new holder.
+
+A party's holder is the one save whose steps change it.
+"""
 
 import secrets
 import time
@@ -16,27 +19,27 @@ from saves.files.save_format import FORMAT
 
 
 def has_members(party: Party, state: Encounter) -> bool:
-    """Tell whether anyone of a party is on an encounter's players' side."""
+    """Return whether any member of a party is on an encounter's players' side."""
     return any(shares_anyone(part, state) for part in (party.standing, party.away) if part)
 
 
 def standing_in(party: Party, state: Encounter) -> Encounter | None:
-    """Give how a party stands in a state of its holder, or None if it is not there.
+    """Return the party as it is in a state of its holder, or None if it is not there.
 
-    What the save held before the party was last brought there is an older party, and never counts.
+    A state from before the party was last brought there has an older party, and never counts.
     """
     is_there = state.party == party.holder.brought and has_members(party, state)
     return party_in(state) if is_there else None
 
 
 def is_at_its_revision(party: Party, state: Encounter) -> bool:
-    """Tell whether a state is of the holder's fight, with the party exactly as its file has it."""
+    """Return whether a state is of the holder's fight, with the party just as its file has it."""
     expected = None if party.holder.vacant else party.standing
     return state.seed == party.holder.seed and same_standing(standing_in(party, state), expected)
 
 
 def holders_state(party: Party) -> Encounter | None:
-    """Read the holder's save. None if it is missing or damaged, or another fight has its name."""
+    """Return the state in the holder's save, or None if it is missing, damaged or another fight."""
     try:
         state = EncounterFile(party.holder.path).history.state
     except FileProblem as fault:
@@ -47,7 +50,7 @@ def holders_state(party: Party) -> Encounter | None:
 
 
 def is_holder(party: Party, path: Path, state: Encounter) -> bool:
-    """Tell whether a save holds a party. Once the holder is gone, its exact likeness does."""
+    """Return whether a save holds a party. If the holder is gone, a matching copy of it does."""
     if not is_at_its_revision(party, state):
         return False
     try:
@@ -57,23 +60,23 @@ def is_holder(party: Party, path: Path, state: Encounter) -> bool:
 
 
 def founded(path: Path, state: Encounter) -> Party:
-    """Make a new party of an encounter's players' side."""
+    """Return a new party made of an encounter's players' side, held by the save at `path`."""
     standing = party_in(state)
     assert standing
     return Party(FORMAT, secrets.token_hex(8), 1, Holder.at(path, state), time.time(), standing)
 
 
 def taken(party: Party, path: Path, state: Encounter, *, keep_absent: bool) -> Party:
-    """Give a party to another save, as it stands there.
+    """Return the party as it is in another save, with that save as its holder.
 
-    The revision always moves, so that no copy of that save can take hold in its turn.
+    The revision always goes up, so that no copy of that save can also become the holder.
     """
     away = absent(party.whole, state) if keep_absent else None
     return replace(founded(path, state), id=party.id, revision=party.revision + 1, away=away)
 
 
 def followed(party: Party, path: Path, states: Sequence[Encounter]) -> Party:
-    """Give a party once its holder has gone through these states, and is at this path."""
+    """Return the party after its holder, now at `path`, has gone through these states."""
     now = states[-1]
     found = (standing_in(party, state) for state in reversed(states))
     vacant = (latest := next(found)) is None

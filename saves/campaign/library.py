@@ -23,6 +23,8 @@ FORMAT = 4
 
 
 class Library(Value, frozen=True):
+    """The contents of the library's file."""
+
     format: int = FORMAT
     sheets: dict[Name, Sheet] = {}
     lore: Lore = Lore()
@@ -34,7 +36,7 @@ def path() -> Path:
 
 
 def _with_composed_names(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
-    """If both spellings of a name were saved, both sheets are kept."""
+    """Return the sheets with Unicode-composed names. If two would collide, both are kept."""
     tidy = {}
     for name, sheet in sheets.items():
         if composed(name) not in sheets and composed(name) not in tidy:
@@ -44,20 +46,23 @@ def _with_composed_names(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
 
 
 def load() -> Library:
+    """Read the library, or return an empty one if there is no file."""
     if not os.path.lexists(path()):
         return Library()
     text = disk.text_of(disk.read(path()), path())
     check_format(text, path(), FORMAT)
-    shelf = disk.decode(text, Library, path())
-    if fault := find_integrity_error(
-        Encounter(lore=shelf.lore)
-    ):  # it would go into a save, and spoil that
+    library = disk.decode(text, Library, path())
+    # Invalid lore would be copied into a save, and make that invalid too.
+    if fault := find_integrity_error(Encounter(lore=library.lore)):
         raise FileProblem("flawed", path(), fault)
-    return replace(shelf, sheets=_with_composed_names(shelf.sheets))
+    return replace(library, sheets=_with_composed_names(library.sheets))
 
 
 def _update(change: Callable[[Library], Library]) -> Library:
-    """The version before each change stays beside it, as library.previous.json."""
+    """Apply a change to the library's file, and return the new library.
+
+    The version before each change stays beside it, as library.previous.json.
+    """
     with disk.writing(path()):
         folder.home().mkdir(parents=True, exist_ok=True)
     with disk.locked(path()):
@@ -73,11 +78,12 @@ def _update(change: Callable[[Library], Library]) -> Library:
 
 
 def keep_lore(lore: Lore) -> Library:
+    """Add or replace spells and traditions in the library, and return it."""
     return _update(lambda old: replace(old, lore=old.lore | lore))
 
 
 def keep_sheet(sheet: Sheet, encounter: Encounter | None = None) -> Library:
-    """Save a sheet, with whatever of the encounter's own lore it needs."""
+    """Save a sheet with the encounter's custom spells and tradition that it uses."""
     sheet = replace(sheet, name=composed(sheet.name))
     known = encounter.lore if encounter else Lore()
     needed = Lore(
@@ -96,7 +102,7 @@ def forget_sheet(name: str) -> Library:
 
 
 def keep_network(plans: tuple[Blueprint, ...]) -> Library:
-    """Save an icon with all that is under it, by the name of the first."""
+    """Save an icon and all the icons under it, by the name of the first."""
     return _update(lambda old: replace(old, networks=old.networks | {plans[0].name: plans}))
 
 

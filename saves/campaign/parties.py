@@ -1,4 +1,4 @@
-"""The GM's parties: the folder that keeps them, and which of them a fight has."""
+"""The folder of the GM's parties: reading and locking it, and finding a fight's party."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,11 +24,15 @@ def directory() -> Path:
 
 
 def forgotten() -> Path:
+    """Return the folder that deleted parties are moved to."""
     return folder.trash() / "parties"
 
 
 def settle_pending() -> None:
-    """Finish each write that was cut short, if its step was saved. The caller holds the lock."""
+    """Confirm each pending party write whose step was saved, and discard the others.
+
+    The caller holds the lock.
+    """
     for path in party_file.with_one_pending(directory()):
         was_saved = False
         with suppress(FileProblem):
@@ -44,7 +48,7 @@ def settle_pending() -> None:
 
 @contextmanager
 def locked() -> Iterator[None]:
-    """Hold the one lock of all parties, with their folder made and no write left half done."""
+    """Hold the lock shared by all parties, after creating their folder and settling writes."""
     with disk.writing(directory()):
         folder.home().mkdir(parents=True, exist_ok=True)
     with disk.locked(directory()):
@@ -55,12 +59,12 @@ def locked() -> Iterator[None]:
 
 
 def new_path(party: Party) -> Path:
-    """Name a new party's file after its members."""
+    """Return a free path for a new party's file, named after its members."""
     return folder.free_path(directory(), " ".join(c.sheet.name for c in members(party.standing)))
 
 
 def keep_the_bookmarked() -> None:
-    """Give files to the parties of release 2. The caller does not hold the lock."""
+    """Create files for the parties of release 2, once. The caller does not hold the lock."""
     bookmark = folder.marked("party")
     if bookmark is None or any(directory().glob("*.json")) or forgotten().exists():
         return
@@ -71,13 +75,13 @@ def keep_the_bookmarked() -> None:
 
 
 def is_the_example(standing: Encounter) -> bool:
-    """Tell whether half of a party or more are the demo's runners."""
+    """Return whether at least half of a party are the demo's runners."""
     people = members(standing)
     return 2 * sum(c.person.startswith(EXAMPLE) for c in people) >= len(people)
 
 
 class Found(NamedTuple):
-    """The party that a fight has, with its file, and whether that fight holds it."""
+    """A fight's party, with its file, and whether that fight is its holder."""
 
     path: Path
     party: Party
@@ -85,13 +89,19 @@ class Found(NamedTuple):
 
 
 class Parties(NamedTuple):
-    """`kept` has the last to fight first, and the demo's last. The others cannot be read."""
+    """The parties of one folder, by path, and the problems of the files that cannot be read.
+
+    `kept` is sorted by latest fight first, with the demo's party last.
+    """
 
     kept: dict[Path, Party]
     problems: list[FileProblem]
 
     def of(self, save: Path, state: Encounter) -> Found | None:
-        """Find a fight's party: the one that it holds, or else brought, or else has members of."""
+        """Return the party that has members in this fight, or None.
+
+        Of several, prefer the one that the fight holds, then the one that was brought to it.
+        """
         found = [
             Found(path, party, not party.holder.vacant and holding.is_holder(party, save, state))
             for path, party in self.kept.items()
@@ -125,6 +135,7 @@ def load() -> Parties:
 
 
 def first() -> Party | None:
+    """Return the party that fought last, or None. The demo's is returned only as a last resort."""
     return next(iter(load().kept.values()), None)
 
 
@@ -136,13 +147,17 @@ def forget(path: Path) -> None:
 
 
 def bring(party: Party, *, clock: bool = False) -> Bring:
-    """Make the command that brings a party, and notes its revision."""
+    """Build the command that brings a party into a fight and records the party's revision."""
     source = party.whole
     return Bring(source=source, side=source.players or "", clock=clock, party=True, mark=party.mark)
 
 
 def with_the_party(history: History, path: Path) -> tuple[Encounter, str]:
-    """Lend the first party to a prepared fight that it has not come to. Says where it is from."""
+    """Return a prepared fight with the latest party added, and the title of that party's fight.
+
+    Return the fight unchanged and "" if it has started, already has players, or there is no party
+    to add. Nothing is saved.
+    """
     here, party = history.state, first()
     if here.round or party is None or party.holder.place == party_file.place_of(path):
         return here, ""

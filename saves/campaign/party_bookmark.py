@@ -1,4 +1,4 @@
-"""The parties of release 2, which had no files: only a bookmark on the last one's fight."""
+"""Finding the parties of release 2, which kept only a bookmark to the last party's fight."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +16,10 @@ from saves.timeline.stages import stage
 
 
 def _party_of(path: Path) -> Party | None:
-    """Read the party of a fight that was begun with an older release, or else of its good copy."""
+    """Return the party of a fight begun with an older release, or None.
+
+    The save's backup is read if the save itself does not open.
+    """
     for source in (path, disk.beside(path, "good")):
         with suppress(FileProblem, OSError):
             history = EncounterFile(source).history
@@ -32,7 +35,10 @@ def _names(party: Party) -> set[str]:
 
 
 def old_parties(bookmark: Path) -> list[Party]:
-    """Group the old fights by their people's names. The latest of each group holds its party."""
+    """Return one party for each set of old fights with members in common, from its latest.
+
+    The fight at `bookmark` counts as the latest.
+    """
     paths = (*folder.encounters().glob("*.json"), *folder.trash().glob("*.json"))
     fights = sorted(filter(None, map(_party_of, paths)), key=lambda one: -one.fought)
     if marked := _party_of(bookmark):

@@ -21,7 +21,7 @@ UnixTime = Annotated[float, Meta(ge=0, le=10**10)]
 
 
 def place_of(path: Path) -> str:
-    """Spell a save's path for a party's file: from the data folder, if it is inside."""
+    """Encode a save's path for a party's file, relative to the data folder if it is inside."""
     path, home = Path(os.path.realpath(path)), os.path.realpath(folder.home())
     # Quoted, since a path need not be text that JSON can hold
     return quote(os.fsencode(path.relative_to(home) if path.is_relative_to(home) else path))
@@ -30,8 +30,9 @@ def place_of(path: Path) -> str:
 class Holder(Value, frozen=True):
     """The one save whose steps change a party.
 
-    `brought` is what it noted of the party when it took hold. It is `vacant` while it has none of
-    those people, as when their coming is undone.
+    `place` is its encoded path. `brought` is the party's id and revision that the save had recorded
+    when it became the holder. It is `vacant` while it has none of the party's members, as after
+    their arrival is undone.
     """
 
     place: str
@@ -42,6 +43,7 @@ class Holder(Value, frozen=True):
 
     @classmethod
     def at(cls, path: Path, state: Encounter) -> "Holder":
+        """Return the holder that describes the save at `path`, in this state."""
         return cls(place_of(path), state.seed, state.name, state.party)
 
     @property
@@ -54,9 +56,10 @@ class Holder(Value, frozen=True):
 
 
 class Party(Value, frozen=True):
-    """How a party is `standing` in its holder, and when it last `fought`.
+    """The contents of a party's file.
 
-    Those who are `away` from that fight are kept as they last stood.
+    `standing` is the party as it is in its holder, and `fought` is when it last fought. `away`
+    keeps the members who are absent from that fight, as they last were.
     """
 
     format: Tally
@@ -73,10 +76,13 @@ class Party(Value, frozen=True):
 
     @property
     def whole(self) -> Encounter:
+        """The party with its absent members included."""
         return reunited(self.standing, self.away)
 
 
 class _Stay3(Value, frozen=True):
+    """One fight of a party, in format 3."""
+
     fight: Holder
     fought: UnixTime
     standing: Encounter
@@ -86,7 +92,10 @@ class _Stay3(Value, frozen=True):
 
 
 class _Party3(Value, frozen=True):
-    """Format 3 kept two fights, and counted the later one unless its start was undone."""
+    """A party's file in format 3, which kept its last two fights.
+
+    The later one counted, unless its start was undone.
+    """
 
     format: Tally
     stays: Annotated[tuple[_Stay3, ...], Meta(min_length=1)]
@@ -117,7 +126,7 @@ def _read(path: Path) -> Party:
 
 
 def read(path: Path) -> Party:
-    """Read a party, from its good copy if the file is damaged."""
+    """Read a party, from its backup if the file is damaged."""
     try:
         return _read(path)
     except FileProblem as fault:
@@ -130,12 +139,12 @@ def read(path: Path) -> Party:
 
 
 def pending(path: Path) -> Path:
-    """Give where a party's next version waits until the step that makes it is saved."""
+    """Return the path where a party's next version waits until its step is saved."""
     return disk.beside(path, "next")
 
 
 def with_one_pending(directory: Path) -> list[Path]:
-    """List the parties that have a next version waiting, new ones included."""
+    """List the paths of the parties that have a next version waiting, new parties included."""
     found = directory.glob(".*.json.next")
     return [directory / one.name[1:].removesuffix(".next") for one in found]
 
@@ -143,14 +152,14 @@ def with_one_pending(directory: Path) -> list[Path]:
 def write_pending(path: Path, party: Party) -> None:
     """Write a party's next version beside it. The caller holds the lock."""
     data = indented(party)
-    _parse(data, path)  # what would not open again must not replace what does
+    _parse(data, path)  # never replace a valid file with an invalid one
     disk.replace(pending(path), data, like=path)
 
 
 def confirm_pending(path: Path) -> None:
-    """Make the next version the party and its good copy. The caller holds the lock.
+    """Make the pending version the party's file and its backup. The caller holds the lock.
 
-    A damaged file is set aside, and one of an older format is kept.
+    A damaged old file is set aside, and one in an older format is backed up.
     """
     if os.path.lexists(path):
         old = disk.read(path)
@@ -166,6 +175,6 @@ def confirm_pending(path: Path) -> None:
 
 
 def write(path: Path, party: Party) -> None:
-    """Write a party and its good copy. The caller holds the lock."""
+    """Write a party and its backup. The caller holds the lock."""
     write_pending(path, party)
     confirm_pending(path)

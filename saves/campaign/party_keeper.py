@@ -1,4 +1,4 @@
-"""Writing a fight's steps through to the party that it holds, and moving the hold when asked."""
+"""Keeping a party's file up to date with the fight that holds it, and changing its holder."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,7 +20,11 @@ from saves.timeline.stages import stage
 
 
 def take_hold(file: EncounterFile, seen: Party | None, *, keep_absent: bool) -> None:
-    """Make a fight hold its party as it stands there, in place of what the GM has `seen`."""
+    """Make a fight the holder of its party, creating the party if there is none.
+
+    The party is overwritten with its state in this fight. Raise `FileProblem` if it is no longer
+    the revision that the GM has `seen`.
+    """
     state = file.history.state
     parties.keep_the_bookmarked()
     with parties.locked():
@@ -36,7 +40,7 @@ def take_hold(file: EncounterFile, seen: Party | None, *, keep_absent: bool) -> 
 
 
 def hand_over(file: EncounterFile, heir: EncounterFile) -> None:
-    """Pass what a fight holds to a copy of it, or to itself under its new name."""
+    """Move a fight's hold on its party to `heir`: a copy, or the same save under a new name."""
     if not parties.load().kept:
         return
     with parties.locked():
@@ -46,15 +50,15 @@ def hand_over(file: EncounterFile, heir: EncounterFile) -> None:
 
 
 def _source_brought(history: History, mark: PartyMark) -> Encounter | None:
-    """Find the party as a step of this history brought it."""
+    """Return the party as the latest `Bring` of this revision brought it, or None."""
     commands = (command_of(read_recipe(line)) for line in reversed(history.log))
     return next(
         (one.source for one in commands if isinstance(one, Bring) and one.mark == mark), None
     )
 
 
-def _given_back(party: Party, before: History, after: History) -> Party:
-    """Put a party back as it came, if its coming has just been undone or struck."""
+def _restore_if_bring_undone(party: Party, before: History, after: History) -> Party:
+    """Return the party as it was brought, if its `Bring` has just been undone or struck."""
     mark = party.holder.brought
     if mark and before.state.party == mark != after.state.party:
         source = _source_brought(before, mark)
@@ -64,28 +68,32 @@ def _given_back(party: Party, before: History, after: History) -> Party:
 
 
 def _is_a_new_demo(history: History) -> bool:
+    """Return whether a history is a demo in which nothing has been played yet."""
     standing = party_in(history.state)
     return bool(standing and parties.is_the_example(standing) and not (history.log or history.redo))
 
 
-def _founded(save: Path, state: Encounter) -> dict[Path, Party]:
+def _new_party_by_path(save: Path, state: Encounter) -> dict[Path, Party]:
     party = holding.founded(save, state)
     return {parties.new_path(party): party}
 
 
-def _for_a_demo(known: Parties, save: Path, state: Encounter) -> dict[Path, Party]:
-    """Start the demo's party afresh. One that the GM has taken to a fight of their own is kept."""
+def _reset_demo_party(known: Parties, save: Path, state: Encounter) -> dict[Path, Party]:
+    """Return the demo's party, by path, started over from this fight.
+
+    If the GM has brought it to a fight of their own, it is left alone and a new one is made.
+    """
     for path, party in known.kept.items():
         if parties.is_the_example(party.standing) and party.holder.brought is None:
             return {path: holding.taken(party, save, state, keep_absent=False)}
-    return _founded(save, state)
+    return _new_party_by_path(save, state)
 
 
 class PartyKeeper:
-    """Keeps the party of one open fight.
+    """The writer that updates the party's file whenever one open fight is saved.
 
     After a step, `problem` is why the party could not be written. `passed_over` is the party that
-    the step would have changed if this fight held it. Only the first of such steps says so.
+    the step would have changed if this fight held it; it is set only for the first such step.
     """
 
     def __init__(self, path: Path) -> None:
@@ -101,20 +109,20 @@ class PartyKeeper:
     def saving(
         self, before: History, after: History, states: Sequence[Encounter]
     ) -> Iterator[None]:
-        """Wrap the saving of steps, which went through `states`, in the writing of the party.
+        """Update the party around a block that saves steps, which went through `states`.
 
-        The party's next version is on disk before the save, and confirmed after it. So whoever
-        comes after a crash can tell a save that is ahead of its party from an old copy.
+        The party's next version is written before the save, and confirmed after it. After a crash,
+        a save that is ahead of its party can thus be told from an old copy.
         """
         self.problem = self.passed_over = None
-        if before is not self._saved:  # another writer has been here
+        if before is not self._saved:  # another program has written the save
             self._noted, self._unwritten = None, []
         now = after.state
         noted = party_in(now), now.party, bool(now.round)
         with ExitStack() as lock:
             paths: list[Path] = []
             if noted != self._noted or self._unwritten or len(states) > 1:
-                with self._reporting():
+                with self._recording_problem():
                     paths = self._write_ahead(lock, before, after, states)
             try:
                 yield
@@ -123,14 +131,15 @@ class PartyKeeper:
                     if paths:
                         parties.settle_pending()
                 raise
-            with self._reporting():
+            with self._recording_problem():
                 for path in paths:
                     party_file.confirm_pending(path)
         self._saved, self._noted = after, noted
         self._unwritten = [*self._unwritten, before.state] if self.problem else []
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _recording_problem(self) -> Iterator[None]:
+        """Catch a file error in the block, and store it in `problem`."""
         try:
             yield
         except (FileProblem, OSError) as error:
@@ -139,37 +148,42 @@ class PartyKeeper:
     def _write_ahead(
         self, lock: ExitStack, before: History, after: History, states: Sequence[Encounter]
     ) -> list[Path]:
-        """Take the lock, write the next version of each party that changes, and list those."""
+        """Take the lock, write each changed party's pending version, and return their paths."""
         earlier, now = [*self._unwritten, before.state], after.state
         has_players = bool(party_in(now))
-        fights = has_players and any(s.round and s.party == now.party for s in (*earlier, *states))
+        is_fighting = has_players and any(
+            s.round and s.party == now.party for s in (*earlier, *states)
+        )
         parties.keep_the_bookmarked()
-        if not (fights or parties.directory().exists()):
+        if not (is_fighting or parties.directory().exists()):
             return []
         lock.enter_context(parties.locked())
         known = parties.read_all(parties.directory())
         new = dict(known.kept)
         for path, party in known.kept.items():
-            if fights and now.party == party.mark and holding.has_members(party, now):
+            if is_fighting and now.party == party.mark and holding.has_members(party, now):
                 new[path] = holding.taken(party, self._path, now, keep_absent=True)
             elif any(holding.is_holder(party, self._path, state) for state in earlier):
-                new[path] = _given_back(holding.followed(party, self._path, states), before, after)
+                new[path] = _restore_if_bring_undone(
+                    holding.followed(party, self._path, states), before, after
+                )
         found = Parties(new, []).of(self._path, now)
-        has_begun = fights or (has_players and stage(after) != "prepared")
-        if fights and not (found and found.held) and _is_a_new_demo(before):
-            new |= _for_a_demo(known, self._path, now)
+        has_begun = is_fighting or (has_players and stage(after) != "prepared")
+        if is_fighting and not (found and found.held) and _is_a_new_demo(before):
+            new |= _reset_demo_party(known, self._path, now)
         elif found and has_begun:
             self._note_if_passed_over(found, before.state, now)
         elif has_begun and known.problems:  # its party may be the one that cannot be read
             raise known.problems[0]
-        elif fights and not parties.read_all(parties.forgotten()).of(self._path, now):
-            new |= _founded(self._path, now)
+        elif is_fighting and not parties.read_all(parties.forgotten()).of(self._path, now):
+            new |= _new_party_by_path(self._path, now)
         changed = [path for path, party in new.items() if party != known.kept.get(path)]
         for path in changed:
             party_file.write_pending(path, new[path])
         return changed
 
     def _note_if_passed_over(self, found: Found, before: Encounter, now: Encounter) -> None:
+        """Set `passed_over` the first time that a step changes a party this fight does not hold."""
         if found.held or now.party == found.party.mark:
             self._was_passed_over = False
         elif not (self._was_passed_over or same_standing(party_in(before), party_in(now))):

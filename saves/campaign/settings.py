@@ -17,7 +17,9 @@ WebAddress = Annotated[str, msgspec.Meta(pattern="(?a)" + _WEB_ADDRESS, max_leng
 
 
 class Settings(Value, frozen=True):
-    """`keys` maps an action's id to its key. With no `mouse`, it is on except over SSH.
+    """The contents of settings.toml.
+
+    `keys` maps an action's id to its key. If `mouse` is unset, it is on except over SSH.
 
     `phones_url` is the address at which the phones reach the table, if not the one it listens on.
     """
@@ -35,6 +37,7 @@ def path() -> Path:
 
 
 def load() -> Settings:
+    """Read the settings, or return the defaults if there is no file."""
     if not os.path.lexists(path()):
         return Settings()
     try:

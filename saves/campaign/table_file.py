@@ -1,4 +1,4 @@
-"""The table's address and secrets, in a file that only the GM can read."""
+"""The file with the phone table's address, secrets and seats, which only the GM can read."""
 
 import os
 import secrets
@@ -28,7 +28,7 @@ def new_secret() -> str:
 
 
 class Seat(Value, frozen=True):
-    """A phone's hold on a character, who is found again by `person`, or else by `name`."""
+    """One phone's claim on a character, who is identified by `person`, or else by `name`."""
 
     secret: Secret
     person: str
@@ -36,7 +36,11 @@ class Seat(Value, frozen=True):
 
 
 class TableFile(Value, frozen=True):
-    """`secret` is in the table's link. `salt` makes the handles, and never leaves the server."""
+    """The saved state of the phone table.
+
+    `secret` is part of the table's link. `salt` is used to derive the handles that replace ids, and
+    never leaves the server.
+    """
 
     host: str
     port: Port
@@ -50,7 +54,7 @@ def path() -> Path:
 
 
 def load() -> TableFile | None:
-    """Give nothing if the table was never opened."""
+    """Read the table's file, or return None if the table was never opened."""
     if not os.path.lexists(path()):
         return None
     try:
@@ -62,7 +66,7 @@ def load() -> TableFile | None:
 
 
 def save(table: TableFile) -> None:
-    """Replace the file whole. It is private from its first byte, whatever the old one allowed."""
+    """Replace the table's file atomically with one that only its owner can ever read."""
     with disk.writing(path()):
         folder.home().mkdir(parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(prefix=".phones.", dir=folder.home())
@@ -76,15 +80,15 @@ def save(table: TableFile) -> None:
             Path(draft).unlink(missing_ok=True)
 
 
-def _owner_note() -> Path:
+def _owner_note_path() -> Path:
     return disk.beside(path(), "owner")
 
 
 def claim() -> "BaseFileLock":
-    """Take the data folder's one table until the lock is released, or the process ends.
+    """Take and return the lock that lets only one tracker open this data folder's table.
 
-    Two open tables would write over each other's seats. If another tracker has it, raise
-    `FileProblem` with what that tracker has noted of itself.
+    Two open tables would write over each other's seats. If another tracker has the lock, raise
+    `FileProblem` with what it wrote in `note_owner`.
     """
     from filelock import FileLock, Timeout  # slow to import
 
@@ -96,17 +100,17 @@ def claim() -> "BaseFileLock":
         except Timeout:
             owner = "?"
             with suppress(OSError):
-                owner = _owner_note().read_text("utf-8", "replace")
+                owner = _owner_note_path().read_text("utf-8", "replace")
             raise FileProblem("table_taken", path(), owner) from None
     return lock
 
 
 def note_owner(address: str) -> None:
-    """Say which tracker has claimed the table, for any other that tries."""
+    """Record which tracker has claimed the table, to be shown to any other that tries."""
     user = os.environ.get("USER") or os.environ.get("USERNAME")
     about = user, f"PID {os.getpid()}", address, time.strftime("%Y-%m-%d %H:%M")
     with disk.writing(path()):
-        _owner_note().write_text(", ".join(filter(None, about)), "utf-8", "replace")
+        _owner_note_path().write_text(", ".join(filter(None, about)), "utf-8", "replace")
 
 
 def check_unclaimed() -> None:

@@ -39,6 +39,8 @@ _QUALITIES: dict[str | None, Quality] = {
 
 
 class _Outline(Struct):
+    """The two fields by which a file is recognized as a web sheet's export."""
+
     metatype: Raw
     attribute: Raw
 
@@ -60,13 +62,15 @@ _Amount = Annotated[float, Meta(ge=-MOST_MINUTES, le=MOST_MINUTES)]
 
 
 class _Karma(Struct):
-    """An emptied box is null. So is the total, once the page has refused a typed skill."""
+    """An export's Karma. An emptied box is null, as is the total after a refused typed skill."""
 
     good: _Amount | None = None
     total: _Amount | UnsetType | None = UNSET
 
 
 class _Export(Struct):
+    """The fields of a web sheet's export that the tracker reads."""
+
     metatype: Literal["norm", "elf", "dwarf", "ork", "troll"]
     attribute: _Attributes
     skill: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)] = {}
@@ -75,15 +79,21 @@ class _Export(Struct):
     karma: _Karma | None = None
 
 
-def _rating(box: object) -> object:
-    """An edited box holds text, which may be empty or start with a zero."""
+def _parse_rating(box: object) -> object:
+    """Convert a box's text to an integer if it is digits or empty; return anything else as is.
+
+    An edited box holds text, which may be empty or start with a zero.
+    """
     if isinstance(box, str) and re.fullmatch(r"\s*[0-9]{0,9}\s*", box):
         return int(box.strip() or 0)
     return box
 
 
 class WebSheet(NamedTuple):
-    """Someone `awakened` has a quality that goes with Magic. An adept has no skill to show it."""
+    """A character read from a web sheet's export.
+
+    `awakened` means that they have a quality that needs Magic. For an adept, no skill shows that.
+    """
 
     name: str
     export: WebExport
@@ -102,11 +112,12 @@ class WebSheet(NamedTuple):
         return self.export.drops_skills or (rated and not self.export.skills)
 
 
-def _whole(amount: float | UnsetType | None) -> int | None:
+def _int_or_none(amount: float | UnsetType | None) -> int | None:
     return None if amount is None or amount is UNSET else int(amount)
 
 
-def _figures(page: _Export) -> WebExport:
+def _to_web_export(page: _Export) -> WebExport:
+    """Convert the page's fields to the tracker's, adding the traits of the metatype."""
     skills = {id: rating for id, rating in page.skill.items() if rating}
     traits = [*_INBORN.get(page.metatype, ()), *map(_QUALITIES.get, page.quality)]
     if any(skill in skills for skill in _ASTRAL_SKILLS):
@@ -123,8 +134,8 @@ def _figures(page: _Export) -> WebExport:
         signature=_TROLL_SIGNATURE if page.metatype == "troll" else HUMAN_SIGNATURE,
         skills=skills,
         qualities=tuple(dict.fromkeys(filter(None, traits))),
-        karma=_whole(karma.good),
-        karma_total=_whole(karma.total),
+        karma=_int_or_none(karma.good),
+        karma_total=_int_or_none(karma.total),
         lists_qualities=any(page.quality),
         drops_skills=karma.total is None,
         imported=time.time_ns() // 1_000_000,
@@ -132,6 +143,7 @@ def _figures(page: _Export) -> WebExport:
 
 
 def read(path: Path) -> WebSheet:
+    """Read a web sheet's export, or raise `FileProblem`."""
     data = disk.read(path)
     if len(data) > MOST_BYTES:
         raise FileProblem("sheet_too_big", path)
@@ -140,21 +152,22 @@ def read(path: Path) -> WebSheet:
     page = disk.decode(text, dict[str, Any], path)
     for boxes in (page["attribute"], page.get("skill")):
         if isinstance(boxes, dict):
-            boxes |= {id: _rating(value) for id, value in boxes.items()}
+            boxes |= {id: _parse_rating(value) for id, value in boxes.items()}
     try:
         export = convert(page, _Export, strict=False)
     except ValidationError as error:
         raise FileProblem("bad_field", path, str(error)) from None
     name = as_name((export.profile and export.profile.name) or "") or as_name(path.stem)
-    return WebSheet(name or "?", _figures(export), not _AWAKENED.isdisjoint(export.quality))
+    return WebSheet(name or "?", _to_web_export(export), not _AWAKENED.isdisjoint(export.quality))
 
 
 def is_a_player(encounter: Encounter, side: str, opposition: str) -> bool:
-    """Whether a sheet imported to this side is a player's. The web sheet makes enemies too."""
+    """Return whether a sheet imported to this side is a player's, and not an enemy's."""
     if ours := encounter.players_sides():
         return side in ours
     return side != opposition and all(c.side != side for c in encounter.combatants.values())
 
 
 def lacks_magic(sheet: Sheet, awakened: bool = False) -> bool:
+    """Return whether a sheet has Magic 0 although it is `awakened` or has a magical skill."""
     return not sheet.magic and (awakened or any(map(sheet.skill, MAGIC_SKILLS)))

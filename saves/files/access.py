@@ -1,4 +1,4 @@
-"""Who may use a file: its owner, group, mode and access list."""
+"""Checking and copying a file's permissions: its owner, group, mode and access list."""
 
 import os
 import stat
@@ -10,13 +10,14 @@ _ACCESS_LIST = "system.posix_acl_access"
 
 
 def _copy_attributes(model: Path, file: int) -> None:
+    """Copy the extended attributes of `model`, with its access list, to an open file on Linux."""
     if sys.platform != "linux":
         return
     names: list[str] = []
     with suppress(OSError):
         names = os.listxattr(model)
     if _ACCESS_LIST not in names:
-        with suppress(OSError):  # a new file inherits its folder's
+        with suppress(OSError):  # a new file inherits its folder's access list
             os.removexattr(file, _ACCESS_LIST)
     for name in names:
         with suppress(OSError):
@@ -24,9 +25,10 @@ def _copy_attributes(model: Path, file: int) -> None:
 
 
 def copy_access(model: Path, file: int, more: int = 0) -> bool:
-    """Give an open file the access of `model`, and `more` bits. Says if it has its owner and group.
+    """Copy the owner, group and permissions of `model` to an open file, adding `more` mode bits.
 
-    Each part may be refused: by a FAT or SMB mount, or because only root can give a file away.
+    Return False if the owner or group still differs. Any part may be refused: by a FAT or SMB
+    mount, or because only root can give a file away.
     """
     if sys.platform == "win32":  # there, a file takes its access from its folder
         return True
@@ -46,9 +48,13 @@ def copy_access(model: Path, file: int, more: int = 0) -> bool:
 
 
 def may_change(path: Path) -> bool:
-    """Replacing a file only takes its folder, so what the file itself allows is checked here."""
+    """Return whether this user should be allowed to replace a file.
+
+    The system only checks the folder's permissions for that, so the file's own are checked here.
+    """
     if not path.stat().st_mode & 0o222:
         return False
     if sys.platform == "win32" or os.access(path, os.W_OK):
         return True
-    return path.resolve().parent.stat().st_uid == os.geteuid()  # one that root left in their folder
+    # Allow a file that another account, such as root, left in this user's folder.
+    return path.resolve().parent.stat().st_uid == os.geteuid()

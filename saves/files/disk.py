@@ -79,7 +79,7 @@ class FileProblem(Exception):
 
 
 def refused_by_the_system(error: OSError) -> FileProblem:
-    """For what no reading or writing has put into better words."""
+    """Wrap an `OSError` that has no more specific kind in a `FileProblem`."""
     return FileProblem("system", Path(error.filename or "."), error.strerror or str(error))
 
 
@@ -88,6 +88,7 @@ def as_problem(error: FileProblem | OSError) -> FileProblem:
 
 
 def read_stream(stream: BinaryIO, path: Path) -> bytes:
+    """Read a stream to its end, up to the size limit. `path` names it in any `FileProblem`."""
     try:
         data = stream.read(MOST_BYTES + 1)
     except OSError as error:
@@ -98,11 +99,15 @@ def read_stream(stream: BinaryIO, path: Path) -> bytes:
 
 
 def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    """Return a file's times and size, which change when it is written."""
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _read_whole(stream: BinaryIO, path: Path) -> bytes:
-    """Read a file that may be being overwritten, or have been left so. Its draft is then whole."""
+    """Read a consistent copy of a file, trying again if it changes meanwhile.
+
+    If the file is marked as torn by an unfinished overwrite, its draft is read instead.
+    """
     while True:
         before = os.fstat(stream.fileno())
         if before.st_size > MOST_BYTES:
@@ -119,8 +124,9 @@ def _read_whole(stream: BinaryIO, path: Path) -> bytes:
 
 
 def read(path: Path) -> bytes:
+    """Return a file's bytes, or raise `FileProblem`."""
     try:
-        with _patiently(lambda: path.open("rb")) as stream:
+        with _retry_on_windows(lambda: path.open("rb")) as stream:
             return _read_whole(stream, path)
     except FileNotFoundError:
         raise FileProblem("missing", path) from None
@@ -131,12 +137,16 @@ def read(path: Path) -> bytes:
 
 
 def utf8_of(data: bytes, path: Path) -> bytes:
-    """Check that it is UTF-8, and drop its byte-order mark. As text, one “œ” would double it."""
+    """Check that bytes are UTF-8, and return them without a byte-order mark.
+
+    They stay bytes because a single “œ” would double the memory that a `str` takes.
+    """
     text_of(data, path)
     return data.removeprefix(codecs.BOM_UTF8)
 
 
 def text_of(data: bytes, path: Path) -> str:
+    """Decode a file's bytes as UTF-8, or raise `FileProblem`."""
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -151,7 +161,7 @@ def decode(
     *,
     strict: bool = True,
 ) -> T:
-    """JSON as `type`. `misfit` is the problem to report for JSON of another shape."""
+    """Decode JSON as `type`, or raise `FileProblem`: of kind `misfit` if its shape is wrong."""
     if not text or text.isspace():
         raise FileProblem("empty", path)
     try:
@@ -165,6 +175,7 @@ def decode(
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turn any `OSError` in the block into a `FileProblem` about writing `path`."""
     try:
         yield
     except OSError as error:
@@ -176,13 +187,19 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def beside(path: Path, suffix: str) -> Path:
-    """A hidden companion of the real file, so that every link to it shares one."""
+    """Return the path of a file's hidden companion, `.NAME.suffix`.
+
+    Symbolic links are resolved first, so that all links to a file share its companions.
+    """
     real = Path(os.path.realpath(path))
     return real.parent / f".{real.name}.{suffix}"
 
 
-def _patiently(attempt: Callable[[], T]) -> T:
-    """Windows refuses to replace a file while `watch` reads it, or to read one being replaced."""
+def _retry_on_windows(attempt: Callable[[], T]) -> T:
+    """Return `attempt()`, retrying briefly on Windows while it raises `PermissionError`.
+
+    Windows refuses to replace a file while `watch` reads it, or to read one being replaced.
+    """
     for _ in range(_WINDOWS_TRIES if sys.platform == "win32" else 0):
         with suppress(PermissionError):
             return attempt()
@@ -191,8 +208,8 @@ def _patiently(attempt: Callable[[], T]) -> T:
 
 
 @contextmanager
-def _borrowed_lock(lock: Path, path: Path) -> Iterator[None]:
-    """Lock another account's lock file by reading it, where filelock needs to write."""
+def _read_only_lock(lock: Path, path: Path) -> Iterator[None]:
+    """Lock another account's lock file by opening it read-only, which filelock cannot do."""
     if sys.platform == "win32" or not lock.exists():
         raise FileProblem("read_only", path)
     import fcntl
@@ -210,7 +227,10 @@ def _borrowed_lock(lock: Path, path: Path) -> Iterator[None]:
 
 
 def _share_lock(lock: Path, path: Path) -> None:
-    """As the save is shared. Anyone may read it, in case the save is shared more widely later."""
+    """Give a lock file the same access as its save, and let anyone read it.
+
+    Being readable keeps it usable if the save is shared more widely later.
+    """
     with suppress(OSError):
         file = os.open(lock, os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0))
         try:
@@ -222,7 +242,10 @@ def _share_lock(lock: Path, path: Path) -> None:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Held for one change only, so a frozen connection never blocks the next one."""
+    """Hold a file's lock during the block. Raise `FileProblem` if it cannot be had in time.
+
+    Hold it for one change only, so that a frozen connection never blocks the next one.
+    """
     from filelock import FileLock, Timeout  # slow to import, and readers never need it
 
     lock = beside(path, "lock")
@@ -235,13 +258,13 @@ def locked(path: Path) -> Iterator[None]:
             except Timeout:
                 raise FileProblem("locked", path) from None
             except PermissionError:
-                held.enter_context(_borrowed_lock(lock, path))
+                held.enter_context(_read_only_lock(lock, path))
         yield
         _share_lock(lock, path)
 
 
 def _sync(file: int) -> None:
-    """Get a file onto the disk. On macOS, `fsync` leaves it in the drive's own cache."""
+    """Flush a file to the disk. On macOS, `fsync` alone leaves it in the drive's own cache."""
     if sys.platform == "darwin":
         import fcntl
 
@@ -252,15 +275,16 @@ def _sync(file: int) -> None:
 
 
 def _write_through(stream: BinaryIO, data: bytes) -> None:
+    """Write data and wait until it is on the disk."""
     stream.write(data)
     stream.flush()
     _sync(stream.fileno())
 
 
 def _overwrite(path: Path, data: bytes) -> None:
-    """Write in place. Until its last write, the file is either the old one or marked as torn."""
+    """Overwrite a file in place. Until the last write, it is the old one or marked as torn."""
     with path.open("r+b") as stream:
-        # Spaces take the room first, so a full disk leaves the old JSON readable.
+        # Reserve the room with spaces first, so a full disk leaves the old JSON readable.
         _write_through(stream, b" " * (len(data) - stream.seek(0, os.SEEK_END)))
         stream.seek(0)
         _write_through(stream, _TORN)
@@ -271,18 +295,20 @@ def _overwrite(path: Path, data: bytes) -> None:
 
 
 def _is_torn(path: Path) -> bool:
+    """Return whether a file is marked as partly overwritten."""
     with suppress(OSError), path.open("rb") as stream:
         return stream.read(1) == _TORN
     return False
 
 
 def _clear_draft(real: Path, draft: Path) -> None:
-    """Remove a draft, unless it is all that is whole of a write that was interrupted."""
+    """Remove a draft, unless the real file is torn and the draft is its only complete copy."""
     if os.path.lexists(draft) and not _is_torn(real):
         draft.unlink()
 
 
 def _finish_torn(real: Path, draft: Path) -> None:
+    """Complete an interrupted overwrite from its draft, if there was one."""
     if os.path.lexists(draft) and _is_torn(real):
         if os.access(real, os.W_OK):
             _overwrite(real, draft.read_bytes())
@@ -291,10 +317,10 @@ def _finish_torn(real: Path, draft: Path) -> None:
 
 
 def replace(path: Path, data: bytes, like: Path | None = None) -> None:
-    """Put `data` in place whole or not at all, with the access of `like` or the old file.
+    """Replace a file's contents atomically, with the access of `like` or of the old file.
 
-    Where that would take the file from its owner or its group, it is overwritten instead, while a
-    whole draft stands beside it, for `read`. The caller holds the lock.
+    If renaming would change the file's owner or group, it is overwritten in place instead, and
+    `read` uses the complete draft beside it meanwhile. The caller holds the lock.
     """
     if len(data) > MOST_BYTES:
         raise FileProblem("too_big", path)
@@ -307,7 +333,7 @@ def replace(path: Path, data: bytes, like: Path | None = None) -> None:
                 same_owners = access.copy_access(like or real, stream.fileno())
                 _write_through(stream, data)
             if same_owners or not os.access(real, os.W_OK):
-                _patiently(lambda: draft.replace(real))
+                _retry_on_windows(lambda: draft.replace(real))
             else:
                 _overwrite(real, data)
         finally:
@@ -321,7 +347,7 @@ def replace(path: Path, data: bytes, like: Path | None = None) -> None:
 
 
 def set_aside(copy: Path) -> Path:
-    """Move a last copy out of the way of a new one, under a number that is free."""
+    """Rename a file with the first free numeric suffix, and return its new path."""
     names = (copy.with_name(f"{copy.name}.{number}") for number in count(1))
     with writing(copy):
         return copy.rename(next(name for name in names if not os.path.lexists(name)))

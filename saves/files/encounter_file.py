@@ -19,11 +19,12 @@ from saves.timeline.history import History
 AroundWrite = Callable[[History, History, Sequence[Encounter]], AbstractContextManager[object]]
 
 
-def _nothing(*_: object) -> AbstractContextManager[object]:
+def _no_wrapper(*_: object) -> AbstractContextManager[object]:
     return nullcontext()
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
+    """Return a file's inode, times and size, to detect changes, or None if it cannot be found."""
     try:
         status = path.stat()
     except OSError:
@@ -31,18 +32,20 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
-class _Held(NamedTuple):
+class _Snapshot(NamedTuple):
+    """A save as it was read or written: its stamp, its bytes and the history in them."""
+
     stamp: tuple[int, ...] | None
     data: bytes
     history: History
 
 
-def _read(path: Path) -> _Held:
+def _read(path: Path) -> _Snapshot:
     stamp, data = _stamp(path), disk.read(path)
-    return _Held(stamp, data, parse(data, path))
+    return _Snapshot(stamp, data, parse(data, path))
 
 
-def _opened(copy: Path) -> History | None:
+def _read_or_none(copy: Path) -> History | None:
     try:
         return _read(copy).history
     except FileProblem:
@@ -50,52 +53,54 @@ def _opened(copy: Path) -> History | None:
 
 
 def good_copy(path: Path) -> History | None:
-    """The copy kept beside a save, if there is one that opens."""
-    return _opened(disk.beside(path, "good"))
+    """Return the history in a save's backup (its "good copy"), or None if that does not open."""
+    return _read_or_none(disk.beside(path, "good"))
 
 
 def earlier_copies(path: Path) -> list[Path]:
-    """The good copies of deleted saves whose name a new one has taken, the latest last."""
+    """List the backups of deleted saves that had this save's name, oldest first."""
     good = disk.beside(path, "good")
     numbered = good.parent.glob(f"{glob.escape(good.name)}.[0-9]*")
     return sorted(numbered, key=lambda copy: (len(copy.name), copy.name))
 
 
-def _spare_the_last_copy(path: Path) -> None:
+def _set_aside_old_backup(path: Path) -> None:
+    """Set aside the backup of a deleted save at this path, unless it is an empty encounter."""
     good = disk.beside(path, "good")
     if os.path.lexists(good):
-        kept = _opened(good)
+        kept = _read_or_none(good)
         if kept is None or kept.state.combatants or kept.log or kept.redo:
             disk.set_aside(good)
 
 
 class EncounterFile:
-    """`history` is always what the file held when it was last read or written."""
+    """An open save. `history` is what the file held when it was last read or written."""
 
-    def __init__(self, path: Path, *, _holding: _Held | None = None) -> None:
+    def __init__(self, path: Path, *, _snapshot: _Snapshot | None = None) -> None:
         self.path = path
-        self._stamp, self._data, self.history = _holding or _read(path)
+        self._stamp, self._data, self.history = _snapshot or _read(path)
         self._copied = self.readable = True
-        self._written_here = False  # so it may be of an older format
+        self._written_here = False  # until then, the file may be in an older format
 
     @classmethod
     def create(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
         """Write a new save, with the access of the file `like`. It never overwrites."""
         data = encode(history)
-        history = parse(data, path)  # one that was built in Python might never open again
+        history = parse(data, path)  # check it: one built in Python may be invalid
         if os.path.lexists(path):
             raise FileProblem("folder" if os.path.isdir(path) else "exists", path)  # noqa: PTH112
         with disk.locked(path):
             if os.path.lexists(path):
                 raise FileProblem("exists", path)
-            _spare_the_last_copy(path)
+            _set_aside_old_backup(path)
             disk.replace(path, data, like)
-            file = cls(path, _holding=_Held(_stamp(path), data, history))
+            file = cls(path, _snapshot=_Snapshot(_stamp(path), data, history))
         file._copied = False
         file.keep_copy()
         return file
 
-    def _catch_up(self) -> bool:
+    def _reload(self) -> bool:
+        """Read the file again, and return whether its contents changed."""
         # Bytes are compared, as two quick writes can leave the same size, time and inode.
         self._stamp = _stamp(self.path)
         self.readable = False
@@ -107,10 +112,11 @@ class EncounterFile:
         return changed
 
     def refresh(self) -> bool:
-        """Take in changes made from outside, and say whether there were any."""
-        return _stamp(self.path) != self._stamp and self._catch_up()
+        """Load any changes made by another program, and return whether there were some."""
+        return _stamp(self.path) != self._stamp and self._reload()
 
     def _write(self, history: History) -> None:
+        """Write a history to the file. The caller holds the lock."""
         with disk.writing(self.path):
             if not access.may_change(self.path):
                 raise FileProblem("read_only", self.path)
@@ -121,10 +127,13 @@ class EncounterFile:
         self.history, self._data, self._stamp = history, data, _stamp(self.path)
         self._copied, self._written_here = False, True
 
-    def commit(self, history: History, around: AroundWrite = _nothing) -> None:
-        """Save a history that follows from the one last read. If the file moved on, reload it."""
+    def commit(self, history: History, around: AroundWrite = _no_wrapper) -> None:
+        """Save a history that follows from the one last read.
+
+        If the file has changed since, reload it and raise `FileProblem` instead.
+        """
         with disk.locked(self.path):
-            if self._catch_up():
+            if self._reload():
                 raise FileProblem("changed", self.path)
             with around(self.history, history, [history.state]):
                 self._write(history)
@@ -133,12 +142,12 @@ class EncounterFile:
         self,
         commands: Iterable[Command | Refusal],
         library: Lore | None = None,
-        around: AroundWrite = _nothing,
+        around: AroundWrite = _no_wrapper,
     ) -> list[Outcome | Refusal]:
-        """Play on whatever the file holds now, up to the first refusal, and save once."""
+        """Play commands on the latest save up to the first refusal, save, and return results."""
         results: list[Outcome | Refusal] = []
         with disk.locked(self.path):
-            self._catch_up()
+            self._reload()
             history = self.history
             for command in commands:
                 step = command if isinstance(command, Refusal) else history.play(command, library)
@@ -155,7 +164,10 @@ class EncounterFile:
         return results
 
     def keep_copy(self) -> None:
-        """Renew the good copy. It is apart from the commit so that no key waits for it."""
+        """Update the backup if this object has written the save since the last update.
+
+        It is separate from `commit` so that no key press waits for it.
+        """
         if not self._copied:
             self._copied = True
             with suppress(FileProblem), disk.locked(self.path):  # the save itself is safe

@@ -1,4 +1,4 @@
-"""The save as bytes: state indented for people to read, then history, one entry a line."""
+"""Encoding and parsing a save: its state as indented JSON, then its history, one entry a line."""
 
 from itertools import count
 from pathlib import Path
@@ -17,14 +17,20 @@ FORMAT = 4
 
 
 class Header(Struct):
+    """Only the format number of a file."""
+
     format: int
 
 
 class SideOutline(Struct):
+    """Only the side of a saved combatant."""
+
     side: str = ""
 
 
 class StateOutline(Struct):
+    """The part of a saved state that the list of encounters needs."""
+
     name: str = ""
     round: int = 0
     combatants: dict[str, Raw] = {}
@@ -32,13 +38,15 @@ class StateOutline(Struct):
 
 
 class Outline(Struct):
-    """As much of a save as a list of them needs."""
+    """The part of a save that the list of encounters needs."""
 
     state: StateOutline
     log: Raw = Raw(b"[]")
 
 
 class Save(Struct, forbid_unknown_fields=True):
+    """The whole contents of a save file."""
+
     format: int
     state: Encounter
     log: tuple[Raw, ...] = ()
@@ -47,7 +55,10 @@ class Save(Struct, forbid_unknown_fields=True):
 
 
 def check_format(text: str | bytes, path: Path, newest: int) -> None:
-    """Read the format number alone, since a newer file may have any shape."""
+    """Raise `FileProblem` if a file's format number is invalid or above `newest`.
+
+    Only the number is read, since a newer file may have any shape.
+    """
     _check_number(decode(text, Header, path, "not_a_save").format, path, newest)
 
 
@@ -59,9 +70,9 @@ def _check_number(number: int, path: Path, newest: int) -> None:
 
 
 def keep_old_format(data: bytes, path: Path, newest: int) -> None:
-    """Before a file is first written in the newest format, keep it as the older release left it.
+    """Back up a file's `data` beside it, if it is in a format older than `newest`.
 
-    The caller holds the lock.
+    Call it before first writing the file in the newest format. The caller holds the lock.
     """
     number = decode(utf8_of(data, path), Header, path).format
     if number < newest:
@@ -82,8 +93,11 @@ def encode(history: History) -> bytes:
     return b"".join([*parts, b"\n}\n"])
 
 
-def _blame_a_combatant(text: bytes, path: Path) -> None:
-    """msgspec does not say under which key of a dict a field is wrong, so try each."""
+def _raise_for_invalid_combatant(text: bytes, path: Path) -> None:
+    """Raise a `FileProblem` that names the first invalid combatant, if there is one.
+
+    msgspec does not say under which key of a dict a field is wrong, so try each.
+    """
     for id, raw in decode(text, Outline, path).state.combatants.items():
         try:
             msgspec.json.decode(raw, type=Combatant)
@@ -92,14 +106,17 @@ def _blame_a_combatant(text: bytes, path: Path) -> None:
 
 
 def parse(data: bytes, path: Path) -> History:
-    """Read a save of any format. Each only added to the one before, so one reading serves all."""
+    """Parse and check a save of any format, or raise `FileProblem`.
+
+    Each format only added to the one before, so one decoder reads them all.
+    """
     text = utf8_of(data, path)
     try:
         save = decode(text, Save, path)
     except FileProblem as problem:
         if problem.kind == "bad_field":
             check_format(text, path, FORMAT)
-            _blame_a_combatant(text, path)
+            _raise_for_invalid_combatant(text, path)
         raise
     _check_number(save.format, path, FORMAT)
     if fault := find_integrity_error(save.state):

@@ -35,7 +35,7 @@ class Amend(Command, frozen=True, kw_only=True, tag="amend"):
 
 
 class Failure(NamedTuple):
-    """A step that can no longer be played, with what it said and why not."""
+    """A step that can no longer be played, with its original events and the refusal's reason."""
 
     step: int
     said: tuple[Event, ...]
@@ -43,7 +43,7 @@ class Failure(NamedTuple):
 
 
 class Changed(NamedTuple):
-    """A later step whose result the amendment changes."""
+    """A later step whose events an amendment changes, from `said` to `says`."""
 
     step: int
     said: tuple[Event, ...]
@@ -51,9 +51,11 @@ class Changed(NamedTuple):
 
 
 class Amendment(NamedTuple):
-    """`log` and `undo` take the place of all but the first lines and patches, which are kept.
+    """The result of amending a step and replaying the later ones.
 
-    `unamended` is what the steps give as they stand, if that is not today's state.
+    `log` replaces all but the first `lines_kept` lines, and `undo` all but the first `patches_kept`
+    patches. `unamended` is the state that a replay without the amendment gives, if that differs
+    from the current state.
     """
 
     step: int
@@ -68,14 +70,20 @@ class Amendment(NamedTuple):
 
 
 def take_for(past: Past, today: Encounter, command: Command, *, insert: bool) -> Take:
-    """A replacement has the dice and ids of the step that it replaces. An insert has new ones."""
+    """Return a new command with the dice and ids that it is to be played with.
+
+    A replacement has the dice and ids of the step that it replaces. An insert has new ones.
+    """
     if insert:
         return Take(command, today.seed, today.step)
     return past.steps[0].take._replace(command=command, turn=None)
 
 
-def _marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Mark, ...]:
-    """However often a line changes, its mark keeps what it said first."""
+def _updated_marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Mark, ...]:
+    """Return the amendment marks of a line whose step now gives `events`.
+
+    However often a line changes, its mark keeps the events that it had first.
+    """
     own = next((mark for mark in old.marks if not mark.kind.startswith("struck")), None)
     others = tuple(mark for mark in old.marks if mark is not own)
     if own and own.kind == "inserted":
@@ -87,8 +95,8 @@ def _marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Ma
     return (Mark("replaced" if by_hand else "replayed", was), *others)
 
 
-class _Old(NamedTuple):
-    """A `Logged` step with its whole line read."""
+class _OldStep(NamedTuple):
+    """A step from before the amendment, with its whole log line decoded."""
 
     step: int
     entry: Entry
@@ -96,12 +104,12 @@ class _Old(NamedTuple):
     take: Take
 
     @classmethod
-    def of(cls, logged: Logged) -> "_Old":
+    def of(cls, logged: Logged) -> "_OldStep":
         return cls(logged.step, read_entry(logged.line), logged.played, logged.take)
 
 
 class _Timeline:
-    """The lines and patches of the fight as it is played again."""
+    """The new log lines, undo patches and warnings that build up as a fight is replayed."""
 
     def __init__(self, past: Past, today: Encounter, library: Lore) -> None:
         self.replay = Replay(past.state, library, past.later)
@@ -111,8 +119,8 @@ class _Timeline:
         self.reports: list[Event] = []
         self.struck: dict[int, list[Mark]] = {}  # by how many of these lines come before them
 
-    def add(self, done: Replayed, take: Take, old: _Old | None = None) -> None:
-        """A step with no `old` line is new, and gets a serial of its own."""
+    def add(self, done: Replayed, take: Take, old: _OldStep | None = None) -> None:
+        """Append a replayed step. With no `old` line it is new, and gets a new serial number."""
         command: Command | Raw = done.command
         if old and done.command is old.take.command:
             command = old.played.command
@@ -129,23 +137,25 @@ class _Timeline:
         )
         marks: tuple[Mark, ...] = (Mark("inserted"),)
         if old:
-            marks = _marks(old.entry, done.outcome.events, replaced=take is not old.take)
+            marks = _updated_marks(old.entry, done.outcome.events, replaced=take is not old.take)
         self.lines.append(encoded(entry_of(done.before, done.outcome, record, marks)))
         self.undo.append(encoded(undo_patch(done.before, done.outcome.encounter)))
         self.reports += done.reports
 
     def strike(self, old: Entry) -> None:
+        """Record that a line is dropped here, so that a neighboring line can be marked."""
         earlier = [mark.was for mark in old.marks if mark.kind == "struck_before"]
         later = [mark.was for mark in old.marks if mark.kind == "struck_after"]
         marks = [Mark("struck_after", was) for was in (*earlier, old.events, *later)]
         self.struck.setdefault(len(self.lines), []).extend(marks)
 
-    def keep_the_turn_passing(self, old: _Old) -> None:
+    def keep_the_turn_passing(self, old: _OldStep) -> None:
+        """Add a step that passes the turn, if the old step passed it and the replay has not."""
         if done := self.replay.pass_left_by(old.take):
             self.add(done, Take(done.command, self.today.seed, self.serial))
 
-    def check_dice(self, done: Replayed, old: _Old) -> None:
-        """A player may now have a roll to make that they did not have then."""
+    def check_dice(self, done: Replayed, old: _OldStep) -> None:
+        """Warn of each roll that the replay made for a player and the old step did not have."""
         known = {roll.key for roll in old.entry.rolls if roll.size or roll.source == "typed"}
         for roll in done.outcome.rolls:
             c = done.before.combatants.get(roll.who.id)
@@ -153,14 +163,16 @@ class _Timeline:
                 self.reports.append(warning("rolled_for_player", who=c, step=old.step))
 
 
-def _owed_turns(today: Encounter, amended: Encounter) -> Iterator[Event]:
+def _owed_turn_warnings(today: Encounter, amended: Encounter) -> Iterator[Event]:
+    """Yield a warning for each combatant to whom the amendment gives back a turn this round."""
     if amended.round and (today.round, today.turn) == (amended.round, amended.turn):
         due = {*amended.interrupted, *(c.id for c in still_to_play(today))}
         owed = (c for c in still_to_play(amended) if c.id in today.combatants and c.id not in due)
         yield from (warning("turn_owed", who=c) for c in owed)
 
 
-def _check(command: Amend, last: int) -> Refusal | None:
+def _check_amend(command: Amend, last: int) -> Refusal | None:
+    """Return a refusal if there is nothing to insert, or a skipped step is not a later one."""
     if command.insert and command.command is None:
         return Refusal(reason("nothing_to_insert"))
     first = command.step if command.insert else command.step + 1
@@ -168,35 +180,39 @@ def _check(command: Amend, last: int) -> Refusal | None:
     return None if stray is None else Refusal(reason("skip_not_later", step=stray))
 
 
-def _marked(line: Raw, before: Iterable[Mark] = (), after: Iterable[Mark] = ()) -> Raw:
+def _with_marks(line: Raw, before: Iterable[Mark] = (), after: Iterable[Mark] = ()) -> Raw:
+    """Return a log line with more marks before and after its own."""
     entry = read_entry(line)
     return encoded(replace(entry, marks=(*before, *entry.marks, *after)))
 
 
-def _lines(record: Record, step: int, timeline: _Timeline) -> tuple[int, list[Raw]]:
-    """How many lines are kept, and the rest. A struck line leaves its mark on a neighbor."""
+def _new_log_tail(record: Record, step: int, timeline: _Timeline) -> tuple[int, list[Raw]]:
+    """Return how many old lines are kept, and the lines that follow them.
+
+    A struck line leaves its mark on a neighbor.
+    """
     kept, lines, first = step - 1, list(timeline.lines), timeline.struck.get(0)
     for count, marks in timeline.struck.items():
         if count:
-            lines[count - 1] = _marked(lines[count - 1], after=marks)
+            lines[count - 1] = _with_marks(lines[count - 1], after=marks)
     # A line of format 1, or a damaged one, is left byte for byte.
     if first and kept and read_entry(record.log[kept - 1]).played:
-        return kept - 1, [_marked(record.log[kept - 1], after=first), *lines]
+        return kept - 1, [_with_marks(record.log[kept - 1], after=first), *lines]
     if first and lines:
-        lines[0] = _marked(lines[0], before=(Mark("struck_before", mark.was) for mark in first))
+        lines[0] = _with_marks(lines[0], before=(Mark("struck_before", mark.was) for mark in first))
     return kept, lines
 
 
 class Amending:
-    """An amendment under way. The steps are played again one at a time, so that a screen can wait.
+    """An amendment under way, which replays one step at a time so that progress can be shown.
 
-    Each is played twice: as it stands, to know the state that it was made for, and as amended.
+    Each step is played twice: unamended, to know the state that it was made for, and as amended.
     """
 
     def __init__(self, record: Record, command: Amend, past: Past, lore: Lore) -> None:
         self.played, self.steps = 0, len(past.steps)
         self._record, self._command, self._past = record, command, past
-        self._standing = Replay(past.state, lore, past.later)
+        self._unamended = Replay(past.state, lore, past.later)
         self._timeline = _Timeline(past, record.state, lore)
         self._outcome = Outcome(record.state)  # the new step's, if there is one
         self._failures: list[Failure] = []
@@ -206,20 +222,21 @@ class Amending:
     def start(
         cls, record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
     ) -> "Amending | Refusal":
-        """Go back and make the change. Whatever refuses it does so here, before any replay.
+        """Rewind to the step and make the change, or return a refusal. Nothing is replayed yet.
 
         `dice` is the count at which an inserted step was rolled, if the GM has seen its dice.
         """
         past = rewind(record, command.step)
         if isinstance(past, Refusal):
             return past
-        if refusal := _check(command, len(record.log)):
+        if refusal := _check_amend(command, len(record.log)):
             return refusal
         amending = cls(record, command, past, (library or Lore()) | record.state.lore)
         return amending._make_the_change(dice) or amending
 
     def _make_the_change(self, dice: int | None) -> Refusal | None:
-        command, timeline, first = self._command, self._timeline, _Old.of(self._past.steps[0])
+        """Replace, insert or strike the step. Return a refusal if the new command is refused."""
+        command, timeline, first = self._command, self._timeline, _OldStep.of(self._past.steps[0])
         if command.command:
             take = take_for(self._past, self._record.state, command.command, insert=command.insert)
             take = take if dice is None else take._replace(dice=dice)
@@ -232,7 +249,7 @@ class Amending:
             timeline.strike(first.entry)
         if not command.insert:
             timeline.keep_the_turn_passing(first)
-            self._standing.again(first.take)
+            self._unamended.again(first.take)
             self.played = 1
         return None
 
@@ -241,9 +258,10 @@ class Amending:
         return self.played == self.steps
 
     def play_next(self) -> None:
-        old = _Old.of(self._past.steps[self.played])
-        timeline, then = self._timeline, self._standing.state
-        self._standing.again(old.take)
+        """Replay the next step, striking it if it is skipped or refused."""
+        old = _OldStep.of(self._past.steps[self.played])
+        timeline, then = self._timeline, self._unamended.state
+        self._unamended.again(old.take)
         done = None if old.step in self._command.skip else timeline.replay.again(old.take, then)
         if isinstance(done, Replayed):
             timeline.add(done, old.take, old)
@@ -258,20 +276,20 @@ class Amending:
         self.played += 1
 
     def finish(self) -> Amendment:
-        """Play the steps that are left, and give the result."""
+        """Replay the steps that are left, and return the result."""
         while not self.finished:
             self.play_next()
         today, step = self._record.state, self._command.step
         timeline, outcome = self._timeline, self._outcome
-        state, unamended = timeline.replay.state, self._standing.state
-        # A copy is named outside the log, so its name stands unless the amendment is about it.
+        state, unamended = timeline.replay.state, self._unamended.state
+        # A copy gets its name outside the log, so keep the name unless the amendment changes it.
         name = today.name if state.name == unamended.name else state.name
         # Likewise the players' side, which a step of format 2 may not have set as it would now.
         players = today.players if state.players == unamended.players else state.players
         state = replace(state, step=timeline.serial, name=name, players=players)
         unamended = replace(unamended, step=today.step, name=today.name)
         drifted = not same_state(unamended, today)
-        warnings = [*outcome.warnings, *timeline.reports, *_owed_turns(today, state)]
+        warnings = [*outcome.warnings, *timeline.reports, *_owed_turn_warnings(today, state)]
         if drifted:
             warnings.insert(0, warning("replay_differs"))
         events = event("amended", step=step), *outcome.events
@@ -281,13 +299,13 @@ class Amending:
             self._failures,
             self._changed,
             unamended if drifted else None,
-            *_lines(self._record, step, timeline),
+            *_new_log_tail(self._record, step, timeline),
             self._past.patches_kept,
             timeline.undo,
         )
 
 
 def amend(record: Record, command: Amend, library: Lore | None = None) -> Amendment | Refusal:
-    """The fight as amended, without the steps that can no longer be played."""
+    """Amend a step and replay all later ones, leaving out those that can no longer be played."""
     amending = Amending.start(record, command, library)
     return amending if isinstance(amending, Refusal) else amending.finish()

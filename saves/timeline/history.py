@@ -1,4 +1,4 @@
-"""An encounter with its log, and undo that restores instead of replaying."""
+"""An encounter with its log, and undo and redo, which apply patches instead of replaying."""
 
 from typing import Annotated, NamedTuple
 
@@ -34,7 +34,10 @@ class Redo(Command, frozen=True, kw_only=True, tag="redo"):
 
 
 class Undone(Struct, frozen=True, omit_defaults=True):
-    """For an `amendment`, the entry is its `Rewrite`."""
+    """An item of the redo stack: the patch that redoes a step, and its log line.
+
+    For an `amendment`, `entry` is its `Rewrite` instead.
+    """
 
     patch: Patch
     entry: Raw
@@ -42,14 +45,17 @@ class Undone(Struct, frozen=True, omit_defaults=True):
 
 
 class Step(NamedTuple):
-    """An accepted command. For undo and redo, `outcome.events` are those of the step moved."""
+    """The result of an accepted command: the new history, and the outcome.
+
+    For undo and redo, `outcome.events` are those of the step undone or redone.
+    """
 
     history: "History"
     outcome: Outcome
 
 
 class WayBack(NamedTuple):
-    """An undo, what it gives, and the steps whose amendments it takes back."""
+    """An undo of several steps, its result, and the steps whose amendments it also undoes."""
 
     command: Undo
     step: Step | Refusal
@@ -57,9 +63,10 @@ class WayBack(NamedTuple):
 
 
 class History(Struct, frozen=True):
-    """Entries stay encoded until looked at.
+    """An encounter's state with its log and its undo and redo stacks, all kept encoded.
 
-    The last of `undo` takes back the last of `log`, or else an amendment, which has no line.
+    The last item of `undo` takes back the last line of `log`, or else an amendment, which has no
+    line.
     """
 
     state: Encounter
@@ -69,15 +76,17 @@ class History(Struct, frozen=True):
 
     @property
     def undoable(self) -> int:
+        """The number of steps and amendments that can be undone."""
         if len(self.undo) <= len(self.log):
             return len(self.undo)
         return min(len(self.undo), len(self.log) + sum(map(is_rewrite, self.undo)))
 
     def play(self, command: Command, library: Lore | None = None) -> Step | Refusal:
+        """Return the step that any command leads to, undo, redo and amend included."""
         if isinstance(command, Undo):
-            return self._travel(back=command.steps)
+            return self._undo_or_redo(back=command.steps)
         if isinstance(command, Redo):
-            return self._travel(forth=1)
+            return self._undo_or_redo(forth=1)
         if isinstance(command, Amend):
             return self._amend(command, library)
         outcome = resolve(self.state, command, library)
@@ -86,13 +95,17 @@ class History(Struct, frozen=True):
         return Step(self.after(outcome, command), replace(outcome, step=len(self.log) + 1))
 
     def after(self, outcome: Outcome, command: Command | None = None) -> "History":
-        """Without its `command`, the step can be undone but not amended."""
+        """Return this history with one more step, and nothing to redo.
+
+        Without its `command`, the step can be undone but not amended.
+        """
         record = played(command, self.state, outcome) if command else None
         entry = entry_of(self.state, outcome, record)
         undo = (*self.undo, encoded(undo_patch(self.state, outcome.encounter)))[-UNDO_STEPS:]
         return History(outcome.encounter, (*self.log, encoded(entry)), undo)
 
     def _amend(self, command: Amend, library: Lore | None) -> Step | Refusal:
+        """Return the step of an amendment, or a refusal if any later step fails to replay."""
         made = amend(self, command, library)
         if isinstance(made, Refusal):
             return made
@@ -102,7 +115,7 @@ class History(Struct, frozen=True):
         return self.amended(made)
 
     def amended(self, made: Amendment) -> Step:
-        """Take in an amendment as one step, leaving out the steps that it could not play."""
+        """Apply an amendment as one undoable step, without the steps that failed to replay."""
         log, undo = self.log[: made.lines_kept], self.undo[: made.patches_kept]
         rewrite = Rewrite(
             made.step,
@@ -114,30 +127,30 @@ class History(Struct, frozen=True):
         return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
 
     def way_back(self, index: int) -> "WayBack | None":
-        """Take back a line of the log, with all that came since. None if it is out of reach."""
-        wanted, trip, count, amendments = serial(self.log[index]), _Trip(self), 0, []
+        """Return the undo that takes back log line `index` and all since, or None if too old."""
+        wanted, cursor, count, amendments = serial(self.log[index]), _Cursor(self), 0, []
         try:
-            while len(trip.log) > index:
-                amendment = trip.undo and is_rewrite(trip.undo[-1])
-                if count == UNDO_STEPS or not trip.undo_one():
+            while len(cursor.log) > index:
+                amendment = cursor.undo and is_rewrite(cursor.undo[-1])
+                if count == UNDO_STEPS or not cursor.undo_one():
                     return None
                 count += 1
                 if amendment:
-                    amendments.append(trip.step)
-                if amendment and wanted is not None:  # the line may have had another place
-                    lines = range(max(0, len(trip.log) - UNDO_STEPS), len(trip.log))
-                    places = (at for at in lines if serial(trip.log[at]) == wanted)
-                    index = next(places, len(trip.log))
+                    amendments.append(cursor.step)
+                if amendment and wanted is not None:  # the amendment may have moved the line
+                    lines = range(max(0, len(cursor.log) - UNDO_STEPS), len(cursor.log))
+                    places = (at for at in lines if serial(cursor.log[at]) == wanted)
+                    index = next(places, len(cursor.log))
         except patches.MISFITS:
             return None
-        return WayBack(Undo(steps=count), trip.end(), amendments)
+        return WayBack(Undo(steps=count), cursor.end(), amendments)
 
     def redone(self) -> "History":
         """Return a copy with all possible steps redone."""
-        # All in one trip, as a trip converts the whole state. Only a damaged one needs more.
+        # Redo all at once, as each call converts the whole state. If that fails, try fewer.
         history, count = self, len(self.redo)
         while count:
-            step = history._travel(forth=count)
+            step = history._undo_or_redo(forth=count)
             if isinstance(step, Step):
                 history = step.history
                 count = min(count, len(history.redo))
@@ -145,23 +158,24 @@ class History(Struct, frozen=True):
                 count //= 2
         return history
 
-    def _travel(self, *, back: int = 0, forth: int = 0) -> Step | Refusal:
+    def _undo_or_redo(self, *, back: int = 0, forth: int = 0) -> Step | Refusal:
+        """Undo `back` steps or redo `forth` steps, and return the result."""
         if forth > len(self.redo):
             return Refusal(reason("nothing_to_redo"))
-        trip = _Trip(self)
+        cursor = _Cursor(self)
         try:
             for _ in range(forth):
-                trip.redo_one()
+                cursor.redo_one()
             for _ in range(back):
-                if not trip.undo_one():
+                if not cursor.undo_one():
                     return Refusal(reason("nothing_to_undo"))
         except patches.MISFITS:
             return Refusal(reason("history_misfit"))
-        return trip.end()
+        return cursor.end()
 
 
-class _Trip:
-    """A history being moved back or forth, with its state as plain JSON."""
+class _Cursor:
+    """A mutable copy of a history that is being undone or redone, with its state as plain JSON."""
 
     def __init__(self, history: History) -> None:
         self.plain = msgspec.to_builtins(history.state)
@@ -170,6 +184,7 @@ class _Trip:
         self._entry: Raw | None = None  # the line moved last, unless that was an amendment
 
     def end(self) -> Step | Refusal:
+        """Return the history reached, or a refusal if its state is invalid."""
         try:
             state = msgspec.convert(self.plain, Encounter)
         except patches.MISFITS:
@@ -180,18 +195,23 @@ class _Trip:
         return Step(history, Outcome(state, self._events(), step=self.step))
 
     def _events(self) -> tuple[Event, ...]:
+        """Return the events of the step that was last undone or redone."""
         if self._entry is None:
             return (event("amended", step=self.step),)
         return read_entry(self._entry).events
 
-    def _swap(self, item: Raw) -> Raw:
+    def _apply_rewrite(self, item: Raw) -> Raw:
+        """Undo or redo an amendment, and return the encoded rewrite that reverses that."""
         inverse = swapped(item, self.plain, self.log, self.undo)
         self.step, self._entry = inverse.step, None
         return encoded(inverse)
 
     def undo_one(self) -> bool:
+        """Undo one step or amendment, and return whether there was one."""
         if self.undo and is_rewrite(self.undo[-1]):
-            self.redo.append(encoded(Undone([], self._swap(self.undo.pop()), amendment=True)))
+            self.redo.append(
+                encoded(Undone([], self._apply_rewrite(self.undo.pop()), amendment=True))
+            )
         elif self.undo and self.log:
             self.step, self._entry = len(self.log), self.log.pop()
             forward = patches.apply(msgspec.json.decode(self.undo.pop(), type=Patch), self.plain)
@@ -203,7 +223,7 @@ class _Trip:
     def redo_one(self) -> None:
         undone = msgspec.json.decode(self.redo.pop(), type=Undone)
         if undone.amendment:
-            inverse = self._swap(undone.entry)
+            inverse = self._apply_rewrite(undone.entry)
             self.undo.append(inverse)
         else:
             self.undo.append(encoded(patches.apply(undone.patch, self.plain)))

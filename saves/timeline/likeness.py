@@ -1,4 +1,4 @@
-"""Whether a replay gave what was saved, apart from what an older format did not keep."""
+"""Comparing a replay with what was saved, ignoring what older formats did not keep."""
 
 from collections.abc import Sequence
 
@@ -11,60 +11,65 @@ from core.model.facts import Event, Several
 from core.model.magic import Casting, Rite, Spirit, Summoning, Work
 
 
-def _edits_a_weapon(said: Event) -> bool:
-    """Tell the edit of a weapon's figure, which format 3 left out or logged with no change."""
-    facts = said.facts
-    return said.kind == "edited" and (
+def _edits_a_weapon(event: Event) -> bool:
+    """Return whether an event is a weapon edit, which format 3 omitted or logged as no change."""
+    facts = event.facts
+    return event.kind == "edited" and (
         isinstance(facts.get("field"), Several) or facts.get("old") == facts.get("new")
     )
 
 
 def same_events(one: Sequence[Event], other: Sequence[Event]) -> bool:
+    """Return whether two lists of events match, ignoring identities and weapon edits."""
+
     def unidentified(events: Sequence[Event]) -> list[Event]:
-        told = (said for said in events if not _edits_a_weapon(said))
-        return [said.with_people(lambda who: replace(who, person="")) for said in told]
+        kept = (event for event in events if not _edits_a_weapon(event))
+        return [event.with_people(lambda who: replace(who, person="")) for event in kept]
 
     return one == other or unidentified(one) == unidentified(other)
 
 
-def _bare_spirit(ties: Spirit) -> Spirit:
+def _comparable_spirit(ties: Spirit) -> Spirit:
     return replace(ties, secret=False, waits_with_master=False)
 
 
-def _bare_casting(casting: Casting) -> Casting:
-    """A tool that sorts the keys of a save of format 2 changes the order of declared targets."""
+def _comparable_casting(casting: Casting) -> Casting:
+    """Return a casting with its targets sorted, and not secret.
+
+    A tool that sorts the keys of a save of format 2 changes the order of declared targets.
+    """
     reaches = tuple(sorted(casting.reaches, key=lambda one: one.target))
     return replace(casting, reaches=reaches, secret=False)
 
 
-def _bare_work(work: Work) -> Work:
+def _comparable_work(work: Work) -> Work:
     goal = work.goal
     if isinstance(goal, Summoning):
-        goal = replace(goal, person="", spirit=_bare_spirit(goal.spirit))
+        goal = replace(goal, person="", spirit=_comparable_spirit(goal.spirit))
     elif isinstance(goal, Rite):
-        goal = replace(goal, casting=_bare_casting(goal.casting))
+        goal = replace(goal, casting=_comparable_casting(goal.casting))
     return replace(work, goal=goal)
 
 
-def _bare_combatant(c: Combatant) -> Combatant:
+def _comparable_combatant(c: Combatant) -> Combatant:
     return replace(
         person_for_a_new_fight(c),
         person="",
-        work=c.work and _bare_work(c.work),
+        work=c.work and _comparable_work(c.work),
         conditions=tuple(replace(held, through=0, secret=False) for held in c.conditions),
-        spirit=c.spirit and _bare_spirit(c.spirit),
+        spirit=c.spirit and _comparable_spirit(c.spirit),
         ic=c.ic and replace(c.ic, spotted=False),
         secret_figures=(),
         given=None,
     )
 
 
-def _bare(state: Encounter) -> Encounter:
-    """Leave out what formats 1 and 2 lack, and the circumstances that 3 kept past a fight."""
+def _comparable_state(state: Encounter) -> Encounter:
+    """Return a state without what formats 1 and 2 lack, or what 3 kept after a fight's end."""
     return replace(
         state,
-        combatants={id: _bare_combatant(c) for id, c in state.combatants.items()},
-        spells={id: _bare_casting(casting) for id, casting in state.spells.items()},
+        combatants={id: _comparable_combatant(c) for id, c in state.combatants.items()},
+        spells={id: _comparable_casting(casting) for id, casting in state.spells.items()},
         icons={
             id: replace(icon_for_a_new_fight(icon), spotted=False)
             for id, icon in state.icons.items()
@@ -75,4 +80,5 @@ def _bare(state: Encounter) -> Encounter:
 
 
 def same_state(one: Encounter, other: Encounter) -> bool:
-    return one == other or _bare(one) == _bare(other)
+    """Return whether two states match, ignoring what differs between save formats."""
+    return one == other or _comparable_state(one) == _comparable_state(other)

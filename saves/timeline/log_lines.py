@@ -1,4 +1,4 @@
-"""A step as it is saved: its line of the log, with its command, and the patch that undoes it."""
+"""Encoding and decoding a saved step: its log line, its command, and its undo patch."""
 
 from functools import cache
 from itertools import compress
@@ -23,7 +23,7 @@ from saves.timeline import patches
 
 
 class Recipe(Struct, frozen=True):
-    """As much of a line as it takes to play its step again."""
+    """The fields of a log line that are needed to replay its step."""
 
     round: int
     played: Played | None = None
@@ -38,7 +38,7 @@ def encoded(value: object) -> Raw:
 
 
 def read_entry(line: Raw | bytes) -> Entry:
-    """A line damaged by hand must not keep the rest from being read."""
+    """Decode a log line. A damaged one gives a placeholder, so that the rest can be read."""
     try:
         return _ENTRIES.decode(line)
     except (msgspec.DecodeError, RecursionError):
@@ -46,7 +46,10 @@ def read_entry(line: Raw | bytes) -> Entry:
 
 
 def read_recipe(line: Raw) -> Recipe | None:
-    """Far quicker than `read_entry` for a step with many targets. None for a damaged line."""
+    """Decode only what a replay needs of a log line, or return None if it is damaged.
+
+    It is far quicker than `read_entry` for a step with many targets.
+    """
     try:
         return _RECIPES.decode(line)
     except (msgspec.DecodeError, RecursionError):
@@ -54,7 +57,7 @@ def read_recipe(line: Raw) -> Recipe | None:
 
 
 def serial(line: Raw) -> int | None:
-    """What names a step, wherever amendments move it. Format 1 has none."""
+    """Return a step's serial number, which amendments never change. Format 1 has none."""
     recipe = read_recipe(line)
     record = recipe.played if recipe else None
     return record.serial if record else None
@@ -62,37 +65,43 @@ def serial(line: Raw) -> int | None:
 
 @cache
 def _defaults(kind: type[Struct]) -> tuple[tuple[str, object], ...]:
+    """Return the name and default of each field of a struct, with {} for any default factory."""
     return tuple(
         (field.name, field.default if field.default_factory is msgspec.NODEFAULT else {})
         for field in msgspec.structs.fields(kind)
     )
 
 
-def _sparse(value: object) -> object:
-    """As a script would write it: without the fields that are at their default."""
+def _without_defaults(value: object) -> object:
+    """Convert structs to plain values without their default fields, as a script would write."""
     if isinstance(value, tuple):
-        return [_sparse(item) for item in value]
+        return [_without_defaults(item) for item in value]
     if isinstance(value, dict):
-        return {key: _sparse(item) for key, item in value.items()}
+        return {key: _without_defaults(item) for key, item in value.items()}
     if not isinstance(value, Struct):
         return value
     config = value.__struct_config__
     fields: dict[Any, object] = {config.tag_field: config.tag} if config.tag else {}
     for name, default in _defaults(type(value)):
         if (item := getattr(value, name)) != default:
-            fields[name] = _sparse(item)
+            fields[name] = _without_defaults(item)
     if isinstance(value, Refresh):
         fields["whole"] = value.whole  # see `command_of`
     return fields
 
 
 def key_order(command: Command) -> dict[str, tuple[str, ...]]:
-    """List the keys of each map whose order sorting would change. That of `rolls` means nothing."""
+    """Return the keys of each dict field of a command that is not in sorted order.
+
+    They are saved in case a tool sorts the file's keys. `rolls` is left out, as its order means
+    nothing.
+    """
     maps = ((name, value) for name, value in asdict(command).items() if isinstance(value, dict))
     return {name: tuple(keys) for name, keys in maps if name != "rolls" and [*keys] != sorted(keys)}
 
 
-def _in_order(command: Command, order: dict[str, tuple[str, ...]]) -> Command:
+def _restore_key_order(command: Command, order: dict[str, tuple[str, ...]]) -> Command:
+    """Return the command with its dict fields in the order that `key_order` recorded."""
     for name, keys in order.items():
         found = getattr(command, name, None)
         if isinstance(found, dict) and found.keys() == set(keys):
@@ -101,9 +110,9 @@ def _in_order(command: Command, order: dict[str, tuple[str, ...]]) -> Command:
 
 
 def played(command: Command | Raw, before: Encounter, outcome: Outcome) -> Played:
-    """The record of a step that was rolled with the seed and count of `before`."""
+    """Return the record from which a step can be replayed, with the seed and count of `before`."""
     return Played(
-        command if isinstance(command, Raw) else encoded(_sparse(command)),
+        command if isinstance(command, Raw) else encoded(_without_defaults(command)),
         before.step,
         before.seed if outcome.rolls else None,
         given=_NOTHING_GIVEN if outcome.given == Given() else outcome.given,
@@ -113,37 +122,42 @@ def played(command: Command | Raw, before: Encounter, outcome: Outcome) -> Playe
 
 
 @cache
-def _commands() -> msgspec.json.Decoder[Any]:
+def _command_decoder() -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(AnyCommand)
 
 
 def command_of(entry: Entry | Recipe | None) -> Command | None:
-    """None for a step saved in format 1, or damaged by hand."""
+    """Return a log entry's command, or None if it was saved in format 1 or is damaged."""
     if not (entry and entry.played):
         return None
     try:
         saved = entry.played.command
-        command = _commands().decode(saved)
+        command = _command_decoder().decode(saved)
         if isinstance(command, Refresh) and "whole" not in msgspec.json.decode(saved):
             command = replace(command, whole=True)  # as every refresh was, before format 4
-        return _in_order(command, entry.played.order)
+        return _restore_key_order(command, entry.played.order)
     except (msgspec.DecodeError, RecursionError):
         return None
 
 
 def _changed_ids(old: dict[str, Combatant], new: dict[str, Combatant]) -> list[str]:
+    """List the ids of the combatants that were added, removed or replaced by another object."""
     if list(old) == list(new):  # nobody came or left, so the two can be read side by side
         return list(compress(old, map(is_not, old.values(), new.values())))
     return [id for id in old | new if old.get(id) is not new.get(id)]
 
 
-def _plain(state: Encounter, ids: list[str]) -> dict[str, Any]:
+def _to_builtins_with(state: Encounter, ids: list[str]) -> dict[str, Any]:
+    """Convert a state to plain JSON values, with only the combatants of these ids."""
     combatants = {id: state.combatants[id] for id in ids if id in state.combatants}
     plain: dict[str, Any] = msgspec.to_builtins(replace(state, combatants=combatants))
     return plain
 
 
 def undo_patch(before: Encounter, after: Encounter) -> patches.Patch:
-    """The combatants that both share, most of a large fight, are not turned into JSON."""
+    """Return the patch that turns `after` back into `before`.
+
+    Unchanged combatants, most of a large fight, are not converted to JSON.
+    """
     ids = _changed_ids(before.combatants, after.combatants)
-    return patches.diff(_plain(after, ids), _plain(before, ids))
+    return patches.diff(_to_builtins_with(after, ids), _to_builtins_with(before, ids))

@@ -1,4 +1,4 @@
-"""The difference between two JSON values, and how to take it back."""
+"""Computing, applying and inverting patches between two JSON objects."""
 
 from typing import Any
 
@@ -6,12 +6,12 @@ from msgspec import DecodeError
 
 # [path, value] sets a value, and [path] deletes one.
 Patch = list[list[Any]]
-# What reading or applying one can raise, once a save has been edited by hand
+# What reading or applying a patch can raise, once a save has been edited by hand
 MISFITS = DecodeError, LookupError, TypeError, ValueError, RecursionError
 
 
 def diff(old: dict[str, Any], new: dict[str, Any], path: tuple[str, ...] = ()) -> Patch:
-    """The patch that turns `old` into `new`."""
+    """Return the patch that turns `old` into `new`."""
     patch: Patch = [[[*path, key]] for key in old if key not in new]
     for key, value in new.items():
         if key in old and old[key] == value:

@@ -20,7 +20,7 @@ from saves.timeline.rewrites import is_rewrite
 
 
 class Record(Protocol):
-    """What is read of a `History`."""
+    """The part of a `History` that amending reads."""
 
     @property
     def state(self) -> Encounter: ...
@@ -31,6 +31,8 @@ class Record(Protocol):
 
 
 class Logged(NamedTuple):
+    """One step of the log: its number, its line, and what is needed to replay it."""
+
     step: int
     line: Raw
     played: Played
@@ -38,7 +40,11 @@ class Logged(NamedTuple):
 
 
 class Past(NamedTuple):
-    """The state before a step; that step and all since; and how much of the undo comes before."""
+    """The state just before a step, with that step and all later ones.
+
+    `patches_kept` is how many items of the undo stack come before it. `later` holds the ids and
+    numbers that a replay must not give out again.
+    """
 
     state: Encounter
     steps: list[Logged]
@@ -46,23 +52,24 @@ class Past(NamedTuple):
     later: Again
 
 
-def _patch_places(record: Record) -> list[int]:
-    """Where the patches of the log's last lines are, among the amendments."""
+def _patch_indexes(record: Record) -> list[int]:
+    """List the indexes in the undo stack of the log lines' patches, skipping amendments."""
     places = [at for at, item in enumerate(record.undo) if not is_rewrite(item)]
     return places[max(0, len(places) - len(record.log)) :]
 
 
 def oldest_amendable(record: Record) -> int:
-    """Find the first step that can be amended. It is past the log's end if none can."""
+    """Return the number of the first step that can be amended; past the log's end if none can."""
     step = len(record.log) + 1
-    for _ in _patch_places(record):
+    for _ in _patch_indexes(record):
         if command_of(read_recipe(record.log[step - 2])) is None:
             break
         step -= 1
     return step
 
 
-def _logged(step: int, line: Raw, seed: int) -> Logged | Refusal:
+def _read_step(step: int, line: Raw, seed: int) -> Logged | Refusal:
+    """Decode a log line for replay, or return a refusal if it is damaged or has no command."""
     recipe = read_recipe(line)
     if recipe is None:
         return Refusal(reason("step_unreadable", step=step))
@@ -83,15 +90,16 @@ def _logged(step: int, line: Raw, seed: int) -> Logged | Refusal:
 
 
 def rewind(record: Record, step: int) -> Past | Refusal:
+    """Return the fight as it was just before a step, or a refusal if that cannot be rebuilt."""
     today, count = record.state, len(record.log) - step + 1
     if step < 1 or count < 1:
         return Refusal(reason("no_such_step", step=step, last=len(record.log)))
-    places = _patch_places(record)[-count:]
+    places = _patch_indexes(record)[-count:]
     if len(places) < count:
         return Refusal(reason("step_too_old", step=step, oldest=len(record.log) - len(places) + 1))
     steps = []
     for number, line in enumerate(record.log[step - 1 :], step):
-        logged = _logged(number, line, today.seed)
+        logged = _read_step(number, line, today.seed)
         if isinstance(logged, Refusal):
             return logged
         steps.append(logged)

@@ -12,10 +12,10 @@ from saves.timeline.patches import Patch
 
 
 class Tail(Struct, frozen=True, forbid_unknown_fields=True):
-    """`items` take the place of the last `count` of a list.
+    """A change to the end of a list: `items` replace its last `count` items.
 
-    Most lines survive an amendment unchanged, so an item may be a number instead: the place of
-    its twin in the list as it stands, counted from the end.
+    Most lines survive an amendment unchanged, so an item may be a number instead: the position of
+    an identical item in the current list, counted from the end.
     """
 
     count: int
@@ -31,14 +31,14 @@ class Tail(Struct, frozen=True, forbid_unknown_fields=True):
             elif back <= len(stack):
                 restored.append(stack[-back])
             else:
-                restored.clear()  # its twin is past the depth of undo, and so is all before it
+                restored.clear()  # that item and all before it are past the undo limit
         start = max(0, len(stack) - self.count)
         removed, stack[start:] = stack[start:], restored
         return tail(removed, restored)
 
 
 def tail(old: Sequence[Raw], new: Sequence[Raw]) -> Tail:
-    """What turns a list that ends in `new` into one that ends in `old`."""
+    """Return the `Tail` that turns a list that ends in `new` into one that ends in `old`."""
     twins = {bytes(item): len(new) - index for index, item in enumerate(new)}
     places = (twins.get(bytes(item)) for item in old)
     return Tail(
@@ -47,7 +47,7 @@ def tail(old: Sequence[Raw], new: Sequence[Raw]) -> Tail:
 
 
 class Rewrite(Struct, frozen=True, forbid_unknown_fields=True):
-    """Stands on the stack of undo or of redo, among the plain steps."""
+    """The item of the undo or redo stack that reverses an amendment of `step`."""
 
     step: int
     patch: Patch
@@ -56,12 +56,12 @@ class Rewrite(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def is_rewrite(item: Raw) -> bool:
-    """On the stack of undo, a plain step's patch is an array."""
+    """Return whether an item of the undo stack is a `Rewrite`. A plain patch is a JSON array."""
     return memoryview(item)[0] == ord("{")
 
 
 def swapped(item: Raw, state: dict[str, Any], log: list[Raw], undo: list[Raw]) -> Rewrite:
-    """Undo or redo an amendment in place, and return what reverses that."""
+    """Undo or redo an amendment in place, and return the rewrite that reverses that."""
     rewrite = msgspec.json.decode(item, type=Rewrite)
     patch = patches.apply(rewrite.patch, state)
     return Rewrite(rewrite.step, patch, rewrite.log.apply(log), rewrite.undo.apply(undo))

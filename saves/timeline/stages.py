@@ -1,4 +1,4 @@
-"""How far a fight has got, and its log decoded."""
+"""Telling whether a fight is prepared, under way or ended, and decoding its log."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -14,7 +14,7 @@ Stage = Literal["prepared", "under_way", "ended"]
 
 
 def stage_from(round: int, ended: bool | None, log: Sequence[Raw]) -> Stage:
-    """Tell how far a fight has got. Only formats 1 and 2 need their log read for that."""
+    """Return a fight's stage from parts of its save. Only formats 1 and 2 need the log for it."""
     if round:
         return "under_way"
     if ended is None:
@@ -23,9 +23,10 @@ def stage_from(round: int, ended: bool | None, log: Sequence[Raw]) -> Stage:
 
 
 def stage(history: History) -> Stage:
+    """Return whether a fight is prepared, under way or ended."""
     return stage_from(history.state.round, history.state.ended, history.log)
 
 
 def entries(history: History) -> Sequence[Entry]:
-    """Decode the whole log, with everyone in it told apart."""
+    """Decode the whole log, filling in each `person` so that reused ids are told apart."""
     return with_identities(list(map(read_entry, history.log)))

@@ -29,7 +29,7 @@ from sr54.words.summary import gm_sections
 from sr54.words.terms import name
 
 
-def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
+def _combatant_json(encounter: Encounter, c: Combatant) -> dict[str, Any]:
     ties = "master", "force", "services", "bound", "banished", "type", "task", "remote", "expires"
     return {
         "name": name(c),
@@ -59,7 +59,7 @@ def _combatant(encounter: Encounter, c: Combatant) -> dict[str, Any]:
     }
 
 
-def _node(node: Node) -> dict[str, Any]:
+def _node_json(node: Node) -> dict[str, Any]:
     shown = {
         "name": name(node.who),
         "kind": node.kind,
@@ -85,19 +85,19 @@ def _node(node: Node) -> dict[str, Any]:
 
 
 def summary(encounter: Encounter) -> dict[str, Any]:
-    """What `sr54 show --json` prints."""
+    """Return an encounter as the dict that `sr54 show --json` prints."""
     return {
         "name": encounter.name,
         "round": encounter.round,
         "clock": encounter.clock,
         "turn": encounter.turn,
         "order": [c.id for c in lineup(encounter)],
-        "combatants": {c.id: _combatant(encounter, c) for c in encounter.everyone()},
+        "combatants": {c.id: _combatant_json(encounter, c) for c in encounter.everyone()},
         "spells": {
             casting.id: {
                 "spell": casting.spell,
                 "caster": casting.caster,
-                # Several objects share one key, which is left with the strongest.
+                # Targets that are objects share one key; the most successes win.
                 "successes": {
                     reach.target: reach.successes
                     for reach in sorted(casting.reaches, key=lambda reach: reach.successes)
@@ -105,12 +105,12 @@ def summary(encounter: Encounter) -> dict[str, Any]:
             }
             for casting in encounter.sustained()
         },
-        "matrix": {node.id: _node(node) for node in all_nodes(encounter)},
+        "matrix": {node.id: _node_json(node) for node in all_nodes(encounter)},
     }
 
 
 def reply(result: Outcome | Refusal) -> dict[str, Any]:
-    """What `sr54 apply` prints for one command."""
+    """Return a command's result as the dict that `sr54 apply` prints."""
     rolls = [
         {"who": r.who.id, "pool": r.size, "hits": r.hits, "key": r.key, "dice": r.faces + r.extra}
         for r in result.rolls
@@ -119,13 +119,13 @@ def reply(result: Outcome | Refusal) -> dict[str, Any]:
         message = sentences.refusal(result.reason)
         refused = {"ok": False, "refusal": result.reason.kind, "message": message, "rolls": rolls}
         return refused | {"steps": list(result.steps)} if result.steps else refused
-    warnings = [sentences.warning(said) for said in result.warnings]
+    warnings = [sentences.warning(warning) for warning in result.warnings]
     log = plain(sentences.story(result.events))
     return {"ok": True, "rolls": rolls, "warnings": warnings, "log": log, "step": result.step}
 
 
 def steps(history: History) -> Iterator[dict[str, Any]]:
-    """What `sr54 log --json` prints, a line each."""
+    """Yield each step of the log as the dict that `sr54 log --json` prints."""
     for number, entry in enumerate(map(read_entry, history.log), 1):
         command = json.loads(bytes(entry.played.command)) if entry.played else None
         step = {"step": number, "text": plain(sentences.story(entry.events)), "command": command}
@@ -134,7 +134,7 @@ def steps(history: History) -> Iterator[dict[str, Any]]:
 
 
 def one_page(history: History, sides: Collection[str] | None, spelled: Spelling = str) -> str:
-    """Return the last fight on one page: whole for the GM, or as the players of `sides` know it."""
+    """Return a Markdown summary of the last fight: the GM's, or what `sides` know of it."""
     if sides is not None:
         return players_summary(players_view(history, sides), spelled)
     return summary_page(history.state.name, gm_sections(history.state, entries(history)), spelled)

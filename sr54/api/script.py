@@ -19,7 +19,7 @@ ScriptCommand = AnyCommand | Undo | Redo | Amend
 
 
 def read_commands(text: str) -> Iterator[Command | Refusal]:
-    """One command for each line that is not blank; a line that is no command is a refusal."""
+    """Yield a command for each non-blank line of JSON, or a refusal if the line is invalid."""
     decoder = msgspec.json.Decoder(ScriptCommand)
     # Not splitlines(): it also breaks at characters that JSON allows inside a string.
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
@@ -31,9 +31,10 @@ def read_commands(text: str) -> Iterator[Command | Refusal]:
 
 
 def play_all(save: EncounterFile, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
-    """Play up to the first refusal and save once, with the GM's library, as `sr54 apply` does.
+    """Play commands up to the first refusal, save once, and return each one's result.
 
-    If the steps did not reach the party, the last one that was played has a warning that says why.
+    It uses the GM's library, as `sr54 apply` does. If the party's file was not updated, the last
+    outcome has a warning that says why.
     """
     fight = LiveFight(save)
     results = fight.play_all(commands)

@@ -1,4 +1,4 @@
-"""What a script needs around the rules and the saves, done as the command line does it."""
+"""The Python API's functions for opening saves, playing commands and wording their results."""
 
 from os import PathLike
 from pathlib import Path
@@ -22,30 +22,30 @@ from sr54.words.i18n import _
 from sr54.words.refusals import REFUSALS, WARNINGS
 
 
-def _checked(seed: int | None) -> int | None:
+def _checked_seed(seed: int | None) -> int | None:
     if seed is not None and type(seed) is not int:
         raise ValueError(f"seed must be a whole number, not {seed!r}")
     return seed
 
 
 def open_save(file: str | PathLike[str]) -> EncounterFile:
-    """By its path, or by its bare name in the list of encounters."""
+    """Open a save by its path, or by its bare name in the list of encounters."""
     return EncounterFile(folder.find(Path(file)))
 
 
 def new_save(file: str | PathLike[str], seed: int | None = None) -> EncounterFile:
-    """An empty encounter at this path. It never overwrites."""
+    """Create an empty encounter at this path. Raise `FileProblem` if the file exists."""
     path = Path(file)
-    return EncounterFile.create(path, folder.blank(path.stem, _checked(seed)))
+    return EncounterFile.create(path, folder.blank(path.stem, _checked_seed(seed)))
 
 
 def demo_save(seed: int | None = None) -> EncounterFile:
-    """A fresh copy of the example fight, in the list of encounters."""
-    return folder.create(demo(_("Dockside ambush"), _("hold the door"), _checked(seed)))
+    """Create a fresh copy of the demo fight in the list of encounters."""
+    return folder.create(demo(_("Dockside ambush"), _("hold the door"), _checked_seed(seed)))
 
 
 def command(do: str, **fields: object) -> Command:
-    """A command of docs/commands.md. Raises `ValueError` for a wrong name, field or value."""
+    """Build a command of docs/commands.md. Raise `ValueError` for a wrong name, field or value."""
     try:
         check_fields(fields)
         made: Command = json.decode(json.encode({"do": do, **fields}), type=ScriptCommand)
@@ -57,7 +57,7 @@ def command(do: str, **fields: object) -> Command:
 
 
 def preview(save: EncounterFile, command: Command) -> Outcome | Refusal:
-    """What `play` would give, with the same dice. Nothing is saved."""
+    """Return what `play` would, with the same dice, without saving anything."""
     fight = LiveFight(save)
     fight.follow()
     step = fight.preview(command)
@@ -70,13 +70,13 @@ def play(save: EncounterFile, command: Command) -> Outcome | Refusal:
 
 
 def recap(save: EncounterFile, *, players: bool = False) -> str:
-    """The log as Markdown: whole, or only what the `players` may know."""
+    """Return the log as Markdown: whole, or only what the `players` may know."""
     history = save.history
     return headless.recap(history, history.state.players_sides() if players else None)
 
 
 def explain(what: Event | Refusal | Refused | FileProblem) -> str:
-    """In a sentence: one of an outcome's events or warnings, or why something was not done."""
+    """Return the sentence for an event, a warning, a refusal or a file problem."""
     if isinstance(what, Event):
         if what.kind in WARNINGS:
             return sentences.warning(what)
@@ -87,7 +87,7 @@ def explain(what: Event | Refusal | Refused | FileProblem) -> str:
 
 
 def set_language(language: str) -> None:
-    """Of every sentence from now on, in the whole process. It is English at first."""
+    """Set the language of all later sentences, for the whole process. English is the default."""
     if language not in i18n.LANGUAGES:
         raise ValueError(f"language must be one of {', '.join(i18n.LANGUAGES)}")
     i18n.set_language(language)

@@ -1,4 +1,4 @@
-"""What importing a web sheet does to a fight, decided once for the form and the command."""
+"""The choices and notices of importing a web sheet, shared by the form and the command line."""
 
 from typing import get_args
 
@@ -15,23 +15,24 @@ from sr54.words.terms import term, word
 
 
 def usual_side(encounter: Encounter) -> str:
+    """Return the players' side, or “runners” if the encounter has none yet."""
     ours = encounter.players_side()
     return _("runners") if ours is None else ours
 
 
 def is_a_player(encounter: Encounter, side: str) -> bool:
-    """Tell whether a sheet that joins this side is that of someone who rolls their own dice."""
+    """Return whether a sheet that joins this side is a player's, who rolls their own dice."""
     return side == usual_side(encounter) or web_sheet.is_a_player(encounter, side, _("opposition"))
 
 
 def namesakes(encounter: Encounter, name: str) -> list[Combatant]:
-    """List the rows that an export of this name would update, those of the players' side first."""
+    """List the combatants that an import of this name could update, the players' side first."""
     rows = [c for c in encounter.everyone() if not c.spirit and read_alike(c.sheet.name, name)]
     return sorted(rows, key=lambda c: c.side != usual_side(encounter))
 
 
 def losses(old: Sheet | None, new: Sheet) -> list[str]:
-    """Say what an import lowers or removes."""
+    """Return sentences that list the ratings an import lowers and the qualities it removes."""
     if old is None:
         return []
     lowered = [
@@ -40,14 +41,14 @@ def losses(old: Sheet | None, new: Sheet) -> list[str]:
         if isinstance(field, Term) and isinstance(was, int) and isinstance(now, int) and now < was
     ]
     removed = [word("quality", id) for id in old.qualities if id not in new.qualities]
-    said = [_("It lowers {ratings}.").format(ratings=", ".join(lowered))] if lowered else []
+    notices = [_("It lowers {ratings}.").format(ratings=", ".join(lowered))] if lowered else []
     if removed:
-        said.append(_("It removes {qualities}.").format(qualities=", ".join(removed)))
-    return said
+        notices.append(_("It removes {qualities}.").format(qualities=", ".join(removed)))
+    return notices
 
 
 def kept(imported: web_sheet.WebSheet, new: Sheet) -> list[str]:
-    """Say which of the web sheet's ratings an import leaves as they are here."""
+    """Return a sentence, if needed, on the ratings that stay different from the web sheet's."""
     page = imported.onto(None)
     ratings = [
         _("{rating} {here} (web sheet: {there})").format(rating=term(field), here=here, there=there)
@@ -58,9 +59,9 @@ def kept(imported: web_sheet.WebSheet, new: Sheet) -> list[str]:
 
 
 def missing_skills(imported: web_sheet.WebSheet) -> list[str]:
-    """Say that an export lacks skills, if it shows signs of that."""
-    said = _(
+    """Return a sentence of warning if the export seems to lack skills, or else an empty list."""
+    notice = _(
         "{name}'s export lacks skills: the web sheet stores none whose rating was typed instead of "
         "clicked up. Those already in the tracker are kept."
     )
-    return [said.format(name=imported.name)] if imported.may_lack_skills else []
+    return [notice.format(name=imported.name)] if imported.may_lack_skills else []

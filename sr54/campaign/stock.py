@@ -1,4 +1,4 @@
-"""The stock sheets and icons in the GM's language, and the example fight in all three worlds."""
+"""The stock sheets and icons in the GM's language, and the demo with Matrix and astral combat."""
 
 from msgspec.structs import asdict, replace
 
@@ -15,6 +15,7 @@ from sr54.words.terms import TERMS, word
 
 
 def stock_sheets() -> dict[str, Sheet]:
+    """Return the stock sheets by id, with translated names."""
     return {
         id: replace(sheet, name=word("stock", id)) if id in TERMS["stock"] else sheet
         for id, sheet in examples.stock_sheets().items()
@@ -22,19 +23,20 @@ def stock_sheets() -> dict[str, Sheet]:
 
 
 def stock_networks() -> dict[str, tuple[Blueprint, ...]]:
+    """Return the stock networks by id, with translated names."""
     return {
         id: tuple(replace(plan, name=word("stock_icon", plan.id)) for plan in plans)
         for id, plans in examples.stock_networks().items()
     }
 
 
-def _added(plan: Blueprint, side: str) -> AddIcon:
-    """Add it by its own id, which is the same in both languages."""
+def _add_icon_command(plan: Blueprint, side: str) -> AddIcon:
+    """Build the command that adds a stock icon under its own id, the same in both languages."""
     return AddIcon(side=side, **asdict(plan))
 
 
 def matrix_demo(seed: int | None = None) -> History:
-    """Make a fight on its first turn. Only Paul rolls his own dice, as in the other demo."""
+    """Build the Matrix demo, on its first turn. Only Paul rolls his own dice."""
     sheets, networks = stock_sheets(), stock_networks()
     guard = replace(sheets["guard"], commlink=2)
     commands = (
@@ -42,8 +44,8 @@ def matrix_demo(seed: int | None = None) -> History:
         Add(id="dash", side="runners", sheet=replace(sheets["rigger"], name="Dash", edge=1)),
         Add(id="elsa", side="runners", sheet=replace(sheets["elsamilie"], player=False)),
         Add(id="paul", side="runners", sheet=sheets["paul"]),
-        replace(_added(networks["gun_drone"][0], "runners"), owner="dash", on="dash"),
-        *(_added(plan, "corp") for plan in networks["small_host"]),
+        replace(_add_icon_command(networks["gun_drone"][0], "runners"), owner="dash", on="dash"),
+        *(_add_icon_command(plan, "corp") for plan in networks["small_host"]),
         Add(id="warden", side="corp", sheet=replace(sheets["mage"], name="Warden", edge=0)),
         DeclareSpirit(id="air", master="warden", type="air", force=3, services=2),
         Order(spirit="air", service=_("guard the lab")),

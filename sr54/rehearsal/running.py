@@ -38,8 +38,8 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _worker() -> subprocess.Popen[bytes]:
-    """Start a process that imports from where this one does, but for the folder that it is in."""
+def _start_worker() -> subprocess.Popen[bytes]:
+    """Start a worker process with this one's import path, minus the current directory."""
     path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _WORK, *path],
@@ -50,9 +50,10 @@ def _worker() -> subprocess.Popen[bytes]:
 
 
 class Rehearsal:
-    """It runs as soon as it is made. Raises `Refused` if there is no fight to rehearse.
+    """A rehearsal running in worker processes, which start as soon as it is created.
 
-    `results` are those of the fights played so far.
+    `results` covers the fights played so far. Creating one raises `Refused` if there is no fight to
+    rehearse.
     """
 
     def __init__(self, plan: Plan, fights: int = USUAL_FIGHTS, cores: int | None = None) -> None:
@@ -61,45 +62,55 @@ class Rehearsal:
         self._plan = json.encode(plan)
         Fights(json.decode(self._plan, type=Plan))
         self.results, self._fights, self._handed_out = Results(), fights, 0
-        self._lock, self._stopped, self._complaint = Lock(), False, ""
+        self._lock, self._stopped, self._error_line = Lock(), False, ""
         count = cores or min(_cores(), _MOST_WORKERS, -(-fights // _FIGHTS_WORTH_A_WORKER))
-        self._workers = [_worker() for _ in range(count)]
+        self._workers = [_start_worker() for _ in range(count)]
         self._threads = ThreadPoolExecutor(count)
         self._feeding = [self._threads.submit(self._feed, worker) for worker in self._workers]
 
     def _next_batch(self, size: int) -> range:
+        """Reserve the numbers of up to `size` more fights. The range is empty if none are left."""
         with self._lock:
             batch = range(self._handed_out, min(self._handed_out + size, self._fights))
             self._handed_out = batch.stop
         return batch
 
-    def _answer(self, output: IO[bytes]) -> bytes:
-        """Read a worker's next figures, if it gives any. Any other line is its complaint."""
+    def _read_results(self, output: IO[bytes]) -> bytes:
+        """Return a worker's next line of JSON, or b"" if it has ended.
+
+        Any other output is kept as its error message.
+        """
         for row in output:
             if row.startswith(b"{") and row.endswith(b"\n"):
                 return row
-            self._complaint = row.decode(errors="replace").strip() or self._complaint
+            self._error_line = row.decode(errors="replace").strip() or self._error_line
         return b""
 
     @contextmanager
-    def _hearing_out(self, output: IO[bytes]) -> Iterator[None]:
-        """A worker may be stopped at any time, or fail before it has read its plan."""
+    def _catching_broken_pipe(self, output: IO[bytes]) -> Iterator[None]:
+        """Catch a broken pipe to a worker, and read its error message instead.
+
+        A worker may be stopped at any time, or fail before it has read its plan.
+        """
         try:
             yield
         except BrokenPipeError:
-            self._answer(output)
+            self._read_results(output)
 
     def _feed(self, worker: subprocess.Popen[bytes]) -> None:
-        """Batches grow until one takes a moment, so that figures come early and often."""
+        """Send a worker the plan and then batches of fights, adding up its results.
+
+        Batches start small and grow until one takes a moment, so that results come early and often.
+        """
         assert worker.stdin and worker.stdout
-        with suppress(OSError), worker, self._hearing_out(worker.stdout):
+        with suppress(OSError), worker, self._catching_broken_pipe(worker.stdout):
             worker.stdin.write(self._plan + b"\n")
             size = 1
             while batch := self._next_batch(size):
                 since = monotonic()
                 worker.stdin.write(b"[%d, %d]\n" % (batch.start, batch.stop))
                 worker.stdin.flush()
-                if not (answer := self._answer(worker.stdout)):
+                if not (answer := self._read_results(worker.stdout)):
                     return
                 with self._lock:
                     self.results = Results.total((self.results, json.decode(answer, type=Results)))
@@ -107,13 +118,16 @@ class Rehearsal:
                     size *= 2
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Whether it is over. Raises `ChildProcessError` if a worker has failed."""
+        """Wait up to `seconds`, or to the end, and return whether the rehearsal is over.
+
+        Raise `ChildProcessError` if a worker has failed.
+        """
         _done, running = wait(self._feeding, seconds)
         failures = [worker.returncode for worker in self._workers if worker.returncode]
         short = not running and self.results.fights < self._fights
         if (failures or short) and not self._stopped:
             self.stop()
-            raise ChildProcessError(self._complaint or f"status {failures[0] if failures else 0}")
+            raise ChildProcessError(self._error_line or f"status {failures[0] if failures else 0}")
         return not running
 
     def stop(self) -> None:
@@ -137,7 +151,7 @@ def rehearse(
     cores: int | None = None,
     sharp: Iterable[str] = (),
 ) -> Results:
-    """Play the fight so many times from where it stands, and count how it ends.
+    """Simulate the fight `fights` times from its current state, and return the results.
 
     The `sharp` sides play well.
     """
@@ -149,8 +163,7 @@ def rehearse(
 
 
 def figures(encounter: Encounter, results: Results) -> dict[str, Any]:
-    """What `sr54 rehearse --json` prints."""
-
+    """Return the results as the dict that `sr54 rehearse --json` prints."""
     fight = respelled(encounter)
 
     def fate(id: str) -> dict[str, float]:

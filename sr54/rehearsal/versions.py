@@ -15,7 +15,7 @@ from sr54.words.rehearsal import our_side
 
 
 class Run:
-    """One plan, and its figures so far."""
+    """The rehearsal of one plan, which can be stopped and restarted, and its results so far."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.fights, self.results = plan, Fights(plan), Results()
@@ -26,13 +26,13 @@ class Run:
         return self.results.fights == USUAL_FIGHTS
 
     def advance(self) -> bool:
-        """Start it if need be, and take in its figures. Says whether there are new ones."""
+        """Start the rehearsal if need be, collect its results, and return whether they are new."""
         if self.finished:
             return False
         self._running = self._running or Rehearsal(self.plan, USUAL_FIGHTS)
         self._running.wait(0)
         latest = self._running.results
-        if latest.fights <= self.results.fights:  # after a stop, it has to catch up
+        if latest.fights <= self.results.fights:  # a restarted rehearsal begins from zero
             return False
         self.results = latest
         if self.finished:
@@ -46,9 +46,10 @@ class Run:
 
 
 class Version(Run):
-    """`base` with some groups at other `counts`. Raises `Refused` if it leaves no fight.
+    """The fight `base` with some groups resized to `counts`, and its two runs.
 
-    Its own figures are with the players careless, and those of `well` with them playing well.
+    In its own run the players are careless, and in `well` they play well. `ours` is their side.
+    Creating one raises `Refused` if the counts leave no fight.
     """
 
     def __init__(
@@ -60,7 +61,7 @@ class Version(Run):
             if isinstance(outcome, Refusal):
                 raise Refused(outcome.reason)
             self.encounter = outcome.encounter
-        # With the base's seed, so that all versions are played on the same dice as far as can be
+        # All versions use the base's seed, so that they share their dice as far as possible.
         plan = Plan(self.encounter, base.seed, meters)
         fights = Fights(plan)
         self.ours = our_side(fights.start, fights.sides)
@@ -70,4 +71,5 @@ class Version(Run):
         self.well = Run(replace(plan, sharp=(self.ours, *sharp)))
 
     def run(self, *, well: bool) -> Run:
+        """Return the run in which the players play `well`, or the careless one."""
         return self.well if well else self

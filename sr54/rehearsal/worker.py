@@ -1,4 +1,4 @@
-"""One process of a rehearsal. It reads a plan, then answers each range of fights with figures."""
+"""A rehearsal's worker process: it reads a plan, then returns results for each batch of fights."""
 
 import gc
 import os
@@ -13,22 +13,26 @@ from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 
 
-def _listen(requests: SimpleQueue[bytes]) -> None:
-    """However the parent ends, even killed outright, the system closes its end of the pipe."""
+def _read_requests(requests: SimpleQueue[bytes]) -> None:
+    """Queue each line of standard input, and exit the process when it closes.
+
+    The system closes the pipe however the parent ends, even if it is killed.
+    """
     for request in sys.stdin.buffer:
         requests.put(request)
     os._exit(0)
 
 
 def work() -> None:
+    """Simulate the batches of fights requested on standard input, until it closes."""
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # Ctrl+C reaches the whole group
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform != "win32":
-        os.nice(5)  # the GM's keys come first
+        os.nice(5)  # keep the tracker responsive
     gc.freeze()
     gc.set_threshold(100_000)  # a fight leaves almost no cycles to collect
     requests: SimpleQueue[bytes] = SimpleQueue()
-    Thread(target=_listen, args=(requests,), daemon=True).start()
+    Thread(target=_read_requests, args=(requests,), daemon=True).start()
     fights = Fights(json.decode(requests.get(), type=Plan))
     while True:
         results = Results()

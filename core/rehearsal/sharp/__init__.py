@@ -1,1 +1,1 @@
-"""The tactics of a good table."""
+"""Sharp tactics: those of a side that plays well."""

@@ -1,4 +1,4 @@
-"""Attacking well: whom to focus on, and what to do with action points."""
+"""Sharp attacks: choosing the target and the weapon, and spending action points."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,19 +25,21 @@ from core.rehearsal.sharp.turn import Turn
 from core.rehearsal.worlds import Opening
 
 FOES_WEIGHED = 5
-ROUNDS_AHEAD = 2.5  # how long a foe would have gone on, against which one turn of theirs counts
+ROUNDS_AHEAD = 2.5  # the turns that a foe is assumed to have left; harassment spoils one
 TORNADO_COST = 2
 NEW_GUN_BOXES = matrix_boxes(USUAL_WEAPON_RATING)
 
 
 class Aim(NamedTuple):
+    """One possible attack on one foe, with its worth."""
+
     worth: float
     prospect: Prospect
     foe: Combatant
 
 
-def _aims(turn: Turn) -> dict[tuple[str, str | None], list[Aim]]:
-    """List what each means is worth against each of the likeliest foes, the best first."""
+def _weigh_attacks(turn: Turn) -> dict[tuple[str, str | None], list[Aim]]:
+    """Weigh each attack on the top foes. Return them by (means id, machine id), best first."""
     c, found = turn.c, dict[tuple[str, str | None], list[Aim]]()
     for foe in turn.foes[:FOES_WEIGHED]:
         for one in turn.forecasts.prospects(turn.encounter, c, foe, turn.situation):
@@ -51,13 +53,14 @@ def _aims(turn: Turn) -> dict[tuple[str, str | None], list[Aim]]:
 
 
 def _cost(turn: Turn, prospect: Prospect) -> float:
+    """Return the worth that the attacker loses to an attack's Drain or riposte."""
     if isinstance(prospect.means, Spell):
         return turn.drain_cost(prospect.taken)
     return prospect.taken * turn.price(turn.c)
 
 
 def harassments(turn: Turn) -> list[Move]:
-    """List the foes to spend a point on, first the one whose next turn it spoils the most."""
+    """List the moves that spend an action point to harass a foe, best first."""
     c, dice = turn.c, 2 * turn.c.passes
 
     def harass(foe: Combatant) -> Move:
@@ -70,7 +73,7 @@ def harassments(turn: Turn) -> list[Move]:
 
 
 def _weak_spots(turn: Turn, aim: Aim, points: int) -> tuple[int, float]:
-    """Choose how many points go on damage and not on harassment, and give what they add."""
+    """Return how many points to spend on damage instead of harassment, and the worth they add."""
     chance, left = float(odds(aim.prospect.stakes).works), boxes_to_fall(aim.foe)
     room = chance * left - aim.prospect.dealt
     otherwise = ([move.worth for move in harassments(turn)] + [0] * points)[:points]
@@ -84,6 +87,7 @@ def _weak_spots(turn: Turn, aim: Aim, points: int) -> tuple[int, float]:
 
 
 def _with_points(turn: Turn, plain: Move, attack: Attack, aims: list[Aim]) -> Move:
+    """Return the `plain` move improved with weak spots or a tornado, if either is worth it."""
     c, aim, points = turn.c, aims[0], points_left(turn.encounter, turn.c)
     count, added = _weak_spots(turn, aim, points)
     best = plain
@@ -110,15 +114,17 @@ def _most_targets(c: Combatant, means: Weapon | Spell) -> int:
 
 
 def _worth(turn: Turn, aims: list[Aim]) -> float:
+    """Return the worth of one means on as many of its best targets as it can hit, less its cost."""
     prospect = aims[0].prospect
     caught = aims[: _most_targets(turn.c, prospect.means)]
     return sum([aim.worth for aim in caught]) - _cost(turn, prospect)
 
 
-def _attack(turn: Turn, aims: list[Aim]) -> Move:
+def _attack_move(turn: Turn, aims: list[Aim]) -> Move:
+    """Build the move that uses one weapon or spell on its best targets."""
     c, prospect, foe = turn.c, aims[0].prospect, aims[0].foe
     means = prospect.means
-    # Those past the likeliest cost nothing more.
+    # An area spell also takes in foes that were not weighed, at no extra cost.
     foes = [aim.foe for aim in aims] + turn.foes[FOES_WEIGHED:]
     targets = foes[: _most_targets(c, means)]
     meters = turn.forecasts.meters
@@ -130,12 +136,12 @@ def _attack(turn: Turn, aims: list[Aim]) -> Move:
 
 
 def best_attack(turn: Turn) -> Move | None:
-    """Choose the weapon or spell, and the foe, that take the most danger out of the fight."""
-    useful = (aims for aims in _aims(turn).values() if aims[0].worth)
+    """Return the attack that takes the most danger out of the fight, or None if none does."""
+    useful = (aims for aims in _weigh_attacks(turn).values() if aims[0].worth)
     aims = max(useful, key=lambda one: _worth(turn, one), default=None)
     if aims is None:
         return None
-    move = _attack(turn, aims)
+    move = _attack_move(turn, aims)
     has_points = "points" in turn.habits and points_left(turn.encounter, turn.c)
     if has_points and isinstance(move.command, Attack):
         return _with_points(turn, move, move.command, aims)
@@ -143,7 +149,7 @@ def best_attack(turn: Turn) -> Move | None:
 
 
 def strikes_elsewhere(turn: Turn, openings: list[Opening]) -> Iterator[Move]:
-    """Weigh what can be struck in the Matrix or in astral space."""
+    """Yield attacks, with their worth, on the most dangerous Matrix or astral targets."""
     encounter, c, judge = turn.encounter, turn.c, turn.judge
 
     def at_stake(opening: Opening) -> float:

@@ -1,7 +1,7 @@
-"""How dangerous each one is, which gives every move a worth in one unit.
+"""Estimating how dangerous each combatant is, so that all moves can be compared in one unit.
 
-The unit is a box a turn: taking out a foe who deals 3 is worth 3, and a box on them is worth 3
-shared among the boxes that they have left.
+The unit is boxes per turn. Taking out a foe who deals 3 is worth 3, and one box on them is worth 3
+divided by the boxes that they have left.
 """
 
 from typing import NamedTuple
@@ -21,8 +21,8 @@ from core.rehearsal.forecasts import Forecasts
 from core.rehearsal.prospects import machines_of
 from core.rehearsal.worlds import is_hacker
 
-LEAST_DANGER = 0.2  # the harmless have to fall too
-IN_THE_MATRIX = 2.0  # what a hacker or an IC is taken to be worth
+LEAST_DANGER = 0.2  # so that harmless foes are still worth attacking
+IN_THE_MATRIX = 2.0  # the assumed danger of a hacker or an IC
 SPIRIT_DANGER = 0.6  # for each point of Force
 _FOES_SAMPLED = 3
 _STEEPNESS = 1.6  # damage falls faster than the pool, as a test is opposed
@@ -38,7 +38,7 @@ class Means(NamedTuple):
 
 
 def dice_lost(spell: Spell) -> int:
-    """Give the dice that each success of a lasting spell takes off its target's attacks."""
+    """Return the dice that each success of a sustained spell takes off its target's attacks."""
     match spell.effect:
         case Modifier(each, "", False, False) if spell.sustained:
             return max(0, -each)
@@ -48,24 +48,29 @@ def dice_lost(spell: Spell) -> int:
 
 
 def boxes_to_fall(c: Combatant, kind: DamageKind = "physical") -> int:
+    """Return how many more boxes would take a combatant out; at least 1."""
     if c.ic:
         return max(1, matrix_boxes(c.ic.rating) - c.persona.working.boxes)
     return max(1, boxes_left(c, kind))
 
 
-def _penalty(encounter: Encounter, c: Combatant) -> int:
+def _dice_penalty(encounter: Encounter, c: Combatant) -> int:
+    """Return the dice that a combatant loses to wounds and hindering spells."""
     hindered = sum([dice_lost(a.spell) * a.successes for a in auras(encounter, c.id)])
     return hindered - raw_wound_modifier(c, encounter.house)
 
 
 def _ready(c: Combatant) -> Combatant:
-    """Give someone as they will soon be: over their surprise, and in their body or a machine."""
+    """Return a combatant as they will soon be: not surprised, and in their body or a machine."""
     conditions = tuple(one for one in c.conditions if one.kind != "surprised")
     return replace(c, conditions=conditions, place=c.place if c.machine else None)
 
 
 class Danger:
-    """Each one's means are sized up once, against the foes that they have at the `start`."""
+    """An estimator of the boxes that each combatant deals per turn.
+
+    Each one's attacks are estimated once, against the foes that they have at the `start`.
+    """
 
     def __init__(self, start: Encounter, fronts: dict[str, Front], forecasts: Forecasts) -> None:
         alert = {id: _ready(c) for id, c in start.combatants.items()}
@@ -74,7 +79,8 @@ class Danger:
         self._forecasts = forecasts
         self._known: dict[str, tuple[list[Means], int]] = {}
 
-    def _size_up(self, c: Combatant) -> list[Means]:
+    def _estimate_means(self, c: Combatant) -> list[Means]:
+        """List a combatant's means of attack, best first, averaged over a sample of their foes."""
         start, like, front = self._start, self._forecasts.like, self._fronts.get(c.side)
         foes = front.foes if front and not c.ic else []
         sampled = list({like[id]: id for id in foes}.values())[:_FOES_SAMPLED]
@@ -89,17 +95,18 @@ class Danger:
         wired = [Means(IN_THE_MATRIX, 2 * c.matrix_rating, "", "deck")] * bool(c.ic or is_hacker(c))
         return sorted((*found.values(), *wired), reverse=True)
 
-    def _means(self, c: Combatant) -> tuple[list[Means], int]:
-        """Give their means, the best first, and the penalty that these were sized up with."""
-        then = self._start.combatants.get(c.id)
-        if then is None:  # summoned since
+    def _cached_means(self, c: Combatant) -> tuple[list[Means], int]:
+        """Return a combatant's means, best first, and the dice penalty that they assume."""
+        at_start = self._start.combatants.get(c.id)
+        if at_start is None:  # summoned since
             force = c.spirit.force if c.spirit else 1
             return [Means(SPIRIT_DANGER * force, 2 * force, "")], 0
         if c.id not in self._known:
-            self._known[c.id] = self._size_up(then), _penalty(self._start, then)
+            self._known[c.id] = self._estimate_means(at_start), _dice_penalty(self._start, at_start)
         return self._known[c.id]
 
-    def _works(self, encounter: Encounter, c: Combatant, means: Means) -> bool:
+    def _is_usable(self, encounter: Encounter, c: Combatant, means: Means) -> bool:
+        """Return whether `c` can still use a means of attack."""
         if means.kind == "deck":
             return is_online(c)
         if means.kind == "machine":
@@ -109,10 +116,10 @@ class Danger:
     def of(
         self, encounter: Encounter, c: Combatant, fewer: float = 0, without: str | None = None
     ) -> float:
-        """Give the boxes that they deal a turn, with `fewer` dice or `without` one means."""
-        every, penalty_then = self._means(c)
+        """Return the boxes that `c` deals per turn, with `fewer` dice or `without` one means."""
+        every, penalty_then = self._cached_means(c)
         for means in every:
-            if means.id != without and means.dice and self._works(encounter, c, means):
-                dice = max(0, means.dice + penalty_then - _penalty(encounter, c) - fewer)
+            if means.id != without and means.dice and self._is_usable(encounter, c, means):
+                dice = max(0, means.dice + penalty_then - _dice_penalty(encounter, c) - fewer)
                 return max(LEAST_DANGER, means.boxes * float((dice / means.dice) ** _STEEPNESS))
         return LEAST_DANGER

@@ -1,4 +1,4 @@
-"""Spending Edge on a roll that has been seen. The dice that it brings are yet to come."""
+"""Deciding whether to spend Edge on a roll already seen, without seeing the dice that it adds."""
 
 from functools import lru_cache
 from math import comb
@@ -13,12 +13,16 @@ from core.model.encounter import Encounter
 from core.model.monitors import matrix_boxes
 from core.rehearsal.sharp.danger import boxes_to_fall
 
-FALL = 3  # what someone's falling counts for, in boxes beyond those that they had left
-_HIT, _HIT_WITH_EDGE = 1 / 3, 0.4  # its sixes roll again
+FALL = 3  # the extra boxes that taking someone out counts for
+_HIT, _HIT_WITH_EDGE = 1 / 3, 0.4  # Edge dice roll their sixes again
 
 
 class Exchange(NamedTuple):
-    """One attack on one target as it was rolled. `riposte` is its boxes for a net of 0, if any."""
+    """One attack on one target, as it was rolled.
+
+    `gain` and `riposte` are the damage of the attack and of the riposte, if any, before net hits.
+    `left` and `own_left` are the boxes that would take out the target and the attacker.
+    """
 
     net: int
     gain: int
@@ -27,43 +31,47 @@ class Exchange(NamedTuple):
     own_left: int
 
     def swing(self, more: int) -> int:
-        """Give the boxes that the attacker is ahead by, with so many `more` net hits."""
+        """Return the boxes that the attacker deals with `more` net hits; negative if taken."""
         net = self.net + more
         if net > 0:
-            return _counted(self.gain + net, self.left)
+            return _damage_value(self.gain + net, self.left)
         if net < 0 and self.riposte is not None:
-            return -_counted(self.riposte - net, self.own_left)
+            return -_damage_value(self.riposte - net, self.own_left)
         return 0
 
 
-def _counted(boxes: int, left: int) -> int:
+def _damage_value(boxes: int, left: int) -> int:
+    """Return what damage counts for: capped at the boxes `left`, plus a bonus for a knockout."""
     return left + FALL if boxes >= left else max(0, boxes)
 
 
 def exchange(encounter: Encounter, made: Roll, answer: Roll, obstacle: Obstacle) -> Exchange:
+    """Build the `Exchange` for an attack roll, `made`, and one target's defense, `answer`."""
     c, foe = encounter.combatants[made.who.id], encounter.combatants.get(answer.who.id)
     net, fights_back = made.hits - answer.hits, foe is not None and answer.purpose == "parry"
     if made.purpose == "cybercombat":
-        back = foe.matrix_rating if foe and fights_back else None
+        riposte = foe.matrix_rating if foe and fights_back else None
         own_left = matrix_boxes(c.matrix_rating) - c.persona.working.boxes
-        return Exchange(net, obstacle.gain, obstacle.most_gain, back, own_left)
-    back = None
+        return Exchange(net, obstacle.gain, obstacle.most_gain, riposte, own_left)
+    riposte = None
     if foe and fights_back:
         guard = guard_weapon(foe)
-        back = weapon_damage(foe, guard) - soak(c, guard.piercing)
-    return Exchange(net, obstacle.gain, boxes_to_fall(foe or c), back, boxes_to_fall(c))
+        riposte = weapon_damage(foe, guard) - soak(c, guard.piercing)
+    return Exchange(net, obstacle.gain, boxes_to_fall(foe or c), riposte, boxes_to_fall(c))
 
 
 @lru_cache(maxsize=512)
-def _chances(dice: int, each: float) -> tuple[float, ...]:
+def _hit_distribution(dice: int, each: float) -> tuple[float, ...]:
+    """Return the chance of each number of hits, when a die hits with probability `each`."""
     return tuple([comb(dice, n) * each**n * (1 - each) ** (dice - n) for n in range(dice + 1)])
 
 
 @lru_cache(maxsize=4096)
 def _mean_swing(exchanges: tuple[Exchange, ...], dice: int, each: float, sign: int) -> float:
+    """Return the mean boxes won by adding dice. `sign` is 1 to attack, and -1 to defend."""
     return sum(
         chance * sign * (one.swing(sign * more) - one.swing(0))
-        for more, chance in enumerate(_chances(dice, each))
+        for more, chance in enumerate(_hit_distribution(dice, each))
         for one in exchanges
     )
 
@@ -71,7 +79,7 @@ def _mean_swing(exchanges: tuple[Exchange, ...], dice: int, each: float, sign: i
 def best_use(
     c: Combatant, roll: Roll, exchanges: tuple[Exchange, ...], *, attacks: bool
 ) -> tuple[EdgeUse, float] | None:
-    """Choose a use of a point, with the boxes that it should win, if they are enough.
+    """Return the best use of an Edge point and its mean gain in boxes, or None if too small.
 
     The fewer points are left, the more each must win.
     """

@@ -1,4 +1,4 @@
-"""Playing well other than by attacking: hindering, dispelling, healing, first aid and summoning."""
+"""Sharp moves other than attacks: hindering, dispelling, healing, first aid and summoning."""
 
 from collections.abc import Iterator
 
@@ -19,11 +19,11 @@ from core.rehearsal.sharp.attacks import FOES_WEIGHED
 from core.rehearsal.sharp.danger import SPIRIT_DANGER, boxes_to_fall, dice_lost
 from core.rehearsal.sharp.turn import Turn
 
-LASTING = 0.6  # the share of a hindrance that is not lost by its target falling anyway
+LASTING = 0.6  # discounts a lasting effect, since its target may fall anyway
 LONGEST_FIGHT = 50
 
 
-def _known(turn: Turn) -> list[Spell]:
+def _castable_spells(turn: Turn) -> list[Spell]:
     sheet = turn.c.sheet
     return list(map(turn.encounter.spell, sheet.spells)) if sheet.trained("spellcasting") else []
 
@@ -33,8 +33,8 @@ def _cast(c: Combatant, spell: Spell, people: list[Combatant], *, willing: bool 
     return Cast(caster=c.id, spell=spell.id, targets=targets, reveal=c.hidden)
 
 
-def _hindered(turn: Turn, spell: Spell) -> Iterator[tuple[float, float, Combatant]]:
-    """Give what a spell is worth on each foe who is not under it, and the dice that it takes."""
+def _weigh_hindrance(turn: Turn, spell: Spell) -> Iterator[tuple[float, float, Combatant]]:
+    """Yield (worth, dice lost, foe) for the most dangerous foes not yet under this spell."""
     encounter, c = turn.encounter, turn.c
     running = (one for one in encounter.spells.values() if one.spell == spell.id)
     under_it = {reach.target for one in running for reach in one.reaches}
@@ -47,12 +47,15 @@ def _hindered(turn: Turn, spell: Spell) -> Iterator[tuple[float, float, Combatan
 
 
 def hindrances(turn: Turn) -> Iterator[Move]:
-    """Every net hit is kept for the effect, so the whole Drain is taken."""
+    """Yield a move for each spell that takes dice from foes, aimed where it is worth the most.
+
+    Every net hit is kept for the effect, so the whole Drain is taken.
+    """
     c = turn.c
-    for spell in _known(turn):
+    for spell in _castable_spells(turn):
         if not dice_lost(spell) or not turn.can_bear(spell.dv + 1):
             continue
-        weighed = sorted(_hindered(turn, spell), key=lambda one: -one[0])
+        weighed = sorted(_weigh_hindrance(turn, spell), key=lambda one: -one[0])
         if caught := weighed[: c.sheet.magic if spell.takes_many else 1]:
             _worth, dice, first = caught[0]
             why = Why("hinder", c.id, first.id, dice, turn.danger[first.id])
@@ -61,6 +64,7 @@ def hindrances(turn: Turn) -> Iterator[Move]:
 
 
 def dispels(turn: Turn) -> Iterator[Move]:
+    """Yield a move to dispel each enemy spell that takes dice from allies."""
     encounter, c, front = turn.encounter, turn.c, turn.front
     if not c.sheet.trained("counterspelling"):
         return
@@ -79,9 +83,10 @@ def dispels(turn: Turn) -> Iterator[Move]:
 
 
 def healings(turn: Turn) -> Iterator[Move]:
+    """Yield a move for each healing spell on each ally whom it would help."""
     encounter, c = turn.encounter, turn.c
     hits = turn.mean_hits(c.sheet.intelligence, "spellcasting")
-    for spell in (one for one in _known(turn) if isinstance(one.effect, Healing)):
+    for spell in (one for one in _castable_spells(turn) if isinstance(one.effect, Healing)):
         for ally in map(encounter.combatants.__getitem__, turn.front.allies):
             boxes = min(hits, ally.physical - ally.drain)
             if boxes >= 1 and turn.can_bear(dv := spell_dv(encounter, spell, ally, 0)):
@@ -91,7 +96,10 @@ def healings(turn: Turn) -> Iterator[Move]:
 
 
 def first_aid(encounter: Encounter, c: Combatant, fallen: list[str]) -> Move | None:
-    """Tend whoever of the `fallen` is dying, and nearest to being saved. It takes no action."""
+    """Return a move that tends the dying ally nearest to being saved, or None.
+
+    First aid takes no action.
+    """
     dying = [one for one in map(encounter.combatants.__getitem__, fallen) if state(one) == "dying"]
     if not dying or c.spirit or c.out_of_body:
         return None
@@ -100,7 +108,7 @@ def first_aid(encounter: Encounter, c: Combatant, fallen: list[str]) -> Move | N
 
 
 def _rounds_left(turn: Turn) -> float:
-    """Estimate how long the fight will last, at the pace that each camp deals boxes."""
+    """Estimate how many more rounds the fight will last, from each camp's damage per turn."""
     allies = [turn.encounter.combatants[id] for id in turn.front.allies]
 
     def lasts(people: list[Combatant], against: list[Combatant]) -> float:
@@ -111,7 +119,10 @@ def _rounds_left(turn: Turn) -> float:
 
 
 def summonings(turn: Turn) -> Iterator[Move]:
-    """Call a spirit if it would come in time. Its worth is spread over the turns that it takes."""
+    """Yield a move to summon a spirit, if `c` has none and it would arrive in time.
+
+    Its worth is spread over the turns that the summoning takes.
+    """
     encounter, c, sheet = turn.encounter, turn.c, turn.c.sheet
     if not sheet.trained("summoning"):
         return
@@ -124,6 +135,6 @@ def summonings(turn: Turn) -> Iterator[Move]:
     type = next((one for one in types if sheet.totem.type in (None, one)), None)
     if type and hits > force / 3 and turn.can_bear(force) and (left := _rounds_left(turn)) > rounds:
         worth = SPIRIT_DANGER * force * (1 - rounds / left) / rounds
-        id = f"summoned {encounter.step}"  # forecasts go by id, so it must be nobody else's
+        id = f"summoned {encounter.step}"  # forecasts are cached by id, so it must be unique
         command = Summon(id=id, caster=c.id, type=type, force=force, prepared=True)
         yield Move(command, (Why("summon", c.id, figure=left),), worth)

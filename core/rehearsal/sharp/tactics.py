@@ -1,4 +1,4 @@
-"""What those who play well do with their turn, and in answer to the dice on the table."""
+"""Sharp tactics: choosing the best move of a turn, and reacting to dice already rolled."""
 
 from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
@@ -33,13 +33,14 @@ _WORTH = attrgetter("worth")
 Answer = tuple[Command, Why | None]
 
 
-def _boxes_marked(before: Combatant, after: Encounter) -> int:
+def _physical_damage_taken(before: Combatant, after: Encounter) -> int:
+    """Return the physical and overflow boxes that a combatant has gained since `before`."""
     now = after.combatants.get(before.id)
     return now.physical + now.overflow - before.physical - before.overflow if now else 0
 
 
 class SharpTactics:
-    """For the `sides` that play well. Without a habit, they do as the `careless` do."""
+    """The tactics of the `sides` that play well. For a habit left out, they play carelessly."""
 
     def __init__(
         self,
@@ -56,7 +57,8 @@ class SharpTactics:
     def _turn(self, encounter: Encounter, c: Combatant, front: Front) -> Turn:
         return Turn(encounter, c, front, self._danger, self._careless.forecasts, self._habits)
 
-    def _moves(self, turn: Turn) -> Iterator[Move | None]:
+    def _physical_moves(self, turn: Turn) -> Iterator[Move | None]:
+        """Yield the candidate moves in the physical world: an attack, and any support magic."""
         encounter, c = turn.encounter, turn.c
         if "focus" in self._habits:
             yield attacks.best_attack(turn)
@@ -68,20 +70,23 @@ class SharpTactics:
                 yield from moves(turn) if habit in self._habits else ()
 
     def action(self, encounter: Encounter, c: Combatant, front: Front) -> Move | None:
-        """Choose the move that is worth the most. An IC or a rival hacker comes before all else."""
+        """Return the move worth the most, or None. An IC or a rival hacker comes first."""
         turn = self._turn(encounter, c, front)
         found = openings(encounter, c, front)
         moves = list(attacks.strikes_elsewhere(turn, found)) if found else []
         if not moves and (back := way_back(encounter, c)):
             return back
         if not (c.ic or (found and found[0].thing is None)):
-            moves += filter(None, self._moves(turn))
+            moves += filter(None, self._physical_moves(turn))
         return max((move for move in moves if move.worth > 0), key=_WORTH, default=None)
 
     def free_move(
         self, encounter: Encounter, c: Combatant, front: Front, done: set[object]
     ) -> Move | None:
-        """Choose what takes no action, once that is spent. `done` notes what was tried."""
+        """Return a move that takes no action, harassment or first aid, or None.
+
+        `done` records who has already considered first aid in each round.
+        """
         if c.ic:
             return None
         has_a_point = "points" in self._habits and points_left(encounter, c)
@@ -94,21 +99,24 @@ class SharpTactics:
         fallen = [id for id in tended if id not in front.allies and id in encounter.combatants]
         return support.first_aid(encounter, c, fallen) if fallen else None
 
-    def _counter(
+    def _counterspell(
         self, encounter: Encounter, cast: Cast, outcome: Outcome, fronts: dict[str, Front]
     ) -> Answer | None:
-        """Give up a turn that is still to come, if the spell would cost their camp more."""
-        cast_of, spell = encounter.combatants, encounter.spell(cast.spell)
-        for id in fronts[cast_of[cast.caster].side].foes:
-            c = cast_of[id]
+        """Return the cast with a counterspell added, or None if none is worth it.
+
+        Countering uses up the magician's action, so it must save more than that action is worth.
+        """
+        combatants, spell = encounter.combatants, encounter.spell(cast.spell)
+        for id in fronts[combatants[cast.caster].side].foes:
+            c = combatants[id]
             if not (c.side in self.sides and c.sheet.trained("counterspelling")):
                 continue
             if c.action_round == encounter.round or c.work or c.out_of_body or c.has("surprised"):
                 continue
             front = fronts[c.side]
-            victims = [cast_of[aim.id] for aim in cast.targets if aim.id in front.allies]
+            victims = [combatants[aim.id] for aim in cast.targets if aim.id in front.allies]
             landed = [one for one in outcome.encounter.sustained() if one.step == encounter.step]
-            struck = [(one, _boxes_marked(one, outcome.encounter)) for one in victims]
+            struck = [(one, _physical_damage_taken(one, outcome.encounter)) for one in victims]
             if not (landed or any(boxes for _one, boxes in struck)):
                 continue
             turn = self._turn(encounter, c, front)
@@ -120,7 +128,7 @@ class SharpTactics:
             for reach in landed[0].reaches if landed else ():
                 if reach.target in front.allies:
                     dice = dice_lost(spell) * min(hits, reach.successes)
-                    saved += support.LASTING * turn.weakening(cast_of[reach.target], dice)
+                    saved += support.LASTING * turn.weakening(combatants[reach.target], dice)
             own = self.action(encounter, c, front)
             saved -= turn.drain_cost(spell.dv // 2)
             if turn.can_bear(spell.dv // 2) and saved > max(0, own.worth if own else 0):
@@ -128,9 +136,10 @@ class SharpTactics:
                 return replace(cast, counters=(Counter(c.id),)), why
         return None
 
-    def _edge(
+    def _spend_edge(
         self, encounter: Encounter, command: Rolled, outcome: Outcome, roll: Roll
     ) -> Answer | None:
+        """Return the command with Edge spent on this roll, or None if that is not worth it."""
         made, stakes, c = outcome.rolls[0], outcome.stakes, encounter.combatants[roll.who.id]
         if stakes is None or stakes.gain != "damage":
             return None
@@ -153,9 +162,11 @@ class SharpTactics:
         fronts: dict[str, Front],
         asked: set[str],
     ) -> Answer | None:
-        """Change a command in the light of the dice that it has shown. Each is `asked` once.
+        """Return the command changed in reaction to its dice, or None to leave it as it is.
 
-        Playing it again keeps those dice, and whatever the new ones give is final.
+        A reaction is a counterspell, Edge, or a split of a summoning's hits. `asked` records those
+        already considered, so that each comes up once. Resolving the new command keeps the dice
+        already rolled, and its result is final.
         """
         if isinstance(command, Summon):
             is_ours = encounter.combatants[command.caster].side in self.sides
@@ -166,13 +177,13 @@ class SharpTactics:
             return replace(command, spend=budget.clamped(Spend(0, max(0, budget.net - 1)))), None
         if isinstance(command, Cast) and "counter" in self._habits and not asked:
             asked.add("counter")
-            if found := self._counter(encounter, command, outcome, fronts):
+            if found := self._counterspell(encounter, command, outcome, fronts):
                 return found
         for roll in outcome.rolls if "edge" in self._habits else ():
             c = encounter.combatants.get(roll.who.id)
             has_edge = c and c.side in self.sides and c.edge_left
             if has_edge and roll.source == "rolled" and roll.key not in asked:
                 asked.add(roll.key)
-                if found := self._edge(encounter, command, outcome, roll):
+                if found := self._spend_edge(encounter, command, outcome, roll):
                     return found
         return None

@@ -1,4 +1,4 @@
-"""One turn of someone who plays well: all that they weigh their moves with."""
+"""The context in which sharp tactics weigh the moves of one turn."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -18,7 +18,11 @@ DRAIN_WEIGHT = 0.5  # stun boxes mostly go on a monitor that bullets leave alone
 
 
 class Turn:
-    """`foes` are those that their side knows of, the best buy first. `danger` is theirs, by id."""
+    """One turn of combatant `c`, with the estimates that their moves are weighed by.
+
+    `foes` leaves out the hidden unless all are, and is sorted by `price`, highest first. `danger`
+    holds the danger of `c` and of those foes, by id.
+    """
 
     def __init__(
         self,
@@ -39,7 +43,11 @@ class Turn:
         self.foes = sorted(foes, key=self.price, reverse=True)
 
     def _weigh_camps(self, foes: list[Combatant]) -> dict[str, float]:
-        """Weigh each side by its camp's strength, as a weaker one is busy fighting the others."""
+        """Return a weight for each enemy side: its camp's danger relative to the strongest.
+
+        A weaker camp counts for less, as it is busy fighting the others. With only one enemy camp,
+        the result is empty.
+        """
         camps = {side: self.judge.camps.of(side) for side in {foe.side for foe in foes}}
         if len(set(camps.values())) < 2:
             return {}
@@ -49,24 +57,28 @@ class Turn:
         return {side: strength[camp] / max(strength.values()) for side, camp in camps.items()}
 
     def price(self, c: Combatant, kind: DamageKind = "physical") -> float:
-        """Give the worth of one box on someone."""
+        """Return the worth of one box of damage on a combatant."""
         danger = self.danger.get(c.id) or self.judge.of(self.encounter, c)
         return danger * self._weights.get(c.side, 1) / boxes_to_fall(c, kind)
 
     def reaches(self, foe: Combatant) -> bool:
+        """Return whether `c` has any attack that can be used on this foe."""
         return bool(self.forecasts.prospects(self.encounter, self.c, foe, self.situation))
 
     def drain_cost(self, boxes: float) -> float:
+        """Return the worth that `c` loses by taking this much Drain."""
         return DRAIN_WEIGHT * boxes * self.danger[self.c.id] / max(1, boxes_left(self.c, "stun"))
 
     def can_bear(self, drain: int) -> bool:
+        """Return whether `c` would stay conscious after this much Drain."""
         return drain < boxes_left(self.c, "stun")
 
     def weakening(self, c: Combatant, dice: float) -> float:
-        """Give how much less dangerous someone is with so many dice fewer."""
+        """Return how much a combatant's danger drops if they lose this many dice."""
         danger = self.danger.get(c.id) or self.judge.of(self.encounter, c)
         return danger - self.judge.of(self.encounter, c, dice)
 
     def mean_hits(self, attribute: int, skill: str) -> float:
+        """Return the mean hits of `c` with this attribute rating and skill, after wounds."""
         wounds = raw_wound_modifier(self.c, self.encounter.house)
         return max(0, attribute + self.c.sheet.skill(skill) + wounds) / 3

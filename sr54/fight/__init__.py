@@ -1,1 +1,1 @@
-"""The open fight, with no terminal: previews, commits, the past, and the dice being decided."""
+"""The open fight, with no terminal: previews, commits, amendments and undecided dice."""

@@ -1,6 +1,7 @@
-"""What the phones have answered in one fight. An answer outlives the GM's form and other steps.
+"""Stores the phones' answers to rolls, for one fight.
 
-Otherwise Esc, or any step in between, would give a player a second throw of dice already seen.
+An answer outlives the GM's form and other steps. Otherwise Esc, or any step in between, would give
+a player a second throw of dice already seen.
 """
 
 from collections import Counter, defaultdict, deque
@@ -12,7 +13,7 @@ from core.play.command import Command
 from saves.timeline.history import History
 from saves.timeline.log_lines import command_of, read_entry
 
-_USED_KEPT = 100
+_MAX_APPLIED_KEPT = 100
 _ACTOR_FIELDS = "attacker", "caster", "medic", "who"
 
 Occasion = tuple[object, ...]
@@ -40,7 +41,9 @@ class Answer(NamedTuple):
     final: bool = False
 
 
-class _Used(NamedTuple):
+class _AppliedAnswer(NamedTuple):
+    """An answer that a saved step applied, kept so that undo can bring it back."""
+
     serial: int  # of the step that used it
     occasion: Occasion
     key: str
@@ -48,7 +51,10 @@ class _Used(NamedTuple):
 
 
 def occasion_of(command: Command) -> Occasion:
-    """Return what makes two drafts the same roll. Another target or weapon does not."""
+    """Return the key under which a command's answers are stored: its type and who acts.
+
+    A skill test goes by what is rolled instead. Another target or weapon keeps the same key.
+    """
     if isinstance(command, SkillTest):
         return SkillTest, command.attribute, command.skill, command.second
     actor = next((getattr(command, name) for name in _ACTOR_FIELDS if hasattr(command, name)), None)
@@ -60,7 +66,7 @@ class Answers:
 
     def __init__(self) -> None:
         self._waiting: dict[Occasion, dict[str, Answer]] = defaultdict(dict)
-        self._used = deque[_Used](maxlen=_USED_KEPT)
+        self._applied = deque[_AppliedAnswer](maxlen=_MAX_APPLIED_KEPT)
         self._throws = Counter[tuple[int, str]]()
 
     def to(self, command: Command) -> dict[str, Answer]:
@@ -68,15 +74,19 @@ class Answers:
         return self._waiting[occasion_of(command)]
 
     def has_thrown(self, step: int, key: str) -> bool:
+        """Return whether `new_throw` was already called for this roll of this step."""
         return self._throws[step, key] > 0
 
     def new_throw(self, step: int, key: str) -> str:
-        """Name dice that no phone has seen. The first are the step's own."""
+        """Return the id of a fresh throw for this roll, whose dice no phone has seen.
+
+        The first throw gives the dice that the step would have rolled anyway.
+        """
         earlier = self._throws[step, key]
         self._throws[step, key] += 1
         return f"{step}.{earlier}" if earlier else str(step)
 
-    def _use_up(self, first_serial: int, history: History) -> None:
+    def _set_aside_applied(self, first_serial: int, history: History) -> None:
         """Set aside the answers that the steps from this serial on have applied."""
         for entry in map(read_entry, reversed(history.log)):
             command = command_of(entry)
@@ -84,25 +94,33 @@ class Answers:
                 return
             answers = self.to(command)
             for key in answers.keys() & {roll.key for roll in entry.rolls}:
-                used = _Used(entry.played.serial, occasion_of(command), key, answers.pop(key))
-                self._used.append(used)
+                used = _AppliedAnswer(
+                    entry.played.serial, occasion_of(command), key, answers.pop(key)
+                )
+                self._applied.append(used)
 
     def _drop_typed_hits(self, but: Occasion | None) -> None:
-        """Forget the hits of actions that were given up. Dice that were seen still stand."""
+        """Forget the answers of abandoned actions, except for the occasion `but`.
+
+        Final answers stay, and so do those whose dice the tracker has shown.
+        """
         for occasion, answers in self._waiting.items():
             typed = [key for key, one in answers.items() if not (one.choice.throw or one.final)]
             for key in typed if occasion != but else ():
                 del answers[key]
 
     def follow(self, before: History, after: History, drafted: Occasion | None = None) -> None:
-        """Take in a change of the fight. `drafted` is the occasion of the open dice step."""
+        """Update the stored answers after a step or an undo.
+
+        `drafted` is the occasion of the open dice step, whose answers survive a change of turn.
+        """
         was, now = before.state, after.state
         if any(self._waiting.values()):
-            self._use_up(was.step, after)
+            self._set_aside_applied(was.step, after)
             if was.round and not now.round:
                 self._waiting.clear()
             elif (was.round, was.turn) != (now.round, now.turn):
                 self._drop_typed_hits(but=drafted)
-        while self._used and self._used[-1].serial >= now.step:  # its step is undone
-            undone = self._used.pop()
+        while self._applied and self._applied[-1].serial >= now.step:  # its step is undone
+            undone = self._applied.pop()
             self._waiting[undone.occasion][undone.key] = undone.answer

@@ -1,4 +1,4 @@
-"""What has been decided about an action's dice, and the step that this would make."""
+"""Collects the choices about an action's dice, and previews the step that they make."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Protocol
@@ -19,16 +19,17 @@ from sr54.fight.answers import Answer, Answers, Occasion, occasion_of
 from sr54.words.i18n import _
 
 
-def _result(step: Step | Refusal) -> Outcome | Refusal:
+def _outcome_or_refusal(step: Step | Refusal) -> Outcome | Refusal:
     return step if isinstance(step, Refusal) else step.outcome
 
 
-def _by_the_gm(roll: Roll) -> int:
+def _gm_modifier(roll: Roll) -> int:
+    """Return the total of the modifiers that the GM gave to a roll."""
     return sum(part.value for part in roll.pool.modifiers if part.source == Term("part", "gm"))
 
 
 class Previewing(Protocol):
-    """A `LiveFight`, or the GM's desk, which may be showing the past."""
+    """Anything that previews commands: a `LiveFight`, or the GM's desk, which may show the past."""
 
     @property
     def history(self) -> History: ...
@@ -36,7 +37,10 @@ class Previewing(Protocol):
 
 
 def with_edge(choice: Choice, edge: EdgeUse | None, *, burn: bool = False) -> Choice:
-    """Return a choice with another use of Edge. Hits from before Edge are kept, or come back."""
+    """Return a choice with another use of Edge, or with none.
+
+    The hits from before Edge move to `kept`, and move back if Edge is canceled.
+    """
     if edge == choice.edge:
         return replace(choice, burn=burn)
     before_edge = choice.kept if choice.edge else choice.hits
@@ -45,8 +49,8 @@ def with_edge(choice: Choice, edge: EdgeUse | None, *, burn: bool = False) -> Ch
     return replace(choice, edge=edge, burn=burn, hits=None, kept=before_edge)
 
 
-def _under_the_gms(own: Choice, phones: Choice) -> Choice:
-    """Join the GM's choice for a roll and a phone's. Hits that the GM typed come first."""
+def _merge_choices(own: Choice, phones: Choice) -> Choice:
+    """Merge the GM's choice for a roll with a phone's. Hits that the GM typed win."""
     return replace(
         own,
         hits=phones.hits if own.hits is None else own.hits,
@@ -59,9 +63,10 @@ def _under_the_gms(own: Choice, phones: Choice) -> Choice:
 
 
 class DiceDraft:
-    """`choices` are the GM's and `spends` the splits, by `Roll.key`.
+    """The dice of one action that is not applied yet: hits, Edge and splits of net hits.
 
-    `seated` gives the ids of those with a phone, whose `answers` are kept outside the draft.
+    `choices` holds the GM's choices and `spends` the splits, by `Roll.key`. `seated` returns the
+    ids of those with a phone, whose `answers` are kept outside the draft.
     """
 
     def __init__(
@@ -76,36 +81,44 @@ class DiceDraft:
         self.secret = False  # the tracker then rolls for the players, and asks no phone
         self.rolled: set[str] = set()  # the players' rolls that the GM has left to the tracker
         self.split_by_phone: dict[str, Spend] = {}
-        self.news = 0  # counts what phones have changed, which the GM must see before applying
+        self.news = 0  # counts the phones' changes, which the GM must see before applying
         self._drafted: Rolled | None = None
         self.choices: dict[str, Choice] = {}
         self.spends: dict[str, Spend] = {}
-        self.idle: dict[str, Spend] = {}  # the splits made for the GM, of hits with no other use
+        self.idle: dict[str, Spend] = {}  # automatic splits, of net hits with no other use
         self.occasion: Occasion | None = None  # of the command that was last resolved
-        self._in_force: dict[str, Answer] = {}
+        self._active_answers: dict[str, Answer] = {}
         self._step: Step | Refusal | None = None
         self._resolved_on: History | None = None
 
     def changed(self) -> None:
+        """Clear the cached command and step, after the form or a choice has changed."""
         self._resolved_on = self._drafted = None
 
     def command(self) -> Rolled:
-        """As the form makes it. Every row asks for it."""
+        """Return the form's command, without the draft's choices. It is cached until `changed`."""
         self._drafted = self._drafted or self._form()
         return self._drafted
 
-    def _resolved(self, spends: dict[str, Spend]) -> Step | Refusal:
+    def _preview(self, spends: dict[str, Spend]) -> Step | Refusal:
+        """Preview the command with every choice and these splits, shrunk to fit the net hits."""
         drafted = self.command()
-        rolls = {key: self._choice(key) for key in drafted.rolls | self.choices | self._in_force}
+        rolls = {
+            key: self._merged_choice(key)
+            for key in drafted.rolls | self.choices | self._active_answers
+        }
         decided = replace(drafted, rolls=rolls, secret=self.secret)
         return shrunk_to_fit(with_spends(decided, spends), self.fight.preview)[1]
 
-    def _with_the_answers(self) -> Step | Refusal:
-        """Resolve with the answers that fit. Typed hits hold only for the pool that they had."""
+    def _preview_with_answers(self) -> Step | Refusal:
+        """Preview the command with the phones' answers that still match its rolls.
+
+        Hits typed on a phone are ignored if the size of the pool has changed since.
+        """
         self.occasion = occasion_of(self.command())
-        answers = self._in_force = dict(self._answers.to(self.command()))
-        step = self._resolved(self.spends)
-        pools = {roll.key: roll.pool.size for roll in _result(step).rolls}
+        answers = self._active_answers = dict(self._answers.to(self.command()))
+        step = self._preview(self.spends)
+        pools = {roll.key: roll.pool.size for roll in _outcome_or_refusal(step).rolls}
         fitting = {key: answer for key, answer in answers.items() if key in pools}
         for key, answer in fitting.items():
             if answer.pool != pools[key] and not answer.choice.throw:
@@ -113,65 +126,70 @@ class DiceDraft:
                 fitting[key] = answer._replace(choice=void, held=False, final=False)
         if fitting == answers:
             return step
-        self._in_force = fitting
-        return self._resolved(self.spends)
+        self._active_answers = fitting
+        return self._preview(self.spends)
 
     def step(self) -> Step | Refusal:
+        """Return the step that applying the draft now would make, or its refusal."""
         if self._step and self._resolved_on is self.fight.history:
             return self._step
-        step = self._with_the_answers()
-        unsplit = (b for b in _result(step).budgets if b.key not in self.spends)
+        step = self._preview_with_answers()
+        unsplit = (b for b in _outcome_or_refusal(step).budgets if b.key not in self.spends)
         self.idle = {b.key: b.clamped(Spend(b.idle)) for b in unsplit if b.idle and b.dv}
         if self.idle:
-            step = self._resolved(self.spends | self.idle)
-        if isinstance(step, Refusal) and self._step:  # keep every row in view, to mend the draft
-            step = replace(step, rolls=max(step.rolls, _result(self._step).rolls, key=len))
+            step = self._preview(self.spends | self.idle)
+        if isinstance(step, Refusal) and self._step:  # keep the rolls, so the GM can fix them
+            step = replace(
+                step, rolls=max(step.rolls, _outcome_or_refusal(self._step).rolls, key=len)
+            )
         self._step, self._resolved_on = step, self.fight.history
         return step
 
     @property
     def result(self) -> Outcome | Refusal:
-        return _result(self.step())
+        return _outcome_or_refusal(self.step())
 
-    def _own_choice(self, key: str) -> Choice:
+    def _gm_choice(self, key: str) -> Choice:
         """Return the GM's choice, which starts as what the form put in its command."""
         return self.choices.get(key) or self.command().rolls.get(key, Choice())
 
-    def _choice(self, key: str) -> Choice:
-        own, answer = self._own_choice(key), self._in_force.get(key)
-        return _under_the_gms(own, answer.choice) if answer else own
+    def _merged_choice(self, key: str) -> Choice:
+        own, answer = self._gm_choice(key), self._active_answers.get(key)
+        return _merge_choices(own, answer.choice) if answer else own
 
     def choice(self, roll: Roll) -> Choice:
         """Return all that is decided about a roll, by the GM or by a phone."""
         self.step()
-        return self._choice(roll.key)
+        return self._merged_choice(roll.key)
 
     def answer(self, roll: Roll) -> Answer | None:
         """Return what a phone has said of a roll, even if the GM has overruled it."""
         self.step()
-        return self._in_force.get(roll.key)
+        return self._active_answers.get(roll.key)
 
     def is_answered(self, roll: Roll) -> bool:
-        """Return whether its hits are those of a phone's answer."""
+        """Return whether this roll's hits come from a phone's answer."""
         answer = self.answer(roll)
-        if answer is None or self._own_choice(roll.key).hits is not None:
+        if answer is None or self._gm_choice(roll.key).hits is not None:
             return False
         given = answer.choice.hits is not None or bool(answer.choice.throw)
         return given and roll.source in ("typed", "rolled")
 
     def keep_answer(self, roll: Roll, answer: Answer) -> None:
-        """Keep a phone's answer, which holds its roll's Edge from then on."""
+        """Store a phone's answer, and clear the GM's own hits and Edge for that roll."""
         self._answers.to(self.command())[roll.key] = answer
         self.choose(roll, hits=None, kept=None, edge=None, burn=False)
 
     def new_throw(self, roll: Roll) -> str:
+        """Return the id of a fresh throw for this roll, whose dice no phone has seen."""
         return self._answers.new_throw(self.fight.history.state.step, roll.key)
 
     def spend(self, budget: Budget) -> Spend:
+        """Return the current split of a budget's net hits, clamped to what it allows."""
         return budget.clamped((self.idle | self.spends).get(budget.key, Spend()))
 
     def split(self, budget: Budget, spend: Spend) -> None:
-        """Take the GM's own split, after which the phone is no longer asked."""
+        """Set the GM's split of a budget's net hits. The phone is then no longer asked."""
         self.spends[budget.key] = spend
         self.split_by_phone.pop(budget.key, None)
 
@@ -179,11 +197,12 @@ class DiceDraft:
         return budget.key in self.spends and budget.key not in self.split_by_phone
 
     def choose(self, roll: Roll, **changes: Any) -> None:
-        self.choices[roll.key] = replace(self._own_choice(roll.key), **changes)
+        """Change the given fields of the GM's `Choice` for a roll."""
+        self.choices[roll.key] = replace(self._gm_choice(roll.key), **changes)
         self.changed()
 
     def use_edge(self, roll: Roll, edge: EdgeUse | None, *, burn: bool = False) -> None:
-        """Take the GM's word on Edge, which a phone cannot take back."""
+        """Set or cancel a roll's use of Edge for the GM. A phone cannot undo the GM's Edge."""
         chosen, answer = with_edge(self.choice(roll), edge, burn=burn), self.answer(roll)
         if answer is None:
             self.choices[roll.key] = chosen
@@ -194,7 +213,7 @@ class DiceDraft:
         self.keep_answer(roll, answer._replace(edge_is_the_gms=edge is not None))
 
     def take_hits(self, roll: Roll, hits: int) -> None:
-        """Take hits that the GM types. A phone's answer stays under them."""
+        """Set the hits that the GM typed. They override a phone's answer, which is kept."""
         self.rolled.discard(roll.key)
         self.choose(roll, hits=hits)
 
@@ -215,16 +234,18 @@ class DiceDraft:
             self.choose(roll, throw=self.new_throw(roll))
 
     def reroll(self, roll: Roll) -> None:
-        take = min(self._own_choice(roll.key).take + (roll.source == "rolled"), MOST_COUNT)
+        """Have the tracker roll this roll, with new dice if it had rolled it already."""
+        take = min(self._gm_choice(roll.key).take + (roll.source == "rolled"), MOST_COUNT)
         self.rolled.add(roll.key)
         self.choose(roll, hits=None, buy=False, take=take)
 
     def keep_secret(self, secret: bool) -> None:
+        """Set whether the action is rolled in secret."""
         self.secret = secret
         self.changed()
 
     def restore(self, command: Command, rolls: Sequence[Roll]) -> None:
-        """Take over what was decided for a step, wherever its command had it."""
+        """Fill the draft with the choices, hits and splits of a step that was already played."""
         self.choices |= dict.fromkeys(self.command().rolls, Choice())
         if isinstance(command, Rolled):
             self.choices |= command.rolls
@@ -234,16 +255,17 @@ class DiceDraft:
                 self.choose(roll, hits=roll.hits - roll.bought)
             elif roll.source == "rolled":
                 self.rolled.add(roll.key)
-        played = _result(self.fight.preview(command))
+        played = _outcome_or_refusal(self.fight.preview(command))
         self.spends |= {budget.key: spend_for(command, budget) for budget in played.budgets}
         self.changed()
         # A script may have given a target a modifier, which here belongs to that target's roll.
-        wanted = {roll.key: _by_the_gm(roll) for roll in played.rolls}
+        wanted = {roll.key: _gm_modifier(roll) for roll in played.rolls}
         for roll in self.result.rolls:
-            if lacking := wanted.get(roll.key, 0) - _by_the_gm(roll):
+            if lacking := wanted.get(roll.key, 0) - _gm_modifier(roll):
                 self.choose(roll, modifier=self.choice(roll).modifier + lacking)
 
     def is_players(self, roll: Roll) -> bool:
+        """Return whether a player makes this roll: the sheet says so, or a phone has the seat."""
         c = self.fight.history.state.combatants.get(roll.who.id)
         return bool(c and (c.sheet.player or c.id in self._seated()))
 
@@ -257,23 +279,24 @@ class DiceDraft:
         return (count_hits(roll.faces) if roll.faces else roll.hits - roll.bought) < dice
 
     def _has_dice_to_roll(self, roll: Roll) -> bool:
-        """A pool of 0 has none, unless its player can give it Edge from a phone."""
+        """Return whether a roll has dice, or its player could add Edge dice from a phone."""
         if roll.size or roll.who.id not in self._seated():
             return roll.size > 0
         return self.fight.history.state.combatants[roll.who.id].edge_left > 0
 
     def awaits(self, roll: Roll) -> bool:
-        """Return whether its dice are rolled at the table, and their hits are still missing."""
+        """Return whether this roll is made with real dice, and its hits are still missing."""
         if self.secret or roll.key in self.rolled or roll.source != "rolled":
             return False
         at_the_table = self.is_players(roll) or self.choice(roll).kept is not None
         return at_the_table and not self.is_answered(roll) and self._has_dice_to_roll(roll)
 
     def awaited(self) -> list[Roll]:
+        """Return the rolls whose hits a player or the GM must still enter."""
         return [roll for roll in self.result.rolls if self.awaits(roll)]
 
     def missing_defenses(self) -> list[tuple[Roll, str]]:
-        """The rolls against a spell in which a protected target has no defense dice, and why.
+        """Return each roll in which a protected target gets no spell defense dice, and why.
 
         The sentence has `{who}` left in it, since it often holds for several targets.
         """
@@ -281,9 +304,10 @@ class DiceDraft:
             return []
         protectors = [c for c in self.fight.history.state.combatants.values() if c.defense]
         against = (roll for roll in self.result.rolls if roll.purpose in ("resist", "dodge"))
-        return [(roll, why) for roll in against if (why := self._missing_defense(roll, protectors))]
+        return [(roll, why) for roll in against if (why := self._why_no_defense(roll, protectors))]
 
-    def _missing_defense(self, roll: Roll, protectors: list[Combatant]) -> str:
+    def _why_no_defense(self, roll: Roll, protectors: list[Combatant]) -> str:
+        """Return why this roll has no spell defense dice, or "" if nothing needs explaining."""
         encounter, id = self.fight.history.state, roll.who.id
         shares = [(c, c.defense[id]) for c in protectors if id in c.defense]
         if roll.purpose == "dodge" and not encounter.house.defense_joins_dodge:

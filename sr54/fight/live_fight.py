@@ -1,4 +1,4 @@
-"""The open encounter, which every front end previews, commits and follows through."""
+"""The open encounter: every front end previews, commits and watches for changes through it."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -38,19 +38,25 @@ class Preview(Step):
         return preview
 
 
-def _previewed(base: History, step: Step | Refusal, command: Command) -> Preview | Refusal:
+def _as_preview(base: History, step: Step | Refusal, command: Command) -> Preview | Refusal:
     return step if isinstance(step, Refusal) else Preview.on(base, step, command)
 
 
 class Change(NamedTuple):
-    """What a listener is told. `by` is whoever committed, or None for a change from outside."""
+    """A change of the history, as passed to listeners.
+
+    `by` is whoever committed it, or None for a change from outside.
+    """
 
     before: History
     by: object
 
 
-class _Answer(NamedTuple):
-    """`command` is a plain copy, since a form may go on changing a dict that it gave."""
+class _CachedPreview(NamedTuple):
+    """The last preview, with the inputs that it was computed from.
+
+    `command` is a plain copy, since a form may go on changing a dict that it gave.
+    """
 
     base: History
     lore: Lore
@@ -59,9 +65,11 @@ class _Answer(NamedTuple):
 
 
 class LiveFight:
-    """`lore` gives the spells and traditions of the GM's library. A save raises `FileProblem`.
+    """An open encounter file, with its party and the listeners to its changes.
 
-    `party` writes each step through to the party. If it cannot, the step is saved all the same.
+    `lore` returns the spells and traditions of the GM's library. A failed save raises
+    `FileProblem`. `party` copies each step to the party's file; if it cannot, the step is still
+    saved.
     """
 
     def __init__(
@@ -69,69 +77,69 @@ class LiveFight:
     ) -> None:
         self.file, self._lore = file, lore
         self.listeners: list[Callable[[Change], object]] = []
-        self.party, self._told = PartyKeeper(file.path), file.history
-        self._last: _Answer | None = None
+        self.party, self._last_notified = PartyKeeper(file.path), file.history
+        self._last: _CachedPreview | None = None
 
     @property
     def history(self) -> History:
         return self.file.history
 
     def preview(self, command: Command, visit: Visit | None = None) -> Preview | Refusal:
-        """Work out what a command gives, today or on a visit to the past. Nothing is saved."""
+        """Return what a command would do, now or on a visit to the past. Nothing is saved."""
         require_command(command)
         base, lore = visit.history if visit else self.history, self._lore()
         last, asked = self._last, to_builtins(command)
-        # A form, its Enter and its dice all ask the same.
+        # A form, its Enter key and its dice step all preview the same command.
         if last and last.base is base and last.lore is lore and last.command == asked:
             return last.result
         step = visit.preview(command, lore) if visit else base.play(command, lore)
-        self._last = _Answer(base, lore, asked, _previewed(base, step, command))
+        self._last = _CachedPreview(base, lore, asked, _as_preview(base, step, command))
         return self._last.result
 
     def foresee(self, command: Command, step: Step | Refusal) -> None:
-        """Keep `step` as the answer to the next `preview` of this command."""
+        """Cache `step` as the result of the next `preview` of this command."""
         base = self.history
-        self._last = _Answer(
-            base, self._lore(), to_builtins(command), _previewed(base, step, command)
+        self._last = _CachedPreview(
+            base, self._lore(), to_builtins(command), _as_preview(base, step, command)
         )
 
     def party_left_behind(self, preview: Preview) -> Party | None:
-        """Give the party to ask about, if this step starts a fight that it has moved on from."""
+        """Return the party if this step starts a fight with an outdated copy of it, else None."""
         before = preview.base.state
         is_played = preview.command and not isinstance(preview.command, Undo | Redo)
         if is_played and preview.history.state.round and not before.round:
-            with suppress(FileProblem, OSError):  # saving the step meets it too, and says so
+            with suppress(FileProblem, OSError):  # saving the step reports the same error
                 found = parties.load().of(self.file.path, before)
                 if found and not found.held and before.party != found.party.mark:
                     return found.party
         return None
 
     def commit(self, preview: Preview, by: object = None) -> None:
-        """Save a previewed step. If another has come since, refuse it as `changed`."""
-        self._tell(None)
+        """Save a previewed step. Raise `FileProblem` if the history has changed since."""
+        self._notify(None)
         if preview.base is not self.history:
             raise FileProblem("changed", self.file.path)
         try:
             self.file.commit(preview.history, self.party.saving)
         except FileProblem:
-            self._tell(None)  # it may have read a change from outside
+            self._notify(None)  # it may have read a change from outside
             raise
         self._note_playing(preview.base.state, self.history.state)
-        self._tell(by)
+        self._notify(by)
 
     def play_all(self, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
-        """Play on whatever the file holds now, up to the first refusal, and save once."""
+        """Play commands on the file's latest state, up to the first refusal, and save once."""
         before = self.history.state
         try:
             results = self.file.play(commands, self._lore(), self.party.saving)
             if states := [one.encounter for one in results if isinstance(one, Outcome)]:
                 self._note_playing(before, *states)
         finally:
-            self._tell(None)
+            self._notify(None)
         return results
 
     def party_warnings(self) -> list[Event]:
-        """Say why the last steps did not reach the party, if they did not."""
+        """Return a warning if the last steps were not copied to the party's file."""
         if fault := self.party.problem:
             return [warning("party_not_kept", cause=sentences.problem(fault))]
         passed_over = self.party.passed_over
@@ -141,16 +149,18 @@ class LiveFight:
         return self.play_all([Undo(steps=steps)])[0]
 
     def follow(self) -> None:
-        """Take in the changes made from outside."""
+        """Reload the file if it was changed from outside, and notify the listeners."""
         self.file.refresh()
-        self._tell(None)
+        self._notify(None)
 
     def _note_playing(self, *states: Encounter) -> None:
+        """Record this file as the fight being played, if any of the states is in combat."""
         if any(state.round for state in states):
             folder.note_playing(self.file.path)
 
-    def _tell(self, by: object) -> None:
-        before, self._told = self._told, self.history
+    def _notify(self, by: object) -> None:
+        """Call the listeners if the history has changed since they were last called."""
+        before, self._last_notified = self._last_notified, self.history
         if before is not self.history:
             for listener in list(self.listeners):
                 listener(Change(before, by))

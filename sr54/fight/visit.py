@@ -1,4 +1,4 @@
-"""A visit to the past: the fight as it stood before a step, where the GM plays its amendment."""
+"""Previews commands on the fight as it stood before a past step, in order to amend that step."""
 
 from msgspec.structs import replace
 
@@ -12,7 +12,10 @@ from saves.timeline.rewinding import Past
 
 
 class Visit:
-    """Every form works here unchanged. A preview plays one step, and never the later ones."""
+    """The fight just before a past step, which the GM is replacing or inserting a step before.
+
+    Every form works on it unchanged.
+    """
 
     def __init__(self, today: History, past: Past, *, insert: bool) -> None:
         self.today, self.past, self.insert = today, past, insert
@@ -20,6 +23,7 @@ class Visit:
         self.history = History(past.state, today.log[: self.step - 1])
 
     def preview(self, command: Command, library: Lore) -> Step | Refusal:
+        """Return what a command would do at this point. The later steps are not replayed."""
         take = take_for(self.past, self.today.state, command, insert=self.insert)
         replay = Replay(self.past.state, library | self.today.state.lore, self.past.later)
         made = replay.anew(take)

@@ -1,1 +1,1 @@
-"""The players' phones: their table, and the server that shows it."""
+"""Play from phones: the seats and pages, and the web server that serves them."""

@@ -1,4 +1,4 @@
-"""Where the table listens, and the links that lead to it."""
+"""Parses the phones' server's address, opens its socket, and builds the links to it."""
 
 import errno
 import socket
@@ -16,7 +16,7 @@ _SILENT_MILLISECONDS = 15_000  # after which a phone that acknowledges nothing h
 
 
 class AddressProblem(Exception):
-    """Why the table cannot open there, in the GM's language."""
+    """The server cannot listen on an address. The message is in the GM's language."""
 
 
 class Address(NamedTuple):
@@ -32,7 +32,7 @@ class Address(NamedTuple):
 
 
 def own_hosts() -> dict[str, str]:
-    """Give this machine's addresses, each with its interface, the likeliest first."""
+    """Return this machine's IP addresses, each with its interface's name, the likeliest first."""
     import ifaddr
 
     found = {
@@ -45,13 +45,13 @@ def own_hosts() -> dict[str, str]:
     return {str(ip): found[ip] for ip in usable}
 
 
-def _not_ours(host: str) -> AddressProblem:
+def _unknown_host_error(host: str) -> AddressProblem:
     text = _("“{host}” is not an address of this machine, which has {hosts}.")
     return AddressProblem(clean(text.format(host=host, hosts=", ".join(own_hosts()))))
 
 
 def parse_address(text: str) -> Address:
-    """Read ADDRESS:PORT. A port of 0 is any that is free."""
+    """Parse ADDRESS:PORT, or raise `AddressProblem`. Port 0 means any free port."""
     host, colon, port = text.strip().rpartition(":")
     if not (colon and port.isascii() and port.isdigit() and len(port) < 6) or int(port) > MOST_PORT:
         example = _("Give an address and a port, such as {example}.")
@@ -59,19 +59,20 @@ def parse_address(text: str) -> Address:
     try:
         ip = ip_address("127.0.0.1" if host == "localhost" else host.strip("[]"))
     except ValueError:
-        raise _not_ours(host) from None
+        raise _unknown_host_error(host) from None
     if ip.is_unspecified:  # it would listen on every network, and no link could be made of it
-        raise _not_ours(host)
+        raise _unknown_host_error(host)
     return Address(str(ip), int(port))
 
 
 def listen(address: Address) -> socket.socket:
+    """Return a socket that listens on this address, or raise `AddressProblem`."""
     family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
     try:
         listener = socket.create_server(address, family=family, backlog=BACKLOG)
     except OSError as error:
         if error.errno == errno.EADDRNOTAVAIL:
-            raise _not_ours(address.host) from None
+            raise _unknown_host_error(address.host) from None
         text = _("The table cannot open on {address}: {cause}.")
         if error.errno == errno.EADDRINUSE:
             text = _(
@@ -87,6 +88,7 @@ def listen(address: Address) -> socket.socket:
 
 
 def base_url(address: Address, public: str | None = None) -> str:
+    """Return the start of every link: the `public` URL if there is one, else the address."""
     return public.rstrip("/") if public else f"http://{address}"
 
 

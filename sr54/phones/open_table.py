@@ -1,4 +1,4 @@
-"""The table while it is open to the phones: its socket, its seats and its server."""
+"""Opens and closes the phones' table: its socket, its seats and its server."""
 
 import socket
 from contextlib import ExitStack
@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 
 
 class Desk(desk_feed.Desk, Host, Protocol):
-    """The GM's desk: the feed follows its fight, and the table wakes its screen."""
+    """What the phones need of the GM's desk: its fight, and a screen to redraw."""
 
 
 class Phones:
-    """It takes over a socket that listens already. `public` is the setting `phones_url`.
+    """An open table for the phones, which owns the listening socket that it is given.
 
-    The secrets of the last time are kept, so that the phones come back by themselves.
+    `public` is the setting `phones_url`. The links' secrets from last time are kept, so that the
+    phones reconnect by themselves.
     """
 
     def __init__(self, desk: Desk, listener: socket.socket, public: str | None) -> None:
@@ -59,7 +60,7 @@ class Phones:
         self.table.catch_up()
 
     def take_trouble(self) -> Exception | None:
-        """Give, once, what made the last request fail on our side."""
+        """Return and clear the last error that a request raised in the server, if any."""
         if self._server is None:
             return None
         trouble, self._server.routes.trouble = self._server.routes.trouble, None

@@ -1,1 +1,1 @@
-"""The one place that holds both the true fight and the players' view of it."""
+"""Links the true fight to the players' view of it. No other package holds both."""

@@ -1,4 +1,4 @@
-"""Following the GM's desk for the phones: which fight is on show, and who has which seat."""
+"""Feeds the phones from the GM's desk: which fight they see, and who has which seat."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -21,28 +21,37 @@ from sr54.words.terms import name
 
 
 class Desk(Protocol):
+    """What the feed needs of the GM's desk: the open fight, and the open dice step."""
+
     @property
     def fight(self) -> LiveFight | None: ...
 
     def open_dice(self) -> DiceDraft | None:
-        """Return the dice step that is open in today's fight, if one is."""
+        """Return the open dice step of the present fight, or None."""
 
 
-def _stage(fight: LiveFight) -> Stage:
-    """Only the fight that was played last has its summary shown, as in `watch`."""
+def _stage_shown(fight: LiveFight) -> Stage:
+    """Return the stage that the phones show for a fight.
+
+    Only the fight that was played last has its summary shown, as in `watch`.
+    """
     now = players_stage(fight.history)
     is_old = now == "ended" and folder.playing() != fight.file.path.absolute()
     return "waiting" if is_old else now
 
 
-def _characters(state: Encounter) -> list[Combatant]:
+def _playable_characters(state: Encounter) -> list[Combatant]:
+    """Return those on the players' sides, except spirits, IC and reserves."""
     sides = state.players_sides()
     return [c for c in state.everyone() if c.side in sides and not (c.spirit or c.ic or c.reserve)]
 
 
 def _seats_by_id(state: Encounter, seats: tuple[Seat, ...]) -> dict[str, Seat]:
-    """Find each seat's character. One who was added anew, and not brought, goes by their name."""
-    characters = _characters(state)
+    """Return the seats by the id of their character in this encounter.
+
+    A seat whose person is not here is matched by name, as the GM may have added them anew.
+    """
+    characters = _playable_characters(state)
     ids = {person_of(state, c): c.id for c in characters}
     found = {ids[seat.person]: seat for seat in seats if seat.person in ids}
     for seat in (seat for seat in reversed(seats) if seat.person not in ids):
@@ -56,12 +65,15 @@ def _seats_by_id(state: Encounter, seats: tuple[Seat, ...]) -> dict[str, Seat]:
 
 
 def _may_be_a_foes_side(state: Encounter) -> bool:
-    """Before the party is brought, the only sheet that rolls its own dice may be a foe's."""
+    """Return whether the players' side is only a guess, and might be the enemy's.
+
+    Before the party is brought, the only sheet that rolls its own dice may be a foe's.
+    """
     return state.players is None and (state.players_side() or "").casefold() != "runners"
 
 
 class DeskFeed:
-    """It is the table's `Feed`. Its other methods are for the GM's side."""
+    """The `Feed` that the phones' table reads. `seated` and `gate_of` are for the GM's side."""
 
     def __init__(self, desk: Desk, file: Callable[[], TableFile]) -> None:
         self._desk, self._file = desk, file
@@ -69,48 +81,56 @@ class DeskFeed:
         self._followed: tuple[History | None, TableFile | None] = None, None
         self._on_show = History(Encounter())
         self._path = Path()
-        self._stage: Stage = "waiting"
+        self._stage_shown: Stage = "waiting"
         self._handout = Handout()
         self._seats: dict[str, Seat] = {}
         self._gates: dict[Seat, Gate] = {}
 
-    def _gate(self, salt: str, reader: str | None = None) -> Gate:
-        lines = {"waiting": 0, "under_way": RESULTS_SHOWN, "ended": None}[self._stage]
+    def _build_gate(self, salt: str, reader: str | None = None) -> Gate:
+        lines = {"waiting": 0, "under_way": RESULTS_SHOWN, "ended": None}[self._stage_shown]
         return Gate(
             self._on_show,
             log=self._log,
             salt=salt,
-            stage=self._stage,
+            stage=self._stage_shown,
             reader=reader,
             lines=lines,
-            own_side_only=self._stage != "under_way",
+            own_side_only=self._stage_shown != "under_way",
         )
 
-    def _seat_everyone(self, file: TableFile) -> tuple[PlayersView, dict[Seat, Character]]:
-        state, public = self._on_show.state, self._gate(file.salt)
+    def _assign_seats(self, file: TableFile) -> tuple[PlayersView, dict[Seat, Character]]:
+        """Match seats to characters, and return the public view and each seat's character."""
+        state, public = self._on_show.state, self._build_gate(file.salt)
         self._seats, self._gates, characters = _seats_by_id(state, file.seats), {}, {}
         for id, seat in self._seats.items():
             c = state.combatants[id]
-            gate = self._gates[seat] = self._gate(file.salt, id) if c.hidden else public
+            gate = self._gates[seat] = self._build_gate(file.salt, id) if c.hidden else public
             characters[seat] = Character(gate.view, gate.view.characters()[person_of(state, c)])
-        strangers = self._stage == "waiting" and file.seats and not characters
+        strangers = self._stage_shown == "waiting" and file.seats and not characters
         return PlayersView() if strangers and _may_be_a_foes_side(
             state
         ) else public.view, characters
 
     def handout(self) -> Handout:
-        """Follow the open encounter. One with no party and no fight leaves the last on show."""
+        """Return what the phones see of the open encounter, rebuilt only if it has changed.
+
+        An encounter with no party and no fight leaves the previous one on show.
+        """
         fight, file = self._desk.fight, self._file()
         history = fight.history if fight else None
         if self._followed[0] is history and self._followed[1] is file:
             return self._handout
         self._followed = history, file
-        paused = not (history and (history.state.round or _characters(history.state)))
+        paused = not (history and (history.state.round or _playable_characters(history.state)))
         count, step = self._handout.fight, self._on_show.state.step
         if fight and not paused:
             count += fight.file.path != self._path
-            self._on_show, self._stage, self._path = fight.history, _stage(fight), fight.file.path
-        view, characters = self._seat_everyone(file)
+            self._on_show, self._stage_shown, self._path = (
+                fight.history,
+                _stage_shown(fight),
+                fight.file.path,
+            )
+        view, characters = self._assign_seats(file)
         self._handout = Handout(view, characters, paused, count, self._on_show.state.step < step)
         return self._handout
 
@@ -128,6 +148,6 @@ class DeskFeed:
         return {} if self.handout().paused else self._seats
 
     def gate_of(self, seat: Seat) -> Gate:
-        """Return the gate through which a seated character's moves come back."""
+        """Return the gate that turns this seat's moves into true commands."""
         self.handout()
         return self._gates[seat]

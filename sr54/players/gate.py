@@ -1,4 +1,4 @@
-"""The gate between the true fight and the players: their view goes out, and their moves come in."""
+"""Builds the players' view of a fight, and turns their moves back into true commands."""
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
@@ -34,8 +34,8 @@ from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import entries, stage
 
-_RENAMES_THE_PAST = kinds_with("leaves") | {"brought"}
-# The events that tell an action alone. Others hold hits, of dice that are not rolled yet.
+_KINDS_FORCING_REREAD = kinds_with("leaves") | {"brought"}
+# Events that only name an action. Others hold the hits of dice that are not rolled yet.
 _ANNOUNCING = (
     "attacks", "casts", "casts_at", "suppresses", "banishes", "binds", "performs", "summons",
     "hacks", "hacks_alone",
@@ -43,17 +43,18 @@ _ANNOUNCING = (
 
 
 class LogReader:
-    """Reads a log as it grows, since decoding a long one at each step would slow the GM's keys."""
+    """An incremental reader of the log. Decoding all of it at each step would be too slow."""
 
     def __init__(self) -> None:
         self._sightings = Sightings()
         self._read: tuple[object, ...] = ()
 
     def sightings(self, history: History) -> Sightings:
+        """Return what the players have seen in this history, reading only new lines if it can."""
         count = len(self._read)
         grown = bool(count) and history.log[:count] == self._read
         added = list(map(read_entry, history.log[count:])) if grown else []
-        if not grown or any(e.kind in _RENAMES_THE_PAST for one in added for e in one.events):
+        if not grown or any(e.kind in _KINDS_FORCING_REREAD for one in added for e in one.events):
             self._sightings, added = Sightings(), list(entries(history))
         for entry in added:
             self._sightings.add(entry)
@@ -62,32 +63,35 @@ class LogReader:
 
 
 def players_stage(history: History) -> Stage:
+    """Return the fight's stage as the players see it: a prepared fight is only "waiting"."""
     now = stage(history)
     return "waiting" if now == "prepared" else now
 
 
-def _with_ids(value: Any, ids: Mapping[str, str]) -> Any:
+def _handles_to_ids(value: Any, ids: Mapping[str, str]) -> Any:
     """Return a command, or a part of one, with the GM's id in place of each handle."""
     if isinstance(value, Struct):
-        return replace(value, **{name: _with_ids(one, ids) for name, one in asdict(value).items()})
+        return replace(
+            value, **{name: _handles_to_ids(one, ids) for name, one in asdict(value).items()}
+        )
     if isinstance(value, tuple):
-        return tuple(_with_ids(one, ids) for one in value)
+        return tuple(_handles_to_ids(one, ids) for one in value)
     if isinstance(value, dict):
-        return {_with_ids(key, ids): _with_ids(one, ids) for key, one in value.items()}
+        return {_handles_to_ids(key, ids): _handles_to_ids(one, ids) for key, one in value.items()}
     return ids.get(value, value) if isinstance(value, str) else value
 
 
-def _own_company(encounter: Encounter, id: str) -> list[Combatant]:
-    """List someone, and the spirits that serve them."""
+def _with_own_spirits(encounter: Encounter, id: str) -> list[Combatant]:
+    """Return the combatant with this id, and the spirits that serve them."""
     return [c for c in encounter.everyone() if c.id == id or (c.spirit and c.spirit.serves(id))]
 
 
 class Gate:
-    """One moment of one fight. Only `view` may be handed to the players' side.
+    """The players' view of one moment of a fight, with the mapping from its handles to true ids.
 
-    With no `sides`, they are the fight's own. `salt` keeps handles from being guessed. A `reader`
-    is the id of a hidden character, who still sees themselves. The other options are those of
-    `build_view`.
+    Only `view` may be handed to the players' side. `sides` defaults to the fight's players' sides.
+    `salt` keeps handles from being guessed. A `reader` is the id of a hidden character, who still
+    sees themselves. The other options are those of `build_view`.
     """
 
     def __init__(
@@ -103,13 +107,15 @@ class Gate:
         own_side_only: bool = False,
     ) -> None:
         state, self._key = history.state, salt.encode()
-        company = _own_company(state, reader) if reader else []
+        company = _with_own_spirits(state, reader) if reader else []
         if company:
             unhidden = {c.id: replace(c, hidden=False) for c in company}
             state = replace(state, combatants=state.combatants | unhidden)
         self._state, sightings = state, (log or LogReader()).sightings(history)
         own = {c.who.identity for c in company if not c.reserve}
-        self._masks = Masks(state, sides or state.players_sides(), sightings, self._handle, own)
+        self._masks = Masks(
+            state, sides or state.players_sides(), sightings, self._make_handle, own
+        )
         self.view = build_view(
             state,
             stage or players_stage(history),
@@ -119,8 +125,8 @@ class Gate:
             own_side_only=own_side_only,
         )
 
-    def _handle(self, *thing: object) -> str:
-        """Make a name that tells nothing of `thing`, and that holds for this encounter alone."""
+    def _make_handle(self, *thing: object) -> str:
+        """Return an opaque id for `thing`, which is valid in this encounter only."""
         text = repr((self._state.seed, *thing)).encode()
         return "x" + blake2b(text, key=self._key, digest_size=4).hexdigest()
 
@@ -135,10 +141,11 @@ class Gate:
         return next(iter(players_entry(entry, self._masks).events), None)
 
     def reasons(self, roll: Roll) -> list[Part]:
+        """Return the parts of a roll's pool, as its player may see them."""
         roller = self._state.combatants[roll.who.id]
         return Reasons(self._state, roller, self._masks).of(roll.pool)
 
-    # The way back, for the GM's side alone
+    # From handles back to true ids, for the GM's side only
 
     @cached_property
     def _ids(self) -> dict[str, str]:
@@ -148,11 +155,12 @@ class Gate:
         return self._ids[handle]
 
     def true_who(self, handle: str) -> Who:
+        """Return the unmasked identity of the combatant or icon that has this handle."""
         id = self._ids[handle]
         return who_is(self._state, self._state.icons.get(id) or self._state.combatants[id])
 
     def _spell_to_dispel(self, handle: str) -> str:
-        """Find a spell by its handle, or by that of its caster. Return "" if there is none."""
+        """Return the id of a running spell, given its handle or its caster's, or "" if none."""
         state, masks = self._state, self._masks
         for casting in state.sustained() + state.rituals():
             caster = masks.handles.get(casting.caster)
@@ -161,8 +169,8 @@ class Gate:
         felt = felt_spells(state, masks, self.view.dice)
         return next((casting.id for found, _spell, casting in felt if found == handle), "")
 
-    def _true_hack(self, hack: Hack) -> Hack:
-        """Aim at the weapon that its bearer has in hand, and go on with any search."""
+    def _complete_hack(self, hack: Hack) -> Hack:
+        """Fill in what the players do not know of a hack: the weapon, or a search's threshold."""
         if hack.weapon and hack.target:
             bearer = self._state.combatants[hack.target]
             held, carried = wield(bearer, None), hackable_weapons(bearer)
@@ -172,10 +180,10 @@ class Gate:
 
     def true_command(self, proposed: Command) -> Command:
         """Turn a command that was made on the players' view into one for the true fight."""
-        command: Command = _with_ids(proposed, self._ids)
+        command: Command = _handles_to_ids(proposed, self._ids)
         if isinstance(proposed, Dispel) and isinstance(command, Dispel):
             return replace(command, spell=self._spell_to_dispel(proposed.spell))
-        return self._true_hack(command) if isinstance(command, Hack) else command
+        return self._complete_hack(command) if isinstance(command, Hack) else command
 
 
 def players_view(

@@ -1,4 +1,4 @@
-"""All that the phones' table is handed, and what it hands back. None of it is secret."""
+"""The data that passes between the GM's desk and the phones' table. None of it is secret."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
@@ -19,11 +19,12 @@ class Shown(Struct, frozen=True, omit_defaults=True):
 
 
 class Asked(Shown, frozen=True):
-    """A roll that is asked for. Once answered it has `hits`, and `dice` if the tracker rolled.
+    """A roll that a phone is asked to make.
 
-    `kept` is the hits rolled at the table before Edge was spent, and `edge_uses` the uses of Edge
-    that can be chosen or taken back. A roll that `spends` has net hits to split, which are shown
-    once its answer is `final`. Until then the player can keep it `held`.
+    Once answered it has `hits`, and `dice` if the tracker rolled. `kept` is the hits rolled at the
+    table before Edge was spent, and `edge_uses` the uses of Edge that can be chosen or taken back.
+    A roll that `spends` has net hits to split, which are shown once its answer is `final`. Until
+    then the player can keep it `held`.
     """
 
     id: str
@@ -59,6 +60,8 @@ class Way(Shown, frozen=True):
 
 
 class Split(Shown, frozen=True):
+    """A request to split `net` hits, with the options for spending them on Drain and on time."""
+
     id: str
     net: int
     title: str
@@ -81,16 +84,17 @@ class Reply(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Character(NamedTuple):
-    """A seat's character, in the `view` of their own page. It differs only if they are hidden."""
+    """A seat's character, with the view for their page: the public one, unless they are hidden."""
 
     view: PlayersView
     own: Combatant
 
 
 class Handout(NamedTuple):
-    """One moment of the fight on show. With `paused`, the GM has left it.
+    """A snapshot of the fight that the phones show, with each seat's character.
 
-    `fight` changes when another fight comes on show. `went_back` says that a step was just undone.
+    With `paused`, the GM has left this fight. `fight` changes when another fight comes on show.
+    `went_back` says that a step was just undone.
     """
 
     view: PlayersView = PlayersView()
@@ -101,15 +105,17 @@ class Handout(NamedTuple):
 
 
 class OpenQuestions(NamedTuple):
+    """The rolls and the splits that one seat is being asked for."""
+
     asked: tuple[Asked, ...] = ()
     splits: tuple[Split, ...] = ()
 
 
 class Feed(Protocol):
-    """The table's only way to the GM's desk."""
+    """The interface through which the phones' table reaches the GM's desk. It has no other."""
 
     def handout(self) -> Handout:
-        """Return the present moment, which is the same object for as long as nothing changes."""
+        """Return the current snapshot, which is the same object for as long as nothing changes."""
 
     def questions(self) -> Mapping[Seat, OpenQuestions]:
         """Return what the GM's open dice step asks of each seat."""
@@ -119,8 +125,8 @@ class Feed(Protocol):
 
 
 class Rejected(Exception):
-    """Why a phone's request changes nothing, in the GM's language."""
+    """A phone's request was refused and changed nothing. The message is in the GM's language."""
 
 
 class TooLate(Rejected):
-    """It answers what is no longer asked."""
+    """A phone's request conflicts with what has happened since, such as a closed question."""

@@ -1,4 +1,4 @@
-"""What a roll is for, in words that its player may read."""
+"""Describes what a roll is for, in words that its player may read."""
 
 from core.dice.rolls import Roll
 from core.model.facts import Event, Who
@@ -7,14 +7,14 @@ from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from sr54.words.terms import name, term
 
-_AGAINST = {
+_OPPOSED_TITLES = {
     "dodge": (N_("Defend against {who}"), N_("Defend yourself")),
     "parry": (N_("Fight back against {who}"), N_("Fight back")),
     "defense": (N_("Defend your persona against {who}"), N_("Defend your persona")),
     "resist": (N_("Resist {who}"), N_("Resist")),
     "counter": (N_("Counter {who}"), N_("Counter the spell")),
 }
-_DEEDS = {
+_ACTION_TITLES = {
     "attack": N_("Attack"),
     "cast": N_("Cast a spell"),
     "dispel": N_("Dispel"),
@@ -28,16 +28,18 @@ _DEEDS = {
 
 
 def about(announced: Event | None) -> str:
+    """Return the sentence of the announced action, or "" if there is none."""
     return sentences.happened(announced) if announced else ""
 
 
 def purpose(roll: Roll, announced: Event | None) -> str:
-    if roll.purpose in _AGAINST:
-        named, unnamed = _AGAINST[roll.purpose]
+    """Return a roll's title for its player, such as "Defend against Hex"."""
+    if roll.purpose in _OPPOSED_TITLES:
+        named, unnamed = _OPPOSED_TITLES[roll.purpose]
         actor = announced.facts.get("who") if announced else None
         return clean(_(named).format(who=name(actor))) if isinstance(actor, Who) else _(unnamed)
-    if roll.purpose in _DEEDS:
-        return _(_DEEDS[roll.purpose])
+    if roll.purpose in _ACTION_TITLES:
+        return _(_ACTION_TITLES[roll.purpose])
     own = [part for part in roll.pool.base if part.source.kind == "attribute"]
     rated = [roll.pool.skill] if roll.pool.skill else own
     return clean(" + ".join(term(part.source) for part in rated)) or _("Roll a test")

@@ -1,4 +1,4 @@
-"""What the GM's open dice step asks of the phones. Applying it is the GM's alone."""
+"""Turns the GM's open dice step into questions for the phones. Only the GM applies the step."""
 
 import secrets
 from collections.abc import Mapping
@@ -17,17 +17,27 @@ from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 
-_SPENDING: tuple[Purpose, ...] = ("cast", "counter", "dispel", "summon", "banish", "bind")
+_PURPOSES_WITH_A_SPLIT: tuple[Purpose, ...] = (
+    "cast",
+    "counter",
+    "dispel",
+    "summon",
+    "banish",
+    "bind",
+)
 
 
 def _edge_left(draft: DiceDraft, roll: Roll) -> int:
-    """Return the points that their other rolls of this step leave them."""
+    """Return the Edge that the roller has left, less what their other rolls of this step use."""
     others = (r for r in draft.result.rolls if r.who.id == roll.who.id and r.key != roll.key)
     elsewhere = sum(draft.choice(other).edge is not None for other in others)
     return draft.fight.history.state.combatants[roll.who.id].edge_left - elsewhere
 
 
-def _asked(draft: DiceDraft, gate: Gate, id: str, roll: Roll, announced: Event | None) -> Asked:
+def _roll_question(
+    draft: DiceDraft, gate: Gate, id: str, roll: Roll, announced: Event | None
+) -> Asked:
+    """Build the question that a phone is shown for one roll."""
     choice, answer, awaited = draft.choice(roll), draft.answer(roll), draft.awaits(roll)
     edge_left = _edge_left(draft, roll)
     uses = edge_uses(draft, roll) if edge_left > 0 else ()
@@ -49,16 +59,16 @@ def _asked(draft: DiceDraft, gate: Gate, id: str, roll: Roll, announced: Event |
         prompt=sentences.edge_prompt(roll, choice) if choice.edge and awaited else "",
         kept=choice.kept,
         rolled=bool(answer and answer.choice.throw),
-        spends=roll.purpose in _SPENDING,
+        spends=roll.purpose in _PURPOSES_WITH_A_SPLIT,
         held=bool(answer and answer.held),
         final=bool(answer and answer.final),
     )
 
 
 def _budgets_to_show(draft: DiceDraft, seated: Mapping[str, Gate]) -> list[Budget]:
-    """List the net hits that phones may split, and make final the answers that they come from.
+    """Return the budgets that phones may split, and make final the answers that they come from.
 
-    Net hits tell how the other side rolled, and so does their absence once Edge is spent.
+    Net hits reveal how the other side rolled, and so does their absence once Edge is spent.
     """
     result, shown = draft.result, []
     if not isinstance(result, Outcome) or draft.awaited():
@@ -79,30 +89,30 @@ def _budgets_to_show(draft: DiceDraft, seated: Mapping[str, Gate]) -> list[Budge
 
 
 class Questions:
-    """A question keeps its id for as long as it is the same question."""
+    """The questions that are open on the phones. Each keeps its id until what it asks changes."""
 
     def __init__(self) -> None:
         self._open: dict[str, OpenQuestions] = {}
         self._draft: DiceDraft | None = None
         self._ids: dict[tuple[object, ...], str] = {}
-        self._about: dict[str, Roll | Budget] = {}
+        self._subjects: dict[str, Roll | Budget] = {}
         self._last_outcome: Outcome | None = None  # a refusal names no action
 
     def follow(
         self, draft: DiceDraft | None, seated: Mapping[str, Gate]
     ) -> dict[str, OpenQuestions]:
-        """Work out what is asked of each of the `seated`, by id."""
+        """Update the questions from the draft, and return them by seated character's id."""
         if draft is not self._draft:
             self._ids, self._last_outcome = {}, None
         earlier, self._draft = self._ids, draft
-        self._open, self._ids, self._about = {}, {}, {}
+        self._open, self._ids, self._subjects = {}, {}, {}
         if draft is None or draft.secret:
             return self._open
 
         def id_of(thing: Roll | Budget, *terms: object) -> str:
             key = draft.occasion, thing.key, *terms
             self._ids[key] = earlier.get(key) or f"r{secrets.token_hex(4)}"
-            self._about[self._ids[key]] = thing
+            self._subjects[self._ids[key]] = thing
             return self._ids[key]
 
         budgets, result = _budgets_to_show(draft, seated), draft.result
@@ -111,7 +121,9 @@ class Questions:
             own = (roll for roll in result.rolls if roll.who.id == id)
             rolls = [roll for roll in own if draft.awaits(roll) or draft.is_answered(roll)]
             announced = gate.announcement(outcome) if rolls and outcome else None
-            asked = [_asked(draft, gate, id_of(r, r.pool.size), r, announced) for r in rolls]
+            asked = [
+                _roll_question(draft, gate, id_of(r, r.pool.size), r, announced) for r in rolls
+            ]
             splits = [
                 split_of(draft, id_of(budget, budget.net, budget.dv, budget.time), budget)
                 for budget in budgets
@@ -128,7 +140,7 @@ class Questions:
         question = next((one for one in questions if one.id == reply.id), None)
         if question is None or self._draft is None:
             raise TooLate(_("This is no longer asked of you."))
-        thing = self._about[reply.id]
+        thing = self._subjects[reply.id]
         if isinstance(thing, Budget):
             take_split(self._draft, thing, reply)
         elif isinstance(question, Asked):

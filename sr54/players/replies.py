@@ -1,4 +1,4 @@
-"""Checking a phone's reply, and putting it in the GM's dice step. One sent twice counts once."""
+"""Checks a phone's reply and puts it in the GM's dice step. A reply sent twice counts once."""
 
 from msgspec.structs import replace
 
@@ -15,6 +15,7 @@ MOST_GIVEN = 12  # for one roll, so that the GM can read them all
 
 
 def take_split(draft: DiceDraft, budget: Budget, reply: Reply) -> None:
+    """Put a phone's split of net hits in the draft, or raise `Rejected`."""
     if reply.spend is None or reply != Reply(reply.id, spend=reply.spend):
         raise Rejected(_("This question takes a “spend”, and nothing else."))
     if budget.clamped(reply.spend) != reply.spend:
@@ -25,7 +26,7 @@ def take_split(draft: DiceDraft, budget: Budget, reply: Reply) -> None:
 
 
 def _answer_so_far(draft: DiceDraft, roll: Roll) -> Answer:
-    """Return the phone's answer, or a first one that has the Edge which the GM gave."""
+    """Return the phone's answer for a roll, or a new one with any Edge that the GM chose."""
     if answer := draft.answer(roll):
         return answer._replace(pool=roll.pool.size)
     gms = draft.choice(roll)
@@ -33,23 +34,25 @@ def _answer_so_far(draft: DiceDraft, roll: Roll) -> Answer:
     return Answer(roll.pool.size, edge, edge_is_the_gms=gms.edge is not None)
 
 
-def _edge_is_settled(answer: Answer) -> bool:
+def _edge_is_locked(answer: Answer) -> bool:
+    """Return whether the player can no longer change this answer's use of Edge."""
     has_seen_edge_dice = bool(answer.choice.edge and answer.choice.throw)
     return answer.final or answer.edge_is_the_gms or has_seen_edge_dice
 
 
 def edge_uses(draft: DiceDraft, roll: Roll) -> tuple[EdgeUse, ...]:
     """List the uses of Edge that a player who has a point left can choose, or take back."""
-    if _edge_is_settled(_answer_so_far(draft, roll)):
+    if _edge_is_locked(_answer_so_far(draft, roll)):
         return ()
     return ("dice", "reroll") if draft.may_have_a_miss(roll) else ("dice",)
 
 
-def _with_the_edge(answer: Answer, asked: Asked, reply: Reply) -> Answer:
+def _apply_edge(answer: Answer, asked: Asked, reply: Reply) -> Answer:
+    """Return the answer with the reply's use of Edge, or raise `Rejected`."""
     edge = None if reply.edge == "none" else reply.edge
     if reply.edge is None or edge == answer.choice.edge:
         return answer
-    if answer.choice.edge and _edge_is_settled(answer):
+    if answer.choice.edge and _edge_is_locked(answer):
         raise Rejected(_("That Edge is spent. Only the GM can take it back."))
     if edge and not (asked.edge_left or answer.final):
         raise Rejected(_("You have no Edge left."))
@@ -61,7 +64,8 @@ def _with_the_edge(answer: Answer, asked: Asked, reply: Reply) -> Answer:
     return answer._replace(choice=with_edge(answer.choice, edge), given=given)
 
 
-def _with_the_hits(answer: Answer, roll: Roll, asked: Asked, hits: int) -> Answer:
+def _apply_hits(answer: Answer, roll: Roll, asked: Asked, hits: int) -> Answer:
+    """Return the answer with these hits, or raise `Rejected` if they are not possible."""
     choice = answer.choice
     if choice.throw:
         raise Rejected(_("The tracker has rolled these dice, and they stand. Ask the GM."))
@@ -77,14 +81,15 @@ def _with_the_hits(answer: Answer, roll: Roll, asked: Asked, hits: int) -> Answe
 
 
 def take_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> None:
+    """Put a phone's hits, request to roll or use of Edge in the draft, or raise `Rejected`."""
     ways = (reply.hits is not None) + reply.roll
     confirms = reply.final is not None and asked.hits is not None
     if reply.spend or ways > 1 or not (ways or reply.edge or confirms):
         raise Rejected(_("Give either “hits” or “roll”."))
     before = _answer_so_far(draft, roll)
-    answer = _with_the_edge(before, asked, reply)
+    answer = _apply_edge(before, asked, reply)
     if reply.hits is not None:
-        answer = _with_the_hits(answer, roll, asked, reply.hits)
+        answer = _apply_hits(answer, roll, asked, reply.hits)
     throws = reply.roll and not answer.choice.throw
     if before.final and (throws or answer != before):
         raise Rejected(_("This answer is final. Only the GM can change it."))

@@ -1,4 +1,4 @@
-"""The ways in which a caster can spend net hits, each with what it costs them."""
+"""Lists the ways in which a caster can spend net hits, each with its effect and its cost."""
 
 from core.dice.rolls import Roll
 from core.model.auras import wound_modifier
@@ -14,7 +14,10 @@ from sr54.words.terms import signed, word
 
 
 def _needs_a_hit_kept(result: Outcome, roll: Roll) -> bool:
-    """Tell it from the rule alone: `Budget.needed` holds the other side's figures."""
+    """Return whether the action has no effect unless a net hit is kept.
+
+    This goes by the rule alone, because `Budget.needed` would reveal the other side's figures.
+    """
     if roll.purpose != "cast":
         return roll.purpose not in ("counter", "dispel")
     spells = (said.facts.get("spell") for said in result.events if said.kind == "casts_at")
@@ -23,7 +26,8 @@ def _needs_a_hit_kept(result: Outcome, roll: Roll) -> bool:
     return resisted and isinstance(spell, Term) and result.encounter.spell(spell.id).needs_successes
 
 
-def _effect(result: Outcome, roll: Roll, kept: int) -> str:
+def _effect_text(result: Outcome, roll: Roll, kept: int) -> str:
+    """Describe what the action achieves with `kept` net hits."""
     if not kept and _needs_a_hit_kept(result, roll):
         return _("no effect")
     if roll.purpose == "cast":
@@ -34,7 +38,7 @@ def _effect(result: Outcome, roll: Roll, kept: int) -> str:
 
 
 def _drain_cost(before: Encounter, budget: Budget, spend: Spend) -> tuple[str, bool]:
-    """Word the Drain that is left and what it does, and say whether it puts them down."""
+    """Return a description of the Drain left after a split, and whether it downs the caster."""
     boxes, c = budget.dv - spend.drain, before.combatants[budget.roller]
     if not boxes:
         return _("no Drain"), False
@@ -47,13 +51,13 @@ def _drain_cost(before: Encounter, budget: Budget, spend: Spend) -> tuple[str, b
 
 
 def split_of(draft: DiceDraft, id: str, budget: Budget) -> Split:
-    """List the ways to spend one roll's net hits, in a draft that is not refused."""
+    """Build the question on how to spend one roll's net hits. The draft must not be refused."""
     before, result, now = draft.fight.history.state, draft.result, draft.spend(budget)
     assert isinstance(result, Outcome)
     roll = next(roll for roll in result.rolls if roll.key == budget.key)
 
     def way(spend: Spend, cost: str, grave: bool = False) -> Way:
-        effect = _effect(result, roll, budget.net - spend.total)
+        effect = _effect_text(result, roll, budget.net - spend.total)
         return Way(spend.drain, spend.time, effect, cost, grave, chosen=spend == now)
 
     on_drain, on_time = [], []

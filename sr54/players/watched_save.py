@@ -1,4 +1,4 @@
-"""Following a save for the players' terminal, which is handed its view and nothing else."""
+"""Watches a save for the players' terminal, which is given only the players' view."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,9 +14,10 @@ LINES_SHOWN = 100  # more than any terminal has room for
 
 
 class WatchedSave:
-    """With no `file`, it `follows` whichever fight the GM is playing. It writes nothing.
+    """A save that is polled, and never written, to keep the players' `view` up to date.
 
-    It is `waiting` while the save cannot be read, whose cause is the GM's business.
+    With no `file`, it `follows` whichever fight the GM is playing. It is `waiting` while the save
+    cannot be read; the players are not told why.
     """
 
     def __init__(self, file: EncounterFile | None, sides: Collection[str] = ()) -> None:
@@ -26,10 +27,10 @@ class WatchedSave:
         self._log = LogReader()
         self._shown: History | None = None
         if self.follows:
-            self._read()
-        self._show()
+            self._reload_file()
+        self._rebuild_view()
 
-    def _read(self) -> None:
+    def _reload_file(self) -> None:
         self.waiting = True
         with suppress(FileProblem):
             path = folder.playing() if self.follows else None
@@ -39,7 +40,7 @@ class WatchedSave:
                 self._file.refresh()
             self.waiting = bool(self._file and not self._file.readable)
 
-    def _show(self) -> None:
+    def _rebuild_view(self) -> None:
         if self._file is None or self._file.history is self._shown:
             return
         history = self._shown = self._file.history
@@ -51,6 +52,6 @@ class WatchedSave:
     def poll(self) -> bool:
         """Read the save again, and return whether there is something new to draw."""
         before = self.view, self.waiting
-        self._read()
-        self._show()
+        self._reload_file()
+        self._rebuild_view()
         return (self.view, self.waiting) != before

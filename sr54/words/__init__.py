@@ -1,1 +1,1 @@
-"""Turning what the core says into sentences, in English or French."""
+"""Turns the core's events and terms into text, in English or French."""

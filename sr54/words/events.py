@@ -264,7 +264,7 @@ EVENTS: dict[EventKind, Sentence] = {
 }
 # fmt: on
 
-# In place of those above, when the GM left the service unsaid
+# Used instead of those above when the GM did not name the service
 UNSAID: dict[EventKind, Sentence] = {
     "ordered": "{who} orders a service from {spirit}.",
     "ordered_remote": "{who} sends {spirit} far away.",

@@ -1,4 +1,4 @@
-"""The language in use, through gettext."""
+"""Holds the current language, and translates messages with gettext."""
 
 import gettext
 import os
@@ -35,6 +35,7 @@ def set_language(language: str) -> None:
 
 
 def locale_language() -> str:
+    """Return the supported language that the environment asks for, or "en"."""
     names = "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"
     wanted = next(filter(None, map(os.environ.get, names)), "")
     for locale in wanted.split(":"):  # LANGUAGE is a list, the favorite first
@@ -46,7 +47,7 @@ def locale_language() -> str:
 
 @contextmanager
 def other_language() -> Iterator[None]:
-    """For pickers, which match the names of both."""
+    """Switch to the other language for a block, so that pickers can match names in both."""
     current = _language
     set_language("fr" if current == "en" else "en")
     try:
@@ -56,7 +57,10 @@ def other_language() -> Iterator[None]:
 
 
 class Noun(str):
-    """A name that French gives an article `within` a sentence: “Au tour de l'Esprit du feu”."""
+    """A name with a second form, `within`, that has the article French needs in a sentence.
+
+    For example: “Au tour de l'Esprit du feu”.
+    """
 
     within: str
 
@@ -68,6 +72,7 @@ class Noun(str):
 
 
 def within_a_sentence(text: str) -> str:
+    """Return a name in the form that it takes inside a sentence."""
     return text.within if isinstance(text, Noun) else text
 
 
@@ -85,25 +90,26 @@ class _French(str):
             value = str(values.get(found[1], ""))
             return "d'" if _VOWEL.match(normalize("NFD", value)) else found[0]
 
-        # On the message, before the values go in: what the user wrote is never altered.
+        # Edit the message before the values go in, so that the user's text is never altered.
         text = _DE.sub(elided, _AFTER_A_WORD.sub(with_article, str(self)))
         return text.format(*args, **values)
 
 
-def _message(text: str) -> str:
+def _with_french_grammar(text: str) -> str:
+    """Wrap a French message so that `format` adds articles and elisions."""
     return _French(text) if _language == "fr" and " {" in text else text
 
 
 def _(message: str) -> str:
-    return _message(_catalog(_language).gettext(message))
+    return _with_french_grammar(_catalog(_language).gettext(message))
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _message(_catalog(_language).ngettext(singular, plural, abs(count)))
+    return _with_french_grammar(_catalog(_language).ngettext(singular, plural, abs(count)))
 
 
 def pgettext(context: str, message: str) -> str:
-    return _message(_catalog(_language).pgettext(context, message))
+    return _with_french_grammar(_catalog(_language).pgettext(context, message))
 
 
 def N_(message: str) -> str:

@@ -12,7 +12,7 @@ from functools import lru_cache
 Span = tuple[str, str]  # text, and its style
 Line = tuple[Span, ...]
 
-# None of them carries a meaning alone: a glyph or a word always says the same.
+# A style never carries a meaning alone: a glyph or a word always says it too.
 PLAIN = ""
 QUIET = "quiet"
 STRONG = "bold"
@@ -34,7 +34,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 
 
 def clean(text: str) -> str:
-    """Text that cannot steer a terminal."""
+    """Return the text with control characters replaced by spaces, so it is safe on a terminal."""
     return text if text.isprintable() else _UNSAFE.sub(" ", text)
 
 
@@ -44,11 +44,12 @@ def unaccented(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def folded(text: str) -> str:
-    """For matching, whatever the case and accents."""
+    """Return the text in lower case and without accents, for matching."""
     return unaccented(text.casefold()).replace("’", "'").replace("œ", "oe")
 
 
 def line(*pieces: str | Span | Line) -> Line:
+    """Build a line from strings, spans and lines. Strings and spans are cleaned."""
     spans: list[Span] = []
     for piece in pieces:
         if isinstance(piece, str):
@@ -61,14 +62,17 @@ def line(*pieces: str | Span | Line) -> Line:
 
 
 def plain(text: Line) -> str:
+    """Return a line's text without its styles."""
     return "".join([words for words, _ in text])
 
 
 def styled(text: Line, style: str) -> Line:
+    """Return the line with every span in this style."""
     return tuple((words, style) for words, _ in text)
 
 
 def joined(pieces: Iterable[Line], separator: str = "  ") -> Line:
+    """Join the lines that are not empty into one, with a separator between them."""
     spans: Line = ()
     for piece in filter(None, pieces):
         spans += (((separator, PLAIN),) if spans else ()) + piece

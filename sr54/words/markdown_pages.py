@@ -1,4 +1,4 @@
-"""The recap and the summary as Markdown, from lines that are already the reader's to know."""
+"""Writes the recap and the summary as Markdown. It hides nothing: callers mask secrets first."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -17,25 +17,29 @@ Spelling = Callable[[str], str]
 _BLANK = "", ""
 
 
-def _escaped(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text).lstrip())
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
 
 
-def _page(title: str, lines: Iterable[tuple[str, str]], spelled: Spelling) -> str:
-    """Each line is a mark and a text. The text is respelled first, as that can bring in markup."""
+def _markdown_page(title: str, lines: Iterable[tuple[str, str]], spelled: Spelling) -> str:
+    """Return a Markdown page from a title and lines, each a Markdown prefix and a text.
+
+    `spelled` is applied to the text before escaping, as it can bring in markup.
+    """
     marked = ("# ", title or _("Recap")), *lines
-    return "\n".join(mark + _escaped(spelled(text)) for mark, text in marked)
+    return "\n".join(mark + _escape_markdown(spelled(text)) for mark, text in marked)
 
 
 def summary_page(title: str, sections: Sections, spelled: Spelling = str) -> str:
     lines = []
     for heading, texts in sections.items():
         lines += [_BLANK, ("## ", heading), *(("- ", text) for text in texts)]
-    return _page(title, lines, spelled)
+    return _markdown_page(title, lines, spelled)
 
 
 def recap_page(title: str, log: Iterable[Entry], spelled: Spelling = str) -> str:
+    """Return the log as a Markdown page, with a heading for each round."""
     lines, heading = [], None
     for entry in log:
         events = [said for said in entry.events if said.kind not in ("turn", "round")]
@@ -48,7 +52,7 @@ def recap_page(title: str, log: Iterable[Entry], spelled: Spelling = str) -> str
         lines.append(("- ", plain(sentences.story(events))))
         lines += [("  - ", plain(sentences.roll_line(roll))) for roll in entry.rolls]
         lines += [("  - ", sentences.amended(mark)) for mark in entry.marks]
-    return _page(title, lines, spelled)
+    return _markdown_page(title, lines, spelled)
 
 
 def players_summary(view: PlayersView, spelled: Spelling = str) -> str:

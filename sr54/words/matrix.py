@@ -1,4 +1,4 @@
-"""The Matrix in a few words: which icons are worth a line, and what is special about each."""
+"""Describes the Matrix in short texts: the tree of icons, and each one's tags."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -31,13 +31,14 @@ def node_name(encounter: Encounter, id: str) -> str:
 
 
 def kind_of(node: Node) -> str:
+    """Return the word for what a node is, such as "Host" or "Deck"."""
     if node.kind == "persona" and node.user:
         return word("field", "deck" if node.user.sheet.deck else "commlink")
     return word("icon", "machine" if node.icon and node.icon.is_machine else node.kind)
 
 
 def whereabouts(encounter: Encounter, c: Combatant) -> str:
-    """Say where someone is, or nothing if simply in their body."""
+    """Return the plane or machine that someone is in, or "" if they are in their body."""
     if c.machine:
         return _("in {place}").format(place=node_name(encounter, c.machine))
     places = {"vr": _("VR"), "perceiving": _("perceives"), "projecting": _("projects")}
@@ -45,6 +46,7 @@ def whereabouts(encounter: Encounter, c: Combatant) -> str:
 
 
 def structure(machine: Icon) -> str:
+    """Return a machine's damage as text, such as "Structure 2/8"."""
     return f"{word('field', 'structure')} {machine.marked}/{machine.structure_boxes}"
 
 
@@ -54,7 +56,7 @@ def weapon_names(weapons: tuple[str | Weapon, ...]) -> list[str]:
 
 
 def brief(node: Node) -> str:
-    """Describe an icon, to pick it by."""
+    """Describe an icon in one line, for a picker."""
     parts = [f"{kind_of(node)} {node.rating}", node.who.side]
     parts += [f"{node.working.boxes}/{node.size}"] if node.working.boxes else []
     parts += [structure(node.icon)] if node.icon and node.icon.is_machine else []
@@ -64,7 +66,7 @@ def brief(node: Node) -> str:
 
 
 def blueprint(plans: tuple[Blueprint, ...]) -> str:
-    """Describe an entry of the library, to pick it by."""
+    """Describe a library entry of icons in one line, for a picker."""
     parts = []
     for plan in plans:
         kind = word("icon", "machine" if plan.structure is not None else plan.kind)
@@ -72,7 +74,8 @@ def blueprint(plans: tuple[Blueprint, ...]) -> str:
     return ", ".join(parts)
 
 
-def _of_a_hacker(encounter: Encounter, c: Combatant, *, for_the_gm: bool) -> Iterator[Span]:
+def _hacker_tags(encounter: Encounter, c: Combatant, *, for_the_gm: bool) -> Iterator[Span]:
+    """Yield the tags for a persona's Overwatch, the network that it is in, and its search."""
     persona = c.persona
     if for_the_gm and not c.ic and (c.sheet.deck or persona.overwatch):
         yield f"{word('field', 'overwatch')} {persona.overwatch}", CAUTION
@@ -83,13 +86,14 @@ def _of_a_hacker(encounter: Encounter, c: Combatant, *, for_the_gm: bool) -> Ite
         yield f"{word('hack', 'search')} {found}", PLAIN
 
 
-def _tags(
+def _state_tags(
     encounter: Encounter, node: Node, users: list[Combatant], *, for_the_gm: bool
 ) -> Iterator[Span]:
+    """Yield the tags for what has happened to a node: damage, access, taps and so on."""
     if node.trouble:
         yield term(node.trouble).upper(), DANGER
     if node.user:
-        yield from _of_a_hacker(encounter, node.user, for_the_gm=for_the_gm)
+        yield from _hacker_tags(encounter, node.user, for_the_gm=for_the_gm)
     if node.icon and node.icon.marked and not node.icon.destroyed:
         yield structure(node.icon), DANGER
     for c in users:
@@ -103,7 +107,8 @@ def _tags(
         yield f"{word('field', 'signature')} {node.signature}", PLAIN
 
 
-def _about(node: Node, *, hidden: bool, for_the_gm: bool) -> Iterator[Span]:
+def _description_tags(node: Node, *, hidden: bool, for_the_gm: bool) -> Iterator[Span]:
+    """Yield the tags for what a node is: its kind, its cipher, its weapons and so on."""
     cipher, machine = node.working.cipher, node.icon if node.icon and node.icon.structure else None
     if hidden:
         yield _("hidden"), f"bold {MAGIC}"
@@ -140,20 +145,20 @@ def tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
             node,
             # Under what it belongs to, it need not name that.
             term(own.what) if (own := node.who.belonging) and depth else name(node.who),
-            list(_tags(encounter, node, users, for_the_gm=for_the_gm)),
-            list(_about(node, hidden=node.id in unseen, for_the_gm=for_the_gm)),
+            list(_state_tags(encounter, node, users, for_the_gm=for_the_gm)),
+            list(_description_tags(node, hidden=node.id in unseen, for_the_gm=for_the_gm)),
         )
         for depth, node in as_a_tree(listed)
     ]
 
 
 def tree_in_play(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
-    """Give the tree, or nothing if the Matrix is no part of this fight."""
+    """Return the tree of icons, or an empty list if this fight has no icons."""
     return tree(encounter, for_the_gm=for_the_gm) if encounter.has_icons() else []
 
 
 def holdings(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
-    """List someone's access and taps, by label."""
+    """Return the names of the icons that someone has access to or taps, under a label for each."""
     access = sorted(c.persona.access.items())
     held = {
         word("field", "access"): [
@@ -165,6 +170,6 @@ def holdings(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
 
 
 def shows_a_monitor(encounter: Encounter, c: Combatant) -> bool:
-    """Whether someone's Matrix monitor is worth showing."""
+    """Return whether someone's Matrix monitor is worth showing."""
     is_active = bool(c.ic or c.matrix or uses_a_deck(encounter, c))
     return is_active and find_node(encounter, c.id) is not None

@@ -1,4 +1,4 @@
-"""A rehearsal in words: its verdict, and what it leaves out."""
+"""Describes a rehearsal: its verdict, its caveats, and the reasons for its choices."""
 
 from collections.abc import Collection
 from fractions import Fraction
@@ -23,7 +23,10 @@ _MOST_NAMED = 4
 
 
 def our_side(encounter: Encounter, sides: Collection[str]) -> str:
-    """The players', or for want of one the runners', or else the first. Never bystanders."""
+    """Return the side that the verdict is about: the players', else "runners", else the first.
+
+    It is never a side of bystanders.
+    """
     camps = Camps(encounter)
     fighting = {side_key(side): side for side in sides if camps.of(side) is not None}
     likely = (side_key(side) for side in (encounter.players_side(), "runners") if side is not None)
@@ -39,12 +42,13 @@ def share(results: Results, count: int) -> str:
 
 
 def margin(results: Results, side: str) -> str:
-    """In points, rounded up."""
+    """Return the margin of error of a side's wins, in percentage points rounded up: "±3"."""
     points = 100 * results.margin(side)
     return f"±{ceil(points)}" if points > 0.9 else f"±{decimal(ceil(10 * points) / 10)}"
 
 
-def _told(results: Results, side: str) -> dict[str, str]:
+def _verdict_fields(results: Results, side: str) -> dict[str, str]:
+    """Return the values that fill in a verdict's sentence."""
     return {
         "verdict": word("verdict", results.verdict(side)),
         "side": side_name(side),
@@ -55,24 +59,28 @@ def _told(results: Results, side: str) -> dict[str, str]:
 
 def verdict(results: Results, side: str) -> str:
     text = _("{verdict} for {side}: {wins} to win, {deaths} that one ends up dying or dead.")
-    return text.format(**_told(results, side))
+    return text.format(**_verdict_fields(results, side))
 
 
 def both_verdicts(careless: Results, well: Results, side: str) -> str:
+    """Return a side's verdicts for careless play and for good play, where each has fights."""
     text = _(
         "{verdict} for {side} if careless: {wins} to win, {deaths} that one ends up dying or dead."
     )
     if not careless.fights:
         return _("Playing well: {sides}.").format(sides=side_name(side)) + f" {verdict(well, side)}"
-    said = [text.format(**_told(careless, side))]
+    said = [text.format(**_verdict_fields(careless, side))]
     if well.fights:
         said.append(
-            _("{verdict} if they play well: {wins} and {deaths}.").format(**_told(well, side))
+            _("{verdict} if they play well: {wins} and {deaths}.").format(
+                **_verdict_fields(well, side)
+            )
         )
     return " ".join(said)
 
 
 def most_feared(encounter: Encounter, results: Results, side: str) -> str:
+    """Return a sentence on the foe who deals a side the most boxes, or "" if there is none."""
     id = results.most_feared(side, encounter.combatants)
     if id is None:
         return ""
@@ -83,17 +91,20 @@ def most_feared(encounter: Encounter, results: Results, side: str) -> str:
 
 
 def left_out() -> str:
+    """Return a sentence on what a rehearsal does not simulate."""
     text = _("Left out: movement, morale, talk, reserves. Fights stop at {rounds} rounds.")
     return text.format(rounds=MOST_ROUNDS)
 
 
 def playing_well(sides: Collection[str]) -> str:
+    """Return a sentence on which sides play well."""
     if not sides:
         return _("Everyone is careless: targets by lot, and no Edge. --sharp SIDE plays well.")
     return _("Playing well: {sides}.").format(sides=", ".join(map(side_name, sides)))
 
 
 def search_ended(search: CountSearch, group: str) -> str:
+    """Return a sentence on which size of a group gives the wanted verdict, or comes nearest."""
     wanted = word("verdict", search.wanted)
     if search.found:
         text = _("Found: {verdict}, with {group} ×{count}.")
@@ -104,10 +115,10 @@ def search_ended(search: CountSearch, group: str) -> str:
 
 
 def cautions(encounter: Encounter, meters: int) -> list[str]:
-    """What would make the figures mean something else than the GM thinks."""
+    """Return warnings about what could make the figures misleading, such as unarmed fighters."""
     camps, here = Camps(encounter), standing(encounter)
-    cast = (encounter.combatants[id] for ids in here.values() for id in ids)
-    fighters = [c for c in cast if camps.of(c.side) is not None]
+    combatants = (encounter.combatants[id] for ids in here.values() for id in ids)
+    fighters = [c for c in combatants if camps.of(c.side) is not None]
     with_a_body = {camps.of(c.side) for c in fighters if not c.ic}
     unarmed = [name(c) for c in fighters if is_unarmed(encounter, c)]
     far = [name(c) for c in fighters if is_too_far(encounter, c, meters)]
@@ -116,29 +127,31 @@ def cautions(encounter: Encounter, meters: int) -> list[str]:
     manned = {machine.id for c in fighters for machine in machines_of(encounter, c)}
     armed = armed_machines(encounter)
     if idle_machines := [node_name(encounter, one.id) for one in armed if one.id not in manned]:
-        said.append(_("Nobody can fire {machines}.").format(machines=_some(idle_machines)))
+        said.append(_("Nobody can fire {machines}.").format(machines=_first_names(idle_machines)))
     if unarmed:
         text = ngettext(
             "{who} has no weapon and no attack spell, and fights bare-handed.",
             "{who} have no weapon and no attack spell, and fight bare-handed.",
             len(unarmed),
         )
-        said.append(text.format(who=_some(unarmed)))
+        said.append(text.format(who=_first_names(unarmed)))
     if far:
         text = ngettext(
             "{who} cannot attack at {meters} m, and never closes in.",
             "{who} cannot attack at {meters} m, and never close in.",
             len(far),
         )
-        said.append(text.format(who=_some(far), meters=meters))
+        said.append(text.format(who=_first_names(far), meters=meters))
     return said
 
 
-def _some(names: list[str]) -> str:
+def _first_names(names: list[str]) -> str:
+    """Join the first few names with commas, with an ellipsis if there are more."""
     return ", ".join(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "…"])
 
 
 def idle(c: Combatant, why: Idleness, foe: Combatant) -> str:
+    """Return a sentence on why someone does not attack."""
     texts = {
         "surprised": _("{who} is surprised, and cannot attack."),
         "summoning": _("{who} goes on summoning."),
@@ -153,7 +166,7 @@ def idle(c: Combatant, why: Idleness, foe: Combatant) -> str:
 
 
 def reason(encounter: Encounter, why: Why) -> str:
-    """Say why a choice was made, in the `encounter` as it stood before."""
+    """Return a sentence on why a choice was made. `encounter` is the state before it."""
     texts: dict[Motive, str] = {
         "lot": _("{who} draws {target} by lot, and expects {figure} boxes at best."),
         "share_defense": _("{who} shares out defense dice, as a foe's spells can be resisted."),
@@ -179,10 +192,10 @@ def reason(encounter: Encounter, why: Why) -> str:
         "edge_to_hit": _("{who} sees the dice, and spends Edge to deal about {figure} boxes more."),
         "edge_to_defend": _("{who} sees the dice, and spends Edge to save about {figure} boxes."),
     }
-    cast = encounter.combatants
+    combatants = encounter.combatants
     return texts[why.motive].format(
-        who=name(cast[why.who]),
-        target=name(cast[why.about]) if why.about else "",
+        who=name(combatants[why.who]),
+        target=name(combatants[why.about]) if why.about else "",
         figure=decimal(why.figure),
         count=round(why.figure),
         danger=decimal(why.danger),
@@ -190,6 +203,7 @@ def reason(encounter: Encounter, why: Why) -> str:
 
 
 def lent(origin: str) -> str:
+    """Return a sentence that names the encounter which the party was taken from."""
     return _("With the party as it stood in {name}.").format(name=origin)
 
 

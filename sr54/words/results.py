@@ -1,4 +1,4 @@
-"""A step told results first: a headline, what it did to each person, and the rest after."""
+"""Arranges a step's events for display: a headline, a line for each person, then the rest."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,11 @@ _OPENINGS, _ASIDES = kinds_with("opens"), kinds_with("aside")
 
 @dataclass
 class Change:
-    """One person's line. `monitor` is the kind of box that changed, if any did."""
+    """What a step did to one person, as one line.
+
+    `boxes` is the main text, `arithmetic` the sum behind it, and `follows` its consequences.
+    `monitor` is the kind of box that changed, if any did.
+    """
 
     who: Who
     boxes: str
@@ -32,7 +36,11 @@ class Change:
 
 
 class Result(NamedTuple):
-    """`outcomes` holds a sentence where there is no person's line to put it on."""
+    """A step's events, arranged for display.
+
+    `opening` is the event of the headline. `outcomes` holds people's lines, and the events that fit
+    on none. `asides` are the minor events.
+    """
 
     opening: Event | None
     countered_by: list[Who]
@@ -45,7 +53,10 @@ class Result(NamedTuple):
         return self.opening is not None and self.opening.kind in _OPENINGS
 
     def headline(self, *, short: bool = False) -> str:
-        """The GM's own marks and healing have no event to head them."""
+        """Return the step's headline. With `short`, a spell's targets are left out.
+
+        Damage or healing entered by the GM has no opening event, and gets a generic headline.
+        """
         opening = self.opening
         if opening is None:
             healing = all(isinstance(one, Change) and one.style == GOOD for one in self.outcomes)
@@ -59,21 +70,21 @@ class Result(NamedTuple):
         return clean(f"{text.removesuffix('.')} · {by}")
 
 
-def _boxes(count: int, kind: str) -> str:
+def _boxes_text(count: int, kind: str) -> str:
     if kind == "stun":
         return ngettext("{count} stun", "{count} stun", count).format(count=count)
     return ngettext("{count} physical", "{count} physical", count).format(count=count)
 
 
-def _marked(facts: Mapping[str, Any], arithmetic: str = "") -> Change:
+def _damage_line(facts: Mapping[str, Any], arithmetic: str = "") -> Change:
     count, kind = facts["boxes"], facts["kind"].id
     if not count:
         return Change(facts["who"], _("no damage"), arithmetic=arithmetic)
     style = STUN if kind == "stun" else PHYSICAL
-    return Change(facts["who"], _boxes(count, kind), style, kind, arithmetic)
+    return Change(facts["who"], _boxes_text(count, kind), style, kind, arithmetic)
 
 
-def _on_an_icon(kind: str, facts: Mapping[str, Any]) -> Change:
+def _icon_damage_line(kind: str, facts: Mapping[str, Any]) -> Change:
     count = facts["boxes"]
     boxes = ngettext("{count} box", "{count} boxes", count)
     if kind in ("icon_struck", "persona_marked"):
@@ -86,6 +97,7 @@ def _on_an_icon(kind: str, facts: Mapping[str, Any]) -> Change:
 
 
 def _drain_sum(facts: Mapping[str, Any]) -> str:
+    """Return how net hits lowered the Drain, as "DV 4 − 2 net hits", or "" if none did."""
     boxes = facts.get("boxes", 0)
     spent = facts.get("dv", boxes) - boxes
     if not spent:
@@ -94,26 +106,27 @@ def _drain_sum(facts: Mapping[str, Any]) -> str:
     return text.format(dv=boxes + spent, spent=spent)
 
 
-def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | None:
+def _person_line(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | None:
+    """Return the person's line that an event starts, or None if it starts none."""
     match kind:
         case "struck":
-            return _marked(facts, sentences.damage_sum(facts))
+            return _damage_line(facts, sentences.damage_sum(facts))
         case "marked":
-            return _marked(facts)
+            return _damage_line(facts)
         case "spilled":
-            boxes = _("so {boxes}").format(boxes=_boxes(facts["boxes"], "physical"))
+            boxes = _("so {boxes}").format(boxes=_boxes_text(facts["boxes"], "physical"))
             return Change(facts["who"], boxes, PHYSICAL, "physical")
         case "drained":
-            change = _marked(facts, _drain_sum(facts))
+            change = _damage_line(facts, _drain_sum(facts))
             change.boxes, change.drain = _("Drain {boxes}").format(boxes=change.boxes), True
             return change
         case "no_drain":
             return Change(facts["who"], _("no Drain"), arithmetic=_drain_sum(facts), drain=True)
         case "healed":
-            boxes = _("heals {boxes}").format(boxes=_boxes(facts["boxes"], facts["kind"].id))
+            boxes = _("heals {boxes}").format(boxes=_boxes_text(facts["boxes"], facts["kind"].id))
             return Change(facts["who"], boxes, GOOD, facts["kind"].id)
         case "icon_struck" | "machine_struck" | "icon_marked" | "persona_marked":
-            return _on_an_icon(kind, facts)
+            return _icon_damage_line(kind, facts)
         case "glances_off":
             short = _("{hits} against threshold {threshold}").format(**facts)
             return Change(facts["who"], _("untouched"), arithmetic=short)
@@ -136,8 +149,8 @@ def _change(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | No
     return None
 
 
-def _in_a_group(kind: str, facts: Mapping[str, Any]) -> Change | None:
-    """One row of the table of who passed."""
+def _group_test_line(kind: str, facts: Mapping[str, Any]) -> Change | None:
+    """Return one person's line in a group test, or None for any other event."""
     sums = {
         "tests": _("{hits} against threshold {threshold}"),
         "opposes": _("{hits} against {against}"),
@@ -148,8 +161,8 @@ def _in_a_group(kind: str, facts: Mapping[str, Any]) -> Change | None:
     return Change(facts["who"], term(facts["grade"]), style, arithmetic=sums[kind].format(**facts))
 
 
-def _follows(kind: str, facts: Mapping[str, Any]) -> Span | None:
-    """In a few words, for the line of the person that it happens to."""
+def _consequence(kind: str, facts: Mapping[str, Any]) -> Span | None:
+    """Return a short tag for a consequence, such as passing out, or None for other events."""
     states = {"passed_out": "unconscious", "dying": "dying", "died": "dead"}
     match kind:
         case "passed_out" | "dying" | "died":
@@ -175,9 +188,10 @@ def _follows(kind: str, facts: Mapping[str, Any]) -> Span | None:
     return None
 
 
-def _outcomes(
+def _outcome_lines(
     events: Iterable[Event], *, countered: bool = False, group: bool = False
 ) -> list[Change | Event]:
+    """Turn events into people's lines, with Drain last. Events that fit no line are kept."""
     outcomes: list[Change | Event] = []
     latest: dict[str, Change] = {}
     for said in events:
@@ -186,15 +200,15 @@ def _outcomes(
             continue
         subject = said.facts.get("who") or said.facts.get("spirit")
         own_line = latest.get(subject.id) if isinstance(subject, Who) else None
-        change = _change(said.kind, said.facts, countered)
+        change = _person_line(said.kind, said.facts, countered)
         if group:
-            change = change or _in_a_group(said.kind, said.facts)
+            change = change or _group_test_line(said.kind, said.facts)
         if change and isinstance(change.who, Who):  # a barrier or an object is a term
             if said.kind == "spilled" and own_line:  # it stays under the stun that it came from
                 change.drain = own_line.drain
             outcomes.append(change)
             latest[change.who.id] = change
-        elif own_line and (follows := _follows(said.kind, said.facts)):
+        elif own_line and (follows := _consequence(said.kind, said.facts)):
             own_line.follows.append(follows)
             own_line.follows.sort(key=lambda span: span[1] != DANGER)
         else:
@@ -203,11 +217,12 @@ def _outcomes(
 
 
 def announcement_of(events: Iterable[Event]) -> Result:
-    """Enough for the headline of an action, without wording what it does to each target."""
+    """Return a result that has only an action's headline, and not its effects on targets."""
     return result_of(said for said in events if said.kind in _OPENINGS or said.kind == "dispels")
 
 
 def result_of(events: Iterable[Event]) -> Result:
+    """Arrange a step's events into a headline, people's lines and minor events."""
     rest = list(events)
     opening = next((said for said in rest if said.kind in _OPENINGS), None)
     counters = [said for said in rest if said.kind == "dispels"]
@@ -220,8 +235,8 @@ def result_of(events: Iterable[Event]) -> Result:
     asides = [said for said in rest if said.kind in beside]
     group = opening is not None and opening.kind == "group_test"
     told = (said for said in rest if said.kind not in beside)
-    outcomes = _outcomes(told, countered=bool(counters), group=group)
-    if opening is None:  # the first thing told heads the others
+    outcomes = _outcome_lines(told, countered=bool(counters), group=group)
+    if opening is None:  # use the first event as the headline
         if outcomes and isinstance(first := outcomes[0], Event):
             opening, outcomes = first, outcomes[1:]
         elif asides and not outcomes:
@@ -231,7 +246,7 @@ def result_of(events: Iterable[Event]) -> Result:
 
 
 def result_words(events: Iterable[Event]) -> str:
-    """The words of the people's lines, to search by."""
-    changes = [one for one in _outcomes(events) if isinstance(one, Change)]
+    """Return the text of a step's people's lines, for searching the log."""
+    changes = [one for one in _outcome_lines(events) if isinstance(one, Change)]
     follows = [words for change in changes for words, _style in change.follows]
     return " ".join([*(change.boxes for change in changes), *follows])

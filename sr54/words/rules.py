@@ -1,4 +1,4 @@
-"""The rule behind each modal, in short. The manual has them in full."""
+"""The short rules help for each form. The manual has the rules in full."""
 
 _SPLIT = (
     "Each net hit can take 1 off the Drain, shorten a long work, or be kept. Before the roll, "

@@ -1,4 +1,4 @@
-"""Events, refusals and rolls as text. The log, the previews and the recap all read these."""
+"""Turns events, refusals and rolls into text, for the log, the previews and the recap."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -27,14 +27,14 @@ from sr54.words.terms import (
     word,
 )
 
-_NUMBERS: dict[str, Callable[[int], str]] = {
+_NUMBER_FORMATS: dict[str, Callable[[int], str]] = {
     "clock": moment,
     "sunrise": time_of_day,
     "sunset": time_of_day,
     "minutes": lambda minutes: duration(minutes * MINUTE),
     "modifier": signed,
 }
-# French does not count to zero: “ne subit aucun dégât”
+# French needs its own sentence for zero boxes: “ne subit aucun dégât”
 _NO_BOXES = {
     "marked": N_("{who} takes 0 {kind}."),
     "struck": N_("{who} takes 0 {kind} ({sum})."),
@@ -43,7 +43,7 @@ _NO_BOXES = {
 }
 
 
-def _fact(key: str, value: Fact) -> str:
+def _format_fact(key: str, value: Fact) -> str:
     match value:
         case Who():
             return name(value)
@@ -52,21 +52,22 @@ def _fact(key: str, value: Fact) -> str:
         case Term():
             return term(value)
         case Several(items):
-            names = [_fact(key, item) for item in items]
+            names = [_format_fact(key, item) for item in items]
             return Noun.of(", ".join(names), ", ".join(map(within_a_sentence, names)))
         case str():
             return value
-    return _NUMBERS.get(key, number)(value)
+    return _NUMBER_FORMATS.get(key, number)(value)
 
 
 def kind_of(boxes: int, kind: str) -> str:
-    """The kind of damage, agreeing with a number of boxes."""
+    """Return the word "stun" or "physical", in agreement with a number of boxes."""
     if kind == "stun":
         return ngettext("stun", "stun", boxes)
     return ngettext("physical", "physical", boxes)
 
 
 def damage_sum(facts: Mapping[str, Any]) -> str:
+    """Return the arithmetic behind an event's damage, such as "5 + 2 − Armor 3"."""
     text, net = number(facts["damage"]), facts["net"]
     if net:
         text += f" {'−' if net < 0 else '+'} {abs(net)}"
@@ -75,11 +76,12 @@ def damage_sum(facts: Mapping[str, Any]) -> str:
     return text
 
 
-def _say(sentences: Mapping[Any, Sentence], said: Event) -> str:
+def _format_event(sentences: Mapping[Any, Sentence], said: Event) -> str:
+    """Fill in an event's sentence from a table. A malformed event reads as an unreadable line."""
     facts: Mapping[str, Any] = said.facts
     try:
         sentence = sentences[said.kind]
-        values = {key: _fact(key, value) for key, value in facts.items()}
+        values = {key: _format_fact(key, value) for key, value in facts.items()}
         if "kind" in facts:
             values["kind"] = kind_of(facts["boxes"], facts["kind"].id)
         if facts.get("boxes") == 0:
@@ -93,31 +95,31 @@ def _say(sentences: Mapping[Any, Sentence], said: Event) -> str:
         counted, singular, plural = sentence
         return clean(ngettext(singular, plural, facts[counted]).format(**values))
     except (KeyError, TypeError, AttributeError):  # a line of the log that was edited by hand
-        return _say(EVENTS, Event("unreadable_line"))
+        return _format_event(EVENTS, Event("unreadable_line"))
 
 
 def happened(said: Event) -> str:
-    return _say(UNSAID if said.facts.get("service") == "" else EVENTS, said)
+    return _format_event(UNSAID if said.facts.get("service") == "" else EVENTS, said)
 
 
 def is_readable(said: Event) -> bool:
-    """Whether it has all of its facts, which a line edited by hand may not."""
+    """Return whether an event has all of its facts, which a line edited by hand may not."""
     return happened(said) != _(str(EVENTS["unreadable_line"]))
 
 
 def warning(said: Event) -> str:
-    return _say(WARNINGS, said)
+    return _format_event(WARNINGS, said)
 
 
 def readable(message: str) -> str:
-    """msgspec explains a text that it refuses by quoting the pattern that forbids it."""
+    """Return a msgspec error with any quoted regular expression replaced by plain words."""
     if message.endswith("`$.phones_url`"):
         return _("phones_url must be an address such as https://table.example")
     return re.sub(r"Expected `str` matching regex '\S+'", _("no control characters"), message)
 
 
 def refusal(said: Event) -> str:
-    return readable(_say(REFUSALS, said))
+    return readable(_format_event(REFUSALS, said))
 
 
 def problem(fault: FileProblem) -> str:
@@ -128,20 +130,25 @@ def problem(fault: FileProblem) -> str:
 
 
 def story(events: Iterable[Event]) -> Line:
-    """Events in a row, the grave ones standing out."""
+    """Return the events' sentences as one line, with the grave ones highlighted."""
     return joined((line((happened(e), DANGER if e.kind in GRAVE else PLAIN)) for e in events), " ")
 
 
 def read_alike(one: Iterable[Event], other: Iterable[Event]) -> bool:
-    """Events may differ in what no sentence shows, such as who was hidden."""
+    """Return whether two lists of events give the same text.
+
+    Events may differ in what no sentence shows, such as who was hidden.
+    """
     return plain(story(one)) == plain(story(other))
 
 
 def marks_shown(entry: Entry) -> list[Mark]:
+    """Return a log entry's amendment marks, except for replays that left its text the same."""
     return [m for m in entry.marks if m.kind != "replayed" or not read_alike(m.was, entry.events)]
 
 
 def amended(mark: Mark) -> str:
+    """Return a sentence on how an amendment changed a line of the log."""
     texts = {
         "replaced": _("Amended. It said: {was}"),
         "replayed": _("Changed by an amendment. It said: {was}"),
@@ -153,7 +160,10 @@ def amended(mark: Mark) -> str:
 
 
 def empty_sides(encounter: Encounter, sides: Iterable[str]) -> str:
-    """For `--side`, where a slip would hide the party's own figures. It names no other side."""
+    """Return a warning for each of these sides that has nobody, or "".
+
+    It is for `--side`, where a typo would hide the party's own figures. It names no other side.
+    """
     empty = sorted(set(sides) - {c.side for c in encounter.combatants.values()})
     return " ".join(clean(_("Nobody is on the side “{side}”.").format(side=s)) for s in empty)
 
@@ -167,7 +177,7 @@ def dice(count: int) -> str:
 
 
 def sum_of(parts: Iterable[Part], *, short: bool = False) -> str:
-    """Word a pool's parts as a sum. `short` cuts attributes to three letters."""
+    """Return a pool's parts as a written sum. `short` cuts attributes to three letters."""
 
     def label(source: Term) -> str:
         return term(source)[:3] if short and source.kind == "attribute" else term(source)
@@ -177,14 +187,14 @@ def sum_of(parts: Iterable[Part], *, short: bool = False) -> str:
 
 
 def traded_dice(roll: Roll) -> list[Part]:
-    """List what makes a roll differ from its pool: hits that were bought, and Edge."""
+    """Return the parts that make a roll's size differ from its pool's: bought hits, and Edge."""
     traded = DICE_FOR_A_HIT * roll.bought
     parts = part("bought", -traded), part("edge", roll.size + traded - roll.pool.size)
     return [one for one in parts if one.value]
 
 
 def pool_parts(roll: Roll, *, short: bool = False) -> str:
-    """Say where the pool's size comes from."""
+    """Return the sum that gives a roll's number of dice, without its total."""
     if roll.source == "helpless":
         return _("cannot defend")
     pool = roll.pool
@@ -193,12 +203,13 @@ def pool_parts(roll: Roll, *, short: bool = False) -> str:
 
 
 def pool_sum(roll: Roll, *, short: bool = False) -> str:
+    """Return the sum that gives a roll's number of dice, with its total."""
     parts = pool_parts(roll, short=short)
     return parts if roll.source == "helpless" else f"{parts} = {roll.size}"
 
 
 def faces(roll: Roll, *, spaced: bool = False) -> Line:
-    """The dice as they fell, or where else the hits came from."""
+    """Return the faces that were rolled, hits first, or else where the hits came from."""
     if roll.source != "rolled":
         sources = {
             "typed": pgettext("hits", "typed"),
@@ -221,6 +232,7 @@ def faces(roll: Roll, *, spaced: bool = False) -> Line:
 
 
 def roll_line(roll: Roll) -> Line:
+    """Return a roll as one line: who rolled, the pool, the faces and the hits."""
     return line(f"{name(roll.who)}  {pool_sum(roll)}  ", faces(roll), f" → {hits(roll.hits)}")
 
 
@@ -239,7 +251,7 @@ def pool_label(purpose: Purpose) -> str:
 
 
 def edge_prompt(made: Roll, choice: Choice) -> str:
-    """Say what to roll at the table, now that Edge is spent on a roll made there."""
+    """Return what a player must roll with real dice, after spending Edge on a roll."""
     first_hits = choice.kept
     if choice.edge == "dice":
         count = made.size - made.pool.size
@@ -255,7 +267,7 @@ def edge_prompt(made: Roll, choice: Choice) -> str:
 
 
 def takes(count: int, unit: str) -> str:
-    """Say how long a work takes, in rounds or hours."""
+    """Return how long a work takes, such as "takes 3 rounds"."""
     if unit == "hours":
         return ngettext("takes {count} hour", "takes {count} hours", count).format(count=count)
     return ngettext("takes {count} round", "takes {count} rounds", count).format(count=count)

@@ -1,4 +1,4 @@
-"""A spell as the grimoire shows it."""
+"""Describes a spell for the grimoire: its effect, its DV and its traits."""
 
 from core.model import spell as fx
 from core.model.spell import Spell
@@ -44,6 +44,7 @@ def _effect_text(effect: fx.Effect) -> str:
 
 
 def spell_text(spell: Spell) -> str:
+    """Describe what a spell does, with the book's text or from a custom spell's effect."""
     if spell.name or spell.id not in GRIMOIRE_TEXT:
         return f"{_effect_text(spell.effect)} {spell.text}".strip()
     return pgettext("effect", GRIMOIRE_TEXT[spell.id][1])

@@ -1,4 +1,4 @@
-"""The present state in a few words: of a combatant, a spell, a spirit, a long work."""
+"""Describes the present state of a combatant, spell, spirit or long work in a few words."""
 
 from core.mechanics.fight.clock import rounds_to_live
 from core.mechanics.magic.spirits import tether
@@ -27,7 +27,7 @@ from sr54.words.terms import duration, figure, name, signed, term, time_of_day, 
 
 
 def bodily(c: Combatant) -> str:
-    """Nothing for the conscious."""
+    """Return someone's state, such as "dying 1/6", or "" if they are conscious."""
     now = state(c)
     if c.ic and is_crashed(c):
         return word("icon_state", "crashed")
@@ -37,6 +37,7 @@ def bodily(c: Combatant) -> str:
 
 
 def life_left(encounter: Encounter, c: Combatant) -> str:
+    """Return how many rounds a dying person has left, or "" if there is no countdown."""
     rounds = rounds_to_live(encounter, c)
     if rounds is None:
         return ""
@@ -44,15 +45,18 @@ def life_left(encounter: Encounter, c: Combatant) -> str:
 
 
 def first_aid(c: Combatant) -> str:
+    """Return the progress of first aid on someone, such as "aid 1/3", or "" with no hits yet."""
     text = _("aid {hits}/{needed}").format(hits=c.aid_hits, needed=max(1, c.overflow))
     return text if c.aid_hits else ""
 
 
 def dying(encounter: Encounter, c: Combatant) -> str:
+    """Return someone's state, rounds left and first aid, in one text."""
     return ", ".join(filter(None, (bodily(c), life_left(encounter, c), first_aid(c))))
 
 
 def wounds(c: Combatant) -> str:
+    """Return someone's marked boxes, such as "P 3/12 S 1/10", or "" if there are none."""
     counts = (
         (c.physical, physical_max(c.sheet), _("P {boxes}/{size}")),
         (c.stun, stun_max(c.sheet), _("S {boxes}/{size}")),
@@ -61,7 +65,7 @@ def wounds(c: Combatant) -> str:
 
 
 def persona(c: Combatant) -> str:
-    """Say what is wrong with someone's persona, or nothing."""
+    """Return what is wrong with someone's persona, or "" if nothing is."""
     working = c.persona.working
     if c.ic:
         return ""
@@ -78,6 +82,7 @@ def persona(c: Combatant) -> str:
 
 
 def brief(c: Combatant) -> str:
+    """Describe a combatant's side and state in one line, for a picker."""
     parts = [c.side, bodily(c) or wounds(c), persona(c), word("plane", c.plane) if c.place else ""]
     if c.hidden:
         parts.append(_("hidden"))
@@ -92,6 +97,7 @@ def condition(held: Condition) -> str:
 
 
 def condition_end(encounter: Encounter, held: Condition) -> str:
+    """Return when a condition ends, such as "until the round ends", or "" if it has no end."""
     if held.until is None:
         if held.round:
             return _("until round {round} opens").format(round=held.round)
@@ -109,27 +115,31 @@ def reminder_due(encounter: Encounter, reminder: Reminder) -> str:
 
 
 def wall(encounter: Encounter, structure: str) -> str:
+    """Return a wall's Structure, with its marked boxes if it has any."""
     marked = encounter.breaches.get(structure)
     return f"{_('Structure')} {structure}" + (f", {marked}/{structure}" if marked else "")
 
 
-def casting(encounter: Encounter, cast: Casting) -> str:
-    spell, caster = encounter.spell(cast.spell), name(encounter.combatants[cast.caster])
+def casting(encounter: Encounter, running: Casting) -> str:
+    """Describe a running spell: its targets, its successes on each, and its caster."""
+    spell, caster = encounter.spell(running.spell), name(encounter.combatants[running.caster])
     title = term(spell.term)
-    if isinstance(spell.effect, Barrier) and cast.successes != WITHHELD:
-        return f"{title} {barrier_boxes(cast) - cast.marked}/{barrier_boxes(cast)} ({caster})"
+    if isinstance(spell.effect, Barrier) and running.successes != WITHHELD:
+        size = barrier_boxes(running)
+        return f"{title} {size - running.marked}/{size} ({caster})"
     on = [
         " ".join(
             ([node_name(encounter, aim)] if (aim := reach.target or reach.machine) else [])
             + ([] if spell.cantrip else [figure(reach.successes)])
         )
-        for reach in cast.reaches
+        for reach in running.reaches
     ]
-    arrow = " → " if any(one.target or one.machine for one in cast.reaches) else " "
+    arrow = " → " if any(one.target or one.machine for one in running.reaches) else " "
     return f"{(title + arrow + ', '.join(on)).rstrip()} ({caster})"
 
 
 def countdown(encounter: Encounter, work: Work) -> str:
+    """Return the time left until a long work is done."""
     if work.unit == "hours":
         return duration(work.due - encounter.clock)
     rounds = work.due - encounter.round
@@ -139,13 +149,14 @@ def countdown(encounter: Encounter, work: Work) -> str:
 
 
 def work(encounter: Encounter, c: Combatant, job: Work) -> str:
+    """Describe a long work: who does what, when it is done, and its Drain."""
     match job.goal:
         case Summoning(id, ties):
             what = name(Who(id, "", type=ties.type, force=ties.force))
         case Binding(id):
             what = name(encounter.combatants[id]) if id else word("switch", "none")
-        case Rite(cast):
-            what = term(encounter.spell(cast.spell).term)
+        case Rite(ritual):
+            what = term(encounter.spell(ritual.spell).term)
         case Study(cantrip):
             what = term(encounter.spell(cantrip).term)
     text = _("{who}: {work} ({what}), lands in {left}, Drain {drain}")
@@ -157,6 +168,7 @@ def work(encounter: Encounter, c: Combatant, job: Work) -> str:
 
 
 def owed(spirit: Spirit) -> str:
+    """Return how many services a spirit owes, or "banished"."""
     if spirit.banished:
         return _("banished")
     count = 2 if spirit.services == WITHHELD else spirit.services
@@ -165,13 +177,14 @@ def owed(spirit: Spirit) -> str:
     )
 
 
-def _task(ties: Spirit) -> str:
+def _task_text(ties: Spirit) -> str:
     if ties.task is None:
         return ""
     return _("“{text}”").format(text=ties.task) if ties.task else _("on a service")
 
 
 def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = False) -> str:
+    """Describe a spirit: its master, services, task, range and expiry."""
     master = ""  # the players are not told of one who is out of sight
     if ties.master:
         whose = _("no master") if ties.master_left else name(encounter.combatants[ties.master])
@@ -190,7 +203,7 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
         expiry = _("to {time}").format(time=time_of_day(ties.expires or 0))
         parts = [
             owed(ties),
-            _task(ties),
+            _task_text(ties),
             _("remote") if ties.remote else _("on call") if c.reserve else leash,
             _("being bound")
             if c.id in encounter.being_bound()
@@ -202,6 +215,7 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
 
 
 def weapon(c: Combatant, arm: Weapon) -> str:
+    """Describe a weapon in someone's hands: its damage, range, ammunition and so on."""
     parts = [_("damage {damage}").format(damage=weapon_damage(c, arm))]
     if arm.kind == "stun":
         parts.append(word("kind", "stun"))
@@ -221,7 +235,7 @@ def weapon(c: Combatant, arm: Weapon) -> str:
 
 
 def sheet(known: Sheet) -> str:
-    """A sheet in one line, to pick it by."""
+    """Describe a sheet's attributes, ratings and weapons in one line, for a picker."""
     parts = [f"{known.agility}/{known.reaction}/{known.intelligence}/{known.charisma}"]
     ratings = {"magic": known.magic, "armor": known.best_armor, "body": known.body}
     ratings |= {"deck": known.deck, "rig": known.rig}

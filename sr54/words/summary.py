@@ -1,4 +1,4 @@
-"""The fight on one page, for the GM or as the players know it."""
+"""Builds the one-page summary of a fight, for the GM or for the players."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -19,15 +19,19 @@ _STATES = {"passed_out": "unconscious", "dying": "dying", "stable": "stable", "d
 _ICON_STATES = "crashed", "destroyed"
 
 
-def _fate(score: Score) -> str:
+def _name_with_fate(score: Score) -> str:
     if score.fate in _ICON_STATES:
         return f"{name(score.who)} ({word('icon_state', score.fate)})"
     fate = word("state", _STATES[score.fate]) if score.fate in _STATES else word("rough", "down")
     return f"{name(score.who)} ({fate})"
 
 
-def _figures(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
-    """A group of extras shares a line. The players do not know the boxes that they dealt."""
+def _totals_lines(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
+    """Yield a line of totals for each combatant, or for each group of extras.
+
+    With `sides`, it is for the players: only their own are listed, without the boxes that they
+    dealt, which they do not know.
+    """
     groups: dict[tuple[str, str], list[Score]] = {}
     for score in tally.scores.values():
         if sides is None or score.who.side in sides:
@@ -52,14 +56,14 @@ def _figures(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
             yield f"{who} · {', '.join(figures)}"
 
 
-def _roll(text: str, roll: Roll) -> str:
+def _describe_roll(text: str, roll: Roll) -> str:
     skill = f" ({term(roll.pool.skill.source)})" if roll.pool.skill else ""
     hits, dice = sentences.hits(roll.hits), sentences.dice(roll.size)
     return text.format(who=name(roll.who), hits=hits, dice=dice) + skill
 
 
 def lasting(state: Encounter) -> Iterator[str]:
-    """Word the spells, spirits and long works that are going on."""
+    """Yield a line for each sustained spell, spirit and long work."""
     yield from (status.casting(state, casting) for casting in state.sustained())
     for c in state.everyone():
         if c.spirit and c.spirit.force:
@@ -79,16 +83,17 @@ def players_sections(view: PlayersView) -> Sections:
 
 
 def _sections(state: Encounter, tally: Tally, sides: Collection[str] | None) -> Sections:
+    """Build the summary's sections, for the players of `sides`, or for the GM if it is None."""
     rounds = ngettext("{count} round", "{count} rounds", tally.rounds).format(count=tally.rounds)
-    fallen = ", ".join(_fate(score) for score in tally.scores.values() if score.fate)
+    fallen = ", ".join(_name_with_fate(score) for score in tally.scores.values() if score.fate)
     luck = []
     if extremes := tally.luck():
-        luck.append(_roll(_("Best: {who}, {hits} on {dice}"), extremes[0]))
-        luck.append(_roll(_("Worst: {who}, {hits} on {dice}"), extremes[1]))
+        luck.append(_describe_roll(_("Best: {who}, {hits} on {dice}"), extremes[0]))
+        luck.append(_describe_roll(_("Worst: {who}, {hits} on {dice}"), extremes[1]))
     karma = ", ".join(f"{name(c)} {c.karma}" for c in state.everyone() if c.karma is not None)
     found = {
         rounds: [_("Fell: {who}").format(who=fallen) if fallen else _("Nobody fell.")],
-        _("Boxes and resources"): list(_figures(tally, sides)),
+        _("Boxes and resources"): list(_totals_lines(tally, sides)),
         _("Rolls"): luck,
         _("Still sustained or owed"): list(lasting(state)),
         word("field", "karma"): [karma] if karma else [],

@@ -1,4 +1,4 @@
-"""Someone's status, as the short tags of their row."""
+"""Builds the short status tags on a combatant's row."""
 
 from core.model.auras import auras
 from core.model.combatant import Combatant
@@ -11,8 +11,11 @@ from sr54.words.matrix import whereabouts
 from sr54.words.terms import figure, signed, term, word
 
 
-def _in_the_matrix(encounter: Encounter, c: Combatant) -> list[Span]:
-    """An IC has its boxes on its row, and a crash as its state."""
+def _matrix_tags(encounter: Encounter, c: Combatant) -> list[Span]:
+    """Return the tags for the state of a persona or an IC.
+
+    An IC gets none for its boxes or a crash, which its row already shows.
+    """
     if c.matrix is None and c.ic is None:
         return []
     node, boxes = persona_of(c), c.persona.working.boxes
@@ -27,7 +30,7 @@ def _in_the_matrix(encounter: Encounter, c: Combatant) -> list[Span]:
 
 
 def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
-    """List what is special about someone, the most urgent first."""
+    """Return a combatant's status tags, the most urgent first."""
     now = encounter.round
     own = sum(casting.caster == c.id for casting in encounter.spells.values())
     early = now and c.action_round == now and (c.turn_round < now or c.id == encounter.turn)
@@ -38,7 +41,7 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
     ]
     if c.hidden:
         tags.append((_("hidden"), f"bold {MAGIC}"))
-    tags += [(whereabouts(encounter, c), f"bold {GOOD}"), *_in_the_matrix(encounter, c)]
+    tags += [(whereabouts(encounter, c), f"bold {GOOD}"), *_matrix_tags(encounter, c)]
     if c.reserve:
         tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
     if c.delayed:
@@ -62,6 +65,6 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
     if early:
         tags.append((_("acted"), QUIET))
     tags.append((c.note, QUIET))
-    # Everyone has this one, so it must not push out what is theirs alone.
+    # The light applies to everyone, so it comes last and never pushes out a personal tag.
     tags += [(status.condition(one), CAUTION) for one in c.in_force if one == encounter.light]
     return [tag for tag in tags if tag[0]]

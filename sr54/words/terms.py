@@ -1,4 +1,7 @@
-"""The words of the game. Each table's name is the gettext context of its words."""
+"""Translates the game's terms, and formats names, numbers and times.
+
+Each table's name in `TERMS` is the gettext context of its words.
+"""
 
 from fractions import Fraction
 
@@ -221,21 +224,26 @@ TERMS: dict[str, dict[str, str]] = {
 
 
 def word(kind: str, id: str) -> str:
-    """An id that the tracker does not know is the GM's own text, and stays as it is."""
+    """Return the translated word for an id in one of the `TERMS` tables.
+
+    An id that the tracker does not know is the GM's own text, and is returned as it is.
+    """
     english = TERMS.get(kind, {}).get(id)
     return pgettext(kind, english) if english else id
 
 
 def term(value: Term) -> str:
+    """Return a term's custom name, or else its translated word."""
     return value.name or word(value.kind, value.id)
 
 
 def figure(value: int) -> str:
-    """Write a number, or a question mark for one that was rolled in secret."""
+    """Return a number as text, or "?" for one that was rolled in secret."""
     return "?" if value == WITHHELD else str(value)
 
 
 def name(person: Who | Combatant) -> str:
+    """Return the display name of a person, a spirit or an icon."""
     who = person.who if isinstance(person, Combatant) else person
     if who.belonging:
         what, whose = term(who.belonging.what), name(who.belonging.whose)
@@ -255,7 +263,7 @@ def name(person: Who | Combatant) -> str:
 
 
 def introduced(who: Who) -> str:
-    """A spirit as it is first told of: “un esprit de l'eau (Puissance 5)”."""
+    """Return a spirit's name for its first mention: “un esprit de l'eau (Puissance 5)”."""
     if who.name or not who.type:
         return name(who)
     if who.type in _SPIRITS:
@@ -270,20 +278,23 @@ def introduced(who: Who) -> str:
 
 
 def number(value: int) -> str:
+    """Return a number as text, with a typographic minus sign."""
     return str(value).replace("-", "−")
 
 
 def signed(value: int) -> str:
+    """Return a number as text with its sign, such as "+2". Zero has none."""
     return f"{value:+}".replace("-", "−") if value else "0"
 
 
 def decimal(value: float) -> str:
+    """Return a number with one decimal place, and the language's decimal mark."""
     text = f"{value:.1f}"
     return text.replace(".", ",") if language() == "fr" else text
 
 
 def percent(chance: Fraction) -> str:
-    """Only a certainty shows as 0 or 100."""
+    """Return a chance as a whole percentage. Only a certainty shows as 0 or 100."""
     whole = round(100 * chance)
     text = "<1" if chance and not whole else ">99" if whole == 100 and chance < 1 else str(whole)
     return _("{percent}%").format(percent=text)
@@ -295,11 +306,13 @@ def time_of_day(moment: int, *, seconds: bool = False) -> str:
 
 
 def moment(clock: int, *, seconds: bool = False) -> str:
+    """Return a clock's value as a time of day, with the day's number after the first day."""
     time = time_of_day(clock, seconds=seconds)
     return _("day {day}, {time}").format(day=clock // DAY + 1, time=time) if clock >= DAY else time
 
 
 def duration(seconds: int) -> str:
+    """Return a length of time in hours and minutes, rounded up to the minute."""
     hours, minutes = divmod(-(-seconds // MINUTE), 60)
     if hours:
         return f"{hours} h {minutes:02}" if minutes else f"{hours} h"

@@ -1,1 +1,1 @@
-"""The players' side of the table: seats, questions, proposals and pages. It knows no HTTP."""
+"""The players' side of the table: seats, questions, proposals and pages, with no HTTP."""

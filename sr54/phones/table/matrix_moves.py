@@ -1,4 +1,4 @@
-"""A player's moves in the Matrix and between the planes, and what their forms offer."""
+"""The moves that a player can propose in the Matrix or between planes, and their forms."""
 
 from collections.abc import Iterator
 
@@ -25,14 +25,14 @@ from sr54.words.terms import name, term, word
 _ANY_GUN = "heavy_pistol"  # stands for another's weapon, which the players do not know
 
 
-def _bearers(view: PlayersView) -> dict[str, str]:
-    """Return those whose weapon can be hacked and has no icon yet, by the handle of that weapon."""
+def _weapon_bearers(view: PlayersView) -> dict[str, str]:
+    """Map a handle for each foe's weapon that has no icon yet to the handle of its bearer."""
     found = {icon.owner for icon in view.known.icons.values() if icon.weapon}
     foes = (view.known.combatants[s.who.id] for s in view.order if not s.own and s.rough != "dead")
     return {f"{c.id}w": c.id for c in foes if not (c.spirit or c.ic or c.id in found)}
 
 
-def _weapon_of(bearer: Who) -> str:
+def _weapon_label(bearer: Who) -> str:
     return _("{whose}'s {what}").format(whose=name(bearer), what=word("target", "weapon"))
 
 
@@ -42,7 +42,7 @@ class HackMove(Move, frozen=True, tag="hack"):
     level: Level = "guest"
 
     def command(self, view: PlayersView, c: Combatant) -> Hack:
-        persona, bearer = c.persona, _bearers(view).get(self.target or "")
+        persona, bearer = c.persona, _weapon_bearers(view).get(self.target or "")
         hack = Hack(
             who=c.id,
             action=self.action,
@@ -61,7 +61,7 @@ class HackMove(Move, frozen=True, tag="hack"):
         action += f" ({word('level', self.level)})" if self.action == "access" else ""
         if hack.target is None:
             return action
-        target = _weapon_of(who_is(hack.target)) if hack.weapon else name(who_is(hack.target))
+        target = _weapon_label(who_is(hack.target)) if hack.weapon else name(who_is(hack.target))
         return _("{who}: {text}").format(who=action, text=target)
 
 
@@ -98,7 +98,7 @@ class PlaneMove(Move, frozen=True, tag="plane"):
 
 
 def planes_of(c: Combatant) -> list[Plane]:
-    """List where their sheet lets them go. A rigger in VR can still change machines."""
+    """Return the planes that a character can change to. A rigger in VR can change machines."""
     sheet = c.sheet
     able: dict[Plane, object] = {
         "body": True,
@@ -109,24 +109,25 @@ def planes_of(c: Combatant) -> list[Plane]:
     return [to for to, can in able.items() if can and (to != c.plane or (to == "vr" and sheet.rig))]
 
 
-def _icon(view: PlayersView, node: Node) -> Choice:
+def _icon_choice(view: PlayersView, node: Node) -> Choice:
     kind = word("icon", "persona") if node.kind == "persona" else matrix.kind_of(node)
     detail = f"{kind}, {term(node.trouble)}" if node.trouble else kind
     ours = node.who.side in view.sides
     return Choice(node.id, clean(name(node.who)), detail, ours=ours, kinds=(node.kind,))
 
 
-def _nodes(view: PlayersView, c: Combatant) -> list[Node]:
-    """List the others' icons, then their personas, then all that is of the players' side."""
+def _other_nodes(view: PlayersView, c: Combatant) -> list[Node]:
+    """Return every node but this character's: others' icons, their personas, then friendly ones."""
     nodes = (node for node in all_nodes(view.known) if node.id != c.id)
     return sorted(nodes, key=lambda node: (node.who.side in view.sides, node.kind == "persona"))
 
 
 def _hack_targets(view: PlayersView, c: Combatant) -> Iterator[Choice]:
-    icons = [_icon(view, node) for node in _nodes(view, c)]
+    """Yield the targets of a hack: others' nodes, foes' weapons, then the players' own nodes."""
+    icons = [_icon_choice(view, node) for node in _other_nodes(view, c)]
     yield from (icon for icon in icons if not icon.ours)
-    for handle, bearer in _bearers(view).items():
-        label = clean(_weapon_of(view.who(bearer)))
+    for handle, bearer in _weapon_bearers(view).items():
+        label = clean(_weapon_label(view.who(bearer)))
         yield Choice(handle, label, word("icon", "device"), kinds=("device",))
     yield from (icon for icon in icons if icon.ours)
 
@@ -147,13 +148,13 @@ def hack_form(view: PlayersView, c: Combatant) -> MoveForm:
 
 
 def cybercombat_form(view: PlayersView, c: Combatant) -> MoveForm:
-    foes = (node for node in _nodes(view, c) if node.size and not node.crashed)
+    foes = (node for node in _other_nodes(view, c) if node.size and not node.crashed)
     ordered = sorted(foes, key=lambda node: node.kind != "ic")
-    return MoveForm("cybercombat", (), tuple(_icon(view, node) for node in ordered))
+    return MoveForm("cybercombat", (), tuple(_icon_choice(view, node) for node in ordered))
 
 
 def plane_form(view: PlayersView, c: Combatant) -> MoveForm:
-    machines = [_icon(view, node) for node in machines_to_jump_into(view.known, c)]
+    machines = [_icon_choice(view, node) for node in machines_to_jump_into(view.known, c)]
     options = (*machines, Choice("", _("No machine"))) if machines else ()
     choices = (
         Choice(to, word("destination", to), options=options if to == "vr" else ())

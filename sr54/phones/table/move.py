@@ -1,4 +1,4 @@
-"""What every move shares: the handles that it names, and its check.
+"""The base class of a player's moves, and the checks on the handles that they name.
 
 A move is checked against the fight as the players know it, so that no refusal tells a secret.
 """
@@ -20,8 +20,8 @@ from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.terms import name
 
-# These may be over by the time that the GM plays the move.
-_PASSING = ("surprised", "no_points", "already_working")
+# These refusals may no longer hold by the time that the GM plays the move.
+_TEMPORARY_REFUSALS = ("surprised", "no_points", "already_working")
 
 
 class Aim(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,6 +44,7 @@ def in_sight(view: PlayersView, handle: str) -> str:
 
 
 def targets_of(view: PlayersView, aims: Aims) -> list[str]:
+    """Return the targets' handles, or raise `Rejected` if one is unseen or repeated."""
     handles = [in_sight(view, aim.id) for aim in aims]
     if len(set(handles)) < len(handles):
         reject(_("A target is named twice."))
@@ -55,7 +56,10 @@ def names_of(who_is: WhoIs, handles: Iterable[str]) -> str:
 
 
 class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
-    """In its methods, `c` is the seat's character as the players know them."""
+    """An action that a player proposes, as their phone sends it.
+
+    In its methods, `c` is the seat's character as the players know them.
+    """
 
     SETTLED_IN_THE_FORM: ClassVar = ("needs_toxin",)  # refusals that only the GM can answer
 
@@ -64,16 +68,17 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
         return str(self.__struct_config__.tag)
 
     def command(self, view: PlayersView, c: Combatant) -> Command:
-        """Make its command on the players' view. Raise `Rejected` if it names the unseen."""
+        """Return the move as a command that uses handles, or raise `Rejected`."""
         raise NotImplementedError
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
-        """Describe it, with the names that `who_is` gives: the players' own, or the GM's."""
+        """Describe the move, with the names that `who_is` gives: the players' own, or the GM's."""
         raise NotImplementedError
 
     def check(self, view: PlayersView, c: Combatant) -> None:
+        """Raise `Rejected` if the rules refuse this move in the fight as the players know it."""
         result = resolve(view.known, self.command(view, c))
-        tolerated = _PASSING + self.SETTLED_IN_THE_FORM
+        tolerated = _TEMPORARY_REFUSALS + self.SETTLED_IN_THE_FORM
         if not isinstance(result, Refusal) or result.reason.kind in tolerated:
             return
         if "id" in result.reason.facts:  # a handle would mean nothing to a player

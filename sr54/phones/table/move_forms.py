@@ -1,4 +1,4 @@
-"""Which moves a character can propose, and what each one's form offers."""
+"""Lists the moves that a character can propose, and builds the form for each."""
 
 from collections.abc import Callable, Iterator
 
@@ -42,7 +42,7 @@ def move_title(do: str) -> str:
 
 
 def moves_of(view: PlayersView, c: Combatant) -> tuple[str, ...]:
-    """List the `do` of each move that they can propose now."""
+    """Return the `do` tag of each move that this character can propose now."""
     if not conscious(c):
         return ("note",)
     sheet = c.sheet
@@ -64,8 +64,8 @@ def moves_of(view: PlayersView, c: Combatant) -> tuple[str, ...]:
     return tuple(do for do, able in possible.items() if able)
 
 
-def _people(view: PlayersView) -> tuple[Choice, ...]:
-    """List those in sight: who stands before who has fallen, and then foes first."""
+def _people_choices(view: PlayersView) -> tuple[Choice, ...]:
+    """Return a choice for each person in sight: the fallen last, and foes before friends."""
     bodies = (s for s in view.order if not view.known.combatants[s.who.id].ic)
     order = sorted(bodies, key=lambda s: (s.rough in ("down", "dead"), bool(s.own)))
     return tuple(
@@ -74,10 +74,10 @@ def _people(view: PlayersView) -> tuple[Choice, ...]:
     )
 
 
-def _targets(view: PlayersView) -> tuple[Choice, ...]:
-    """List the people, and then the machines that still stand."""
+def _target_choices(view: PlayersView) -> tuple[Choice, ...]:
+    """Return a choice for each person in sight, then for each machine that is not destroyed."""
     machines = (one for one in view.known.machines() if not one.destroyed)
-    return _people(view) + tuple(
+    return _people_choices(view) + tuple(
         Choice(
             one.id,
             clean(name(view.who(one.id))),
@@ -88,7 +88,8 @@ def _targets(view: PlayersView) -> tuple[Choice, ...]:
     )
 
 
-def _switches(passes: int, arm: Weapon) -> Iterator[Choice]:
+def _attack_switches(passes: int, arm: Weapon) -> Iterator[Choice]:
+    """Yield the checkboxes that an attack offers, given the weapon and the extra passes."""
     if "full" in arm.modes:
         yield Choice("suppress", _("Suppressive fire"), many=True)
     if arm.one_handed:
@@ -99,7 +100,7 @@ def _switches(passes: int, arm: Weapon) -> Iterator[Choice]:
         yield Choice("tornado", word("maneuver", "tornado"), many=True)
 
 
-def _weapon(c: Combatant, arm: Weapon, passes: int) -> Choice:
+def _weapon_choice(c: Combatant, arm: Weapon, passes: int) -> Choice:
     usual = usual_aim(c, arm)[0]
     modes = sorted(arm.fire_modes, key=lambda mode: mode != usual)
     return Choice(
@@ -108,26 +109,30 @@ def _weapon(c: Combatant, arm: Weapon, passes: int) -> Choice:
         status.weapon(c, arm),
         many=arm.blast,
         options=tuple(Choice(m, word("mode", m), signed(arm.mode_bonus(m))) for m in modes),
-        switches=tuple(_switches(passes, arm)),
+        switches=tuple(_attack_switches(passes, arm)),
     )
 
 
-def _arms(c: Combatant) -> list[Weapon]:
-    """List their weapons, the one in hand first."""
+def _carried_weapons(c: Combatant) -> list[Weapon]:
+    """Return a character's weapons, the one in hand first."""
     return sorted(c.sheet.arms().values(), key=lambda arm: arm != wield(c, None))
 
 
-def _attack(view: PlayersView, c: Combatant) -> MoveForm:
+def _attack_form(view: PlayersView, c: Combatant) -> MoveForm:
     bearer = in_control(view, c)
     own = c.id, bearer.id
-    arms = (arm for arm in _arms(bearer) if bearer is c or arm.id != "bare_hands")
-    weapons = [] if c.plane == "projecting" else [_weapon(bearer, arm, c.passes) for arm in arms]
+    arms = (arm for arm in _carried_weapons(bearer) if bearer is c or arm.id != "bare_hands")
+    weapons = (
+        [] if c.plane == "projecting" else [_weapon_choice(bearer, arm, c.passes) for arm in arms]
+    )
     if is_astral(c):
         weapons.insert(0, Choice(ASTRAL, word("skill", ASTRAL)))
-    return MoveForm("attack", tuple(weapons), tuple(t for t in _targets(view) if t.id not in own))
+    return MoveForm(
+        "attack", tuple(weapons), tuple(t for t in _target_choices(view) if t.id not in own)
+    )
 
 
-def _cast(view: PlayersView, c: Combatant) -> MoveForm:
+def _cast_form(view: PlayersView, c: Combatant) -> MoveForm:
     def about(spell: Spell) -> str:
         dv = spell_dv_text(spell)
         return dv if spell.name else f"{dv} · {spell_text(spell)}"
@@ -142,15 +147,15 @@ def _cast(view: PlayersView, c: Combatant) -> MoveForm:
         )
         for spell in known_spells(view, c)
     )
-    return MoveForm("cast", spells, _targets(view), most=c.sheet.magic)
+    return MoveForm("cast", spells, _target_choices(view), most=c.sheet.magic)
 
 
-def _dispel(view: PlayersView, _c: Combatant) -> MoveForm:
+def _dispel_form(view: PlayersView, _c: Combatant) -> MoveForm:
     spells = spells_to_dispel(view, view.who).items()
     return MoveForm("dispel", tuple(Choice(handle, clean(text)) for handle, text in spells))
 
 
-def _summon(view: PlayersView, c: Combatant) -> MoveForm:
+def _summon_form(view: PlayersView, c: Combatant) -> MoveForm:
     sheet = c.sheet
     types = view.known.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
     allowed = (type for type in types if sheet.totem.type in (None, type))
@@ -159,11 +164,11 @@ def _summon(view: PlayersView, c: Combatant) -> MoveForm:
     return MoveForm("summon", choices, (), MOST_RATING, sheet.magic, note)
 
 
-def _defend(view: PlayersView, c: Combatant) -> MoveForm:
+def _defend_form(view: PlayersView, c: Combatant) -> MoveForm:
     sheet, owned = c.sheet, c.sheet.skill("counterspelling")
     given = {id: share.dice for id, share in c.defense.items()}
     dead = {seen.who.id for seen in view.order if seen.rough == "dead"}
-    living = (one for one in _people(view) if one.id not in dead)
+    living = (one for one in _people_choices(view) if one.id not in dead)
     wards = (one for one in living if one.ours or one.id in given)
     targets = tuple(Choice(one.id, one.label, str(given.get(one.id, 0))) for one in wards)
     note = _("You have {owned} to share: at most {magic} each, to at most {magic} people.")
@@ -171,22 +176,22 @@ def _defend(view: PlayersView, c: Combatant) -> MoveForm:
     return MoveForm("defend", (), targets, min(owned, sheet.magic), note=note)
 
 
-def _reload(view: PlayersView, operator: Combatant) -> MoveForm:
+def _reload_form(view: PlayersView, operator: Combatant) -> MoveForm:
     c = in_control(view, operator)
-    guns = (arm for arm in _arms(c) if arm.rounds)
+    guns = (arm for arm in _carried_weapons(c) if arm.rounds)
     choices = (Choice(arm.id, clean(term(arm.term)), status.weapon(c, arm)) for arm in guns)
     return MoveForm("reload", tuple(choices))
 
 
 FORMS: dict[str, Callable[[PlayersView, Combatant], MoveForm]] = {
-    "attack": _attack,
-    "cast": _cast,
-    "dispel": _dispel,
-    "summon": _summon,
-    "defend": _defend,
+    "attack": _attack_form,
+    "cast": _cast_form,
+    "dispel": _dispel_form,
+    "summon": _summon_form,
+    "defend": _defend_form,
     "hack": hack_form,
     "cybercombat": cybercombat_form,
     "plane": plane_form,
-    "reload": _reload,
+    "reload": _reload_form,
     "note": lambda _view, _c: MoveForm("note", most=LONGEST_LINE),
 }

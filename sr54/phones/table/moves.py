@@ -1,4 +1,4 @@
-"""The moves that a player can propose: their JSON, their words, and the command that each makes."""
+"""Defines the moves that a player can propose: their JSON, their text and their commands."""
 
 from typing import Annotated
 
@@ -39,8 +39,11 @@ _NEEDS_A_TARGET = (
 )
 
 
-def _carried(view: PlayersView, operator: Combatant, id: str | None) -> Weapon:
-    """Get a weapon of theirs, or of the machine that they are in."""
+def _carried_weapon(view: PlayersView, operator: Combatant, id: str | None) -> Weapon:
+    """Return a weapon of theirs or of the machine that they are in, or raise `Rejected`.
+
+    With no `id`, it is the weapon in hand.
+    """
     c = in_control(view, operator)
     if id is None:
         return wield(c, None)
@@ -48,7 +51,7 @@ def _carried(view: PlayersView, operator: Combatant, id: str | None) -> Weapon:
 
 
 class AttackMove(Move, frozen=True, tag="attack"):
-    """A rigger fires the machine that they are in. The `weapon` can be `astral_combat`."""
+    """An attack with a `weapon`, which can be `astral_combat`. A rigger fires their machine."""
 
     targets: Aims = ()
     weapon: Name | None = None
@@ -65,7 +68,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
         return Attack(
             attacker=c.id,
             targets=targets,
-            weapon=_carried(view, c, self.weapon).id,
+            weapon=_carried_weapon(view, c, self.weapon).id,
             through=c.machine,
             distance=c.persona.distance if c.machine else 0,
             zone=c.persona.zone if c.machine else 0,
@@ -78,14 +81,14 @@ class AttackMove(Move, frozen=True, tag="attack"):
         )
 
     def command(self, view: PlayersView, c: Combatant) -> Attack:
-        """Reload first if the weapon would run dry, as the GM's form does."""
+        """Return the attack, with a reload if it lacks ammunition, as the GM's form does."""
         tried = resolve(view.known, self._attack(view, c, reload=False))
         dry = isinstance(tried, Refusal) and tried.reason.kind == "out_of_ammunition"
         return self._attack(view, c, reload=dry)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         astral = self.weapon == ASTRAL
-        how = [term(ASTRAL_COMBAT if astral else _carried(view, c, self.weapon).term)]
+        how = [term(ASTRAL_COMBAT if astral else _carried_weapon(view, c, self.weapon).term)]
         how += [word("mode", self.mode)] if self.mode and not self.suppress else []
         how += [_("Suppressive fire")] if self.suppress else []
         maneuvers = ("weak_spot", "tornado", "two_weapons")
@@ -129,9 +132,9 @@ class CastMove(Move, frozen=True, tag="cast"):
 
 
 def spells_to_dispel(view: PlayersView, who_is: WhoIs) -> dict[str, str]:
-    """Describe each spell that the players know to run, by its handle.
+    """Return a description of each spell that the players may try to dispel, by handle.
 
-    They are not told when another's spell ends. So anyone in sight is offered too, as a caster.
+    They are not told when another's spell ends, so each foe in sight is offered too, as a caster.
     """
     found = {
         handle: f"{term(spell)} → {name(who_is(target))}"
@@ -155,7 +158,7 @@ class DispelMove(Move, frozen=True, tag="dispel"):
         return _("Dispel {spell}").format(spell=spells_to_dispel(view, who_is)[self.spell])
 
     def check(self, view: PlayersView, c: Combatant) -> None:
-        """Whether another has a spell to dispel is not theirs to learn."""
+        """Check only that the spell is on offer: a refusal would reveal if a foe has one."""
         self.command(view, c)
 
 
@@ -193,15 +196,15 @@ class ReloadMove(Move, frozen=True, tag="reload"):
     weapon: Name | None = None
 
     def command(self, view: PlayersView, c: Combatant) -> Reload:
-        weapon = _carried(view, c, self.weapon)
+        weapon = _carried_weapon(view, c, self.weapon)
         return Reload(who=c.id, weapon=weapon.id, machine=c.machine)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
-        return f"{_('Reload')} ({term(_carried(view, c, self.weapon).term)})"
+        return f"{_('Reload')} ({term(_carried_weapon(view, c, self.weapon).term)})"
 
 
 class TurnMove(Move, frozen=True):
-    """It waits for their turn, and lapses once that is over."""
+    """A move that ends the character's turn. It waits for that turn, and lapses after it."""
 
     def check(self, view: PlayersView, c: Combatant) -> None:
         pass
@@ -231,10 +234,12 @@ class StepInMove(Move, frozen=True, tag="step_in"):
         return _("Step in")
 
     def check(self, view: PlayersView, c: Combatant) -> None:
-        """It is on offer only to those who have delayed."""
+        """Accept the move, which is offered only to those who have delayed."""
 
 
 class NoteMove(Move, frozen=True, tag="note"):
+    """Free text for an action that has no form. It becomes a note in the log."""
+
     text: Annotated[str, Meta(max_length=LONGEST_LINE, pattern=NO_CONTROLS)]
 
     def command(self, view: PlayersView, c: Combatant) -> WriteNote:

@@ -1,4 +1,4 @@
-"""A seat's own character: monitors, resources, pools with their reasons, weapons and spells."""
+"""Builds the sheet of a seat's character: monitors, resources, pools, weapons and spells."""
 
 from collections.abc import Iterator
 
@@ -27,12 +27,15 @@ def known_spells(view: PlayersView, c: Combatant) -> list[Spell]:
 
 
 def in_control(view: PlayersView, c: Combatant) -> Combatant:
-    """Give whoever holds their weapons: themselves, or the stand-in of the machine they are in."""
+    """Return whose weapons a character uses: their own, or those of the machine they are in.
+
+    For a machine, the result is a combatant that stands in for it.
+    """
     machine = view.known.icons.get(c.machine or "")
     return at_the_controls(c, machine) if machine else c
 
 
-def _figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
     known, dice, sheet = view.known, view.dice[c.id], c.sheet
     yield Figure(_("Wounds"), signed(dice.wounds))
     if dice.modifier != dice.wounds:
@@ -45,20 +48,21 @@ def _figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
         yield Figure(_("Action points"), f"{points_left(known, c)}/{c.passes}")
 
 
-def _pools(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+def _pool_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
     for purpose, (size, reasons) in () if c.dead else view.dice[c.id].pools.items():
         why = sentences.sum_of(reasons) or _("cannot defend")
         yield Figure(sentences.pool_label(purpose), str(size), clean(why))
 
 
-def _weapons(c: Combatant) -> Iterator[Figure]:
+def _weapon_figures(c: Combatant) -> Iterator[Figure]:
     for arm in list(c.sheet.arms().values())[: len(c.sheet.weapons)]:
         rounds = f"{rounds_left(c, arm)}/{arm.rounds}" if arm.rounds else ""
         about = status.weapon(c, arm).removesuffix(f", {rounds}")
         yield Figure(clean(term(arm.term)), rounds, about)
 
 
-def _kept(known: Encounter, id: str) -> Iterator[str]:
+def _spells_and_spirits(known: Encounter, id: str) -> Iterator[str]:
+    """Yield a line for each spell that this character sustains, and each of their spirits."""
     yield from (status.casting(known, one) for one in known.sustained() if one.caster == id)
     for c in known.everyone():
         if c.spirit and c.spirit.master == id:
@@ -71,7 +75,7 @@ def _monitors(known: Encounter, c: Combatant) -> Iterator[Monitor]:
         yield Monitor(_("Matrix"), matrix_boxes(c.matrix_rating), c.persona.working.boxes)
 
 
-def _holdings(known: Encounter, c: Combatant) -> Iterator[Figure]:
+def _access_and_tap_figures(known: Encounter, c: Combatant) -> Iterator[Figure]:
     for label, items in matrix.holdings(known, c).items():
         yield Figure(label, str(len(items)), clean(", ".join(items)))
 
@@ -81,10 +85,10 @@ def own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
     return OwnSheet(
         tuple(_monitors(view.known, c)),
         public.tags(view, c),
-        tuple(_figures(view, c)),
-        tuple(_pools(view, c)),
-        tuple(_weapons(in_control(view, c))),
+        tuple(_resource_figures(view, c)),
+        tuple(_pool_figures(view, c)),
+        tuple(_weapon_figures(in_control(view, c))),
         tuple(spells),
-        tuple(Figure(clean(text), "") for text in _kept(view.known, c.id)),
-        tuple(_holdings(view.known, c)),
+        tuple(Figure(clean(text), "") for text in _spells_and_spirits(view.known, c.id)),
+        tuple(_access_and_tap_figures(view.known, c)),
     )

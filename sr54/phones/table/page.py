@@ -1,4 +1,4 @@
-"""All that one reader is sent. The JSON and the templates are given nothing else.
+"""The structs of a phone's page. The JSON and the templates are given nothing else.
 
 Every `id` of a person or a spell is a handle, and every text is in the GM's language. A `style` is
 one of `sr54.words.lines`.
@@ -16,7 +16,7 @@ class Tag(Shown, frozen=True):
 
 
 class Monitor(Shown, frozen=True):
-    """A single monitor holds both kinds of box. `drain` is among the `physical`."""
+    """A condition monitor and its marked boxes. `drain` counts those of `physical` from Drain."""
 
     label: str
     size: int
@@ -26,7 +26,7 @@ class Monitor(Shown, frozen=True):
 
 
 class Row(Shown, frozen=True):
-    """Someone in the order. Only those of the players' side have monitors and tags."""
+    """One person in the turn order. Only those of the players' side have monitors and tags."""
 
     id: str
     name: str
@@ -36,7 +36,7 @@ class Row(Shown, frozen=True):
 
 
 class IconRow(Shown, frozen=True):
-    """An icon or a persona, `depth` servers down."""
+    """An icon or a persona in the Matrix tree, nested under `depth` servers."""
 
     id: str
     name: str
@@ -45,12 +45,16 @@ class IconRow(Shown, frozen=True):
 
 
 class Chair(Shown, frozen=True):
+    """A character that a phone can play, and whether one already does."""
+
     id: str
     name: str
     taken: bool
 
 
 class Figure(Shown, frozen=True):
+    """A labeled value on a character's sheet. `why` explains it."""
+
     label: str
     value: str
     why: str = ""
@@ -68,12 +72,16 @@ class OwnSheet(Shown, frozen=True):
 
 
 class Outcome(Shown, frozen=True):
+    """What a step did to one person. With no `who`, the text is a whole sentence."""
+
     who: str
     text: str
     style: str = ""
 
 
 class Result(Shown, frozen=True):
+    """One step of the log: a headline, and what came of it."""
+
     headline: str
     outcomes: tuple[Outcome, ...] = ()
 
@@ -84,15 +92,18 @@ class Section(Shown, frozen=True):
 
 
 class Proposed(Shown, frozen=True):
+    """A proposed move and its state, as its player sees it."""
+
     id: str
     text: str
     state: Literal["waiting", "opened", "applied", "declined", "lapsed"]
 
 
 class Page(Shown, frozen=True):
-    """`you` is the seat's character, who has a `sheet` while the fight shows them.
+    """Everything that one phone is shown.
 
-    `reply` is what became of their last proposal. With `paused`, the GM has left this fight.
+    `you` is the seat's character, who has a `sheet` while the fight shows them. `reply` is what
+    became of their last proposal. With `paused`, the GM has left this fight.
     """
 
     version: int
@@ -134,7 +145,7 @@ class Choice(Shown, frozen=True):
 
 
 class MoveForm(Shown, frozen=True):
-    """What a move can be made of. `most` bounds its one number, which starts at `usual`."""
+    """The form for one move. `most` is the limit of its number or text, and `usual` the default."""
 
     do: str
     choices: tuple[Choice, ...] = ()

@@ -1,4 +1,4 @@
-"""The moves that wait for the GM, one for each seat, and what became of the last."""
+"""Tracks the proposed moves that wait for the GM, one per seat, and what became of the last."""
 
 from collections import defaultdict, deque
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ from sr54.players.handout import Character, Handout, Rejected, TooLate
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 
-IDS_KEPT = 200  # for each seat, to know one that is sent again
+IDS_KEPT = 200  # for each seat, to recognize a proposal that is sent again
 
 
 class Offer(Struct, frozen=True, forbid_unknown_fields=True):
-    """What a phone sends. The `id` is its own."""
+    """A proposal as a phone sends it. The phone picks the `id`, so that a retry counts once."""
 
     id: Name
     command: AnyMove
@@ -28,7 +28,7 @@ class Offer(Struct, frozen=True, forbid_unknown_fields=True):
 
 @dataclass(eq=False)
 class Proposal:
-    """`text` is the move in the player's own words."""
+    """A checked move that waits for the GM. `text` describes it as its player sees it."""
 
     id: str
     seat: Seat
@@ -37,15 +37,15 @@ class Proposal:
     kind: Literal["move"] = "move"
 
 
-def _text(move: Move, character: Character) -> str:
-    """Word a move, or raise `Rejected` if it names what is no longer in sight."""
+def _describe_move(move: Move, character: Character) -> str:
+    """Describe a move, or raise `Rejected` if it names what is no longer in sight."""
     view, own = character
     move.command(view, own)
     return clean(move.words(view, own, view.who))
 
 
 class Proposals:
-    """`opened` is the one in the GM's open form."""
+    """Every seat's waiting proposal and last result. `opened` is the one in the GM's form."""
 
     def __init__(self) -> None:
         self.waiting: dict[Seat, Proposal] = {}
@@ -56,7 +56,7 @@ class Proposals:
         self._having_the_turn: set[Seat] = set()
 
     def propose(self, seat: Seat, character: Character | None, offer: Offer) -> None:
-        """Take a move in the place of the seat's last, or raise `Rejected`."""
+        """Queue a move in place of the seat's previous one, or raise `Rejected`."""
         if offer.id in self._sent[seat]:
             return
         if self.opened and self.opened.seat == seat:
@@ -67,13 +67,14 @@ class Proposals:
         if move.do not in moves_of(*character):
             raise Rejected(_("Your character cannot do that now."))
         move.check(*character)
-        proposal = Proposal(offer.id, seat, move, _text(move, character))
+        proposal = Proposal(offer.id, seat, move, _describe_move(move, character))
         self._sent[seat].append(offer.id)
         self.replies.pop(seat, None)
         self.waiting.pop(seat, None)  # a new one goes to the back
         self.waiting[seat] = proposal
 
     def withdraw(self, seat: Seat, id: str) -> None:
+        """Remove a seat's proposal, or raise `TooLate` if the GM has opened it."""
         proposal = self.waiting.get(seat)
         if self.opened and (self.opened.seat, self.opened.id) == (seat, id):
             raise TooLate(_("The GM is already playing it."))
@@ -81,11 +82,13 @@ class Proposals:
             del self.waiting[seat]
 
     def settle(self, proposal: Proposal, state: Literal["applied", "declined", "lapsed"]) -> None:
+        """Take a proposal off the queue, and record what became of it for its player."""
         if self.waiting.get(proposal.seat) is proposal:
             del self.waiting[proposal.seat]
         self.replies[proposal.seat] = Proposed(proposal.id, proposal.text, state)
 
     def shown(self, seat: Seat) -> Proposed | None:
+        """Return a seat's waiting proposal as its page shows it, or None."""
         proposal = self.waiting.get(seat)
         if proposal is None:
             return None
@@ -93,7 +96,7 @@ class Proposals:
         return Proposed(proposal.id, proposal.text, state)
 
     def follow(self, handout: Handout) -> None:
-        """Drop what can no longer be played."""
+        """Update the proposals for a new snapshot, and close those that can no longer be played."""
         had_the_turn, characters = self._having_the_turn, handout.characters
         self._having_the_turn = {s for s, (view, own) in characters.items() if view.turn == own.id}
         if handout.view.turn != self._turn:  # a refusal stays until it has been answered
@@ -112,11 +115,12 @@ class Proposals:
                 self._reword(proposal, character)
 
     def _reword(self, proposal: Proposal, character: Character) -> None:
+        """Refresh a proposal's text, or let it lapse if it is no longer valid."""
         try:
-            proposal.text = _text(proposal.move, character)
+            proposal.text = _describe_move(proposal.move, character)
         except Rejected:
             self.settle(proposal, "lapsed")
 
     def forget(self) -> None:
-        """Drop all that was proposed in another fight."""
+        """Drop every proposal and result, when another fight comes on show."""
         self.waiting, self.replies, self.opened = {}, {}, None

@@ -1,4 +1,4 @@
-"""The parts of a page that every reader gets: the order, the magic, the results, the summary."""
+"""Builds the parts of a page that everyone gets: turn order, magic, results and summary."""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ def monitors(c: Combatant) -> tuple[Monitor, ...]:
 
 
 def tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
-    """List what is special about one of theirs, with what others have put on them."""
+    """Return the status tags of someone on the players' side, with modifiers from others."""
     found = [_tag(*tag) for tag in status_tags(view.known, c)]
     for source, value in ((part.source, signed(part.value)) for part in view.dice[c.id].outside):
         text = f"{value} ({term(source)})" if source == UNKNOWN else f"{term(source)} {value}"
@@ -43,14 +43,15 @@ def tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
     return tuple(found)
 
 
-def _row(view: PlayersView, seen: Seen) -> Row:
+def _order_row(view: PlayersView, seen: Seen) -> Row:
     id, label = seen.who.id, clean(name(seen.who))
     if seen.own is None:
         return Row(id, label, seen.rough)
     return Row(id, label, seen.rough, monitors(seen.own), tags(view, seen.own))
 
 
-def _magic(known: Encounter) -> Iterator[str]:
+def _magic_lines(known: Encounter) -> Iterator[str]:
+    """Yield a line for each protector's defense dice, and each spell, spirit and long work."""
     for c in known.everyone():
         wards = (f"{name(known.combatants[id])} {s.left}/{s.dice}" for id, s in c.defense.items())
         if c.defense:
@@ -58,29 +59,29 @@ def _magic(known: Encounter) -> Iterator[str]:
     yield from summary.lasting(known)
 
 
-def _icons(view: PlayersView) -> Iterator[IconRow]:
+def _icon_rows(view: PlayersView) -> Iterator[IconRow]:
     for branch in tree_in_play(view.known, for_the_gm=False):
         tags = tuple(_tag(*tag) for tag in (*branch.tags, *branch.about))
         yield IconRow(branch.node.id, clean(branch.label), branch.depth, tags)
 
 
-def _outcome(one: Change | Event) -> Outcome:
+def _result_line(one: Change | Event) -> Outcome:
     if isinstance(one, Event):
         return Outcome("", sentences.happened(one), DANGER if one.kind in GRAVE else PLAIN)
     text = ", ".join((one.boxes, *(words for words, _style in one.follows)))
     return Outcome(clean(name(one.who)), clean(text), DANGER if one.grave else one.style)
 
 
-def _results(view: PlayersView) -> Iterator[Result]:
-    """Give the latest first."""
+def _result_cards(view: PlayersView) -> Iterator[Result]:
+    """Yield the result of each step in the players' log, the latest first."""
     for entry in reversed(view.log):
         result = result_of(entry.events)
-        outcomes = map(_outcome, (*result.outcomes, *result.asides))
+        outcomes = map(_result_line, (*result.outcomes, *result.asides))
         yield Result(result.headline(), tuple(outcomes))
 
 
 def public_page(view: PlayersView) -> Page:
-    """Make the page of a reader with no seat. A fight that is being prepared shows nothing."""
+    """Build the page for a reader with no seat. A fight that is being prepared shows nothing."""
     if view.stage == "waiting":
         return NO_FIGHT
     if view.stage == "ended":
@@ -93,12 +94,12 @@ def public_page(view: PlayersView) -> Page:
         view.known.round,
         turn=view.turn,
         next=view.next,
-        order=tuple(_row(view, seen) for seen in view.order),
+        order=tuple(_order_row(view, seen) for seen in view.order),
         seats=(),
         asked=(),
         proposal=None,
         clock=moment(view.known.clock, seconds=True),
-        magic=tuple(map(clean, _magic(view.known))),
-        matrix=tuple(_icons(view)),
-        results=tuple(_results(view)),
+        magic=tuple(map(clean, _magic_lines(view.known))),
+        matrix=tuple(_icon_rows(view)),
+        results=tuple(_result_cards(view)),
     )

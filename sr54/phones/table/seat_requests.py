@@ -1,4 +1,4 @@
-"""Phones that ask for a seat which another phone has. Only the GM gives it away."""
+"""Handles phones that ask for a seat which another phone has. Only the GM can give it away."""
 
 from dataclasses import dataclass
 from time import monotonic
@@ -13,7 +13,7 @@ KEPT_SECONDS = 120  # after a phone last asked
 
 
 class SeatTaken(TooLate):
-    """The phone should ask again while it is `waiting` for the GM."""
+    """Another phone has the seat. With `waiting`, the GM has yet to decide: ask again."""
 
     def __init__(self, message: str, *, waiting: bool) -> None:
         super().__init__(message)
@@ -22,7 +22,11 @@ class SeatTaken(TooLate):
 
 @dataclass(eq=False)
 class SeatRequest:
-    """`phone` is whatever the phone calls itself, so that the GM's word serves no other."""
+    """One phone's request for a taken seat.
+
+    `phone` is the id that the phone gives itself, so that the GM's approval serves no other.
+    `heard` is when it last asked.
+    """
 
     seat: Seat
     name: str
@@ -37,21 +41,23 @@ class SeatRequests:
         self._seats = seats
         self._requests: list[SeatRequest] = []
 
-    def _current(self) -> list[SeatRequest]:
-        """Drop the requests of phones that have given up, and those for seats that are freed."""
+    def _live_requests(self) -> list[SeatRequest]:
+        """Return the requests, after dropping those that expired or whose seat was freed."""
         recent = (one for one in self._requests if monotonic() - one.heard < KEPT_SECONDS)
         self._requests = [one for one in recent if one.seat in self._seats.file.seats]
         return self._requests
 
     def waiting(self) -> list[SeatRequest]:
-        return [request for request in self._current() if request.state == "waiting"]
+        return [request for request in self._live_requests() if request.state == "waiting"]
 
     def ask(self, seat: Seat, name: str, phone: str) -> None:
-        """Return if the GM has given this phone the seat, and else raise `SeatTaken`.
+        """Request a taken seat, and raise `SeatTaken` unless the GM has granted it.
 
         The GM is asked about one phone at a time, so that another cannot slip into its place.
         """
-        request = next((r for r in self._current() if (r.seat, r.phone) == (seat, phone)), None)
+        request = next(
+            (r for r in self._live_requests() if (r.seat, r.phone) == (seat, phone)), None
+        )
         if request and request.state == "granted":
             return
         if request and request.state == "declined":

@@ -1,4 +1,4 @@
-"""Who sits where: the seats' secrets, their characters, and whose phone is there."""
+"""Keeps the seats: their secrets, their characters, and whether their phones are connected."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -14,54 +14,61 @@ MOST_SEATS = 64  # beyond which the oldest is freed
 PRESENT_SECONDS = 15  # after a request, for a bot that holds no stream
 
 
-def _is_secret(given: str, secret: str) -> bool:
+def _matches_secret(given: str, secret: str) -> bool:
     return given.isascii() and compare_digest(given, secret)
 
 
 class Seats:
-    """A change is written before it holds, and raises `FileProblem` if it cannot be."""
+    """The table's seats. A change is saved first, and raises `FileProblem` if that fails."""
 
     def __init__(self, file: TableFile) -> None:
         self.file = file
         self._streams = Counter[str]()
-        self._heard: dict[str, float] = {}
+        self._last_request_time: dict[str, float] = {}
 
-    def _keep(self, file: TableFile) -> None:
+    def _save(self, file: TableFile) -> None:
         table_file.save(file)
         self.file = file
 
     def is_table(self, secret: str) -> bool:
-        return _is_secret(secret, self.file.secret)
+        """Return whether this is the secret of the table's shared link."""
+        return _matches_secret(secret, self.file.secret)
 
     def find(self, secret: str) -> Seat | None:
-        return next((seat for seat in self.file.seats if _is_secret(secret, seat.secret)), None)
+        return next(
+            (seat for seat in self.file.seats if _matches_secret(secret, seat.secret)), None
+        )
 
     def is_link(self, secret: str) -> bool:
+        """Return whether this is the secret of the table's link or of any seat's."""
         return self.is_table(secret) or self.find(secret) is not None
 
     def sit(self, person: str, name: str, replacing: Collection[Seat | None] = ()) -> Seat:
         """Give a character a new seat. The seats that it is `replacing` lose their links."""
         seat = Seat(new_secret(), person, name)
         others = [other for other in self.file.seats if other not in replacing]
-        self._keep(replace(self.file, seats=(*others, seat)[-MOST_SEATS:]))
+        self._save(replace(self.file, seats=(*others, seat)[-MOST_SEATS:]))
         self.hear(seat.secret)
         return seat
 
     def free(self, seat: Seat) -> None:
-        self._keep(replace(self.file, seats=tuple(s for s in self.file.seats if s != seat)))
+        self._save(replace(self.file, seats=tuple(s for s in self.file.seats if s != seat)))
 
     def renew(self) -> None:
-        """Make every link given so far useless."""
-        self._keep(TableFile(self.file.host, self.file.port))
+        """Replace the table's secret and free every seat, so that no earlier link works."""
+        self._save(TableFile(self.file.host, self.file.port))
 
     def hear(self, secret: str) -> None:
-        self._heard[secret] = monotonic()
+        """Record that the phone with this secret has just made a request."""
+        self._last_request_time[secret] = monotonic()
 
     def count_stream(self, secret: str, change: int) -> None:
+        """Add `change` to the count of a seat's open event streams."""
         self._streams[secret] += change
-        self._heard.pop(secret, None)
+        self._last_request_time.pop(secret, None)
 
     def is_present(self, seat: Seat) -> bool:
-        heard = self._heard.get(seat.secret)
+        """Return whether a seat's phone has a stream open, or made a request recently."""
+        heard = self._last_request_time.get(seat.secret)
         lately = heard is not None and monotonic() - heard < PRESENT_SECONDS
         return lately or self._streams[seat.secret] > 0

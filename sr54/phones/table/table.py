@@ -1,6 +1,6 @@
-"""The open table: it makes each reader's page from the players' view, and takes what they send.
+"""Builds each phone's page from the players' view, and handles what the phones send.
 
-It lives on the GM's event loop, so a request is dealt with between two keys, and never in one.
+It runs on the GM's event loop, so a request is handled between two keys, and never during one.
 """
 
 import time
@@ -25,7 +25,7 @@ from sr54.words.terms import name
 
 
 class Host(Protocol):
-    """The GM's screen."""
+    """What the table needs of the GM's screen."""
 
     def open_proposal(self) -> Proposal | None:
         """Return the proposal whose form is open, if one is."""
@@ -35,7 +35,11 @@ class Host(Protocol):
 
 
 class Table:
-    """A reader is a seat, or None for the table's own link. `listeners` hear of any change."""
+    """The state that all phones share: seats, questions, proposals and cached pages.
+
+    Where a `seat` may be None, None is a reader of the table's own link. `listeners` are called on
+    any change.
+    """
 
     def __init__(self, host: Host, feed: Feed, seats: Seats) -> None:
         self._host, self._feed, self.seats = host, feed, seats
@@ -46,10 +50,10 @@ class Table:
         self._public: Page | None = None
         self._sheets: dict[Seat, OwnSheet] = {}
         self._pages: dict[Seat | None, Page] = {}
-        self._told: object = None
+        self._last_notified: object = None
 
     def handout(self) -> Handout:
-        """Return the present moment, and drop what was made or proposed for an earlier one."""
+        """Return the current snapshot. If it is new, clear the caches and update the proposals."""
         handout = self._feed.handout()
         if handout is not self._handout:
             if handout.fight != self._handout.fight:
@@ -61,14 +65,14 @@ class Table:
         return handout
 
     def catch_up(self) -> None:
-        """Take in what the GM has done, and tell the listeners if a page may have changed."""
+        """Read the GM's latest changes, and call the listeners if a page may have changed."""
         handout, proposals = self.handout(), self.proposals
         self._questions = self._feed.questions()
         proposals.opened = self._host.open_proposal()
         waiting = dict(proposals.waiting), dict(proposals.replies), proposals.opened
         now = handout, self.seats.file, self._questions, waiting
-        if now != self._told:
-            self._told = now
+        if now != self._last_notified:
+            self._last_notified = now
             for listener in self.listeners:
                 listener()
 
@@ -91,6 +95,7 @@ class Table:
         ]
 
     def _shared_page(self) -> Page:
+        """Return the cached page for a reader with no seat, which a seat's page builds on."""
         if self._public is None:
             view, paused = self._handout.view, self._handout.paused
             chairs = (Chair(c.id, clean(name(c)), seat is not None) for c, seat in self.places())
@@ -98,7 +103,8 @@ class Table:
             self._public = replace(public_page(view), seats=tuple(chairs), paused=paused)
         return self._public
 
-    def _unnumbered(self, seat: Seat | None) -> Page:
+    def _build_page(self, seat: Seat | None) -> Page:
+        """Build a reader's page, without its version number."""
         page = self._shared_page()
         if seat is None:
             return page
@@ -123,11 +129,14 @@ class Table:
         )
 
     def page(self, seat: Seat | None) -> Page:
-        """Make a reader's page. Its version starts from the clock, so it grows across restarts."""
+        """Return a reader's current page, whose version goes up whenever it changes.
+
+        Versions start from the clock, so that they keep growing across restarts.
+        """
         self.catch_up()
         last = self._pages.get(seat)
         version = last.version if last else time.time_ns() // 1_000_000
-        page = replace(self._unnumbered(seat), version=version)
+        page = replace(self._build_page(seat), version=version)
         if page != last:
             self._pages[seat] = replace(page, version=version + 1)
         return self._pages[seat]
@@ -170,6 +179,7 @@ class Table:
         self._changed_by_a_phone()
 
     def count_stream(self, seat: Seat | None, change: int) -> None:
+        """Add `change` to the count of a seat's open streams, and redraw the GM's screen."""
         if seat:
             self.seats.count_stream(seat.secret, change)
             self._host.wake()

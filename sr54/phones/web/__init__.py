@@ -1,1 +1,1 @@
-"""The phones' server and their page. Nothing imports it until the GM opens the table."""
+"""The phones' web server and its page. Nothing imports it until the GM opens the table."""

@@ -1,4 +1,4 @@
-"""What every request passes first: its Host, its Origin and its rate; and every reply's headers."""
+"""Checks each request's Host, Origin and rate, and adds security headers to each reply."""
 
 import asyncio
 from collections.abc import Callable
@@ -33,13 +33,14 @@ def refusal(status: int, message: str) -> Response:
 
 
 def origin_of(url: str) -> str:
-    """Give a URL's origin as a browser writes it, without its scheme's usual port."""
+    """Return a URL's origin as a browser writes it, without its scheme's default port."""
     parts = urlsplit(url.lower())
     usual = ":443" if parts.scheme == "https" else ":80"
     return f"{parts.scheme}://{parts.netloc.removesuffix(usual)}"
 
 
 def own_origins(address: Address, public: str | None) -> set[str]:
+    """Return the origins under which the table may be reached."""
     urls = [f"http://{address}", public]
     if address.is_loopback:
         urls.append(f"http://localhost:{address.port}")
@@ -47,18 +48,23 @@ def own_origins(address: Address, public: str | None) -> set[str]:
 
 
 def is_host_of(origin: str, host: str) -> bool:
+    """Return whether a Host header names this origin."""
     scheme, _slashes, netloc = origin.partition("://")
     return host.lower() in (netloc, f"{netloc}:{443 if scheme == 'https' else 80}")
 
 
 class Allowances:
-    """Token buckets. Refusals are given one at a time, which is what slows a flood down."""
+    """A rate limiter, with a token bucket for each client and kind of request."""
 
     def __init__(self) -> None:
         self._buckets: dict[tuple[str, str], tuple[float, float]] = {}
         self._refusing = asyncio.Lock()
 
     async def allows(self, who: str, kind: str) -> bool:
+        """Take a token from a client's bucket, and return whether there was one.
+
+        Refusals are delayed and given one at a time, which is what slows a flood down.
+        """
         (burst, each_second), now = _RATES[kind], monotonic()
         left, then = self._buckets.pop((who, kind), (burst, now))
         left = min(burst, left + (now - then) * each_second)
@@ -73,13 +79,17 @@ class Allowances:
 
 
 class Guard:
-    """Each link that works has its own allowance, since a proxy gives all phones one address."""
+    """ASGI middleware that refuses foreign or too frequent requests, and adds security headers.
+
+    Each valid link has its own rate limit, since a proxy gives all phones one address.
+    """
 
     def __init__(self, app: ASGIApp, origins: set[str], is_link: Callable[[str], bool]) -> None:
         self._app, self._origins, self._is_link = app, origins, is_link
         self._allowances = Allowances()
 
-    async def _refusal(self, scope: Scope) -> Response | None:
+    async def _check_request(self, scope: Scope) -> Response | None:
+        """Return the error response for a request that must be refused, or None."""
         headers, path = Headers(scope=scope), scope["path"].split("/")
         origin = headers.get("origin")
         known_host = any(is_host_of(own, headers.get("host", "")) for own in self._origins)
@@ -105,4 +115,4 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        await (await self._refusal(scope) or self._app)(scope, receive, with_headers)
+        await (await self._check_request(scope) or self._app)(scope, receive, with_headers)

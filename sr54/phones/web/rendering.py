@@ -1,4 +1,4 @@
-"""A page as HTML: whole at first, and then only the parts that have changed."""
+"""Renders a page as HTML or JSON: whole at first, and then only the parts that have changed."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -33,7 +33,7 @@ _WITH_NO_SEAT = "banner", "seats", "latest", "order", "matrix", "results"
 
 
 @cache
-def _templates() -> Environment:
+def _jinja_environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -57,19 +57,22 @@ def _templates() -> Environment:
 
 
 def render(template: str, **values: object) -> str:
-    html = _templates().get_template(f"{template}.html").render(values)
+    html = _jinja_environment().get_template(f"{template}.html").render(values)
     return "\n".join(filter(None, map(str.strip, html.split("\n"))))
 
 
 @lru_cache(maxsize=128)  # most parts are the same for every reader, and from step to step
-def _part(id: str, _language: str, *values: object) -> str:
+def _render_part(id: str, _language: str, *values: object) -> str:
+    """Render one part of the page. `_language` is there only for the cache's key."""
     return render(id, **dict(zip(PARTS[id], values, strict=True)))
 
 
 def parts(page: Page) -> dict[str, str]:
+    """Return the HTML of each part that this page shows, by element id."""
     ids = [id for id in PARTS if id != "seats"] if page.you else _WITH_NO_SEAT
     return {
-        id: _part(id, i18n.language(), *(getattr(page, field) for field in PARTS[id])) for id in ids
+        id: _render_part(id, i18n.language(), *(getattr(page, field) for field in PARTS[id]))
+        for id in ids
     }
 
 
@@ -87,7 +90,7 @@ def move_form(form: MoveForm) -> str:
 
 
 def changes() -> Callable[[Page], bytes]:
-    """Make the encoder of one stream, which gives the parts that differ from those it gave last."""
+    """Return an encoder for one stream, which gives as JSON the HTML parts that have changed."""
     sent: dict[str, str] = {}
 
     def encode(page: Page) -> bytes:

@@ -1,4 +1,4 @@
-"""The routes of docs/phones.md: each finds its reader, and hands the request to the table."""
+"""The HTTP routes of docs/phones.md. Each checks its link, and hands the request to the table."""
 
 import mimetypes
 from pathlib import Path
@@ -30,8 +30,12 @@ MOST_BODY_BYTES = 16 * 1024
 T = TypeVar("T")
 
 
-class _Sitting(Struct, forbid_unknown_fields=True):
-    """`phone` tells apart those who ask for a taken seat. `leaving` is the secret of its own."""
+class _SitRequest(Struct, forbid_unknown_fields=True):
+    """The body of a request for a seat.
+
+    `phone` tells apart those who ask for a taken seat. `leaving` is the secret of the seat that the
+    phone has now.
+    """
 
     seat: Name
     phone: Label = ""
@@ -42,7 +46,7 @@ class _Withdrawal(Struct, forbid_unknown_fields=True):
     id: Name
 
 
-async def _body(request: Request, shape: type[T]) -> T:
+async def _decode_body(request: Request, shape: type[T]) -> T:
     try:
         return json.decode(await request.body(), type=shape)
     except ValidationError as error:
@@ -51,12 +55,12 @@ async def _body(request: Request, shape: type[T]) -> T:
         raise HTTPException(400, _("This is not valid JSON.")) from None
 
 
-def _done() -> Response:
+def _empty_response() -> Response:
     return JSONResponse({})
 
 
 class Routes:
-    """`trouble` is what the GM must be told of the last request that failed on our side."""
+    """The web app of one table. `trouble` is the last unexpected error, to be shown to the GM."""
 
     def __init__(self, table: Table, address: Address, public: str | None) -> None:
         self._table, self._address, self._public = table, address, public
@@ -80,13 +84,13 @@ class Routes:
         handled = HTTPException, Rejected, FileProblem, Exception
         app = Starlette(
             routes=routes,
-            exception_handlers=dict.fromkeys(handled, self._refuse),
+            exception_handlers=dict.fromkeys(handled, self._handle_error),
             max_body_size=MOST_BODY_BYTES,
         )
         app.router.redirect_slashes = False
         self.app = Guard(app, own_origins(address, public), table.seats.is_link)
 
-    async def _refuse(self, request: Request, error: Exception) -> Response:
+    async def _handle_error(self, request: Request, error: Exception) -> Response:
         if isinstance(error, SeatTaken):
             return JSONResponse({"message": str(error), "waiting": error.waiting}, 409)
         if isinstance(error, Rejected):
@@ -100,39 +104,43 @@ class Routes:
             return HTMLResponse(rendering.render("gone"), 404)
         return refusal(404, _("This link no longer works."))
 
-    def _seat(self, request: Request) -> Seat:
+    def _require_seat(self, request: Request) -> Seat:
         seat = self._table.seats.find(request.path_params["seat"])
         if seat is None:
             raise HTTPException(404)
         return seat
 
-    def _reader(self, request: Request) -> Seat | None:
+    def _require_link(self, request: Request) -> Seat | None:
+        """Return the request's seat, or None for the table's link. Raise 404 for any other."""
         if "seat" in request.path_params:
-            return self._seat(request)
+            return self._require_seat(request)
         if not self._table.seats.is_table(request.path_params["table"]):
             raise HTTPException(404)
         return None
 
-    async def _read(self, request: Request, shape: type[T]) -> T:
-        """Read a body. Its link is checked again, as it may be freed while a slow one comes in."""
-        self._reader(request)
-        body = await _body(request, shape)
-        self._reader(request)
+    async def _read_body(self, request: Request, shape: type[T]) -> T:
+        """Decode a request's body, checking its link both before and after.
+
+        The seat may be freed while a slow body comes in.
+        """
+        self._require_link(request)
+        body = await _decode_body(request, shape)
+        self._require_link(request)
         return body
 
     async def _page(self, request: Request) -> Response:
-        return HTMLResponse(rendering.whole(self._table.page(self._reader(request))))
+        return HTMLResponse(rendering.whole(self._table.page(self._require_link(request))))
 
     async def _state(self, request: Request) -> Response:
-        seat = self._reader(request)
+        seat = self._require_link(request)
         if seat:
             self._table.seats.hear(seat.secret)
         return Response(rendering.as_json(self._table.page(seat)), media_type="application/json")
 
     async def _events(self, request: Request) -> Response:
-        seat = self._reader(request)
+        seat = self._require_link(request)
         secret = seat.secret if seat else request.path_params["table"]
-        if "html" in request.query_params:  # a script is not shown comments
+        if "html" in request.query_params:  # EventSource hides comments, so beats are data
             events = self._streams.events(secret, seat, rendering.changes(), b"data: {}\n\n")
         else:
             events = self._streams.events(secret, seat, rendering.as_json, b": beat\n\n")
@@ -140,11 +148,11 @@ class Routes:
         return StreamingResponse(events, headers=unbuffered, media_type="text/event-stream")
 
     async def _move_form(self, request: Request) -> Response:
-        form = self._table.move_form(self._seat(request), request.path_params["do"])
+        form = self._table.move_form(self._require_seat(request), request.path_params["do"])
         return HTMLResponse(rendering.move_form(form))
 
     async def _sit(self, request: Request) -> Response:
-        sitting = await self._read(request, _Sitting)
+        sitting = await self._read_body(request, _SitRequest)
         seat = self._table.sit(sitting.seat, sitting.phone, self._table.seats.find(sitting.leaving))
         public = self._public
         if public and not is_host_of(origin_of(public), request.headers["host"]):
@@ -152,16 +160,16 @@ class Routes:
         return JSONResponse({"link": seat_link(base_url(self._address, public), seat.secret)})
 
     async def _answer(self, request: Request) -> Response:
-        reply = await self._read(request, Reply)
-        self._table.answer(self._seat(request), reply)
-        return _done()
+        reply = await self._read_body(request, Reply)
+        self._table.answer(self._require_seat(request), reply)
+        return _empty_response()
 
     async def _propose(self, request: Request) -> Response:
-        offer = await self._read(request, Offer)
-        self._table.propose(self._seat(request), offer)
-        return _done()
+        offer = await self._read_body(request, Offer)
+        self._table.propose(self._require_seat(request), offer)
+        return _empty_response()
 
     async def _withdraw(self, request: Request) -> Response:
-        withdrawal = await self._read(request, _Withdrawal)
-        self._table.withdraw(self._seat(request), withdrawal.id)
-        return _done()
+        withdrawal = await self._read_body(request, _Withdrawal)
+        self._table.withdraw(self._require_seat(request), withdrawal.id)
+        return _empty_response()

@@ -1,4 +1,4 @@
-"""uvicorn, made to share the tracker's event loop and never to hold it up."""
+"""Runs uvicorn on the tracker's event loop, without ever blocking it."""
 
 import asyncio
 import logging
@@ -19,7 +19,10 @@ MOST_CONNECTIONS = 128  # well under any limit on open files, which saving needs
 
 class _Connection(H11Protocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        """Make room by dropping one of the client that has the most, an idle one if it can."""
+        """Accept a connection, and drop another if there are too many.
+
+        It drops one of the client that has the most, an idle one if it can.
+        """
         super().connection_made(transport)
         others: list[Any] = [c for c in self.connections if not c.transport.is_closing()]
         if len(others) <= MOST_CONNECTIONS:
@@ -35,18 +38,18 @@ class _Connection(H11Protocol):
 
 class _Uvicorn(uvicorn.Server):
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
-        """Leave signals to the tracker, which has a terminal to give back."""
+        """Leave signals to the tracker, which must restore the terminal on exit."""
         return nullcontext()
 
 
 def _silence_the_log() -> None:
-    """Its lines would hold the links' secrets, and be drawn over the GM's screen."""
+    """Turn off uvicorn's log, which would show the links' secrets and draw over the screen."""
     log = logging.getLogger("uvicorn")
     log.propagate, log.handlers = False, [logging.NullHandler()]
 
 
 class Server:
-    """Serves a table on a socket that listens already. `public` is the setting `phones_url`."""
+    """A running server for a table, on a listening socket. `public` is the setting `phones_url`."""
 
     def __init__(self, table: Table, listener: socket.socket, public: str | None) -> None:
         _silence_the_log()

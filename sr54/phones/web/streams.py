@@ -1,4 +1,4 @@
-"""Server-sent events: the present at once, and then each change that a reader can see."""
+"""Sends server-sent events: a reader's page at once, and again each time that it changes."""
 
 import asyncio
 from collections import defaultdict
@@ -15,6 +15,8 @@ Encoder = Callable[[Page], bytes]
 
 
 class Streams:
+    """The open event streams of a table."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
         self._open: dict[str, list[asyncio.Event]] = defaultdict(list)  # by link, the oldest first
@@ -25,8 +27,11 @@ class Streams:
             for changed in streams:
                 changed.set()
 
-    def _admit(self, secret: str, most: int) -> asyncio.Event:
-        """The oldest makes room: it is most likely a phone's that died in silence."""
+    def _register(self, secret: str, most: int) -> asyncio.Event:
+        """Register a stream for a link, and return the event that wakes it.
+
+        Beyond `most` streams, the oldest is closed: its phone has probably disconnected.
+        """
         streams, changed = self._open[secret], asyncio.Event()
         streams.append(changed)
         while len(streams) > most:
@@ -36,8 +41,12 @@ class Streams:
     async def events(
         self, secret: str, seat: Seat | None, encode: Encoder, beat: bytes
     ) -> AsyncIterator[bytes]:
-        """A slow reader misses states and never queues them: each is made once it can be sent."""
-        changed = self._admit(secret, MOST_FOR_A_SEAT if seat else MOST_FOR_THE_TABLE)
+        """Yield a reader's page whenever it changes, and `beat` as a regular keep-alive.
+
+        A page is built only once it can be sent, so a slow reader skips states and never queues
+        them.
+        """
+        changed = self._register(secret, MOST_FOR_A_SEAT if seat else MOST_FOR_THE_TABLE)
         clock, sent = asyncio.get_running_loop().time, None
         next_beat = clock() + BEAT_SECONDS
         self._table.count_stream(seat, 1)
@@ -48,7 +57,7 @@ class Streams:
                 if page.version != sent:
                     sent = page.version
                     yield b"data: %b\n\n" % encode(page)
-                elif clock() >= next_beat:  # by the clock alone, or it would tell of hidden steps
+                elif clock() >= next_beat:  # on a fixed schedule, so as not to reveal hidden steps
                     next_beat = clock() + BEAT_SECONDS
                     yield beat
                 else:

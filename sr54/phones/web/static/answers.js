@@ -15,7 +15,7 @@ function choiceOf({ hits, roll, edge, drain, time }) {
   return drain === undefined ? {} : { spend: { drain: Number(drain), time: Number(time) } };
 }
 
-// A button, or the group that it is in, says whether its answer is final.
+// Returns the answer that a button sends. `data-final`, on it or on its group, makes it final.
 function answerOf(button) {
   const final = button.closest("[data-final]")?.dataset.final;
   return { ...choiceOf(button.dataset), ...(final && { final: final === "true" }) };

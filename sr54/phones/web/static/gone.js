@@ -1,5 +1,5 @@
-// Starts the notice of a dead link.
+// The script of the page that is shown for a link which no longer works.
 
-import { offerTheSeats } from "./seats.js";
+import { showLinkToSeats } from "./seats.js";
 
-offerTheSeats();
+showLinkToSeats();

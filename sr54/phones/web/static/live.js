@@ -16,21 +16,21 @@ function setStale(stale) {
   document.body.classList.toggle("stale", stale);
 }
 
-function hangUp() {
+function closeStream() {
   clearTimeout(timer);
   stream?.close();
   stream = null;
 }
 
-function after(delay, action) {
+function restartTimer(delay, action) {
   clearTimeout(timer);
   timer = setTimeout(action, delay);
 }
 
-// A part that is sent again unchanged is left alone, with its focus and its open folds.
-function takeParts(event) {
+// Replaces the parts that have changed. The others keep their focus and their open folds.
+function updateParts(event) {
   setStale(false);
-  after(SILENCE_MS, retry);
+  restartTimer(SILENCE_MS, retry);
   const changed = [];
   for (const [id, html] of Object.entries(JSON.parse(event.data))) {
     const part = document.getElementById(id);
@@ -43,8 +43,8 @@ function takeParts(event) {
   afterUpdate(changed);
 }
 
-// A stream does not tell why it failed, so ask whether the link is dead.
-async function leaveIfGone() {
+// Reloads the page if its link no longer works. A failed stream does not say why it failed.
+async function reloadIfLinkIsDead() {
   const reply = await fetch(`${location.pathname}/state`, { signal: AbortSignal.timeout(RETRY_MS) })
     .catch(() => null);
   if (reply?.status === 404 && reply.headers.get("content-type") === "application/json") {
@@ -53,33 +53,34 @@ async function leaveIfGone() {
 }
 
 function retry() {
-  hangUp();
+  closeStream();
   setStale(true);
-  after(RETRY_MS, connect);
-  leaveIfGone();
+  restartTimer(RETRY_MS, connect);
+  reloadIfLinkIsDead();
 }
 
 function connect() {
-  hangUp();
+  closeStream();
   // A browser has six connections, and hidden tabs must not use them up.
   if (document.hidden) {
     return;
   }
   clearTimeout(staleTimer);
   staleTimer = setTimeout(() => setStale(true), CONNECTING_MS);
-  after(SILENCE_MS, retry);
+  restartTimer(SILENCE_MS, retry);
   stream = new EventSource(`${location.pathname}/events?html`);
-  stream.onmessage = takeParts;
+  stream.onmessage = updateParts;
   stream.onerror = retry;
 }
 
-// An iPhone's stream dies in silence while it sleeps, so each waking starts a new one.
-export function follow(listener) {
+// Keeps the page up to date, and calls `listener` with the ids of the parts that change.
+// An iPhone's stream dies silently while it sleeps, so each waking starts a new one.
+export function startLiveUpdates(listener) {
   afterUpdate = listener;
   document.addEventListener("visibilitychange", connect);
   addEventListener("online", connect);
   addEventListener("offline", retry);
-  addEventListener("pagehide", hangUp);
+  addEventListener("pagehide", closeStream);
   addEventListener("pageshow", (event) => event.persisted && connect());
   connect();
 }

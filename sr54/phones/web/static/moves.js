@@ -2,15 +2,15 @@
 
 import { onTap, post, request } from "./requests.js";
 
-const holder = document.getElementById("move");
+const formContainer = document.getElementById("move");
 let unconfirmed = null;
 
-function openForm() {
-  return holder?.querySelector("form");
+function currentForm() {
+  return formContainer?.querySelector("form");
 }
 
-// Leaves only the icons that the Matrix action takes.
-function offerIcons(form, action) {
+// Hides the icons that the chosen Matrix action cannot target.
+function filterIcons(form, action) {
   const kinds = action.dataset.kinds.split(" ");
   for (const icon of form.querySelectorAll("[name=target]")) {
     icon.disabled = icon.parentElement.hidden = !kinds.includes(icon.dataset.kinds);
@@ -22,7 +22,7 @@ function offerIcons(form, action) {
 }
 
 // Shows the options of what is picked, and lets it take one target or several.
-function adapt(form) {
+function syncForm(form) {
   const picked = form.querySelector(".choices :checked");
   for (const options of form.querySelectorAll("[data-for]")) {
     options.hidden = options.disabled = options.dataset.for !== picked.value;
@@ -37,7 +37,7 @@ function adapt(form) {
     target.type = many ? "checkbox" : "radio";
   }
   if (picked?.name === "action") {
-    offerIcons(form, picked);
+    filterIcons(form, picked);
   }
   form.classList.toggle("helpful", Boolean(picked?.closest(".ours")));
 }
@@ -61,7 +61,7 @@ function commandOf(form) {
   return command;
 }
 
-// The same move keeps its id until the tracker has said yes, so that it counts once.
+// Sends a move to the GM. It keeps its id until it is accepted, so that a retry counts once.
 async function propose(command) {
   if (JSON.stringify(command) !== JSON.stringify(unconfirmed?.command)) {
     unconfirmed = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), command };
@@ -73,7 +73,7 @@ async function propose(command) {
 }
 
 function closeForm() {
-  holder.replaceChildren();
+  formContainer.replaceChildren();
   document.getElementById("moves").hidden = false;
   scrollTo(0, 0);
 }
@@ -81,16 +81,16 @@ function closeForm() {
 async function showForm(move) {
   const html = await request(`moves/${move}`);
   if (html !== null) {
-    holder.innerHTML = html;
+    formContainer.innerHTML = html;
     document.getElementById("moves").hidden = true;
-    adapt(openForm());
-    openForm().querySelector("[name=text]")?.focus();
+    syncForm(currentForm());
+    currentForm().querySelector("[name=text]")?.focus();
   }
 }
 
-// People come, fall and go while a player makes up their mind. Their ticks are kept.
-export async function renewOpenForm() {
-  const form = openForm();
+// Reloads the open form's targets and keeps its ticks, or closes it if its move is gone.
+export async function refreshOpenForm() {
+  const form = currentForm();
   if (form && !document.querySelector(`[data-form=${form.dataset.do}]`)) {
     closeForm();
     return;
@@ -98,12 +98,12 @@ export async function renewOpenForm() {
   const targets = form?.querySelector(".targets");
   const html = targets && (await request(`moves/${form.dataset.do}`));
   const fresh = html && document.createRange().createContextualFragment(html);
-  if (!fresh?.querySelector(".targets") || form !== openForm()) {
+  if (!fresh?.querySelector(".targets") || form !== currentForm()) {
     return;
   }
   const ticked = [...targets.querySelectorAll(":checked")].map((target) => target.value);
   targets.replaceChildren(...fresh.querySelector(".targets").children);
-  adapt(form);
+  syncForm(form);
   for (const target of targets.querySelectorAll("input")) {
     target.checked = ticked.includes(target.value);
   }
@@ -117,14 +117,14 @@ export function proposeOnTap() {
   onTap("[data-step]", (button) => {
     button.parentElement.querySelector("input").stepUp(Number(button.dataset.step));
   });
-  holder.addEventListener("change", ({ target }) => {
-    adapt(openForm());
+  formContainer.addEventListener("change", ({ target }) => {
+    syncForm(currentForm());
     if (target.closest(".choices")) {
-      openForm().querySelector(".targets")?.scrollIntoView({ block: "center" });
+      currentForm().querySelector(".targets")?.scrollIntoView({ block: "center" });
     }
   });
-  holder.addEventListener("submit", (event) => {
+  formContainer.addEventListener("submit", (event) => {
     event.preventDefault();
-    propose(commandOf(openForm()));
+    propose(commandOf(currentForm()));
   });
 }

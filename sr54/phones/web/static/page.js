@@ -1,11 +1,11 @@
 // Starts the page: the live parts, the tabs, and what each button sends.
 
 import { answerOnTap } from "./answers.js";
-import { follow } from "./live.js";
-import { proposeOnTap, renewOpenForm } from "./moves.js";
-import { offerTheSeats, rememberThisSeat, sitOnTap } from "./seats.js";
+import { startLiveUpdates } from "./live.js";
+import { proposeOnTap, refreshOpenForm } from "./moves.js";
+import { showLinkToSeats, rememberThisSeat, sitOnTap } from "./seats.js";
 
-let wasCalled = false;
+let wasAlerted = false;
 
 function showTab(tab) {
   document.body.dataset.tab = tab;
@@ -21,14 +21,14 @@ function markTheTurn(banner) {
   }
 }
 
-// Buzzes once when the table starts to wait for this player. An iPhone cannot.
-function callThePlayer() {
+// Shows in the title that it is this player's turn or roll, and vibrates once (not on iPhones).
+function alertPlayer() {
   const call = document.querySelector(".ask:not(.answered) h2, .yours h1");
   document.title = call ? `► ${call.textContent}` : "SR54";
-  if (call && !wasCalled && navigator.userActivation?.hasBeenActive) {
+  if (call && !wasAlerted && navigator.userActivation?.hasBeenActive) {
     navigator.vibrate?.([80, 60, 80]);
   }
-  wasCalled = Boolean(call);
+  wasAlerted = Boolean(call);
 }
 
 function afterUpdate(changed) {
@@ -40,9 +40,9 @@ function afterUpdate(changed) {
     showTab("fight"); // where the summary is
   }
   markTheTurn(banner);
-  callThePlayer();
+  alertPlayer();
   if (["order", "matrix", "moves"].some((part) => changed.includes(part))) {
-    renewOpenForm();
+    refreshOpenForm();
   }
 }
 
@@ -53,9 +53,9 @@ if (document.body.classList.contains("seated")) {
   answerOnTap();
   proposeOnTap();
   rememberThisSeat();
-  offerTheSeats();
+  showLinkToSeats();
 } else {
   sitOnTap();
 }
 afterUpdate([]);
-follow(afterUpdate);
+startLiveUpdates(afterUpdate);

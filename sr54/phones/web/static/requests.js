@@ -1,12 +1,12 @@
 // Sends requests to this page's link, and shows why one has failed.
 
-const PATIENCE_MS = 8000;
+const TIMEOUT_MS = 8000;
 const TOAST_MS = 7000;
 
 const toast = document.getElementById("toast");
 let toastTimer = 0;
 
-export function say(message) {
+export function showToast(message) {
   toast.textContent = message;
   toast.hidden = !message;
   clearTimeout(toastTimer);
@@ -14,7 +14,7 @@ export function say(message) {
 }
 
 function fetchFromLink(route, options) {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   return fetch(`${location.pathname}/${route}`, { ...options, signal });
 }
 
@@ -23,7 +23,7 @@ function asJson(body) {
   return { method: "POST", headers, body: JSON.stringify(body) };
 }
 
-// Gives the reply's text, or null once the player has been told what went wrong.
+// Returns the reply's text, or null once the player has been told what went wrong.
 export async function request(route, options = {}) {
   try {
     const reply = await fetchFromLink(route, options);
@@ -31,19 +31,19 @@ export async function request(route, options = {}) {
     if (reply.ok) {
       return text;
     }
-    say(JSON.parse(text).message);
+    showToast(JSON.parse(text).message);
   } catch {
-    say(toast.dataset.unsent);
+    showToast(toast.dataset.unsent);
   }
   return null;
 }
 
 export function post(route, body) {
-  say("");
+  showToast("");
   return request(route, asJson(body));
 }
 
-// Gives the reply's JSON whatever its status, or null if none came. It tells the player nothing.
+// Returns the reply's JSON whatever its status, or null if none came. It tells the player nothing.
 export function send(route, body) {
   return fetchFromLink(route, asJson(body)).then((reply) => reply.json()).catch(() => null);
 }

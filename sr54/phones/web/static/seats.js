@@ -1,6 +1,6 @@
 // Takes a seat, waits for the GM if it is taken, and finds this phone's own seat again.
 
-import { onTap, say, send } from "./requests.js";
+import { onTap, showToast, send } from "./requests.js";
 
 const TABLE = "sr54-table"; // the path of the table's link
 const SEAT = "sr54-seat"; // the secret of this phone's seat
@@ -8,7 +8,7 @@ const PHONE = "sr54-phone"; // what this phone calls itself when it asks for a t
 const CHOOSING = "#choose"; // on the table's link: stay on the list of seats
 const ASK_AGAIN_MS = 1200;
 
-// A browser that forbids storage still plays, and only forgets its seat.
+// Returns a stored value, or "". A browser that forbids storage only forgets its seat.
 function recall(key) {
   try {
     return localStorage.getItem(key) ?? "";
@@ -43,7 +43,7 @@ function showWaiting(message) {
   notice.hidden = !message;
 }
 
-// Asks until the GM has answered, or until `isWanted` says that another seat was tapped.
+// Requests a seat until the GM has answered, or until `isWanted` says that another seat was tapped.
 async function askFor(seat, isWanted) {
   while (isWanted()) {
     const reply = await send("sit", { seat, phone, leaving: recall(SEAT) });
@@ -53,7 +53,7 @@ async function askFor(seat, isWanted) {
     }
     if (reply && !reply.waiting) {
       showWaiting("");
-      say(reply.message);
+      showToast(reply.message);
       return;
     }
     showWaiting(reply?.message ?? document.getElementById("toast").dataset.unsent);
@@ -92,8 +92,9 @@ export function rememberThisSeat() {
   remember(SEAT, location.pathname.split("/").pop());
 }
 
-// A seat's page is never told the table's link, so only a phone that came from it can go back.
-export function offerTheSeats() {
+// Shows the link back to the list of seats, if this phone came from there.
+// A seat's page is never told the table's link.
+export function showLinkToSeats() {
   const table = recall(TABLE);
   const link = document.getElementById("to-the-seats");
   if (table && table !== location.pathname) {

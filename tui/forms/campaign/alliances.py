@@ -16,7 +16,7 @@ ALONE, ASIDE = ("alone",), ("aside",)  # tuples, as any text can be a side
 
 
 def _sides(state: Encounter, fight: Encounter) -> dict[str, str]:
-    """Give each side by its key, with those that are named and not here."""
+    """Return each side's name by its key, including absent ones that are allies or bystanders."""
     named = (*state.allies, *state.allies.values(), *state.bystanders)
     known = {side_key(side): side for side in named} | spellings(fight)
     return dict(sorted((key, side) for key, side in known.items() if side))
@@ -25,10 +25,13 @@ def _sides(state: Encounter, fight: Encounter) -> dict[str, str]:
 def alliances(
     desk: Desk, fight: Encounter | None = None, done: Callable[[], object] | None = None
 ) -> None:
-    """`fight` is the encounter with a party that is only lent, if it has one."""
+    """Open the form that sets each side's ally, or makes it bystanders.
+
+    `fight`, if given, supplies the sides: it is the encounter with a borrowed party added.
+    """
     sides = _sides(desk.state, fight or desk.state)
 
-    def held(side: str, allies: dict[str, str], bystanders: tuple[str, ...]) -> Any:
+    def current_stance(side: str, allies: dict[str, str], bystanders: tuple[str, ...]) -> Any:
         ally = next((to for one, to in allies.items() if side_key(one) == side_key(side)), None)
         if ally is not None:
             return sides.get(side_key(ally))
@@ -43,7 +46,7 @@ def alliances(
 
     state = desk.state
     fields = {
-        side: Pick(side, stances(side), held(side, state.allies, state.bystanders))
+        side: Pick(side, stances(side), current_stance(side, state.allies, state.bystanders))
         for side in sides.values()
     }
 
@@ -58,7 +61,9 @@ def alliances(
         allies = state.allies if was.allies is None else was.allies
         for side, field in fields.items():
             field.set(
-                held(side, allies, state.bystanders if was.bystanders is None else was.bystanders)
+                current_stance(
+                    side, allies, state.bystanders if was.bystanders is None else was.bystanders
+                )
             )
 
     title = _("Allies and bystanders")

@@ -32,6 +32,8 @@ from tui.forms.kit.pickers import Pick, PickMany
 
 
 def wait(desk: Desk) -> None:
+    """Open the form that lets minutes or hours pass."""
+
     def units() -> list[Option]:
         return [Option(1, _("minutes")), Option(60, _("hours"))]
 
@@ -61,6 +63,7 @@ def wait(desk: Desk) -> None:
 
 
 def end(desk: Desk) -> None:
+    """Open the form that ends the fight and picks who stays."""
     ours, amending = desk.state.players_side(), desk.visit
     usual = choices.everyone(desk, lambda c: (ours in (c.side, None) or c.reserve) and not c.dead)
 
@@ -83,6 +86,7 @@ def end(desk: Desk) -> None:
 
 
 def other_encounters(desk: Desk) -> list[folder.Listed]:
+    """List the other saves with combatants, in this one's folder and in the data folder."""
     assert desk.file
     here = desk.file.path.absolute()
     listed = folder.listing(folder.encounters())
@@ -92,6 +96,7 @@ def other_encounters(desk: Desk) -> list[folder.Listed]:
 
 
 def bring(desk: Desk) -> None:
+    """Open the form that brings a side here from another saved encounter."""
     listed = other_encounters(desk)
     files = [Option(e.path, e.name, e.path.name, words=e.path.name) for e in listed]
     file = Pick(_("From"), lambda: files, stop=True)
@@ -108,9 +113,14 @@ def bring(desk: Desk) -> None:
         return state if isinstance(state, Encounter) else Encounter()
 
     def sides() -> list[Option]:
-        cast = source().everyone()
-        names = sorted({c.side for c in cast}, key=lambda s: (s != source().players_side(), s))
-        return [Option(s, s or "—", ", ".join(name(c) for c in cast if c.side == s)) for s in names]
+        combatants = source().everyone()
+        names = sorted(
+            {c.side for c in combatants}, key=lambda s: (s != source().players_side(), s)
+        )
+        return [
+            Option(s, s or "—", ", ".join(name(c) for c in combatants if c.side == s))
+            for s in names
+        ]
 
     def unreadable() -> str | None:
         state = opened(file.value)
@@ -119,11 +129,11 @@ def bring(desk: Desk) -> None:
     side = Pick(word("field", "side"), sides, stop=True, shown=lambda: not unreadable())
     clock = Toggle(_("Take its clock"), not desk.state.round)
 
-    def twins() -> list[Combatant]:
+    def duplicates() -> list[Combatant]:
         return collisions(desk.state, source(), side.value)
 
     def are_newcomers() -> bool:
-        """The party comes back as itself. Extras of a name known here get fresh numbers."""
+        """Return whether the side joins as new people: extras with known names, not the party."""
         coming = [c for c in source().everyone() if c.side == side.value]
         names = {*desk.state.numbers, *(c.sheet.name for c in desk.state.everyone())}
         party = any(c.sheet.player for c in coming)
@@ -132,10 +142,10 @@ def bring(desk: Desk) -> None:
     def ways() -> list[Option]:
         return [
             Option(True, _("They join, with fresh numbers")),
-            Option(False, _("They replace those here"), ", ".join(map(name, twins()))),
+            Option(False, _("They replace those here"), ", ".join(map(name, duplicates()))),
         ]
 
-    join = Pick(_("Same names"), ways, are_newcomers, stop=True, shown=twins)
+    join = Pick(_("Same names"), ways, are_newcomers, stop=True, shown=duplicates)
 
     mark = cache(lambda path, side: mark_of_side(desk, path, source(), side) if path else None)
 
@@ -149,12 +159,14 @@ def bring(desk: Desk) -> None:
 
 
 def players(desk: Desk) -> None:
+    """Open the form that sets which side is the players'."""
     side = choices.side_field(desk, choices.usual_sides(desk)[0])
     side.stop = True
     ask_for(desk, word("field", "players"), Settings, "aftermath", players=side)
 
 
 def house_rules(desk: Desk) -> None:
+    """Open the form that edits the house rules."""
     fields: dict[str, Field[Any]] = {}
     for id in HouseRules.__struct_fields__:
         value, label = getattr(desk.state.house, id), word("field", id)
@@ -181,13 +193,14 @@ def house_rules(desk: Desk) -> None:
 
 
 class TimeOfDay(Text):
-    """Takes 22:30, 22h30 or 22."""
+    """A text field for a time of day, such as 22:30, 22h30 or 22."""
 
     def __init__(self, label: str, seconds: int) -> None:
         super().__init__(label, time_of_day(seconds))
 
     @property
     def seconds(self) -> int | None:
+        """The seconds since midnight, or None if the text is not a time."""
         found = re.fullmatch(r"([01]?\d|2[0-3])(?: ?[:hH.] ?([0-5]\d)?)?", self.text, re.ASCII)
         return int(found[1]) * HOUR + int(found[2] or 0) * MINUTE if found else None
 
@@ -197,6 +210,7 @@ class TimeOfDay(Text):
 
 
 def settings(desk: Desk) -> None:
+    """Open the form that sets the encounter's name, clock, sunrise and sunset."""
     state = desk.state
     title = Text(word("field", "name"), state.name)
     day = Number(_("Day"), state.clock // DAY + 1, 1, max(MOST_COUNT, state.clock // DAY + 1))
@@ -225,6 +239,7 @@ def settings(desk: Desk) -> None:
 
 
 def copy(desk: Desk) -> None:
+    """Open the form that copies the encounter to a new file, and switches to it."""
     title = Text(word("field", "name"), desk.state.name, needed=True)
 
     def done() -> None:

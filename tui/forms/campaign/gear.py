@@ -21,6 +21,8 @@ _MOST = {
 
 
 class Gear:
+    """The gear fields of a sheet form, starting from the values of `start`."""
+
     def __init__(self, start: Sheet) -> None:
         self._start = start
         self._plain: dict[str, Field[Any]] = {
@@ -53,6 +55,7 @@ class Gear:
         return [*self._plain.values(), self._harms, *ratings]
 
     def changes(self) -> dict[str, Any]:
+        """Return the values that the GM changed, keyed by the sheet's field names."""
         changed = {id: field.answer for id, field in self._plain.items() if field.changed}
         resistances = {harm: self._ratings[harm].number for harm in self._harms.value}
         if resistances != self._start.resistances:

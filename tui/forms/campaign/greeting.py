@@ -1,4 +1,4 @@
-"""What an encounter has to offer as it opens: the party, and sheets that have changed."""
+"""The notices shown when an encounter opens: a party to bring, and sheets to refresh."""
 
 from pathlib import Path
 
@@ -19,7 +19,10 @@ from tui.desk import Desk
 
 
 def given_in_the_log(desk: Desk, rows: list[Combatant]) -> dict[str, Sheet]:
-    """Find in the log the sheet that each row was given, for rows of formats 1 to 3."""
+    """Return the sheet that the log last gave each row, by id, if the row did not keep it.
+
+    Rows saved in formats 1 to 3 do not keep the sheet that they were given.
+    """
     unknown = [c for c in rows if c.given is None]
     by_name: dict[str, Sheet] = {}
     for command in map(command_of, map(read_recipe, desk.history.log if unknown else ())):
@@ -31,7 +34,7 @@ def given_in_the_log(desk: Desk, rows: list[Combatant]) -> dict[str, Sheet]:
 
 
 def stale(desk: Desk) -> dict[str, Sheet]:
-    """Give the library's sheet for each row that a refresh would change, by id."""
+    """Return the library's sheet for each row that a refresh would change, by id."""
     shelf = desk.library.sheets
     rows = [c for c in desk.state.everyone() if composed(c.sheet.name) in shelf]
     rows = [c for c in rows if not (c.spirit or c.ic)]
@@ -44,12 +47,12 @@ def stale(desk: Desk) -> dict[str, Sheet]:
 
 
 def own_party(desk: Desk) -> Found | None:
-    """Find the party that the open fight has."""
+    """Return the saved party that is in the open encounter, or None."""
     return parties.load().of(desk.file.path, desk.today.state) if desk.file else None
 
 
 def parties_to_bring(desk: Desk) -> dict[Path, Party]:
-    """Give the parties that this fight does not hold. The one that is here already comes first."""
+    """Return the parties that this fight does not hold, by path, any already here first."""
     known = parties.load()
     own = known.of(desk.file.path, desk.today.state) if desk.file else None
     others = {path: one for path, one in known.kept.items() if not own or path != own.path}
@@ -57,7 +60,7 @@ def parties_to_bring(desk: Desk) -> dict[Path, Party]:
 
 
 def why_none(desk: Desk) -> str | None:
-    """Say why no party can be brought, if none can."""
+    """Return why no party can be brought, or None if one can."""
     if parties_to_bring(desk):
         return None
     problems = map(sentences.problem, parties.load().problems)
@@ -65,7 +68,7 @@ def why_none(desk: Desk) -> str | None:
 
 
 def not_held_notice(desk: Desk, party: Party) -> str:
-    """Say that the open fight does not hold its party, and which key changes that."""
+    """Return the notice that this fight does not hold its party, and which key changes that."""
     text = _("The party is now in “{name}”, so nothing here changes it unless you press {key}.")
     if desk.file and party.holder.place == place_of(desk.file.path):
         text = _("This file differs from the party's own, which stays unless you press {key}.")
@@ -75,17 +78,23 @@ def not_held_notice(desk: Desk, party: Party) -> str:
 
 
 def offers(desk: Desk) -> list[str]:
-    """Say what a fight that has not started can take, or that a fight does not hold its party."""
-    own, keys, said = own_party(desk), desk.keys_of, []
-    behind = own.party if own and not own.held and desk.state.party != own.party.mark else None
+    """Return the notices to show as an encounter opens.
+
+    A prepared fight is offered the party and newer sheets. Any other is only told if it does not
+    hold its party.
+    """
+    own, keys, notices = own_party(desk), desk.keys_of, []
+    outdated_party = (
+        own.party if own and not own.held and desk.state.party != own.party.mark else None
+    )
     if stage(desk.history) != "prepared":
-        return [not_held_notice(desk, behind)] if behind else []
-    if behind:
+        return [not_held_notice(desk, outdated_party)] if outdated_party else []
+    if outdated_party:
         changed = _("The party has changed since it was brought here. {key} brings it again.")
-        said.append(changed.format(key=keys("party")))
+        notices.append(changed.format(key=keys("party")))
     elif not own and parties_to_bring(desk):
-        said.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
+        notices.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
     if names := dict.fromkeys(sheet.name for sheet in stale(desk).values()):
         changed = _("Changed in the library: {names}. {key} refreshes those rows.")
-        said.append(changed.format(names=", ".join(names), key=keys("refresh")))
-    return said
+        notices.append(changed.format(names=", ".join(names), key=keys("refresh")))
+    return notices

@@ -1,4 +1,4 @@
-"""The theme and the mouse."""
+"""The form that picks the theme and turns the mouse on or off."""
 
 from msgspec.structs import replace
 
@@ -11,14 +11,14 @@ from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 
 
-class _Looks(Form):
-    """The screen wears the highlighted theme until the form is closed."""
+class _AppearanceForm(Form):
+    """The theme and mouse form. The screen previews the highlighted theme while it is open."""
 
     def __init__(self, desk: Desk) -> None:
         self._theme = Pick(_("Theme"), self._themes, desk.theme, stop=True)
         self._mouse = Pick(_("Mouse"), self._mouse_options, desk.settings.mouse)
         fields = [self._theme, self._mouse]
-        super().__init__(desk, _("Theme and mouse"), fields, done=self._keep, list_rows=8)
+        super().__init__(desk, _("Theme and mouse"), fields, done=self._save_settings, list_rows=8)
 
     def _themes(self) -> list[Option]:
         about = {
@@ -42,7 +42,7 @@ class _Looks(Form):
         name: str | None = self._theme.value
         return name
 
-    def _keep(self) -> None:
+    def _save_settings(self) -> None:
         theme, mouse = self._theme.value, self._mouse.value
         self.desk.settings = replace(self.desk.settings, theme=theme, mouse=mouse)
         self.desk.pop()
@@ -50,4 +50,5 @@ class _Looks(Form):
 
 
 def choose(desk: Desk) -> None:
-    desk.push(_Looks(desk))
+    """Open the theme and mouse form."""
+    desk.push(_AppearanceForm(desk))

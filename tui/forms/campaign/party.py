@@ -38,11 +38,12 @@ _NAMES_CELLS = 28  # which leaves room for where and when
 
 
 def _last_fought(party: Party) -> str:
+    """Return the encounter and the time of the party's last fight, as text."""
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(party.fought))
     return f"{party.holder.title} · {when}"
 
 
-def _picker(kept: dict[Path, Party]) -> Pick:
+def _party_field(kept: dict[Path, Party]) -> Pick:
     def option(path: Path, party: Party) -> Option:
         names = ", ".join(map(name, members(party.whole)))
         mark = f"{_('demo')} · " if parties.is_the_example(party.standing) else ""
@@ -52,37 +53,39 @@ def _picker(kept: dict[Path, Party]) -> Pick:
     return Pick(_("Party"), lambda: [option(*one) for one in kept.items()], stop=True)
 
 
-def _boxes(node: Node) -> str:
+def _damage_text(node: Node) -> str:
+    """Return a node's Matrix damage as text: “3/10”, or “crashed”."""
     return word("icon_state", "crashed") if node.crashed else f"{node.working.boxes}/{node.size}"
 
 
 def _cautions(desk: Desk, party: Party, own: Found | None) -> list[str]:
-    """Say what the GM should know before bringing a party here."""
-    said, whole = [], party.whole
+    """Return the warnings that the GM should read before bringing a party here."""
+    warnings, whole = [], party.whole
     with suppress(FileProblem):
         state = holding.holders_state(party)
         if state and not holding.is_at_its_revision(party, state):
             differs = _("! The file of “{name}” has it otherwise. To keep that, press {key} there.")
-            said.append(differs.format(name=party.holder.title, key=desk.keys_of("keep_party")))
+            warnings.append(differs.format(name=party.holder.title, key=desk.keys_of("keep_party")))
     standing = party_in(desk.state)
     replaced = {c.id for c in collisions(desk.state, whole, whole.players or "")}
     ours = members(standing) if standing and standing.players == whole.players else []
     if others := [name(c) for c in ours if c.id not in replaced and not c.spirit]:
         joining = _("! Here already, and not of this party, which they join: {names}.")
-        said.append(joining.format(names=", ".join(others)))
+        warnings.append(joining.format(names=", ".join(others)))
     if own and own.party.id != party.id:
-        said.append(_("! The party that was here stays in the list as it is now."))
+        warnings.append(_("! The party that was here stays in the list as it is now."))
     if damaged := damaged_nodes(whole, whole.combatants):
-        listed = ", ".join(f"{name(node.who)} {_boxes(node)}" for node in damaged)
+        listed = ", ".join(f"{name(node.who)} {_damage_text(node)}" for node in damaged)
         mend = _("! Matrix damage: {listed}. {key} clears it.")
-        said.append(mend.format(listed=listed, key=desk.keys_of("rest")))
-    return said
+        warnings.append(mend.format(listed=listed, key=desk.keys_of("rest")))
+    return warnings
 
 
 def bring(desk: Desk) -> None:
+    """Open the form that brings a saved party into this encounter."""
     here, choices, own = desk.state, parties_to_bring(desk), own_party(desk)
     unread = [f"! {sentences.problem(fault)}" for fault in parties.load().problems]
-    which = _picker(choices)
+    which = _party_field(choices)
     bringing = cache(lambda path: parties.bring(choices[path]))
     cautions = cache(lambda path: _cautions(desk, choices[path], own))
 
@@ -100,23 +103,24 @@ def bring(desk: Desk) -> None:
     def about() -> list[str]:
         source, title = command().source, choices[chosen()].holder.title
         origin = _("As they stood in {name}, at {time}.")
-        said = [origin.format(name=title, time=moment(source.clock)), *unread, *cautions(chosen())]
-        twins = collisions(here, source, command().side)
-        if twins and here.clock > source.clock:
-            said.append(_("! This encounter's clock is later: those here may be the newer."))
+        lines = [origin.format(name=title, time=moment(source.clock)), *unread, *cautions(chosen())]
+        duplicates = collisions(here, source, command().side)
+        if duplicates and here.clock > source.clock:
+            lines.append(_("! This encounter's clock is later: those here may be the newer."))
         step = desk.preview(command())
-        if twins and not isinstance(step, Refusal):
-            return said + list(map(plain, change_lines(here, step.outcome.encounter, _CELLS)))
-        return said + [f"{name(c)} · {status.brief(c)}" for c in source.everyone()]
+        if duplicates and not isinstance(step, Refusal):
+            return lines + list(map(plain, change_lines(here, step.outcome.encounter, _CELLS)))
+        return lines + [f"{name(c)} · {status.brief(c)}" for c in source.everyone()]
 
     title, rows = _("Bring the party"), min(len(choices), 6)
     ask(desk, title, [which, clock], command, "aftermath", info=about, list_rows=rows)
 
 
 def mark_of_side(desk: Desk, path: Path, source: Encounter, side: str) -> PartyMark | None:
-    """Give the revision to note, if a side that comes from another save is the party that it holds.
+    """Return the party revision to record when a side is brought from another save, or None.
 
-    It is not noted here as the opposition, or in the place of another party.
+    There is one only if the side is the party that the save holds, and it comes neither as the
+    opposition nor in the place of another party.
     """
     theirs, own = parties.load().of(path, source), own_party(desk)
     if not (theirs and theirs.held and side == source.players_side()):
@@ -125,8 +129,8 @@ def mark_of_side(desk: Desk, path: Path, source: Encounter, side: str) -> PartyM
     return theirs.party.mark if is_welcome else None
 
 
-def _difference(party: Party, new: Encounter) -> list[str]:
-    """Say what a party would lose and gain if it stood as `new`."""
+def _describe_changes(party: Party, new: Encounter) -> list[str]:
+    """Return lines that say how the saved party would change if it were replaced by `new`."""
     old = replace(party.whole, round=new.round, name=new.name)
     return list(map(plain, change_lines(old, new, _CELLS)))
 
@@ -134,11 +138,11 @@ def _difference(party: Party, new: Encounter) -> list[str]:
 def ask_before_starting(
     desk: Desk, party: Party, step: Step, then: Callable[[], object] | None
 ) -> None:
-    """Ask what to do about a party that has moved on, before the step that starts this fight."""
+    """Ask what to do about a party that has changed elsewhere, before starting this fight."""
     file, standing = desk.file, party_in(desk.state)
-    assert file and standing  # or it would have no party
+    assert file and standing  # a fight with a party has both
     here = reunited(standing, absent(party.whole, desk.state))
-    changes = _difference(party, here)
+    changes = _describe_changes(party, here)
 
     def update() -> None:
         desk.back_to_screen()
@@ -185,7 +189,10 @@ def keep(desk: Desk) -> None:
     said = [_("From now on, the party is as it stands in this encounter.")]
     if own and (own.party.away or not own.held):
         lost = _("! This replaces how it stood after {fight}.")
-        said += [lost.format(fight=_last_fought(own.party)), *_difference(own.party, standing)]
+        said += [
+            lost.format(fight=_last_fought(own.party)),
+            *_describe_changes(own.party, standing),
+        ]
 
     def done() -> None:
         party_keeper.take_hold(file, own.party if own else None, keep_absent=False)
@@ -197,7 +204,8 @@ def keep(desk: Desk) -> None:
 
 
 def forget(desk: Desk) -> None:
-    which = _picker(parties.load().kept)
+    """Open the form that moves a saved party's file to the trash."""
+    which = _party_field(parties.load().kept)
     sure = Toggle(_("Move its file to the trash"), False, stop=True)
 
     def done() -> None:

@@ -14,7 +14,7 @@ from tui.kit.view import Hint
 
 
 class Ratings(Picker):
-    """A digit rates the highlighted skill, and clears the filter for the next one.
+    """A field for a sheet's skills: a digit rates the highlighted one and clears the filter.
 
     While the filter fits several skills and none was chosen with an arrow, it asks which instead.
     """
@@ -32,7 +32,11 @@ class Ratings(Picker):
         return [Option(id, word("skill", id), str(rated.get(id, ""))) for id in listed]
 
     def matches(self) -> list[Option]:
-        """By the starts of words alone: a digit takes the first, unseen, so “ste” is no guess."""
+        """Return the skills that the filter abbreviates, and the filter itself as a new skill.
+
+        A digit rates the first match at once, so a match in the middle of a word would be a wrong
+        guess.
+        """
         if self._matches is None and self.query:
             twins = {option.value: option.label for option in self._translated()}
             self._matches = [
@@ -44,14 +48,15 @@ class Ratings(Picker):
             ]
         return super().matches()
 
-    def _fitting(self) -> list[Option]:
-        """List the known skills that the filter could mean. Names on screen come first."""
+    def _candidate_skills(self) -> list[Option]:
+        """List the known skills that the filter could mean, preferring the current language."""
         known = [option for option in self.matches() if option in self.options()]
         whole = [option for option in known if folded(option.label) == folded(self.query.strip())]
         return whole or [o for o in known if abbreviates(self.query, o.label)] or known
 
-    def _is_unclear(self) -> bool:
-        return bool(self.query) and self._at is None and len(self._fitting()) > 1
+    def _is_ambiguous(self) -> bool:
+        """Return whether the filter fits several skills, and none was chosen with an arrow."""
+        return bool(self.query) and self._at is None and len(self._candidate_skills()) > 1
 
     def _held(self) -> Sequence[Any]:
         return ()
@@ -65,6 +70,7 @@ class Ratings(Picker):
         return any(field.touched for field in self.numbers.values())
 
     def _rate(self, option: Option, rating: int) -> Number:
+        """Set a skill's rating, clear the filter, and return the skill's number field."""
         field = self.numbers.setdefault(option.value, Number(option.label))
         field.set(max(0, min(rating, MOST_RATING)))
         self._reset()
@@ -75,7 +81,7 @@ class Ratings(Picker):
     def key(self, key: str) -> bool:
         option, last, self._just_rated = self.highlighted, self._just_rated, None
         if key in "0123456789" and len(key) == 1 and self.open and option:
-            self._asking = self._is_unclear()
+            self._asking = self._is_ambiguous()
             if self._asking:
                 return True
             if last and last.number < 10:
@@ -90,7 +96,7 @@ class Ratings(Picker):
             if self.query != typed:
                 self.forget()
                 # The next skill, typed ahead, must not run on into the name of a new one.
-                if self._asking and not self._fitting():
+                if self._asking and not self._candidate_skills():
                     self.query = typed
                 self._asking = self._asking and bool(self.query)
             return used
@@ -113,9 +119,11 @@ class Ratings(Picker):
         self.cancel()
 
     def problem(self) -> str | None:
-        if self._is_unclear():
+        if self._is_ambiguous():
             said = _("“{text}” fits {skills}. Type more or choose with ↑↓, then give the rating.")
-            return said.format(text=self.query, skills=", ".join(o.label for o in self._fitting()))
+            return said.format(
+                text=self.query, skills=", ".join(o.label for o in self._candidate_skills())
+            )
         if self.query and self.highlighted:
             return _("{skill}: type its rating.").format(skill=self.highlighted.label)
         return None
@@ -125,7 +133,7 @@ class Ratings(Picker):
         return ", ".join(rated) or "—"
 
     def _open_summary(self) -> Line:
-        """The last few, as a check on what was just typed."""
+        """Return the last three ratings, so that the GM can check what was just typed."""
         rated = self._summary().split(", ")
         shown = ["…", *rated[-3:]] if len(rated) > 3 else rated
         return line((f"{', '.join(shown)} + ", QUIET)) if self.value else ()

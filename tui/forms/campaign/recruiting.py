@@ -33,15 +33,16 @@ from tui.forms.kit.pickers import Pick
 from tui.who import the_selected
 
 
-def _shelf(desk: Desk) -> dict[tuple[str, str], Sheet]:
-    """The GM's own sheets, then the stock ones."""
+def _library_sheets(desk: Desk) -> dict[tuple[str, str], Sheet]:
+    """Return the GM's own sheets and then the stock ones, keyed by (“own” or “stock”, id)."""
     own = desk.library.sheets
     stock = {("stock", id): sheet for id, sheet in stock_sheets().items()}
     mine = {("own", key): own[key] for key in sorted(own, key=str.casefold)}
     return mine | stock
 
 
-def _placing(desk: Desk, player: Any) -> dict[str, Field[Any]]:
+def _placement_fields(desk: Desk, player: Any) -> dict[str, Field[Any]]:
+    """Return a newcomer's side, hidden, reserve and alias fields. `player()` sets the side."""
     return {
         "side": choices.side_field(desk, lambda: choices.usual_sides(desk)[not player()]),
         "hidden": Toggle(word("field", "hidden"), False),
@@ -55,10 +56,12 @@ def _values(fields: dict[str, Field[Any]]) -> dict[str, Any]:
 
 
 def shelf_legend() -> list[str]:
+    """Return the line that explains the marks in a list of library entries."""
     return [_("√ yours   * made for this tracker, not from the book")]
 
 
 def from_library(desk: Desk) -> None:
+    """Open the form that adds combatants from a library sheet."""
     desk.load_library()
 
     def sheets() -> list[Option]:
@@ -66,18 +69,18 @@ def from_library(desk: Desk) -> None:
             mark = "√" if shelf == "own" else "*" if id in TERMS["stock"] else " "
             return f"{mark} {status.sheet(sheet)}"
 
-        return [Option(key, s.name, detail(*key, s)) for key, s in _shelf(desk).items()]
+        return [Option(key, s.name, detail(*key, s)) for key, s in _library_sheets(desk).items()]
 
     def player() -> bool:
-        return choice.value is not None and _shelf(desk)[choice.value].player
+        return choice.value is not None and _library_sheets(desk)[choice.value].player
 
     choice = Pick(_("Sheet"), sheets, stop=True)
     count = Number(_("How many"), 1, 1, MOST_COMBATANTS, stop=True, shown=lambda: not player())
-    placing = _placing(desk, player)
+    placing = _placement_fields(desk, player)
 
     def command() -> Add:
         return Add(
-            sheet=_shelf(desk)[choice.value],
+            sheet=_library_sheets(desk)[choice.value],
             count=1 if player() else count.number,
             **_values(placing),
         )
@@ -94,6 +97,8 @@ def from_library(desk: Desk) -> None:
 
 
 def improvise(desk: Desk) -> None:
+    """Open the form that adds an extra from a name and a few numbers."""
+
     def weapons() -> list[Option]:
         damage = _("damage {damage}")
         built = choices.built_weapons(desk)
@@ -109,13 +114,13 @@ def improvise(desk: Desk) -> None:
         "armor": Number(word("field", "armor"), 0, stop=True),
         "count": Number(_("How many"), 1, 1, MOST_COMBATANTS),
         "weapon": Pick(_("Weapon"), weapons, "heavy_pistol"),
-        **_placing(desk, lambda: False),
+        **_placement_fields(desk, lambda: False),
     }
     ask_for(desk, _("Improvise an extra"), Improvise, "sheets", name=title, **fields)
 
 
 def _unquoted(path: str) -> str:
-    """A file dragged into a terminal arrives as for a shell: in quotes, or with backslashes."""
+    """Return a path without the quotes or backslashes that dragging it into a terminal adds."""
     if os.name == "nt":
         return path.strip("'\"")
     with suppress(ValueError):  # such as a lone apostrophe, which is then part of the name
@@ -125,6 +130,7 @@ def _unquoted(path: str) -> str:
 
 
 def import_sheet(desk: Desk) -> None:
+    """Ask for the path of a web sheet's export, and then open the form that imports it."""
     desk.load_library()
     path = Text(_("File"), "", LONGEST_NOTE, needed=True, stop=True)
 
@@ -152,7 +158,8 @@ def import_sheet(desk: Desk) -> None:
 
 
 def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
-    shelved = desk.library.sheets.get(imported.name)
+    """Open the form that adds an imported sheet, or updates a combatant with it."""
+    library_sheet = desk.library.sheets.get(imported.name)
     namesakes = importing.namesakes(desk.state, imported.name)
 
     def rows() -> list[Option]:
@@ -164,7 +171,7 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
         return row.value is None
 
     def old() -> Sheet | None:
-        return shelved if joins() else desk.state.combatants[row.value].sheet
+        return library_sheet if joins() else desk.state.combatants[row.value].sheet
 
     def sheet() -> Sheet:
         given = None if joins() else desk.state.combatants[row.value].given_sheet
@@ -191,10 +198,10 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
         return replace(base, magic=magic.number, armor=armor.number, player=player.value)
 
     def for_the_library() -> Sheet:
-        """Return the library's sheet, which takes the export and what is typed, but not the row."""
-        if shelved is None:
+        """Return the sheet to save: the export and what is typed, without the row's own edits."""
+        if library_sheet is None:
             return replace(as_typed(sheet()), name=imported.name)
-        own = imported.onto(shelved)
+        own = imported.onto(library_sheet)
         if joins():
             return as_typed(own)
         typed: dict[str, Field[Any]] = {"magic": magic, "armor": armor, "player": player}
@@ -204,15 +211,15 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
         return replace(own, skills=own.skills | missing.value, **changed)
 
     def about() -> list[str]:
-        said, lost = [status.sheet(as_typed(sheet()))], importing.losses(old(), as_typed(sheet()))
-        said += importing.kept(imported, as_typed(sheet()))
+        lines, lost = [status.sheet(as_typed(sheet()))], importing.losses(old(), as_typed(sheet()))
+        lines += importing.kept(imported, as_typed(sheet()))
         if joins() and (web := sheet().web) and web.karma:
-            said.append(_("Unspent karma: {karma}.").format(karma=web.karma))
-        if keep.value and shelved:
-            said.append(_("This updates the sheet in your library."))
-            lost += importing.losses(shelved, for_the_library())
+            lines.append(_("Unspent karma: {karma}.").format(karma=web.karma))
+        if keep.value and library_sheet:
+            lines.append(_("This updates the sheet in your library."))
+            lost += importing.losses(library_sheet, for_the_library())
         lost += importing.missing_skills(imported)
-        return said + [f"! {text}" for text in dict.fromkeys(lost)]
+        return lines + [f"! {text}" for text in dict.fromkeys(lost)]
 
     def done() -> None:
         if keep.value:
@@ -228,6 +235,7 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
 
 
 def save(desk: Desk) -> None:
+    """Open the form that saves the selected combatant's sheet, or an IC, to the library."""
     desk.load_library()
     c = the_selected(desk)
     if c.ic:
@@ -249,12 +257,14 @@ def save(desk: Desk) -> None:
 
 
 def forget(desk: Desk) -> None:
+    """Open the form that deletes a sheet from the library."""
     ask_to_forget(desk, _("Sheet"), lambda: desk.library.sheets, library.forget_sheet)
 
 
 def ask_to_forget(
     desk: Desk, label: str, names: Callable[[], Iterable[str]], delete: Callable[[str], Library]
 ) -> None:
+    """Open a form that picks one of `names` and, once confirmed, calls `delete` on it."""
     choice = Pick(label, lambda: [Option(key, key) for key in sorted(names())], stop=True)
     sure = Toggle(_("Undo cannot bring it back"), False, stop=True)
 

@@ -12,6 +12,7 @@ from tui.forms.kit.several import ticked
 
 
 def refresh(desk: Desk) -> None:
+    """Open the form that updates combatants whose library sheets have changed, if any have."""
     desk.load_library()
     sheets = stale(desk)
     usual = tuple(id for id in ticked(desk) or sheets if id in sheets)

@@ -1,4 +1,4 @@
-"""The form of a character sheet, for a newcomer or an edit; and that of a weapon."""
+"""The forms that create or edit a character sheet, and edit a weapon."""
 
 from collections.abc import Callable
 from typing import Any, get_args
@@ -33,15 +33,15 @@ _RATINGS = {
     **dict.fromkeys(get_args(Attribute), 1),
     **dict.fromkeys(("edge", "magic", "body", "armor"), 0),
 }
-# The rarer ones, each with its greatest
+# The rarer ratings, each with its greatest value
 _EXTRAS = {
     **dict.fromkeys(("passes", "extra_physical", "extra_stun"), 3),
     **dict.fromkeys(("adept_defense", "signature"), MOST_RATING),
 }
 
 
-class _Question(Toggle):
-    """A tick-box that its answer completes."""
+class _AdvancingToggle(Toggle):
+    """A tick-box that moves on to the next field after Space, if Enter stops at it."""
 
     narrow = False
 
@@ -50,16 +50,20 @@ class _Question(Toggle):
         return super().key(key)
 
 
-def _built_for_others(desk: Desk) -> dict[str, Weapon]:
+def _custom_weapons(desk: Desk) -> dict[str, Weapon]:
+    """Return the custom weapons on any sheet, by id, except modified stock ones."""
     return {arm.id: arm for arm in choices.built_weapons(desk) if arm.id not in ARMORY}
 
 
 class SheetDraft:
-    """Only what the GM changes is applied, so a change made elsewhere meanwhile is kept."""
+    """The fields of a character sheet.
+
+    Only what the GM changes is applied, so a change made elsewhere meanwhile is kept.
+    """
 
     def __init__(self, desk: Desk, sheet: Callable[[], Sheet], *, spirit: bool = False) -> None:
         self.sheet, start = sheet, sheet()
-        self._export: WebExport | None = None  # that of an import which is reopened from the log
+        self._export: WebExport | None = None  # set when an import is reopened from the log
 
         def label(field: str) -> str:
             return word("field", field)
@@ -74,7 +78,7 @@ class SheetDraft:
         self.carried = {w if isinstance(w, str) else w.id: w for w in start.weapons}
         self.name = Text(label("name"), start.name, needed=not spirit)
         self.plain: dict[str, Field[Any]] = {
-            "player": _Question(label("player"), start.player),
+            "player": _AdvancingToggle(label("player"), start.player),
             **{id: Digit(label(id), getattr(start, id), low) for id, low in _RATINGS.items()},
             **{id: Number(label(id), getattr(start, id), 0, high) for id, high in _EXTRAS.items()},
             "initiative": Number(
@@ -102,7 +106,7 @@ class SheetDraft:
             ),
             "tradition": Pick(label("tradition"), traditions, start.tradition, shown=magical),
         }
-        self._built = _built_for_others(desk)
+        self._built = _custom_weapons(desk)
         armory = ARMORY | self._built | start.arms()
         self.weapons = PickMany(
             label("weapons"),
@@ -156,7 +160,7 @@ class SheetDraft:
         ]
 
     def refill(self, sheet: Sheet) -> None:
-        """Show another sheet as changes to this one."""
+        """Fill the fields from another sheet, whose differences then count as changes."""
         same(name=self.name, **self.plain, **self.lists)(sheet)
         self.gear.refill(sheet)
         self._export = sheet.web
@@ -171,6 +175,7 @@ class SheetDraft:
             type.set(getattr(sheet, id).type)
 
     def built(self) -> Sheet:
+        """Return the current sheet with the GM's changes applied."""
         sheet = self.sheet()
         changes = {
             id: field.value for id, field in (self.plain | self.lists).items() if field.changed
@@ -190,6 +195,7 @@ class SheetDraft:
 
 
 def new(desk: Desk) -> None:
+    """Open the form that adds a combatant from a blank sheet."""
     desk.load_library()
     draft = SheetDraft(desk, lambda: Sheet("", 3, 3, 3, 3))
     player = draft.plain["player"]
@@ -198,7 +204,7 @@ def new(desk: Desk) -> None:
     draft.lists["spells"].stop = draft.lists["tradition"].stop = True
 
     def last_side() -> str:
-        """That of the latest of their like to join, so a party or a gang is given its side once."""
+        """Return the side of the latest player or non-player to join, whichever this one is."""
         joined = reversed(desk.state.everyone())
         alike = (c.side for c in joined if c.sheet.player == player.value and not c.spirit)
         return next(alike, "") or choices.usual_sides(desk)[not player.value]
@@ -215,7 +221,7 @@ def new(desk: Desk) -> None:
 
 
 def newcomer_again(desk: Desk, was: Add) -> None:
-    """The form of a step that added someone, however they were picked."""
+    """Reopen a past step that added someone as a sheet form, whichever form made it."""
     draft = SheetDraft(desk, lambda: was.sheet)
     placing: dict[str, Field[Any]] = {
         "side": choices.side_field(desk, was.side),
@@ -235,26 +241,28 @@ def newcomer_again(desk: Desk, was: Add) -> None:
 
 
 def edit(desk: Desk) -> None:
+    """Open the form that edits the selected combatant's sheet."""
     desk.load_library()
     c = the_selected(desk)
     draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)
-    always = FromTheStart(desk, c)
+    retroactive = FromTheStart(desk, c)
     ask(
         desk,
         _("{who}: sheet").format(who=name(c)),
-        lambda: [draft.name, always, *draft.fields()[1:]],
+        lambda: [draft.name, retroactive, *draft.fields()[1:]],
         lambda: Edit(target=c.id, sheet=draft.built()),
         "sheets",
         long=True,
-        info=lambda: [always.reach] if always.value else [],
-        commit=lambda step: always.commit(step, draft.built()),
+        info=lambda: [retroactive.reach] if retroactive.value else [],
+        commit=lambda step: retroactive.commit(step, draft.built()),
         refill=lambda was: draft.refill(was.sheet),
     )
 
 
 def weapon(desk: Desk) -> None:
+    """Open the form that edits or adds a weapon for the selected combatant."""
     c = the_selected(desk)
-    others = {id: arm for id, arm in _built_for_others(desk).items() if id not in arsenal(c)}
+    others = {id: arm for id, arm in _custom_weapons(desk).items() if id not in arsenal(c)}
 
     def weapons() -> list[Option]:
         built = [
@@ -272,7 +280,7 @@ def weapon(desk: Desk) -> None:
         return Number(label, lambda: int(getattr(base(), id)), 0, high, stop=stop)
 
     title = Text(_("Add as"))
-    # Naming a plain weapon makes it that one. A weapon that has a name is a model for a second.
+    # By default, naming a stock weapon replaces it, and naming a named one adds a second.
     instead = Toggle(
         _("In place of this one"),
         lambda: not base().name,

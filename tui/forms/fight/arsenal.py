@@ -10,12 +10,13 @@ from tui.forms.kit.options import Option
 
 
 def arsenal(c: Combatant) -> dict[str, Weapon]:
-    """Their own weapons first, then the rest of the armory."""
+    """Return every weapon by id: the combatant's own first, then the rest of the armory."""
     own = c.sheet.arms()
     return own | {id: weapon for id, weapon in ARMORY.items() if id not in own}
 
 
 def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
+    """List weapons as options, their own first. With `melee`, only those usable in melee."""
     own = c.sheet.arms()
     return [
         Option(
@@ -27,4 +28,5 @@ def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
 
 
 def has_automatic(c: Combatant) -> bool:
+    """Return whether the combatant is conscious and carries a full-auto weapon."""
     return conscious(c) and any("full" in arm.modes for arm in c.sheet.arms().values())

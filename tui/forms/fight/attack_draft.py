@@ -32,7 +32,7 @@ from tui.forms.rolls.unseen import Reveal, surely_unseen
 WALL, ZONE, CLUB = ("wall",), ("zone",), ("club",)  # tuples, as any text can be an id
 
 
-def _materials(encounter: Encounter) -> list[Option]:
+def _material_options(encounter: Encounter) -> list[Option]:
     return [
         Option(int(n), word("material", n), status.wall(encounter, n)) for n in TERMS["material"]
     ]
@@ -51,7 +51,7 @@ class AttackDraft:
         def ranged() -> object:
             return self.weapon.modes
 
-        def points(cost: int) -> Any:
+        def can_afford(cost: int) -> Any:
             return lambda: points_left(desk.state, self.attacker.who) >= cost
 
         def usual_weapon() -> str:
@@ -61,30 +61,34 @@ class AttackDraft:
                 automatic if suppress else iter(()), model.weapon if model else wield(c, None).id
             )
 
-        self.choice = Pick(_("Weapon"), self._weapons, usual_weapon)
+        self.choice = Pick(_("Weapon"), self._weapon_options, usual_weapon)
         self.targets = PickMany(
-            _("Target"), self._targets, self._last_targets, stop=True, single=self._single
+            _("Target"),
+            self._target_options,
+            self._last_targets,
+            stop=True,
+            single=self._takes_one_target,
         )
         self.aim = AimFields(self)
         self.each_target = TargetFields(desk, self)
         self.modifier = choices.modifier_field()
         self.reload = Toggle(
             _("Reload first"),
-            self._runs_dry,
+            self._needs_reload,
             shown=lambda: self.weapon.rounds or self._second_held().rounds,
         )
         self.suppress = Toggle(
             _("Suppressive fire"), suppress, shown=lambda: "full" in self.weapon.modes
         )
-        self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=points(1))
-        self.tornado = Toggle(word("maneuver", "tornado"), False, shown=points(2))
+        self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=can_afford(1))
+        self.tornado = Toggle(word("maneuver", "tornado"), False, shown=can_afford(2))
         self.times = Number(
-            _("Weak spots"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and points(2)()
+            _("Weak spots"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and can_afford(2)()
         )
         self.two_weapons = Toggle(_("Two weapons"), False, shown=lambda: self.weapon.one_handed)
         self.second = Pick(
             _("Second weapon"),
-            self._seconds,
+            self._second_weapon_options,
             lambda: second_weapon(self.bearer, self.weapon).id,
             shown=lambda: self.two_weapons.if_shown(False),
         )
@@ -95,7 +99,7 @@ class AttackDraft:
         )
         self.material = Pick(
             _("Made of"),
-            lambda: _materials(desk.state),
+            lambda: _material_options(desk.state),
             lambda: int(next(iter(desk.state.breaches), 4)),
             stop=True,
             shown=lambda: WALL in self.targets.value,
@@ -110,11 +114,12 @@ class AttackDraft:
 
     @property
     def close(self) -> bool:
+        """Whether this is a shot fired in melee."""
         return self.in_melee.if_shown(False)
 
     @property
     def bearer(self) -> Combatant:
-        """Whoever holds the weapon: the attacker, or the stand-in of the machine that they work."""
+        """Who holds the weapon: the attacker, or a stand-in for the machine that they operate."""
         return self.controls.bearer
 
     @property
@@ -126,36 +131,40 @@ class AttackDraft:
     def suppresses(self) -> bool:
         return self.suppress.if_shown(False)
 
-    def _club(self) -> Weapon | None:
-        """Find a gun to strike with."""
+    def _gun_to_club_with(self) -> Weapon | None:
+        """Return the attacker's first gun, to be used as a club, or None."""
         return next(filter(is_gun, self.attacker.who.sheet.arms().values()), None)
 
-    def _weapons(self) -> list[Option]:
+    def _weapon_options(self) -> list[Option]:
         options = weapon_options(self.bearer)
         if self.controls.machine:
             return options[: len(self.bearer.sheet.weapons)]
         club = Option(CLUB, _("Club with a gun"), f"  {signed(CLUBBING)}", 2)
-        return [*options, club] if self._club() else options
+        return [*options, club] if self._gun_to_club_with() else options
 
     @property
     def last(self) -> LastAttack | None:
+        """The attack that defaults are copied from, if it used the chosen weapon."""
         last = self.model or self.bearer.last_attack
         return last if last and last.weapon == self.weapon.id else None
 
-    def _single(self) -> bool:
+    def _takes_one_target(self) -> bool:
         return not (self.weapon.blast or self.suppresses or self.tornado.if_shown(False))
 
     def _last_targets(self) -> tuple[str, ...]:
-        """The last targets that still stand, unless the GM has moved the cursor to another."""
+        """Return the default targets: those of the last attack who are still conscious.
+
+        There are none if the GM has selected another row, unless a `model` is being repeated.
+        """
         desk, last = self.desk, self.model or self.bearer.last_attack
         if last is None or (
             desk.selected not in (desk.holder, self.attacker.who) and not self.model
         ):
             return ()
         standing = tuple(id for id in last.targets if conscious(desk.state.combatants[id]))
-        return standing if self.model or self._single() else ()
+        return standing if self.model or self._takes_one_target() else ()
 
-    def _targets(self) -> list[Option]:
+    def _target_options(self) -> list[Option]:
         desk, c = self.desk, self.attacker.who
         options = choices.targets(
             desk, c, friendly=False, where=lambda other: other is not c or self.weapon.blast
@@ -174,11 +183,12 @@ class AttackDraft:
         if self.suppresses:
             options.append(Option(ZONE, _("An empty zone"), "", 8))
         return options + (
-            [] if self._single() else choices.sides(desk, lambda other: other is not c)
+            [] if self._takes_one_target() else choices.sides(desk, lambda other: other is not c)
         )
 
-    def _runs_dry(self) -> bool:
-        bursts = len(self._people()) if self.tornado.if_shown(False) else 1
+    def _needs_reload(self) -> bool:
+        """Return whether a weapon in hand has too few rounds left for this attack."""
+        bursts = len(self._target_ids()) if self.tornado.if_shown(False) else 1
         c, second = self.bearer, self._second_held()
         hands = (self.weapon, False), (second, self.second.shown() and second == self.weapon)
         return any(
@@ -188,21 +198,23 @@ class AttackDraft:
             for arm, twin in hands
         )
 
-    def _seconds(self) -> list[Option]:
+    def _second_weapon_options(self) -> list[Option]:
+        """List the weapons that can be paired with the chosen one."""
         arms, ranged = arsenal(self.bearer), bool(self.weapon.modes)
         pairing = {id for id, arm in arms.items() if arm.one_handed and bool(arm.modes) == ranged}
         return [option for option in weapon_options(self.bearer) if option.value in pairing]
 
     def _second_held(self) -> Weapon:
-        """With only one weapon, it is that one."""
+        """Return the second weapon, or the chosen one if only one is used."""
         id = self.second.value if self.second.shown() else None
         return arsenal(self.bearer)[id] if id else self.weapon
 
-    def _people(self) -> list[str]:
+    def _target_ids(self) -> list[str]:
+        """Return the ids of the targeted combatants and machines, without walls or zones."""
         return [aim for aim in self.targets.value if isinstance(aim, str)]
 
     def fields(self) -> list[Field[Any]]:
-        each = filter(None, map(self.each_target.field_for, self._people()))
+        each = filter(None, map(self.each_target.field_for, self._target_ids()))
         return [
             self.attacker,
             self.controls.through,
@@ -228,13 +240,13 @@ class AttackDraft:
         ]
 
     def command(self) -> Attack:
-        aims, people = self.targets.value, self._people()
+        aims, people = self.targets.value, self._target_ids()
         things = (aim for aim in aims if isinstance(aim, tuple) and aim not in (WALL, ZONE))
         suppress = self.suppresses
         defenders = tuple(map(self.each_target.defender, people))
         barrier_id = next((id for _kind, id in things), None)
         weak_spots = self.times.if_shown(None) or self.weak_spot.if_shown(False)
-        club = self._club() if self.choice.value == CLUB else None
+        club = self._gun_to_club_with() if self.choice.value == CLUB else None
         return Attack(
             attacker=self.attacker.value,
             weapon=(club or self.weapon).id,

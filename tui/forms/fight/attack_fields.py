@@ -51,6 +51,7 @@ class AimFields:
         )
 
     def set_range(self, meters: int) -> None:
+        """Pick the range band that covers this distance, if the weapon is ranged."""
         if self._attack.weapon.modes:
             self.range.set(next((band for band in self._bands() if band >= meters), None))
 
@@ -67,6 +68,7 @@ class AimFields:
         return self._attack.last.mode if self._attack.last else None
 
     def _bands(self) -> list[int]:
+        """Return the upper limit, in meters, of each range band that the weapon reaches."""
         most = weapon_range(self._attack.bearer, self._attack.weapon)
         return [*(limit for limit in RANGE_BANDS if limit < most), most]
 
@@ -96,17 +98,19 @@ class TargetFields:
         return Number(label, 0, 0, MOST_MINUTES, stop=True)
 
     def _new_guard(self, id: str) -> Pick:
+        """Create the field for the weapon that a target defends with in melee."""
         c = self.desk.state.combatants[id]
         label = _("{who} uses").format(who=name(c))
         return Pick(label, lambda: weapon_options(c, melee=True), guard_weapon(c).id)
 
     def _new_answer(self, id: str) -> Pick:
-        """To a shot in melee"""
+        """Create the field for how a target meets a shot in melee: a dodge or a weapon."""
         c, dodge = self.desk.state.combatants[id], Option(None, word("skill", "dodge"))
         label = _("{who} uses").format(who=name(c))
         return Pick(label, lambda: [dodge, *weapon_options(c, melee=True)])
 
     def field_for(self, id: str) -> Field[Any] | None:
+        """Return the field that this target needs against the chosen weapon, if any."""
         weapon = self._attack.weapon
         if weapon.blast:
             return self._distance(id)
@@ -117,6 +121,7 @@ class TargetFields:
         return self._guard(id)
 
     def defender(self, id: str) -> Defender:
+        """Return the target as the command takes it, with the value of its field."""
         field = self.field_for(id)
         if isinstance(field, Number):
             return Defender(id, distance=field.number)

@@ -24,17 +24,22 @@ from tui.who import follower
 
 
 def attack(desk: Desk) -> None:
+    """Open the attack form."""
     AttackDraft(desk).open()
 
 
 def fire_a_machine(desk: Desk) -> None:
+    """Open the attack form with a machine already picked."""
     draft = AttackDraft(desk)
     draft.controls.take_one(draft.attacker)
     draft.open()
 
 
 def attack_elsewhere(desk: Desk) -> str | None:
-    """Give the action that an attack is, for whoever has the turn and is out of their body."""
+    """Return the id of the action that replaces a plain attack on this turn, or None.
+
+    That is astral combat for someone projecting, and cybercombat for an IC or a decker in VR.
+    """
     c = desk.holder
     if c and c.plane == "projecting":
         return "astral_attack"
@@ -43,6 +48,7 @@ def attack_elsewhere(desk: Desk) -> str | None:
 
 
 def suppress(desk: Desk) -> None:
+    """Open the attack form, set for suppressive fire."""
     draft = AttackDraft(desk, suppress=True)
     draft.open()
     if desk.holder and desk.holder is not draft.attacker.who:
@@ -50,6 +56,10 @@ def suppress(desk: Desk) -> None:
 
 
 def same_attack(desk: Desk) -> None:
+    """Repeat an attack with the next of a group, passing the turn to them if needed.
+
+    The form is submitted at once if the targets are unchanged and the weapon has no blast.
+    """
     found = follower(desk)
     if found is None or (found[0] is not desk.holder and not desk.play(Next())):
         return
@@ -61,6 +71,7 @@ def same_attack(desk: Desk) -> None:
 
 
 def reload(desk: Desk) -> None:
+    """Open the form that reloads a combatant's or a machine's weapon."""
     who = Person(desk, _("Who"), conscious)
 
     controls = Controls(desk, lambda: who.who)
@@ -73,7 +84,7 @@ def reload(desk: Desk) -> None:
     weapon = Pick(_("Weapon"), guns, lambda: wield(controls.bearer, None).id, stop=True)
 
     def command() -> Reload:
-        own = "" if who.who.machine else None  # left out, it would be the one that they are in
+        own = "" if who.who.machine else None  # None would mean the machine that they are in
         return Reload(who=who.value, machine=controls.machine or own, weapon=weapon.value)
 
     def refill(was: Reload) -> None:
@@ -85,10 +96,12 @@ def reload(desk: Desk) -> None:
 
 
 def has_points(c: Combatant) -> bool:
+    """Return whether the combatant is conscious and gets action points."""
     return conscious(c) and c.passes > 0
 
 
 def point(desk: Desk) -> None:
+    """Open the form that spends an action point on a maneuver."""
     who = Person(desk, _("Who"), has_points)
 
     def uses() -> list[Option]:

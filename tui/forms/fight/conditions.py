@@ -1,4 +1,4 @@
-"""Giving a condition, cover and light included; and the reminders that have no bearer."""
+"""The forms that give a condition, including cover and light, and set or drop reminders."""
 
 from typing import Any
 
@@ -22,7 +22,8 @@ from tui.who import the_selected
 _EVERYONE = ("everyone",)  # a tuple, as any text can be an id
 
 
-def _known(desk: Desk) -> list[Option]:
+def _condition_options(desk: Desk) -> list[Option]:
+    """List the built-in conditions, then the free-text ones already in this encounter."""
     details: dict[str, str] = {
         **{
             id: _("{modifier} to ranged attacks on them").format(modifier=signed(n))
@@ -39,6 +40,8 @@ def _known(desk: Desk) -> list[Option]:
 
 
 class _ConditionDraft:
+    """The fields of a condition, and the command that they make."""
+
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
 
@@ -55,7 +58,7 @@ class _ConditionDraft:
         def lasts() -> bool:
             return bool(self.text.value != GOOD_LIGHT)
 
-        self.text = Pick(_("Condition"), lambda: _known(desk), stop=True, free=True)
+        self.text = Pick(_("Condition"), lambda: _condition_options(desk), stop=True, free=True)
         self.who = PickMany(_("Who"), bearers, self._usual_bearers)
         self.modifier = Number(
             _("Modifier"),
@@ -69,7 +72,7 @@ class _ConditionDraft:
             -MOST_RATING,
             shown=lambda: self.text.value in COVER,
         )
-        # It ends in one way, so each of these three hides the other two.
+        # A condition has one ending, so each of these three hides the other two.
         self.until: Pick = Pick(
             _("Until the turn of"),
             turns,
@@ -94,7 +97,10 @@ class _ConditionDraft:
         self.ends = Pick(_("Their turn"), moments, shown=lambda: self.until.if_shown(None))
 
     def _suppressor(self) -> Combatant | None:
-        """Someone who walks into a zone under fire gets its penalty, and its end."""
+        """Return who lays the heaviest suppressive fire, if the condition is “suppressed”.
+
+        Someone who walks into the zone takes that fire's penalty, and it ends with that fire.
+        """
         if self.text.value != "suppressed":
             return None
         firing = (c for c in self.desk.state.everyone() if c.suppresses)
@@ -147,11 +153,12 @@ class _ConditionDraft:
         self.until.set(was.until)
         same(rounds=self.rounds, next_turn=self.next_turn, known=self.known)(was)
         for field, figure in ((self.modifier, was.modifier), (self.against, was.against)):
-            if figure and figure != field.default:  # or it would not follow another kind
+            if figure and figure != field.default:  # a default must still follow the condition
                 field.set(figure)
 
 
 def condition(desk: Desk) -> None:
+    """Open the form that gives a condition."""
     draft = _ConditionDraft(desk)
     ask(
         desk,
@@ -164,6 +171,7 @@ def condition(desk: Desk) -> None:
 
 
 def remind(desk: Desk) -> None:
+    """Open the form that sets a reminder for a given round."""
     now = desk.state.round
     text = Text(_("Reminder"), needed=True, stop=True)
     round = Number(_("In round"), now + 1, max(1, now), MOST_MINUTES, stop=True)
@@ -172,6 +180,8 @@ def remind(desk: Desk) -> None:
 
 
 def drop_reminder(desk: Desk) -> None:
+    """Open the form that drops a reminder."""
+
     def reminders() -> list[Option]:
         by_text = {one.text: one for one in desk.state.reminders}
         return [Option(t, t, status.reminder_due(desk.state, one)) for t, one in by_text.items()]

@@ -1,4 +1,4 @@
-"""The GM's last word on a combatant, on whose turn it is, and in the log."""
+"""The GM's manual corrections: a combatant's state, initiative, notes and aliases."""
 
 from functools import partial
 from typing import Any
@@ -24,6 +24,7 @@ from tui.who import the_selected
 
 
 def edit(desk: Desk) -> None:
+    """Open the form that edits the selected combatant's boxes, flags, ammunition and side."""
     c, now = the_selected(desk), desk.state.round
     counts, flags = (
         ("physical", "stun", "drain", "overflow"),
@@ -49,14 +50,14 @@ def edit(desk: Desk) -> None:
         if arm.rounds and (id in c.sheet.arms() or id in c.fired)
     }
     side = choices.side_field(desk, c.side)
-    # Only for a step from the log that was made on ticked rows
+    # Shown only when reopening a step that edited several rows
     others = PickMany(
         _("And also"), lambda: choices.people(desk, lambda o: o.id != c.id, ic=True), optional=True
     )
     others.shown = lambda: others.touched
 
     def command() -> Edit:
-        # What is no change for this row may be one for the others.
+        # A value that this row already has may still be a change for the other rows.
         typed = (id for id, one in fields.items() if one.changed or (others.value and one.touched))
         changes = {id: fields[id].value for id in typed}
         rounds = {id: field.number for id, field in guns.items() if field.changed}
@@ -89,17 +90,20 @@ def switch(desk: Desk, flag: str) -> None:
 
 
 def remove(desk: Desk) -> None:
+    """Remove the ticked combatants, or else the selected one."""
     first, *others = ticked_or_selected(desk, ic=True)
     desk.play(Remove(target=first, targets=tuple(others)))
 
 
 def note(desk: Desk) -> None:
+    """Open the form that edits the selected combatant's note."""
     c = the_selected(desk)
     text = Text(word("field", "note"), c.note, LONGEST_NOTE)
     ask_for(desk, name(c), partial(Edit, target=c.id), "corrections", note=text)
 
 
 def alias(desk: Desk) -> None:
+    """Open the form that sets the name that players see for the selected combatant."""
     c = the_selected(desk)
     text = Text(word("field", "alias"), c.alias)
     about = [_("The players see this name, in past lines too. Empty it to lift it.")]
@@ -109,11 +113,13 @@ def alias(desk: Desk) -> None:
 
 
 def log_note(desk: Desk) -> None:
+    """Open the form that writes a note in the log."""
     text = Text(word("field", "note"), "", LONGEST_NOTE, needed=True)
     ask_for(desk, _("Write in the log"), WriteNote, "corrections", text=text)
 
 
 def set_initiative(desk: Desk) -> None:
+    """Open the form that overrides the selected combatant's initiative."""
     c = the_selected(desk)
     score = Number(word("field", "initiative"), initiative(c), 0, MOST_COUNT, blank=_("auto"))
     ask(
@@ -127,6 +133,7 @@ def set_initiative(desk: Desk) -> None:
 
 
 def step_in(desk: Desk) -> None:
+    """Let a delayed combatant act now, asking which one if there are several."""
     waiting = choices.everyone(desk, lambda c: c.delayed, ic=True)
     if len(waiting) == 1:
         desk.play(StepIn(who=waiting[0].id))

@@ -1,4 +1,4 @@
-"""Damage and healing by the GM's hand, conditions, and rest."""
+"""The forms for manual damage and healing, lifting conditions, surprise and rest."""
 
 from typing import Any
 
@@ -24,7 +24,8 @@ from tui.forms.kit.several import OneOrSeveral, ticked
 from tui.who import Where, anyone, the_selected
 
 
-def _boxes(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str) -> None:
+def _open_boxes_form(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str) -> None:
+    """Open the form that marks or heals boxes, with `kind_first` as the default kind."""
     hurts = command is Damage
     first = choices.starts_with(desk, anyone, turn_first=False)
     one = Pick(_("Who"), lambda: choices.people(desk) + choices.machines(desk), first)
@@ -46,7 +47,7 @@ def _boxes(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str
     def hotkey(key: str, value: str) -> Hotkey:
         return Hotkey(key, word("kind", value), lambda: kind.set(value), lambda: boxes.focused)
 
-    def made() -> Damage | Heal:
+    def build_command() -> Damage | Heal:
         plain = command(target=who.alone, targets=who.several, boxes=boxes.number, kind=kind.value)
         return replace(plain, soak=soak.value, harm=harm.if_shown(None)) if hurts else plain
 
@@ -61,19 +62,25 @@ def _boxes(desk: Desk, title: str, command: type[Damage | Heal], kind_first: str
     )
     hotkeys = [hotkey("s", "stun"), hotkey("p", "physical"), armor]
     fields: list[Field[Any]] = [*who.fields, boxes, kind, soak, harm]
-    ask(desk, title, fields, made, "damage", refill=refill, hotkeys=hotkeys)
+    ask(desk, title, fields, build_command, "damage", refill=refill, hotkeys=hotkeys)
 
 
 def damage(desk: Desk) -> None:
-    _boxes(desk, _("Mark damage"), Damage, "physical")
+    """Open the form that marks damage."""
+    _open_boxes_form(desk, _("Mark damage"), Damage, "physical")
 
 
 def heal(desk: Desk) -> None:
+    """Open the form that heals boxes."""
     c = the_selected(desk)
-    _boxes(desk, _("Heal boxes"), Heal, "stun" if c.stun and not c.physical else "physical")
+    _open_boxes_form(
+        desk, _("Heal boxes"), Heal, "stun" if c.stun and not c.physical else "physical"
+    )
 
 
-def _whom(desk: Desk, where: Where = anyone) -> PickMany:
+def _group_field(desk: Desk, where: Where = anyone) -> PickMany:
+    """Return a field that picks sides or combatants, starting with the ticked rows."""
+
     def options() -> list[Option]:
         return [o._replace(tier=0) for o in choices.sides(desk, where)] + choices.people(
             desk, where
@@ -83,6 +90,8 @@ def _whom(desk: Desk, where: Where = anyone) -> PickMany:
 
 
 def lift(desk: Desk) -> None:
+    """Open the form that removes a condition."""
+
     def held() -> list[Option]:
         bearers = sorted(choices.everyone(desk, ic=True), key=lambda c: c is not desk.selected)
         return [
@@ -107,7 +116,8 @@ def lift(desk: Desk) -> None:
 
 
 def surprise(desk: Desk) -> None:
-    who = _whom(desk, conscious)
+    """Open the form that makes combatants surprised."""
+    who = _group_field(desk, conscious)
     ask(
         desk,
         _("Surprise"),
@@ -118,7 +128,8 @@ def surprise(desk: Desk) -> None:
 
 
 def rest(desk: Desk) -> None:
-    who = _whom(desk)
+    """Open the form for a rest, which heals boxes and can refresh Edge."""
+    who = _group_field(desk)
     stun = Number(_("Stun healed"), 99, 0, MOST_COUNT, stop=True)
     physical = Number(_("Physical healed"), 0, 0, MOST_COUNT, stop=True)
     edge = Toggle(_("Refresh Edge"), False, stop=True)

@@ -1,1 +1,1 @@
-"""What every form is made of."""
+"""The building blocks of forms: fields, pickers, previews and layout."""

@@ -12,7 +12,7 @@ _C = TypeVar("_C", bound=Command)
 
 
 def same(**fields: Field[Any]) -> Callable[[Any], None]:
-    """Make a form's `refill`, where each field holds the command's field of that name."""
+    """Return a form's `refill`, which copies a command's values into same-named fields."""
 
     def refill(command: Any) -> None:
         for name, field in fields.items():
@@ -23,7 +23,7 @@ def same(**fields: Field[Any]) -> Callable[[Any], None]:
 
 
 def filled(command: Callable[..., _C], fields: Mapping[str, Field[Any]]) -> Callable[[], _C]:
-    """Make a form's `command`, where each field holds the command's field of that name."""
+    """Return a form's `command`, which builds the command from the fields of the same names."""
     return lambda: command(**{name: field.answer for name, field in fields.items()})
 
 
@@ -35,6 +35,7 @@ def ask(
     rule: str = "",
     **options: Any,
 ) -> None:
+    """Open a `Form` over the current view. `options` are passed to it."""
     desk.push(Form(desk, title, fields, command, rule=rule, **options))
 
 
@@ -50,5 +51,5 @@ def ask_for(
     **fields: Field[Any],
 ) -> None:
     """Open a form whose `fields`, in this order, are the command's fields of the same names."""
-    listed, made = list(fields.values()), filled(command, fields)
-    ask(desk, title, listed, made, rule, info=info, done=done, refill=same(**fields))
+    field_list, build = list(fields.values()), filled(command, fields)
+    ask(desk, title, field_list, build, rule, info=info, done=done, refill=same(**fields))

@@ -1,4 +1,4 @@
-"""The lists that forms pick from, and who an action starts with."""
+"""The option lists that forms pick from, and the combatant that a form starts on."""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -27,7 +27,7 @@ from tui.who import Where, anyone
 
 
 def everyone(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Combatant]:
-    """List people in the roster's order. An IC has no body, so it is there only with `ic`."""
+    """List the matching combatants in roster order. ICs are included only with `ic`."""
     return [c for c in lineup(desk.state) if (ic or not c.ic) and where(c)]
 
 
@@ -36,6 +36,7 @@ def person(c: Combatant, tier: int = 0) -> Option:
 
 
 def people(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Option]:
+    """List the matching combatants as options, in roster order."""
     return [person(c) for c in everyone(desk, where, ic=ic)]
 
 
@@ -53,7 +54,7 @@ def machines(desk: Desk, side: str | None = None) -> list[Option]:
 
 
 def sides(desk: Desk, where: Where = anyone) -> list[Option]:
-    """One option for each whole side, for the lists that take several people."""
+    """Return one option per side. Ticking it ticks all of its matching members."""
     members: dict[str, list[str]] = {}
     for c in everyone(desk, where):
         members.setdefault(c.side, []).append(c.id)
@@ -65,7 +66,10 @@ def sides(desk: Desk, where: Where = anyone) -> list[Option]:
 
 
 def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyone) -> list[Option]:
-    """The likeliest first: the selected row, then those standing on the side aimed at."""
+    """List the combatants that `actor` can target, the likeliest first.
+
+    The selected row leads, then those in play among their friends (if `friendly`) or foes.
+    """
     camps = Camps(desk.state)
     stances = {
         side: camps.stance(actor.side, side) for side in {c.side for c in desk.state.everyone()}
@@ -86,7 +90,11 @@ def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyo
 def starts_with(
     desk: Desk, where: Where, *, turn_first: bool = True, ic: bool = False
 ) -> str | None:
-    """Whoever has the turn, or else the selected row, or else the first who qualifies."""
+    """Return the id of the matching combatant that a form starts on, or None.
+
+    It prefers whoever has the turn, then the selected row (the reverse without `turn_first`), then
+    roster order.
+    """
     usual = (desk.holder, desk.selected) if turn_first else (desk.selected, desk.holder)
     listed = (c for c in (*usual, *lineup(desk.state)) if c and (ic or not c.ic))
     return next((c.id for c in listed if where(c)), None)
@@ -111,19 +119,22 @@ class Person(Pick):
 
     @property
     def who(self) -> Combatant:
-        """While nothing matches what is typed, other fields still need someone."""
+        """The picked combatant, or the initial one while the filter matches nobody."""
         return self.desk.state.combatants[self.value or self._first or ""]
 
 
 def words(kind: str, ids: Iterable[str]) -> list[Option]:
+    """Return an option for each id, labeled with its translated term of this `kind`."""
     return [Option(id, word(kind, id)) for id in ids]
 
 
 def or_none(options: Iterable[Option]) -> list[Option]:
+    """Return the options with a “none” option in front."""
     return [Option(None, word("switch", "none")), *options]
 
 
 def all_spells(desk: Desk) -> dict[str, Spell]:
+    """Return the built-in spells and the GM's own, by id."""
     return GRIMOIRE | desk.lore.spells
 
 
@@ -141,7 +152,7 @@ def _spell_option(spell: Spell, tier: int, note: str, _language: str) -> Option:
 def spells(
     desk: Desk, c: Combatant | None = None, where: Callable[[Spell], object] = lambda _s: True
 ) -> list[Option]:
-    """Those on the sheet first, ticked."""
+    """List the matching spells as options. Those that `c` knows come first, with a check mark."""
     book = all_spells(desk)
     known = [book[id] for id in dict.fromkeys(c.sheet.spells if c else ())]
     options = [spell_option(spell, 0, "√") for spell in known if where(spell)]
@@ -149,6 +160,7 @@ def spells(
 
 
 def castings(desk: Desk, listed: Iterable[Casting]) -> list[Option]:
+    """Return an option for each running spell or ritual, with its DV."""
     options = []
     for casting in listed:
         detail = _("DV {dv}").format(dv=casting.dv)
@@ -163,27 +175,30 @@ def all_traditions(desk: Desk) -> dict[str, Tradition]:
 
 
 def spirit_types(desk: Desk) -> list[Option]:
+    """List the built-in spirit types and those of the GM's traditions, as options."""
     own = (type for tradition in desk.lore.traditions.values() for type in tradition.types)
     return words("spirit", dict.fromkeys((*SPIRIT_TYPES, *own)))
 
 
 def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
-    def known() -> list[Option]:
+    """Return a field that picks an existing or usual side, or takes a new name."""
+
+    def side_options() -> list[Option]:
         of_icons = {icon.side for icon in desk.state.icons.values()}
         present = sorted(({c.side for c in desk.state.combatants.values()} | of_icons) - {""})
         here = set(map(side_key, present))
         usual = [side for side in usual_sides(desk) if side_key(side) not in here]
         return [Option(side, side) for side in dict.fromkeys(present + usual)]
 
-    return Pick(word("field", "side"), known, default, free=True)
+    return Pick(word("field", "side"), side_options, default, free=True)
 
 
 def usual_sides(desk: Desk) -> tuple[str, str]:
-    """The players' side and their opponents', as named in this encounter."""
-    cast = desk.state.everyone()
+    """Return the names of the players' side and of their opponents' in this encounter."""
+    combatants = desk.state.everyone()
     spelled, camps = spellings(desk.state), Camps(desk.state)
     ours = min(desk.state.players_sides(), default="") or spelled.get("runners", _("runners"))
-    foes = (c.side for c in reversed(cast) if c.side and camps.stance(ours, c.side) == "foe")
+    foes = (c.side for c in reversed(combatants) if c.side and camps.stance(ours, c.side) == "foe")
     return ours, next(foes, _("opposition"))
 
 
@@ -192,7 +207,7 @@ def modifier_field(**options: Any) -> Number:
 
 
 def skills(c: Combatant | None = None) -> list[Option]:
-    """Someone's own skills first, with their ratings."""
+    """List every skill as an option. Those that `c` has come first, with their ratings."""
     own = c.sheet.skills if c else {}
     return [
         Option(id, word("skill", id), str(own.get(id, "")), id not in own)
@@ -201,7 +216,7 @@ def skills(c: Combatant | None = None) -> list[Option]:
 
 
 def built_weapons(desk: Desk) -> list[Weapon]:
-    """List the weapons with numbers of their own, on anyone here or on a sheet of the library."""
+    """List the custom weapons carried by anyone here or by a sheet in the library."""
     sheets = [c.sheet for c in desk.state.everyone() if not c.spirit]
     carried = (arm for sheet in (*sheets, *desk.library.sheets.values()) for arm in sheet.weapons)
     return list(dict.fromkeys(arm for arm in carried if isinstance(arm, Weapon)))

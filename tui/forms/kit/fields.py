@@ -22,7 +22,10 @@ def _always() -> bool:
 
 
 class Field(Generic[T]):
-    """Enter visits the fields that `stop`. Until it is touched, a field follows its `default`."""
+    """One labeled input of a form. It follows its `default` until a value is entered.
+
+    Enter visits only the fields with `stop`. `shown` says whether the field is visible now.
+    """
 
     narrow = False
     typing = False
@@ -50,11 +53,14 @@ class Field(Generic[T]):
 
     @property
     def answer(self) -> object:
-        """Its value, as a command takes it."""
+        """The value in the form that a command takes."""
         return self.value
 
     def if_shown(self, otherwise: T) -> T:
-        """A hidden field keeps what was typed in it, which must not reach the command."""
+        """Return the value if the field is visible, or else `otherwise`.
+
+        A hidden field keeps what was typed in it, which must not reach the command.
+        """
         return self.value if self.shown() else otherwise
 
     @property
@@ -63,42 +69,48 @@ class Field(Generic[T]):
 
     @property
     def touched(self) -> bool:
+        """Whether a value was entered, even one equal to the default."""
         return bool(self._entered)
 
     def set(self, value: T) -> None:
         self._entered = [value]
 
     def key(self, key: str) -> bool:
-        """Whether the field had a use for the key."""
+        """Handle a key, and return whether the field used it."""
         return False
 
     def click(self) -> None:
-        """The field was clicked, and has the cursor."""
+        """Handle a click on the field, which already has the focus."""
 
     def paste(self, text: str) -> None:
-        """Take pasted text, if the field has a use for it."""
+        """Handle pasted text. By default it is ignored."""
 
     def show(self, focused: bool, cells: int) -> Line:
+        """Return the value as a line, drawn for a width of `cells`."""
         raise NotImplementedError
 
     def problem(self) -> str | None:
+        """Return why the value is invalid, or None if it is valid."""
         return None
 
     def hints(self) -> list[Hint]:
         return []
 
     def focus(self) -> None:
-        """The cursor arrives."""
+        """Handle gaining the focus."""
 
     def blur(self) -> None:
-        """The cursor leaves."""
+        """Handle losing the focus."""
 
     def forget(self) -> None:
-        """Something that this field depends on may have changed."""
+        """Drop cached data, as something that this field depends on may have changed."""
 
 
 class Number(Field[int | None]):
-    """The first digit typed replaces the value. With `blank`, the field may stay empty."""
+    """An integer field, in which the first digit typed replaces the value.
+
+    With `blank`, the field may stay empty, and then shows that text.
+    """
 
     narrow = True
 
@@ -115,11 +127,12 @@ class Number(Field[int | None]):
     ) -> None:
         super().__init__(label, default, stop=stop, shown=shown)
         self.low, self.high, self.blank = low, high, blank
-        self._dash = False
+        self._six_was_dash = False
         self._typed, self.focused = "", False
 
     @property
     def number(self) -> int:
+        """The value, or 0 if the field is empty."""
         return self.value or 0
 
     @property
@@ -139,8 +152,8 @@ class Number(Field[int | None]):
             return True
         if key in ("-", "+") and self.low < 0:
             self._typed = key
-        elif key in DIGITS and key.isdigit() and self._dash and self._typed:
-            self._typed = f"-{key}"  # nobody types AZERTY's 6 and then a digit: this is a minus
+        elif key in DIGITS and key.isdigit() and self._six_was_dash and self._typed:
+            self._typed = f"-{key}"  # “-” is AZERTY's 6, but before a real digit it is a minus
         elif key in DIGITS:
             self._typed = (self._typed + str(DIGITS[key]))[:8]
         elif key in ("backspace", "delete"):
@@ -149,7 +162,7 @@ class Number(Field[int | None]):
             self._typed = ""
         else:
             return False
-        self._dash = key == "-" and self._typed == "6"
+        self._six_was_dash = key == "-" and self._typed == "6"
         self.set(int(self._typed) if self._typed.strip("+-") else None)
         return True
 
@@ -176,7 +189,7 @@ class Number(Field[int | None]):
 
 
 class Digit(Number):
-    """A rating that one digit completes, so that a sheet is typed as it reads. `+` takes two."""
+    """A number field that moves on after one digit, or after two if `+` is typed first."""
 
     def key(self, key: str) -> bool:
         if key == "+":
@@ -193,6 +206,8 @@ class Digit(Number):
 
 
 class Toggle(Field[bool]):
+    """A tick-box."""
+
     narrow = True
 
     def key(self, key: str) -> bool:
@@ -212,6 +227,8 @@ class Toggle(Field[bool]):
 
 
 class Text(Field[str]):
+    """A one-line text field. With `needed`, it may not be empty."""
+
     typing = True
 
     def __init__(
@@ -230,6 +247,7 @@ class Text(Field[str]):
 
     @property
     def text(self) -> str:
+        """The value, stripped and Unicode-normalized."""
         return composed(self.value.strip())
 
     @property

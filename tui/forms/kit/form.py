@@ -1,4 +1,4 @@
-"""A form: fields that make a draft, previewed through the core, and applied by Enter."""
+"""The form view: its fields build a command, which is previewed live and applied by Enter."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -24,11 +24,12 @@ Fields = Sequence[Field[Any]]
 
 
 class Form(View):
-    """With `command`, Enter commits it, or hands it to `rolling` if it has dice.
+    """A dialog of fields. Enter commits its `command`, or calls `rolling` if that has dice.
 
-    `done` runs after that, or in its place when there is no command. `dial` is the field
-    that the arrows turn while a list is open. A `long` form takes two Escapes to throw away.
-    `refill` is the reverse of `command`, to amend a step. `commit` stands in for the desk's.
+    `done` runs after the commit, or in its place when there is no command. `info` returns extra
+    lines to show, and `check` a reason not to submit. `dial` is the field that Left and Right
+    adjust while a list is open. A `long` form takes two Escapes to discard. `refill` fills the
+    fields from a command, to amend a step. `commit` replaces the desk's.
     """
 
     modal = True
@@ -58,7 +59,7 @@ class Form(View):
         self.rule, self.done, self.rolling, self.info, self.check = rule, done, rolling, info, check
         self.hotkeys, self.dial = hotkeys, dial
         self.verb = verb or _("apply")
-        self.long, self._leaving, self._insisted = long, False, False
+        self.long, self._warned_of_discard, self._tried_to_submit = long, False, False
         self._dialing = False
         self._box = FormBox(list_rows, has_a_result=command is not None)
         shown = self.fields()
@@ -72,28 +73,31 @@ class Form(View):
 
     @property
     def editing(self) -> bool:
+        """Whether keys go to a text field or to a list's filter."""
         return self.typing or self._open_list() is not None
 
     def _all_fields(self) -> Fields:
         return self._fields() if callable(self._fields) else self._fields
 
     def fields(self) -> list[Field[Any]]:
+        """Return the fields that are visible now."""
         return [field for field in self._all_fields() if field.shown()]
 
-    def _forget(self) -> None:
+    def _clear_caches(self) -> None:
         for field in self._all_fields():
             field.forget()
 
     def refill(self, command: Command) -> None:
+        """Fill the fields from a command, and keep the focus on a visible field."""
         if self._refill:
             self._refill(command)
-        self._forget()
+        self._clear_caches()
         shown = self.fields()
         if self.focused not in shown and shown:
             self._focus(next((field for field in shown if field.stop), shown[0]))
 
     def skip_to_the_end(self) -> None:
-        """Put the cursor where Enter submits, but stop at what is still to be filled in."""
+        """Focus the first stop that is invalid or untouched, or else the last stop."""
         stops = [field for field in self.fields() if field.stop]
         if stops:
             self._focus(next((f for f in stops if f.problem() or not f.touched), stops[-1]))
@@ -105,34 +109,41 @@ class Form(View):
             self._dialing = False
         self.focused = field
 
-    def _following(self, step: int = 1) -> list[Field[Any]]:
-        """The other fields, going round from the one in focus."""
+    def _other_fields(self, step: int = 1) -> list[Field[Any]]:
+        """Return the other fields in order after the focused one, or backward if `step` is -1."""
         fields = self.fields()
         at = fields.index(self.focused) if self.focused in fields else 0
         return (fields[at + 1 :] + fields[:at])[::step]
 
     def _next_stop(self) -> Field[Any] | None:
+        """Return the next field that Enter visits, or None if Enter submits."""
         fields = self.fields()
         later = fields[fields.index(self.focused) + 1 :] if self.focused in fields else []
         return next((field for field in later if field.stop), None)
 
     def problem(self) -> str | None:
+        """Return why the form cannot be submitted, or None if it can."""
         faults = filter(None, (field.problem() for field in self.fields()))
         return next(faults, None) or (self.check() if self.check else None)
 
     def _open_list(self) -> Picker | None:
+        """Return the focused picker if its list is open."""
         return self.focused if isinstance(self.focused, Picker) and self.focused.open else None
 
     def key(self, key: str) -> None:
-        self._forget()
-        warned, self._insisted, self._leaving = self._leaving, False, False
-        listed, dial = self._open_list(), self._dial_for(key)
+        self._clear_caches()
+        warned, self._tried_to_submit, self._warned_of_discard = (
+            self._warned_of_discard,
+            False,
+            False,
+        )
+        picker, dial = self._open_list(), self._dial_for(key)
         self._dialing = dial is not None or (self._dialing and key == "enter")
         hotkey = next((hot for hot in self.hotkeys if hot.key == key and hot.when()), None)
-        if key in ("enter", "tab", "shift+tab") and listed and listed.query and listed.problem():
-            self._insisted = True
-        elif key == "escape" and listed and not listed.stop:
-            listed.cancel()
+        if key in ("enter", "tab", "shift+tab") and picker and picker.query and picker.problem():
+            self._tried_to_submit = True
+        elif key == "escape" and picker and not picker.stop:
+            picker.cancel()
         elif key == "escape":
             self._leave(warned)
         elif key == "enter":
@@ -150,24 +161,28 @@ class Form(View):
             self._navigate("tab")
 
     def _dial_for(self, key: str) -> Field[Any] | None:
-        """In a filter, an arrow turns the dial only if it has no text to move through."""
-        listed = self._open_list()
-        if key not in ("left", "right") or not (listed and self.dial and self.dial.shown()):
+        """Return the `dial` field if this arrow key should adjust it, or else None.
+
+        An arrow goes to the open list's filter instead while it has text to move through.
+        """
+        picker = self._open_list()
+        if key not in ("left", "right") or not (picker and self.dial and self.dial.shown()):
             return None
-        at_end = listed.filter.at == len(listed.query)
-        free = not listed.query or self._dialing or (key == "right" and at_end)
+        at_end = picker.filter.at == len(picker.query)
+        free = not picker.query or self._dialing or (key == "right" and at_end)
         return self.dial if free else None
 
     def _leave(self, warned: bool) -> None:
+        """Close the form, but warn first if it is `long` and has been edited."""
         if self.long and not warned and any(field.touched for field in self.fields()):
-            self._leaving = True
+            self._warned_of_discard = True
             self.desk.say(_("Press Esc again to throw away what you typed."))
         else:
             self.desk.pop()
 
     def _navigate(self, key: str) -> None:
-        """A letter that the field has no use for jumps to a label that starts with it."""
-        others = self._following(-1 if key in ("up", "shift+tab") else 1)
+        """Move the focus by Tab, Up or Down, or to the next label that starts with a letter."""
+        others = self._other_fields(-1 if key in ("up", "shift+tab") else 1)
         if len(key) == 1 and key.isalpha():
             others = [field for field in others if folded(field.label).startswith(folded(key))]
         elif key not in ("up", "down", "tab", "shift+tab"):
@@ -176,39 +191,41 @@ class Form(View):
             self._focus(others[0])
 
     def paste(self, text: str) -> None:
-        self._forget()
+        self._clear_caches()
         if self.focused:
             self.focused.paste(text[:5000])
 
     def click(self, kind: str, which: str) -> None:
-        self._forget()
-        fields, listed = self.fields(), self._open_list()
-        if kind == "entry" and listed and int(which) < len(listed.matches()):
-            if listed.click_entry(int(which)):
+        self._clear_caches()
+        fields, picker = self.fields(), self._open_list()
+        if kind == "entry" and picker and int(which) < len(picker.matches()):
+            if picker.click_entry(int(which)):
                 self.key("enter")
         elif kind == "field" and int(which) < len(fields):
             self._focus(fields[int(which)])
             fields[int(which)].click()
 
     def wheel(self, step: int) -> None:
-        if listed := self._open_list():
-            listed.scroll(step)
+        if picker := self._open_list():
+            picker.scroll(step)
 
     def _enter(self) -> None:
-        self._insisted = True
+        """Move to the next stop or to an invalid field, or else submit."""
+        self._tried_to_submit = True
         if self.focused and self.focused.problem():
             return
         if stop := self._next_stop():
-            self._insisted = False
+            self._tried_to_submit = False
             self._focus(stop)
         elif faulty := next((field for field in self.fields() if field.problem()), None):
             self._focus(faulty)
         else:
-            if (listed := self._open_list()) and not listed.stop:
-                listed.blur()  # the form may stay open, on a refusal or under its dice
+            if (picker := self._open_list()) and not picker.stop:
+                picker.blur()  # the form may stay open, on a refusal or under its dice
             self.submit()
 
     def submit(self) -> None:
+        """Commit the command or open its dice, unless the form is invalid or it is refused."""
         if self.problem():
             return
         if self.command is None:
@@ -244,9 +261,10 @@ class Form(View):
         return hints
 
     def _preview(self, cells: int, rows: int) -> list[Line]:
+        """Return the lines under the fields: a problem, the odds, or the command's result."""
         if problem := self.problem():
             loud = preview.refused(problem, cells)
-            return loud if self._insisted else wrap(line((problem, QUIET)), cells)
+            return loud if self._tried_to_submit else wrap(line((problem, QUIET)), cells)
         lines = (
             [row for text in self.info() for row in wrap(line(text), cells)] if self.info else []
         )
@@ -254,7 +272,7 @@ class Form(View):
             return lines
         step = self.desk.preview(self.command())
         if isinstance(step, Refusal):
-            if step.reason.kind == "nothing_changed" and not self._insisted:
+            if step.reason.kind == "nothing_changed" and not self._tried_to_submit:
                 return lines
             return preview.refused(sentences.refusal(step.reason), cells) + lines
         outcome = step.outcome
@@ -267,6 +285,6 @@ class Form(View):
         return preview.told(outcome, cells, rows - len(warnings + lines)) + warnings + lines
 
     def panes(self, cells: int, rows: int) -> Dialog:
-        self._forget()
+        self._clear_caches()
         content = Content(self.title, self.fields(), self.focused, self._open_list(), self._preview)
         return self._box.lay_out(content, cells, rows)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Hotkey(NamedTuple):
+    """A key that calls `run`, and is offered only while `when` returns true."""
+
     key: str
     label: str
     run: Callable[[], object]

@@ -13,6 +13,8 @@ from tui.kit.view import Hint, View, key_name, moved
 
 
 class Menu(View):
+    """A pop-up list of actions, each run by its key or by Enter."""
+
     modal = True
 
     def __init__(self, desk: Desk, keymap: Keymap, menu: Action) -> None:
@@ -55,6 +57,8 @@ class Menu(View):
 
 
 def palette(desk: Desk, keymap: Keymap) -> None:
+    """Open the command palette, which searches all actions by name."""
+
     def actions() -> list[Option]:
         return [
             Option(a.id, _(a.label), f"{a.shown_keys():6}{why or ''}", bool(why), words=_(section))

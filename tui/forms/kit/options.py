@@ -9,8 +9,9 @@ from sr54.words.lines import folded
 
 
 class Option(NamedTuple):
-    """`tier` ranks equal matches, and below 0 hides the option from searches.
+    """One entry of a pick list.
 
+    A lower `tier` ranks first among equal matches, and a negative one is left out of searches.
     Ticking an option with `members` ticks those instead. `words` are matched but not shown.
     """
 
@@ -27,37 +28,42 @@ Options = Callable[[], Iterable[Option]]
 
 @lru_cache(maxsize=4096)  # each key in a filter goes through every entry again
 def _words(text: str) -> tuple[str, ...]:
+    """Split text into runs of letters or digits, ignoring case and accents."""
     return tuple(re.findall(r"\d+|[^\W\d_]+", folded(text)))
 
 
 @lru_cache(maxsize=4096)
 def _starts_words(query: str, label: str) -> bool:
-    """“g3” finds “Ganger 3”."""
+    """Return whether each word of the query starts a word of the label: “g3”, “Ganger 3”."""
     words, asked = _words(label), _words(query)
     return bool(asked) and all(any(word.startswith(start) for word in words) for start in asked)
 
 
 def _initials(label: str) -> str:
-    """“hp” finds “Heavy pistol”."""
+    """Return the first letter of each word: “hp” for “Heavy pistol”."""
     return "".join(word[0] for word in _words(label))
 
 
 def abbreviates(query: str, label: str) -> bool:
+    """Return whether the query is the label's initials, or the starts of its words."""
     return _starts_words(query, label) or folded(query) == _initials(label)
 
 
 def search(query: str, options: Sequence[Option], others: Sequence[Option]) -> list[Option]:
-    """The options that match, the likeliest first. `others` are the same in the other language."""
-    twins = {other.value: other for other in others}
+    """Return the options that match the query, the best first.
+
+    `others` are the same options in the other language, whose labels match too.
+    """
+    translations = {other.value: other for other in others}
     needle, ranked = folded(query), []
     for option in options:
-        twin = twins.get(option.value, option)
+        translation = translations.get(option.value, option)
         tests = (
             _starts_words(query, option.label),
-            _starts_words(query, twin.label),
-            needle in folded(f"{option.label}\n{twin.label}"),
-            needle in (_initials(option.label), _initials(twin.label)),
-            _starts_words(query, f"{option.words} {twin.words}"),
+            _starts_words(query, translation.label),
+            needle in folded(f"{option.label}\n{translation.label}"),
+            needle in (_initials(option.label), _initials(translation.label)),
+            _starts_words(query, f"{option.words} {translation.words}"),
         )
         if any(tests) and option.tier >= 0:
             label = folded(option.label)

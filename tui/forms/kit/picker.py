@@ -16,7 +16,7 @@ LONGEST_QUERY = 80
 
 
 class Picker(Field[Any]):
-    """What `Pick` and `PickMany` share. With `free`, whatever is typed can be picked too."""
+    """The base of fields that pick from a filtered list. With `free`, new text is accepted too."""
 
     def __init__(
         self,
@@ -32,9 +32,9 @@ class Picker(Field[Any]):
         self._options, self.free = options, free
         self.filter, self.open = LineEditor(), False
         self._at: int | None = None
-        self._listed: list[Option] | None = None
+        self._options_cache: list[Option] | None = None
         self._matches: list[Option] | None = None
-        self._found: tuple[object, object, int] = None, None, 0
+        self._index_cache: tuple[object, object, int] = None, None, 0
 
     @property
     def query(self) -> str:
@@ -45,23 +45,26 @@ class Picker(Field[Any]):
         self._reset(text)
 
     def _held(self) -> Sequence[Any]:
-        """The values picked so far."""
+        """Return the values picked so far."""
         raise NotImplementedError
 
     def options(self) -> list[Option]:
-        if self._listed is None:
-            self._listed = list(self._options())
-        options = list(self._listed)
+        """Return all the options, unfiltered, including free text that was picked."""
+        if self._options_cache is None:
+            self._options_cache = list(self._options())
+        options = list(self._options_cache)
         if self.free:
             known = {option.value for option in options}
             options += [Option(v, v) for v in self._held() if v and v not in known]
         return options
 
     def _translated(self) -> list[Option]:
+        """Return the options as worded in the other language."""
         with other_language():
             return list(self._options())
 
     def matches(self) -> list[Option]:
+        """Return the options that pass the filter, and the typed text itself if `free`."""
         if self._matches is None:
             found, query = self.options(), self.query.strip()
             if query:
@@ -72,17 +75,20 @@ class Picker(Field[Any]):
         return self._matches
 
     def forget(self) -> None:
-        self._listed = self._matches = None
+        self._options_cache = self._matches = None
 
     def _index(self) -> int:
+        """Return the index of the highlighted option among the matches."""
         matches = self.matches()
         if self._at is not None:
             return min(self._at, len(matches) - 1)
         held = () if self.query else self._held()[-1:]
-        if self._found[0] is not matches or self._found[1] != held:  # a form asks once a target
+        if (
+            self._index_cache[0] is not matches or self._index_cache[1] != held
+        ):  # cached: called per target
             at = next((i for i, option in enumerate(matches) if option.value in held), 0)
-            self._found = matches, held, at
-        return self._found[2]
+            self._index_cache = matches, held, at
+        return self._index_cache[2]
 
     @property
     def highlighted(self) -> Option | None:
@@ -90,10 +96,12 @@ class Picker(Field[Any]):
         return matches[self._index()] if matches else None
 
     def _reset(self, query: str = "") -> None:
+        """Set the filter's text, and reset the highlight."""
         self.filter.set(query)
         self._at = self._matches = None
 
     def _refilter(self) -> None:
+        """Open the list and search again, after the filter's text has changed."""
         self.open, self._at, self._matches = True, None, None
         if self.query != (tidy := self.query.lstrip()[:LONGEST_QUERY]):
             self.filter.set(tidy)
@@ -107,6 +115,7 @@ class Picker(Field[Any]):
         self.cancel()
 
     def cancel(self) -> None:
+        """Close the list and clear the filter, without picking."""
         self.open = False
         self._reset()
 
@@ -133,11 +142,12 @@ class Picker(Field[Any]):
         self.open = True
 
     def click_entry(self, index: int) -> bool:
-        """Highlight an entry. Says whether it was already, which makes the click a choice."""
+        """Highlight an entry. Return True if it already was, which makes the click a choice."""
         again, self._at = index == self._index(), index
         return again
 
     def _summary(self) -> str:
+        """Return the text that the field shows while its list is closed."""
         raise NotImplementedError
 
     def show(self, focused: bool, cells: int) -> Line:
@@ -148,13 +158,15 @@ class Picker(Field[Any]):
         return line("  ", (self._summary(), STRONG))
 
     def _open_summary(self) -> Line:
+        """Return what is shown before the filter while the list is open."""
         return ()
 
     def _mark(self, option: Option) -> str:
+        """Return the prefix of an option's label, such as a tick-box."""
         return ""
 
     def listing(self, cells: int, rows: int) -> list[Line]:
-        """The open list, as tall as its unfiltered options so that typing moves nothing."""
+        """Return the open list's lines, padded so that filtering does not change its height."""
         matches, at = self.matches(), self._index()
         rows = min(rows, max(len(self.options()) + self.free, 1))
         shown = window(len(matches), at, rows)

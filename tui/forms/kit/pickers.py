@@ -11,7 +11,7 @@ from tui.kit.view import Hint
 
 
 class Pick(Picker):
-    """One option. Its value follows the highlight, so that previews do too."""
+    """A field that picks one option. Its value follows the highlight, so previews do too."""
 
     def _held(self) -> Sequence[Any]:
         return [*self._entered] or [self.default]
@@ -41,9 +41,10 @@ class Pick(Picker):
 
 
 class PickMany(Picker):
-    """Space ticks. Enter also takes the highlight after typing, or when one is needed.
+    """A field that picks several options, each ticked with Space.
 
-    While `single` holds, it is a plain choice of one.
+    The highlighted option counts too while there is a filter, or if none is ticked and the field is
+    not `optional`. While `single` returns true, it picks only one.
     """
 
     def __init__(
@@ -71,17 +72,18 @@ class PickMany(Picker):
         self._matches = None  # a free entry is an option only while it is held
 
     def _ticked(self) -> tuple[Any, ...]:
+        """Return the picked values that are still among the options."""
         known = {option.value for option in self.options()} if self._held() else set()
         return tuple(value for value in self._held() if value in known)
 
     @property
     def value(self) -> tuple[Any, ...]:
         ticked, option = self._ticked(), self.highlighted
-        pointed = (option.members or (option.value,)) if option else ()
+        highlighted_values = (option.members or (option.value,)) if option else ()
         if self.single():
-            return pointed[:1]
+            return highlighted_values[:1]
         if self.query or not (ticked or self.optional):
-            return tuple(dict.fromkeys((*ticked, *pointed)))
+            return tuple(dict.fromkeys((*ticked, *highlighted_values)))
         return ticked
 
     @property
@@ -89,7 +91,7 @@ class PickMany(Picker):
         return self.value != tuple(self.default)
 
     def _in_mid_name(self) -> bool:
-        """Whether a space now is part of a name, as after “heavy”, and not a tick."""
+        """Return whether a space typed now continues a name, as after “heavy”, or else ticks."""
         if not self.query or self.query.endswith(" "):
             return False
         if self.filter.at < len(self.query):
@@ -103,17 +105,17 @@ class PickMany(Picker):
         if not self.open or self.single():
             return super().key(key)
         after_comma, self._after_comma = self._after_comma, key == ","
-        # What matches nothing stays as it was typed, to be mended.
+        # What matches nothing stays in the filter, so that it can be corrected.
         if self.highlighted and (key == "," or (key == " " and not self._in_mid_name())):
             if self.query or (key == " " and not after_comma):
                 self._tick()
             return True
         used = super().key(key)
         # “paul ni”: the space could have led to “Paul Miller”, and turns out to have been a tick.
-        done, _space, rest = self.query.rpartition(" ")
-        if len(key) == 1 and done and not self.matches():
+        before_space, _space, rest = self.query.rpartition(" ")
+        if len(key) == 1 and before_space and not self.matches():
             typed = self.query
-            self._reset(done)
+            self._reset(before_space)
             if self.highlighted:
                 self._tick()
                 typed = rest
@@ -121,7 +123,7 @@ class PickMany(Picker):
         return used
 
     def paste(self, text: str) -> None:
-        """A list such as “Heavy pistol, Bow” ticks each."""
+        """Paste into the filter, ticking each item before a comma, as in “Heavy pistol, Bow”."""
         *whole, last = [text] if self.single() else text.split(",")
         for one in whole:
             super().paste(one)
@@ -135,6 +137,7 @@ class PickMany(Picker):
         return again and bool(self.single())
 
     def _tick(self) -> None:
+        """Tick or untick the highlighted option, and clear the filter."""
         option = self.highlighted
         if option is None:
             return

@@ -1,4 +1,4 @@
-"""What a modal says about a draft: its odds, its result, its warnings."""
+"""The preview lines under a form: a command's odds, result and warnings."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -19,7 +19,7 @@ from tui.kit.text import flow, wrap
 from tui.parts.results import outcome_lines
 from tui.parts.sides import sides_of
 
-# The others depend on the dice, and would give them away before the roll.
+# Other warnings depend on the dice, and would give them away before the roll.
 _KNOWN_BEFORE_ROLLING: set[WarningKind] = {
     "out_of_turn", "action_spent", "acts_while_working", "spell_not_known", "bonus_capped",
     "helper_too_weak", "unlearned", "no_service_ordered", "banishes_own", "too_little_karma",
@@ -29,12 +29,15 @@ _KNOWN_BEFORE_ROLLING: set[WarningKind] = {
 _GRAVE: set[WarningKind] = {"drain_drops", "drain_breaks_defense"}
 
 
-def _mean(value: Fraction) -> str:
+def _format_mean(value: Fraction) -> str:
     return str(value) if value.denominator == 1 else decimal(float(value))
 
 
 def odds_line(stakes: Stakes) -> str:
-    """After an arrow comes the figure with every net hit spent on Drain."""
+    """Return a test's odds as one line.
+
+    A figure after an arrow is the one with every net hit spent on Drain.
+    """
 
     def both(unspent: str, spent: str) -> str:
         return unspent if unspent == spent else f"{unspent} → {spent}"
@@ -47,19 +50,21 @@ def odds_line(stakes: Stakes) -> str:
         "successes": _("successes {mean}"),
     }
     if stakes.gain:
-        parts.append(gains[stakes.gain].format(mean=_mean(chances.gain)))
+        parts.append(gains[stakes.gain].format(mean=_format_mean(chances.gain)))
     if stakes.dv is not None:
-        drain = both(_mean(chances.drain), _mean(chances.least_drain))
+        drain = both(_format_mean(chances.drain), _format_mean(chances.least_drain))
         drops = both(percent(chances.drops), percent(chances.least_drops))
         parts += [_("Drain {mean}").format(mean=drain), _("drops {chance}").format(chance=drops)]
     return " · ".join(parts)
 
 
 def refused(message: str, cells: int) -> list[Line]:
+    """Return a refusal's message as wrapped lines in the danger style."""
     return wrap(line((f"× {message}", DANGER)), cells, 2)
 
 
 def warnings(said: Iterable[Event], cells: int) -> list[Line]:
+    """Return warnings as lines, the gravest first."""
     ordered = sorted(said, key=lambda w: w.kind not in _GRAVE)
     return flow(
         (
@@ -72,12 +77,12 @@ def warnings(said: Iterable[Event], cells: int) -> list[Line]:
 
 
 def result(events: Iterable[Event], cells: int, rows: int) -> list[Line]:
-    """Events alone, with no monitors, in at most `rows` lines."""
+    """Return at most `rows` lines that describe the events, without condition monitors."""
     return told(Outcome(Encounter(), tuple(events)), cells, rows)[: max(0, rows)]
 
 
 def told(outcome: Outcome, cells: int, room: int, *, headline: bool = True) -> list[Line]:
-    """What would come of a draft, as the log will tell it."""
+    """Return the lines that describe an outcome, as the log will show it."""
     result = result_of(outcome.events)
     head = wrap(line((result.headline(), STRONG)), cells, 2) if headline and result.opening else []
     gauges, sides = gauges_of(outcome), sides_of(outcome.encounter.combatants.values())
@@ -85,7 +90,7 @@ def told(outcome: Outcome, cells: int, room: int, *, headline: bool = True) -> l
 
 
 def unseen(result: Pane) -> str:
-    """For the edge of a form whose result does not fit."""
+    """Return the paging hint for a result that does not fit its pane, or else ""."""
     below = result.overflow - result.scroll.top
     if below:
         text = ngettext("page down: {count} more line", "page down: {count} more lines", below)
@@ -94,6 +99,7 @@ def unseen(result: Pane) -> str:
 
 
 def before_rolling(outcome: Outcome, cells: int) -> list[Line]:
+    """Return the preview of a command with dice: its first pool, odds and early warnings."""
     first = outcome.rolls[0]
     lines = wrap(line(f"{name(first.who)} · {sentences.pool_sum(first)}"), cells, 2)
     if outcome.stakes:

@@ -11,6 +11,7 @@ from tui.who import Where, anyone, the_selected
 
 
 def ticked(desk: Desk, where: Where = anyone, *, ic: bool = False) -> tuple[str, ...]:
+    """Return the ids of the matching combatants whose roster rows are ticked."""
     return tuple(c.id for c in choices.everyone(desk, where, ic=ic) if c.id in desk.ticked)
 
 
@@ -19,7 +20,7 @@ def ticked_or_selected(desk: Desk, *, ic: bool = False) -> tuple[str, ...]:
 
 
 class OneOrSeveral:
-    """Two fields, of which one shows."""
+    """A “who” input: a multiple picker if rows are ticked, or else the single picker `one`."""
 
     def __init__(self, desk: Desk, one: Pick, where: Where = anyone) -> None:
         first = ticked(desk, where)
@@ -38,10 +39,12 @@ class OneOrSeveral:
 
     @property
     def alone(self) -> str | None:
+        """The single pick, or None while the multiple picker shows."""
         return None if self.is_several else self.one.value
 
     @property
     def several(self) -> tuple[str, ...]:
+        """The picked ids, or none while the single picker shows."""
         return self.many.value if self.is_several else ()
 
     def refill(self, one: str | None, several: Sequence[str]) -> None:

@@ -47,14 +47,14 @@ class CastDraft:
         def has_dice() -> bool:
             return not self.spell.cantrip
 
-        def does(effect: type[fx.Effect]) -> Any:
+        def has_effect(effect: type[fx.Effect]) -> Any:
             return lambda: isinstance(self.spell.effect, effect)
 
         self.caster = Person(desk, _("Caster"), skilled("rituals" if ritual else "spellcasting"))
-        self.choice = Pick(_("Spell"), self._spells, spell, stop=spell is None)
+        self.choice = Pick(_("Spell"), self._spell_options, spell, stop=spell is None)
         self.targets = PickMany(
             _("Targets"),
-            self._targets,
+            self._target_options,
             stop=True,
             single=lambda: not self.spell.takes_many,
             shown=lambda: self.choice.value != AGAIN,
@@ -62,31 +62,33 @@ class CastDraft:
         self.object = Number(
             _("Object's threshold"), 2, 1, stop=True, shown=lambda: OBJECT in self.aims
         )
-        self.toxin = Number(_("Toxin's rating"), None, 1, stop=True, shown=does(fx.Antitoxin))
+        self.toxin = Number(_("Toxin's rating"), None, 1, stop=True, shown=has_effect(fx.Antitoxin))
         self.weight = Number(
-            _("Weight (kg)"), 100, 0, MOST_MINUTES, stop=True, shown=does(fx.Levitation)
+            _("Weight (kg)"), 100, 0, MOST_MINUTES, stop=True, shown=has_effect(fx.Levitation)
         )
         self.signature = Number(
-            word("field", "signature"), None, blank=_("usual"), shown=does(fx.Detection)
+            word("field", "signature"), None, blank=_("usual"), shown=has_effect(fx.Detection)
         )
         self.overcast = Number(_("Overcast"), shown=has_dice)
         self.modifier = choices.modifier_field(shown=has_dice)
         self.radius = Toggle(
             _("By radius"),
-            self._crowded_again,
+            self._repeat_needs_radius,
             shown=lambda: "area" in self.spell.traits,
         )
         self.sustain = Toggle(_("Sustain"), False, shown=lambda: self.spell.cantrip)
         self.reveal = Reveal(desk, lambda: self.caster.who)
         self.helpers = PickMany(
             _("Helpers"),
-            lambda: self._team(skilled("rituals")),
+            lambda: self._other_people(skilled("rituals")),
             optional=True,
             stop=True,
-            shown=lambda: ritual and self._team(skilled("rituals")),
+            shown=lambda: ritual and self._other_people(skilled("rituals")),
         )
         self.spotter = Pick(
-            _("Spotter"), lambda: choices.or_none(self._team(conscious)), shown=lambda: ritual
+            _("Spotter"),
+            lambda: choices.or_none(self._other_people(conscious)),
+            shown=lambda: ritual,
         )
 
     def fields(self) -> list[Field[Any]]:
@@ -109,22 +111,27 @@ class CastDraft:
 
     @property
     def spell(self) -> Spell:
+        """The chosen spell, or Manabolt as a placeholder while the filter matches nothing."""
         last = self.caster.who.last_cast
         id = last.spell if last and self.choice.value == AGAIN else self.choice.value
         return GRIMOIRE.get(id) or self.desk.lore.spells.get(id) or GRIMOIRE["manabolt"]
 
     @property
     def aims(self) -> tuple[Any, ...]:
+        """The chosen targets, or those of the last casting if it is repeated."""
         last = self.caster.who.last_cast
         return last.targets if last and self.choice.value == AGAIN else self.targets.value
 
-    def _crowded_again(self) -> bool:
+    def _repeat_needs_radius(self) -> bool:
+        """Return whether a repeated casting has more targets than the caster's Magic."""
         return self.choice.value == AGAIN and len(self.aims) > self.caster.who.sheet.magic
 
-    def _team(self, where: Where) -> list[Option]:
+    def _other_people(self, where: Where) -> list[Option]:
+        """List the matching combatants other than the caster, as options."""
         return choices.people(self.desk, lambda c: where(c) and c.id != self.caster.who.id)
 
-    def _spells(self) -> list[Option]:
+    def _spell_options(self) -> list[Option]:
+        """List the spells, led by an option that repeats the last casting if there is one."""
         c, encounter = self.caster.who, self.desk.state
         options = choices.spells(self.desk, c, lambda spell: not (self.ritual and spell.cantrip))
         if self.ritual or not (c.last_cast and c.last_cast.targets):
@@ -133,8 +140,11 @@ class CastDraft:
         aimed = ", ".join(name(encounter.combatants[id]) for id in c.last_cast.targets)
         return [Option(AGAIN, again, f"→ {aimed}", -1), *options]
 
-    def _willing(self) -> Callable[[Combatant], bool]:
-        """The spell and the caster are looked up once, as a crowd is asked at every key."""
+    def _consent_test(self) -> Callable[[Combatant], bool]:
+        """Return a function that says whether a combatant consents to the spell.
+
+        The spell and the caster are looked up once, since every key tests the whole roster.
+        """
         caster, helpful = self.caster.who, self.spell.helpful
 
         def consents(c: Combatant) -> bool:
@@ -143,13 +153,14 @@ class CastDraft:
 
         return consents
 
-    def _targets(self) -> list[Option]:
-        spell, cast = self.spell, self.desk.state.combatants
+    def _target_options(self) -> list[Option]:
+        spell, combatants = self.spell, self.desk.state.combatants
         options = choices.targets(self.desk, self.caster.who, friendly=spell.helpful)
         if spell.resistible:
-            stance, willing = {True: _("consents"), False: _("unwilling")}, self._willing()
+            stance, willing = {True: _("consents"), False: _("unwilling")}, self._consent_test()
             options = [
-                o._replace(detail=f"{stance[willing(cast[o.value])]} · {o.detail}") for o in options
+                o._replace(detail=f"{stance[willing(combatants[o.value])]} · {o.detail}")
+                for o in options
             ]
         if spell.needs_patient:
 
@@ -159,7 +170,7 @@ class CastDraft:
                 healing = isinstance(spell.effect, fx.Healing)
                 return c.physical - c.drain if healing else c.physical + c.stun
 
-            return sorted(options, key=lambda o: (min(o.tier, 2), -need(cast[o.value])))
+            return sorted(options, key=lambda o: (min(o.tier, 2), -need(combatants[o.value])))
         scale = _("natural 1, low-tech 2, high-tech 3, processed 4+")
         others = [Option(NOBODY, _("No target"), "", 8), Option(OBJECT, _("An object"), scale, 8)]
         if spell.cantrip or (isinstance(spell.effect, _PLACED) and not spell.group):
@@ -168,14 +179,16 @@ class CastDraft:
         return options + (choices.sides(self.desk) if spell.takes_many else []) + others
 
     def command(self) -> Sorcery:
-        cast, willing = self.desk.state.combatants, self._willing()
+        combatants, willing = self.desk.state.combatants, self._consent_test()
 
         def target(aim: Any) -> Target:
             if aim == OBJECT:
                 return Target(object=self.object.number)
-            if aim not in cast:  # a machine
+            if aim not in combatants:  # a machine
                 return Target(aim)
-            return Target(aim, willing=willing(cast[aim]), use_defense=aim not in self.held_back)
+            return Target(
+                aim, willing=willing(combatants[aim]), use_defense=aim not in self.held_back
+            )
 
         targets = tuple(target(aim) for aim in self.aims if aim != NOBODY)
         shared: dict[str, Any] = {
@@ -216,27 +229,29 @@ class CastDraft:
                 self.held_back.add(target.id)
         self.counters = [counter.caster for counter in was.counters]
 
-    def _pointed(self) -> Combatant | None:
-        """The target under the cursor, if their consent matters."""
+    def _highlighted_target(self) -> Combatant | None:
+        """Return the highlighted target if their consent matters, or else None."""
         option = self.targets.highlighted if self.targets.open and self.spell.resistible else None
         return self.desk.state.combatants.get(option.value) if option else None
 
     def _toggle_consent(self) -> None:
-        if c := self._pointed():
-            willing = self._willing()
+        if c := self._highlighted_target():
+            willing = self._consent_test()
             self.consent[c.id] = not willing(c)
 
     def _counterspellers(self) -> list[Option]:
         caster = self.caster.who
 
-        def able(c: Combatant) -> object:
+        def can_counter(c: Combatant) -> object:
             return skilled("counterspelling")(c) and c.id != caster.id and not c.reserve
 
-        options = choices.targets(self.desk, caster, friendly=False, where=able)
+        options = choices.targets(self.desk, caster, friendly=False, where=can_counter)
         stop = _("countering: pick again to stop")
         return [o._replace(detail=stop) if o.value in self.counters else o for o in options]
 
     def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
+        """Return the dice step's hotkeys, which add a counterspell or withhold magical defense."""
+
         def counter() -> None:
             who = Pick(_("Who"), self._counterspellers, stop=True)
 
@@ -265,13 +280,15 @@ class CastDraft:
             Hotkey("h", _("hold defense"), hold_back, protected),
         ]
 
-    def _about(self) -> list[str]:
-        """The spell's whole text while it is being picked, and then who would resist its help."""
+    def _info_lines(self) -> list[str]:
+        """Return the spell's text while it is being picked, then a warning of unwilling allies."""
         if self.choice.open:
             return [spell_text(self.spell)]
-        cast, side = self.desk.state.combatants, self.caster.who.side
-        allies = (cast[id] for id in self.aims if id in cast and cast[id].side == side)
-        willing = self._willing()
+        combatants, side = self.desk.state.combatants, self.caster.who.side
+        allies = (
+            combatants[id] for id in self.aims if id in combatants and combatants[id].side == side
+        )
+        willing = self._consent_test()
         resisting = [name(c) for c in allies if not willing(c)]
         if not (resisting and self.spell.helpful and self.spell.resistible):
             return []
@@ -279,7 +296,7 @@ class CastDraft:
 
     def open(self) -> None:
         title, rule = (_("Ritual"), "rituals") if self.ritual else (_("Cast a spell"), "casting")
-        consent = Hotkey("=", _("consent"), self._toggle_consent, self._pointed)
+        consent = Hotkey("=", _("consent"), self._toggle_consent, self._highlighted_target)
         rolled_form(
             self.desk,
             title,
@@ -289,23 +306,26 @@ class CastDraft:
             self._dice_keys,
             hotkeys=[consent],
             dial=self.overcast,
-            info=self._about,
+            info=self._info_lines,
             refill=self.refill,
             commit=None if self.ritual else self.reveal.commit,
         )
 
 
 def cast(desk: Desk) -> None:
+    """Open the form that casts a spell."""
     desk.load_library()
     CastDraft(desk).open()
 
 
 def ritual(desk: Desk) -> None:
+    """Open the form that casts a spell as a ritual."""
     desk.load_library()
     CastDraft(desk, ritual=True).open()
 
 
 def grimoire(desk: Desk) -> None:
+    """Open a searchable list of spells, from which Enter goes on to cast one."""
     desk.load_library()
     choice = Pick(_("Search"), lambda: choices.spells(desk), stop=True)
 

@@ -19,6 +19,7 @@ from tui.who import skilled
 
 
 def defend(desk: Desk) -> None:
+    """Open the form that shares out a protector's magical defense dice."""
     caster = Person(desk, _("Protector"), skilled("counterspelling"))
 
     @cache
@@ -60,16 +61,18 @@ def defend(desk: Desk) -> None:
 
 
 def sight(desk: Desk) -> None:
+    """Open the form that toggles whether a protector can see someone they protect."""
+
     def links() -> list[Option]:
-        cast = desk.state.combatants
+        combatants = desk.state.combatants
         return [
             Option(
                 (c.id, id, id in c.out_of_sight),
-                f"{name(c)} → {name(cast[id])}",
+                f"{name(c)} → {name(combatants[id])}",
                 _("out of sight") if id in c.out_of_sight else _("in sight"),
             )
             for c in choices.everyone(desk)
-            for id in sorted({*c.defense, *c.out_of_sight}, key=lambda id: cast[id].joined)
+            for id in sorted({*c.defense, *c.out_of_sight}, key=lambda id: combatants[id].joined)
         ]
 
     link = Pick(_("Switch"), links, stop=True)
@@ -85,6 +88,7 @@ def sight(desk: Desk) -> None:
 
 
 def dispel(desk: Desk) -> None:
+    """Open the form that dispels a running spell or a ritual."""
     caster = Person(desk, _("Dispeller"), skilled("counterspelling"))
 
     def running() -> list[Option]:

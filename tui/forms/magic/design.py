@@ -37,11 +37,11 @@ from tui.forms.rolls.rolled_form import roll_for
 from tui.who import skilled
 
 
-def _keep(desk: Desk, lore: Lore) -> None:
+def _save_to_library(desk: Desk, lore: Lore) -> None:
     desk.library = library.keep_lore(lore)
 
 
-def _designer(
+def _open_designer(
     desk: Desk,
     title: str,
     fields: Fields,
@@ -49,22 +49,27 @@ def _designer(
     rule: str,
     **options: Any,
 ) -> None:
+    """Open a form that designs the spell of `formula`, and saves it to the library."""
+
     def done() -> None:
         made = formula().spell()
-        _keep(desk, Lore(spells={made.id: made}))
+        _save_to_library(desk, Lore(spells={made.id: made}))
 
     ask(desk, title, fields, lambda: Design(formula=formula()), rule, done=done, **options)
 
 
-def _priced(ids: tuple[str, ...]) -> list[Option]:
+def _trait_options(ids: tuple[str, ...]) -> list[Option]:
+    """Return an option for each spell trait, labeled with its change to the DV."""
     return [Option(id, f"{word('trait', id)} ({signed(DV_CHANGES[id])})") for id in ids]
 
 
-def _category(default: Any = None) -> Pick:
+def _category_field(default: Any = None) -> Pick:
     return Pick(_("Category"), lambda: choices.words("category", get_args(fx.Category)), default)
 
 
 def spell(desk: Desk) -> None:
+    """Open the form that designs a spell, and shows how its DV adds up."""
+
     def effects() -> list[Option]:
         like = _("as {spell}")
         return [
@@ -75,33 +80,40 @@ def spell(desk: Desk) -> None:
     def model() -> fx.Spell:
         return GRIMOIRE[EFFECTS[kind.value or fx.Story][1]]
 
-    def does(effect: type[fx.Effect]) -> Any:
+    def has_effect(effect: type[fx.Effect]) -> Any:
         return lambda: kind.value is effect
 
     title = Text(word("field", "name"), needed=True, stop=True)
     kind = Pick(_("Effect"), effects, stop=True)
-    category = _category(lambda: model().category)
-    reach = Pick(_("Range"), lambda: _priced(get_args(Range)), "sight", stop=True)
-    harm = Pick(_("Damage type"), lambda: _priced(get_args(Harm)), stop=True, shown=does(fx.Damage))
+    category = _category_field(lambda: model().category)
+    reach = Pick(_("Range"), lambda: _trait_options(get_args(Range)), "sight", stop=True)
+    harm = Pick(
+        _("Damage type"),
+        lambda: _trait_options(get_args(Harm)),
+        stop=True,
+        shown=has_effect(fx.Damage),
+    )
     skill = Pick(
-        _("Skill"), lambda: [Option("", _("all tests")), *choices.skills()], shown=does(fx.Modifier)
+        _("Skill"),
+        lambda: [Option("", _("all tests")), *choices.skills()],
+        shown=has_effect(fx.Modifier),
     )
     attribute = Pick(
         _("Attribute"),
         lambda: choices.words("attribute", get_args(Attribute)),
-        shown=does(fx.Weakening),
+        shown=has_effect(fx.Weakening),
     )
     damage = Number(
-        _("Damage"), lambda: 4 if harm.value == "elemental" else 2, shown=does(fx.Damage)
+        _("Damage"), lambda: 4 if harm.value == "elemental" else 2, shown=has_effect(fx.Damage)
     )
-    each = Number(_("Per success"), -1, -MOST_RATING, shown=does(fx.Modifier))
-    situational = Toggle(_("Situational"), False, shown=does(fx.Modifier))
-    living = Toggle(_("Living only"), False, shown=does(fx.Barrier))
+    each = Number(_("Per success"), -1, -MOST_RATING, shown=has_effect(fx.Modifier))
+    situational = Toggle(_("Situational"), False, shown=has_effect(fx.Modifier))
+    living = Toggle(_("Living only"), False, shown=has_effect(fx.Barrier))
     complexity = Number(word("trait", "complexity"), 0, 0, 20, stop=True)
     limited = Toggle(word("trait", "limited"), False)
     sustained = Toggle(_("Sustained"), lambda: model().sustained)
     passive = Toggle(
-        word("trait", "passive"), does(fx.Sense), shown=lambda: category.value == "detection"
+        word("trait", "passive"), has_effect(fx.Sense), shown=lambda: category.value == "detection"
     )
     helpful = Toggle(_("Helpful"), lambda: each.number > 0 if each.shown() else model().helpful)
     text = Text(_("Description"), "", LONGEST_NOTE)
@@ -127,7 +139,7 @@ def spell(desk: Desk) -> None:
             text=text.text,
         )
 
-    def costing() -> list[str]:
+    def dv_breakdown() -> list[str]:
         changes = [(word("trait", id), n) for id, n in formula().changes().items() if n]
         parts = "".join(f" {'−' if n < 0 else '+'} {label} {abs(n)}" for label, n in changes)
         return [
@@ -170,13 +182,21 @@ def spell(desk: Desk) -> None:
         helpful,
         text,
     ]
-    _designer(
-        desk, _("Design a spell"), fields, formula, "design", info=costing, long=True, refill=refill
+    _open_designer(
+        desk,
+        _("Design a spell"),
+        fields,
+        formula,
+        "design",
+        info=dv_breakdown,
+        long=True,
+        refill=refill,
     )
 
 
 def cantrip(desk: Desk) -> None:
-    title, category = Text(word("field", "name"), needed=True, stop=True), _category()
+    """Open the form that creates a cantrip."""
+    title, category = Text(word("field", "name"), needed=True, stop=True), _category_field()
     text = Text(_("Description"), "", LONGEST_NOTE, stop=True)
 
     def formula() -> Formula:
@@ -184,7 +204,7 @@ def cantrip(desk: Desk) -> None:
 
     fields: list[Field[Any]] = [title, category, text]
     refill = same(name=title, category=category, text=text)
-    _designer(
+    _open_designer(
         desk,
         _("Add a cantrip"),
         fields,
@@ -195,6 +215,7 @@ def cantrip(desk: Desk) -> None:
 
 
 def tradition(desk: Desk) -> None:
+    """Open the form that creates a tradition."""
     title = Text(word("field", "name"), needed=True, stop=True)
     types = PickMany(_("Spirit types"), lambda: choices.spirit_types(desk), stop=True, free=True)
     traits = PickMany(
@@ -208,7 +229,7 @@ def tradition(desk: Desk) -> None:
         return Tradition(own_id(title.text), types.value, traits.value, title.text)
 
     def done() -> None:
-        _keep(desk, Lore(traditions={built().id: built()}))
+        _save_to_library(desk, Lore(traditions={built().id: built()}))
 
     fields: list[Field[Any]] = [title, types, traits]
     ask(
@@ -223,6 +244,7 @@ def tradition(desk: Desk) -> None:
 
 
 def learn(desk: Desk) -> None:
+    """Open the form in which a caster learns a cantrip."""
     who = Person(desk, _("Who"), skilled("spellcasting"), turn_first=False)
 
     def unknown() -> list[Option]:
@@ -233,6 +255,7 @@ def learn(desk: Desk) -> None:
 
 
 def research(desk: Desk) -> None:
+    """Open the form that rolls to write a spell's formula."""
     who = Person(desk, _("Who"), conscious, turn_first=False, stop=True)
 
     def formulas() -> list[Option]:

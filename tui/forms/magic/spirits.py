@@ -30,6 +30,7 @@ def is_spirit(c: Combatant) -> bool:
 
 
 def serves(c: Combatant) -> bool:
+    """Return whether the combatant is a spirit that has not been banished."""
     return bool(c.spirit and not c.spirit.banished)
 
 
@@ -38,11 +39,16 @@ def is_banished(c: Combatant) -> bool:
 
 
 def on_task(c: Combatant) -> bool:
+    """Return whether the combatant is a spirit that is performing a service."""
     return bool(c.spirit and c.spirit.task is not None)
 
 
 def _spirit_field(desk: Desk, where: Where, first: Where | None = None) -> Pick:
-    """Starts on the selected spirit, or on one that `first` favors: by default, the turn's own."""
+    """Return a field that picks a spirit, listing the selected one first.
+
+    Next come those that `first` accepts: by default, those whose master is selected or has the
+    turn.
+    """
 
     def favored(c: Combatant) -> object:
         return first(c) if first else c.spirit and c.spirit.master in (desk.cursor, desk.state.turn)
@@ -65,7 +71,9 @@ def _tradition(desk: Desk, c: Combatant) -> Tradition | None:
     return desk.state.tradition(c.sheet.tradition) if c.sheet.tradition else None
 
 
-def _offerings(desk: Desk, caster: Person) -> Toggle:
+def _offering_field(desk: Desk, caster: Person) -> Toggle:
+    """Return the offering's tick-box, shown only if the caster's tradition needs one."""
+
     def needed() -> bool:
         tradition = _tradition(desk, caster.who)
         return bool(tradition and "offerings" in tradition.traits)
@@ -74,6 +82,8 @@ def _offerings(desk: Desk, caster: Person) -> Toggle:
 
 
 def _type_field(desk: Desk, master: Person) -> Pick:
+    """Return a field that picks a spirit type of the master's tradition, the totem's first."""
+
     def types() -> list[Option]:
         tradition, totem = _tradition(desk, master.who), master.who.sheet.totem.type
         options = (
@@ -85,8 +95,9 @@ def _type_field(desk: Desk, master: Person) -> Pick:
 
 
 def summon(desk: Desk) -> None:
+    """Open the form that summons a new spirit."""
     caster = Person(desk, _("Conjurer"), skilled("summoning"))
-    type, prepared = _type_field(desk, caster), _offerings(desk, caster)
+    type, prepared = _type_field(desk, caster), _offering_field(desk, caster)
     force = Number(word("field", "force"), lambda: caster.who.sheet.magic, 1, stop=True)
 
     def drain() -> list[str]:
@@ -100,7 +111,7 @@ def summon(desk: Desk) -> None:
     roll_for(desk, title, Summon, "summoning", info=drain, dial=force, **fields, modifier=modifier)
 
 
-def _struggle(
+def _open_opposed_form(
     desk: Desk,
     title: str,
     rule: str,
@@ -109,35 +120,39 @@ def _struggle(
     spirit: Pick,
     **more: Field[Any],
 ) -> None:
-    """An opposed test against a spirit that is present. `more` are the command's own fields."""
+    """Open the form of an opposed test against a spirit. `more` are extra command fields."""
     spirit.stop = True
     fields: dict[str, Any] = {"caster": caster, "spirit": spirit, **more}
     roll_for(desk, title, command, rule, **fields, modifier=choices.modifier_field())
 
 
 def take(desk: Desk) -> None:
+    """Open the form that summons a banished spirit, to take it over."""
     caster = Person(desk, _("Conjurer"), skilled("summoning"))
-    spirit, prepared = _spirit_field(desk, is_banished), _offerings(desk, caster)
+    spirit, prepared = _spirit_field(desk, is_banished), _offering_field(desk, caster)
     title = _("Summon a banished spirit")
-    _struggle(desk, title, "summoning", Summon, caster, spirit, prepared=prepared)
+    _open_opposed_form(desk, title, "summoning", Summon, caster, spirit, prepared=prepared)
 
 
 def banish(desk: Desk) -> None:
+    """Open the form that banishes a spirit."""
     caster = Person(desk, _("Conjurer"), skilled("banishing"))
     foes = _spirit_field(desk, serves, lambda c: c.side != caster.who.side)
-    _struggle(desk, _("Banish a spirit"), "banishing", Banish, caster, foes)
+    _open_opposed_form(desk, _("Banish a spirit"), "banishing", Banish, caster, foes)
 
 
 def bind(desk: Desk) -> None:
+    """Open the form that binds a spirit."""
     binder = skilled("binding")
     masters = {c.spirit.master for c in desk.state.combatants.values() if c.spirit}
     caster = Person(desk, _("Conjurer"), binder)
     caster.set(choices.starts_with(desk, lambda c: binder(c) and c.id in masters))
     own = _spirit_field(desk, serves, lambda c: c.spirit and c.spirit.master == caster.who.id)
-    _struggle(desk, _("Bind a spirit"), "binding", Bind, caster, own)
+    _open_opposed_form(desk, _("Bind a spirit"), "binding", Bind, caster, own)
 
 
 def order(desk: Desk) -> None:
+    """Open the form that orders a service from a spirit."""
     spirit = _spirit_field(desk, serves, lambda c: not on_task(c))
     service = Text(_("Service"), "", LONGEST_NOTE, stop=True)
     remote = Toggle(_("Remote"), False)
@@ -146,20 +161,24 @@ def order(desk: Desk) -> None:
 
 
 def complete(desk: Desk) -> None:
+    """Open the form that marks a spirit's service as done."""
     ask_for(
         desk, _("Complete a service"), Complete, "services", spirit=_spirit_field(desk, on_task)
     )
 
 
 def release(desk: Desk) -> None:
+    """Open the form that releases a spirit."""
     ask_for(desk, _("Release a spirit"), Release, "services", spirit=_spirit_field(desk, is_spirit))
 
 
 def on_call(desk: Desk) -> None:
+    """Open the form that puts a spirit on call."""
     ask_for(desk, _("Put a spirit on call"), OnCall, "services", spirit=_spirit_field(desk, serves))
 
 
 def declare(desk: Desk) -> None:
+    """Open the form that adds an already summoned spirit, without a roll."""
     conjurers = choices.everyone(desk, lambda c: c.sheet.magic)
     master = Person(desk, _("Master"), lambda c: c.sheet.magic or not conjurers, turn_first=False)
     type = _type_field(desk, master)
@@ -180,18 +199,21 @@ def declare(desk: Desk) -> None:
 
 
 def edit(desk: Desk) -> None:
+    """Open the form that corrects a spirit's services, Force, binding or master."""
     spirit = _spirit_field(desk, is_spirit)
     first = spirit.value
 
-    def ties() -> Spirit:
+    def picked_spirit() -> Spirit:
         found = desk.state.combatants[spirit.value or first].spirit
         assert found
         return found
 
-    services = Number(word("field", "services"), lambda: ties().services, 0, MOST_COUNT, stop=True)
-    force = Number(word("field", "force"), lambda: ties().force, 1)
-    magic = Number(word("field", "summoner_magic"), lambda: ties().summoner_magic)
-    bound = Toggle(word("field", "bound"), lambda: ties().bound)
+    services = Number(
+        word("field", "services"), lambda: picked_spirit().services, 0, MOST_COUNT, stop=True
+    )
+    force = Number(word("field", "force"), lambda: picked_spirit().force, 1)
+    magic = Number(word("field", "summoner_magic"), lambda: picked_spirit().summoner_magic)
+    bound = Toggle(word("field", "bound"), lambda: picked_spirit().bound)
     master = Pick(
         _("Master"),
         lambda: [Option(None, _("unchanged")), *choices.people(desk, lambda c: not c.spirit)],

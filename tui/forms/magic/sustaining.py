@@ -1,4 +1,4 @@
-"""Spells that are running, and long works under way."""
+"""The forms for sustained spells, and for long works such as rituals."""
 
 from collections.abc import Callable
 from functools import cache
@@ -33,30 +33,34 @@ from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.rolls.rolled_form import rolled_form
 
 
-def _running(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:
-    """Starts on a spell of the selected row's."""
+def _running_spell_field(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:
+    """Return a field that picks a running spell, starting on one of the selected row's."""
     own = (s.id for s in listed() if desk.selected and s.caster == desk.selected.id)
     return Pick(_("Spell"), lambda: choices.castings(desk, listed()), next(own, None), stop=True)
 
 
 def drop(desk: Desk) -> None:
-    spell = _running(desk, lambda: desk.state.sustained())
+    """Open the form that drops a sustained spell."""
+    spell = _running_spell_field(desk, lambda: desk.state.sustained())
     ask_for(desk, _("Drop a spell"), Drop, "sustaining", spell=spell)
 
 
 def usable(desk: Desk) -> list[Casting]:
-    """The running spells that the caster can act through."""
+    """Return the running spells that their caster can act through."""
     acts = fx.Control | fx.Storm | fx.Hands | fx.Sense
     pairs = ((casting, desk.state.spell(casting.spell)) for casting in desk.state.sustained())
     return [
-        cast for cast, spell in pairs if isinstance(spell.effect, acts) or "passive" in spell.traits
+        running
+        for running, spell in pairs
+        if isinstance(spell.effect, acts) or "passive" in spell.traits
     ]
 
 
 def use(desk: Desk) -> None:
-    spell = _running(desk, lambda: usable(desk))
+    """Open the form that acts through a running spell. Its fields depend on the effect."""
+    spell = _running_spell_field(desk, lambda: usable(desk))
 
-    def does(*effects: type[fx.Effect]) -> Callable[[], bool]:
+    def has_effect(*effects: type[fx.Effect]) -> Callable[[], bool]:
         def test() -> bool:
             casting = desk.state.spells.get(spell.value)
             return bool(casting and isinstance(desk.state.spell(casting.spell).effect, effects))
@@ -69,20 +73,20 @@ def use(desk: Desk) -> None:
         return sorted(choices.people(desk), key=lambda option: option.value not in caught)
 
     def noticing() -> bool:
-        return not does(fx.Control, fx.Storm, fx.Hands)()
+        return not has_effect(fx.Control, fx.Storm, fx.Hands)()
 
-    order = Text(_("Order"), "", LONGEST_NOTE, stop=True, shown=does(fx.Control))
-    target = Pick(_("Target"), in_storm, stop=True, shown=does(fx.Storm))
+    order = Text(_("Order"), "", LONGEST_NOTE, stop=True, shown=has_effect(fx.Control))
+    target = Pick(_("Target"), in_storm, stop=True, shown=has_effect(fx.Storm))
     attribute = Pick(
         _("Attribute"),
         lambda: choices.words("attribute", ("agility", "reaction")),
-        shown=does(fx.Hands),
+        shown=has_effect(fx.Hands),
     )
     skill = Pick(
-        _("Skill"), lambda: choices.or_none(choices.skills()), stop=True, shown=does(fx.Hands)
+        _("Skill"), lambda: choices.or_none(choices.skills()), stop=True, shown=has_effect(fx.Hands)
     )
     exotic = Toggle(_("Exotic or mystic sense"), False, shown=noticing)
-    threshold = Number(_("Threshold"), 1, shown=lambda: noticing() or does(fx.Hands)())
+    threshold = Number(_("Threshold"), 1, shown=lambda: noticing() or has_effect(fx.Hands)())
 
     def command() -> Any:
         if order.shown():
@@ -114,17 +118,18 @@ def use(desk: Desk) -> None:
     rolled_form(desk, _("Act through a spell"), fields, command, "sustaining", refill=refill)
 
 
-def _bearers(desk: Desk) -> list[Option]:
+def _target_options(desk: Desk) -> list[Option]:
     return [*choices.people(desk), Option("", _("No target"))]
 
 
 def declare(desk: Desk) -> None:
+    """Open the form that adds an already running spell, without a roll."""
     desk.load_library()
     caster = Person(desk, _("Caster"), lambda c: conscious(c) and c.sheet.magic)
     spell = Pick(
         _("Spell"), lambda: choices.spells(desk, caster.who, lambda s: s.sustained), stop=True
     )
-    targets = PickMany(_("Targets"), lambda: _bearers(desk), stop=True)
+    targets = PickMany(_("Targets"), lambda: _target_options(desk), stop=True)
     successes = Number(_("Successes"), 2, stop=True)
 
     def antitoxin() -> bool:
@@ -158,11 +163,12 @@ def declare(desk: Desk) -> None:
 
 
 def edit(desk: Desk) -> None:
-    spell = _running(desk, lambda: desk.state.sustained())
+    """Open the form that corrects a running spell's successes, DV or barrier damage."""
+    spell = _running_spell_field(desk, lambda: desk.state.sustained())
 
     @cache
     def numbers(id: str) -> tuple[dict[str, Number], Number, Number]:
-        casting, labels = desk.state.spells[id], {o.value: o.label for o in _bearers(desk)}
+        casting, labels = desk.state.spells[id], {o.value: o.label for o in _target_options(desk)}
         successes = {
             reach.target: Number(
                 labels[reach.target], reach.successes, 0, MOST_COUNT, blank=_("off")
@@ -196,6 +202,8 @@ def edit(desk: Desk) -> None:
 
 
 def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
+    """Open a form that picks someone with a long work, and ends it with `command`."""
+
     def workers() -> list[Option]:
         return [
             Option(c.id, name(c), status.work(desk.state, c, c.work).partition(": ")[2])
@@ -209,8 +217,10 @@ def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
 
 
 def finish(desk: Desk) -> None:
+    """Open the form that finishes a long work now."""
     _end_work(desk, _("Finish a long work now"), Finish)
 
 
 def abandon(desk: Desk) -> None:
+    """Open the form that abandons a long work."""
     _end_work(desk, _("Abandon a long work"), Abandon)

@@ -27,6 +27,7 @@ def can_connect(c: Combatant) -> bool:
 
 
 def _band(meters: int) -> int:
+    """Return the listed distance that has the same noise as `meters`."""
     return next(one for one in _DISTANCES if noise(one) == noise(meters))
 
 
@@ -43,11 +44,12 @@ def _distances() -> list[Option]:
 
 
 def zone_field(user: Callable[[], Combatant], **options: Any) -> Number:
+    """Return the field for the rating of the spam or static zone that a user is in."""
     return Number(_("Spam or static zone"), lambda: user().persona.zone, 0, 3, **options)
 
 
 class Link:
-    """The distance and the zone, which start as they last were for this `user`."""
+    """The distance and zone fields of a connection. They start at this `user`'s last values."""
 
     def __init__(self, user: Callable[[], Combatant], **options: Any) -> None:
         self.distance = Pick(
@@ -57,6 +59,7 @@ class Link:
         self.fields: list[Field[Any]] = [self.distance, self.zone]
 
     def values(self) -> dict[str, Any]:
+        """Return the distance and the zone as a command's keyword arguments."""
         return {"distance": self.distance.if_shown(0), "zone": self.zone.if_shown(0) or 0}
 
     def refill(self, distance: int, zone: int) -> None:
@@ -65,39 +68,41 @@ class Link:
 
 
 class Controls:
-    """Which machine an `operator` works, if any. A rigger starts with the one that they are in."""
+    """The fields for the machine that an `operator` uses, by default the one they are in."""
 
     def __init__(self, desk: Desk, operator: Callable[[], Combatant]) -> None:
         self._desk, self._operator = desk, operator
         self.through = Pick(
-            _("Machine"), self._options, lambda: operator().machine, shown=self._offered
+            _("Machine"), self._options, lambda: operator().machine, shown=self._reachable_machines
         )
         self.link = Link(operator, shown=lambda: self.machine)
 
-    def _offered(self) -> list[Icon]:
-        """List the machines within their reach, those that obey them first."""
+    def _reachable_machines(self) -> list[Icon]:
+        """List the armed machines that the operator can reach, those they may use first."""
         c, state = self._operator(), self._desk.state
         found = armed_machines(state) if state.icons and c.matrix_rating else []
         return sorted(found, key=lambda machine: not may_use(c, node_of(state, machine)))
 
     def _options(self) -> list[Option]:
-        nodes = (node_of(self._desk.state, machine) for machine in self._offered())
+        nodes = (node_of(self._desk.state, machine) for machine in self._reachable_machines())
         return choices.or_none(Option(n.id, name(n.who), matrix.brief(n)) for n in nodes)
 
     @property
     def machine(self) -> str | None:
+        """The id of the chosen machine, or None."""
         id: str | None = self.through.if_shown(None)
         return id
 
     @property
     def bearer(self) -> Combatant:
+        """Who holds the weapons: a stand-in for the chosen machine, or else the operator."""
         c, id = self._operator(), self.machine
         return at_the_controls(c, self._desk.state.icons[id]) if id else c
 
     def take_one(self, operator: Pick) -> None:
-        """Start with a machine, and with an `operator` who can work it."""
+        """Preselect an `operator` who can connect, and a machine for them."""
         operator.set(choices.starts_with(self._desk, can_connect))
-        ids = [machine.id for machine in self._offered()]
+        ids = [machine.id for machine in self._reachable_machines()]
         self.through.set(self._operator().machine if self._operator().machine in ids else ids[0])
 
     def refill(self, was: Attack) -> None:

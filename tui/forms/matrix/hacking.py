@@ -34,7 +34,7 @@ AGAIN = ("again",)  # a tuple, as any text can be an id
 
 
 def icon_options(desk: Desk, actor: Combatant, where: Callable[[Node], object]) -> list[Option]:
-    """List the likeliest first: the others' icons that run, then their commlinks."""
+    """List the matching nodes as targets: foes' working icons first, then their commlinks."""
     camps = Camps(desk.state)
 
     def tier(node: Node) -> int:
@@ -47,7 +47,7 @@ def icon_options(desk: Desk, actor: Combatant, where: Callable[[Node], object]) 
 
 
 def weapon_options(desk: Desk, actor: Combatant) -> list[Option]:
-    """List the weapons that are no icon yet. A value is a bearer's id and a weapon's."""
+    """List the hackable weapons that have no icon yet. A value is (bearer id, weapon id)."""
     state, camps = desk.state, Camps(desk.state)
     return [
         Option(
@@ -62,8 +62,8 @@ def weapon_options(desk: Desk, actor: Combatant) -> list[Option]:
     ]
 
 
-def _aim_of(desk: Desk, was: Hack | Cybercombat) -> Any:
-    """Give the value that a command's target has in the lists."""
+def _target_value(desk: Desk, was: Hack | Cybercombat) -> Any:
+    """Return the option value that stands for a command's target."""
     if was.weapon is None:
         return was.target
     icon = weapon_icon(desk.state, was.target or "", was.weapon)
@@ -71,19 +71,24 @@ def _aim_of(desk: Desk, was: Hack | Cybercombat) -> Any:
 
 
 def _target_and_weapon(aim: Any) -> tuple[Any, str | None]:
+    """Split an option value into a target id and a weapon id, which may be None."""
     return aim if isinstance(aim, tuple) else (aim, None)
 
 
 def _rating_field(aim: Callable[[], object]) -> Number:
+    """Return the weapon's rating field, shown only for a weapon with no icon yet."""
     label = _("Weapon's rating")
     return Number(label, USUAL_WEAPON_RATING, 1, shown=lambda: isinstance(aim(), tuple))
 
 
-def _hacker(desk: Desk, label: str, able: Where) -> Person:
-    """Start with whoever has the turn, even offline, or else with someone who has a deck."""
-    who = Person(desk, label, able, ic=True)
+def _hacker_field(desk: Desk, label: str, where: Where) -> Person:
+    """Return a field that picks a hacker.
+
+    It starts on whoever has the turn or is selected, even offline, or else on someone with a deck.
+    """
+    who = Person(desk, label, where, ic=True)
     if who.who not in (desk.holder, desk.selected):
-        who.set(choices.starts_with(desk, lambda c: able(c) and c.sheet.deck) or who.value)
+        who.set(choices.starts_with(desk, lambda c: where(c) and c.sheet.deck) or who.value)
     return who
 
 
@@ -92,13 +97,15 @@ def has_a_persona(c: Combatant) -> bool:
 
 
 class HackDraft:
+    """The fields of a Matrix action, and the command that they make."""
+
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
 
         def only_for(action: HackAction) -> Callable[[], bool]:
             return lambda: self.action == action
 
-        self.hacker = _hacker(desk, _("Hacker"), has_a_persona)
+        self.hacker = _hacker_field(desk, _("Hacker"), has_a_persona)
         self.choice = Pick(_("Action"), self._actions, stop=True)
         self.target = Pick(
             _("Target"),
@@ -136,11 +143,13 @@ class HackDraft:
 
     @property
     def aim(self) -> Any:
+        """The chosen target's option value, or the last target if the action is repeated."""
         if self.last and self.choice.value == AGAIN:
             return self.last.target
         return self.target.if_shown(None)
 
-    def _again(self) -> list[Option]:
+    def _repeat_option(self) -> list[Option]:
+        """Return the option that repeats the last action, unless its target is gone."""
         last = self.last
         aimed = last and find_node(self.desk.state, last.target)
         if last is None or (ACTIONS[last.action].kinds and not aimed):
@@ -149,7 +158,7 @@ class HackDraft:
         return [Option(AGAIN, label, f"→ {name(aimed.who)}" if aimed else "", -1)]
 
     def _actions(self) -> list[Option]:
-        return self._again() + [
+        return self._repeat_option() + [
             Option(id, word("hack", id), f"{word('skill', one.skill)} · {word('hack_aim', id)}")
             for id, one in ACTIONS.items()
         ]
@@ -185,10 +194,11 @@ class HackDraft:
         same(grids=self.grids, threshold=self.threshold, rounds=self.rounds)(was)
         self.modifier.set(was.modifier)
         self.link.refill(was.distance, was.zone)
-        self.target.set(_aim_of(self.desk, was))
+        self.target.set(_target_value(self.desk, was))
 
 
 def hack(desk: Desk) -> None:
+    """Open the form of a Matrix action."""
     draft, title = HackDraft(desk), _("Matrix action")
     rolled_form(
         desk, title, draft.fields, draft.command, "hacking", dial=draft.level, refill=draft.refill
@@ -196,12 +206,13 @@ def hack(desk: Desk) -> None:
 
 
 def has_a_deck(c: Combatant) -> bool:
-    """An IC counts as having one."""
+    """Return whether the combatant can fight in cybercombat: a deck's user, or an IC."""
     return has_a_persona(c) and persona_of(c).fights_back
 
 
 def cybercombat(desk: Desk) -> None:
-    attacker = _hacker(desk, _("Attacker"), has_a_deck)
+    """Open the form of a cybercombat attack."""
+    attacker = _hacker_field(desk, _("Attacker"), has_a_deck)
 
     def foes() -> list[Option]:
         c = attacker.who
@@ -238,7 +249,7 @@ def cybercombat(desk: Desk) -> None:
     def refill(was: Cybercombat) -> None:
         same(attacker=attacker, rating=rating, zone=zone, modifier=modifier, reveal=reveal)(was)
         weak_spot.set(bool(was.weak_spot))
-        target.set(_aim_of(desk, was))
+        target.set(_target_value(desk, was))
 
     fields: list[Field[Any]] = [attacker, target, rating, zone, modifier, weak_spot, reveal]
     title = word("skill", "cybercombat")
@@ -246,7 +257,8 @@ def cybercombat(desk: Desk) -> None:
 
 
 def enter(desk: Desk) -> None:
-    who = _hacker(desk, _("Hacker"), has_a_persona)
+    """Open the form in which a hacker enters a network."""
+    who = _hacker_field(desk, _("Hacker"), has_a_persona)
 
     def networks() -> list[Option]:
         inside = {stay.network for stay in who.who.persona.inside}
@@ -261,6 +273,7 @@ def is_inside(c: Combatant) -> bool:
 
 
 def leave(desk: Desk) -> None:
+    """Open the form in which a hacker leaves a network."""
     who = Person(desk, _("Hacker"), is_inside, ic=True)
     ask_for(desk, _("Leave a network"), Leave, "icons", who=who)
 
@@ -270,6 +283,7 @@ def has_a_tap(c: Combatant) -> bool:
 
 
 def untap(desk: Desk) -> None:
+    """Open the form that closes one of a hacker's taps."""
     who = Person(desk, _("Hacker"), has_a_tap, ic=True)
 
     def taps() -> list[Option]:

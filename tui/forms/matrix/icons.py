@@ -30,11 +30,15 @@ def node_options(desk: Desk, where: Callable[[Node], object] = lambda _node: Tru
     return [Option(node.id, name(node.who), matrix.brief(node)) for node in nodes]
 
 
-def _servers(desk: Desk, kinds: tuple[NodeKind, ...] = SERVERS, but: str = "") -> list[Option]:
+def _server_options(
+    desk: Desk, kinds: tuple[NodeKind, ...] = SERVERS, but: str = ""
+) -> list[Option]:
+    """List the nodes of these `kinds` that an icon can be on, except the one with id `but`."""
     return node_options(desk, lambda node: node.kind in kinds and node.id != but)
 
 
-def _armory(desk: Desk, held: tuple[str | Weapon, ...] = ()) -> list[Option]:
+def _weapon_options(desk: Desk, held: tuple[str | Weapon, ...] = ()) -> list[Option]:
+    """List the weapons that a machine can mount: the stock ones, then the custom ones."""
     own = dict.fromkeys(
         (*(arm for arm in held if isinstance(arm, Weapon)), *choices.built_weapons(desk))
     )
@@ -43,7 +47,7 @@ def _armory(desk: Desk, held: tuple[str | Weapon, ...] = ()) -> list[Option]:
 
 
 class Placing:
-    """Where a new icon goes. Its side follows its owner's, or else its server's."""
+    """The fields that place a new icon: its owner, server, side, and whether it is hidden."""
 
     def __init__(self, desk: Desk, kind: Callable[[], str]) -> None:
         self._desk, self._kind = desk, kind
@@ -54,7 +58,7 @@ class Placing:
             shown=lambda: kind() != "ic",
         )
         self.on = Pick(
-            word("field", "on"), lambda: choices.or_none(_servers(desk)), self._usual_server
+            word("field", "on"), lambda: choices.or_none(_server_options(desk)), self._usual_server
         )
         self.side = choices.side_field(desk, self._usual_side)
         self.hidden = Toggle(word("field", "hidden"), False)
@@ -71,7 +75,7 @@ class Placing:
         return choices.starts_with(self._desk, lambda c: c.sheet.rig, turn_first=False)
 
     def _usual_server(self) -> str | None:
-        """Give its owner's persona, or else the latest host or network."""
+        """Return the default server's id: the owner's persona, or the latest host or network."""
         if owner := find_node(self._desk.state, self.owner.if_shown(None)):
             return owner.id
         kinds = {"ic": ("host",), "host": (), "network": ()}.get(self._kind(), ("host", "network"))
@@ -79,6 +83,7 @@ class Placing:
         return next((icon.id for icon in latest_first if icon.kind in kinds), None)
 
     def _usual_side(self) -> str:
+        """Return the default side: the owner's, or the server's, or the opposition."""
         state = self._desk.state
         if owner := state.combatants.get(self.owner.if_shown(None)):
             return owner.side
@@ -94,7 +99,7 @@ class Placing:
             field.set(getattr(was, id))
 
 
-def _add(desk: Desk, title: str, *, ic: bool) -> None:
+def _open_add_form(desk: Desk, title: str, *, ic: bool) -> None:
     kind = Pick(
         _("Kind"),
         lambda: choices.words("icon", KINDS),
@@ -110,7 +115,11 @@ def _add(desk: Desk, title: str, *, ic: bool) -> None:
     rating = Number(word("field", "rating"), 3, 1, stop=True)
     structure = Number(word("field", "structure"), 6, 1, stop=True, shown=is_machine)
     weapons = PickMany(
-        word("field", "weapons"), lambda: _armory(desk), optional=True, stop=True, shown=is_machine
+        word("field", "weapons"),
+        lambda: _weapon_options(desk),
+        optional=True,
+        stop=True,
+        shown=is_machine,
     )
     placing = Placing(desk, lambda: kind.value or "device")
 
@@ -135,14 +144,17 @@ def _add(desk: Desk, title: str, *, ic: bool) -> None:
 
 
 def add(desk: Desk) -> None:
-    _add(desk, _("Add an icon or a machine"), ic=False)
+    """Open the form that adds an icon or a machine."""
+    _open_add_form(desk, _("Add an icon or a machine"), ic=False)
 
 
 def add_ic(desk: Desk) -> None:
-    _add(desk, _("Add an IC"), ic=True)
+    """Open the form that adds an IC."""
+    _open_add_form(desk, _("Add an IC"), ic=True)
 
 
 def _state_fields(node: Node) -> dict[str, Field[Any]]:
+    """Return the fields for a node's current state, keyed by `EditIcon`'s field names."""
     working, icon, fields = node.working, node.icon, dict[str, Field[Any]]()
     if node.size:
         fields["boxes"] = Number(word("field", "boxes"), working.boxes, 0, MOST_COUNT)
@@ -158,8 +170,11 @@ def _state_fields(node: Node) -> dict[str, Field[Any]]:
     return fields
 
 
-def _make_fields(desk: Desk, node: Node) -> dict[str, Field[Any]]:
-    """List what it is made of. A persona's are on its user's sheet."""
+def _trait_fields(desk: Desk, node: Node) -> dict[str, Field[Any]]:
+    """Return the fields for a node's lasting traits, such as its rating and owner.
+
+    A persona has none, as its traits are on its user's sheet.
+    """
     if node.kind == "persona":
         return {}
 
@@ -170,7 +185,7 @@ def _make_fields(desk: Desk, node: Node) -> dict[str, Field[Any]]:
     fields: dict[str, Field[Any]] = {
         "rating": Number(word("field", "rating"), node.rating, 1),
         "hidden": Toggle(word("field", "hidden"), (icon or node.user or node.who).hidden),
-        "on": optional(word("field", "on"), lambda: _servers(desk, kinds, node.id), node.on),
+        "on": optional(word("field", "on"), lambda: _server_options(desk, kinds, node.id), node.on),
         "side": choices.side_field(desk, node.who.side),
     }
     if node.who.belonging:
@@ -182,7 +197,7 @@ def _make_fields(desk: Desk, node: Node) -> dict[str, Field[Any]]:
         fields["structure"] = Number(word("field", "structure"), icon.structure)
         fields["weapons"] = PickMany(
             word("field", "weapons"),
-            lambda: _armory(desk, icon.weapons),
+            lambda: _weapon_options(desk, icon.weapons),
             icon.weapons,
             optional=True,
         )
@@ -190,7 +205,7 @@ def _make_fields(desk: Desk, node: Node) -> dict[str, Field[Any]]:
 
 
 class _Access:
-    """What a hacker has access to: a list of icons, and a level for each."""
+    """The fields for a hacker's access: a list of icons, and a level for each."""
 
     def __init__(self, desk: Desk, node: Node) -> None:
         self._desk, self._levels = desk, dict[str, Pick]()
@@ -226,14 +241,15 @@ class _Access:
 
 
 def edit_one(desk: Desk, id: str) -> None:
+    """Open the form that edits the node with this id, if it exists."""
     node = find_node(desk.state, id)
     if node is None:
         return
-    fields, access = _state_fields(node) | _make_fields(desk, node), _Access(desk, node)
+    fields, access = _state_fields(node) | _trait_fields(desk, node), _Access(desk, node)
 
     def command() -> EditIcon:
         changed = {id: field.answer for id, field in fields.items() if field.changed}
-        if not fields.get("side", access.icons).touched:  # a list has no entry for having no side
+        if not fields.get("side", access.icons).touched:  # the picker cannot show “no side”
             changed.pop("side", None)
         changes: dict[str, Any] = changed | access.changes()
         return EditIcon(target=node.id, **changes)
@@ -247,6 +263,7 @@ def edit_one(desk: Desk, id: str) -> None:
 
 
 def edit(desk: Desk) -> None:
+    """Ask which icon or persona to edit, and then open its form."""
     which = Pick(_("Icon"), lambda: node_options(desk), desk.cursor, stop=True)
 
     def done() -> None:
@@ -257,9 +274,11 @@ def edit(desk: Desk) -> None:
 
 
 def edit_selected(desk: Desk) -> None:
+    """Open the form that edits the selected combatant's node."""
     edit_one(desk, the_selected(desk).id)
 
 
 def remove(desk: Desk) -> None:
+    """Open the form that removes an icon."""
     which = Pick(_("Icon"), lambda: node_options(desk, lambda n: n.kind != "persona"), stop=True)
     ask_for(desk, _("Remove an icon"), Remove, "icons", target=which)

@@ -24,13 +24,14 @@ from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import Reveal
 
 
-def _is_gifted(c: Combatant) -> bool:
+def _uses_other_planes(c: Combatant) -> bool:
+    """Return whether the combatant is on another plane, or has the gear or gift to go there."""
     gifts = {"astral_sight", "projection"}.intersection(c.sheet.qualities)
     return bool(c.place or c.sheet.deck or c.sheet.rig or gifts)
 
 
-def _places(desk: Desk, c: Combatant) -> list[Option]:
-    """List where someone can go, the likeliest first. A value is a plane and a machine."""
+def _destinations(desk: Desk, c: Combatant) -> list[Option]:
+    """List where someone can go, the likeliest first. A value is (plane, machine id)."""
 
     def place(plane: Plane, suits: object, lacking: str = "") -> Option:
         return Option(
@@ -51,10 +52,13 @@ def _places(desk: Desk, c: Combatant) -> list[Option]:
 
 
 def change_plane(desk: Desk) -> None:
+    """Open the form that moves a combatant's mind to another plane or into a machine."""
     who = Person(desk, _("Who"), conscious, turn_first=False)
-    if desk.cursor is None and not _is_gifted(who.who):
-        who.set(choices.starts_with(desk, lambda c: conscious(c) and _is_gifted(c)) or who.value)
-    where = Pick(_("Where to"), lambda: _places(desk, who.who), stop=True)
+    if desk.cursor is None and not _uses_other_planes(who.who):
+        who.set(
+            choices.starts_with(desk, lambda c: conscious(c) and _uses_other_planes(c)) or who.value
+        )
+    where = Pick(_("Where to"), lambda: _destinations(desk, who.who), stop=True)
 
     def command() -> ChangePlane:
         return ChangePlane(who=who.value, to=where.value[0], machine=where.value[1])
@@ -67,6 +71,7 @@ def change_plane(desk: Desk) -> None:
 
 
 def astral_attack(desk: Desk) -> None:
+    """Open the form of an attack in astral combat."""
     attacker = Person(desk, _("Attacker"), conscious)
     if not is_astral(attacker.who):
         attacker.set(
@@ -74,11 +79,13 @@ def astral_attack(desk: Desk) -> None:
         )
 
     def foes() -> list[Option]:
-        c, cast = attacker.who, desk.state.combatants
+        c, combatants = attacker.who, desk.state.combatants
         listed = choices.targets(desk, c, friendly=False, where=lambda other: other is not c)
         out_of_reach = _("not in astral space")
         options = (
-            o if is_astral(cast[o.value]) else o._replace(detail=out_of_reach, tier=o.tier + 5)
+            o
+            if is_astral(combatants[o.value])
+            else o._replace(detail=out_of_reach, tier=o.tier + 5)
             for o in listed
         )
         return sorted(options, key=lambda option: option.tier)

@@ -1,4 +1,4 @@
-"""Icons and whole networks from the library, and into it."""
+"""The forms that add icons and networks from the library, and save or delete them there."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +23,9 @@ from tui.forms.matrix.icons import Placing, node_options
 Plans = tuple[Blueprint, ...]
 
 
-def _ask(desk: Desk, first: list[Field[Any]], plans: Callable[[], Plans]) -> None:
+def _open_placing_form(desk: Desk, first: list[Field[Any]], plans: Callable[[], Plans]) -> None:
+    """Open the form that places the icons of `plans`, with the `first` fields on top."""
+
     def kind() -> str:
         root = plans()[0]
         return root.kind if root.structure is None else "machine"
@@ -41,6 +43,7 @@ def _ask(desk: Desk, first: list[Field[Any]], plans: Callable[[], Plans]) -> Non
 
 
 def add(desk: Desk) -> None:
+    """Open the form that adds icons from the GM's library or from the stock networks."""
     desk.load_library()
 
     def shelf() -> dict[tuple[str, str], Plans]:
@@ -56,15 +59,18 @@ def add(desk: Desk) -> None:
         ]
 
     choice = Pick(_("Entry"), entries, stop=True)
-    _ask(desk, [choice], lambda: shelf().get(choice.value) or next(iter(shelf().values())))
+    _open_placing_form(
+        desk, [choice], lambda: shelf().get(choice.value) or next(iter(shelf().values()))
+    )
 
 
 def add_again(desk: Desk, was: AddNetwork) -> None:
-    """Open the form of a step that added these, whatever the library holds now."""
-    _ask(desk, [], lambda: was.icons)
+    """Reopen the form of a past step with the icons it added, whatever the library holds now."""
+    _open_placing_form(desk, [], lambda: was.icons)
 
 
 def save(desk: Desk) -> None:
+    """Open the form that saves an icon, and all that is on it, to the library."""
     desk.load_library()
 
     def roots() -> list[Option]:
@@ -92,4 +98,5 @@ def save(desk: Desk) -> None:
 
 
 def forget(desk: Desk) -> None:
+    """Open the form that deletes saved icons from the library."""
     ask_to_forget(desk, _("Entry"), lambda: desk.library.networks, library.forget_network)

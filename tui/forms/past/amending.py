@@ -1,4 +1,4 @@
-"""From a step made in the past, or over undone ones, to the review of its amendment."""
+"""Turning a step made in the past, or over undone steps, into an amendment to review."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -30,7 +30,7 @@ def _title(command: Amend) -> str:
     return text.format(step=command.step)
 
 
-def _show(
+def _replay_and_review(
     desk: Desk,
     base: History,
     command: Amend,
@@ -39,6 +39,7 @@ def _show(
     dice: int | None = None,
     title: str = "",
 ) -> None:
+    """Replay `base` with the amendment and open its review, or say why it is refused."""
     begun, title = monotonic(), title or _title(command)
     amending = Amending.start(base, command, desk.library.lore, dice=dice)
     if isinstance(amending, Refusal):
@@ -53,7 +54,7 @@ def _show(
 
 
 def _renumbered(step: int, history: History, redone: History) -> int | None:
-    """A step's number once amendments are redone. None if one of them strikes it."""
+    """Return a step's number in `redone`, or None if a redone amendment strikes it."""
     wanted = serial(history.log[step - 1])
     if wanted is None:  # a line of format 1, which no amendment moves
         return step
@@ -64,7 +65,7 @@ def _renumbered(step: int, history: History, redone: History) -> int | None:
 
 
 def _first_undone(history: History, redone: History) -> int:
-    """Where the steps that are in `history` end in `redone`."""
+    """Return the number, in `redone`, of the first step after those of `history`."""
     for step in range(len(history.log), 0, -1):
         if kept := _renumbered(step, history, redone):
             return kept + 1
@@ -72,6 +73,7 @@ def _first_undone(history: History, redone: History) -> int:
 
 
 def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None:
+    """Ask what to do with the undone steps, and run the chosen one of `ways`."""
     count = len(desk.today.redo)
     way = Pick(_("Undone steps"), lambda: [Option(text, text) for text in ways], stop=True)
     warning = ngettext(
@@ -93,38 +95,44 @@ def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None
 
 
 def review(desk: Desk, command: Amend, then: Then = None, *, title: str = "") -> None:
-    def on(base: History, step: int) -> Callable[[], None]:
-        return lambda: _show(desk, base, replace(command, step=step), then, title=title)
+    """Open an amendment's review, first asking about undone steps if many would be lost."""
+
+    def review_on(base: History, step: int) -> Callable[[], None]:
+        return lambda: _replay_and_review(
+            desk, base, replace(command, step=step), then, title=title
+        )
 
     if len(desk.today.redo) <= MOST_DROPPED_QUIETLY:
-        on(desk.today, command.step)()
+        review_on(desk.today, command.step)()
         return
     ways: dict[str, Callable[[], object]] = {}
     redone = desk.today.redone()
     if step := _renumbered(command.step, desk.today, redone):
-        ways[_("Keep them: redo them, then amend")] = on(redone, step)
-    ways[_("Drop them")] = on(desk.today, command.step)
+        ways[_("Keep them: redo them, then amend")] = review_on(redone, step)
+    ways[_("Drop them")] = review_on(desk.today, command.step)
     _ask_about_undone(desk, ways)
 
 
 def confirm(desk: Desk, step: Step, then: Then) -> None:
+    """Have the GM confirm a step made in the past, or one that would discard undone steps."""
     command: Any = command_of(read_entry(step.history.log[-1]))
     if desk.visit:
         review(desk, Amend(step=desk.visit.step, command=command, insert=desk.visit.insert), then)
     else:
-        _over_undone(desk, command, step, then)
+        _confirm_over_undone(desk, command, step, then)
 
 
-def _over_undone(desk: Desk, command: Any, step: Step, then: Then) -> None:
+def _confirm_over_undone(desk: Desk, command: Any, step: Step, then: Then) -> None:
+    """Ask whether a new step replaces the first undone step, precedes them, or drops them."""
     today, ways = desk.today, dict[str, Callable[[], object]]()
     redone = today.redone()
     first = _first_undone(today, redone)
     if oldest_amendable(redone) <= first <= len(redone.log):
 
         def keep(*, insert: bool) -> Callable[[], None]:
-            # With the dice that the GM has just seen
+            # Keep the dice that the GM has just seen.
             amendment = Amend(step=first, command=command, insert=insert)
-            return lambda: _show(desk, redone, amendment, then, dice=today.state.step)
+            return lambda: _replay_and_review(desk, redone, amendment, then, dice=today.state.step)
 
         keeping: dict[str, Callable[[], object]] = {
             _("Keep the others: this replaces the first of them"): keep(insert=False),

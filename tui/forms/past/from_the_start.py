@@ -1,4 +1,4 @@
-"""A sheet that was wrong from the start: its correction is an amendment."""
+"""Correcting a sheet retroactively, by amending the step at which its combatant joined."""
 
 from msgspec.structs import replace
 
@@ -21,18 +21,18 @@ from tui.forms.past.amending import review
 
 
 def _joining_step(history: History, id: str, oldest: int) -> int:
-    """The last step from `oldest` on at which they came in, or else the one before `oldest`."""
+    """Return the last step from `oldest` on at which `id` joined, or else `oldest - 1`."""
     for step in range(len(history.log), oldest - 1, -1):
-        for said in read_entry(history.log[step - 1]).events:
-            if said.kind in kinds_with("arrives") and any(who.id == id for who in said.people()):
+        for event in read_entry(history.log[step - 1]).events:
+            if event.kind in kinds_with("arrives") and any(who.id == id for who in event.people()):
                 return step
     return oldest - 1
 
 
 def _amendment(history: History, c: Combatant, sheet: Sheet) -> Amend | None:
-    """The amendment that gives them these corrections from when they joined.
+    """Return the amendment that applies these sheet corrections from when `c` joined.
 
-    None if nothing was played since, or none of it can be amended.
+    Return None if nothing was played since, or none of it can be amended.
     """
     oldest = oldest_amendable(history)
     step = _joining_step(history, c.id, oldest)
@@ -49,7 +49,7 @@ def _amendment(history: History, c: Combatant, sheet: Sheet) -> Amend | None:
 
 
 class FromTheStart(Toggle):
-    """Once it is ticked, `reach` says how far back the correction goes."""
+    """The tick-box that makes a sheet edit retroactive. `reach` says how far back it goes."""
 
     narrow = False
 
@@ -73,7 +73,7 @@ class FromTheStart(Toggle):
             self.reach = _("Every step since they joined is played again with this sheet.")
 
     def commit(self, step: Step, sheet: Sheet) -> None:
-        """Amend the past if it is ticked, or else commit `step`, which gives `sheet` from now."""
+        """Review the retroactive amendment for `sheet` if ticked, or else commit `step`."""
         now = self.desk.state.combatants[self.c.id]
         if self.value and (amendment := _amendment(self.desk.today, now, sheet)):
             review(self.desk, amendment, title=f"{name(now)} · {self.label}")

@@ -1,4 +1,4 @@
-"""What can be done to one line of the log."""
+"""The actions on one step of the log: amend, strike, insert before, and undo back to it."""
 
 from core.play.outcomes import Refusal
 from saves.timeline.amending import Amend
@@ -14,7 +14,7 @@ from tui.keymap import Action, Keymap
 
 
 def amend(desk: Desk, step: int) -> None:
-    """A step with no form to reopen gets the other choices."""
+    """Reopen a step's form, or open its menu if it has no form."""
     if reopening.has_form(desk, read_entry(desk.today.log[step - 1])):
         reopening.reopen(desk, step)
     else:
@@ -22,14 +22,17 @@ def amend(desk: Desk, step: int) -> None:
 
 
 def strike(desk: Desk, step: int) -> None:
+    """Open the review of an amendment that removes a step."""
     amending.review(desk, Amend(step=step))
 
 
 def insert(desk: Desk, step: int) -> None:
+    """Go back to just before a step, so that the GM can play a new one there."""
     reopening.go_back(desk, step, insert=True)
 
 
 def undo_back(desk: Desk, step: int) -> None:
+    """Ask to undo this step and all that follow it."""
     way = desk.today.way_back(step - 1)
     if way is None:
         desk.say(_("That line is too far back to undo."))
@@ -41,10 +44,10 @@ def undo_back(desk: Desk, step: int) -> None:
         steps,
     ).format(count=steps)
 
-    said = [question]
+    info_lines = [question]
     if earlier := sorted({at for at in way.amendments if at < step}):
         lost = _("! It also takes back the amendments made since to earlier lines: {steps}.")
-        said.append(lost.format(steps=", ".join(map(str, earlier))))
+        info_lines.append(lost.format(steps=", ".join(map(str, earlier))))
 
     desk.foresee(way.command, way.step)
     ask(
@@ -53,37 +56,50 @@ def undo_back(desk: Desk, step: int) -> None:
         [],
         lambda: way.command,
         "undo",
-        info=lambda: said,
+        info=lambda: info_lines,
         check=desk.log_guard(),
         done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
     )
 
 
 def menu(desk: Desk, step: int) -> None:
-    history, moved_on = desk.today, desk.log_guard()
+    """Open the menu of actions on a step."""
+    history, log_changed = desk.today, desk.log_guard()
     past = rewind(history, step)
     out_of_reach = sentences.refusal(past.reason) if isinstance(past, Refusal) else None
 
-    def unchanged(desk: Desk) -> str | None:
-        return moved_on()
+    def why_log_changed(desk: Desk) -> str | None:
+        return log_changed()
 
-    def in_reach(desk: Desk) -> str | None:
-        return unchanged(desk) or out_of_reach
+    def why_unreachable(desk: Desk) -> str | None:
+        return why_log_changed(desk) or out_of_reach
 
-    def with_form(desk: Desk) -> str | None:
+    def why_no_form(desk: Desk) -> str | None:
         reopens = reopening.has_form(desk, read_entry(history.log[step - 1]))
-        return in_reach(desk) or (None if reopens else _("It has no form."))
+        return why_unreachable(desk) or (None if reopens else _("It has no form."))
 
-    def other(desk: Desk) -> None:
+    def play_another(desk: Desk) -> None:
         reopening.go_back(desk, step, insert=False)
 
     title = Action("line", "tab", N_("This step…"), None)
     entries = (
-        Action("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), with_form),
-        Action("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), in_reach),
-        Action("i", "tab i", N_("Put a step before it"), lambda desk: insert(desk, step), in_reach),
-        Action("r", "tab r", N_("Play another in its place"), other, in_reach),
-        Action("u", "tab u", N_("Undo back to before it"), lambda d: undo_back(d, step), unchanged),
+        Action("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), why_no_form),
+        Action("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), why_unreachable),
+        Action(
+            "i",
+            "tab i",
+            N_("Put a step before it"),
+            lambda desk: insert(desk, step),
+            why_unreachable,
+        ),
+        Action("r", "tab r", N_("Play another in its place"), play_another, why_unreachable),
+        Action(
+            "u",
+            "tab u",
+            N_("Undo back to before it"),
+            lambda d: undo_back(d, step),
+            why_log_changed,
+        ),
     )
     desk.push(Menu(desk, Keymap({"": (title, *entries)}, {}), title))
     if out_of_reach:

@@ -35,11 +35,15 @@ ROLLS_LISTED, STEPS_SEARCHED = 30, 200
 
 
 def _usual_action(desk: Desk, command: Command) -> str:
+    """Return the id of the action that normally makes this kind of command, or ""."""
     return desk.action_that_makes(str(command.__struct_config__.tag))
 
 
 def _special_action(command: Command) -> str:
-    """Some commands are made by several forms, and their fields tell by which."""
+    """Return the id of the action that a command's fields point to, or "".
+
+    Some kinds of command are made by several forms.
+    """
     match command:
         case corrections.Edit(sheet=given) if given:
             return "edit_sheet"
@@ -75,6 +79,7 @@ def start_form_of(desk: Desk, command: Command) -> None:
 
 
 def has_form(desk: Desk, entry: Entry) -> bool:
+    """Return whether a log entry's command can be reopened in a form."""
     command = command_of(entry)
     return command is not None and bool(_usual_action(desk, command))
 
@@ -93,8 +98,11 @@ def go_back(
         then(desk.visit)
 
 
-def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
-    """A script can give a command more than its form has fields for."""
+def _reproduces_step(desk: Desk, form: Form, was: Step | Refusal) -> bool:
+    """Return whether the refilled form gives the same events as the original step.
+
+    It may not, since a script can give a command more than its form has fields for.
+    """
     now = form.dice.step() if isinstance(form, RolledForm) and desk.views[-1] is form.dice else None
     if now is None and form.command and not form.problem():
         now = desk.preview(form.command())
@@ -104,11 +112,12 @@ def _is_as_it_was(desk: Desk, form: Form, was: Step | Refusal) -> bool:
 
 
 def reopen(desk: Desk, step: int, roll: str = "") -> None:
-    """Open a step's form in the past. One with dice opens on them, at the `roll` of this key."""
-    go_back(desk, step, insert=False, then=lambda visit: _open_its_form(desk, visit, roll))
+    """Open a step's form in the past. If it has dice, open them at the roll keyed `roll`."""
+    go_back(desk, step, insert=False, then=lambda visit: _open_visited_form(desk, visit, roll))
 
 
-def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
+def _open_visited_form(desk: Desk, visit: Visit, roll: str) -> None:
+    """Open and refill the visited step's form, and warn if it cannot hold the whole step."""
     first = visit.past.steps[0]
     entry, command = read_entry(first.line), first.take.command
     subject: Any = getattr(command, "target", None)
@@ -121,11 +130,12 @@ def _open_its_form(desk: Desk, visit: Visit, roll: str) -> None:
     was = desk.preview(command)
     if isinstance(form, RolledForm) and entry.rolls and not form.problem():
         form.dice.reopen(command, entry.rolls, roll)
-    if not _is_as_it_was(desk, form, was):
+    if not _reproduces_step(desk, form, was):
         desk.say(_("The form cannot hold all of this step: check it before you apply."))
 
 
 def last_rolls(desk: Desk) -> None:
+    """Open a list of the latest rolls, from which the GM reopens one to correct it."""
     log = desk.today.log
 
     def rolls() -> list[Option]:

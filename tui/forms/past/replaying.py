@@ -1,4 +1,4 @@
-"""The wait between an amendment and its review, when there is much to play again."""
+"""The progress dialog shown while a long amendment is replayed."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -16,7 +16,7 @@ _BAR_CELLS = 40
 
 
 class Replaying(View):
-    """It closes once all is played, and calls `review`."""
+    """A progress bar that replays an amendment in slices, then closes and calls `review`."""
 
     modal = busy = True
 
@@ -24,17 +24,17 @@ class Replaying(View):
         self, desk: Desk, title: str, amending: Amending, review: Callable[[], None]
     ) -> None:
         self.desk, self.title, self.amending, self.review = desk, title, amending, review
-        self._moved_on = desk.log_guard()
+        self._log_changed = desk.log_guard()
 
     def open(self, begun: float) -> None:
-        """Most amendments fit in one slice from when they were `begun`, and need no wait."""
+        """Replay for one time slice from `begun`, then review if done, or else show progress."""
         if self._play_until(begun + SLICE_SECONDS):
             self.review()
         else:
             self.desk.push(self)
 
     def _play_until(self, deadline: float) -> bool:
-        """Says whether all was played with time to spare."""
+        """Replay steps until the deadline, and return whether they finished before it."""
         while monotonic() < deadline:
             if self.amending.finished:
                 return True
@@ -42,7 +42,7 @@ class Replaying(View):
         return False
 
     def poll(self) -> bool:
-        if self._moved_on():
+        if self._log_changed():
             self.desk.come_back()
             self.desk.say_amendment_dropped()
         elif self.amending.finished:

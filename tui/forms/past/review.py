@@ -20,13 +20,16 @@ from tui.parts.changes import change_lines
 
 # The form has already shown the new step's own warnings.
 _REPORTS = {"split_shrunk", "turn_missed", "turn_owed", "rolled_for_player"}
-_MOST_EVENTS_TOLD = 1000  # of the later steps: some twenty pages
+_MOST_EVENTS_TOLD = 1000  # from the later steps; about twenty pages
 _EVENTS_OF_A_HEADLINE = 8  # the hundreds of targets that may follow add nothing to it
-_EVENTS_OF_A_CROWD = 50  # whose names would not fit on the line
+_EVENTS_OF_A_CROWD = 50  # above this, the names would not fit on the line
 
 
-def _why(reason: Event) -> str:
-    """The core names what is missing by its id, which the GM has never seen."""
+def _failure_reason(reason: Event) -> str:
+    """Return why a step can no longer be played, as a sentence.
+
+    The core names what is missing by its id, which the GM has never seen, so those are reworded.
+    """
     missing = {
         "unknown_casting": _("Its spell is not running then."),
         "unknown_combatant": _("Someone in it is not there then."),
@@ -35,20 +38,21 @@ def _why(reason: Event) -> str:
 
 
 def _failure_lines(failure: Failure, cells: int) -> list[Line]:
-    """What the step said, to stand after its box, and under that why it fails."""
+    """Return a failed step's number and headline, followed by lines that say why it fails."""
     result = announcement_of(failure.said)
     if not result.opening:
         result = result_of(failure.said[:_EVENTS_OF_A_HEADLINE])
     crowded = len(failure.said) > _EVENTS_OF_A_CROWD
     said = result.headline(short=crowded) if result.opening else sentences.happened(failure.said[0])
-    why = wrap(line((_why(failure.reason), DANGER)), cells - 5)
+    why = wrap(line((_failure_reason(failure.reason), DANGER)), cells - 5)
     return [line((f" {failure.step} ", QUIET), said), *(line(" " * 5) + row for row in why)]
 
 
 class Review(View):
-    """`base` is the history that was amended: today's, or today's with its undone steps redone.
+    """The dialog that shows what an amendment changes, and applies it on Enter.
 
-    `step` is `base` with the amendment taken in.
+    `base` is the history that was amended: the current one, perhaps with its undone steps redone.
+    `step` is `base` with the amendment applied.
     """
 
     modal = True
@@ -64,13 +68,17 @@ class Review(View):
         then: Callable[[], object] | None = None,
     ) -> None:
         self.desk, self.title, self.base, self.made, self.then = desk, title, base, made, then
-        self._step, self._moved_on, self.at = step, desk.log_guard(), 0
+        self._step, self._log_changed, self.at = step, desk.log_guard(), 0
         self.agreed: set[int] = set()
         self._scroll, self._result = Scroll(), Pane("result", (), 0, 0)
         # Worded once for each width, since no key changes them
-        self._changes, self._failures = cache(self._word_changes), cache(self._word_failures)
+        self._changes, self._failures = (
+            cache(self._build_change_lines),
+            cache(self._build_failure_lines),
+        )
 
-    def _waiting(self) -> list[int]:
+    def _unticked(self) -> list[int]:
+        """Return the indexes of the failed steps that the GM has not yet agreed to drop."""
         return [index for index in range(len(self.made.failures)) if index not in self.agreed]
 
     def key(self, key: str) -> None:
@@ -83,7 +91,7 @@ class Review(View):
             self._result.turn_page("pageup" if key.endswith("up") else "pagedown")
         elif key == " " and count:
             self.agreed ^= {self.at}
-            self.at = next(iter(self._waiting()), self.at)
+            self.at = next(iter(self._unticked()), self.at)
         elif key == "a":
             self.agreed = set(range(count))
         elif (to := moved(key, self.at, count)) is not None:
@@ -95,11 +103,12 @@ class Review(View):
             self.agreed ^= {self.at}
 
     def _apply(self) -> None:
+        """Save the amendment, unless the log has changed or a failed step is not ticked."""
         desk = self.desk
-        if changed := self._moved_on():
+        if changed := self._log_changed():
             desk.come_back()
             desk.say(changed)
-        elif waiting := self._waiting():
+        elif waiting := self._unticked():
             self.at = waiting[0]
             desk.say(_("Tick each step to leave it out, or go back."))
         elif desk.save(self._step, self.then):
@@ -111,17 +120,19 @@ class Review(View):
             hints += [(key_name(" "), _("tick")), ("a", _("tick all")), ("↑↓", _("choose"))]
         return hints
 
-    def _word_failures(self, cells: int) -> list[list[Line]]:
+    def _build_failure_lines(self, cells: int) -> list[list[Line]]:
         return [_failure_lines(failure, cells) for failure in self.made.failures]
 
     def _failure(self, index: int, cells: int) -> list[Line]:
+        """Return one failed step's lines, with its tick-box."""
         here = index == self.at
         box = "[x]" if index in self.agreed else "[ ]", CURSOR if here else PLAIN
         said, *why = self._failures(cells)[index]
         rows = [clip(line("›" if here else " ", box, said), cells), *why]
         return [clickable(row, f"failure:{index}") for row in rows]
 
-    def _word_changes(self, cells: int) -> list[Line]:
+    def _build_change_lines(self, cells: int) -> list[Line]:
+        """Return lines that describe how the present state and the later steps change."""
         made, today = self.made, self.base.state
         lines: list[Line] = []
         if made.unamended:
@@ -138,21 +149,21 @@ class Review(View):
         return lines
 
     def _later_steps(self) -> list[str]:
-        """Those that now end otherwise, and those struck before, which no replay brings back."""
-        told, events = [], 0
+        """Return a sentence for each later step that now ends differently, or stays struck."""
+        texts, events = [], 0
         for step, said, says in self.made.changed:
             if events >= _MOST_EVENTS_TOLD:
                 rest = _("From step {step} on, there are too many changes to list.")
-                told.append(rest.format(step=step))
+                texts.append(rest.format(step=step))
                 break
             events += len(says)
             if not sentences.read_alike(said, says):
                 story = plain(sentences.story(says))
-                told.append(_("Step {step} now says: {says}").format(step=step, says=story))
+                texts.append(_("Step {step} now says: {says}").format(step=step, says=story))
         since = map(read_entry, self.base.log[self.made.step - 1 :])
         marks = (mark for entry in since for mark in entry.marks if mark.kind == "struck_after")
         still = _("Struck earlier, and not brought back: {was}")
-        return told + [still.format(was=plain(sentences.story(mark.was))) for mark in marks]
+        return texts + [still.format(was=plain(sentences.story(mark.was))) for mark in marks]
 
     def panes(self, cells: int, rows: int) -> Dialog:
         inner, room = max(30, cells - 4), max(3, rows - 2)
@@ -166,11 +177,13 @@ class Review(View):
         asking = _("These steps can no longer be played. Tick each to leave it out:")
         head = wrap(line((asking, STRONG)), inner) if ticks else []
         changes, gap = self._changes(inner), [line()] if ticks else []
-        asked_rows = min(len(head + ticks), max(room // 2, room - len(gap + changes)))
-        self._scroll.follow(focus, asked_rows - len(head))
-        asked = Pane("fields", ticks, cells - 2, asked_rows, head=head, scroll=self._scroll)
-        result_rows = min(len(gap + changes), room - asked_rows)
+        failure_rows = min(len(head + ticks), max(room // 2, room - len(gap + changes)))
+        self._scroll.follow(focus, failure_rows - len(head))
+        failures_pane = Pane(
+            "fields", ticks, cells - 2, failure_rows, head=head, scroll=self._scroll
+        )
+        result_rows = min(len(gap + changes), room - failure_rows)
         self._result = Pane(
             "result", changes, cells - 2, result_rows, head=gap, scroll=self._result.scroll
         )
-        return Dialog(self.title, asked, self._result, preview.unseen(self._result))
+        return Dialog(self.title, failures_pane, self._result, preview.unseen(self._result))

@@ -21,19 +21,21 @@ from tui.forms.kit.pickers import Pick
 
 
 def open_table(desk: Desk, listener: socket.socket) -> None:
+    """Start serving the phones on a listening socket."""
     from sr54.phones.open_table import Phones  # slow to import, and only an open table needs it
 
     desk.phones = Phones(desk, listener, desk.settings.phones_url)
 
 
 def close_table(desk: Desk) -> None:
+    """Stop serving the phones, and forget any proposal that is open."""
     if desk.phones:
         desk.phones.close()
     desk.phones = desk.proposed = None
 
 
 def report_trouble(desk: Desk) -> bool:
-    """Tell the GM of a phone's request that failed on our side, and say whether one has."""
+    """Alert the GM if a phone's request failed in the server, and return whether one did."""
     trouble = desk.phones.take_trouble() if desk.phones else None
     if isinstance(trouble, FileProblem):
         desk.alarm(sentences.problem(trouble))
@@ -44,6 +46,7 @@ def report_trouble(desk: Desk) -> bool:
 
 
 def _who_can_reach(host: str, public: str) -> str:
+    """Return a sentence that says who can reach the server at this address."""
     if public:
         return _("The phones go through your proxy, which must forward to this address.")
     if Address(host, 0).is_loopback:

@@ -32,14 +32,14 @@ def waiting(desk: Desk) -> list[Waiting]:
     return [*table.requests.waiting(), *sorted(listed, key=lambda one: one.seat != first)]
 
 
-def _author(desk: Desk, proposal: "Proposal") -> str:
+def _author_id(desk: Desk, proposal: "Proposal") -> str:
     """Return the id of the character who proposes it."""
     assert desk.phones
     return next(id for id, seat in desk.phones.feed.seated().items() if seat == proposal.seat)
 
 
 def worded(desk: Desk, asked: Waiting) -> tuple[str, str]:
-    """Return who asks and what, with the GM's own names and numbers."""
+    """Return who asks and what they ask, as text with the GM's own names and numbers."""
     if asked.kind == "seat":
         return asked.name, _("A new phone asks for this seat")
     assert desk.phones
@@ -48,8 +48,8 @@ def worded(desk: Desk, asked: Waiting) -> tuple[str, str]:
 
 
 def _why_not(desk: Desk, proposal: "Proposal", command: Command) -> str | None:
-    """Say what keeps its form from opening as it was proposed. The form shows any other fault."""
-    author = desk.state.combatants[_author(desk, proposal)]
+    """Return why a proposal's form cannot open, or None. The form shows any other fault."""
+    author = desk.state.combatants[_author_id(desk, proposal)]
     if isinstance(command, Delay | Next) and desk.state.turn != author.id:
         return _("{who} does not have the turn yet.").format(who=name(author))
     if getattr(command, "spell", None) == "":
@@ -62,7 +62,8 @@ def _why_not(desk: Desk, proposal: "Proposal", command: Command) -> str | None:
     return None
 
 
-def _open(desk: Desk, proposal: "Proposal") -> None:
+def _open_proposal(desk: Desk, proposal: "Proposal") -> None:
+    """Open the form of a proposed move, already filled in, or say why it cannot open."""
     assert desk.phones
     proposed = proposal.move.command(*desk.phones.character(proposal.seat))
     command = desk.phones.feed.gate_of(proposal.seat).true_command(proposed)
@@ -81,6 +82,7 @@ def _open(desk: Desk, proposal: "Proposal") -> None:
 
 
 def answer_request(desk: Desk, request: "SeatRequest", *, agreed: bool) -> None:
+    """Grant or decline a phone's request for a seat, and tell the GM."""
     request.state = "granted" if agreed else "declined"
     given = _("The seat of {who} goes to the new phone.")
     kept = _("The seat of {who} stays with its phone.")
@@ -88,14 +90,16 @@ def answer_request(desk: Desk, request: "SeatRequest", *, agreed: bool) -> None:
 
 
 def play(desk: Desk) -> None:
+    """Accept the first waiting request: grant the seat, or open the proposed move's form."""
     asked = waiting(desk)[0]
     if asked.kind == "seat":
         answer_request(desk, asked, agreed=True)
     else:
-        _open(desk, asked)
+        _open_proposal(desk, asked)
 
 
 def decline(desk: Desk) -> None:
+    """Decline the first waiting seat request or proposal."""
     assert desk.phones
     asked = waiting(desk)[0]
     if asked.kind == "seat":

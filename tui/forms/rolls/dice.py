@@ -22,6 +22,8 @@ from tui.kit.view import Hint, View, key_name, moved
 
 
 class DiceStep(View):
+    """The dialog in which the GM rolls or types an action's dice, and then applies it."""
+
     modal = True
 
     def __init__(self, desk: Desk, title: str, command: Callable[[], Rolled], rule: str) -> None:
@@ -30,11 +32,12 @@ class DiceStep(View):
         self.commit: Callable[[Step], object] = desk.commit
         self.draft = DiceDraft(desk, command, desk.seated, None if desk.visit else desk.answers)
         self.phones, self._offers_to_apply = DicePhones(desk, self.draft), True
-        self.decided = False  # Enter was pressed, and only a question stands before the save
+        self.decided = False  # Enter was pressed; at most a confirmation remains
         self.at, self._typed = 0, ""
         self._box = DiceBox(desk, self.draft, self.phones)
 
     def open(self) -> None:
+        """Show the dialog, with the cursor on the first awaited roll, or else a player's."""
         self.desk.push(self)
         self.draft.changed()
         # On a player's roll even if it has no dice: the GM types their hits out of habit.
@@ -43,22 +46,24 @@ class DiceStep(View):
         self._go_to_awaited()
 
     def reopen(self, command: Command, rolls: Sequence[Roll], key: str = "") -> None:
-        """With the dice as they were for `command`, and the cursor on the roll of this `key`."""
+        """Open with the dice as they were for `command`, and the cursor on the roll `key`."""
         self.draft.restore(command, rolls)
         self.open()
         self.at = next((i for i, row in enumerate(self.rows()) if row.roll.key == key), self.at)
 
     def offer(self, key: str, text: str, toggle: Toggle, when: Callable[[], object]) -> Hotkey:
-        """A tick-box of the form that one key reaches from here, shown under the result."""
+        """Show one of the form's tick-boxes under the result, and return its hotkey."""
         hotkey = Hotkey(key, _("tick"), lambda: toggle.set(not toggle.value), when)
         self._box.offers.append((hotkey, text, toggle))
         return hotkey
 
     @property
     def open_dice(self) -> DiceDraft | None:
+        """The dice draft while it can still change, or None once Enter has accepted it."""
         return None if self.decided else self.draft
 
     def step(self) -> Step | Refusal:
+        """Return the step that these dice would commit, or its refusal."""
         return self.draft.step()
 
     @property
@@ -66,6 +71,7 @@ class DiceStep(View):
         return self.draft.result
 
     def rows(self) -> list[Row]:
+        """Return the cursor's rows: each roll, its tick-boxes, and any time that hits can buy."""
         rows = []
         for roll in self.result.rolls:
             rows += [Row(roll), *(Row(roll, offer) for offer in roll.pool.offers)]
@@ -74,6 +80,7 @@ class DiceStep(View):
 
     @property
     def row(self) -> Row | None:
+        """The row under the cursor."""
         rows = self.rows()
         return rows[min(self.at, len(rows) - 1)] if rows else None
 
@@ -88,13 +95,14 @@ class DiceStep(View):
         self.at = next(awaited, self.at)
 
     def _budget(self) -> Budget | None:
-        """The split that the arrows move: this roll's own, or else the action's."""
+        """Return the budget that the arrows adjust: this roll's own, or else the action's."""
         budgets, row = self.result.budgets, self.row
         if not budgets or row is None or self.draft.awaited():
             return None
         return next((budget for budget in budgets if budget.key == row.roll.key), budgets[-1])
 
     def _move_hit(self, budget: Budget, step: int, *, time: bool) -> None:
+        """Spend `step` more net hits on Drain, or on time, within the budget's limits."""
         spend = self.draft.spend(budget)
         if time:
             wanted = Spend(spend.drain, max(0, spend.time + step))
@@ -102,7 +110,8 @@ class DiceStep(View):
             wanted = Spend(max(0, spend.drain + step), spend.time)
         self.draft.split(budget, budget.clamped(wanted))
 
-    def _least_drain(self) -> None:
+    def _choose_least_drain(self) -> None:
+        """Choose the split with the least Drain that still works, or say why there is none."""
         budget = self._budget()
         if self.draft.awaited():
             self.desk.say(_("Type the hits rolled at the table."))
@@ -116,7 +125,8 @@ class DiceStep(View):
             else:
                 self.draft.split(budget, best)
 
-    def _type(self, roll: Roll, key: str) -> None:
+    def _type_hits(self, roll: Roll, key: str) -> None:
+        """Apply a digit or Backspace to the hits typed for a roll."""
         typed = self._typed + str(DIGITS[key]) if key in DIGITS else self._typed[:-1]
         if typed and int(typed) > MOST_DICE:
             self.desk.say(_("A roll has at most {most} hits.").format(most=MOST_DICE))
@@ -130,7 +140,7 @@ class DiceStep(View):
     def _roll_keys(self, row: Row) -> list[Hotkey]:
         desk, draft, roll = self.desk, self.draft, row.roll
 
-        def afresh(act: Callable[[Desk, DiceDraft, Roll], object]) -> Callable[[], None]:
+        def clearing_typed(act: Callable[[Desk, DiceDraft, Roll], object]) -> Callable[[], None]:
             def run() -> None:
                 self._typed = ""
                 act(desk, draft, roll)
@@ -139,13 +149,13 @@ class DiceStep(View):
 
         roller = desk.state.combatants.get(roll.who.id)
         return [
-            Hotkey("e", _("Edge"), afresh(edge_form), lambda: roller and roller.sheet.edge),
-            self._r_key(roll),
-            Hotkey("m", _("modifier"), afresh(modifier_form)),
+            Hotkey("e", _("Edge"), clearing_typed(edge_form), lambda: roller and roller.sheet.edge),
+            self._reroll_key(roll),
+            Hotkey("m", _("modifier"), clearing_typed(modifier_form)),
         ]
 
-    def _r_key(self, roll: Roll) -> Hotkey:
-        """It rolls what is missing before it rerolls, and it never rolls over a phone's answer."""
+    def _reroll_key(self, roll: Roll) -> Hotkey:
+        """Return the `r` hotkey, which rolls the awaited dice if any, or else rerolls this roll."""
         draft, is_players = self.draft, self.draft.is_players(roll)
         may_roll = bool(self.desk.phones) or not is_players
         if draft.awaited() and (is_players or draft.awaits(roll)):
@@ -153,13 +163,14 @@ class DiceStep(View):
         return Hotkey("r", _("reroll"), lambda: self._reroll(roll), lambda: may_roll)
 
     def _roll_missing(self) -> None:
-        """With no phones, the players' own dice stay theirs."""
+        """Have the tracker roll the awaited dice, but the players' only if phones are in use."""
         for roll in self.draft.awaited():
             if self.desk.phones or not self.draft.is_players(roll):
                 self.draft.leave_to_the_tracker(roll)
         self._go_to_awaited()
 
     def _reroll(self, roll: Roll) -> None:
+        """Reroll, unless a phone has answered for this roll."""
         if self.draft.is_answered(roll):
             said = _("{who} has answered by phone. Type other hits, or Backspace asks again.")
             self.desk.say(said.format(who=name(roll.who)))
@@ -168,6 +179,7 @@ class DiceStep(View):
             self.draft.reroll(roll)
 
     def _tick_key(self, row: Row) -> list[Hotkey]:
+        """Return the Space hotkey for this row's situational modifier, if it has one."""
         roll = row.roll
         offer = row.offer or (roll.pool.offers[0] if len(roll.pool.offers) == 1 else None)
         if offer is None:
@@ -175,8 +187,9 @@ class DiceStep(View):
         ticked = tuple(sorted({*self.draft.choice(roll).ticked} ^ {offer.source.id}))
         return [Hotkey(" ", _("tick"), lambda: self.draft.choose(roll, ticked=ticked))]
 
-    def _keys(self) -> list[Hotkey]:
-        keys = [Hotkey("b", _("best split"), self._least_drain, self._budget), *self.hotkeys]
+    def _active_hotkeys(self) -> list[Hotkey]:
+        """Return the hotkeys that are available on the current row."""
+        keys = [Hotkey("b", _("best split"), self._choose_least_drain, self._budget), *self.hotkeys]
         row = self.row
         if row and row.roll.source != "helpless":
             keys = [*self._tick_key(row), *keys, *self._roll_keys(row)]
@@ -200,10 +213,10 @@ class DiceStep(View):
             if row.roll.source == "helpless":
                 self.desk.say(_("{who} has nothing to roll.").format(who=name(row.roll.who)))
             elif not row.time:
-                self._type(row.roll, key)
+                self._type_hits(row.roll, key)
         elif key == "b":
-            self._least_drain()
-        elif hotkey := next((hot for hot in self._keys() if hot.key == key), None):
+            self._choose_least_drain()
+        elif hotkey := next((hot for hot in self._active_hotkeys() if hot.key == key), None):
             hotkey.run()
         self.draft.changed()
 
@@ -214,6 +227,7 @@ class DiceStep(View):
                 self.key(" ")
 
     def _enter(self) -> None:
+        """Commit the step, unless a roll is awaited or a phone's answer has not been seen."""
         step = self.step()
         if self.draft.awaited():
             self.seek_player()
@@ -229,7 +243,7 @@ class DiceStep(View):
         self.phones.news.painted()
 
     def poll(self) -> bool:
-        """Say whether the hint of Enter is out of date."""
+        """Return whether the hint for Enter is out of date and needs a redraw."""
         return self.desk.views[-1] is self and self._offers_to_apply != self.phones.is_seen()
 
     def hints(self) -> list[Hint]:
@@ -238,7 +252,7 @@ class DiceStep(View):
         hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
         if (budget := self._budget()) and budget.net:
             hints.append(("←→", _("net hits")))
-        hints += [(key_name(hotkey.key), hotkey.label) for hotkey in self._keys()]
+        hints += [(key_name(hotkey.key), hotkey.label) for hotkey in self._active_hotkeys()]
         return [*hints, ("0-9", _("hits")), ("↑↓", _("other roll"))]
 
     def panes(self, cells: int, rows: int) -> Dialog:

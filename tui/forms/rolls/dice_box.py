@@ -28,7 +28,7 @@ USUAL_RESULT_ROWS = 4  # kept free while hits are awaited, so that the box does 
 
 
 class Cursor(NamedTuple):
-    """It is `at` one of the `rows`, where the arrows move the split of this `budget`."""
+    """The dice step's cursor: all `rows`, the index it is `at`, and the `budget` it adjusts."""
 
     rows: list[Row]
     at: int
@@ -36,7 +36,7 @@ class Cursor(NamedTuple):
 
 
 class DiceBox:
-    """`offers` are the form's tick-boxes that one key reaches from here, each with its text."""
+    """The layout of one dice step. `offers` are the form's tick-boxes shown under the result."""
 
     def __init__(self, desk: Desk, draft: DiceDraft, phones: DicePhones) -> None:
         self.desk, self.draft, self.phones = desk, draft, phones
@@ -45,6 +45,7 @@ class DiceBox:
         self._rolls_scroll, self.result = Scroll(), Pane("result", (), 0, 0)
 
     def _edge_note(self, roll: Roll) -> Line:
+        """Return the note under a roll that uses Edge, or an empty line."""
         choice = self.draft.choice(roll)
         if not choice.edge or roll.source == "outright":
             return ()
@@ -56,6 +57,7 @@ class DiceBox:
         return line((_("With Edge."), GOOD))
 
     def _defense_notes(self, cells: int) -> list[Line]:
+        """Return lines that say who gets no magical defense dice, and why."""
         people: dict[str, list[str]] = {}
         for roll, why in self.draft.missing_defenses():
             people.setdefault(why, []).append(name(roll.who))
@@ -63,21 +65,24 @@ class DiceBox:
         return [row for note in notes for row in wrap(line(" ", (note, QUIET)), cells, 3)]
 
     def _table(self, cursor: Cursor, cells: int, *, whole: bool) -> tuple[Sequence[Line], range]:
-        """The rolls, and the lines of the one selected. Unless `whole`, only it is explained."""
+        """Return the lines of all the rolls, and the range of the selected row's lines.
+
+        Unless `whole`, only the selected roll gets extra lines to explain its pool.
+        """
         draft, rows, at = self.draft, cursor.rows, cursor.at
         near = range(max(0, at - ROWS_NEAR), min(len(rows), at + ROWS_NEAR))
         rolls = [rows[index].roll for index in near]
-        names = min(max((width(line(name(r.who))) for r in rolls), default=0), cells // 4)
+        name_width = min(max((width(line(name(r.who))) for r in rolls), default=0), cells // 4)
         throws = (width(self.phones.thrown(roll)) for roll in rolls)
         faces = min(max(throws, default=0), dice_rows.MOST_FACES)
         sides = sides_of(self.desk.state.combatants.values())
 
-        def drawn(index: int) -> list[Line]:
+        def draw_row(index: int) -> list[Line]:
             row, here = rows[index], index == at
             roll = row.roll
             if row.offer:
                 ticked = row.offer.source.id in draft.choice(roll).ticked
-                lines = [dice_rows.offer(row.offer, ticked, here, names)]
+                lines = [dice_rows.offer(row.offer, ticked, here, name_width)]
             elif row.time:
                 lines = [dice_rows.time(row.time, draft.spend(row.time), here)]
             else:
@@ -85,7 +90,7 @@ class DiceBox:
                     roll,
                     draft.awaits(roll),
                     here,
-                    names,
+                    name_width,
                     cells,
                     faces=faces,
                     color=side_style(sides, roll.who.side),
@@ -93,14 +98,16 @@ class DiceBox:
                     shown=self.phones.thrown(roll),
                 )
                 if note := joined((self._edge_note(roll), self.phones.answers(roll)), " "):
-                    lines += [line(" " * (names + 3)) + r for r in wrap(note, cells - names - 3)]
+                    lines += [
+                        line(" " * (name_width + 3)) + r for r in wrap(note, cells - name_width - 3)
+                    ]
             return [clickable(one, f"roll:{index}") for one in lines]
 
         # A row far from the cursor is one line, drawn only if the wheel brings it into view.
         table: list[Line | int] = list(range(near.start))
         focus = range(0)
         for index in near:
-            lines = drawn(index)
+            lines = draw_row(index)
             if index == at:
                 focus = range(len(table), len(table) + len(lines))
             table += lines
@@ -108,11 +115,12 @@ class DiceBox:
 
         def line_at(index: int) -> Line:
             item = table[index]
-            return drawn(item)[0] if isinstance(item, int) else item
+            return draw_row(item)[0] if isinstance(item, int) else item
 
         return LazyLines(len(table), line_at), focus
 
-    def _splits(self, cursor: Cursor) -> list[Line]:
+    def _split_lines(self, cursor: Cursor) -> list[Line]:
+        """Return a line for each budget with net hits, showing how they are spent."""
         result, draft = self.draft.result, self.draft
         if isinstance(result, Refusal) or draft.awaited():
             return []
@@ -126,19 +134,19 @@ class DiceBox:
 
         return [split(budget) for budget in reversed(result.budgets) if budget.net]
 
-    def _verdict(self, cells: int, room: int, *, headed: bool) -> list[Line]:
-        """What stands under the splits: the result and the warnings."""
+    def _result_lines(self, cells: int, room: int, *, headed: bool) -> list[Line]:
+        """Return the result and warnings, or else the refusal or the prompt for missing hits."""
         result = self.draft.result
         if isinstance(result, Refusal):
             return preview.refused(sentences.refusal(result.reason), cells)
         if self.draft.awaited():
             return wrap(self.phones.waiting(), cells)
-        # An idle split only ever loses a target that a counterspell takes away anyway.
-        beside_the_point = {"no_such_roll"}
+        # A split made by the tracker only loses targets that a counterspell removes anyway.
+        ignored_kinds = {"no_such_roll"}
         if any(key.startswith("cast:") for key in self.draft.idle):
-            beside_the_point.add("split_loses_target")
-        said = (warning for warning in result.warnings if warning.kind not in beside_the_point)
-        warnings = preview.warnings(said, cells)
+            ignored_kinds.add("split_loses_target")
+        relevant = (warning for warning in result.warnings if warning.kind not in ignored_kinds)
+        warnings = preview.warnings(relevant, cells)
         for hotkey, text, toggle in self.offers:
             if hotkey.when():
                 offered = line((hotkey.key, KEY), toggle.show(False, cells), f" {text}")
@@ -146,7 +154,10 @@ class DiceBox:
         return preview.told(result, cells, room - len(warnings), headline=not headed) + warnings
 
     def _headline(self, cells: int) -> str | None:
-        """The action, unless its first sentence would give away a roll that is awaited."""
+        """Return the action's announcement as a title, or None if it has none.
+
+        Only the announcement is used, since the result could give away an awaited roll.
+        """
         if isinstance(self.draft.result, Refusal):
             return None
         result = announcement_of(self.draft.result.events)
@@ -156,12 +167,15 @@ class DiceBox:
         return (result.headline(short=True) if len(headline) > cells else headline).rstrip(".")
 
     def lay_out(self, title: str, cursor: Cursor, cells: int, rows: int) -> Dialog:
+        """Return the dice step's dialog, fitted to `cells` columns and `rows` rows."""
         inner, room = max(30, cells - 4), max(3, rows - 2)
-        head = [(), *(row for split in self._splits(cursor) for row in wrap(split, inner, 2))]
+        head = [(), *(row for split in self._split_lines(cursor) for row in wrap(split, inner, 2))]
         whole = len(self.draft.result.rolls) < room
         table, focus = self._table(cursor, inner, whole=whole)
         headline = self._headline(inner)
-        below = self._verdict(inner, room - len(table) - len(head), headed=headline is not None)
+        below = self._result_lines(
+            inner, room - len(table) - len(head), headed=headline is not None
+        )
         if whole and len(table) + len(head) + len(below) > room:
             table, focus = self._table(cursor, inner, whole=False)
         least = min(len(table), LEAST_ROLL_ROWS, room - 1)

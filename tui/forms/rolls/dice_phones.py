@@ -13,7 +13,7 @@ from tui.forms.rolls import dice_rows
 from tui.kit.news import News
 
 
-def _worded(given: Given) -> str:
+def _describe_answer(given: Given) -> str:
     if given.what == "hits":
         return sentences.hits(given.hits)
     words = {
@@ -26,37 +26,42 @@ def _worded(given: Given) -> str:
 
 
 class DicePhones:
+    """The phone-related text and hotkeys of one dice step."""
+
     def __init__(self, desk: Desk, draft: DiceDraft) -> None:
         self._desk, self._draft = desk, draft
         self.news = News(draft.news)
 
     def is_seen(self, seconds_ago: float = 0) -> bool:
-        """Whether every answer had been on screen long enough by then."""
+        """Return whether, `seconds_ago`, every answer had been on screen long enough to read."""
         return self.news.seen(seconds_ago) == self._draft.news
 
-    def _is_there(self, id: str) -> bool:
+    def _is_connected(self, id: str) -> bool:
+        """Return whether a connected phone holds this combatant's seat."""
         phones = self._desk.phones
         if phones is None or id not in self._desk.seated():
             return False
         return phones.table.seats.is_present(phones.feed.seated()[id])
 
     def thrown(self, roll: Roll) -> Line:
-        """Give the dice of a roll, or where its hits come from."""
+        """Return a roll's dice as a line, or its status if a phone is asked or has answered."""
         draft, id = self._draft, roll.who.id
         if draft.awaits(roll) and id in self._desk.seated():
-            asked = pgettext("roll", "asked") if self._is_there(id) else _("phone dropped")
+            asked = pgettext("roll", "asked") if self._is_connected(id) else _("phone dropped")
             return line((asked, f"bold {CAUTION}"))
         if draft.is_answered(roll) and roll.source == "typed":
             return line((pgettext("hits", "by phone"), GOOD))
         return dice_rows.thrown(roll, draft.awaits(roll))
 
     def answers(self, roll: Roll) -> Line:
-        """Say all that a phone has sent for a roll, unless its row shows that already."""
+        """Return a note of all that a phone sent for a roll, unless its row shows that."""
         answer = self._draft.answer(roll)
         if answer is None:
             return ()
         is_on_the_row = self._draft.is_answered(roll) and [g.what for g in answer.given] == ["hits"]
-        sent = _("On the phone: {answers}.").format(answers=", ".join(map(_worded, answer.given)))
+        sent = _("On the phone: {answers}.").format(
+            answers=", ".join(map(_describe_answer, answer.given))
+        )
         style = CAUTION if len(answer.given) > 1 else QUIET
         said = line((sent, style)) if answer.given and not is_on_the_row else ()
         return joined(
@@ -64,6 +69,7 @@ class DicePhones:
         )
 
     def split(self, budget: Budget) -> Line:
+        """Return a note that a phone chose this split or is asked to, or an empty line."""
         draft = self._draft
         if draft.split_by_phone.get(budget.key) == draft.spend(budget):
             return line((_("(chosen by phone)"), GOOD))
@@ -71,17 +77,21 @@ class DicePhones:
         if any(answer and answer.held for answer in held):
             return ()
         has_a_choice = (budget.dv or budget.time > 1) and budget.key not in draft.spends
-        if has_a_choice and not draft.secret and self._is_there(budget.roller):
+        if has_a_choice and not draft.secret and self._is_connected(budget.roller):
             return line((_("(the phone is asked)"), CAUTION))
         return ()
 
     def waiting(self) -> Line:
+        """Return the prompt shown while hits are awaited."""
         if all(roll.who.id in self._desk.seated() for roll in self._draft.awaited()):
             return line((_("Wait for the phones, or type the hits, or roll them with r."), QUIET))
         return line((_("Type the hits rolled at the table."), QUIET))
 
     def seat_keys(self) -> list[Hotkey]:
-        """Offer to give a seat away without leaving the dice, as a phone may die in mid-roll."""
+        """Return the hotkeys that grant or decline a waiting seat request, if there is one.
+
+        They are offered here because a phone may die in the middle of a roll.
+        """
         desk = self._desk
         if not (desk.phones and desk.phones.table.requests.waiting()) or desk.visit:
             return []
@@ -91,6 +101,7 @@ class DicePhones:
         ]
 
     def secret_key(self) -> Hotkey:
+        """Return the hotkey that toggles whether the action is rolled in secret."""
         desk, draft = self._desk, self._draft
         return Hotkey(
             "!",
@@ -100,4 +111,5 @@ class DicePhones:
         )
 
     def titled(self, title: str) -> str:
+        """Return the title, marked if the action is secret."""
         return _("In secret: {action}").format(action=title) if self._draft.secret else title

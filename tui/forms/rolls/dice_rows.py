@@ -26,16 +26,17 @@ from tui.kit.text import fit, fitted_name, width, wrap
 MOST_FACES = 26  # a longer throw goes on the next line
 
 
-def _mark(here: bool) -> str:
+def _cursor_mark(here: bool) -> str:
     return "›" if here else " "
 
 
 def _dial(value: int, active: bool) -> Line:
+    """Return a number as a line, between arrows if the arrow keys adjust it."""
     return line((f"◄ {value} ►", KEY)) if active else line((f"{value}", STRONG))
 
 
 def thrown(made: Roll, awaited: bool) -> Line:
-    """An `awaited` roll is a player's, and shows no dice."""
+    """Return a roll's dice faces as a line, or “to roll” if it is `awaited`."""
     if awaited:
         return line((_("to roll"), f"bold {CAUTION}"))
     return sentences.faces(made, spaced=len(made.faces + made.extra) <= MOST_FACES // 2)
@@ -53,14 +54,18 @@ def roll(
     whole: bool = True,
     shown: Line = (),
 ) -> list[Line]:
-    """The hits, the dice, and last the pool's sum, which gets its own line only if `whole`."""
+    """Return a roll's lines: who rolls, the hits, the dice, and the parts of the pool.
+
+    `here` marks the cursor's row; `names` and `faces` are column widths; `shown` replaces the dice.
+    Parts that do not fit go on extra lines if `whole`, and are left out otherwise.
+    """
     column = len(sentences.hits(10))
     count = sentences.hits(made.hits), f"bold {CURSOR}" if here else STRONG
     if awaited:
         count = f"[{' ' * (column - 3)}]", CURSOR if here else CAUTION
     dice = _("cannot defend") if made.source == "helpless" else sentences.dice(made.size)
     who = fit(line((fitted_name(made.who, names), color)), names)
-    head = line(_mark(here), who, "  ", fit(line(count), max(column, len(count[0]))), " ")
+    head = line(_cursor_mark(here), who, "  ", fit(line(count), max(column, len(count[0]))), " ")
     if made.source == "helpless":
         return [head + line((dice, QUIET))]
     shown = shown or thrown(made, awaited)
@@ -75,13 +80,15 @@ def roll(
 
 
 def offer(situation: Part, ticked: bool, here: bool, names: int) -> Line:
+    """Return the tick-box line of a situational modifier."""
     box = "[x]" if ticked else "[ ]", CURSOR if here else PLAIN
     label = f" {term(situation.source)} {signed(situation.value)}"
-    return line(_mark(here), " " * (names + 2), box, label)
+    return line(_cursor_mark(here), " " * (names + 2), box, label)
 
 
 def time(budget: Budget, spend: Spend, here: bool) -> Line:
-    label = _mark(here) + _("Net hits on time")
+    """Return the line that shows the net hits spent on time, and how long the action takes."""
+    label = _cursor_mark(here) + _("Net hits on time")
     return line(
         label,
         " ",
@@ -92,7 +99,10 @@ def time(budget: Budget, spend: Spend, here: bool) -> Line:
 
 
 def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool = False) -> Line:
-    """Its parts add up to the count at its head. An `idle` split was made by the tracker."""
+    """Return the line that shows how a roll's net hits are spent.
+
+    Its parts add up to the count at its head. An `idle` split was made by the tracker.
+    """
     count, kept = budget.net, budget.net - spend.total
     head = ngettext("{who}, {count} net hit:", "{who}, {count} net hits:", count)
     if made.purpose == "cast":

@@ -13,6 +13,7 @@ from tui.forms.kit.pickers import Pick
 
 
 def edge_form(desk: Desk, draft: DiceDraft, roll: Roll) -> None:
+    """Open the form that spends or burns Edge on one roll."""
     c, choice = desk.state.combatants[roll.who.id], draft.choice(roll)
     has_a_miss = draft.may_have_a_miss(roll)
 
@@ -45,6 +46,7 @@ def edge_form(desk: Desk, draft: DiceDraft, roll: Roll) -> None:
 
 
 def modifier_form(desk: Desk, draft: DiceDraft, roll: Roll) -> None:
+    """Open the form that sets one roll's modifier, or buys hits for it."""
     choice = draft.choice(roll)
     modifier = Number(_("Modifier"), choice.modifier, -MOST_RATING, stop=True)
     buy = Toggle(_("Buy a hit for 4 dice"), choice.buy, shown=lambda: desk.state.house.buy_hits)
@@ -59,7 +61,7 @@ def modifier_form(desk: Desk, draft: DiceDraft, roll: Roll) -> None:
 
     def done() -> None:
         count = bought.if_shown(0) or 0
-        if buy.value or count != choice.bought:  # other dice are rolled
+        if buy.value or count != choice.bought:  # the number of dice rolled changes
             draft.erase_hits(roll)
         draft.choose(roll, modifier=modifier.number, buy=buy.value, bought=count)
         desk.pop()

@@ -14,6 +14,8 @@ from tui.kit.panes import Dialog
 
 
 class RolledForm(Form):
+    """A form with its own dice step, `dice`."""
+
     dice: DiceStep
 
     def panes(self, cells: int, rows: int) -> Dialog:
@@ -52,5 +54,5 @@ def roll_for(
     **fields: Field[Any],
 ) -> None:
     """Open a form as `ask_for` does, for a command that has dice."""
-    listed, made = list(fields.values()), filled(command, fields)
-    rolled_form(desk, title, listed, made, rule, info=info, dial=dial, refill=same(**fields))
+    field_list, build = list(fields.values()), filled(command, fields)
+    rolled_form(desk, title, field_list, build, rule, info=info, dial=dial, refill=same(**fields))

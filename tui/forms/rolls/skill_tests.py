@@ -29,7 +29,7 @@ from tui.forms.rolls.rolled_form import roll_for, rolled_form
 from tui.who import anyone
 
 BARE = ("pool",)
-# Only where the form starts: the GM can pair any attribute with any skill.
+# Defaults only: the GM can pair any attribute with any skill.
 _USUAL_ATTRIBUTE = (
     dict.fromkeys((*WEAPON_SKILLS, "sneaking", "gymnastics", "lockpicking"), "agility")
     | dict.fromkeys(
@@ -41,7 +41,8 @@ _USUAL_ATTRIBUTE = (
 )
 
 
-def _tests(c: Combatant | None) -> list[Option]:
+def _test_options(c: Combatant | None) -> list[Option]:
+    """List what can be rolled: a bare pool, and the skills and attributes of `c`."""
     bare = Option(BARE, _("Bare pool"))
     if c is None:
         return [bare]
@@ -53,17 +54,18 @@ def _tests(c: Combatant | None) -> list[Option]:
 
 
 def roll(desk: Desk) -> None:
+    """Open the form that rolls any test, for one combatant, a group or the GM."""
     first = desk.state.combatants.get(choices.starts_with(desk, anyone, turn_first=False) or "")
     one = Pick(_("Who"), lambda: [*choices.people(desk), Option(None, _("GM"))], first and first.id)
     who = OneOrSeveral(desk, one, conscious)
 
     def tests() -> list[Option]:
         if not who.is_several:
-            return _tests(desk.state.combatants.get(one.value))
-        return [option._replace(detail="") for option in _tests(first)]
+            return _test_options(desk.state.combatants.get(one.value))
+        return [option._replace(detail="") for option in _test_options(first)]
 
     def by_skill() -> bool:
-        return isinstance(what.value, str)
+        return isinstance(test.value, str)
 
     def others() -> list[Option]:
         return choices.people(
@@ -74,22 +76,22 @@ def roll(desk: Desk) -> None:
         return choices.words("attribute", get_args(Attribute))
 
     def perceives() -> bool:
-        return bool(what.value == "perception")
+        return bool(test.value == "perception")
 
-    what = Pick(_("Test"), tests, "perception" if who.is_several else None, stop=True)
-    pool = Number(_("Dice"), None, 1, MOST_DICE, stop=True, shown=lambda: what.value == BARE)
+    test = Pick(_("Test"), tests, "perception" if who.is_several else None, stop=True)
+    pool = Number(_("Dice"), None, 1, MOST_DICE, stop=True, shown=lambda: test.value == BARE)
     attribute = Pick(
         _("Attribute"),
         attributes,
-        lambda: _USUAL_ATTRIBUTE.get(what.value, "intelligence"),
+        lambda: _USUAL_ATTRIBUTE.get(test.value, "intelligence"),
         shown=by_skill,
     )
     second: Pick = Pick(
         _("Second attribute"),
         lambda: attributes() + choices.or_none(()),
-        lambda: what.value[0] if second.shown() else None,
+        lambda: test.value[0] if second.shown() else None,
         stop=True,
-        shown=lambda: isinstance(what.value, tuple) and what.value != BARE,
+        shown=lambda: isinstance(test.value, tuple) and test.value != BARE,
     )
     spot = Pick(_("To spot"), lambda: choices.or_none(others()), shown=perceives)
     helpers = PickMany(
@@ -105,9 +107,9 @@ def roll(desk: Desk) -> None:
     def command() -> SkillTest:
         base: dict[str, Any] = {"pool": pool.number}
         if by_skill():
-            base = {"attribute": attribute.value, "skill": what.value}
-        elif what.value != BARE:
-            base = {"attribute": what.value[0], "second": second.value}
+            base = {"attribute": attribute.value, "skill": test.value}
+        elif test.value != BARE:
+            base = {"attribute": test.value[0], "second": second.value}
         return SkillTest(
             who=who.alone,
             group=who.several,
@@ -122,7 +124,7 @@ def roll(desk: Desk) -> None:
 
     def refill(was: SkillTest) -> None:
         who.refill(was.who, was.group)
-        what.set(BARE if was.pool is not None else was.skill or (was.attribute,))
+        test.set(BARE if was.pool is not None else was.skill or (was.attribute,))
         second.set(was.second)
         same(pool=pool, attribute=attribute, spot=spot, helpers=helpers)(was)
         same(threshold=threshold, against=against, modifier=modifier, surprise=surprise)(was)
@@ -138,7 +140,7 @@ def roll(desk: Desk) -> None:
 
     fields: list[Field[Any]] = [
         *who.fields,
-        what,
+        test,
         pool,
         attribute,
         second,
@@ -154,6 +156,7 @@ def roll(desk: Desk) -> None:
 
 
 def hide(desk: Desk) -> None:
+    """Open the form that rolls to hide."""
     who, modifier = Person(desk, _("Who"), conscious, turn_first=False), choices.modifier_field()
     roll_for(desk, _("Roll to hide"), Hide, "tests", who=who, modifier=modifier)
 
@@ -163,10 +166,11 @@ def is_dying(c: Combatant) -> bool:
 
 
 def first_aid(desk: Desk) -> None:
+    """Open the form that gives first aid to someone dying."""
     medic, modifier = Person(desk, _("Medic"), conscious), choices.modifier_field()
 
     def patients() -> list[Option]:
-        """The medic's own side first, unless the GM has selected another."""
+        """List the dying: the selected row first, then the medic's own side."""
         dying = choices.everyone(desk, is_dying)
         dying.sort(key=lambda c: (c.id != desk.cursor, c.side != medic.who.side))
         return [Option(c.id, name(c), f"{c.side} · {status.dying(desk.state, c)}") for c in dying]
@@ -188,14 +192,19 @@ def first_aid(desk: Desk) -> None:
 
 
 def toxin(desk: Desk) -> None:
+    """Open the form that rolls to resist a toxin."""
     who = Person(desk, _("Who"), anyone, turn_first=False)
     rating = Number(_("Toxin's rating"), None, 1, stop=True)
 
-    def cures() -> list[int]:
+    def antidote_ratings() -> list[int]:
         held = auras(desk.state, who.who.id)
         return [aura.casting.toxin for aura in held if isinstance(aura.spell.effect, Antitoxin)]
 
-    antidote = Toggle(_("The Antidote is for it"), lambda: rating.value in cures(), shown=cures)
+    antidote = Toggle(
+        _("The Antidote is for it"),
+        lambda: rating.value in antidote_ratings(),
+        shown=antidote_ratings,
+    )
 
     protection = Number(_("Protection"))
 
@@ -211,6 +220,7 @@ def toxin(desk: Desk) -> None:
 
 
 def edge(desk: Desk) -> None:
+    """Open the form that spends or burns Edge outside a roll."""
     who = Person(desk, _("Who"), lambda c: c.sheet.edge, turn_first=False)
 
     def uses() -> list[Option]:

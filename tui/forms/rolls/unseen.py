@@ -1,4 +1,4 @@
-"""The unseen in an attack or a spell: what starts ticked, and the question “reveal?”."""
+"""Hidden combatants in an attack or a spell: the unseen-target modifier, and revealing."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -20,7 +20,10 @@ from tui.forms.rolls.rolled_form import RolledForm
 def surely_unseen(
     desk: Desk, actor: Combatant, purpose: Purpose, targets: Iterable[object]
 ) -> dict[str, Choice]:
-    """A hidden foe is unseen. Someone invisible or hiding may have been spotted."""
+    """Return roll choices that tick “unseen target” if any target is a hidden foe.
+
+    Someone invisible or hiding may have been spotted, so that is left to the GM.
+    """
     aimed = (c for c in desk.state.everyone() if c.id in targets)
     if any(c.hidden and c.side != actor.side for c in aimed):
         return {roll_key(purpose, actor.id): Choice(ticked=("unseen_target",))}
@@ -28,7 +31,7 @@ def surely_unseen(
 
 
 def _can_be_revealed(desk: Desk, actor: Combatant) -> bool:
-    """An IC or a machine may be hidden only because its host is."""
+    """Return whether the actor is hidden, counting an IC or a machine hidden by its host."""
     is_an_icon = actor.ic is not None or actor.id in desk.state.icons
     return actor.hidden or (
         is_an_icon and not actor.reserve and is_out_of_sight(desk.state, actor.id)
@@ -36,13 +39,14 @@ def _can_be_revealed(desk: Desk, actor: Combatant) -> bool:
 
 
 class Reveal(Toggle):
-    """If the GM has not decided in the form, `commit` asks."""
+    """The tick-box that reveals a hidden actor to the players."""
 
     def __init__(self, desk: Desk, actor: Callable[[], Combatant]) -> None:
         super().__init__(_("Reveal"), False, shown=lambda: _can_be_revealed(desk, actor()))
         self.desk, self.actor = desk, actor
 
     def commit(self, step: Step) -> None:
+        """Commit the step, first asking whether to reveal the actor if the GM has not decided."""
         if self.touched or not self.shown():
             self.desk.commit(step)
             return

@@ -1,4 +1,4 @@
-"""Every action of the main screen, declared once."""
+"""The table of the fight screen's actions, each with its key, label and requirement."""
 
 from collections.abc import Callable
 from functools import partial
@@ -53,17 +53,22 @@ def _board(desk: Desk) -> Board:
     return board
 
 
-def _travel(command: Command, verb: str, desk: Desk) -> None:
+def _undo_or_redo(command: Command, verb: str, desk: Desk) -> None:
+    """Play an Undo or a Redo, and show the step's events after `verb`."""
     if step := desk.play(command):
         desk.notice = line((_(verb), f"bold {CAUTION}"), " ", sentences.story(step.outcome.events))
 
 
-def _on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:
+def _play_on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:
+    """Return an action that plays `command` with the selected combatant as its target."""
     return lambda desk: desk.play(command(target=the_selected(desk).id))
 
 
-def _one_row(desk: Desk) -> str | None:
-    """Refuse an action that has no form in which to see that it is about the selected row alone."""
+def _needs_no_other_ticks(desk: Desk) -> str | None:
+    """Return a refusal if a row other than the selected one is ticked.
+
+    The action has no form that would show that it applies to the selected row alone.
+    """
     if desk.ticked and desk.ticked != {the_selected(desk).id}:
         return _("This is for the selected row, not the ticked rows. Esc unticks them.")
     return None
@@ -77,22 +82,22 @@ def _is_alive(c: Combatant) -> bool:
     return not (c.ic or c.dead)
 
 
-def _is_awake(c: Combatant) -> bool:
+def _is_conscious(c: Combatant) -> bool:
     return not c.ic and conscious(c)
 
 
-def _fold(desk: Desk) -> None:
-    """Switch to the other look, then back to folding by the room there is."""
+def _toggle_folding(desk: Desk) -> None:
+    """Force groups folded or unfolded, or go back to folding them when space is short."""
     desk.folded = not _board(desk).layout.folded if desk.folded is None else None
 
 
-def _for_an_ic(id: str) -> Callable[[Desk], str | None]:
-    """Give the action that takes over a key, when the selected row is an IC's."""
+def _redirect_for_ic(id: str) -> Callable[[Desk], str | None]:
+    """Return an `Action.instead` that sends the key to action `id` when an IC is selected."""
     return lambda desk: id if desk.selected and desk.selected.ic else None
 
 
-def _for_an_ic_unless_ticked(id: str) -> Callable[[Desk], str | None]:
-    return lambda desk: None if desk.ticked else _for_an_ic(id)(desk)
+def _redirect_for_ic_unless_ticked(id: str) -> Callable[[Desk], str | None]:
+    return lambda desk: None if desk.ticked else _redirect_for_ic(id)(desk)
 
 
 def _rehearse(desk: Desk) -> None:
@@ -100,7 +105,8 @@ def _rehearse(desk: Desk) -> None:
     encounters.rehearse(desk, desk.file)
 
 
-def _once_read(answer: Callable[[Desk], None], desk: Desk) -> None:
+def _answer_if_seen(answer: Callable[[Desk], None], desk: Desk) -> None:
+    """Answer the first waiting proposal, but only if the GM has had time to see it."""
     if _board(desk).has_shown(proposals.waiting(desk)[0], desk.key_age):
         answer(desk)
     else:
@@ -108,7 +114,7 @@ def _once_read(answer: Callable[[Desk], None], desk: Desk) -> None:
         desk.drop_keys()
 
 
-def _switch(flag: str) -> Callable[[Desk], object]:
+def _toggle_flag(flag: str) -> Callable[[Desk], object]:
     return partial(corrections.switch, flag=flag)
 
 
@@ -118,9 +124,9 @@ ACTIONS: Sections = {
     N_("Turns"): (
         A("next", "n", N_("Next turn, or start the fight"), lambda desk: desk.play(Next()),
           needs.a_row, N_("next")),
-        A("undo", "u", N_("Undo"), partial(_travel, Undo(), N_("Undone:")),
+        A("undo", "u", N_("Undo"), partial(_undo_or_redo, Undo(), N_("Undone:")),
           needs.both(needs.present, needs.undo), N_("undo")),
-        A("redo", "U", N_("Redo"), partial(_travel, Redo(), N_("Redone:")),
+        A("redo", "U", N_("Redo"), partial(_undo_or_redo, Redo(), N_("Redone:")),
           needs.both(needs.present, needs.redo)),
         A("correct", "R", N_("Correct a recent roll"), reopening.last_rolls, needs.present,
           N_("correct")),
@@ -135,15 +141,16 @@ ACTIONS: Sections = {
         A("same_attack", "A", N_("Next of the group, same attack"), attacks.same_attack,
           needs.group, N_("same attack")),
         A("damage", "d", N_("Mark damage"), wounds.damage, needs.someone, N_("damage"),
-          makes="damage", instead=_for_an_ic_unless_ticked("edit_persona"), ticks=_has_a_body),
+          makes="damage", instead=_redirect_for_ic_unless_ticked("edit_persona"),
+          ticks=_has_a_body),
         A("heal", "h", N_("Heal boxes"), wounds.heal, needs.someone, makes="heal",
-          instead=_for_an_ic_unless_ticked("edit_persona"), ticks=_is_alive),
-        A("roll", "r", N_("Roll a test"), skill_tests.roll, makes="roll", ticks=_is_awake),
+          instead=_redirect_for_ic_unless_ticked("edit_persona"), ticks=_is_alive),
+        A("roll", "r", N_("Roll a test"), skill_tests.roll, makes="roll", ticks=_is_conscious),
         A("condition", "k", N_("Give a condition"), conditions.condition, needs.a_row,
           makes="condition", ticks=anyone),
         A("lift", "K", N_("Lift a condition"), wounds.lift, needs.condition, makes="lift"),
         A("battle_menu", "b", N_("More fighting…"), None),
-        A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake, ticks=_is_awake),
+        A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake, ticks=_is_conscious),
         A("reload", "b r", N_("Reload"), attacks.reload, needs.awake, makes="reload"),
         A("suppress", "b z", N_("Suppressive fire"), attacks.suppress, needs.automatic),
         A("point", "b p", N_("Spend an action point"), attacks.point, needs.points, makes="point"),
@@ -243,27 +250,27 @@ ACTIONS: Sections = {
         A("improvise", "I", N_("Improvise an extra"), recruiting.improvise, makes="extra"),
         A("view", "enter", N_("View the sheet"), pages.show_sheet, needs.a_row),
         A("edit", "e", N_("Edit boxes and state"), corrections.edit, needs.someone, N_("edit"),
-          makes="edit", instead=_for_an_ic("edit_persona")),
+          makes="edit", instead=_redirect_for_ic("edit_persona")),
         A("edit_sheet", "E", N_("Edit the sheet"), sheet.edit, needs.someone,
-          instead=_for_an_ic("edit_persona")),
-        A("hide", "v", N_("Hide or reveal"), _switch("hidden"), needs.a_row, ticks=anyone),
+          instead=_redirect_for_ic("edit_persona")),
+        A("hide", "v", N_("Hide or reveal"), _toggle_flag("hidden"), needs.a_row, ticks=anyone),
         A("note", "o", N_("Note on the combatant"), corrections.note, needs.a_row),
         A("remove", "X", N_("Remove from the encounter"), corrections.remove, needs.a_row,
           ticks=anyone),
-        A("fold", "z", N_("Fold or unfold groups"), _fold),
+        A("fold", "z", N_("Fold or unfold groups"), _toggle_folding),
         A("people_menu", "p", N_("More on combatants…"), None),
         A("new_sheet", "p n", N_("New combatant"), sheet.new, makes="add"),
         A("import", "p w", N_("Import a web sheet"), recruiting.import_sheet),
-        A("clone", "p c", N_("Clone the row"), _on_selected(Clone),
-          needs.both(needs.a_row, _one_row)),
-        A("reserve", "p r", N_("To or from the reserve"), _switch("reserve"), needs.a_row,
+        A("clone", "p c", N_("Clone the row"), _play_on_selected(Clone),
+          needs.both(needs.a_row, _needs_no_other_ticks)),
+        A("reserve", "p r", N_("To or from the reserve"), _toggle_flag("reserve"), needs.a_row,
           ticks=anyone),
-        A("astral", "p a", N_("Astral initiative, on or off"), _switch("astral"),
+        A("astral", "p a", N_("Astral initiative, on or off"), _toggle_flag("astral"),
           needs.someone, ticks=_has_a_body),
         A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.a_row,
           makes="initiative"),
-        A("give_turn", "p t", N_("Give the turn"), _on_selected(GiveTurn),
-          needs.both(needs.a_row, _one_row)),
+        A("give_turn", "p t", N_("Give the turn"), _play_on_selected(GiveTurn),
+          needs.both(needs.a_row, _needs_no_other_ticks)),
         A("alias", "p l", N_("Give or lift an alias"), corrections.alias, needs.someone),
         A("refresh", "p u", N_("Refresh from the library"), refreshing.refresh, needs.someone,
           ticks=_has_a_body),
@@ -274,9 +281,9 @@ ACTIONS: Sections = {
     N_("Phones"): (
         A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.present),
         A("proposal", "y", N_("Open a proposal, or give a seat"),
-          partial(_once_read, proposals.play), needs.proposal),
+          partial(_answer_if_seen, proposals.play), needs.proposal),
         A("decline", "Y", N_("Decline a proposal or a seat"),
-          partial(_once_read, proposals.decline), needs.proposal),
+          partial(_answer_if_seen, proposals.decline), needs.proposal),
     ),
     N_("Encounter"): (
         A("log", "l", N_("Open the log"), lambda desk: desk.push(log.Log(desk)), needs.present,

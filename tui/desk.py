@@ -1,4 +1,4 @@
-"""The GM's desk: the stack of views over the live fight, and what a step or a reload does to it."""
+"""The desk: the stack of views over the live fight, and how steps are saved and reloaded."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -38,7 +38,8 @@ MOST_DROPPED_QUIETLY = 3  # undone steps that a new one may drop without asking
 _NO_ENCOUNTER = History(Encounter())
 
 
-def _ids(state: Encounter) -> set[tuple[str, str]]:
+def _referable_ids(state: Encounter) -> set[tuple[str, str]]:
+    """Return a (kind, id) pair for everything in the encounter that a form can refer to."""
     groups: dict[str, Iterable[str]] = {
         "combatant": [f"{c.id} {c.person}" for c in state.combatants.values()],
         "icon": [f"{icon.id} {icon.person}" for icon in state.icons.values()],
@@ -49,8 +50,8 @@ def _ids(state: Encounter) -> set[tuple[str, str]]:
     return {(group, id) for group, ids in groups.items() for id in ids}
 
 
-def _due(events: Sequence[Event]) -> list[Event]:
-    """What a new turn brings that the GM must not miss."""
+def _due_events(events: Sequence[Event]) -> list[Event]:
+    """Return the events that the GM must not miss, if `events` start a new turn."""
     if all(said.kind != "turn" for said in events):
         return []
     return [said for said in events if said.kind in kinds_with("due")]
@@ -64,6 +65,11 @@ class Typed(NamedTuple):
 
 
 class Desk(Console):
+    """The state that all views share: the fight, the selection, the view stack and the notice.
+
+    `Tracker` implements the abstract methods, which need the screens and forms.
+    """
+
     def __init__(self) -> None:
         self.fight: LiveFight | None = None
         self.views: list[View] = []
@@ -71,14 +77,14 @@ class Desk(Console):
         self.settings = Settings()
         self.notice: Line = ()
         self.cursor: str | None = None
-        self.ticked: frozenset[str] = frozenset()  # rows for the next step, which unticks them
+        self.ticked: frozenset[str] = frozenset()  # ids of ticked rows; a step clears them
         self.unsaved = False
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
-        self.typed_ahead: deque[Typed] = deque()  # what waits for a busy view
+        self.typed_ahead: deque[Typed] = deque()  # input queued while a view is busy
         self.phones: Phones | None = None
         self.proposed: tuple[View, Proposal] | None = None  # the last form opened on a proposal
-        self.answers, self._answered_in = Answers(), Path()
+        self.answers, self._answers_path = Answers(), Path()
         self._reloaded = False  # since the last poll
 
     @property
@@ -91,11 +97,12 @@ class Desk(Console):
 
     @property
     def history(self) -> History:
-        """What is on screen, which during an amendment is the past."""
+        """The history on screen: a past one during an amendment, or else the current one."""
         return self.visit.history if self.visit else self.today
 
     @property
     def today(self) -> History:
+        """The fight's current history, even during an amendment."""
         return self.fight.history if self.fight else _NO_ENCOUNTER
 
     @property
@@ -104,70 +111,77 @@ class Desk(Console):
 
     @property
     def lore(self) -> Lore:
-        """The GM's spells and traditions; where both have one, the encounter's counts."""
+        """The spells and traditions of the library and the encounter, whose version wins."""
         return self.library.lore | self.state.lore
 
     @property
     def holder(self) -> Combatant | None:
-        """Whoever has the turn."""
+        """The combatant who has the turn."""
         return self.state.combatants.get(self.state.turn or "")
 
     @property
     def selected(self) -> Combatant | None:
+        """The combatant under the cursor, or else the one with the turn, or else the first."""
         chosen = self.state.combatants.get(self.cursor or "") or self.holder
         return chosen or next(iter(self.state.everyone()), None)
 
     def seated(self) -> Collection[str]:
-        """Give the ids of those who have a phone. The past asks them nothing."""
+        """Return the ids of the combatants who have a phone, or none during an amendment."""
         return self.phones.feed.seated() if self.phones and not self.visit else ()
 
     def open_proposal(self) -> "Proposal | None":
+        """Return the phone's proposal whose form is open, if any."""
         return self.proposed[1] if self.proposed and self.proposed[0] in self.views else None
 
     def open_dice(self) -> DiceDraft | None:
+        """Return the dice draft of the topmost view that has one, if any."""
         raise NotImplementedError
 
     def wake(self) -> None:
+        """Ask the app to repaint."""
         if self.on_wake:
             self.on_wake()
 
     def first_screen(self) -> View:
+        """Return a new view for the bottom of the stack, when an encounter opens."""
         raise NotImplementedError
 
     def list_encounters(self) -> None:
+        """Close the encounter, and show the list of encounters."""
         raise NotImplementedError
 
     def show_summary(self) -> None:
         raise NotImplementedError
 
     def action_that_makes(self, do: str) -> str:
-        """Give the id of the action whose form makes this command, or nothing."""
+        """Return the id of the action whose form makes the command tagged `do`, or ""."""
         raise NotImplementedError
 
     def keys_of(self, id: str) -> str:
-        """Give the keys of an action of the main screen, as they are shown."""
+        """Return the keys of the fight screen's action `id`, as they are displayed."""
         raise NotImplementedError
 
     def start_action(self, id: str) -> None:
         raise NotImplementedError
 
     def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
-        """Ask about a step that would amend the past, or drop several undone ones."""
+        """Ask the GM to confirm a step that amends the past or drops several undone steps."""
         raise NotImplementedError
 
     def ask_about_party(
         self, moved_on: Party, step: Step, then: Callable[[], object] | None
     ) -> None:
-        """Ask about a step that starts a fight whose party has moved on."""
+        """Ask what to do before starting a fight whose party has since changed elsewhere."""
         raise NotImplementedError
 
     def open(self, file: EncounterFile) -> None:
+        """Close the current encounter, and open `file` on the fight screen."""
         self.close()
         self.visit, self.ticked = None, frozenset()
         self.fight = LiveFight(file, lambda: self.library.lore)
-        self.fight.listeners += [self._pass_on_to_the_answers, self._hear]
-        if file.path != self._answered_in:
-            self.answers, self._answered_in = Answers(), file.path
+        self.fight.listeners += [self._update_answers, self._on_outside_change]
+        if file.path != self._answers_path:
+            self.answers, self._answers_path = Answers(), file.path
         self.views, self.cursor, self.unsaved = [self.first_screen()], None, False
         folder.note_opened(file)
         self.load_library()
@@ -176,7 +190,7 @@ class Desk(Console):
             self.say_if_no_players_side()
 
     def greet(self) -> None:
-        """Say what an encounter that has just opened has to offer."""
+        """Show suggestions for the encounter that has just opened."""
 
     def say_if_no_players_side(self) -> None:
         if self.today.state.combatants and self.today.state.players_side() is None:
@@ -196,39 +210,45 @@ class Desk(Console):
         self.views.pop().leave()
 
     def back_to_screen(self) -> None:
+        """Close every view but the bottom one."""
         while len(self.views) > 1:
             self.pop()
 
     def come_back(self) -> None:
-        """From the past, to the fight as it stands."""
+        """Leave the amendment, and return to the current fight."""
         self.visit = self.cursor = None
         self.ticked = frozenset()
         self.back_to_screen()
 
     def log_guard(self) -> Callable[[], str | None]:
-        """A check for what was picked from the log: it says so once the log has changed."""
+        """Return a check that gives an error message if the log has changed since this call."""
         picked = self.today
         return lambda: (
             None if self.today is picked else _("The log has changed: pick the line again.")
         )
 
     def say(self, text: str, style: str = CAUTION) -> None:
+        """Show `text` in the notice line."""
         self.notice = line((text, style))
 
     def alarm(self, text: str) -> None:
+        """Show `text` in the notice line, as an error."""
         self.say(text, DANGER)
 
     def preview(self, command: Command) -> Step | Refusal:
-        """Work out what a command gives on the fight that is on screen."""
+        """Return the result of a command on the fight on screen, without saving it."""
         return self.fight.preview(command, self.visit) if self.fight else self.today.play(command)
 
     def foresee(self, command: Command, step: Step | Refusal) -> None:
-        """Take the answer to the next `preview`, from whoever has worked it out already."""
+        """Cache an already computed result for the next `preview` of this command."""
         if self.fight:
             self.fight.foresee(command, step)
 
     def commit(self, step: Step, then: Callable[[], object] | None = None) -> bool:
-        """Save a previewed step, unless it has to be confirmed. `then` runs once it is saved."""
+        """Save a previewed step, or ask for confirmation first. Return whether it is saved.
+
+        `then` runs once it is saved.
+        """
         drops = len(self.today.redo) > MOST_DROPPED_QUIETLY and not step.history.redo
         if self.visit or drops:
             self.confirm(step, then)
@@ -236,7 +256,7 @@ class Desk(Console):
         return self.save(step, then)
 
     def save(self, step: Step, then: Callable[[], object] | None = None) -> bool:
-        """Write the step, unless the GM must first say what becomes of the party."""
+        """Write the step, or ask about its party first. Return whether it is written."""
         if (
             self.fight
             and isinstance(step, Preview)
@@ -249,8 +269,8 @@ class Desk(Console):
     def write(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Write the step, and close the open forms. Return False if the write fails.
 
-        The screen shows a step only once it is on disk. One that is no preview, such as an
-        amendment, must have been made for today's fight.
+        The screen shows a step only once it is on disk. A step that is not a `Preview`, such as an
+        amendment, must have been made for the current history.
         """
         assert self.fight
         before = self.today.state
@@ -258,7 +278,7 @@ class Desk(Console):
             preview = step if isinstance(step, Preview) else Preview.on(self.today, step)
             self.fight.commit(preview, by=self)
         except FileProblem as fault:
-            self._failed(fault)
+            self._report_file_problem(fault)
             return False
         self.unsaved, self.ticked = False, frozenset()
         if self.phones and (proposal := self.open_proposal()):
@@ -275,10 +295,10 @@ class Desk(Console):
             then()
         elif self.state.round and not before.round and is_players_side_in_doubt(self.state):
             self.start_action("players")
-        self._warn_of_the_party()
+        self._show_party_warnings()
         return True
 
-    def _warn_of_the_party(self) -> None:
+    def _show_party_warnings(self) -> None:
         assert self.fight
         for said in map(sentences.warning, self.fight.party_warnings()):
             if self.fight.party.problem:
@@ -287,19 +307,19 @@ class Desk(Console):
                 self.notice = joined((self.notice, line((said, CAUTION))))
 
     def play(self, command: Command) -> Step | None:
-        """Commit a command that needs no modal, or say why not."""
+        """Preview and commit a command. Return its step if saved, and show any refusal."""
         step = self.preview(command)
         if isinstance(step, Refusal):
             self.say(sentences.refusal(step.reason))
             return None
         if not self.commit(step):
             return None
-        due = map(sentences.happened, _due(step.outcome.events))
+        due = map(sentences.happened, _due_events(step.outcome.events))
         self.say(" ".join((*due, *map(sentences.warning, step.outcome.warnings))))
-        self._warn_of_the_party()
+        self._show_party_warnings()
         return step
 
-    def _failed(self, fault: FileProblem) -> None:
+    def _report_file_problem(self, fault: FileProblem) -> None:
         message = sentences.problem(fault)
         if fault.kind in (*DAMAGE, "newer"):
             message += " " + _("Mend it, or carry on in a copy (command palette).")
@@ -308,19 +328,22 @@ class Desk(Console):
         self.drop_keys()
 
     def drop_keys(self) -> None:
-        """Forget the keys typed ahead: they were meant for another screen than this one."""
+        """Discard the keys typed ahead, which were meant for a screen that has changed."""
         self.stale_keys = True
         self.typed_ahead.clear()
 
     def say_amendment_dropped(self) -> None:
         self.say(_("The save was changed from outside: this amendment and later keys are dropped."))
 
-    def _pass_on_to_the_answers(self, change: Change) -> None:
+    def _update_answers(self, change: Change) -> None:
         draft = self.open_dice()
         self.answers.follow(change.before, self.today, draft.occasion if draft else None)
 
-    def _hear(self, change: Change) -> None:
-        """Take in another's step. What was typed stays, unless it may be about what is gone."""
+    def _on_outside_change(self, change: Change) -> None:
+        """Update the screen after someone else has changed the fight.
+
+        Open forms stay open, unless something that they may refer to is gone.
+        """
         if change.by is self:
             return
         self.unsaved, self._reloaded = False, True
@@ -331,7 +354,7 @@ class Desk(Console):
             self.come_back()
             return
         self.say(_("The save was changed from outside, and is reloaded."))
-        if not _ids(change.before.state) <= _ids(self.state):
+        if not _referable_ids(change.before.state) <= _referable_ids(self.state):
             self.back_to_screen()
 
     def poll(self) -> bool:
@@ -340,7 +363,7 @@ class Desk(Console):
         return reloaded or bool(changed)
 
     def follow_the_file(self) -> bool:
-        """Take in changes from outside, and say whether there is something new to draw."""
+        """Reload the save if it has changed on disk. Return whether to redraw."""
         if self.fight is None:
             return False
         file, was_readable = self.fight.file, self.fight.file.readable
@@ -348,7 +371,7 @@ class Desk(Console):
         try:
             self.fight.follow()
         except FileProblem as fault:
-            self._failed(fault)
+            self._report_file_problem(fault)
             return True
         reloaded, self._reloaded = self._reloaded, False
         if not reloaded and file.readable and not was_readable:
@@ -370,7 +393,7 @@ class Desk(Console):
         return "F1" if self.views[-1].typing else "?"
 
     def spelled(self, hints: Iterable[Hint]) -> list[Hint]:
-        """Many fonts have no sign for Enter."""
+        """Return the hints with "⏎" spelled out, since many fonts lack that sign."""
         return [(key_name("enter") if keys == "⏎" else keys, label) for keys, label in hints]
 
     def frame(self, cells: int, rows: int) -> Frame:

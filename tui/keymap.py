@@ -15,7 +15,9 @@ from tui.desk import Desk
 from tui.kit.view import Hint, key_name
 
 # Terminals send ctrl+h, i, j and m as other keys, and the tracker keeps ctrl+c, ctrl+q and ?.
-_KEY = r"(?:[^\s?]|f(?:[2-9]|1[0-2])|ctrl\+[abd-gk-ln-pr-z]|enter|delete|insert|backspace|tab)"
+_KEY_PATTERN = (
+    r"(?:[^\s?]|f(?:[2-9]|1[0-2])|ctrl\+[abd-gk-ln-pr-z]|enter|delete|insert|backspace|tab)"
+)
 
 
 def _ticked_rows(desk: Desk) -> list[Combatant]:
@@ -23,9 +25,11 @@ def _ticked_rows(desk: Desk) -> list[Combatant]:
 
 
 class Action(NamedTuple):
-    """`keys` is one key, or a menu's key and then another. `needs` says why not, if not.
+    """Something that the GM can start with a key, from a menu or from the palette.
 
-    `ticks` tells which ticked rows it acts on. Without it, the action says that it takes none.
+    `keys` is one key, or a menu's key and then another. `needs` returns why the action is
+    unavailable, or None. `ticks` selects the ticked rows that it acts on; without it, the action
+    ignores ticked rows and says so.
     """
 
     id: str
@@ -35,25 +39,31 @@ class Action(NamedTuple):
     needs: Callable[[Desk], str | None] | None = None
     hint: str = ""  # its word in the hint line, for the few that have one
     makes: str = ""  # the `do` of each command that its form makes, and can reopen from the log
-    instead: Callable[[Desk], str | None] | None = None  # another action that its key means now
+    instead: Callable[[Desk], str | None] | None = None  # id of an action to run instead
     ticks: Callable[[Combatant], object] | None = None
 
     def why_not(self, desk: Desk) -> str | None:
-        """Say why it cannot start. Hints and menus ask as they are drawn, so this never raises."""
+        """Return why the action cannot start, or None if it can.
+
+        Hints and menus call this while they are drawn, so a file error is returned and not raised.
+        """
         try:
             return (self.needs(desk) if self.needs else None) or self._why_no_ticked_row(desk)
         except (FileProblem, OSError) as error:
             return sentences.problem(as_problem(error))
 
     def _why_no_ticked_row(self, desk: Desk) -> str | None:
-        """Refuse where it would otherwise fall back on a row that is not ticked."""
+        """Return a refusal if rows are ticked and the action applies to none of them.
+
+        Otherwise it would fall back on a row that is not ticked.
+        """
         rows = _ticked_rows(desk)
         if self.ticks and rows and not any(map(self.ticks, rows)):
             return _("This applies to none of the ticked rows. Esc unticks them.")
         return None
 
-    def _about_the_ticks(self, desk: Desk) -> str:
-        """Say which of the ticked rows it leaves out, if any."""
+    def _ignored_ticks_notice(self, desk: Desk) -> str:
+        """Return a notice about the ticked rows that the action ignores, or ""."""
         left_out = [c for c in _ticked_rows(desk) if not (self.ticks and self.ticks(c))]
         if not left_out:
             return ""
@@ -62,10 +72,11 @@ class Action(NamedTuple):
         return _("Ticked, but left out: {names}.").format(names=", ".join(map(name, left_out)))
 
     def start(self, desk: Desk) -> None:
+        """Run the action, or show why it is unavailable."""
         if reason := self.why_not(desk):
             desk.say(reason)
         elif self.run:
-            remark = self._about_the_ticks(desk)  # before a step unticks them
+            remark = self._ignored_ticks_notice(desk)  # before a step unticks them
             self.run(desk)
             if remark not in plain(desk.notice):  # an action may start another
                 desk.notice = joined((desk.notice, line((remark, CAUTION))), " ")
@@ -77,14 +88,14 @@ class Action(NamedTuple):
 Sections = Mapping[str, Sequence[Action]]
 
 
-def _misconfigured(message: str, **values: str) -> FileProblem:
+def _settings_error(message: str, **values: str) -> FileProblem:
     return FileProblem("bad_settings", settings.path(), message.format(**values))
 
 
 class Keymap:
-    """The actions of one screen, with the GM's keys in place of the defaults.
+    """The actions of one screen, with the user's key bindings applied.
 
-    A GM's key overrides a default one, whose action is then left with no key, in the palette.
+    A user's binding overrides a default one. The action that loses its key stays in the palette.
     """
 
     def __init__(self, sections: Sections, remapped: Mapping[str, str]) -> None:
@@ -98,7 +109,7 @@ class Keymap:
 
         def rekeyed(action: Action) -> Action:
             first, *rest = action.keys.split()
-            default = " ".join([menus.get(first, first), *rest])  # a menu takes its entries along
+            default = " ".join([menus.get(first, first), *rest])  # entries follow their menu's key
             lost_its_menu = rest and menus.get(first) == ""
             is_overridden = default in own_keys or lost_its_menu
             return action._replace(keys=remapped.get(action.id, "" if is_overridden else default))
@@ -113,19 +124,23 @@ class Keymap:
                 continue
             first, *rest = action.keys.split() or [""]
             in_menu = first in menus.values() and action.run is not None
-            if not re.fullmatch(f"{_KEY}( {_KEY})?", action.keys) or (rest and not in_menu):
-                raise _misconfigured(
+            if not re.fullmatch(f"{_KEY_PATTERN}( {_KEY_PATTERN})?", action.keys) or (
+                rest and not in_menu
+            ):
+                raise _settings_error(
                     _("“{keys}” is no key for {id}"), keys=action.keys, id=action.id
                 )
             other = self.by_keys.setdefault(action.keys, action)
             if other is not action:
                 message = _("{id} and {other} both have the key “{keys}”")
-                raise _misconfigured(message, id=action.id, other=other.id, keys=action.keys)
+                raise _settings_error(message, id=action.id, other=other.id, keys=action.keys)
 
     def entries(self, menu: Action) -> list[Action]:
+        """Return the actions in a menu."""
         return [action for action in self.actions if action.keys.startswith(f"{menu.keys} ")]
 
     def hints(self, desk: Desk, first: Sequence[str] = ()) -> list[Hint]:
+        """Return the hints of the available actions, starting with the ids in `first`."""
         ids = dict.fromkeys((*first, *self.by_id))
         ready = (a for a in map(self.by_id.__getitem__, ids) if a.hint and a.keys)
         ready = (action for action in ready if not action.why_not(desk))
@@ -136,4 +151,4 @@ def check_remapped_ids(remapped: Mapping[str, str], *keymaps: Keymap) -> None:
     """Raise `FileProblem` if the settings give a key to an action that no screen has."""
     for id in remapped:
         if not any(id in keymap.by_id for keymap in keymaps):
-            raise _misconfigured(_("there is no action “{id}”"), id=id)
+            raise _settings_error(_("there is no action “{id}”"), id=id)

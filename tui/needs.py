@@ -1,4 +1,4 @@
-"""What an action needs, each as a function that says why it is not available."""
+"""Requirements of actions. Each returns why an action is unavailable, or None."""
 
 from collections.abc import Callable
 
@@ -26,10 +26,13 @@ Need = Callable[[Desk], str | None]
 
 
 def when(test: Callable[[Desk], object], otherwise: str) -> Need:
+    """Return a need that is met when `test` passes, and otherwise gives that message."""
     return lambda desk: None if test(desk) else _(otherwise)
 
 
 def anybody(where: Where, otherwise: str, *, ic: bool = False) -> Need:
+    """Return a need for a combatant who matches `where`. ICs count only if `ic` is set."""
+
     def is_here(desk: Desk) -> bool:
         return any(where(c) for c in desk.state.combatants.values() if ic or not c.ic)
 
@@ -37,10 +40,13 @@ def anybody(where: Where, otherwise: str, *, ic: bool = False) -> Need:
 
 
 def an_icon(where: Callable[[Node], object], otherwise: str) -> Need:
+    """Return a need for a Matrix node that matches `where`."""
     return when(lambda desk: any(map(where, all_nodes(desk.state))), otherwise)
 
 
 def skill(id: str) -> Need:
+    """Return a need for a conscious combatant who is trained in the skill."""
+
     def need(desk: Desk) -> str | None:
         if any(map(skilled(id), desk.state.combatants.values())):
             return None
@@ -50,6 +56,7 @@ def skill(id: str) -> Need:
 
 
 def both(first: Need, second: Need) -> Need:
+    """Return a need that is met when both are."""
     return lambda desk: first(desk) or second(desk)
 
 

@@ -1,4 +1,4 @@
-"""The GM's tracker: a desk with its keys, its first screen and its help."""
+"""The GM's tracker: connects the desk to its keymap, screens and help."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -24,11 +24,13 @@ from tui.screens.board import Board
 from tui.screens.on_demand import encounters, help, summary
 
 _QUIT = ("ctrl+c", "ctrl+q")
-# One at each poll after the start, since most forms need them and they are slow to import
+# Imported one per poll after start-up, since most forms need them and they are slow to import
 _LOADED_WHILE_IDLE = "tui.forms.kit.asking", "tui.forms.rolls.rolled_form", "tui.forms.kit.choices"
 
 
 class Tracker(Desk):
+    """The GM's console: a desk that routes keys and clicks to its views."""
+
     def __init__(self, file: EncounterFile | None, settings: Settings | None = None) -> None:
         super().__init__()
         self.settings = settings = settings or Settings()
@@ -53,7 +55,10 @@ class Tracker(Desk):
 
     @property
     def mouse(self) -> bool:
-        """A connection that drops would leave the local terminal reporting clicks."""
+        """Whether to use the mouse: by default yes, except over SSH.
+
+        A connection that drops would leave the local terminal reporting clicks.
+        """
         over_ssh = any(map(os.environ.get, ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY")))
         return not over_ssh if self.settings.mouse is None else self.settings.mouse
 
@@ -97,7 +102,7 @@ class Tracker(Desk):
         self.keymap.by_id[id].start(self)
 
     def greet(self) -> None:
-        with self._reporting():
+        with self._reporting_file_errors():
             said = greeting.offers(self)
             if said and not self.notice:
                 self.say(" ".join(said))
@@ -111,53 +116,53 @@ class Tracker(Desk):
         party.ask_before_starting(self, moved_on, step, then)
 
     def key(self, key: str) -> None:
-        self._type(Typed(key))
+        self._handle_or_queue(Typed(key))
 
     def paste(self, text: str) -> None:
-        self._type(Typed(text, pasted=True))
+        self._handle_or_queue(Typed(text, pasted=True))
 
-    def _type(self, typed: Typed) -> None:
-        """Keys wait their turn, so that a burst does what slow typing would."""
+    def _handle_or_queue(self, typed: Typed) -> None:
+        """Handle a key or a paste, or queue it, so that fast typing acts like slow typing."""
         if self.typed_ahead or self._has_to_wait(typed):
             self.typed_ahead.append(typed)
         else:
-            self._take(typed)
+            self._handle_input(typed)
 
     def _has_to_wait(self, typed: Typed) -> bool:
         leaves = not typed.pasted and typed.text in ("escape", *_QUIT)
         return self.views[-1].busy and not leaves
 
-    def _take(self, typed: Typed) -> None:
+    def _handle_input(self, typed: Typed) -> None:
         if typed.pasted:
             super().paste(typed.text)
         else:
-            self._press(typed.text)
+            self._handle_key(typed.text)
 
     def poll(self) -> bool:
         # A poll does a slice of a replay or one key, never both.
         if self.typed_ahead and not self.done and not self._has_to_wait(self.typed_ahead[0]):
             if not self.follow_the_file():
-                self._take(self.typed_ahead.popleft())
+                self._handle_input(self.typed_ahead.popleft())
             return True
         if self._to_load:
             import_module(self._to_load.pop(0))
-        with self._reporting():
+        with self._reporting_file_errors():
             return super().poll() | bool(self.phones and opening.report_trouble(self))
         return True  # the poll has failed, and there is an alarm to show
 
-    def _press(self, key: str) -> None:
+    def _handle_key(self, key: str) -> None:
         self.notice = ()
         top = self.views[-1]
         if key in _QUIT:
             self.done = True
         elif key in ("alt+b", "alt+f") and not top.editing:
             # These are the same bytes as Esc and then the letter, which is what they mean here.
-            self._press("escape")
-            self._press(key[-1])
+            self._handle_key("escape")
+            self._handle_key(key[-1])
         elif (key == "f1" or (key == "?" and not top.typing)) and not top.is_help:
             self.push(help.Help(self, top))
         else:
-            with self._reporting():
+            with self._reporting_file_errors():
                 top.key(key)
 
     def click(self, target: str) -> None:
@@ -167,13 +172,13 @@ class Tracker(Desk):
                 self.key(key)
         elif not self.busy:
             self.notice = ()
-            with self._reporting():
+            with self._reporting_file_errors():
                 self.views[-1].click(kind, which)
 
     def frame(self, cells: int, rows: int) -> Frame:
-        """Draw the views. One that meets a file's problem is closed, and the cause is shown."""
+        """Return the frame to draw. A view that hits a file error is closed, with a notice."""
         while len(self.views) > 1:
-            with self._reporting():
+            with self._reporting_file_errors():
                 return super().frame(cells, rows)
             self.pop()
         return super().frame(cells, rows)
@@ -182,7 +187,8 @@ class Tracker(Desk):
         self.views[-1].wheel(step)
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _reporting_file_errors(self) -> Iterator[None]:
+        """Catch a file error, show it as a notice, and discard the keys typed ahead."""
         try:
             yield
         except (FileProblem, OSError) as error:

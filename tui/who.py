@@ -1,4 +1,4 @@
-"""Tests on a combatant, which forms and the needs of actions share."""
+"""Predicates and lookups on combatants, shared by forms and the needs of actions."""
 
 from collections.abc import Callable
 
@@ -16,6 +16,7 @@ def anyone(_c: Combatant) -> bool:
 
 
 def skilled(skill: str) -> Where:
+    """Return a predicate for being conscious and trained in `skill`."""
     return lambda c: conscious(c) and c.sheet.trained(skill)
 
 
@@ -25,7 +26,7 @@ def the_selected(desk: Desk) -> Combatant:
 
 
 def follower(desk: Desk) -> tuple[Combatant, LastAttack] | None:
-    """The next of a group to act, and the attack that the group made last."""
+    """Return the next combatant to act and their group's last attack, or None without one."""
     holder = desk.holder
     c = holder if holder and holder.action_round < desk.state.round else up_next(desk.state)
     if holder is None or c is None or c.spirit:

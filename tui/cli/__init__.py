@@ -1,4 +1,4 @@
-"""The `sr54` command: its subcommands put together, and its last word on a file's problem."""
+"""The `sr54` command: gathers the subcommands, and reports file errors."""
 
 import io
 import shlex
@@ -23,12 +23,14 @@ from tui.cli.terminal import demo, open_file, open_no_file, watch
 
 
 class Sr54(Translated, click.Group):
+    """The root command group, which also accepts a file in place of a subcommand."""
+
     command_class = Translated
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        """A word that is no command is a file to open."""
+        """Find the subcommand, treating an unknown word as a file to open."""
         return super().resolve_command(ctx, args if args[0] in self.commands else ["open", *args])
 
 

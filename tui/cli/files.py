@@ -34,14 +34,14 @@ from tui.cli.options import (
 from tui.cli.output import fail, say
 
 
-def _new_file(_ctx: click.Context, _param: click.Parameter, typed: str) -> Path:
+def _parse_new_file_path(_ctx: click.Context, _param: click.Parameter, typed: str) -> Path:
     if typed.endswith(("/", os.sep)):  # Path would drop it, and make a file of the folder's name
         raise FileProblem("folder", Path(typed))
     return Path(typed)
 
 
 @subcommand(help=N_("Create an empty encounter."))
-@click.argument("file", type=click.Path(readable=False), callback=_new_file)
+@click.argument("file", type=click.Path(readable=False), callback=_parse_new_file_path)
 @seed_option
 @display_options
 def new(file: Path, seed: int | None) -> None:
@@ -53,6 +53,7 @@ def new(file: Path, seed: int | None) -> None:
 
 
 def _row_to_update(state: Encounter, name: str, side: str | None) -> Combatant | None:
+    """Return the combatant of this name that an import updates, if any. Exit if ambiguous."""
     rows = [c for c in importing.namesakes(state, name) if side in (None, c.side)]
     if len(rows) > 1 and rows[0].side == rows[1].side:
         several = _("Several here are named {name}. Update one of them in the tracker.")
@@ -61,6 +62,7 @@ def _row_to_update(state: Encounter, name: str, side: str | None) -> Combatant |
 
 
 def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: str | None) -> None:
+    """Add the sheet to the fight, or update `row` with it, and print the result."""
     state = fight.history.state
     side = importing.usual_side(state) if side is None else side
     newcomer = Add(sheet=replace(sheet, player=importing.is_a_player(state, side)), side=side)

@@ -19,6 +19,8 @@ from sr54.words.i18n import N_, _
 
 
 class Whole(click.IntRange):
+    """An integer range whose type name is translated in the help."""
+
     @property
     def name(self) -> str:  # type: ignore[override]
         return _("integer")
@@ -28,7 +30,7 @@ FILE = click.Path(path_type=Path, readable=False)
 SEED = Whole(0, 2**63 - 1)
 
 
-def _placeholders(usage: str) -> str:
+def _translate_placeholders(usage: str) -> str:
     """Translate the words that stand for what is typed, such as FILE."""
     words = {
         "FILE": _("FILE"),
@@ -43,10 +45,13 @@ def _placeholders(usage: str) -> str:
 
 
 class Translated(click.Command):
-    """Help is translated when it is shown, since `--lang` is read after commands are declared."""
+    """A command whose help is translated when it is shown.
+
+    It cannot be done earlier, since `--lang` is read after commands are declared.
+    """
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
-        return list(map(_placeholders, super().collect_usage_pieces(ctx)))
+        return list(map(_translate_placeholders, super().collect_usage_pieces(ctx)))
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         params = self.get_params(ctx)
@@ -56,7 +61,7 @@ class Translated(click.Command):
                 thing.help = _(thing.help)
         for option in params:
             if isinstance(option, click.Option) and not option.is_flag:
-                option.metavar = _placeholders(option.make_metavar(ctx))
+                option.metavar = _translate_placeholders(option.make_metavar(ctx))
         super().format_help(ctx, formatter)
 
 
@@ -64,8 +69,9 @@ subcommand = partial(click.command, cls=Translated)
 
 
 def speak(language: str) -> None:
+    """Set the language of our messages and of click's."""
     i18n.set_language(language)
-    # click words its own messages through the standard library's global catalog.
+    # click translates its own messages through the standard library's global catalog.
     os.environ["LANGUAGE"] = language
     gettext.bindtextdomain(i18n.DOMAIN, i18n.LOCALES)
     gettext.textdomain(i18n.DOMAIN)
@@ -81,7 +87,7 @@ def _on_ascii(ctx: click.Context, _param: click.Parameter, wanted: bool) -> None
 
 
 def display_options(command: Any) -> Any:
-    """Accepted both before and after a command's name."""
+    """Add `--ascii` and `--lang`, which are accepted before or after a subcommand's name."""
     command = click.option(
         "--ascii",
         is_flag=True,
@@ -124,11 +130,13 @@ seed_option = click.option("--seed", type=SEED, help=N_("The seed of the dice.")
 
 
 def chosen_settings() -> settings.Settings:
+    """Return the saved settings, with `--ascii` applied."""
     ctx = click.get_current_context()
     saved: settings.Settings = ctx.obj
     return replace(saved, ascii=saved.ascii or ctx.meta.get("ascii", False))
 
 
 def as_spelled_there(state: Encounter, sides: Iterable[str]) -> set[str]:
+    """Return the sides' names in the Unicode form that the encounter uses for them."""
     there = {composed(c.side): c.side for c in state.combatants.values()}
     return {there.get(composed(side), side) for side in sides}

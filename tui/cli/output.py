@@ -14,6 +14,7 @@ from tui.cli.options import chosen_settings
 
 
 def spelled(text: str) -> str:
+    """Return the text, converted to ASCII if the settings or `--ascii` ask for it."""
     if not chosen_settings().ascii:
         return text
     from tui.kit.text import to_ascii  # it brings Rich, which a script starts faster without
@@ -22,6 +23,7 @@ def spelled(text: str) -> str:
 
 
 def print_raw(text: str, *, err: bool = False) -> None:
+    """Print the text unchanged. Raise `FileProblem` if it cannot be written."""
     try:
         click.echo(text, err=err)
     except BrokenPipeError:
@@ -31,6 +33,7 @@ def print_raw(text: str, *, err: bool = False) -> None:
 
 
 def say(text: str, *, err: bool = False) -> None:
+    """Print the text, in ASCII if that was asked for."""
     print_raw(spelled(text), err=err)
 
 
@@ -39,6 +42,7 @@ def say_lines(lines: Iterable[Line]) -> None:
 
 
 def fail(message: str, status: int = 2) -> NoReturn:
+    """Print the message on standard error, and exit with `status`."""
     with suppress(OSError):
         click.echo(message, err=True)
     for stream in filter(None, (sys.stdout, sys.stderr)):

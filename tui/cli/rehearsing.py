@@ -1,4 +1,4 @@
-"""`sr54 rehearse`. It imports late, so that the other subcommands start without it."""
+"""The `sr54 rehearse` subcommand. Its imports are lazy, so that the others start faster."""
 
 import json
 import sys

@@ -36,29 +36,33 @@ if TYPE_CHECKING:
 
 
 def need_terminal() -> None:
+    """Exit with an error unless the input and one of the outputs are a terminal."""
     keys, *outputs = (bool(s and s.isatty()) for s in (sys.stdin, sys.stdout, sys.stderr))
     if not (keys and any(outputs)):
         fail(_("This command needs a terminal. Over SSH, use ssh -t."))
 
 
 @contextmanager
-def _reporting_a_bug(way_back: Callable[[], str]) -> Iterator[None]:
-    """After the traceback of a bug, say that nothing is lost, and how to go on."""
+def _reporting_a_bug(message: Callable[[], str]) -> Iterator[None]:
+    """On an unexpected exception, print its traceback and then `message()`, and exit."""
     try:
         yield
     except (FileProblem, OSError):
-        raise  # `main` words these
+        raise  # `main` reports these
     except Exception:
-        fail(f"{traceback.format_exc()}\n{way_back()}", 1)
+        fail(f"{traceback.format_exc()}\n{message()}", 1)
 
 
-def _way_back(file: EncounterFile | None) -> str:
+def _crash_message(file: EncounterFile | None) -> str:
     said = _("The tracker met a bug, shown above. Every step is saved. To go on: {command}")
     return said.format(command=clean(shlex.join(["sr54", str(file.path)] if file else ["sr54"])))
 
 
 def listen_if_asked() -> "socket.socket | None":
-    """Take the address of `--phones`. A refusal comes before any file is made or opened."""
+    """Return a socket listening on the `--phones` address, or None without that option.
+
+    It exits if the address is unusable, so call it before creating any file.
+    """
     asked = click.get_current_context().meta.get("phones")
     if asked is None:
         return None
@@ -74,6 +78,7 @@ def listen_if_asked() -> "socket.socket | None":
 
 
 def track(file: EncounterFile | None, listener: "socket.socket | None" = None) -> None:
+    """Run the tracker on `file`, or on the list of encounters. `listener` serves the phones."""
     gc.disable()  # importing makes no garbage; the app turns collection back on
     from tui.display.tracker_app import run
     from tui.forms.phones.opening import open_table
@@ -82,7 +87,7 @@ def track(file: EncounterFile | None, listener: "socket.socket | None" = None) -
     tracker = Tracker(file, chosen_settings())
     if listener:
         open_table(tracker, listener)
-    with _reporting_a_bug(lambda: _way_back(tracker.file)):
+    with _reporting_a_bug(lambda: _crash_message(tracker.file)):
         run(tracker)
 
 

@@ -1,1 +1,1 @@
-"""All that knows Textual: the app, its screens and panes, the themes, and the terminal."""
+"""All the code that uses Textual: the app, its screens and panes, themes, and terminal I/O."""

@@ -1,4 +1,4 @@
-"""Textual's terminal driver, made to stand an SSH connection."""
+"""Textual's terminal driver, adapted to slow or dropped SSH connections."""
 
 import os
 import re
@@ -13,24 +13,29 @@ from tui.display.keyboard import Keyboard
 ESCAPE_SECONDS = 0.05
 # Modes that outlive a dropped connection: the kitty keyboard, which also disables ssh's `~.`,
 # and resizes sent as input.
-_LEFT_OFF = re.compile(r"\x1b\[(>\d+u|<u|\?2048\$p)")
+_SUPPRESSED_MODES = re.compile(r"\x1b\[(>\d+u|<u|\?2048\$p)")
 
 
 class SshDriver(LinuxDriver):
+    """A driver that parses keys itself, and avoids modes that outlive a lost connection."""
+
     def start_application_mode(self) -> None:
-        """Textual draws on standard error, which may have been sent to a file."""
+        """Start drawing, on standard output if standard error is not a terminal."""
         if not (sys.__stderr__ and sys.__stderr__.isatty()):
             self._file = sys.__stdout__
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def write(self, data: str) -> None:
-        if data.startswith("\x1b[?1003"):  # nothing follows the pointer, except while dragging
+        if data.startswith("\x1b[?1003"):  # report mouse motion only while dragging
             data = data.replace("1003", "1002")
-        if not _LEFT_OFF.fullmatch(data):
+        if not _SUPPRESSED_MODES.fullmatch(data):
             super().write(data)
 
     def _get_terminal_size(self) -> tuple[int, int]:
-        """Textual asks standard output and $LINES, which may be redirected or out of date."""
+        """Return the size of the terminal that input comes from.
+
+        Textual asks standard output and $LINES, which may be redirected or out of date.
+        """
         try:
             columns, rows = os.get_terminal_size(self.fileno)
         except OSError:
@@ -38,6 +43,7 @@ class SshDriver(LinuxDriver):
         return columns or 80, rows or 24
 
     def _read(self, seconds: float) -> bytes | None:
+        """Return the next input, or None after `seconds`. Exit if the terminal has hung up."""
         if not select.select([self.fileno], [], [], seconds)[0]:
             return None
         try:

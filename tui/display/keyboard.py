@@ -1,7 +1,7 @@
-"""What a terminal sends, cut into keys.
+"""Splits terminal input into key, mouse and paste events.
 
-Textual's parser knows the sequences, but it takes Esc and the key behind it for one key, and
-types out a sequence that it does not know. So it is handed one whole sequence at a time.
+Textual's parser knows the sequences, but it takes Esc and the key behind it for one key, and types
+out a sequence that it does not know. So it is handed one whole sequence at a time.
 """
 
 import re
@@ -13,7 +13,7 @@ from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XT
 from textual.message import Message
 
 ESCAPE = "\x1b"
-_OWN_NAMES = {
+_KEY_NAME_OVERRIDES = {
     ESCAPE: "escape",
     "\x1b\x7f": "alt+backspace",
     "\x1b\x08": "alt+backspace",
@@ -37,50 +37,54 @@ _KEY = re.compile(
 _UNFINISHED = re.compile(r"\x1b(?:O|\[(?:\[|M.{0,2}|(?!\d+\$)[0-?]*[ -/]*))?\Z")
 
 
-def _parsed(sequence: str) -> list[Message]:
-    if sequence in _OWN_NAMES:
-        return [events.Key(_OWN_NAMES[sequence], None)]
+def _parse_sequence(sequence: str) -> list[Message]:
+    if sequence in _KEY_NAME_OVERRIDES:
+        return [events.Key(_KEY_NAME_OVERRIDES[sequence], None)]
     with suppress(ValueError, OverflowError):  # a number that is no character
         return list(XTermParser().feed(sequence))
     return []
 
 
 class Keyboard:
+    """An incremental parser of terminal input."""
+
     def __init__(self) -> None:
-        self._held = ""
+        self._buffer = ""
         self._pasting = False
         self._after_return = False
 
     @property
     def waiting(self) -> bool:
         """Whether what came last may be the start of a sequence."""
-        return bool(self._held) and not self._pasting
+        return bool(self._buffer) and not self._pasting
 
     def feed(self, text: str) -> Iterator[Message]:
-        self._held += text
-        while self._held:
+        """Add input, and yield the events that are now complete."""
+        self._buffer += text
+        while self._buffer:
             if self._pasting:
-                pasted, ended, rest = self._held.partition(BRACKETED_PASTE_END)
+                pasted, ended, rest = self._buffer.partition(BRACKETED_PASTE_END)
                 if not ended:
                     return
-                self._held, self._pasting = rest, False
+                self._buffer, self._pasting = rest, False
                 yield events.Paste(pasted)
-            elif _UNFINISHED.match(self._held):
+            elif _UNFINISHED.match(self._buffer):
                 return
             else:
                 yield from self._next_key()
 
     def pause(self) -> Iterator[Message]:
-        """Nothing more came, so an Esc that was held back is the key."""
+        """Yield the buffered input as keys after a silence, so that a lone Esc is a key."""
         self._after_return = False
         while self.waiting:
             yield from self._next_key()
 
     def _next_key(self) -> list[Message]:
-        found = _KEY.match(self._held)
+        """Remove one sequence from the buffer, and return its events. CR LF is one Enter."""
+        found = _KEY.match(self._buffer)
         assert found
-        sequence, self._held = found[0], self._held[found.end() :]
+        sequence, self._buffer = found[0], self._buffer[found.end() :]
         same_enter = sequence == "\n" and self._after_return
         self._after_return = sequence == "\r"
         self._pasting = sequence == BRACKETED_PASTE_START
-        return [] if same_enter else _parsed(sequence)
+        return [] if same_enter else _parse_sequence(sequence)

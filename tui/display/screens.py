@@ -1,4 +1,4 @@
-"""The screens. Each names its panes, and mirrors a frame; keys never come here."""
+"""The Textual screens. Each declares its panes and displays a frame; none handles keys."""
 
 from collections.abc import Mapping, Sequence
 from typing import Self
@@ -16,6 +16,8 @@ from tui.kit.panes import Dialog, Pane
 
 
 class PanesScreen(Screen[None], inherit_bindings=False):
+    """A screen of pane widgets, with the notice and the hints at its foot."""
+
     AUTO_FOCUS = ""
 
     def __init__(self) -> None:
@@ -38,7 +40,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self.show(self._panes, self._palette)
 
     def show(self, panes: Sequence[Pane], palette: Mapping[str, str]) -> None:
-        """A pane that is not among them has given way."""
+        """Show each pane in the widget with its id, and hide the other widgets."""
         self._panes, self._palette = panes, palette
         by_id = {pane.id: pane for pane in panes}
         heights = [widget.pane.rows for widget in self._widgets]
@@ -46,10 +48,13 @@ class PanesScreen(Screen[None], inherit_bindings=False):
             id = widget.pane.id
             widget.show(by_id.get(id) or Pane(id, (), 0, 0), palette)
         if heights != [widget.pane.rows for widget in self._widgets]:
-            self._lay_out()
+            self._lay_out_now()
 
-    def _lay_out(self) -> None:
-        """At once: left to Textual, a form and the screen under it would take three frames."""
+    def _lay_out_now(self) -> None:
+        """Redo the layout immediately.
+
+        Left to Textual, a form and the screen under it would take three frames.
+        """
         for widget in self._widgets:
             widget._check_refresh()
         self._dirty_widgets.update(self._widgets)  # or the layout's paint would pass them over
@@ -101,7 +106,7 @@ class PageScreen(PanesScreen):
 
 
 class FormScreen(PanesScreen, ModalScreen[None], inherit_bindings=False):
-    """Every form, menu and dice step opens in this one."""
+    """The modal screen in which every form, menu and dice step opens."""
 
     _beneath: list[Strip] | None = None
 
@@ -111,7 +116,10 @@ class FormScreen(PanesScreen, ModalScreen[None], inherit_bindings=False):
         yield self._box
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """The screen beneath, as it is. Textual would render it again to tint it, far slower."""
+        """Return the lines of the screen beneath, unchanged.
+
+        Textual would render it again to tint it, which is far slower.
+        """
         if self._beneath is None:
             self._beneath = self.app.screen_stack[-2]._compositor.render_strips()
         rows = self._beneath[crop.y : crop.bottom]
@@ -123,7 +131,7 @@ class FormScreen(PanesScreen, ModalScreen[None], inherit_bindings=False):
         return super().refresh(*regions, **options)
 
     def show_box(self, form: Dialog, above: int) -> None:
-        """`above` is the rows of the notice and the hints."""
+        """Size and label the form's box, and raise it `above` rows, over the notice and hints."""
         self._box.styles.offset = 0, -above
         self._box.styles.width = form.fields.cells + 2  # a docked widget takes no margin
         if self._labels != (form.title, form.note):

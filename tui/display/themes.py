@@ -1,4 +1,4 @@
-"""Our two themes, and the colors that any other Textual theme gives to our styles."""
+"""Our two themes, and the mapping of any other Textual theme onto our styles."""
 
 from textual.color import Color
 from textual.theme import Theme
@@ -8,7 +8,7 @@ from tui.kit.styles import ANSI_DARK, ANSI_LIGHT
 from tui.kit.view import OWN_THEMES
 
 LEAST_CONTRAST = 4.5
-# What text is written in, and what it is written on
+# The names of the text colors, and of the background colors
 INKS = ("ink", "quiet", "key", "turn", "physical", "stun", "caution", "magic", "good", *SIDES)
 PAPERS = ("paper", "band", "form", "turn-row", "selected-row")
 
@@ -78,20 +78,20 @@ def _luminance(color: Color) -> float:
 
 
 def contrast(one: Color, other: Color) -> float:
-    """The ratio of the Web Content Accessibility Guidelines, from 1 to 21."""
+    """Return the WCAG contrast ratio of two colors, from 1 to 21."""
     darker, lighter = sorted(map(_luminance, (one, other)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
 def _readable(ink: Color, papers: list[Color]) -> Color:
-    """Moved toward white or black until it stands out on every paper."""
+    """Return `ink`, blended toward white or black until it is legible on every background."""
     pole = papers[0].get_contrast_text(1.0)
     shades = (ink.blend(pole, step / 20) for step in range(20))
     return next((s for s in shades if all(contrast(s, p) >= LEAST_CONTRAST for p in papers)), pole)
 
 
-def _borrowed(theme: Theme) -> dict[str, str]:
-    """A theme that knows nothing of our styles lends them its nearest colors."""
+def _derive_colors(theme: Theme) -> dict[str, str]:
+    """Return colors for our styles, derived from a theme that does not define them."""
     own = theme.to_color_system().generate()
     paper, ink, primary, secondary, accent, warning, error, success = (
         Color.parse(own[name])
@@ -128,15 +128,15 @@ def _borrowed(theme: Theme) -> dict[str, str]:
 
 
 def variables(theme: Theme) -> dict[str, str]:
-    """Our colors in this theme, as the stylesheet names them."""
+    """Return our colors in this theme, by their names in the style sheet."""
     if theme.ansi:
         plain = dict.fromkeys((*INKS, *PAPERS), "ansi_default")
         return plain | {"frame": "ansi_bright_black", "key": "ansi_blue"}
-    return theme.variables if theme in THEMES else _borrowed(theme)
+    return theme.variables if theme in THEMES else _derive_colors(theme)
 
 
 def palette(theme: Theme) -> dict[str, str]:
-    """Each style of `tui.kit.styles`, in Rich's words."""
+    """Return the Rich style string of each of our styles in this theme."""
     if theme.ansi:
         return ANSI_DARK if theme.dark else ANSI_LIGHT
     colors = variables(theme)

@@ -1,4 +1,4 @@
-"""The Textual app: it hands each key to a console, and has its screens mirror the result.
+"""The Textual app: it passes each key to a console, and displays the console's frame.
 
 Each key is finished with before the next is looked at, and no widget ever has the focus. That is
 what makes a burst of keys do the same as slow typing.
@@ -41,14 +41,20 @@ _SIXTEEN_COLORS = re.compile(
 _PAINT_SECONDS = 0.01  # left to the paint and the keyboard between the polls of a busy console
 
 
-def _settle_memory() -> None:
-    """Keep what start-up made out of later collections, or one would stall a key now and then."""
+def _freeze_startup_objects() -> None:
+    """Exclude start-up's objects from garbage collection, and turn collection back on.
+
+    Scanning them would stall a key now and then.
+    """
     gc.freeze()
     gc.enable()
 
 
 def _has_256_colors() -> bool:
-    """Rich believes only a TERM that says so, but any that is not of the old families has them."""
+    """Return whether to assume 256 colors, as for any TERM outside the old families.
+
+    Rich assumes them only for a TERM that says so.
+    """
     term = os.environ.get("TERM", "")
     return not (_SIXTEEN_COLORS.fullmatch(term) or "TEXTUAL_COLOR_SYSTEM" in os.environ)
 
@@ -71,24 +77,24 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.animation_level = "none"
         self._stale_until = 0.0
         self._next_poll: Timer | None = None
-        self._woken = False
-        console.on_wake, console.colorless = self._wake, self.no_color
+        self._paint_requested = False
+        console.on_wake, console.colorless = self._request_paint, self.no_color
         self._ascii = [AsciiOnly()] if console.ascii else []
         if self.console.color_system == "standard" and _has_256_colors():
             self.console._color_system = ColorSystem.EIGHT_BIT
         self._wire = Wire(COLOR_SYSTEMS[self.console.color_system or "standard"])
-        self._wearing = ""
+        self._applied_theme = ""
         for theme in themes.THEMES:
             self.register_theme(theme)
         console.themes = tuple(self.available_themes)
         if console.theme not in console.themes:
             unknown = _("there is no theme “{name}”").format(name=console.theme)
             raise FileProblem("bad_settings", settings.path(), unknown)
-        self._wear(console.theme)
+        self._apply_theme(console.theme)
 
-    def _wear(self, name: str) -> None:
-        """A terminal with few colors or none keeps its own, whatever the theme."""
-        self._wearing, theme = name, self.available_themes[name]
+    def _apply_theme(self, name: str) -> None:
+        """Apply a theme. A terminal with 16 colors or none gets an ANSI theme instead."""
+        self._applied_theme, theme = name, self.available_themes[name]
         if self.no_color or self.console.color_system == "standard":
             theme = self.available_themes["ansi-dark" if theme.dark else "ansi-light"]
         self.theme, self._palette = theme.name, themes.palette(theme)
@@ -104,7 +110,10 @@ class TrackerApp(App[None], inherit_bindings=False):
         return self.get_screen(self.source.frame(80, 24).screen)
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual's own report prints local variables, which would show players the whole save."""
+        """Keep the exception for `run` to raise, and exit.
+
+        Textual's own report prints local variables, which would show players the whole save.
+        """
         if self.is_headless:
             super()._handle_exception(error)
         else:
@@ -121,24 +130,24 @@ class TrackerApp(App[None], inherit_bindings=False):
         super()._display(screen, update)
 
     async def on_mount(self) -> None:
-        await self._show()
+        await self._sync_with_console()
         self.set_interval(POLL_SECONDS, self._ask_for_poll)
         if not self.is_headless:
-            self.call_after_refresh(_settle_memory)
+            self.call_after_refresh(_freeze_startup_objects)
             signal.signal(signal.SIGTERM, self._terminate)
 
     def on_unmount(self) -> None:
         self.source.stop()
 
-    def _wake(self) -> None:
-        """Paint in turn with the keys, and once however many phones ask."""
-        if not self._woken:
-            self._woken = True
-            self.set_timer(_PAINT_SECONDS, lambda: self.call_later(self._show_when_woken))
+    def _request_paint(self) -> None:
+        """Schedule a paint between keys. Requests that come close together share one paint."""
+        if not self._paint_requested:
+            self._paint_requested = True
+            self.set_timer(_PAINT_SECONDS, lambda: self.call_later(self._paint_on_request))
 
-    async def _show_when_woken(self) -> None:
-        self._woken = False
-        await self._show()
+    async def _paint_on_request(self) -> None:
+        self._paint_requested = False
+        await self._sync_with_console()
 
     def _terminate(self, *_: object) -> None:
         if sys.platform != "win32":
@@ -146,7 +155,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         asyncio.get_running_loop().call_soon_threadsafe(self.exit)
 
     def _ask_for_poll(self) -> None:
-        self.call_later(self._poll)  # in turn with keys
+        self.call_later(self._poll)  # queued with the keys, so never during one
 
     def _poll_soon(self) -> None:
         if self._next_poll:
@@ -155,10 +164,10 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     async def _poll(self) -> None:
         if self.source.poll():
-            await self._show()
+            await self._sync_with_console()
 
-    async def _stack_up(self, names: list[str]) -> None:
-        """The first screen stays at the bottom, under whichever others are open."""
+    async def _sync_screen_stack(self, names: list[str]) -> None:
+        """Pop and push screens until the named ones are open above the first screen."""
         bottom = self.screen_stack[0]
         wanted = [bottom, *(s for s in map(self.get_screen, names) if s is not bottom)]
         while self.screen_stack != wanted[: len(self.screen_stack)]:
@@ -166,13 +175,13 @@ class TrackerApp(App[None], inherit_bindings=False):
         for screen in wanted[len(self.screen_stack) :]:
             await self.push_screen(screen)
 
-    async def _mirror(self, frame: Frame) -> None:
+    async def _show_frame(self, frame: Frame) -> None:
         cells = self.size.width
         foot = [
             Pane("notice", frame.notice, cells, len(frame.notice)),
             Pane("hints", [frame.hints], cells + 1, 1),
         ]
-        await self._stack_up([frame.screen, "form"] if frame.form else [frame.screen])
+        await self._sync_screen_stack([frame.screen, "form"] if frame.form else [frame.screen])
         screen = self.get_screen(frame.screen, PanesScreen)
         screen.show([*panes_in(frame.body), *(() if frame.form else foot)], self._palette)
         if frame.form:
@@ -180,8 +189,11 @@ class TrackerApp(App[None], inherit_bindings=False):
             form.show_box(frame.form, above=len(frame.notice) + 1)
             form.show([*panes_in(frame.form), *foot], self._palette)
 
-    def _report_mouse(self, wanted: bool) -> None:
-        """Textual asks for the mouse only at the start, and the setting can change in play."""
+    def _set_mouse_reporting(self, wanted: bool) -> None:
+        """Turn the terminal's mouse reporting on or off.
+
+        Textual asks for the mouse only at the start, and the setting can change in play.
+        """
         driver: Any = self._driver
         if not self.is_headless and driver._mouse != wanted:
             driver._disable_mouse_support()
@@ -192,11 +204,12 @@ class TrackerApp(App[None], inherit_bindings=False):
         frame = self.source.frame(max(1, self.size.width), max(1, self.size.height))
         stack = self.screen_stack
         with self.batch_update():
-            await self._mirror(frame)
+            await self._show_frame(frame)
         if self.screen_stack != stack:
             self.screen.refresh()  # Textual drops what a screen paints during a batch
 
-    async def _show(self) -> None:
+    async def _sync_with_console(self) -> None:
+        """Apply the console's state: exit if it is done, or set the theme and mouse and paint."""
         source = self.source
         if source.stale_keys:
             # By the clock that stamps keys, which on Windows is not `time.monotonic`
@@ -204,9 +217,9 @@ class TrackerApp(App[None], inherit_bindings=False):
         if source.done:
             self.exit()
             return
-        if source.theme != self._wearing:
-            self._wear(source.theme)
-        self._report_mouse(source.mouse)
+        if source.theme != self._applied_theme:
+            self._apply_theme(source.theme)
+        self._set_mouse_reporting(source.mouse)
         await self._paint()
         if source.follows_paints:
             self.call_after_refresh(source.painted)
@@ -218,7 +231,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             if not isinstance(event, events.AppFocus | events.AppBlur):  # they would repaint all
                 await super().on_event(event)
             if isinstance(event, events.Resize):
-                await self._show()
+                await self._sync_with_console()
             if isinstance(event, events.Resize | Driver.SignalResume):
                 self._wire.forget()
                 self.screen.refresh()
@@ -228,18 +241,19 @@ class TrackerApp(App[None], inherit_bindings=False):
                 self.source.paste(event.text)
             else:
                 self.source.key(event.character or "" if event.is_printable else event.key)
-            await self._show()
+            await self._sync_with_console()
 
     async def on_pane_widget_clicked(self, click: PaneWidget.Clicked) -> None:
         self.source.click(click.target)
-        await self._show()
+        await self._sync_with_console()
 
     async def on_pane_widget_wheeled(self, wheel: PaneWidget.Wheeled) -> None:
         self.source.wheel(wheel.step)
-        await self._show()
+        await self._sync_with_console()
 
 
 def run(console: Console) -> None:
+    """Run the app on a console until it ends, then exit the process or raise its crash."""
     driver: type[Driver] | None = None
     if sys.platform != "win32":
         from tui.display.driver import SshDriver

@@ -27,7 +27,7 @@ class AsciiOnly(LineFilter):
         return [Segment(to_ascii(text), style, control) for text, style, control in segments]
 
 
-class _WholeCells(ScrollBarRender):
+class _WholeCellScrollbar(ScrollBarRender):
     VERTICAL_BARS: ClassVar[list[str]] = [" "]  # many fonts lack the eighths of a block
 
 
@@ -60,7 +60,7 @@ class PaneWidget(ScrollView, can_focus=False):
         self._base: Style | None = None
 
     def show(self, pane: Pane, palette: Mapping[str, str]) -> None:
-        """Only what differs from the last pane is touched, since each change costs a layout."""
+        """Display a pane, updating only what has changed, since each change costs a layout."""
         old, self.pane = self.pane, pane
         recolored, self.palette = palette is not self.palette, palette
         if pane is old and not recolored:
@@ -76,18 +76,18 @@ class PaneWidget(ScrollView, can_focus=False):
             self.border_title = Text.assemble(gap, *spans, gap) if spans else None
             self.refresh()
         self._match_scrollbar()
-        self._take_lines()
+        self._refresh_changed_lines()
 
     def _match_scrollbar(self) -> None:
         pane = self.pane
         height = len(pane.head) + len(pane.lines) if pane.overflow else 0
         if height != self.virtual_size.height:
             self.virtual_size = Size(0, height)
-            self.vertical_scrollbar.renderer = _WholeCells  # type: ignore[misc]
+            self.vertical_scrollbar.renderer = _WholeCellScrollbar  # type: ignore[misc]
         if height or self.scroll_y:
             self.scroll_y = self.scroll_target_y = pane.scroll.top
 
-    def _take_lines(self) -> None:
+    def _refresh_changed_lines(self) -> None:
         old, self.lines = self.lines, self.pane.shown()
         for y in range(max(len(old), len(self.lines))):
             if old[y : y + 1] != self.lines[y : y + 1]:
@@ -101,7 +101,7 @@ class PaneWidget(ScrollView, can_focus=False):
         # Until its new size is laid out, Textual may hold the position back: that is no scrolling.
         if new_value != min(self.pane.scroll.top, self.max_scroll_y):
             self.pane.scroll.top = round(new_value)
-            self._take_lines()
+            self._refresh_changed_lines()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()

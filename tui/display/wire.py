@@ -26,7 +26,7 @@ _JOINERS = re.compile(
 
 
 class _Pen(NamedTuple):
-    """The codes in force. The default is a terminal just after a reset."""
+    """The terminal's current style codes. The default is a terminal just after a reset."""
 
     background: str = "49"
     reverse: str = "27"
@@ -55,8 +55,8 @@ def _pen(style: Style | None, colors: ColorSystem) -> _Pen:
 
 
 @lru_cache(maxsize=1024)
-def _switch(held: _Pen, wanted: _Pen, blank: bool) -> tuple[str, _Pen]:
-    """The sequence that changes pens, and the pen then held."""
+def _change_pen(held: _Pen, wanted: _Pen, blank: bool) -> tuple[str, _Pen]:
+    """Return the escape sequence from pen `held` to pen `wanted`, and the resulting pen."""
     if blank and (wanted.reverse, wanted.underline) == ("27", "24"):
         wanted = wanted._replace(foreground=held.foreground, weight=held.weight, italic=held.italic)
     codes = [new for old, new in zip(held, wanted, strict=True) if old != new]
@@ -66,6 +66,7 @@ def _switch(held: _Pen, wanted: _Pen, blank: bool) -> tuple[str, _Pen]:
 
 
 def _strips(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, Strip]]:
+    """Yield the x, y and strip of each part of an update."""
     if isinstance(update, ChopsUpdate):
         for y in dict.fromkeys(y for y, _start, _end in update.spans):
             yield from ((x, y, strip) for x, strip in update.chops[y].items() if strip)
@@ -78,27 +79,27 @@ def _strips(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, Stri
 
 
 def _is_of_unsure_width(text: str) -> bool:
-    """Terminals disagree on the width of an emoji that is made of several characters."""
+    """Return whether the text has a compound emoji, whose width terminals disagree on."""
     return not text.isascii() and bool(_JOINERS.search(text))
 
 
-def _placed(x: int, y: int, text: str) -> str:
-    """Write text with the cursor put back after each such emoji, over cells that are blanked."""
+def _with_cursor_fixes(x: int, y: int, text: str) -> str:
+    """Return the text with each compound emoji's cells blanked, and the cursor set after it."""
     sent = []
     for start, end, cells in split_graphemes(text)[0]:
         glyph = text[start:end]
         if _is_of_unsure_width(glyph):
-            glyph = f"{' ' * cells}{_move(x, y)}{glyph}{_move(x + cells, y)}"
+            glyph = f"{' ' * cells}{_move_cursor(x, y)}{glyph}{_move_cursor(x + cells, y)}"
         sent.append(glyph)
         x += cells
     return "".join(sent)
 
 
-def _move(x: int, y: int) -> str:
+def _move_cursor(x: int, y: int) -> str:
     return f"\x1b[{y + 1};{x + 1}H"
 
 
-class _Sequence(CompositorUpdate):
+class _RawUpdate(CompositorUpdate):
     def __init__(self, text: str) -> None:
         self.text = text
 
@@ -107,16 +108,18 @@ class _Sequence(CompositorUpdate):
 
 
 class Wire:
+    """A record of what the terminal shows, used to cut each update down to what changed."""
+
     def __init__(self, colors: ColorSystem) -> None:
         self._colors = colors
         self._shown: dict[int, set[_Span]] = defaultdict(set)
 
     def forget(self) -> None:
-        """The terminal may show anything, as after a resize."""
+        """Forget what is shown, as after a resize, so that the next update is sent whole."""
         self._shown.clear()
 
-    def _unseen(self, x: int, y: int, strip: Strip) -> list[_Span]:
-        """Note a strip as shown, and return the spans of it that were not."""
+    def _take_unshown_spans(self, x: int, y: int, strip: Strip) -> list[_Span]:
+        """Record a strip as shown, and return those of its spans that must be sent."""
         start, spans = x, []
         for text, style, _control in strip:
             spans.append((x, x := x + cell_len(text), text, _pen(style, self._colors)))
@@ -131,12 +134,16 @@ class Wire:
         return unseen
 
     def trimmed(self, update: LayoutUpdate | ChopsUpdate) -> CompositorUpdate | None:
+        """Return the update without what is already shown, or None if nothing is left."""
         sent, pen, cursor = [], _Pen(), (-1, -1)
         for x, y, strip in _strips(update):
-            for start, end, text, wanted in self._unseen(x, y, strip):
+            for start, end, text, wanted in self._take_unshown_spans(x, y, strip):
                 if cursor != (start, y):
-                    sent.append(_move(start, y))
-                codes, pen = _switch(pen, wanted, text.isspace())
-                sent += codes, _placed(start, y, text) if _is_of_unsure_width(text) else text
+                    sent.append(_move_cursor(start, y))
+                codes, pen = _change_pen(pen, wanted, text.isspace())
+                sent += (
+                    codes,
+                    _with_cursor_fixes(start, y, text) if _is_of_unsure_width(text) else text,
+                )
                 cursor = end, y
-        return _Sequence("".join(sent) + "\x1b[0m") if sent else None
+        return _RawUpdate("".join(sent) + "\x1b[0m") if sent else None

@@ -9,7 +9,7 @@ from sr54.words.lines import CURSOR, STRONG, Line, clean, line
 from tui.kit.view import Hint
 
 # Terminals disagree on what a word jump sends.
-_SAME_AS = {
+_KEY_ALIASES = {
     "ctrl+a": "home",
     "ctrl+e": "end",
     "alt+b": "ctrl+left",
@@ -20,7 +20,7 @@ _SAME_AS = {
 
 
 class LineEditor:
-    """`at` is the cursor, as an index into `text`."""
+    """One line of editable text. `at` is the cursor, as an index into `text`."""
 
     def __init__(self, text: str = "") -> None:
         self.text, self.at = text, len(text)
@@ -32,11 +32,12 @@ class LineEditor:
         self.text = self.text[: self.at] + clean(text) + self.text[self.at :]
         self.at += len(text)
 
-    def _back(self, pattern: str) -> int:
-        """Where the cursor gets by going back over `pattern`, which is read right to left."""
+    def _index_before(self, pattern: str) -> int:
+        """Return the index reached by going back over `pattern`, matched right to left."""
         return self.at - len(re.findall(pattern, self.text[: self.at][::-1])[0])
 
-    def _moved(self, key: str) -> int | None:
+    def _move_target(self, key: str) -> int | None:
+        """Return the index that a movement key leads to, or None for any other key."""
         match key:
             case "left":
                 return max(0, self.at - 1)
@@ -47,14 +48,15 @@ class LineEditor:
             case "end":
                 return len(self.text)
             case "ctrl+left":
-                return self._back(r"^\W*\w*")
+                return self._index_before(r"^\W*\w*")
             case "ctrl+right":
                 return self.at + len(re.findall(r"^\W*\w*", self.text[self.at :])[0])
         return None
 
-    def _erased_to(self, key: str) -> int | None:
+    def _erase_target(self, key: str) -> int | None:
+        """Return the index up to which an erasing key deletes, or None for any other key."""
         if key == "ctrl+w":  # as in a shell: back to a space, so a whole path goes
-            return self._back(r"^\s*\S*")
+            return self._index_before(r"^\s*\S*")
         moves = {
             "backspace": "left",
             "delete": "right",
@@ -62,16 +64,16 @@ class LineEditor:
             "ctrl+k": "end",
             "alt+backspace": "ctrl+left",
         }
-        return self._moved(moves[key]) if key in moves else None
+        return self._move_target(moves[key]) if key in moves else None
 
     def key(self, key: str) -> bool:
-        """Whether the editor had a use for the key."""
-        key = _SAME_AS.get(key, key)
+        """Apply a key, and return whether it was an editing key."""
+        key = _KEY_ALIASES.get(key, key)
         if len(key) == 1:
             self.insert(key)
-        elif (to := self._moved(key)) is not None:
+        elif (to := self._move_target(key)) is not None:
             self.at = to
-        elif (to := self._erased_to(key)) is not None:
+        elif (to := self._erase_target(key)) is not None:
             start, end = sorted((self.at, to))
             self.text, self.at = self.text[:start] + self.text[end:], start
         else:
@@ -79,7 +81,7 @@ class LineEditor:
         return True
 
     def show(self, cells: int) -> Line:
-        """The text with its cursor, which stays within `cells`."""
+        """Return the text with its cursor, scrolled to keep the cursor within `cells`."""
         before, after = self.text[: self.at][-max(1, cells) :], self.text[self.at :]
         while before and cell_len(before) > cells - 4:
             before = before[1:]
@@ -87,7 +89,7 @@ class LineEditor:
 
 
 def editing_hints() -> list[Hint]:
-    """For the help."""
+    """Return the editing keys, for the help screen."""
     return [
         ("ctrl+←→", _("a word back, a word on")),
         ("ctrl+a e", _("start, end of the line")),

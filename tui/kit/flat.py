@@ -1,4 +1,4 @@
-"""Panes as plain lines, framed by Rich, for scripts and tests that run no Textual app."""
+"""Renders panes as plain lines with Rich, for scripts and tests that run no Textual app."""
 
 from itertools import zip_longest
 
@@ -13,6 +13,7 @@ from tui.kit.text import fit, in_rich_words, rendered, rule, to_rich, width
 
 
 def boxed(title: Line, body: list[Line], cells: int, note: str = "") -> list[Line]:
+    """Return `body` drawn in a box, with `title` on its top edge and `note` on its bottom."""
     panel = Panel(
         Group(*(to_rich(in_rich_words(row)) for row in body)),
         box.SQUARE,
@@ -25,24 +26,26 @@ def boxed(title: Line, body: list[Line], cells: int, note: str = "") -> list[Lin
     return rendered(panel, cells)
 
 
-def _filled(pane: Pane) -> list[Line]:
+def _padded_lines(pane: Pane) -> list[Line]:
+    """Return the pane's visible lines, padded with blank ones to its height."""
     shown = pane.shown()
     return shown + [()] * (len(pane.head) + pane.room - len(shown))
 
 
 def _flat_pane(pane: Pane) -> list[Line]:
     if pane.border == "box":
-        return boxed(pane.title, _filled(pane), pane.cells)[: pane.rows]
+        return boxed(pane.title, _padded_lines(pane), pane.cells)[: pane.rows]
     top = [rule(pane.title, pane.cells)] if pane.border == "rule" else []
-    body = [fit(in_rich_words(line(" ") + row), pane.cells) for row in _filled(pane)]
+    body = [fit(in_rich_words(line(" ") + row), pane.cells) for row in _padded_lines(pane)]
     return (top + body)[: pane.rows]
 
 
 def flat_stack(stack: Stack) -> list[Line]:
+    """Render a pane, a dialog or a group of panes as lines."""
     if isinstance(stack, Pane):
         return _flat_pane(stack)
     if isinstance(stack, Dialog):
-        body = _filled(stack.fields) + _filled(stack.result)
+        body = _padded_lines(stack.fields) + _padded_lines(stack.result)
         return boxed(line((stack.title, TITLE)), body, stack.fields.cells + 2, stack.note)
     parts = [flat_stack(part) for part in stack.parts]
     if isinstance(stack, Across):
@@ -52,16 +55,16 @@ def flat_stack(stack: Stack) -> list[Line]:
     return [row for part in parts for row in part]
 
 
-def _from_cell(row: Line, start: int) -> Line:
-    """What stands beside a form. No span crosses the edge of a pane."""
+def _spans_from_cell(row: Line, start: int) -> Line:
+    """Return the spans of `row` from cell `start` on. No span crosses the edge of a pane."""
     return tuple(span for index, span in enumerate(row) if width(row[:index]) >= start)
 
 
 def flat_frame(frame: Frame, rows: int) -> list[Line]:
-    """Exactly `rows` lines."""
+    """Render a whole frame as exactly `rows` lines."""
     foot = [in_rich_words(line(" ") + row) for row in (*frame.notice, frame.hints)]
     lines = (flat_stack(frame.body) + [()] * rows)[: max(0, rows - len(foot))]
     form = flat_stack(frame.form) if frame.form else []
     for back, row in enumerate(reversed(form[-len(lines) :] if lines else []), 1):
-        lines[-back] = row + _from_cell(lines[-back], width(row))
+        lines[-back] = row + _spans_from_cell(lines[-back], width(row))
     return (lines + foot)[-rows:]

@@ -1,4 +1,4 @@
-"""Standing in for a module until one of its functions is called, so that the start is quick."""
+"""Lazy imports, which keep start-up quick."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -6,6 +6,8 @@ from typing import Any
 
 
 class OnDemand:
+    """A stand-in for a module, which imports it when one of its functions is called."""
+
     def __init__(self, module: str) -> None:
         self._module = module
 

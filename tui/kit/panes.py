@@ -1,4 +1,4 @@
-"""What a view hands to the screen: panes of lines. Textual frames, places and scrolls them."""
+"""Panes of lines, which views return and Textual frames, places and scrolls."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,36 +15,41 @@ Border = Literal["none", "rule", "box"]
 
 
 class Shape(Enum):
+    """An arrangement of the fight screen's panes, chosen by the terminal's size."""
+
     STACKED = "one pane under another, with a rule between them"
     BANDED = "a band of cards between the order and the log"
     COLUMNS = "a column of cards on the right"
 
     @classmethod
     def of(cls, cells: int, rows: int) -> "Shape":
-        """For the whole terminal, its hint line included."""
+        """Return the shape for a terminal of this size, hint line included."""
         if cells >= WIDE:
             return cls.COLUMNS
         return cls.BANDED if cells >= MEDIUM and rows >= TALL else cls.STACKED
 
     def main_cells(self, cells: int) -> int:
-        """The width of the order, the log and the forms."""
+        """Return the width of the order, the log and the forms."""
         return cells - SIDE_CELLS if self is Shape.COLUMNS else cells
 
 
 def inner_cells(cells: int, border: Border) -> int:
-    """A pane keeps a margin on its left, and its scrollbar's place on its right."""
+    """Return the width left for text, without the border, left margin and scrollbar."""
     return max(1, cells - (4 if border == "box" else 2))
 
 
 class Scroll:
-    """A pane's first line in view. The view keeps it, as both keys and the wheel move it."""
+    """A pane's scroll position. The view keeps it, as both keys and the wheel move it."""
 
     def __init__(self) -> None:
         self.top = 0
         self._followed: object = None
 
     def follow(self, focus: range, room: int, cause: object = None) -> None:
-        """Bring `focus` into view, unless that was done and the wheel has moved on since."""
+        """Scroll `focus` into view, but only if an argument has changed since the last call.
+
+        That way, a redraw does not undo scrolling with the wheel.
+        """
         if self._followed != (focus, room, cause):
             self._followed = focus, room, cause
             self.top = max(0, min(focus.start, max(self.top, focus.stop - room)))
@@ -71,7 +76,10 @@ class LazyLines(Sequence[Line]):
 
 @dataclass
 class Pane:
-    """`cells` and `rows` include the border. `head` and the `pinned` lines never scroll away."""
+    """A rectangle of lines that can scroll.
+
+    `cells` and `rows` include the border. `head` and the `pinned` lines never scroll away.
+    """
 
     id: str
     lines: Sequence[Line]
@@ -88,6 +96,7 @@ class Pane:
 
     @property
     def inner(self) -> int:
+        """The width available for text."""
         return inner_cells(self.cells, self.border)
 
     @property
@@ -97,6 +106,7 @@ class Pane:
 
     @property
     def overflow(self) -> int:
+        """How many of its lines do not fit."""
         return max(0, len(self.lines) - self.room)
 
     def turn_page(self, key: str) -> None:
@@ -104,6 +114,7 @@ class Pane:
         self.scroll.top = max(0, min(self.scroll.top + page, self.overflow))
 
     def in_view(self) -> list[int]:
+        """Return the indexes of the visible lines, pinned ones included."""
         top = self.scroll.top
         window = range(top, min(top + self.room, len(self.lines)))
         above = [index for index in self.pinned if index < window.start]
@@ -114,19 +125,24 @@ class Pane:
         return sorted({*kept, *self.pinned})[: self.room]
 
     def shown(self) -> list[Line]:
+        """Return the head and the visible lines."""
         return [*self.head, *(self.lines[index] for index in self.in_view())]
 
 
 class Down(NamedTuple):
+    """Panes or groups of panes, stacked from top to bottom."""
+
     parts: Sequence["Stack"]
 
 
 class Across(NamedTuple):
+    """Panes or groups of panes, side by side."""
+
     parts: Sequence["Stack"]
 
 
 class Dialog(NamedTuple):
-    """A form's box: what is asked, and what would come of it. `note` is on its lower edge."""
+    """A form's box: its fields, and a preview of the result. `note` is on its lower edge."""
 
     title: str
     fields: Pane
@@ -139,6 +155,7 @@ class Dialog(NamedTuple):
 
     @classmethod
     def of(cls, title: str, fields: Pane) -> "Dialog":
+        """Return a dialog with an empty result pane."""
         return cls(title, fields, Pane("result", (), fields.cells, 0))
 
 

@@ -21,16 +21,16 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
 
-_STAND_INS = {
+_ASCII_SUBSTITUTES = {
     "#": "■█", "_": "▄", "o": "●œ", "D": "▲", ".": "·", ">": "►›→", "<": "◄←", "^": "↑", "v": "↓",
     "-": "─—−", "|": "│", "+": "┌┐└┘√", "*": "♦", "x": "×", "~": "…±", "'": "’", '"': "“”«»",
     "Y": "¥",
 }  # fmt: skip
-_ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
+_ASCII = {ord(glyph): plain for plain, glyphs in _ASCII_SUBSTITUTES.items() for glyph in glyphs}
 
 
 def to_ascii(text: str) -> str:
-    """The same number of cells, in ASCII."""
+    """Return the text in ASCII, at the same width in cells."""
 
     def plain(character: str) -> str:
         cells, bare = cell_len(character), unaccented(character)
@@ -44,17 +44,17 @@ def width(text: Line) -> int:
 
 
 def tinted(text: Line, style: str) -> Line:
-    """With `style` under the styles that it has."""
+    """Return the line with `style` added under each span's own style."""
     return tuple((words, f"{style} {own}") for words, own in text)
 
 
 def clickable(text: Line, target: str) -> Line:
-    """The spans that already have a target keep it."""
+    """Return the line with a click target on each span that has none."""
     return tuple((words, own if "@" in own else f"{own}@{target}") for words, own in text)
 
 
 def trimmed(text: Line) -> Line:
-    """Without its padding."""
+    """Return the line without its trailing padding."""
     return trimmed(text[:-1]) if text and text[-1][0].isspace() and not text[-1][1] else text
 
 
@@ -72,7 +72,7 @@ def _from_rich(text: rich.text.Text) -> Line:
 
 
 def in_rich_words(text: Line) -> Line:
-    """With styles that Rich can parse, in the terminal's 16 colors."""
+    """Return the line with styles that Rich can parse, in the terminal's 16 colors."""
     return tuple((words, rich_words(style)) for words, style in text)
 
 
@@ -84,12 +84,13 @@ def _console() -> "Console":
 
 
 def rendered(renderable: "RenderableType", cells: int) -> list[Line]:
+    """Render a Rich object as lines of this width."""
     rows = _console().render_lines(renderable, _console().options.update_width(cells))
     return [tuple((text, str(style) if style else PLAIN) for text, style, _ in row) for row in rows]
 
 
 def clip(text: Line, cells: int) -> Line:
-    """At most `cells` wide, with an ellipsis if it is cut."""
+    """Return the line cut to at most `cells` wide, with an ellipsis if it is cut."""
     if width(text) <= cells:
         return text
     if cells < 1:
@@ -100,7 +101,7 @@ def clip(text: Line, cells: int) -> Line:
 
 
 def fit(text: Line, cells: int, *, right: bool = False) -> Line:
-    """Exactly `cells` wide: padded, or cut with an ellipsis."""
+    """Return the line at exactly `cells` wide: padded, or cut with an ellipsis."""
     spare = cells - width(text)
     if spare <= 0:
         return clip(text, cells) if spare else text
@@ -109,13 +110,13 @@ def fit(text: Line, cells: int, *, right: bool = False) -> Line:
 
 
 def spread(left: Line, right: Line, cells: int) -> Line:
-    """`right` at the right edge, and `left` in what remains."""
+    """Return a line with `right` at the right edge, and `left` in the space that remains."""
     room = cells - width(right) - 1
     return fit(left, room) + line(" ") + right if room > 0 else fit(left, cells)
 
 
 def wrap(text: Line, cells: int, indent: int = 0) -> list[Line]:
-    """Break at spaces; lines after the first start `indent` cells in."""
+    """Wrap a line at spaces, indenting the lines after the first by `indent` cells."""
     if width(text) <= cells:
         return [text]
     cells = max(cells, indent + 2)
@@ -130,7 +131,7 @@ def wrap(text: Line, cells: int, indent: int = 0) -> list[Line]:
 
 
 def flow(pieces: Iterable[Line], cells: int, gap: int = 3) -> list[Line]:
-    """As many whole pieces on each line as fit."""
+    """Pack the pieces into lines, as many whole pieces on each as fit."""
     rows: list[Line] = []
     for piece in filter(None, pieces):
         if rows and width(rows[-1]) + gap + width(piece) <= cells:
@@ -141,7 +142,7 @@ def flow(pieces: Iterable[Line], cells: int, gap: int = 3) -> list[Line]:
 
 
 def rule(title: Line, cells: int) -> Line:
-    """A horizontal rule with a title in it."""
+    """Return a horizontal rule with a title in it."""
     from rich.rule import Rule
 
     label = to_rich(in_rich_words(line(("─ ", QUIET), title)))
@@ -149,7 +150,7 @@ def rule(title: Line, cells: int) -> Line:
 
 
 def bar(share: float, cells: int, style: str) -> Line:
-    """Only a share of 0 leaves it empty, and only one of 1 fills it."""
+    """Return a bar filled to `share`. Only 0 leaves it empty, and only 1 fills it."""
     filled = round(share * cells)
     if 0 < share < 1:
         filled = max(1, min(filled, cells - 1))
@@ -157,14 +158,14 @@ def bar(share: float, cells: int, style: str) -> Line:
 
 
 def window(count: int, focus: int, room: int) -> range:
-    """Which of `count` rows to show so that `focus` is among them."""
+    """Return which `room` of `count` rows to show so that `focus` is among them."""
     start = max(0, min(focus - room // 2, count - room))
     return range(start, min(count, start + max(0, room)))
 
 
-@lru_cache(maxsize=2048)  # each result at a crowd has the same names to cut
+@lru_cache(maxsize=2048)  # results with many targets cut the same names again
 def shortened(label: str, cells: int) -> str:
-    """Cut before its last number, which is what tells “Guard 2” or “Guard ×4” from the others."""
+    """Cut a label to `cells`, keeping its last number, as in “Guard 2” or “Guard ×4”."""
     stem = re.sub(r"( [×#+−]?\d+)+$", "", label)
     count = label[len(stem) :]
     if len(count) + 2 > cells:
@@ -173,7 +174,7 @@ def shortened(label: str, cells: int) -> str:
 
 
 def fitted_name(person: Who | Combatant, cells: int) -> str:
-    """Fit a name. A spirit that has none of its own keeps its type, which is what tells it."""
+    """Return a name cut to `cells`. An unnamed spirit keeps its type, Force and number."""
     who, whole = person.who if isinstance(person, Combatant) else person, name(person)
     if who.type and not who.name and cell_len(whole) > cells:
         figures = filter(None, (who.force and str(who.force), who.number and f"#{who.number}"))

@@ -1,4 +1,4 @@
-"""A view takes keys one at a time and gives panes of lines. It knows nothing of Textual.
+"""The base classes of views and consoles, which take keys and return panes without Textual.
 
 A key is one printable character, or a name such as `enter`, `up` or `ctrl+p`.
 """
@@ -28,7 +28,7 @@ class View:
     rule = ""  # the topic of `sr54.words.rules` behind this view
     is_help = False
     typing = False  # whether `?` is text here
-    busy = False  # it is polled without a pause, and keys wait for the view that follows it
+    busy = False  # if set, it is polled without a pause, and keys are queued until it is done
 
     @property
     def editing(self) -> bool:
@@ -49,57 +49,60 @@ class View:
         raise NotImplementedError
 
     def draw(self, cells: int, rows: int) -> list[Line]:
-        """Give its panes as plain lines, at most `rows` of them."""
+        """Return the view's panes as plain lines, at most `rows` of them."""
         from tui.kit.flat import flat_stack  # the app never needs it, and starts faster without
 
         return flat_stack(self.panes(cells, rows))[:rows]
 
     def panes(self, cells: int, rows: int) -> Stack:
-        """Lay out what it shows. A modal view gives a `Dialog`."""
+        """Return the panes to show at this size. A modal view returns a `Dialog`."""
         raise NotImplementedError
 
     def hints(self) -> list[Hint]:
-        """The keys that work now, the most useful first."""
+        """Return the keys that work now, the most useful first."""
         return []
 
     def more_hints(self) -> list[Hint]:
-        """Keys that only the help lists."""
+        """Return the keys that only the help lists."""
         return []
 
     def paste(self, text: str) -> None:
-        """Pasted text goes into a field or nowhere: it must never run as commands."""
+        """Handle pasted text. It goes into a field or nowhere, and must never run as keys."""
 
     def click(self, kind: str, which: str) -> None:
-        """A span was clicked, whose target is `kind:which`."""
+        """Handle a click on a span whose target is `kind:which`."""
 
     def wheel(self, step: int) -> None:
-        """The wheel turned over a pane that has nothing to scroll."""
+        """Handle a turn of the wheel over a pane that has nothing to scroll."""
 
     def poll(self) -> bool:
-        """Called a few times a second, even under other views. Says whether it has changed."""
+        """Do background work, and return whether the view has changed.
+
+        It is called a few times a second, even under other views.
+        """
         return False
 
     def painted(self) -> None:
-        """What it drew last is on the terminal. Called only while the table is open."""
+        """Note that the last drawing is on the terminal. Called only while the table is open."""
 
     def leave(self) -> None:
-        """It is taken off the stack, or the tracker ends."""
+        """Clean up when the view is closed or the tracker ends."""
 
 
 class Console:
-    """What the terminal shows and sends keys to."""
+    """What the app displays and sends input to: the GM's tracker or the players' view."""
 
     ascii = False
     done = False
     stale_keys = False  # set when keys already typed were meant for a state that is gone
     themes: Sequence[str] = OWN_THEMES  # the app adds Textual's
-    key_age = 0.0  # how many seconds the key in hand has waited
+    key_age = 0.0  # how many seconds ago the current key was pressed
     colorless = False
-    on_wake: Callable[[], object] | None = None  # the app's way to be asked for a paint
+    on_wake: Callable[[], object] | None = None  # set by the app; requests a repaint
 
     @property
     def follows_paints(self) -> bool:
-        """Whether `painted` is wanted."""
+        """Whether the app should call `painted` after each paint."""
         return False
 
     @property
@@ -119,35 +122,36 @@ class Console:
         raise NotImplementedError
 
     def draw(self, cells: int, rows: int) -> list[Line]:
-        """Give the same panes as on screen, as plain lines."""
+        """Return the whole screen as plain lines."""
         from tui.kit.flat import flat_frame
 
         return flat_frame(self.frame(cells, rows), rows)
 
     def frame(self, cells: int, rows: int) -> Frame:
+        """Return everything to show on a terminal of this size."""
         raise NotImplementedError
 
     def paste(self, text: str) -> None:
-        """Take pasted text."""
+        """Handle pasted text."""
 
     def click(self, target: str) -> None:
-        """Take a click on a span that has a target."""
+        """Handle a click on a span that has a target."""
 
     def wheel(self, step: int) -> None:
-        """Take a turn of the wheel that scrolled nothing."""
+        """Handle a turn of the wheel that scrolled nothing."""
 
     def poll(self) -> bool:
-        """Called a few times a second. Says whether there is something new to draw."""
+        """Do background work, and return whether to redraw. Called a few times a second."""
         return False
 
     def painted(self) -> None:
-        """Called on the event loop once a frame is on the terminal."""
+        """Note that a frame is on the terminal. Called on the event loop."""
 
     def stop(self) -> None:
-        """Called on the event loop as the app ends."""
+        """Stop background work as the app ends. Called on the event loop."""
 
     def close(self) -> None:
-        """Called once the terminal is given back."""
+        """Clean up after the terminal is restored."""
 
 
 def _key_names() -> dict[str, str]:
@@ -156,18 +160,19 @@ def _key_names() -> dict[str, str]:
 
 
 def key_name(key: str) -> str:
+    """Return a key's name as it is displayed, in the user's language."""
     return _key_names().get(key, key)
 
 
 def keys_of(shown: str) -> list[str]:
-    """The keys that a hint stands for, or none if it names a choice of them, such as `0-9`."""
+    """Return the key presses that a hint stands for, or none for a choice such as `0-9`."""
     named = {name: key for key, name in _key_names().items()}
     keys = [named.get(name, name) for name in shown.split()]
     return keys if all(re.fullmatch(r".|[a-z][a-z+]*\d*", key) for key in keys) else []
 
 
 def hint_line(hints: Iterable[Hint], last: Hint, cells: int) -> Line:
-    """As many hints as fit, and always the last."""
+    """Return a line with as many hints as fit, always ending with `last`."""
 
     def shown(hint: Hint) -> Line:
         return clickable(line((hint[0], KEY), f" {hint[1]}"), f"keys:{hint[0]}")
@@ -181,7 +186,7 @@ def hint_line(hints: Iterable[Hint], last: Hint, cells: int) -> Line:
 
 
 def moved(key: str, at: int, count: int, page: int = 8) -> int | None:
-    """Where a navigation key leads in a list, or None for any other key."""
+    """Return the list index that a navigation key leads to, or None for any other key."""
     if key in ("up", "down"):
         return (at + (1 if key == "down" else -1)) % max(1, count)
     jumps = {"pageup": at - page, "pagedown": at + page, "home": 0, "end": count - 1}

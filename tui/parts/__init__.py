@@ -1,1 +1,1 @@
-"""What screens and forms draw with."""
+"""Drawing functions that screens and forms share."""

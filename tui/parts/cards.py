@@ -1,4 +1,4 @@
-"""A combatant's card: as much of their sheet as fits, what a turn needs first."""
+"""A combatant's card: a summary of their sheet beside the roster."""
 
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -9,6 +9,7 @@ from tui.parts import sheet
 
 
 def card(encounter: Encounter, c: Combatant, cells: int, rows: int) -> list[Line]:
+    """Return as much of a sheet as fits in `rows`, starting with what a turn needs."""
     monitors = sheet.monitor_lines(c, in_the_matrix=shows_a_monitor(encounter, c))
     rest = sheet.present_lines(encounter, c, cells)
     rest += flow(sheet.resources(encounter, c), cells, 2)

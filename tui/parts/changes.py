@@ -1,4 +1,4 @@
-"""Two states of one fight, side by side: before and after, for everyone who differs."""
+"""The differences between two states of one fight, as "before → after" lines."""
 
 from collections.abc import Iterator
 
@@ -23,12 +23,12 @@ from tui.parts.monitors import gauge_bar
 from tui.parts.sides import side_style, sides_of
 
 
-def _yes(flag: bool) -> str:
+def _on_or_off(flag: bool) -> str:
     return word("switch", "on" if flag else "off")
 
 
-def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
-    """All that a GM reads of someone beside their sheet and their boxes, by label."""
+def _combatant_facts(encounter: Encounter, c: Combatant) -> dict[str, str]:
+    """Return a combatant's state as text by label, apart from their sheet and boxes."""
     none = word("switch", "none")
     facts = {
         word("part", "wounds"): signed(wound_modifier(encounter, c)),
@@ -41,7 +41,7 @@ def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
         word("field", "alias"): c.alias or none,
         word("field", "side"): c.side,
         word("field", "note"): c.note or none,
-        **{word("field", id): _yes(getattr(c, id)) for id in ("hidden", "reserve", "astral")},
+        **{word("field", id): _on_or_off(getattr(c, id)) for id in ("hidden", "reserve", "astral")},
         _("Works"): status.work(encounter, c, c.work).partition(": ")[2] if c.work else none,
         _("Plane"): matrix.whereabouts(encounter, c) or word("plane", "body"),
         word("field", "services"): status.owed(c.spirit) if c.spirit else none,
@@ -50,8 +50,8 @@ def _standing(encounter: Encounter, c: Combatant) -> dict[str, str]:
     return facts | {term(arm.term): f"{rounds_left(c, arm)}/{arm.rounds}" for arm in guns}
 
 
-def _icons(encounter: Encounter) -> dict[str, tuple[str, list[str]]]:
-    """Give each icon's name, and all that the Matrix pane says of it, by id."""
+def _icon_facts(encounter: Encounter) -> dict[str, tuple[str, list[str]]]:
+    """Return each icon's name and the details that the Matrix pane shows, by id."""
     found = {}
     for branch in matrix.tree_in_play(encounter, for_the_gm=True):
         node, tags = branch.node, (text for text, _style in (*branch.tags, *branch.about))
@@ -61,8 +61,8 @@ def _icons(encounter: Encounter) -> dict[str, tuple[str, list[str]]]:
     return found
 
 
-def _matrix(before: Encounter, after: Encounter) -> Iterator[Line]:
-    old, new = _icons(before), _icons(after)
+def _matrix_changes(before: Encounter, after: Encounter) -> Iterator[Line]:
+    old, new = _icon_facts(before), _icon_facts(after)
 
     def only_in(these: list[str], those: list[str]) -> str:
         return ", ".join(one for one in these if one not in those) or word("switch", "none")
@@ -70,14 +70,15 @@ def _matrix(before: Encounter, after: Encounter) -> Iterator[Line]:
     for id, (label, _about) in (old | new).items():
         was, now = old[id][1] if id in old else [], new[id][1] if id in new else []
         if was != now:
-            yield _arrow(label, only_in(was, now), only_in(now, was))
+            yield _change_line(label, only_in(was, now), only_in(now, was))
 
 
 def _spells(encounter: Encounter) -> list[str]:
     return [status.casting(encounter, casting) for casting in encounter.sustained()]
 
 
-def _moment(encounter: Encounter) -> dict[str, str]:
+def _encounter_facts(encounter: Encounter) -> dict[str, str]:
+    """Return the state that belongs to no combatant, such as the round, as text by label."""
     holder = encounter.combatants.get(encounter.turn or "")
     walls = (status.wall(encounter, structure) for structure in encounter.breaches)
     return {
@@ -91,21 +92,24 @@ def _moment(encounter: Encounter) -> dict[str, str]:
     }
 
 
-def _arrow(label: str, old: str, new: str, style: str = STRONG) -> Line:
+def _change_line(label: str, old: str, new: str, style: str = STRONG) -> Line:
     return line((f"{label} " if label else "", QUIET), f"{old} → ", (new, style))
 
 
-def _differing(old: dict[str, str], new: dict[str, str]) -> list[Line]:
-    return [_arrow(key, old[key], new[key]) for key in new if old.get(key, new[key]) != new[key]]
+def _fact_changes(old: dict[str, str], new: dict[str, str]) -> list[Line]:
+    return [
+        _change_line(key, old[key], new[key]) for key in new if old.get(key, new[key]) != new[key]
+    ]
 
 
-def _set_apart(old: Struct, new: Struct, *only: str) -> Iterator[Line]:
+def _field_changes(old: Struct, new: Struct, *only: str) -> Iterator[Line]:
+    """Yield a line for each field that differs between two structs, among `only` if given."""
     for field, was, now in differences(old, new, *only):
         said = sentences.happened(event("setting", field=field, old=was, new=now))
         yield line(said.removesuffix("."))
 
 
-def _person(before: Encounter, after: Encounter, id: str, cells: int) -> list[Line]:
+def _combatant_changes(before: Encounter, after: Encounter, id: str, cells: int) -> list[Line]:
     if id not in before.combatants or id not in after.combatants:
         presence = _("is now here") if id in after.combatants else _("is no longer here")
         return [line((presence, STRONG))]
@@ -115,34 +119,39 @@ def _person(before: Encounter, after: Encounter, id: str, cells: int) -> list[Li
         was, now = getattr(old, kind), getattr(new, kind)
         if was != now:
             bars = gauge_bar(gauge(old), kind), line("  →  "), gauge_bar(gauge(new), kind)
-            lines += flow([_arrow(word("field", kind), str(was), str(now)), line(*bars)], cells)
-    facts = _differing(_standing(before, old), _standing(after, new))
+            lines += flow(
+                [_change_line(word("field", kind), str(was), str(now)), line(*bars)], cells
+            )
+    facts = _fact_changes(_combatant_facts(before, old), _combatant_facts(after, new))
     if state(old) != state(new):
         style = GOOD if state(new) == "ok" else DANGER
-        facts.insert(0, _arrow("", word("state", state(old)), word("state", state(new)), style))
-    return lines + flow([*facts, *_set_apart(old.sheet, new.sheet)], cells)
+        facts.insert(
+            0, _change_line("", word("state", state(old)), word("state", state(new)), style)
+        )
+    return lines + flow([*facts, *_field_changes(old.sheet, new.sheet)], cells)
 
 
 def change_lines(before: Encounter, after: Encounter, cells: int) -> list[Line]:
-    cast = before.combatants | after.combatants
-    sides = sides_of(cast.values())
+    """Return lines for all that differs: combatants, icons, spells and the encounter."""
+    people = before.combatants | after.combatants
+    sides = sides_of(people.values())
     changed = [
         c
-        for c in sorted(cast.values(), key=lambda c: c.joined)
+        for c in sorted(people.values(), key=lambda c: c.joined)
         if before.combatants.get(c.id) != after.combatants.get(c.id)
     ]
     names = min(max((width(line(name(c))) for c in changed), default=0), cells // 4)
     lines: list[Line] = []
     for c in changed:
         who = line((fitted_name(c, names), side_style(sides, c.side)))
-        for index, row in enumerate(_person(before, after, c.id, cells - names - 2)):
+        for index, row in enumerate(_combatant_changes(before, after, c.id, cells - names - 2)):
             lines.append(fit(() if index else who, names + 2) + row)
-    lines += [row for one in _matrix(before, after) for row in wrap(one, cells, 2)]
-    before = replace(before, combatants=cast)  # a new name changes no spell and no turn
+    lines += [row for one in _matrix_changes(before, after) for row in wrap(one, cells, 2)]
+    before = replace(before, combatants=people)  # a new name changes no spell and no turn
     old, new = _spells(before), _spells(after)
     spells = [_("No longer running: {spell}").format(spell=one) for one in old if one not in new]
     spells += [_("Now running: {spell}").format(spell=one) for one in new if one not in old]
     rest = [line((text, MAGIC)) for text in spells]
-    rest += _differing(_moment(before), _moment(after))
-    rest += _set_apart(before, after, "name", "house")
+    rest += _fact_changes(_encounter_facts(before), _encounter_facts(after))
+    rest += _field_changes(before, after, "name", "house")
     return lines + flow(rest, cells)

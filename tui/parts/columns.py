@@ -15,6 +15,8 @@ from tui.kit.text import fit
 
 
 class Column(NamedTuple):
+    """An optional column of the roster. `needed` tells whether it applies to a combatant."""
+
     heading: str
     least: int  # the width of its figures
     needed: Callable[[Combatant], object]
@@ -29,7 +31,7 @@ class Column(NamedTuple):
         return fit(shown, self.cells, right=True)
 
 
-def _left_of(left: int, total: int) -> Line:
+def _left_out_of_total(left: int, total: int) -> Line:
     return line((f"{left}/{total}", PLAIN if left else CAUTION))
 
 
@@ -40,11 +42,11 @@ def _dodge(encounter: Encounter, c: Combatant) -> Line:
 
 def _ammunition(_encounter: Encounter, c: Combatant) -> Line:
     weapon = wield(c, None)
-    return _left_of(rounds_left(c, weapon), weapon.rounds)
+    return _left_out_of_total(rounds_left(c, weapon), weapon.rounds)
 
 
-def columns_within(cast: list[Combatant], cells: int) -> list[Column]:
-    """Those that somebody has a use for, as far as they fit."""
+def columns_within(people: list[Combatant], cells: int) -> list[Column]:
+    """Return the optional columns that apply to someone, as many as fit in `cells`."""
     armor = Column(
         pgettext("column", "Arm"),
         2,
@@ -56,20 +58,20 @@ def columns_within(cast: list[Combatant], cells: int) -> list[Column]:
         pgettext("column", "Edge"),
         5,
         lambda c: c.sheet.edge,
-        lambda _e, c: _left_of(c.edge_left, c.sheet.edge),
+        lambda _e, c: _left_out_of_total(c.edge_left, c.sheet.edge),
     )
     ammunition = Column(pgettext("column", "Ammo"), 7, lambda c: wield(c, None).rounds, _ammunition)
     points = Column(
         pgettext("column", "Pts"),
         3,
         lambda c: c.passes,
-        lambda encounter, c: _left_of(points_left(encounter, c), c.passes),
+        lambda encounter, c: _left_out_of_total(points_left(encounter, c), c.passes),
     )
     shown = []
     for column in (armor, dodge, edge, ammunition, points):
         if column.cells > cells:
             break
-        if any(map(column.needed, cast)):
+        if any(map(column.needed, people)):
             shown.append(column)
             cells -= column.cells
     return shown

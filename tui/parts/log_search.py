@@ -11,14 +11,17 @@ from sr54.words.results import result_words
 
 
 def _searchable(line: Raw) -> str:
-    """Its words as the log's screen shows them, and as a recap does."""
+    """Return a log entry's text, as the log screen and a recap word it, folded for search."""
     entry = read_entry(line)
-    told = plain(sentences.story(entry.events)), result_words(entry.events)
-    return folded(" ".join((*told, *map(sentences.amended, entry.marks))))
+    texts = plain(sentences.story(entry.events)), result_words(entry.events)
+    return folded(" ".join((*texts, *map(sentences.amended, entry.marks))))
 
 
 class LogSearch:
-    """`matches` are indexes into the log, which is worded once, at the first search."""
+    """A search of one log. `matches` are indexes into it.
+
+    The entries are turned into text once, at the first search.
+    """
 
     def __init__(self, log: Sequence[Raw]) -> None:
         self.log = log
@@ -27,6 +30,7 @@ class LogSearch:
         self._words: set[str] = set()
 
     def look_for(self, query: str) -> None:
+        """Set `matches` to the entries that contain every word of the query."""
         words = set(folded(query).removeprefix("/").split())
         if words != self._words:
             self._words = words

@@ -13,11 +13,12 @@ LEAST_COLUMN, GAP = 37, 2
 DEEPEST_INDENT = 4
 
 
-def _head(branch: Branch) -> str:
+def _tree_prefix(branch: Branch) -> str:
     return " " * (min(branch.depth, DEEPEST_INDENT) - 1) + "└" if branch.depth else ""
 
 
 def _figures(branch: Branch, *, rated: bool) -> Line:
+    """Return an icon's rating and damage boxes, or nothing unless `rated`."""
     node = branch.node
     if not rated:
         return ()
@@ -28,13 +29,15 @@ def _figures(branch: Branch, *, rated: bool) -> Line:
 
 
 def _name(branch: Branch, sides: Sides, cells: int) -> Line:
-    head, node = _head(branch), branch.node
+    head, node = _tree_prefix(branch), branch.node
     style = QUIET if node.trouble else side_style(sides, node.who.side) if node.who.side else PLAIN
     return fit(line((head, QUIET), (shortened(branch.label, cells - len(head)), style)), cells + 1)
 
 
-def _names(branches: list[Branch], most: int) -> int:
-    return min(max((width(line(_head(one), one.label)) for one in branches), default=0), most)
+def _name_width(branches: list[Branch], most: int) -> int:
+    return min(
+        max((width(line(_tree_prefix(one), one.label)) for one in branches), default=0), most
+    )
 
 
 def _tags(branch: Branch) -> list[Line]:
@@ -42,7 +45,7 @@ def _tags(branch: Branch) -> list[Line]:
 
 
 def _entry(branch: Branch, head: Line, cells: int) -> list[Line]:
-    """Draw one icon. What has happened to it runs on to further lines, and what it is gives way."""
+    """Return one icon's lines. Short of room, descriptive tags go and status tags wrap."""
     tags, room = _tags(branch), cells - width(head)
     while tags and tags[-1][0][1] == QUIET and width(joined(tags, ", ")) > room:
         tags.pop()
@@ -51,18 +54,18 @@ def _entry(branch: Branch, head: Line, cells: int) -> list[Line]:
         beside -= 1
     lines = [head + joined(tags[:beside], ", ")]
     if rest := tags[beside:]:
-        indent = " " * (len(_head(branch)) + 2)
+        indent = " " * (len(_tree_prefix(branch)) + 2)
         lines += [line(indent) + row for row in wrap(joined(rest, ", "), cells - len(indent))]
     return [fit(row, cells) for row in lines]
 
 
 def _entries(branches: list[Branch], sides: Sides, cells: int, *, rated: bool) -> list[list[Line]]:
-    names = _names(branches, cells * 2 // 5)
+    names = _name_width(branches, cells * 2 // 5)
     return [_entry(b, _name(b, sides, names) + _figures(b, rated=rated), cells) for b in branches]
 
 
-def _stacked(entries: list[list[Line]], rows: int) -> list[list[Line]]:
-    """Fill columns of this many rows, and never part an icon's lines."""
+def _fill_columns(entries: list[list[Line]], rows: int) -> list[list[Line]]:
+    """Split the entries into columns of `rows` lines, keeping each icon's lines together."""
     columns: list[list[Line]] = [[]]
     for entry in entries:
         if columns[-1] and len(columns[-1]) + len(entry) > rows:
@@ -74,19 +77,19 @@ def _stacked(entries: list[list[Line]], rows: int) -> list[list[Line]]:
 def _layouts(
     branches: list[Branch], sides: Sides, cells: int, most: int, *, rated: bool
 ) -> Iterator[list[Line]]:
-    """Draw these icons in one column, then in two and so on, wherever that fits in `most` rows."""
+    """Yield the icons drawn in one column, then two and so on, where that fits `most` rows."""
     for count in range(ceil(len(branches) / most), most_columns(cells) + 1):
         each = (cells - GAP * (count - 1)) // count
         entries = _entries(branches, sides, each, rated=rated)
         for rows in range(max(map(len, entries)), most + 1):
-            if len(columns := _stacked(entries, rows)) <= count:
+            if len(columns := _fill_columns(entries, rows)) <= count:
                 across = zip_longest(*columns, fillvalue=line(" " * each))
                 yield [joined(row, " " * GAP) for row in across]
                 break
 
 
 def _most_notable(branches: list[Branch], count: int) -> list[Branch]:
-    """Keep `count` of them in their order: first those in play, with their servers."""
+    """Return `count` branches in tree order, preferring active icons and their servers."""
     servers = {branch.node.id: branch.node.on for branch in branches}
     wanted = (b for b in branches if b.tags or b.node.working.boxes or b.node.kind == "ic")
     kept: dict[str, None] = {}
@@ -108,9 +111,9 @@ def most_columns(cells: int) -> int:
 def rows_needed(
     branches: list[Branch], cells: int, most: int, *, wished: int | None = None, rated: bool = True
 ) -> int:
-    """Give the rows of the fewest columns that fit in the `wished` rows.
+    """Return the height of the layout with the fewest columns that fits in `wished` rows.
 
-    Failing that, give the fewest rows that it can do with, but never more than `most`.
+    If none fits, return the least height possible, but never more than `most`.
     """
     if most < 1 or not branches:
         return 0
@@ -122,7 +125,7 @@ def rows_needed(
 def pane_lines(
     branches: list[Branch], sides: Sides, cells: int, rows: int, *, rated: bool = True
 ) -> tuple[list[Line], int]:
-    """Draw the tree in `rows`, and count the icons that found no room."""
+    """Return the tree drawn in `rows`, and the number of icons left out."""
     for count in range(min(len(branches), rows * most_columns(cells)), 0, -1):
         shown = _most_notable(branches, count)
         if lines := next(_layouts(shown, sides, cells, rows, rated=rated), None):
@@ -131,8 +134,8 @@ def pane_lines(
 
 
 def page_lines(branches: list[Branch], sides: Sides, cells: int) -> list[Line]:
-    """Draw the whole tree, with nothing cut."""
-    names, lines = _names(branches, cells // 2), list[Line]()
+    """Return the whole tree in one column, with no icon or tag left out."""
+    names, lines = _name_width(branches, cells // 2), list[Line]()
     for branch in branches:
         head = _name(branch, sides, names) + _figures(branch, rated=True)
         for index, row in enumerate(wrap(joined(_tags(branch), ", "), cells - width(head))):

@@ -1,4 +1,4 @@
-"""Monitors, box by box. Each kind of box has its own shape as well as its color."""
+"""Draws condition monitors. Each kind of box has its own shape as well as its color."""
 
 from functools import lru_cache
 
@@ -13,13 +13,16 @@ LONGEST_BAR = 16
 
 
 def bar_cells(size: int) -> int:
-    """The width of the widest bar of `size` boxes or fewer."""
+    """Return the width of the widest bar of `size` boxes or fewer."""
     boxes = min(size, LONGEST_BAR)
     return boxes + len(worsening_boxes(boxes))
 
 
 def _bar(size: int, *marks: tuple[int, str, str]) -> Line:
-    """Each of `marks` is a count of boxes, their glyph and their style."""
+    """Draw a monitor of `size` boxes, or just its counts if it is too long.
+
+    Each of `marks` is a count of boxes, their glyph and their style.
+    """
     if size > LONGEST_BAR:
         counts = [(f"{count}{glyph} ", style) for count, glyph, style in marks if count]
         return line(*counts, (f"/{size}" if counts else f"0/{size}", QUIET))
@@ -36,7 +39,7 @@ def _bar(size: int, *marks: tuple[int, str, str]) -> Line:
 
 @lru_cache(maxsize=1024)
 def gauge_bar(monitors: Gauge, kind: str) -> Line:
-    """On a single monitor, the stun boxes follow the physical ones."""
+    """Draw the physical or stun monitor. On a single one, stun boxes follow physical ones."""
     stun = monitors.stun, STUN_BOX, STUN
     if kind == "stun" and monitors.stun_size:
         return _bar(monitors.stun_size, stun)

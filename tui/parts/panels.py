@@ -23,6 +23,7 @@ LOG_LINES_KEPT = 60  # for the wheel; the log's own screen has them all
 
 
 def clock_line(encounter: Encounter, *, sun: bool = True, ended: bool = False) -> Line:
+    """Return the round and the time, with the next sunrise or sunset if `sun` is set."""
     now, between = encounter.clock, _("Fight over") if ended or encounter.ended else _("Set-up")
     round = _("Round {round}").format(round=encounter.round) if encounter.round else between
     if (encounter.sunrise - now - 1) % DAY < (encounter.sunset - now - 1) % DAY:
@@ -34,6 +35,7 @@ def clock_line(encounter: Encounter, *, sun: bool = True, ended: bool = False) -
 
 
 def turn_line(holder: Combatant | None, next_up: Combatant | None, sides: Sides) -> Line:
+    """Return the line that says who has the turn and who is next."""
     now = line((f" ► {fitted_name(holder, 20)} ", TURN)) if holder else ()
     if next_up is None:
         return now
@@ -41,8 +43,8 @@ def turn_line(holder: Combatant | None, next_up: Combatant | None, sides: Sides)
     return joined((now, line((f"{_('next:')} ", QUIET), who)))
 
 
-def _wards(encounter: Encounter, protector: Combatant) -> list[tuple[Combatant, Line, Line]]:
-    """Those protected, each with their dice as figures and as pips."""
+def _protected_by(encounter: Encounter, protector: Combatant) -> list[tuple[Combatant, Line, Line]]:
+    """Return each living combatant protected, with their defense dice as figures and pips."""
     wards = []
     for ward in sorted(
         map(encounter.combatants.__getitem__, protector.defense), key=lambda c: c.joined
@@ -57,41 +59,46 @@ def _wards(encounter: Encounter, protector: Combatant) -> list[tuple[Combatant, 
     return wards
 
 
-def _named(c: Combatant, sides: Sides) -> Line:
+def _colored_name(c: Combatant, sides: Sides) -> Line:
     return line((name(c), side_style(sides, c.side)))
 
 
-def _defense(encounter: Encounter, protector: Combatant, sides: Sides) -> Line:
-    wards = [line(f"{name(ward)} ", dice) for ward, dice, _pips in _wards(encounter, protector)]
-    return line(_named(protector, sides), " → ", joined(wards, ", ")) if wards else ()
+def _defense_line(encounter: Encounter, protector: Combatant, sides: Sides) -> Line:
+    wards = [
+        line(f"{name(ward)} ", dice) for ward, dice, _pips in _protected_by(encounter, protector)
+    ]
+    return line(_colored_name(protector, sides), " → ", joined(wards, ", ")) if wards else ()
 
 
-def _led_by(lead: str, text: str) -> Line:
-    """With the spell's or the spirit's name standing out."""
+def _highlight_prefix(lead: str, text: str) -> Line:
+    """Return `text` with `lead`, a spell's or a spirit's name, highlighted at its start."""
     return line((lead, MAGIC), text.removeprefix(lead)) if text.startswith(lead) else line(text)
 
 
 def _sections(encounter: Encounter, *, brief: bool) -> dict[str, list[Line]]:
-    cast = encounter.everyone()
+    """Return the lines for running spells, spirits and long works, by heading."""
+    people = encounter.everyone()
     return {
         _("Spells"): [
-            _led_by(term(encounter.spell(casting.spell).term), status.casting(encounter, casting))
+            _highlight_prefix(
+                term(encounter.spell(casting.spell).term), status.casting(encounter, casting)
+            )
             for casting in encounter.sustained()
         ],
         _("Spirits"): [
-            _led_by(name(c), status.spirit(encounter, c, c.spirit, short=brief))
-            for c in cast
+            _highlight_prefix(name(c), status.spirit(encounter, c, c.spirit, short=brief))
+            for c in people
             if c.spirit and c.spirit.force  # the players know nothing of another side's
         ],
-        _("Works"): [line(status.work(encounter, c, c.work)) for c in cast if c.work],
+        _("Works"): [line(status.work(encounter, c, c.work)) for c in people if c.work],
     }
 
 
 def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
-    """As few lines as it takes, each kind after its label."""
-    cast = encounter.everyone()
-    sides = sides_of(cast)
-    defenses = [_defense(encounter, c, sides) for c in cast if c.defense]
+    """Return the magic in play in as few lines as possible, each kind after its label."""
+    people = encounter.everyone()
+    sides = sides_of(people)
+    defenses = [_defense_line(encounter, c, sides) for c in people if c.defense]
     sections = {_("Defense"): defenses, **_sections(encounter, brief=brief)}
     column = max(width(line(title)) for title in sections) + 1
     return [
@@ -102,14 +109,14 @@ def magic_lines(encounter: Encounter, cells: int, *, brief: bool = True) -> list
 
 
 def magic_column(encounter: Encounter, cells: int, *, brief: bool = True) -> list[Line]:
-    """One thing a line, starting with who protects whom."""
-    cast = encounter.everyone()
-    sides, lines = sides_of(cast), []
-    defenses = [(c, wards) for c in cast if c.defense and (wards := _wards(encounter, c))]
+    """Return the magic in play, one item a line, starting with who protects whom."""
+    people = encounter.everyone()
+    sides, lines = sides_of(people), []
+    defenses = [(c, wards) for c in people if c.defense and (wards := _protected_by(encounter, c))]
     protected = (width(line(name(ward))) for _c, wards in defenses for ward, *_dice in wards)
     names = min(max(protected, default=0), cells // 2)
     for protector, wards in defenses:
-        lines.append(line(_named(protector, sides), (f" {_('protects')}", QUIET)))
+        lines.append(line(_colored_name(protector, sides), (f" {_('protects')}", QUIET)))
         for ward, dice, pips in wards:
             who = fit(line(fitted_name(ward, names)), names)
             lines.append(line("  ", joined((who, dice, pips))))
@@ -119,24 +126,24 @@ def magic_column(encounter: Encounter, cells: int, *, brief: bool = True) -> lis
 
 
 def last_result(history: History, cells: int, rows: int) -> tuple[Sequence[Raw], list[Line]]:
-    """The lines of the log before the last result, and that result.
+    """Return the log entries before the last result, and that result's lines.
 
-    A turn that only passes is none: the roster already tells whose turn it is.
+    A step that only passes the turn is skipped: the roster already shows whose turn it is.
     """
     sides, log = sides_of(history.state.combatants.values()), history.log[-STEPS_READ:]
     for index in reversed(range(len(log))):
-        if told := logged_lines(bytes(log[index]), sides, cells, rows, turns=False):
-            rolls = logged_rolls(bytes(log[index]), cells) if 2 * len(told) < rows else []
-            return log[:index], told + rolls if 2 * len(told + rolls) <= rows else told
+        if result := logged_lines(bytes(log[index]), sides, cells, rows, turns=False):
+            rolls = logged_rolls(bytes(log[index]), cells) if 2 * len(result) < rows else []
+            return log[:index], result + rolls if 2 * len(result + rolls) <= rows else result
     return (), []
 
 
 def faded(log: Sequence[Raw], sides: Sides, cells: int) -> list[Line]:
-    """The last results of a log, as what came before another."""
+    """Return the last results of a log as dimmed lines, to go above the latest result."""
     lines: list[Line] = []
     for raw in reversed(log):
-        told = logged_lines(bytes(raw), sides, cells, 0, turns=False)
-        lines[:0] = [styled(row, QUIET) for row in told]
+        result = logged_lines(bytes(raw), sides, cells, 0, turns=False)
+        lines[:0] = [styled(row, QUIET) for row in result]
         if len(lines) >= LOG_LINES_KEPT:
             break
     return lines

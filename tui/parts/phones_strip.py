@@ -14,8 +14,11 @@ if TYPE_CHECKING:
     from sr54.phones.open_table import Phones
 
 
-def _names(phones: "Phones", state: Encounter, *, present: bool) -> str:
-    """Name those seated here. Those whose character is not here count only while they are there."""
+def _seated_names(phones: "Phones", state: Encounter, *, present: bool) -> str:
+    """Return the names of the seated players who are connected, or else who have dropped.
+
+    A seat whose character is not in this fight is listed only while it is connected.
+    """
     seats = phones.table.seats
     names = {seat: name(state.combatants[id]) for id, seat in phones.feed.seated().items()}
     if present:
@@ -23,25 +26,29 @@ def _names(phones: "Phones", state: Encounter, *, present: bool) -> str:
     return ", ".join(label for seat, label in names.items() if seats.is_present(seat) == present)
 
 
-def _offer(key: str, label: str) -> Line:
+def _key_hint(key: str, label: str) -> Line:
     return clickable(line((key, KEY), f" {label}"), f"keys:{key}")
 
 
 def seats_line(phones: "Phones", state: Encounter, key: str, cells: int) -> Line:
-    here, dropped = _names(phones, state, present=True), _names(phones, state, present=False)
-    told = [
+    """Return the line of who is connected or dropped, with the `key` that shows the code."""
+    here, dropped = (
+        _seated_names(phones, state, present=True),
+        _seated_names(phones, state, present=False),
+    )
+    parts = [
         line((_("Phones"), QUIET)),
         line((_("dropped: {who}").format(who=dropped), CAUTION)) if dropped else (),
         line((here, GOOD)),
         () if here or dropped else line((_("nobody is seated"), QUIET)),
     ]
-    offer = _offer(key, _("code"))
-    return spread(clip(joined(told), cells - width(offer) - 2), offer, cells)
+    offer = _key_hint(key, _("code"))
+    return spread(clip(joined(parts), cells - width(offer) - 2), offer, cells)
 
 
 def asking_line(who: str, what: str, others: int, keys: Sequence[Hint], cells: int) -> Line:
-    """Say what a phone asks of the GM, how many `others` wait, and the `keys` that answer."""
+    """Return the line for a phone's request, with how many `others` wait and its `keys`."""
     more = line((_("+{count} more").format(count=others), STRONG)) if others else ()
-    right = joined([more, *(_offer(*key) for key in keys)])
+    right = joined([more, *(_key_hint(*key) for key in keys)])
     left = line((f" {who} ", TURN), " ", (what, STRONG))
     return spread(clip(left, cells - width(right) - 2), right, cells)

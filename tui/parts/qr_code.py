@@ -10,7 +10,10 @@ _MARGINS = 4, 2  # the standard's, and the least that readers take
 
 
 def _cells(upper: int, lower: int, count: int) -> tuple[str, str]:
-    """Only a background fills the gap between two lines, so full cells are spaces."""
+    """Return a span of `count` cells, each showing an upper and a lower QR module.
+
+    A cell of one color is a space, since only a background fills the gap between two lines.
+    """
     glyph = " " if upper == lower else "▄"
     return glyph * count, f"{_COLORS[lower]} on {_COLORS[upper]}"
 
@@ -22,7 +25,7 @@ def _row(upper: list[int], lower: list[int]) -> Line:
 
 @lru_cache(maxsize=4)
 def qr_lines(link: str, cells: int, rows: int) -> list[Line]:
-    """Draw it black on white whatever the theme. Give nothing if it does not fit."""
+    """Return the QR code in black on white whatever the theme, or [] if it does not fit."""
     import segno
 
     code = segno.make_qr(link, error="l")

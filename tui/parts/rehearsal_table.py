@@ -35,9 +35,10 @@ _VERDICT_STYLES = {"easy": GOOD, "fair": GOOD, "deadly": DANGER, "massacre": DAN
 
 
 class Trial(NamedTuple):
-    """One column: an encounter, and how it has gone so far.
+    """One column of the table: an encounter, and its results so far.
 
-    The screen has `both` figures, with the players careless and playing well, and `results` is one.
+    On the screen, `both` has the results with the players careless and playing well, and `results`
+    is one of the two.
     """
 
     title: Line
@@ -47,6 +48,7 @@ class Trial(NamedTuple):
 
 
 def progress(done: int, fights: int, cells: int = 20) -> Line:
+    """Return a progress bar, followed by the count of fights played."""
     text = ngettext("{done}/{fights} fight", "{done}/{fights} fights", fights)
     count = text.format(done=f"{done:>{len(str(fights))}}", fights=fights)
     return line(bar(done / fights, cells, GOOD), " ", count)
@@ -56,56 +58,62 @@ def _win_label(camp: list[str]) -> str:
     return _("Win: {side}").format(side="+".join(map(words.side_name, camp)))
 
 
-def _headline(trial: Trial) -> Results:
-    """Give the figures that come first: the careless ones, if there are any."""
+def _headline_results(trial: Trial) -> Results:
+    """Return the results that the verdict goes by: the careless ones, if there are any."""
     return trial.both[0] if trial.both and trial.both[0].fights else trial.results
 
 
 class Table:
-    """The first trial is the encounter as it stands. The rows are those of all the trials."""
+    """A table with a column for each trial, and a row for each combatant in any of them.
+
+    The first trial is the encounter as it stands.
+    """
 
     def __init__(self, trials: Sequence[Trial], cells: int) -> None:
         self.trials = trials = [one._replace(encounter=respelled(one.encounter)) for one in trials]
         self._camps = Camps(trials[0].encounter)
-        cast: dict[str, Combatant] = {}
+        people: dict[str, Combatant] = {}
         for trial in trials:
             for side, members in standing(trial.encounter).items():
                 for id in members if self._camps.of(side) is not None else ():
-                    cast.setdefault(id, trial.encounter.combatants[id])
+                    people.setdefault(id, trial.encounter.combatants[id])
         self.colors = sides_of(trials[0].encounter.combatants.values())
-        sides = list(dict.fromkeys(c.side for c in cast.values()))
+        sides = list(dict.fromkeys(c.side for c in people.values()))
         self.ours = words.our_side(trials[0].encounter, sides)
         stances = {side: self._camps.stance(self.ours, side) for side in sides}
         self.sides = sorted(sides, key=lambda side: (side != self.ours, stances[side] != "friend"))
-        groups = list(dict.fromkeys((c.side, c.sheet.name) for c in cast.values()))
+        groups = list(dict.fromkeys((c.side, c.sheet.name) for c in people.values()))
         places = {group: (self.sides.index(group[0]), at) for at, group in enumerate(groups)}
-        self.cast = sorted(cast.values(), key=lambda c: places[c.side, c.sheet.name])
-        longest = max(width(line(name(c))) for c in self.cast) + 2
+        self.people = sorted(people.values(), key=lambda c: places[c.side, c.sheet.name])
+        longest = max(width(line(name(c))) for c in self.people) + 2
         wins = max(width(line(" ", _win_label(camp))) for camp in self._by_camp())
         spare = cells - len(trials) * (LEAST_COLUMN + _GAP)
         self.labels = max(16, min(wins, 20), min(longest, 28, spare))
         self.column = max(14, min((cells - self.labels) // len(trials) - _GAP, _WIDEST_COLUMN))
 
     def _by_camp(self) -> list[list[str]]:
+        """Return the sides, grouped by alliance."""
         camps: dict[str | None, list[str]] = {}
         for side in self.sides:
             camps.setdefault(self._camps.of(side), []).append(side)
         return list(camps.values())
 
     def _row(self, label: Line, cell: Callable[[Trial], Line], *, always: bool = False) -> Line:
-        """A trial with no fight yet has empty cells."""
+        """Return a label and a cell per trial. Unless `always`, an unplayed trial's is empty."""
         cells = (cell(trial) if always or trial.results.fights else () for trial in self.trials)
         return line(
             fit(label, self.labels), *(line(" " * _GAP, fit(c, self.column)) for c in cells)
         )
 
     def _measure(self, trial: Trial, count: int, cells: int, style: str, margin: str = "") -> Line:
+        """Return `count` as a percentage of the trial's fights, with its margin and a bar."""
         figure = words.share(trial.results, count), STRONG if count else QUIET
         head = line(fit(line(figure), _PERCENT_CELLS, right=True), " ", (margin, QUIET))
         return head + bar(trial.results.share(count), cells - width(head), style)
 
     def verdict(self, trial: Trial, cells: int, *, so_far: bool = False) -> list[Line]:
-        results = _headline(trial)
+        """Return the lines that say how hard the fight is, and what is most to be feared."""
+        results = _headline_results(trial)
         style = _VERDICT_STYLES.get(results.verdict(self.ours), CAUTION)
         said = words.verdict(results, self.ours)
         if trial.both:
@@ -121,14 +129,14 @@ class Table:
 
     def titles(self) -> Line:
         def title(trial: Trial) -> Line:
-            verdict = word("verdict", _headline(trial).verdict(self.ours))
+            verdict = word("verdict", _headline_results(trial).verdict(self.ours))
             whole = trial.title + line((f" · {verdict}", QUIET))
             return whole if trial.results.fights and width(whole) <= self.column else trial.title
 
         return self._row((), title, always=True)
 
     def _wins(self, label: str, camp: list[str], manner: int | None = None) -> Line:
-        """`manner` picks one of a trial's `both` figures."""
+        """Return the row of a camp's chance to win. `manner` is an index into `Trial.both`."""
         style = side_style(self.colors, camp[0])
 
         def cell(trial: Trial) -> Line:
@@ -146,6 +154,8 @@ class Table:
         return self._row(line(" ", (label, style)), cell, always=True)
 
     def chances(self) -> list[Line]:
+        """Return the rows of the chances to win, and of undecided fights."""
+
         def undecided(trial: Trial) -> Line:
             return self._measure(
                 trial, trial.results.draws, self.column, QUIET, " " * _MARGIN_CELLS
@@ -155,14 +165,14 @@ class Table:
         rows = [self._wins(_win_label(ours), ours, 0)]
         if self.trials[0].both:
             rows.append(self._wins(f"  {_('playing well')}", ours, 1))
-        if len(others) > 1 or not self.trials[0].both:  # on screen, a lone foe's is what is left
+        if len(others) > 1 or not self.trials[0].both:  # the screen omits a lone foe's row
             rows += [self._wins(_win_label(camp), camp) for camp in others]
         if any(trial.results.undecided for trial in self.trials):
             rows.append(self._row(line(" ", _("Undecided")), undecided))
         return rows
 
     def _bins(self) -> list[range]:
-        """The same for every trial. The last takes all the longer fights."""
+        """Return the histogram's ranges of rounds. The last takes all the longer fights."""
         lengths = [n for trial in self.trials for n in trial.results.lengths]
         usual = [
             rounds
@@ -181,7 +191,10 @@ class Table:
         return bins
 
     def histogram(self, height: int) -> list[Line]:
-        """Of the rounds. A row is two half-blocks high, as many fonts lack the finer ones."""
+        """Return a histogram of the fights' lengths in rounds.
+
+        A row is two half-blocks high, as many fonts lack the finer ones.
+        """
         bins = self._bins()
 
         def shares(results: Results) -> list[float]:
@@ -212,6 +225,7 @@ class Table:
         return [*rows, self._row((), axis)]
 
     def _halves(self) -> tuple[int, int]:
+        """Return the widths of the "down" and "dead" parts of a column."""
         both = self.column - 1 - _DEALT_CELLS
         return both - both * 9 // 20, both * 9 // 20
 
@@ -225,6 +239,7 @@ class Table:
         return self._row(label, lambda _trial: styled(titles, QUIET), always=True)
 
     def person(self, c: Combatant, label: Line | None = None) -> Line:
+        """Return a combatant's row: how often they fall and die, and the damage they deal."""
         down, dead = self._halves()
 
         def cell(trial: Trial) -> Line:
@@ -241,6 +256,7 @@ class Table:
         return self._row(label or line(" ", who), cell)
 
     def notes(self, meters: int, cells: int) -> list[Line]:
+        """Return the warnings about the rehearsal, and the note on what it leaves out."""
         cautions = words.cautions(self.trials[0].encounter, meters)
         lines = [row for text in cautions for row in wrap(line((f"! {text}", CAUTION)), cells, 2)]
         return lines + wrap(line((words.left_out(), QUIET)), cells)
@@ -249,7 +265,7 @@ class Table:
 def report(
     encounter: Encounter, results: Results, meters: int, sharp: Sequence[str] = ()
 ) -> list[Line]:
-    """What `sr54 rehearse` prints."""
+    """Return the lines that `sr54 rehearse` prints."""
     trial = Trial((), encounter, results)
     table = Table([trial], _REPORT_CELLS)
     about = ngettext("{count} fight at {meters} m", "{count} fights at {meters} m", results.fights)
@@ -264,7 +280,7 @@ def report(
         *table.histogram(4),
         (),
         table.heading(),
-        *map(table.person, table.cast),
+        *map(table.person, table.people),
         (),
         *wrap(line((words.playing_well(sharp), QUIET)), _REPORT_CELLS),
         *table.notes(meters, _REPORT_CELLS),

@@ -1,4 +1,4 @@
-"""Reminders as lines of the order."""
+"""Reminders, shown as lines in the initiative order."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from tui.parts.roster import Roster, Row
 def among(
     rows: Sequence[Row], reminders: Sequence[Reminder], roster: Roster
 ) -> list[Row | Reminder]:
-    """Each stands before the first row at whose turn it would be announced."""
+    """Return the rows with each reminder before the first row at whose turn it is announced."""
 
     def comes_first(reminder: Reminder, row: Row) -> bool:
         if 0 < roster.encounter.round == row[0].first_round:

@@ -1,4 +1,4 @@
-"""A result in lines: a headline, then a row for each person with their monitor after it."""
+"""Draws a step's result: a headline, then a row for each person with their monitor."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -37,7 +37,8 @@ class _Table:
         gauge = self.gauges.get(change.who.id)
         return gauge_bar(gauge, change.monitor) if gauge and change.monitor else ()
 
-    def _follows(self, change: Change) -> list[Line]:
+    def _consequences(self, change: Change) -> list[Line]:
+        """Return what a change leads to, such as a wound modifier, as comma-separated pieces."""
         follows = [line(span) for span in change.follows]
         gauge = self.gauges.get(change.who.id)
         if gauge and gauge.modifier and self.last.get(gauge.id) is change and not change.grave:
@@ -46,7 +47,7 @@ class _Table:
         return [*(one + line(",") for one in follows[:-1]), *follows[-1:]]
 
     def rows(self, change: Change) -> tuple[list[Line], list[Line]]:
-        """Its rows, and those of the arithmetic that found no room on them."""
+        """Return a change's rows, and the extra rows for arithmetic that did not fit on them."""
         who = fitted_name(change.who, self.names), side_style(self.sides, change.who.side)
         boxes = change.boxes, f"bold {change.style}" if change.monitor else change.style
         columns = [
@@ -55,8 +56,8 @@ class _Table:
             fit(self._bar(change), self.bars, right=True),
         ]
         head = joined(columns) + line("  ")
-        follows, under = self._follows(change), self.names + 2
-        # A line breaks between two of them, and they go under the name if one is too long.
+        follows, under = self._consequences(change), self.names + 2
+        # Break lines between consequences. If one is too long, put them all under the name.
         room = self.cells - width(head)
         if all(width(one) <= room for one in follows):
             first, *rest = flow(follows, room, 1) or [()]
@@ -80,9 +81,10 @@ def _is_grave(outcome: Change | Event) -> bool:
 def outcome_lines(
     result: Result, gauges: Sequence[Gauge], sides: Sides, cells: int, room: int
 ) -> list[Line]:
-    """All that stands under the headline. An outcome is never left out, so this may pass `room`.
+    """Return the lines under a result's headline, in `room` rows if possible.
 
-    Short of room, the arithmetic goes first. Then the falls and deaths move to the top.
+    Short of room, the arithmetic goes first. Then the falls and deaths move to the top. An outcome
+    is never left out, so the lines may exceed `room`.
     """
     table = _Table(result, gauges, sides, cells)
     blocks: list[tuple[Change | Event, list[Line], list[Line]]] = [
@@ -103,6 +105,7 @@ def outcome_lines(
 def entry_lines(
     entry: Entry, sides: Sides, cells: int, room: int, *, headed: bool = False
 ) -> list[Line]:
+    """Return a log entry's headline and outcomes. `headed` gives a lone outcome a headline."""
     if not entry.events:
         return []
     result = result_of(entry.events)
@@ -115,7 +118,7 @@ def entry_lines(
 
 
 def roll_lines(entry: Entry, cells: int) -> list[Line]:
-    """Each roll, with its pool spelled out."""
+    """Return the lines for each roll of an entry, with its pool spelled out."""
     names = max((width(line(name(roll.who))) for roll in entry.rolls), default=0)
     hits = max((len(sentences.hits(roll.hits)) for roll in entry.rolls), default=0)
     lines = []
@@ -127,6 +130,7 @@ def roll_lines(entry: Entry, cells: int) -> list[Line]:
 
 
 def logged_rolls(raw: bytes, cells: int) -> list[Line]:
+    """Return `roll_lines` for an encoded log entry, from a cache."""
     return _logged_rolls(raw, cells, language())
 
 
@@ -136,9 +140,9 @@ def _logged_rolls(raw: bytes, cells: int, _language: str) -> list[Line]:
 
 
 def logged_lines(raw: bytes, sides: Sides, cells: int, room: int, *, turns: bool) -> list[Line]:
-    """A line of the log, with or without whose turn it brought."""
-    kept = _many_kept if len(raw) < _LONG_LINE else _few_kept
-    return kept(raw, sides, cells, room, turns, language())
+    """Return an encoded log entry's lines, from a cache. `turns` keeps the turn changes."""
+    cached = _cached_short if len(raw) < _LONG_LINE else _cached_long
+    return cached(raw, sides, cells, room, turns, language())
 
 
 def _logged_lines(
@@ -155,4 +159,4 @@ def _logged_lines(
 
 
 # Hundreds of long results in memory would make each garbage collection stall a key.
-_many_kept, _few_kept = lru_cache(512)(_logged_lines), lru_cache(8)(_logged_lines)
+_cached_short, _cached_long = lru_cache(512)(_logged_lines), lru_cache(8)(_logged_lines)

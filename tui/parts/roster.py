@@ -57,6 +57,7 @@ _MORE = ", …"
 
 
 def name_column(people: Iterable[Who | Combatant], most: int) -> int:
+    """Return the width of the name column: the longest name up to `most`, and at least 10."""
     return max(10, min(max((width(line(name(one))) for one in people), default=0), most))
 
 
@@ -64,31 +65,34 @@ def group_label(row: Row, *, fallen: bool) -> str:
     return f"{_('Fallen') if fallen else row[0].sheet.name} ×{len(row)}"
 
 
-def _cut(tag: Line, cells: int) -> Line:
-    """Cut a tag down to its start and its figure, without a unit. What is urgent stays."""
+def _shorten_tag(tag: Line, cells: int) -> Line:
+    """Shorten a status tag to its start and its figure, without a unit, unless it is urgent."""
     [(text, style)] = tag
     if style == DANGER or width(tag) <= cells + 1:
         return tag
     return line((shortened(re.sub(r"(\w \d+) \w{5,}$", r"\1", text), cells), style))
 
 
-def _fitting(tags: list[Line], cells: int) -> int:
+def _count_fitting(tags: list[Line], cells: int) -> int:
     for count in range(len(tags), 0, -1):
         if width(joined(tags[:count], ", ")) + len(_MORE) * (count < len(tags)) <= cells:
             return count
     return 0
 
 
-def _whole_tags(tags: list[Line], cells: int, minor: Collection[Line]) -> Line:
-    """Give those that fit, and a sign for the rest. They are cut to show more, if not `minor`."""
-    shown, count = tags, _fitting(tags, cells)
+def _fit_tags(tags: list[Line], cells: int, minor: Collection[Line]) -> Line:
+    """Return the tags that fit in `cells`, with an ellipsis for the rest.
+
+    Tags are shortened if that shows more of those that are not `minor`.
+    """
+    shown, count = tags, _count_fitting(tags, cells)
     wanted = max((at for at, tag in enumerate(tags, 1) if tag not in minor), default=0)
     for most in range(_LONGEST_CUT, _SHORTEST_CUT - 1, -1):
         if count >= wanted:
             break
-        cut = [_cut(tag, most) for tag in tags[:wanted]]
-        if _fitting(cut, cells) > count:
-            shown, count = cut, _fitting(cut, cells)
+        cut = [_shorten_tag(tag, most) for tag in tags[:wanted]]
+        if _count_fitting(cut, cells) > count:
+            shown, count = cut, _count_fitting(cut, cells)
     if not count:
         return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))
     return joined(shown[:count], ", ") + line((_MORE if shown[count:] else "", QUIET))
@@ -99,44 +103,44 @@ class Roster:
 
     def __init__(self, encounter: Encounter, names: int, cells: int = 0) -> None:
         self.encounter = encounter
-        self.cast = lineup(encounter)
-        sheets = [c.sheet for c in self.cast if not c.ic]
+        self.people = lineup(encounter)
+        sheets = [c.sheet for c in self.people if not c.ic]
         two = [sheet for sheet in sheets if sheet.monitors == "two"]
         # A folded group's “ ×4” is one cell longer than its members' “ 4”.
-        groups = (width(line(name(c))) + 1 for c in self.cast if c.number)
-        self.names = max(name_column(self.cast, names), min(max(groups, default=0), names))
-        ic_boxes = (matrix_boxes(c.ic.rating) for c in self.cast if c.ic)
+        groups = (width(line(name(c))) + 1 for c in self.people if c.number)
+        self.names = max(name_column(self.people, names), min(max(groups, default=0), names))
+        ic_boxes = (matrix_boxes(c.ic.rating) for c in self.people if c.ic)
         self.physical = bar_cells(max((*map(physical_max, sheets), *ic_boxes), default=10))
         self.stun = bar_cells(max(map(stun_max, two), default=8))
         used = MARKS_CELLS + self.names + width(self.monitors_heading()) + 3
-        self.columns = columns_within(self.cast, cells - used - LEAST_STATUS)
-        self._tails: dict[str, Line] = {}
+        self.columns = columns_within(self.people, cells - used - LEAST_STATUS)
+        self._cached_row_ends: dict[str, Line] = {}
 
     @cached_property
     def sides(self) -> dict[str, tuple[str, str]]:
         """Each side's letter and color."""
-        return side_marks(sides_of(self.cast))
+        return side_marks(sides_of(self.people))
 
     @cached_property
     def _fallen(self) -> set[str]:
-        """Those who need no row of their own: all who are down, but the players' dying."""
+        """The ids of those who are down, except the players' dying and whoever has the turn."""
         ours, turn = self.encounter.players_sides(), self.encounter.turn
-        down = (c for c in self.cast if not is_standing(c) and c.id != turn)
+        down = (c for c in self.people if not is_standing(c) and c.id != turn)
         return {c.id for c in down if not (c.side in ours and state(c) == "dying")}
 
     def is_fallen(self, row: Row) -> bool:
         return row[0].id in self._fallen
 
     def rows(self, room: int, *, fold_dead: bool) -> list[Row]:
-        """Groups fold, the largest first, until the rows fit in `room`."""
+        """Return the rows, folding groups from the largest down until they fit in `room`."""
 
         def group(c: Combatant) -> object:
             grouped = not (c.spirit or c.sheet.player or c.place) and is_standing(c)
             return (c.side, c.sheet.name, c.reserve, initiative(c)) if grouped else c.id
 
-        fallen = [c for c in self.cast if fold_dead and c.id in self._fallen]
+        fallen = [c for c in self.people if fold_dead and c.id in self._fallen]
         fallen.sort(key=lambda c: (state(c) != "dying", c.dead))
-        standing = [c for c in self.cast if not (fold_dead and c.id in self._fallen)]
+        standing = [c for c in self.people if not (fold_dead and c.id in self._fallen)]
         groups = [tuple(run) for _key, run in groupby(standing, group)]
         excess, folded = len(standing) + bool(fallen) - room, set()
         for members in sorted(groups, key=len, reverse=True):
@@ -167,21 +171,22 @@ class Roster:
         )
         return styled(heading, QUIET)
 
-    def _mark(self, c: Combatant) -> str:
+    def _turn_mark(self, c: Combatant) -> str:
         if c.id == self.encounter.turn:
             return HAS_TURN
         if c.delayed or c.id in self.encounter.interrupted:
             return HOLDS_TURN
         return HAD_TURN if self.encounter.round and c.turn_round == self.encounter.round else " "
 
-    def _row_mark(self, row: Row) -> str:
-        marks = set() if self.is_fallen(row) else set(map(self._mark, row))
+    def _row_turn_mark(self, row: Row) -> str:
+        marks = set() if self.is_fallen(row) else set(map(self._turn_mark, row))
         if marks == {HAD_TURN}:
             return HAD_TURN
         return next((mark for mark in (HAS_TURN, HOLDS_TURN) if mark in marks), " ")
 
     def _head(self, row: Row, label: str, selected: bool, *, ticked: bool) -> Line:
-        first, mark = row[0], self._row_mark(row)
+        """Return the start of a row: its cursor, turn mark, initiative, side, tick and name."""
+        first, mark = row[0], self._row_turn_mark(row)
         out = first.reserve or self.is_fallen(row)
         side = self.sides[first.side] if len({c.side for c in row}) == 1 else None
         if mark == HAS_TURN:
@@ -204,7 +209,11 @@ class Roster:
         return [line(tag) for tag in status_tags(self.encounter, c)]
 
     def monitors(self, c: Combatant, modifier: int | None = None) -> Line:
-        """Someone past their last box has a longer status, and no use for the other figures."""
+        """Return the middle of a row: the monitors, wound modifier, defense and other columns.
+
+        Someone past their last box gets only the physical monitor, which leaves room for their
+        status.
+        """
         encounter, physical = self.encounter, fit(physical_bar(c), self.physical, right=True)
         if state(c) not in ("ok", "unconscious") or (c.ic and not is_standing(c)):
             return physical + line("  ")
@@ -232,7 +241,7 @@ class Roster:
         return line(label, " ", (now, DANGER if left else QUIET))
 
     def _chip(self, c: Combatant, selected: bool) -> Line:
-        """One member of a folded row."""
+        """Return the short label of one member of a folded row."""
         if not is_standing(c):
             return self._fallen_chip(c, selected)
         boxes = c.persona.working.boxes if c.ic else c.physical
@@ -240,14 +249,14 @@ class Roster:
         own = any(held != self.encounter.light for held in c.conditions)
         marked = c.hidden or own or c.work or auras(self.encounter, c.id)
         return line(
-            (f"{self._mark(c).strip()}#{c.number or 1}", style),
+            (f"{self._turn_mark(c).strip()}#{c.number or 1}", style),
             (f" {boxes}{PHYSICAL_BOX}" if boxes else "", PHYSICAL),
             (f" {c.stun}{STUN_BOX}" if c.stun else "", STUN),
             ("*" if marked else "", CAUTION),
         )
 
     def _chips(self, row: Row, selected: str | None, room: int, ticked: Collection[str]) -> Line:
-        """Those of a folded row, from far enough along for the one in focus to show."""
+        """Return the labels of a folded row's members, scrolled to show the one in focus."""
         ids = [member.id for member in row]
         focus = next((ids.index(id) for id in (selected, self.encounter.turn) if id in ids), 0)
         start = max(0, focus - room // 3)
@@ -264,29 +273,33 @@ class Roster:
         return cells - MARKS_CELLS - self.names - 1 - width(monitors)
 
     def cut_status(self, c: Combatant, cells: int) -> Line:
-        """Give someone's whole status, if their row has no room for it."""
+        """Return someone's whole status if their row has no room for it, or else nothing."""
         whole = joined(self.tags(c), ", ")
         return whole if width(whole) > self._status_cells(self.monitors(c), cells) else ()
 
     def draw(
         self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()
     ) -> Line:
+        """Return the line for one row, whether a combatant or a folded group."""
         here, c = any(member.id == selected for member in row), row[0]
         whole = all(member.id in ticked for member in row)
         if len(row) > 1:
             head = self._head(row, group_label(row, fallen=self.is_fallen(row)), here, ticked=whole)
             return head + self._chips(row, selected, cells - width(head), ticked)
-        if c.id not in self._tails:
+        if c.id not in self._cached_row_ends:
             monitors = self.monitors(c)
             room = self._status_cells(monitors, cells)
             tags, light = self.tags(c), self.encounter.light
             minor = [tag for tag in tags if tag[0][1] == QUIET]
             minor += [line((status.condition(light), CAUTION))] if light else []
-            self._tails[c.id] = monitors + _whole_tags(tags, room, minor)
-        return self._head(row, fitted_name(c, self.names), here, ticked=whole) + self._tails[c.id]
+            self._cached_row_ends[c.id] = monitors + _fit_tags(tags, room, minor)
+        return (
+            self._head(row, fitted_name(c, self.names), here, ticked=whole)
+            + self._cached_row_ends[c.id]
+        )
 
     def lit(self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()) -> Line:
-        """The row from edge to edge, tinted if it has the turn or the cursor."""
+        """Return a row at full width, clickable, and tinted if it has the turn or the cursor."""
         ids, drawn = [c.id for c in row], fit(self.draw(row, selected, cells, ticked), cells)
         if self.encounter.turn in ids:
             drawn = tinted(drawn, TURN_ROW)

@@ -1,4 +1,4 @@
-"""A combatant's sheet: the pools at a glance, and all of it with each number explained."""
+"""Draws a combatant's sheet, as a short summary or as a full page."""
 
 import re
 from typing import get_args
@@ -24,6 +24,7 @@ from tui.parts.monitors import matrix_bar, physical_bar, stun_bar
 
 
 def pools(encounter: Encounter, c: Combatant) -> dict[str, Pool]:
+    """Return the combatant's usual dice pools, by label."""
     return {pool_label(purpose): pool for purpose, pool in usual_pools(encounter, c).items()}
 
 
@@ -32,12 +33,13 @@ def _figure(label: str, value: object) -> Line:
 
 
 def pool_figures(encounter: Encounter, c: Combatant) -> list[Line]:
+    """Return each usual pool's label and size."""
     found = {} if c.dead else pools(encounter, c)
     return [_figure(label, pool.size) for label, pool in found.items()]
 
 
 def pool_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
-    """Each pool, with where it comes from."""
+    """Return the lines for each usual pool, with the parts that add up to it."""
     found = {} if c.dead else pools(encounter, c)
     labels = max(map(len, found), default=0)
     lines = []
@@ -54,6 +56,7 @@ def pool_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
 
 
 def resources(encounter: Encounter, c: Combatant) -> list[Line]:
+    """Return the labeled figures for Edge, armor, Body, Magic, Matrix gear and action points."""
     sheet, figures = c.sheet, []
     if sheet.edge:
         figures.append(_figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}"))
@@ -95,6 +98,7 @@ def monitor_lines(c: Combatant, *, in_the_matrix: bool = False) -> list[Line]:
 
 
 def _listed(label: str, items: list[str], cells: int) -> list[Line]:
+    """Return a label and its comma-separated items, wrapped, or [] without items."""
     return wrap(line((f"{label} ", QUIET), ", ".join(items)), cells, 2) if items else []
 
 
@@ -128,6 +132,7 @@ def spell_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
 
 
 def _lore_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    """Return the lines for the combatant's tradition, mentor and totem."""
     sheet, lines = c.sheet, []
     if sheet.tradition:
         tradition = encounter.tradition(sheet.tradition)
@@ -141,7 +146,7 @@ def _lore_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
 
 
 def present_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
-    """What is on them now, and what they keep up."""
+    """Return the lines for what affects someone now and what they sustain, and their note."""
     now = [(status.dying(encounter, c), DANGER)]
     now += [
         (f"{status.condition(one)} {status.condition_end(encounter, one)}", CAUTION)
@@ -171,6 +176,7 @@ def title(c: Combatant) -> Line:
 
 
 def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    """Return a short summary of a sheet: pools, resources, weapon, conditions and spells."""
     held = []
     if c.sheet.weapons:
         weapon = wield(c, None)
@@ -182,6 +188,7 @@ def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
 
 
 def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> list[Line]:
+    """Return the whole sheet. With `explained`, each pool is broken down into its parts."""
     figures = attributes(c) + resources(encounter, c)
     figures.append(_figure(word("field", "signature"), visual_signature(encounter, c)))
     if c.karma is not None:

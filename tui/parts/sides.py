@@ -9,9 +9,9 @@ from tui.kit.text import width
 Sides = tuple[str, ...]
 
 
-def sides_of(cast: Iterable[Combatant]) -> Sides:
-    """The players' first, so that their color is the same in every fight."""
-    ranked = sorted(cast, key=lambda c: (not c.sheet.player, c.joined))
+def sides_of(people: Iterable[Combatant]) -> Sides:
+    """Return the sides' names, the players' first so that their color never changes."""
+    ranked = sorted(people, key=lambda c: (not c.sheet.player, c.joined))
     return tuple(dict.fromkeys(c.side for c in ranked))
 
 
@@ -20,7 +20,7 @@ def side_style(sides: Sides, side: str) -> str:
 
 
 def side_marks(sides: Sides) -> dict[str, tuple[str, str]]:
-    """Each side's letter and color. Sides that share an initial are numbered."""
+    """Return each side's letter and color. A side whose initial is taken gets a digit."""
     marks: dict[str, tuple[str, str]] = {}
     for side in sides:
         letter = side[:1].upper()[:1] or " "
@@ -31,5 +31,6 @@ def side_marks(sides: Sides) -> dict[str, tuple[str, str]]:
 
 
 def badge(mark: tuple[str, str]) -> Line:
+    """Return a side's letter on a background of its color."""
     letter, style = mark
     return line((letter, f"bold reverse {style}"))

@@ -1,4 +1,4 @@
-"""The fight on one page, as lines of the terminal."""
+"""Draws the fight's one-page summary as terminal lines."""
 
 from sr54.words.lines import STRONG, Line, line
 from sr54.words.summary import Sections

@@ -11,8 +11,9 @@ NO_LIMIT = 10_000
 
 
 def table(encounter: Encounter) -> list[Line]:
+    """Return the encounter's header, roster and magic in play as lines."""
     roster = Roster(encounter, 2 * LONGEST_NAME)
-    rows = [roster.draw((c,), None, NO_LIMIT) for c in roster.cast]
+    rows = [roster.draw((c,), None, NO_LIMIT) for c in roster.people]
     header = joined((line(encounter.name), panels.clock_line(encounter)))
     magic = [line(" ", row) for row in panels.magic_lines(encounter, CELLS)]
     return [header, roster.heading(), *rows, *magic]

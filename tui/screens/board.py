@@ -32,6 +32,8 @@ _HINTS = ("next", "undo", "step_in", "attack", "same_attack", "damage", "cast", 
 
 
 class Board(KeyedScreen):
+    """The fight screen: the roster, the cards, the magic in play and the end of the log."""
+
     screen = "fight"
     rule = "initiative"
 
@@ -41,9 +43,9 @@ class Board(KeyedScreen):
         self._layout: Layout | None = None
         self._scrolls: dict[str, Scroll] = defaultdict(Scroll)
         self._hints: tuple[History, list[Hint]] | None = None
-        self._kept: tuple[object, Down] | None = None
+        self._cached_panes: tuple[object, Down] | None = None
         self._proposals, self._shown_strip = News(set()), line()
-        self._faded: tuple[object, list[Line]] = None, []
+        self._cached_earlier_lines: tuple[object, list[Line]] = None, []
 
     @property
     def layout(self) -> Layout:
@@ -76,7 +78,7 @@ class Board(KeyedScreen):
         if key == "escape":
             desk.cursor = None
         elif key in (" ", "*", "+"):
-            self._tick(desk.selected, key)
+            self._toggle_ticks(desk.selected, key)
         elif key in ("left", "right"):
             desk.cursor = row[
                 (row.index(desk.selected) + (1 if key == "right" else -1)) % len(row)
@@ -85,8 +87,8 @@ class Board(KeyedScreen):
             row = layout.rows[to]
             desk.cursor = (desk.holder if desk.holder in row and desk.holder else row[0]).id
 
-    def _tick(self, c: Combatant, key: str) -> None:
-        """One, or those in the fight of their group or side. Ticked already, they are unticked."""
+    def _toggle_ticks(self, c: Combatant, key: str) -> None:
+        """Tick a combatant (space), their group (*) or their side (+), or untick if all are."""
         ids = {c.id}
         if key != " ":
             here = (o for o in self.desk.state.everyone() if not o.dead and o.reserve == c.reserve)
@@ -115,13 +117,13 @@ class Board(KeyedScreen):
         if self._hints is None or self._hints[0] is not desk.history:
             first = _HINTS if desk.state.round else ("add", "next", "rehearse", *_HINTS)
             hints = self.keymap.hints(desk, first)
-            hints[3:3] = self._hints_of_the_planes()
+            hints[3:3] = self._plane_hints()
             self._hints = desk.history, hints
         leaving = [(key_name("escape"), _("cancel"))] if desk.visit else []
         return leaving + self._hints[1]
 
-    def _hints_of_the_planes(self) -> list[Hint]:
-        """They take room only in a fight that has icons, or for someone who is elsewhere."""
+    def _plane_hints(self) -> list[Hint]:
+        """Return the Matrix and plane hints, if there are icons or the actor is out of body."""
         c, labels = self.desk.holder, {}
         if c and self.desk.state.has_icons() and is_online(c):
             labels["hack"] = _("hack")
@@ -144,7 +146,8 @@ class Board(KeyedScreen):
     def _keys(self, id: str) -> str:
         return self.keymap.by_id[id].shown_keys()
 
-    def _offered(self, ids: Iterable[str]) -> list[Line]:
+    def _action_offers(self, ids: Iterable[str]) -> list[Line]:
+        """Return a clickable line with the key and label of each available action in `ids`."""
         actions = (self.keymap.by_id[id] for id in ids)
         return [
             clickable(line((f"{keys:>5}", KEY), "  ", _(action.label)), f"keys:{keys}")
@@ -153,8 +156,9 @@ class Board(KeyedScreen):
         ]
 
     def _welcome(self, rows: int) -> Stack:
+        """Return the panes for an encounter that has no combatants."""
         start = _("Then {key} starts the fight.").format(key=self._keys("next"))
-        offers = self._offered(("party", "add", "improvise", "new_sheet", "import", "bring"))
+        offers = self._action_offers(("party", "add", "improvise", "new_sheet", "import", "bring"))
         lines = [(), line((_("Nobody is here yet."), STRONG)), (), *offers, (), line(start)]
         layout = self.layout
         border: Border = "box" if layout.wide else "none"
@@ -181,7 +185,8 @@ class Board(KeyedScreen):
             right = joined((panels.clock_line(state, sun=False, ended=ended), saved))
         return Pane("header", [spread(left, right, cells - 2)], cells, 1)
 
-    def _strip(self, cells: int) -> Line:
+    def _phones_line(self, cells: int) -> Line:
+        """Return the line for the first waiting proposal, or else for the seats."""
         desk, waiting = self.desk, proposals.waiting(self.desk)
         if desk.phones is None:
             return ()
@@ -194,11 +199,14 @@ class Board(KeyedScreen):
             keys = [(desk.keys_of("proposal"), accept), (desk.keys_of("decline"), _("decline"))]
         return asking_line(*proposals.worded(desk, first), len(waiting) - 1, keys, cells)
 
-    def _phones(self, cells: int) -> list[Pane]:
-        """Its row is kept while the table is open, so that a proposal moves nothing."""
+    def _phones_panes(self, cells: int) -> list[Pane]:
+        """Return the phones' pane, or none if the table is closed.
+
+        It is there even with no proposal, so that nothing moves when one arrives.
+        """
         if self.desk.phones is None:
             return []
-        self._shown_strip = self._strip(cells - 2)
+        self._shown_strip = self._phones_line(cells - 2)
         self._proposals.draw(set(proposals.waiting(self.desk)))
         return [Pane("phones", [self._shown_strip], cells, 1)]
 
@@ -206,12 +214,12 @@ class Board(KeyedScreen):
         self._proposals.painted()
 
     def poll(self) -> bool:
-        """Say whether a phone has dropped in silence, or a proposal can now be answered."""
+        """Return whether the phones' line has changed, as when a phone drops silently."""
         in_view = self.desk.phones and self.desk.views[-1] is self
-        return bool(in_view) and self._strip(self._size[0] - 2) != self._shown_strip
+        return bool(in_view) and self._phones_line(self._size[0] - 2) != self._shown_strip
 
     def has_shown(self, proposal: object, seconds_ago: float) -> bool:
-        """Whether the GM can have read it by then."""
+        """Return whether the GM had had time to see the proposal, `seconds_ago`."""
         seen = self._proposals.seen(seconds_ago)
         return isinstance(seen, set) and proposal in seen
 
@@ -224,7 +232,7 @@ class Board(KeyedScreen):
         return order
 
     def _title(self, title: str, cut: int, action: str) -> Line:
-        """With the key that shows the rest, if the pane is too short."""
+        """Return a pane's title. If `cut` lines are hidden, add the key that shows them."""
         more = ngettext("{count} more line:", "{count} more lines:", cut).format(count=cut)
         rest = (
             line((f" · {more} ", QUIET), (self._keys(action), KEY))
@@ -251,25 +259,30 @@ class Board(KeyedScreen):
         title = self._title(_("Matrix"), cut, "matrix")
         return [Pane("matrix", lines, layout.cells, rows, layout.border, title)]
 
-    def _earlier(self, log: Sequence[Raw]) -> list[Line]:
-        """Kept from turn to turn. Its oldest lines do not count, as they leave one by one."""
+    def _earlier_log_lines(self, log: Sequence[Raw]) -> list[Line]:
+        """Return the dimmed results that go above the last one, from a cache.
+
+        The cache ignores the oldest entries of `log`, since one drops out at each step.
+        """
         layout = self.layout
         key = log[-panels.STEPS_READ // 2 :], layout.sides, layout.inner, language()
-        if self._faded[0] != key:
-            self._faded = key, panels.faded(*key[:3])
-        return self._faded[1]
+        if self._cached_earlier_lines[0] != key:
+            self._cached_earlier_lines = key, panels.faded(*key[:3])
+        return self._cached_earlier_lines[1]
 
     def _log(self, rows: int) -> Pane:
         layout, scroll = self.layout, self._scrolls["log"]
         room = max(0, rows - (2 if layout.wide else 1))
         before, last = panels.last_result(self.desk.history, layout.inner, room)
-        earlier = self._earlier(before)
+        earlier = self._earlier_log_lines(before)
         lines = earlier + last
         scroll.follow(range(len(earlier), len(lines)), room, last)
         if not lines:
             lines = [line((_("Nothing has happened yet."), QUIET))]
-            crib = self._offered(("next", "attack", "cast", "damage", "roll", "view", "palette"))
-            lines += [(), *crib] if room >= len(crib) + 2 else []
+            key_guide = self._action_offers(
+                ("next", "attack", "cast", "damage", "roll", "view", "palette")
+            )
+            lines += [(), *key_guide] if room >= len(key_guide) + 2 else []
         title = self._title(_("Log"), len(last) - room, "log")
         return Pane("log", lines, layout.cells, rows, layout.border, title, scroll=scroll)
 
@@ -283,7 +296,7 @@ class Board(KeyedScreen):
         return Pane(id, layout.card(c, cells, rows), cells, rows, "box", title)
 
     def _cards(self, selected: Combatant, rows: int) -> list[Pane]:
-        """When one card would repeat the other, it shows who is next."""
+        """Return the cards of the actor and the selected row, or of who is next if they match."""
         holder, next_up = self.desk.holder, self.layout.next
         first = holder or next_up or selected
         cards = [self._card("turn", first, _("has the turn") if holder else _("opens"), rows)]
@@ -292,12 +305,14 @@ class Board(KeyedScreen):
         return [*cards, self._card("selected", selected, _("selected"), rows)]
 
     def _glance(self, selected: Combatant, rows: int) -> Pane:
+        """Return the pane that summarizes the selected sheet, where cards do not fit."""
         layout = self.layout
         lines = sheet.glance(self.desk.state, selected, layout.inner)[: rows - 1]
         title = joined((sheet.title(selected), layout.roster.cut_status(selected, layout.inner)))
         return Pane("selected", lines, layout.cells, rows, "rule", clip(title, layout.cells - 6))
 
     def _fight(self, selected: Combatant) -> Stack:
+        """Return all the panes under the header, arranged for the terminal's shape."""
         layout = self.layout
         _before, result = panels.last_result(self.desk.history, layout.inner, 0)
         heights = layout.heights(len(result), self.covered)
@@ -312,13 +327,13 @@ class Board(KeyedScreen):
 
     def panes(self, cells: int, rows: int) -> Stack:
         desk, selected = self.desk, self.desk.selected
-        strip = self._phones(cells)
+        strip = self._phones_panes(cells)
         rows = max(1, rows - len(strip))
         self._size = cells, rows
         # Typing in a form changes none of this.
         key = self.layout, selected and selected.id, desk.ticked, desk.unsaved, self.covered
-        if self._kept is None or self._kept[0] != (key, language()):
+        if self._cached_panes is None or self._cached_panes[0] != (key, language()):
             body = self._fight(selected) if selected else self._welcome(rows - 1)
-            self._kept = (key, language()), Down([self._header(cells), body])
-        header, body = self._kept[1].parts
+            self._cached_panes = (key, language()), Down([self._header(cells), body])
+        header, body = self._cached_panes[1].parts
         return Down([header, *strip, body])

@@ -46,14 +46,16 @@ from tui.screens.keyed import KeyedScreen
 
 
 class Encounters(KeyedScreen):
+    """The screen that lists the saved encounters."""
+
     screen = "encounters"
 
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         super().__init__(desk, keymap)
         self.at, self._scroll = 0, Scroll()
-        self._read()
+        self._load_listing()
 
-    def _read(self) -> None:
+    def _load_listing(self) -> None:
         self.listed = self.all = folder.listing(folder.encounters(), folder.last_opened())
         self._names = Counter(one.name for one in self.all)
         self.filter: LineEditor | None = None
@@ -67,41 +69,42 @@ class Encounters(KeyedScreen):
         return self.typing
 
     def relist(self, select: object = None) -> None:
+        """Close any form, reload the list, and put the cursor on the path `select` if listed."""
         self.desk.back_to_screen()
-        self._read()
+        self._load_listing()
         paths = [one.path for one in self.listed]
         self.at = paths.index(select) if select in paths else max(0, min(self.at, len(paths) - 1))
 
-    def _filtered(self) -> None:
+    def _apply_filter(self) -> None:
         words = folded(self.filter.text).split() if self.filter else []
         self.listed, self.at = [], 0
         for one in self.all:
-            text = folded(f"{one.name} {_stage(one)} {self._file_name(one)} {_sides(one)}")
+            text = folded(f"{one.name} {_stage_label(one)} {self._file_name(one)} {_sides(one)}")
             if all(word in text for word in words):
                 self.listed.append(one)
 
     def _file_name(self, one: Listed) -> str:
-        """Only where it is what tells one encounter from another."""
+        """Return the file's name if the encounter is damaged or shares its name, or else ""."""
         return one.path.name if self._names[one.name] > 1 or one.damaged else ""
 
     def key(self, key: str) -> None:
-        """While there is a filter, letters are its text."""
+        """Handle a key. While there is a filter, letters are typed into it."""
         if self.filter is None or key in ("enter", "up", "down", "pageup", "pagedown"):
             super().key(key)
         elif key == "escape":
             self.relist(self.listed[self.at].path if self.listed else None)
         elif self.filter.key(key):
-            self._filtered()
+            self._apply_filter()
 
     def paste(self, text: str) -> None:
         if self.filter:
             self.filter.insert(text[:LONGEST_NAME])
-            self._filtered()
+            self._apply_filter()
 
     def navigate(self, key: str) -> None:
         if key == "/" or (len(key) == 1 and key.isalnum()):
             self.filter = LineEditor(key.removeprefix("/"))
-            self._filtered()
+            self._apply_filter()
         elif (to := moved(key, self.at, len(self.listed))) is not None:
             self.at = to
 
@@ -116,7 +119,7 @@ class Encounters(KeyedScreen):
         return [*hints[:2], ("/", _("filter")), *hints[2:]] if self.all else hints
 
     def click(self, kind: str, which: str) -> None:
-        """A second click opens it."""
+        """Select the clicked encounter, or open it if it was already selected."""
         if kind != "entry" or int(which) >= len(self.listed):
             return
         if int(which) == self.at:
@@ -126,7 +129,7 @@ class Encounters(KeyedScreen):
     def _row(self, index: int, cells: int) -> Line:
         one, here = self.listed[index], index == self.at
         name = styled(fit(line(one.name), min(40, cells // 3)), CURSOR if here else STRONG)
-        stage = (_("damaged"), DANGER) if one.damaged else (_stage(one), PLAIN)
+        stage = (_("damaged"), DANGER) if one.damaged else (_stage_label(one), PLAIN)
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(one.saved / 1e9)) if one.saved else ""
         about = joined((line((self._file_name(one), QUIET)), line(_sides(one))))
         row = line(
@@ -166,7 +169,7 @@ class Encounters(KeyedScreen):
         )
 
 
-def _stage(one: Listed) -> str:
+def _stage_label(one: Listed) -> str:
     stages = {"prepared": _("prepared"), "ended": _("ended")}
     return stages.get(one.stage) or _("round {round}").format(round=one.round)
 
@@ -175,7 +178,7 @@ def _sides(one: Listed) -> str:
     return ", ".join(f"{side} {count}".strip() for side, count in one.sides)
 
 
-def _about(one: Listed) -> str:
+def _size_and_round(one: Listed) -> str:
     count = ngettext("{count} combatant", "{count} combatants", one.combatants).format(
         count=one.combatants
     )
@@ -192,7 +195,7 @@ def _chosen(desk: Desk) -> Listed:
     return _screen(desk).listed[_screen(desk).at]
 
 
-def _any(desk: Desk) -> str | None:
+def _needs_an_encounter(desk: Desk) -> str | None:
     screen = _screen(desk)
     if screen.listed:
         return None
@@ -225,13 +228,15 @@ def _offer_the_good_copy(desk: Desk, fault: FileProblem, kept: History) -> None:
     )
 
 
-def _named(desk: Desk, title: str, name: str, then: Callable[[str], object]) -> None:
+def _ask_name(desk: Desk, title: str, name: str, then: Callable[[str], object]) -> None:
     field = Text(word("field", "name"), name, needed=True)
     ask(desk, title, [field], done=lambda: then(field.text))
 
 
 def _new(desk: Desk) -> None:
-    _named(desk, _("New encounter"), "", lambda name: desk.open(folder.create(folder.blank(name))))
+    _ask_name(
+        desk, _("New encounter"), "", lambda name: desk.open(folder.create(folder.blank(name)))
+    )
 
 
 def _copy(desk: Desk) -> None:
@@ -240,11 +245,14 @@ def _copy(desk: Desk) -> None:
     def then(name: str) -> None:
         _screen(desk).relist(folder.copy(file.history, name).path.absolute())
 
-    _named(desk, _("Copy the encounter"), _chosen(desk).name, then)
+    _ask_name(desk, _("Copy the encounter"), _chosen(desk).name, then)
 
 
 def _rename(desk: Desk) -> None:
-    """Rename it. The file keeps its name, as a players' view or a script may be following it."""
+    """Ask for a new name for the selected encounter, and apply it.
+
+    The file keeps its name, as a players' view or a script may be following it.
+    """
     file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
@@ -255,7 +263,7 @@ def _rename(desk: Desk) -> None:
             _screen(desk).relist(file.path)
             party_keeper.hand_over(file, file)
 
-    _named(desk, _("Rename the encounter"), _chosen(desk).name, then)
+    _ask_name(desk, _("Rename the encounter"), _chosen(desk).name, then)
 
 
 def rehearse(desk: Desk, file: EncounterFile) -> None:
@@ -275,7 +283,9 @@ def _delete(desk: Desk) -> None:
 def _restore(desk: Desk) -> None:
     binned = folder.listing(folder.trash())
     choice = Pick(
-        _("Encounter"), lambda: [Option(e.path, e.name, _about(e)) for e in binned], stop=True
+        _("Encounter"),
+        lambda: [Option(e.path, e.name, _size_and_round(e)) for e in binned],
+        stop=True,
     )
 
     def done() -> None:
@@ -288,7 +298,7 @@ def open_demo(desk: Desk) -> None:
     desk.open(folder.create(demo(_("Dockside ambush"), _("hold the door"))))
 
 
-def _binned(_desk: Desk) -> str | None:
+def _needs_trash(_desk: Desk) -> str | None:
     return None if any(folder.trash().glob("*.json")) else _("The trash is empty.")
 
 
@@ -298,18 +308,24 @@ def quit(desk: Desk) -> None:
 
 ENCOUNTER_ACTIONS: Sections = {
     N_("Encounters"): (
-        Action("open", "enter", N_("Open the encounter"), _open, _any, N_("open")),
+        Action("open", "enter", N_("Open the encounter"), _open, _needs_an_encounter, N_("open")),
         Action("new_encounter", "n", N_("New encounter"), _new, None, N_("new")),
-        Action("copy_encounter", "c", N_("Copy the encounter"), _copy, _any, N_("copy")),
-        Action("rename", "r", N_("Rename the encounter"), _rename, _any, N_("rename")),
-        Action("delete", "d", N_("Move it to the trash"), _delete, _any, N_("delete")),
-        Action("restore", "u", N_("Restore from the trash"), _restore, _binned, N_("restore")),
+        Action(
+            "copy_encounter", "c", N_("Copy the encounter"), _copy, _needs_an_encounter, N_("copy")
+        ),
+        Action(
+            "rename", "r", N_("Rename the encounter"), _rename, _needs_an_encounter, N_("rename")
+        ),
+        Action(
+            "delete", "d", N_("Move it to the trash"), _delete, _needs_an_encounter, N_("delete")
+        ),
+        Action("restore", "u", N_("Restore from the trash"), _restore, _needs_trash, N_("restore")),
         Action(
             "rehearse_listed",
             "H",
             N_("Rehearse the fight"),
             lambda desk: rehearse(desk, EncounterFile(_chosen(desk).path)),
-            _any,
+            _needs_an_encounter,
             N_("rehearse"),
         ),
         Action("demo", "e", N_("Open the example fight"), open_demo),

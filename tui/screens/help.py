@@ -14,11 +14,13 @@ from tui.screens.pager import Pager
 KEY_CELLS = 11
 
 
-def _everywhere() -> list[Hint]:
+def _global_hints() -> list[Hint]:
     return [("?  F1", _("Help for what is on screen")), ("ctrl+c", _("Quit; everything is saved"))]
 
 
 class Help(Pager):
+    """The help page for the view `about`."""
+
     is_help = True
 
     def __init__(self, desk: Desk, about: View) -> None:
@@ -26,6 +28,7 @@ class Help(Pager):
         self.about = about
 
     def _entry(self, hint: Hint, cells: int, why_not: str | None = None) -> list[Line]:
+        """Return the lines for one key, dimmed and with the reason if it is unavailable."""
         [(keys, label)] = self.desk.spelled([hint])
         head = fit(line((keys, QUIET if why_not else KEY), "  "), KEY_CELLS, right=True)
         text = line(
@@ -41,7 +44,7 @@ class Help(Pager):
             if isinstance(about, KeyedScreen)
             else about.hints() + about.more_hints()
         )
-        lines = [row for hint in hints + _everywhere() for row in self._entry(hint, cells)]
+        lines = [row for hint in hints + _global_hints() for row in self._entry(hint, cells)]
         if isinstance(about, KeyedScreen):
             for title, actions in about.keymap.sections.items():
                 lines += [(), line((_(title), STRONG))]

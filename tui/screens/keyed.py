@@ -11,10 +11,10 @@ class KeyedScreen(View):
         self.desk, self.keymap = desk, keymap
 
     def navigate(self, key: str) -> None:
-        """Take a key that is no action's."""
+        """Handle a key that is bound to no action."""
 
     def navigation(self) -> list[Hint]:
-        """The keys of `navigate`, for the help."""
+        """Return the keys that `navigate` handles, for the help."""
         return []
 
     def key(self, key: str) -> None:

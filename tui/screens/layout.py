@@ -1,4 +1,4 @@
-"""How the fight's screen shares out its rows. The roster comes first."""
+"""Divides the fight screen's rows among its panes. The roster has priority."""
 
 from functools import cached_property
 
@@ -25,14 +25,14 @@ from tui.parts.reminders import among, reminder_line
 from tui.parts.roster import Roster
 from tui.parts.sides import sides_of
 
-LEAST_PANEL_ROWS = 4  # of a crowded roster's screen, for the log
+LEAST_PANEL_ROWS = 4  # kept for the log, however long the roster is
 USUAL_LOG_ROWS = 5
 LEAST_CARD_ROWS, BAND_ROWS, TALLEST_CARD = 7, 12, 17
 BESIDE_NAMES = 62  # the roster's other columns, and the start of a status
 
 
 class Layout:
-    """What depends only on the encounter and the terminal's size, kept while the cursor moves.
+    """The fight screen's geometry for one encounter and size, reused while the cursor moves.
 
     `rows` is the terminal's height less the hint line.
     """
@@ -48,14 +48,14 @@ class Layout:
         self.sides = sides_of(encounter.combatants.values())
         self.next = up_next(encounter)
         self._cards: dict[tuple[str, int], list[Line]] = {}
-        self._lit: dict[tuple[int, str | None, frozenset[str]], Line] = {}
+        self._drawn_rows: dict[tuple[int, str | None, frozenset[str]], Line] = {}
 
         # Around the roster's rows: its heading, and its box if it has one
         trim = 3 if self.wide else 1
         self.branches = tree_in_play(encounter, for_the_gm=True)
         self.matrix_rows = self._rows_for_the_matrix()
         room = self.room - self.matrix_rows
-        usual, least = self._kept_under_the_roster()
+        usual, least = self._rows_reserved_below()
         free = room - trim - usual - len(encounter.reminders)
         wanted = {None: free, True: 0, False: MOST_COMBATANTS}
         self.rows = self.roster.rows(wanted[folded], fold_dead=folded is not False)
@@ -67,16 +67,19 @@ class Layout:
         self.order_rows = min(room, self.roster_rows + trim)
 
     def _rows_for_the_matrix(self) -> int:
-        """Give it at most a third of the screen, with its border, and fewer beside cards."""
+        """Return the Matrix pane's height: at most a third of the screen, less beside cards."""
         border, wished = 2 if self.wide else 1, None
         if self.branches and self.shape is Shape.BANDED:
             roster = len(self.roster.rows(MOST_COMBATANTS, fold_dead=True)) + 3
-            wished = self.room - roster - self._kept_under_the_roster()[0] - border
+            wished = self.room - roster - self._rows_reserved_below()[0] - border
         lines = rows_needed(self.branches, self.inner, self.room // 3 - border, wished=wished)
         return lines + border if lines > 0 else 0
 
-    def _kept_under_the_roster(self) -> tuple[int, int]:
-        """The rows that groups fold to leave free, and those that the roster scrolls to leave."""
+    def _rows_reserved_below(self) -> tuple[int, int]:
+        """Return the usual and the least number of rows to leave under the roster.
+
+        Groups fold to leave the first, and the roster scrolls to leave the second.
+        """
         if self.shape is Shape.STACKED:
             magic = min(len(self.magic), 5) + 1 if self.magic else 0
             return USUAL_LOG_ROWS + magic, LEAST_PANEL_ROWS
@@ -95,13 +98,13 @@ class Layout:
         return draw(self.encounter, inner_cells(self.magic_cells, self.border))
 
     def heights(self, result: int, covered: int = 0) -> dict[str, int]:
-        """Each pane's rows, when the last result takes `result` lines.
+        """Return each pane's height by id, when the last result takes `result` lines.
 
-        With a form over the last `covered` rows, the panes above it end short of it, and so
-        scroll to what matters. One that would show little but its title gives way.
+        With a form over the last `covered` rows, the panes end above it, so that they scroll to
+        what matters. A pane that would show little but its title is hidden.
         """
         heights = {"order": self.order_rows, "matrix": self.matrix_rows}
-        heights |= self._under_the_roster(result)
+        heights |= self._heights_below_roster(result)
         levels = {
             Shape.STACKED: [["order"], ["matrix"], ["selected"], ["magic"], ["log"]],
             Shape.BANDED: [["order"], ["matrix"], ["turn", "selected", "magic"], ["log"]],
@@ -114,7 +117,7 @@ class Layout:
             left -= rows
         return heights
 
-    def _under_the_roster(self, result: int) -> dict[str, int]:
+    def _heights_below_roster(self, result: int) -> dict[str, int]:
         spare = self.room - self.order_rows - self.matrix_rows
         if self.shape is Shape.COLUMNS:
             magic = min(len(self.magic) + 2, self.room // 3)
@@ -134,9 +137,11 @@ class Layout:
         return {"selected": glance, "magic": magic, "log": spare - magic - glance}
 
     def index(self, id: str | None) -> int | None:
+        """Return the index in `rows` of the row that holds this combatant, or None."""
         return next((i for i, row in enumerate(self.rows) if any(c.id == id for c in row)), None)
 
     def _line_of(self, id: str | None) -> int | None:
+        """Return the index of the combatant's row in `lines`, which includes the reminders."""
         index = self.index(id)
         if index is None or not self.encounter.reminders:
             return index
@@ -145,7 +150,7 @@ class Layout:
     def order(
         self, selected: str, scroll: Scroll, rows: int, ticked: frozenset[str] = frozenset()
     ) -> Pane:
-        """The roster. However far it scrolls, the current and next turns stay in view."""
+        """Return the roster's pane. The current and next turns stay in view as it scrolls."""
         at, pinned = self._line_of(selected) or 0, set()
         room = self.roster_rows - (self.order_rows - rows)
         if self.encounter.round and room > 4:
@@ -158,9 +163,9 @@ class Layout:
             if isinstance(row, Reminder):
                 return reminder_line(row, self.encounter, self.inner)
             key = index, selected if index == at else None, ticked.intersection(c.id for c in row)
-            if key not in self._lit:
-                self._lit[key] = self.roster.lit(row, key[1], self.inner, key[2])
-            return self._lit[key]
+            if key not in self._drawn_rows:
+                self._drawn_rows[key] = self.roster.lit(row, key[1], self.inner, key[2])
+            return self._drawn_rows[key]
 
         return Pane(
             "order",
@@ -174,6 +179,7 @@ class Layout:
         )
 
     def in_view(self, selected: str) -> list[int]:
+        """Return the indexes of the roster's lines that are visible with this selection."""
         return self.order(selected, Scroll(), self.order_rows).in_view()
 
     def card(self, c: Combatant, cells: int, rows: int) -> list[Line]:

@@ -1,4 +1,4 @@
-"""The whole log: searched as you type, with every roll, and each line open to amendment."""
+"""The log screen, where the GM searches the steps, reads their rolls and amends them."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ from tui.parts.log_search import LogSearch
 from tui.parts.results import logged_lines, logged_rolls
 from tui.parts.sides import sides_of
 
-_ON_A_LINE = {
+_ENTRY_ACTIONS = {
     "enter": log_menu.amend,
     "delete": log_menu.strike,
     "insert": log_menu.insert,
@@ -35,9 +35,9 @@ class Log(View):
 
     def __init__(self, desk: Desk) -> None:
         self.desk, self.search = desk, LineEditor()
-        self._back = 0  # the cursor, counted from the last match
-        self._within = self._cut = 0  # of an entry taller than the screen: lines above, and below
-        self._found = LogSearch(desk.history.log)
+        self._from_end = 0  # the cursor, counted from the last match
+        self._lines_above = self._lines_below = 0  # hidden lines of an entry too tall to fit
+        self._log_search = LogSearch(desk.history.log)
 
     @property
     def query(self) -> str:
@@ -48,47 +48,49 @@ class Log(View):
         return True
 
     def _matches(self) -> Sequence[int]:
-        if self._found.log is not self.desk.history.log:
-            self._found = LogSearch(self.desk.history.log)
-        self._found.look_for(self.query)
-        return self._found.matches
+        """Return the log indexes of the entries that match the search."""
+        if self._log_search.log is not self.desk.history.log:
+            self._log_search = LogSearch(self.desk.history.log)
+        self._log_search.look_for(self.query)
+        return self._log_search.matches
 
-    def _at(self) -> int:
-        return max(0, len(self._matches()) - 1 - self._back)
+    def _cursor(self) -> int:
+        """Return the cursor, as an index into the matches."""
+        return max(0, len(self._matches()) - 1 - self._from_end)
 
     def _go_to(self, at: int) -> None:
         last = max(0, len(self._matches()) - 1)
-        self._back, self._within = last - max(0, min(at, last)), 0
+        self._from_end, self._lines_above = last - max(0, min(at, last)), 0
 
-    def _acts_on_a_line(self, key: str) -> bool:
+    def _acts_on_entry(self, key: str) -> bool:
         erases = key == "delete" and self.search.at < len(self.query)
-        return key in _ON_A_LINE and not erases
+        return key in _ENTRY_ACTIONS and not erases
 
     def key(self, key: str) -> None:
         matches, typed = self._matches(), self.query
-        to = moved(key, self._at(), len(matches))
+        to = moved(key, self._cursor(), len(matches))
         if key == "escape":
             self.desk.pop()
-        elif matches and self._acts_on_a_line(key):
-            _ON_A_LINE[key](self.desk, matches[self._at()] + 1)
-        elif (key == "down" and self._cut) or (key == "up" and self._within):
-            self._within += 1 if key == "down" else -1
+        elif matches and self._acts_on_entry(key):
+            _ENTRY_ACTIONS[key](self.desk, matches[self._cursor()] + 1)
+        elif (key == "down" and self._lines_below) or (key == "up" and self._lines_above):
+            self._lines_above += 1 if key == "down" else -1
         elif to is not None and not (typed and key in ("home", "end")):
             self._go_to(to)
         elif self.search.key(key) and self.query != typed:
-            self._back = self._within = 0
+            self._from_end = self._lines_above = 0
 
     def paste(self, text: str) -> None:
         self.search.insert(text[:LONGEST_NOTE])
-        self._back = self._within = 0
+        self._from_end = self._lines_above = 0
 
     def click(self, kind: str, which: str) -> None:
         if kind == "step" and int(which) in self._matches():
             self._go_to(self._matches().index(int(which)))
 
     def wheel(self, step: int) -> None:
-        if 0 <= self._at() + step < len(self._matches()) or (
-            self._cut if step > 0 else self._within
+        if 0 <= self._cursor() + step < len(self._matches()) or (
+            self._lines_below if step > 0 else self._lines_above
         ):
             self.key("down" if step > 0 else "up")
 
@@ -106,7 +108,7 @@ class Log(View):
         return [(key_name("insert"), _("Put a step before it")), *editing_hints()]
 
     def _entry(self, index: int, here: bool, cells: int) -> list[Line]:
-        """Under the cursor, with all of its arithmetic and its rolls."""
+        """Return one entry's lines. The one under the cursor (`here`) also shows its rolls."""
         raw = bytes(self.desk.history.log[index])
         entry, sides = read_entry(raw), sides_of(self.desk.state.combatants.values())
         stamp = f"{index + 1:>5} {f'R{entry.round}' if entry.round else '':<4}"
@@ -114,23 +116,23 @@ class Log(View):
             stamp += f" {time_of_day(entry.clock, seconds=True)}"
         margin = max(MARGIN, len(stamp) + 2)
         room = max(10, cells - margin)
-        told = logged_lines(raw, sides, room, ALL_ROWS, turns=True)
-        told = told + (logged_rolls(raw, room) if here else [])
+        body = logged_lines(raw, sides, room, ALL_ROWS, turns=True)
+        body = body + (logged_rolls(raw, room) if here else [])
         for mark in sentences.marks_shown(entry):
-            told += wrap(line("  ", (sentences.amended(mark), CAUTION)), room, 4)
+            body += wrap(line("  ", (sentences.amended(mark), CAUTION)), room, 4)
         head = fit(line("›" if here else " ", (stamp, CURSOR if here else QUIET)), margin)
-        rows = [fit((line(" " * margin) if i else head) + row, cells) for i, row in enumerate(told)]
+        rows = [fit((line(" " * margin) if i else head) + row, cells) for i, row in enumerate(body)]
         return [clickable(tinted(r, SELECTED_ROW) if here else r, f"step:{index}") for r in rows]
 
     def _lines(self, cells: int, room: int) -> list[Line]:
-        """The entries around the cursor: a log of thousands is never drawn whole."""
-        matches, at = self._matches(), self._at()
-        self._cut = 0
+        """Return the lines of the entries around the cursor. A long log is never drawn whole."""
+        matches, at = self._matches(), self._cursor()
+        self._lines_below = 0
         if not matches:
             nothing = _("nothing matches") if self.query else _("Nothing has happened yet.")
             return [line((nothing, QUIET))]
-        chosen = self._entry(matches[at], True, cells)[self._within :]
-        self._cut = max(0, len(chosen) - room)
+        chosen = self._entry(matches[at], True, cells)[self._lines_above :]
+        self._lines_below = max(0, len(chosen) - room)
         before: list[Line] = []
         after: list[Line] = []
         spare = max(0, room - len(chosen))
@@ -140,12 +142,12 @@ class Log(View):
         for index in matches[at + 1 : at + room]:
             if len(after) < spare:
                 after += self._entry(index, False, cells)
-        above = 0 if self._within else min(len(before), max(spare // 2, spare - len(after)))
+        above = 0 if self._lines_above else min(len(before), max(spare // 2, spare - len(after)))
         return [*before[len(before) - above :], *chosen, *after][:room]
 
     def panes(self, cells: int, rows: int) -> Stack:
         lines, matches = self._lines(cells - 2, max(1, rows - 1 - self.covered)), self._matches()
         search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
-        count = f"{self._at() + 1 if matches else 0}/{len(matches)}"
+        count = f"{self._cursor() + 1 if matches else 0}/{len(matches)}"
         header = spread(line((_("Log"), TITLE), search), line((count, QUIET)), cells - 2)
         return Down([Pane("header", [header], cells, 1), Pane("steps", lines, cells, rows - 1)])

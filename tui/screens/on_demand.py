@@ -1,4 +1,4 @@
-"""The screens beside the fight's own, each imported when it is first opened."""
+"""The screens other than the fight screen, each imported when it is first opened."""
 
 from typing import TYPE_CHECKING
 

@@ -10,6 +10,8 @@ from tui.kit.view import Hint, View, key_name
 
 
 class Pager(View):
+    """A scrolling page, whose lines `content` returns for a given width."""
+
     def __init__(self, desk: Desk, title: str, content: Callable[[int], list[Line]]) -> None:
         self.desk, self.title, self.content = desk, title, content
         self._scroll, self._size = Scroll(), (80, 23)

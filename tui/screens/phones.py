@@ -35,7 +35,7 @@ class PhonesScreen(View):
         self._requests = News(None)
 
     def _places(self) -> list[tuple[str, Seat | None]]:
-        """List the characters on offer, and then the seats of those who are not in this fight."""
+        """Return a name and seat for each playable character, then for seats outside this fight."""
         table = self.phones.table
         here = [(clean(name(c)), seat) for c, seat in table.places()]
         taken = table.handout().characters
@@ -58,10 +58,11 @@ class PhonesScreen(View):
         self.desk.pop()
         self.desk.say(_("The table is closed. The phones come back when you open it again."))
 
-    def _request(self) -> "SeatRequest | None":
+    def _first_request(self) -> "SeatRequest | None":
         return next(iter(self.phones.table.requests.waiting()), None)
 
     def _answer(self, request: "SeatRequest", *, agreed: bool) -> None:
+        """Grant or decline a seat request, but only if the GM has had time to see it."""
         if self._requests.seen(self.desk.key_age) is request:
             answer_request(self.desk, request, agreed=agreed)
         else:
@@ -80,7 +81,7 @@ class PhonesScreen(View):
         elif key in ("f", "delete") and seat:
             seats.free(seat)
             self.desk.say(_("The seat of {who} is free.").format(who=seat.name))
-        elif key in ("y", "Y") and (request := self._request()):
+        elif key in ("y", "Y") and (request := self._first_request()):
             self._answer(request, agreed=key == "y")
         elif key == "r":
             warning = _("Every link stops working, and everyone scans the new code.")
@@ -95,32 +96,32 @@ class PhonesScreen(View):
     def hints(self) -> list[Hint]:
         freeing = [("f", _("free the seat"))] if self._selected() else []
         others = [("r", _("renew links")), ("c", _("close the table")), ("↑↓", _("choose"))]
-        asked = [("y", _("give the seat")), ("Y", _("decline"))] if self._request() else []
+        asked = [("y", _("give the seat")), ("Y", _("decline"))] if self._first_request() else []
         return [(key_name("escape"), _("back")), *asked, *freeing, *others]
 
-    def _state(self, seat: Seat | None) -> Line:
+    def _seat_status(self, seat: Seat | None) -> Line:
         if seat is None:
             return line((_("free"), QUIET))
-        if (request := self._request()) and request.seat == seat:
+        if (request := self._first_request()) and request.seat == seat:
             return line((_("a new phone asks"), f"bold {CAUTION}"))
         present = self.phones.table.seats.is_present(seat)
         return line((_("seated"), GOOD) if present else (_("dropped"), CAUTION))
 
-    def _states(self) -> list[tuple[str, Line]]:
-        return [(label, self._state(seat)) for label, seat in self._places()]
+    def _seat_statuses(self) -> list[tuple[str, Line]]:
+        return [(label, self._seat_status(seat)) for label, seat in self._places()]
 
     def poll(self) -> bool:
-        return self.desk.views[-1] is self and self._states() != self._shown
+        return self.desk.views[-1] is self and self._seat_statuses() != self._shown
 
-    def _seats(self, advice: str, cells: int, rows: int) -> list[Line]:
-        self._shown = states = self._states()
-        self._requests.draw(self._request())
+    def _seat_lines(self, advice: str, cells: int, rows: int) -> list[Line]:
+        self._shown = states = self._seat_statuses()
+        self._requests.draw(self._first_request())
         head = [(), *wrap(line(advice), cells), ()]
         if not states:
             nobody = _("There is no seat until the players' characters are in the encounter.")
             return head + wrap(line((nobody, QUIET)), cells)
         at = min(self.at, len(states) - 1)
-        names = min(max(width(line(label)) for label, _state in states), cells - _STATE_CELLS)
+        names = min(max(width(line(label)) for label, _seat_status in states), cells - _STATE_CELLS)
 
         def row(index: int) -> Line:
             (label, state), here = states[index], index == at
@@ -141,7 +142,7 @@ class PhonesScreen(View):
         if code:
             advice = _("Scan the code, and tap your character. On a TV, it shows the fight.")
         left = width(code[0]) + 2 if code else 0
-        beside = self._seats(advice, inner - left, room)
+        beside = self._seat_lines(advice, inner - left, room)
         lines = [
             fit(a, left) + b if left else b for a, b in zip_longest(code, beside, fillvalue=())
         ]
@@ -149,7 +150,7 @@ class PhonesScreen(View):
 
 
 def show(desk: Desk) -> None:
-    """Show the code, once the GM has said where to open the table."""
+    """Show the phones' screen. If the table is closed, first ask where to open it."""
     if desk.phones:
         desk.push(PhonesScreen(desk, desk.phones))
         desk.say_if_no_players_side()

@@ -38,7 +38,8 @@ _LEAST_LOG_ROWS, _MOST_MATRIX_ROWS = 3, 8
 _INDENT = 4
 
 
-def _outside(part: Part) -> Line:
+def _outside_modifier(part: Part) -> Line:
+    """Return the tag for a dice modifier from an outside source, which may be unknown."""
     if part.source == UNKNOWN:
         return line(
             (f"{signed(part.value)} ({term(UNKNOWN)})", DANGER if part.value < 0 else CAUTION)
@@ -47,6 +48,7 @@ def _outside(part: Part) -> Line:
 
 
 def _figures(known: Encounter, c: Combatant, dice: Dice) -> list[Line]:
+    """Return a player character's labeled pools, Edge, Matrix boxes and ammunition."""
     figures = {_("All tests"): signed(dice.modifier)} if dice.modifier != dice.wounds else {}
     figures |= {pool_label(purpose): str(pool.size) for purpose, pool in dice.pools.items()}
     if c.sheet.edge:
@@ -60,7 +62,7 @@ def _figures(known: Encounter, c: Combatant, dice: Dice) -> list[Line]:
 
 
 class PlayersPage:
-    """One moment of one fight."""
+    """The players' screen for one state of a fight."""
 
     def __init__(self, view: PlayersView) -> None:
         self.view = view
@@ -69,10 +71,10 @@ class PlayersPage:
         self.colors = tuple(side for _theirs, side in seen)
 
     def _own_rows(self, head: Line, c: Combatant, roster: Roster, cells: int) -> list[Line]:
-        """Nothing that bears on their dice is ever cut: what finds no room goes under."""
+        """Return a player character's rows. What does not fit wraps, and is never cut."""
         dice = self.view.dice[c.id]
         row = head + line(" ", roster.monitors(c, dice.wounds))
-        tags, outside = roster.tags(c), list(map(_outside, dice.outside))
+        tags, outside = roster.tags(c), list(map(_outside_modifier, dice.outside))
         tags = outside + tags if conscious(c) else tags + outside
         fitting = len(tags)
         while fitting and width(row + joined(tags[:fitting], ", ")) > cells:
@@ -109,16 +111,20 @@ class PlayersPage:
         return Pane("order", lines, cells, rows, head=[styled(heading, QUIET)], scroll=scroll)
 
     def _results(self, cells: int, room: int) -> Iterator[list[Line]]:
-        """The last first."""
+        """Yield the lines of each result in the log, newest first."""
         for entry in reversed(self.view.log):
             # With no heading, a wound from someone hidden would read as part of the step above.
-            if told := entry_lines(entry, self.colors, max(10, cells - 2), room, headed=True):
-                yield told
+            if result_lines := entry_lines(
+                entry, self.colors, max(10, cells - 2), room, headed=True
+            ):
+                yield result_lines
 
     def _log(self, cells: int, rows: int) -> Pane:
         lines = list[Line]()
-        for told in self._results(cells, rows - 1):
-            lines[:0] = [styled(row, QUIET) for row in told] if lines else told[: rows - 1]
+        for result_lines in self._results(cells, rows - 1):
+            lines[:0] = (
+                [styled(row, QUIET) for row in result_lines] if lines else result_lines[: rows - 1]
+            )
             if len(lines) >= rows - 1:
                 break
         shown = lines[max(0, len(lines) - rows + 1) :]
@@ -133,7 +139,7 @@ class PlayersPage:
         return Pane("matrix", lines, cells, len(lines) + bool(lines), "rule", title)
 
     def _banner(self, cells: int, *, tall: bool) -> list[Line]:
-        """A band of color from edge to edge, to be read from across a room."""
+        """Return a full-width band that says whose turn it is, to be read across a room."""
         names = {seen.who.id: name(seen.who).upper() for seen in self.view.order}
         if self.view.turn not in names:
             return []

@@ -1,4 +1,4 @@
-"""The rehearsal's screen: figures that fill in, and other sizes of a group beside them."""
+"""The rehearsal screen: live results, compared across different sizes of a group."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -34,22 +34,25 @@ _MOST_COLUMNS = 3
 _ROOMY = 22  # rows beside the combatants', from which the parts are spaced out
 
 
-def _verdicts() -> list[Option]:
+def _verdict_options() -> list[Option]:
     def about(least: float) -> str:
         return _("{share} to win, or more").format(share=percent(Fraction(least))) if least else ""
 
     return [Option(id, word("verdict", id), about(least)) for id, least in VERDICTS.items()]
 
 
-class _Rehearsing(View):
+class _RehearsalScreen(View):
     rule = "rehearsing"
 
     def __init__(self, desk: Desk, bench: Bench) -> None:
         self.desk, self.bench, self._scroll = desk, bench, Scroll()
-        # On the largest group of the opposition, which is the likeliest to be changed
-        cast = self._table().cast
-        sizes = Counter((c.side, c.sheet.name) for c in cast if not bench.is_a_friend(c))
-        self.at = max(range(len(cast)), key=lambda at: sizes[cast[at].side, cast[at].sheet.name])
+        # Start the cursor on the largest enemy group, which is the likeliest to be changed.
+        combatants = self._table().people
+        sizes = Counter((c.side, c.sheet.name) for c in combatants if not bench.is_a_friend(c))
+        self.at = max(
+            range(len(combatants)),
+            key=lambda at: sizes[combatants[at].side, combatants[at].sheet.name],
+        )
 
     def poll(self) -> bool:
         bench = self.bench
@@ -64,6 +67,7 @@ class _Rehearsing(View):
         return self._go_on_searching() or moved_on
 
     def _start_over(self) -> bool:
+        """Restart the rehearsal after the save has changed, or close it if that is refused."""
         try:
             self.bench.begin({})
         except Refused as refused:
@@ -75,8 +79,8 @@ class _Rehearsing(View):
         self.bench.stop()
 
     def _title(self, version: Version) -> Line:
-        cast = self.bench.base.combatants
-        groups = (f"{cast[id].sheet.name} ×{n}" for id, n in version.counts.items())
+        combatants = self.bench.base.combatants
+        groups = (f"{combatants[id].sheet.name} ×{n}" for id, n in version.counts.items())
         here = version is self.bench.current and len(self.bench.versions) > 1
         text = ", ".join(groups) or _("As it stands")
         return line((f"► {text}", CURSOR) if here else (text, STRONG))
@@ -89,24 +93,24 @@ class _Rehearsing(View):
         return Table(list(map(self._trial, self.bench.shown())), cells)
 
     def _selected(self) -> str:
-        cast = self._table().cast
-        return cast[min(self.at, len(cast) - 1)].id
+        combatants = self._table().people
+        return combatants[min(self.at, len(combatants) - 1)].id
 
     def _group(self) -> list[Combatant]:
-        """Give the selected row's group, or say why it has none."""
+        """Return the selected row's group. If it has none, show why."""
         group = self.bench.group(self._selected())
         if not group:
             self.desk.say(_("Only the groups of this encounter can be changed, and no spirit."))
         return group
 
     def _change(self, group: list[Combatant], change: Callable[[], object]) -> None:
-        """Change a group's count, and keep the cursor in it."""
+        """Run `change`, which resizes a group, and keep the cursor in that group."""
         selected = self._selected()
         try:
             change()
         except Refused as refused:
             self.desk.say(sentences.refusal(refused.reason))
-        ids = [one.id for one in self._table().cast]
+        ids = [one.id for one in self._table().people]
         self.at = next((ids.index(id) for id in (selected, group[0].id) if id in ids), 0)
 
     def _resize(self, step: int) -> None:
@@ -114,9 +118,10 @@ class _Rehearsing(View):
             self._change(group, lambda: self.bench.resize(group, step))
 
     def _ask_verdict(self) -> None:
+        """Ask for a difficulty, and search for the size of the selected group that gives it."""
         if not (group := self._group()):
             return
-        verdict = Pick(_("Verdict"), _verdicts, "hard", stop=True)
+        verdict = Pick(_("Verdict"), _verdict_options, "hard", stop=True)
         well = Pick(
             _("With the players"),
             lambda: [Option(False, _("careless")), Option(True, _("playing well"))],
@@ -133,6 +138,7 @@ class _Rehearsing(View):
         ask(self.desk, title, [verdict, well], rule=self.rule, done=done, dial=well, verb=_("find"))
 
     def _go_on_searching(self) -> bool:
+        """Advance the search for a group's size, if any. Return whether to redraw."""
         if self.bench.search is None:
             return False
         (search, group), before = self.bench.search, self.bench.current
@@ -142,6 +148,7 @@ class _Rehearsing(View):
         return self.bench.search is None or self.bench.current is not before
 
     def _ask_sides(self) -> None:
+        """Open the alliances form, and then a new rehearsal."""
         desk, bench = self.desk, self.bench
         if desk.file is not bench.file:
             desk.open(bench.file)
@@ -150,6 +157,7 @@ class _Rehearsing(View):
         alliances(desk, bench.base, lambda: _open(desk, bench.file, bench.meters, bench.sharp_foes))
 
     def _apply(self) -> None:
+        """Apply the group sizes being tried to the real encounter."""
         desk, counts = self.desk, self.bench.current.counts
         if not counts:
             desk.say(_("Nothing to apply: try another size of a group with ←→."))
@@ -194,7 +202,7 @@ class _Rehearsing(View):
             self._ask_verdict()
         elif key == "s":
             self._ask_sides()
-        elif (to := moved(key, self.at, len(self._table().cast))) is not None:
+        elif (to := moved(key, self.at, len(self._table().people))) is not None:
             self.at = to
 
     def click(self, kind: str, which: str) -> None:
@@ -223,9 +231,9 @@ class _Rehearsing(View):
         title = line((_("Rehearsal"), TITLE), foes, f" · {bench.meters} m · {bench.base.name}")
         return Pane("header", [spread(title, state, cells - 2)], cells, 1)
 
-    def _person(self, table: Table, cells: int) -> Callable[[int], Line]:
+    def _row_drawer(self, table: Table, cells: int) -> Callable[[int], Line]:
         def draw(index: int) -> Line:
-            c = table.cast[index]
+            c = table.people[index]
             if index != self.at:
                 return clickable(table.person(c), f"entry:{index}")
             label = line("›", (fitted_name(c, table.labels - 1), CURSOR))
@@ -238,7 +246,7 @@ class _Rehearsing(View):
         inner = max(40, cells - 2)
         bench.columns = max(2, min((inner - _LABEL_CELLS) // (LEAST_COLUMN + 2), _MOST_COLUMNS))
         table = self._table(inner)
-        self.at = min(self.at, len(table.cast) - 1)
+        self.at = min(self.at, len(table.people) - 1)
         head = [line((_("The first fights are being played."), QUIET))]
         runs = [run for run in (bench.current, bench.current.well) if run.results.fights]
         if runs:
@@ -248,14 +256,14 @@ class _Rehearsing(View):
             head += wrap(line((lent(bench.borrowed), QUIET)), inner)
         if width(tried := self._title(bench.current)) > table.column:
             head += wrap(tried, inner, 2)
-        gap = [line()] if rows >= _ROOMY + len(table.cast) else []
+        gap = [line()] if rows >= _ROOMY + len(table.people) else []
         head += [*gap, table.titles(), *table.chances(), *gap]
         manner = line((f" {_('playing well') if bench.well else _('careless')}", CAUTION))
         notes = gap + table.notes(bench.meters, inner)
         # The histogram takes the rows that the combatants leave, and they scroll to leave it two.
-        spare = rows - 1 - len(head) - 3 - len(gap) - len(table.cast) - len(notes)
+        spare = rows - 1 - len(head) - 3 - len(gap) - len(table.people) - len(notes)
         head += [*table.histogram(max(2, min(spare, 6))), *gap, table.heading(manner)]
-        people = LazyLines(len(table.cast), self._person(table, inner))
+        people = LazyLines(len(table.people), self._row_drawer(table, inner))
         height = min(len(head) + len(people), max(0, rows - 1 - len(notes) - self.covered))
         self._scroll.follow(range(self.at, self.at + 1), max(1, height - len(head)))
         page = Pane("page", people, cells, height, head=head, scroll=self._scroll)
@@ -265,7 +273,7 @@ class _Rehearsing(View):
 
 def _open(desk: Desk, file: EncounterFile, meters: int, sharp_foes: bool) -> None:
     try:
-        desk.push(_Rehearsing(desk, Bench(file, meters, sharp_foes=sharp_foes)))
+        desk.push(_RehearsalScreen(desk, Bench(file, meters, sharp_foes=sharp_foes)))
     except Refused as refused:
         said = [sentences.refusal(refused.reason)]
         if refused.reason.kind == "no_foes":

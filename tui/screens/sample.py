@@ -21,7 +21,7 @@ _LINES_AHEAD = 300  # played before they are in view, since a large fight is too
 _ALL_ROWS = 10_000
 
 
-def _round(number: int) -> Line:
+def _round_heading(number: int) -> Line:
     return line((_("Round {round}").format(round=number), TITLE))
 
 
@@ -33,6 +33,7 @@ def _step_lines(outcome: Outcome, sides: tuple[str, ...], cells: int) -> list[Li
 
 
 def sample_lines(fights: Fights, number: int, cells: int) -> Iterator[Line]:
+    """Play rehearsal fight `number`, and yield its log with the reasons for each move."""
     last, sides = fights.start, sides_of(fights.start.combatants.values())
     shown = 0
     for outcome, reasons in fights.told(number):
@@ -44,7 +45,7 @@ def sample_lines(fights: Fights, number: int, cells: int) -> Iterator[Line]:
             lines[:0] = wrap(line((idle(holder, *fights.why_idle(last)), QUIET)), cells)
         if lines and shown != last.round:
             shown = last.round
-            yield _round(shown)
+            yield _round_heading(shown)
         yield from lines
         last = outcome.encounter
     won = " + ".join(map(side_name, fights.winners(last)))
@@ -53,10 +54,12 @@ def sample_lines(fights: Fights, number: int, cells: int) -> Iterator[Line]:
 
 
 class Sample(Pager):
+    """A page that shows the log of one rehearsed fight at a time."""
+
     rule = "rehearsing"
 
     def __init__(self, desk: Desk, fights: Fights, well: Fights | None = None) -> None:
-        """Given fights in which the players play `well`, it starts with those."""
+        """Show the first of the fights played `well` if given, or else the first of `fights`."""
         super().__init__(desk, "", self._lines)
         self._careless, self._well, self._fights = fights, well, well or fights
         self._play(0, 78)
@@ -64,16 +67,16 @@ class Sample(Pager):
     def _play(self, number: int, cells: int) -> None:
         manner = _("playing well") if self._fights is self._well else _("careless")
         self.title = f"{_('Sample fight {number}').format(number=number + 1)} · {manner}"
-        self._number, self._cells, self._told = number, cells, list[Line]()
+        self._number, self._cells, self._lines_so_far = number, cells, list[Line]()
         self._rest = sample_lines(self._fights, number, cells)
 
     def _lines(self, cells: int) -> list[Line]:
         if cells != self._cells:
             self._play(self._number, cells)
             self._scroll.top = min(self._scroll.top, _LINES_AHEAD)
-        missing = self._scroll.top + _LINES_AHEAD - len(self._told)
-        self._told += islice(self._rest, max(0, missing))
-        return self._told
+        missing = self._scroll.top + _LINES_AHEAD - len(self._lines_so_far)
+        self._lines_so_far += islice(self._rest, max(0, missing))
+        return self._lines_so_far
 
     def key(self, key: str) -> None:
         if key == "n":

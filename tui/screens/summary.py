@@ -1,4 +1,4 @@
-"""The page that a fight ends on, where karma is awarded."""
+"""The fight's summary page, and the form that awards karma."""
 
 from functools import partial
 
@@ -22,6 +22,7 @@ from tui.screens.pager import Pager
 
 
 def award(desk: Desk) -> None:
+    """Open the form that awards karma, by default to the ticked rows or the players' side."""
     ours, on_the_page = desk.state.players_sides(), isinstance(desk.views[-1], _Summary)
     party = choices.everyone(desk, lambda c: c.side in ours and not (c.spirit or c.dead))
     usual = ticked(desk) or tuple(c.id for c in party)
@@ -34,14 +35,14 @@ def award(desk: Desk) -> None:
 class _Summary(Pager):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, _("The fight on one page"), self._lines)
-        self._worded: tuple[History, int, list[Line]] | None = None
+        self._cached_lines: tuple[History, int, list[Line]] | None = None
 
     def _lines(self, cells: int) -> list[Line]:
         history = self.desk.history
-        if not self._worded or self._worded[:2] != (history, cells):
+        if not self._cached_lines or self._cached_lines[:2] != (history, cells):
             sections = gm_sections(history.state, entries(history))
-            self._worded = history, cells, summary_lines(sections, cells)
-        return self._worded[2]
+            self._cached_lines = history, cells, summary_lines(sections, cells)
+        return self._cached_lines[2]
 
     def key(self, key: str) -> None:
         if key == "k" and self.desk.state.combatants:

@@ -1,4 +1,4 @@
-"""The players' terminal. It is given their view of a save, and opens nothing."""
+"""The console of `sr54 watch`. It is given the players' view of a save, and opens no file."""
 
 from core.secrecy.view import PlayersView
 from sr54.players.watched_save import WatchedSave
@@ -13,13 +13,18 @@ from tui.screens.players import PlayersPage
 
 
 def _between_fights(view: PlayersView, cells: int) -> list[Line]:
-    """Stand in for the order, which would show the next fight as it is prepared."""
+    """Return the last fight's summary, or a notice that no fight is under way.
+
+    It replaces the order, which would show the next fight as it is prepared.
+    """
     if view.stage == "ended":
         return summary_lines(players_sections(view), cells - 2)
     return [(), line((_("No fight is under way."), QUIET))]
 
 
 class Watch(Console):
+    """A read-only console that shows the players' view of a save as it changes."""
+
     def __init__(self, save: WatchedSave, *, ascii: bool = False, theme: str | None = None) -> None:
         self._save, self.ascii, self._theme = save, ascii, theme
 

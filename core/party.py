@@ -6,17 +6,17 @@ from msgspec.structs import replace
 
 from core.commands.people.bringing import Bring
 from core.engine.resolving import resolve
-from core.mechanics.magic.defense import refreshed
-from core.mechanics.matrix.carrying import at_rest, icons_of
+from core.mechanics.magic.defense import with_defense_refreshed
+from core.mechanics.matrix.carrying import icons_of_side, without_reboot
 from core.mechanics.people.identity import person_of
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.links import relink, relink_casting, relink_icon
-from core.model.names import composed
+from core.model.links import relink_casting, relink_combatant, relink_icon
+from core.model.names import normalize_accents
 from core.play.outcomes import Outcome
 
 
-def party_in(encounter: Encounter) -> Encounter | None:
+def extract_party(encounter: Encounter) -> Encounter | None:
     """Return the encounter cut down to the players' side and what they own, or None if empty.
 
     What only tracks the current turn is reset.
@@ -31,7 +31,7 @@ def _extract_people(encounter: Encounter, people: Collection[str]) -> Encounter 
     if not people:
         return None
     side = encounter.combatants[next(iter(people))].side
-    icons = [i for i in icons_of(encounter, side, people) if i.owner in people and not i.fuse]
+    icons = [i for i in icons_of_side(encounter, side, people) if i.owner in people and not i.fuse]
     ids = {id: id for id in (*people, *(icon.id for icon in icons))}
 
     def carry_over(c: Combatant) -> Combatant:
@@ -39,7 +39,7 @@ def _extract_people(encounter: Encounter, people: Collection[str]) -> Encounter 
         tied = tuple(
             replace(condition, until=condition.until and c.id) for condition in c.conditions
         )
-        c = relink(replace(refreshed(c), conditions=tied), ids.get)
+        c = relink_combatant(replace(with_defense_refreshed(c), conditions=tied), ids.get)
         person = person_of(encounter, c)
         if not c.person and any(other.person == person for other in encounter.everyone()):
             person = ""
@@ -53,14 +53,14 @@ def _extract_people(encounter: Encounter, people: Collection[str]) -> Encounter 
         sunrise=encounter.sunrise,
         sunset=encounter.sunset,
         combatants={id: carry_over(encounter.combatants[id]) for id in people},
-        icons={icon.id: relink_icon(at_rest(icon), ids.get) for icon in icons},
+        icons={icon.id: relink_icon(without_reboot(icon), ids.get) for icon in icons},
         spells={casting.id: relink_casting(casting, ids.get) for casting in own},
         lore=encounter.lore,
         players=encounter.players_side(),
     )
 
 
-def members(party: Encounter) -> list[Combatant]:
+def party_members(party: Encounter) -> list[Combatant]:
     """Return a party's living characters, or else its dead ones, or else its spirits."""
     people = [c for c in party.everyone() if not c.spirit]
     return [c for c in people if not c.dead] or people or party.everyone()
@@ -68,25 +68,25 @@ def members(party: Encounter) -> list[Combatant]:
 
 def _identities(encounter: Encounter, people: Iterable[Combatant]) -> set[str]:
     """Return the keys that identify these people. Those of formats 1 and 2 also go by name."""
-    keys = ((person_of(encounter, c), c.person or composed(c.sheet.name)) for c in people)
+    keys = ((person_of(encounter, c), c.person or normalize_accents(c.sheet.name)) for c in people)
     return {key for pair in keys for key in pair if key}
 
 
 def _is_among(c: Combatant, identities: set[str]) -> bool:
-    return c.person in identities or composed(c.sheet.name) in identities
+    return c.person in identities or normalize_accents(c.sheet.name) in identities
 
 
-def absent(party: Encounter, encounter: Encounter) -> Encounter | None:
+def absent_members(party: Encounter, encounter: Encounter) -> Encounter | None:
     """Return the living part of a party that is not in the encounter, with its spirits, or None."""
     present = _identities(encounter, encounter.everyone())
-    away = {c.id for c in members(party) if not (_is_among(c, present) or c.dead or c.spirit)}
+    away = {c.id for c in party_members(party) if not (_is_among(c, present) or c.dead or c.spirit)}
     spirits = (c.id for c in party.everyone() if c.spirit and any(map(c.spirit.serves, away)))
     return _extract_people(party, [*sorted(away), *spirits])
 
 
-def reunited(party: Encounter, away: Encounter | None) -> Encounter:
+def with_absent_members(party: Encounter, away: Encounter | None) -> Encounter:
     """Return a party with those who were `away` from its fight put back, unless already in it."""
-    away = away and absent(away, party)
+    away = away and absent_members(away, party)
     if away is None:
         return party
     side = party.players or ""
@@ -98,13 +98,13 @@ def reunited(party: Encounter, away: Encounter | None) -> Encounter:
     return outcome.encounter if isinstance(outcome, Outcome) else party
 
 
-def shares_anyone(party: Encounter, encounter: Encounter) -> bool:
+def shares_a_member(party: Encounter, encounter: Encounter) -> bool:
     """Return whether anyone in a party is on an encounter's players' side."""
     side = encounter.players_side()
     present = _identities(encounter, (c for c in encounter.combatants.values() if c.side == side))
     return any(_is_among(c, present) for c in party.combatants.values())
 
 
-def same_standing(one: Encounter | None, other: Encounter | None) -> bool:
+def is_same_party_state(one: Encounter | None, other: Encounter | None) -> bool:
     """Return whether two parties are equal, apart from the names of their encounters."""
     return (one and replace(one, name="")) == (other and replace(other, name=""))

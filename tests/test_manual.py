@@ -74,7 +74,7 @@ def test_ci_runs_the_readmes_test_command():
 
 def test_the_apply_example():
     commands, answer = blocks((manual.DOCS / "command-line.md").read_text("utf-8"), "json")
-    results = folder.create(folder.blank("Example")).play(read_commands(commands))
+    results = folder.create(folder.blank_history("Example")).play(read_commands(commands))
     assert json.loads(json.dumps(reply(results[-1]))) == json.loads(answer)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from core.commands.fight.turns import Delay, GiveTurn, Next
 from core.commands.people.roster import Clone
 from core.model.combatant import Combatant
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.play.command import Command
 from saves.timeline.history import Redo, Undo
 from sr54.words import sentences
@@ -41,10 +41,10 @@ from tui.forms.on_demand import (
     sustaining,
     wounds,
 )
-from tui.keymap import Action, Sections
+from tui.keymap import KeyAction, Sections
 from tui.screens.board import Board
 from tui.screens.on_demand import encounters, log, pages, peek, phones, summary
-from tui.who import anyone, the_selected
+from tui.who import anyone, require_selected
 
 
 def _board(desk: Desk) -> Board:
@@ -56,12 +56,14 @@ def _board(desk: Desk) -> Board:
 def _undo_or_redo(command: Command, verb: str, desk: Desk) -> None:
     """Play an Undo or a Redo, and show the step's events after `verb`."""
     if step := desk.play(command):
-        desk.notice = line((_(verb), f"bold {CAUTION}"), " ", sentences.story(step.outcome.events))
+        desk.notice = line(
+            (_(verb), f"bold {CAUTION}"), " ", sentences.events_line(step.outcome.events)
+        )
 
 
 def _play_on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:
     """Return an action that plays `command` with the selected combatant as its target."""
-    return lambda desk: desk.play(command(target=the_selected(desk).id))
+    return lambda desk: desk.play(command(target=require_selected(desk).id))
 
 
 def _needs_no_other_ticks(desk: Desk) -> str | None:
@@ -69,7 +71,7 @@ def _needs_no_other_ticks(desk: Desk) -> str | None:
 
     The action has no form that would show that it applies to the selected row alone.
     """
-    if desk.ticked and desk.ticked != {the_selected(desk).id}:
+    if desk.ticked and desk.ticked != {require_selected(desk).id}:
         return _("This is for the selected row, not the ticked rows. Esc unticks them.")
     return None
 
@@ -83,7 +85,7 @@ def _is_alive(c: Combatant) -> bool:
 
 
 def _is_conscious(c: Combatant) -> bool:
-    return not c.ic and conscious(c)
+    return not c.ic and is_conscious(c)
 
 
 def _toggle_folding(desk: Desk) -> None:
@@ -107,7 +109,7 @@ def _rehearse(desk: Desk) -> None:
 
 def _answer_if_seen(answer: Callable[[Desk], None], desk: Desk) -> None:
     """Answer the first waiting proposal, but only if the GM has had time to see it."""
-    if _board(desk).has_shown(proposals.waiting(desk)[0], desk.key_age):
+    if _board(desk).has_shown(proposals.waiting_requests(desk)[0], desk.key_age):
         answer(desk)
     else:
         desk.say(_("A phone has just asked this: read it first."))
@@ -115,20 +117,21 @@ def _answer_if_seen(answer: Callable[[Desk], None], desk: Desk) -> None:
 
 
 def _toggle_flag(flag: str) -> Callable[[Desk], object]:
-    return partial(corrections.switch, flag=flag)
+    return partial(corrections.toggle_flag, flag=flag)
 
 
-A = Action
+A = KeyAction
 # fmt: off
 ACTIONS: Sections = {
     N_("Turns"): (
         A("next", "n", N_("Next turn, or start the fight"), lambda desk: desk.play(Next()),
-          needs.a_row, N_("next")),
+          needs.someone_or_ic, N_("next")),
         A("undo", "u", N_("Undo"), partial(_undo_or_redo, Undo(), N_("Undone:")),
-          needs.both(needs.present, needs.undo), N_("undo")),
+          needs.both(needs.not_amending, needs.undo), N_("undo")),
         A("redo", "U", N_("Redo"), partial(_undo_or_redo, Redo(), N_("Redone:")),
-          needs.both(needs.present, needs.redo)),
-        A("correct", "R", N_("Correct a recent roll"), reopening.last_rolls, needs.present,
+          needs.both(needs.not_amending, needs.redo)),
+        A("correct", "R", N_("Correct a recent roll"), reopening.pick_recent_roll,
+          needs.not_amending,
           N_("correct")),
         A("delay", "w", N_("Delay the turn"), lambda desk: desk.play(Delay()), needs.turn),
         A("step_in", "W", N_("Step in"), corrections.step_in, needs.delayed, N_("step in")),
@@ -136,33 +139,37 @@ ACTIONS: Sections = {
         A("remind", "T", N_("Set a reminder"), conditions.remind, makes="remind"),
     ),
     N_("Fighting"): (
-        A("attack", "a", N_("Attack"), attacks.attack, needs.awake, N_("attack"), makes="attack",
-          instead=attacks.attack_elsewhere),
+        A("attack", "a", N_("Attack"), attacks.attack, needs.someone_conscious, N_("attack"),
+          makes="attack",
+          instead=attacks.substitute_attack_action),
         A("same_attack", "A", N_("Next of the group, same attack"), attacks.same_attack,
-          needs.group, N_("same attack")),
+          needs.group_attack_to_repeat, N_("same attack")),
         A("damage", "d", N_("Mark damage"), wounds.damage, needs.someone, N_("damage"),
           makes="damage", instead=_redirect_for_ic_unless_ticked("edit_persona"),
           ticks=_has_a_body),
         A("heal", "h", N_("Heal boxes"), wounds.heal, needs.someone, makes="heal",
           instead=_redirect_for_ic_unless_ticked("edit_persona"), ticks=_is_alive),
         A("roll", "r", N_("Roll a test"), skill_tests.roll, makes="roll", ticks=_is_conscious),
-        A("condition", "k", N_("Give a condition"), conditions.condition, needs.a_row,
+        A("condition", "k", N_("Give a condition"), conditions.condition, needs.someone_or_ic,
           makes="condition", ticks=anyone),
         A("lift", "K", N_("Lift a condition"), wounds.lift, needs.condition, makes="lift"),
         A("battle_menu", "b", N_("More fighting…"), None),
-        A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.awake, ticks=_is_conscious),
-        A("reload", "b r", N_("Reload"), attacks.reload, needs.awake, makes="reload"),
+        A("surprise", "b s", N_("Surprise"), wounds.surprise, needs.someone_conscious,
+          ticks=_is_conscious),
+        A("reload", "b r", N_("Reload"), attacks.reload, needs.someone_conscious, makes="reload"),
         A("suppress", "b z", N_("Suppressive fire"), attacks.suppress, needs.automatic),
-        A("point", "b p", N_("Spend an action point"), attacks.point, needs.points, makes="point"),
+        A("point", "b p", N_("Spend an action point"), attacks.spend_action_point, needs.points,
+          makes="point"),
         A("edge", "b e", N_("Use Edge"), skill_tests.edge, needs.edge, makes="edge"),
         A("first_aid", "b f", N_("Give first aid"), skill_tests.first_aid,
-          needs.both(needs.dying, needs.awake), makes="first_aid"),
+          needs.both(needs.dying, needs.someone_conscious), makes="first_aid"),
         A("toxin", "b t", N_("Roll a toxin"), skill_tests.toxin, needs.someone, makes="toxin"),
-        A("sneak", "b h", N_("Roll to hide"), skill_tests.hide, needs.awake,
+        A("sneak", "b h", N_("Roll to hide"), skill_tests.hide, needs.someone_conscious,
           makes="hide"),
         A("drop_reminder", "b d", N_("Drop a reminder"), conditions.drop_reminder, needs.reminder,
           makes="drop_reminder"),
-        A("astral_attack", "b a", N_("Astral combat"), planes.astral_attack, needs.awake),
+        A("astral_attack", "b a", N_("Astral combat"), planes.astral_attack,
+          needs.someone_conscious),
         A("weapon", "b w", N_("Edit or add a weapon"), sheet.weapon, needs.someone, makes="weapon"),
     ),
     N_("Magic"): (
@@ -190,7 +197,8 @@ ACTIONS: Sections = {
         A("edit_spell", "m e", N_("Edit a running spell"), sustaining.edit, needs.spell,
           makes="edit_spell"),
         A("design", "m w", N_("Design a spell"), design.spell, makes="design"),
-        A("research", "m o", N_("Write a formula"), design.research, needs.awake, makes="research"),
+        A("research", "m o", N_("Write a formula"), design.research, needs.someone_conscious,
+          makes="research"),
         A("cantrip", "m c", N_("Add a cantrip"), design.cantrip),
         A("learn", "m l", N_("Learn a cantrip"), design.learn, needs.skill("spellcasting"),
           makes="learn"),
@@ -200,17 +208,18 @@ ACTIONS: Sections = {
         A("spirits_menu", "s", N_("Spirits…"), None, None, N_("spirits")),
         A("summon", "s s", N_("Summon a spirit"), spirits.summon, needs.skill("summoning"),
           makes="summon"),
-        A("order", "s o", N_("Order a service"), spirits.order, needs.servant, makes="order"),
-        A("complete", "s c", N_("Complete a service"), spirits.complete, needs.task,
+        A("order", "s o", N_("Order a service"), spirits.order, needs.spirit_owing_service,
+          makes="order"),
+        A("complete", "s c", N_("Complete a service"), spirits.complete, needs.spirit_on_task,
           makes="complete"),
         A("banish", "s b", N_("Banish a spirit"), spirits.banish,
-          needs.both(needs.skill("banishing"), needs.servant), makes="banish"),
-        A("take", "s t", N_("Summon a banished spirit"), spirits.take,
+          needs.both(needs.skill("banishing"), needs.spirit_owing_service), makes="banish"),
+        A("take", "s t", N_("Summon a banished spirit"), spirits.summon_banished,
           needs.both(needs.skill("summoning"), needs.banished)),
         A("bind", "s l", N_("Bind a spirit"), spirits.bind,
-          needs.both(needs.skill("binding"), needs.servant), makes="bind"),
+          needs.both(needs.skill("binding"), needs.spirit_owing_service), makes="bind"),
         A("release", "s r", N_("Release a spirit"), spirits.release, needs.spirit, makes="release"),
-        A("on_call", "s w", N_("Put a spirit on call"), spirits.on_call, needs.servant,
+        A("on_call", "s w", N_("Put a spirit on call"), spirits.on_call, needs.spirit_owing_service,
           makes="on_call"),
         A("declare_spirit", "s n", N_("Declare a spirit"), spirits.declare, needs.someone,
           makes="declare_spirit"),
@@ -222,7 +231,7 @@ ACTIONS: Sections = {
         A("cybercombat", "J", N_("Cybercombat"), hacking.cybercombat, needs.deck,
           makes="cybercombat"),
         A("plane", "G", N_("Go to VR, a machine or the astral"), planes.change_plane,
-          needs.awake, makes="plane"),
+          needs.someone_conscious, makes="plane"),
         A("matrix_menu", "M", N_("More in the Matrix…"), None),
         A("add_ic", "M i", N_("Add an IC"), icons.add_ic),
         A("add_network", "M l", N_("Add icons from the library"), shelf.add,
@@ -232,7 +241,7 @@ ACTIONS: Sections = {
           needs.both(needs.armed_machine, needs.operator)),
         A("enter_network", "M n", N_("Enter a network"), hacking.enter,
           needs.both(needs.network, needs.online), makes="enter"),
-        A("leave_network", "M o", N_("Leave a network"), hacking.leave, needs.inside,
+        A("leave_network", "M o", N_("Leave a network"), hacking.leave, needs.someone_in_network,
           makes="leave"),
         A("untap", "M t", N_("Close a tap"), hacking.untap, needs.tap, makes="untap"),
         A("matrix", "M m", N_("The Matrix on one page"), pages.show_matrix),
@@ -248,29 +257,32 @@ ACTIONS: Sections = {
     N_("Combatants"): (
         A("add", "i", N_("Add from the library"), recruiting.from_library, None, N_("add")),
         A("improvise", "I", N_("Improvise an extra"), recruiting.improvise, makes="extra"),
-        A("view", "enter", N_("View the sheet"), pages.show_sheet, needs.a_row),
+        A("view", "enter", N_("View the sheet"), pages.show_sheet, needs.someone_or_ic),
         A("edit", "e", N_("Edit boxes and state"), corrections.edit, needs.someone, N_("edit"),
           makes="edit", instead=_redirect_for_ic("edit_persona")),
         A("edit_sheet", "E", N_("Edit the sheet"), sheet.edit, needs.someone,
           instead=_redirect_for_ic("edit_persona")),
-        A("hide", "v", N_("Hide or reveal"), _toggle_flag("hidden"), needs.a_row, ticks=anyone),
-        A("note", "o", N_("Note on the combatant"), corrections.note, needs.a_row),
-        A("remove", "X", N_("Remove from the encounter"), corrections.remove, needs.a_row,
+        A("hide", "v", N_("Hide or reveal"), _toggle_flag("hidden"), needs.someone_or_ic,
+          ticks=anyone),
+        A("note", "o", N_("Note on the combatant"), corrections.note, needs.someone_or_ic),
+        A("remove", "X", N_("Remove from the encounter"), corrections.remove, needs.someone_or_ic,
           ticks=anyone),
         A("fold", "z", N_("Fold or unfold groups"), _toggle_folding),
         A("people_menu", "p", N_("More on combatants…"), None),
         A("new_sheet", "p n", N_("New combatant"), sheet.new, makes="add"),
         A("import", "p w", N_("Import a web sheet"), recruiting.import_sheet),
         A("clone", "p c", N_("Clone the row"), _play_on_selected(Clone),
-          needs.both(needs.a_row, _needs_no_other_ticks)),
-        A("reserve", "p r", N_("To or from the reserve"), _toggle_flag("reserve"), needs.a_row,
+          needs.both(needs.someone_or_ic, _needs_no_other_ticks)),
+        A("reserve", "p r", N_("To or from the reserve"), _toggle_flag("reserve"),
+          needs.someone_or_ic,
           ticks=anyone),
         A("astral", "p a", N_("Astral initiative, on or off"), _toggle_flag("astral"),
           needs.someone, ticks=_has_a_body),
-        A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative, needs.a_row,
+        A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative,
+          needs.someone_or_ic,
           makes="initiative"),
         A("give_turn", "p t", N_("Give the turn"), _play_on_selected(GiveTurn),
-          needs.both(needs.a_row, _needs_no_other_ticks)),
+          needs.both(needs.someone_or_ic, _needs_no_other_ticks)),
         A("alias", "p l", N_("Give or lift an alias"), corrections.alias, needs.someone),
         A("refresh", "p u", N_("Refresh from the library"), refreshing.refresh, needs.someone,
           ticks=_has_a_body),
@@ -279,41 +291,43 @@ ACTIONS: Sections = {
           needs.own_sheets),
     ),
     N_("Phones"): (
-        A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.present),
+        A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.not_amending),
         A("proposal", "y", N_("Open a proposal, or give a seat"),
-          partial(_answer_if_seen, proposals.play), needs.proposal),
+          partial(_answer_if_seen, proposals.accept_request), needs.proposal),
         A("decline", "Y", N_("Decline a proposal or a seat"),
           partial(_answer_if_seen, proposals.decline), needs.proposal),
     ),
     N_("Encounter"): (
-        A("log", "l", N_("Open the log"), lambda desk: desk.push(log.Log(desk)), needs.present,
+        A("log", "l", N_("Open the log"), lambda desk: desk.push(log.Log(desk)), needs.not_amending,
           N_("log")),
         A("log_note", "L", N_("Write in the log"), corrections.log_note, makes="note"),
         A("peek", "V", N_("See what the players see"), peek.show,
-          needs.present),
-        A("rehearse", "H", N_("Rehearse the fight"), _rehearse, needs.present, N_("rehearse")),
+          needs.not_amending),
+        A("rehearse", "H", N_("Rehearse the fight"), _rehearse, needs.not_amending, N_("rehearse")),
         A("party", "P", N_("Bring the party"), party.bring, needs.party),
         A("encounter_menu", "F", N_("The encounter…"), None),
-        A("end", "F e", N_("End the fight"), encounter.end, needs.a_row, makes="end"),
-        A("summary", "F s", N_("The fight on one page"), summary.show, needs.present),
+        A("end", "F e", N_("End the fight"), encounter.end, needs.someone_or_ic, makes="end"),
+        A("summary", "F s", N_("The fight on one page"), summary.show, needs.not_amending),
         A("award", "F k", N_("Award karma"), summary.award, needs.someone,
           makes="award", ticks=_has_a_body),
         A("spend_karma", "F K", N_("Spend karma"), karma.spend, needs.someone, makes="spend_karma"),
         A("keep_party", "F P", N_("Keep the party as it is here"), party.keep,
-          needs.both(needs.present, needs.players)),
+          needs.both(needs.not_amending, needs.players)),
         A("forget_party", "F D", N_("Forget a party"), party.forget, needs.any_party),
         A("players", "F p", N_("Set the players' side"), encounter.players),
-        A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances, needs.a_row),
+        A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances,
+          needs.someone_or_ic),
         A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone, makes="rest",
           ticks=_is_alive),
         A("bring", "F b", N_("Bring a side here"), encounter.bring),
         A("house_rules", "F h", N_("House rules"), encounter.house_rules),
         A("settings", "F n", N_("Name and clock"), encounter.settings, makes="settings"),
-        A("copy", "F c", N_("Carry on in a copy"), encounter.copy, needs.present),
+        A("copy", "F c", N_("Carry on in a copy"), encounter.copy, needs.not_amending),
         A("encounters", "F o", N_("Open another encounter"), lambda desk: desk.list_encounters()),
         A("theme", "F t", N_("Theme and mouse"), looks.choose),
         A("palette", ":", N_("Command palette"),
-          lambda desk: menus.palette(desk, _board(desk).keymap), None, N_("palette"), ticks=anyone),
+          lambda desk: menus.open_palette(desk, _board(desk).keymap), None, N_("palette"),
+          ticks=anyone),
         A("quit", "q", N_("Quit"), encounters.quit),
     ),
 }

@@ -9,24 +9,24 @@ from core.mechanics.people.sides import is_players_side_in_doubt
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
-from core.model.telling import kinds_with
+from core.model.telling import kinds_with_role
 from core.play.command import Command
 from core.play.outcomes import Refusal
 from saves.campaign import folder, library
 from saves.campaign.library import Library
 from saves.campaign.party_file import Party
 from saves.campaign.settings import Settings
-from saves.files.disk import DAMAGE, FileProblem
+from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step
 from sr54.fight.answers import Answers
 from sr54.fight.dice_draft import DiceDraft
-from sr54.fight.live_fight import Change, LiveFight, Preview
+from sr54.fight.live_fight import HistoryChange, LiveFight, Preview
 from sr54.fight.visit import Visit
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, Line, joined, line
-from tui.kit.panes import Dialog, Frame, Shape
+from tui.kit.panes import Dialog, Frame, ScreenShape
 from tui.kit.text import wrap
 from tui.kit.view import Console, Hint, View, hint_line, key_name
 
@@ -54,10 +54,10 @@ def _due_events(events: Sequence[Event]) -> list[Event]:
     """Return the events that the GM must not miss, if `events` start a new turn."""
     if all(said.kind != "turn" for said in events):
         return []
-    return [said for said in events if said.kind in kinds_with("due")]
+    return [said for said in events if said.kind in kinds_with_role("due")]
 
 
-class Typed(NamedTuple):
+class TypedInput(NamedTuple):
     """A key, or a text that was pasted."""
 
     text: str
@@ -81,7 +81,7 @@ class Desk(Console):
         self.unsaved = False
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
-        self.typed_ahead: deque[Typed] = deque()  # input queued while a view is busy
+        self.typed_ahead: deque[TypedInput] = deque()  # input queued while a view is busy
         self.phones: Phones | None = None
         self.proposed: tuple[View, Proposal] | None = None  # the last form opened on a proposal
         self.answers, self._answers_path = Answers(), Path()
@@ -201,7 +201,7 @@ class Desk(Console):
         try:
             self.library = library.load()
         except FileProblem as fault:
-            self.alarm(sentences.problem(fault))
+            self.alarm(sentences.file_problem_sentence(fault))
 
     def push(self, view: View) -> None:
         self.views.append(view)
@@ -220,7 +220,7 @@ class Desk(Console):
         self.ticked = frozenset()
         self.back_to_screen()
 
-    def log_guard(self) -> Callable[[], str | None]:
+    def make_log_change_check(self) -> Callable[[], str | None]:
         """Return a check that gives an error message if the log has changed since this call."""
         picked = self.today
         return lambda: (
@@ -239,10 +239,10 @@ class Desk(Console):
         """Return the result of a command on the fight on screen, without saving it."""
         return self.fight.preview(command, self.visit) if self.fight else self.today.play(command)
 
-    def foresee(self, command: Command, step: Step | Refusal) -> None:
+    def cache_preview(self, command: Command, step: Step | Refusal) -> None:
         """Cache an already computed result for the next `preview` of this command."""
         if self.fight:
-            self.fight.foresee(command, step)
+            self.fight.cache_preview(command, step)
 
     def commit(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Save a previewed step, or ask for confirmation first. Return whether it is saved.
@@ -257,11 +257,7 @@ class Desk(Console):
 
     def save(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Write the step, or ask about its party first. Return whether it is written."""
-        if (
-            self.fight
-            and isinstance(step, Preview)
-            and (party := self.fight.party_left_behind(step))
-        ):
+        if self.fight and isinstance(step, Preview) and (party := self.fight.outdated_party(step)):
             self.ask_about_party(party, step, then)
             return False
         return self.write(step, then)
@@ -300,7 +296,7 @@ class Desk(Console):
 
     def _show_party_warnings(self) -> None:
         assert self.fight
-        for said in map(sentences.warning, self.fight.party_warnings()):
+        for said in map(sentences.warning_sentence, self.fight.party_warnings()):
             if self.fight.party.problem:
                 self.alarm(said)
             else:
@@ -310,18 +306,18 @@ class Desk(Console):
         """Preview and commit a command. Return its step if saved, and show any refusal."""
         step = self.preview(command)
         if isinstance(step, Refusal):
-            self.say(sentences.refusal(step.reason))
+            self.say(sentences.refusal_sentence(step.reason))
             return None
         if not self.commit(step):
             return None
-        due = map(sentences.happened, _due_events(step.outcome.events))
-        self.say(" ".join((*due, *map(sentences.warning, step.outcome.warnings))))
+        due = map(sentences.event_sentence, _due_events(step.outcome.events))
+        self.say(" ".join((*due, *map(sentences.warning_sentence, step.outcome.warnings))))
         self._show_party_warnings()
         return step
 
     def _report_file_problem(self, fault: FileProblem) -> None:
-        message = sentences.problem(fault)
-        if fault.kind in (*DAMAGE, "newer"):
+        message = sentences.file_problem_sentence(fault)
+        if fault.kind in (*DAMAGED_FILE_KINDS, "newer"):
             message += " " + _("Mend it, or carry on in a copy (command palette).")
         self.alarm(message)
         self.unsaved = fault.kind != "changed"
@@ -335,11 +331,11 @@ class Desk(Console):
     def say_amendment_dropped(self) -> None:
         self.say(_("The save was changed from outside: this amendment and later keys are dropped."))
 
-    def _update_answers(self, change: Change) -> None:
+    def _update_answers(self, change: HistoryChange) -> None:
         draft = self.open_dice()
         self.answers.follow(change.before, self.today, draft.occasion if draft else None)
 
-    def _on_outside_change(self, change: Change) -> None:
+    def _on_outside_change(self, change: HistoryChange) -> None:
         """Update the screen after someone else has changed the fight.
 
         Open forms stay open, unless something that they may refer to is gone.
@@ -358,16 +354,16 @@ class Desk(Console):
             self.back_to_screen()
 
     def poll(self) -> bool:
-        reloaded = self.follow_the_file()
+        reloaded = self.reload_if_changed()
         changed = [view for view in list(self.views) if view.poll()]
         return reloaded or bool(changed)
 
-    def follow_the_file(self) -> bool:
+    def reload_if_changed(self) -> bool:
         """Reload the save if it has changed on disk. Return whether to redraw."""
         if self.fight is None:
             return False
         file, was_readable = self.fight.file, self.fight.file.readable
-        file.keep_copy()
+        file.update_backup()
         try:
             self.fight.follow()
         except FileProblem as fault:
@@ -384,7 +380,7 @@ class Desk(Console):
         for view in self.views:
             view.leave()
         if self.file:
-            self.file.keep_copy()
+            self.file.update_backup()
 
     def paste(self, text: str) -> None:
         self.views[-1].paste(" ".join(text.split()))
@@ -402,7 +398,7 @@ class Desk(Console):
         notice = [row for row in wrap(self.notice, cells - 2)[:4] if row]
         form = None
         if top.modal:
-            box = top.panes(Shape.of(cells, rows).main_cells(cells), rows - len(notice) - 2)
+            box = top.panes(ScreenShape.of(cells, rows).main_cells(cells), rows - len(notice) - 2)
             assert isinstance(box, Dialog)
             form = box
         screen.covered = form.rows + len(notice) if form else 0

@@ -9,7 +9,7 @@ from saves.campaign import settings
 from saves.files.disk import FileProblem, as_problem
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.lines import CAUTION, joined, line, plain
+from sr54.words.lines import CAUTION, joined, line, plain_text
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.kit.view import Hint, key_name
@@ -24,7 +24,7 @@ def _ticked_rows(desk: Desk) -> list[Combatant]:
     return [c for c in desk.state.everyone() if c.id in desk.ticked] if desk.ticked else []
 
 
-class Action(NamedTuple):
+class KeyAction(NamedTuple):
     """Something that the GM can start with a key, from a menu or from the palette.
 
     `keys` is one key, or a menu's key and then another. `needs` returns why the action is
@@ -42,7 +42,7 @@ class Action(NamedTuple):
     instead: Callable[[Desk], str | None] | None = None  # id of an action to run instead
     ticks: Callable[[Combatant], object] | None = None
 
-    def why_not(self, desk: Desk) -> str | None:
+    def why_unavailable(self, desk: Desk) -> str | None:
         """Return why the action cannot start, or None if it can.
 
         Hints and menus call this while they are drawn, so a file error is returned and not raised.
@@ -50,7 +50,7 @@ class Action(NamedTuple):
         try:
             return (self.needs(desk) if self.needs else None) or self._why_no_ticked_row(desk)
         except (FileProblem, OSError) as error:
-            return sentences.problem(as_problem(error))
+            return sentences.file_problem_sentence(as_problem(error))
 
     def _why_no_ticked_row(self, desk: Desk) -> str | None:
         """Return a refusal if rows are ticked and the action applies to none of them.
@@ -73,19 +73,19 @@ class Action(NamedTuple):
 
     def start(self, desk: Desk) -> None:
         """Run the action, or show why it is unavailable."""
-        if reason := self.why_not(desk):
+        if reason := self.why_unavailable(desk):
             desk.say(reason)
         elif self.run:
             remark = self._ignored_ticks_notice(desk)  # before a step unticks them
             self.run(desk)
-            if remark not in plain(desk.notice):  # an action may start another
+            if remark not in plain_text(desk.notice):  # an action may start another
                 desk.notice = joined((desk.notice, line((remark, CAUTION))), " ")
 
     def shown_keys(self) -> str:
         return " ".join(map(key_name, self.keys.split()))
 
 
-Sections = Mapping[str, Sequence[Action]]
+Sections = Mapping[str, Sequence[KeyAction]]
 
 
 def _settings_error(message: str, **values: str) -> FileProblem:
@@ -107,7 +107,7 @@ class Keymap:
             if menu.run is None
         }
 
-        def rekeyed(action: Action) -> Action:
+        def rekeyed(action: KeyAction) -> KeyAction:
             first, *rest = action.keys.split()
             default = " ".join([menus.get(first, first), *rest])  # entries follow their menu's key
             lost_its_menu = rest and menus.get(first) == ""
@@ -118,7 +118,7 @@ class Keymap:
         self.actions = [action for actions in self.sections.values() for action in actions]
         self.by_id = {action.id: action for action in self.actions}
         self.by_command = {do: action for action in self.actions for do in action.makes.split()}
-        self.by_keys: dict[str, Action] = {}
+        self.by_keys: dict[str, KeyAction] = {}
         for action in self.actions:
             if not action.keys and action.id not in remapped:
                 continue
@@ -135,7 +135,7 @@ class Keymap:
                 message = _("{id} and {other} both have the key “{keys}”")
                 raise _settings_error(message, id=action.id, other=other.id, keys=action.keys)
 
-    def entries(self, menu: Action) -> list[Action]:
+    def entries(self, menu: KeyAction) -> list[KeyAction]:
         """Return the actions in a menu."""
         return [action for action in self.actions if action.keys.startswith(f"{menu.keys} ")]
 
@@ -143,7 +143,7 @@ class Keymap:
         """Return the hints of the available actions, starting with the ids in `first`."""
         ids = dict.fromkeys((*first, *self.by_id))
         ready = (a for a in map(self.by_id.__getitem__, ids) if a.hint and a.keys)
-        ready = (action for action in ready if not action.why_not(desk))
+        ready = (action for action in ready if not action.why_unavailable(desk))
         return [(action.shown_keys(), _(action.hint)) for action in ready]
 
 

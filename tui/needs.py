@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.model.nodes import NETWORKS, Node, all_nodes, armed_machines
-from core.party import party_in
+from core.party import extract_party
 from saves.campaign import parties
 from sr54.words.i18n import N_, _
 from sr54.words.terms import word
 from tui.desk import Desk
-from tui.forms.campaign.greeting import why_none
+from tui.forms.campaign.greeting import why_no_party
 from tui.forms.on_demand import (
     arsenal,
     attacks,
@@ -20,7 +20,7 @@ from tui.forms.on_demand import (
     spirits,
     sustaining,
 )
-from tui.who import Where, anyone, follower, skilled
+from tui.who import CombatantFilter, anyone, next_group_attack, skilled
 
 Need = Callable[[Desk], str | None]
 
@@ -30,7 +30,7 @@ def when(test: Callable[[Desk], object], otherwise: str) -> Need:
     return lambda desk: None if test(desk) else _(otherwise)
 
 
-def anybody(where: Where, otherwise: str, *, ic: bool = False) -> Need:
+def some_combatant(where: CombatantFilter, otherwise: str, *, ic: bool = False) -> Need:
     """Return a need for a combatant who matches `where`. ICs count only if `ic` is set."""
 
     def is_here(desk: Desk) -> bool:
@@ -39,7 +39,7 @@ def anybody(where: Where, otherwise: str, *, ic: bool = False) -> Need:
     return when(is_here, otherwise)
 
 
-def an_icon(where: Callable[[Node], object], otherwise: str) -> Need:
+def some_node(where: Callable[[Node], object], otherwise: str) -> Need:
     """Return a need for a Matrix node that matches `where`."""
     return when(lambda desk: any(map(where, all_nodes(desk.state))), otherwise)
 
@@ -60,47 +60,57 @@ def both(first: Need, second: Need) -> Need:
     return lambda desk: first(desk) or second(desk)
 
 
-someone = anybody(anyone, N_("Nobody is here yet."))
-a_row = anybody(anyone, N_("Nobody is here yet."), ic=True)
-awake = anybody(conscious, N_("Nobody is conscious."))
-magician = anybody(lambda c: conscious(c) and c.sheet.magic, N_("Nobody conscious has Magic."))
+someone = some_combatant(anyone, N_("Nobody is here yet."))
+someone_or_ic = some_combatant(anyone, N_("Nobody is here yet."), ic=True)
+someone_conscious = some_combatant(is_conscious, N_("Nobody is conscious."))
+magician = some_combatant(
+    lambda c: is_conscious(c) and c.sheet.magic, N_("Nobody conscious has Magic.")
+)
 turn = when(lambda desk: desk.holder, N_("Nobody has the turn."))
-delayed = anybody(lambda c: c.delayed, N_("Nobody is holding a turn."), ic=True)
-present = when(lambda desk: not desk.visit, N_("Finish the amendment first, or leave it with Esc."))
+delayed = some_combatant(lambda c: c.delayed, N_("Nobody is holding a turn."), ic=True)
+not_amending = when(
+    lambda desk: not desk.visit, N_("Finish the amendment first, or leave it with Esc.")
+)
 undo = when(lambda desk: desk.history.undoable, N_("There is nothing more to undo."))
 redo = when(lambda desk: desk.history.redo, N_("There is nothing to redo."))
 spell = when(lambda desk: desk.state.spells, N_("No spell is running."))
 spell_or_ritual = when(
     lambda desk: desk.state.spells or desk.state.rituals(), N_("No spell is running.")
 )
-usable_spell = when(sustaining.usable, N_("No running spell can be acted through."))
-defense = anybody(lambda c: c.defense or c.out_of_sight, N_("Nobody is protected."))
-work = anybody(lambda c: c.work, N_("No long work is under way."))
-spirit = anybody(spirits.is_spirit, N_("There is no spirit."))
-servant = anybody(spirits.serves, N_("No spirit owes a service."))
-task = anybody(spirits.on_task, N_("No service is in progress."))
-banished = anybody(spirits.is_banished, N_("No banished spirit lingers."))
-group = when(follower, N_("No group that has attacked is up next."))
-points = anybody(attacks.has_points, N_("Nobody has extra passes."))
-automatic = anybody(arsenal.has_automatic, N_("Nobody conscious carries an automatic weapon."))
-dying = anybody(skill_tests.is_dying, N_("Nobody is dying."))
-edge = anybody(lambda c: c.sheet.edge, N_("Nobody has Edge."))
-condition = anybody(lambda c: c.conditions, N_("Nobody has a condition."), ic=True)
+usable_spell = when(sustaining.usable_castings, N_("No running spell can be acted through."))
+defense = some_combatant(lambda c: c.defense or c.out_of_sight, N_("Nobody is protected."))
+work = some_combatant(lambda c: c.work, N_("No long work is under way."))
+spirit = some_combatant(spirits.is_spirit, N_("There is no spirit."))
+spirit_owing_service = some_combatant(spirits.is_serving_spirit, N_("No spirit owes a service."))
+spirit_on_task = some_combatant(spirits.on_task, N_("No service is in progress."))
+banished = some_combatant(spirits.is_banished, N_("No banished spirit lingers."))
+group_attack_to_repeat = when(next_group_attack, N_("No group that has attacked is up next."))
+points = some_combatant(attacks.has_action_points, N_("Nobody has extra passes."))
+automatic = some_combatant(
+    arsenal.has_automatic, N_("Nobody conscious carries an automatic weapon.")
+)
+dying = some_combatant(skill_tests.is_dying, N_("Nobody is dying."))
+edge = some_combatant(lambda c: c.sheet.edge, N_("Nobody has Edge."))
+condition = some_combatant(lambda c: c.conditions, N_("Nobody has a condition."), ic=True)
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
 reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
-party: Need = why_none
-any_party = when(lambda _desk: parties.first(), N_("No party has fought yet."))
-players = when(lambda desk: party_in(desk.state), N_("Nobody is on the players' side."))
-proposal = when(proposals.waiting, N_("No proposal is waiting."))
-online = anybody(hacking.has_a_persona, N_("Nobody is online with a deck or a commlink."), ic=True)
-operator = anybody(controls.can_connect, N_("Nobody is online with a deck or a commlink."))
-deck = anybody(hacking.has_a_deck, N_("No deck and no IC is online."), ic=True)
-inside = anybody(hacking.is_inside, N_("Nobody is in a network."), ic=True)
-tap = anybody(hacking.has_a_tap, N_("No tap is open."), ic=True)
+party: Need = why_no_party
+any_party = when(lambda _desk: parties.most_recent_party(), N_("No party has fought yet."))
+players = when(lambda desk: extract_party(desk.state), N_("Nobody is on the players' side."))
+proposal = when(proposals.waiting_requests, N_("No proposal is waiting."))
+online = some_combatant(
+    hacking.has_a_persona, N_("Nobody is online with a deck or a commlink."), ic=True
+)
+operator = some_combatant(controls.can_connect, N_("Nobody is online with a deck or a commlink."))
+deck = some_combatant(hacking.has_a_deck, N_("No deck and no IC is online."), ic=True)
+someone_in_network = some_combatant(
+    hacking.is_inside_network, N_("Nobody is in a network."), ic=True
+)
+tap = some_combatant(hacking.has_a_tap, N_("No tap is open."), ic=True)
 armed_machine = when(lambda desk: armed_machines(desk.state), N_("No machine has a weapon."))
-node = an_icon(lambda _node: True, N_("There is no icon."))
-icon = an_icon(lambda node: node.kind != "persona", N_("There is no icon."))
-network = an_icon(lambda node: node.kind in NETWORKS, N_("There is no network and no host."))
+node = some_node(lambda _node: True, N_("There is no icon."))
+icon = some_node(lambda node: node.kind != "persona", N_("There is no icon."))
+network = some_node(lambda node: node.kind in NETWORKS, N_("There is no network and no host."))
 own_networks = when(lambda desk: desk.library.networks, N_("The library has no icon of yours."))
 persona = when(
     lambda desk: desk.selected and desk.selected.matrix_rating,

@@ -14,12 +14,12 @@ from saves.timeline.history import Step
 from sr54.fight.dice_draft import DiceDraft
 from sr54.words import sentences
 from tui.actions import ACTIONS
-from tui.desk import Desk, Typed
+from tui.desk import Desk, TypedInput
 from tui.forms.campaign import greeting
 from tui.forms.on_demand import amending, opening, party
 from tui.keymap import Keymap, check_remapped_ids
 from tui.kit.panes import Frame
-from tui.kit.view import OWN_THEMES, keys_of
+from tui.kit.view import OWN_THEMES, keys_in_hint
 from tui.screens.board import Board
 from tui.screens.on_demand import encounters, help, summary
 
@@ -63,7 +63,7 @@ class Tracker(Desk):
         return not over_ssh if self.settings.mouse is None else self.settings.mouse
 
     @property
-    def follows_paints(self) -> bool:
+    def wants_paint_callback(self) -> bool:
         return self.phones is not None
 
     def painted(self) -> None:
@@ -86,7 +86,7 @@ class Tracker(Desk):
     def list_encounters(self) -> None:
         self.close()
         self.visit = None
-        self.fight, self.views = None, [encounters.Encounters(self, self.list_keymap)]
+        self.fight, self.views = None, [encounters.EncounterList(self, self.list_keymap)]
 
     def show_summary(self) -> None:
         summary.show(self)
@@ -103,7 +103,7 @@ class Tracker(Desk):
 
     def greet(self) -> None:
         with self._reporting_file_errors():
-            said = greeting.offers(self)
+            said = greeting.opening_notices(self)
             if said and not self.notice:
                 self.say(" ".join(said))
 
@@ -116,23 +116,23 @@ class Tracker(Desk):
         party.ask_before_starting(self, moved_on, step, then)
 
     def key(self, key: str) -> None:
-        self._handle_or_queue(Typed(key))
+        self._handle_or_queue(TypedInput(key))
 
     def paste(self, text: str) -> None:
-        self._handle_or_queue(Typed(text, pasted=True))
+        self._handle_or_queue(TypedInput(text, pasted=True))
 
-    def _handle_or_queue(self, typed: Typed) -> None:
+    def _handle_or_queue(self, typed: TypedInput) -> None:
         """Handle a key or a paste, or queue it, so that fast typing acts like slow typing."""
         if self.typed_ahead or self._has_to_wait(typed):
             self.typed_ahead.append(typed)
         else:
             self._handle_input(typed)
 
-    def _has_to_wait(self, typed: Typed) -> bool:
+    def _has_to_wait(self, typed: TypedInput) -> bool:
         leaves = not typed.pasted and typed.text in ("escape", *_QUIT)
         return self.views[-1].busy and not leaves
 
-    def _handle_input(self, typed: Typed) -> None:
+    def _handle_input(self, typed: TypedInput) -> None:
         if typed.pasted:
             super().paste(typed.text)
         else:
@@ -141,7 +141,7 @@ class Tracker(Desk):
     def poll(self) -> bool:
         # A poll does a slice of a replay or one key, never both.
         if self.typed_ahead and not self.done and not self._has_to_wait(self.typed_ahead[0]):
-            if not self.follow_the_file():
+            if not self.reload_if_changed():
                 self._handle_input(self.typed_ahead.popleft())
             return True
         if self._to_load:
@@ -168,7 +168,7 @@ class Tracker(Desk):
     def click(self, target: str) -> None:
         kind, _colon, which = target.partition(":")
         if kind == "keys":
-            for key in keys_of(which):
+            for key in keys_in_hint(which):
                 self.key(key)
         elif not self.busy:
             self.notice = ()
@@ -192,5 +192,5 @@ class Tracker(Desk):
         try:
             yield
         except (FileProblem, OSError) as error:
-            self.alarm(sentences.problem(as_problem(error)))
+            self.alarm(sentences.file_problem_sentence(as_problem(error)))
             self.drop_keys()

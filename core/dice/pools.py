@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from core.model.auras import auras, wound_modifier
+from core.model.auras import active_auras, wound_modifier
 from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.limits import Attribute
-from core.model.nodes import persona_of
+from core.model.nodes import persona_node
 from core.model.sheet import COMBAT_SKILLS
 from core.model.spell import Modifier, Storm, Weakening
 
@@ -69,13 +69,13 @@ def skill_part(c: Combatant, skill: str) -> Part:
     return Part(Term("skill", skill), c.sheet.skill(skill))
 
 
-def ratings(
+def rating_parts(
     encounter: Encounter, c: Combatant, attribute: Attribute, skill: str | None = None
 ) -> list[Part]:
     """Return the parts of attribute + skill, with any spell that weakens the attribute."""
     value: int = getattr(c.sheet, attribute)
     parts = [Part(Term("attribute", attribute), value)]
-    for aura in auras(encounter, c.id):
+    for aura in active_auras(encounter, c.id):
         if aura.spell.effect == Weakening(attribute) and (lost := min(aura.successes, value - 1)):
             parts.append(Part(aura.spell.term, -lost))
             value -= lost
@@ -107,19 +107,19 @@ def _carried_modifiers(
     """
     carried = []
     wounds = wound_modifier(encounter, c)
-    if in_matrix and (persona := persona_of(c).wound_modifier) < wounds:
+    if in_matrix and (persona := persona_node(c).wound_modifier) < wounds:
         carried.append((part("matrix_wounds", persona), False))
     elif wounds:
         carried.append((part("wounds", wounds), False))
     if skill in c.sheet.skillwires:
         carried.append((part("skillwire", SKILLWIRE_BONUS), False))
-    for spell, successes, _ in auras(encounter, c.id):
+    for spell, successes, _ in active_auras(encounter, c.id):
         effect = spell.effect
         if isinstance(effect, Modifier) and effect.skill in ("", skill):
             carried.append((Part(spell.term, effect.each * successes), effect.situational))
         elif isinstance(effect, Storm):
             carried.append((Part(spell.term, -successes), True))
-    for condition in c.in_force:
+    for condition in c.conditions_in_force:
         if _condition_applies(condition, purpose, skill):
             carried.append((Part(condition.term, condition.modifier), False))
     if penalty := encounter.house.sustain_penalty:

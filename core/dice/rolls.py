@@ -70,7 +70,7 @@ def _indexes(first: int, number: int) -> tuple[bytes, ...]:
     return tuple(b"%d" % index for index in range(first, first + number))
 
 
-def throw(number: int, place: str, first: int = 0) -> tuple[int, ...]:
+def throw_dice(number: int, place: str, first: int = 0) -> tuple[int, ...]:
     """Return `number` dice from the sequence that `place` seeds, starting at index `first`.
 
     The parts of `place` are separated by null characters.
@@ -84,10 +84,10 @@ def throw(number: int, place: str, first: int = 0) -> tuple[int, ...]:
     return tuple(faces)
 
 
-def stream(*place: object) -> Iterator[int]:
+def dice_stream(*place: object) -> Iterator[int]:
     """Yield the endless sequence of dice that `place` seeds."""
     for index in count():
-        yield from throw(1, "\0".join(map(str, place)), index)
+        yield from throw_dice(1, "\0".join(map(str, place)), index)
 
 
 def pick_index(among: int, place: str) -> int:
@@ -96,7 +96,7 @@ def pick_index(among: int, place: str) -> int:
     return int.from_bytes(digest) % among
 
 
-def draw(dice: Iterator[int], number: int) -> tuple[int, ...]:
+def draw_dice(dice: Iterator[int], number: int) -> tuple[int, ...]:
     """Take the next `number` dice from a stream."""
     return tuple(islice(dice, number))
 
@@ -105,7 +105,7 @@ def draw_exploding(dice: Iterator[int], number: int) -> tuple[int, ...]:
     """Take `number` dice from a stream, and one more for each 6, until no new 6 comes."""
     faces: tuple[int, ...] = ()
     while number:
-        wave = draw(dice, number)
+        wave = draw_dice(dice, number)
         faces += wave
         number = wave.count(6)
     return faces
@@ -115,7 +115,7 @@ def count_hits(faces: tuple[int, ...]) -> int:
     return faces.count(5) + faces.count(6)
 
 
-def grade(net: int) -> Term:
+def grade_of_net(net: int) -> Term:
     """Return the term for how well a test went with these net hits, from failure to excellent."""
     names = ("crude", "normal", "good", "excellent")
     return Term("grade", "failure" if net < 0 else names[min(net, 3)])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from core.commands.fight.settings import Settings
+from core.commands.fight.settings import ChangeSettings
 from core.commands.fight.turns import Delay, GiveTurn, Next, Start, StepIn
 from core.commands.people.corrections import Edit
 from core.engine.resolving import resolve
@@ -14,25 +14,25 @@ from core.mechanics.fight.initiative import turn_taker
 from core.mechanics.people.joining import taken_ids
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
-from core.model.links import casting_renamed, renamed
+from core.model.links import with_casting_renamed, with_id_renamed
 from core.play.command import Command
-from core.play.given import Again, Given
+from core.play.given import Assigned, ReplayConstraints
 from core.play.outcomes import Outcome, Refusal
 from core.play.play import fresh_id
-from core.play.reporting import reason, warning
-from core.play.splits import shrunk_to_fit, spend_for
+from core.play.reporting import refusal_reason, warning
+from core.play.splits import play_shrinking_splits, spend_for
 
 S = TypeVar("S", bound=Struct)
 _ONLY_PASS_THE_TURN = Next | Start | GiveTurn | StepIn
 
 
-class Take(NamedTuple):
+class RecordedStep(NamedTuple):
     """A step to replay: its command, its dice, what it assigned, and the turn that it led to."""
 
     command: Command
     seed: int
     dice: int
-    given: Given = Given()
+    given: Assigned = Assigned()
     round: int = 0
     turn: str | None = None  # None if the turn did not pass
 
@@ -49,12 +49,12 @@ class Replayed(NamedTuple):
     reports: tuple[Event, ...] = ()
 
 
-def passed_to(before: Encounter, after: Encounter) -> str | None:
+def turn_passed_to(before: Encounter, after: Encounter) -> str | None:
     """Return the id of the combatant that a step passed the turn to, or None if it did not pass."""
     return after.turn if (before.round, before.turn) != (after.round, after.turn) else None
 
 
-def rebased(edited: S, original: S, base: S) -> S:
+def rebase_changes(edited: S, original: S, base: S) -> S:
     """Return `base` with the changes from `original` to `edited` applied to it.
 
     Dict fields are merged key by key.
@@ -78,9 +78,9 @@ def _rebase_command(command: Command, then: Encounter, now: Encounter) -> Comman
     if isinstance(command, Edit) and command.sheet:
         old, new = (state.combatants.get(command.target) for state in (then, now))
         if old and new and old.sheet != new.sheet:
-            return replace(command, sheet=rebased(command.sheet, old.sheet, new.sheet))
-    if isinstance(command, Settings) and command.house and then.house != now.house:
-        return replace(command, house=rebased(command.house, then.house, now.house))
+            return replace(command, sheet=rebase_changes(command.sheet, old.sheet, new.sheet))
+    if isinstance(command, ChangeSettings) and command.house and then.house != now.house:
+        return replace(command, house=rebase_changes(command.house, then.house, now.house))
     return command
 
 
@@ -105,11 +105,11 @@ class Replay:
     `state` is the encounter after the last step played.
     """
 
-    def __init__(self, state: Encounter, library: Lore, later: Again) -> None:
+    def __init__(self, state: Encounter, library: Lore, later: ReplayConstraints) -> None:
         self.state, self._library, self._later = state, library, later
         self._settled = False  # until `state` has come out of `resolve`
 
-    def _free_ids(self, take: Take) -> tuple[Encounter, dict[str, str]]:
+    def _free_ids(self, take: RecordedStep) -> tuple[Encounter, dict[str, str]]:
         """Return the state with this step's ids freed, and the new ids of what held them.
 
         Later steps refer to this step's spell or spirit by its id. So an earlier one with that id,
@@ -129,12 +129,12 @@ class Replay:
                 new = kept or id
                 if new in taken:
                     new = fresh_id(None, id, taken | self._later.reserved)
-                state = (casting_renamed if is_spell else renamed)(state, id, new)
+                state = (with_casting_renamed if is_spell else with_id_renamed)(state, id, new)
                 moves[f"moved:{role}"] = new
         return state, moves
 
     def _resolve(
-        self, take: Take, command: Command, *, follow: bool = False, new: bool = False
+        self, take: RecordedStep, command: Command, *, follow: bool = False, new: bool = False
     ) -> Outcome | Refusal:
         """Resolve a command with a step's original dice and ids, without advancing `state`.
 
@@ -156,21 +156,21 @@ class Replay:
             result = replace(result, given=replace(result.given, ids=result.given.ids | moves))
         return result
 
-    def _is_at_same_turn(self, state: Encounter, take: Take) -> bool:
+    def _is_at_same_turn(self, state: Encounter, take: RecordedStep) -> bool:
         """Return whether `state` is at the round and turn that the step first led to."""
         return (state.round, state.turn) == (take.round, take.turn)
 
-    def _needs_no_pass(self, take: Take) -> bool:
+    def _needs_no_pass(self, take: RecordedStep) -> bool:
         """Return whether the turn is already where the step passed it, or cannot go there."""
         opens_round = take.round > self.state.round
         can_pass = opens_round or turn_taker(self.state, take.turn)
         return self._is_at_same_turn(self.state, take) or not can_pass
 
-    def anew(self, take: Take) -> Replayed | Refusal:
+    def play_new(self, take: RecordedStep) -> Replayed | Refusal:
         """Play a step that the GM has just made, without adjusting it."""
         return self._accept(take.command, self._resolve(take, take.command, new=True))
 
-    def again(self, take: Take, then: Encounter | None = None) -> Replayed | Refusal | None:
+    def again(self, take: RecordedStep, then: Encounter | None = None) -> Replayed | Refusal | None:
         """Replay a step, adjusting its splits and where it passes the turn if needed.
 
         `then` is the state that it was first played on. Return None if the step only passed the
@@ -178,8 +178,8 @@ class Replay:
         """
         wanted = _rebase_command(take.command, then, self.state) if then else take.command
         if isinstance(wanted, Delay) and then and then.turn != self.state.turn and then.turn:
-            return Refusal(reason("not_their_turn", who=then.combatants[then.turn]))
-        command, result = shrunk_to_fit(wanted, lambda one: self._resolve(take, one))
+            return Refusal(refusal_reason("not_their_turn", who=then.combatants[then.turn]))
+        command, result = play_shrinking_splits(wanted, lambda one: self._resolve(take, one))
         as_before = isinstance(result, Outcome) and self._is_at_same_turn(result.encounter, take)
         if take.turn and not as_before:
             if isinstance(command, _ONLY_PASS_THE_TURN) and self._needs_no_pass(take):
@@ -190,7 +190,7 @@ class Replay:
             return self._accept(command, result)
         return self._accept(command, result, _shrunk_split_warnings(wanted, command, result))
 
-    def pass_left_by(self, take: Take) -> Replayed | None:
+    def pass_turn_in_place_of(self, take: RecordedStep) -> Replayed | None:
         """Pass the turn in place of a step that also passed it, but is gone or no longer does.
 
         Return None if that is not needed or not possible.
@@ -199,7 +199,7 @@ class Replay:
             return None
         if self.state.round > take.round or self._needs_no_pass(take):
             return None
-        result = self.again(take._replace(command=Next(), given=Given()))
+        result = self.again(take._replace(command=Next(), given=Assigned()))
         return result if isinstance(result, Replayed) else None
 
     def _accept(

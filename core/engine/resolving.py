@@ -15,10 +15,10 @@ from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
 from core.model.kinds import EventKind
 from core.play.command import Command, Rolled
-from core.play.given import Again, Given
+from core.play.given import Assigned, ReplayConstraints
 from core.play.outcomes import Outcome, Refusal
 from core.play.play import Play
-from core.play.reporting import Refused, Said, reason
+from core.play.reporting import FactInput, Refused, refusal_reason
 from core.play.sizes import check_fields, check_growth
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _NO_LORE = Lore()
 class _TersePlay(Play):
     """A `Play` that logs only the kind of each event, for speed."""
 
-    def log(self, kind: EventKind, /, **said: Said) -> None:
+    def log(self, kind: EventKind, /, **said: FactInput) -> None:
         self.events.append(Event(kind))
 
 
@@ -54,7 +54,7 @@ def resolve(
     encounter: Encounter,
     command: Command,
     library: Lore | None = None,
-    again: Again | None = None,
+    again: ReplayConstraints | None = None,
     *,
     trusted: bool = False,
     terse: bool = False,
@@ -75,9 +75,9 @@ def resolve(
         except Refused as refused:
             return Refusal(refused.reason)
         except UnicodeEncodeError:
-            return Refusal(reason("not_utf8"))
+            return Refusal(refusal_reason("not_utf8"))
         except ValidationError as error:
-            return Refusal(reason("invalid", detail=str(error)))
+            return Refusal(refusal_reason("invalid", detail=str(error)))
     choices = command.rolls if isinstance(command, Rolled) else {}
     play = (_TersePlay if terse else Play)(encounter, library or _NO_LORE, choices, again)
     play.secret = isinstance(command, Rolled) and command.secret
@@ -88,7 +88,7 @@ def resolve(
         if play.rolls and play.secret:
             play.log("in_secret")
         settle(play)
-        turns.fill_turn(play)
+        turns.ensure_turn_holder(play)
         keep_players_side(play)
         if not trusted:
             check_growth(play)
@@ -103,6 +103,6 @@ def resolve(
         tuple(play.rolls),
         tuple(play.budgets),
         play.stakes,
-        Given(play.ids, play.numbers, play.borrowed, tuple(play.people)),
+        Assigned(play.ids, play.numbers, play.borrowed, tuple(play.people)),
         fired=play.fired,
     )

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from core.mechanics.matrix.network import check_icon_room, check_server, get_machine, get_node
+from core.mechanics.matrix.network import check_icon_limit, check_server, get_machine, get_node
 from core.model.armory import ARMORY, MOST_RECOIL, Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event, Term
 from core.model.limits import MOST_COMBATANTS
-from core.model.links import Relink, relink, relink_casting, relink_icon, relink_ids
+from core.model.links import Relink, relink_casting, relink_combatant, relink_icon, relink_ids
 from core.model.magic import Study
-from core.model.monitors import fitted
+from core.model.monitors import clamp_to_monitors
 from core.model.nodes import NETWORKS
 from core.model.sheet import UNWIRED_SKILLS, Sheet
 from core.play.play import Play
@@ -40,7 +40,7 @@ def check_sheet(play: Play, sheet: Sheet, *, spirit: bool = False) -> None:
             refuse("no_such_skillwire", skill=Term("skill", skill))
 
 
-def check_room(count: int) -> None:
+def check_combatant_limit(count: int) -> None:
     if count > MOST_COMBATANTS:
         refuse("too_many_combatants", most=MOST_COMBATANTS)
 
@@ -48,7 +48,7 @@ def check_room(count: int) -> None:
 def check_combatant(play: Play, c: Combatant) -> None:
     """Refuse a combatant with an invalid sheet, too many boxes marked, or an unknown spell."""
     check_sheet(play, c.sheet, spirit=c.spirit is not None)
-    if fitted(c) != c:
+    if clamp_to_monitors(c) != c:
         refuse("boxes_do_not_fit", who=c)
     if c.last_cast:
         play.spell(c.last_cast.spell)
@@ -67,7 +67,7 @@ def _check_identities(encounter: Encounter) -> None:
 def _check_matrix(play: Play, existing: Relink, existing_icon: Relink) -> None:
     """Refuse invalid icons, servers, jumped-in riggers and entered networks."""
     encounter = play.encounter
-    check_icon_room(len(encounter.icons))
+    check_icon_limit(len(encounter.icons))
     for icon in encounter.icons.values():
         if icon.id in encounter.combatants:
             refuse("duplicate_id", id=icon.id)
@@ -98,7 +98,7 @@ def find_integrity_error(encounter: Encounter) -> Event | None:
 
     lore = encounter.lore
     try:
-        check_room(len(encounter.combatants))
+        check_combatant_limit(len(encounter.combatants))
         people, icons = encounter.combatants, encounter.icons
         for keyed in (people, icons, encounter.spells, lore.spells, lore.traditions):
             for key, item in keyed.items():
@@ -108,7 +108,7 @@ def find_integrity_error(encounter: Encounter) -> Event | None:
         relink_ids(filter(None, (encounter.turn, *encounter.interrupted)), existing)
         for c in encounter.combatants.values():
             check_combatant(play, c)
-            relink(c, existing, existing_icon)
+            relink_combatant(c, existing, existing_icon)
         for casting in (*encounter.spells.values(), *encounter.rituals()):
             play.spell(casting.spell)
             relink_casting(casting, existing, lambda id: get_machine(play, id).id)

@@ -11,16 +11,16 @@ from core.dice.rolls import (
     Choice,
     Roll,
     count_hits,
-    draw,
+    dice_stream,
+    draw_dice,
     draw_exploding,
     roll_key,
-    stream,
-    throw,
+    throw_dice,
 )
 from core.model.combatant import Combatant
 from core.model.facts import Term, Who
 from core.model.limits import MOST_COUNT, MOST_DICE
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.model.sheet import LEARNED_SKILLS
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -30,17 +30,17 @@ _NO_CHOICE = Choice()
 _GEAR = ("reach", "sights", "deck", "rig", "skillwire", "tools")
 
 
-def awake(play: Play, id: str) -> Combatant:
+def get_conscious(play: Play, id: str) -> Combatant:
     """Return the combatant with this id, or refuse an IC or someone who is not conscious."""
     c = play.body(id)
-    if not conscious(c):
+    if not is_conscious(c):
         refuse("not_conscious", who=c)
     return c
 
 
-def trained(play: Play, id: str, magic_skill: str) -> Combatant:
+def get_trained_magician(play: Play, id: str, magic_skill: str) -> Combatant:
     """Return a conscious combatant who has Magic and this skill, or refuse."""
-    c = awake(play, id)
+    c = get_conscious(play, id)
     if not c.sheet.skill(magic_skill):
         refuse("untrained", who=c, skill=Term("skill", magic_skill))
     if not c.sheet.magic:
@@ -48,7 +48,7 @@ def trained(play: Play, id: str, magic_skill: str) -> Combatant:
     return c
 
 
-def use_body(play: Play, c: Combatant) -> None:
+def warn_if_out_of_body(play: Play, c: Combatant) -> None:
     if c.place and c.out_of_body:
         play.warn("out_of_body", who=c, plane=Term("plane", c.plane))
 
@@ -60,7 +60,7 @@ def use_action(play: Play, c: Combatant, *, bodily: bool = True) -> None:
     """
     encounter = play.encounter
     if bodily:
-        use_body(play, c)
+        warn_if_out_of_body(play, c)
     if c.work:
         play.warn("acts_while_working", who=c, work=c.work.term)
     if not encounter.round:
@@ -128,7 +128,7 @@ def roll(
     else:
         seed = f"{encounter.seed}\0{choice.throw or encounter.step}\0{key}\0{choice.take}"
         kept = choice.kept if choice.edge else None
-        faces = throw(thrown, seed) if kept is None else ()
+        faces = throw_dice(thrown, seed) if kept is None else ()
         hits = count_hits(faces) if kept is None else kept
         extra = _edge_dice(choice, edge, max(0, thrown - hits), seed) if choice.edge else ()
         hits += count_hits(extra) + bought
@@ -142,9 +142,9 @@ def roll(
 
 def _edge_dice(choice: Choice, edge: int, misses: int, place: str) -> tuple[int, ...]:
     """Return the faces that Edge adds: the misses rerolled, or extra exploding dice."""
-    edge_stream = stream(place, "edge")
+    edge_stream = dice_stream(place, "edge")
     if choice.edge == "reroll":
-        return draw(edge_stream, misses)
+        return draw_dice(edge_stream, misses)
     return draw_exploding(edge_stream, edge)
 
 
@@ -176,17 +176,17 @@ def _warn_about_roll(play: Play, made: Roll, choice: Choice) -> None:
             play.warn("bonus_capped", who=who, lost=made.pool.capped)
 
 
-def helpless(play: Play, c: Combatant, purpose: Purpose) -> Roll:
+def record_helpless_roll(play: Play, c: Combatant, purpose: Purpose) -> Roll:
     """Record and return a roll of no dice, for someone who cannot defend."""
     play.rolls.append(Roll(purpose, c.who, Pool(), 0, 0, "helpless"))
     return play.rolls[-1]
 
 
 def can_dodge(c: Combatant) -> bool:
-    return conscious(c) and not (c.has("surprised") or c.out_of_body)
+    return is_conscious(c) and not (c.has("surprised") or c.out_of_body)
 
 
-def most_net(play: Play, own: Roll) -> int:
+def net_hits_cap(play: Play, own: Roll) -> int:
     """Return the most net hits that a roll can score.
 
     Under the house rule, that is the skill, or the lower of two attributes.
@@ -209,10 +209,10 @@ def net_hits(play: Play, own: Roll, against: Roll | int, bonus: int = 0) -> int:
     theirs = against.hits if isinstance(against, Roll) else against
     if not (own.size or own.hits):  # a pool of 0 fails, whatever the threshold
         return -theirs if isinstance(against, Roll) else -max(1, theirs)
-    return min(own.hits + bonus - theirs, most_net(play, own))
+    return min(own.hits + bonus - theirs, net_hits_cap(play, own))
 
 
-def teamwork(play: Play, helpers: Sequence[Combatant], skill: str, team_size: int) -> Part:
+def teamwork_bonus(play: Play, helpers: Sequence[Combatant], skill: str, team_size: int) -> Part:
     """Return the helpers' bonus: half the skill of each whose skill is at least the team's size."""
     bonus = 0
     for helper in helpers:

@@ -2,21 +2,21 @@
 
 from msgspec.structs import replace
 
-from core.mechanics.fight.conditions import untie_from
+from core.mechanics.fight.conditions import detach_conditions_from
 from core.mechanics.magic.effects import end_spell
-from core.mechanics.magic.works import abandon
-from core.mechanics.matrix.revealing import nothing_comes_into_sight
-from core.mechanics.matrix.upkeep import leaving_with, settle_mind
+from core.mechanics.magic.works import abandon_work
+from core.mechanics.matrix.revealing import keeping_icons_hidden
+from core.mechanics.matrix.upkeep import icons_leaving_with, settle_persona_and_plane
 from core.model.auras import barrier_boxes
 from core.model.combatant import Combatant, in_joining_order
 from core.model.kinds import EventKind
-from core.model.links import relink, relink_casting, relink_icon, relink_ids
-from core.model.monitors import State, conscious, fatal_overflow, state
+from core.model.links import relink_casting, relink_combatant, relink_icon, relink_ids
+from core.model.monitors import HealthState, fatal_overflow, health_state, is_conscious
 from core.model.spell import Barrier
 from core.model.time_units import MINUTE
 from core.play.play import Play
 
-NEWS: dict[State, EventKind] = {
+EVENT_FOR_STATE: dict[HealthState, EventKind] = {
     "ok": "came_to",
     "unconscious": "passed_out",
     "dying": "dying",
@@ -33,17 +33,17 @@ def _end_ongoing_magic(play: Play, id: str) -> None:
     if play.get(id).defense:
         play.log("defense_ended", who=play.change(id, defense={}))
     if play.get(id).work:
-        abandon(play, id)
+        abandon_work(play, id)
 
 
-def leave(play: Play, *ids: str) -> None:
+def remove_from_encounter(play: Play, *ids: str) -> None:
     """Remove these combatants or icons, and clear every reference to them."""
-    with nothing_comes_into_sight(play):
+    with keeping_icons_hidden(play):
         _remove_and_unlink(play, ids)
 
 
 def _remove_and_unlink(play: Play, ids: tuple[str, ...]) -> None:
-    gone = {*ids, *leaving_with(play.encounter, ids)}
+    gone = {*ids, *icons_leaving_with(play.encounter, ids)}
     icons = {id: icon for id, icon in play.encounter.icons.items() if id not in gone}
     ids = tuple(id for id in ids if id in play.combatants)
 
@@ -54,12 +54,12 @@ def _remove_and_unlink(play: Play, ids: tuple[str, ...]) -> None:
     for id in ids:
         _end_ongoing_magic(play, id)
         if awaited:
-            untie_from(play, id, gone)
+            detach_conditions_from(play, id, gone)
     for id in ids:
         del play.combatants[id]
         play.announced[id] = "ok"  # for a newcomer who takes the id
     for c in list(play.combatants.values()):
-        play.put(relink(c, staying))
+        play.put(relink_combatant(c, staying))
         if c.machine in gone:
             play.log("back_in_body", who=c)
     if play.encounter.icons:
@@ -72,42 +72,42 @@ def _remove_and_unlink(play: Play, ids: tuple[str, ...]) -> None:
     )
 
 
-def _last_logged_state(play: Play, id: str) -> State:
+def _last_logged_state(play: Play, id: str) -> HealthState:
     """Return someone's state of health as the log last reported it."""
     before = play.before.combatants.get(id)
-    return play.announced.get(id) or (state(before) if before else "ok")
+    return play.announced.get(id) or (health_state(before) if before else "ok")
 
 
 def _settle_health(play: Play, c: Combatant) -> None:
     """Update someone's death and bleeding, log a new state, and end what they cannot keep up."""
     if not c.dead and c.overflow >= fatal_overflow(c.sheet):
         c = play.change(c.id, dead=True)
-    now = state(c)
+    now = health_state(c)
     if now == "dying" and c.bleeds_at is None:
         play.put(replace(c, bleeds_at=play.encounter.clock + MINUTE))
     elif now != "dying" and (c.bleeds_at is not None or c.aid_hits):
         play.put(replace(c, bleeds_at=None, aid_hits=0))
     if now != _last_logged_state(play, c.id) and not c.spirit:
-        play.log(NEWS[now], who=c)
+        play.log(EVENT_FOR_STATE[now], who=c)
     play.announced[c.id] = now
     if now != "ok":
         _end_ongoing_magic(play, c.id)
     if c.place or c.matrix:
-        settle_mind(play, c.id)
+        settle_persona_and_plane(play, c.id)
 
 
 def _settle_spirits(play: Play, changed: list[Combatant]) -> None:
     """Remove those of the changed spirits that are knocked out or owe no more services."""
     spirits = [c for c in changed if c.spirit]
-    held = play.encounter.being_bound() if spirits else set()
+    held = play.encounter.spirits_being_bound() if spirits else set()
     for c in [play.get(one.id) for one in spirits]:
         assert c.spirit
-        if not conscious(c):
+        if not is_conscious(c):
             play.log("disrupted", spirit=c)
-            leave(play, c.id)
+            remove_from_encounter(play, c.id)
         elif not (c.spirit.services or c.spirit.banished or c.id in held):
             play.log("spirit_done", spirit=c)
-            leave(play, c.id)
+            remove_from_encounter(play, c.id)
 
 
 def _settle_spells(play: Play) -> None:
@@ -126,7 +126,7 @@ def _has_nothing_to_settle(c: Combatant, before: Combatant) -> bool:
     """Return whether a combatant's changes are sure to have no consequences."""
     if c.place or c.matrix:
         return False
-    return c.spirit is before.spirit and conscious(c) and conscious(before)
+    return c.spirit is before.spirit and is_conscious(c) and is_conscious(before)
 
 
 def _combatants_to_settle(play: Play) -> list[Combatant]:

@@ -1,12 +1,12 @@
 """The dice pools that a combatant would roll right now, for display."""
 
-from core.dice.pools import Part, Pool, Purpose, build_pool, part, ratings
-from core.mechanics.fight.sight import light
+from core.dice.pools import Part, Pool, Purpose, build_pool, part, rating_parts
+from core.mechanics.fight.sight import light_modifiers
 from core.mechanics.magic.defense import defense_dice
 from core.mechanics.matrix.connection import matrix_modifiers, matrix_ratings
-from core.mechanics.matrix.machines import at_the_controls, operating_modifiers
+from core.mechanics.matrix.machines import machine_stand_in, operating_modifiers
 from core.mechanics.rolling import can_dodge
-from core.mechanics.weapons.wielding import aim_modifiers, usual_aim, wield
+from core.mechanics.weapons.wielding import aim_modifiers, choose_weapon, default_mode_and_range
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.limits import Attribute
@@ -24,7 +24,7 @@ _MAGIC_TESTS: tuple[tuple[Purpose, Attribute, str], ...] = (
 def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
     if not can_dodge(c):
         return Pool()
-    return build_pool(encounter, c, "dodge", ratings(encounter, c, "reaction", "dodge"))
+    return build_pool(encounter, c, "dodge", rating_parts(encounter, c, "reaction", "dodge"))
 
 
 def _matrix_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
@@ -45,11 +45,13 @@ def _matrix_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
 
 def _machine_pool(encounter: Encounter, c: Combatant, machine: Icon) -> Pool:
     """Return someone's pool for an attack with a machine's weapon."""
-    bearer = at_the_controls(c, machine)
-    weapon = wield(bearer, None)
-    modifiers = aim_modifiers(weapon, *usual_aim(bearer, weapon), bearer) + light(c)
+    bearer = machine_stand_in(c, machine)
+    weapon = choose_weapon(bearer, None)
+    modifiers = aim_modifiers(
+        weapon, *default_mode_and_range(bearer, weapon), bearer
+    ) + light_modifiers(c)
     modifiers += operating_modifiers(c, machine.id, c.persona.distance, c.persona.zone)
-    base = ratings(encounter, c, "agility", weapon.skill)
+    base = rating_parts(encounter, c, "agility", weapon.skill)
     return build_pool(encounter, c, "attack", base, modifiers, in_matrix=True)
 
 
@@ -60,21 +62,23 @@ def usual_pools(encounter: Encounter, c: Combatant) -> dict[Purpose, Pool]:
     """
 
     def pool(purpose: Purpose, attribute: Attribute, skill: str, *modifiers: Part) -> Pool:
-        return build_pool(encounter, c, purpose, ratings(encounter, c, attribute, skill), modifiers)
+        return build_pool(
+            encounter, c, purpose, rating_parts(encounter, c, attribute, skill), modifiers
+        )
 
     if c.ic:
         return _matrix_pools(encounter, c)
     found = {test[0]: pool(*test) for test in _MAGIC_TESTS if c.sheet.trained(test[2])}
     if c.sheet.weapons or not found:
-        weapon = wield(c, None)
-        aim = aim_modifiers(weapon, *usual_aim(c, weapon), c) + light(c)
+        weapon = choose_weapon(c, None)
+        aim = aim_modifiers(weapon, *default_mode_and_range(c, weapon), c) + light_modifiers(c)
         found["attack"] = pool("attack", "agility", weapon.skill, *aim)
     if (machine := encounter.icons.get(c.machine or "")) and machine.weapons:
         found["attack"] = _machine_pool(encounter, c, machine)
     found["dodge"] = dodge_pool(encounter, c)
     defense = [part("defense", dice)] if (dice := defense_dice(encounter, c)) else []
     found["resist"] = build_pool(
-        encounter, c, "resist", ratings(encounter, c, "charisma") + defense
+        encounter, c, "resist", rating_parts(encounter, c, "charisma") + defense
     )
     if uses_a_deck(encounter, c):
         found |= _matrix_pools(encounter, c)

@@ -20,12 +20,12 @@ class Aura(NamedTuple):
     casting: Casting
 
 
-def auras(encounter: Encounter, id: str) -> list[Aura]:
+def active_auras(encounter: Encounter, id: str) -> list[Aura]:
     """Return the sustained spells that affect a combatant.
 
     Of two castings of one spell, only the stronger counts.
     """
-    castings = encounter.spells_about(id)
+    castings = encounter.castings_involving(id)
     if not castings:
         return []
     castings.sort(key=_OLDEST_FIRST)
@@ -46,7 +46,7 @@ def auras(encounter: Encounter, id: str) -> list[Aura]:
 def _total_successes(encounter: Encounter, c: Combatant, effect: type[Effect]) -> int:
     """Return the total successes of the spells on `c` that have this type of effect."""
     strength = 0
-    for aura in auras(encounter, c.id):
+    for aura in active_auras(encounter, c.id):
         if isinstance(aura.spell.effect, effect):
             strength += aura.successes
     return strength
@@ -60,15 +60,15 @@ def wound_modifier(encounter: Encounter, c: Combatant) -> int:
 
 def visual_signature(encounter: Encounter, c: Combatant) -> int:
     """Return the Signature of `c` to the eye, raised by hiding and by concealment spells."""
-    hiding = sum(held.modifier for held in c.in_force if held.kind == "hiding")
+    hiding = sum(held.modifier for held in c.conditions_in_force if held.kind == "hiding")
     return c.sheet.signature + hiding + 2 * _total_successes(encounter, c, Concealment)
 
 
-def structure(casting: Casting) -> int:
+def barrier_structure(casting: Casting) -> int:
     """Return the Structure of a barrier spell."""
     return 2 * casting.successes
 
 
 def barrier_boxes(casting: Casting) -> int:
     """Return how many boxes of damage break a barrier spell."""
-    return max(1, structure(casting))
+    return max(1, barrier_structure(casting))

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from core.model.encounter import Encounter
-from core.model.names import composed
+from core.model.names import normalize_accents
 
 Stance = Literal["friend", "foe", "bystander"]
 
@@ -17,7 +17,7 @@ Stance = Literal["friend", "foe", "bystander"]
 @lru_cache(maxsize=256)
 def side_key(side: str) -> str:
     """Return a side's name in a form that ignores case and how accents are encoded."""
-    return composed(side).casefold()
+    return normalize_accents(side).casefold()
 
 
 class Camps:
@@ -51,16 +51,16 @@ class Camps:
         return "friend" if self.of(own) == self.of(other) else "foe"
 
 
-def spellings(encounter: Encounter) -> dict[str, str]:
+def side_spellings(encounter: Encounter) -> dict[str, str]:
     """Map each side's key to its spelling: that of the players' side, or of its first member."""
     sides = [encounter.players_side(), *(c.side for c in encounter.everyone())]
     present = {c.side for c in encounter.combatants.values()}
     return {side_key(side): side for side in reversed(sides) if side in present}
 
 
-def respelled(encounter: Encounter) -> Encounter:
+def merge_side_spellings(encounter: Encounter) -> Encounter:
     """Return a copy of the encounter in which sides that differ only by case are merged."""
-    usual = spellings(encounter)
+    usual = side_spellings(encounter)
     combatants = {
         id: c if (side := usual[side_key(c.side)]) == c.side else replace(c, side=side)
         for id, c in encounter.combatants.items()

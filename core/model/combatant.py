@@ -9,7 +9,7 @@ from core.model.armory import LastAttack
 from core.model.conditions import Condition, ConditionKind
 from core.model.facts import Who
 from core.model.limits import Balance, Label, Name, Note, Tally, Value
-from core.model.magic import LastCast, Share, Spirit, Work
+from core.model.magic import DefenseShare, LastCast, Spirit, Work
 from core.model.matrix import Ic, Persona, Place, Plane
 from core.model.sheet import GivenSheet, Sheet
 
@@ -55,7 +55,7 @@ class Combatant(Value, frozen=True, dict=True):
     edge_spent: Tally = 0
     karma_spent: Tally = 0
 
-    defense: dict[Name, Share] = {}
+    defense: dict[Name, DefenseShare] = {}
     defense_used: Tally = 0
     out_of_sight: tuple[Name, ...] = ()
     work: Work | None = None
@@ -139,7 +139,7 @@ class Combatant(Value, frozen=True, dict=True):
         return max(0, self.sheet.edge - self.edge_spent)
 
     @property
-    def in_force(self) -> list[Condition]:
+    def conditions_in_force(self) -> list[Condition]:
         """The conditions that apply. Of several with one name, only the strongest does."""
         if not self.conditions:
             return []

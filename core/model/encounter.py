@@ -140,7 +140,7 @@ class Encounter(Value, frozen=True):
         """Return the spells being sustained, oldest first."""
         return sorted(self.spells.values(), key=attrgetter("step", "id"))
 
-    def spells_about(self, id: str) -> list[Casting]:
+    def castings_involving(self, id: str) -> list[Casting]:
         """Return the sustained spells of which this combatant is caster or target, in no order."""
         found = []
         for casting in self.spells.values():
@@ -159,7 +159,7 @@ class Encounter(Value, frozen=True):
         goals = (c.work.goal for c in at_work if c.work)
         return [goal.casting for goal in goals if isinstance(goal, Rite)]
 
-    def being_bound(self) -> set[str | None]:
+    def spirits_being_bound(self) -> set[str | None]:
         """Return the ids of the spirits that someone is in the middle of binding."""
         goals = [c.work.goal for c in self.combatants.values() if c.work]
         return {goal.spirit for goal in goals if isinstance(goal, Binding)}

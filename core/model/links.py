@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.magic import Binding, Casting, Rite, Summoning, Work
-from core.model.matrix import Icon, Persona, Place, Stay, Working
+from core.model.matrix import Icon, IconStatus, NetworkStay, Persona, Place
 
 Relink = Callable[[str], str | None]  # an id's new value, or None to cut the link
 
@@ -51,7 +51,7 @@ def _relink_work(work: Work, to: Relink, icon_to: Relink) -> Work:
     return replace(work, goal=goal)
 
 
-def _relink_status(working: Working, to: Relink) -> Working:
+def _relink_status(working: IconStatus, to: Relink) -> IconStatus:
     reboot = working.reboot
     return replace(working, reboot=reboot and replace(reboot, until=_relink_id(reboot.until, to)))
 
@@ -61,12 +61,12 @@ def _relink_stays(persona: Persona, to: Relink) -> Persona:
 
     It leaves a network that is cut, and gets back the Overwatch that it had outside it.
     """
-    stays: list[Stay] = []
+    stays: list[NetworkStay] = []
     outside = None
     for stay in persona.inside:
         outside = stay.outside if outside is None else outside
         if network := to(stay.network):
-            stays.append(Stay(network, outside))
+            stays.append(NetworkStay(network, outside))
             outside = None
     score = persona.overwatch if outside is None else outside
     return replace(persona, inside=tuple(stays), overwatch=score)
@@ -107,7 +107,7 @@ def relink_icon(icon: Icon, to: Relink, icon_to: Relink | None = None) -> Icon:
     )
 
 
-def relink(c: Combatant, to: Relink, icon_to: Relink | None = None) -> Combatant:
+def relink_combatant(c: Combatant, to: Relink, icon_to: Relink | None = None) -> Combatant:
     """Return a combatant with the ids that they refer to mapped through `to`, or cut for None.
 
     `icon_to`, if given, is used for the links that may point at an icon as well as at a combatant.
@@ -135,14 +135,14 @@ def relink(c: Combatant, to: Relink, icon_to: Relink | None = None) -> Combatant
     )
 
 
-def renamed(encounter: Encounter, old: str, new: str) -> Encounter:
+def with_id_renamed(encounter: Encounter, old: str, new: str) -> Encounter:
     """Return the encounter with a new id for a combatant, an icon or a spirit being summoned."""
 
     def to(id: str) -> str:
         return new if id == old else id
 
     def moved(c: Combatant) -> Combatant:
-        c = replace(relink(c, to), id=to(c.id))
+        c = replace(relink_combatant(c, to), id=to(c.id))
         if c.work and isinstance(goal := c.work.goal, Summoning):
             return replace(c, work=replace(c.work, goal=replace(goal, id=to(goal.id))))
         return c
@@ -160,7 +160,7 @@ def renamed(encounter: Encounter, old: str, new: str) -> Encounter:
     )
 
 
-def casting_renamed(encounter: Encounter, old: str, new: str) -> Encounter:
+def with_casting_renamed(encounter: Encounter, old: str, new: str) -> Encounter:
     """Return the encounter with a new id for a sustained spell or a ritual in progress."""
 
     def moved(casting: Casting) -> Casting:

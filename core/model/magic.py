@@ -7,14 +7,14 @@ from core.model.limits import Balance, DamageKind, Label, Name, Note, Positive, 
 from core.model.traditions import TraditionTrait
 
 
-class Share(Value, frozen=True):
+class DefenseShare(Value, frozen=True):
     """The spell defense dice given to one person, and how many of them are left."""
 
     dice: Rating
     left: Rating
 
 
-class Reach(Value, frozen=True):
+class TargetResult(Value, frozen=True):
     """A spell's result on one target. `target` is empty for an object or a place."""
 
     target: Label
@@ -31,7 +31,7 @@ class Casting(Value, frozen=True):
     spell: Name
     caster: Name
     dv: Tally
-    reaches: tuple[Reach, ...]
+    reaches: tuple[TargetResult, ...]
     step: Tally = 0
     toxin: Rating = 0
     marked: Tally = 0

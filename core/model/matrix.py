@@ -17,14 +17,14 @@ from core.model.limits import (
 
 Plane = Literal["body", "vr", "perceiving", "projecting"]
 IconKind = Literal["network", "host", "device", "file", "bomb"]
-Level = Literal["guest", "user", "priority", "admin"]
+AccessLevel = Literal["guest", "user", "priority", "admin"]
 SearchHits = Literal[1, 2, 6, 10]
 HackAction = Literal[
     "spot", "trace", "search", "encrypt", "decrypt", "silence", "tap", "edit", "access", "command",
     "reboot", "format", "bomb", "disarm", "overwatch",
 ]  # fmt: skip
 
-LEVELS: dict[Level, int] = {"guest": 1, "user": 2, "priority": 3, "admin": 4}
+ACCESS_LEVELS: dict[AccessLevel, int] = {"guest": 1, "user": 2, "priority": 3, "admin": 4}
 ICON_SIGNATURE = 2
 
 
@@ -46,7 +46,7 @@ class Reboot(Value, frozen=True):
     until: Name | None = None
 
 
-class Working(Value, frozen=True):
+class IconStatus(Value, frozen=True):
     """The damage and other Matrix effects on an icon, an IC or a persona.
 
     `formatted` is the net hits that a repair is up against.
@@ -77,7 +77,7 @@ class Icon(Value, frozen=True):
     on: Name | None = None
     owner: Name | None = None
     weapon: Name | None = None
-    working: Working = Working()
+    working: IconStatus = IconStatus()
     fuse: Literal["armed", "disarmed", "exploded"] | None = None
     structure: Rating | None = None
     marked: Tally = 0
@@ -108,7 +108,7 @@ class Ic(Value, frozen=True):
     spotted: bool = False  # the players have found it, though its host may be hidden
 
 
-class Stay(Value, frozen=True):
+class NetworkStay(Value, frozen=True):
     """A network that a hacker is in, with the Overwatch that they had `outside` it."""
 
     network: Name
@@ -127,7 +127,7 @@ class LastHack(Value, frozen=True):
 
     action: HackAction
     target: Name | None = None
-    level: Level = "guest"
+    level: AccessLevel = "guest"
 
 
 class Persona(Value, frozen=True):
@@ -137,11 +137,11 @@ class Persona(Value, frozen=True):
     that each network has kept of them. The last four fields are defaults for the forms.
     """
 
-    working: Working = Working()
+    working: IconStatus = IconStatus()
     overwatch: Tally = 0
-    access: dict[Name, Level] = {}
+    access: dict[Name, AccessLevel] = {}
     taps: tuple[Name, ...] = ()
-    inside: tuple[Stay, ...] = ()
+    inside: tuple[NetworkStay, ...] = ()
     remembered: dict[Name, Tally] = {}
     search: Search | None = None
     last_hack: LastHack | None = None

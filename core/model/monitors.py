@@ -11,7 +11,7 @@ from core.model.encounter import HouseRules
 from core.model.limits import DamageKind
 from core.model.sheet import Sheet
 
-State = Literal["ok", "unconscious", "dying", "stable", "dead"]
+HealthState = Literal["ok", "unconscious", "dying", "stable", "dead"]
 _FEWEST_BOXES = 8  # the size of the smallest possible monitor
 
 
@@ -38,7 +38,7 @@ def boxes_left(c: Combatant, kind: DamageKind) -> int:
     return stun_max(c.sheet) - c.stun if kind == "stun" else physical_max(c.sheet) - c.physical
 
 
-def state(c: Combatant) -> State:
+def health_state(c: Combatant) -> HealthState:
     if c.dead:
         return "dead"
     if c.physical + c.stun < _FEWEST_BOXES:
@@ -48,8 +48,8 @@ def state(c: Combatant) -> State:
     return "unconscious" if boxes_left(c, "stun") <= 0 else "ok"
 
 
-def conscious(c: Combatant) -> bool:
-    return state(c) == "ok"
+def is_conscious(c: Combatant) -> bool:
+    return health_state(c) == "ok"
 
 
 def wound_penalty(marked: int, left: int) -> int:
@@ -75,7 +75,7 @@ def raw_wound_modifier(c: Combatant, house: HouseRules) -> int:
     return physical + stun if house.wounds_add_up else min(physical, stun)
 
 
-def marked(c: Combatant, boxes: int, kind: DamageKind, *, drain: bool = False) -> Combatant:
+def with_damage(c: Combatant, boxes: int, kind: DamageKind, *, drain: bool = False) -> Combatant:
     """Return `c` with more boxes of damage. Excess stun becomes physical, and then overflow."""
     if not boxes:
         return c
@@ -93,14 +93,14 @@ def marked(c: Combatant, boxes: int, kind: DamageKind, *, drain: bool = False) -
     )
 
 
-def healed(c: Combatant, boxes: int, kind: DamageKind) -> Combatant:
+def with_healing(c: Combatant, boxes: int, kind: DamageKind) -> Combatant:
     """Return `c` with boxes healed. Ordinary physical boxes heal before those from Drain."""
     if kind == "stun":
         return replace(c, stun=max(0, c.stun - boxes))
-    return fitted(replace(c, physical=max(0, c.physical - boxes)))
+    return clamp_to_monitors(replace(c, physical=max(0, c.physical - boxes)))
 
 
-def fitted(c: Combatant) -> Combatant:
+def clamp_to_monitors(c: Combatant) -> Combatant:
     """Return `c` with their damage clamped to their monitors' sizes, after healing or an edit."""
     size = physical_max(c.sheet)
     physical = min(c.physical, size)
@@ -137,4 +137,4 @@ def is_online(c: Combatant) -> bool:
 
 def is_standing(c: Combatant) -> bool:
     """Return whether `c` is conscious, or is an IC that has not crashed."""
-    return not is_crashed(c) if c.ic else conscious(c)
+    return not is_crashed(c) if c.ic else is_conscious(c)

@@ -3,7 +3,7 @@
 from unicodedata import normalize
 
 
-def composed(text: str) -> str:
+def normalize_accents(text: str) -> str:
     """Return text in Unicode's composed form (NFC).
 
     macOS gives the accents of a file's name as separate characters.
@@ -11,6 +11,6 @@ def composed(text: str) -> str:
     return normalize("NFC", text)
 
 
-def read_alike(one: str, other: str) -> bool:
+def is_same_name(one: str, other: str) -> bool:
     """Return whether two names are equal, however their accents are encoded."""
-    return one == other or composed(one) == composed(other)
+    return one == other or normalize_accents(one) == normalize_accents(other)

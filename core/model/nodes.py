@@ -7,7 +7,7 @@ from core.model.armory import ARMORY
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Belonging, Term, Who
-from core.model.matrix import ICON_SIGNATURE, Icon, IconKind, Working
+from core.model.matrix import ICON_SIGNATURE, Icon, IconKind, IconStatus
 from core.model.monitors import matrix_boxes, matrix_wound_modifier
 
 NodeKind = IconKind | Literal["ic", "persona"]
@@ -28,7 +28,7 @@ class Node(NamedTuple):
     kind: NodeKind
     rating: int
     on: str | None
-    working: Working
+    working: IconStatus
     icon: Icon | None = None
     user: Combatant | None = None
 
@@ -83,7 +83,7 @@ def icon_who(encounter: Encounter, icon: Icon) -> Who:
     """Return the `Who` that names an icon. A weapon or a databomb is hidden with its holder."""
     belonging, hidden = None, icon.hidden
     if icon.weapon and (bearer := encounter.combatants.get(icon.owner or "")):
-        weapon = bearer.sheet.arms().get(icon.weapon) or ARMORY.get(icon.weapon)
+        weapon = bearer.sheet.usable_weapons().get(icon.weapon) or ARMORY.get(icon.weapon)
         belonging = Belonging(weapon.term if weapon else Term("weapon", icon.weapon), bearer.who)
     elif icon.kind == "bomb" and (file := encounter.icons.get(icon.on or "")):
         belonging = Belonging(Term("icon", "bomb"), icon_who(encounter, file))
@@ -94,22 +94,22 @@ def icon_who(encounter: Encounter, icon: Icon) -> Who:
     )
 
 
-def persona_of(c: Combatant) -> Node:
+def persona_node(c: Combatant) -> Node:
     """Return the node for a combatant's persona, or for an IC."""
     kind: NodeKind = "ic" if c.ic else "persona"
     return Node(c.who, kind, c.matrix_rating, c.ic.on if c.ic else None, c.persona.working, user=c)
 
 
-def node_of(encounter: Encounter, icon: Icon) -> Node:
+def icon_node(encounter: Encounter, icon: Icon) -> Node:
     return Node(icon_who(encounter, icon), icon.kind, icon.rating, icon.on, icon.working, icon)
 
 
 def find_node(encounter: Encounter, id: str | None) -> Node | None:
     """Return the node of the icon, IC or persona with this id, or None if there is none."""
     if icon := encounter.icons.get(id or ""):
-        return node_of(encounter, icon)
+        return icon_node(encounter, icon)
     c = encounter.combatants.get(id or "")
-    return persona_of(c) if c and c.matrix_rating else None
+    return persona_node(c) if c and c.matrix_rating else None
 
 
 def host_is_down(encounter: Encounter, c: Combatant) -> bool:
@@ -121,13 +121,13 @@ def host_is_down(encounter: Encounter, c: Combatant) -> bool:
 def all_nodes(encounter: Encounter) -> list[Node]:
     """Return the personas, and then the icons and the IC in the order in which they joined."""
     users = [c for c in encounter.everyone() if c.matrix_rating]
-    others = [(c.joined, persona_of(c)) for c in users if c.ic]
-    others += [(icon.joined, node_of(encounter, icon)) for icon in encounter.icons.values()]
+    others = [(c.joined, persona_node(c)) for c in users if c.ic]
+    others += [(icon.joined, icon_node(encounter, icon)) for icon in encounter.icons.values()]
     others.sort(key=lambda pair: pair[0])
-    return [persona_of(c) for c in users if not c.ic] + [node for _joined, node in others]
+    return [persona_node(c) for c in users if not c.ic] + [node for _joined, node in others]
 
 
-def as_a_tree(nodes: list[Node]) -> Iterator[tuple[int, Node]]:
+def walk_node_tree(nodes: list[Node]) -> Iterator[tuple[int, Node]]:
     """Yield (depth, node) depth first, each node after its server.
 
     A node whose server is not listed is a root.
@@ -157,11 +157,11 @@ def uses_a_deck(encounter: Encounter, c: Combatant) -> bool:
     return bool(c.sheet.deck) and (c.plane == "vr" or encounter.has_icons())
 
 
-def owns(c: Combatant, node: Node) -> bool:
+def owns_node(c: Combatant, node: Node) -> bool:
     """Return whether the node is the persona of `c`, is slaved to it, or is owned by `c`."""
     return c.id in (node.id, node.on, node.icon and node.icon.owner)
 
 
-def may_use(c: Combatant, node: Node) -> bool:
+def may_use_node(c: Combatant, node: Node) -> bool:
     """Return whether `c` owns the node or has access to it."""
-    return owns(c, node) or node.id in c.persona.access
+    return owns_node(c, node) or node.id in c.persona.access

@@ -149,7 +149,7 @@ class Sheet(Value, frozen=True):
         """Return whether they have both Magic and a rating in this magic skill."""
         return self.magic > 0 and self.skill(magic_skill) > 0
 
-    def arms(self) -> dict[str, Weapon]:
+    def usable_weapons(self) -> dict[str, Weapon]:
         """Return the weapons carried, by id and in the sheet's order, and bare hands."""
         arms = weapons_by_id(self.weapons)
         arms.setdefault("bare_hands", ARMORY["bare_hands"])
@@ -161,7 +161,7 @@ class Sheet(Value, frozen=True):
 GivenSheet = Sheet | Literal["unchanged"] | None
 
 
-def given_beside(sheet: Sheet, given: Sheet | None) -> GivenSheet:
+def given_sheet_to_store(sheet: Sheet, given: Sheet | None) -> GivenSheet:
     """Return the value to store in `Combatant.given`: "unchanged" if it equals `sheet`."""
     return "unchanged" if given == sheet else given
 

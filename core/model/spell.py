@@ -149,7 +149,7 @@ class Spell(Value, frozen=True):
         return next((trait for trait in _HARMS if trait in self.traits), None)
 
     @property
-    def takes_many(self) -> bool:
+    def allows_many_targets(self) -> bool:
         """Whether it can have several targets."""
         return self.group or "area" in self.traits
 

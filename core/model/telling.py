@@ -17,7 +17,7 @@ Audience = Literal[
     "after its dispel",
     "gm",
 ]
-Role = Literal[
+EventRole = Literal[
     "opens",  # the action, which heads the result
     "aside",  # a detail of how it happened, shown after the result
     "strikes",  # the damage that follows was dealt by this event's `who`
@@ -35,9 +35,11 @@ _HACKER_SIDE_ONLY: tuple[EventKind, ...] = (
     "jumped_in", "left_network", "obeyed", "overwatch_read", "searching", "silenced", "spotted",
     "tapped", "traced", "untapped",
 )  # fmt: skip
-Vaguer = dict[str, tuple[EventKind, *tuple[str, ...]]]  # the kind to show, and the facts to keep
+EventReductions = dict[
+    str, tuple[EventKind, *tuple[str, ...]]
+]  # the kind to show, and the facts to keep
 # These hold a rating, a threshold or the other side's hits, so the players are always told less.
-VAGUER: Vaguer = {
+ALWAYS_REDUCED: EventReductions = {
     "dodges": ("not_hit", "who"),
     "resists": ("resisted", "who"),
     "tests": ("rolled", "who", "what", "hits"),
@@ -56,7 +58,7 @@ VAGUER: Vaguer = {
     "formatted": ("out_of_order", "who"),
 }
 # These hold a figure that gives the hits away, which is left out for a foe's roll or a secret one.
-WITHOUT_FIGURES: Vaguer = {
+WITHOUT_FIGURES: EventReductions = {
     "dispels": ("counters", "who", "caster", "spell"),
     "dispels_unknown": ("counters_unknown", "who"),
     "suppresses_zone": ("covers_zone", "who", "weapon"),
@@ -66,7 +68,7 @@ WITHOUT_FIGURES: Vaguer = {
     "researched": ("research_advanced", "who", "spell"),
 }
 
-_AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[Role, ...]]] = {
+_AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[EventRole, ...]]] = {
     "attacks": ("all", "opens", "strikes"),
     "casts": ("all", "opens", "strikes"),
     "casts_at": ("all", "opens", "strikes"),
@@ -179,6 +181,6 @@ def audience(kind: str) -> Audience:
 
 
 @cache
-def kinds_with(role: Role) -> frozenset[EventKind]:
+def kinds_with_role(role: EventRole) -> frozenset[EventKind]:
     """Return the kinds of event that have this role."""
     return frozenset(kind for kind, row in _AUDIENCE_AND_ROLES.items() if role in row[1:])

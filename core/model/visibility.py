@@ -5,10 +5,10 @@ from collections.abc import Collection
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Who
-from core.model.matrix import Icon, Working
+from core.model.matrix import Icon, IconStatus
 from core.model.nodes import icon_who
 
-_UNTOUCHED = Working()
+_UNTOUCHED = IconStatus()
 
 
 def _people_out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[str]:
@@ -73,7 +73,7 @@ class _Icons:
         return not icon.spotted and self.is_unseen(icon.on)
 
 
-def out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[str]:
+def ids_out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[str]:
     """Return the ids of the people and icons that the players of these sides cannot see."""
     unseen = _people_out_of_sight(encounter, sides)
     if not encounter.has_icons():
@@ -84,11 +84,11 @@ def out_of_sight(encounter: Encounter, sides: Collection[str]) -> set[str]:
 
 def in_sight(encounter: Encounter, sides: Collection[str]) -> dict[str, Combatant | Icon]:
     """Return the people and icons that the players of these sides can see, by id."""
-    unseen = out_of_sight(encounter, sides)
+    unseen = ids_out_of_sight(encounter, sides)
     everything: dict[str, Combatant | Icon] = {**encounter.combatants, **encounter.icons}
     return {id: one for id, one in everything.items() if id not in unseen} if unseen else everything
 
 
-def who_is(encounter: Encounter, one: Combatant | Icon) -> Who:
+def who_of(encounter: Encounter, one: Combatant | Icon) -> Who:
     """Return the `Who` that names a combatant or an icon."""
     return one.who if isinstance(one, Combatant) else icon_who(encounter, one)

@@ -9,12 +9,12 @@ from core.model.armory import LastAttack
 from core.model.combatant import SecretFigure
 from core.model.conditions import Condition
 from core.model.encounter import HouseRules, Lore, PartyMark, Reminder
-from core.model.magic import LastCast, Share, Spirit, Work
+from core.model.magic import DefenseShare, LastCast, Spirit, Work
 from core.model.matrix import Ic, Icon, Persona, Place
 from core.model.sheet import GivenSheet, Sheet
 
 
-class Standing(TypedDict, total=False):
+class CombatantStateChanges(TypedDict, total=False):
     """The fields of a combatant's state: all but their identity, side and sheet."""
 
     number: int
@@ -39,7 +39,7 @@ class Standing(TypedDict, total=False):
     delayed: bool
     edge_spent: int
     karma_spent: int
-    defense: dict[str, Share]
+    defense: dict[str, DefenseShare]
     defense_used: int
     out_of_sight: tuple[str, ...]
     work: Work | None
@@ -56,7 +56,7 @@ class Standing(TypedDict, total=False):
     secret_figures: tuple[SecretFigure, ...]
 
 
-class CombatantChanges(Standing, total=False):
+class CombatantChanges(CombatantStateChanges, total=False):
     side: str
     sheet: Sheet
     given: GivenSheet

@@ -6,7 +6,7 @@ from core.model.encounter import Lore
 from core.model.limits import Value
 
 
-class Given(Value, frozen=True, omit_defaults=True):
+class Assigned(Value, frozen=True, omit_defaults=True):
     """The ids, numbers and identities that one step assigned, and the lore that it copied.
 
     `ids` and `numbers` are keyed by their role in the step. `lore` came from the library. `people`
@@ -19,7 +19,7 @@ class Given(Value, frozen=True, omit_defaults=True):
     people: tuple[str, ...] = ()
 
 
-class Again(Struct, frozen=True):
+class ReplayConstraints(Struct, frozen=True):
     """The constraints on a step that is replayed, or inserted before other steps.
 
     It reuses what it assigned the first time (`given`), and assigns nothing that later steps did:
@@ -27,7 +27,7 @@ class Again(Struct, frozen=True):
     that `round` and `turn`.
     """
 
-    given: Given = Given()
+    given: Assigned = Assigned()
     reserved: frozenset[str] = frozenset()
     numbers: dict[str, int] = {}
     round: int = 0

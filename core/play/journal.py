@@ -10,8 +10,8 @@ from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Event
 from core.model.monitors import physical_max, stun_max
-from core.model.telling import kinds_with
-from core.play.given import Given
+from core.model.telling import kinds_with_role
+from core.play.given import Assigned
 from core.play.outcomes import Outcome
 from core.play.sight_changes import NO_CHANGE, SightChange, sight_change
 
@@ -28,7 +28,7 @@ class Gauge(Struct, frozen=True, array_like=True):
     modifier: int = 0
 
 
-class Played(Struct, frozen=True, omit_defaults=True):
+class ReplayRecord(Struct, frozen=True, omit_defaults=True):
     """The record of a step's command, with all that is needed to replay it.
 
     `serial` is the encounter's step count when it was made, and names it through any amendment. Its
@@ -41,12 +41,12 @@ class Played(Struct, frozen=True, omit_defaults=True):
     serial: int
     seed: int | None = None
     dice: int | None = None
-    given: Given = Given()
+    given: Assigned = Assigned()
     turn: str | None = None
     order: dict[str, tuple[str, ...]] = {}
 
 
-class Mark(Struct, frozen=True, array_like=True):
+class AmendmentMark(Struct, frozen=True, array_like=True):
     """A note of what an amendment did at a log entry, with the events that were there before.
 
     A step that was struck out leaves only this.
@@ -68,8 +68,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     events: tuple[Event, ...]
     rolls: tuple[Roll, ...] = ()
     gauges: tuple[Gauge, ...] = ()
-    played: Played | None = None
-    marks: tuple[Mark, ...] = ()
+    played: ReplayRecord | None = None
+    marks: tuple[AmendmentMark, ...] = ()
     fired: dict[str, int] = {}
     sight: SightChange = NO_CHANGE
 
@@ -78,7 +78,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return any(event.kind == "fight_ended" for event in self.events)
 
 
-def gauge(c: Combatant, modifier: int = 0) -> Gauge:
+def gauge_of(c: Combatant, modifier: int = 0) -> Gauge:
     """Return a snapshot of the monitors of `c`, with this wound modifier."""
     stun_size = 0 if c.sheet.monitors == "single" else stun_max(c.sheet)
     return Gauge(c.id, c.physical, c.drain, physical_max(c.sheet), c.stun, stun_size, modifier)
@@ -87,14 +87,17 @@ def gauge(c: Combatant, modifier: int = 0) -> Gauge:
 def gauges_of(outcome: Outcome) -> tuple[Gauge, ...]:
     """Return the monitors, after a step, of those whose boxes it changed."""
     after = outcome.encounter
-    changes = (event for event in outcome.events if event.kind in kinds_with("boxes"))
+    changes = (event for event in outcome.events if event.kind in kinds_with_role("boxes"))
     ids = dict.fromkeys(who.id for event in changes for who in event.people())
     still_here = (after.combatants[id] for id in ids if id in after.combatants)
-    return tuple(gauge(c, wound_modifier(after, c)) for c in still_here)
+    return tuple(gauge_of(c, wound_modifier(after, c)) for c in still_here)
 
 
-def entry_of(
-    before: Encounter, outcome: Outcome, played: Played | None = None, marks: tuple[Mark, ...] = ()
+def make_entry(
+    before: Encounter,
+    outcome: Outcome,
+    played: ReplayRecord | None = None,
+    marks: tuple[AmendmentMark, ...] = (),
 ) -> Entry:
     """Make the log entry for a step that was played on `before`."""
     after = outcome.encounter

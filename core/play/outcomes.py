@@ -9,7 +9,7 @@ from core.dice.rolls import Roll
 from core.model.encounter import Encounter
 from core.model.facts import Event
 from core.model.limits import Count, DamageKind, Value
-from core.play.given import Given
+from core.play.given import Assigned
 
 
 class Spend(Value, frozen=True):
@@ -68,7 +68,7 @@ class Outcome(Struct, frozen=True):
     rolls: tuple[Roll, ...] = ()
     budgets: tuple[Budget, ...] = ()
     stakes: Stakes | None = None
-    given: Given = Given()
+    given: Assigned = Assigned()
     step: int | None = None
     fired: dict[str, int] = {}  # rounds of ammunition, by id
 

@@ -14,14 +14,14 @@ from core.model.grimoire import GRIMOIRE
 from core.model.kinds import EventKind, WarningKind
 from core.model.magic import Casting
 from core.model.matrix import Icon
-from core.model.monitors import State
-from core.model.sheet import given_beside
+from core.model.monitors import HealthState
+from core.model.sheet import given_sheet_to_store
 from core.model.spell import Spell
 from core.model.traditions import TRADITIONS, Tradition
 from core.play.changes import CombatantChanges, EncounterChanges
-from core.play.given import Again
+from core.play.given import ReplayConstraints
 from core.play.outcomes import Budget
-from core.play.reporting import Said, make_event, refuse, refuse_repeats
+from core.play.reporting import FactInput, make_event, refuse, refuse_repeats
 
 
 def fresh_id(wanted: str | None, stem: str, taken: Collection[str]) -> str:
@@ -38,7 +38,7 @@ def fresh_id(wanted: str | None, stem: str, taken: Collection[str]) -> str:
     return id
 
 
-_NO_CONSTRAINTS = Again()
+_NO_CONSTRAINTS = ReplayConstraints()
 
 
 class Play:
@@ -52,7 +52,7 @@ class Play:
         before: Encounter,
         library: Lore,
         choices: dict[str, Choice],
-        again: Again | None = None,
+        again: ReplayConstraints | None = None,
     ) -> None:
         self.before, self.again = before, again or _NO_CONSTRAINTS
         self.ids: dict[str, str] = {}
@@ -62,7 +62,7 @@ class Play:
         self.combatants, self.spells = dict(before.combatants), dict(before.spells)
         self.encounter = replace(before, combatants=self.combatants, spells=self.spells)
         self.library, self.choices = library, choices
-        self.announced: dict[str, State] = {}  # each state logged since `before`, by id
+        self.announced: dict[str, HealthState] = {}  # each state logged since `before`, by id
         self.unsettled: set[str] | None = None  # who has changed since `settle`; None for anyone
         self.events: list[Event] = []
         self.warnings: list[Event] = []
@@ -113,7 +113,7 @@ class Play:
         """Change fields of a combatant, and return the changed combatant."""
         c = self.combatants[id]
         if "sheet" in changes and "given" not in changes:
-            changes["given"] = given_beside(changes["sheet"], c.given_sheet)
+            changes["given"] = given_sheet_to_store(changes["sheet"], c.given_sheet)
         return self.put(replace(c, **changes))
 
     def note_secrecy(self, id: str, figure: SecretFigure, *, secret: bool) -> None:
@@ -157,11 +157,11 @@ class Play:
             self._copy_from_library(Lore(traditions={id: self.library.traditions[id]}))
         return self.encounter.tradition(id)
 
-    def log(self, kind: EventKind, /, **facts: Said) -> None:
+    def log(self, kind: EventKind, /, **facts: FactInput) -> None:
         """Add an event with these facts to the step."""
         self.events.append(make_event(kind, facts))
 
-    def warn(self, kind: WarningKind, /, **facts: Said) -> None:
+    def warn(self, kind: WarningKind, /, **facts: FactInput) -> None:
         """Add a warning for the GM, unless it is there already. The command goes on."""
         warned = make_event(kind, facts)
         if warned not in self.warnings:

@@ -7,7 +7,7 @@ from core.model.combatant import Combatant
 from core.model.facts import Event, Fact, Several, Term, Who
 from core.model.kinds import EventKind, RefusalKind, WarningKind
 
-Said = Fact | Combatant | Sequence[Combatant | Who | Term]
+FactInput = Fact | Combatant | Sequence[Combatant | Who | Term]
 
 
 class Refused(Exception):
@@ -18,7 +18,7 @@ class Refused(Exception):
         self.reason = reason
 
 
-def make_event(kind: str, values: dict[str, Said]) -> Event:
+def make_event(kind: str, values: dict[str, FactInput]) -> Event:
     """Make an event, storing each combatant as a `Who` and each sequence as a `Several`."""
     facts: dict[str, Fact] = {}
     for name, value in values.items():
@@ -32,20 +32,20 @@ def make_event(kind: str, values: dict[str, Said]) -> Event:
     return Event(kind, facts)
 
 
-def event(kind: EventKind, /, **values: Said) -> Event:
+def event(kind: EventKind, /, **values: FactInput) -> Event:
     return make_event(kind, values)
 
 
-def warning(kind: WarningKind, /, **values: Said) -> Event:
+def warning(kind: WarningKind, /, **values: FactInput) -> Event:
     return make_event(kind, values)
 
 
-def reason(kind: RefusalKind, /, **values: Said) -> Event:
+def refusal_reason(kind: RefusalKind, /, **values: FactInput) -> Event:
     """Make the event that explains a refusal, without raising it."""
     return make_event(kind, values)
 
 
-def refuse(kind: RefusalKind, /, **values: Said) -> NoReturn:
+def refuse(kind: RefusalKind, /, **values: FactInput) -> NoReturn:
     """Stop the command by raising `Refused` with this reason."""
     raise Refused(make_event(kind, values))
 

@@ -13,7 +13,7 @@ from core.model.encounter import Encounter
 from core.model.facts import Event, Who
 from core.model.magic import Summoning
 from core.model.matrix import Icon
-from core.model.visibility import in_sight, who_is
+from core.model.visibility import in_sight, who_of
 
 _InSight = Mapping[str, Combatant | Icon]
 
@@ -37,7 +37,7 @@ NO_CHANGE = SightChange()
 def _changed_or_missing(encounter: Encounter, seen: _InSight, other: _InSight) -> list[Who]:
     """Return those in `seen` who are missing or changed in `other`, in the order of joining."""
     changed = (one for id, one in seen.items() if other.get(id) is not one)
-    return [who_is(encounter, one) for one in sorted(changed, key=attrgetter("joined"))]
+    return [who_of(encounter, one) for one in sorted(changed, key=attrgetter("joined"))]
 
 
 def _spirits_with_secret_services(encounter: Encounter) -> Iterator[str]:

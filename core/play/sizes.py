@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.limits import MOST_LISTED, MOST_OWN
+from core.model.limits import MOST_LISTED, MOST_PER_COMBATANT
 from core.play.play import Play
 from core.play.reporting import refuse
 
@@ -63,5 +63,7 @@ def check_growth(play: Play) -> None:
         was = play.before.combatants.get(c.id)
         if was is None or was.sheet is not c.sheet or was.conditions is not c.conditions:
             _check_lengths(
-                _combatant_list_lengths(was) if was else {}, _combatant_list_lengths(c), MOST_OWN
+                _combatant_list_lengths(was) if was else {},
+                _combatant_list_lengths(c),
+                MOST_PER_COMBATANT,
             )

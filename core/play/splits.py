@@ -41,7 +41,7 @@ def with_spends(command: C, spends: Mapping[str, Spend]) -> C:
     return filled
 
 
-def shrunk_to_fit(command: C, play: Callable[[C], T | Refusal]) -> tuple[C, T | Refusal]:
+def play_shrinking_splits(command: C, play: Callable[[C], T | Refusal]) -> tuple[C, T | Refusal]:
     """Play a command, shrinking each split that its roll cannot pay for, until all fit.
 
     Return the final command and its result. Shrinking one split can change the next roll.

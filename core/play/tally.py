@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core.dice.rolls import Roll
 from core.model.facts import Event, Who
-from core.model.telling import kinds_with
+from core.model.telling import kinds_with_role
 from core.play.journal import Entry
 
 _MATRIX_BLOWS = "icon_struck", "persona_marked"
@@ -48,7 +48,7 @@ class Score:
 
 
 @dataclass
-class Tally:
+class FightStats:
     """The running totals of a fight, fed one log entry at a time.
 
     `scores` are keyed by id, or by identity for someone who took over an earlier one's id.
@@ -84,7 +84,7 @@ class Tally:
             self._score_for(who).drain += boxes
         elif event.kind in ("edge_spent", "edge_burned"):
             self._score_for(who).edge += 1
-        elif event.kind in kinds_with("fate"):
+        elif event.kind in kinds_with_role("fate"):
             self._score_for(who).fate = event.kind
         elif event.kind == "came_to":
             self._score_for(who).fate = ""
@@ -99,7 +99,7 @@ class Tally:
             who = event.facts.get("who") or event.facts.get("spirit")
             if not isinstance(who, Who):
                 continue
-            if event.kind in kinds_with("strikes"):
+            if event.kind in kinds_with_role("strikes"):
                 striker = who
                 opener = opener or who
                 self._score_for(who).fired += entry.fired.get(who.id, 0)
@@ -107,19 +107,19 @@ class Tally:
             if event.kind in _BLOWS:
                 striker = opener  # a riposte is one blow
 
-    def luck(self) -> tuple[Roll, Roll] | None:
+    def luckiest_and_unluckiest(self) -> tuple[Roll, Roll] | None:
         """Return the luckiest and the unluckiest roll, or None if there were fewer than two."""
         return (self._extremes[1], self._extremes[0]) if len(self._extremes) > 1 else None
 
 
-def tally_of(entries: Iterable[Entry]) -> Tally:
-    tally = Tally()
+def fight_stats(entries: Iterable[Entry]) -> FightStats:
+    tally = FightStats()
     for entry in entries:
         tally.add(entry)
     return tally
 
 
-def last_fight(log: Sequence[Entry], *, under_way: bool) -> Sequence[Entry]:
+def last_fight_entries(log: Sequence[Entry], *, under_way: bool) -> Sequence[Entry]:
     """Return the entries of the fight under way, or else of the last one, with its set-up."""
     ends = [0, *(step for step, entry in enumerate(log, 1) if entry.ends_a_fight)]
     return log[ends[-1] :] if under_way or len(ends) == 1 else log[ends[-2] : ends[-1]]

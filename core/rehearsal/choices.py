@@ -11,7 +11,7 @@ Motive = Literal[
 ]  # fmt: skip
 
 
-class Why(NamedTuple):
+class MoveReason(NamedTuple):
     """One reason for a move, to be shown to the GM.
 
     `who` and `about` are ids. What `figure` measures depends on the motive.
@@ -24,14 +24,14 @@ class Why(NamedTuple):
     danger: float = 0  # the boxes a turn that `about` is thought to deal
 
 
-class Move(NamedTuple):
+class ChosenMove(NamedTuple):
     """A command that a simulated combatant may play, with the reasons for it.
 
     Only sharp tactics set `worth`. Its unit is explained in `core.rehearsal.sharp.danger`.
     """
 
     command: Command
-    reasons: tuple[Why, ...]
+    reasons: tuple[MoveReason, ...]
     worth: float = 0
 
 

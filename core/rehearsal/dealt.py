@@ -3,7 +3,9 @@
 from core.model.encounter import Encounter
 from core.play.outcomes import Outcome
 
-Dealt = dict[tuple[str, str], int]  # boxes, by the side that took them and the id that dealt them
+DamageDealt = dict[
+    tuple[str, str], int
+]  # boxes, by the side that took them and the id that dealt them
 _DEFENSES = "dodge", "parry", "resist", "defense"
 
 
@@ -13,7 +15,7 @@ def _total_damage(encounter: Encounter, id: str) -> int:
     return c.physical + c.stun + (c.matrix.working.boxes if c.matrix else 0) if c else 0
 
 
-def count_blows(before: Encounter, outcome: Outcome, dealt: Dealt) -> None:
+def tally_damage(before: Encounter, outcome: Outcome, dealt: DamageDealt) -> None:
     """Add the damage of one step to `dealt`, crediting the attacker or a defender who ripostes."""
     attack, after = outcome.rolls[0], outcome.encounter
     for defense in outcome.rolls[1:]:

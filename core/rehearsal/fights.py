@@ -10,28 +10,34 @@ from core.commands.fight.turns import Next, Start
 from core.dice.rolls import pick_index
 from core.engine.resolving import resolve
 from core.mechanics.fight.initiative import takes_turns
-from core.model.camps import Camps, respelled, side_key
+from core.model.camps import Camps, merge_side_spellings, side_key
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.limits import USUAL_METERS, Measure, Value
 from core.play.command import Rolled
 from core.play.outcomes import Outcome, Refusal
 from core.play.reporting import Refused, refuse
-from core.rehearsal.choices import Front, Move, Why
-from core.rehearsal.dealt import Dealt, count_blows
-from core.rehearsal.fronts import fronts_of, is_away, is_on, may_change_who_stands, standing
+from core.rehearsal.choices import ChosenMove, Front, MoveReason
+from core.rehearsal.dealt import DamageDealt, tally_damage
+from core.rehearsal.fronts import (
+    any_side_has_foes,
+    fighters_by_side,
+    fronts_of,
+    is_remote_spirit,
+    may_change_who_stands,
+)
 from core.rehearsal.prospects import is_too_far
 from core.rehearsal.sharp.tactics import HABITS, SharpTactics
 from core.rehearsal.sharp.turn import Habit
-from core.rehearsal.tactics import Tactics, drawn_foe
-from core.rehearsal.worlds import careless_move
+from core.rehearsal.tactics import Tactics, random_foe
+from core.rehearsal.worlds import careless_otherworld_move
 
 MOST_ROUNDS = 50
 Idleness = Literal[
     "surprised", "summoning", "too_far", "drained", "harmless", "standing_by", "out_of_reach",
     "outmatched",
 ]  # fmt: skip
-Told = tuple[Outcome, tuple[Why, ...]]
+ExplainedStep = tuple[Outcome, tuple[MoveReason, ...]]
 _NEXT = Next()
 
 
@@ -82,8 +88,10 @@ class Fights:
     def __init__(self, plan: Plan) -> None:
         # Resolving any command also settles a state that was edited by hand.
         opening = WriteNote(text="rehearsal") if plan.encounter.round else Start()
-        self.start = respelled(_outcome_or_raise(resolve(plan.encounter, opening)).encounter)
-        self.sides, self.camps = standing(self.start), Camps(self.start)
+        self.start = merge_side_spellings(
+            _outcome_or_raise(resolve(plan.encounter, opening)).encounter
+        )
+        self.sides, self.camps = fighters_by_side(self.start), Camps(self.start)
         if len(self.sides) < 2:
             refuse("too_few_sides")
         if len({*map(self.camps.of, self.sides)} - {None}) < 2:
@@ -103,7 +111,7 @@ class Fights:
 
     def _choose_action(
         self, encounter: Encounter, c: Combatant, front: Front, done: set[object]
-    ) -> Move | None:
+    ) -> ChosenMove | None:
         """Choose how `c` spends their action, or return None to pass.
 
         `done` holds the magicians who have already spent an action on their defense dice.
@@ -111,22 +119,27 @@ class Fights:
         if c.sheet.magic and c.id not in done:
             done.add(c.id)
             if defense := self._tactics.defense(c, front.allies, front.foes):
-                return Move(defense, (Why("share_defense", c.id),))
+                return ChosenMove(defense, (MoveReason("share_defense", c.id),))
         if c.side in self._sharp.sides:
             return self._sharp.action(encounter, c, front)
         is_wired = c.ic or c.place or c.sheet.deck
-        elsewhere = careless_move(encounter, c, front) if is_wired else None
+        elsewhere = careless_otherworld_move(encounter, c, front) if is_wired else None
         return elsewhere if elsewhere or c.ic else self._tactics.move(encounter, c, front.foes)
 
     def _choose_move(
         self, encounter: Encounter, fronts: dict[str, Front], done: set[object]
-    ) -> Move | None:
+    ) -> ChosenMove | None:
         """Choose the next move of whoever has the turn, or return None to end the turn."""
         c = encounter.combatants[encounter.turn or ""]
         front, acted = fronts.get(c.side), c.action_round == encounter.round
         if front is None or (acted and c.side not in self._sharp.sides):
             return None
-        if _is_summoning(c) or c.has("surprised") or is_away(c) or not takes_turns(encounter, c):
+        if (
+            _is_summoning(c)
+            or c.has("surprised")
+            or is_remote_spirit(c)
+            or not takes_turns(encounter, c)
+        ):
             return None
         move = None if acted else self._choose_action(encounter, c, front, done)
         if move is None and c.side in self._sharp.sides:
@@ -136,11 +149,11 @@ class Fights:
     def _apply_reactions(
         self,
         encounter: Encounter,
-        move: Move,
+        move: ChosenMove,
         outcome: Outcome,
         fronts: dict[str, Front],
         terse: bool,
-    ) -> Told:
+    ) -> ExplainedStep:
         """Let sharp sides react to the dice, as with Edge, and return the final step."""
         command, reasons, asked = move.command, move.reasons, set[str]()
         while isinstance(command, Rolled):
@@ -162,26 +175,26 @@ class Fights:
         front = fronts_of(encounter, self.camps).get(c.side)
         if front is None:
             return "standing_by", c
-        foe = drawn_foe(encounter, front.foes)
+        foe = random_foe(encounter, front.foes)
         if c.has("surprised"):
             return "surprised", foe
         if c.ic:
             return "out_of_reach", foe
         if _is_summoning(c):
             return "summoning", foe
-        if is_away(c) or is_too_far(encounter, c, self._tactics.meters):
+        if is_remote_spirit(c) or is_too_far(encounter, c, self._tactics.meters):
             return "too_far", foe
         if self._tactics.is_too_drained(encounter, c, foe):
             return "drained", foe
         return "outmatched" if c.side in self._sharp.sides else "harmless", foe
 
-    def told(self, number: int, *, terse: bool = False) -> Iterator[Told]:
+    def told(self, number: int, *, terse: bool = False) -> Iterator[ExplainedStep]:
         """Yield each step of a fight with its reasons, until one camp is left or time runs out."""
         seed = pick_index(2**48, f"{self._seed} rehearsal {number}")
         # Setting the players' side saves computing it at every step.
         encounter = replace(self.start, seed=seed, players=self.start.players_side() or "")
         fronts, done = self._fronts, set[object]()
-        last_round, goes_on = encounter.round + MOST_ROUNDS - 1, is_on(fronts)
+        last_round, goes_on = encounter.round + MOST_ROUNDS - 1, any_side_has_foes(fronts)
         while goes_on:
             move = self._choose_move(encounter, fronts, done)
             outcome = resolve(encounter, move.command, trusted=True, terse=terse) if move else None
@@ -196,7 +209,7 @@ class Fights:
             yield outcome, reasons
             if may_change_who_stands(encounter, outcome):
                 fronts = fronts_of(outcome.encounter, self.camps)
-                goes_on = is_on(fronts)
+                goes_on = any_side_has_foes(fronts)
             encounter = outcome.encounter
 
     def steps(self, number: int, *, terse: bool = False) -> Iterator[Outcome]:
@@ -211,11 +224,11 @@ class Fights:
     def ending(self, number: int) -> Ending:
         """Simulate a whole fight, and return how it ended."""
         before = after = self.start
-        dealt: Dealt = {}
+        dealt: DamageDealt = {}
         for outcome, _reasons in self.told(number, terse=True):
             before, after = after, outcome.encounter
             if outcome.rolls:
-                count_blows(before, outcome, dealt)
+                tally_damage(before, outcome, dealt)
         # The last blow may pass the turn, and so open a round that is never fought.
         rounds = min(before.round - self.start.round + 1, MOST_ROUNDS)
         won = self.winners(after)

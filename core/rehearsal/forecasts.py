@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.dice.odds import odds
 from core.engine.resolving import resolve
 from core.mechanics.magic.defense import defense_dice
-from core.mechanics.weapons.wielding import guard_weapon, is_hacked, rounds_left
+from core.mechanics.weapons.wielding import best_melee_weapon, is_hacked, rounds_left
 from core.model.armory import Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -22,7 +22,7 @@ from core.rehearsal.prospects import (
     arsenal,
     attack_spells,
     machines_of,
-    mounted,
+    mounted_weapons,
     prospects,
 )
 
@@ -30,7 +30,7 @@ _MOST_RISK = Fraction(1, 20)  # of passing out from a spell's Drain
 _MOST_CACHED = 10_000
 
 
-def is_thrown_away(c: Combatant, weapon: Weapon) -> bool:
+def is_spent_grenade(c: Combatant, weapon: Weapon) -> bool:
     """Return whether a weapon is a thrown grenade of which `c` has none left."""
     grenade = weapon.blast and weapon.skill == "throwing_weapons"
     return grenade and weapon.rounds > 0 and not rounds_left(c, weapon)
@@ -83,7 +83,7 @@ class Forecasts:
     def situation(self, encounter: Encounter, c: Combatant) -> Hashable:
         """Return a cache key of all that affects a combatant's dice and can change in a fight."""
         id, spells = c.id, []
-        for casting in encounter.spells_about(id) if encounter.spells else ():
+        for casting in encounter.castings_involving(id) if encounter.spells else ():
             on_them = [reach.successes for reach in casting.reaches if reach.target == id]
             spells.append((casting.spell, casting.caster == id, *on_them))
         conditions = (
@@ -91,7 +91,7 @@ class Forecasts:
         )
         like = self.like.get(id) or (c.spirit and (c.spirit.type, c.spirit.force))
         wounds = raw_wound_modifier(c, encounter.house)
-        guard = id in self._charged and guard_weapon(c).id
+        guard = id in self._charged and best_melee_weapon(c).id
         return like, wounds, tuple(conditions), guard, c.hidden, c.place and c.plane, *spells
 
     def _cached_prospects(
@@ -103,7 +103,7 @@ class Forecasts:
             if len(self._prospects) >= _MOST_CACHED:
                 self._prospects.clear()
             own = self._arsenals.get(c.id) or arsenal(c)
-            weapons = mounted(c, encounter.icons[through]) if through else own
+            weapons = mounted_weapons(c, encounter.icons[through]) if through else own
             known = prospects(encounter, c, weapons, foe, self.meters, through)
             self._prospects[key] = known
         return known

@@ -1,7 +1,7 @@
 """Who is still in a rehearsed fight, and who faces whom."""
 
 from core.mechanics.fight.initiative import takes_turns
-from core.mechanics.settle import NEWS
+from core.mechanics.settle import EVENT_FOR_STATE
 from core.model.camps import Camps
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -9,19 +9,19 @@ from core.play.outcomes import Outcome
 from core.rehearsal.choices import Front
 
 _EVENTS_CHANGING_FRONTS = frozenset(
-    (*NEWS.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound")
+    (*EVENT_FOR_STATE.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound")
 ) | {"crashed", "rebooted", "restarted"}  # a host takes its IC down and up with it
 
 
-def is_away(c: Combatant) -> bool:
+def is_remote_spirit(c: Combatant) -> bool:
     return bool(c.spirit and c.spirit.remote)
 
 
-def standing(encounter: Encounter) -> dict[str, list[str]]:
+def fighters_by_side(encounter: Encounter) -> dict[str, list[str]]:
     """Return the ids of those who can still fight, by side."""
     sides: dict[str, list[str]] = {}
     for c in encounter.everyone():
-        if takes_turns(encounter, c) and not is_away(c):
+        if takes_turns(encounter, c) and not is_remote_spirit(c):
             sides.setdefault(c.side, []).append(c.id)
     return sides
 
@@ -38,7 +38,7 @@ def fronts_of(encounter: Encounter, camps: Camps) -> dict[str, Front]:
     """Return the front of each side still in the fight. A camp with only IC left has lost."""
     bodies: dict[str | None, list[str]] = {}
     icons: dict[str | None, list[str]] = {}
-    sides = standing(encounter)
+    sides = fighters_by_side(encounter)
     for side, members in sides.items():
         camp = camps.of(side)
         for id in members:
@@ -53,5 +53,5 @@ def fronts_of(encounter: Encounter, camps: Camps) -> dict[str, Front]:
     return fronts
 
 
-def is_on(fronts: dict[str, Front]) -> bool:
+def any_side_has_foes(fronts: dict[str, Front]) -> bool:
     return any(front.foes for front in fronts.values())

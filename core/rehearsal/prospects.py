@@ -14,26 +14,26 @@ from core.dice.odds import Obstacle, Stakes, odds
 from core.dice.pools import Purpose
 from core.dice.rolls import Choice, roll_key
 from core.engine.resolving import resolve
-from core.mechanics.fight.damage import soak
+from core.mechanics.fight.damage import damage_soaked
 from core.mechanics.fight.sight import is_unseen
-from core.mechanics.magic.spirits import tether
+from core.mechanics.magic.spirits import spirit_tether
 from core.mechanics.magic.targeting import Target
-from core.mechanics.matrix.machines import at_the_controls
+from core.mechanics.matrix.machines import machine_stand_in
 from core.mechanics.weapons.blows import Defender
 from core.mechanics.weapons.wielding import (
-    guard_weapon,
+    best_melee_weapon,
+    choose_weapon,
     rounds_left,
     weapon_damage,
     weapon_range,
-    wield,
 )
 from core.model.armory import RANGE_BANDS, ROUNDS_FIRED, Mode, Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.limits import MOST_COUNT
 from core.model.matrix import Icon
-from core.model.monitors import conscious, is_online
-from core.model.nodes import may_use, node_of
+from core.model.monitors import is_conscious, is_online
+from core.model.nodes import icon_node, may_use_node
 from core.model.spell import Damage, Spell
 from core.play.outcomes import Budget, Outcome, Spend
 
@@ -78,7 +78,7 @@ def _unseen_target_choices(
     return {}
 
 
-def command_for(
+def attack_command_for(
     encounter: Encounter,
     c: Combatant,
     means: Weapon | Spell,
@@ -111,7 +111,7 @@ def command_for(
         through=through,
         distance=c.persona.distance if through else 0,
         zone=c.persona.zone if through else 0,
-        service=bool(c.spirit and master and c.spirit.serves(master.id) and conscious(master)),
+        service=bool(c.spirit and master and c.spirit.serves(master.id) and is_conscious(master)),
         rolls=_unseen_target_choices(encounter, "attack", c, foes),
     )
 
@@ -120,16 +120,16 @@ def _within_reach(c: Combatant, means: Weapon | Spell, meters: int) -> bool:
     """Return whether `c` can use a weapon or spell at this distance, unhurt by its blast."""
     if isinstance(means, Spell):
         return "touch" not in means.traits or meters <= _CLOSE_METERS
-    if means.blast and means.damage - meters > soak(c, means.piercing):
+    if means.blast and means.damage - meters > damage_soaked(c, means.piercing):
         return False  # it would wound them too
     if means.modes:
         return meters <= weapon_range(c, means)
-    return meters <= max(_CLOSE_METERS, tether(c.spirit)[1] if c.spirit else 0)
+    return meters <= max(_CLOSE_METERS, spirit_tether(c.spirit)[1] if c.spirit else 0)
 
 
 def arsenal(c: Combatant) -> tuple[Weapon, ...]:
     """Return the weapons on a combatant's sheet, and the one in hand, which may not be on it."""
-    return tuple(dict.fromkeys((*c.sheet.arms().values(), wield(c, None))))
+    return tuple(dict.fromkeys((*c.sheet.usable_weapons().values(), choose_weapon(c, None))))
 
 
 def machines_of(encounter: Encounter, c: Combatant) -> list[Icon]:
@@ -141,16 +141,16 @@ def machines_of(encounter: Encounter, c: Combatant) -> list[Icon]:
         return []
 
     def obeys(machine: Icon) -> bool:
-        node, spare = node_of(encounter, machine), (machine.owner, machine.side) == (None, c.side)
-        is_theirs = may_use(c, node) or (spare and (c.sheet.deck or c.sheet.rig))
+        node, spare = icon_node(encounter, machine), (machine.owner, machine.side) == (None, c.side)
+        is_theirs = may_use_node(c, node) or (spare and (c.sheet.deck or c.sheet.rig))
         return bool(is_theirs) and not node.trouble and c.machine in (None, machine.id)
 
     return [machine for machine in encounter.machines() if machine.weapons and obeys(machine)]
 
 
-def mounted(c: Combatant, machine: Icon) -> list[Weapon]:
+def mounted_weapons(c: Combatant, machine: Icon) -> list[Weapon]:
     """List a machine's weapons, as `c` would fire them."""
-    arms = at_the_controls(c, machine).sheet.arms().values()
+    arms = machine_stand_in(c, machine).sheet.usable_weapons().values()
     return [arm for arm in arms if arm.id != "bare_hands"]
 
 
@@ -167,7 +167,7 @@ def is_unarmed(encounter: Encounter, c: Combatant) -> bool:
 def is_too_far(encounter: Encounter, c: Combatant, meters: int) -> bool:
     """Return whether none of a combatant's attacks can be used at this distance."""
     every: list[Weapon | Spell] = [*arsenal(c), *attack_spells(encounter, c)]
-    every += [arm for machine in machines_of(encounter, c) for arm in mounted(c, machine)]
+    every += [arm for machine in machines_of(encounter, c) for arm in mounted_weapons(c, machine)]
     return not (c.ic or c.sheet.deck or any(_within_reach(c, means, meters) for means in every))
 
 
@@ -187,8 +187,8 @@ def _mean_riposte_damage(c: Combatant, foe: Combatant, outcome: Outcome) -> floa
     attack, defense = outcome.rolls
     if defense.purpose != "parry":
         return 0
-    guard = guard_weapon(foe)
-    back = Obstacle(attack.size, gain=weapon_damage(foe, guard) - soak(c, guard.piercing))
+    guard = best_melee_weapon(foe)
+    back = Obstacle(attack.size, gain=weapon_damage(foe, guard) - damage_soaked(c, guard.piercing))
     return float(odds(Stakes(defense.size, (back,))).gain)
 
 
@@ -230,7 +230,7 @@ def prospects(
         mode = _best_mode(means) if isinstance(means, Weapon) else None
         if not _within_reach(c, means, meters):
             continue
-        command = command_for(encounter, c, means, mode, [foe], meters, through)
+        command = attack_command_for(encounter, c, means, mode, [foe], meters, through)
         outcome = resolve(encounter, command, trusted=True, terse=True)
         if not (isinstance(outcome, Outcome) and outcome.stakes):
             continue

@@ -10,7 +10,7 @@ from msgspec import Struct
 from core.model.camps import side_key
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import is_standing, state
+from core.model.monitors import health_state, is_standing
 from core.rehearsal.fights import Ending
 
 K = TypeVar("K")
@@ -83,7 +83,11 @@ class Results(Struct):
                 _increment(self.down, id)
             if c and c.dead:
                 _increment(self.dead, id)
-            if c and state(c) in _CASUALTY_STATES and state(at_start) not in _CASUALTY_STATES:
+            if (
+                c
+                and health_state(c) in _CASUALTY_STATES
+                and health_state(at_start) not in _CASUALTY_STATES
+            ):
                 sides_with_losses.add(c.side)
         for side in sides_with_losses:
             _increment(self.mourned, side)

@@ -5,21 +5,21 @@ from itertools import chain, cycle, islice
 
 from core.commands.magic.defense import Defend
 from core.dice.rolls import pick_index
-from core.mechanics.fight.sight import is_unseen, ranged_at
+from core.mechanics.fight.sight import cover_modifiers, is_unseen
 from core.model.armory import Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.spell import Spell
-from core.rehearsal.choices import Move, Why
-from core.rehearsal.forecasts import Forecasts, is_thrown_away, is_too_risky
-from core.rehearsal.prospects import Prospect, command_for
+from core.rehearsal.choices import ChosenMove, MoveReason
+from core.rehearsal.forecasts import Forecasts, is_spent_grenade, is_too_risky
+from core.rehearsal.prospects import Prospect, attack_command_for
 
 
 def _random_foe_index(encounter: Encounter, foes: Sequence[str]) -> int:
     return pick_index(len(foes), f"{encounter.seed} {encounter.step} foe") if len(foes) > 1 else 0
 
 
-def drawn_foe(encounter: Encounter, foes: Sequence[str]) -> Combatant:
+def random_foe(encounter: Encounter, foes: Sequence[str]) -> Combatant:
     """Return a foe picked at random, the same one throughout a step.
 
     There is no map to choose by, and picking the softest would make armor divert attacks to allies.
@@ -39,7 +39,9 @@ def _area_targets(
     hard_to_hit: list[Combatant] = []
     for id in chain(foes[first:], foes[:first]):
         foe = encounter.combatants[id]
-        hinders = "indirect" in spell.traits and (ranged_at([foe]) or is_unseen(encounter, foe))
+        hinders = "indirect" in spell.traits and (
+            cover_modifiers([foe]) or is_unseen(encounter, foe)
+        )
         (hard_to_hit if hinders else in_the_open).append(foe)
         if len(in_the_open) == most:
             break
@@ -72,32 +74,32 @@ class Tactics:
         self, encounter: Encounter, c: Combatant, foes: Sequence[str]
     ) -> Iterator[tuple[Prospect, list[Combatant]]]:
         """Yield each possible attack with its targets. An area spell is estimated on the first."""
-        foe, forecast = drawn_foe(encounter, foes), self.forecasts.prospects
+        foe, forecast = random_foe(encounter, foes), self.forecasts.prospects
         for prospect in forecast(encounter, c, foe):
             means = prospect.means
-            if not (isinstance(means, Spell) and means.takes_many):
+            if not (isinstance(means, Spell) and means.allows_many_targets):
                 yield prospect, [foe]
                 continue
             caught = _area_targets(encounter, means, foes, c.sheet.magic)
             others = [prospect] if caught[0] is foe else forecast(encounter, c, caught[0])
             yield from ((other, caught) for other in others if other.means.id == means.id)
 
-    def move(self, encounter: Encounter, c: Combatant, foes: Sequence[str]) -> Move | None:
+    def move(self, encounter: Encounter, c: Combatant, foes: Sequence[str]) -> ChosenMove | None:
         """Return the best attack on a random foe, by boxes dealt less boxes taken, or None."""
         best, best_worth, drained = None, 0.0, False
         for prospect, targets in self._prospects_with_targets(encounter, c, foes):
             means = prospect.means
             if is_too_risky(c, prospect):
                 drained = True
-            elif prospect.dealt and not (isinstance(means, Weapon) and is_thrown_away(c, means)):
+            elif prospect.dealt and not (isinstance(means, Weapon) and is_spent_grenade(c, means)):
                 worth = len(targets) * prospect.dealt - prospect.taken
                 if best is None or worth > best_worth:
                     best, best_worth = (prospect, targets), worth
         if best is None or (drained and best_worth < 0):
             return None
         (means, mode, dealt, _taken, _stakes, through), targets = best
-        command = command_for(encounter, c, means, mode, targets, self.meters, through)
-        return Move(command, (Why("lot", c.id, targets[0].id, dealt),))
+        command = attack_command_for(encounter, c, means, mode, targets, self.meters, through)
+        return ChosenMove(command, (MoveReason("lot", c.id, targets[0].id, dealt),))
 
     def is_too_drained(self, encounter: Encounter, c: Combatant, foe: Combatant) -> bool:
         """Return whether Drain makes any of the spells that `c` has against a foe too risky."""

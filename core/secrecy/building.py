@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
-from core.mechanics.fight.initiative import able, order, still_to_play
-from core.model.auras import auras
+from core.mechanics.fight.initiative import initiative_order, still_to_play, turn_takers
+from core.model.auras import active_auras
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.magic import Casting
@@ -14,12 +14,19 @@ from core.play.journal import Entry
 from core.secrecy.known_encounter import known_encounter
 from core.secrecy.masks import Masks
 from core.secrecy.players_log import players_entry
-from core.secrecy.reasons import Reasons
+from core.secrecy.reasons import PoolExplainer
 from core.secrecy.sightings import Sightings
-from core.secrecy.view import Dice, FoeSpell, PlayersView, Rough, Seen, Stage
+from core.secrecy.view import (
+    CharacterPools,
+    FoeSpell,
+    PlayersView,
+    RoughHealth,
+    SeenCombatant,
+    Stage,
+)
 
 
-def _rough_health(c: Combatant) -> Rough:
+def _rough_health(c: Combatant) -> RoughHealth:
     """Return how hurt a combatant looks to the players, without figures."""
     if not is_standing(c):
         return "dead" if c.dead else "down"
@@ -39,13 +46,13 @@ def _shown_turn(encounter: Encounter, shown: Collection[str]) -> str | None:
     """
     if encounter.turn is None or encounter.turn in shown:
         return encounter.turn
-    played = [c for c in reversed(order(encounter)) if c.turn_round == encounter.round]
+    played = [c for c in reversed(initiative_order(encounter)) if c.turn_round == encounter.round]
     return next((c.id for c in played + still_to_play(encounter) if c.id in shown), None)
 
 
 def _shown_next(encounter: Encounter, shown: Collection[str], turn: str | None) -> str | None:
     """Return the id of the next combatant in sight to play after `turn`, if any."""
-    coming = (*still_to_play(encounter), *able(encounter, encounter.round + 1))
+    coming = (*still_to_play(encounter), *turn_takers(encounter, encounter.round + 1))
     return next((c.id for c in coming if c.id in shown and c.id != turn), None)
 
 
@@ -57,13 +64,13 @@ def _own_side_ids(encounter: Encounter, masks: Masks) -> set[str]:
     return ids | {icon.id for icon in owned if icon.id in masks.handles}
 
 
-def felt_spells(
-    encounter: Encounter, masks: Masks, dice: Mapping[str, Dice]
+def felt_foe_spells(
+    encounter: Encounter, masks: Masks, dice: Mapping[str, CharacterPools]
 ) -> Iterator[tuple[str, FoeSpell, Casting]]:
     """Yield (handle, spell, true casting) for each foe's spell that the players' pools name."""
     for id, handle in masks.handles.items():
         named = {one.source for one in dice[handle].outside} if handle in dice else ()
-        for aura in auras(encounter, id) if named else ():
+        for aura in active_auras(encounter, id) if named else ():
             if aura.spell.term in named:
                 spell = FoeSpell(aura.spell.term, handle)
                 yield masks.make_handle("on", handle, aura.spell.id), spell, aura.casting
@@ -71,7 +78,7 @@ def felt_spells(
 
 def _masked_log(sightings: Sightings, masks: Masks, most: int | None) -> tuple[Entry, ...]:
     """Return the last `most` log entries that tell the players something, masked, oldest first."""
-    latest_first = (players_entry(entry, masks) for entry in reversed(sightings.tellable))
+    latest_first = (players_entry(entry, masks) for entry in reversed(sightings.public_entries))
     return tuple(islice((entry for entry in latest_first if entry.events), most))[::-1]
 
 
@@ -88,18 +95,20 @@ def build_view(
     handles = masks.handles
     shown = _own_side_ids(encounter, masks) if own_side_only else handles.keys()
     known = known_encounter(encounter, masks, shown)
-    people = [c for c in order(encounter) if c.id in shown]
+    people = [c for c in initiative_order(encounter) if c.id in shown]
     dice = {
-        handles[c.id]: Reasons(encounter, c, masks).dice(
+        handles[c.id]: PoolExplainer(encounter, c, masks).dice(
             with_the_matrix=uses_a_deck(known, known.combatants[handles[c.id]])
         )
         for c in people
         if c.side in masks.sides and not c.ic
     }
 
-    def seen(c: Combatant) -> Seen:
+    def seen(c: Combatant) -> SeenCombatant:
         who = masks.masked(c.who)
-        return Seen(who, _rough_health(c), known.combatants[who.id] if who.id in dice else None)
+        return SeenCombatant(
+            who, _rough_health(c), known.combatants[who.id] if who.id in dice else None
+        )
 
     turn = _shown_turn(encounter, shown)
     up_next = _shown_next(encounter, shown, turn) if encounter.round else None
@@ -111,7 +120,7 @@ def build_view(
         turn=handles.get(turn or ""),
         next=handles.get(up_next or ""),
         dice=dice,
-        foe_spells={handle: spell for handle, spell, _ in felt_spells(encounter, masks, dice)},
+        foe_spells={handle: spell for handle, spell, _ in felt_foe_spells(encounter, masks, dice)},
         log=_masked_log(sightings, masks, lines),
         rounds=encounter.round or sightings.last_round,
     )

@@ -13,11 +13,11 @@ from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.encounter import Encounter, Lore
 from core.model.limits import WITHHELD
-from core.model.links import relink, relink_casting, relink_icon
+from core.model.links import relink_casting, relink_combatant, relink_icon
 from core.model.magic import Binding, Casting, Rite, Spirit, Study, Summoning, Work
-from core.model.matrix import Ic, Icon, Persona, Place, Reboot, Stay, Working
+from core.model.matrix import Ic, Icon, IconStatus, NetworkStay, Persona, Place, Reboot
 from core.model.monitors import is_crashed, matrix_boxes
-from core.model.nodes import icon_who, node_of
+from core.model.nodes import icon_node, icon_who
 from core.model.sheet import Sheet
 from core.secrecy.masks import Masks
 from core.secrecy.reasons import is_condition_known
@@ -25,12 +25,12 @@ from core.secrecy.reasons import is_condition_known
 BLANK_RATING = 1
 
 
-def _without_figures(working: Working) -> Working:
+def _without_figures(working: IconStatus) -> IconStatus:
     """Return an icon's status without the strength or the end of any effect on it.
 
     Its boxes remain, and whether it is encrypted, formatted or rebooting.
     """
-    return Working(
+    return IconStatus(
         boxes=working.boxes,
         cipher=None if working.cipher is None else 0,
         formatted=None if working.formatted is None else 0,
@@ -38,7 +38,7 @@ def _without_figures(working: Working) -> Working:
     )
 
 
-def _blank_status(working: Working, *, crashed: bool) -> Working:
+def _blank_status(working: IconStatus, *, crashed: bool) -> IconStatus:
     """Return an icon's status without figures, and with a monitor that is either empty or full."""
     return replace(_without_figures(working), boxes=matrix_boxes(BLANK_RATING) if crashed else 0)
 
@@ -52,7 +52,7 @@ def _own_persona(persona: Persona) -> Persona | None:
         persona,
         working=_without_figures(persona.working),
         overwatch=0,
-        inside=tuple(Stay(stay.network, 0) for stay in persona.inside),
+        inside=tuple(NetworkStay(stay.network, 0) for stay in persona.inside),
         remembered={},
         search=None,
     )
@@ -125,7 +125,7 @@ class _EncounterMasker:
         The GM's free text is left out too, since it may name anyone.
         """
         who = self._masks.masked(c.who)
-        known = relink(replace(c, conditions=(), spirit=None), self._handles.get)
+        known = relink_combatant(replace(c, conditions=(), spirit=None), self._handles.get)
         conditions = (
             condition for condition in c.conditions if is_condition_known(condition, self._masks)
         )
@@ -172,7 +172,7 @@ class _EncounterMasker:
     def _weapon_name(self, icon: Icon) -> str | None:
         """Return the name of a foe's weapon, or else its id, as the players lack their sheet."""
         bearer = self._encounter.combatants.get(icon.owner or "")
-        weapon = bearer.sheet.arms().get(icon.weapon or "") if bearer else None
+        weapon = bearer.sheet.usable_weapons().get(icon.weapon or "") if bearer else None
         return (weapon.name if weapon else "") or icon.weapon
 
     def mask_icon(self, icon: Icon) -> Icon:
@@ -189,7 +189,7 @@ class _EncounterMasker:
             on=self._server_handle(icon.on),
             owner=self._handles.get(icon.owner or "") if icon.weapon or is_owned else None,
             weapon=icon.weapon if is_owned else self._weapon_name(icon),
-            working=_blank_status(icon.working, crashed=node_of(self._encounter, icon).crashed),
+            working=_blank_status(icon.working, crashed=icon_node(self._encounter, icon).crashed),
             fuse=icon.fuse,
         )
         if not icon.is_machine:

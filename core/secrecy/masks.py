@@ -8,7 +8,7 @@ from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Belonging, Term, Who
 from core.model.matrix import Icon
-from core.model.visibility import in_sight, who_is
+from core.model.visibility import in_sight, who_of
 from core.secrecy.sightings import Sightings
 
 MakeHandle = Callable[..., str]  # an opaque id, always the same for the same arguments
@@ -49,7 +49,7 @@ def _people_and_icons(encounter: Encounter) -> list[Who]:
         return one.joined, ""
 
     here: list[Combatant | Icon] = [*encounter.combatants.values(), *encounter.icons.values()]
-    return [who_is(encounter, one) for one in sorted(here, key=place)]
+    return [who_of(encounter, one) for one in sorted(here, key=place)]
 
 
 class Masks:

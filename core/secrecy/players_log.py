@@ -8,7 +8,7 @@ from core.dice.pools import Pool
 from core.dice.rolls import Roll
 from core.model.facts import Event, Several, Who
 from core.model.kinds import EventKind
-from core.model.telling import VAGUER, WITHOUT_FIGURES, audience, kinds_with
+from core.model.telling import ALWAYS_REDUCED, WITHOUT_FIGURES, audience, kinds_with_role
 from core.play import reporting
 from core.play.journal import Entry
 from core.secrecy.masks import Masks
@@ -26,12 +26,12 @@ def _rough_version(event: Event, *, ours: bool) -> Event | None:
 
     It never has the arithmetic, and has the number of boxes only for their own side.
     """
-    if event.kind in kinds_with("icon boxes"):
+    if event.kind in kinds_with_role("icon boxes"):
         if ours:
             kind: EventKind = "persona_marked" if event.kind == "icon_struck" else "icon_marked"
             return _reduce_to(event, kind, "who", "boxes")
         return _reduce_to(event, "wounded", "who") if event.facts.get("boxes") else None
-    if event.kind not in kinds_with("boxes"):
+    if event.kind not in kinds_with_role("boxes"):
         return event if ours else _reduce_to(event, "down", "who")
     if ours:
         return _reduce_to(
@@ -62,7 +62,7 @@ class _Telling:
             return True
         if not self._masks.is_unfound_weapon(who, self._unseen):
             return False
-        opening = (event for event in self._entry.events if event.kind in kinds_with("opens"))
+        opening = (event for event in self._entry.events if event.kind in kinds_with_role("opens"))
         actors = [actor for event in opening for actor in event.people()[:1]]
         return not any(self._is_ours(actor) and not self._is_secret(actor) for actor in actors)
 
@@ -85,7 +85,7 @@ class _Telling:
 
     def _action_is_shown(self) -> bool:
         """Return whether the players have been shown the action that opens this step."""
-        return any(event.kind in kinds_with("opens") for event in self._shown)
+        return any(event.kind in kinds_with_role("opens") for event in self._shown)
 
     def _for_its_audience(self, event: Event) -> Event | None:
         """Return the event as its audience lets the players see it, or None if it does not."""
@@ -108,8 +108,8 @@ class _Telling:
 
     def _without_figures(self, event: Event) -> Event | None:
         """Return the event without a foe's figures or a secret roll's, or None to drop it."""
-        if event.kind in VAGUER:
-            event = _reduce_to(event, *VAGUER[event.kind])
+        if event.kind in ALWAYS_REDUCED:
+            event = _reduce_to(event, *ALWAYS_REDUCED[event.kind])
         is_withheld = any(who.id in self._entry.sight.withheld for who in event.people())
         is_a_foes = not all(map(self._is_ours, _actors(event)))
         if event.kind in WITHOUT_FIGURES and (self.in_secret or is_withheld or is_a_foes):

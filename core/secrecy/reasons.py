@@ -2,13 +2,13 @@
 
 from core.dice.pools import Part, Pool, build_pool, part
 from core.mechanics.usual_pools import usual_pools
-from core.model.auras import auras, wound_modifier
+from core.model.auras import active_auras, wound_modifier
 from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.secrecy.masks import Masks
-from core.secrecy.view import UNKNOWN, Dice, KnownPool
+from core.secrecy.view import UNKNOWN, CharacterPools, KnownPool
 
 # Like the log's, this is an allow-list: any other reason is told as unknown.
 _OWN_KINDS = ("attribute", "skill", "mode", "quality")
@@ -31,17 +31,19 @@ def is_condition_known(condition: Condition, masks: Masks) -> bool:
     return condition.known or condition.kind != "custom"
 
 
-class Reasons:
+class PoolExplainer:
     """Explains one player character's pools, naming only the modifiers that players may know."""
 
     def __init__(self, encounter: Encounter, c: Combatant, masks: Masks) -> None:
         self._encounter, self._c = encounter, c
         self._secret = {
-            condition.term for condition in c.in_force if not is_condition_known(condition, masks)
+            condition.term
+            for condition in c.conditions_in_force
+            if not is_condition_known(condition, masks)
         }
         self._foes_spells: set[Term] = set()
-        known = {*_OWN_PARTS, *(condition.term for condition in c.in_force)}
-        for aura in auras(encounter, c.id):
+        known = {*_OWN_PARTS, *(condition.term for condition in c.conditions_in_force)}
+        for aura in active_auras(encounter, c.id):
             caster = encounter.combatants[aura.casting.caster]
             (known if caster.id in masks.handles else self._secret).add(aura.spell.term)
             if caster.side not in masks.sides:
@@ -65,7 +67,7 @@ class Reasons:
         sums = [Part(source, value) for source, value in vague.items()]
         return reasons + [one for one in (*sums, part("cap", -pool.capped)) if one.value]
 
-    def dice(self, *, with_the_matrix: bool) -> Dice:
+    def dice(self, *, with_the_matrix: bool) -> CharacterPools:
         """Return the character's usual pools, with true sizes but secret reasons hidden."""
         encounter, c = self._encounter, self._c
         pools, any_test = usual_pools(encounter, c), build_pool(encounter, c, "test", ())
@@ -77,7 +79,7 @@ class Reasons:
             for one in dict.fromkeys(parts)
             if one.source in self._secret or one.source in self._foes_spells
         ]
-        return Dice(
+        return CharacterPools(
             {use: KnownPool(pool.size, self.of(pool)) for use, pool in pools.items()},
             sum(one.value for one in any_test.modifiers) - any_test.capped,
             outside,

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from core.model.facts import Event, Who
-from core.model.telling import audience, kinds_with
+from core.model.telling import audience, kinds_with_role
 from core.play.journal import Entry
 
-_INTO_SIGHT = kinds_with("arrives") | {"revealed"}
+_INTO_SIGHT = kinds_with_role("arrives") | {"revealed"}
 
 
 class Sightings:
@@ -25,7 +25,7 @@ class Sightings:
         self.since: dict[str, int] = {}
         self.last_seen: dict[str, Who] = {}
         self.was_out_of_sight: dict[str, bool] = {}  # when the log last named them
-        self.tellable: list[Entry] = []  # the lines that are not for the GM alone
+        self.public_entries: list[Entry] = []  # the lines that are not for the GM alone
         self.last_round = 0
         self._step = 0
         for entry in log:
@@ -61,4 +61,4 @@ class Sightings:
             self._record_appearance(who, self._step)
             self.last_seen[who.identity] = who
         if any(audience(event.kind) != "gm" for event in entry.events):
-            self.tellable.append(replace(entry, played=None, marks=()))
+            self.public_entries.append(replace(entry, played=None, marks=()))

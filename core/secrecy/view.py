@@ -14,16 +14,16 @@ from core.model.nodes import icon_who
 from core.play.journal import Entry
 
 Stage = Literal["waiting", "under_way", "ended"]
-Rough = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
+RoughHealth = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
 
 UNKNOWN = Term("part", "unknown")
 
 
-class Seen(NamedTuple):
+class SeenCombatant(NamedTuple):
     """A combatant in the players' turn order. `own` is set only for those of their side."""
 
     who: Who
-    rough: Rough
+    rough: RoughHealth
     own: Combatant | None
 
 
@@ -34,7 +34,7 @@ class KnownPool(NamedTuple):
     reasons: list[Part]
 
 
-class Dice(NamedTuple):
+class CharacterPools(NamedTuple):
     """The usual pools of one player character, and the modifiers on them.
 
     `modifier` is the total that applies to every test, of which `wounds` is the wound modifier.
@@ -64,10 +64,10 @@ class PlayersView(NamedTuple):
     stage: Stage = "waiting"
     sides: frozenset[str] = frozenset()
     known: Encounter = Encounter()
-    order: tuple[Seen, ...] = ()
+    order: tuple[SeenCombatant, ...] = ()
     turn: str | None = None
     next: str | None = None
-    dice: Mapping[str, Dice] = {}
+    dice: Mapping[str, CharacterPools] = {}
     foe_spells: Mapping[str, FoeSpell] = {}
     log: tuple[Entry, ...] = ()
     rounds: int = 0

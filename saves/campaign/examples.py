@@ -18,10 +18,10 @@ from core.model.sheet import Sheet
 from core.play.command import Command
 from core.play.outcomes import Refusal
 from core.play.reporting import Refused
-from saves.campaign.folder import blank
+from saves.campaign.folder import blank_history
 from saves.timeline.history import History
 
-EXAMPLE = "demo:"  # starts the `person` of everyone in a demo
+DEMO_PERSON_PREFIX = "demo:"  # starts the `person` of everyone in a demo
 
 
 @cache
@@ -64,17 +64,19 @@ def demo(name: str, service: str, seed: int | None = None) -> History:
         Defend(caster="hex", dice={"brick": 3, "hex": 2}),
         Start(),
     )
-    return example(name, seed, commands)
+    return build_demo(name, seed, commands)
 
 
-def example(name: str, seed: int | None, commands: Iterable[Command]) -> History:
+def build_demo(name: str, seed: int | None, commands: Iterable[Command]) -> History:
     """Build a demo fight by playing commands on an empty encounter. Its log stays empty."""
-    state = blank(name, seed).state
+    state = blank_history(name, seed).state
     for command in commands:
         outcome = resolve(state, command)
         if isinstance(outcome, Refusal):
             raise Refused(outcome.reason)
         state = outcome.encounter
     # Every demo has the same people, so that all copies share one recognizable party.
-    combatants = {id: replace(c, person=EXAMPLE + id) for id, c in state.combatants.items()}
+    combatants = {
+        id: replace(c, person=DEMO_PERSON_PREFIX + id) for id, c in state.combatants.items()
+    }
     return History(replace(state, combatants=combatants))

@@ -16,7 +16,7 @@ from platformdirs import user_data_path
 
 from core.model.encounter import Encounter
 from core.model.limits import LONGEST_NAME
-from core.model.names import composed
+from core.model.names import normalize_accents
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies, good_copy
@@ -46,11 +46,11 @@ def find(path: Path) -> Path:
     """
     listed = encounters() / f"{path}.json"
     bare = str(path) == path.stem and not os.path.lexists(path)
-    known = os.path.lexists(listed) or os.path.lexists(disk.beside(listed, "good"))
+    known = os.path.lexists(listed) or os.path.lexists(disk.companion_path(listed, "good"))
     return listed if bare and known else path
 
 
-def listed_as(path: Path) -> str | None:
+def bare_name_of(path: Path) -> str | None:
     """Return "NAME" if `path` is just "NAME.json" and the data folder has that encounter.
 
     `find` accepts only the bare name: a script that runs in the wrong folder must not change
@@ -63,10 +63,10 @@ def listed_as(path: Path) -> str | None:
 def as_name(text: str) -> str:
     """Turn outside text, such as a file's name, into a valid name: printable and not too long."""
     printable = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
-    return composed(" ".join(printable.split()))[:LONGEST_NAME]
+    return normalize_accents(" ".join(printable.split()))[:LONGEST_NAME]
 
 
-def blank(name: str, seed: int | None = None) -> History:
+def blank_history(name: str, seed: int | None = None) -> History:
     """Return the history of an empty encounter, with a random seed unless one is given."""
     seed = secrets.randbits(48) if seed is None else seed
     return History(Encounter(as_name(name), seed, ended=False))
@@ -82,7 +82,9 @@ def free_path(folder: Path, name: str) -> Path:
         stem += "-encounter"
     paths = (folder / (f"{stem}-{n}.json" if n > 1 else f"{stem}.json") for n in count(1))
     # A backup whose save is gone may be all that is left of an encounter.
-    return next(p for p in paths if not any(map(os.path.lexists, (p, disk.beside(p, "good")))))
+    return next(
+        p for p in paths if not any(map(os.path.lexists, (p, disk.companion_path(p, "good"))))
+    )
 
 
 def _new_path(name: str) -> Path:
@@ -98,7 +100,7 @@ def create(history: History) -> EncounterFile:
 
 def copy(history: History, name: str) -> EncounterFile:
     """Save a copy under a new name, with a new seed so that it rolls different dice."""
-    fresh = blank(name).state
+    fresh = blank_history(name).state
     return create(replace(history, state=replace(history.state, name=fresh.name, seed=fresh.seed)))
 
 
@@ -110,7 +112,7 @@ def _opens(path: Path) -> bool:
     return True
 
 
-def recovered(path: Path, history: History, source: Path) -> EncounterFile:
+def save_recovered(path: Path, history: History, source: Path) -> EncounterFile:
     """Save a history, read from the backup at `source`, as a new file beside `path`."""
     return EncounterFile.create(free_path(path.parent, f"{path.stem} recovered"), history, source)
 
@@ -122,7 +124,7 @@ def recover(path: Path) -> EncounterFile:
     """
     earlier = earlier_copies(path)
     if earlier and _opens(path):
-        file = recovered(path, EncounterFile(earlier[-1]).history, earlier[-1])
+        file = save_recovered(path, EncounterFile(earlier[-1]).history, earlier[-1])
         with disk.writing(earlier[-1]):
             earlier[-1].unlink()
         return file
@@ -131,7 +133,7 @@ def recover(path: Path) -> EncounterFile:
         if path.is_dir():
             raise FileProblem("folder", path)
         raise FileProblem("no_copy" if path.parent.is_dir() else "no_folder", path)
-    return recovered(path, history, disk.beside(path, "good"))
+    return save_recovered(path, history, disk.companion_path(path, "good"))
 
 
 def move_with_companions(path: Path, folder: Path) -> Path:
@@ -139,7 +141,7 @@ def move_with_companions(path: Path, folder: Path) -> Path:
     new = Path(shutil.move(path, free_path(folder, path.stem)))
     for companion in ("good", "tmp", *(f"format-{number}" for number in range(1, FORMAT))):
         with suppress(FileNotFoundError):
-            shutil.move(disk.beside(path, companion), disk.beside(new, companion))
+            shutil.move(disk.companion_path(path, companion), disk.companion_path(new, companion))
     return new
 
 
@@ -148,12 +150,14 @@ def move(path: Path, folder: Path) -> Path:
     with disk.locked(path), disk.writing(path):
         folder.mkdir(parents=True, exist_ok=True)
         new = move_with_companions(path, folder)
-    if marked("party") == path.absolute():  # release 2's bookmark, needed until it is migrated
+    if (
+        read_bookmark("party") == path.absolute()
+    ):  # release 2's bookmark, needed until it is migrated
         _write_bookmark("party", new)
     return new
 
 
-def marked(bookmark: str) -> Path | None:
+def read_bookmark(bookmark: str) -> Path | None:
     """Return the path that a bookmark file points to, or None if there is no such bookmark."""
     with suppress(OSError):
         return Path(os.fsdecode((home() / bookmark).read_bytes()))
@@ -162,7 +166,7 @@ def marked(bookmark: str) -> Path | None:
 
 def _write_bookmark(bookmark: str, path: Path) -> None:
     """Point a bookmark at a save. Failure is ignored, since no data is lost by it."""
-    if marked(bookmark) != path.absolute():
+    if read_bookmark(bookmark) != path.absolute():
         with suppress(OSError, FileProblem):
             home().mkdir(parents=True, exist_ok=True)
             disk.replace(home() / bookmark, os.fsencode(path.absolute()))
@@ -170,11 +174,11 @@ def _write_bookmark(bookmark: str, path: Path) -> None:
 
 def _bookmarked_file(bookmark: str) -> Path | None:
     """Return the path that a bookmark points to, if that file still exists."""
-    path = marked(bookmark)
+    path = read_bookmark(bookmark)
     return path if path and os.path.isfile(path) else None  # noqa: PTH113
 
 
-def remember(path: Path) -> None:
+def note_last_opened(path: Path) -> None:
     """Note which encounter was opened last, to preselect its row."""
     _write_bookmark("last", path)
 
@@ -185,7 +189,7 @@ def last_opened() -> Path | None:
 
 def note_opened(file: EncounterFile) -> None:
     """Bookmark a save as the last opened, and as the one being played if it is under way."""
-    remember(file.path)
+    note_last_opened(file.path)
     if file.history.state.round:
         note_playing(file.path)
 
@@ -195,12 +199,12 @@ def note_playing(path: Path) -> None:
     _write_bookmark("playing", path)
 
 
-def playing() -> Path | None:
+def fight_being_played() -> Path | None:
     """Return the path of the fight that the players' view is to follow, or None."""
     return _bookmarked_file("playing")
 
 
-class Listed(NamedTuple):
+class ListedEncounter(NamedTuple):
     """One row of the list of encounters. `saved` is the file's time, in nanoseconds."""
 
     path: Path
@@ -236,7 +240,7 @@ def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
     )
 
 
-def _listed_row(path: Path, known: dict[str, _CachedRow]) -> Listed:
+def _listed_row(path: Path, known: dict[str, _CachedRow]) -> ListedEncounter:
     """Return a save's row, reading the file and updating `known` only if it has changed."""
     key = ascii(str(path))
     try:
@@ -245,10 +249,10 @@ def _listed_row(path: Path, known: dict[str, _CachedRow]) -> Listed:
         if key not in known or known[key].stamp != stamp:
             known[key] = _read_row(path, stamp)
     except (OSError, FileProblem):
-        return Listed(path, as_name(path.stem), damaged=True)
+        return ListedEncounter(path, as_name(path.stem), damaged=True)
     row = known[key]
     count = sum(members for _side, members in row.sides)
-    return Listed(path, row.name, row.round, count, False, row.stage, row.sides, stamp[0])
+    return ListedEncounter(path, row.name, row.round, count, False, row.stage, row.sides, stamp[0])
 
 
 def _saved_at(path: Path) -> int:
@@ -258,7 +262,7 @@ def _saved_at(path: Path) -> int:
         return 0
 
 
-def listing(folder: Path, first: Path | None = None) -> list[Listed]:
+def encounter_listing(folder: Path, first: Path | None = None) -> list[ListedEncounter]:
     """List `first`, wherever it is, then the folder's encounters, the latest saved first."""
     paths = sorted(folder.absolute().glob("*.json"), key=lambda path: (-_saved_at(path), path))
     cache, known = home() / ".listing", dict[str, _CachedRow]()

@@ -11,16 +11,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.model.encounter import Encounter
-from core.party import absent, party_in, same_standing, shares_anyone
-from saves.campaign.party_file import Holder, Party, place_of
-from saves.files.disk import DAMAGE, FileProblem
+from core.party import absent_members, extract_party, is_same_party_state, shares_a_member
+from saves.campaign.party_file import Holder, Party, encode_save_path
+from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.files.save_format import FORMAT
 
 
 def has_members(party: Party, state: Encounter) -> bool:
     """Return whether any member of a party is on an encounter's players' side."""
-    return any(shares_anyone(part, state) for part in (party.standing, party.away) if part)
+    return any(shares_a_member(part, state) for part in (party.standing, party.away) if part)
 
 
 def standing_in(party: Party, state: Encounter) -> Encounter | None:
@@ -29,13 +29,15 @@ def standing_in(party: Party, state: Encounter) -> Encounter | None:
     A state from before the party was last brought there has an older party, and never counts.
     """
     is_there = state.party == party.holder.brought and has_members(party, state)
-    return party_in(state) if is_there else None
+    return extract_party(state) if is_there else None
 
 
-def is_at_its_revision(party: Party, state: Encounter) -> bool:
+def matches_party_file(party: Party, state: Encounter) -> bool:
     """Return whether a state is of the holder's fight, with the party just as its file has it."""
     expected = None if party.holder.vacant else party.standing
-    return state.seed == party.holder.seed and same_standing(standing_in(party, state), expected)
+    return state.seed == party.holder.seed and is_same_party_state(
+        standing_in(party, state), expected
+    )
 
 
 def holders_state(party: Party) -> Encounter | None:
@@ -43,7 +45,7 @@ def holders_state(party: Party) -> Encounter | None:
     try:
         state = EncounterFile(party.holder.path).history.state
     except FileProblem as fault:
-        if fault.kind in DAMAGE:
+        if fault.kind in DAMAGED_FILE_KINDS:
             return None
         raise
     return state if state.seed == party.holder.seed else None
@@ -51,38 +53,40 @@ def holders_state(party: Party) -> Encounter | None:
 
 def is_holder(party: Party, path: Path, state: Encounter) -> bool:
     """Return whether a save holds a party. If the holder is gone, a matching copy of it does."""
-    if not is_at_its_revision(party, state):
+    if not matches_party_file(party, state):
         return False
     try:
-        return party.holder.place == place_of(path) or holders_state(party) is None
+        return party.holder.place == encode_save_path(path) or holders_state(party) is None
     except FileProblem:  # it is there, though it cannot be read now
         return False
 
 
-def founded(path: Path, state: Encounter) -> Party:
+def found_new_party(path: Path, state: Encounter) -> Party:
     """Return a new party made of an encounter's players' side, held by the save at `path`."""
-    standing = party_in(state)
+    standing = extract_party(state)
     assert standing
     return Party(FORMAT, secrets.token_hex(8), 1, Holder.at(path, state), time.time(), standing)
 
 
-def taken(party: Party, path: Path, state: Encounter, *, keep_absent: bool) -> Party:
+def with_new_holder(party: Party, path: Path, state: Encounter, *, keep_absent: bool) -> Party:
     """Return the party as it is in another save, with that save as its holder.
 
     The revision always goes up, so that no copy of that save can also become the holder.
     """
-    away = absent(party.whole, state) if keep_absent else None
-    return replace(founded(path, state), id=party.id, revision=party.revision + 1, away=away)
+    away = absent_members(party.whole, state) if keep_absent else None
+    return replace(
+        found_new_party(path, state), id=party.id, revision=party.revision + 1, away=away
+    )
 
 
-def followed(party: Party, path: Path, states: Sequence[Encounter]) -> Party:
+def updated_from_holder(party: Party, path: Path, states: Sequence[Encounter]) -> Party:
     """Return the party after its holder, now at `path`, has gone through these states."""
     now = states[-1]
     found = (standing_in(party, state) for state in reversed(states))
     vacant = (latest := next(found)) is None
     standing = latest or next(filter(None, found), party.standing)
     holder = replace(Holder.at(path, now), brought=party.holder.brought, vacant=vacant)
-    if same_standing(standing, party.standing):
+    if is_same_party_state(standing, party.standing):
         return replace(party, holder=holder)
     fought = time.time() if any(state.round for state in states) else party.fought
     return replace(

@@ -12,12 +12,12 @@ from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter, Lore
 from core.model.limits import Name, Value
 from core.model.matrix import Blueprint
-from core.model.names import composed
+from core.model.names import normalize_accents
 from core.model.sheet import Sheet
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import FileProblem
-from saves.files.save_format import check_format, indented, keep_old_format
+from saves.files.save_format import check_format, indented_json, keep_old_format
 
 FORMAT = 4
 
@@ -39,8 +39,11 @@ def _with_composed_names(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
     """Return the sheets with Unicode-composed names. If two would collide, both are kept."""
     tidy = {}
     for name, sheet in sheets.items():
-        if composed(name) not in sheets and composed(name) not in tidy:
-            name, sheet = composed(name), replace(sheet, name=composed(sheet.name))
+        if normalize_accents(name) not in sheets and normalize_accents(name) not in tidy:
+            name, sheet = (
+                normalize_accents(name),
+                replace(sheet, name=normalize_accents(sheet.name)),
+            )
         tidy[name] = sheet
     return tidy
 
@@ -72,19 +75,19 @@ def _update(change: Callable[[Library], Library]) -> Library:
             keep_old_format(disk.read(path()), path(), FORMAT)
         if os.path.lexists(previous) and not os.path.lexists(path()):
             disk.set_aside(previous)  # it is all that is left of a library that was deleted
-        disk.replace(previous, indented(old), like=path())
-        disk.replace(path(), indented(new))
+        disk.replace(previous, indented_json(old), like=path())
+        disk.replace(path(), indented_json(new))
     return new
 
 
-def keep_lore(lore: Lore) -> Library:
+def store_lore(lore: Lore) -> Library:
     """Add or replace spells and traditions in the library, and return it."""
     return _update(lambda old: replace(old, lore=old.lore | lore))
 
 
-def keep_sheet(sheet: Sheet, encounter: Encounter | None = None) -> Library:
+def store_sheet(sheet: Sheet, encounter: Encounter | None = None) -> Library:
     """Save a sheet with the encounter's custom spells and tradition that it uses."""
-    sheet = replace(sheet, name=composed(sheet.name))
+    sheet = replace(sheet, name=normalize_accents(sheet.name))
     known = encounter.lore if encounter else Lore()
     needed = Lore(
         {id: spell for id, spell in known.spells.items() if id in sheet.spells},
@@ -95,18 +98,18 @@ def keep_sheet(sheet: Sheet, encounter: Encounter | None = None) -> Library:
     )
 
 
-def forget_sheet(name: str) -> Library:
+def delete_sheet(name: str) -> Library:
     return _update(
         lambda old: replace(old, sheets={k: v for k, v in old.sheets.items() if k != name})
     )
 
 
-def keep_network(plans: tuple[Blueprint, ...]) -> Library:
+def store_network(plans: tuple[Blueprint, ...]) -> Library:
     """Save an icon and all the icons under it, by the name of the first."""
     return _update(lambda old: replace(old, networks=old.networks | {plans[0].name: plans}))
 
 
-def forget_network(name: str) -> Library:
+def delete_network(name: str) -> Library:
     return _update(
         lambda old: replace(old, networks={k: v for k, v in old.networks.items() if k != name})
     )

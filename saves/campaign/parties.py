@@ -8,10 +8,10 @@ from typing import NamedTuple
 from core.commands.people.bringing import Bring
 from core.engine.resolving import resolve
 from core.model.encounter import Encounter
-from core.party import members
+from core.party import party_members
 from core.play.outcomes import Outcome
 from saves.campaign import folder, holding, party_file
-from saves.campaign.examples import EXAMPLE
+from saves.campaign.examples import DEMO_PERSON_PREFIX
 from saves.campaign.party_bookmark import old_parties
 from saves.campaign.party_file import Party
 from saves.files import disk
@@ -23,7 +23,7 @@ def directory() -> Path:
     return folder.home() / "parties"
 
 
-def forgotten() -> Path:
+def trash_directory() -> Path:
     """Return the folder that deleted parties are moved to."""
     return folder.trash() / "parties"
 
@@ -33,17 +33,17 @@ def settle_pending() -> None:
 
     The caller holds the lock.
     """
-    for path in party_file.with_one_pending(directory()):
+    for path in party_file.paths_with_pending_write(directory()):
         was_saved = False
         with suppress(FileProblem):
-            party = party_file.read(party_file.pending(path))
+            party = party_file.read(party_file.pending_path(path))
             state = holding.holders_state(party)
-            was_saved = state is not None and holding.is_at_its_revision(party, state)
+            was_saved = state is not None and holding.matches_party_file(party, state)
         if was_saved:
             party_file.confirm_pending(path)
         else:
             with disk.writing(path):
-                party_file.pending(path).unlink()
+                party_file.pending_path(path).unlink()
 
 
 @contextmanager
@@ -60,13 +60,15 @@ def locked() -> Iterator[None]:
 
 def new_path(party: Party) -> Path:
     """Return a free path for a new party's file, named after its members."""
-    return folder.free_path(directory(), " ".join(c.sheet.name for c in members(party.standing)))
+    return folder.free_path(
+        directory(), " ".join(c.sheet.name for c in party_members(party.standing))
+    )
 
 
-def keep_the_bookmarked() -> None:
+def migrate_bookmarked_parties() -> None:
     """Create files for the parties of release 2, once. The caller does not hold the lock."""
-    bookmark = folder.marked("party")
-    if bookmark is None or any(directory().glob("*.json")) or forgotten().exists():
+    bookmark = folder.read_bookmark("party")
+    if bookmark is None or any(directory().glob("*.json")) or trash_directory().exists():
         return
     if found := old_parties(bookmark):
         with locked():
@@ -74,13 +76,13 @@ def keep_the_bookmarked() -> None:
                 party_file.write(new_path(party), party)
 
 
-def is_the_example(standing: Encounter) -> bool:
+def is_demo_party(standing: Encounter) -> bool:
     """Return whether at least half of a party are the demo's runners."""
-    people = members(standing)
-    return 2 * sum(c.person.startswith(EXAMPLE) for c in people) >= len(people)
+    people = party_members(standing)
+    return 2 * sum(c.person.startswith(DEMO_PERSON_PREFIX) for c in people) >= len(people)
 
 
-class Found(NamedTuple):
+class FoundParty(NamedTuple):
     """A fight's party, with its file, and whether that fight is its holder."""
 
     path: Path
@@ -97,13 +99,15 @@ class Parties(NamedTuple):
     kept: dict[Path, Party]
     problems: list[FileProblem]
 
-    def of(self, save: Path, state: Encounter) -> Found | None:
+    def of(self, save: Path, state: Encounter) -> FoundParty | None:
         """Return the party that has members in this fight, or None.
 
         Of several, prefer the one that the fight holds, then the one that was brought to it.
         """
         found = [
-            Found(path, party, not party.holder.vacant and holding.is_holder(party, save, state))
+            FoundParty(
+                path, party, not party.holder.vacant and holding.is_holder(party, save, state)
+            )
             for path, party in self.kept.items()
             if holding.has_members(party, state)
         ]
@@ -119,22 +123,20 @@ def read_all(place: Path) -> Parties:
             found[path] = party_file.read(path)
         except FileProblem as fault:
             problems.append(fault)
-    ranked = sorted(
-        found.items(), key=lambda one: (is_the_example(one[1].standing), -one[1].fought)
-    )
+    ranked = sorted(found.items(), key=lambda one: (is_demo_party(one[1].standing), -one[1].fought))
     return Parties(dict(ranked), problems)
 
 
 def load() -> Parties:
     """Read every party, that of release 2 included. The caller does not hold the lock."""
-    keep_the_bookmarked()
-    if party_file.with_one_pending(directory()):
+    migrate_bookmarked_parties()
+    if party_file.paths_with_pending_write(directory()):
         with suppress(FileProblem), locked():  # a folder that cannot be written is still read
             pass
     return read_all(directory())
 
 
-def first() -> Party | None:
+def most_recent_party() -> Party | None:
     """Return the party that fought last, or None. The demo's is returned only as a last resort."""
     return next(iter(load().kept.values()), None)
 
@@ -142,26 +144,26 @@ def first() -> Party | None:
 def forget(path: Path) -> None:
     """Move a party's file to the trash. The caller holds the lock."""
     with disk.writing(path):
-        forgotten().mkdir(parents=True, exist_ok=True)
-        folder.move_with_companions(path, forgotten())
+        trash_directory().mkdir(parents=True, exist_ok=True)
+        folder.move_with_companions(path, trash_directory())
 
 
-def bring(party: Party, *, clock: bool = False) -> Bring:
+def bring_party_command(party: Party, *, clock: bool = False) -> Bring:
     """Build the command that brings a party into a fight and records the party's revision."""
     source = party.whole
     return Bring(source=source, side=source.players or "", clock=clock, party=True, mark=party.mark)
 
 
-def with_the_party(history: History, path: Path) -> tuple[Encounter, str]:
+def with_borrowed_party(history: History, path: Path) -> tuple[Encounter, str]:
     """Return a prepared fight with the latest party added, and the title of that party's fight.
 
     Return the fight unchanged and "" if it has started, already has players, or there is no party
     to add. Nothing is saved.
     """
-    here, party = history.state, first()
-    if here.round or party is None or party.holder.place == party_file.place_of(path):
+    here, party = history.state, most_recent_party()
+    if here.round or party is None or party.holder.place == party_file.encode_save_path(path):
         return here, ""
-    command = bring(party)
+    command = bring_party_command(party)
     if any(c.side in (command.side, here.players_side()) for c in here.combatants.values()):
         return here, ""
     outcome = resolve(here, command)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.party import party_in
+from core.party import extract_party
 from saves.campaign import folder
-from saves.campaign.holding import founded
+from saves.campaign.holding import found_new_party
 from saves.campaign.party_file import Party
 from saves.files import disk
 from saves.files.disk import FileProblem
@@ -20,13 +20,13 @@ def _party_of(path: Path) -> Party | None:
 
     The save's backup is read if the save itself does not open.
     """
-    for source in (path, disk.beside(path, "good")):
+    for source in (path, disk.companion_path(path, "good")):
         with suppress(FileProblem, OSError):
             history = EncounterFile(source).history
             state = history.state
-            if not party_in(state) or state.ended is not None or stage(history) == "prepared":
+            if not extract_party(state) or state.ended is not None or stage(history) == "prepared":
                 return None
-            return replace(founded(path, state), fought=source.stat().st_mtime)
+            return replace(found_new_party(path, state), fought=source.stat().st_mtime)
     return None
 
 

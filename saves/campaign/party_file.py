@@ -11,16 +11,16 @@ from msgspec import Meta
 from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter, PartyMark
 from core.model.limits import Label, Name, Tally, Value
-from core.party import reunited
+from core.party import with_absent_members
 from saves.campaign import folder
 from saves.files import disk
-from saves.files.disk import DAMAGE, FileProblem
-from saves.files.save_format import FORMAT, Header, check_format, indented, keep_old_format
+from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem
+from saves.files.save_format import FORMAT, Header, check_format, indented_json, keep_old_format
 
 UnixTime = Annotated[float, Meta(ge=0, le=10**10)]
 
 
-def place_of(path: Path) -> str:
+def encode_save_path(path: Path) -> str:
     """Encode a save's path for a party's file, relative to the data folder if it is inside."""
     path, home = Path(os.path.realpath(path)), os.path.realpath(folder.home())
     # Quoted, since a path need not be text that JSON can hold
@@ -44,7 +44,7 @@ class Holder(Value, frozen=True):
     @classmethod
     def at(cls, path: Path, state: Encounter) -> "Holder":
         """Return the holder that describes the save at `path`, in this state."""
-        return cls(place_of(path), state.seed, state.name, state.party)
+        return cls(encode_save_path(path), state.seed, state.name, state.party)
 
     @property
     def path(self) -> Path:
@@ -77,7 +77,7 @@ class Party(Value, frozen=True):
     @property
     def whole(self) -> Encounter:
         """The party with its absent members included."""
-        return reunited(self.standing, self.away)
+        return with_absent_members(self.standing, self.away)
 
 
 class _Stay3(Value, frozen=True):
@@ -130,20 +130,20 @@ def read(path: Path) -> Party:
     try:
         return _read(path)
     except FileProblem as fault:
-        if fault.kind not in DAMAGE:
+        if fault.kind not in DAMAGED_FILE_KINDS:
             raise
         try:
-            return _read(disk.beside(path, "good"))
+            return _read(disk.companion_path(path, "good"))
         except FileProblem:
             raise fault from None
 
 
-def pending(path: Path) -> Path:
+def pending_path(path: Path) -> Path:
     """Return the path where a party's next version waits until its step is saved."""
-    return disk.beside(path, "next")
+    return disk.companion_path(path, "next")
 
 
-def with_one_pending(directory: Path) -> list[Path]:
+def paths_with_pending_write(directory: Path) -> list[Path]:
     """List the paths of the parties that have a next version waiting, new parties included."""
     found = directory.glob(".*.json.next")
     return [directory / one.name[1:].removesuffix(".next") for one in found]
@@ -151,9 +151,9 @@ def with_one_pending(directory: Path) -> list[Path]:
 
 def write_pending(path: Path, party: Party) -> None:
     """Write a party's next version beside it. The caller holds the lock."""
-    data = indented(party)
+    data = indented_json(party)
     _parse(data, path)  # never replace a valid file with an invalid one
-    disk.replace(pending(path), data, like=path)
+    disk.replace(pending_path(path), data, like=path)
 
 
 def confirm_pending(path: Path) -> None:
@@ -169,9 +169,9 @@ def confirm_pending(path: Path) -> None:
             disk.set_aside(path)
         else:
             keep_old_format(old, path, FORMAT)
-    disk.replace(path, disk.read(pending(path)))
+    disk.replace(path, disk.read(pending_path(path)))
     with disk.writing(path):
-        pending(path).replace(disk.beside(path, "good"))
+        pending_path(path).replace(disk.companion_path(path, "good"))
 
 
 def write(path: Path, party: Party) -> None:

@@ -8,50 +8,52 @@ from msgspec.structs import replace
 
 from core.commands.people.bringing import Bring
 from core.model.encounter import Encounter, PartyMark
-from core.party import party_in, same_standing
+from core.party import extract_party, is_same_party_state
 from saves.campaign import holding, parties, party_file
-from saves.campaign.parties import Found, Parties
+from saves.campaign.parties import FoundParty, Parties
 from saves.campaign.party_file import Party
 from saves.files.disk import FileProblem, as_problem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
-from saves.timeline.log_lines import command_of, read_recipe
+from saves.timeline.log_lines import command_of, read_replay_fields
 from saves.timeline.stages import stage
 
 
-def take_hold(file: EncounterFile, seen: Party | None, *, keep_absent: bool) -> None:
+def make_party_holder(file: EncounterFile, seen: Party | None, *, keep_absent: bool) -> None:
     """Make a fight the holder of its party, creating the party if there is none.
 
     The party is overwritten with its state in this fight. Raise `FileProblem` if it is no longer
     the revision that the GM has `seen`.
     """
     state = file.history.state
-    parties.keep_the_bookmarked()
+    parties.migrate_bookmarked_parties()
     with parties.locked():
         found = parties.read_all(parties.directory()).of(file.path, state)
         if found is None:
-            party = holding.founded(file.path, state)
+            party = holding.found_new_party(file.path, state)
             party_file.write(parties.new_path(party), party)
         elif seen and found.party.mark == seen.mark:
-            party = holding.taken(found.party, file.path, state, keep_absent=keep_absent)
+            party = holding.with_new_holder(found.party, file.path, state, keep_absent=keep_absent)
             party_file.write(found.path, party)
         else:
             raise FileProblem("changed", found.path)
 
 
-def hand_over(file: EncounterFile, heir: EncounterFile) -> None:
+def transfer_party_hold(file: EncounterFile, heir: EncounterFile) -> None:
     """Move a fight's hold on its party to `heir`: a copy, or the same save under a new name."""
     if not parties.load().kept:
         return
     with parties.locked():
         for path, party in parties.read_all(parties.directory()).kept.items():
             if holding.is_holder(party, file.path, file.history.state):
-                party_file.write(path, holding.followed(party, heir.path, [heir.history.state]))
+                party_file.write(
+                    path, holding.updated_from_holder(party, heir.path, [heir.history.state])
+                )
 
 
 def _source_brought(history: History, mark: PartyMark) -> Encounter | None:
     """Return the party as the latest `Bring` of this revision brought it, or None."""
-    commands = (command_of(read_recipe(line)) for line in reversed(history.log))
+    commands = (command_of(read_replay_fields(line)) for line in reversed(history.log))
     return next(
         (one.source for one in commands if isinstance(one, Bring) and one.mark == mark), None
     )
@@ -69,12 +71,12 @@ def _restore_if_bring_undone(party: Party, before: History, after: History) -> P
 
 def _is_a_new_demo(history: History) -> bool:
     """Return whether a history is a demo in which nothing has been played yet."""
-    standing = party_in(history.state)
-    return bool(standing and parties.is_the_example(standing) and not (history.log or history.redo))
+    standing = extract_party(history.state)
+    return bool(standing and parties.is_demo_party(standing) and not (history.log or history.redo))
 
 
 def _new_party_by_path(save: Path, state: Encounter) -> dict[Path, Party]:
-    party = holding.founded(save, state)
+    party = holding.found_new_party(save, state)
     return {parties.new_path(party): party}
 
 
@@ -84,8 +86,8 @@ def _reset_demo_party(known: Parties, save: Path, state: Encounter) -> dict[Path
     If the GM has brought it to a fight of their own, it is left alone and a new one is made.
     """
     for path, party in known.kept.items():
-        if parties.is_the_example(party.standing) and party.holder.brought is None:
-            return {path: holding.taken(party, save, state, keep_absent=False)}
+        if parties.is_demo_party(party.standing) and party.holder.brought is None:
+            return {path: holding.with_new_holder(party, save, state, keep_absent=False)}
     return _new_party_by_path(save, state)
 
 
@@ -118,7 +120,7 @@ class PartyKeeper:
         if before is not self._saved:  # another program has written the save
             self._noted, self._unwritten = None, []
         now = after.state
-        noted = party_in(now), now.party, bool(now.round)
+        noted = extract_party(now), now.party, bool(now.round)
         with ExitStack() as lock:
             paths: list[Path] = []
             if noted != self._noted or self._unwritten or len(states) > 1:
@@ -150,11 +152,11 @@ class PartyKeeper:
     ) -> list[Path]:
         """Take the lock, write each changed party's pending version, and return their paths."""
         earlier, now = [*self._unwritten, before.state], after.state
-        has_players = bool(party_in(now))
+        has_players = bool(extract_party(now))
         is_fighting = has_players and any(
             s.round and s.party == now.party for s in (*earlier, *states)
         )
-        parties.keep_the_bookmarked()
+        parties.migrate_bookmarked_parties()
         if not (is_fighting or parties.directory().exists()):
             return []
         lock.enter_context(parties.locked())
@@ -162,10 +164,10 @@ class PartyKeeper:
         new = dict(known.kept)
         for path, party in known.kept.items():
             if is_fighting and now.party == party.mark and holding.has_members(party, now):
-                new[path] = holding.taken(party, self._path, now, keep_absent=True)
+                new[path] = holding.with_new_holder(party, self._path, now, keep_absent=True)
             elif any(holding.is_holder(party, self._path, state) for state in earlier):
                 new[path] = _restore_if_bring_undone(
-                    holding.followed(party, self._path, states), before, after
+                    holding.updated_from_holder(party, self._path, states), before, after
                 )
         found = Parties(new, []).of(self._path, now)
         has_begun = is_fighting or (has_players and stage(after) != "prepared")
@@ -175,16 +177,18 @@ class PartyKeeper:
             self._note_if_passed_over(found, before.state, now)
         elif has_begun and known.problems:  # its party may be the one that cannot be read
             raise known.problems[0]
-        elif is_fighting and not parties.read_all(parties.forgotten()).of(self._path, now):
+        elif is_fighting and not parties.read_all(parties.trash_directory()).of(self._path, now):
             new |= _new_party_by_path(self._path, now)
         changed = [path for path, party in new.items() if party != known.kept.get(path)]
         for path in changed:
             party_file.write_pending(path, new[path])
         return changed
 
-    def _note_if_passed_over(self, found: Found, before: Encounter, now: Encounter) -> None:
+    def _note_if_passed_over(self, found: FoundParty, before: Encounter, now: Encounter) -> None:
         """Set `passed_over` the first time that a step changes a party this fight does not hold."""
         if found.held or now.party == found.party.mark:
             self._was_passed_over = False
-        elif not (self._was_passed_over or same_standing(party_in(before), party_in(now))):
+        elif not (
+            self._was_passed_over or is_same_party_state(extract_party(before), extract_party(now))
+        ):
             self.passed_over, self._was_passed_over = found.party, True

@@ -46,7 +46,7 @@ def load() -> Settings:
         raise FileProblem("bad_settings", path(), str(error)) from None
 
 
-def remember(**choices: str | bool | None) -> None:
+def save_settings(**choices: str | bool | None) -> None:
     """Write some settings, keeping the GM's others and their comments. None removes one."""
     import tomlkit  # slow to import, and only this needs it
 

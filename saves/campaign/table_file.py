@@ -60,7 +60,7 @@ def load() -> TableFile | None:
     try:
         return disk.decode(disk.utf8_of(disk.read(path()), path()), TableFile, path())
     except FileProblem as fault:
-        if fault.kind in disk.DAMAGE:
+        if fault.kind in disk.DAMAGED_FILE_KINDS:
             raise FileProblem("bad_table", path()) from None
         raise
 
@@ -81,7 +81,7 @@ def save(table: TableFile) -> None:
 
 
 def _owner_note_path() -> Path:
-    return disk.beside(path(), "owner")
+    return disk.companion_path(path(), "owner")
 
 
 def claim() -> "BaseFileLock":
@@ -94,7 +94,7 @@ def claim() -> "BaseFileLock":
 
     with disk.writing(path()):
         folder.home().mkdir(parents=True, exist_ok=True)
-        lock = FileLock(disk.beside(path(), "lock"), thread_local=False)
+        lock = FileLock(disk.companion_path(path(), "lock"), thread_local=False)
         try:
             lock.acquire(timeout=0)
         except Timeout:

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType, ValidationError, convert
 
-from core.mechanics.people.newer_sheets import imported_sheet, new_sheet
+from core.mechanics.people.newer_sheets import imported_sheet, sheet_from_export
 from core.model.encounter import Encounter
-from core.model.limits import MOST_MINUTES, MOST_OWN, Attribute, Name, Positive, Rating
+from core.model.limits import MOST_MINUTES, MOST_PER_COMBATANT, Attribute, Name, Positive, Rating
 from core.model.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet, WebExport
 from saves.campaign.folder import as_name
 from saves.files import disk
@@ -73,7 +73,7 @@ class _Export(Struct):
 
     metatype: Literal["norm", "elf", "dwarf", "ork", "troll"]
     attribute: _Attributes
-    skill: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)] = {}
+    skill: Annotated[dict[Name, Rating], Meta(max_length=MOST_PER_COMBATANT)] = {}
     quality: list[str | None] = []
     profile: _Profile | None = None
     karma: _Karma | None = None
@@ -102,7 +102,7 @@ class WebSheet(NamedTuple):
     def onto(self, old: Sheet | None, given: Sheet | None = None) -> Sheet:
         """Return a new sheet, or the `old` one with what has changed on the web sheet."""
         if old is None:
-            return new_sheet(self.name, self.export)
+            return sheet_from_export(self.name, self.export)
         return imported_sheet(old, self.export, given)
 
     @property

@@ -53,7 +53,7 @@ ProblemKind = Literal[
     "no_output",
     "system",
 ]
-DAMAGE: tuple[ProblemKind, ...] = (
+DAMAGED_FILE_KINDS: tuple[ProblemKind, ...] = (
     "missing",
     "empty",
     "not_utf8",
@@ -78,13 +78,13 @@ class FileProblem(Exception):
         return f"{self.path}: {self.kind}" + (f" ({self.detail})" if self.detail else "")
 
 
-def refused_by_the_system(error: OSError) -> FileProblem:
+def system_problem(error: OSError) -> FileProblem:
     """Wrap an `OSError` that has no more specific kind in a `FileProblem`."""
     return FileProblem("system", Path(error.filename or "."), error.strerror or str(error))
 
 
 def as_problem(error: FileProblem | OSError) -> FileProblem:
-    return error if isinstance(error, FileProblem) else refused_by_the_system(error)
+    return error if isinstance(error, FileProblem) else system_problem(error)
 
 
 def read_stream(stream: BinaryIO, path: Path) -> bytes:
@@ -118,7 +118,7 @@ def _read_whole(stream: BinaryIO, path: Path) -> bytes:
         data = stream.read()
         if data.startswith(_TORN):
             with suppress(OSError):
-                data = beside(path, "tmp").read_bytes()
+                data = companion_path(path, "tmp").read_bytes()
         if _stamp(os.fstat(stream.fileno())) == _stamp(before):
             return data
 
@@ -186,7 +186,7 @@ def writing(path: Path) -> Iterator[None]:
         raise FileProblem("unwritable", path, error.strerror or "") from None
 
 
-def beside(path: Path, suffix: str) -> Path:
+def companion_path(path: Path, suffix: str) -> Path:
     """Return the path of a file's hidden companion, `.NAME.suffix`.
 
     Symbolic links are resolved first, so that all links to a file share its companions.
@@ -248,7 +248,7 @@ def locked(path: Path) -> Iterator[None]:
     """
     from filelock import FileLock, Timeout  # slow to import, and readers never need it
 
-    lock = beside(path, "lock")
+    lock = companion_path(path, "lock")
     with ExitStack() as held:
         with writing(path):
             if not lock.parent.is_dir():  # filelock would make it
@@ -324,7 +324,7 @@ def replace(path: Path, data: bytes, like: Path | None = None) -> None:
     """
     if len(data) > MOST_BYTES:
         raise FileProblem("too_big", path)
-    real, draft = Path(os.path.realpath(path)), beside(path, "tmp")
+    real, draft = Path(os.path.realpath(path)), companion_path(path, "tmp")
     with writing(path):
         _finish_torn(real, draft)
         try:

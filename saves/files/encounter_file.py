@@ -54,19 +54,19 @@ def _read_or_none(copy: Path) -> History | None:
 
 def good_copy(path: Path) -> History | None:
     """Return the history in a save's backup (its "good copy"), or None if that does not open."""
-    return _read_or_none(disk.beside(path, "good"))
+    return _read_or_none(disk.companion_path(path, "good"))
 
 
 def earlier_copies(path: Path) -> list[Path]:
     """List the backups of deleted saves that had this save's name, oldest first."""
-    good = disk.beside(path, "good")
+    good = disk.companion_path(path, "good")
     numbered = good.parent.glob(f"{glob.escape(good.name)}.[0-9]*")
     return sorted(numbered, key=lambda copy: (len(copy.name), copy.name))
 
 
 def _set_aside_old_backup(path: Path) -> None:
     """Set aside the backup of a deleted save at this path, unless it is an empty encounter."""
-    good = disk.beside(path, "good")
+    good = disk.companion_path(path, "good")
     if os.path.lexists(good):
         kept = _read_or_none(good)
         if kept is None or kept.state.combatants or kept.log or kept.redo:
@@ -96,7 +96,7 @@ class EncounterFile:
             disk.replace(path, data, like)
             file = cls(path, _snapshot=_Snapshot(_stamp(path), data, history))
         file._copied = False
-        file.keep_copy()
+        file.update_backup()
         return file
 
     def _reload(self) -> bool:
@@ -160,10 +160,10 @@ class EncounterFile:
                 states = [one.encounter for one in results if isinstance(one, Outcome)]
                 with around(self.history, history, states):
                     self._write(history)
-        self.keep_copy()
+        self.update_backup()
         return results
 
-    def keep_copy(self) -> None:
+    def update_backup(self) -> None:
         """Update the backup if this object has written the save since the last update.
 
         It is separate from `commit` so that no key press waits for it.
@@ -172,4 +172,4 @@ class EncounterFile:
             self._copied = True
             with suppress(FileProblem), disk.locked(self.path):  # the save itself is safe
                 if _stamp(self.path) == self._stamp:
-                    disk.replace(disk.beside(self.path, "good"), self._data, like=self.path)
+                    disk.replace(disk.companion_path(self.path, "good"), self._data, like=self.path)

@@ -77,17 +77,17 @@ def keep_old_format(data: bytes, path: Path, newest: int) -> None:
     number = decode(utf8_of(data, path), Header, path).format
     if number < newest:
         names = (f"format-{number}" + (f"-{n}" if n > 1 else "") for n in count(1))
-        copies = (disk.beside(path, name) for name in names)
+        copies = (disk.companion_path(path, name) for name in names)
         copy = next(one for one in copies if not one.exists() or disk.read(one) == data)
         disk.replace(copy, data, like=path)
 
 
-def indented(value: object) -> bytes:
+def indented_json(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=1)
 
 
 def encode(history: History) -> bytes:
-    parts = [b'{\n"format": %d,\n"state": ' % FORMAT, indented(history.state)]
+    parts = [b'{\n"format": %d,\n"state": ' % FORMAT, indented_json(history.state)]
     for name, lines in ((b"log", history.log), (b"undo", history.undo), (b"redo", history.redo)):
         parts += [b',\n"%s": [\n' % name, b",\n".join(lines), b"\n]"]
     return b"".join([*parts, b"\n}\n"])

@@ -6,18 +6,18 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Raw
 from msgspec.structs import replace
 
-from core.engine.replay import Replay, Replayed, Take
+from core.engine.replay import RecordedStep, Replay, Replayed
 from core.engine.resolving import AnyCommand
 from core.mechanics.fight.initiative import still_to_play
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
 from core.play.command import Command
-from core.play.journal import Entry, Mark, Played, entry_of
+from core.play.journal import AmendmentMark, Entry, ReplayRecord, make_entry
 from core.play.outcomes import Outcome, Refusal
-from core.play.reporting import event, reason, warning
+from core.play.reporting import event, refusal_reason, warning
 from saves.timeline.likeness import same_events, same_state
-from saves.timeline.log_lines import encoded, key_order, played, read_entry, undo_patch
-from saves.timeline.rewinding import Logged, Past, Record, rewind
+from saves.timeline.log_lines import encode_raw, key_order, read_entry, record_step, undo_patch
+from saves.timeline.rewinding import HistoryLike, LoggedStep, Past, rewind
 
 StepNumber = Annotated[int, Meta(ge=1)]
 
@@ -42,7 +42,7 @@ class Failure(NamedTuple):
     reason: Event
 
 
-class Changed(NamedTuple):
+class ChangedStep(NamedTuple):
     """A later step whose events an amendment changes, from `said` to `says`."""
 
     step: int
@@ -61,7 +61,7 @@ class Amendment(NamedTuple):
     step: int
     outcome: Outcome
     failures: list[Failure]
-    changed: list[Changed]
+    changed: list[ChangedStep]
     unamended: Encounter | None
     lines_kept: int
     log: list[Raw]
@@ -69,17 +69,21 @@ class Amendment(NamedTuple):
     undo: list[Raw]
 
 
-def take_for(past: Past, today: Encounter, command: Command, *, insert: bool) -> Take:
+def replay_input_for(
+    past: Past, today: Encounter, command: Command, *, insert: bool
+) -> RecordedStep:
     """Return a new command with the dice and ids that it is to be played with.
 
     A replacement has the dice and ids of the step that it replaces. An insert has new ones.
     """
     if insert:
-        return Take(command, today.seed, today.step)
+        return RecordedStep(command, today.seed, today.step)
     return past.steps[0].take._replace(command=command, turn=None)
 
 
-def _updated_marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> tuple[Mark, ...]:
+def _updated_marks(
+    old: Entry, events: tuple[Event, ...], *, replaced: bool
+) -> tuple[AmendmentMark, ...]:
     """Return the amendment marks of a line whose step now gives `events`.
 
     However often a line changes, its mark keeps the events that it had first.
@@ -92,7 +96,7 @@ def _updated_marks(old: Entry, events: tuple[Event, ...], *, replaced: bool) -> 
     if same_events(was, events):
         return others
     by_hand = replaced or (own and own.kind == "replaced")
-    return (Mark("replaced" if by_hand else "replayed", was), *others)
+    return (AmendmentMark("replaced" if by_hand else "replayed", was), *others)
 
 
 class _OldStep(NamedTuple):
@@ -100,11 +104,11 @@ class _OldStep(NamedTuple):
 
     step: int
     entry: Entry
-    played: Played
-    take: Take
+    played: ReplayRecord
+    take: RecordedStep
 
     @classmethod
-    def of(cls, logged: Logged) -> "_OldStep":
+    def of(cls, logged: LoggedStep) -> "_OldStep":
         return cls(logged.step, read_entry(logged.line), logged.played, logged.take)
 
 
@@ -117,14 +121,16 @@ class _Timeline:
         self.lines: list[Raw] = []
         self.undo: list[Raw] = []
         self.reports: list[Event] = []
-        self.struck: dict[int, list[Mark]] = {}  # by how many of these lines come before them
+        self.struck: dict[
+            int, list[AmendmentMark]
+        ] = {}  # by how many of these lines come before them
 
-    def add(self, done: Replayed, take: Take, old: _OldStep | None = None) -> None:
+    def add(self, done: Replayed, take: RecordedStep, old: _OldStep | None = None) -> None:
         """Append a replayed step. With no `old` line it is new, and gets a new serial number."""
         command: Command | Raw = done.command
         if old and done.command is old.take.command:
             command = old.played.command
-        record = played(command, done.before, done.outcome)
+        record = record_step(command, done.before, done.outcome)
         serial = old.played.serial if old else self.serial
         self.serial += old is None
         rolled = bool(done.outcome.rolls)
@@ -135,24 +141,24 @@ class _Timeline:
             seed=take.seed if rolled else None,
             dice=None if take.dice == serial else take.dice,
         )
-        marks: tuple[Mark, ...] = (Mark("inserted"),)
+        marks: tuple[AmendmentMark, ...] = (AmendmentMark("inserted"),)
         if old:
             marks = _updated_marks(old.entry, done.outcome.events, replaced=take is not old.take)
-        self.lines.append(encoded(entry_of(done.before, done.outcome, record, marks)))
-        self.undo.append(encoded(undo_patch(done.before, done.outcome.encounter)))
+        self.lines.append(encode_raw(make_entry(done.before, done.outcome, record, marks)))
+        self.undo.append(encode_raw(undo_patch(done.before, done.outcome.encounter)))
         self.reports += done.reports
 
     def strike(self, old: Entry) -> None:
         """Record that a line is dropped here, so that a neighboring line can be marked."""
         earlier = [mark.was for mark in old.marks if mark.kind == "struck_before"]
         later = [mark.was for mark in old.marks if mark.kind == "struck_after"]
-        marks = [Mark("struck_after", was) for was in (*earlier, old.events, *later)]
+        marks = [AmendmentMark("struck_after", was) for was in (*earlier, old.events, *later)]
         self.struck.setdefault(len(self.lines), []).extend(marks)
 
     def keep_the_turn_passing(self, old: _OldStep) -> None:
         """Add a step that passes the turn, if the old step passed it and the replay has not."""
-        if done := self.replay.pass_left_by(old.take):
-            self.add(done, Take(done.command, self.today.seed, self.serial))
+        if done := self.replay.pass_turn_in_place_of(old.take):
+            self.add(done, RecordedStep(done.command, self.today.seed, self.serial))
 
     def check_dice(self, done: Replayed, old: _OldStep) -> None:
         """Warn of each roll that the replay made for a player and the old step did not have."""
@@ -174,19 +180,21 @@ def _owed_turn_warnings(today: Encounter, amended: Encounter) -> Iterator[Event]
 def _check_amend(command: Amend, last: int) -> Refusal | None:
     """Return a refusal if there is nothing to insert, or a skipped step is not a later one."""
     if command.insert and command.command is None:
-        return Refusal(reason("nothing_to_insert"))
+        return Refusal(refusal_reason("nothing_to_insert"))
     first = command.step if command.insert else command.step + 1
     stray = next((step for step in command.skip if not first <= step <= last), None)
-    return None if stray is None else Refusal(reason("skip_not_later", step=stray))
+    return None if stray is None else Refusal(refusal_reason("skip_not_later", step=stray))
 
 
-def _with_marks(line: Raw, before: Iterable[Mark] = (), after: Iterable[Mark] = ()) -> Raw:
+def _with_marks(
+    line: Raw, before: Iterable[AmendmentMark] = (), after: Iterable[AmendmentMark] = ()
+) -> Raw:
     """Return a log line with more marks before and after its own."""
     entry = read_entry(line)
-    return encoded(replace(entry, marks=(*before, *entry.marks, *after)))
+    return encode_raw(replace(entry, marks=(*before, *entry.marks, *after)))
 
 
-def _new_log_tail(record: Record, step: int, timeline: _Timeline) -> tuple[int, list[Raw]]:
+def _new_log_tail(record: HistoryLike, step: int, timeline: _Timeline) -> tuple[int, list[Raw]]:
     """Return how many old lines are kept, and the lines that follow them.
 
     A struck line leaves its mark on a neighbor.
@@ -199,7 +207,9 @@ def _new_log_tail(record: Record, step: int, timeline: _Timeline) -> tuple[int, 
     if first and kept and read_entry(record.log[kept - 1]).played:
         return kept - 1, [_with_marks(record.log[kept - 1], after=first), *lines]
     if first and lines:
-        lines[0] = _with_marks(lines[0], before=(Mark("struck_before", mark.was) for mark in first))
+        lines[0] = _with_marks(
+            lines[0], before=(AmendmentMark("struck_before", mark.was) for mark in first)
+        )
     return kept, lines
 
 
@@ -209,18 +219,23 @@ class Amending:
     Each step is played twice: unamended, to know the state that it was made for, and as amended.
     """
 
-    def __init__(self, record: Record, command: Amend, past: Past, lore: Lore) -> None:
+    def __init__(self, record: HistoryLike, command: Amend, past: Past, lore: Lore) -> None:
         self.played, self.steps = 0, len(past.steps)
         self._record, self._command, self._past = record, command, past
         self._unamended = Replay(past.state, lore, past.later)
         self._timeline = _Timeline(past, record.state, lore)
         self._outcome = Outcome(record.state)  # the new step's, if there is one
         self._failures: list[Failure] = []
-        self._changed: list[Changed] = []
+        self._changed: list[ChangedStep] = []
 
     @classmethod
     def start(
-        cls, record: Record, command: Amend, library: Lore | None = None, *, dice: int | None = None
+        cls,
+        record: HistoryLike,
+        command: Amend,
+        library: Lore | None = None,
+        *,
+        dice: int | None = None,
     ) -> "Amending | Refusal":
         """Rewind to the step and make the change, or return a refusal. Nothing is replayed yet.
 
@@ -238,9 +253,11 @@ class Amending:
         """Replace, insert or strike the step. Return a refusal if the new command is refused."""
         command, timeline, first = self._command, self._timeline, _OldStep.of(self._past.steps[0])
         if command.command:
-            take = take_for(self._past, self._record.state, command.command, insert=command.insert)
+            take = replay_input_for(
+                self._past, self._record.state, command.command, insert=command.insert
+            )
             take = take if dice is None else take._replace(dice=dice)
-            made = timeline.replay.anew(take)
+            made = timeline.replay.play_new(take)
             if isinstance(made, Refusal):
                 return made
             timeline.add(made, take, None if command.insert else first)
@@ -267,7 +284,7 @@ class Amending:
             timeline.add(done, old.take, old)
             timeline.check_dice(done, old)
             if not same_events(done.outcome.events, old.entry.events):
-                self._changed.append(Changed(old.step, old.entry.events, done.outcome.events))
+                self._changed.append(ChangedStep(old.step, old.entry.events, done.outcome.events))
         else:
             timeline.strike(old.entry)
         if isinstance(done, Refusal):
@@ -305,7 +322,7 @@ class Amending:
         )
 
 
-def amend(record: Record, command: Amend, library: Lore | None = None) -> Amendment | Refusal:
+def amend(record: HistoryLike, command: Amend, library: Lore | None = None) -> Amendment | Refusal:
     """Amend a step and replay all later ones, leaving out those that can no longer be played."""
     amending = Amending.start(record, command, library)
     return amending if isinstance(amending, Refusal) else amending.finish()

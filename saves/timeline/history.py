@@ -11,14 +11,14 @@ from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter, Lore
 from core.model.facts import Event
 from core.play.command import Command
-from core.play.journal import entry_of
+from core.play.journal import make_entry
 from core.play.outcomes import Outcome, Refusal
-from core.play.reporting import event, reason
+from core.play.reporting import event, refusal_reason
 from saves.timeline import patches
 from saves.timeline.amending import Amend, Amendment, amend
-from saves.timeline.log_lines import encoded, played, read_entry, serial, undo_patch
+from saves.timeline.log_lines import encode_raw, read_entry, record_step, serial_of_line, undo_patch
 from saves.timeline.patches import Patch
-from saves.timeline.rewrites import Rewrite, is_rewrite, swapped, tail
+from saves.timeline.rewrites import Rewrite, apply_rewrite, is_rewrite, tail_change
 
 UNDO_STEPS = 500
 
@@ -54,7 +54,7 @@ class Step(NamedTuple):
     outcome: Outcome
 
 
-class WayBack(NamedTuple):
+class UndoPlan(NamedTuple):
     """An undo of several steps, its result, and the steps whose amendments it also undoes."""
 
     command: Undo
@@ -99,10 +99,10 @@ class History(Struct, frozen=True):
 
         Without its `command`, the step can be undone but not amended.
         """
-        record = played(command, self.state, outcome) if command else None
-        entry = entry_of(self.state, outcome, record)
-        undo = (*self.undo, encoded(undo_patch(self.state, outcome.encounter)))[-UNDO_STEPS:]
-        return History(outcome.encounter, (*self.log, encoded(entry)), undo)
+        record = record_step(command, self.state, outcome) if command else None
+        entry = make_entry(self.state, outcome, record)
+        undo = (*self.undo, encode_raw(undo_patch(self.state, outcome.encounter)))[-UNDO_STEPS:]
+        return History(outcome.encounter, (*self.log, encode_raw(entry)), undo)
 
     def _amend(self, command: Amend, library: Lore | None) -> Step | Refusal:
         """Return the step of an amendment, or a refusal if any later step fails to replay."""
@@ -111,7 +111,9 @@ class History(Struct, frozen=True):
             return made
         if steps := tuple(failure.step for failure in made.failures):
             listed = ", ".join(map(str, steps))
-            return Refusal(reason("replay_fails", steps=listed, count=len(steps)), steps=steps)
+            return Refusal(
+                refusal_reason("replay_fails", steps=listed, count=len(steps)), steps=steps
+            )
         return self.amended(made)
 
     def amended(self, made: Amendment) -> Step:
@@ -120,15 +122,15 @@ class History(Struct, frozen=True):
         rewrite = Rewrite(
             made.step,
             undo_patch(self.state, made.outcome.encounter),
-            tail(self.log[len(log) :], made.log),
-            tail(self.undo[len(undo) :], made.undo),
+            tail_change(self.log[len(log) :], made.log),
+            tail_change(self.undo[len(undo) :], made.undo),
         )
-        undo = (*undo, *made.undo, encoded(rewrite))[-UNDO_STEPS:]
+        undo = (*undo, *made.undo, encode_raw(rewrite))[-UNDO_STEPS:]
         return Step(History(made.outcome.encounter, (*log, *made.log), undo), made.outcome)
 
-    def way_back(self, index: int) -> "WayBack | None":
+    def way_back(self, index: int) -> "UndoPlan | None":
         """Return the undo that takes back log line `index` and all since, or None if too old."""
-        wanted, cursor, count, amendments = serial(self.log[index]), _Cursor(self), 0, []
+        wanted, cursor, count, amendments = serial_of_line(self.log[index]), _Cursor(self), 0, []
         try:
             while len(cursor.log) > index:
                 amendment = cursor.undo and is_rewrite(cursor.undo[-1])
@@ -139,11 +141,11 @@ class History(Struct, frozen=True):
                     amendments.append(cursor.step)
                 if amendment and wanted is not None:  # the amendment may have moved the line
                     lines = range(max(0, len(cursor.log) - UNDO_STEPS), len(cursor.log))
-                    places = (at for at in lines if serial(cursor.log[at]) == wanted)
+                    places = (at for at in lines if serial_of_line(cursor.log[at]) == wanted)
                     index = next(places, len(cursor.log))
-        except patches.MISFITS:
+        except patches.PATCH_ERRORS:
             return None
-        return WayBack(Undo(steps=count), cursor.end(), amendments)
+        return UndoPlan(Undo(steps=count), cursor.end(), amendments)
 
     def redone(self) -> "History":
         """Return a copy with all possible steps redone."""
@@ -161,16 +163,16 @@ class History(Struct, frozen=True):
     def _undo_or_redo(self, *, back: int = 0, forth: int = 0) -> Step | Refusal:
         """Undo `back` steps or redo `forth` steps, and return the result."""
         if forth > len(self.redo):
-            return Refusal(reason("nothing_to_redo"))
+            return Refusal(refusal_reason("nothing_to_redo"))
         cursor = _Cursor(self)
         try:
             for _ in range(forth):
                 cursor.redo_one()
             for _ in range(back):
                 if not cursor.undo_one():
-                    return Refusal(reason("nothing_to_undo"))
-        except patches.MISFITS:
-            return Refusal(reason("history_misfit"))
+                    return Refusal(refusal_reason("nothing_to_undo"))
+        except patches.PATCH_ERRORS:
+            return Refusal(refusal_reason("history_misfit"))
         return cursor.end()
 
 
@@ -187,10 +189,10 @@ class _Cursor:
         """Return the history reached, or a refusal if its state is invalid."""
         try:
             state = msgspec.convert(self.plain, Encounter)
-        except patches.MISFITS:
-            return Refusal(reason("history_misfit"))
+        except patches.PATCH_ERRORS:
+            return Refusal(refusal_reason("history_misfit"))
         if find_integrity_error(state):
-            return Refusal(reason("history_misfit"))
+            return Refusal(refusal_reason("history_misfit"))
         history = History(state, tuple(self.log), tuple(self.undo), tuple(self.redo))
         return Step(history, Outcome(state, self._events(), step=self.step))
 
@@ -202,20 +204,20 @@ class _Cursor:
 
     def _apply_rewrite(self, item: Raw) -> Raw:
         """Undo or redo an amendment, and return the encoded rewrite that reverses that."""
-        inverse = swapped(item, self.plain, self.log, self.undo)
+        inverse = apply_rewrite(item, self.plain, self.log, self.undo)
         self.step, self._entry = inverse.step, None
-        return encoded(inverse)
+        return encode_raw(inverse)
 
     def undo_one(self) -> bool:
         """Undo one step or amendment, and return whether there was one."""
         if self.undo and is_rewrite(self.undo[-1]):
             self.redo.append(
-                encoded(Undone([], self._apply_rewrite(self.undo.pop()), amendment=True))
+                encode_raw(Undone([], self._apply_rewrite(self.undo.pop()), amendment=True))
             )
         elif self.undo and self.log:
             self.step, self._entry = len(self.log), self.log.pop()
             forward = patches.apply(msgspec.json.decode(self.undo.pop(), type=Patch), self.plain)
-            self.redo.append(encoded(Undone(forward, self._entry)))
+            self.redo.append(encode_raw(Undone(forward, self._entry)))
         else:
             return False
         return True
@@ -226,6 +228,6 @@ class _Cursor:
             inverse = self._apply_rewrite(undone.entry)
             self.undo.append(inverse)
         else:
-            self.undo.append(encoded(patches.apply(undone.patch, self.plain)))
+            self.undo.append(encode_raw(patches.apply(undone.patch, self.plain)))
             self.log.append(undone.entry)
             self.step, self._entry = len(self.log), undone.entry

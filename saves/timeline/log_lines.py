@@ -10,30 +10,30 @@ from msgspec import Raw, Struct
 from msgspec.structs import asdict, replace
 
 from core.commands.people.corrections import Refresh
-from core.engine.replay import passed_to
+from core.engine.replay import turn_passed_to
 from core.engine.resolving import AnyCommand
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.play.command import Command
-from core.play.given import Given
-from core.play.journal import Entry, Played
+from core.play.given import Assigned
+from core.play.journal import Entry, ReplayRecord
 from core.play.outcomes import Outcome
 from core.play.reporting import event
 from saves.timeline import patches
 
 
-class Recipe(Struct, frozen=True):
+class ReplayFields(Struct, frozen=True):
     """The fields of a log line that are needed to replay its step."""
 
     round: int
-    played: Played | None = None
+    played: ReplayRecord | None = None
 
 
-_ENTRIES, _RECIPES = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Recipe)
-_NOTHING_GIVEN = Played(Raw(), 0).given  # the default itself, which is left out of the line
+_ENTRIES, _RECIPES = msgspec.json.Decoder(Entry), msgspec.json.Decoder(ReplayFields)
+_NOTHING_GIVEN = ReplayRecord(Raw(), 0).given  # the default itself, which is left out of the line
 
 
-def encoded(value: object) -> Raw:
+def encode_raw(value: object) -> Raw:
     return Raw(msgspec.json.encode(value))
 
 
@@ -45,7 +45,7 @@ def read_entry(line: Raw | bytes) -> Entry:
         return Entry(0, 0, (event("unreadable_line"),))
 
 
-def read_recipe(line: Raw) -> Recipe | None:
+def read_replay_fields(line: Raw) -> ReplayFields | None:
     """Decode only what a replay needs of a log line, or return None if it is damaged.
 
     It is far quicker than `read_entry` for a step with many targets.
@@ -56,9 +56,9 @@ def read_recipe(line: Raw) -> Recipe | None:
         return None
 
 
-def serial(line: Raw) -> int | None:
+def serial_of_line(line: Raw) -> int | None:
     """Return a step's serial number, which amendments never change. Format 1 has none."""
-    recipe = read_recipe(line)
+    recipe = read_replay_fields(line)
     record = recipe.played if recipe else None
     return record.serial if record else None
 
@@ -109,14 +109,14 @@ def _restore_key_order(command: Command, order: dict[str, tuple[str, ...]]) -> C
     return command
 
 
-def played(command: Command | Raw, before: Encounter, outcome: Outcome) -> Played:
+def record_step(command: Command | Raw, before: Encounter, outcome: Outcome) -> ReplayRecord:
     """Return the record from which a step can be replayed, with the seed and count of `before`."""
-    return Played(
-        command if isinstance(command, Raw) else encoded(_without_defaults(command)),
+    return ReplayRecord(
+        command if isinstance(command, Raw) else encode_raw(_without_defaults(command)),
         before.step,
         before.seed if outcome.rolls else None,
-        given=_NOTHING_GIVEN if outcome.given == Given() else outcome.given,
-        turn=passed_to(before, outcome.encounter),
+        given=_NOTHING_GIVEN if outcome.given == Assigned() else outcome.given,
+        turn=turn_passed_to(before, outcome.encounter),
         order={} if isinstance(command, Raw) else key_order(command),
     )
 
@@ -126,7 +126,7 @@ def _command_decoder() -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(AnyCommand)
 
 
-def command_of(entry: Entry | Recipe | None) -> Command | None:
+def command_of(entry: Entry | ReplayFields | None) -> Command | None:
     """Return a log entry's command, or None if it was saved in format 1 or is damaged."""
     if not (entry and entry.played):
         return None

@@ -7,7 +7,7 @@ from msgspec import DecodeError
 # [path, value] sets a value, and [path] deletes one.
 Patch = list[list[Any]]
 # What reading or applying a patch can raise, once a save has been edited by hand
-MISFITS = DecodeError, LookupError, TypeError, ValueError, RecursionError
+PATCH_ERRORS = DecodeError, LookupError, TypeError, ValueError, RecursionError
 
 
 def diff(old: dict[str, Any], new: dict[str, Any], path: tuple[str, ...] = ()) -> Patch:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from saves.timeline import patches
-from saves.timeline.log_lines import encoded
+from saves.timeline.log_lines import encode_raw
 from saves.timeline.patches import Patch
 
 
@@ -34,15 +34,16 @@ class Tail(Struct, frozen=True, forbid_unknown_fields=True):
                 restored.clear()  # that item and all before it are past the undo limit
         start = max(0, len(stack) - self.count)
         removed, stack[start:] = stack[start:], restored
-        return tail(removed, restored)
+        return tail_change(removed, restored)
 
 
-def tail(old: Sequence[Raw], new: Sequence[Raw]) -> Tail:
+def tail_change(old: Sequence[Raw], new: Sequence[Raw]) -> Tail:
     """Return the `Tail` that turns a list that ends in `new` into one that ends in `old`."""
     twins = {bytes(item): len(new) - index for index, item in enumerate(new)}
     places = (twins.get(bytes(item)) for item in old)
     return Tail(
-        len(new), tuple(encoded(at) if at else item for item, at in zip(old, places, strict=True))
+        len(new),
+        tuple(encode_raw(at) if at else item for item, at in zip(old, places, strict=True)),
     )
 
 
@@ -60,7 +61,7 @@ def is_rewrite(item: Raw) -> bool:
     return memoryview(item)[0] == ord("{")
 
 
-def swapped(item: Raw, state: dict[str, Any], log: list[Raw], undo: list[Raw]) -> Rewrite:
+def apply_rewrite(item: Raw, state: dict[str, Any], log: list[Raw], undo: list[Raw]) -> Rewrite:
     """Undo or redo an amendment in place, and return the rewrite that reverses that."""
     rewrite = msgspec.json.decode(item, type=Rewrite)
     patch = patches.apply(rewrite.patch, state)

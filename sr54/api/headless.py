@@ -4,12 +4,12 @@ import json
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from core.mechanics.fight.initiative import initiative, lineup
+from core.mechanics.fight.initiative import initiative, order_with_reserves
 from core.mechanics.magic.defense import defense_dice
 from core.model.auras import visual_signature, wound_modifier
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import physical_max, state, stun_max
+from core.model.monitors import health_state, physical_max, stun_max
 from core.model.nodes import Node, all_nodes
 from core.play.outcomes import Outcome, Refusal
 from saves.timeline.history import History
@@ -17,7 +17,7 @@ from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import entries
 from sr54.players.gate import players_view
 from sr54.words import sentences
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from sr54.words.markdown_pages import (
     Spelling,
     players_recap,
@@ -42,8 +42,8 @@ def _combatant_json(encounter: Encounter, c: Combatant) -> dict[str, Any]:
         "drain": c.drain,
         "overflow": c.overflow,
         "wound_modifier": wound_modifier(encounter, c),
-        "state": state(c),
-        "conditions": [condition.name for condition in c.in_force],
+        "state": health_state(c),
+        "conditions": [condition.name for condition in c.conditions_in_force],
         "defense_dice": defense_dice(encounter, c),
         "edge": c.edge_left,
         "signature": visual_signature(encounter, c),
@@ -91,7 +91,7 @@ def summary(encounter: Encounter) -> dict[str, Any]:
         "round": encounter.round,
         "clock": encounter.clock,
         "turn": encounter.turn,
-        "order": [c.id for c in lineup(encounter)],
+        "order": [c.id for c in order_with_reserves(encounter)],
         "combatants": {c.id: _combatant_json(encounter, c) for c in encounter.everyone()},
         "spells": {
             casting.id: {
@@ -116,11 +116,11 @@ def reply(result: Outcome | Refusal) -> dict[str, Any]:
         for r in result.rolls
     ]
     if isinstance(result, Refusal):
-        message = sentences.refusal(result.reason)
+        message = sentences.refusal_sentence(result.reason)
         refused = {"ok": False, "refusal": result.reason.kind, "message": message, "rolls": rolls}
         return refused | {"steps": list(result.steps)} if result.steps else refused
-    warnings = [sentences.warning(warning) for warning in result.warnings]
-    log = plain(sentences.story(result.events))
+    warnings = [sentences.warning_sentence(warning) for warning in result.warnings]
+    log = plain_text(sentences.events_line(result.events))
     return {"ok": True, "rolls": rolls, "warnings": warnings, "log": log, "step": result.step}
 
 
@@ -128,12 +128,18 @@ def steps(history: History) -> Iterator[dict[str, Any]]:
     """Yield each step of the log as the dict that `sr54 log --json` prints."""
     for number, entry in enumerate(map(read_entry, history.log), 1):
         command = json.loads(bytes(entry.played.command)) if entry.played else None
-        step = {"step": number, "text": plain(sentences.story(entry.events)), "command": command}
-        marks = [sentences.amended(mark) for mark in entry.marks]
+        step = {
+            "step": number,
+            "text": plain_text(sentences.events_line(entry.events)),
+            "command": command,
+        }
+        marks = [sentences.amendment_sentence(mark) for mark in entry.marks]
         yield step | {"amended": marks} if marks else step
 
 
-def one_page(history: History, sides: Collection[str] | None, spelled: Spelling = str) -> str:
+def one_page_summary(
+    history: History, sides: Collection[str] | None, spelled: Spelling = str
+) -> str:
     """Return a Markdown summary of the last fight: the GM's, or what `sides` know of it."""
     if sides is not None:
         return players_summary(players_view(history, sides), spelled)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.engine.resolving import AnyCommand
 from core.play.command import Command
 from core.play.outcomes import Outcome, Refusal
-from core.play.reporting import reason
+from core.play.reporting import refusal_reason
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.amending import Amend
 from saves.timeline.history import Redo, Undo
@@ -27,7 +27,7 @@ def read_commands(text: str) -> Iterator[Command | Refusal]:
             try:
                 yield decoder.decode(line.strip())
             except (msgspec.DecodeError, RecursionError) as error:
-                yield Refusal(reason("invalid_line", line=number, detail=str(error)))
+                yield Refusal(refusal_reason("invalid_line", line=number, detail=str(error)))
 
 
 def play_all(save: EncounterFile, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:

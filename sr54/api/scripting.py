@@ -36,7 +36,7 @@ def open_save(file: str | PathLike[str]) -> EncounterFile:
 def new_save(file: str | PathLike[str], seed: int | None = None) -> EncounterFile:
     """Create an empty encounter at this path. Raise `FileProblem` if the file exists."""
     path = Path(file)
-    return EncounterFile.create(path, folder.blank(path.stem, _checked_seed(seed)))
+    return EncounterFile.create(path, folder.blank_history(path.stem, _checked_seed(seed)))
 
 
 def demo_save(seed: int | None = None) -> EncounterFile:
@@ -50,7 +50,7 @@ def command(do: str, **fields: object) -> Command:
         check_fields(fields)
         made: Command = json.decode(json.encode({"do": do, **fields}), type=ScriptCommand)
     except Refused as refused:
-        raise ValueError(sentences.refusal(refused.reason)) from None
+        raise ValueError(sentences.refusal_sentence(refused.reason)) from None
     except (DecodeError, TypeError) as error:
         raise ValueError(str(error)) from None
     return made
@@ -79,11 +79,15 @@ def explain(what: Event | Refusal | Refused | FileProblem) -> str:
     """Return the sentence for an event, a warning, a refusal or a file problem."""
     if isinstance(what, Event):
         if what.kind in WARNINGS:
-            return sentences.warning(what)
-        return sentences.refusal(what) if what.kind in REFUSALS else sentences.happened(what)
+            return sentences.warning_sentence(what)
+        return (
+            sentences.refusal_sentence(what)
+            if what.kind in REFUSALS
+            else sentences.event_sentence(what)
+        )
     if isinstance(what, FileProblem):
-        return sentences.problem(what)
-    return sentences.refusal(what.reason)
+        return sentences.file_problem_sentence(what)
+    return sentences.refusal_sentence(what.reason)
 
 
 def set_language(language: str) -> None:

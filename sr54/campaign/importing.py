@@ -2,19 +2,19 @@
 
 from typing import get_args
 
-from core.mechanics.people.differences import differences
+from core.mechanics.people.differences import field_differences
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.limits import Attribute
-from core.model.names import read_alike
+from core.model.names import is_same_name
 from core.model.sheet import Sheet
 from saves.campaign import web_sheet
 from sr54.words.i18n import _
 from sr54.words.terms import term, word
 
 
-def usual_side(encounter: Encounter) -> str:
+def default_import_side(encounter: Encounter) -> str:
     """Return the players' side, or “runners” if the encounter has none yet."""
     ours = encounter.players_side()
     return _("runners") if ours is None else ours
@@ -22,22 +22,24 @@ def usual_side(encounter: Encounter) -> str:
 
 def is_a_player(encounter: Encounter, side: str) -> bool:
     """Return whether a sheet that joins this side is a player's, who rolls their own dice."""
-    return side == usual_side(encounter) or web_sheet.is_a_player(encounter, side, _("opposition"))
+    return side == default_import_side(encounter) or web_sheet.is_a_player(
+        encounter, side, _("opposition")
+    )
 
 
 def namesakes(encounter: Encounter, name: str) -> list[Combatant]:
     """List the combatants that an import of this name could update, the players' side first."""
-    rows = [c for c in encounter.everyone() if not c.spirit and read_alike(c.sheet.name, name)]
-    return sorted(rows, key=lambda c: c.side != usual_side(encounter))
+    rows = [c for c in encounter.everyone() if not c.spirit and is_same_name(c.sheet.name, name)]
+    return sorted(rows, key=lambda c: c.side != default_import_side(encounter))
 
 
-def losses(old: Sheet | None, new: Sheet) -> list[str]:
+def import_loss_notices(old: Sheet | None, new: Sheet) -> list[str]:
     """Return sentences that list the ratings an import lowers and the qualities it removes."""
     if old is None:
         return []
     lowered = [
         f"{term(field)} {was} → {now}"
-        for field, was, now in differences(old, new)
+        for field, was, now in field_differences(old, new)
         if isinstance(field, Term) and isinstance(was, int) and isinstance(now, int) and now < was
     ]
     removed = [word("quality", id) for id in old.qualities if id not in new.qualities]
@@ -47,18 +49,20 @@ def losses(old: Sheet | None, new: Sheet) -> list[str]:
     return notices
 
 
-def kept(imported: web_sheet.WebSheet, new: Sheet) -> list[str]:
+def kept_rating_notices(imported: web_sheet.WebSheet, new: Sheet) -> list[str]:
     """Return a sentence, if needed, on the ratings that stay different from the web sheet's."""
     page = imported.onto(None)
     ratings = [
         _("{rating} {here} (web sheet: {there})").format(rating=term(field), here=here, there=there)
-        for field, there, here in differences(page, new, *get_args(Attribute), "edge", "skills")
+        for field, there, here in field_differences(
+            page, new, *get_args(Attribute), "edge", "skills"
+        )
         if isinstance(field, Term) and there
     ]
     return [_("It keeps {ratings}.").format(ratings=", ".join(ratings))] if ratings else []
 
 
-def missing_skills(imported: web_sheet.WebSheet) -> list[str]:
+def missing_skill_notices(imported: web_sheet.WebSheet) -> list[str]:
     """Return a sentence of warning if the export seems to lack skills, or else an empty list."""
     notice = _(
         "{name}'s export lacks skills: the web sheet stores none whose rating was typed instead of "

@@ -52,4 +52,4 @@ def matrix_demo(seed: int | None = None) -> History:
         Add(id="guard", side="corp", sheet=guard, count=2),
         Start(),
     )
-    return examples.example(_("Night at the lab"), seed, commands)
+    return examples.build_demo(_("Night at the lab"), seed, commands)

@@ -19,7 +19,7 @@ _ACTOR_FIELDS = "attacker", "caster", "medic", "who"
 Occasion = tuple[object, ...]
 
 
-class Given(NamedTuple):
+class PhoneInput(NamedTuple):
     """One thing that a phone sent: its hits, a throw by the tracker, or a use of Edge."""
 
     what: Literal["hits", "roll", "dice", "reroll", "none"]
@@ -35,7 +35,7 @@ class Answer(NamedTuple):
 
     pool: int
     choice: Choice = Choice()
-    given: tuple[Given, ...] = ()
+    given: tuple[PhoneInput, ...] = ()
     edge_is_the_gms: bool = False
     held: bool = False
     final: bool = False

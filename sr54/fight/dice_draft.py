@@ -13,7 +13,7 @@ from core.model.facts import Term
 from core.model.limits import MOST_COUNT
 from core.play.command import Command, Rolled
 from core.play.outcomes import Budget, Outcome, Refusal, Spend
-from core.play.splits import shrunk_to_fit, spend_for, with_spends
+from core.play.splits import play_shrinking_splits, spend_for, with_spends
 from saves.timeline.history import History, Step
 from sr54.fight.answers import Answer, Answers, Occasion, occasion_of
 from sr54.words.i18n import _
@@ -28,7 +28,7 @@ def _gm_modifier(roll: Roll) -> int:
     return sum(part.value for part in roll.pool.modifiers if part.source == Term("part", "gm"))
 
 
-class Previewing(Protocol):
+class Previewer(Protocol):
     """Anything that previews commands: a `LiveFight`, or the GM's desk, which may show the past."""
 
     @property
@@ -71,7 +71,7 @@ class DiceDraft:
 
     def __init__(
         self,
-        fight: Previewing,
+        fight: Previewer,
         command: Callable[[], Rolled],
         seated: Callable[[], Collection[str]] = tuple,
         answers: Answers | None = None,
@@ -108,7 +108,7 @@ class DiceDraft:
             for key in drafted.rolls | self.choices | self._active_answers
         }
         decided = replace(drafted, rolls=rolls, secret=self.secret)
-        return shrunk_to_fit(with_spends(decided, spends), self.fight.preview)[1]
+        return play_shrinking_splits(with_spends(decided, spends), self.fight.preview)[1]
 
     def _preview_with_answers(self) -> Step | Refusal:
         """Preview the command with the phones' answers that still match its rolls.
@@ -175,7 +175,7 @@ class DiceDraft:
         given = answer.choice.hits is not None or bool(answer.choice.throw)
         return given and roll.source in ("typed", "rolled")
 
-    def keep_answer(self, roll: Roll, answer: Answer) -> None:
+    def store_answer(self, roll: Roll, answer: Answer) -> None:
         """Store a phone's answer, and clear the GM's own hits and Edge for that roll."""
         self._answers.to(self.command())[roll.key] = answer
         self.choose(roll, hits=None, kept=None, edge=None, burn=False)
@@ -210,9 +210,9 @@ class DiceDraft:
             return
         dice = replace(answer.choice, hits=chosen.hits, kept=chosen.kept, edge=edge, burn=burn)
         answer = answer._replace(pool=roll.pool.size, choice=dice, held=False, final=False)
-        self.keep_answer(roll, answer._replace(edge_is_the_gms=edge is not None))
+        self.store_answer(roll, answer._replace(edge_is_the_gms=edge is not None))
 
-    def take_hits(self, roll: Roll, hits: int) -> None:
+    def set_typed_hits(self, roll: Roll, hits: int) -> None:
         """Set the hits that the GM typed. They override a phone's answer, which is kept."""
         self.rolled.discard(roll.key)
         self.choose(roll, hits=hits)
@@ -224,9 +224,9 @@ class DiceDraft:
         self.choose(roll, hits=None)
         if answer:
             erased = replace(answer.choice, hits=None, throw="")
-            self.keep_answer(roll, answer._replace(choice=erased, held=False, final=False))
+            self.store_answer(roll, answer._replace(choice=erased, held=False, final=False))
 
-    def leave_to_the_tracker(self, roll: Roll) -> None:
+    def let_tracker_roll(self, roll: Roll) -> None:
         """Have the tracker roll the dice that are missing. Hits kept before Edge stay."""
         self.rolled.add(roll.key)
         self.changed()
@@ -239,7 +239,7 @@ class DiceDraft:
         self.rolled.add(roll.key)
         self.choose(roll, hits=None, buy=False, take=take)
 
-    def keep_secret(self, secret: bool) -> None:
+    def set_secret(self, secret: bool) -> None:
         """Set whether the action is rolled in secret."""
         self.secret = secret
         self.changed()
@@ -264,12 +264,12 @@ class DiceDraft:
             if lacking := wanted.get(roll.key, 0) - _gm_modifier(roll):
                 self.choose(roll, modifier=self.choice(roll).modifier + lacking)
 
-    def is_players(self, roll: Roll) -> bool:
+    def is_players_roll(self, roll: Roll) -> bool:
         """Return whether a player makes this roll: the sheet says so, or a phone has the seat."""
         c = self.fight.history.state.combatants.get(roll.who.id)
         return bool(c and (c.sheet.player or c.id in self._seated()))
 
-    def may_have_a_miss(self, roll: Roll) -> bool:
+    def can_reroll_a_miss(self, roll: Roll) -> bool:
         """Return whether Edge could reroll a die. An awaited roll's dice are not looked at."""
         choice, dice = self.choice(roll), min(roll.size, roll.pool.size)
         if choice.edge and choice.kept is not None:
@@ -288,7 +288,7 @@ class DiceDraft:
         """Return whether this roll is made with real dice, and its hits are still missing."""
         if self.secret or roll.key in self.rolled or roll.source != "rolled":
             return False
-        at_the_table = self.is_players(roll) or self.choice(roll).kept is not None
+        at_the_table = self.is_players_roll(roll) or self.choice(roll).kept is not None
         return at_the_table and not self.is_answered(roll) and self._has_dice_to_roll(roll)
 
     def awaited(self) -> list[Roll]:

@@ -42,7 +42,7 @@ def _as_preview(base: History, step: Step | Refusal, command: Command) -> Previe
     return step if isinstance(step, Refusal) else Preview.on(base, step, command)
 
 
-class Change(NamedTuple):
+class HistoryChange(NamedTuple):
     """A change of the history, as passed to listeners.
 
     `by` is whoever committed it, or None for a change from outside.
@@ -76,7 +76,7 @@ class LiveFight:
         self, file: EncounterFile, lore: Callable[[], Lore] = lambda: library.load().lore
     ) -> None:
         self.file, self._lore = file, lore
-        self.listeners: list[Callable[[Change], object]] = []
+        self.listeners: list[Callable[[HistoryChange], object]] = []
         self.party, self._last_notified = PartyKeeper(file.path), file.history
         self._last: _CachedPreview | None = None
 
@@ -96,14 +96,14 @@ class LiveFight:
         self._last = _CachedPreview(base, lore, asked, _as_preview(base, step, command))
         return self._last.result
 
-    def foresee(self, command: Command, step: Step | Refusal) -> None:
+    def cache_preview(self, command: Command, step: Step | Refusal) -> None:
         """Cache `step` as the result of the next `preview` of this command."""
         base = self.history
         self._last = _CachedPreview(
             base, self._lore(), to_builtins(command), _as_preview(base, step, command)
         )
 
-    def party_left_behind(self, preview: Preview) -> Party | None:
+    def outdated_party(self, preview: Preview) -> Party | None:
         """Return the party if this step starts a fight with an outdated copy of it, else None."""
         before = preview.base.state
         is_played = preview.command and not isinstance(preview.command, Undo | Redo)
@@ -141,7 +141,7 @@ class LiveFight:
     def party_warnings(self) -> list[Event]:
         """Return a warning if the last steps were not copied to the party's file."""
         if fault := self.party.problem:
-            return [warning("party_not_kept", cause=sentences.problem(fault))]
+            return [warning("party_not_kept", cause=sentences.file_problem_sentence(fault))]
         passed_over = self.party.passed_over
         return [warning("party_not_held", name=passed_over.holder.title)] if passed_over else []
 
@@ -163,4 +163,4 @@ class LiveFight:
         before, self._last_notified = self._last_notified, self.history
         if before is not self.history:
             for listener in list(self.listeners):
-                listener(Change(before, by))
+                listener(HistoryChange(before, by))

@@ -6,7 +6,7 @@ from core.engine.replay import Replay
 from core.model.encounter import Lore
 from core.play.command import Command
 from core.play.outcomes import Refusal
-from saves.timeline.amending import take_for
+from saves.timeline.amending import replay_input_for
 from saves.timeline.history import History, Step
 from saves.timeline.rewinding import Past
 
@@ -24,9 +24,9 @@ class Visit:
 
     def preview(self, command: Command, library: Lore) -> Step | Refusal:
         """Return what a command would do at this point. The later steps are not replayed."""
-        take = take_for(self.past, self.today.state, command, insert=self.insert)
+        take = replay_input_for(self.past, self.today.state, command, insert=self.insert)
         replay = Replay(self.past.state, library | self.today.state.lore, self.past.later)
-        made = replay.anew(take)
+        made = replay.play_new(take)
         if isinstance(made, Refusal):
             return made
         return Step(

@@ -10,15 +10,15 @@ from saves.campaign import table_file
 from saves.campaign.table_file import Seat, TableFile
 from sr54.phones.address import Address, base_url, table_link
 from sr54.phones.table.seats import Seats
-from sr54.phones.table.table import Host, Table
+from sr54.phones.table.table import GmScreen, Table
 from sr54.players import desk_feed
-from sr54.players.handout import Character
+from sr54.players.handout import SeatedCharacter
 
 if TYPE_CHECKING:
     from sr54.phones.web.server import Server
 
 
-class Desk(desk_feed.Desk, Host, Protocol):
+class PhonesDesk(desk_feed.FeedSource, GmScreen, Protocol):
     """What the phones need of the GM's desk: its fight, and a screen to redraw."""
 
 
@@ -29,7 +29,7 @@ class Phones:
     phones reconnect by themselves.
     """
 
-    def __init__(self, desk: Desk, listener: socket.socket, public: str | None) -> None:
+    def __init__(self, desk: PhonesDesk, listener: socket.socket, public: str | None) -> None:
         self._listener, self.public = listener, public
         self._server: Server | None = None
         self.address = address = Address(*listener.getsockname()[:2])
@@ -48,7 +48,7 @@ class Phones:
     def link(self) -> str:
         return table_link(base_url(self.address, self.public), self.table.seats.file.secret)
 
-    def character(self, seat: Seat) -> Character:
+    def character(self, seat: Seat) -> SeatedCharacter:
         return self.table.handout().characters[seat]
 
     def publish(self) -> None:
@@ -59,7 +59,7 @@ class Phones:
             self._server = Server(self.table, self._listener, self.public)
         self.table.catch_up()
 
-    def take_trouble(self) -> Exception | None:
+    def pop_error(self) -> Exception | None:
         """Return and clear the last error that a request raised in the server, if any."""
         if self._server is None:
             return None

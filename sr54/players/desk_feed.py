@@ -7,7 +7,7 @@ from typing import Protocol
 from core.mechanics.people.identity import person_of
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.names import read_alike
+from core.model.names import is_same_name
 from core.secrecy.view import PlayersView, Stage
 from saves.campaign import folder
 from saves.campaign.table_file import Seat, TableFile
@@ -15,12 +15,12 @@ from saves.timeline.history import History
 from sr54.fight.dice_draft import DiceDraft
 from sr54.fight.live_fight import LiveFight
 from sr54.players.gate import Gate, LogReader, players_stage
-from sr54.players.handout import RESULTS_SHOWN, Character, Handout, OpenQuestions, Reply
+from sr54.players.handout import RESULTS_SHOWN, Handout, OpenQuestions, PhoneReply, SeatedCharacter
 from sr54.players.questions import Questions
 from sr54.words.terms import name
 
 
-class Desk(Protocol):
+class FeedSource(Protocol):
     """What the feed needs of the GM's desk: the open fight, and the open dice step."""
 
     @property
@@ -36,7 +36,7 @@ def _stage_shown(fight: LiveFight) -> Stage:
     Only the fight that was played last has its summary shown, as in `watch`.
     """
     now = players_stage(fight.history)
-    is_old = now == "ended" and folder.playing() != fight.file.path.absolute()
+    is_old = now == "ended" and folder.fight_being_played() != fight.file.path.absolute()
     return "waiting" if is_old else now
 
 
@@ -57,7 +57,7 @@ def _seats_by_id(state: Encounter, seats: tuple[Seat, ...]) -> dict[str, Seat]:
     for seat in (seat for seat in reversed(seats) if seat.person not in ids):
         if any(person_of(state, c) == seat.person for c in state.combatants.values()):
             continue
-        named = [c for c in characters if read_alike(c.alias or name(c), seat.name)]
+        named = [c for c in characters if is_same_name(c.alias or name(c), seat.name)]
         named = [c for c in named if not c.hidden] or [c for c in named if c.sheet.player]
         if len(named) == 1:
             found.setdefault(named[0].id, seat)
@@ -75,7 +75,7 @@ def _may_be_a_foes_side(state: Encounter) -> bool:
 class DeskFeed:
     """The `Feed` that the phones' table reads. `seated` and `gate_of` are for the GM's side."""
 
-    def __init__(self, desk: Desk, file: Callable[[], TableFile]) -> None:
+    def __init__(self, desk: FeedSource, file: Callable[[], TableFile]) -> None:
         self._desk, self._file = desk, file
         self._log, self._questions = LogReader(), Questions()
         self._followed: tuple[History | None, TableFile | None] = None, None
@@ -98,14 +98,16 @@ class DeskFeed:
             own_side_only=self._stage_shown != "under_way",
         )
 
-    def _assign_seats(self, file: TableFile) -> tuple[PlayersView, dict[Seat, Character]]:
+    def _assign_seats(self, file: TableFile) -> tuple[PlayersView, dict[Seat, SeatedCharacter]]:
         """Match seats to characters, and return the public view and each seat's character."""
         state, public = self._on_show.state, self._build_gate(file.salt)
         self._seats, self._gates, characters = _seats_by_id(state, file.seats), {}, {}
         for id, seat in self._seats.items():
             c = state.combatants[id]
             gate = self._gates[seat] = self._build_gate(file.salt, id) if c.hidden else public
-            characters[seat] = Character(gate.view, gate.view.characters()[person_of(state, c)])
+            characters[seat] = SeatedCharacter(
+                gate.view, gate.view.characters()[person_of(state, c)]
+            )
         strangers = self._stage_shown == "waiting" and file.seats and not characters
         return PlayersView() if strangers and _may_be_a_foes_side(
             state
@@ -139,7 +141,7 @@ class DeskFeed:
         by_id = self._questions.follow(self._desk.open_dice(), gates)
         return {self._seats[id]: questions for id, questions in by_id.items()}
 
-    def answer(self, seat: Seat, reply: Reply) -> None:
+    def answer(self, seat: Seat, reply: PhoneReply) -> None:
         id = next((id for id, held in self.seated().items() if held == seat), None)
         self._questions.answer(id, reply)
 

@@ -13,28 +13,28 @@ from core.commands.matrix.hacking import Hack
 from core.dice.pools import Part
 from core.dice.rolls import Roll
 from core.mechanics.matrix.icons import hackable_weapons
-from core.mechanics.weapons.wielding import wield
+from core.mechanics.weapons.wielding import choose_weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Event, Who
-from core.model.telling import kinds_with
-from core.model.visibility import who_is
+from core.model.telling import kinds_with_role
+from core.model.visibility import who_of
 from core.play.command import Command
 from core.play.journal import Entry
 from core.play.outcomes import Outcome
 from core.play.sight_changes import SightChange
-from core.secrecy.building import build_view, felt_spells
+from core.secrecy.building import build_view, felt_foe_spells
 from core.secrecy.known_encounter import spell_handle
 from core.secrecy.masks import Masks
 from core.secrecy.players_log import players_entry
-from core.secrecy.reasons import Reasons
+from core.secrecy.reasons import PoolExplainer
 from core.secrecy.sightings import Sightings
 from core.secrecy.view import PlayersView, Stage
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import entries, stage
 
-_KINDS_FORCING_REREAD = kinds_with("leaves") | {"brought"}
+_KINDS_FORCING_REREAD = kinds_with_role("leaves") | {"brought"}
 # Events that only name an action. Others hold the hits of dice that are not rolled yet.
 _ANNOUNCING = (
     "attacks", "casts", "casts_at", "suppresses", "banishes", "binds", "performs", "summons",
@@ -143,7 +143,7 @@ class Gate:
     def reasons(self, roll: Roll) -> list[Part]:
         """Return the parts of a roll's pool, as its player may see them."""
         roller = self._state.combatants[roll.who.id]
-        return Reasons(self._state, roller, self._masks).of(roll.pool)
+        return PoolExplainer(self._state, roller, self._masks).of(roll.pool)
 
     # From handles back to true ids, for the GM's side only
 
@@ -157,7 +157,7 @@ class Gate:
     def true_who(self, handle: str) -> Who:
         """Return the unmasked identity of the combatant or icon that has this handle."""
         id = self._ids[handle]
-        return who_is(self._state, self._state.icons.get(id) or self._state.combatants[id])
+        return who_of(self._state, self._state.icons.get(id) or self._state.combatants[id])
 
     def _spell_to_dispel(self, handle: str) -> str:
         """Return the id of a running spell, given its handle or its caster's, or "" if none."""
@@ -166,14 +166,14 @@ class Gate:
             caster = masks.handles.get(casting.caster)
             if caster and handle in (caster, spell_handle(casting, masks)):
                 return casting.id
-        felt = felt_spells(state, masks, self.view.dice)
+        felt = felt_foe_spells(state, masks, self.view.dice)
         return next((casting.id for found, _spell, casting in felt if found == handle), "")
 
     def _complete_hack(self, hack: Hack) -> Hack:
         """Fill in what the players do not know of a hack: the weapon, or a search's threshold."""
         if hack.weapon and hack.target:
             bearer = self._state.combatants[hack.target]
-            held, carried = wield(bearer, None), hackable_weapons(bearer)
+            held, carried = choose_weapon(bearer, None), hackable_weapons(bearer)
             return replace(hack, weapon=(held if held in carried or not carried else carried[0]).id)
         search = self._state.combatants[hack.who].persona.search
         return replace(hack, threshold=search.threshold) if search else hack

@@ -14,11 +14,11 @@ from saves.campaign.table_file import Seat
 RESULTS_SHOWN = 4
 
 
-class Shown(Struct, frozen=True, omit_defaults=True):
+class PagePart(Struct, frozen=True, omit_defaults=True):
     """Base of a page's parts. A field with no default is always in the JSON."""
 
 
-class Asked(Shown, frozen=True):
+class RollQuestion(PagePart, frozen=True):
     """A roll that a phone is asked to make.
 
     Once answered it has `hits`, and `dice` if the tracker rolled. `kept` is the hits rolled at the
@@ -48,7 +48,7 @@ class Asked(Shown, frozen=True):
     final: bool = False
 
 
-class Way(Shown, frozen=True):
+class SplitOption(PagePart, frozen=True):
     """One way to spend net hits, with what it leaves of the effect and what it costs."""
 
     drain: int
@@ -59,17 +59,17 @@ class Way(Shown, frozen=True):
     chosen: bool = False
 
 
-class Split(Shown, frozen=True):
+class SplitQuestion(PagePart, frozen=True):
     """A request to split `net` hits, with the options for spending them on Drain and on time."""
 
     id: str
     net: int
     title: str
-    on_drain: tuple[Way, ...]
-    on_time: tuple[Way, ...] = ()
+    on_drain: tuple[SplitOption, ...]
+    on_time: tuple[SplitOption, ...] = ()
 
 
-class Reply(Struct, frozen=True, forbid_unknown_fields=True):
+class PhoneReply(Struct, frozen=True, forbid_unknown_fields=True):
     """A phone's answer: `hits` or `roll`, either with `edge`; `edge` or `final`; or a `spend`.
 
     With `final` false, net hits are not shown yet, so Edge can still be spent.
@@ -83,7 +83,7 @@ class Reply(Struct, frozen=True, forbid_unknown_fields=True):
     spend: Spend | None = None
 
 
-class Character(NamedTuple):
+class SeatedCharacter(NamedTuple):
     """A seat's character, with the view for their page: the public one, unless they are hidden."""
 
     view: PlayersView
@@ -98,7 +98,7 @@ class Handout(NamedTuple):
     """
 
     view: PlayersView = PlayersView()
-    characters: Mapping[Seat, Character] = {}
+    characters: Mapping[Seat, SeatedCharacter] = {}
     paused: bool = False
     fight: int = 0
     went_back: bool = False
@@ -107,8 +107,8 @@ class Handout(NamedTuple):
 class OpenQuestions(NamedTuple):
     """The rolls and the splits that one seat is being asked for."""
 
-    asked: tuple[Asked, ...] = ()
-    splits: tuple[Split, ...] = ()
+    asked: tuple[RollQuestion, ...] = ()
+    splits: tuple[SplitQuestion, ...] = ()
 
 
 class Feed(Protocol):
@@ -120,7 +120,7 @@ class Feed(Protocol):
     def questions(self) -> Mapping[Seat, OpenQuestions]:
         """Return what the GM's open dice step asks of each seat."""
 
-    def answer(self, seat: Seat, reply: Reply) -> None:
+    def answer(self, seat: Seat, reply: PhoneReply) -> None:
         """Put an answer in the GM's dice step, or raise `Rejected` with nothing changed."""
 
 

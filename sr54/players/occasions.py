@@ -27,12 +27,12 @@ _ACTION_TITLES = {
 }
 
 
-def about(announced: Event | None) -> str:
+def announcement_text(announced: Event | None) -> str:
     """Return the sentence of the announced action, or "" if there is none."""
-    return sentences.happened(announced) if announced else ""
+    return sentences.event_sentence(announced) if announced else ""
 
 
-def purpose(roll: Roll, announced: Event | None) -> str:
+def roll_title(roll: Roll, announced: Event | None) -> str:
     """Return a roll's title for its player, such as "Defend against Hex"."""
     if roll.purpose in _OPPOSED_TITLES:
         named, unnamed = _OPPOSED_TITLES[roll.purpose]

@@ -10,9 +10,14 @@ from core.play.outcomes import Budget, Outcome
 from sr54.fight.dice_draft import DiceDraft
 from sr54.players import occasions
 from sr54.players.gate import Gate
-from sr54.players.handout import Asked, OpenQuestions, Reply, Split, TooLate
-from sr54.players.replies import SIXES_OFFERED, edge_uses, take_roll, take_split
-from sr54.players.splits import split_of
+from sr54.players.handout import OpenQuestions, PhoneReply, RollQuestion, SplitQuestion, TooLate
+from sr54.players.replies import (
+    EXTRA_HITS_FOR_SIXES,
+    accept_roll_reply,
+    accept_split_reply,
+    edge_uses,
+)
+from sr54.players.splits import build_split_question
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import clean
@@ -36,18 +41,18 @@ def _edge_left(draft: DiceDraft, roll: Roll) -> int:
 
 def _roll_question(
     draft: DiceDraft, gate: Gate, id: str, roll: Roll, announced: Event | None
-) -> Asked:
+) -> RollQuestion:
     """Build the question that a phone is shown for one roll."""
     choice, answer, awaited = draft.choice(roll), draft.answer(roll), draft.awaits(roll)
     edge_left = _edge_left(draft, roll)
     uses = edge_uses(draft, roll) if edge_left > 0 else ()
-    return Asked(
+    return RollQuestion(
         id,
         roll.size,
-        occasions.purpose(roll, announced),
-        occasions.about(announced),
-        clean(sentences.sum_of(gate.reasons(roll) + sentences.traded_dice(roll))),
-        most=roll.size + (SIXES_OFFERED if choice.edge == "dice" else 0),
+        occasions.roll_title(roll, announced),
+        occasions.announcement_text(announced),
+        clean(sentences.parts_as_sum(gate.reasons(roll) + sentences.traded_dice(roll))),
+        most=roll.size + (EXTRA_HITS_FOR_SIXES if choice.edge == "dice" else 0),
         # An awaited roll holds dice too, which nobody may see.
         hits=None if awaited else roll.hits - roll.bought,
         dice=() if awaited else tuple(sorted(roll.faces, reverse=True)),
@@ -84,7 +89,7 @@ def _budgets_to_show(draft: DiceDraft, seated: Mapping[str, Gate]) -> list[Budge
         if is_shown:
             shown.append(budget)
         if answer and not answer.final and (is_shown or answer.choice.edge):
-            draft.keep_answer(roll, answer._replace(final=True))
+            draft.store_answer(roll, answer._replace(final=True))
     return shown
 
 
@@ -125,7 +130,9 @@ class Questions:
                 _roll_question(draft, gate, id_of(r, r.pool.size), r, announced) for r in rolls
             ]
             splits = [
-                split_of(draft, id_of(budget, budget.net, budget.dv, budget.time), budget)
+                build_split_question(
+                    draft, id_of(budget, budget.net, budget.dv, budget.time), budget
+                )
                 for budget in budgets
                 if budget.roller == id
             ]
@@ -133,15 +140,15 @@ class Questions:
                 self._open[id] = OpenQuestions(tuple(asked), tuple(splits))
         return self._open
 
-    def answer(self, who: str | None, reply: Reply) -> None:
+    def answer(self, who: str | None, reply: PhoneReply) -> None:
         """Put an answer in the draft, or raise `Rejected` with nothing changed."""
         asked, splits = self._open.get(who or "", OpenQuestions())
-        questions: list[Asked | Split] = [*asked, *splits]
+        questions: list[RollQuestion | SplitQuestion] = [*asked, *splits]
         question = next((one for one in questions if one.id == reply.id), None)
         if question is None or self._draft is None:
             raise TooLate(_("This is no longer asked of you."))
         thing = self._subjects[reply.id]
         if isinstance(thing, Budget):
-            take_split(self._draft, thing, reply)
-        elif isinstance(question, Asked):
-            take_roll(self._draft, thing, question, reply)
+            accept_split_reply(self._draft, thing, reply)
+        elif isinstance(question, RollQuestion):
+            accept_roll_reply(self._draft, thing, question, reply)

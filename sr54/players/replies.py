@@ -5,18 +5,18 @@ from msgspec.structs import replace
 from core.dice.rolls import Choice, EdgeUse, Roll
 from core.model.limits import MOST_DICE
 from core.play.outcomes import Budget
-from sr54.fight.answers import Answer, Given
+from sr54.fight.answers import Answer, PhoneInput
 from sr54.fight.dice_draft import DiceDraft, with_edge
-from sr54.players.handout import Asked, Rejected, Reply
+from sr54.players.handout import PhoneReply, Rejected, RollQuestion
 from sr54.words.i18n import _
 
-SIXES_OFFERED = 4  # buttons beyond the pool, for Edge dice that roll again
-MOST_GIVEN = 12  # for one roll, so that the GM can read them all
+EXTRA_HITS_FOR_SIXES = 4  # buttons beyond the pool, for Edge dice that roll again
+MOST_INPUTS_PER_ROLL = 12  # for one roll, so that the GM can read them all
 
 
-def take_split(draft: DiceDraft, budget: Budget, reply: Reply) -> None:
+def accept_split_reply(draft: DiceDraft, budget: Budget, reply: PhoneReply) -> None:
     """Put a phone's split of net hits in the draft, or raise `Rejected`."""
-    if reply.spend is None or reply != Reply(reply.id, spend=reply.spend):
+    if reply.spend is None or reply != PhoneReply(reply.id, spend=reply.spend):
         raise Rejected(_("This question takes a “spend”, and nothing else."))
     if budget.clamped(reply.spend) != reply.spend:
         raise Rejected(_("Your net hits cannot buy that."))
@@ -44,10 +44,10 @@ def edge_uses(draft: DiceDraft, roll: Roll) -> tuple[EdgeUse, ...]:
     """List the uses of Edge that a player who has a point left can choose, or take back."""
     if _edge_is_locked(_answer_so_far(draft, roll)):
         return ()
-    return ("dice", "reroll") if draft.may_have_a_miss(roll) else ("dice",)
+    return ("dice", "reroll") if draft.can_reroll_a_miss(roll) else ("dice",)
 
 
-def _apply_edge(answer: Answer, asked: Asked, reply: Reply) -> Answer:
+def _apply_edge(answer: Answer, asked: RollQuestion, reply: PhoneReply) -> Answer:
     """Return the answer with the reply's use of Edge, or raise `Rejected`."""
     edge = None if reply.edge == "none" else reply.edge
     if reply.edge is None or edge == answer.choice.edge:
@@ -60,27 +60,27 @@ def _apply_edge(answer: Answer, asked: Asked, reply: Reply) -> Answer:
         raise Rejected(_("You have no miss to reroll."))
     if edge == "dice" and answer.pool + asked.edge_rating > MOST_DICE:
         raise Rejected(_("A roll has at most {most} dice.").format(most=MOST_DICE))
-    given = (*answer.given, Given(reply.edge))
+    given = (*answer.given, PhoneInput(reply.edge))
     return answer._replace(choice=with_edge(answer.choice, edge), given=given)
 
 
-def _apply_hits(answer: Answer, roll: Roll, asked: Asked, hits: int) -> Answer:
+def _apply_hits(answer: Answer, roll: Roll, asked: RollQuestion, hits: int) -> Answer:
     """Return the answer with these hits, or raise `Rejected` if they are not possible."""
     choice = answer.choice
     if choice.throw:
         raise Rejected(_("The tracker has rolled these dice, and they stand. Ask the GM."))
     if hits < (choice.kept or 0):
         raise Rejected(_("Edge adds to the hits that you had: give the total."))
-    with_edge_dice = roll.pool.size + asked.edge_rating + SIXES_OFFERED
+    with_edge_dice = roll.pool.size + asked.edge_rating + EXTRA_HITS_FOR_SIXES
     if hits > (with_edge_dice if choice.edge == "dice" else min(roll.size, roll.pool.size)):
         raise Rejected(_("That is more hits than dice."))
     if hits == choice.hits:
         return answer
-    given = (*answer.given, Given("hits", hits))
+    given = (*answer.given, PhoneInput("hits", hits))
     return answer._replace(choice=replace(choice, hits=hits), given=given)
 
 
-def take_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> None:
+def accept_roll_reply(draft: DiceDraft, roll: Roll, asked: RollQuestion, reply: PhoneReply) -> None:
     """Put a phone's hits, request to roll or use of Edge in the draft, or raise `Rejected`."""
     ways = (reply.hits is not None) + reply.roll
     confirms = reply.final is not None and asked.hits is not None
@@ -93,15 +93,15 @@ def take_roll(draft: DiceDraft, roll: Roll, asked: Asked, reply: Reply) -> None:
     throws = reply.roll and not answer.choice.throw
     if before.final and (throws or answer != before):
         raise Rejected(_("This answer is final. Only the GM can change it."))
-    if len(answer.given) + throws > MOST_GIVEN:
+    if len(answer.given) + throws > MOST_INPUTS_PER_ROLL:
         raise Rejected(_("That is too many changes. Tell the GM your hits."))
     if throws:
         thrown = replace(answer.choice, hits=None, throw=draft.new_throw(roll))
-        answer = answer._replace(choice=thrown, given=(*answer.given, Given("roll")))
+        answer = answer._replace(choice=thrown, given=(*answer.given, PhoneInput("roll")))
     has_hits = answer.choice.hits is not None or bool(answer.choice.throw)
     if not before.final:
         held = has_hits and asked.spends and reply.final is False
         answer = answer._replace(held=held, final=has_hits and reply.final is True)
     if answer != before:
-        draft.keep_answer(roll, answer)
+        draft.store_answer(roll, answer)
         draft.news += answer.given != before.given

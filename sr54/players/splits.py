@@ -4,10 +4,10 @@ from core.dice.rolls import Roll
 from core.model.auras import wound_modifier
 from core.model.encounter import Encounter
 from core.model.facts import Term
-from core.model.monitors import conscious, marked, state
+from core.model.monitors import health_state, is_conscious, with_damage
 from core.play.outcomes import Budget, Outcome, Spend
 from sr54.fight.dice_draft import DiceDraft
-from sr54.players.handout import Split, Way
+from sr54.players.handout import SplitOption, SplitQuestion
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import signed, word
@@ -42,23 +42,25 @@ def _drain_cost(before: Encounter, budget: Budget, spend: Spend) -> tuple[str, b
     boxes, c = budget.dv - spend.drain, before.combatants[budget.roller]
     if not boxes:
         return _("no Drain"), False
-    after = marked(c, boxes, budget.kind, drain=True)
-    cost = _("Drain {boxes}").format(boxes=f"{boxes} {sentences.kind_of(boxes, budget.kind)}")
-    if not conscious(after):
-        return f"{cost}, {word('state', state(after))}", True
+    after = with_damage(c, boxes, budget.kind, drain=True)
+    cost = _("Drain {boxes}").format(
+        boxes=f"{boxes} {sentences.damage_kind_text(boxes, budget.kind)}"
+    )
+    if not is_conscious(after):
+        return f"{cost}, {word('state', health_state(after))}", True
     wounds = wound_modifier(before, after)
     return f"{cost}, {word('part', 'wounds')}\u00a0{signed(wounds)}" if wounds else cost, False
 
 
-def split_of(draft: DiceDraft, id: str, budget: Budget) -> Split:
+def build_split_question(draft: DiceDraft, id: str, budget: Budget) -> SplitQuestion:
     """Build the question on how to spend one roll's net hits. The draft must not be refused."""
     before, result, now = draft.fight.history.state, draft.result, draft.spend(budget)
     assert isinstance(result, Outcome)
     roll = next(roll for roll in result.rolls if roll.key == budget.key)
 
-    def way(spend: Spend, cost: str, grave: bool = False) -> Way:
+    def way(spend: Spend, cost: str, grave: bool = False) -> SplitOption:
         effect = _effect_text(result, roll, budget.net - spend.total)
-        return Way(spend.drain, spend.time, effect, cost, grave, chosen=spend == now)
+        return SplitOption(spend.drain, spend.time, effect, cost, grave, chosen=spend == now)
 
     on_drain, on_time = [], []
     for drain in range(min(budget.dv, budget.net) + 1):
@@ -67,9 +69,11 @@ def split_of(draft: DiceDraft, id: str, budget: Budget) -> Split:
     for time in range(min(budget.time - 1, budget.net) + 1) if budget.time > 1 else ():
         spend = Spend(min(now.drain, budget.net - time), time)
         drain_cost, grave = _drain_cost(before, budget, spend)
-        cost = sentences.takes(budget.time - time, budget.unit)
+        cost = sentences.work_length_text(budget.time - time, budget.unit)
         on_time.append(
             way(spend, cost if spend.drain == now.drain else f"{cost}, {drain_cost}", grave)
         )
     title = ngettext("Spend your {count} net hit", "Spend your {count} net hits", budget.net)
-    return Split(id, budget.net, title.format(count=budget.net), tuple(on_drain), tuple(on_time))
+    return SplitQuestion(
+        id, budget.net, title.format(count=budget.net), tuple(on_drain), tuple(on_time)
+    )

@@ -33,7 +33,7 @@ class WatchedSave:
     def _reload_file(self) -> None:
         self.waiting = True
         with suppress(FileProblem):
-            path = folder.playing() if self.follows else None
+            path = folder.fight_being_played() if self.follows else None
             if path and not (self._file and self._file.path == path):
                 self._file = EncounterFile(path)
             elif self._file:

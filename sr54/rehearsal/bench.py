@@ -5,7 +5,7 @@ from core.model.combatant import Combatant
 from core.play.reporting import Refused
 from core.rehearsal.count_search import CountSearch
 from core.rehearsal.results import Verdict
-from saves.campaign.parties import with_the_party
+from saves.campaign.parties import with_borrowed_party
 from saves.files.encounter_file import EncounterFile
 from sr54.rehearsal.versions import Run, Version
 
@@ -29,7 +29,7 @@ class Bench:
         """Start over from the save, with the fight as it stands and a version with `counts`."""
         self.stop()
         self.source = self.file.history
-        self.base, self.borrowed = with_the_party(self.source, self.file.path)
+        self.base, self.borrowed = with_borrowed_party(self.source, self.file.path)
         self.versions = [self._version({})]
         self._select_version(counts)
 
@@ -117,7 +117,7 @@ class Bench:
         self._select_version(self._counts_with(group, search.count))
         self.search = search, group
 
-    def go_on_searching(self) -> None:
+    def advance_search(self) -> None:
         """Pass the latest results to the search, and try the count that it asks for next."""
         if self.search is None:
             return

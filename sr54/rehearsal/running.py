@@ -18,13 +18,13 @@ from typing import IO, Any, Self
 from msgspec import json
 from msgspec.structs import replace
 
-from core.model.camps import respelled
+from core.model.camps import merge_side_spellings
 from core.model.encounter import Encounter
 from core.model.limits import MOST_FIGHTS, USUAL_FIGHTS, USUAL_METERS
 from core.rehearsal.fights import Fights, Plan
-from core.rehearsal.fronts import standing
+from core.rehearsal.fronts import fighters_by_side
 from core.rehearsal.results import Results
-from sr54.words.rehearsal import our_side
+from sr54.words.rehearsal import verdict_side
 
 _WORK = "import sys; sys.path[:] = sys.argv[1:]; from sr54.rehearsal.worker import work; work()"
 _MOST_WORKERS = 8
@@ -162,9 +162,9 @@ def rehearse(
     return replace(rehearsal.results, sides=tuple(sides))
 
 
-def figures(encounter: Encounter, results: Results) -> dict[str, Any]:
+def rehearsal_json(encounter: Encounter, results: Results) -> dict[str, Any]:
     """Return the results as the dict that `sr54 rehearse --json` prints."""
-    fight = respelled(encounter)
+    fight = merge_side_spellings(encounter)
 
     def fate(id: str) -> dict[str, float]:
         down, dead = results.down.get(id, 0), results.dead.get(id, 0)
@@ -172,10 +172,12 @@ def figures(encounter: Encounter, results: Results) -> dict[str, Any]:
 
     return {
         "fights": results.fights,
-        "wins": {side: results.chance(side) for side in standing(encounter)},
+        "wins": {side: results.chance(side) for side in fighters_by_side(encounter)},
         "undecided": results.undecided,
         "rounds": results.rounds,
         "combatants": {c.id: fate(c.id) for c in encounter.everyone()},
         "dealt": {c.id: results.boxes_dealt(c.id) for c in encounter.everyone()},
-        "most_feared": results.most_feared(our_side(fight, standing(fight)), encounter.combatants),
+        "most_feared": results.most_feared(
+            verdict_side(fight, fighters_by_side(fight)), encounter.combatants
+        ),
     }

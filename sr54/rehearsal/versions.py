@@ -11,7 +11,7 @@ from core.play.reporting import Refused
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 from sr54.rehearsal.running import Rehearsal
-from sr54.words.rehearsal import our_side
+from sr54.words.rehearsal import verdict_side
 
 
 class Run:
@@ -64,7 +64,7 @@ class Version(Run):
         # All versions use the base's seed, so that they share their dice as far as possible.
         plan = Plan(self.encounter, base.seed, meters)
         fights = Fights(plan)
-        self.ours = our_side(fights.start, fights.sides)
+        self.ours = verdict_side(fights.start, fights.sides)
         foes = (side for side in fights.sides if fights.camps.stance(self.ours, side) == "foe")
         sharp = tuple(foes) if sharp_foes else ()
         super().__init__(replace(plan, sharp=sharp))

@@ -1,7 +1,7 @@
 """A sentence for each kind of event. A tuple is (the fact that counts, singular, plural)."""
 
 from core.model.kinds import EventKind
-from core.model.telling import kinds_with
+from core.model.telling import kinds_with_role
 
 Sentence = str | tuple[str, str, str]
 
@@ -265,9 +265,9 @@ EVENTS: dict[EventKind, Sentence] = {
 # fmt: on
 
 # Used instead of those above when the GM did not name the service
-UNSAID: dict[EventKind, Sentence] = {
+EVENTS_WITHOUT_SERVICE: dict[EventKind, Sentence] = {
     "ordered": "{who} orders a service from {spirit}.",
     "ordered_remote": "{who} sends {spirit} far away.",
 }
 
-GRAVE = kinds_with("grave")
+GRAVE_KINDS = kinds_with_role("grave")

@@ -43,7 +43,7 @@ def unaccented(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def folded(text: str) -> str:
+def fold_for_search(text: str) -> str:
     """Return the text in lower case and without accents, for matching."""
     return unaccented(text.casefold()).replace("’", "'").replace("œ", "oe")
 
@@ -61,7 +61,7 @@ def line(*pieces: str | Span | Line) -> Line:
     return tuple([span for span in spans if span[0]])
 
 
-def plain(text: Line) -> str:
+def plain_text(text: Line) -> str:
     """Return a line's text without its styles."""
     return "".join([words for words, _ in text])
 

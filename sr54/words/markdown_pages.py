@@ -9,9 +9,9 @@ from core.play.journal import Entry
 from core.secrecy.view import PlayersView
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.lines import clean, plain
+from sr54.words.lines import clean, plain_text
 from sr54.words.summary import Sections, players_sections
-from sr54.words.terms import moment
+from sr54.words.terms import day_and_time
 
 Spelling = Callable[[str], str]
 _BLANK = "", ""
@@ -48,10 +48,10 @@ def recap_page(title: str, log: Iterable[Entry], spelled: Spelling = str) -> str
         if entry.round != heading:
             heading = entry.round
             part = _("Round {round}").format(round=heading) if heading else _("Out of combat")
-            lines += [_BLANK, ("## ", f"{part} · {moment(entry.clock)}"), _BLANK]
-        lines.append(("- ", plain(sentences.story(events))))
-        lines += [("  - ", plain(sentences.roll_line(roll))) for roll in entry.rolls]
-        lines += [("  - ", sentences.amended(mark)) for mark in entry.marks]
+            lines += [_BLANK, ("## ", f"{part} · {day_and_time(entry.clock)}"), _BLANK]
+        lines.append(("- ", plain_text(sentences.events_line(events))))
+        lines += [("  - ", plain_text(sentences.roll_line(roll))) for roll in entry.rolls]
+        lines += [("  - ", sentences.amendment_sentence(mark)) for mark in entry.marks]
     return _markdown_page(title, lines, spelled)
 
 

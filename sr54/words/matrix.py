@@ -7,8 +7,8 @@ from core.model.armory import ARMORY, Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.matrix import Blueprint, Icon
-from core.model.nodes import Node, all_nodes, as_a_tree, find_node, icon_who, uses_a_deck
-from core.model.visibility import out_of_sight
+from core.model.nodes import Node, all_nodes, find_node, icon_who, uses_a_deck, walk_node_tree
+from core.model.visibility import ids_out_of_sight
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
 from sr54.words.terms import name, term, word
@@ -30,7 +30,7 @@ def node_name(encounter: Encounter, id: str) -> str:
     return name(encounter.combatants[id])
 
 
-def kind_of(node: Node) -> str:
+def node_kind_text(node: Node) -> str:
     """Return the word for what a node is, such as "Host" or "Deck"."""
     if node.kind == "persona" and node.user:
         return word("field", "deck" if node.user.sheet.deck else "commlink")
@@ -45,7 +45,7 @@ def whereabouts(encounter: Encounter, c: Combatant) -> str:
     return places[c.place.plane] if c.place else ""
 
 
-def structure(machine: Icon) -> str:
+def structure_text(machine: Icon) -> str:
     """Return a machine's damage as text, such as "Structure 2/8"."""
     return f"{word('field', 'structure')} {machine.marked}/{machine.structure_boxes}"
 
@@ -55,17 +55,17 @@ def weapon_names(weapons: tuple[str | Weapon, ...]) -> list[str]:
     return [term(arm.term) for arm in known if arm]
 
 
-def brief(node: Node) -> str:
+def node_summary(node: Node) -> str:
     """Describe an icon in one line, for a picker."""
-    parts = [f"{kind_of(node)} {node.rating}", node.who.side]
+    parts = [f"{node_kind_text(node)} {node.rating}", node.who.side]
     parts += [f"{node.working.boxes}/{node.size}"] if node.working.boxes else []
-    parts += [structure(node.icon)] if node.icon and node.icon.is_machine else []
+    parts += [structure_text(node.icon)] if node.icon and node.icon.is_machine else []
     parts += [term(node.trouble)] if node.trouble else []
     parts += [_("hidden")] if node.who.hidden else []
     return " · ".join(filter(None, parts))
 
 
-def blueprint(plans: tuple[Blueprint, ...]) -> str:
+def blueprint_summary(plans: tuple[Blueprint, ...]) -> str:
     """Describe a library entry of icons in one line, for a picker."""
     parts = []
     for plan in plans:
@@ -95,7 +95,7 @@ def _state_tags(
     if node.user:
         yield from _hacker_tags(encounter, node.user, for_the_gm=for_the_gm)
     if node.icon and node.icon.marked and not node.icon.destroyed:
-        yield structure(node.icon), DANGER
+        yield structure_text(node.icon), DANGER
     for c in users:
         if level := c.persona.access.get(node.id):
             yield f"{name(c)} {word('level', level)}", GOOD
@@ -117,21 +117,21 @@ def _description_tags(node: Node, *, hidden: bool, for_the_gm: bool) -> Iterator
     if node.state == "armed":
         yield word("icon_state", "armed"), CAUTION
     if not node.who.belonging and (for_the_gm or node.kind != "persona"):
-        yield kind_of(node), QUIET
+        yield node_kind_text(node), QUIET
     if machine and not machine.marked:
-        yield structure(machine), QUIET
+        yield structure_text(machine), QUIET
     if node.icon:
         yield from ((weapon, QUIET) for weapon in weapon_names(node.icon.weapons))
 
 
-def tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
+def icon_tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
     """List the icons under their servers. A commlink that nobody has touched is left out.
 
     For the players, `encounter` is the one that they know.
     """
     nodes = all_nodes(encounter)
     users = [c for c in encounter.everyone() if c.matrix or c.machine]
-    unseen = out_of_sight(encounter, encounter.players_sides()) if for_the_gm else ()
+    unseen = ids_out_of_sight(encounter, encounter.players_sides()) if for_the_gm else ()
     in_use = {node.on for node in nodes}
     in_use.update(id for c in users for id in (c.id, *c.persona.access, *c.persona.taps))
     listed = [
@@ -148,16 +148,16 @@ def tree(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
             list(_state_tags(encounter, node, users, for_the_gm=for_the_gm)),
             list(_description_tags(node, hidden=node.id in unseen, for_the_gm=for_the_gm)),
         )
-        for depth, node in as_a_tree(listed)
+        for depth, node in walk_node_tree(listed)
     ]
 
 
 def tree_in_play(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
     """Return the tree of icons, or an empty list if this fight has no icons."""
-    return tree(encounter, for_the_gm=for_the_gm) if encounter.has_icons() else []
+    return icon_tree(encounter, for_the_gm=for_the_gm) if encounter.has_icons() else []
 
 
-def holdings(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
+def access_and_taps(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
     """Return the names of the icons that someone has access to or taps, under a label for each."""
     access = sorted(c.persona.access.items())
     held = {
@@ -169,7 +169,7 @@ def holdings(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
     return {label: items for label, items in held.items() if items}
 
 
-def shows_a_monitor(encounter: Encounter, c: Combatant) -> bool:
+def shows_matrix_monitor(encounter: Encounter, c: Combatant) -> bool:
     """Return whether someone's Matrix monitor is worth showing."""
     is_active = bool(c.ic or c.matrix or uses_a_deck(encounter, c))
     return is_active and find_node(encounter, c.id) is not None

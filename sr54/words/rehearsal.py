@@ -8,10 +8,10 @@ from core.model.camps import Camps, side_key
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.nodes import armed_machines
-from core.rehearsal.choices import Motive, Why
+from core.rehearsal.choices import Motive, MoveReason
 from core.rehearsal.count_search import CountSearch
 from core.rehearsal.fights import MOST_ROUNDS, Idleness
-from core.rehearsal.fronts import standing
+from core.rehearsal.fronts import fighters_by_side
 from core.rehearsal.prospects import is_too_far, is_unarmed, machines_of
 from core.rehearsal.results import Results
 from sr54.words.i18n import _, ngettext
@@ -22,7 +22,7 @@ from sr54.words.terms import decimal, name, percent, word
 _MOST_NAMED = 4
 
 
-def our_side(encounter: Encounter, sides: Collection[str]) -> str:
+def verdict_side(encounter: Encounter, sides: Collection[str]) -> str:
     """Return the side that the verdict is about: the players', else "runners", else the first.
 
     It is never a side of bystanders.
@@ -37,11 +37,11 @@ def side_name(side: str) -> str:
     return side or _("no side")
 
 
-def share(results: Results, count: int) -> str:
+def percent_of_fights(results: Results, count: int) -> str:
     return percent(Fraction(count, max(1, results.fights)))
 
 
-def margin(results: Results, side: str) -> str:
+def error_margin_text(results: Results, side: str) -> str:
     """Return the margin of error of a side's wins, in percentage points rounded up: "±3"."""
     points = 100 * results.margin(side)
     return f"±{ceil(points)}" if points > 0.9 else f"±{decimal(ceil(10 * points) / 10)}"
@@ -52,12 +52,12 @@ def _verdict_fields(results: Results, side: str) -> dict[str, str]:
     return {
         "verdict": word("verdict", results.verdict(side)),
         "side": side_name(side),
-        "wins": share(results, results.wins.get(side, 0)),
-        "deaths": share(results, results.mourned.get(side, 0)),
+        "wins": percent_of_fights(results, results.wins.get(side, 0)),
+        "deaths": percent_of_fights(results, results.mourned.get(side, 0)),
     }
 
 
-def verdict(results: Results, side: str) -> str:
+def verdict_sentence(results: Results, side: str) -> str:
     text = _("{verdict} for {side}: {wins} to win, {deaths} that one ends up dying or dead.")
     return text.format(**_verdict_fields(results, side))
 
@@ -68,7 +68,10 @@ def both_verdicts(careless: Results, well: Results, side: str) -> str:
         "{verdict} for {side} if careless: {wins} to win, {deaths} that one ends up dying or dead."
     )
     if not careless.fights:
-        return _("Playing well: {sides}.").format(sides=side_name(side)) + f" {verdict(well, side)}"
+        return (
+            _("Playing well: {sides}.").format(sides=side_name(side))
+            + f" {verdict_sentence(well, side)}"
+        )
     said = [text.format(**_verdict_fields(careless, side))]
     if well.fights:
         said.append(
@@ -79,7 +82,7 @@ def both_verdicts(careless: Results, well: Results, side: str) -> str:
     return " ".join(said)
 
 
-def most_feared(encounter: Encounter, results: Results, side: str) -> str:
+def most_feared_sentence(encounter: Encounter, results: Results, side: str) -> str:
     """Return a sentence on the foe who deals a side the most boxes, or "" if there is none."""
     id = results.most_feared(side, encounter.combatants)
     if id is None:
@@ -90,20 +93,20 @@ def most_feared(encounter: Encounter, results: Results, side: str) -> str:
     return text.format(who=name(encounter.combatants[id]), boxes=boxes, part=percent(part))
 
 
-def left_out() -> str:
+def limitations_sentence() -> str:
     """Return a sentence on what a rehearsal does not simulate."""
     text = _("Left out: movement, morale, talk, reserves. Fights stop at {rounds} rounds.")
     return text.format(rounds=MOST_ROUNDS)
 
 
-def playing_well(sides: Collection[str]) -> str:
+def tactics_sentence(sides: Collection[str]) -> str:
     """Return a sentence on which sides play well."""
     if not sides:
         return _("Everyone is careless: targets by lot, and no Edge. --sharp SIDE plays well.")
     return _("Playing well: {sides}.").format(sides=", ".join(map(side_name, sides)))
 
 
-def search_ended(search: CountSearch, group: str) -> str:
+def count_search_sentence(search: CountSearch, group: str) -> str:
     """Return a sentence on which size of a group gives the wanted verdict, or comes nearest."""
     wanted = word("verdict", search.wanted)
     if search.found:
@@ -114,9 +117,9 @@ def search_ended(search: CountSearch, group: str) -> str:
     return text.format(group=group, verdict=wanted, counts=", ".join(around))
 
 
-def cautions(encounter: Encounter, meters: int) -> list[str]:
+def rehearsal_cautions(encounter: Encounter, meters: int) -> list[str]:
     """Return warnings about what could make the figures misleading, such as unarmed fighters."""
-    camps, here = Camps(encounter), standing(encounter)
+    camps, here = Camps(encounter), fighters_by_side(encounter)
     combatants = (encounter.combatants[id] for ids in here.values() for id in ids)
     fighters = [c for c in combatants if camps.of(c.side) is not None]
     with_a_body = {camps.of(c.side) for c in fighters if not c.ic}
@@ -150,7 +153,7 @@ def _first_names(names: list[str]) -> str:
     return ", ".join(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "…"])
 
 
-def idle(c: Combatant, why: Idleness, foe: Combatant) -> str:
+def idleness_sentence(c: Combatant, why: Idleness, foe: Combatant) -> str:
     """Return a sentence on why someone does not attack."""
     texts = {
         "surprised": _("{who} is surprised, and cannot attack."),
@@ -165,7 +168,7 @@ def idle(c: Combatant, why: Idleness, foe: Combatant) -> str:
     return texts[why].format(who=name(c), target=name(foe))
 
 
-def reason(encounter: Encounter, why: Why) -> str:
+def motive_sentence(encounter: Encounter, why: MoveReason) -> str:
     """Return a sentence on why a choice was made. `encounter` is the state before it."""
     texts: dict[Motive, str] = {
         "lot": _("{who} draws {target} by lot, and expects {figure} boxes at best."),
@@ -202,12 +205,12 @@ def reason(encounter: Encounter, why: Why) -> str:
     )
 
 
-def lent(origin: str) -> str:
+def borrowed_party_sentence(origin: str) -> str:
     """Return a sentence that names the encounter which the party was taken from."""
     return _("With the party as it stood in {name}.").format(name=origin)
 
 
-def failure(error: OSError) -> str:
+def process_failure_sentence(error: OSError) -> str:
     return _("The rehearsal broke off: one of its processes failed ({detail}).").format(
         detail=clean(str(error.strerror or error))
     )

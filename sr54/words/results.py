@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from core.model.facts import Event, Who
-from core.model.telling import kinds_with
+from core.model.telling import kinds_with_role
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PHYSICAL, QUIET, STUN, Span, clean
 from sr54.words.terms import name, signed, term, word
 
-_OPENINGS, _ASIDES = kinds_with("opens"), kinds_with("aside")
+_OPENINGS, _ASIDES = kinds_with_role("opens"), kinds_with_role("aside")
 
 
 @dataclass
-class Change:
+class PersonResult:
     """What a step did to one person, as one line.
 
     `boxes` is the main text, `arithmetic` the sum behind it, and `follows` its consequences.
@@ -35,7 +35,7 @@ class Change:
         return any(style == DANGER for _words, style in self.follows)
 
 
-class Result(NamedTuple):
+class StepResult(NamedTuple):
     """A step's events, arranged for display.
 
     `opening` is the event of the headline. `outcomes` holds people's lines, and the events that fit
@@ -44,7 +44,7 @@ class Result(NamedTuple):
 
     opening: Event | None
     countered_by: list[Who]
-    outcomes: list[Change | Event]
+    outcomes: list[PersonResult | Event]
     asides: list[Event]
 
     @property
@@ -59,11 +59,13 @@ class Result(NamedTuple):
         """
         opening = self.opening
         if opening is None:
-            healing = all(isinstance(one, Change) and one.style == GOOD for one in self.outcomes)
+            healing = all(
+                isinstance(one, PersonResult) and one.style == GOOD for one in self.outcomes
+            )
             return _("Healing") if healing else _("Damage")
         if short and opening.kind == "casts_at":
             opening = Event("casts", opening.facts)
-        text = sentences.happened(opening)
+        text = sentences.event_sentence(opening)
         if not self.countered_by:
             return text
         by = _("countered by {who}").format(who=", ".join(map(name, self.countered_by)))
@@ -76,20 +78,20 @@ def _boxes_text(count: int, kind: str) -> str:
     return ngettext("{count} physical", "{count} physical", count).format(count=count)
 
 
-def _damage_line(facts: Mapping[str, Any], arithmetic: str = "") -> Change:
+def _damage_line(facts: Mapping[str, Any], arithmetic: str = "") -> PersonResult:
     count, kind = facts["boxes"], facts["kind"].id
     if not count:
-        return Change(facts["who"], _("no damage"), arithmetic=arithmetic)
+        return PersonResult(facts["who"], _("no damage"), arithmetic=arithmetic)
     style = STUN if kind == "stun" else PHYSICAL
-    return Change(facts["who"], _boxes_text(count, kind), style, kind, arithmetic)
+    return PersonResult(facts["who"], _boxes_text(count, kind), style, kind, arithmetic)
 
 
-def _icon_damage_line(kind: str, facts: Mapping[str, Any]) -> Change:
+def _icon_damage_line(kind: str, facts: Mapping[str, Any]) -> PersonResult:
     count = facts["boxes"]
     boxes = ngettext("{count} box", "{count} boxes", count)
     if kind in ("icon_struck", "persona_marked"):
         boxes = ngettext("{count} Matrix box", "{count} Matrix boxes", count)
-    change = Change(facts["who"], boxes.format(count=count), PHYSICAL if count else QUIET)
+    change = PersonResult(facts["who"], boxes.format(count=count), PHYSICAL if count else QUIET)
     if "marked" in facts:
         change.boxes += " ({marked}/{size})".format(**facts)
         change.arithmetic = sentences.damage_sum(facts) if facts["net"] else ""
@@ -106,7 +108,7 @@ def _drain_sum(facts: Mapping[str, Any]) -> str:
     return text.format(dv=boxes + spent, spent=spent)
 
 
-def _person_line(kind: str, facts: Mapping[str, Any], countered: bool) -> Change | None:
+def _person_line(kind: str, facts: Mapping[str, Any], countered: bool) -> PersonResult | None:
     """Return the person's line that an event starts, or None if it starts none."""
     match kind:
         case "struck":
@@ -115,41 +117,49 @@ def _person_line(kind: str, facts: Mapping[str, Any], countered: bool) -> Change
             return _damage_line(facts)
         case "spilled":
             boxes = _("so {boxes}").format(boxes=_boxes_text(facts["boxes"], "physical"))
-            return Change(facts["who"], boxes, PHYSICAL, "physical")
+            return PersonResult(facts["who"], boxes, PHYSICAL, "physical")
         case "drained":
             change = _damage_line(facts, _drain_sum(facts))
             change.boxes, change.drain = _("Drain {boxes}").format(boxes=change.boxes), True
             return change
         case "no_drain":
-            return Change(facts["who"], _("no Drain"), arithmetic=_drain_sum(facts), drain=True)
+            return PersonResult(
+                facts["who"], _("no Drain"), arithmetic=_drain_sum(facts), drain=True
+            )
         case "healed":
             boxes = _("heals {boxes}").format(boxes=_boxes_text(facts["boxes"], facts["kind"].id))
-            return Change(facts["who"], boxes, GOOD, facts["kind"].id)
+            return PersonResult(facts["who"], boxes, GOOD, facts["kind"].id)
         case "icon_struck" | "machine_struck" | "icon_marked" | "persona_marked":
             return _icon_damage_line(kind, facts)
         case "glances_off":
             short = _("{hits} against threshold {threshold}").format(**facts)
-            return Change(facts["who"], _("untouched"), arithmetic=short)
+            return PersonResult(facts["who"], _("untouched"), arithmetic=short)
         case "wounded":
-            return Change(facts["who"], _("is hit"), PHYSICAL)
+            return PersonResult(facts["who"], _("is hit"), PHYSICAL)
         case "dodges" | "resists" | "holds_off":
             answer = _("resists") if kind == "resists" else _("untouched")
-            return Change(
+            return PersonResult(
                 facts["who"], answer, arithmetic=_("{against} against {hits}").format(**facts)
             )
         case "not_hit" | "resisted":
-            return Change(facts["who"], _("resists") if kind == "resisted" else _("untouched"))
+            return PersonResult(
+                facts["who"], _("resists") if kind == "resisted" else _("untouched")
+            )
         case "under_threshold":
             short = _("{hits} against threshold {threshold}").format(**facts)
-            return Change(facts["target"], _("untouched"), arithmetic=short)
+            return PersonResult(facts["target"], _("untouched"), arithmetic=short)
         case "spell_gone" if countered:
-            return Change(facts["target"], _("untouched"), arithmetic=_("the spell is countered"))
+            return PersonResult(
+                facts["target"], _("untouched"), arithmetic=_("the spell is countered")
+            )
         case "spent_away":
-            return Change(facts["target"], _("untouched"), arithmetic=_("too few hits are left"))
+            return PersonResult(
+                facts["target"], _("untouched"), arithmetic=_("too few hits are left")
+            )
     return None
 
 
-def _group_test_line(kind: str, facts: Mapping[str, Any]) -> Change | None:
+def _group_test_line(kind: str, facts: Mapping[str, Any]) -> PersonResult | None:
     """Return one person's line in a group test, or None for any other event."""
     sums = {
         "tests": _("{hits} against threshold {threshold}"),
@@ -158,7 +168,9 @@ def _group_test_line(kind: str, facts: Mapping[str, Any]) -> Change | None:
     if kind not in sums:
         return None
     style = CAUTION if facts["grade"].id == "failure" else GOOD
-    return Change(facts["who"], term(facts["grade"]), style, arithmetic=sums[kind].format(**facts))
+    return PersonResult(
+        facts["who"], term(facts["grade"]), style, arithmetic=sums[kind].format(**facts)
+    )
 
 
 def _consequence(kind: str, facts: Mapping[str, Any]) -> Span | None:
@@ -190,10 +202,10 @@ def _consequence(kind: str, facts: Mapping[str, Any]) -> Span | None:
 
 def _outcome_lines(
     events: Iterable[Event], *, countered: bool = False, group: bool = False
-) -> list[Change | Event]:
+) -> list[PersonResult | Event]:
     """Turn events into people's lines, with Drain last. Events that fit no line are kept."""
-    outcomes: list[Change | Event] = []
-    latest: dict[str, Change] = {}
+    outcomes: list[PersonResult | Event] = []
+    latest: dict[str, PersonResult] = {}
     for said in events:
         if not sentences.is_readable(said):
             outcomes.append(said)
@@ -213,15 +225,15 @@ def _outcome_lines(
             own_line.follows.sort(key=lambda span: span[1] != DANGER)
         else:
             outcomes.append(said)
-    return sorted(outcomes, key=lambda one: isinstance(one, Change) and one.drain)
+    return sorted(outcomes, key=lambda one: isinstance(one, PersonResult) and one.drain)
 
 
-def announcement_of(events: Iterable[Event]) -> Result:
+def announcement_of(events: Iterable[Event]) -> StepResult:
     """Return a result that has only an action's headline, and not its effects on targets."""
     return result_of(said for said in events if said.kind in _OPENINGS or said.kind == "dispels")
 
 
-def result_of(events: Iterable[Event]) -> Result:
+def result_of(events: Iterable[Event]) -> StepResult:
     """Arrange a step's events into a headline, people's lines and minor events."""
     rest = list(events)
     opening = next((said for said in rest if said.kind in _OPENINGS), None)
@@ -242,11 +254,11 @@ def result_of(events: Iterable[Event]) -> Result:
         elif asides and not outcomes:
             opening = asides.pop(0)
     countered_by = [who for said in counters for who in said.people()[:1]]
-    return Result(opening, countered_by, outcomes, asides)
+    return StepResult(opening, countered_by, outcomes, asides)
 
 
-def result_words(events: Iterable[Event]) -> str:
+def searchable_result_text(events: Iterable[Event]) -> str:
     """Return the text of a step's people's lines, for searching the log."""
-    changes = [one for one in _outcome_lines(events) if isinstance(one, Change)]
+    changes = [one for one in _outcome_lines(events) if isinstance(one, PersonResult)]
     follows = [words for change in changes for words, _style in change.follows]
     return " ".join([*(change.boxes for change in changes), *follows])

@@ -9,26 +9,26 @@ from core.dice.rolls import DICE_FOR_A_HIT, Choice, Roll
 from core.model.encounter import Encounter
 from core.model.facts import Event, Fact, Several, Term, Who
 from core.model.time_units import MINUTE
-from core.play.journal import Entry, Mark
+from core.play.journal import AmendmentMark, Entry
 from saves.files.disk import MOST_MEGABYTES, FileProblem
-from sr54.words.events import EVENTS, GRAVE, UNSAID, Sentence
+from sr54.words.events import EVENTS, EVENTS_WITHOUT_SERVICE, GRAVE_KINDS, Sentence
 from sr54.words.i18n import N_, Noun, _, ngettext, pgettext, within_a_sentence
-from sr54.words.lines import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line, plain
+from sr54.words.lines import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line, plain_text
 from sr54.words.refusals import PROBLEMS, REFUSALS, WARNINGS
 from sr54.words.terms import (
+    day_and_time,
     duration,
-    introduced,
-    moment,
     name,
     number,
     signed,
+    spirit_first_mention,
     term,
     time_of_day,
     word,
 )
 
 _NUMBER_FORMATS: dict[str, Callable[[int], str]] = {
-    "clock": moment,
+    "clock": day_and_time,
     "sunrise": time_of_day,
     "sunset": time_of_day,
     "minutes": lambda minutes: duration(minutes * MINUTE),
@@ -59,7 +59,7 @@ def _format_fact(key: str, value: Fact) -> str:
     return _NUMBER_FORMATS.get(key, number)(value)
 
 
-def kind_of(boxes: int, kind: str) -> str:
+def damage_kind_text(boxes: int, kind: str) -> str:
     """Return the word "stun" or "physical", in agreement with a number of boxes."""
     if kind == "stun":
         return ngettext("stun", "stun", boxes)
@@ -83,11 +83,11 @@ def _format_event(sentences: Mapping[Any, Sentence], said: Event) -> str:
         sentence = sentences[said.kind]
         values = {key: _format_fact(key, value) for key, value in facts.items()}
         if "kind" in facts:
-            values["kind"] = kind_of(facts["boxes"], facts["kind"].id)
+            values["kind"] = damage_kind_text(facts["boxes"], facts["kind"].id)
         if facts.get("boxes") == 0:
             sentence = _NO_BOXES.get(said.kind, sentence)
         if said.kind == "summons" and isinstance(facts["spirit"], Who):
-            values["spirit"] = introduced(facts["spirit"])
+            values["spirit"] = spirit_first_mention(facts["spirit"])
         if said.kind == "struck":
             values["sum"] = damage_sum(facts)
         if isinstance(sentence, str):
@@ -98,56 +98,66 @@ def _format_event(sentences: Mapping[Any, Sentence], said: Event) -> str:
         return _format_event(EVENTS, Event("unreadable_line"))
 
 
-def happened(said: Event) -> str:
-    return _format_event(UNSAID if said.facts.get("service") == "" else EVENTS, said)
+def event_sentence(said: Event) -> str:
+    return _format_event(
+        EVENTS_WITHOUT_SERVICE if said.facts.get("service") == "" else EVENTS, said
+    )
 
 
 def is_readable(said: Event) -> bool:
     """Return whether an event has all of its facts, which a line edited by hand may not."""
-    return happened(said) != _(str(EVENTS["unreadable_line"]))
+    return event_sentence(said) != _(str(EVENTS["unreadable_line"]))
 
 
-def warning(said: Event) -> str:
+def warning_sentence(said: Event) -> str:
     return _format_event(WARNINGS, said)
 
 
-def readable(message: str) -> str:
+def plain_validation_error(message: str) -> str:
     """Return a msgspec error with any quoted regular expression replaced by plain words."""
     if message.endswith("`$.phones_url`"):
         return _("phones_url must be an address such as https://table.example")
     return re.sub(r"Expected `str` matching regex '\S+'", _("no control characters"), message)
 
 
-def refusal(said: Event) -> str:
-    return readable(_format_event(REFUSALS, said))
+def refusal_sentence(said: Event) -> str:
+    return plain_validation_error(_format_event(REFUSALS, said))
 
 
-def problem(fault: FileProblem) -> str:
-    detail = refusal(fault.detail) if isinstance(fault.detail, Event) else readable(fault.detail)
+def file_problem_sentence(fault: FileProblem) -> str:
+    detail = (
+        refusal_sentence(fault.detail)
+        if isinstance(fault.detail, Event)
+        else plain_validation_error(fault.detail)
+    )
     return clean(
         _(PROBLEMS[fault.kind]).format(path=fault.path, detail=detail, most=MOST_MEGABYTES)
     )
 
 
-def story(events: Iterable[Event]) -> Line:
+def events_line(events: Iterable[Event]) -> Line:
     """Return the events' sentences as one line, with the grave ones highlighted."""
-    return joined((line((happened(e), DANGER if e.kind in GRAVE else PLAIN)) for e in events), " ")
+    return joined(
+        (line((event_sentence(e), DANGER if e.kind in GRAVE_KINDS else PLAIN)) for e in events), " "
+    )
 
 
-def read_alike(one: Iterable[Event], other: Iterable[Event]) -> bool:
+def events_read_alike(one: Iterable[Event], other: Iterable[Event]) -> bool:
     """Return whether two lists of events give the same text.
 
     Events may differ in what no sentence shows, such as who was hidden.
     """
-    return plain(story(one)) == plain(story(other))
+    return plain_text(events_line(one)) == plain_text(events_line(other))
 
 
-def marks_shown(entry: Entry) -> list[Mark]:
+def marks_shown(entry: Entry) -> list[AmendmentMark]:
     """Return a log entry's amendment marks, except for replays that left its text the same."""
-    return [m for m in entry.marks if m.kind != "replayed" or not read_alike(m.was, entry.events)]
+    return [
+        m for m in entry.marks if m.kind != "replayed" or not events_read_alike(m.was, entry.events)
+    ]
 
 
-def amended(mark: Mark) -> str:
+def amendment_sentence(mark: AmendmentMark) -> str:
     """Return a sentence on how an amendment changed a line of the log."""
     texts = {
         "replaced": _("Amended. It said: {was}"),
@@ -156,10 +166,10 @@ def amended(mark: Mark) -> str:
         "struck_before": _("Struck before it: {was}"),
         "struck_after": _("Struck after it: {was}"),
     }
-    return texts[mark.kind].format(was=plain(story(mark.was)))
+    return texts[mark.kind].format(was=plain_text(events_line(mark.was)))
 
 
-def empty_sides(encounter: Encounter, sides: Iterable[str]) -> str:
+def empty_sides_warning(encounter: Encounter, sides: Iterable[str]) -> str:
     """Return a warning for each of these sides that has nobody, or "".
 
     It is for `--side`, where a typo would hide the party's own figures. It names no other side.
@@ -168,15 +178,15 @@ def empty_sides(encounter: Encounter, sides: Iterable[str]) -> str:
     return " ".join(clean(_("Nobody is on the side “{side}”.").format(side=s)) for s in empty)
 
 
-def hits(count: int) -> str:
+def hit_count_text(count: int) -> str:
     return ngettext("{count} hit", "{count} hits", count).format(count=count)
 
 
-def dice(count: int) -> str:
+def dice_count_text(count: int) -> str:
     return ngettext("{count} die", "{count} dice", count).format(count=count)
 
 
-def sum_of(parts: Iterable[Part], *, short: bool = False) -> str:
+def parts_as_sum(parts: Iterable[Part], *, short: bool = False) -> str:
     """Return a pool's parts as a written sum. `short` cuts attributes to three letters."""
 
     def label(source: Term) -> str:
@@ -199,7 +209,7 @@ def pool_parts(roll: Roll, *, short: bool = False) -> str:
         return _("cannot defend")
     pool = roll.pool
     cap = [part("cap", -pool.capped)] if pool.capped else []
-    return sum_of([*pool.base, *pool.modifiers, *cap, *traded_dice(roll)], short=short)
+    return parts_as_sum([*pool.base, *pool.modifiers, *cap, *traded_dice(roll)], short=short)
 
 
 def pool_sum(roll: Roll, *, short: bool = False) -> str:
@@ -208,7 +218,7 @@ def pool_sum(roll: Roll, *, short: bool = False) -> str:
     return parts if roll.source == "helpless" else f"{parts} = {roll.size}"
 
 
-def faces(roll: Roll, *, spaced: bool = False) -> Line:
+def dice_faces_line(roll: Roll, *, spaced: bool = False) -> Line:
     """Return the faces that were rolled, hits first, or else where the hits came from."""
     if roll.source != "rolled":
         sources = {
@@ -233,7 +243,11 @@ def faces(roll: Roll, *, spaced: bool = False) -> Line:
 
 def roll_line(roll: Roll) -> Line:
     """Return a roll as one line: who rolled, the pool, the faces and the hits."""
-    return line(f"{name(roll.who)}  {pool_sum(roll)}  ", faces(roll), f" → {hits(roll.hits)}")
+    return line(
+        f"{name(roll.who)}  {pool_sum(roll)}  ",
+        dice_faces_line(roll),
+        f" → {hit_count_text(roll.hits)}",
+    )
 
 
 def pool_label(purpose: Purpose) -> str:
@@ -263,10 +277,12 @@ def edge_prompt(made: Roll, choice: Choice) -> str:
         text = _("Edge: roll, then roll the misses again, and type the total.")
         if first_hits is not None:
             text = _("Edge: keep {hits}, roll {dice} again, and type the total.")
-    return text.format(count=count, hits=hits(first_hits or 0), dice=dice(count))
+    return text.format(
+        count=count, hits=hit_count_text(first_hits or 0), dice=dice_count_text(count)
+    )
 
 
-def takes(count: int, unit: str) -> str:
+def work_length_text(count: int, unit: str) -> str:
     """Return how long a work takes, such as "takes 3 rounds"."""
     if unit == "hours":
         return ngettext("takes {count} hour", "takes {count} hours", count).format(count=count)

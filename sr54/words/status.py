@@ -1,8 +1,8 @@
 """Describes the present state of a combatant, spell, spirit or long work in a few words."""
 
 from core.mechanics.fight.clock import rounds_to_live
-from core.mechanics.magic.spirits import tether
-from core.mechanics.weapons.wielding import reach, rounds_left, weapon_damage, weapon_range
+from core.mechanics.magic.spirits import spirit_tether
+from core.mechanics.weapons.wielding import melee_reach, rounds_left, weapon_damage, weapon_range
 from core.model.armory import Weapon
 from core.model.auras import barrier_boxes
 from core.model.combatant import Combatant
@@ -13,22 +13,22 @@ from core.model.limits import WITHHELD
 from core.model.magic import Binding, Casting, Rite, Spirit, Study, Summoning, Work
 from core.model.monitors import (
     fatal_overflow,
+    health_state,
     is_crashed,
     matrix_boxes,
     physical_max,
-    state,
     stun_max,
 )
 from core.model.sheet import Sheet
 from core.model.spell import Barrier
 from sr54.words.i18n import _, ngettext
 from sr54.words.matrix import node_name
-from sr54.words.terms import duration, figure, name, signed, term, time_of_day, word
+from sr54.words.terms import duration, name, number_or_withheld, signed, term, time_of_day, word
 
 
-def bodily(c: Combatant) -> str:
+def body_state_text(c: Combatant) -> str:
     """Return someone's state, such as "dying 1/6", or "" if they are conscious."""
-    now = state(c)
+    now = health_state(c)
     if c.ic and is_crashed(c):
         return word("icon_state", "crashed")
     if now in ("dying", "stable"):
@@ -36,7 +36,7 @@ def bodily(c: Combatant) -> str:
     return "" if now == "ok" else word("state", now)
 
 
-def life_left(encounter: Encounter, c: Combatant) -> str:
+def rounds_to_live_text(encounter: Encounter, c: Combatant) -> str:
     """Return how many rounds a dying person has left, or "" if there is no countdown."""
     rounds = rounds_to_live(encounter, c)
     if rounds is None:
@@ -44,18 +44,20 @@ def life_left(encounter: Encounter, c: Combatant) -> str:
     return ngettext("{count} round left", "{count} rounds left", rounds).format(count=rounds)
 
 
-def first_aid(c: Combatant) -> str:
+def first_aid_text(c: Combatant) -> str:
     """Return the progress of first aid on someone, such as "aid 1/3", or "" with no hits yet."""
     text = _("aid {hits}/{needed}").format(hits=c.aid_hits, needed=max(1, c.overflow))
     return text if c.aid_hits else ""
 
 
-def dying(encounter: Encounter, c: Combatant) -> str:
+def dying_summary(encounter: Encounter, c: Combatant) -> str:
     """Return someone's state, rounds left and first aid, in one text."""
-    return ", ".join(filter(None, (bodily(c), life_left(encounter, c), first_aid(c))))
+    return ", ".join(
+        filter(None, (body_state_text(c), rounds_to_live_text(encounter, c), first_aid_text(c)))
+    )
 
 
-def wounds(c: Combatant) -> str:
+def wounds_text(c: Combatant) -> str:
     """Return someone's marked boxes, such as "P 3/12 S 1/10", or "" if there are none."""
     counts = (
         (c.physical, physical_max(c.sheet), _("P {boxes}/{size}")),
@@ -64,7 +66,7 @@ def wounds(c: Combatant) -> str:
     return " ".join(text.format(boxes=boxes, size=size) for boxes, size, text in counts if boxes)
 
 
-def persona(c: Combatant) -> str:
+def persona_damage_text(c: Combatant) -> str:
     """Return what is wrong with someone's persona, or "" if nothing is."""
     working = c.persona.working
     if c.ic:
@@ -81,9 +83,14 @@ def persona(c: Combatant) -> str:
     )
 
 
-def brief(c: Combatant) -> str:
+def combatant_summary(c: Combatant) -> str:
     """Describe a combatant's side and state in one line, for a picker."""
-    parts = [c.side, bodily(c) or wounds(c), persona(c), word("plane", c.plane) if c.place else ""]
+    parts = [
+        c.side,
+        body_state_text(c) or wounds_text(c),
+        persona_damage_text(c),
+        word("plane", c.plane) if c.place else "",
+    ]
     if c.hidden:
         parts.append(_("hidden"))
     if c.reserve:
@@ -91,7 +98,7 @@ def brief(c: Combatant) -> str:
     return " · ".join(filter(None, parts))
 
 
-def condition(held: Condition) -> str:
+def condition_with_modifiers(held: Condition) -> str:
     figures = (signed(figure) for figure in (held.modifier, held.against) if figure)
     return " ".join((term(held.term), *figures))
 
@@ -114,13 +121,13 @@ def reminder_due(encounter: Encounter, reminder: Reminder) -> str:
     return _("round {round}").format(round=reminder.round)
 
 
-def wall(encounter: Encounter, structure: str) -> str:
+def wall_damage_text(encounter: Encounter, structure: str) -> str:
     """Return a wall's Structure, with its marked boxes if it has any."""
     marked = encounter.breaches.get(structure)
     return f"{_('Structure')} {structure}" + (f", {marked}/{structure}" if marked else "")
 
 
-def casting(encounter: Encounter, running: Casting) -> str:
+def running_spell_text(encounter: Encounter, running: Casting) -> str:
     """Describe a running spell: its targets, its successes on each, and its caster."""
     spell, caster = encounter.spell(running.spell), name(encounter.combatants[running.caster])
     title = term(spell.term)
@@ -130,7 +137,7 @@ def casting(encounter: Encounter, running: Casting) -> str:
     on = [
         " ".join(
             ([node_name(encounter, aim)] if (aim := reach.target or reach.machine) else [])
-            + ([] if spell.cantrip else [figure(reach.successes)])
+            + ([] if spell.cantrip else [number_or_withheld(reach.successes)])
         )
         for reach in running.reaches
     ]
@@ -148,7 +155,7 @@ def countdown(encounter: Encounter, work: Work) -> str:
     return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
 
 
-def work(encounter: Encounter, c: Combatant, job: Work) -> str:
+def long_work_text(encounter: Encounter, c: Combatant, job: Work) -> str:
     """Describe a long work: who does what, when it is done, and its Drain."""
     match job.goal:
         case Summoning(id, ties):
@@ -167,13 +174,13 @@ def work(encounter: Encounter, c: Combatant, job: Work) -> str:
     )
 
 
-def owed(spirit: Spirit) -> str:
+def services_owed_text(spirit: Spirit) -> str:
     """Return how many services a spirit owes, or "banished"."""
     if spirit.banished:
         return _("banished")
     count = 2 if spirit.services == WITHHELD else spirit.services
     return ngettext("{count} service", "{count} services", count).format(
-        count=figure(spirit.services)
+        count=number_or_withheld(spirit.services)
     )
 
 
@@ -183,7 +190,7 @@ def _task_text(ties: Spirit) -> str:
     return _("“{text}”").format(text=ties.task) if ties.task else _("on a service")
 
 
-def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = False) -> str:
+def spirit_summary(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = False) -> str:
     """Describe a spirit: its master, services, task, range and expiry."""
     master = ""  # the players are not told of one who is out of sight
     if ties.master:
@@ -192,7 +199,7 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
     if ties.banished:
         parts = [_("banished, lingers through round {round}").format(round=ties.banished_until)]
     else:
-        anchor, meters = tether(ties)
+        anchor, meters = spirit_tether(ties)
         leash = {
             "order": _("{meters} m from the order"),
             "domain": _("{meters} m in its domain"),
@@ -202,11 +209,11 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
         leash = f"{meters} m" if short else leash
         expiry = _("to {time}").format(time=time_of_day(ties.expires or 0))
         parts = [
-            owed(ties),
+            services_owed_text(ties),
             _task_text(ties),
             _("remote") if ties.remote else _("on call") if c.reserve else leash,
             _("being bound")
-            if c.id in encounter.being_bound()
+            if c.id in encounter.spirits_being_bound()
             else _("bound")
             if ties.bound
             else expiry,
@@ -214,15 +221,15 @@ def spirit(encounter: Encounter, c: Combatant, ties: Spirit, *, short: bool = Fa
     return f"{name(c)}{master} {', '.join(filter(None, parts))}"
 
 
-def weapon(c: Combatant, arm: Weapon) -> str:
+def weapon_stats_text(c: Combatant, arm: Weapon) -> str:
     """Describe a weapon in someone's hands: its damage, range, ammunition and so on."""
     parts = [_("damage {damage}").format(damage=weapon_damage(c, arm))]
     if arm.kind == "stun":
         parts.append(word("kind", "stun"))
     if arm.piercing:
         parts.append(_("AP {piercing}").format(piercing=arm.piercing))
-    if not arm.modes and reach(c, arm):
-        parts.append(_("reach {reach}").format(reach=reach(c, arm)))
+    if not arm.modes and melee_reach(c, arm):
+        parts.append(_("reach {reach}").format(reach=melee_reach(c, arm)))
     if arm.bonus:
         parts.append(f"{word('part', 'sights')} {signed(arm.bonus)}")
     if arm.modes:
@@ -234,12 +241,12 @@ def weapon(c: Combatant, arm: Weapon) -> str:
     return ", ".join(parts)
 
 
-def sheet(known: Sheet) -> str:
+def sheet_summary(known: Sheet) -> str:
     """Describe a sheet's attributes, ratings and weapons in one line, for a picker."""
     parts = [f"{known.agility}/{known.reaction}/{known.intelligence}/{known.charisma}"]
     ratings = {"magic": known.magic, "armor": known.best_armor, "body": known.body}
     ratings |= {"deck": known.deck, "rig": known.rig}
     parts += [f"{word('field', field)} {rating}" for field, rating in ratings.items() if rating]
     return ", ".join(
-        parts + [term(arm.term) for arm in known.arms().values()][: len(known.weapons)]
+        parts + [term(arm.term) for arm in known.usable_weapons().values()][: len(known.weapons)]
     )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from core.dice.rolls import Roll
 from core.model.encounter import Encounter
 from core.play.journal import Entry
-from core.play.tally import Score, Tally, last_fight, tally_of
+from core.play.tally import FightStats, Score, fight_stats, last_fight_entries
 from core.secrecy.view import PlayersView
 from sr54.words import sentences, status
 from sr54.words.i18n import _, ngettext
@@ -26,7 +26,7 @@ def _name_with_fate(score: Score) -> str:
     return f"{name(score.who)} ({fate})"
 
 
-def _totals_lines(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
+def _totals_lines(tally: FightStats, sides: Collection[str] | None) -> Iterator[str]:
     """Yield a line of totals for each combatant, or for each group of extras.
 
     With `sides`, it is for the players: only their own are listed, without the boxes that they
@@ -58,36 +58,36 @@ def _totals_lines(tally: Tally, sides: Collection[str] | None) -> Iterator[str]:
 
 def _describe_roll(text: str, roll: Roll) -> str:
     skill = f" ({term(roll.pool.skill.source)})" if roll.pool.skill else ""
-    hits, dice = sentences.hits(roll.hits), sentences.dice(roll.size)
+    hits, dice = sentences.hit_count_text(roll.hits), sentences.dice_count_text(roll.size)
     return text.format(who=name(roll.who), hits=hits, dice=dice) + skill
 
 
-def lasting(state: Encounter) -> Iterator[str]:
+def ongoing_magic_lines(state: Encounter) -> Iterator[str]:
     """Yield a line for each sustained spell, spirit and long work."""
-    yield from (status.casting(state, casting) for casting in state.sustained())
+    yield from (status.running_spell_text(state, casting) for casting in state.sustained())
     for c in state.everyone():
         if c.spirit and c.spirit.force:
-            yield status.spirit(state, c, c.spirit, short=True)
+            yield status.spirit_summary(state, c, c.spirit, short=True)
         if c.work:
-            yield status.work(state, c, c.work)
+            yield status.long_work_text(state, c, c.work)
 
 
 def gm_sections(state: Encounter, log: Sequence[Entry]) -> Sections:
-    return _sections(state, tally_of(last_fight(log, under_way=state.round > 0)), None)
+    return _sections(state, fight_stats(last_fight_entries(log, under_way=state.round > 0)), None)
 
 
 def players_sections(view: PlayersView) -> Sections:
-    tally = tally_of(last_fight(view.log, under_way=view.stage == "under_way"))
+    tally = fight_stats(last_fight_entries(view.log, under_way=view.stage == "under_way"))
     tally.rounds = view.rounds
     return _sections(view.known, tally, view.sides)
 
 
-def _sections(state: Encounter, tally: Tally, sides: Collection[str] | None) -> Sections:
+def _sections(state: Encounter, tally: FightStats, sides: Collection[str] | None) -> Sections:
     """Build the summary's sections, for the players of `sides`, or for the GM if it is None."""
     rounds = ngettext("{count} round", "{count} rounds", tally.rounds).format(count=tally.rounds)
     fallen = ", ".join(_name_with_fate(score) for score in tally.scores.values() if score.fate)
     luck = []
-    if extremes := tally.luck():
+    if extremes := tally.luckiest_and_unluckiest():
         luck.append(_describe_roll(_("Best: {who}, {hits} on {dice}"), extremes[0]))
         luck.append(_describe_roll(_("Worst: {who}, {hits} on {dice}"), extremes[1]))
     karma = ", ".join(f"{name(c)} {c.karma}" for c in state.everyone() if c.karma is not None)
@@ -95,7 +95,7 @@ def _sections(state: Encounter, tally: Tally, sides: Collection[str] | None) -> 
         rounds: [_("Fell: {who}").format(who=fallen) if fallen else _("Nobody fell.")],
         _("Boxes and resources"): list(_totals_lines(tally, sides)),
         _("Rolls"): luck,
-        _("Still sustained or owed"): list(lasting(state)),
+        _("Still sustained or owed"): list(ongoing_magic_lines(state)),
         word("field", "karma"): [karma] if karma else [],
     }
     return {title: lines for title, lines in found.items() if lines}

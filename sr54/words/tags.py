@@ -1,14 +1,14 @@
 """Builds the short status tags on a combatant's row."""
 
-from core.model.auras import auras
+from core.model.auras import active_auras
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.nodes import host_is_down, persona_of
+from core.model.nodes import host_is_down, persona_node
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
 from sr54.words.matrix import whereabouts
-from sr54.words.terms import figure, signed, term, word
+from sr54.words.terms import number_or_withheld, signed, term, word
 
 
 def _matrix_tags(encounter: Encounter, c: Combatant) -> list[Span]:
@@ -18,7 +18,7 @@ def _matrix_tags(encounter: Encounter, c: Combatant) -> list[Span]:
     """
     if c.matrix is None and c.ic is None:
         return []
-    node, boxes = persona_of(c), c.persona.working.boxes
+    node, boxes = persona_node(c), c.persona.working.boxes
     if c.ic:
         stopped = term(node.trouble) if node.trouble and not node.crashed else ""
         if not node.trouble and host_is_down(encounter, c):
@@ -35,9 +35,9 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
     own = sum(casting.caster == c.id for casting in encounter.spells.values())
     early = now and c.action_round == now and (c.turn_round < now or c.id == encounter.turn)
     tags = [
-        (status.bodily(c).upper(), QUIET if c.dead else DANGER),
-        (status.life_left(encounter, c), DANGER),
-        (status.first_aid(c), GOOD),
+        (status.body_state_text(c).upper(), QUIET if c.dead else DANGER),
+        (status.rounds_to_live_text(encounter, c), DANGER),
+        (status.first_aid_text(c), GOOD),
     ]
     if c.hidden:
         tags.append((_("hidden"), f"bold {MAGIC}"))
@@ -46,14 +46,21 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
         tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
     if c.delayed:
         tags.append((_("delays"), CAUTION))
-    tags += [(status.condition(one), CAUTION) for one in c.in_force if one != encounter.light]
+    tags += [
+        (status.condition_with_modifiers(one), CAUTION)
+        for one in c.conditions_in_force
+        if one != encounter.light
+    ]
     if c.work:
         tags.append((f"{term(c.work.term)} {status.countdown(encounter, c.work)}", MAGIC))
-    tags += [(f"{term(a.spell.term)} {figure(a.successes)}", MAGIC) for a in auras(encounter, c.id)]
+    tags += [
+        (f"{term(a.spell.term)} {number_or_withheld(a.successes)}", MAGIC)
+        for a in active_auras(encounter, c.id)
+    ]
     if c.suppresses:
         tags.append((_("zone {modifier}").format(modifier=signed(-c.suppresses)), CAUTION))
     if c.spirit:
-        tags.append((status.owed(c.spirit), PLAIN))
+        tags.append((status.services_owed_text(c.spirit), PLAIN))
     if own:
         tags.append((_("sustains {count}").format(count=own), PLAIN))
     if c.alias:
@@ -66,5 +73,9 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
         tags.append((_("acted"), QUIET))
     tags.append((c.note, QUIET))
     # The light applies to everyone, so it comes last and never pushes out a personal tag.
-    tags += [(status.condition(one), CAUTION) for one in c.in_force if one == encounter.light]
+    tags += [
+        (status.condition_with_modifiers(one), CAUTION)
+        for one in c.conditions_in_force
+        if one == encounter.light
+    ]
     return [tag for tag in tags if tag[0]]

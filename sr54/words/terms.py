@@ -237,7 +237,7 @@ def term(value: Term) -> str:
     return value.name or word(value.kind, value.id)
 
 
-def figure(value: int) -> str:
+def number_or_withheld(value: int) -> str:
     """Return a number as text, or "?" for one that was rolled in secret."""
     return "?" if value == WITHHELD else str(value)
 
@@ -262,7 +262,7 @@ def name(person: Who | Combatant) -> str:
     return Noun.of(known_as, f"l'{known_as}") if language() == "fr" else known_as
 
 
-def introduced(who: Who) -> str:
+def spirit_first_mention(who: Who) -> str:
     """Return a spirit's name for its first mention: “un esprit de l'eau (Puissance 5)”."""
     if who.name or not who.type:
         return name(who)
@@ -305,7 +305,7 @@ def time_of_day(moment: int, *, seconds: bool = False) -> str:
     return f"{hours:02}:{rest // MINUTE:02}" + (f":{rest % MINUTE:02}" if seconds else "")
 
 
-def moment(clock: int, *, seconds: bool = False) -> str:
+def day_and_time(clock: int, *, seconds: bool = False) -> str:
     """Return a clock's value as a time of day, with the day's number after the first day."""
     time = time_of_day(clock, seconds=seconds)
     return _("day {day}, {time}").format(day=clock // DAY + 1, time=time) if clock >= DAY else time

@@ -15,8 +15,8 @@ from core.commands.weapons.attacks import Attack
 from core.engine.resolving import resolve
 from core.mechanics.magic.targeting import Target
 from core.mechanics.weapons.blows import Defender
-from core.mechanics.weapons.wielding import rounds_left, wield
-from core.model.monitors import conscious
+from core.mechanics.weapons.wielding import choose_weapon, rounds_left
+from core.model.monitors import is_conscious
 from core.play.outcomes import Refusal
 from saves.campaign.examples import demo
 
@@ -24,14 +24,14 @@ from saves.campaign.examples import demo
 def attack(c, foe):
     if c.sheet.spells:
         return Cast(caster=c.id, spell="manabolt", targets=(Target(foe.id),))
-    weapon = wield(c, None)
+    weapon = choose_weapon(c, None)
     dry = weapon.rounds > 0 and rounds_left(c, weapon) < 3
     return Attack(attacker=c.id, targets=(Defender(foe.id),), reload=dry)
 
 
 def fight(state, dice):
     while True:
-        standing = [c for c in state.combatants.values() if conscious(c)]
+        standing = [c for c in state.combatants.values() if is_conscious(c)]
         if len({c.side for c in standing}) < 2:
             return
         c = state.combatants[state.turn]

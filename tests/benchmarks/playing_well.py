@@ -16,7 +16,7 @@ from core.commands.people.roster import Add
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
 from core.rehearsal.sharp.tactics import HABITS
-from saves.campaign.examples import example, stock_sheets
+from saves.campaign.examples import build_demo, stock_sheets
 
 TEAMS = (
     ("paul", "ni", "elsamilie", "samurai"),
@@ -37,7 +37,7 @@ def fight(ours, theirs, *more):
         for side, team in zip(SIDES, (ours, theirs), strict=True)
         for n, one in enumerate(team)
     )
-    return example("Match", 1, (*adds, *more, Start())).state
+    return build_demo("Match", 1, (*adds, *more, Start())).state
 
 
 def shaman(*spells, without=()):

@@ -29,7 +29,7 @@ from core.mechanics.magic.targeting import Target
 from core.mechanics.weapons.blows import Defender
 from core.model.encounter import Lore
 from saves.campaign.examples import demo, stock_sheets
-from saves.campaign.folder import encounters, listing
+from saves.campaign.folder import encounter_listing, encounters
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.amending import Amend
 from saves.timeline.history import History, Step
@@ -221,7 +221,7 @@ def time_listing(data):
         (folder / f"{n}.json").write_bytes(data)
     for label in ("first", "later"):
         since = time.perf_counter()
-        listing(folder)
+        encounter_listing(folder)
         print(
             f"Listing {LISTED} usual fights, {label}: {(time.perf_counter() - since) * 1000:.0f} ms"
         )

@@ -11,7 +11,7 @@ from core.engine.resolving import AnyCommand
 from core.model.armory import ARMORY
 from core.model.grimoire import GRIMOIRE
 from core.model.matrix import Plane
-from core.model.monitors import conscious, state
+from core.model.monitors import health_state, is_conscious
 from core.model.nodes import all_nodes
 from tests.core.table import ATTRIBUTES, SHEETS, Table
 
@@ -97,7 +97,7 @@ class Fight:
         return self.random.sample(others, min(len(others), self.upto(most, 1)))
 
     def able(self, skill):
-        return self.people(lambda c: conscious(c) and c.sheet.trained(skill))
+        return self.people(lambda c: is_conscious(c) and c.sheet.trained(skill))
 
     def magician(self, skill="spellcasting"):
         return self.anyone(lambda c: c.id in self.able(skill))
@@ -162,7 +162,7 @@ class Fight:
         return {"who": self.anyone(lambda c: c.delayed)}
 
     def do_turn(self):
-        return {"target": self.anyone(conscious)}
+        return {"target": self.anyone(is_conscious)}
 
     def do_initiative(self):
         return {"target": self.anyone(), "score": self.pick((None, 0, 3, 12))}
@@ -190,7 +190,7 @@ class Fight:
         return fields | end | self.sometimes(0.3, modifier=-2, ends="end", everyone=True)
 
     def do_hide(self):
-        who = self.anyone(conscious)
+        who = self.anyone(is_conscious)
         return {"who": who} | self.dice(who)
 
     def do_remind(self):
@@ -206,22 +206,22 @@ class Fight:
 
     def do_edge(self):
         c = self.get(self.anyone(lambda c: c.edge_left))
-        use = self.pick(("first", "other")) if conscious(c) else "survive"
+        use = self.pick(("first", "other")) if is_conscious(c) else "survive"
         return {"who": c.id, "use": use} | self.sometimes(burn=True)
 
     def do_roll(self):
-        who = self.anyone(conscious)
+        who = self.anyone(is_conscious)
         fields = {"who": who, "attribute": self.pick(ATTRIBUTES), "skill": "perception"}
         if self.chance():
-            group = self.people(lambda c: conscious(c) and self.chance(0.7)) or [who]
+            group = self.people(lambda c: is_conscious(c) and self.chance(0.7)) or [who]
             return {"group": group, "attribute": "reaction", "second": "charisma", "surprise": True}
         helpers = self.several(2, [who])
         more = self.sometimes(pool=5, against=4, spot=self.anyone(), helpers=helpers, threshold=3)
         return fields | more | self.dice(who)
 
     def do_first_aid(self):
-        patient = self.anyone(lambda c: state(c) == "dying")
-        return {"medic": self.anyone(conscious), "target": patient} | self.dice()
+        patient = self.anyone(lambda c: health_state(c) == "dying")
+        return {"medic": self.anyone(is_conscious), "target": patient} | self.dice()
 
     def do_toxin(self):
         return {"target": self.anyone(), "rating": self.upto(6, 3)} | self.sometimes(antidote=True)
@@ -237,7 +237,7 @@ class Fight:
         return self.sorcery(spell) | self.sometimes(0.5, sustain=True)
 
     def sorcery(self, spell):
-        caster, ids = self.magician(), self.several(3 if spell.takes_many else 1)
+        caster, ids = self.magician(), self.several(3 if spell.allows_many_targets else 1)
         targets = [{"id": id} | self.sometimes(0.3, hits=0, willing=True) for id in ids]
         if self.chance(0.15) and not spell.needs_patient:
             targets = self.pick(([], [{"object": 2}]))
@@ -297,7 +297,7 @@ class Fight:
         return {"tradition": {"id": "voodoo", "types": TYPES[: self.upto(5, 1)]}}
 
     def do_research(self):
-        return {"who": self.anyone(conscious), "spell": self.any_spell().id} | self.dice()
+        return {"who": self.anyone(is_conscious), "spell": self.any_spell().id} | self.dice()
 
     def do_learn(self):
         return {"caster": self.magician(), "spell": self.pick(("flame", "light", "compass"))}
@@ -345,7 +345,7 @@ class Fight:
     # Weapons
 
     def do_attack(self):
-        c, weapon = self.get(self.anyone(conscious)), self.pick(ARMORY.values())
+        c, weapon = self.get(self.anyone(is_conscious)), self.pick(ARMORY.values())
         fields = {"attacker": c.id, "weapon": weapon.id, "reload": bool(weapon.rounds)}
         if c.sheet.passes:
             fields |= self.sometimes(0.3, tornado=True, weak_spot=True)
@@ -368,10 +368,10 @@ class Fight:
         return fields | self.sometimes(range=weapon.range) | self.dice(c.id, *ids)
 
     def do_reload(self):
-        return {"who": self.anyone(conscious), "weapon": "heavy_pistol"}
+        return {"who": self.anyone(is_conscious), "weapon": "heavy_pistol"}
 
     def do_point(self):
-        who = self.anyone(lambda c: c.sheet.passes and conscious(c))
+        who = self.anyone(lambda c: c.sheet.passes and is_conscious(c))
         use = self.pick(("quick", "anticipation", "harassment", "zen"))
         return {"who": who, "use": use, "target": self.anyone()}
 
@@ -384,7 +384,7 @@ class Fight:
         return self.pick(self.table.state.machines()).id
 
     def hacker(self):
-        return self.anyone(lambda c: conscious(c) and (c.sheet.deck or c.ic))
+        return self.anyone(lambda c: is_conscious(c) and (c.sheet.deck or c.ic))
 
     def do_icon(self):
         kind = self.pick(("network", "host", "device", "device", "file", "ic"))
@@ -429,7 +429,7 @@ class Fight:
         if mine and self.chance(0.5):
             machine = self.pick(mine)
             return {"who": machine.owner, "to": "vr", "machine": machine.id}
-        return {"who": self.anyone(conscious), "to": self.pick(get_args(Plane))}
+        return {"who": self.anyone(is_conscious), "to": self.pick(get_args(Plane))}
 
     def do_edit_icon(self):
         changes = self.sometimes(0.3, boxes=self.upto(2), restore=True, cipher=2, rating=1)

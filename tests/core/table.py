@@ -57,12 +57,12 @@ def willing(id):
 
 
 def assert_worded(result):
-    fallback = sentences.happened(Event("unreadable_line"))
+    fallback = sentences.event_sentence(Event("unreadable_line"))
     if isinstance(result, Refusal):
-        said = [(sentences.refusal, result.reason)]
+        said = [(sentences.refusal_sentence, result.reason)]
     else:
-        said = [(sentences.happened, event) for event in result.events]
-        said += [(sentences.warning, warning) for warning in result.warnings]
+        said = [(sentences.event_sentence, event) for event in result.events]
+        said += [(sentences.warning_sentence, warning) for warning in result.warnings]
     for say, event in said:
         assert say(event) not in ("", fallback), event
 

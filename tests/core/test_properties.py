@@ -8,7 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from core.mechanics.integrity import find_integrity_error
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.play.outcomes import Refusal
 from saves.files import save_format
 from saves.timeline.log_lines import read_entry
@@ -84,11 +84,11 @@ def test_every_state_can_be_saved_and_read_back(seed):
 
 
 def can_act(encounter):
-    held = encounter.being_bound()
+    held = encounter.spirits_being_bound()
     return {
         c.id
         for c in encounter.everyone()
-        if conscious(c) and not (c.reserve or c.id in held or (c.spirit and c.spirit.banished))
+        if is_conscious(c) and not (c.reserve or c.id in held or (c.spirit and c.spirit.banished))
     }
 
 

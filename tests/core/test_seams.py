@@ -37,7 +37,7 @@ SENTENCES = {
     "warn": WARNINGS,
     "warning": WARNINGS,
     "refuse": REFUSALS,
-    "reason": REFUSALS,
+    "refusal_reason": REFUSALS,
 }
 # Facts that no sentence prints: the result's arithmetic, or who the players' filter must check
 UNSPOKEN = {

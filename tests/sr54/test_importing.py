@@ -80,7 +80,7 @@ def test_both_say_what_is_lowered_and_removed(sheet):
 
 @pytest.mark.parametrize(("side", "player"), [("", True), ("team", True), ("cops", False)])
 def test_both_decide_alike_who_rolls_their_own_dice(sheet, side, player):
-    files = [folder.create(folder.blank("Lab")) for _ in range(2)]
+    files = [folder.create(folder.blank_history("Lab")) for _ in range(2)]
     for file in files:
         apply(file, {"do": "extra", "name": "Cop", "pool": 4, "initiative": 1, "side": "cops"})
     form(files[0], sheet()).type(f"⇥{side}⏎" if side else "⏎")
@@ -134,7 +134,7 @@ def test_a_newer_export_brings_only_what_changed_to_someone_who_came_with_the_pa
     trained = to_builtins(replace(kim(first).sheet, skills={"pistols": 6}, spells=("light",)))
     award = {"do": "award", "targets": ["kim"], "karma": 5}
     apply(first, {"do": "edit", "target": "kim", "sheet": trained}, BURN, award)
-    second = folder.create(folder.blank("Lab"))
+    second = folder.create(folder.blank_history("Lab"))
     second.play([Bring(source=first.history.state, side="runners", party=True)])
 
     way(second, sheet(edge=3, reaction=4, karma=(10, 10)))
@@ -148,7 +148,7 @@ def test_a_newer_export_brings_only_what_changed_to_someone_who_came_with_the_pa
 
 def test_the_librarys_own_copy_keeps_what_was_saved_to_it(sheet):
     sr54("import", sheet(edge=3))
-    library.keep_sheet(replace(library.load().sheets["Kim"], edge=2, skills={"pistols": 6}))
+    library.store_sheet(replace(library.load().sheets["Kim"], edge=2, skills={"pistols": 6}))
     said = sr54("import", sheet(edge=3, reaction=4))
     kept = library.load().sheets["Kim"]
     assert (kept.reaction, kept.edge, kept.skills) == (4, 2, {"pistols": 6})
@@ -156,7 +156,7 @@ def test_the_librarys_own_copy_keeps_what_was_saved_to_it(sheet):
 
 
 def test_updating_a_row_leaves_the_librarys_armor_alone(file, sheet):
-    library.keep_sheet(replace(library.load().sheets["Kim"], armor=4))
+    library.store_sheet(replace(library.load().sheets["Kim"], armor=4))
     by_form(file, sheet(reaction=4))
     assert library.load().sheets["Kim"].armor == 4
 

@@ -7,7 +7,7 @@ import pytest
 
 import sr54
 from core.commands.fight.settings import WriteNote
-from core.commands.fight.wounds import Damage
+from core.commands.fight.wounds import DealDamage
 from saves.campaign import folder
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
@@ -16,7 +16,7 @@ from sr54.fight.live_fight import LiveFight
 from tests.tui.gm import GM, apply, demo_file, told
 from tests.tui.scenes import SHOOTOUT
 
-BLOW, NOTE = Damage(target="brick", boxes=2), WriteNote(text="between")
+BLOW, NOTE = DealDamage(target="brick", boxes=2), WriteNote(text="between")
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_listeners_hear_of_a_step_once_it_is_on_disk(fight, heard):
     fight.commit(fight.preview(BLOW), by="a phone")
     fight.follow()
     assert heard == [("a phone", "", "Brick takes 2 physical.")]
-    assert folder.playing() == fight.file.path
+    assert folder.fight_being_played() == fight.file.path
 
 
 def test_an_undo_is_saved_and_told(fight, heard):

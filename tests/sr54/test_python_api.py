@@ -41,7 +41,7 @@ def test_a_script_and_an_open_tracker_share_a_save():
     assert sr54.preview(save, blow).encounter.combatants["brick"].physical == 5
     assert sr54.open_save(save.path).history.state.combatants["brick"].physical == 3
     assert sr54.play(save, blow).step == 2
-    assert folder.playing() == save.path
+    assert folder.fight_being_played() == save.path
 
 
 def test_a_script_casts_the_spells_of_the_library():
@@ -87,7 +87,7 @@ def test_a_wrong_argument_is_a_value_error(wrong):
 
 def test_a_save_that_would_not_open_is_not_written(tmp_path):
     with pytest.raises(sr54.FileProblem, match=r"lab\.json: bad_field .*seed"):
-        sr54.EncounterFile.create(tmp_path / "lab.json", folder.blank("Lab", "abc"))
+        sr54.EncounterFile.create(tmp_path / "lab.json", folder.blank_history("Lab", "abc"))
     assert not list(tmp_path.glob("*lab*"))
 
 

@@ -88,7 +88,7 @@ def test_a_bad_number_is_named(option, value):
 
 def test_one_side_is_no_fight_until_the_party_is_lent():
     play_all(demo_file(), [Next()])
-    lair = folder.create(folder.blank("Lair"))
+    lair = folder.create(folder.blank_history("Lair"))
     apply(lair, {"do": "extra", "name": "Rat", "pool": 1, "initiative": 1, "side": "rats"})
     done = run(lair.path)
     assert (done.returncode, done.stdout) == (2, "")

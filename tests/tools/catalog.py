@@ -15,7 +15,7 @@ from jinja2 import Environment, nodes
 import sr54
 import tui
 from sr54.phones.web.rendering import TEMPLATES
-from sr54.words.events import EVENTS, UNSAID
+from sr54.words.events import EVENTS, EVENTS_WITHOUT_SERVICE
 from sr54.words.grimoire import GRIMOIRE_TEXT
 from sr54.words.i18n import LOCALES
 from sr54.words.refusals import PROBLEMS, REFUSALS, WARNINGS
@@ -68,7 +68,7 @@ def messages():
     for context, table in TERMS.items():
         yield from ((context, text) for text in table.values())
     yield from (("effect", text) for _, text in GRIMOIRE_TEXT.values())
-    for table in (EVENTS, UNSAID, WARNINGS, REFUSALS, PROBLEMS):
+    for table in (EVENTS, EVENTS_WITHOUT_SERVICE, WARNINGS, REFUSALS, PROBLEMS):
         yield from ((None, s if isinstance(s, str) else s[1:]) for s in table.values())
     yield from ((None, text) for texts in RULES.values() for text in texts)
     for path in sorted(path for source in SOURCES for path in source.rglob("*.py")):

@@ -18,8 +18,8 @@ from sr54.api.script import read_commands
 from sr54.campaign.stock import matrix_demo
 from sr54.players.watched_save import WatchedSave
 from sr54.words.i18n import _, language
-from sr54.words.lines import plain
-from sr54.words.sentences import story
+from sr54.words.lines import plain_text
+from sr54.words.sentences import events_line
 from tui.display.tracker_app import TrackerApp
 from tui.kit.text import fit
 from tui.screens.watch import Watch
@@ -42,7 +42,7 @@ def apply(file, *commands):
 
 def told(history):
     """The last line of the log."""
-    return plain(story(read_entry(history.log[-1]).events)) if history.log else ""
+    return plain_text(events_line(read_entry(history.log[-1]).events)) if history.log else ""
 
 
 def dockside(seed=7):
@@ -153,13 +153,13 @@ class GM:
     @property
     def screen(self):
         rows = self.tracker.draw(*self.size)
-        return "\n".join(plain(fit(row, self.size[0])).rstrip() for row in rows)
+        return "\n".join(plain_text(fit(row, self.size[0])).rstrip() for row in rows)
 
     @property
     def top_view(self):
         cells, rows = self.size
         drawn = self.tracker.views[-1].draw(cells, rows - 1)
-        return "\n".join(plain(row).rstrip() for row in drawn).rstrip()
+        return "\n".join(plain_text(row).rstrip() for row in drawn).rstrip()
 
     @property
     def saved(self):

@@ -15,7 +15,7 @@ from saves.files.encounter_file import EncounterFile
 from sr54.api import headless
 from tests.tui.gm import GM, demo_file, watching
 from tests.tui.scenes import PRONE, SHOOTOUT, SUMMONING, running
-from tui.parts.table import table
+from tui.parts.table import encounter_table_lines
 
 NUMBERS = (10**400, 10**14, -(10**14), 0, -1, 1000)
 OTHERS = ("", "katana", "\x1b[2J", None, [], {}, 1.5, True)
@@ -56,9 +56,9 @@ def read_in_every_way(file):
     history = file.history
     for sides in (None, {"runners"}):
         headless.recap(history, sides)
-        headless.one_page(history, sides)
+        headless.one_page_summary(history, sides)
     json.dumps([headless.summary(history.state), *headless.steps(history)])
-    table(history.state)
+    encounter_table_lines(history.state)
     watching(file).draw(80, 24)
     with suppress(Refused):
         Fights(Plan(history.state)).ending(0)
@@ -85,7 +85,7 @@ def test_a_save(seed, part):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_library(seed, part):
     dice, gm = random.Random(seed), GM(demo_file()).type("mw Zap⏎⏎⏎⏎⏎ mt Voodoo⏎ man⏎⏎")
-    library.keep_sheet(stock_sheets()["mage"])
+    library.store_sheet(stock_sheets()["mage"])
     whole = library.path().read_bytes()
     for _ in range(6):
         library.path().write_bytes(spoiled(whole, dice, part))
@@ -94,7 +94,7 @@ def test_the_library(seed, part):
 
 
 def test_a_weapon_that_the_library_makes_up_is_named():
-    library.keep_sheet(stock_sheets()["mage"])
+    library.store_sheet(stock_sheets()["mage"])
     library.path().write_text(library.path().read_text().replace("light_pistol", "katana"))
     assert "There is no weapon “katana”." in GM(demo_file()).type("i").screen
 

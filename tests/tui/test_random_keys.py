@@ -8,7 +8,7 @@ from sr54.words import i18n
 from tests.tui.gm import GM, NAMED, apply, demo_file, lab_file
 from tests.tui.scenes import SCENES
 from tui.kit.panes import panes_in
-from tui.kit.styles import target_of
+from tui.kit.styles import click_target_of
 
 NAMED_KEYS = [*NAMED.values(), "pageup", "pagedown", "home", "end", "insert", "f1", "ctrl+x"]
 NAMED_KEYS += ["alt+b", "alt+f", "alt+backspace", "ctrl+w", "ctrl+a", "ctrl+k", "ctrl+left"]
@@ -46,7 +46,9 @@ def thrash(gm, dice, count):
             gm.size = dice.choice(SIZES)
         frame = tracker.frame(*gm.size)
         spans = [span for pane in shown(frame) for row in pane.shown() for span in row]
-        if dice.random() < 0.1 and (targets := [*filter(None, (target_of(s) for _, s in spans))]):
+        if dice.random() < 0.1 and (
+            targets := [*filter(None, (click_target_of(s) for _, s in spans))]
+        ):
             tracker.click(dice.choice(targets))
             tracker.wheel(dice.choice((-1, 1)))
     assert len(tracker.draw(*gm.size)) == gm.size[1]

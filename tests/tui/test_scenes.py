@@ -3,7 +3,7 @@ import re
 import pytest
 
 from sr54.words import i18n
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from tests.tui.gm import GM
 from tests.tui.scenes import AT_ONCE, SCENES
 from tests.tui.screens.test_board import sixteen
@@ -64,7 +64,7 @@ def test_a_scene_is_drawn_whole_at_80_columns_and_escape_leaves_it_unchanged(nam
     gm.type(SCENES[name].opening)
     top, screen = gm.tracker.views[-1], gm.screen
     assert rare_glyphs(screen) == set()
-    assert "…" not in plain(top.draw(80, 22)[0])  # the title
+    assert "…" not in plain_text(top.draw(80, 22)[0])  # the title
     for field in top.fields() if hasattr(top, "fields") else ():
         cuts = (field.label[:end] + "…" for end in range(4, len(field.label)))
         assert not any(cut in screen for cut in cuts), field.label

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from saves.campaign import library
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from tests.tui.gm import GM, demo_file, lab_file
 from tui.actions import ACTIONS
 
@@ -32,7 +32,7 @@ FINISH = {
 def with_gangers_ticked():
     file = demo_file({"do": "damage", "targets": [*GANGERS, "brick"], "boxes": 2})
     for id in ("ganger-1", "brick"):
-        library.keep_sheet(replace(file.history.state.combatants[id].sheet, armor=3))
+        library.store_sheet(replace(file.history.state.combatants[id].sheet, armor=3))
     gm = GM(file).type(TICK)
     assert (gm.tracker.ticked, gm.tracker.selected.id) == (GANGERS, "brick")
     return gm
@@ -42,10 +42,10 @@ def with_gangers_ticked():
 def test_an_action_takes_the_ticks_as_one_step_or_says_that_it_does_not(id):
     gm = with_gangers_ticked()
     before, tracker = gm.saved, gm.tracker
-    unavailable = EVERY[id].why_not(tracker)
+    unavailable = EVERY[id].why_unavailable(tracker)
     tracker.start_action(id)
     if EVERY[id].ticks is None:
-        said = plain(tracker.notice)
+        said = plain_text(tracker.notice)
         tracker.close()  # or a rehearsal's workers would run on
         assert said == unavailable if unavailable else "not use the ticked rows" in said
         return

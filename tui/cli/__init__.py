@@ -14,18 +14,18 @@ from sr54.words import i18n, sentences
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from tui.cli.files import import_sheet, new, recover
-from tui.cli.options import Translated, display_options, phones_option, speak
+from tui.cli.options import TranslatedCommand, display_options, phones_option, set_cli_language
 from tui.cli.output import fail
 from tui.cli.phones import phones
 from tui.cli.rehearsing import rehearse
 from tui.cli.scripts import apply, export, log, show
-from tui.cli.terminal import demo, open_file, open_no_file, watch
+from tui.cli.terminal import demo, open_file, open_without_file, watch
 
 
-class Sr54(Translated, click.Group):
+class Sr54(TranslatedCommand, click.Group):
     """The root command group, which also accepts a file in place of a subcommand."""
 
-    command_class = Translated
+    command_class = TranslatedCommand
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -60,7 +60,7 @@ class Sr54(Translated, click.Group):
 def sr54() -> None:
     ctx = click.get_current_context()
     if ctx.invoked_subcommand is None:
-        open_no_file()
+        open_without_file()
     elif "phones" in ctx.meta and ctx.invoked_subcommand not in ("open", "demo"):
         raise click.UsageError(_("--phones goes with a file or with demo."))
 
@@ -69,19 +69,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    speak(i18n.locale_language())
+    set_cli_language(i18n.locale_language())
     try:
         saved = settings.load()
-        speak(saved.lang or i18n.language())
+        set_cli_language(saved.lang or i18n.language())
         sr54(obj=saved, prog_name="sr54")
     except FileProblem as fault:
-        message = sentences.problem(fault)
-        if fault.kind in disk.DAMAGE and good_copy(fault.path):
+        message = sentences.file_problem_sentence(fault)
+        if fault.kind in disk.DAMAGED_FILE_KINDS and good_copy(fault.path):
             offer = _("A good copy is kept. To restore it as a new file: sr54 recover {path}")
             message += "\n" + offer.format(path=clean(shlex.quote(str(fault.path))))
-        elif fault.kind == "missing" and (name := folder.listed_as(fault.path)):
+        elif fault.kind == "missing" and (name := folder.bare_name_of(fault.path)):
             offer = _("For the one in the list of encounters, leave out “.json”: {name}")
             message += "\n" + offer.format(name=clean(shlex.quote(name)))
         fail(message)
     except OSError as error:
-        fail(sentences.problem(disk.refused_by_the_system(error)))
+        fail(sentences.file_problem_sentence(disk.system_problem(error)))

@@ -21,13 +21,13 @@ from sr54.campaign import importing
 from sr54.fight.live_fight import LiveFight
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
-from sr54.words.lines import clean, plain
+from sr54.words.lines import clean, plain_text
 from tui.cli.options import (
     FILE,
-    Whole,
-    as_spelled_there,
+    WholeNumberRange,
     display_options,
     encounter_argument,
+    match_side_names,
     seed_option,
     subcommand,
 )
@@ -46,7 +46,7 @@ def _parse_new_file_path(_ctx: click.Context, _param: click.Parameter, typed: st
 @display_options
 def new(file: Path, seed: int | None) -> None:
     earlier = earlier_copies(file)
-    EncounterFile.create(file, folder.blank(file.stem, seed))
+    EncounterFile.create(file, folder.blank_history(file.stem, seed))
     if earlier_copies(file) != earlier:
         kept = _("A deleted save had this name. To restore it as a new file: sr54 recover {path}")
         say(kept.format(path=clean(shlex.quote(str(file)))), err=True)
@@ -64,24 +64,24 @@ def _row_to_update(state: Encounter, name: str, side: str | None) -> Combatant |
 def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: str | None) -> None:
     """Add the sheet to the fight, or update `row` with it, and print the result."""
     state = fight.history.state
-    side = importing.usual_side(state) if side is None else side
+    side = importing.default_import_side(state) if side is None else side
     newcomer = Add(sheet=replace(sheet, player=importing.is_a_player(state, side)), side=side)
     if row and row.sheet == sheet:
         say(_("{name} is up to date.").format(name=sheet.name))
         return
     [result] = fight.play_all([Edit(target=row.id, sheet=sheet) if row else newcomer])
     if isinstance(result, Refusal):
-        fail(sentences.refusal(result.reason), 1)
-    say(plain(sentences.story(result.events)))
+        fail(sentences.refusal_sentence(result.reason), 1)
+    say(plain_text(sentences.events_line(result.events)))
     for warning in fight.party_warnings():
-        say(sentences.warning(warning), err=True)
+        say(sentences.warning_sentence(warning), err=True)
 
 
 @subcommand("import", help=N_("Import a character from the book's web sheet."))
 @click.argument("sheet", type=FILE)
 @click.option("--to", "file", type=FILE, help=N_("Into this encounter, instead of the library."))
 @click.option("--update", is_flag=True, help=N_("With --to: update the row of that name, if any."))
-@click.option("--magic", type=Whole(0, MOST_RATING), help=N_("The character's Magic."))
+@click.option("--magic", type=WholeNumberRange(0, MOST_RATING), help=N_("The character's Magic."))
 @click.option("--side", help=N_("The side to join."))
 @display_options
 def import_sheet(
@@ -89,11 +89,11 @@ def import_sheet(
 ) -> None:
     imported = web_sheet.read(sheet)
     name, row = imported.name, None
-    for warning in importing.missing_skills(imported):
+    for warning in importing.missing_skill_notices(imported):
         say(warning, err=True)
     fight = LiveFight(EncounterFile(folder.find(file))) if file else None
     if fight:
-        side = min(as_spelled_there(fight.history.state, [side])) if side else None
+        side = min(match_side_names(fight.history.state, [side])) if side else None
         row = _row_to_update(fight.history.state, name, side) if update else None
     old = row.sheet if row else library.load().sheets.get(name)
     new = imported.onto(old, row.given_sheet if row else None)
@@ -101,9 +101,11 @@ def import_sheet(
     if fight:
         _play_import(fight, new, row, side)
     else:
-        library.keep_sheet(new)
+        library.store_sheet(new)
         say(_("{name} is in the library.").format(name=name))
-    for remark in importing.losses(old, new) + importing.kept(imported, new):
+    for remark in importing.import_loss_notices(old, new) + importing.kept_rating_notices(
+        imported, new
+    ):
         say(remark, err=True)
     if web_sheet.lacks_magic(new, imported.awakened):
         missing = _("{name}'s Magic is missing: the web sheet has none. Give it with --magic.")

@@ -12,13 +12,13 @@ import click
 from msgspec.structs import replace
 
 from core.model.encounter import Encounter
-from core.model.names import composed
+from core.model.names import normalize_accents
 from saves.campaign import folder, settings
 from sr54.words import i18n
 from sr54.words.i18n import N_, _
 
 
-class Whole(click.IntRange):
+class WholeNumberRange(click.IntRange):
     """An integer range whose type name is translated in the help."""
 
     @property
@@ -27,7 +27,7 @@ class Whole(click.IntRange):
 
 
 FILE = click.Path(path_type=Path, readable=False)
-SEED = Whole(0, 2**63 - 1)
+SEED = WholeNumberRange(0, 2**63 - 1)
 
 
 def _translate_placeholders(usage: str) -> str:
@@ -44,7 +44,7 @@ def _translate_placeholders(usage: str) -> str:
     return re.sub("[A-Z]+", lambda found: words.get(found[0], found[0]), usage)
 
 
-class Translated(click.Command):
+class TranslatedCommand(click.Command):
     """A command whose help is translated when it is shown.
 
     It cannot be done earlier, since `--lang` is read after commands are declared.
@@ -65,10 +65,10 @@ class Translated(click.Command):
         super().format_help(ctx, formatter)
 
 
-subcommand = partial(click.command, cls=Translated)
+subcommand = partial(click.command, cls=TranslatedCommand)
 
 
-def speak(language: str) -> None:
+def set_cli_language(language: str) -> None:
     """Set the language of our messages and of click's."""
     i18n.set_language(language)
     # click translates its own messages through the standard library's global catalog.
@@ -79,7 +79,7 @@ def speak(language: str) -> None:
 
 def _on_lang(_ctx: click.Context, _param: click.Parameter, language: str | None) -> None:
     if language:
-        speak(language)
+        set_cli_language(language)
 
 
 def _on_ascii(ctx: click.Context, _param: click.Parameter, wanted: bool) -> None:
@@ -136,7 +136,7 @@ def chosen_settings() -> settings.Settings:
     return replace(saved, ascii=saved.ascii or ctx.meta.get("ascii", False))
 
 
-def as_spelled_there(state: Encounter, sides: Iterable[str]) -> set[str]:
+def match_side_names(state: Encounter, sides: Iterable[str]) -> set[str]:
     """Return the sides' names in the Unicode form that the encounter uses for them."""
-    there = {composed(c.side): c.side for c in state.combatants.values()}
-    return {there.get(composed(side), side) for side in sides}
+    there = {normalize_accents(c.side): c.side for c in state.combatants.values()}
+    return {there.get(normalize_accents(side), side) for side in sides}

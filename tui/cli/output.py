@@ -9,11 +9,11 @@ from typing import NoReturn
 import click
 
 from saves.files.disk import FileProblem
-from sr54.words.lines import Line, plain
+from sr54.words.lines import Line, plain_text
 from tui.cli.options import chosen_settings
 
 
-def spelled(text: str) -> str:
+def ascii_if_asked(text: str) -> str:
     """Return the text, converted to ASCII if the settings or `--ascii` ask for it."""
     if not chosen_settings().ascii:
         return text
@@ -34,11 +34,11 @@ def print_raw(text: str, *, err: bool = False) -> None:
 
 def say(text: str, *, err: bool = False) -> None:
     """Print the text, in ASCII if that was asked for."""
-    print_raw(spelled(text), err=err)
+    print_raw(ascii_if_asked(text), err=err)
 
 
 def say_lines(lines: Iterable[Line]) -> None:
-    say("\n".join(plain(row).rstrip() for row in lines))
+    say("\n".join(plain_text(row).rstrip() for row in lines))
 
 
 def fail(message: str, status: int = 2) -> NoReturn:

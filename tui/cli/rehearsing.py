@@ -13,16 +13,16 @@ from core.play.reporting import Refused
 from saves.files.encounter_file import EncounterFile
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
-from sr54.words.lines import clean, plain
+from sr54.words.lines import clean, plain_text
 from tui.cli.options import (
-    Whole,
+    WholeNumberRange,
     chosen_settings,
     display_options,
     encounter_argument,
     seed_option,
     subcommand,
 )
-from tui.cli.output import fail, print_raw, say, say_lines, spelled
+from tui.cli.output import ascii_if_asked, fail, print_raw, say, say_lines
 
 if TYPE_CHECKING:
     from core.rehearsal.fights import Plan
@@ -31,17 +31,17 @@ if TYPE_CHECKING:
 _REDRAW_SECONDS = 0.1
 
 
-def played(plan: "Plan", fights: int, spelled: Callable[[str], str]) -> "Results":
+def play_with_progress(plan: "Plan", fights: int, spelled: Callable[[str], str]) -> "Results":
     """Play the fights, with a progress bar on standard error if that is a terminal."""
     from sr54.rehearsal.running import Rehearsal
-    from tui.parts.rehearsal_table import progress
+    from tui.parts.rehearsal_table import progress_line
 
     watched = bool(sys.stderr and sys.stderr.isatty())
     with Rehearsal(plan, fights) as rehearsal:
         try:
             while not rehearsal.wait(_REDRAW_SECONDS):
                 if watched:
-                    bar = spelled(plain(progress(rehearsal.results.fights, fights)))
+                    bar = spelled(plain_text(progress_line(rehearsal.results.fights, fights)))
                     print(f"\r{bar}", end="", file=sys.stderr, flush=True)
         finally:
             if watched:
@@ -53,7 +53,7 @@ def played(plan: "Plan", fights: int, spelled: Callable[[str], str]) -> "Results
 @encounter_argument
 @click.option(
     "--fights",
-    type=Whole(1, MOST_FIGHTS),
+    type=WholeNumberRange(1, MOST_FIGHTS),
     default=USUAL_FIGHTS,
     help=N_("How many fights: 1000 by default."),
 )
@@ -61,7 +61,7 @@ def played(plan: "Plan", fights: int, spelled: Callable[[str], str]) -> "Results
 @click.option(
     "--range",
     "meters",
-    type=Whole(0, MOST_MINUTES),
+    type=WholeNumberRange(0, MOST_MINUTES),
     default=USUAL_METERS,
     help=N_("Meters between the sides: 10 by default."),
 )
@@ -84,16 +84,16 @@ def rehearse(
 ) -> None:
     from core.rehearsal.fights import Fights, Plan
     from saves.campaign import parties
-    from sr54.rehearsal.running import figures
-    from sr54.words.rehearsal import failure, lent
+    from sr54.rehearsal.running import rehearsal_json
+    from sr54.words.rehearsal import borrowed_party_sentence, process_failure_sentence
 
     if sample and as_json:
         raise click.UsageError(_("--sample prints no JSON."))
     history = EncounterFile(file).history
-    state, origin = parties.with_the_party(history, file) if party else (history.state, "")
+    state, origin = parties.with_borrowed_party(history, file) if party else (history.state, "")
     if origin:
-        say(clean(lent(origin)), err=True)
-    elif party and not parties.first():
+        say(clean(borrowed_party_sentence(origin)), err=True)
+    elif party and not parties.most_recent_party():
         say(_("No party has fought yet."), err=True)
     plan = Plan(state, seed, meters, tuple(map(clean, sharp)))
     try:
@@ -102,16 +102,18 @@ def rehearse(
 
             say_lines(sample_lines(Fights(plan), 0, 100))
             return
-        results = played(plan, fights, spelled)
+        results = play_with_progress(plan, fights, ascii_if_asked)
     except Refused as refused:
-        could_help = parties.first() and not party and refused.reason.kind == "too_few_sides"
+        could_help = (
+            parties.most_recent_party() and not party and refused.reason.kind == "too_few_sides"
+        )
         hint = _("--party rehearses it with the party.") if could_help else ""
-        fail(f"{sentences.refusal(refused.reason)} {hint}".rstrip())
+        fail(f"{sentences.refusal_sentence(refused.reason)} {hint}".rstrip())
     except ChildProcessError as error:
-        fail(failure(error))
+        fail(process_failure_sentence(error))
     if as_json:
-        print_raw(json.dumps(figures(state, results), ensure_ascii=chosen_settings().ascii))
+        print_raw(json.dumps(rehearsal_json(state, results), ensure_ascii=chosen_settings().ascii))
     else:
-        from tui.parts.rehearsal_table import report
+        from tui.parts.rehearsal_table import rehearsal_report_lines
 
-        say_lines(report(state, results, meters, plan.sharp))
+        say_lines(rehearsal_report_lines(state, results, meters, plan.sharp))

@@ -17,14 +17,14 @@ from sr54.words import sentences
 from sr54.words.i18n import N_
 from tui.cli.options import (
     FILE,
-    as_spelled_there,
     chosen_settings,
     display_options,
     encounter_argument,
+    match_side_names,
     side_option,
     subcommand,
 )
-from tui.cli.output import print_raw, say, say_lines, spelled
+from tui.cli.output import ascii_if_asked, print_raw, say, say_lines
 
 
 @subcommand(help=N_("Play JSON commands, one a line, and save."))
@@ -47,7 +47,7 @@ def apply(file: Path, commands: Path | None) -> None:
     for result in results:
         print_raw(json.dumps(headless.reply(result), ensure_ascii=chosen_settings().ascii))
     for warning in fight.party_warnings():
-        say(sentences.warning(warning), err=True)
+        say(sentences.warning_sentence(warning), err=True)
     sys.exit(1 if results and isinstance(results[-1], Refusal) else 0)
 
 
@@ -56,7 +56,7 @@ def apply(file: Path, commands: Path | None) -> None:
 @click.option("--json", "as_json", is_flag=True, help=N_("As JSON."))
 @display_options
 def show(file: Path, as_json: bool) -> None:
-    from tui.parts.table import table
+    from tui.parts.table import encounter_table_lines
 
     history = EncounterFile(file).history
     state = replace(history.state, ended=stage(history) == "ended")
@@ -65,7 +65,7 @@ def show(file: Path, as_json: bool) -> None:
             json.dumps(headless.summary(state), indent=2, ensure_ascii=chosen_settings().ascii)
         )
     else:
-        say_lines(table(state))
+        say_lines(encounter_table_lines(state))
 
 
 @subcommand(help=N_("Print the log, a numbered line for each step."))
@@ -89,8 +89,8 @@ def log(file: Path, as_json: bool) -> None:
 @display_options
 def export(file: Path, players: bool, sides: tuple[str, ...], summary: bool = False) -> None:
     history = EncounterFile(file).history
-    known = as_spelled_there(history.state, sides) or history.state.players_sides()
-    if caution := sentences.empty_sides(history.state, known if sides else ()):
+    known = match_side_names(history.state, sides) or history.state.players_sides()
+    if caution := sentences.empty_sides_warning(history.state, known if sides else ()):
         say(caution, err=True)
-    write = headless.one_page if summary else headless.recap
-    say(write(history, known if players or sides else None, spelled))
+    write = headless.one_page_summary if summary else headless.recap
+    say(write(history, known if players or sides else None, ascii_if_asked))

@@ -20,10 +20,10 @@ from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from tui.cli.options import (
     FILE,
-    as_spelled_there,
     chosen_settings,
     display_options,
     encounter_argument,
+    match_side_names,
     phones_option,
     seed_option,
     side_option,
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     import socket
 
 
-def need_terminal() -> None:
+def require_terminal() -> None:
     """Exit with an error unless the input and one of the outputs are a terminal."""
     keys, *outputs = (bool(s and s.isatty()) for s in (sys.stdin, sys.stdout, sys.stderr))
     if not (keys and any(outputs)):
@@ -77,7 +77,7 @@ def listen_if_asked() -> "socket.socket | None":
         fail(str(problem))
 
 
-def track(file: EncounterFile | None, listener: "socket.socket | None" = None) -> None:
+def run_tracker(file: EncounterFile | None, listener: "socket.socket | None" = None) -> None:
     """Run the tracker on `file`, or on the list of encounters. `listener` serves the phones."""
     gc.disable()  # importing makes no garbage; the app turns collection back on
     from tui.display.tracker_app import run
@@ -102,16 +102,16 @@ def open_file(file: Path) -> None:
         raise click.UsageError(mistake.format(word=clean(str(file))), ctx.parent)
     opened = EncounterFile(file)
     listener = listen_if_asked()
-    need_terminal()
-    track(opened, listener)
+    require_terminal()
+    run_tracker(opened, listener)
 
 
-def open_no_file() -> None:
+def open_without_file() -> None:
     """List the encounters. With `--phones`, go straight to the one that was open last."""
     listener = listen_if_asked()
-    need_terminal()
+    require_terminal()
     last = folder.last_opened() if listener else None
-    track(EncounterFile(last) if last else None, listener)
+    run_tracker(EncounterFile(last) if last else None, listener)
 
 
 @subcommand(help=N_("Open a fresh copy of an example fight."))
@@ -121,11 +121,13 @@ def open_no_file() -> None:
 @display_options
 def demo(seed: int | None, which: str | None = None) -> None:
     listener = listen_if_asked()
-    need_terminal()
+    require_terminal()
     if which == "matrix":
-        track(folder.create(matrix_demo(seed)), listener)
+        run_tracker(folder.create(matrix_demo(seed)), listener)
     else:
-        track(folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)), listener)
+        run_tracker(
+            folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)), listener
+        )
 
 
 @subcommand(help=N_("Follow an encounter, or the GM's fight, as the players may see it."))
@@ -141,12 +143,12 @@ def watch(file: Path | None, sides: tuple[str, ...]) -> None:
                 path=clean(str(file))
             )
         )
-    need_terminal()
+    require_terminal()
     from sr54.players.watched_save import WatchedSave
     from tui.display.tracker_app import run
     from tui.screens.watch import Watch
 
-    known = as_spelled_there(opened.history.state, sides) if opened else sides
+    known = match_side_names(opened.history.state, sides) if opened else sides
     chosen = chosen_settings()
     with _reporting_a_bug(lambda: _("The view met a bug. The fight is safe: open the view again.")):
         run(Watch(WatchedSave(opened, known), ascii=chosen.ascii, theme=chosen.theme))

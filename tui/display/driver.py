@@ -8,7 +8,7 @@ from codecs import getincrementaldecoder
 
 from textual.drivers.linux_driver import LinuxDriver
 
-from tui.display.keyboard import Keyboard
+from tui.display.keyboard import InputParser
 
 ESCAPE_SECONDS = 0.05
 # Modes that outlive a dropped connection: the kitty keyboard, which also disables ssh's `~.`,
@@ -55,7 +55,7 @@ class SshDriver(LinuxDriver):
         return data
 
     def run_input_thread(self) -> None:
-        keyboard = Keyboard()
+        keyboard = InputParser()
         decode = getincrementaldecoder("utf-8")(errors="replace").decode
         while not self.exit_event.is_set():
             data = self._read(ESCAPE_SECONDS if keyboard.waiting else 0.1)

@@ -45,7 +45,7 @@ def _parse_sequence(sequence: str) -> list[Message]:
     return []
 
 
-class Keyboard:
+class InputParser:
     """An incremental parser of terminal input."""
 
     def __init__(self) -> None:

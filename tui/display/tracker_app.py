@@ -30,7 +30,7 @@ from sr54.words.i18n import _
 from tui.display import themes
 from tui.display.screens import SCREENS, FormScreen, PanesScreen
 from tui.display.widgets import AsciiOnly, PaneWidget
-from tui.display.wire import Wire
+from tui.display.wire import PaintDiffer
 from tui.kit.panes import CARD_CELLS, MEDIUM, SIDE_CELLS, TALL, WIDE, Frame, Pane, panes_in
 from tui.kit.view import Console
 
@@ -82,7 +82,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self._ascii = [AsciiOnly()] if console.ascii else []
         if self.console.color_system == "standard" and _has_256_colors():
             self.console._color_system = ColorSystem.EIGHT_BIT
-        self._wire = Wire(COLOR_SYSTEMS[self.console.color_system or "standard"])
+        self._wire = PaintDiffer(COLOR_SYSTEMS[self.console.color_system or "standard"])
         self._applied_theme = ""
         for theme in themes.THEMES:
             self.register_theme(theme)
@@ -221,7 +221,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._apply_theme(source.theme)
         self._set_mouse_reporting(source.mouse)
         await self._paint()
-        if source.follows_paints:
+        if source.wants_paint_callback:
             self.call_after_refresh(source.painted)
         if source.busy:
             self._poll_soon()

@@ -18,7 +18,7 @@ from textual.strip import Strip
 
 from sr54.words.lines import Line
 from tui.kit.panes import Pane
-from tui.kit.styles import ANSI_DARK, rich_words, target_of
+from tui.kit.styles import ANSI_DARK, click_target_of, to_rich_style
 from tui.kit.text import clip, to_ascii, width
 
 
@@ -71,7 +71,7 @@ class PaneWidget(ScrollView, can_focus=False):
         if pane.border != old.border:
             self.set_classes(pane.border)
         if pane.title != old.title or pane.border != old.border or recolored:
-            spans = [(words, rich_words(style, palette)) for words, style in pane.title]
+            spans = [(words, to_rich_style(style, palette)) for words, style in pane.title]
             gap = " " if pane.border == "rule" else ""  # Textual leaves one only in a box
             self.border_title = Text.assemble(gap, *spans, gap) if spans else None
             self.refresh()
@@ -111,7 +111,10 @@ class PaneWidget(ScrollView, can_focus=False):
         base = self._base = self._base or self.rich_style
         spans = clip(self.lines[y], self.pane.inner) if y < len(self.lines) else ()
         return Strip(
-            [Segment(text, _style(base, rich_words(style, self.palette))) for text, style in spans]
+            [
+                Segment(text, _style(base, to_rich_style(style, self.palette)))
+                for text, style in spans
+            ]
         )
 
     def on_click(self, event: events.Click) -> None:
@@ -120,7 +123,7 @@ class PaneWidget(ScrollView, can_focus=False):
             return
         spans = self.lines[at.y]
         under = (s for i, (_text, s) in enumerate(spans) if width(spans[: i + 1]) > at.x)
-        if target := target_of(next(under, "")):
+        if target := click_target_of(next(under, "")):
             self.post_message(self.Clicked(target))
 
     def on_mouse_scroll_down(self) -> None:

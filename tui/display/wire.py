@@ -107,7 +107,7 @@ class _RawUpdate(CompositorUpdate):
         return self.text
 
 
-class Wire:
+class PaintDiffer:
     """A record of what the terminal shows, used to cut each update down to what changed."""
 
     def __init__(self, colors: ColorSystem) -> None:

@@ -7,23 +7,23 @@ from rich.console import Group
 from rich.panel import Panel
 
 from sr54.words.lines import QUIET, TITLE, Line, line
-from tui.kit.panes import Across, Dialog, Frame, Pane, Stack, panes_in
-from tui.kit.styles import rich_words
-from tui.kit.text import fit, in_rich_words, rendered, rule, to_rich, width
+from tui.kit.panes import Dialog, Frame, HorizontalStack, Pane, Stack, panes_in
+from tui.kit.styles import to_rich_style
+from tui.kit.text import fit, render_rich, rule, to_rich, width, with_rich_styles
 
 
 def boxed(title: Line, body: list[Line], cells: int, note: str = "") -> list[Line]:
     """Return `body` drawn in a box, with `title` on its top edge and `note` on its bottom."""
     panel = Panel(
-        Group(*(to_rich(in_rich_words(row)) for row in body)),
+        Group(*(to_rich(with_rich_styles(row)) for row in body)),
         box.SQUARE,
-        title=to_rich(in_rich_words(title)),
+        title=to_rich(with_rich_styles(title)),
         title_align="left",
         subtitle=to_rich(line(note)),
         subtitle_align="right",
-        border_style=rich_words(QUIET),
+        border_style=to_rich_style(QUIET),
     )
-    return rendered(panel, cells)
+    return render_rich(panel, cells)
 
 
 def _padded_lines(pane: Pane) -> list[Line]:
@@ -36,19 +36,19 @@ def _flat_pane(pane: Pane) -> list[Line]:
     if pane.border == "box":
         return boxed(pane.title, _padded_lines(pane), pane.cells)[: pane.rows]
     top = [rule(pane.title, pane.cells)] if pane.border == "rule" else []
-    body = [fit(in_rich_words(line(" ") + row), pane.cells) for row in _padded_lines(pane)]
+    body = [fit(with_rich_styles(line(" ") + row), pane.cells) for row in _padded_lines(pane)]
     return (top + body)[: pane.rows]
 
 
-def flat_stack(stack: Stack) -> list[Line]:
+def render_stack(stack: Stack) -> list[Line]:
     """Render a pane, a dialog or a group of panes as lines."""
     if isinstance(stack, Pane):
         return _flat_pane(stack)
     if isinstance(stack, Dialog):
         body = _padded_lines(stack.fields) + _padded_lines(stack.result)
         return boxed(line((stack.title, TITLE)), body, stack.fields.cells + 2, stack.note)
-    parts = [flat_stack(part) for part in stack.parts]
-    if isinstance(stack, Across):
+    parts = [render_stack(part) for part in stack.parts]
+    if isinstance(stack, HorizontalStack):
         blanks = [line(" " * max(pane.cells for pane in panes_in(part))) for part in stack.parts]
         rows = (zip(row, blanks, strict=True) for row in zip_longest(*parts))
         return [line(*(piece or blank for piece, blank in row)) for row in rows]
@@ -60,11 +60,11 @@ def _spans_from_cell(row: Line, start: int) -> Line:
     return tuple(span for index, span in enumerate(row) if width(row[:index]) >= start)
 
 
-def flat_frame(frame: Frame, rows: int) -> list[Line]:
+def render_frame(frame: Frame, rows: int) -> list[Line]:
     """Render a whole frame as exactly `rows` lines."""
-    foot = [in_rich_words(line(" ") + row) for row in (*frame.notice, frame.hints)]
-    lines = (flat_stack(frame.body) + [()] * rows)[: max(0, rows - len(foot))]
-    form = flat_stack(frame.form) if frame.form else []
+    foot = [with_rich_styles(line(" ") + row) for row in (*frame.notice, frame.hints)]
+    lines = (render_stack(frame.body) + [()] * rows)[: max(0, rows - len(foot))]
+    form = render_stack(frame.form) if frame.form else []
     for back, row in enumerate(reversed(form[-len(lines) :] if lines else []), 1):
         lines[-back] = row + _spans_from_cell(lines[-back], width(row))
     return (lines + foot)[-rows:]

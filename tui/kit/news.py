@@ -8,7 +8,7 @@ GRACE_SECONDS = 0.25
 _PAINTS_KEPT = 100
 
 
-class News:
+class PaintHistory:
     """The recent values of one thing on screen, each with the time when it was painted."""
 
     def __init__(self, initial: object) -> None:

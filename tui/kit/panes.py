@@ -14,7 +14,7 @@ CARD_CELLS, SIDE_CELLS = 38, 46
 Border = Literal["none", "rule", "box"]
 
 
-class Shape(Enum):
+class ScreenShape(Enum):
     """An arrangement of the fight screen's panes, chosen by the terminal's size."""
 
     STACKED = "one pane under another, with a rule between them"
@@ -22,7 +22,7 @@ class Shape(Enum):
     COLUMNS = "a column of cards on the right"
 
     @classmethod
-    def of(cls, cells: int, rows: int) -> "Shape":
+    def of(cls, cells: int, rows: int) -> "ScreenShape":
         """Return the shape for a terminal of this size, hint line included."""
         if cells >= WIDE:
             return cls.COLUMNS
@@ -30,7 +30,7 @@ class Shape(Enum):
 
     def main_cells(self, cells: int) -> int:
         """Return the width of the order, the log and the forms."""
-        return cells - SIDE_CELLS if self is Shape.COLUMNS else cells
+        return cells - SIDE_CELLS if self is ScreenShape.COLUMNS else cells
 
 
 def inner_cells(cells: int, border: Border) -> int:
@@ -129,13 +129,13 @@ class Pane:
         return [*self.head, *(self.lines[index] for index in self.in_view())]
 
 
-class Down(NamedTuple):
+class VerticalStack(NamedTuple):
     """Panes or groups of panes, stacked from top to bottom."""
 
     parts: Sequence["Stack"]
 
 
-class Across(NamedTuple):
+class HorizontalStack(NamedTuple):
     """Panes or groups of panes, side by side."""
 
     parts: Sequence["Stack"]
@@ -159,7 +159,7 @@ class Dialog(NamedTuple):
         return cls(title, fields, Pane("result", (), fields.cells, 0))
 
 
-Stack = Pane | Down | Across | Dialog
+Stack = Pane | VerticalStack | HorizontalStack | Dialog
 
 
 class Frame(NamedTuple):

@@ -50,12 +50,12 @@ ANSI_LIGHT = ANSI_DARK | {
 }
 
 
-def rich_words(style: str, palette: Mapping[str, str] = ANSI_DARK) -> str:
+def to_rich_style(style: str, palette: Mapping[str, str] = ANSI_DARK) -> str:
     """Translate our style names into a Rich style string, dropping any click target."""
     names = style.partition("@")[0].split()
     return " ".join(filter(None, (palette.get(name, name) for name in names)))
 
 
-def target_of(style: str) -> str:
+def click_target_of(style: str) -> str:
     """Return the click target that follows "@" in a style, or ""."""
     return style.partition("@")[2]

@@ -13,9 +13,9 @@ from rich.cells import cell_len
 
 from core.model.combatant import Combatant
 from core.model.facts import Who
-from sr54.words.lines import PLAIN, QUIET, Line, line, plain, unaccented
+from sr54.words.lines import PLAIN, QUIET, Line, line, plain_text, unaccented
 from sr54.words.terms import name, word
-from tui.kit.styles import rich_words
+from tui.kit.styles import to_rich_style
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -40,7 +40,7 @@ def to_ascii(text: str) -> str:
 
 
 def width(text: Line) -> int:
-    return cell_len(plain(text))
+    return cell_len(plain_text(text))
 
 
 def tinted(text: Line, style: str) -> Line:
@@ -53,9 +53,9 @@ def clickable(text: Line, target: str) -> Line:
     return tuple((words, own if "@" in own else f"{own}@{target}") for words, own in text)
 
 
-def trimmed(text: Line) -> Line:
+def strip_padding(text: Line) -> Line:
     """Return the line without its trailing padding."""
-    return trimmed(text[:-1]) if text and text[-1][0].isspace() and not text[-1][1] else text
+    return strip_padding(text[:-1]) if text and text[-1][0].isspace() and not text[-1][1] else text
 
 
 def to_rich(text: Line) -> rich.text.Text:
@@ -64,16 +64,16 @@ def to_rich(text: Line) -> rich.text.Text:
         rich.text.Span(end - len(words), end, style)
         for end, (words, style) in zip(ends, text, strict=True)
     ]
-    return rich.text.Text(plain(text), spans=spans, no_wrap=True, overflow="ellipsis")
+    return rich.text.Text(plain_text(text), spans=spans, no_wrap=True, overflow="ellipsis")
 
 
 def _from_rich(text: rich.text.Text) -> Line:
     return tuple((text.plain[start:end], str(style)) for start, end, style in text.spans)
 
 
-def in_rich_words(text: Line) -> Line:
+def with_rich_styles(text: Line) -> Line:
     """Return the line with styles that Rich can parse, in the terminal's 16 colors."""
-    return tuple((words, rich_words(style)) for words, style in text)
+    return tuple((words, to_rich_style(style)) for words, style in text)
 
 
 @cache
@@ -83,7 +83,7 @@ def _console() -> "Console":
     return Console(file=StringIO(), legacy_windows=False)
 
 
-def rendered(renderable: "RenderableType", cells: int) -> list[Line]:
+def render_rich(renderable: "RenderableType", cells: int) -> list[Line]:
     """Render a Rich object as lines of this width."""
     rows = _console().render_lines(renderable, _console().options.update_width(cells))
     return [tuple((text, str(style) if style else PLAIN) for text, style, _ in row) for row in rows]
@@ -120,7 +120,7 @@ def wrap(text: Line, cells: int, indent: int = 0) -> list[Line]:
     if width(text) <= cells:
         return [text]
     cells = max(cells, indent + 2)
-    words = plain(text).replace("\u00a0", "_")  # Rich would break at a no-break space
+    words = plain_text(text).replace("\u00a0", "_")  # Rich would break at a no-break space
     first = min(divide_line(words, cells), default=len(words))
     breaks = [first, *(first + at for at in divide_line(words[first:], cells - indent))]
     rows = to_rich(text).divide(at for at in breaks if at < len(words))
@@ -145,8 +145,8 @@ def rule(title: Line, cells: int) -> Line:
     """Return a horizontal rule with a title in it."""
     from rich.rule import Rule
 
-    label = to_rich(in_rich_words(line(("─ ", QUIET), title)))
-    return (rendered(Rule(label, align="left", style=rich_words(QUIET)), cells) or [()])[0]
+    label = to_rich(with_rich_styles(line(("─ ", QUIET), title)))
+    return (render_rich(Rule(label, align="left", style=to_rich_style(QUIET)), cells) or [()])[0]
 
 
 def bar(share: float, cells: int, style: str) -> Line:
@@ -157,20 +157,20 @@ def bar(share: float, cells: int, style: str) -> Line:
     return line(("■" * filled, style), ("·" * (cells - filled), QUIET))
 
 
-def window(count: int, focus: int, room: int) -> range:
+def visible_range(count: int, focus: int, room: int) -> range:
     """Return which `room` of `count` rows to show so that `focus` is among them."""
     start = max(0, min(focus - room // 2, count - room))
     return range(start, min(count, start + max(0, room)))
 
 
 @lru_cache(maxsize=2048)  # results with many targets cut the same names again
-def shortened(label: str, cells: int) -> str:
+def shorten_label(label: str, cells: int) -> str:
     """Cut a label to `cells`, keeping its last number, as in “Guard 2” or “Guard ×4”."""
     stem = re.sub(r"( [×#+−]?\d+)+$", "", label)
     count = label[len(stem) :]
     if len(count) + 2 > cells:
         stem, count = label, ""
-    return plain(clip(line(stem), cells - len(count))) + count
+    return plain_text(clip(line(stem), cells - len(count))) + count
 
 
 def fitted_name(person: Who | Combatant, cells: int) -> str:
@@ -179,4 +179,4 @@ def fitted_name(person: Who | Combatant, cells: int) -> str:
     if who.type and not who.name and cell_len(whole) > cells:
         figures = filter(None, (who.force and str(who.force), who.number and f"#{who.number}"))
         whole = " ".join((word("spirit", who.type).capitalize(), *map(str, figures)))
-    return shortened(whole, cells)
+    return shorten_label(whole, cells)

@@ -50,9 +50,9 @@ class View:
 
     def draw(self, cells: int, rows: int) -> list[Line]:
         """Return the view's panes as plain lines, at most `rows` of them."""
-        from tui.kit.flat import flat_stack  # the app never needs it, and starts faster without
+        from tui.kit.flat import render_stack  # the app never needs it, and starts faster without
 
-        return flat_stack(self.panes(cells, rows))[:rows]
+        return render_stack(self.panes(cells, rows))[:rows]
 
     def panes(self, cells: int, rows: int) -> Stack:
         """Return the panes to show at this size. A modal view returns a `Dialog`."""
@@ -101,7 +101,7 @@ class Console:
     on_wake: Callable[[], object] | None = None  # set by the app; requests a repaint
 
     @property
-    def follows_paints(self) -> bool:
+    def wants_paint_callback(self) -> bool:
         """Whether the app should call `painted` after each paint."""
         return False
 
@@ -123,9 +123,9 @@ class Console:
 
     def draw(self, cells: int, rows: int) -> list[Line]:
         """Return the whole screen as plain lines."""
-        from tui.kit.flat import flat_frame
+        from tui.kit.flat import render_frame
 
-        return flat_frame(self.frame(cells, rows), rows)
+        return render_frame(self.frame(cells, rows), rows)
 
     def frame(self, cells: int, rows: int) -> Frame:
         """Return everything to show on a terminal of this size."""
@@ -164,7 +164,7 @@ def key_name(key: str) -> str:
     return _key_names().get(key, key)
 
 
-def keys_of(shown: str) -> list[str]:
+def keys_in_hint(shown: str) -> list[str]:
     """Return the key presses that a hint stands for, or none for a choice such as `0-9`."""
     named = {name: key for key, name in _key_names().items()}
     keys = [named.get(name, name) for name in shown.split()]
@@ -185,7 +185,7 @@ def hint_line(hints: Iterable[Hint], last: Hint, cells: int) -> Line:
     return joined([*kept, shown(last)])
 
 
-def moved(key: str, at: int, count: int, page: int = 8) -> int | None:
+def index_after_key(key: str, at: int, count: int, page: int = 8) -> int | None:
     """Return the list index that a navigation key leads to, or None for any other key."""
     if key in ("up", "down"):
         return (at + (1 if key == "down" else -1)) % max(1, count)

@@ -3,15 +3,15 @@
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from sr54.words.lines import Line
-from sr54.words.matrix import shows_a_monitor
+from sr54.words.matrix import shows_matrix_monitor
 from tui.kit.text import flow
 from tui.parts import sheet
 
 
 def card(encounter: Encounter, c: Combatant, cells: int, rows: int) -> list[Line]:
     """Return as much of a sheet as fits in `rows`, starting with what a turn needs."""
-    monitors = sheet.monitor_lines(c, in_the_matrix=shows_a_monitor(encounter, c))
-    rest = sheet.present_lines(encounter, c, cells)
+    monitors = sheet.monitor_lines(c, in_the_matrix=shows_matrix_monitor(encounter, c))
+    rest = sheet.current_effect_lines(encounter, c, cells)
     rest += flow(sheet.resources(encounter, c), cells, 2)
     rest += sheet.weapon_lines(c, cells)
     pools = sheet.pool_lines(encounter, c, cells)

@@ -6,18 +6,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.mechanics.magic.defense import defense_dice
-from core.mechanics.people.differences import differences
+from core.mechanics.people.differences import field_differences
 from core.mechanics.weapons.wielding import rounds_left
 from core.model.auras import wound_modifier
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import state
-from core.play.journal import gauge
+from core.model.monitors import health_state
+from core.play.journal import gauge_of
 from core.play.reporting import event
 from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _
 from sr54.words.lines import DANGER, GOOD, MAGIC, QUIET, STRONG, Line, line
-from sr54.words.terms import moment, name, signed, term, word
+from sr54.words.terms import day_and_time, name, signed, term, word
 from tui.kit.text import fit, fitted_name, flow, width, wrap
 from tui.parts.monitors import gauge_bar
 from tui.parts.sides import side_style, sides_of
@@ -33,7 +33,7 @@ def _combatant_facts(encounter: Encounter, c: Combatant) -> dict[str, str]:
     facts = {
         word("part", "wounds"): signed(wound_modifier(encounter, c)),
         word("field", "overflow"): str(c.overflow),
-        _("Conditions"): ", ".join(map(status.condition, c.conditions)) or none,
+        _("Conditions"): ", ".join(map(status.condition_with_modifiers, c.conditions)) or none,
         _("Defense"): str(defense_dice(encounter, c)),
         word("field", "edge_left"): str(c.edge_left),
         word("field", "karma_spent"): str(c.karma_spent),
@@ -42,11 +42,13 @@ def _combatant_facts(encounter: Encounter, c: Combatant) -> dict[str, str]:
         word("field", "side"): c.side,
         word("field", "note"): c.note or none,
         **{word("field", id): _on_or_off(getattr(c, id)) for id in ("hidden", "reserve", "astral")},
-        _("Works"): status.work(encounter, c, c.work).partition(": ")[2] if c.work else none,
+        _("Works"): status.long_work_text(encounter, c, c.work).partition(": ")[2]
+        if c.work
+        else none,
         _("Plane"): matrix.whereabouts(encounter, c) or word("plane", "body"),
-        word("field", "services"): status.owed(c.spirit) if c.spirit else none,
+        word("field", "services"): status.services_owed_text(c.spirit) if c.spirit else none,
     }
-    guns = (arm for arm in c.sheet.arms().values() if arm.rounds)
+    guns = (arm for arm in c.sheet.usable_weapons().values() if arm.rounds)
     return facts | {term(arm.term): f"{rounds_left(c, arm)}/{arm.rounds}" for arm in guns}
 
 
@@ -74,13 +76,13 @@ def _matrix_changes(before: Encounter, after: Encounter) -> Iterator[Line]:
 
 
 def _spells(encounter: Encounter) -> list[str]:
-    return [status.casting(encounter, casting) for casting in encounter.sustained()]
+    return [status.running_spell_text(encounter, casting) for casting in encounter.sustained()]
 
 
 def _encounter_facts(encounter: Encounter) -> dict[str, str]:
     """Return the state that belongs to no combatant, such as the round, as text by label."""
     holder = encounter.combatants.get(encounter.turn or "")
-    walls = (status.wall(encounter, structure) for structure in encounter.breaches)
+    walls = (status.wall_damage_text(encounter, structure) for structure in encounter.breaches)
     return {
         _("A door or a wall"): ", ".join(walls) or word("switch", "none"),
         _("Reminder"): ", ".join(one.text for one in encounter.reminders) or word("switch", "none"),
@@ -88,7 +90,7 @@ def _encounter_facts(encounter: Encounter) -> dict[str, str]:
         _("Bystanders"): ", ".join(encounter.bystanders) or word("switch", "none"),
         _("Round"): str(encounter.round),
         _("Turn"): name(holder) if holder else word("switch", "none"),
-        _("Time"): moment(encounter.clock, seconds=True),
+        _("Time"): day_and_time(encounter.clock, seconds=True),
     }
 
 
@@ -104,8 +106,8 @@ def _fact_changes(old: dict[str, str], new: dict[str, str]) -> list[Line]:
 
 def _field_changes(old: Struct, new: Struct, *only: str) -> Iterator[Line]:
     """Yield a line for each field that differs between two structs, among `only` if given."""
-    for field, was, now in differences(old, new, *only):
-        said = sentences.happened(event("setting", field=field, old=was, new=now))
+    for field, was, now in field_differences(old, new, *only):
+        said = sentences.event_sentence(event("setting", field=field, old=was, new=now))
         yield line(said.removesuffix("."))
 
 
@@ -118,15 +120,18 @@ def _combatant_changes(before: Encounter, after: Encounter, id: str, cells: int)
     for kind in ("physical", "stun"):
         was, now = getattr(old, kind), getattr(new, kind)
         if was != now:
-            bars = gauge_bar(gauge(old), kind), line("  →  "), gauge_bar(gauge(new), kind)
+            bars = gauge_bar(gauge_of(old), kind), line("  →  "), gauge_bar(gauge_of(new), kind)
             lines += flow(
                 [_change_line(word("field", kind), str(was), str(now)), line(*bars)], cells
             )
     facts = _fact_changes(_combatant_facts(before, old), _combatant_facts(after, new))
-    if state(old) != state(new):
-        style = GOOD if state(new) == "ok" else DANGER
+    if health_state(old) != health_state(new):
+        style = GOOD if health_state(new) == "ok" else DANGER
         facts.insert(
-            0, _change_line("", word("state", state(old)), word("state", state(new)), style)
+            0,
+            _change_line(
+                "", word("state", health_state(old)), word("state", health_state(new)), style
+            ),
         )
     return lines + flow([*facts, *_field_changes(old.sheet, new.sheet)], cells)
 

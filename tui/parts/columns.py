@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from core.mechanics.usual_pools import dodge_pool
-from core.mechanics.weapons.action_points import points_left
-from core.mechanics.weapons.wielding import rounds_left, wield
+from core.mechanics.weapons.action_points import action_points_left
+from core.mechanics.weapons.wielding import choose_weapon, rounds_left
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from sr54.words.i18n import pgettext
 from sr54.words.lines import CAUTION, PLAIN, QUIET, Line, line
 from tui.kit.text import fit
@@ -27,7 +27,7 @@ class Column(NamedTuple):
         return 1 + max(len(self.heading), self.least)
 
     def cell(self, encounter: Encounter, c: Combatant) -> Line:
-        shown = self.figure(encounter, c) if conscious(c) and self.needed(c) else ()
+        shown = self.figure(encounter, c) if is_conscious(c) and self.needed(c) else ()
         return fit(shown, self.cells, right=True)
 
 
@@ -41,7 +41,7 @@ def _dodge(encounter: Encounter, c: Combatant) -> Line:
 
 
 def _ammunition(_encounter: Encounter, c: Combatant) -> Line:
-    weapon = wield(c, None)
+    weapon = choose_weapon(c, None)
     return _left_out_of_total(rounds_left(c, weapon), weapon.rounds)
 
 
@@ -60,12 +60,14 @@ def columns_within(people: list[Combatant], cells: int) -> list[Column]:
         lambda c: c.sheet.edge,
         lambda _e, c: _left_out_of_total(c.edge_left, c.sheet.edge),
     )
-    ammunition = Column(pgettext("column", "Ammo"), 7, lambda c: wield(c, None).rounds, _ammunition)
+    ammunition = Column(
+        pgettext("column", "Ammo"), 7, lambda c: choose_weapon(c, None).rounds, _ammunition
+    )
     points = Column(
         pgettext("column", "Pts"),
         3,
         lambda c: c.passes,
-        lambda encounter, c: _left_out_of_total(points_left(encounter, c), c.passes),
+        lambda encounter, c: _left_out_of_total(action_points_left(encounter, c), c.passes),
     )
     shown = []
     for column in (armor, dodge, edge, ammunition, points):

@@ -6,15 +6,15 @@ from msgspec import Raw
 
 from saves.timeline.log_lines import read_entry
 from sr54.words import sentences
-from sr54.words.lines import folded, plain
-from sr54.words.results import result_words
+from sr54.words.lines import fold_for_search, plain_text
+from sr54.words.results import searchable_result_text
 
 
 def _searchable(line: Raw) -> str:
     """Return a log entry's text, as the log screen and a recap word it, folded for search."""
     entry = read_entry(line)
-    texts = plain(sentences.story(entry.events)), result_words(entry.events)
-    return folded(" ".join((*texts, *map(sentences.amended, entry.marks))))
+    texts = plain_text(sentences.events_line(entry.events)), searchable_result_text(entry.events)
+    return fold_for_search(" ".join((*texts, *map(sentences.amendment_sentence, entry.marks))))
 
 
 class LogSearch:
@@ -31,7 +31,7 @@ class LogSearch:
 
     def look_for(self, query: str) -> None:
         """Set `matches` to the entries that contain every word of the query."""
-        words = set(folded(query).removeprefix("/").split())
+        words = set(fold_for_search(query).removeprefix("/").split())
         if words != self._words:
             self._words = words
             self._texts = self._texts or list(map(_searchable, self.log))

@@ -6,7 +6,7 @@ from math import ceil
 
 from sr54.words.lines import DANGER, PLAIN, QUIET, STRONG, Line, joined, line
 from sr54.words.matrix import Branch
-from tui.kit.text import fit, shortened, width, wrap
+from tui.kit.text import fit, shorten_label, width, wrap
 from tui.parts.sides import Sides, side_style
 
 LEAST_COLUMN, GAP = 37, 2
@@ -31,7 +31,9 @@ def _figures(branch: Branch, *, rated: bool) -> Line:
 def _name(branch: Branch, sides: Sides, cells: int) -> Line:
     head, node = _tree_prefix(branch), branch.node
     style = QUIET if node.trouble else side_style(sides, node.who.side) if node.who.side else PLAIN
-    return fit(line((head, QUIET), (shortened(branch.label, cells - len(head)), style)), cells + 1)
+    return fit(
+        line((head, QUIET), (shorten_label(branch.label, cells - len(head)), style)), cells + 1
+    )
 
 
 def _name_width(branches: list[Branch], most: int) -> int:

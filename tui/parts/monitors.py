@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from core.model.combatant import Combatant
 from core.model.monitors import matrix_boxes, worsening_boxes
-from core.play.journal import Gauge, gauge
+from core.play.journal import Gauge, gauge_of
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, MAGIC, PHYSICAL, QUIET, STUN, Line, line
 
@@ -56,11 +56,11 @@ def matrix_bar(c: Combatant) -> Line:
 
 def physical_bar(c: Combatant) -> Line:
     """Draw someone's physical monitor, or the only one that an IC has."""
-    return matrix_bar(c) if c.ic else gauge_bar(gauge(c), "physical")
+    return matrix_bar(c) if c.ic else gauge_bar(gauge_of(c), "physical")
 
 
 def stun_bar(c: Combatant) -> Line:
-    return () if c.sheet.monitors == "single" else gauge_bar(gauge(c), "stun")
+    return () if c.sheet.monitors == "single" else gauge_bar(gauge_of(c), "stun")
 
 
 def modifier_style(modifier: int) -> str:

@@ -11,7 +11,7 @@ from saves.timeline.history import History
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.lines import MAGIC, QUIET, STRONG, TURN, Line, joined, line, styled
-from sr54.words.terms import moment, name, term, time_of_day
+from sr54.words.terms import day_and_time, name, term, time_of_day
 from tui.kit.text import fit, fitted_name, flow, width, wrap
 from tui.parts.results import logged_lines, logged_rolls
 from tui.parts.sides import Sides, side_style, sides_of
@@ -31,7 +31,7 @@ def clock_line(encounter: Encounter, *, sun: bool = True, ended: bool = False) -
     else:
         coming = _("sunset {time}").format(time=time_of_day(encounter.sunset))
     after = f" · {coming}" if sun else ""
-    return line((round, STRONG), (f" · {moment(now, seconds=True)}{after}", QUIET))
+    return line((round, STRONG), (f" · {day_and_time(now, seconds=True)}{after}", QUIET))
 
 
 def turn_line(holder: Combatant | None, next_up: Combatant | None, sides: Sides) -> Line:
@@ -81,16 +81,17 @@ def _sections(encounter: Encounter, *, brief: bool) -> dict[str, list[Line]]:
     return {
         _("Spells"): [
             _highlight_prefix(
-                term(encounter.spell(casting.spell).term), status.casting(encounter, casting)
+                term(encounter.spell(casting.spell).term),
+                status.running_spell_text(encounter, casting),
             )
             for casting in encounter.sustained()
         ],
         _("Spirits"): [
-            _highlight_prefix(name(c), status.spirit(encounter, c, c.spirit, short=brief))
+            _highlight_prefix(name(c), status.spirit_summary(encounter, c, c.spirit, short=brief))
             for c in people
             if c.spirit and c.spirit.force  # the players know nothing of another side's
         ],
-        _("Works"): [line(status.work(encounter, c, c.work)) for c in people if c.work],
+        _("Works"): [line(status.long_work_text(encounter, c, c.work)) for c in people if c.work],
     }
 
 
@@ -138,7 +139,7 @@ def last_result(history: History, cells: int, rows: int) -> tuple[Sequence[Raw],
     return (), []
 
 
-def faded(log: Sequence[Raw], sides: Sides, cells: int) -> list[Line]:
+def dimmed_results(log: Sequence[Raw], sides: Sides, cells: int) -> list[Line]:
     """Return the last results of a log as dimmed lines, to go above the latest result."""
     lines: list[Line] = []
     for raw in reversed(log):

@@ -46,7 +46,7 @@ def seats_line(phones: "Phones", state: Encounter, key: str, cells: int) -> Line
     return spread(clip(joined(parts), cells - width(offer) - 2), offer, cells)
 
 
-def asking_line(who: str, what: str, others: int, keys: Sequence[Hint], cells: int) -> Line:
+def phone_request_line(who: str, what: str, others: int, keys: Sequence[Hint], cells: int) -> Line:
     """Return the line for a phone's request, with how many `others` wait and its `keys`."""
     more = line((_("+{count} more").format(count=others), STRONG)) if others else ()
     right = joined([more, *(_key_hint(*key) for key in keys)])

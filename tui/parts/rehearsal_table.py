@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from core.model.camps import Camps, respelled
+from core.model.camps import Camps, merge_side_spellings
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.rehearsal.fronts import standing
+from core.rehearsal.fronts import fighters_by_side
 from core.rehearsal.results import Results
 from sr54.words import rehearsal as words
 from sr54.words.i18n import _, ngettext
@@ -47,7 +47,7 @@ class Trial(NamedTuple):
     both: tuple[Results, Results] | None = None
 
 
-def progress(done: int, fights: int, cells: int = 20) -> Line:
+def progress_line(done: int, fights: int, cells: int = 20) -> Line:
     """Return a progress bar, followed by the count of fights played."""
     text = ngettext("{done}/{fights} fight", "{done}/{fights} fights", fights)
     count = text.format(done=f"{done:>{len(str(fights))}}", fights=fights)
@@ -63,23 +63,25 @@ def _headline_results(trial: Trial) -> Results:
     return trial.both[0] if trial.both and trial.both[0].fights else trial.results
 
 
-class Table:
+class RehearsalTable:
     """A table with a column for each trial, and a row for each combatant in any of them.
 
     The first trial is the encounter as it stands.
     """
 
     def __init__(self, trials: Sequence[Trial], cells: int) -> None:
-        self.trials = trials = [one._replace(encounter=respelled(one.encounter)) for one in trials]
+        self.trials = trials = [
+            one._replace(encounter=merge_side_spellings(one.encounter)) for one in trials
+        ]
         self._camps = Camps(trials[0].encounter)
         people: dict[str, Combatant] = {}
         for trial in trials:
-            for side, members in standing(trial.encounter).items():
+            for side, members in fighters_by_side(trial.encounter).items():
                 for id in members if self._camps.of(side) is not None else ():
                     people.setdefault(id, trial.encounter.combatants[id])
         self.colors = sides_of(trials[0].encounter.combatants.values())
         sides = list(dict.fromkeys(c.side for c in people.values()))
-        self.ours = words.our_side(trials[0].encounter, sides)
+        self.ours = words.verdict_side(trials[0].encounter, sides)
         stances = {side: self._camps.stance(self.ours, side) for side in sides}
         self.sides = sorted(sides, key=lambda side: (side != self.ours, stances[side] != "friend"))
         groups = list(dict.fromkeys((c.side, c.sheet.name) for c in people.values()))
@@ -107,7 +109,7 @@ class Table:
 
     def _measure(self, trial: Trial, count: int, cells: int, style: str, margin: str = "") -> Line:
         """Return `count` as a percentage of the trial's fights, with its margin and a bar."""
-        figure = words.share(trial.results, count), STRONG if count else QUIET
+        figure = words.percent_of_fights(trial.results, count), STRONG if count else QUIET
         head = line(fit(line(figure), _PERCENT_CELLS, right=True), " ", (margin, QUIET))
         return head + bar(trial.results.share(count), cells - width(head), style)
 
@@ -115,12 +117,12 @@ class Table:
         """Return the lines that say how hard the fight is, and what is most to be feared."""
         results = _headline_results(trial)
         style = _VERDICT_STYLES.get(results.verdict(self.ours), CAUTION)
-        said = words.verdict(results, self.ours)
+        said = words.verdict_sentence(results, self.ours)
         if trial.both:
             said = words.both_verdicts(*trial.both, self.ours)
         if so_far:
             said, style = _("So far: {verdict}").format(verdict=said), QUIET
-        fear = words.most_feared(trial.encounter, trial.results, self.ours)
+        fear = words.most_feared_sentence(trial.encounter, trial.results, self.ours)
         if fear and trial.both and trial.results is trial.both[1]:
             fear += f" ({_('playing well')})"
         return wrap(line((said, f"bold {style}")), cells) + (
@@ -143,7 +145,7 @@ class Table:
             if trial.both and manner is not None:
                 trial = trial._replace(results=trial.both[manner])
             side = max(camp, key=trial.results.chance)  # one of them may not be in this trial
-            margin = words.margin(trial.results, side).ljust(_MARGIN_CELLS)
+            margin = words.error_margin_text(trial.results, side).ljust(_MARGIN_CELLS)
             count = trial.results.wins.get(side, 0)
             return (
                 self._measure(trial, count, self.column, style, margin)
@@ -257,17 +259,17 @@ class Table:
 
     def notes(self, meters: int, cells: int) -> list[Line]:
         """Return the warnings about the rehearsal, and the note on what it leaves out."""
-        cautions = words.cautions(self.trials[0].encounter, meters)
+        cautions = words.rehearsal_cautions(self.trials[0].encounter, meters)
         lines = [row for text in cautions for row in wrap(line((f"! {text}", CAUTION)), cells, 2)]
-        return lines + wrap(line((words.left_out(), QUIET)), cells)
+        return lines + wrap(line((words.limitations_sentence(), QUIET)), cells)
 
 
-def report(
+def rehearsal_report_lines(
     encounter: Encounter, results: Results, meters: int, sharp: Sequence[str] = ()
 ) -> list[Line]:
     """Return the lines that `sr54 rehearse` prints."""
     trial = Trial((), encounter, results)
-    table = Table([trial], _REPORT_CELLS)
+    table = RehearsalTable([trial], _REPORT_CELLS)
     about = ngettext("{count} fight at {meters} m", "{count} fights at {meters} m", results.fights)
     title = " · ".join(
         filter(None, (encounter.name, about.format(count=results.fights, meters=meters)))
@@ -282,6 +284,6 @@ def report(
         table.heading(),
         *map(table.person, table.people),
         (),
-        *wrap(line((words.playing_well(sharp), QUIET)), _REPORT_CELLS),
+        *wrap(line((words.tactics_sentence(sharp), QUIET)), _REPORT_CELLS),
         *table.notes(meters, _REPORT_CELLS),
     ]

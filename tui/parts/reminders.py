@@ -7,15 +7,15 @@ from core.model.encounter import Encounter, Reminder
 from sr54.words import status
 from sr54.words.lines import CAUTION, QUIET, Line, line
 from tui.kit.text import fit
-from tui.parts.roster import Roster, Row
+from tui.parts.roster import Roster, RosterRow
 
 
-def among(
-    rows: Sequence[Row], reminders: Sequence[Reminder], roster: Roster
-) -> list[Row | Reminder]:
+def interleave_reminders(
+    rows: Sequence[RosterRow], reminders: Sequence[Reminder], roster: Roster
+) -> list[RosterRow | Reminder]:
     """Return the rows with each reminder before the first row at whose turn it is announced."""
 
-    def comes_first(reminder: Reminder, row: Row) -> bool:
+    def comes_first(reminder: Reminder, row: RosterRow) -> bool:
         if 0 < roster.encounter.round == row[0].first_round:
             return False  # Edge has lifted this row above its initiative
         out = row[0].reserve or roster.is_fallen(row)
@@ -24,7 +24,7 @@ def among(
     waiting = sorted(
         reminders, key=lambda one: (one.score is not None, -(one.score or 0), one.round)
     )
-    lines: list[Row | Reminder] = []
+    lines: list[RosterRow | Reminder] = []
     for row in rows:
         while waiting and comes_first(waiting[0], row):
             lines.append(waiting.pop(0))

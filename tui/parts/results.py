@@ -11,7 +11,7 @@ from saves.timeline.log_lines import read_entry
 from sr54.words import sentences
 from sr54.words.i18n import _, language
 from sr54.words.lines import CAUTION, DANGER, QUIET, STRONG, Line, joined, line, styled
-from sr54.words.results import Change, Result, result_of
+from sr54.words.results import PersonResult, StepResult, result_of
 from sr54.words.terms import name, signed, word
 from tui.kit.text import fit, fitted_name, flow, width, wrap
 from tui.parts.monitors import gauge_bar, modifier_style
@@ -24,20 +24,22 @@ _LONG_LINE = 20_000  # bytes: a step with some thirty targets
 class _Table:
     """The rows of the people in one result, in columns."""
 
-    def __init__(self, result: Result, gauges: Sequence[Gauge], sides: Sides, cells: int) -> None:
+    def __init__(
+        self, result: StepResult, gauges: Sequence[Gauge], sides: Sides, cells: int
+    ) -> None:
         self.sides, self.cells = sides, cells
         self.gauges = {gauge.id: gauge for gauge in gauges}
-        changes = [one for one in result.outcomes if isinstance(one, Change)]
+        changes = [one for one in result.outcomes if isinstance(one, PersonResult)]
         self.last = {change.who.id: change for change in changes if change.monitor}
         self.names = min(max((width(line(name(c.who))) for c in changes), default=0), cells // 4)
         self.boxes = max((width(line(change.boxes)) for change in changes), default=0)
         self.bars = max((width(self._bar(change)) for change in changes), default=0)
 
-    def _bar(self, change: Change) -> Line:
+    def _bar(self, change: PersonResult) -> Line:
         gauge = self.gauges.get(change.who.id)
         return gauge_bar(gauge, change.monitor) if gauge and change.monitor else ()
 
-    def _consequences(self, change: Change) -> list[Line]:
+    def _consequences(self, change: PersonResult) -> list[Line]:
         """Return what a change leads to, such as a wound modifier, as comma-separated pieces."""
         follows = [line(span) for span in change.follows]
         gauge = self.gauges.get(change.who.id)
@@ -46,7 +48,7 @@ class _Table:
             follows.insert(0, line((wounds, modifier_style(gauge.modifier))))
         return [*(one + line(",") for one in follows[:-1]), *follows[-1:]]
 
-    def rows(self, change: Change) -> tuple[list[Line], list[Line]]:
+    def rows(self, change: PersonResult) -> tuple[list[Line], list[Line]]:
         """Return a change's rows, and the extra rows for arithmetic that did not fit on them."""
         who = fitted_name(change.who, self.names), side_style(self.sides, change.who.side)
         boxes = change.boxes, f"bold {change.style}" if change.monitor else change.style
@@ -72,14 +74,14 @@ class _Table:
         return rows, [line(" " * under) + row for row in below]
 
 
-def _is_grave(outcome: Change | Event) -> bool:
-    if isinstance(outcome, Change):
+def _is_grave(outcome: PersonResult | Event) -> bool:
+    if isinstance(outcome, PersonResult):
         return outcome.grave
-    return any(style == DANGER for _words, style in sentences.story([outcome]))
+    return any(style == DANGER for _words, style in sentences.events_line([outcome]))
 
 
 def outcome_lines(
-    result: Result, gauges: Sequence[Gauge], sides: Sides, cells: int, room: int
+    result: StepResult, gauges: Sequence[Gauge], sides: Sides, cells: int, room: int
 ) -> list[Line]:
     """Return the lines under a result's headline, in `room` rows if possible.
 
@@ -87,13 +89,15 @@ def outcome_lines(
     is never left out, so the lines may exceed `room`.
     """
     table = _Table(result, gauges, sides, cells)
-    blocks: list[tuple[Change | Event, list[Line], list[Line]]] = [
+    blocks: list[tuple[PersonResult | Event, list[Line], list[Line]]] = [
         (one, *table.rows(one))
-        if isinstance(one, Change)
-        else (one, wrap(sentences.story([one]), cells, INDENT), [])
+        if isinstance(one, PersonResult)
+        else (one, wrap(sentences.events_line([one]), cells, INDENT), [])
         for one in result.outcomes
     ]
-    asides = flow((line((sentences.happened(said), QUIET)) for said in result.asides), cells, 1)
+    asides = flow(
+        (line((sentences.event_sentence(said), QUIET)) for said in result.asides), cells, 1
+    )
     whole = [row for _one, rows, arithmetic in blocks for row in (*rows, *arithmetic)]
     if len(whole) + len(asides) <= room:
         return whole + asides
@@ -120,11 +124,17 @@ def entry_lines(
 def roll_lines(entry: Entry, cells: int) -> list[Line]:
     """Return the lines for each roll of an entry, with its pool spelled out."""
     names = max((width(line(name(roll.who))) for roll in entry.rolls), default=0)
-    hits = max((len(sentences.hits(roll.hits)) for roll in entry.rolls), default=0)
+    hits = max((len(sentences.hit_count_text(roll.hits)) for roll in entry.rolls), default=0)
     lines = []
     for roll in entry.rolls:
-        head = fit(line(name(roll.who)), names) + line(f"  {sentences.hits(roll.hits):<{hits}}")
-        parts = styled(head, QUIET), sentences.faces(roll), line((sentences.pool_sum(roll), QUIET))
+        head = fit(line(name(roll.who)), names) + line(
+            f"  {sentences.hit_count_text(roll.hits):<{hits}}"
+        )
+        parts = (
+            styled(head, QUIET),
+            sentences.dice_faces_line(roll),
+            line((sentences.pool_sum(roll), QUIET)),
+        )
         lines += wrap(line(" " * INDENT, joined(parts)), cells, min(names, cells // 4) + 2 * INDENT)
     return lines
 

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import groupby
 
-from core.mechanics.fight.initiative import initiative, lineup
+from core.mechanics.fight.initiative import initiative, order_with_reserves
 from core.mechanics.magic.defense import defense_dice, protectors
-from core.model.auras import auras, wound_modifier
+from core.model.auras import active_auras, wound_modifier
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Who
-from core.model.monitors import is_standing, matrix_boxes, physical_max, state, stun_max
-from core.model.nodes import persona_of
+from core.model.monitors import health_state, is_standing, matrix_boxes, physical_max, stun_max
+from core.model.nodes import persona_node
 from sr54.words import status
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import (
@@ -35,7 +35,7 @@ from sr54.words.lines import (
 )
 from sr54.words.tags import status_tags
 from sr54.words.terms import name, signed, word
-from tui.kit.text import clickable, fit, fitted_name, shortened, tinted, width
+from tui.kit.text import clickable, fit, fitted_name, shorten_label, tinted, width
 from tui.parts.columns import columns_within
 from tui.parts.monitors import (
     PHYSICAL_BOX,
@@ -47,7 +47,7 @@ from tui.parts.monitors import (
 )
 from tui.parts.sides import badge, side_marks, sides_of
 
-Row = tuple[Combatant, ...]
+RosterRow = tuple[Combatant, ...]
 HAS_TURN, HAD_TURN, HOLDS_TURN = "►", "√", "…"
 TICKED = "+", f"reverse bold {CAUTION}"
 MARKS_CELLS = 8  # before a name: the cursor, the turn, the initiative and the side
@@ -56,12 +56,12 @@ _LONGEST_CUT, _SHORTEST_CUT = 20, 7  # the cells of a tag that is cut
 _MORE = ", …"
 
 
-def name_column(people: Iterable[Who | Combatant], most: int) -> int:
+def name_column_width(people: Iterable[Who | Combatant], most: int) -> int:
     """Return the width of the name column: the longest name up to `most`, and at least 10."""
     return max(10, min(max((width(line(name(one))) for one in people), default=0), most))
 
 
-def group_label(row: Row, *, fallen: bool) -> str:
+def group_label(row: RosterRow, *, fallen: bool) -> str:
     return f"{_('Fallen') if fallen else row[0].sheet.name} ×{len(row)}"
 
 
@@ -70,7 +70,7 @@ def _shorten_tag(tag: Line, cells: int) -> Line:
     [(text, style)] = tag
     if style == DANGER or width(tag) <= cells + 1:
         return tag
-    return line((shortened(re.sub(r"(\w \d+) \w{5,}$", r"\1", text), cells), style))
+    return line((shorten_label(re.sub(r"(\w \d+) \w{5,}$", r"\1", text), cells), style))
 
 
 def _count_fitting(tags: list[Line], cells: int) -> int:
@@ -103,12 +103,12 @@ class Roster:
 
     def __init__(self, encounter: Encounter, names: int, cells: int = 0) -> None:
         self.encounter = encounter
-        self.people = lineup(encounter)
+        self.people = order_with_reserves(encounter)
         sheets = [c.sheet for c in self.people if not c.ic]
         two = [sheet for sheet in sheets if sheet.monitors == "two"]
         # A folded group's “ ×4” is one cell longer than its members' “ 4”.
         groups = (width(line(name(c))) + 1 for c in self.people if c.number)
-        self.names = max(name_column(self.people, names), min(max(groups, default=0), names))
+        self.names = max(name_column_width(self.people, names), min(max(groups, default=0), names))
         ic_boxes = (matrix_boxes(c.ic.rating) for c in self.people if c.ic)
         self.physical = bar_cells(max((*map(physical_max, sheets), *ic_boxes), default=10))
         self.stun = bar_cells(max(map(stun_max, two), default=8))
@@ -126,12 +126,12 @@ class Roster:
         """The ids of those who are down, except the players' dying and whoever has the turn."""
         ours, turn = self.encounter.players_sides(), self.encounter.turn
         down = (c for c in self.people if not is_standing(c) and c.id != turn)
-        return {c.id for c in down if not (c.side in ours and state(c) == "dying")}
+        return {c.id for c in down if not (c.side in ours and health_state(c) == "dying")}
 
-    def is_fallen(self, row: Row) -> bool:
+    def is_fallen(self, row: RosterRow) -> bool:
         return row[0].id in self._fallen
 
-    def rows(self, room: int, *, fold_dead: bool) -> list[Row]:
+    def rows(self, room: int, *, fold_dead: bool) -> list[RosterRow]:
         """Return the rows, folding groups from the largest down until they fit in `room`."""
 
         def group(c: Combatant) -> object:
@@ -139,7 +139,7 @@ class Roster:
             return (c.side, c.sheet.name, c.reserve, initiative(c)) if grouped else c.id
 
         fallen = [c for c in self.people if fold_dead and c.id in self._fallen]
-        fallen.sort(key=lambda c: (state(c) != "dying", c.dead))
+        fallen.sort(key=lambda c: (health_state(c) != "dying", c.dead))
         standing = [c for c in self.people if not (fold_dead and c.id in self._fallen)]
         groups = [tuple(run) for _key, run in groupby(standing, group)]
         excess, folded = len(standing) + bool(fallen) - room, set()
@@ -147,7 +147,7 @@ class Roster:
             if excess > 0:
                 folded.add(members[0].id)
                 excess -= len(members) - 1
-        rows: list[Row] = []
+        rows: list[RosterRow] = []
         for members in groups:
             rows += [members] if members[0].id in folded else [(c,) for c in members]
         return rows + ([tuple(fallen)] if fallen else [])
@@ -178,13 +178,13 @@ class Roster:
             return HOLDS_TURN
         return HAD_TURN if self.encounter.round and c.turn_round == self.encounter.round else " "
 
-    def _row_turn_mark(self, row: Row) -> str:
+    def _row_turn_mark(self, row: RosterRow) -> str:
         marks = set() if self.is_fallen(row) else set(map(self._turn_mark, row))
         if marks == {HAD_TURN}:
             return HAD_TURN
         return next((mark for mark in (HAS_TURN, HOLDS_TURN) if mark in marks), " ")
 
-    def _head(self, row: Row, label: str, selected: bool, *, ticked: bool) -> Line:
+    def _head(self, row: RosterRow, label: str, selected: bool, *, ticked: bool) -> Line:
         """Return the start of a row: its cursor, turn mark, initiative, side, tick and name."""
         first, mark = row[0], self._row_turn_mark(row)
         out = first.reserve or self.is_fallen(row)
@@ -201,7 +201,7 @@ class Roster:
             (f"{mark}{score:>3} ", TURN if mark == HAS_TURN else QUIET if mark != " " else PLAIN),
             badge(side) if side else " ",
             TICKED if ticked else (" ", TURN if mark == HAS_TURN else PLAIN),
-            styled(fit(line(shortened(label, self.names)), self.names), style),
+            styled(fit(line(shorten_label(label, self.names)), self.names), style),
             " ",
         )
 
@@ -215,10 +215,10 @@ class Roster:
         status.
         """
         encounter, physical = self.encounter, fit(physical_bar(c), self.physical, right=True)
-        if state(c) not in ("ok", "unconscious") or (c.ic and not is_standing(c)):
+        if health_state(c) not in ("ok", "unconscious") or (c.ic and not is_standing(c)):
             return physical + line("  ")
         if c.ic:
-            modifier = persona_of(c).wound_modifier
+            modifier = persona_node(c).wound_modifier
         modifier = wound_modifier(encounter, c) if modifier is None else modifier
         dice = defense_dice(encounter, c)
         wounds = line((signed(modifier), modifier_style(modifier))) if modifier else ()
@@ -234,8 +234,8 @@ class Roster:
         )
 
     def _fallen_chip(self, c: Combatant, selected: bool) -> Line:
-        left = status.life_left(self.encounter, c)
-        now = status.bodily(c) if c.ic else word("state", state(c))
+        left = status.rounds_to_live_text(self.encounter, c)
+        now = status.body_state_text(c) if c.ic else word("state", health_state(c))
         now += f" ({left})" if left else ""
         label = name(c), CURSOR if selected else self.sides[c.side][1]
         return line(label, " ", (now, DANGER if left else QUIET))
@@ -247,7 +247,7 @@ class Roster:
         boxes = c.persona.working.boxes if c.ic else c.physical
         style = CURSOR if selected else TURN if c.id == self.encounter.turn else STRONG
         own = any(held != self.encounter.light for held in c.conditions)
-        marked = c.hidden or own or c.work or auras(self.encounter, c.id)
+        marked = c.hidden or own or c.work or active_auras(self.encounter, c.id)
         return line(
             (f"{self._turn_mark(c).strip()}#{c.number or 1}", style),
             (f" {boxes}{PHYSICAL_BOX}" if boxes else "", PHYSICAL),
@@ -255,7 +255,9 @@ class Roster:
             ("*" if marked else "", CAUTION),
         )
 
-    def _chips(self, row: Row, selected: str | None, room: int, ticked: Collection[str]) -> Line:
+    def _chips(
+        self, row: RosterRow, selected: str | None, room: int, ticked: Collection[str]
+    ) -> Line:
         """Return the labels of a folded row's members, scrolled to show the one in focus."""
         ids = [member.id for member in row]
         focus = next((ids.index(id) for id in (selected, self.encounter.turn) if id in ids), 0)
@@ -272,13 +274,13 @@ class Roster:
     def _status_cells(self, monitors: Line, cells: int) -> int:
         return cells - MARKS_CELLS - self.names - 1 - width(monitors)
 
-    def cut_status(self, c: Combatant, cells: int) -> Line:
+    def status_if_cut(self, c: Combatant, cells: int) -> Line:
         """Return someone's whole status if their row has no room for it, or else nothing."""
         whole = joined(self.tags(c), ", ")
         return whole if width(whole) > self._status_cells(self.monitors(c), cells) else ()
 
     def draw(
-        self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()
+        self, row: RosterRow, selected: str | None, cells: int, ticked: Collection[str] = ()
     ) -> Line:
         """Return the line for one row, whether a combatant or a folded group."""
         here, c = any(member.id == selected for member in row), row[0]
@@ -291,14 +293,16 @@ class Roster:
             room = self._status_cells(monitors, cells)
             tags, light = self.tags(c), self.encounter.light
             minor = [tag for tag in tags if tag[0][1] == QUIET]
-            minor += [line((status.condition(light), CAUTION))] if light else []
+            minor += [line((status.condition_with_modifiers(light), CAUTION))] if light else []
             self._cached_row_ends[c.id] = monitors + _fit_tags(tags, room, minor)
         return (
             self._head(row, fitted_name(c, self.names), here, ticked=whole)
             + self._cached_row_ends[c.id]
         )
 
-    def lit(self, row: Row, selected: str | None, cells: int, ticked: Collection[str] = ()) -> Line:
+    def draw_highlighted(
+        self, row: RosterRow, selected: str | None, cells: int, ticked: Collection[str] = ()
+    ) -> Line:
         """Return a row at full width, clickable, and tinted if it has the turn or the cursor."""
         ids, drawn = [c.id for c in row], fit(self.draw(row, selected, cells, ticked), cells)
         if self.encounter.turn in ids:

@@ -5,11 +5,11 @@ from typing import get_args
 
 from core.dice.pools import Pool
 from core.dice.rolls import Roll
-from core.mechanics.magic.effects import describe
+from core.mechanics.magic.effects import describe_spell_effect
 from core.mechanics.usual_pools import usual_pools
-from core.mechanics.weapons.action_points import points_left
-from core.mechanics.weapons.wielding import wield
-from core.model.auras import auras, visual_signature
+from core.mechanics.weapons.action_points import action_points_left
+from core.mechanics.weapons.wielding import choose_weapon
+from core.model.auras import active_auras, visual_signature
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.limits import Attribute
@@ -61,11 +61,13 @@ def resources(encounter: Encounter, c: Combatant) -> list[Line]:
     if sheet.edge:
         figures.append(_figure(word("field", "edge"), f"{c.edge_left}/{sheet.edge}"))
     ratings = {"armor": sheet.best_armor, "body": sheet.body, "magic": sheet.magic}
-    if matrix.shows_a_monitor(encounter, c):
+    if matrix.shows_matrix_monitor(encounter, c):
         ratings |= {"deck": sheet.deck, "rig": sheet.rig, "overwatch": c.persona.overwatch}
     figures += [_figure(word("field", id), rating) for id, rating in ratings.items() if rating]
     if c.passes:
-        figures.append(_figure(_("Action points"), f"{points_left(encounter, c)}/{c.passes}"))
+        figures.append(
+            _figure(_("Action points"), f"{action_points_left(encounter, c)}/{c.passes}")
+        )
     return figures
 
 
@@ -103,8 +105,12 @@ def _listed(label: str, items: list[str], cells: int) -> list[Line]:
 
 
 def weapon_lines(c: Combatant, cells: int) -> list[Line]:
-    carried = list(c.sheet.arms().values())[: len(c.sheet.weapons)]
-    return [row for w in carried for row in _listed(term(w.term), [status.weapon(c, w)], cells)]
+    carried = list(c.sheet.usable_weapons().values())[: len(c.sheet.weapons)]
+    return [
+        row
+        for w in carried
+        for row in _listed(term(w.term), [status.weapon_stats_text(c, w)], cells)
+    ]
 
 
 def skill_lines(c: Combatant, cells: int) -> list[Line]:
@@ -145,44 +151,48 @@ def _lore_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
     return lines
 
 
-def present_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+def current_effect_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
     """Return the lines for what affects someone now and what they sustain, and their note."""
-    now = [(status.dying(encounter, c), DANGER)]
+    now = [(status.dying_summary(encounter, c), DANGER)]
     now += [
-        (f"{status.condition(one)} {status.condition_end(encounter, one)}", CAUTION)
+        (f"{status.condition_with_modifiers(one)} {status.condition_end(encounter, one)}", CAUTION)
         for one in c.conditions
     ]
     now += [
-        (sentences.happened(describe(encounter, casting, reach)), MAGIC)
+        (sentences.event_sentence(describe_spell_effect(encounter, casting, reach)), MAGIC)
         for casting in encounter.sustained()
         for reach in casting.reaches
         if c.id in (casting.caster, reach.target)
     ]
     if c.spirit:
-        now.append((status.spirit(encounter, c, c.spirit), MAGIC))
+        now.append((status.spirit_summary(encounter, c, c.spirit), MAGIC))
     if c.work:
-        now.append((status.work(encounter, c, c.work), MAGIC))
-    held = matrix.holdings(encounter, c).items()
+        now.append((status.long_work_text(encounter, c, c.work), MAGIC))
+    held = matrix.access_and_taps(encounter, c).items()
     now += [(f"{label} {', '.join(items)}", GOOD) for label, items in held]
     now.append((c.note, PLAIN))
     return [row for text in now if text[0] for row in wrap(line(text), cells, 2)]
 
 
 def title(c: Combatant) -> Line:
-    about = [c.side, status.bodily(c), status.wounds(c)]
+    about = [c.side, status.body_state_text(c), status.wounds_text(c)]
     if c.sheet.player:
         about.append(_("rolls own dice"))
     return line((name(c), STRONG), ("".join(f" · {fact}" for fact in about if fact), QUIET))
 
 
-def glance(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+def brief_sheet_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
     """Return a short summary of a sheet: pools, resources, weapon, conditions and spells."""
     held = []
     if c.sheet.weapons:
-        weapon = wield(c, None)
-        held.append(line((term(weapon.term), QUIET), f" {status.weapon(c, weapon)}"))
-    extras = [line((status.condition(one), CAUTION)) for one in c.in_force]
-    extras += [line((f"{term(a.spell.term)} {a.successes}", MAGIC)) for a in auras(encounter, c.id)]
+        weapon = choose_weapon(c, None)
+        held.append(line((term(weapon.term), QUIET), f" {status.weapon_stats_text(c, weapon)}"))
+    extras = [
+        line((status.condition_with_modifiers(one), CAUTION)) for one in c.conditions_in_force
+    ]
+    extras += [
+        line((f"{term(a.spell.term)} {a.successes}", MAGIC)) for a in active_auras(encounter, c.id)
+    ]
     extras.append(line(c.note))
     return flow(pool_figures(encounter, c) + resources(encounter, c) + held + extras, cells, 2)
 
@@ -196,8 +206,8 @@ def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> 
     if c.karma_spent:
         figures.append(_figure(word("field", "karma_spent"), c.karma_spent))
     sections = (
-        monitor_lines(c, in_the_matrix=matrix.shows_a_monitor(encounter, c)),
-        present_lines(encounter, c, cells),
+        monitor_lines(c, in_the_matrix=matrix.shows_matrix_monitor(encounter, c)),
+        current_effect_lines(encounter, c, cells),
         pool_lines(encounter, c, cells)
         if explained
         else flow(pool_figures(encounter, c), cells, 2),

@@ -10,7 +10,7 @@ CELLS = 100
 NO_LIMIT = 10_000
 
 
-def table(encounter: Encounter) -> list[Line]:
+def encounter_table_lines(encounter: Encounter) -> list[Line]:
     """Return the encounter's header, roster and magic in play as lines."""
     roster = Roster(encounter, 2 * LONGEST_NAME)
     rows = [roster.draw((c,), None, NO_LIMIT) for c in roster.people]

@@ -16,13 +16,23 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.on_demand import proposals
 from tui.keymap import Keymap
-from tui.kit.news import News
-from tui.kit.panes import CARD_CELLS, SIDE_CELLS, Across, Border, Down, Pane, Scroll, Shape, Stack
+from tui.kit.news import PaintHistory
+from tui.kit.panes import (
+    CARD_CELLS,
+    SIDE_CELLS,
+    Border,
+    HorizontalStack,
+    Pane,
+    ScreenShape,
+    Scroll,
+    Stack,
+    VerticalStack,
+)
 from tui.kit.text import clickable, clip, spread, width
-from tui.kit.view import Hint, key_name, moved
+from tui.kit.view import Hint, index_after_key, key_name
 from tui.parts import matrix, panels, sheet
-from tui.parts.phones_strip import asking_line, seats_line
-from tui.parts.roster import Row
+from tui.parts.phones_strip import phone_request_line, seats_line
+from tui.parts.roster import RosterRow
 from tui.parts.sides import side_style
 from tui.screens.keyed import KeyedScreen
 from tui.screens.layout import Layout
@@ -43,8 +53,8 @@ class Board(KeyedScreen):
         self._layout: Layout | None = None
         self._scrolls: dict[str, Scroll] = defaultdict(Scroll)
         self._hints: tuple[History, list[Hint]] | None = None
-        self._cached_panes: tuple[object, Down] | None = None
-        self._proposals, self._shown_strip = News(set()), line()
+        self._cached_panes: tuple[object, VerticalStack] | None = None
+        self._proposals, self._shown_strip = PaintHistory(set()), line()
         self._cached_earlier_lines: tuple[object, list[Line]] = None, []
 
     @property
@@ -74,7 +84,7 @@ class Board(KeyedScreen):
         if desk.selected is None:
             return
         at = layout.index(desk.selected.id) or 0
-        row: Row = layout.rows[at]
+        row: RosterRow = layout.rows[at]
         if key == "escape":
             desk.cursor = None
         elif key in (" ", "*", "+"):
@@ -83,7 +93,7 @@ class Board(KeyedScreen):
             desk.cursor = row[
                 (row.index(desk.selected) + (1 if key == "right" else -1)) % len(row)
             ].id
-        elif (to := moved(key, at, len(layout.rows))) is not None:
+        elif (to := index_after_key(key, at, len(layout.rows))) is not None:
             row = layout.rows[to]
             desk.cursor = (desk.holder if desk.holder in row and desk.holder else row[0]).id
 
@@ -152,7 +162,7 @@ class Board(KeyedScreen):
         return [
             clickable(line((f"{keys:>5}", KEY), "  ", _(action.label)), f"keys:{keys}")
             for action in actions
-            if not action.why_not(self.desk) and (keys := action.shown_keys())
+            if not action.why_unavailable(self.desk) and (keys := action.shown_keys())
         ]
 
     def _welcome(self, rows: int) -> Stack:
@@ -163,8 +173,12 @@ class Board(KeyedScreen):
         layout = self.layout
         border: Border = "box" if layout.wide else "none"
         order = Pane("order", lines, layout.cells, rows - layout.matrix_rows, border)
-        main = Down([order, *self._matrix(layout.matrix_rows)])
-        return Across([main, self._magic(rows)]) if layout.shape is Shape.COLUMNS else main
+        main = VerticalStack([order, *self._matrix(layout.matrix_rows)])
+        return (
+            HorizontalStack([main, self._magic(rows)])
+            if layout.shape is ScreenShape.COLUMNS
+            else main
+        )
 
     def _header(self, cells: int) -> Pane:
         desk, state, layout = self.desk, self.desk.state, self.layout
@@ -178,7 +192,7 @@ class Board(KeyedScreen):
             return Pane("header", [spread(banner, clock, cells - 2)], cells, 1)
         saved = line((_("NOT SAVED"), DANGER) if desk.unsaved else (_("saved"), QUIET))
         turn = panels.turn_line(desk.holder, layout.next, layout.sides) if state.round else ()
-        light = line((status.condition(state.light), CAUTION)) if state.light else ()
+        light = line((status.condition_with_modifiers(state.light), CAUTION)) if state.light else ()
         left = joined((turn, light, line((state.name, TITLE))), "   ")
         right = joined((panels.clock_line(state, ended=ended), saved))
         if width(left) + width(right) + 3 > cells:
@@ -187,7 +201,7 @@ class Board(KeyedScreen):
 
     def _phones_line(self, cells: int) -> Line:
         """Return the line for the first waiting proposal, or else for the seats."""
-        desk, waiting = self.desk, proposals.waiting(self.desk)
+        desk, waiting = self.desk, proposals.waiting_requests(self.desk)
         if desk.phones is None:
             return ()
         waiting = [proposal for proposal in waiting if proposal is not desk.open_proposal()]
@@ -197,7 +211,9 @@ class Board(KeyedScreen):
         if self.has_shown(first, 0) and not self.covered:
             accept = _("give the seat") if first.kind == "seat" else _("open")
             keys = [(desk.keys_of("proposal"), accept), (desk.keys_of("decline"), _("decline"))]
-        return asking_line(*proposals.worded(desk, first), len(waiting) - 1, keys, cells)
+        return phone_request_line(
+            *proposals.describe_request(desk, first), len(waiting) - 1, keys, cells
+        )
 
     def _phones_panes(self, cells: int) -> list[Pane]:
         """Return the phones' pane, or none if the table is closed.
@@ -207,7 +223,7 @@ class Board(KeyedScreen):
         if self.desk.phones is None:
             return []
         self._shown_strip = self._phones_line(cells - 2)
-        self._proposals.draw(set(proposals.waiting(self.desk)))
+        self._proposals.draw(set(proposals.waiting_requests(self.desk)))
         return [Pane("phones", [self._shown_strip], cells, 1)]
 
     def painted(self) -> None:
@@ -267,7 +283,7 @@ class Board(KeyedScreen):
         layout = self.layout
         key = log[-panels.STEPS_READ // 2 :], layout.sides, layout.inner, language()
         if self._cached_earlier_lines[0] != key:
-            self._cached_earlier_lines = key, panels.faded(*key[:3])
+            self._cached_earlier_lines = key, panels.dimmed_results(*key[:3])
         return self._cached_earlier_lines[1]
 
     def _log(self, rows: int) -> Pane:
@@ -288,7 +304,7 @@ class Board(KeyedScreen):
 
     def _card(self, id: str, c: Combatant, role: str, rows: int) -> Pane:
         layout = self.layout
-        cells = SIDE_CELLS if layout.shape is Shape.COLUMNS else CARD_CELLS
+        cells = SIDE_CELLS if layout.shape is ScreenShape.COLUMNS else CARD_CELLS
         who = name(c), f"bold {side_style(layout.sides, c.side)}"
         if c is self.desk.holder:
             who = f" ► {name(c)} ", TURN
@@ -307,8 +323,8 @@ class Board(KeyedScreen):
     def _glance(self, selected: Combatant, rows: int) -> Pane:
         """Return the pane that summarizes the selected sheet, where cards do not fit."""
         layout = self.layout
-        lines = sheet.glance(self.desk.state, selected, layout.inner)[: rows - 1]
-        title = joined((sheet.title(selected), layout.roster.cut_status(selected, layout.inner)))
+        lines = sheet.brief_sheet_lines(self.desk.state, selected, layout.inner)[: rows - 1]
+        title = joined((sheet.title(selected), layout.roster.status_if_cut(selected, layout.inner)))
         return Pane("selected", lines, layout.cells, rows, "rule", clip(title, layout.cells - 6))
 
     def _fight(self, selected: Combatant) -> Stack:
@@ -318,12 +334,14 @@ class Board(KeyedScreen):
         heights = layout.heights(len(result), self.covered)
         order, log = self._order(selected, heights["order"]), self._log(heights["log"])
         magic, icons = self._magic(heights["magic"]), self._matrix(heights["matrix"])
-        if layout.shape is Shape.STACKED:
-            return Down([order, *icons, self._glance(selected, heights["selected"]), magic, log])
+        if layout.shape is ScreenShape.STACKED:
+            return VerticalStack(
+                [order, *icons, self._glance(selected, heights["selected"]), magic, log]
+            )
         cards = [*self._cards(selected, heights["turn"]), magic]
-        if layout.shape is Shape.BANDED:
-            return Down([order, *icons, Across(cards), log])
-        return Across([Down([order, *icons, log]), Down(cards)])
+        if layout.shape is ScreenShape.BANDED:
+            return VerticalStack([order, *icons, HorizontalStack(cards), log])
+        return HorizontalStack([VerticalStack([order, *icons, log]), VerticalStack(cards)])
 
     def panes(self, cells: int, rows: int) -> Stack:
         desk, selected = self.desk, self.desk.selected
@@ -334,6 +352,6 @@ class Board(KeyedScreen):
         key = self.layout, selected and selected.id, desk.ticked, desk.unsaved, self.covered
         if self._cached_panes is None or self._cached_panes[0] != (key, language()):
             body = self._fight(selected) if selected else self._welcome(rows - 1)
-            self._cached_panes = (key, language()), Down([self._header(cells), body])
+            self._cached_panes = (key, language()), VerticalStack([self._header(cells), body])
         header, body = self._cached_panes[1].parts
-        return Down([header, *strip, body])
+        return VerticalStack([header, *strip, body])

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from core.commands.fight.settings import Settings
+from core.commands.fight.settings import ChangeSettings
 from core.model.limits import LONGEST_NAME
 from core.play.outcomes import Refusal
 from saves.campaign import folder, party_keeper
 from saves.campaign.examples import demo
-from saves.campaign.folder import Listed
-from saves.files.disk import DAMAGE, FileProblem, beside
+from saves.campaign.folder import ListedEncounter
+from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem, companion_path
 from saves.files.encounter_file import EncounterFile, good_copy
 from saves.timeline.history import History
 from sr54.words import sentences
@@ -26,7 +26,7 @@ from sr54.words.lines import (
     STRONG,
     TITLE,
     Line,
-    folded,
+    fold_for_search,
     joined,
     line,
     styled,
@@ -37,15 +37,15 @@ from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Text
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.keymap import Action, Keymap, Sections
+from tui.keymap import KeyAction, Keymap, Sections
 from tui.kit.editing import LineEditor
-from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack
+from tui.kit.panes import LazyLines, Pane, Scroll, Stack, VerticalStack
 from tui.kit.text import clickable, fit, tinted
-from tui.kit.view import Hint, key_name, moved
+from tui.kit.view import Hint, index_after_key, key_name
 from tui.screens.keyed import KeyedScreen
 
 
-class Encounters(KeyedScreen):
+class EncounterList(KeyedScreen):
     """The screen that lists the saved encounters."""
 
     screen = "encounters"
@@ -56,7 +56,7 @@ class Encounters(KeyedScreen):
         self._load_listing()
 
     def _load_listing(self) -> None:
-        self.listed = self.all = folder.listing(folder.encounters(), folder.last_opened())
+        self.listed = self.all = folder.encounter_listing(folder.encounters(), folder.last_opened())
         self._names = Counter(one.name for one in self.all)
         self.filter: LineEditor | None = None
 
@@ -68,7 +68,7 @@ class Encounters(KeyedScreen):
     def editing(self) -> bool:
         return self.typing
 
-    def relist(self, select: object = None) -> None:
+    def reload_list(self, select: object = None) -> None:
         """Close any form, reload the list, and put the cursor on the path `select` if listed."""
         self.desk.back_to_screen()
         self._load_listing()
@@ -76,14 +76,16 @@ class Encounters(KeyedScreen):
         self.at = paths.index(select) if select in paths else max(0, min(self.at, len(paths) - 1))
 
     def _apply_filter(self) -> None:
-        words = folded(self.filter.text).split() if self.filter else []
+        words = fold_for_search(self.filter.text).split() if self.filter else []
         self.listed, self.at = [], 0
         for one in self.all:
-            text = folded(f"{one.name} {_stage_label(one)} {self._file_name(one)} {_sides(one)}")
+            text = fold_for_search(
+                f"{one.name} {_stage_label(one)} {self._file_name(one)} {_sides(one)}"
+            )
             if all(word in text for word in words):
                 self.listed.append(one)
 
-    def _file_name(self, one: Listed) -> str:
+    def _file_name(self, one: ListedEncounter) -> str:
         """Return the file's name if the encounter is damaged or shares its name, or else ""."""
         return one.path.name if self._names[one.name] > 1 or one.damaged else ""
 
@@ -92,7 +94,7 @@ class Encounters(KeyedScreen):
         if self.filter is None or key in ("enter", "up", "down", "pageup", "pagedown"):
             super().key(key)
         elif key == "escape":
-            self.relist(self.listed[self.at].path if self.listed else None)
+            self.reload_list(self.listed[self.at].path if self.listed else None)
         elif self.filter.key(key):
             self._apply_filter()
 
@@ -105,7 +107,7 @@ class Encounters(KeyedScreen):
         if key == "/" or (len(key) == 1 and key.isalnum()):
             self.filter = LineEditor(key.removeprefix("/"))
             self._apply_filter()
-        elif (to := moved(key, self.at, len(self.listed))) is not None:
+        elif (to := index_after_key(key, self.at, len(self.listed))) is not None:
             self.at = to
 
     def navigation(self) -> list[Hint]:
@@ -153,7 +155,7 @@ class Encounters(KeyedScreen):
         if self.filter:
             header += line("  ", (_("Search"), QUIET), " ", self.filter.show(cells // 2))
             nothing = [line((_("nothing matches"), QUIET))]
-        return Down(
+        return VerticalStack(
             [
                 Pane("header", [header], cells, 1),
                 Pane(
@@ -169,29 +171,29 @@ class Encounters(KeyedScreen):
         )
 
 
-def _stage_label(one: Listed) -> str:
+def _stage_label(one: ListedEncounter) -> str:
     stages = {"prepared": _("prepared"), "ended": _("ended")}
     return stages.get(one.stage) or _("round {round}").format(round=one.round)
 
 
-def _sides(one: Listed) -> str:
+def _sides(one: ListedEncounter) -> str:
     return ", ".join(f"{side} {count}".strip() for side, count in one.sides)
 
 
-def _size_and_round(one: Listed) -> str:
+def _size_and_round(one: ListedEncounter) -> str:
     count = ngettext("{count} combatant", "{count} combatants", one.combatants).format(
         count=one.combatants
     )
     return f"{count}, {_('round {round}').format(round=one.round)}" if one.round else count
 
 
-def _screen(desk: Desk) -> Encounters:
+def _screen(desk: Desk) -> EncounterList:
     screen = desk.views[0]
-    assert isinstance(screen, Encounters)
+    assert isinstance(screen, EncounterList)
     return screen
 
 
-def _chosen(desk: Desk) -> Listed:
+def _chosen(desk: Desk) -> ListedEncounter:
     return _screen(desk).listed[_screen(desk).at]
 
 
@@ -206,7 +208,7 @@ def _open(desk: Desk) -> None:
     try:
         desk.open(EncounterFile(_chosen(desk).path))
     except FileProblem as fault:
-        kept = good_copy(fault.path) if fault.kind in DAMAGE else None
+        kept = good_copy(fault.path) if fault.kind in DAMAGED_FILE_KINDS else None
         if kept is None:
             raise
         _offer_the_good_copy(desk, fault, kept)
@@ -215,7 +217,7 @@ def _open(desk: Desk) -> None:
 def _offer_the_good_copy(desk: Desk, fault: FileProblem, kept: History) -> None:
     path = fault.path
     offer = _("A good copy is kept, from round {round}. Open it as a new file?")
-    cause = sentences.problem(FileProblem(fault.kind, Path(path.name), fault.detail))
+    cause = sentences.file_problem_sentence(FileProblem(fault.kind, Path(path.name), fault.detail))
     said = [cause, offer.format(round=kept.state.round)]
     desk.drop_keys()
     ask(
@@ -223,7 +225,7 @@ def _offer_the_good_copy(desk: Desk, fault: FileProblem, kept: History) -> None:
         _("Damaged save"),
         [],
         info=lambda: said,
-        done=lambda: desk.open(folder.recovered(path, kept, beside(path, "good"))),
+        done=lambda: desk.open(folder.save_recovered(path, kept, companion_path(path, "good"))),
         verb=_("open"),
     )
 
@@ -235,7 +237,10 @@ def _ask_name(desk: Desk, title: str, name: str, then: Callable[[str], object]) 
 
 def _new(desk: Desk) -> None:
     _ask_name(
-        desk, _("New encounter"), "", lambda name: desk.open(folder.create(folder.blank(name)))
+        desk,
+        _("New encounter"),
+        "",
+        lambda name: desk.open(folder.create(folder.blank_history(name))),
     )
 
 
@@ -243,7 +248,7 @@ def _copy(desk: Desk) -> None:
     file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
-        _screen(desk).relist(folder.copy(file.history, name).path.absolute())
+        _screen(desk).reload_list(folder.copy(file.history, name).path.absolute())
 
     _ask_name(desk, _("Copy the encounter"), _chosen(desk).name, then)
 
@@ -256,12 +261,12 @@ def _rename(desk: Desk) -> None:
     file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
-        [result] = file.play([Settings(name=name)])
+        [result] = file.play([ChangeSettings(name=name)])
         if isinstance(result, Refusal):
-            desk.say(sentences.refusal(result.reason))
+            desk.say(sentences.refusal_sentence(result.reason))
         else:
-            _screen(desk).relist(file.path)
-            party_keeper.hand_over(file, file)
+            _screen(desk).reload_list(file.path)
+            party_keeper.transfer_party_hold(file, file)
 
     _ask_name(desk, _("Rename the encounter"), _chosen(desk).name, then)
 
@@ -275,13 +280,13 @@ def rehearse(desk: Desk, file: EncounterFile) -> None:
 def _delete(desk: Desk) -> None:
     one, screen = _chosen(desk), _screen(desk)
     folder.move(one.path, folder.trash())
-    screen.relist()
+    screen.reload_list()
     key = screen.keymap.by_id["restore"].shown_keys()
     desk.say(_("{name} is in the trash. {key} brings it back.").format(name=one.name, key=key))
 
 
 def _restore(desk: Desk) -> None:
-    binned = folder.listing(folder.trash())
+    binned = folder.encounter_listing(folder.trash())
     choice = Pick(
         _("Encounter"),
         lambda: [Option(e.path, e.name, _size_and_round(e)) for e in binned],
@@ -289,7 +294,7 @@ def _restore(desk: Desk) -> None:
     )
 
     def done() -> None:
-        _screen(desk).relist(folder.move(choice.value, folder.encounters()).absolute())
+        _screen(desk).reload_list(folder.move(choice.value, folder.encounters()).absolute())
 
     ask(desk, _("Restore from the trash"), [choice], done=done)
 
@@ -308,19 +313,23 @@ def quit(desk: Desk) -> None:
 
 ENCOUNTER_ACTIONS: Sections = {
     N_("Encounters"): (
-        Action("open", "enter", N_("Open the encounter"), _open, _needs_an_encounter, N_("open")),
-        Action("new_encounter", "n", N_("New encounter"), _new, None, N_("new")),
-        Action(
+        KeyAction(
+            "open", "enter", N_("Open the encounter"), _open, _needs_an_encounter, N_("open")
+        ),
+        KeyAction("new_encounter", "n", N_("New encounter"), _new, None, N_("new")),
+        KeyAction(
             "copy_encounter", "c", N_("Copy the encounter"), _copy, _needs_an_encounter, N_("copy")
         ),
-        Action(
+        KeyAction(
             "rename", "r", N_("Rename the encounter"), _rename, _needs_an_encounter, N_("rename")
         ),
-        Action(
+        KeyAction(
             "delete", "d", N_("Move it to the trash"), _delete, _needs_an_encounter, N_("delete")
         ),
-        Action("restore", "u", N_("Restore from the trash"), _restore, _needs_trash, N_("restore")),
-        Action(
+        KeyAction(
+            "restore", "u", N_("Restore from the trash"), _restore, _needs_trash, N_("restore")
+        ),
+        KeyAction(
             "rehearse_listed",
             "H",
             N_("Rehearse the fight"),
@@ -328,8 +337,8 @@ ENCOUNTER_ACTIONS: Sections = {
             _needs_an_encounter,
             N_("rehearse"),
         ),
-        Action("demo", "e", N_("Open the example fight"), open_demo),
-        Action("leave", "q", N_("Quit"), quit, None, N_("quit")),
+        KeyAction("demo", "e", N_("Open the example fight"), open_demo),
+        KeyAction("leave", "q", N_("Quit"), quit, None, N_("quit")),
     )
 }
 

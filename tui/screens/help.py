@@ -50,7 +50,9 @@ class Help(Pager):
                 lines += [(), line((_(title), STRONG))]
                 for action in actions:
                     lines += self._entry(
-                        (action.shown_keys(), _(action.label)), cells, action.why_not(self.desk)
+                        (action.shown_keys(), _(action.label)),
+                        cells,
+                        action.why_unavailable(self.desk),
                     )
         if isinstance(about, Board):
             marks = _(

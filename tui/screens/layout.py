@@ -14,14 +14,14 @@ from tui.kit.panes import (
     Border,
     LazyLines,
     Pane,
+    ScreenShape,
     Scroll,
-    Shape,
     inner_cells,
 )
 from tui.parts import panels
 from tui.parts.cards import card
 from tui.parts.matrix import rows_needed
-from tui.parts.reminders import among, reminder_line
+from tui.parts.reminders import interleave_reminders, reminder_line
 from tui.parts.roster import Roster
 from tui.parts.sides import sides_of
 
@@ -39,8 +39,8 @@ class Layout:
 
     def __init__(self, encounter: Encounter, cells: int, rows: int, folded: bool | None) -> None:
         self.key = cells, rows, folded
-        self.encounter, self.shape = encounter, Shape.of(cells, rows + 1)
-        self.wide = self.shape is not Shape.STACKED
+        self.encounter, self.shape = encounter, ScreenShape.of(cells, rows + 1)
+        self.wide = self.shape is not ScreenShape.STACKED
         self.cells, self.room = self.shape.main_cells(cells), max(0, rows - 1)
         self.border: Border = "box" if self.wide else "rule"
         self.inner = inner_cells(self.cells, self.border)
@@ -62,14 +62,14 @@ class Layout:
         groups = (row for row in self.rows if not self.roster.is_fallen(row))
         self.folded = folded or any(len(row) > 1 for row in groups)
         least = least if room > 3 * least else 0
-        self.lines = among(self.rows, encounter.reminders, self.roster)
+        self.lines = interleave_reminders(self.rows, encounter.reminders, self.roster)
         self.roster_rows = min(len(self.lines), max(0, room - trim - least))
         self.order_rows = min(room, self.roster_rows + trim)
 
     def _rows_for_the_matrix(self) -> int:
         """Return the Matrix pane's height: at most a third of the screen, less beside cards."""
         border, wished = 2 if self.wide else 1, None
-        if self.branches and self.shape is Shape.BANDED:
+        if self.branches and self.shape is ScreenShape.BANDED:
             roster = len(self.roster.rows(MOST_COMBATANTS, fold_dead=True)) + 3
             wished = self.room - roster - self._rows_reserved_below()[0] - border
         lines = rows_needed(self.branches, self.inner, self.room // 3 - border, wished=wished)
@@ -80,16 +80,16 @@ class Layout:
 
         Groups fold to leave the first, and the roster scrolls to leave the second.
         """
-        if self.shape is Shape.STACKED:
+        if self.shape is ScreenShape.STACKED:
             magic = min(len(self.magic), 5) + 1 if self.magic else 0
             return USUAL_LOG_ROWS + magic, LEAST_PANEL_ROWS
-        if self.shape is Shape.BANDED:
+        if self.shape is ScreenShape.BANDED:
             return USUAL_LOG_ROWS + 3 + BAND_ROWS, USUAL_LOG_ROWS + 3
         return USUAL_LOG_ROWS + 5, USUAL_LOG_ROWS + 1
 
     @property
     def magic_cells(self) -> int:
-        widths = {Shape.BANDED: self.cells - 2 * CARD_CELLS, Shape.COLUMNS: SIDE_CELLS}
+        widths = {ScreenShape.BANDED: self.cells - 2 * CARD_CELLS, ScreenShape.COLUMNS: SIDE_CELLS}
         return widths.get(self.shape, self.cells)
 
     @cached_property
@@ -106,9 +106,9 @@ class Layout:
         heights = {"order": self.order_rows, "matrix": self.matrix_rows}
         heights |= self._heights_below_roster(result)
         levels = {
-            Shape.STACKED: [["order"], ["matrix"], ["selected"], ["magic"], ["log"]],
-            Shape.BANDED: [["order"], ["matrix"], ["turn", "selected", "magic"], ["log"]],
-            Shape.COLUMNS: [["order"], ["matrix"], ["log"]],
+            ScreenShape.STACKED: [["order"], ["matrix"], ["selected"], ["magic"], ["log"]],
+            ScreenShape.BANDED: [["order"], ["matrix"], ["turn", "selected", "magic"], ["log"]],
+            ScreenShape.COLUMNS: [["order"], ["matrix"], ["log"]],
         }
         left = self.room - covered
         for level in levels[self.shape] if covered else ():
@@ -119,11 +119,11 @@ class Layout:
 
     def _heights_below_roster(self, result: int) -> dict[str, int]:
         spare = self.room - self.order_rows - self.matrix_rows
-        if self.shape is Shape.COLUMNS:
+        if self.shape is ScreenShape.COLUMNS:
             magic = min(len(self.magic) + 2, self.room // 3)
             cards = min(TALLEST_CARD, (self.room - max(magic, 3)) // 2)
             return {"turn": cards, "selected": cards, "magic": self.room - 2 * cards, "log": spare}
-        if self.shape is Shape.BANDED:
+        if self.shape is ScreenShape.BANDED:
             # The log gives up rows before the cards go.
             band = max(LEAST_CARD_ROWS, min(BAND_ROWS, spare - USUAL_LOG_ROWS - 3))
             band = band if spare - band >= LEAST_PANEL_ROWS + 1 else 0
@@ -164,7 +164,9 @@ class Layout:
                 return reminder_line(row, self.encounter, self.inner)
             key = index, selected if index == at else None, ticked.intersection(c.id for c in row)
             if key not in self._drawn_rows:
-                self._drawn_rows[key] = self.roster.lit(row, key[1], self.inner, key[2])
+                self._drawn_rows[key] = self.roster.draw_highlighted(
+                    row, key[1], self.inner, key[2]
+                )
             return self._drawn_rows[key]
 
         return Pane(

@@ -11,9 +11,9 @@ from sr54.words.terms import time_of_day
 from tui.desk import Desk
 from tui.forms.past import log_menu
 from tui.kit.editing import LineEditor, editing_hints
-from tui.kit.panes import Down, Pane, Stack
+from tui.kit.panes import Pane, Stack, VerticalStack
 from tui.kit.text import clickable, fit, spread, tinted, wrap
-from tui.kit.view import Hint, View, key_name, moved
+from tui.kit.view import Hint, View, index_after_key, key_name
 from tui.parts.log_search import LogSearch
 from tui.parts.results import logged_lines, logged_rolls
 from tui.parts.sides import sides_of
@@ -68,7 +68,7 @@ class Log(View):
 
     def key(self, key: str) -> None:
         matches, typed = self._matches(), self.query
-        to = moved(key, self._cursor(), len(matches))
+        to = index_after_key(key, self._cursor(), len(matches))
         if key == "escape":
             self.desk.pop()
         elif matches and self._acts_on_entry(key):
@@ -119,7 +119,7 @@ class Log(View):
         body = logged_lines(raw, sides, room, ALL_ROWS, turns=True)
         body = body + (logged_rolls(raw, room) if here else [])
         for mark in sentences.marks_shown(entry):
-            body += wrap(line("  ", (sentences.amended(mark), CAUTION)), room, 4)
+            body += wrap(line("  ", (sentences.amendment_sentence(mark), CAUTION)), room, 4)
         head = fit(line("›" if here else " ", (stamp, CURSOR if here else QUIET)), margin)
         rows = [fit((line(" " * margin) if i else head) + row, cells) for i, row in enumerate(body)]
         return [clickable(tinted(r, SELECTED_ROW) if here else r, f"step:{index}") for r in rows]
@@ -150,4 +150,6 @@ class Log(View):
         search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
         count = f"{self._cursor() + 1 if matches else 0}/{len(matches)}"
         header = spread(line((_("Log"), TITLE), search), line((count, QUIET)), cells - 2)
-        return Down([Pane("header", [header], cells, 1), Pane("steps", lines, cells, rows - 1)])
+        return VerticalStack(
+            [Pane("header", [header], cells, 1), Pane("steps", lines, cells, rows - 1)]
+        )

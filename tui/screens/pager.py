@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sr54.words.i18n import _
 from sr54.words.lines import TITLE, Line, line
 from tui.desk import Desk
-from tui.kit.panes import Down, Pane, Scroll, Stack
+from tui.kit.panes import Pane, Scroll, Stack, VerticalStack
 from tui.kit.view import Hint, View, key_name
 
 
@@ -46,4 +46,4 @@ class Pager(View):
 
     def panes(self, cells: int, rows: int) -> Stack:
         self._size = cells, rows
-        return Down([Pane("header", [line((self.title, TITLE))], cells, 1), self._page()])
+        return VerticalStack([Pane("header", [line((self.title, TITLE))], cells, 1), self._page()])

@@ -2,7 +2,7 @@
 
 from sr54.words.i18n import _
 from sr54.words.lines import Line, line
-from sr54.words.matrix import tree
+from sr54.words.matrix import icon_tree
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.parts import panels
@@ -10,11 +10,11 @@ from tui.parts.matrix import page_lines
 from tui.parts.sheet import page
 from tui.parts.sides import sides_of
 from tui.screens.pager import Pager
-from tui.who import the_selected
+from tui.who import require_selected
 
 
 def show_sheet(desk: Desk) -> None:
-    c = the_selected(desk)
+    c = require_selected(desk)
     desk.push(
         Pager(
             desk,
@@ -38,7 +38,7 @@ def show_magic(desk: Desk) -> None:
 
 def show_matrix(desk: Desk) -> None:
     def lines(cells: int) -> list[Line]:
-        branches, sides = tree(desk.state, for_the_gm=True), sides_of(desk.state.everyone())
+        branches, sides = icon_tree(desk.state, for_the_gm=True), sides_of(desk.state.everyone())
         return page_lines(branches, sides, cells) or [line(_("There is no icon."))]
 
     desk.push(Pager(desk, _("Matrix"), lines))

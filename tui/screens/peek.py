@@ -11,7 +11,7 @@ from tui.kit.view import Hint, View, key_name
 from tui.screens.players import PlayersPage
 
 
-class Peek(View):
+class PlayersViewPreview(View):
     screen = "players"
 
     def __init__(self, desk: Desk) -> None:
@@ -32,5 +32,5 @@ class Peek(View):
 
 
 def show(desk: Desk) -> None:
-    desk.push(Peek(desk))
+    desk.push(PlayersViewPreview(desk))
     desk.say_if_no_players_side()

@@ -12,10 +12,10 @@ from tui.desk import Desk
 from tui.forms.kit.asking import ask
 from tui.forms.phones import opening
 from tui.forms.phones.proposals import answer_request
-from tui.kit.news import News
-from tui.kit.panes import Down, Pane, Stack
-from tui.kit.text import clickable, fit, width, window, wrap
-from tui.kit.view import Hint, View, key_name, moved
+from tui.kit.news import PaintHistory
+from tui.kit.panes import Pane, Stack, VerticalStack
+from tui.kit.text import clickable, fit, visible_range, width, wrap
+from tui.kit.view import Hint, View, index_after_key, key_name
 from tui.parts.qr_code import qr_lines
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class PhonesScreen(View):
     def __init__(self, desk: Desk, phones: "Phones") -> None:
         self.desk, self.phones, self.at = desk, phones, 0
         self._shown: object = None
-        self._requests = News(None)
+        self._requests = PaintHistory(None)
 
     def _places(self) -> list[tuple[str, Seat | None]]:
         """Return a name and seat for each playable character, then for seats outside this fight."""
@@ -76,7 +76,7 @@ class PhonesScreen(View):
         seats, seat = self.phones.table.seats, self._selected()
         if key in ("escape", "enter", "q", "Q"):
             self.desk.pop()
-        elif (at := moved(key, self.at, len(self._places()))) is not None:
+        elif (at := index_after_key(key, self.at, len(self._places()))) is not None:
             self.at = at
         elif key in ("f", "delete") and seat:
             seats.free(seat)
@@ -128,7 +128,9 @@ class PhonesScreen(View):
             who = fit(line((label, CURSOR if here else STRONG)), names)
             return clickable(line("›" if here else " ", who, "  ", state), f"seat:{index}")
 
-        return head + [row(index) for index in window(len(states), at, max(1, rows - len(head)))]
+        return head + [
+            row(index) for index in visible_range(len(states), at, max(1, rows - len(head)))
+        ]
 
     def panes(self, cells: int, rows: int) -> Stack:
         inner, link = max(20, cells - 2), self.phones.link
@@ -146,7 +148,9 @@ class PhonesScreen(View):
         lines = [
             fit(a, left) + b if left else b for a, b in zip_longest(code, beside, fillvalue=())
         ]
-        return Down([Pane("header", head, cells, len(head)), Pane("page", lines, cells, room)])
+        return VerticalStack(
+            [Pane("header", head, cells, len(head)), Pane("page", lines, cells, room)]
+        )
 
 
 def show(desk: Desk) -> None:
@@ -155,4 +159,4 @@ def show(desk: Desk) -> None:
         desk.push(PhonesScreen(desk, desk.phones))
         desk.say_if_no_players_side()
     else:
-        opening.ask_where(desk, then=lambda: show(desk))
+        opening.ask_for_address(desk, then=lambda: show(desk))

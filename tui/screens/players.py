@@ -6,8 +6,8 @@ from core.dice.pools import Part
 from core.mechanics.weapons.wielding import rounds_left
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import conscious, matrix_boxes
-from core.secrecy.view import UNKNOWN, Dice, PlayersView
+from core.model.monitors import is_conscious, matrix_boxes
+from core.secrecy.view import UNKNOWN, CharacterPools, PlayersView
 from sr54.words.i18n import _
 from sr54.words.lines import (
     CAUTION,
@@ -21,15 +21,15 @@ from sr54.words.lines import (
     line,
     styled,
 )
-from sr54.words.matrix import shows_a_monitor, tree_in_play
+from sr54.words.matrix import shows_matrix_monitor, tree_in_play
 from sr54.words.sentences import pool_label
-from sr54.words.terms import moment, name, signed, term, word
-from tui.kit.panes import Down, Pane, Scroll, Stack
+from sr54.words.terms import day_and_time, name, signed, term, word
+from tui.kit.panes import Pane, Scroll, Stack, VerticalStack
 from tui.kit.text import fit, fitted_name, flow, spread, tinted, width
 from tui.parts import panels
 from tui.parts.matrix import pane_lines, rows_needed
 from tui.parts.results import entry_lines
-from tui.parts.roster import HAS_TURN, Roster, name_column
+from tui.parts.roster import HAS_TURN, Roster, name_column_width
 from tui.parts.sides import side_style
 
 _ROUGH_STYLES = {"unhurt": QUIET, "hurt": CAUTION, "badly_hurt": DANGER, "down": DANGER}
@@ -47,15 +47,17 @@ def _outside_modifier(part: Part) -> Line:
     return line((f"{term(part.source)} {signed(part.value)}", CAUTION))
 
 
-def _figures(known: Encounter, c: Combatant, dice: Dice) -> list[Line]:
+def _figures(known: Encounter, c: Combatant, dice: CharacterPools) -> list[Line]:
     """Return a player character's labeled pools, Edge, Matrix boxes and ammunition."""
     figures = {_("All tests"): signed(dice.modifier)} if dice.modifier != dice.wounds else {}
     figures |= {pool_label(purpose): str(pool.size) for purpose, pool in dice.pools.items()}
     if c.sheet.edge:
         figures[word("field", "edge")] = f"{c.edge_left}/{c.sheet.edge}"
-    if shows_a_monitor(known, c) and not c.persona.working.boxes:  # else it is among their tags
+    if (
+        shows_matrix_monitor(known, c) and not c.persona.working.boxes
+    ):  # else it is among their tags
         figures[_("Matrix")] = f"0/{matrix_boxes(c.matrix_rating)}"
-    for arm in c.sheet.arms().values():
+    for arm in c.sheet.usable_weapons().values():
         if arm.rounds:
             figures[term(arm.term)] = f"{rounds_left(c, arm)}/{arm.rounds}"
     return [line((f"{label} ", QUIET), (value, STRONG)) for label, value in figures.items()]
@@ -75,7 +77,7 @@ class PlayersPage:
         dice = self.view.dice[c.id]
         row = head + line(" ", roster.monitors(c, dice.wounds))
         tags, outside = roster.tags(c), list(map(_outside_modifier, dice.outside))
-        tags = outside + tags if conscious(c) else tags + outside
+        tags = outside + tags if is_conscious(c) else tags + outside
         fitting = len(tags)
         while fitting and width(row + joined(tags[:fitting], ", ")) > cells:
             fitting -= 1
@@ -88,7 +90,7 @@ class PlayersPage:
     def _order(self, cells: int, rows: int) -> Pane:
         view, inner = self.view, cells - 2
         roster = Roster(view.known, 0)
-        names = name_column((seen.who for seen in view.order), inner - 60)
+        names = name_column_width((seen.who for seen in view.order), inner - 60)
         heading = line(
             fit(line("  ", word("field", "name")), names + 3),
             roster.monitors_heading(),
@@ -156,7 +158,7 @@ class PlayersPage:
             if view.known.round
             else _("Out of combat")
         )
-        clock = line((round, STRONG), (f" · {moment(view.known.clock, seconds=True)}", QUIET))
+        clock = line((round, STRONG), (f" · {day_and_time(view.known.clock, seconds=True)}", QUIET))
         lines = [spread(title, clock, cells - 2), *self._banner(cells - 2, tall=rows >= _TALL)]
         return Pane("header", lines, cells, len(lines))
 
@@ -172,4 +174,4 @@ class PlayersPage:
         height = min(len(spells) + 1, spare - len(last) - 1) if spells else 0
         height = height if height > 1 else 0
         magic = Pane("magic", spells, cells, height, "rule", line((_("Magic"), STRONG)))
-        return Down([header, order, icons, magic, self._log(cells, spare - height)])
+        return VerticalStack([header, order, icons, magic, self._log(cells, spare - height)])

@@ -15,7 +15,11 @@ from sr54.rehearsal.versions import Version
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, CURSOR, QUIET, SELECTED_ROW, STRONG, TITLE, Line, line
-from sr54.words.rehearsal import failure, lent, search_ended
+from sr54.words.rehearsal import (
+    borrowed_party_sentence,
+    count_search_sentence,
+    process_failure_sentence,
+)
 from sr54.words.terms import percent, word
 from tui.desk import Desk
 from tui.forms.campaign.alliances import alliances
@@ -23,11 +27,11 @@ from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Number
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.kit.panes import Down, LazyLines, Pane, Scroll, Stack
+from tui.kit.panes import LazyLines, Pane, Scroll, Stack, VerticalStack
 from tui.kit.text import clickable, fit, fitted_name, spread, tinted, width, wrap
-from tui.kit.view import Hint, View, key_name, moved
-from tui.parts.rehearsal_table import LEAST_COLUMN, Table, Trial, progress
-from tui.screens.sample import Sample
+from tui.kit.view import Hint, View, index_after_key, key_name
+from tui.parts.rehearsal_table import LEAST_COLUMN, RehearsalTable, Trial, progress_line
+from tui.screens.sample import SampleFightPage
 
 _LABEL_CELLS = 16
 _MOST_COLUMNS = 3
@@ -62,7 +66,7 @@ class _RehearsalScreen(View):
             moved_on = bench.advance()
         except OSError as error:
             bench.stop()
-            self.desk.alarm(failure(error))
+            self.desk.alarm(process_failure_sentence(error))
             return True
         return self._go_on_searching() or moved_on
 
@@ -72,7 +76,7 @@ class _RehearsalScreen(View):
             self.bench.begin({})
         except Refused as refused:
             self.desk.back_to_screen()
-            self.desk.say(sentences.refusal(refused.reason))
+            self.desk.say(sentences.refusal_sentence(refused.reason))
         return True
 
     def leave(self) -> None:
@@ -89,8 +93,8 @@ class _RehearsalScreen(View):
         both = version.results, version.well.results
         return Trial(self._title(version), version.encounter, both[self.bench.well], both)
 
-    def _table(self, cells: int = 78) -> Table:
-        return Table(list(map(self._trial, self.bench.shown())), cells)
+    def _table(self, cells: int = 78) -> RehearsalTable:
+        return RehearsalTable(list(map(self._trial, self.bench.shown())), cells)
 
     def _selected(self) -> str:
         combatants = self._table().people
@@ -109,7 +113,7 @@ class _RehearsalScreen(View):
         try:
             change()
         except Refused as refused:
-            self.desk.say(sentences.refusal(refused.reason))
+            self.desk.say(sentences.refusal_sentence(refused.reason))
         ids = [one.id for one in self._table().people]
         self.at = next((ids.index(id) for id in (selected, group[0].id) if id in ids), 0)
 
@@ -142,9 +146,9 @@ class _RehearsalScreen(View):
         if self.bench.search is None:
             return False
         (search, group), before = self.bench.search, self.bench.current
-        self._change(group, self.bench.go_on_searching)
+        self._change(group, self.bench.advance_search)
         if search.over:
-            self.desk.say(search_ended(search, group[0].sheet.name))
+            self.desk.say(count_search_sentence(search, group[0].sheet.name))
         return self.bench.search is None or self.bench.current is not before
 
     def _ask_sides(self) -> None:
@@ -165,7 +169,7 @@ class _RehearsalScreen(View):
         if desk.file is not self.bench.file:
             desk.open(self.bench.file)
         if step := desk.play(Recount(counts=counts)):
-            desk.notice = sentences.story(step.outcome.events)
+            desk.notice = sentences.events_line(step.outcome.events)
 
     def _ask_distance(self) -> None:
         meters = Number(_("Distance (m)"), self.bench.meters, 0, MOST_MINUTES, stop=True)
@@ -190,7 +194,9 @@ class _RehearsalScreen(View):
         elif key == " ":
             bench.stopped = False
         elif key == "l":
-            self.desk.push(Sample(self.desk, bench.current.fights, bench.current.well.fights))
+            self.desk.push(
+                SampleFightPage(self.desk, bench.current.fights, bench.current.well.fights)
+            )
         elif key == "m":
             self._ask_distance()
         elif key == "w" and not bench.search:
@@ -202,7 +208,7 @@ class _RehearsalScreen(View):
             self._ask_verdict()
         elif key == "s":
             self._ask_sides()
-        elif (to := moved(key, self.at, len(self._table().people))) is not None:
+        elif (to := index_after_key(key, self.at, len(self._table().people))) is not None:
             self.at = to
 
     def click(self, kind: str, which: str) -> None:
@@ -224,14 +230,16 @@ class _RehearsalScreen(View):
     def _header(self, cells: int) -> Pane:
         bench = self.bench
         runs = bench.awaited()
-        state = progress(sum(run.results.fights for run in runs) // len(runs), USUAL_FIGHTS, 12)
+        state = progress_line(
+            sum(run.results.fights for run in runs) // len(runs), USUAL_FIGHTS, 12
+        )
         if bench.stopped or bench.search:
             state = line((f"{_('stopped') if bench.stopped else _('searching')} ", CAUTION), state)
         foes = f" · {_('sharp foes')}" if bench.sharp_foes else "", CAUTION
         title = line((_("Rehearsal"), TITLE), foes, f" · {bench.meters} m · {bench.base.name}")
         return Pane("header", [spread(title, state, cells - 2)], cells, 1)
 
-    def _row_drawer(self, table: Table, cells: int) -> Callable[[int], Line]:
+    def _row_drawer(self, table: RehearsalTable, cells: int) -> Callable[[int], Line]:
         def draw(index: int) -> Line:
             c = table.people[index]
             if index != self.at:
@@ -253,7 +261,7 @@ class _RehearsalScreen(View):
             so_far = not all(run.finished for run in runs)
             head = table.verdict(self._trial(bench.current), inner, so_far=so_far)
         if bench.borrowed:
-            head += wrap(line((lent(bench.borrowed), QUIET)), inner)
+            head += wrap(line((borrowed_party_sentence(bench.borrowed), QUIET)), inner)
         if width(tried := self._title(bench.current)) > table.column:
             head += wrap(tried, inner, 2)
         gap = [line()] if rows >= _ROOMY + len(table.people) else []
@@ -268,14 +276,14 @@ class _RehearsalScreen(View):
         self._scroll.follow(range(self.at, self.at + 1), max(1, height - len(head)))
         page = Pane("page", people, cells, height, head=head, scroll=self._scroll)
         foot = Pane("notes", notes, cells, max(0, rows - 1 - height))
-        return Down([self._header(cells), page, foot])
+        return VerticalStack([self._header(cells), page, foot])
 
 
 def _open(desk: Desk, file: EncounterFile, meters: int, sharp_foes: bool) -> None:
     try:
         desk.push(_RehearsalScreen(desk, Bench(file, meters, sharp_foes=sharp_foes)))
     except Refused as refused:
-        said = [sentences.refusal(refused.reason)]
+        said = [sentences.refusal_sentence(refused.reason)]
         if refused.reason.kind == "no_foes":
             said.append(
                 _("In the fight, {key} changes that.").format(key=desk.keys_of("alliances"))

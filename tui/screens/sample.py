@@ -9,7 +9,7 @@ from core.play.outcomes import Outcome
 from core.rehearsal.fights import Fights
 from sr54.words.i18n import _
 from sr54.words.lines import QUIET, STRONG, TITLE, Line, line
-from sr54.words.rehearsal import idle, reason, side_name
+from sr54.words.rehearsal import idleness_sentence, motive_sentence, side_name
 from tui.desk import Desk
 from tui.kit.text import wrap
 from tui.kit.view import Hint
@@ -37,12 +37,18 @@ def sample_lines(fights: Fights, number: int, cells: int) -> Iterator[Line]:
     last, sides = fights.start, sides_of(fights.start.combatants.values())
     shown = 0
     for outcome, reasons in fights.told(number):
-        lines = [row for why in reasons for row in wrap(line((reason(last, why), QUIET)), cells, 2)]
+        lines = [
+            row
+            for why in reasons
+            for row in wrap(line((motive_sentence(last, why), QUIET)), cells, 2)
+        ]
         lines += _step_lines(outcome, sides, cells)
         holder = last.combatants[last.turn or ""]
         passes = any(said.kind == "turn" for said in outcome.events) and not outcome.rolls
         if passes and holder.action_round < last.round and is_standing(holder):
-            lines[:0] = wrap(line((idle(holder, *fights.why_idle(last)), QUIET)), cells)
+            lines[:0] = wrap(
+                line((idleness_sentence(holder, *fights.why_idle(last)), QUIET)), cells
+            )
         if lines and shown != last.round:
             shown = last.round
             yield _round_heading(shown)
@@ -53,7 +59,7 @@ def sample_lines(fights: Fights, number: int, cells: int) -> Iterator[Line]:
     yield line((ending, STRONG))
 
 
-class Sample(Pager):
+class SampleFightPage(Pager):
     """A page that shows the log of one rehearsed fight at a time."""
 
     rule = "rehearsing"

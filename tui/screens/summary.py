@@ -10,12 +10,12 @@ from sr54.words.lines import Line
 from sr54.words.summary import gm_sections
 from sr54.words.terms import word
 from tui.desk import Desk
-from tui.forms.campaign.party import remind
+from tui.forms.campaign.party import remind_party_not_held
 from tui.forms.kit import choices
 from tui.forms.kit.asking import ask_for
 from tui.forms.kit.fields import Number
 from tui.forms.kit.pickers import PickMany
-from tui.forms.kit.several import ticked
+from tui.forms.kit.several import ticked_ids
 from tui.kit.view import Hint
 from tui.parts.summary_lines import summary_lines
 from tui.screens.pager import Pager
@@ -24,11 +24,13 @@ from tui.screens.pager import Pager
 def award(desk: Desk) -> None:
     """Open the form that awards karma, by default to the ticked rows or the players' side."""
     ours, on_the_page = desk.state.players_sides(), isinstance(desk.views[-1], _Summary)
-    party = choices.everyone(desk, lambda c: c.side in ours and not (c.spirit or c.dead))
-    usual = ticked(desk) or tuple(c.id for c in party)
-    who = PickMany(_("Who"), lambda: choices.people(desk) + choices.sides(desk), usual)
+    party = choices.matching_combatants(desk, lambda c: c.side in ours and not (c.spirit or c.dead))
+    usual = ticked_ids(desk) or tuple(c.id for c in party)
+    who = PickMany(
+        _("Who"), lambda: choices.people_options(desk) + choices.whole_side_options(desk), usual
+    )
     karma = Number(word("field", "karma"), None, 1, stop=True)
-    done = partial(show if on_the_page else remind, desk)
+    done = partial(show if on_the_page else remind_party_not_held, desk)
     ask_for(desk, _("Award karma"), Award, "aftermath", done=done, targets=who, karma=karma)
 
 

@@ -6,7 +6,7 @@ from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, QUIET, TITLE, Line, line
 from sr54.words.summary import players_sections
-from tui.kit.panes import Down, Frame, Pane
+from tui.kit.panes import Frame, Pane, VerticalStack
 from tui.kit.view import OWN_THEMES, Console, hint_line
 from tui.parts.summary_lines import summary_lines
 from tui.screens.players import PlayersPage
@@ -46,7 +46,7 @@ class Watch(Console):
         hints = hint_line([], ("q", _("quit")), cells)
         if save.follows and view.stage != "under_way":
             page = Pane("page", _between_fights(view, cells), cells, max(0, rows - 2))
-            return Frame("page", Down([Pane("header", [title], cells, 1), page]), hints)
-        if caution := sentences.empty_sides(view.known, save.sides):
+            return Frame("page", VerticalStack([Pane("header", [title], cells, 1), page]), hints)
+        if caution := sentences.empty_sides_warning(view.known, save.sides):
             title += line("  ", (caution, CAUTION))
         return Frame("players", PlayersPage(view).panes(title, cells, rows - 1), hints)

@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from core.mechanics.fight.between_fights import without_fight_state
 from core.mechanics.fight.clock import dismiss_banished
-from core.mechanics.fight.damage import mend
+from core.mechanics.fight.damage import heal_boxes
 from core.mechanics.matrix.carrying import icon_for_a_new_fight
-from core.mechanics.matrix.network import change_working
+from core.mechanics.matrix.network import change_icon_status
 from core.mechanics.matrix.upkeep import end_reboots
-from core.mechanics.settle import leave
+from core.mechanics.settle import remove_from_encounter
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.limits import Count, Name
-from core.model.nodes import Node, all_nodes, owns
+from core.model.nodes import Node, all_nodes, owns_node
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -33,7 +33,7 @@ class EndFight(Command, frozen=True, kw_only=True, tag="end"):
         play.log("fight_ended")
         if going := [c for c in play.encounter.everyone() if c.id not in staying]:
             play.log("left", who=going, count=len(going))
-            leave(play, *(c.id for c in going))
+            remove_from_encounter(play, *(c.id for c in going))
         dismiss_banished(play)
         end_reboots(play, lambda _reboot: True)
         play.set(round=0, turn=None, interrupted=(), light=None, reminders=(), breaches={})
@@ -52,7 +52,7 @@ def damaged_nodes(encounter: Encounter, people: Collection[str]) -> list[Node]:
     """List the personas of these people, and the icons that they own, that have Matrix boxes."""
     living = [c for c in encounter.everyone() if c.id in people and not c.dead]
     damaged = (node for node in all_nodes(encounter) if node.working.boxes)
-    return [node for node in damaged if any(owns(c, node) for c in living)]
+    return [node for node in damaged if any(owns_node(c, node) for c in living)]
 
 
 class Rest(Command, frozen=True, kw_only=True, tag="rest"):
@@ -72,13 +72,13 @@ class Rest(Command, frozen=True, kw_only=True, tag="rest"):
             if c.dead:
                 continue
             if self.stun and c.stun:
-                mend(play, c.id, self.stun, "stun")
+                heal_boxes(play, c.id, self.stun, "stun")
             if self.physical and c.physical:
-                mend(play, c.id, self.physical, "physical")
+                heal_boxes(play, c.id, self.physical, "physical")
             if self.edge and c.edge_spent:
                 play.log("edge_refreshed", who=play.change(c.id, edge_spent=0), left=c.sheet.edge)
         for node in damaged_nodes(play.encounter, self.targets) if self.matrix else ():
-            change_working(play, node.id, boxes=0)
+            change_icon_status(play, node.id, boxes=0)
             boxes = Term("field", "boxes")
             play.log("edited", who=node.who, field=boxes, old=node.working.boxes, new=0)
         if not play.events:

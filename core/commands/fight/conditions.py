@@ -14,7 +14,7 @@ from core.play.play import Play
 from core.play.reporting import refuse
 
 GOOD_LIGHT = "good_light"  # not a condition: giving it lifts dim light and darkness
-NAMED: tuple[ConditionKind, ...] = ("prone", "surprised", "suppressed", *COVER, *LIGHT)
+NAMED_CONDITIONS: tuple[ConditionKind, ...] = ("prone", "surprised", "suppressed", *COVER, *LIGHT)
 
 
 class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
@@ -38,7 +38,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
     known: bool = False
 
     def _build_condition(self, play: Play) -> Condition:
-        kind: ConditionKind = next((one for one in NAMED if one == self.name), "custom")
+        kind: ConditionKind = next((one for one in NAMED_CONDITIONS if one == self.name), "custom")
         condition = Condition(
             kind,
             self.name if kind == "custom" else "",

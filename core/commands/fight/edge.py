@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from core.mechanics.fight.initiative import able
-from core.mechanics.fight.turns import cut_in
-from core.mechanics.rolling import awake, pay_edge
+from core.mechanics.fight.initiative import turn_takers
+from core.mechanics.fight.turns import interrupt_turn
+from core.mechanics.rolling import get_conscious, pay_edge
 from core.model.combatant import Combatant
 from core.model.limits import Name
-from core.model.monitors import fatal_overflow, physical_max, state
+from core.model.monitors import fatal_overflow, health_state, physical_max
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -22,7 +22,7 @@ class UseEdge(Command, frozen=True, kw_only=True, tag="edge"):
 
     def apply(self, play: Play) -> None:
         c = play.get(self.who)
-        if self.use == "survive" and state(c) not in ("dying", "dead"):
+        if self.use == "survive" and health_state(c) not in ("dying", "dead"):
             refuse("not_dying", who=c)
         pay_edge(play, c.id, burn=self.burn or self.use == "survive")
         if self.use == "survive":
@@ -31,7 +31,7 @@ class UseEdge(Command, frozen=True, kw_only=True, tag="edge"):
             overflow = min(c.overflow, fatal_overflow(c.sheet) - 1)
             play.change(c.id, dead=False, stable=True, physical=size, stun=stun, overflow=overflow)
         elif self.use == "first":
-            _act_first(play, awake(play, c.id))
+            _act_first(play, get_conscious(play, c.id))
 
 
 def _act_first(play: Play, c: Combatant) -> None:
@@ -45,6 +45,8 @@ def _act_first(play: Play, c: Combatant) -> None:
     round = now.round if c.turn_round < now.round or under_way else now.round + 1
     play.log("acts_first", who=play.change(c.id, first_round=round), round=round)
     if holder and holder.id != c.id and holder.action_round < now.round == round:
-        ahead = next((one.id for one in able(play.encounter) if one.id in (c.id, holder.id)), None)
+        ahead = next(
+            (one.id for one in turn_takers(play.encounter) if one.id in (c.id, holder.id)), None
+        )
         if ahead == c.id:
-            cut_in(play, c.id)
+            interrupt_turn(play, c.id)

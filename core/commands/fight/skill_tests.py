@@ -3,18 +3,26 @@
 from typing import Literal
 
 from core.dice.odds import Obstacle, Stakes
-from core.dice.pools import Part, part, ratings
-from core.dice.rolls import Roll, grade
-from core.mechanics.fight.conditions import afflict
+from core.dice.pools import Part, part, rating_parts
+from core.dice.rolls import Roll, grade_of_net
+from core.mechanics.fight.conditions import impose_condition
 from core.mechanics.magic.astral import is_astral
 from core.mechanics.matrix.machines import operating_modifiers
-from core.mechanics.rolling import awake, most_net, net_hits, roll, teamwork, trained, use_body
-from core.model.auras import auras, visual_signature
+from core.mechanics.rolling import (
+    get_conscious,
+    get_trained_magician,
+    net_hits,
+    net_hits_cap,
+    roll,
+    teamwork_bonus,
+    warn_if_out_of_body,
+)
+from core.model.auras import active_auras, visual_signature
 from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.facts import Term, Who
 from core.model.limits import Attribute, Hits, Name, Positive, Rating
-from core.model.monitors import state
+from core.model.monitors import health_state
 from core.model.sheet import MAGIC_SKILLS, PILOT_SKILLS
 from core.model.spell import Antitoxin
 from core.play.command import Rolled
@@ -58,9 +66,9 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
         if isinstance(roller, Who) or self.attribute is None or (self.skill and self.second):
             refuse("roll_unclear")
         if self.skill and self.skill in MAGIC_SKILLS:
-            trained(play, roller.id, self.skill)
-        second = ratings(play.encounter, roller, self.second) if self.second else []
-        return ratings(play.encounter, roller, self.attribute, self.skill) + second
+            get_trained_magician(play, roller.id, self.skill)
+        second = rating_parts(play.encounter, roller, self.second) if self.second else []
+        return rating_parts(play.encounter, roller, self.attribute, self.skill) + second
 
     def _roll(self, play: Play, roller: Combatant | Who, base: list[Part], team: Part) -> Roll:
         """Roll one person's test. An IC, or a jumped-in rigger who pilots, rolls in the Matrix."""
@@ -89,15 +97,15 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
         if self.who or self.helpers or self.hits is not None:
             refuse("roll_unclear")
         refuse_repeats(self.group)
-        return [awake(play, id) for id in self.group]
+        return [get_conscious(play, id) for id in self.group]
 
     def apply(self, play: Play) -> None:
         rollers, rolls = self._rollers(play), []
         for roller in rollers:
             base = self._base_dice(play, roller)
             refuse_repeats((roller.id, *self.helpers))
-            helpers = [awake(play, id) for id in self.helpers]
-            bonus = teamwork(play, helpers, self.skill or "", 1 + len(helpers))
+            helpers = [get_conscious(play, id) for id in self.helpers]
+            bonus = teamwork_bonus(play, helpers, self.skill or "", 1 + len(helpers))
             rolls.append(self._roll(play, roller, base, bonus))
         what, threshold, other = self._tested_terms(), self.threshold, None
         if self.against is not None:
@@ -109,20 +117,20 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
         for roller, made in zip(rollers, rolls, strict=True):
             hits = made.hits
             if other:
-                result = grade(net_hits(play, made, other) or -1)  # a tie achieves nothing
+                result = grade_of_net(net_hits(play, made, other) or -1)  # a tie achieves nothing
                 play.log(
                     "opposes", who=roller, what=what, hits=hits, against=other.hits, grade=result
                 )
             else:
-                result = grade(net_hits(play, made, threshold))
+                result = grade_of_net(net_hits(play, made, threshold))
                 play.log(
                     "tests", who=roller, what=what, hits=hits, threshold=threshold, grade=result
                 )
             if self.surprise and result.id == "failure" and roller is not THE_GM:
-                afflict(play, roller.id, Condition("surprised"))
+                impose_condition(play, roller.id, Condition("surprised"))
         if not self.group:
             obstacle = Obstacle(other.size) if other else Obstacle(None, threshold)
-            play.stakes = Stakes(rolls[0].size, (obstacle,), most_net=most_net(play, rolls[0]))
+            play.stakes = Stakes(rolls[0].size, (obstacle,), most_net=net_hits_cap(play, rolls[0]))
 
 
 class FirstAid(Rolled, frozen=True, kw_only=True, tag="first_aid"):
@@ -133,11 +141,11 @@ class FirstAid(Rolled, frozen=True, kw_only=True, tag="first_aid"):
     tools: Tools = "pouch"
 
     def apply(self, play: Play) -> None:
-        medic, patient = awake(play, self.medic), play.body(self.target)
-        use_body(play, medic)
-        if state(patient) != "dying":
+        medic, patient = get_conscious(play, self.medic), play.body(self.target)
+        warn_if_out_of_body(play, medic)
+        if health_state(patient) != "dying":
             refuse("not_dying", who=patient)
-        base = ratings(play.encounter, medic, "intelligence", "first_aid")
+        base = rating_parts(play.encounter, medic, "intelligence", "first_aid")
         made = roll(
             play, medic, "aid", base, self.hits, self.modifier, [part("tools", TOOLS[self.tools])]
         )
@@ -165,7 +173,7 @@ class Toxin(Rolled, frozen=True, kw_only=True, tag="toxin"):
         c = play.body(self.target)
         cures = [
             Part(aura.spell.term, -aura.successes)
-            for aura in auras(play.encounter, c.id)
+            for aura in active_auras(play.encounter, c.id)
             if isinstance(aura.spell.effect, Antitoxin)
             and (aura.casting.toxin == self.rating if self.antidote is None else self.antidote)
         ]
@@ -185,7 +193,10 @@ class Toxin(Rolled, frozen=True, kw_only=True, tag="toxin"):
         play.stakes = Stakes(made.size, (Obstacle(None, 1),))
         if made.hits:
             play.log(
-                "poisoned", who=c, hits=made.hits, grade=Term("symptoms", grade(made.hits - 1).id)
+                "poisoned",
+                who=c,
+                hits=made.hits,
+                grade=Term("symptoms", grade_of_net(made.hits - 1).id),
             )
         else:
             play.log("unpoisoned", who=c)
@@ -197,9 +208,9 @@ class Hide(Rolled, frozen=True, kw_only=True, tag="hide"):
     who: Name
 
     def apply(self, play: Play) -> None:
-        c = awake(play, self.who)
-        use_body(play, c)
-        base = ratings(play.encounter, c, "agility", "sneaking")
+        c = get_conscious(play, self.who)
+        warn_if_out_of_body(play, c)
+        base = rating_parts(play.encounter, c, "agility", "sneaking")
         made = roll(play, c, "test", base, self.hits, self.modifier)
         play.stakes = Stakes(made.size, (Obstacle(None, 1),))
         others = (held for held in play.get(c.id).conditions if held.kind != "hiding")

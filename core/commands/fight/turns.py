@@ -2,8 +2,13 @@
 
 from msgspec.structs import replace
 
-from core.mechanics.fight.initiative import able, anyone_able, initiative, still_to_play
-from core.mechanics.fight.turns import cut_in, end_turn, open_next_round
+from core.mechanics.fight.initiative import (
+    anyone_takes_turns,
+    initiative,
+    still_to_play,
+    turn_takers,
+)
+from core.mechanics.fight.turns import end_turn, interrupt_turn, open_next_round
 from core.model.limits import Count, Name
 from core.play.command import Command
 from core.play.play import Play
@@ -25,7 +30,7 @@ class Next(Command, frozen=True, kw_only=True, tag="next"):
     def apply(self, play: Play) -> None:
         if not play.encounter.round:
             open_next_round(play)
-        elif not anyone_able(play.encounter):
+        elif not anyone_takes_turns(play.encounter):
             play.log("nobody_can_act")
         end_turn(play)
 
@@ -52,10 +57,10 @@ class StepIn(Command, frozen=True, kw_only=True, tag="step_in"):
 
     def apply(self, play: Play) -> None:
         c, encounter = play.get(self.who), play.encounter
-        if not c.delayed or c not in able(encounter):
+        if not c.delayed or c not in turn_takers(encounter):
             refuse("not_delayed", who=c)
         play.log("stepped_in", who=c)
-        cut_in(play, c.id)
+        interrupt_turn(play, c.id)
 
 
 class GiveTurn(Command, frozen=True, kw_only=True, tag="turn"):
@@ -65,12 +70,12 @@ class GiveTurn(Command, frozen=True, kw_only=True, tag="turn"):
 
     def apply(self, play: Play) -> None:
         c, encounter = play.get(self.target), play.encounter
-        if c not in able(encounter):
+        if c not in turn_takers(encounter):
             refuse("takes_no_turns", who=c)
         if not encounter.round:
             open_next_round(play)
         play.log("given_turn", who=c)
-        cut_in(play, c.id)
+        interrupt_turn(play, c.id)
 
 
 class SetInitiative(Command, frozen=True, kw_only=True, tag="initiative"):

@@ -1,10 +1,10 @@
 """Letting time pass."""
 
 from core.mechanics.fight.clock import dismiss_banished, pass_time
-from core.mechanics.fight.conditions import lift_all, lift_surprise
-from core.mechanics.fight.reminders import announce
+from core.mechanics.fight.conditions import lift_conditions_where, lift_surprise
+from core.mechanics.fight.reminders import announce_reminders
 from core.mechanics.magic.effects import end_spell
-from core.mechanics.magic.works import land
+from core.mechanics.magic.works import finish_work
 from core.mechanics.matrix.upkeep import end_reboots
 from core.mechanics.settle import settle
 from core.model.limits import Measure, Name
@@ -30,15 +30,15 @@ class Wait(Command, frozen=True, kw_only=True, tag="wait"):
         for worker in play.encounter.everyone():
             work = play.combatants[worker.id].work if worker.id in play.combatants else None
             if work and work.unit == "rounds":
-                land(play, worker.id)
+                finish_work(play, worker.id)
                 settle(play)
         dismiss_banished(play)
         for c in play.encounter.everyone():
             if c.suppresses:
                 play.change(c.id, suppresses=0)
         lift_surprise(play)
-        lift_all(play, lambda _c, held: held.timed)
+        lift_conditions_where(play, lambda _c, held: held.timed)
         end_reboots(play, lambda _reboot: True)
         if play.encounter.round:  # before the fight, no round is under way to count from
-            announce(play, None)
+            announce_reminders(play, None)
         pass_time(play, self.minutes * MINUTE)

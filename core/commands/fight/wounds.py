@@ -1,6 +1,6 @@
 """Marking and healing boxes by hand."""
 
-from core.mechanics.fight.damage import mark, mend, strike
+from core.mechanics.fight.damage import deal_damage, deal_unsoaked_damage, heal_boxes
 from core.mechanics.matrix.machines import damage_machine, repair_machine
 from core.mechanics.matrix.network import get_machine
 from core.model.combatant import Combatant
@@ -33,7 +33,7 @@ class Boxes(Command, frozen=True, kw_only=True):
         return [get_machine(play, id) for id in self._ids() if id in play.encounter.icons]
 
 
-class Damage(Boxes, frozen=True, kw_only=True, tag="damage"):
+class DealDamage(Boxes, frozen=True, kw_only=True, tag="damage"):
     """Mark boxes on a `target`, or on each of `targets`. A machine takes them on its Structure.
 
     With `soak`, Body and armor come off, and any resistance to this `harm`.
@@ -45,9 +45,9 @@ class Damage(Boxes, frozen=True, kw_only=True, tag="damage"):
     def apply(self, play: Play) -> None:
         for c in self.people(play):
             if self.soak:
-                strike(play, c.id, self.boxes, 0, self.kind, harm=self.harm)
+                deal_damage(play, c.id, self.boxes, 0, self.kind, harm=self.harm)
             else:
-                mark(play, c.id, self.boxes, self.kind)
+                deal_unsoaked_damage(play, c.id, self.boxes, self.kind)
         for machine in self.machines(play):
             damage_machine(play, machine.id, self.boxes)
 
@@ -59,6 +59,6 @@ class Heal(Boxes, frozen=True, kw_only=True, tag="heal"):
         for c in self.people(play):
             if c.dead:
                 refuse("dead", who=c)
-            mend(play, c.id, self.boxes, self.kind)
+            heal_boxes(play, c.id, self.boxes, self.kind)
         for machine in self.machines(play):
             repair_machine(play, machine.id, self.boxes)

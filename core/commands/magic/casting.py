@@ -5,29 +5,35 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from core.dice.odds import Gain, Obstacle, Stakes
-from core.dice.pools import Part, part, ratings
+from core.dice.pools import Part, part, rating_parts
 from core.dice.rolls import Roll
-from core.mechanics.fight.damage import soak
-from core.mechanics.fight.sight import break_cover, light, ranged_at, reveal, unseen
-from core.mechanics.magic.castings import MENTOR_BONUS, casting_id, spell_dv
-from core.mechanics.magic.dispelling import Counter, Unweaving, roll_counter, unweave
+from core.mechanics.fight.damage import damage_soaked
+from core.mechanics.fight.sight import (
+    cover_modifiers,
+    end_hiding,
+    light_modifiers,
+    reveal_combatant,
+    unseen_offers,
+)
+from core.mechanics.magic.castings import MENTOR_BONUS, new_casting_id, spell_dv
+from core.mechanics.magic.dispelling import Counter, RolledCounter, apply_counter, roll_counter
 from core.mechanics.magic.drain import spend_hits, take_drain
-from core.mechanics.magic.effects import NOBODY, armor_ignored, land_spell
-from core.mechanics.magic.surplus import idle_hits
+from core.mechanics.magic.effects import NOBODY, apply_spell, armor_ignored
+from core.mechanics.magic.surplus import surplus_hits
 from core.mechanics.magic.targeting import (
     Contest,
     Target,
-    aim_of,
     check_targets,
+    identify_target,
     object_threshold,
-    resist,
+    roll_spell_resistance,
 )
-from core.mechanics.rolling import most_net, net_hits, roll, trained, use_action
+from core.mechanics.rolling import get_trained_magician, net_hits, net_hits_cap, roll, use_action
 from core.model import spell as fx
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_COUNT, Measure, Name, Rating
-from core.model.magic import Casting, LastCast, Reach
+from core.model.magic import Casting, LastCast, TargetResult
 from core.model.monitors import boxes_left
 from core.model.sheet import HUMAN_SIGNATURE
 from core.model.spell import Spell
@@ -70,14 +76,14 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
             play.warn("spell_not_known", who=c, spell=spell.term)
         use_action(play, c)
         if self.reveal:
-            reveal(play, c.id)
+            reveal_combatant(play, c.id)
         self.announce(play, play.get(c.id), spell, people)
         return spell, people
 
     def announce(self, play: Play, c: Combatant, spell: Spell, people: list[Combatant]) -> None:
         """Log the casting, and remember it as the caster's last."""
         play.change(c.id, last_cast=LastCast(spell.id, tuple(person.id for person in people)))
-        if aims := [aim_of(play, target) or OBJECT for target in self.targets]:
+        if aims := [identify_target(play, target) or OBJECT for target in self.targets]:
             play.log("casts_at", who=c, spell=spell.term, targets=aims)
         else:
             play.log("casts", who=c, spell=spell.term)
@@ -96,7 +102,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         """Roll one target's resistance, if any, and compare it with the caster's roll."""
         c = play.combatants.get(target.id or "")
         own = self._spell_threshold(spell, target, c)
-        resistance = resist(play, play.get(self.caster), spell, target)
+        resistance = roll_spell_resistance(play, play.get(self.caster), spell, target)
         if resistance is None:
             threshold = max(1 if own is None else own, object_threshold(play, target))
             net = net_hits(play, made, threshold, self.overcast)
@@ -116,12 +122,12 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
             modifiers.append(part("mentor", MENTOR_BONUS))
         if "indirect" in spell.traits:  # a ranged attack
             others = [person for person in people if person.id != c.id]
-            modifiers += [*light(c), *ranged_at(others)]
-            offers = unseen(play.encounter, "target", others)
-        base = ratings(play.encounter, c, "intelligence", skill)
+            modifiers += [*light_modifiers(c), *cover_modifiers(others)]
+            offers = unseen_offers(play.encounter, "target", others)
+        base = rating_parts(play.encounter, c, "intelligence", skill)
         return roll(play, c, "cast", base, self.hits, self.modifier, modifiers, offers)
 
-    def _roll_counters(self, play: Play, dv: int, reached: list[Contest]) -> list[Unweaving]:
+    def _roll_counters(self, play: Play, dv: int, reached: list[Contest]) -> list[RolledCounter]:
         """Roll each counterspell against the successes left after spending and earlier ones."""
         spent, counters = self.spend.total, []
         held = (contest.reach(spent).successes for contest in reached if contest.spare >= spent)
@@ -135,12 +141,12 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         """Return how to spend the net hits. A subclass may decide that from the budget."""
         return self.spend
 
-    def weave(
+    def roll_casting(
         self, play: Play, c: Combatant, skill: str, modifiers: Sequence[Part] = (), hours: int = 1
     ) -> tuple[Casting, int]:
         """Resolve a casting up to its effect, and return the casting to apply and the Drain due."""
         spell, people = self.prepare(play, c)
-        id = casting_id(play, self.id, spell.id)
+        id = new_casting_id(play, self.id, spell.id)
         patient = people[0] if people else None
         dv = spell_dv(play.encounter, spell, patient, self.rating or 0) + 2 * self.overcast
         if self.overcast:
@@ -153,7 +159,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
             tuple([_obstacle(play, spell, contest) for contest in contests]),
             _gain(spell),
             self.overcast,
-            most_net(play, made),
+            net_hits_cap(play, made),
             dv=dv,
             drops_at=boxes_left(c, "stun"),
         )
@@ -176,7 +182,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         held = [contest for contest in reached if contest.spare >= spent]
         reaches = tuple([_reach_with_footing(play, spell, contest, spent) for contest in held])
         if hours == 1:  # a longer ritual can always spend its hits on time
-            idle = idle_hits(play.encounter, spell, reaches, countered, net - spent)
+            idle = surplus_hits(play.encounter, spell, reaches, countered, net - spent)
             play.budgets[-1] = replace(budget, idle=idle)
 
         toxin = self.rating if isinstance(spell.effect, fx.Antitoxin) else 0
@@ -184,7 +190,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
             id, spell.id, c.id, dv, reaches, play.encounter.step, toxin or 0, secret=play.secret
         )
         for unweaving in counters:
-            casting = unweave(play, casting, unweaving)
+            casting = apply_counter(play, casting, unweaving)
         for reach in casting.reaches:
             if not reach.successes and spell.needs_successes:
                 target = play.combatants.get(reach.target, NOBODY)
@@ -195,7 +201,9 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         self, play: Play, spell: Spell, made: Roll, contest: Contest, spent: int
     ) -> None:
         """Log why the spell does not affect a target, if it does not."""
-        target = aim_of(play, contest.target) or (OBJECT if contest.target.object else NOBODY)
+        target = identify_target(play, contest.target) or (
+            OBJECT if contest.target.object else NOBODY
+        )
         hits = made.hits + self.overcast
         if contest.resistance and contest.net < 1:
             against = contest.resistance.hits
@@ -224,7 +232,7 @@ def _obstacle(play: Play, spell: Spell, contest: Contest) -> Obstacle:
     if isinstance(spell.effect, fx.Damage):
         ignored = armor_ignored(play.encounter, spell)
         c = contest.combatant
-        gain = spell.effect.damage - (soak(c, ignored, spell.harm) if c else 0)
+        gain = spell.effect.damage - (damage_soaked(c, ignored, spell.harm) if c else 0)
     return Obstacle(dice, contest.threshold, gain, MOST_COUNT if _gain(spell) else 0)
 
 
@@ -238,12 +246,12 @@ def _spendable_hits(spell: Spell, reached: list[Contest], countered: int) -> int
     return min((spare for spare in spares if spare >= 0), default=lost_anyway)
 
 
-def _reach_with_footing(play: Play, spell: Spell, contest: Contest, spent: int) -> Reach:
+def _reach_with_footing(play: Play, spell: Spell, contest: Contest, spent: int) -> TargetResult:
     """Return the spell's result on a target, with their Reaction roll against a knockdown."""
     reach, c, target = contest.reach(spent), contest.combatant, contest.target
     if c is None or not isinstance(spell.effect, fx.Knockdown):
         return reach
-    base = ratings(play.encounter, c, "reaction")
+    base = rating_parts(play.encounter, c, "reaction")
     made = roll(play, c, "footing", base, target.hits, target.modifier)
     return replace(reach, footing=reach.successes if made.source == "outright" else made.hits)
 
@@ -254,14 +262,14 @@ class Cast(Sorcery, frozen=True, kw_only=True, tag="cast"):
     sustain: bool = False
 
     def apply(self, play: Play) -> None:
-        c = trained(play, self.caster, "spellcasting")
+        c = get_trained_magician(play, self.caster, "spellcasting")
         if play.spell(self.spell).cantrip:
             self._cast_cantrip(play, c)
             return
-        casting, drain = self.weave(play, c, "spellcasting")
-        land_spell(play, casting)
+        casting, drain = self.roll_casting(play, c, "spellcasting")
+        apply_spell(play, casting)
         if play.spell(self.spell).category == "combat":
-            break_cover(play, c.id)
+            end_hiding(play, c.id)
         take_drain(play, c.id, drain)
 
     def _cast_cantrip(self, play: Play, c: Combatant) -> None:
@@ -269,6 +277,6 @@ class Cast(Sorcery, frozen=True, kw_only=True, tag="cast"):
             refuse("only_a_cantrip", spell=play.spell(self.spell).term)
         spell, people = self.prepare(play, c)
         if self.sustain:
-            id = casting_id(play, self.id, spell.id)
-            reach = Reach(people[0].id if people else "", 1, 0)
+            id = new_casting_id(play, self.id, spell.id)
+            reach = TargetResult(people[0].id if people else "", 1, 0)
             play.spells[id] = Casting(id, spell.id, c.id, 0, (reach,), play.encounter.step)

@@ -1,8 +1,8 @@
 """Sharing out defense dice, and saying whom a protector can see."""
 
-from core.mechanics.rolling import trained, use_action
+from core.mechanics.rolling import get_trained_magician, use_action
 from core.model.limits import Name, Rating
-from core.model.magic import Share
+from core.model.magic import DefenseShare
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -15,7 +15,7 @@ class Defend(Command, frozen=True, kw_only=True, tag="defend"):
     dice: dict[Name, Rating]
 
     def apply(self, play: Play) -> None:
-        c = trained(play, self.caster, "counterspelling")
+        c = get_trained_magician(play, self.caster, "counterspelling")
         wards = [ward for ward in play.get_all(list(self.dice)) if self.dice[ward.id]]
         total, owned, magic = (
             sum(self.dice.values()),
@@ -33,7 +33,7 @@ class Defend(Command, frozen=True, kw_only=True, tag="defend"):
         ready, defense = max(0, owned - c.defense_used), {}
         for ward in wards:
             dice = self.dice[ward.id]
-            defense[ward.id] = Share(dice, min(dice, ready))
+            defense[ward.id] = DefenseShare(dice, min(dice, ready))
             ready -= defense[ward.id].left
             play.log("defends", who=c, target=ward, dice=dice)
         if total > owned - c.defense_used and wards:

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from core.dice.pools import ratings
-from core.mechanics.magic.works import begin, check_idle
+from core.dice.pools import rating_parts
+from core.mechanics.magic.works import begin_work, check_not_working
 from core.mechanics.people.karma import check_karma
-from core.mechanics.rolling import awake, net_hits, roll, trained
+from core.mechanics.rolling import get_conscious, get_trained_magician, net_hits, roll
 from core.model.encounter import Lore
 from core.model.facts import Term
 from core.model.grimoire import GRIMOIRE
@@ -65,7 +65,7 @@ class Formula(Value, frozen=True):
 
     def spell(self) -> Spell:
         """Build the spell that this formula describes."""
-        id = self.id or own_id(self.name)
+        id = self.id or id_from_name(self.name)
         if self.cantrip:
             return Spell(
                 id, self.category, cantrip=True, helpful=True, name=self.name, text=self.text
@@ -92,7 +92,7 @@ class Formula(Value, frozen=True):
         )
 
 
-def own_id(name: str) -> str:
+def id_from_name(name: str) -> str:
     """Return the id for something that the GM named, such as a new spell."""
     return "_".join(name.lower().split())[:80]
 
@@ -152,8 +152,8 @@ class Research(Rolled, frozen=True, kw_only=True, tag="research"):
     spell: Name
 
     def apply(self, play: Play) -> None:
-        c, spell = awake(play, self.who), play.spell(self.spell)
-        base = ratings(play.encounter, c, "intelligence", "arcana")
+        c, spell = get_conscious(play, self.who), play.spell(self.spell)
+        base = rating_parts(play.encounter, c, "intelligence", "arcana")
         net = net_hits(play, roll(play, c, "test", base, self.hits, self.modifier), 1)
         if net < 1:
             play.log("research_failed", who=c, spell=spell.term)
@@ -169,11 +169,11 @@ class Learn(Command, frozen=True, kw_only=True, tag="learn"):
     spell: Name
 
     def apply(self, play: Play) -> None:
-        c, spell = trained(play, self.caster, "spellcasting"), play.spell(self.spell)
+        c, spell = get_trained_magician(play, self.caster, "spellcasting"), play.spell(self.spell)
         if not spell.cantrip:
             refuse("not_a_cantrip", spell=spell.term)
         if spell.id in c.sheet.spells:
             refuse("already_known", who=c, spell=spell.term)
-        check_idle(c)
+        check_not_working(c)
         check_karma(play, c, 1)
-        begin(play, c.id, Study(spell.id), CANTRIP_HOURS, "hours", 0)
+        begin_work(play, c.id, Study(spell.id), CANTRIP_HOURS, "hours", 0)

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from core.dice.odds import Obstacle, Stakes
-from core.mechanics.magic.dispelling import Counter, roll_counter, unweave
+from core.mechanics.magic.dispelling import Counter, apply_counter, roll_counter
 from core.mechanics.magic.effects import end_spell
-from core.mechanics.rolling import most_net
+from core.mechanics.rolling import net_hits_cap
 from core.model.limits import Name
 from core.model.magic import Rite
 from core.model.monitors import boxes_left
@@ -30,12 +30,12 @@ class Dispel(Rolled, frozen=True, kw_only=True, tag="dispel"):
         play.stakes = Stakes(
             made.size,
             (Obstacle(None, 1),),
-            most_net=most_net(play, made),
+            most_net=net_hits_cap(play, made),
             needed=max(0, casting.successes - 1),
             dv=casting.dv // 2,
             drops_at=boxes_left(unweaving.dispeller, "stun"),
         )
-        casting = unweave(play, casting, unweaving)
+        casting = apply_counter(play, casting, unweaving)
         work = play.get(casting.caster).work
         if ritual and work and isinstance(work.goal, Rite):
             play.change(casting.caster, work=replace(work, goal=Rite(casting, work.goal.team)))

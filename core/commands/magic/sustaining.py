@@ -5,18 +5,18 @@ from typing import Literal
 from msgspec.structs import replace
 
 from core.dice.odds import Obstacle, Stakes
-from core.dice.pools import Part, part, ratings, skill_part
-from core.dice.rolls import grade
-from core.mechanics.fight.damage import strike
-from core.mechanics.magic.castings import casting_id, spell_dv
-from core.mechanics.magic.effects import HANDS_MODIFIER, describe, end_spell
-from core.mechanics.rolling import awake, most_net, net_hits, roll, use_action
-from core.mechanics.weapons.blows import Defender, dodge
+from core.dice.pools import Part, part, rating_parts, skill_part
+from core.dice.rolls import grade_of_net
+from core.mechanics.fight.damage import deal_damage
+from core.mechanics.magic.castings import new_casting_id, spell_dv
+from core.mechanics.magic.effects import HANDS_MODIFIER, describe_spell_effect, end_spell
+from core.mechanics.rolling import get_conscious, net_hits, net_hits_cap, roll, use_action
+from core.mechanics.weapons.blows import Defender, roll_dodge
 from core.model import spell as fx
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import Count, Label, Name, Note, Rating
-from core.model.magic import Casting, Reach
+from core.model.magic import Casting, TargetResult
 from core.play.command import Command, Rolled
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -28,7 +28,7 @@ def _get_sustained(play: Play, id: str, effect: type[fx.Effect]) -> tuple[Castin
     spell = play.spell(casting.spell)
     if not isinstance(spell.effect, effect):
         refuse("wrong_spell", spell=spell.term)
-    return casting, awake(play, casting.caster), spell.term
+    return casting, get_conscious(play, casting.caster), spell.term
 
 
 def _set_successes(play: Play, casting: Casting, successes: dict[str, int]) -> None:
@@ -38,9 +38,9 @@ def _set_successes(play: Play, casting: Casting, successes: dict[str, int]) -> N
     """
     play.get_all([id for id in successes if id])
     gap = {reach.target: reach.successes - reach.margin for reach in casting.reaches}
-    reaches = tuple(Reach(id, s, s - gap.get(id, 0)) for id, s in successes.items())
+    reaches = tuple(TargetResult(id, s, s - gap.get(id, 0)) for id, s in successes.items())
     casting = play.spells[casting.id] = replace(casting, reaches=reaches)
-    play.events += [describe(play.encounter, casting, reach) for reach in reaches]
+    play.events += [describe_spell_effect(play.encounter, casting, reach) for reach in reaches]
 
 
 class Drop(Command, frozen=True, kw_only=True, tag="drop"):
@@ -62,14 +62,14 @@ class DeclareSpell(Command, frozen=True, kw_only=True, tag="declare_spell"):
     rating: Rating = 0
 
     def apply(self, play: Play) -> None:
-        c, spell = awake(play, self.caster), play.spell(self.spell)
+        c, spell = get_conscious(play, self.caster), play.spell(self.spell)
         if not (spell.sustained or spell.cantrip):
             refuse("not_sustained", spell=spell.term)
         if not self.successes:
             refuse("no_target")
         patient = play.combatants.get(next(iter(self.successes)))
         dv = spell_dv(play.encounter, spell, patient, self.rating)
-        id = casting_id(play, self.id, spell.id)
+        id = new_casting_id(play, self.id, spell.id)
         play.log("declared_spell", who=c, spell=spell.term)
         _set_successes(
             play,
@@ -99,7 +99,7 @@ class EditSpell(Command, frozen=True, kw_only=True, tag="edit_spell"):
         _set_successes(play, casting, kept if self.successes is None else self.successes)
 
 
-class Control(Command, frozen=True, kw_only=True, tag="control"):
+class ControlPuppet(Command, frozen=True, kw_only=True, tag="control"):
     """Move a puppet or give it an order, which uses the caster's action."""
 
     spell: Name
@@ -132,9 +132,9 @@ class Pelt(Rolled, frozen=True, kw_only=True, tag="pelt"):
         on_them = (reach.successes for reach in casting.reaches if reach.target == target.id)
         hits = next(on_them, casting.successes)
         play.log("pelts", who=c, spell=spell, target=target, hits=hits)
-        against = dodge(play, self.target)
+        against = roll_dodge(play, self.target)
         if hits > against.hits and against.source != "outright" and isinstance(effect, fx.Storm):
-            strike(play, target.id, effect.damage, hits - against.hits, "physical")
+            deal_damage(play, target.id, effect.damage, hits - against.hits, "physical")
         else:
             play.log("dodges", who=target, hits=hits, against=against.hits)
 
@@ -149,9 +149,9 @@ class Channel(Rolled, frozen=True, kw_only=True):
         """Roll `base` with the `extra` modifiers against the threshold, and log the result."""
         made = roll(play, c, "test", base, self.hits, self.modifier, extra)
         play.stakes = Stakes(
-            made.size, (Obstacle(None, self.threshold),), None, 0, most_net(play, made)
+            made.size, (Obstacle(None, self.threshold),), None, 0, net_hits_cap(play, made)
         )
-        result = grade(net_hits(play, made, self.threshold))
+        result = grade_of_net(net_hits(play, made, self.threshold))
         play.log("tests", who=c, what=spell, hits=made.hits, threshold=self.threshold, grade=result)
 
 
@@ -162,11 +162,11 @@ class Notice(Channel, frozen=True, kw_only=True, tag="notice"):
 
     def apply(self, play: Play) -> None:
         casting = play.casting(self.spell)
-        spell, c = play.spell(casting.spell), awake(play, casting.caster)
+        spell, c = play.spell(casting.spell), get_conscious(play, casting.caster)
         if "passive" not in spell.traits and not isinstance(spell.effect, fx.Sense):
             refuse("wrong_spell", spell=spell.term)
         skill = "spellcasting" if self.exotic else "perception"
-        self.test(play, c, spell.term, ratings(play.encounter, c, "intelligence", skill))
+        self.test(play, c, spell.term, rating_parts(play.encounter, c, "intelligence", skill))
 
 
 class Handle(Channel, frozen=True, kw_only=True, tag="handle"):

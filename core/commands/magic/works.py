@@ -1,6 +1,6 @@
 """Finishing a long work at once, or giving it up."""
 
-from core.mechanics.magic.works import abandon, land
+from core.mechanics.magic.works import abandon_work, finish_work
 from core.model.limits import Name
 from core.play.command import Command
 from core.play.play import Play
@@ -12,7 +12,7 @@ class Finish(Command, frozen=True, kw_only=True, tag="finish"):
     worker: Name
 
     def apply(self, play: Play) -> None:
-        land(play, self.worker)
+        finish_work(play, self.worker)
 
 
 class Abandon(Command, frozen=True, kw_only=True, tag="abandon"):
@@ -21,4 +21,4 @@ class Abandon(Command, frozen=True, kw_only=True, tag="abandon"):
     worker: Name
 
     def apply(self, play: Play) -> None:
-        abandon(play, self.worker)
+        abandon_work(play, self.worker)

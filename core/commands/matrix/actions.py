@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from core.mechanics.matrix.icons import create_icon
-from core.mechanics.matrix.network import change_persona, change_working, get_node
+from core.mechanics.matrix.network import change_icon_status, change_persona, get_node
 from core.mechanics.matrix.revealing import acts_for_the_players, reveal_icon
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_RATING
-from core.model.matrix import LEVELS, HackAction, Level, Reboot, Search, SearchHits
+from core.model.matrix import ACCESS_LEVELS, AccessLevel, HackAction, Reboot, Search, SearchHits
 from core.model.nodes import NETWORKS, Node, NodeKind
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
 
     hacker: Combatant
     target: Node
-    level: Level
+    level: AccessLevel
     grids: int
     sought: SearchHits  # a search's threshold
     rounds: int
@@ -35,14 +35,14 @@ class Attempt(NamedTuple):
 
 
 Effect = Callable[[Play, Attempt], None]
-Defender = Literal["nobody", "the target", "another's", "their host"]
+DefenderRule = Literal["nobody", "the target", "another's", "their host"]
 
 
 def _do_nothing(_play: Play, _attempt: Attempt) -> None:
     pass
 
 
-class Action(NamedTuple):
+class MatrixAction(NamedTuple):
     """The rules of one Matrix action.
 
     Its target is of one of `kinds`; with none, it takes no target. `needed` is in net hits. `check`
@@ -50,7 +50,7 @@ class Action(NamedTuple):
     """
 
     skill: str
-    defender: Defender
+    defender: DefenderRule
     win: Effect
     kinds: tuple[NodeKind, ...] = ()
     threshold: Callable[[Attempt], int] = lambda _attempt: 1
@@ -87,7 +87,7 @@ def _continue_search(play: Play, attempt: Attempt) -> None:
 
 
 def _encrypt(play: Play, attempt: Attempt) -> None:
-    node = change_working(play, attempt.target.id, cipher=attempt.net)
+    node = change_icon_status(play, attempt.target.id, cipher=attempt.net)
     play.log("encrypted", who=attempt.hacker, target=node.who, signature=attempt.net)
 
 
@@ -97,12 +97,12 @@ def _check_encrypted(_play: Play, attempt: Attempt) -> None:
 
 
 def _decrypt(play: Play, attempt: Attempt) -> None:
-    node = change_working(play, attempt.target.id, cipher=None)
+    node = change_icon_status(play, attempt.target.id, cipher=None)
     play.log("decrypted", who=attempt.hacker, target=node.who)
 
 
 def _run_silent(play: Play, attempt: Attempt) -> None:
-    node = change_working(play, attempt.hacker.id, silence=attempt.hits)
+    node = change_icon_status(play, attempt.hacker.id, silence=attempt.hits)
     play.log("silenced", who=attempt.hacker, signature=node.signature)
 
 
@@ -134,7 +134,7 @@ def _edit_file(play: Play, attempt: Attempt) -> None:
 def _grant_access(play: Play, attempt: Attempt) -> None:
     """Give the hacker the access level that they tried for, unless they have a higher one."""
     access, target = attempt.hacker.persona.access, attempt.target
-    level = max(attempt.level, access.get(target.id, "guest"), key=LEVELS.__getitem__)
+    level = max(attempt.level, access.get(target.id, "guest"), key=ACCESS_LEVELS.__getitem__)
     change_persona(play, attempt.hacker.id, access=access | {target.id: level})
     play.log("access_won", who=attempt.hacker, target=target.who, level=Term("level", level))
 
@@ -146,12 +146,12 @@ def _command_target(play: Play, attempt: Attempt) -> None:
 def _start_reboot(play: Play, attempt: Attempt) -> None:
     now = play.encounter
     reboot = Reboot(max(1, now.round) + attempt.rounds, now.turn)
-    node = change_working(play, attempt.target.id, reboot=reboot)
+    node = change_icon_status(play, attempt.target.id, reboot=reboot)
     play.log("rebooted", who=node.who, rounds=attempt.rounds)
 
 
 def _format_target(play: Play, attempt: Attempt) -> None:
-    node = change_working(play, attempt.target.id, formatted=attempt.net)
+    node = change_icon_status(play, attempt.target.id, formatted=attempt.net)
     play.log("formatted", who=node.who, net=attempt.net)
 
 
@@ -189,27 +189,30 @@ _ALL_KINDS: tuple[NodeKind, ...] = (*_KINDS_WITH_DATA, "bomb")
 _WARFARE = "electronic_warfare"
 
 # fmt: off
-ACTIONS: dict[HackAction, Action] = {
-    "access": Action(_WARFARE, "another's", _grant_access, _KINDS_WITH_DATA,
-                     lambda one: LEVELS[one.level]),
-    "command": Action(_WARFARE, "another's", _command_target, _RUNNING_KINDS, needs_access=True),
-    "reboot": Action(_WARFARE, "another's", _start_reboot, _RUNNING_KINDS, needs_access=True),
-    "format": Action("software", "another's", _format_target, _RUNNING_KINDS, needs_access=True),
-    "tap": Action(_WARFARE, "the target", _tap, _KINDS_WITH_DATA),
-    "spot": Action("computer", "nobody", _spot, _ALL_KINDS, lambda one: one.target.signature),
-    "trace": Action("computer", "nobody", _trace, _ALL_KINDS,
-                    lambda one: one.target.signature + one.grids),
-    "edit": Action(_WARFARE, "the target", _edit_file, ("file",), check=_check_not_encrypted),
-    "encrypt": Action("computer", "nobody", _encrypt, _KINDS_WITH_DATA),
-    "decrypt": Action("computer", "the target", _decrypt, _KINDS_WITH_DATA,
-                      lambda one: one.target.working.cipher or 0, check=_check_encrypted),
-    "bomb": Action("software", "nobody", _plant_bomb, ("file",), needed=1),
-    "disarm": Action("software", "the target", _disarm, ("bomb",), lambda one: one.target.rating,
-                     check=_check_armed, lose=_explode_target),
-    "search": Action("computer", "nobody", _finish_search,
-                     threshold=lambda one: one.sought - _search_hits_so_far(one),
-                     lose=_continue_search, adds_up=True),
-    "silence": Action(_WARFARE, "nobody", _run_silent),
-    "overwatch": Action("computer", "their host", _read_overwatch, needed=1),
+ACTIONS: dict[HackAction, MatrixAction] = {
+    "access": MatrixAction(_WARFARE, "another's", _grant_access, _KINDS_WITH_DATA,
+        lambda one: ACCESS_LEVELS[one.level]),
+    "command": MatrixAction(_WARFARE, "another's", _command_target, _RUNNING_KINDS,
+        needs_access=True),
+    "reboot": MatrixAction(_WARFARE, "another's", _start_reboot, _RUNNING_KINDS, needs_access=True),
+    "format": MatrixAction("software", "another's", _format_target, _RUNNING_KINDS,
+        needs_access=True),
+    "tap": MatrixAction(_WARFARE, "the target", _tap, _KINDS_WITH_DATA),
+    "spot": MatrixAction("computer", "nobody", _spot, _ALL_KINDS, lambda one: one.target.signature),
+    "trace": MatrixAction("computer", "nobody", _trace, _ALL_KINDS,
+        lambda one: one.target.signature + one.grids),
+    "edit": MatrixAction(_WARFARE, "the target", _edit_file, ("file",), check=_check_not_encrypted),
+    "encrypt": MatrixAction("computer", "nobody", _encrypt, _KINDS_WITH_DATA),
+    "decrypt": MatrixAction("computer", "the target", _decrypt, _KINDS_WITH_DATA,
+        lambda one: one.target.working.cipher or 0, check=_check_encrypted),
+    "bomb": MatrixAction("software", "nobody", _plant_bomb, ("file",), needed=1),
+    "disarm": MatrixAction("software", "the target", _disarm, ("bomb",),
+        lambda one: one.target.rating,
+        check=_check_armed, lose=_explode_target),
+    "search": MatrixAction("computer", "nobody", _finish_search,
+        threshold=lambda one: one.sought - _search_hits_so_far(one),
+        lose=_continue_search, adds_up=True),
+    "silence": MatrixAction(_WARFARE, "nobody", _run_silent),
+    "overwatch": MatrixAction("computer", "their host", _read_overwatch, needed=1),
 }
 # fmt: on

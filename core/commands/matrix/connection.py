@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from core.mechanics.matrix.connection import connected
+from core.mechanics.matrix.connection import get_connected
 from core.mechanics.matrix.network import change_persona, get_node
-from core.mechanics.matrix.upkeep import out_of_one_network
+from core.mechanics.matrix.upkeep import exit_innermost_network
 from core.model.limits import Name
-from core.model.matrix import Stay
+from core.model.matrix import NetworkStay
 from core.model.nodes import NETWORKS
 from core.play.command import Command
 from core.play.play import Play
@@ -20,14 +20,14 @@ class Enter(Command, frozen=True, kw_only=True, tag="enter"):
     network: Name
 
     def apply(self, play: Play) -> None:
-        c, network = connected(play, self.who), get_node(play, self.network)
+        c, network = get_connected(play, self.who), get_node(play, self.network)
         persona = c.persona
         if network.kind not in NETWORKS:
             refuse("not_a_network", who=network.who)
         if any(stay.network == network.id for stay in persona.inside):
             refuse("already_inside", who=c, target=network.who)
         score = max(persona.overwatch, persona.remembered.get(network.id, 0))
-        inside = (*persona.inside, Stay(network.id, persona.overwatch))
+        inside = (*persona.inside, NetworkStay(network.id, persona.overwatch))
         change_persona(play, c.id, inside=inside, overwatch=score)
         play.log("entered", who=c, target=network.who)
         play.log("overwatch_is", who=c, score=score)
@@ -43,7 +43,7 @@ class Leave(Command, frozen=True, kw_only=True, tag="leave"):
         if not c.persona.inside:
             refuse("not_inside", who=c)
         play.log("left_network", who=c, target=get_node(play, c.persona.inside[-1].network).who)
-        after = play.change(c.id, matrix=out_of_one_network(c.persona))
+        after = play.change(c.id, matrix=exit_innermost_network(c.persona))
         play.log("overwatch_is", who=c, score=after.persona.overwatch)
 
 

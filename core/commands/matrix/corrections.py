@@ -6,20 +6,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from core.mechanics.integrity import check_weapons
-from core.mechanics.matrix.machines import put_out_of
+from core.mechanics.matrix.machines import eject_rigger
 from core.mechanics.matrix.network import (
+    change_icon_status,
     change_persona,
-    change_working,
     check_server,
     get_node,
     warn_about_server,
 )
 from core.mechanics.people.differences import as_fact, kept_weapon_differences
-from core.mechanics.people.joining import told_apart
+from core.mechanics.people.joining import with_unique_name
 from core.model.armory import Weapon
 from core.model.facts import Fact, Several, Term, Who
 from core.model.limits import Count, Label, Measure, Name, Positive, Rating
-from core.model.matrix import Ic, Icon, Level
+from core.model.matrix import AccessLevel, Ic, Icon
 from core.model.nodes import Node, find_node
 from core.model.sheet import ic_sheet
 from core.play.command import Command
@@ -78,7 +78,7 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
     silence: Rating | None = None
     restore: bool = False
     overwatch: Measure | None = None
-    access: dict[Name, Level] | None = None
+    access: dict[Name, AccessLevel] | None = None
 
     def _values_set(self, *fields: str) -> dict[str, Any]:
         """Return those of these fields that the command sets. An empty link becomes None."""
@@ -118,7 +118,7 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
         )
         edited = play.change(c.id, ic=ic, sheet=sheet, **self._values_set("side", "hidden"))
         if sheet.name != c.sheet.name:
-            play.put(told_apart(play, edited))
+            play.put(with_unique_name(play, edited))
 
     def _edit_status(self, play: Play) -> None:
         """Set the target's Matrix damage, silence and cipher, and restore it if asked."""
@@ -130,7 +130,7 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
         )
         changes |= {} if self.cipher is None else {"cipher": self.cipher or None}
         changes |= {"reboot": None, "formatted": None} if self.restore else {}
-        change_working(play, node.id, **changes)
+        change_icon_status(play, node.id, **changes)
 
     def apply(self, play: Play) -> None:
         before = get_node(play, self.target)
@@ -162,4 +162,4 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
         if not play.events:
             refuse("nothing_changed")
         if node.state == "destroyed":
-            put_out_of(play, node.id)
+            eject_rigger(play, node.id)

@@ -3,18 +3,23 @@
 from core.dice.odds import Obstacle, Stakes
 from core.dice.pools import Purpose
 from core.dice.rolls import Roll
-from core.mechanics.matrix.connection import connected, matrix_modifiers, matrix_ratings
+from core.mechanics.matrix.connection import get_connected, matrix_modifiers, matrix_ratings
 from core.mechanics.matrix.defense import raise_overwatch, roll_defense
-from core.mechanics.matrix.icons import aimed_node
-from core.mechanics.matrix.network import change_persona, change_working, get_node, warn_if_off
-from core.mechanics.matrix.revealing import find_weapon, reveal_icon
-from core.mechanics.rolling import helpless, most_net, net_hits, roll, use_action
-from core.mechanics.weapons.action_points import WEAK_SPOT_DAMAGE, pay_points
+from core.mechanics.matrix.icons import get_target_node
+from core.mechanics.matrix.network import (
+    change_icon_status,
+    change_persona,
+    get_node,
+    warn_if_disabled,
+)
+from core.mechanics.matrix.revealing import reveal_icon, spot_hacked_weapon
+from core.mechanics.rolling import net_hits, net_hits_cap, record_helpless_roll, roll, use_action
+from core.mechanics.weapons.action_points import WEAK_SPOT_DAMAGE, spend_action_points
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import Hits, Name, Positive, Rating, UpToThree
-from core.model.monitors import conscious
-from core.model.nodes import Node, persona_of
+from core.model.monitors import is_conscious
+from core.model.nodes import Node, persona_node
 from core.play.command import Rolled
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -24,7 +29,7 @@ def strike_icon(play: Play, id: str, damage: int, net: int) -> None:
     """Mark Matrix damage on a node. Boxes beyond a full monitor are lost."""
     node = get_node(play, id)
     marked = min(node.size, node.working.boxes + damage + net)
-    node = change_working(play, id, boxes=marked)
+    node = change_icon_status(play, id, boxes=marked)
     boxes, size = damage + net, node.size
     play.log(
         "icon_struck", who=node.who, boxes=boxes, damage=damage, net=net, marked=marked, size=size
@@ -60,7 +65,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         return roll(play, c, purpose, base, hits, gm, modifiers, in_matrix=True)
 
     def _check_can_attack(self, c: Combatant, target: Node) -> None:
-        if not persona_of(c).fights_back:
+        if not persona_node(c).fights_back:
             refuse("no_deck", who=c)
         if c.has("surprised"):
             refuse("surprised", who=c)
@@ -75,20 +80,20 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         """Roll the target's side: cybercombat if it strikes back, or else its plain defense."""
         if not (target.user and _strikes_back(target)):
             return roll_defense(play, target, self.defense_hits)
-        if not conscious(target.user):
-            return helpless(play, target.user, "parry")
+        if not is_conscious(target.user):
+            return record_helpless_roll(play, target.user, "parry")
         return self._roll(play, target.user, "parry", self.defense_hits, 0)
 
     def apply(self, play: Play) -> None:
-        c = connected(play, self.attacker)
-        target = aimed_node(play, self.target, self.weapon, self.rating)
+        c = get_connected(play, self.attacker)
+        target = get_target_node(play, self.target, self.weapon, self.rating)
         self._check_can_attack(c, target)
-        warn_if_off(play, target)
+        warn_if_disabled(play, target)
         if self.reveal:
             reveal_icon(play, c.id)
         bonus = WEAK_SPOT_DAMAGE * int(self.weak_spot)
         if bonus:
-            pay_points(play, c.id, "weak_spot", int(self.weak_spot))
+            spend_action_points(play, c.id, "weak_spot", int(self.weak_spot))
         use_action(play, c, bodily=c.plane == "projecting")
         c = change_persona(play, c.id, last_foe=target.id, zone=self.zone)
         play.log("attacks", who=c, targets=[target.who], weapon=Term("skill", "cybercombat"))
@@ -96,10 +101,10 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         answer, damage = self._roll_target(play, target), c.matrix_rating + bonus
         left = target.size - target.working.boxes
         obstacle = Obstacle(answer.size, gain=damage, most_gain=left)
-        play.stakes = Stakes(made.size, (obstacle,), "damage", most_net=most_net(play, made))
+        play.stakes = Stakes(made.size, (obstacle,), "damage", most_net=net_hits_cap(play, made))
         net, riposte = net_hits(play, made, answer), net_hits(play, answer, made)
         if net > 0:
-            find_weapon(play, c, target)
+            spot_hacked_weapon(play, c, target)
             strike_icon(play, target.id, damage, net)
         elif riposte > 0 and _strikes_back(target):
             play.log("hacks_back", who=target.who, hits=answer.hits, against=made.hits)

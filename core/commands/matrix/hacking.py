@@ -1,30 +1,32 @@
 """Rolling a Matrix action. What each one does is in `core.commands.matrix.actions`."""
 
-from core.commands.matrix.actions import ACTIONS, Action, Attempt
+from core.commands.matrix.actions import ACTIONS, Attempt, MatrixAction
 from core.dice.odds import Obstacle, Stakes
 from core.dice.rolls import Roll
-from core.mechanics.matrix.connection import connected, matrix_modifiers, matrix_ratings
+from core.mechanics.matrix.connection import get_connected, matrix_modifiers, matrix_ratings
 from core.mechanics.matrix.defense import raise_overwatch, roll_defense
-from core.mechanics.matrix.icons import aimed_node
-from core.mechanics.matrix.network import change_persona, get_node, warn_if_off
-from core.mechanics.matrix.revealing import find_weapon
-from core.mechanics.rolling import most_net, net_hits, roll, use_action
+from core.mechanics.matrix.icons import get_target_node
+from core.mechanics.matrix.network import change_persona, get_node, warn_if_disabled
+from core.mechanics.matrix.revealing import spot_hacked_weapon
+from core.mechanics.rolling import net_hits, net_hits_cap, roll, use_action
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import Hits, Measure, Name, Positive, Rating, UpToThree
-from core.model.matrix import HackAction, LastHack, Level, SearchHits
-from core.model.nodes import Node, may_use, owns, persona_of
+from core.model.matrix import AccessLevel, HackAction, LastHack, SearchHits
+from core.model.nodes import Node, may_use_node, owns_node, persona_node
 from core.play.command import Rolled
 from core.play.play import Play
 from core.play.reporting import refuse
 
 
-def _defender(play: Play, action: Action, c: Combatant, target: Node) -> Node | None:
+def _defender(play: Play, action: MatrixAction, c: Combatant, target: Node) -> Node | None:
     """Return the node that rolls against this action, or None if it is unopposed."""
     if action.defender == "their host":
         networks = (get_node(play, stay.network) for stay in reversed(c.persona.inside))
         return next((network for network in networks if network.kind == "host"), None)
-    is_legal = action.defender == "nobody" or (action.defender == "another's" and owns(c, target))
+    is_legal = action.defender == "nobody" or (
+        action.defender == "another's" and owns_node(c, target)
+    )
     return None if is_legal else target
 
 
@@ -55,7 +57,7 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
     target: Name | None = None
     weapon: Name | None = None
     rating: Positive | None = None
-    level: Level = "guest"
+    level: AccessLevel = "guest"
     distance: Measure = 0
     zone: UpToThree = 0
     grids: Rating = 1
@@ -64,23 +66,23 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
     id: Name | None = None
     defense_hits: Hits | None = None
 
-    def _target(self, play: Play, action: Action, c: Combatant) -> Node:
+    def _target(self, play: Play, action: MatrixAction, c: Combatant) -> Node:
         """Return the checked target, or the hacker's own persona for an action that takes none."""
         if not action.kinds:
-            return persona_of(c)
+            return persona_node(c)
         if self.target is None:
             refuse("no_target")
-        node = aimed_node(play, self.target, self.weapon, self.rating)
+        node = get_target_node(play, self.target, self.weapon, self.rating)
         if node.kind not in action.kinds:
             refuse("wrong_icon", what=Term("hack", self.action), who=node.who)
         if node.kind != "bomb":
-            warn_if_off(play, node)
-        if action.needs_access and not may_use(c, node):
+            warn_if_disabled(play, node)
+        if action.needs_access and not may_use_node(c, node):
             play.warn("no_access", who=c, target=node.who)
         return node
 
     def apply(self, play: Play) -> None:
-        c, action = connected(play, self.who), ACTIONS[self.action]
+        c, action = get_connected(play, self.who), ACTIONS[self.action]
         target, what = self._target(play, action, c), Term("hack", self.action)
         attempt = Attempt(c, target, self.level, self.grids, self.threshold, self.rounds, self.id)
         action.check(play, attempt)
@@ -98,14 +100,14 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
         defender, threshold = _defender(play, action, c, target), action.threshold(attempt)
         defense = defender and roll_defense(play, defender, self.defense_hits)
         obstacle = Obstacle(defense.size if defense else None, threshold)
-        most = most_net(play, made)
+        most = net_hits_cap(play, made)
         play.stakes = Stakes(made.size, (obstacle,), most_net=most, needed=action.needed)
         if defense:
             raise_overwatch(play, c, defense)
         net = _net_hits_if_won(play, made, defense, threshold)
         attempt = attempt._replace(hits=made.hits, net=net or 0)
         if net is not None and net >= action.needed:
-            find_weapon(play, c, target)
+            spot_hacked_weapon(play, c, target)
             action.win(play, attempt)
             return
         if not action.adds_up:

@@ -5,28 +5,28 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from core.mechanics.fight.between_fights import without_fight_state
-from core.mechanics.fight.clock import retimed, set_clock
+from core.mechanics.fight.clock import set_clock, with_deadlines_shifted
 from core.mechanics.integrity import find_integrity_error
-from core.mechanics.magic.castings import casting_id
-from core.mechanics.magic.spirits import series_of
+from core.mechanics.magic.castings import new_casting_id
+from core.mechanics.magic.spirits import spirit_numbering_key
 from core.mechanics.matrix.carrying import bring_icons
 from core.mechanics.matrix.upkeep import unslave_from
-from core.mechanics.people.identity import admit, new_person, person_of
+from core.mechanics.people.identity import new_person, person_of, record_identity
 from core.mechanics.people.joining import (
-    in_this_light,
-    member_number,
-    next_joined,
-    next_number,
+    assign_member_number,
+    take_joining_rank,
+    take_next_number,
     taken_ids,
+    with_ambient_light,
 )
-from core.mechanics.settle import leave
+from core.mechanics.settle import remove_from_encounter
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter, PartyMark
 from core.model.limits import Label
-from core.model.links import relink, relink_casting
+from core.model.links import relink_casting, relink_combatant
 from core.model.magic import Rite, Summoning
-from core.model.monitors import state
-from core.model.names import composed
+from core.model.monitors import health_state
+from core.model.names import normalize_accents
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import Refused, refuse
@@ -35,7 +35,7 @@ from core.play.reporting import Refused, refuse
 def _namesake_key(c: Combatant) -> tuple[object, ...]:
     """Return what two combatants must share to count as namesakes."""
     who = c.who
-    return composed(who.name), who.number, who.side, who.type, who.force, bool(c.ic)
+    return normalize_accents(who.name), who.number, who.side, who.type, who.force, bool(c.ic)
 
 
 def _find_replaced(
@@ -53,7 +53,7 @@ def _find_replaced(
     return replaced
 
 
-def collisions(here: Encounter, source: Encounter, side: str) -> list[Combatant]:
+def combatants_replaced_by(here: Encounter, source: Encounter, side: str) -> list[Combatant]:
     """Return those here whom a side of another encounter would replace."""
     replaced = _find_replaced(
         here, source, [c for c in source.everyone() if c.side == side]
@@ -63,14 +63,14 @@ def collisions(here: Encounter, source: Encounter, side: str) -> list[Combatant]
 
 def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
     """Return a newcomer with an unused number, if they have one or their name is known here."""
-    series = series_of(c.spirit) if c.spirit else c.sheet.name
+    series = spirit_numbering_key(c.spirit) if c.spirit else c.sheet.name
     namesake = not c.spirit and any(one.sheet.name == series for one in play.combatants.values())
     if series not in play.encounter.numbers:
         if not (namesake or c.number):
             return c
         if namesake:
-            next_number(play, series)  # the first keeps their plain name, and counts as 1
-    return replace(c, number=member_number(play, series, index, numbered=True))
+            take_next_number(play, series)  # the first keeps their plain name, and counts as 1
+    return replace(c, number=assign_member_number(play, series, index, numbered=True))
 
 
 def _remove_former_spirits(play: Play, party: set[str]) -> None:
@@ -78,7 +78,7 @@ def _remove_former_spirits(play: Play, party: set[str]) -> None:
     others = (c for c in play.encounter.everyone() if c.id not in party)
     if gone := [c for c in others if c.spirit and any(map(c.spirit.serves, party))]:
         play.log("left", who=gone, count=len(gone))
-        leave(play, *(c.id for c in gone))
+        remove_from_encounter(play, *(c.id for c in gone))
 
 
 class Bring(Command, frozen=True, kw_only=True, tag="bring"):
@@ -124,7 +124,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
         for c in party:
             self._add_newcomer(play, c, ids | icons)
-            play.announced[ids[c.id]] = state(c)  # do not log an earlier fall again
+            play.announced[ids[c.id]] = health_state(c)  # do not log an earlier fall again
         for id in ids.values():
             if not play.get(id).matrix_rating:
                 unslave_from(play, play.get(id))
@@ -132,7 +132,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
             _remove_former_spirits(play, set(ids.values()))
         for casting in source.sustained():
             if casting.caster in ids:
-                id = casting_id(play, None, casting.id, f"casting:{casting.id}")
+                id = new_casting_id(play, None, casting.id, f"casting:{casting.id}")
                 play.spells[id] = replace(
                     relink_casting(casting, (ids | icons).get), id=id, attack_round=0
                 )
@@ -160,7 +160,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         person = person_of(self.source, c)
         if self.join:
             return replace(c, person=new_person(play, person))
-        return replace(c, person=admit(play, person))
+        return replace(c, person=record_identity(play, person))
 
     def _id_stem(self, c: Combatant) -> str:
         return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id
@@ -171,10 +171,10 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         for held in c.conditions:
             if held.timed:
                 play.warn("condition_left_behind", who=c, condition=held.term)
-        c = without_fight_state(relink(c, ids.get), self.source.round, here.round)
-        c = in_this_light(play, c)
+        c = without_fight_state(relink_combatant(c, ids.get), self.source.round, here.round)
+        c = with_ambient_light(play, c)
         if here.clock != self.source.clock:
-            c = retimed(here, c, here.clock - self.source.clock)
+            c = with_deadlines_shifted(here, c, here.clock - self.source.clock)
         if c.work:
             goal = c.work.goal
             if isinstance(goal, Summoning):
@@ -183,16 +183,18 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
                 goal = replace(goal, person=new_person(play, goal.id)) if self.join else goal
             elif isinstance(goal, Rite):
                 old = goal.casting.id
-                ritual = replace(goal.casting, id=casting_id(play, None, old, f"casting:{old}"))
+                ritual = replace(goal.casting, id=new_casting_id(play, None, old, f"casting:{old}"))
                 goal = replace(goal, casting=ritual)
             c = replace(c, work=replace(c.work, goal=goal))
         if replaced := play.combatants.get(id):  # keep that one's place in the round
             kept = "joined", "turn_round", "delayed", "action_round", "points_round", "points_spent"
             play.put(replace(c, id=id, **{field: getattr(replaced, field) for field in kept}))
         else:
-            play.put(replace(c, id=id, joined=next_joined(play)))
+            play.put(replace(c, id=id, joined=take_joining_rank(play)))
         series, number = (
-            (series_of(c.spirit), c.number or 1) if c.spirit else (c.sheet.name, c.number)
+            (spirit_numbering_key(c.spirit), c.number or 1)
+            if c.spirit
+            else (c.sheet.name, c.number)
         )
         if number > here.numbers.get(series, 0):
             play.set(numbers=here.numbers | {series: number})

@@ -6,25 +6,30 @@ from typing import Any
 from msgspec.structs import replace
 
 from core.mechanics.integrity import check_sheet, check_weapons
-from core.mechanics.magic.spirits import at_force, follow_master, present, with_expiry
+from core.mechanics.magic.spirits import (
+    get_spirit,
+    sheet_at_force,
+    sync_spirits_reserve,
+    with_expiry,
+)
 from core.mechanics.matrix.upkeep import slave_weapons_to, unslave_from
 from core.mechanics.people.differences import (
     Difference,
     as_fact,
-    differences,
-    given_fields,
+    field_differences,
+    fields_set_in,
     weapon_differences,
 )
-from core.mechanics.people.joining import told_apart
+from core.mechanics.people.joining import with_unique_name
 from core.mechanics.people.newer_sheets import karma_after_import, refreshed_sheet
-from core.mechanics.weapons.wielding import hand_over_weapon, rounds_left, wield
+from core.mechanics.weapons.wielding import choose_weapon, rounds_left, transfer_weapon_state
 from core.model.armory import Weapon
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import Count, Label, Measure, Name, Note, Positive, Rating
 from core.model.magic import Spirit
-from core.model.monitors import fatal_overflow, fitted, physical_max
-from core.model.sheet import Sheet, given_beside, weapons_by_id
+from core.model.monitors import clamp_to_monitors, fatal_overflow, physical_max
+from core.model.sheet import Sheet, given_sheet_to_store, weapons_by_id
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -38,7 +43,7 @@ def _log_edits(play: Play, c: Combatant, edits: Iterable[Difference]) -> None:
 
 
 def _change_side(play: Play, c: Combatant, side: str) -> None:
-    _log_edits(play, c, differences(c, play.change(c.id, side=side), "side"))
+    _log_edits(play, c, field_differences(c, play.change(c.id, side=side), "side"))
 
 
 class Edit(Command, frozen=True, kw_only=True, tag="edit"):
@@ -87,33 +92,33 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         """Set these values on one person, and log those that change."""
         before = play.get(id)
         plain = self._sheet_changes(play, before, self.sheet) if self.sheet else {}
-        plain |= given_fields(self, "target", "targets", "sheet", "edge", "acted", "rounds")
+        plain |= fields_set_in(self, "target", "targets", "sheet", "edge", "acted", "rounds")
         if before.ic and (plain.keys() - _FIELDS_ALLOWED_FOR_IC or self.rounds):
             refuse("no_body", who=before)
         c = replace(before, **plain)
-        c = replace(c, given=given_beside(c.sheet, before.given_sheet))
+        c = replace(c, given=given_sheet_to_store(c.sheet, before.given_sheet))
         if c.sheet.name != before.sheet.name:
-            c = told_apart(play, c)
+            c = with_unique_name(play, c)
         if before.dead and not c.dead and self.overflow is None:
             c = replace(c, overflow=min(c.overflow, fatal_overflow(c.sheet) - 1))
         if self.sheet and self.physical is None and self.overflow is None:
             total = c.physical + c.overflow  # kept, so that a mistyped Body can be typed again
             physical = min(total, physical_max(c.sheet))
             c = replace(c, physical=physical, overflow=total - physical)
-        c = fitted(c)
+        c = clamp_to_monitors(c)
         if any(getattr(c, field) != value for field, value in plain.items()):
             refuse("boxes_do_not_fit", who=c)
         c = play.put(self._with_resources_edited(play, c))
         counts = "physical", "stun", "drain", "overflow"
         # If hidden before or after the edit, log them as hidden, so the players see nothing.
         who = before if before.who.hidden else c
-        _log_edits(play, who, differences(before, c, *dict.fromkeys((*plain, *counts))))
+        _log_edits(play, who, field_differences(before, c, *dict.fromkeys((*plain, *counts))))
         if before.matrix_rating and not c.matrix_rating:
             unslave_from(play, c)
         elif c.matrix_rating and not before.matrix_rating:
             slave_weapons_to(play, c)
         if c.reserve != before.reserve:
-            follow_master(play, c)
+            sync_spirits_reserve(play, c)
         if c.side != before.side:
             for icon in play.encounter.all_icons():
                 if icon.owner == c.id and icon.side == before.side:
@@ -137,7 +142,7 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
             )
             c = replace(c, action_round=now if self.acted else 0)
         for id, left in (self.rounds or {}).items():
-            weapon = wield(c, id)
+            weapon = choose_weapon(c, id)
             if left > weapon.rounds:
                 refuse("over_the_most", field=weapon.term, most=weapon.rounds)
             if left != rounds_left(c, weapon):
@@ -169,7 +174,7 @@ class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
         play.log("refreshed", who=outdated)
         for c in outdated:
             Edit(target=c.id, sheet=self._sheet_for(c)).edit_one(play, c.id)
-            play.change(c.id, given=given_beside(play.get(c.id).sheet, self.sheets[c.id]))
+            play.change(c.id, given=given_sheet_to_store(play.get(c.id).sheet, self.sheets[c.id]))
 
 
 class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
@@ -195,8 +200,8 @@ class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
             kept[new.id if id == self.replaces else id] = arm
         play.change(c.id, sheet=replace(c.sheet, weapons=tuple((kept | {new.id: new}).values())))
         if old and old.id != new.id:
-            hand_over_weapon(play, c.id, old, new)
-            _log_edits(play, c, differences(c.sheet, play.get(c.id).sheet))
+            transfer_weapon_state(play, c.id, old, new)
+            _log_edits(play, c, field_differences(c.sheet, play.get(c.id).sheet))
         play.log("armed", who=c, weapon=new.term, damage=new.damage, piercing=new.piercing)
         if old:
             _log_edits(play, c, weapon_differences(old, new))
@@ -213,15 +218,17 @@ class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
     master: Name | None = None
 
     def apply(self, play: Play) -> None:
-        c, before = present(play, self.spirit)
-        plain = given_fields(self, "spirit", "master")
+        c, before = get_spirit(play, self.spirit)
+        plain = fields_set_in(self, "spirit", "master")
         spirit: Spirit = replace(before, **plain)
         if spirit.services:
             spirit = replace(spirit, banished_until=None)
         if (spirit.bound, spirit.banished) != (before.bound, before.banished):
             spirit = with_expiry(play.encounter, replace(spirit, remote=False))
         _log_edits(
-            play, c, differences(before, spirit, "services", "force", "bound", "summoner_magic")
+            play,
+            c,
+            field_differences(before, spirit, "services", "force", "bound", "summoner_magic"),
         )
         if self.master and (self.master != before.master or before.master_left):
             play.log("new_master", spirit=c, who=play.get(self.master))
@@ -229,8 +236,8 @@ class EditSpirit(Command, frozen=True, kw_only=True, tag="edit_spirit"):
             _change_side(play, c, play.get(self.master).side)
         if not play.events:
             refuse("nothing_changed")
-        sheet = at_force(c.sheet, before.force, spirit.force)
+        sheet = sheet_at_force(c.sheet, before.force, spirit.force)
         c = play.change(c.id, spirit=spirit, sheet=sheet)
         if spirit.force != before.force and not sheet.name:
-            c = told_apart(play, c)
-        play.put(fitted(c))
+            c = with_unique_name(play, c)
+        play.put(clamp_to_monitors(c))

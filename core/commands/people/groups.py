@@ -1,7 +1,7 @@
 """Resizing a group of identical combatants."""
 
 from core.commands.people.roster import Enlist
-from core.mechanics.settle import leave
+from core.mechanics.settle import remove_from_encounter
 from core.model.combatant import Combatant
 from core.model.conditions import COVER, LIGHT
 from core.model.encounter import Encounter
@@ -43,7 +43,7 @@ class Recount(Command, frozen=True, kw_only=True, tag="recount"):
             members, wanted = group_of(play.encounter, c), self.counts[c.id]
             if going := members[wanted:]:
                 play.log("left", who=going, count=len(going))
-                leave(play, *(one.id for one in going))
+                remove_from_encounter(play, *(one.id for one in going))
             elif wanted > len(members):
                 _add_copies(play, play.get(c.id), wanted - len(members))
         if not play.events:

@@ -1,14 +1,14 @@
 """Going into VR, a machine or astral space, and coming back."""
 
-from core.mechanics.matrix.connection import connected
-from core.mechanics.matrix.network import get_machine, get_node, warn_if_off
-from core.mechanics.rolling import awake, use_action
+from core.mechanics.matrix.connection import get_connected
+from core.mechanics.matrix.network import get_machine, get_node, warn_if_disabled
+from core.mechanics.rolling import get_conscious, use_action
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.limits import Name
 from core.model.matrix import Place, Plane
-from core.model.nodes import Node, may_use, node_of
+from core.model.nodes import Node, icon_node, may_use_node
 from core.model.sheet import Quality
 from core.play.command import Command
 from core.play.play import Play
@@ -24,8 +24,8 @@ def machines_to_jump_into(encounter: Encounter, c: Combatant) -> list[Node]:
     """List the machines that a rigger may jump into, other than the one that they are in."""
     if not c.sheet.rig:
         return []
-    nodes = (node_of(encounter, one) for one in encounter.machines() if not one.destroyed)
-    return [node for node in nodes if may_use(c, node) and node.id != c.machine]
+    nodes = (icon_node(encounter, one) for one in encounter.machines() if not one.destroyed)
+    return [node for node in nodes if may_use_node(c, node) and node.id != c.machine]
 
 
 def _check_jump(play: Play, c: Combatant, id: str) -> None:
@@ -38,9 +38,9 @@ def _check_jump(play: Play, c: Combatant, id: str) -> None:
     for other in play.encounter.everyone():
         if other.machine == id and other.id != c.id:
             refuse("machine_taken", who=other, target=node.who)
-    if not may_use(c, node):
+    if not may_use_node(c, node):
         refuse("not_their_machine", who=c, target=node.who)
-    warn_if_off(play, node)
+    warn_if_disabled(play, node)
 
 
 class ChangePlane(Command, frozen=True, kw_only=True, tag="plane"):
@@ -54,13 +54,13 @@ class ChangePlane(Command, frozen=True, kw_only=True, tag="plane"):
     machine: Name | None = None
 
     def apply(self, play: Play) -> None:
-        c = awake(play, self.who)
+        c = get_conscious(play, self.who)
         if self.machine and self.to != "vr":
             refuse("jumping_is_vr")
         if (self.to, self.machine) == (c.plane, c.machine):
             refuse("nothing_changed")
         if self.to == "vr":
-            connected(play, c.id)
+            get_connected(play, c.id)
         if self.machine:
             _check_jump(play, c, self.machine)
         quality = _QUALITY_FOR_PLANE.get(self.to)

@@ -1,21 +1,21 @@
 """Adding, cloning and removing combatants."""
 
-from core.mechanics.integrity import check_room, check_sheet
-from core.mechanics.magic.spirits import arrive
+from core.mechanics.integrity import check_combatant_limit, check_sheet
+from core.mechanics.magic.spirits import add_spirit
 from core.mechanics.people.joining import (
-    join,
-    label,
-    member_number,
-    next_number,
+    add_combatant,
+    assign_member_number,
+    comparable_name,
+    take_next_number,
     taken_ids,
-    told_apart,
+    with_unique_name,
 )
-from core.mechanics.settle import leave
+from core.mechanics.settle import remove_from_encounter
 from core.model.armory import Weapon
 from core.model.combatant import Combatant
 from core.model.limits import Count, Label, Name, Note, Positive, Rating
 from core.model.matrix import Ic
-from core.model.names import read_alike
+from core.model.names import is_same_name
 from core.model.nodes import icon_who
 from core.model.sheet import Sheet, extra_sheet
 from core.play.command import Command
@@ -44,27 +44,29 @@ class Enlist(Command, frozen=True, kw_only=True):
         """Add `count` combatants with this sheet and return them, without logging it."""
         if not self.count:
             refuse("no_target")
-        check_room(len(play.combatants) + self.count)
+        check_combatant_limit(len(play.combatants) + self.count)
         check_sheet(play, sheet)
         known = sheet.name in play.encounter.numbers
-        namesake = any(read_alike(c.sheet.name, sheet.name) for c in play.combatants.values())
+        namesake = any(is_same_name(c.sheet.name, sheet.name) for c in play.combatants.values())
         # A script that gives the id also chose the name, and gets it back as it is.
         numbered = self.count > 1 or (self.id is None and (namesake or known))
         if numbered and namesake and not known:
-            next_number(play, sheet.name)  # the first keeps their plain name, and counts as 1
+            take_next_number(play, sheet.name)  # the first keeps their plain name, and counts as 1
         taken, added = taken_ids(play.encounter), []
-        labels = set(map(label, play.combatants.values()))
+        labels = set(map(comparable_name, play.combatants.values()))
         for index in range(self.count):
-            number = member_number(play, sheet.name, index, numbered=numbered)
+            number = assign_member_number(play, sheet.name, index, numbered=numbered)
             stem = f"{self.id or sheet.name} {number or ''}"
             role = f"combatant:{len(play.ids)}"  # a step may enlist several groups
             id = play.new_id(role, self.id if self.count == 1 else None, stem, taken)
             taken.add(id)
-            c = join(
+            c = add_combatant(
                 play, id, self.side, sheet, number=number, note=self.note, alias=self.alias, ic=ic
             )
-            if self.id is None and label(c) in labels:  # such as a second “Ganger 2”, typed whole
-                play.put(told_apart(play, c))
+            if (
+                self.id is None and comparable_name(c) in labels
+            ):  # such as a second “Ganger 2”, typed whole
+                play.put(with_unique_name(play, c))
             added.append(play.change(id, hidden=self.hidden, reserve=self.reserve))
         return added
 
@@ -101,7 +103,7 @@ class Clone(Command, frozen=True, kw_only=True, tag="clone"):
         c = play.get(self.target)
         if c.spirit:
             id = play.new_id("spirit", None, c.spirit.type, taken_ids(play.encounter))
-            arrive(play, id, c.spirit, c, c.sheet)
+            add_spirit(play, id, c.spirit, c, c.sheet)
             play.change(id, reserve=c.reserve, alias=c.alias)
         else:
             alike = Enlist(side=c.side, hidden=c.hidden, reserve=c.reserve, alias=c.alias)
@@ -120,4 +122,4 @@ class Remove(Command, frozen=True, kw_only=True, tag="remove"):
         for id in ids:
             icon = play.encounter.icons.get(id)
             play.log("removed", who=icon_who(play.encounter, icon) if icon else play.get(id))
-        leave(play, *ids)
+        remove_from_encounter(play, *ids)

@@ -5,16 +5,16 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from core.dice.odds import Obstacle, Stakes
-from core.dice.pools import Part, Purpose, part, ratings
-from core.mechanics.integrity import check_room
+from core.dice.pools import Part, Purpose, part, rating_parts
+from core.mechanics.integrity import check_combatant_limit
 from core.mechanics.magic.castings import MENTOR_BONUS
 from core.mechanics.magic.drain import spend_hits, take_drain
-from core.mechanics.magic.spirits import present, serving, ties
-from core.mechanics.magic.works import begin, check_idle
+from core.mechanics.magic.spirits import get_serving_spirit, get_spirit, make_spirit
+from core.mechanics.magic.works import begin_work, check_not_working
 from core.mechanics.people.identity import new_person
 from core.mechanics.people.joining import taken_ids
 from core.mechanics.people.karma import check_karma
-from core.mechanics.rolling import most_net, net_hits, roll, trained, use_action
+from core.mechanics.rolling import get_trained_magician, net_hits, net_hits_cap, roll, use_action
 from core.model.combatant import Combatant
 from core.model.facts import Term, Who
 from core.model.limits import MOST_COUNT, DamageKind, Hits, Name, Positive
@@ -28,7 +28,7 @@ from core.play.reporting import refuse
 _SKILLS: dict[Purpose, str] = {"summon": "summoning", "banish": "banishing", "bind": "binding"}
 
 
-class Struggle(NamedTuple):
+class ConjuringResult(NamedTuple):
     """The result of a test against a spirit: the net hits kept for services, and the Drain due."""
 
     kept: int
@@ -57,7 +57,7 @@ class Conjuring(Rolled, frozen=True, kw_only=True):
     spirit_hits: Hits | None = None
     spend: Spend = Spend()
 
-    def struggle(
+    def roll_against_spirit(
         self,
         play: Play,
         purpose: Purpose,
@@ -67,14 +67,14 @@ class Conjuring(Rolled, frozen=True, kw_only=True):
         time: int = 1,
         unit: Literal["rounds", "hours"] = "rounds",
         owed: int = MOST_COUNT,
-    ) -> Struggle:
+    ) -> ConjuringResult:
         """Roll the opposed test, spend its net hits as chosen, and return what is left.
 
         `time` is how long the work takes before hits shorten it. `owed` is the services to cancel.
         """
         c = play.get(self.caster)
         use_action(play, c)
-        base = ratings(play.encounter, c, "charisma", _SKILLS[purpose])
+        base = rating_parts(play.encounter, c, "charisma", _SKILLS[purpose])
         made = roll(play, c, purpose, base, self.hits, self.modifier, modifiers)
         spirit_dice = part("twice_force", 2 * force) if purpose == "bind" else part("force", force)
         against = roll(play, spirit, "spirit", [spirit_dice], self.spirit_hits)
@@ -83,7 +83,7 @@ class Conjuring(Rolled, frozen=True, kw_only=True):
             made.size,
             (Obstacle(against.size, most_gain=owed),),
             "services",
-            most_net=most_net(play, made),
+            most_net=net_hits_cap(play, made),
             dv="opposed",
             drops_at=boxes_left(c, kind),
         )
@@ -94,7 +94,7 @@ class Conjuring(Rolled, frozen=True, kw_only=True):
         drain = spend_hits(play, c, budget, self.spend)
         if net and net == self.spend.total:
             play.warn("no_service_kept")
-        return Struggle(net - self.spend.total, drain, kind)
+        return ConjuringResult(net - self.spend.total, drain, kind)
 
 
 class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
@@ -109,7 +109,7 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
     def _spirit_and_rounds(self, play: Play, c: Combatant) -> tuple[Combatant | Who, int]:
         """Return the spirit to summon, new or banished, and the rounds that it takes."""
         if self.spirit and not (self.id or self.type or self.force):
-            called, spirit = present(play, self.spirit)
+            called, spirit = get_spirit(play, self.spirit)
             if not spirit.banished:
                 refuse("not_banished", spirit=called)
             if spirit.serves(c.id):
@@ -117,15 +117,15 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
             return called, 1
         if self.spirit or not (self.type and self.force):
             refuse("summon_unclear")
-        check_room(len(play.combatants) + 1)
+        check_combatant_limit(len(play.combatants) + 1)
         id = play.new_id("spirit", self.id, self.type, taken_ids(play.encounter))
         person = new_person(play, id, c.side)
         coming = Who(id, "", 0, c.side, c.who.hidden, self.type, self.force, person=person)
         return coming, summoning_rounds(c)
 
     def apply(self, play: Play) -> None:
-        c = trained(play, self.caster, "summoning")
-        check_idle(c)
+        c = get_trained_magician(play, self.caster, "summoning")
+        check_not_working(c)
         called, rounds = self._spirit_and_rounds(play, c)
         who = called.who if isinstance(called, Combatant) else called
         _check_totem(c, who.type)
@@ -136,12 +136,12 @@ class Summon(Conjuring, frozen=True, kw_only=True, tag="summon"):
             if "offerings" in tradition.traits and not self.prepared:
                 refuse("needs_offerings", who=c)
         play.log("summons", who=c, spirit=who)
-        kept, drain, kind = self.struggle(
+        kept, drain, kind = self.roll_against_spirit(
             play, "summon", called, who.force, _mentor_bonus(c, who.type), time=rounds
         )
         play.log("services_won", services=kept)
-        goal = Summoning(who.id, ties(play, c, who.type, who.force, kept), who.person)
-        begin(play, c.id, goal, rounds - self.spend.time, "rounds", drain, kind)
+        goal = Summoning(who.id, make_spirit(play, c, who.type, who.force, kept), who.person)
+        begin_work(play, c.id, goal, rounds - self.spend.time, "rounds", drain, kind)
 
 
 class Banish(Conjuring, frozen=True, kw_only=True, tag="banish"):
@@ -150,15 +150,15 @@ class Banish(Conjuring, frozen=True, kw_only=True, tag="banish"):
     spirit: Name
 
     def apply(self, play: Play) -> None:
-        c = trained(play, self.caster, "banishing")
-        target, spirit = present(play, self.spirit)
+        c = get_trained_magician(play, self.caster, "banishing")
+        target, spirit = get_spirit(play, self.spirit)
         if spirit.banished:
             refuse("already_banished", spirit=target)
         if spirit.serves(c.id):
             play.warn("banishes_own", who=c, spirit=target)
         play.log("banishes", who=c, spirit=target)
         modifiers = part("summoner", -spirit.summoner_magic), _mentor_bonus(c, spirit.type)
-        kept, drain, kind = self.struggle(
+        kept, drain, kind = self.roll_against_spirit(
             play, "banish", target, spirit.force, *modifiers, owed=spirit.services
         )
         if kept and kept >= spirit.services:
@@ -179,20 +179,22 @@ class Bind(Conjuring, frozen=True, kw_only=True, tag="bind"):
     spirit: Name
 
     def apply(self, play: Play) -> None:
-        c = trained(play, self.caster, "binding")
-        check_idle(c)
-        target, spirit = serving(play, self.spirit)
+        c = get_trained_magician(play, self.caster, "binding")
+        check_not_working(c)
+        target, spirit = get_serving_spirit(play, self.spirit)
         if not spirit.serves(c.id):
             refuse("not_its_master", who=c, spirit=target)
         _check_totem(c, spirit.type)
         check_karma(play, c, spirit.force)
         play.log("binds", who=c, spirit=target)
         hours = max(1, 12 - c.sheet.magic + spirit.force)
-        kept, drain, kind = self.struggle(
+        kept, drain, kind = self.roll_against_spirit(
             play, "bind", target, spirit.force, time=hours, unit="hours"
         )
         play.log("services_won", services=kept)
         if not spirit.bound:
             spirit = replace(spirit, services=0, task=None, secret=False)
         play.change(target.id, spirit=replace(spirit, secret=spirit.secret or play.secret))
-        begin(play, c.id, Binding(target.id, kept), hours - self.spend.time, "hours", drain, kind)
+        begin_work(
+            play, c.id, Binding(target.id, kept), hours - self.spend.time, "hours", drain, kind
+        )

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from core.mechanics.magic.spirits import arrive, present, serving, ties
+from core.mechanics.magic.spirits import add_spirit, get_serving_spirit, get_spirit, make_spirit
 from core.mechanics.people.joining import taken_ids
-from core.mechanics.rolling import awake
-from core.mechanics.settle import leave
+from core.mechanics.rolling import get_conscious
+from core.mechanics.settle import remove_from_encounter
 from core.model.limits import Name, Note, Positive
 from core.play.command import Command
 from core.play.play import Play
@@ -20,10 +20,10 @@ class Order(Command, frozen=True, kw_only=True, tag="order"):
     remote: bool = False
 
     def apply(self, play: Play) -> None:
-        c, spirit = serving(play, self.spirit)
+        c, spirit = get_serving_spirit(play, self.spirit)
         if spirit.master_left:
             refuse("master_left", spirit=c)
-        master = awake(play, spirit.master)
+        master = get_conscious(play, spirit.master)
         if spirit.task is not None:
             refuse("service_in_progress", spirit=c, service=spirit.task)
         if self.remote and not spirit.bound:
@@ -42,7 +42,7 @@ class Complete(Command, frozen=True, kw_only=True, tag="complete"):
     spirit: Name
 
     def apply(self, play: Play) -> None:
-        c, spirit = serving(play, self.spirit)
+        c, spirit = get_serving_spirit(play, self.spirit)
         if spirit.task is None:
             refuse("no_service", spirit=c)
         services = max(0, spirit.services - 1)
@@ -56,9 +56,9 @@ class Release(Command, frozen=True, kw_only=True, tag="release"):
     spirit: Name
 
     def apply(self, play: Play) -> None:
-        c, _ = present(play, self.spirit)
+        c, _ = get_spirit(play, self.spirit)
         play.log("released", spirit=c)
-        leave(play, c.id)
+        remove_from_encounter(play, c.id)
 
 
 class OnCall(Command, frozen=True, kw_only=True, tag="on_call"):
@@ -67,7 +67,7 @@ class OnCall(Command, frozen=True, kw_only=True, tag="on_call"):
     spirit: Name
 
     def apply(self, play: Play) -> None:
-        c, spirit = serving(play, self.spirit)
+        c, spirit = get_serving_spirit(play, self.spirit)
         if spirit.task is not None:
             refuse("service_in_progress", spirit=c, service=spirit.task)
         play.log("on_call", spirit=c)
@@ -87,5 +87,5 @@ class DeclareSpirit(Command, frozen=True, kw_only=True, tag="declare_spirit"):
     def apply(self, play: Play) -> None:
         master = play.get(self.master)
         id = play.new_id("spirit", self.id, self.type, taken_ids(play.encounter))
-        spirit = ties(play, master, self.type, self.force, self.services)
-        arrive(play, id, replace(spirit, bound=self.bound), master)
+        spirit = make_spirit(play, master, self.type, self.force, self.services)
+        add_spirit(play, id, replace(spirit, bound=self.bound), master)

@@ -2,28 +2,38 @@
 
 from msgspec.structs import replace
 
-from core.dice.pools import Part, part, ratings
-from core.mechanics.fight.sight import break_cover, light, ranged_at, reveal, unseen
+from core.dice.pools import Part, part, rating_parts
+from core.mechanics.fight.sight import (
+    cover_modifiers,
+    end_hiding,
+    light_modifiers,
+    reveal_combatant,
+    unseen_offers,
+)
 from core.mechanics.integrity import check_weapons
-from core.mechanics.matrix.machines import at_the_controls, operated, operating_modifiers
-from core.mechanics.matrix.network import bodies_among, change_persona, get_node
+from core.mechanics.matrix.machines import (
+    get_machine_to_operate,
+    machine_stand_in,
+    operating_modifiers,
+)
+from core.mechanics.matrix.network import change_persona, get_node, get_people_among
 from core.mechanics.matrix.revealing import reveal_icon
-from core.mechanics.rolling import awake, roll, use_action
+from core.mechanics.rolling import get_conscious, roll, use_action
 from core.mechanics.weapons import blows
-from core.mechanics.weapons.action_points import WEAK_SPOT_DAMAGE, pay_points
-from core.mechanics.weapons.astral_combat import astral_ratings, exchange_astrally
-from core.mechanics.weapons.blows import Blow, Defender
+from core.mechanics.weapons.action_points import WEAK_SPOT_DAMAGE, spend_action_points
+from core.mechanics.weapons.astral_combat import astral_ratings, resolve_astral_exchange
+from core.mechanics.weapons.blows import Defender, RolledAttack
 from core.mechanics.weapons.wielding import (
     aim_modifiers,
-    fire,
+    choose_weapon,
+    default_mode_and_range,
     is_gun,
-    reload,
+    reload_weapon,
     second_weapon,
-    usual_aim,
+    spend_ammunition,
     warn_if_hacked,
     weapon_damage,
     weapon_range,
-    wield,
 )
 from core.model.armory import ARMORY, LastAttack, Mode, Weapon
 from core.model.combatant import Combatant
@@ -76,7 +86,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
 
     def _mode_and_range(self, c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
         """Return the fire mode and the range in meters, or refuse what the weapon cannot do."""
-        usual_mode, usual_range = usual_aim(c, weapon)
+        usual_mode, usual_range = default_mode_and_range(c, weapon)
         mode = self.mode or ("full" if self.suppress else usual_mode)
         if mode and (mode not in weapon.fire_modes or (self.suppress and mode != "full")):
             lacking = "full" if mode in weapon.fire_modes else mode
@@ -91,7 +101,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         ids = [target.id for target in self.targets]
         if len(ids) > 1:
             refuse_repeats(ids)
-        people = bodies_among(play, ids)
+        people = get_people_among(play, ids)
         aims = bool(ids) + bool(self.barrier) + (self.structure is not None)
         if aims > 1 or not (aims or self.suppress):
             refuse("target_or_barrier" if aims else "no_target")
@@ -131,10 +141,12 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         if self.reload:
             loaded = [arm for arm in dict.fromkeys((weapon, second)) if arm and arm.rounds]
             for arm in loaded or [weapon]:
-                reload(play, c.id, arm)
-        fire(play, c.id, weapon, weapon.rounds_spent(mode) * bursts)
+                reload_weapon(play, c.id, arm)
+        spend_ammunition(play, c.id, weapon, weapon.rounds_spent(mode) * bursts)
         if second:
-            fire(play, c.id, second, second.rounds_spent(mode) * bursts, twin=second == weapon)
+            spend_ammunition(
+                play, c.id, second, second.rounds_spent(mode) * bursts, twin=second == weapon
+            )
 
     def _start_spirit_service(self, play: Play, c: Combatant) -> None:
         """If the attacker is an idle spirit, start a service, or warn that none was ordered."""
@@ -146,17 +158,17 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         if c.spirit.master_left:
             refuse("master_left", spirit=c)
         play.change(c.id, spirit=replace(c.spirit, task=""), reserve=False)
-        play.log("ordered", who=awake(play, c.spirit.master), spirit=c, service="")
+        play.log("ordered", who=get_conscious(play, c.spirit.master), spirit=c, service="")
 
     def _bearer(self, play: Play, c: Combatant) -> Combatant:
         """Return whoever holds the weapon: the attacker, or the stand-in of their machine."""
         if self.through is None:
             return c
-        return at_the_controls(c, operated(play, c.id, self.through))
+        return machine_stand_in(c, get_machine_to_operate(play, c.id, self.through))
 
     def _weapon(self, bearer: Combatant) -> Weapon:
         """Return the weapon to attack with. A gun used as a club counts as an improvised weapon."""
-        weapon = wield(bearer, self.weapon)
+        weapon = choose_weapon(bearer, self.weapon)
         if self.through and weapon.id == "bare_hands":
             refuse("machine_unarmed", who=bearer)
         if self.club and not is_gun(weapon):
@@ -168,13 +180,13 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         if self.reveal and self.through:
             reveal_icon(play, self.through)
         elif self.reveal:
-            reveal(play, c.id)
+            reveal_combatant(play, c.id)
         self._start_spirit_service(play, play.get(c.id))
         weak_spots = 0 if self.suppress else int(self.weak_spot)  # a zone has none
         if self.tornado:
-            pay_points(play, c.id, "tornado", 2)
+            spend_action_points(play, c.id, "tornado", 2)
         if weak_spots:
-            pay_points(play, c.id, "weak_spot", weak_spots)
+            spend_action_points(play, c.id, "weak_spot", weak_spots)
         return weak_spots
 
     def _save_last_attack(self, play: Play, c: Combatant, last: LastAttack) -> None:
@@ -185,7 +197,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             play.change(c.id, last_attack=last)
 
     def apply(self, play: Play) -> None:
-        c = awake(play, self.attacker)
+        c = get_conscious(play, self.attacker)
         if c.has("surprised"):
             refuse("surprised", who=c)
         if self.astral:
@@ -195,21 +207,21 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         weapon = self._weapon(bearer)
         mode, meters = (None, 0) if self.club else self._mode_and_range(bearer, weapon)
         # Computed before the reveal, since the attacker is still unseen for this attack.
-        defense_offers = unseen(play.encounter, "attacker", [bearer])
+        defense_offers = unseen_offers(play.encounter, "attacker", [bearer])
         weak_spots = self._reveal_and_pay(play, c)
         if self.reveal:
             c = play.get(c.id)
-            bearer = at_the_controls(c, play.encounter.icons[self.through]) if self.through else c
+            bearer = machine_stand_in(c, play.encounter.icons[self.through]) if self.through else c
         people = self._check_targets(play, c, weapon)
         use_action(play, c, bodily=not self.through or c.plane == "projecting")
         aimed_at = [] if self.suppress else people
         modifiers = aim_modifiers(weapon, mode, meters, bearer)
-        modifiers += [*self._handling_modifiers(c, weapon), *light(c)]
+        modifiers += [*self._handling_modifiers(c, weapon), *light_modifiers(c)]
         self._use_ammunition(
             play, bearer, weapon, mode, max(1, len(self.targets)) if self.tornado else 1
         )
         if mode:
-            modifiers += ranged_at(aimed_at)
+            modifiers += cover_modifiers(aimed_at)
         if self.through:
             modifiers += operating_modifiers(c, self.through, self.distance, self.zone)
             play.log("operates", who=c, target=bearer)
@@ -218,8 +230,8 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             play, c, LastAttack(weapon.id, mode, meters, ids, play.encounter.step)
         )
 
-        base = ratings(play.encounter, c, "agility", weapon.skill)
-        offers, remote = unseen(play.encounter, "target", aimed_at), bool(self.through)
+        base = rating_parts(play.encounter, c, "agility", weapon.skill)
+        offers, remote = unseen_offers(play.encounter, "target", aimed_at), bool(self.through)
         made = roll(
             play, c, "attack", base, self.hits, self.modifier, modifiers, offers, in_matrix=remote
         )
@@ -227,11 +239,13 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             "weak_spot": WEAK_SPOT_DAMAGE * weak_spots,
             "two_weapons": TWO_WEAPONS_DAMAGE if self.two_weapons else 0,
         }
-        blow = Blow(bearer, weapon, weapon_damage(bearer, weapon) + sum(bonuses.values()), made)
+        blow = RolledAttack(
+            bearer, weapon, weapon_damage(bearer, weapon) + sum(bonuses.values()), made
+        )
         self._resolve(play, blow, defense_offers)
         _log_damage_bonuses(play, bonuses)
         if not self.through:
-            break_cover(play, c.id)
+            end_hiding(play, c.id)
 
     def _fight_astrally(self, play: Play, c: Combatant) -> None:
         physical_options = self.through, self.barrier, self.suppress, self.two_weapons, self.club
@@ -244,23 +258,23 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         self._check_targets(play, c, ARMORY["bare_hands"])
         use_action(play, c, bodily=False)
         made = roll(play, c, "attack", astral_ratings(play.encounter, c), self.hits, self.modifier)
-        exchange_astrally(play, c, made, self.targets, bonus)
+        resolve_astral_exchange(play, c, made, self.targets, bonus)
         _log_damage_bonuses(play, {"weak_spot": bonus})
 
-    def _resolve(self, play: Play, blow: Blow, offers: list[Part]) -> None:
+    def _resolve(self, play: Play, blow: RolledAttack, offers: list[Part]) -> None:
         """Resolve the rolled attack against its barrier, wall, targets or suppressed zone."""
         c, weapon = blow.attacker, blow.weapon.term
         targets = [play.combatants.get(t.id) or get_node(play, t.id).who for t in self.targets]
         if self.barrier:
-            blows.batter(play, blow, self.barrier)
+            blows.attack_barrier(play, blow, self.barrier)
         elif self.structure is not None:
-            blows.breach(play, blow, self.structure)
+            blows.attack_wall(play, blow, self.structure)
         elif not self.suppress:
             play.log("attacks", who=c, targets=targets, weapon=weapon)
-            blows.exchange(play, blow, self.targets, offers, close=self.in_melee)
+            blows.resolve_exchange(play, blow, self.targets, offers, close=self.in_melee)
         elif targets:
             play.log("suppresses", who=c, targets=targets, weapon=weapon)
-            blows.suppress(play, blow, self.targets)
+            blows.resolve_suppressive_fire(play, blow, self.targets)
         else:
             penalty = -max(0, blow.roll.hits - 1)
             play.log("suppresses_zone", who=c, weapon=weapon, modifier=penalty)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from core.mechanics.magic.defense import refreshed
+from core.mechanics.magic.defense import with_defense_refreshed
 from core.mechanics.matrix.carrying import person_for_a_new_fight
 from core.model.combatant import Combatant
 from core.model.conditions import COVER, LIGHT
@@ -20,7 +20,7 @@ def without_fight_state(c: Combatant, ended: int, resumes: int = 0) -> Combatant
     situational = {"hiding", *COVER, *LIGHT}
     lasting = tuple(one for one in c.conditions if not one.timed and one.kind not in situational)
     return replace(
-        refreshed(c),
+        with_defense_refreshed(c),
         turn_round=0,
         action_round=0,
         first_round=0,

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from core.mechanics.magic.astral import warn_of_long_projections
 from core.mechanics.magic.spirits import with_expiry
-from core.mechanics.magic.works import land
-from core.mechanics.settle import leave, settle
+from core.mechanics.magic.works import finish_work
+from core.mechanics.settle import remove_from_encounter, settle
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.monitors import fatal_overflow
@@ -42,7 +42,7 @@ def _work_end(c: Combatant) -> int | None:
 
 def _deadlines(encounter: Encounter) -> Iterator[int]:
     """Yield the times at which someone bleeds to death, a work ends or a spirit expires."""
-    being_bound = encounter.being_bound()
+    being_bound = encounter.spirits_being_bound()
     for c in encounter.combatants.values():
         if c.bleeds_at is not None or c.work or c.spirit:
             due = dies_at(c), _work_end(c), _spirit_expiry(c, being_bound)
@@ -62,13 +62,13 @@ def _apply_due_events(play: Play) -> None:
     for worker in play.encounter.everyone():
         end = _work_end(play.combatants[worker.id]) if worker.id in play.combatants else None
         if end is not None and end <= now:
-            land(play, worker.id)
+            finish_work(play, worker.id)
             settle(play)
-    being_bound = play.encounter.being_bound()
+    being_bound = play.encounter.spirits_being_bound()
     for c in play.encounter.everyone():
         if (expiry := _spirit_expiry(c, being_bound)) is not None and expiry <= now:
             play.log("spirit_expired", spirit=c)
-            leave(play, c.id)
+            remove_from_encounter(play, c.id)
     settle(play)
 
 
@@ -90,10 +90,10 @@ def dismiss_banished(play: Play, after_round: int | None = None) -> None:
         last = c.spirit.banished_until if c.spirit else None
         if last is not None and (after_round is None or last <= after_round):
             play.log("spirit_faded", spirit=c)
-            leave(play, c.id)
+            remove_from_encounter(play, c.id)
 
 
-def retimed(encounter: Encounter, c: Combatant, seconds: int) -> Combatant:
+def with_deadlines_shifted(encounter: Encounter, c: Combatant, seconds: int) -> Combatant:
     """Return a combatant with their deadlines moved, for a clock that was set `seconds` later."""
     work = c.work
     if work and work.unit == "hours":
@@ -109,4 +109,4 @@ def set_clock(play: Play, clock: int) -> None:
     seconds = clock - play.encounter.clock
     play.set(clock=clock)
     for c in play.encounter.everyone():
-        play.put(retimed(play.encounter, c, seconds))
+        play.put(with_deadlines_shifted(play.encounter, c, seconds))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from core.mechanics.fight.initiative import order, takes_turns
+from core.mechanics.fight.initiative import initiative_order, takes_turns
 from core.model.combatant import Combatant, in_joining_order
 from core.model.conditions import COVER, LIGHT, Condition
 from core.model.encounter import Encounter
@@ -40,34 +40,34 @@ def put_condition(play: Play, c: Combatant, condition: Condition) -> None:
     play.change(c.id, conditions=(*filter(stays, c.conditions), condition))
 
 
-def afflict(play: Play, id: str, condition: Condition) -> None:
+def impose_condition(play: Play, id: str, condition: Condition) -> None:
     """Add and log a condition, unless a stronger one of the same name and expiry is there."""
     c = play.get(id)
     alike = (held for held in c.conditions if _name_and_expiry(held) == _name_and_expiry(condition))
     if not any(abs(held.modifier) > abs(condition.modifier) for held in alike):
         put_condition(play, c, condition)
-        if condition in play.get(id).in_force:
+        if condition in play.get(id).conditions_in_force:
             log_condition(play, [c], condition)
 
 
-def lift(play: Play, id: str, condition: Condition) -> None:
+def lift_condition(play: Play, id: str, condition: Condition) -> None:
     """Remove a condition, and log its end or the weaker one of its name that now applies."""
     before = play.get(id)
     c = play.change(id, conditions=tuple(held for held in before.conditions if held != condition))
-    left = next((held for held in c.in_force if held.key == condition.key), None)
+    left = next((held for held in c.conditions_in_force if held.key == condition.key), None)
     if left is None:
         play.log("condition_ended", who=before, condition=condition.term)
-    elif left not in before.in_force and (left.modifier or left.against):
+    elif left not in before.conditions_in_force and (left.modifier or left.against):
         log_condition(play, [c], left)
 
 
-def lift_all(play: Play, is_expired: Callable[[Combatant, Condition], object]) -> None:
+def lift_conditions_where(play: Play, is_expired: Callable[[Combatant, Condition], object]) -> None:
     """Remove every condition for which `over(bearer, condition)` is true."""
     if bearers := [c for c in play.combatants.values() if c.conditions]:
         for c in in_joining_order(bearers):
             for condition in c.conditions:
                 if is_expired(c, condition):
-                    lift(play, c.id, condition)
+                    lift_condition(play, c.id, condition)
 
 
 def has_had_their_turn(now: Encounter, c: Combatant) -> bool:
@@ -94,7 +94,7 @@ def _expire(play: Play, due: Callable[[Combatant, Condition], object]) -> None:
     for c in [c for c in play.combatants.values() if c.conditions]:
         if (conditions := tuple(postponed(c, held) for held in c.conditions)) != c.conditions:
             play.change(c.id, conditions=conditions)
-    lift_all(play, due)
+    lift_conditions_where(play, due)
 
 
 def lift_as_turn_starts(play: Play, taker: Combatant) -> None:
@@ -121,7 +121,7 @@ def lift_as_turn_starts(play: Play, taker: Combatant) -> None:
 def lift_tied_to(play: Play, id: str, moment: Literal["start", "end"] | None = None) -> None:
     """End the conditions that last until this moment of someone's turn, or either for None."""
     now = play.encounter.round
-    lift_all(
+    lift_conditions_where(
         play,
         lambda _c, held: held.until == id and moment in (None, held.ends) and held.round <= now,
     )
@@ -144,7 +144,7 @@ def _move_expiry_to_next_turn(play: Play, id: str, leaving: Collection[str]) -> 
 
     If no one follows them in the order, the conditions end as the next round opens.
     """
-    ids = [c.id for c in order(play.encounter)]
+    ids = [c.id for c in initiative_order(play.encounter)]
     later = ids[ids.index(id) + 1 :] if id in ids else []
     follower = next((one for one in later if one not in leaving), None)
 
@@ -158,7 +158,7 @@ def _move_expiry_to_next_turn(play: Play, id: str, leaving: Collection[str]) -> 
             play.change(c.id, conditions=tuple(map(moved, c.conditions)))
 
 
-def untie_from(play: Play, id: str, leaving: Collection[str] = ()) -> None:
+def detach_conditions_from(play: Play, id: str, leaving: Collection[str] = ()) -> None:
     """Move, end or detach the conditions that wait for the turn of someone who is leaving.
 
     `leaving` are the others who go at the same time.

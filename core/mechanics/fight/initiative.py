@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import conscious, is_crashed
+from core.model.monitors import is_conscious, is_crashed
 from core.model.nodes import host_is_down
 
 
@@ -21,23 +21,23 @@ def _ranked(people: Iterable[Combatant], now: int) -> list[Combatant]:
     return ranked
 
 
-def order(encounter: Encounter, round: int | None = None) -> list[Combatant]:
+def initiative_order(encounter: Encounter, round: int | None = None) -> list[Combatant]:
     """Return everyone but the reserves in acting order, for this round or the one given."""
     present = [c for c in encounter.combatants.values() if not c.reserve]
     return _ranked(present, round or encounter.round or 1)
 
 
-def lineup(encounter: Encounter) -> list[Combatant]:
+def order_with_reserves(encounter: Encounter) -> list[Combatant]:
     """Return the initiative order, followed by the reserves."""
-    return order(encounter) + [c for c in encounter.everyone() if c.reserve]
+    return initiative_order(encounter) + [c for c in encounter.everyone() if c.reserve]
 
 
 def takes_turns(encounter: Encounter, c: Combatant) -> bool:
-    if c.reserve or not conscious(c):
+    if c.reserve or not is_conscious(c):
         return False
     if c.ic:
         return not (is_crashed(c) or host_is_down(encounter, c))
-    return not (c.spirit and (c.spirit.banished or c.id in encounter.being_bound()))
+    return not (c.spirit and (c.spirit.banished or c.id in encounter.spirits_being_bound()))
 
 
 def turn_taker(encounter: Encounter, id: str | None) -> Combatant | None:
@@ -46,12 +46,12 @@ def turn_taker(encounter: Encounter, id: str | None) -> Combatant | None:
     return c if c and takes_turns(encounter, c) else None
 
 
-def able(encounter: Encounter, round: int | None = None) -> list[Combatant]:
+def turn_takers(encounter: Encounter, round: int | None = None) -> list[Combatant]:
     """Return those who take turns, in initiative order."""
-    return [c for c in order(encounter, round) if takes_turns(encounter, c)]
+    return [c for c in initiative_order(encounter, round) if takes_turns(encounter, c)]
 
 
-def anyone_able(encounter: Encounter) -> bool:
+def anyone_takes_turns(encounter: Encounter) -> bool:
     holder = encounter.combatants.get(encounter.turn or "")
     if holder and takes_turns(encounter, holder):
         return True
@@ -66,7 +66,7 @@ def still_to_play(encounter: Encounter) -> list[Combatant]:
 
     First come those who paid Edge to act first, then the interrupted, the rest, and the delayed.
     """
-    actors = {c.id: c for c in able(encounter) if c.id != encounter.turn}
+    actors = {c.id: c for c in turn_takers(encounter) if c.id != encounter.turn}
     resumed = [actors[id] for id in reversed(encounter.interrupted) if id in actors]
     fresh = [c for c in actors.values() if c.turn_round < encounter.round]
     waiting = {c.id for c in resumed + fresh}
@@ -88,5 +88,5 @@ def first_to_play(encounter: Encounter) -> Combatant | None:
 
 def up_next(encounter: Encounter) -> Combatant | None:
     """Return who gets the next turn, in this round or the next."""
-    coming = still_to_play(encounter) or able(encounter, encounter.round + 1)
+    coming = still_to_play(encounter) or turn_takers(encounter, encounter.round + 1)
     return coming[0] if coming else None

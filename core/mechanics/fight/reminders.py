@@ -11,7 +11,7 @@ def is_due(reminder: Reminder, encounter: Encounter, score: int) -> bool:
     return reminder.score is None or reminder.score >= score
 
 
-def announce(play: Play, score: int | None) -> None:
+def announce_reminders(play: Play, score: int | None) -> None:
     """Log and remove the reminders due at this initiative score, or all of them for None."""
     reminders = play.encounter.reminders
     due = [one for one in reminders if score is None or is_due(one, play.encounter, score)]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from core.dice.pools import Part, part
-from core.mechanics.fight.conditions import lift
-from core.model.auras import auras
+from core.mechanics.fight.conditions import lift_condition
+from core.model.auras import active_auras
 from core.model.combatant import Combatant
 from core.model.conditions import LIGHT, Condition
 from core.model.encounter import Encounter
@@ -26,23 +26,23 @@ def _light_penalty_parts(c: Combatant, held: Condition) -> list[Part]:
     return [Part(held.term, held.modifier), *sorted(senses, key=lambda one: -one.value)[:1]]
 
 
-def light(c: Combatant) -> list[Part]:
+def light_modifiers(c: Combatant) -> list[Part]:
     """Return the modifiers that poor light puts on someone's attacks. The worst light counts."""
     if not c.conditions:
         return []
-    lights = [_light_penalty_parts(c, held) for held in c.in_force if held.kind in LIGHT]
+    lights = [_light_penalty_parts(c, held) for held in c.conditions_in_force if held.kind in LIGHT]
     return min(lights, key=lambda parts: sum(one.value for one in parts), default=[])
 
 
-def ranged_at(targets: Sequence[Combatant]) -> list[Part]:
+def cover_modifiers(targets: Sequence[Combatant]) -> list[Part]:
     """Return the modifiers for cover and Anticipation on a ranged attack at these targets.
 
     One roll serves them all, so the best protected sets it.
     """
 
     def against(c: Combatant) -> list[Part]:
-        wary = [Part(h.term, h.modifier) for h in c.in_force if h.kind == "anticipation"]
-        covers = [Part(h.term, h.against) for h in c.in_force if h.against]
+        wary = [Part(h.term, h.modifier) for h in c.conditions_in_force if h.kind == "anticipation"]
+        covers = [Part(h.term, h.against) for h in c.conditions_in_force if h.against]
         return wary + sorted(covers, key=lambda one: one.value)[:1]
 
     if len(targets) == 1 and not targets[0].conditions:
@@ -52,13 +52,13 @@ def ranged_at(targets: Sequence[Combatant]) -> list[Part]:
 
 def is_unseen(encounter: Encounter, c: Combatant) -> bool:
     """Return whether someone is hidden, hiding or concealed by a spell."""
-    for aura in auras(encounter, c.id):
+    for aura in active_auras(encounter, c.id):
         if isinstance(aura.spell.effect, Concealment):
             return True
     return c.hidden or c.has("hiding")
 
 
-def unseen(encounter: Encounter, role: str, people: Sequence[Combatant]) -> list[Part]:
+def unseen_offers(encounter: Encounter, role: str, people: Sequence[Combatant]) -> list[Part]:
     """Return an optional penalty if any of these is unseen. `role` is "target" or "attacker".
 
     It is optional because only the GM knows who has been spotted.
@@ -69,14 +69,14 @@ def unseen(encounter: Encounter, role: str, people: Sequence[Combatant]) -> list
     return []
 
 
-def reveal(play: Play, id: str) -> None:
+def reveal_combatant(play: Play, id: str) -> None:
     """Reveal a hidden combatant. Call it before logging their action, so the players see that."""
     if play.get(id).hidden:
         play.log("revealed", who=play.change(id, hidden=False))
 
 
-def break_cover(play: Play, id: str) -> None:
+def end_hiding(play: Play, id: str) -> None:
     """End someone's hiding condition, as an attack does."""
     for held in play.get(id).conditions:
         if held.kind == "hiding":
-            lift(play, id, held)
+            lift_condition(play, id, held)

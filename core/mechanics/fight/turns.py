@@ -10,15 +10,15 @@ from core.mechanics.fight.conditions import (
     lift_tied_to,
 )
 from core.mechanics.fight.initiative import (
-    anyone_able,
+    anyone_takes_turns,
     first_to_play,
     initiative,
     still_to_play,
     turn_taker,
 )
-from core.mechanics.fight.reminders import announce
-from core.mechanics.magic.defense import refreshed
-from core.mechanics.magic.works import land
+from core.mechanics.fight.reminders import announce_reminders
+from core.mechanics.magic.defense import with_defense_refreshed
+from core.mechanics.magic.works import finish_work
 from core.mechanics.matrix.upkeep import end_reboots
 from core.mechanics.settle import settle
 from core.model.combatant import Combatant
@@ -39,13 +39,13 @@ def _give_turn(play: Play, c: Combatant) -> None:
     if c.turn_round == encounter.round:
         return
     if taker.defense or taker.defense_used or taker.suppresses:
-        play.put(replace(refreshed(taker), suppresses=0))
+        play.put(replace(with_defense_refreshed(taker), suppresses=0))
     if encounter.reminders:
-        announce(play, initiative(c))
+        announce_reminders(play, initiative(c))
     lift_as_turn_starts(play, c)
     end_reboots(play, lambda reboot: reboot.until == c.id and reboot.round <= encounter.round)
     if c.work and c.work.unit == "rounds" and c.work.due <= encounter.round:
-        land(play, c.id)
+        finish_work(play, c.id)
         settle(play)
 
 
@@ -55,7 +55,7 @@ def end_turn(play: Play) -> None:
     play.set(turn=None)
 
 
-def cut_in(play: Play, id: str) -> None:
+def interrupt_turn(play: Play, id: str) -> None:
     """Give someone the turn now. Its holder gets it back later if they have not acted."""
     encounter = play.encounter
     if encounter.turn and play.get(encounter.turn).action_round < encounter.round:
@@ -95,11 +95,11 @@ def _replay_turn_change(play: Play) -> None:
         _give_turn(play, taker)
 
 
-def fill_turn(play: Play) -> None:
+def ensure_turn_holder(play: Play) -> None:
     """Pass the turn on, opening rounds as needed, so that someone has it if anyone can act."""
     while play.encounter.round:
         holder = play.combatants.get(play.encounter.turn or "")
-        someone = anyone_able(play.encounter)
+        someone = anyone_takes_turns(play.encounter)
         if someone and holder and not holder.reserve:
             return
         if play.encounter.turn:

@@ -19,7 +19,7 @@ def spell_dv(encounter: Encounter, spell: Spell, patient: Combatant | None, toxi
     return max(0, spell.dv + added)
 
 
-def casting_id(play: Play, wanted: str | None, stem: str, role: str = "casting") -> str:
+def new_casting_id(play: Play, wanted: str | None, stem: str, role: str = "casting") -> str:
     """Return an id that no sustained spell or ritual has: `wanted`, or one made from `stem`."""
     taken = {*play.spells, *(ritual.id for ritual in play.encounter.rituals())}
     return play.new_id(role, wanted, stem, taken)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from core.dice.pools import Part, part
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.magic import Share
+from core.model.magic import DefenseShare
 from core.play.play import Play
 
 
@@ -21,7 +21,7 @@ def defense_dice(encounter: Encounter, c: Combatant) -> int:
     return c.sheet.adept_defense + sum(p.defense[c.id].left for p in protectors(encounter, c.id))
 
 
-def draw_defense(play: Play, c: Combatant, *, use: bool) -> list[Part]:
+def use_defense_dice(play: Play, c: Combatant, *, use: bool) -> list[Part]:
     """Return the defense dice for a resistance roll. With `use`, all shared dice are spent."""
     shared = 0
     for protector in protectors(play.encounter, c.id) if use else ():
@@ -32,7 +32,7 @@ def draw_defense(play: Play, c: Combatant, *, use: bool) -> list[Part]:
     return [p for p in (part("defense", shared), part("adept", c.sheet.adept_defense)) if p.value]
 
 
-def refreshed(c: Combatant) -> Combatant:
+def with_defense_refreshed(c: Combatant) -> Combatant:
     """Return a combatant with all the defense dice that they share out available again."""
-    defense = {id: Share(share.dice, share.dice) for id, share in c.defense.items()}
+    defense = {id: DefenseShare(share.dice, share.dice) for id, share in c.defense.items()}
     return replace(c, defense=defense, defense_used=0)

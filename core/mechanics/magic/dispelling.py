@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.dice.pools import Purpose, ratings
+from core.dice.pools import Purpose, rating_parts
 from core.mechanics.magic.drain import spend_hits, take_drain
 from core.mechanics.magic.effects import NOBODY
-from core.mechanics.rolling import net_hits, roll, trained, use_action
+from core.mechanics.rolling import get_trained_magician, net_hits, roll, use_action
 from core.model.combatant import Combatant
 from core.model.limits import Hits, Name, Signed, Value
 from core.model.magic import Casting
@@ -24,7 +24,7 @@ class Counter(Value, frozen=True):
     spend: Spend = Spend()
 
 
-class Unweaving(NamedTuple):
+class RolledCounter(NamedTuple):
     """A counterspell that is rolled but not yet applied. `kept` is the successes it removes."""
 
     dispeller: Combatant
@@ -34,21 +34,21 @@ class Unweaving(NamedTuple):
 
 def roll_counter(
     play: Play, counter: Counter, purpose: Purpose, spell_dv: int, successes: int
-) -> Unweaving:
+) -> RolledCounter:
     """Roll a counterspell against a spell of this DV and successes, without applying it."""
-    c = trained(play, counter.caster, "counterspelling")
+    c = get_trained_magician(play, counter.caster, "counterspelling")
     use_action(play, c)
-    base = ratings(play.encounter, c, "intelligence", "counterspelling")
+    base = rating_parts(play.encounter, c, "intelligence", "counterspelling")
     made = roll(play, c, purpose, base, counter.hits, counter.modifier)
     net = net_hits(play, made, 1)
     to_end_it = max(0, successes - 1)  # the first hit is not a net hit, and is always kept
     needed, idle = min(to_end_it, max(0, net)), max(0, net - to_end_it - counter.spend.total)
     budget = Budget(made.key, max(0, net), spell_dv // 2, needed=needed, idle=idle)
     drain = spend_hits(play, c, budget, counter.spend)
-    return Unweaving(c, net + 1 - counter.spend.total, drain)
+    return RolledCounter(c, net + 1 - counter.spend.total, drain)
 
 
-def unweave(play: Play, casting: Casting, unweaving: Unweaving) -> Casting:
+def apply_counter(play: Play, casting: Casting, unweaving: RolledCounter) -> Casting:
     """Return a casting weakened by a counterspell on every target, and Drain the dispeller."""
     c, kept, drain = unweaving
     caster, spell = play.get(casting.caster), play.spell(casting.spell).term

@@ -1,10 +1,10 @@
 """Drain, and spending net hits to lessen it."""
 
-from core.mechanics.fight.damage import hurt
+from core.mechanics.fight.damage import apply_wound
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import DamageKind
-from core.model.monitors import boxes_left, conscious
+from core.model.monitors import boxes_left, is_conscious
 from core.play.outcomes import Budget, Spend
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -25,7 +25,7 @@ def spend_hits(play: Play, c: Combatant, budget: Budget, spend: Spend) -> int:
 def warn_of_drain(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
     """Warn if this Drain would knock someone out or break their magical defense."""
     c = play.get(id)
-    if conscious(c) and boxes >= boxes_left(c, kind):
+    if is_conscious(c) and boxes >= boxes_left(c, kind):
         play.warn("drain_drops", who=c)
     elif c.defense and boxes > c.sheet.charisma:
         play.warn("drain_breaks_defense", who=c)
@@ -42,4 +42,4 @@ def take_drain(
         return
     warn_of_drain(play, id, boxes, kind)
     play.log("drained", who=play.get(id), boxes=boxes, kind=Term("kind", kind), dv=dv)
-    hurt(play, id, boxes, kind, drain=True)
+    apply_wound(play, id, boxes, kind, drain=True)

@@ -1,22 +1,22 @@
 """Applying, describing and ending the effects of spells."""
 
-from core.dice.rolls import grade
-from core.mechanics.fight.conditions import afflict
-from core.mechanics.fight.damage import mend, strike
+from core.dice.rolls import grade_of_net
+from core.mechanics.fight.conditions import impose_condition
+from core.mechanics.fight.damage import deal_damage, heal_boxes
 from core.mechanics.matrix.machines import damage_machine
 from core.model import spell as fx
-from core.model.auras import barrier_boxes, structure
+from core.model.auras import barrier_boxes, barrier_structure
 from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.encounter import Encounter
 from core.model.facts import Event, Term
 from core.model.limits import MOST_RATING
-from core.model.magic import Casting, Reach
-from core.model.monitors import state
+from core.model.magic import Casting, TargetResult
+from core.model.monitors import health_state
 from core.model.nodes import find_node
 from core.model.spell import Spell
 from core.play.play import Play
-from core.play.reporting import Said, event
+from core.play.reporting import FactInput, event
 
 NOBODY = Term("target", "none")
 HANDS_MODIFIER = -2
@@ -27,12 +27,12 @@ def armor_ignored(encounter: Encounter, spell: Spell) -> int:
     return MOST_RATING if "direct" in spell.traits and encounter.house.direct_ignores_armor else 0
 
 
-def describe(encounter: Encounter, casting: Casting, reach: Reach) -> Event:
+def describe_spell_effect(encounter: Encounter, casting: Casting, reach: TargetResult) -> Event:
     """Return an event that says, in numbers, what a lasting spell does to one target."""
     spell, caster = encounter.spell(casting.spell), encounter.combatants[casting.caster]
     target, successes = encounter.combatants.get(reach.target), reach.successes
     machine = find_node(encounter, reach.machine)
-    facts: dict[str, Said] = {
+    facts: dict[str, FactInput] = {
         "spell": spell.term,
         "who": caster,
         "target": target or (machine.who if machine else NOBODY),
@@ -55,12 +55,12 @@ def describe(encounter: Encounter, casting: Casting, reach: Reach) -> Event:
         case fx.Detection():
             return event("holds_detection", **facts)
         case fx.Probe():
-            return event("holds_probe", grade=grade(reach.margin), **facts)
+            return event("holds_probe", grade=grade_of_net(reach.margin), **facts)
         case fx.Concealment():
             return event("holds_concealment", bonus=2 * successes, **facts)
         case fx.Barrier(living_only):
             facts |= {
-                "structure": structure(casting),
+                "structure": barrier_structure(casting),
                 "left": barrier_boxes(casting) - casting.marked,
             }
             if living_only:
@@ -77,36 +77,38 @@ def describe(encounter: Encounter, casting: Casting, reach: Reach) -> Event:
     return event("holds", **facts)
 
 
-def _apply_to_target(play: Play, casting: Casting, reach: Reach, target: Combatant | None) -> None:
+def _apply_to_target(
+    play: Play, casting: Casting, reach: TargetResult, target: Combatant | None
+) -> None:
     spell = play.spell(casting.spell)
     match spell.effect, target:
         case fx.Damage(damage), Combatant() as c:
             ignored = armor_ignored(play.encounter, spell)
-            strike(play, c.id, damage, reach.margin, "physical", ignored, spell.harm)
+            deal_damage(play, c.id, damage, reach.margin, "physical", ignored, spell.harm)
         case fx.Damage(damage), None if reach.machine:
             damage_machine(play, reach.machine, damage, reach.margin)
         case fx.Damage(damage), None:
             play.log("object_damaged", damage=damage + reach.margin)
         case fx.Knockdown(), Combatant() as c:
             if reach.footing < reach.successes:
-                afflict(play, c.id, Condition("prone"))
+                impose_condition(play, c.id, Condition("prone"))
             else:
                 play.log("keeps_footing", who=c)
         case fx.Healing(), Combatant() as c:
             healable = 0 if c.dead else c.physical - c.drain
             if reach.successes > healable and c.drain:
                 play.warn("drain_not_healed", who=c, boxes=c.drain)
-            mend(play, c.id, min(reach.successes, healable), "physical")
+            heal_boxes(play, c.id, min(reach.successes, healable), "physical")
         case fx.Stabilizing(), Combatant() as c:
-            if state(c) == "dying":
+            if health_state(c) == "dying":
                 play.change(c.id, stable=True)
             else:
                 play.warn("not_dying", who=c)
         case _:
-            play.events.append(describe(play.encounter, casting, reach))
+            play.events.append(describe_spell_effect(play.encounter, casting, reach))
 
 
-def land_spell(play: Play, casting: Casting) -> None:
+def apply_spell(play: Play, casting: Casting) -> None:
     """Apply a spell to each of its targets, and keep it in play if it is sustained."""
     for reach in casting.reaches:
         _apply_to_target(play, casting, reach, play.combatants.get(reach.target))

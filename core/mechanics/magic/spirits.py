@@ -4,7 +4,12 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from core.mechanics.people.joining import join, label, next_number, told_apart
+from core.mechanics.people.joining import (
+    add_combatant,
+    comparable_name,
+    take_next_number,
+    with_unique_name,
+)
 from core.model.armory import Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -23,7 +28,7 @@ def spirit_sheet(force: int) -> Sheet:
     return Sheet("", force, force, force, force, skills=skills, weapons=(blow,))
 
 
-def at_force(sheet: Sheet, old: int, new: int) -> Sheet:
+def sheet_at_force(sheet: Sheet, old: int, new: int) -> Sheet:
     """Return a spirit's sheet with each rating that equals the `old` Force set to the `new`."""
 
     def follow(value: int) -> int:
@@ -41,7 +46,7 @@ def at_force(sheet: Sheet, old: int, new: int) -> Sheet:
     )
 
 
-def ties(play: Play, master: Combatant, type: str, force: int, services: int) -> Spirit:
+def make_spirit(play: Play, master: Combatant, type: str, force: int, services: int) -> Spirit:
     """Return the record of a new spirit that owes `master` these services."""
     traits = play.tradition(master.sheet.tradition).traits if master.sheet.tradition else ()
     return Spirit(master.id, type, force, services, master.sheet.magic, traits, secret=play.secret)
@@ -56,7 +61,7 @@ def with_expiry(encounter: Encounter, spirit: Spirit) -> Spirit:
     return replace(spirit, expires=(max if "long_summoning" in spirit.traits else min)(coming))
 
 
-def tether(spirit: Spirit) -> tuple[Literal["order", "domain", "summoner", "place"], int]:
+def spirit_tether(spirit: Spirit) -> tuple[Literal["order", "domain", "summoner", "place"], int]:
     """Return what a spirit must stay near, and within how many meters."""
     if spirit.bound:
         return "order", spirit.force * 50
@@ -67,7 +72,7 @@ def tether(spirit: Spirit) -> tuple[Literal["order", "domain", "summoner", "plac
     return "place", spirit.force * 50
 
 
-def series_of(spirit: Spirit) -> str:
+def spirit_numbering_key(spirit: Spirit) -> str:
     """Return the key under which spirits of one type and Force are numbered.
 
     No name can hold a tab, so it cannot clash with one.
@@ -75,7 +80,7 @@ def series_of(spirit: Spirit) -> str:
     return f"{spirit.type}\t{spirit.force}"
 
 
-def arrive(
+def add_spirit(
     play: Play,
     id: str,
     spirit: Spirit,
@@ -91,9 +96,9 @@ def arrive(
     if id in play.combatants:
         c = play.change(id, spirit=spirit, side=beside.side)
     else:
-        number = next_number(play, series_of(spirit))
+        number = take_next_number(play, spirit_numbering_key(spirit))
         waits = beside.reserve and spirit.serves(beside.id)
-        c = join(
+        c = add_combatant(
             play,
             id,
             beside.side,
@@ -105,13 +110,15 @@ def arrive(
             number=number if number > 1 else 0,
         )
         others = (other for other in play.combatants.values() if other is not c)
-        if c.sheet.name or label(c) in map(label, others):  # the GM has edited one of them
-            c = play.put(told_apart(play, c))
+        if c.sheet.name or comparable_name(c) in map(
+            comparable_name, others
+        ):  # the GM has edited one of them
+            c = play.put(with_unique_name(play, c))
     play.log("spirit_arrived", spirit=c, services=spirit.services)
     return c
 
 
-def follow_master(play: Play, master: Combatant) -> None:
+def sync_spirits_reserve(play: Play, master: Combatant) -> None:
     """Move someone's spirits into or out of reserve with them. One that was on call stays so."""
     for c in play.encounter.everyone():
         if not (c.spirit and c.spirit.serves(master.id)) or c.reserve == master.reserve:
@@ -121,7 +128,7 @@ def follow_master(play: Play, master: Combatant) -> None:
             play.change(c.id, reserve=master.reserve, spirit=spirit)
 
 
-def present(play: Play, id: str) -> tuple[Combatant, Spirit]:
+def get_spirit(play: Play, id: str) -> tuple[Combatant, Spirit]:
     """Return a combatant and their spirit record, or refuse if they are not a spirit."""
     c = play.get(id)
     if c.spirit is None:
@@ -129,11 +136,11 @@ def present(play: Play, id: str) -> tuple[Combatant, Spirit]:
     return c, c.spirit
 
 
-def serving(play: Play, id: str) -> tuple[Combatant, Spirit]:
+def get_serving_spirit(play: Play, id: str) -> tuple[Combatant, Spirit]:
     """Return a combatant and their spirit record, or refuse one banished or being bound."""
-    c, spirit = present(play, id)
+    c, spirit = get_spirit(play, id)
     if spirit.banished:
         refuse("already_banished", spirit=c)
-    if id in play.encounter.being_bound():
+    if id in play.encounter.spirits_being_bound():
         refuse("being_bound", spirit=c)
     return c, spirit

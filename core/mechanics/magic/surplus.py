@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from core.mechanics.fight.damage import soak
+from core.mechanics.fight.damage import damage_soaked
 from core.mechanics.magic.effects import armor_ignored
 from core.model import spell as fx
 from core.model.encounter import Encounter
-from core.model.magic import Reach
+from core.model.magic import TargetResult
 from core.model.spell import Spell
 
 
-def _useful_successes(encounter: Encounter, spell: Spell, reach: Reach, countered: int) -> int:
+def _useful_successes(
+    encounter: Encounter, spell: Spell, reach: TargetResult, countered: int
+) -> int:
     """Return how many successes make a difference on one target."""
     successes, target = reach.successes - countered, encounter.combatants.get(reach.target)
     if spell.sustained or target is None:
@@ -23,13 +25,17 @@ def _useful_successes(encounter: Encounter, spell: Spell, reach: Reach, countere
         case fx.Knockdown():
             return reach.footing + 1 if successes > reach.footing else 0
         case fx.Damage(damage):
-            stopped = soak(target, armor_ignored(encounter, spell), spell.harm)
+            stopped = damage_soaked(target, armor_ignored(encounter, spell), spell.harm)
             return successes if damage + reach.margin - countered > stopped else 0
     return successes
 
 
-def idle_hits(
-    encounter: Encounter, spell: Spell, reaches: Iterable[Reach], countered: int, unspent: int
+def surplus_hits(
+    encounter: Encounter,
+    spell: Spell,
+    reaches: Iterable[TargetResult],
+    countered: int,
+    unspent: int,
 ) -> int:
     """Return how many of the `unspent` net hits can be spent with no change on any target."""
     least = 1 if countered or spell.needs_successes else 0

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from core.dice.pools import ratings
+from core.dice.pools import rating_parts
 from core.dice.rolls import Roll
-from core.mechanics.magic.defense import draw_defense
-from core.mechanics.matrix.machines import SPELL_THRESHOLD
-from core.mechanics.matrix.network import bodies_among, get_node
-from core.mechanics.rolling import can_dodge, helpless, roll
+from core.mechanics.magic.defense import use_defense_dice
+from core.mechanics.matrix.machines import MACHINE_SPELL_THRESHOLD
+from core.mechanics.matrix.network import get_node, get_people_among
+from core.mechanics.rolling import can_dodge, record_helpless_roll, roll
 from core.model.combatant import Combatant
 from core.model.facts import Who
 from core.model.limits import Hits, Name, Positive, Rating, Signed, Value
-from core.model.magic import Reach
+from core.model.magic import TargetResult
 from core.model.spell import Spell
 from core.play.play import Play
 from core.play.reporting import refuse, refuse_repeats
@@ -50,16 +50,16 @@ class Contest(NamedTuple):
         """Whether the spell affects this target, before any hits are spent."""
         return self.spare >= 0 and self.net >= (1 if self.resistance else 0)
 
-    def reach(self, spent: int) -> Reach:
+    def reach(self, spent: int) -> TargetResult:
         """Return the spell's successes and margin on this target, less the `spent` hits."""
         margin = self.net - spent
         successes = margin if self.resistance else margin + 1
         if self.combatant:
-            return Reach(self.combatant.id, successes, margin)
-        return Reach("", successes, margin, machine=self.target.id)
+            return TargetResult(self.combatant.id, successes, margin)
+        return TargetResult("", successes, margin, machine=self.target.id)
 
 
-def aim_of(play: Play, target: Target) -> Combatant | Who | None:
+def identify_target(play: Play, target: Target) -> Combatant | Who | None:
     """Return the combatant or the machine that is targeted, or None for any other object."""
     if target.id is None:
         return None
@@ -68,7 +68,7 @@ def aim_of(play: Play, target: Target) -> Combatant | Who | None:
 
 def object_threshold(play: Play, target: Target) -> int:
     """Return the threshold to affect a machine or an object, or 0 for a person."""
-    return SPELL_THRESHOLD if target.id in play.encounter.icons else target.object or 0
+    return MACHINE_SPELL_THRESHOLD if target.id in play.encounter.icons else target.object or 0
 
 
 def check_targets(
@@ -78,8 +78,8 @@ def check_targets(
     if any((target.id is None) == (target.object is None) for target in targets):
         refuse("target_unclear")
     refuse_repeats(target.id for target in targets if target.id)
-    people = bodies_among(play, [target.id for target in targets if target.id])
-    most = caster.sheet.magic if spell.takes_many else 1
+    people = get_people_among(play, [target.id for target in targets if target.id])
+    most = caster.sheet.magic if spell.allows_many_targets else 1
     if len(targets) > most and not (radius and "area" in spell.traits):
         refuse("too_many_targets", what=spell.term, most=most)
     if spell.needs_patient and not people:
@@ -87,18 +87,22 @@ def check_targets(
     return people
 
 
-def resist(play: Play, caster: Combatant, spell: Spell, target: Target) -> Roll | None:
+def roll_spell_resistance(
+    play: Play, caster: Combatant, spell: Spell, target: Target
+) -> Roll | None:
     """Roll a target's resistance or dodge, or return None if the target does not oppose it."""
     willing = target.id == caster.id if target.willing is None else target.willing
     if target.id is None or target.id in play.encounter.icons or willing or not spell.resistible:
         return None
     c, encounter = play.get(target.id), play.encounter
     if "indirect" not in spell.traits:
-        base = ratings(encounter, c, "charisma") + draw_defense(play, c, use=target.use_defense)
+        base = rating_parts(encounter, c, "charisma") + use_defense_dice(
+            play, c, use=target.use_defense
+        )
         return roll(play, c, "resist", base, target.hits, target.modifier)
     if not can_dodge(c):
-        return helpless(play, c, "dodge")
-    base = ratings(encounter, c, "agility", "dodge")
+        return record_helpless_roll(play, c, "dodge")
+    base = rating_parts(encounter, c, "agility", "dodge")
     if encounter.house.defense_joins_dodge:
-        base += draw_defense(play, c, use=target.use_defense)
+        base += use_defense_dice(play, c, use=target.use_defense)
     return roll(play, c, "dodge", base, target.hits, target.modifier)

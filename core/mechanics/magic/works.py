@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec.structs import replace
 
 from core.mechanics.magic.drain import take_drain, warn_of_drain
-from core.mechanics.magic.effects import land_spell
-from core.mechanics.magic.spirits import arrive
+from core.mechanics.magic.effects import apply_spell
+from core.mechanics.magic.spirits import add_spirit
 from core.mechanics.people.karma import spend_karma
 from core.model.combatant import Combatant
 from core.model.facts import Term
@@ -20,7 +20,7 @@ from core.play.play import Play
 from core.play.reporting import refuse
 
 
-def check_idle(c: Combatant) -> None:
+def check_not_working(c: Combatant) -> None:
     """Refuse if someone already has a long work in progress."""
     if c.work:
         refuse("already_working", who=c, work=c.work.term)
@@ -32,7 +32,7 @@ def _ids_taking_drain(id: str, work: Work) -> tuple[str, ...]:
     return (id, *work.goal.team) if isinstance(work.goal, Rite) else (id,)
 
 
-def begin(
+def begin_work(
     play: Play,
     id: str,
     goal: Summoning | Binding | Rite | Study,
@@ -47,7 +47,7 @@ def begin(
     work = Work(goal, unit, due, drain, kind)
     c = play.change(id, work=work)
     if (length, unit) == (1, "rounds"):
-        land(play, id)
+        finish_work(play, id)
         return
     if unit == "rounds":
         play.log("work_rounds", who=c, work=work.term, length=length)
@@ -87,18 +87,18 @@ def _finish_binding(play: Play, c: Combatant, goal: Binding) -> None:
     play.log("bound", who=c, spirit=target, services=services, karma=spirit.force)
 
 
-def land(play: Play, id: str) -> None:
+def finish_work(play: Play, id: str) -> None:
     """Finish someone's long work, applying its effect and then its Drain."""
     c, work = _pop_work(play, id)
     room = len(play.combatants) < MOST_COMBATANTS
     match work.goal:
         case Summoning(new, spirit, person) if spirit.services and (room or new in play.combatants):
-            arrive(play, new, spirit, c, person=person)
+            add_spirit(play, new, spirit, c, person=person)
         case Binding() as binding:
             _finish_binding(play, c, binding)
         case Rite(casting) if casting.reaches:
             play.log("ritual_lands", who=c, spell=play.spell(casting.spell).term)
-            land_spell(play, casting)
+            apply_spell(play, casting)
         case Study(cantrip):
             sheet = replace(c.sheet, spells=(*c.sheet.spells, cantrip))
             play.change(id, sheet=sheet)
@@ -109,7 +109,7 @@ def land(play: Play, id: str) -> None:
     _take_work_drain(play, id, work)
 
 
-def abandon(play: Play, id: str) -> None:
+def abandon_work(play: Play, id: str) -> None:
     """End someone's long work with no effect. Its Drain still applies."""
     c, work = _pop_work(play, id)
     play.log("work_abandoned", who=c, work=work.term)

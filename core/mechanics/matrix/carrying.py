@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
-from core.mechanics.matrix.network import check_icon_room
-from core.mechanics.people.identity import admit, new_person
+from core.mechanics.matrix.network import check_icon_limit
+from core.mechanics.people.identity import new_person, record_identity
 from core.mechanics.people.joining import taken_ids
 from core.model.armory import LastAttack
 from core.model.combatant import Combatant
@@ -16,14 +16,14 @@ from core.model.nodes import weapon_icon
 from core.play.play import Play
 
 
-def icons_of(encounter: Encounter, side: str, people: Collection[str]) -> list[Icon]:
+def icons_of_side(encounter: Encounter, side: str, people: Collection[str]) -> list[Icon]:
     """List a side's icons, except a weapon or a databomb whose owner or file is left behind."""
     icons = [icon for icon in encounter.all_icons() if icon.side == side]
     ids = {icon.id for icon in icons}
     return [i for i in icons if (i.owner in people or not i.weapon) and (i.on in ids or not i.fuse)]
 
 
-def at_rest(icon: Icon) -> Icon:
+def without_reboot(icon: Icon) -> Icon:
     """Return an icon with any reboot in progress ended."""
     return replace(icon, working=replace(icon.working, reboot=None))
 
@@ -55,7 +55,7 @@ def bring_icons(
 
     An icon replaces an earlier copy of itself. `people` is the same map for those who come along.
     """
-    coming, ids = icons_of(source, side, people), dict[str, str]()
+    coming, ids = icons_of_side(source, side, people), dict[str, str]()
     here = {} if as_newcomers else {i.person: i for i in play.encounter.icons.values() if i.person}
     taken = {*taken_ids(play.encounter), *people.values()}
 
@@ -75,11 +75,13 @@ def bring_icons(
         taken.add(ids[icon.id])
     for icon in coming:
         existing = replaced[icon.id]
-        moved = relink_icon(icon_for_a_new_fight(at_rest(icon)), {**people, **ids}.get)
-        person = new_person(play, icon.person) if as_newcomers else admit(play, icon.person)
+        moved = relink_icon(icon_for_a_new_fight(without_reboot(icon)), {**people, **ids}.get)
+        person = (
+            new_person(play, icon.person) if as_newcomers else record_identity(play, icon.person)
+        )
         if existing is None:
             play.set(joined=play.encounter.joined + 1)
         joined = existing.joined if existing else play.encounter.joined
         play.put_icon(replace(moved, id=ids[icon.id], joined=joined, person=person))
-    check_icon_room(len(play.encounter.icons))
+    check_icon_limit(len(play.encounter.icons))
     return ids

@@ -1,6 +1,6 @@
 """An icon's defense roll, and the Overwatch that it adds to the hacker's score."""
 
-from core.dice.pools import Part, part, ratings
+from core.dice.pools import Part, part, rating_parts
 from core.dice.rolls import Roll
 from core.mechanics.matrix.network import change_persona
 from core.mechanics.rolling import roll
@@ -18,7 +18,7 @@ def defense_parts(encounter: Encounter, node: Node) -> list[Part]:
     """
     if node.kind == "persona" and node.user:
         gear = "deck" if node.user.sheet.deck else "commlink"
-        return [*ratings(encounter, node.user, "intelligence"), part(gear, node.rating)]
+        return [*rating_parts(encounter, node.user, "intelligence"), part(gear, node.rating)]
     server = find_node(encounter, node.on)
     if server and node.kind == "file":
         return [part("holder", server.rating)]

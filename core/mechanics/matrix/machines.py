@@ -3,26 +3,26 @@
 from msgspec.structs import replace
 
 from core.dice.pools import Part, part
-from core.mechanics.matrix.connection import connected, matrix_modifiers
-from core.mechanics.matrix.network import get_machine, get_node, warn_if_off
+from core.mechanics.matrix.connection import get_connected, matrix_modifiers
+from core.mechanics.matrix.network import get_machine, get_node, warn_if_disabled
 from core.model.combatant import Combatant
 from core.model.matrix import Icon
-from core.model.nodes import icon_who, may_use
+from core.model.nodes import icon_who, may_use_node
 from core.play.play import Play
 from core.play.reporting import refuse
 
-SPELL_THRESHOLD = 4
+MACHINE_SPELL_THRESHOLD = 4
 RIG_BONUS = 2  # for each point of its rating
 
 
-def operated(play: Play, operator: str, id: str) -> Icon:
+def get_machine_to_operate(play: Play, operator: str, id: str) -> Icon:
     """Return a machine, or refuse if it is destroyed or its operator is not connected."""
-    c, machine = connected(play, operator), get_machine(play, id)
+    c, machine = get_connected(play, operator), get_machine(play, id)
     node = get_node(play, id)
     if machine.destroyed:
         refuse("machine_destroyed", who=node.who)
-    warn_if_off(play, node)
-    if not may_use(c, node):
+    warn_if_disabled(play, node)
+    if not may_use_node(c, node):
         play.warn("no_access", who=c, target=node.who)
     return machine
 
@@ -33,7 +33,7 @@ def operating_modifiers(c: Combatant, machine: str, meters: int = 0, zone: int =
     return [part("rig", rig), *matrix_modifiers(c, meters, zone)]
 
 
-def at_the_controls(c: Combatant, machine: Icon) -> Combatant:
+def machine_stand_in(c: Combatant, machine: Icon) -> Combatant:
     """Return a combatant with the machine's name, weapons and rounds, and its operator's skills."""
     sheet = replace(c.sheet, name=machine.name, weapons=machine.weapons, body=0, qualities=())
     return Combatant(
@@ -60,7 +60,7 @@ def damage_machine(play: Play, id: str, damage: int, net: int = 0) -> None:
     )
     if machine.destroyed and not before.destroyed:
         play.log("destroyed", who=who)
-        put_out_of(play, id)
+        eject_rigger(play, id)
 
 
 def repair_machine(play: Play, id: str, boxes: int) -> None:
@@ -71,7 +71,7 @@ def repair_machine(play: Play, id: str, boxes: int) -> None:
     )
 
 
-def put_out_of(play: Play, id: str) -> None:
+def eject_rigger(play: Play, id: str) -> None:
     """Return whoever is jumped into this machine to their body."""
     for c in play.encounter.everyone():
         if c.machine == id:

@@ -33,7 +33,7 @@ def get_machine(play: Play, id: str) -> Icon:
     return icon
 
 
-def bodies_among(play: Play, ids: Sequence[str]) -> list[Combatant]:
+def get_people_among(play: Play, ids: Sequence[str]) -> list[Combatant]:
     """Return the targets that are people, and refuse any other that is not a machine."""
     icons = play.encounter.icons
     people = [play.body(id) for id in ids if id not in icons]
@@ -43,7 +43,7 @@ def bodies_among(play: Play, ids: Sequence[str]) -> list[Combatant]:
     return people
 
 
-def warn_if_off(play: Play, node: Node) -> None:
+def warn_if_disabled(play: Play, node: Node) -> None:
     """Warn if a node is out of order, such as crashed or rebooting."""
     if trouble := node.trouble:
         play.warn("icon_is_off", who=node.who, state=trouble)
@@ -53,7 +53,7 @@ def change_persona(play: Play, id: str, **changes: Any) -> Combatant:
     return play.change(id, matrix=replace(play.get(id).persona, **changes))
 
 
-def change_working(play: Play, id: str, **changes: Any) -> Node:
+def change_icon_status(play: Play, id: str, **changes: Any) -> Node:
     """Change a node's status, such as its damage, cipher or reboot, and return the new node."""
     if icon := play.encounter.icons.get(id):
         play.put_icon(replace(icon, working=replace(icon.working, **changes)))
@@ -62,7 +62,7 @@ def change_working(play: Play, id: str, **changes: Any) -> Node:
     return get_node(play, id)
 
 
-def check_icon_room(count: int) -> None:
+def check_icon_limit(count: int) -> None:
     if count > MOST_ICONS:
         refuse("too_many_icons", most=MOST_ICONS)
 

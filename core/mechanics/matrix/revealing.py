@@ -9,22 +9,22 @@ from core.mechanics.matrix.network import get_node
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.nodes import Node
-from core.model.visibility import out_of_sight
+from core.model.visibility import ids_out_of_sight
 from core.play.play import Play
 
 
 def is_out_of_sight(encounter: Encounter, id: str) -> bool:
     """Return whether the players cannot see this person or icon."""
-    return id in out_of_sight(encounter, encounter.players_sides())
+    return id in ids_out_of_sight(encounter, encounter.players_sides())
 
 
 @contextmanager
-def nothing_comes_into_sight(play: Play) -> Iterator[None]:
+def keeping_icons_hidden(play: Play) -> Iterator[None]:
     """Keep unseen icons and IC hidden, even if the block removes their server or owner."""
     before = play.encounter
-    unseen = out_of_sight(before, before.players_sides()) if before.has_icons() else set()
+    unseen = ids_out_of_sight(before, before.players_sides()) if before.has_icons() else set()
     yield
-    for id in unseen and unseen - out_of_sight(play.encounter, before.players_sides()):
+    for id in unseen and unseen - ids_out_of_sight(play.encounter, before.players_sides()):
         if icon := play.encounter.icons.get(id):
             play.put_icon(replace(icon, hidden=True))
         elif id in play.combatants and play.combatants[id].ic:
@@ -57,7 +57,7 @@ def reveal_icon(play: Play, id: str) -> None:
     play.log("revealed", who=get_node(play, id).who)
 
 
-def find_weapon(play: Play, hacker: Combatant, target: Node) -> None:
+def spot_hacked_weapon(play: Play, hacker: Combatant, target: Node) -> None:
     """Reveal the target if it is a weapon's icon and the hacker acts for the players."""
     is_a_weapon = target.icon is not None and target.icon.weapon is not None
     if is_a_weapon and acts_for_the_players(play.encounter, hacker):

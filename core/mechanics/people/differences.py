@@ -28,7 +28,7 @@ Difference = tuple[Term | Several, Fact, Fact]  # what changed, from what, to wh
 Weapons = tuple[str | Weapon, ...]
 
 
-def given_fields(command: Command, *but: str) -> dict[str, Any]:
+def fields_set_in(command: Command, *but: str) -> dict[str, Any]:
     """Return a command's fields that are not None, except those named in `but`."""
     return {k: v for k, v in asdict(command).items() if v is not None and k not in but}
 
@@ -67,7 +67,7 @@ def kept_weapon_differences(before: Weapons, after: Weapons) -> Iterator[Differe
         yield from weapon_differences(old[id], new[id])
 
 
-def differences(before: Struct, after: Struct, *only: str) -> Iterator[Difference]:
+def field_differences(before: Struct, after: Struct, *only: str) -> Iterator[Difference]:
     """Yield each field that changed, with its old and new values. `only` limits the fields."""
     for field in only or before.__struct_fields__:
         old, new = getattr(before, field), getattr(after, field)
@@ -81,6 +81,6 @@ def differences(before: Struct, after: Struct, *only: str) -> Iterator[Differenc
             changed = sorted(id for id in old | new if old.get(id, 0) != new.get(id, 0))
             yield from ((Term(kind, id), old.get(id, 0), new.get(id, 0)) for id in changed)
         elif isinstance(old, Sheet | HouseRules):
-            yield from differences(old, new)
+            yield from field_differences(old, new)
         else:
             yield Term("field", field), as_fact(field, old), as_fact(field, new)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Who
-from core.model.telling import kinds_with
+from core.model.telling import kinds_with_role
 from core.play.journal import Entry
 from core.play.play import Play
 
@@ -29,7 +29,7 @@ def _replays_format_2(play: Play) -> bool:
     return not given.people and any(role.startswith(_NEWCOMER_ROLES) for role in given.ids)
 
 
-def admit(play: Play, person: str) -> str:
+def record_identity(play: Play, person: str) -> str:
     """Record and return a newcomer's identity, or return "" when replaying a step of format 2."""
     if _replays_format_2(play):
         return ""
@@ -49,9 +49,9 @@ def new_person(play: Play, *looks: str) -> str:
     """
     kept, index, before = play.again.given.people, len(play.people), play.before
     if index >= len(kept) or kept[index] in looks:  # a copy needs its own identity
-        return admit(play, _hash_identity(before.seed, before.step, index, *looks))
+        return record_identity(play, _hash_identity(before.seed, before.step, index, *looks))
     was_brought_in = kept[index] in _identities_in_use(play)  # by an amendment, before this step
-    return admit(play, _hash_identity(kept[index]) if was_brought_in else kept[index])
+    return record_identity(play, _hash_identity(kept[index]) if was_brought_in else kept[index])
 
 
 def person_of(encounter: Encounter, c: Combatant) -> str:
@@ -76,7 +76,7 @@ def with_identities(log: Sequence[Entry]) -> list[Entry]:
     for step in range(len(log), 0, -1):
         entry = log[step - 1]
         for event in reversed(entry.events):
-            for who in event.people() if event.kind in kinds_with("leaves") else ():
+            for who in event.people() if event.kind in kinds_with_role("leaves") else ():
                 gone[who.id] = f"{who.id}\t{step}"
                 brought.pop(who.id, None)
             for who in event.people() if event.kind == "brought" else ():

@@ -4,14 +4,14 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from core.mechanics.integrity import check_room
+from core.mechanics.integrity import check_combatant_limit
 from core.mechanics.people.identity import new_person
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.magic import Summoning
-from core.model.names import composed
+from core.model.names import normalize_accents
 from core.model.sheet import Sheet
-from core.play.changes import Standing
+from core.play.changes import CombatantStateChanges
 from core.play.play import Play
 
 
@@ -22,14 +22,14 @@ def taken_ids(encounter: Encounter) -> set[str]:
     return {*encounter.combatants, *encounter.icons, *coming}
 
 
-def next_number(play: Play, name: str) -> int:
+def take_next_number(play: Play, name: str) -> int:
     """Advance the counter that numbers those of this name, and return its value."""
     number = play.encounter.numbers.get(name, 0) + 1
     play.set(numbers=play.encounter.numbers | {name: number})
     return number
 
 
-def member_number(play: Play, name: str, index: int, *, numbered: bool) -> int:
+def assign_member_number(play: Play, name: str, index: int, *, numbered: bool) -> int:
     """Assign and return the number of the newcomer at `index` in a group, or 0 for none.
 
     A replayed step gives the same number as it did the first time.
@@ -44,7 +44,7 @@ def member_number(play: Play, name: str, index: int, *, numbered: bool) -> int:
     return number
 
 
-def series(c: Combatant) -> str:
+def numbering_key(c: Combatant) -> str:
     """Return the key under which namesakes are numbered: the name, or a spirit's type and Force.
 
     No name can hold a tab, so the two kinds of key cannot clash.
@@ -52,46 +52,46 @@ def series(c: Combatant) -> str:
     return c.sheet.name or (f"{c.spirit.type}\t{c.spirit.force}" if c.spirit else "")
 
 
-def label(c: Combatant) -> str:
+def comparable_name(c: Combatant) -> str:
     """Return the name and number, normalized so that two that read the same are equal."""
-    return composed(f"{series(c)} {c.number}" if c.number else series(c))
+    return normalize_accents(f"{numbering_key(c)} {c.number}" if c.number else numbering_key(c))
 
 
-def told_apart(play: Play, c: Combatant) -> Combatant:
+def with_unique_name(play: Play, c: Combatant) -> Combatant:
     """Return a renamed combatant, numbered if the name is that of someone else or of a group."""
     others = [other for other in play.combatants.values() if other.id != c.id]
-    name, labels = series(c), set(map(label, others))
+    name, labels = numbering_key(c), set(map(comparable_name, others))
     c = replace(c, number=0)
-    if label(c) not in labels and name not in map(series, others):
+    if comparable_name(c) not in labels and name not in map(numbering_key, others):
         return c
     if name not in play.encounter.numbers:
-        next_number(play, name)  # the first keeps their plain name, and counts as 1
-    c = replace(c, number=member_number(play, name, 0, numbered=True))
-    while label(c) in labels:
-        c = replace(c, number=next_number(play, name))
+        take_next_number(play, name)  # the first keeps their plain name, and counts as 1
+    c = replace(c, number=assign_member_number(play, name, 0, numbered=True))
+    while comparable_name(c) in labels:
+        c = replace(c, number=take_next_number(play, name))
     return c
 
 
-def next_joined(play: Play) -> int:
+def take_joining_rank(play: Play) -> int:
     """Return the next position in the joining order, or refuse if the encounter is full."""
-    check_room(len(play.combatants) + 1)
+    check_combatant_limit(len(play.combatants) + 1)
     play.set(joined=play.encounter.joined + 1)
     return play.encounter.joined
 
 
-def in_this_light(play: Play, c: Combatant) -> Combatant:
+def with_ambient_light(play: Play, c: Combatant) -> Combatant:
     """Return a newcomer with the light condition that was set for everyone, if any."""
     light = play.encounter.light
     return replace(c, conditions=(*c.conditions, light)) if light and not c.ic else c
 
 
-def join(
+def add_combatant(
     play: Play,
     id: str,
     side: str,
     sheet: Sheet,
     person: str | None = None,
-    **state: Unpack[Standing],
+    **state: Unpack[CombatantStateChanges],
 ) -> Combatant:
     """Add a new combatant to the encounter, and return them.
 
@@ -99,7 +99,9 @@ def join(
     """
     if person is None or (person and any(c.person == person for c in play.combatants.values())):
         person = new_person(play, id, sheet.name, side)
-    c = Combatant(id, side, sheet, next_joined(play), person=person, given="unchanged", **state)
+    c = Combatant(
+        id, side, sheet, take_joining_rank(play), person=person, given="unchanged", **state
+    )
     if sheet.web and sheet.web.karma:
         c = replace(c, karma=sheet.web.karma)
-    return play.put(in_this_light(play, c))
+    return play.put(with_ambient_light(play, c))

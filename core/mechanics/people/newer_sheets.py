@@ -119,7 +119,7 @@ def _with_exported_fields(sheet: Sheet, export: WebExport) -> Sheet:
     return replace(sheet, magic=export.magic or sheet.magic, **figures)
 
 
-def new_sheet(name: str, export: WebExport) -> Sheet:
+def sheet_from_export(name: str, export: WebExport) -> Sheet:
     """Make the sheet of a player who is imported for the first time."""
     return _with_exported_fields(replace(_BLANK, name=name, player=True, web=export), export)
 

@@ -41,7 +41,7 @@ def keep_players_side(play: Play) -> None:
         play.warn("players_side_stays", side=was)
 
 
-def tell_alliances(play: Play, before: Encounter) -> None:
+def check_and_log_alliances(play: Play, before: Encounter) -> None:
     """Check the allies and the bystanders that were just set, and log what has changed."""
     allies, bystanders = play.encounter.allies, play.encounter.bystanders
     bystander_keys = set(map(side_key, bystanders))

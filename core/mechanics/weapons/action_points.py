@@ -12,15 +12,15 @@ Maneuver = Literal["quick", "anticipation", "harassment", "zen"]
 WEAK_SPOT_DAMAGE = 2
 
 
-def points_left(encounter: Encounter, c: Combatant) -> int:
+def action_points_left(encounter: Encounter, c: Combatant) -> int:
     spent = c.points_spent if encounter.round and c.points_round == encounter.round else 0
     return max(0, c.passes - spent)
 
 
-def pay_points(play: Play, id: str, use: str, cost: int = 1) -> None:
+def spend_action_points(play: Play, id: str, use: str, cost: int = 1) -> None:
     """Spend action points on the maneuver `use`, or refuse if too few are left."""
     c = play.get(id)
-    left = points_left(play.encounter, c)
+    left = action_points_left(play.encounter, c)
     if cost > left:
         refuse("no_points", who=c, cost=cost, left=left)
     play.change(id, points_round=play.encounter.round, points_spent=c.passes - left + cost)

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from core.dice.odds import Obstacle, Stakes
-from core.dice.pools import Part, ratings
+from core.dice.pools import Part, rating_parts
 from core.dice.rolls import Roll
-from core.mechanics.fight.damage import hurt
+from core.mechanics.fight.damage import apply_wound
 from core.mechanics.magic.astral import is_astral
-from core.mechanics.rolling import helpless, most_net, net_hits, roll
+from core.mechanics.rolling import net_hits, net_hits_cap, record_helpless_roll, roll
 from core.mechanics.weapons.blows import Defender
-from core.mechanics.weapons.wielding import guard_weapon, weapon_damage
+from core.mechanics.weapons.wielding import best_melee_weapon, weapon_damage
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.limits import DamageKind
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.play.play import Play
 
 ASTRAL_COMBAT = Term("skill", "astral_combat")
@@ -22,24 +22,24 @@ ASTRAL_COMBAT = Term("skill", "astral_combat")
 
 def astral_ratings(encounter: Encounter, c: Combatant) -> list[Part]:
     """Return the base dice for astral combat: Intelligence and the skill."""
-    return ratings(encounter, c, "intelligence", "astral_combat")
+    return rating_parts(encounter, c, "intelligence", "astral_combat")
 
 
 def astral_damage(c: Combatant) -> tuple[int, DamageKind]:
     """Return the base damage that someone deals in astral combat, and its kind."""
     if c.spirit:
-        blow = c.sheet.arms().get("blow") or guard_weapon(c)
+        blow = c.sheet.usable_weapons().get("blow") or best_melee_weapon(c)
         return weapon_damage(c, blow), blow.kind
     return c.sheet.skill("astral_combat") // 2, "stun"
 
 
 def _roll_astral_parry(play: Play, defender: Defender) -> Roll:
     c = play.get(defender.id)
-    if not conscious(c):
-        return helpless(play, c, "parry")
+    if not is_conscious(c):
+        return record_helpless_roll(play, c, "parry")
     base = astral_ratings(play.encounter, c)
     if c.has("surprised"):
-        base = ratings(play.encounter, c, "reaction")
+        base = rating_parts(play.encounter, c, "reaction")
     return roll(play, c, "parry", base, defender.hits, defender.modifier)
 
 
@@ -50,10 +50,10 @@ def _deal_astral_damage(
     boxes, stopped = damage + bonus + net, {"body": 0, "armor": 0}
     facts = {"boxes": boxes, "damage": damage + bonus, "net": net, **stopped}
     play.log("struck", who=play.get(loser), kind=Term("kind", kind), **facts)
-    hurt(play, loser, boxes, kind)
+    apply_wound(play, loser, boxes, kind)
 
 
-def exchange_astrally(
+def resolve_astral_exchange(
     play: Play, attacker: Combatant, made: Roll, defenders: Sequence[Defender], bonus: int
 ) -> None:
     """Roll each defense against an astral attack, and damage the loser of each test.
@@ -78,4 +78,4 @@ def exchange_astrally(
             play.log("dodges", who=c, hits=made.hits, against=defense.hits)
     gain = astral_damage(attacker)[0] + bonus
     obstacles = tuple(Obstacle(defense.size, gain=gain) for defense in defenses)
-    play.stakes = Stakes(made.size, obstacles, "damage", most_net=most_net(play, made))
+    play.stakes = Stakes(made.size, obstacles, "damage", most_net=net_hits_cap(play, made))

@@ -6,27 +6,27 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from core.dice.odds import Gain, Obstacle, Stakes
-from core.dice.pools import Part, part, ratings
+from core.dice.pools import Part, part, rating_parts
 from core.dice.rolls import Roll
-from core.mechanics.fight.conditions import afflict
-from core.mechanics.fight.damage import mark, soak, strike
+from core.mechanics.fight.conditions import impose_condition
+from core.mechanics.fight.damage import damage_soaked, deal_damage, deal_unsoaked_damage
 from core.mechanics.matrix.machines import damage_machine
-from core.mechanics.rolling import can_dodge, helpless, most_net, net_hits, roll
+from core.mechanics.rolling import can_dodge, net_hits, net_hits_cap, record_helpless_roll, roll
 from core.mechanics.weapons.wielding import (
-    fire,
-    guard_weapon,
-    reach,
+    best_melee_weapon,
+    choose_weapon,
+    melee_reach,
     rounds_left,
+    spend_ammunition,
     weapon_damage,
-    wield,
 )
 from core.model.armory import Weapon
-from core.model.auras import barrier_boxes, structure
+from core.model.auras import barrier_boxes, barrier_structure
 from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.facts import Term
 from core.model.limits import MOST_COUNT, Hits, Measure, Name, Signed, Value
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.model.nodes import icon_who
 from core.model.spell import Barrier
 from core.play.play import Play
@@ -49,7 +49,7 @@ class Defender(Value, frozen=True):
     weapon: Name | None = None
 
 
-class Blow(NamedTuple):
+class RolledAttack(NamedTuple):
     """An attack that has been rolled, with its weapon and its damage before net hits.
 
     The `attacker` may be a machine's stand-in, whose operator has made the roll.
@@ -61,18 +61,18 @@ class Blow(NamedTuple):
     roll: Roll
 
 
-def dodge(play: Play, defender: Defender, offers: Sequence[Part] = ()) -> Roll:
+def roll_dodge(play: Play, defender: Defender, offers: Sequence[Part] = ()) -> Roll:
     """Roll a defender's dodge, with `offers` as optional modifiers. One who cannot gets no hits."""
     c = play.get(defender.id)
     if not can_dodge(c):
-        return helpless(play, c, "dodge")
-    base = ratings(play.encounter, c, "reaction", "dodge")
+        return record_helpless_roll(play, c, "dodge")
+    base = rating_parts(play.encounter, c, "reaction", "dodge")
     return roll(play, c, "dodge", base, defender.hits, defender.modifier, offers=offers)
 
 
 def _parry_weapon(c: Combatant, defender: Defender) -> Weapon:
     """Return the weapon that a defender parries with, or refuse one that is unfit or empty."""
-    weapon = wield(c, defender.weapon) if defender.weapon else guard_weapon(c)
+    weapon = choose_weapon(c, defender.weapon) if defender.weapon else best_melee_weapon(c)
     if weapon.modes and weapon.skill not in GUN_IN_MELEE:
         refuse("not_for_melee", weapon=weapon.term)
     if weapon.rounds and not rounds_left(c, weapon):
@@ -84,16 +84,16 @@ def _roll_parry(play: Play, defender: Defender, offers: Sequence[Part]) -> Roll:
     """Roll a defender's melee defense. One who is surprised rolls Reaction alone."""
     c = play.get(defender.id)
     weapon = _parry_weapon(c, defender)
-    if not conscious(c) or c.out_of_body:
-        return helpless(play, c, "parry")
-    base, modifiers = ratings(play.encounter, c, "agility", weapon.skill), []
+    if not is_conscious(c) or c.out_of_body:
+        return record_helpless_roll(play, c, "parry")
+    base, modifiers = rating_parts(play.encounter, c, "agility", weapon.skill), []
     own_bonus = part("sights", weapon.bonus)
     if c.has("surprised"):
-        base = ratings(play.encounter, c, "reaction")
+        base = rating_parts(play.encounter, c, "reaction")
     elif weapon.modes:
         modifiers = [part("gun_in_melee", GUN_IN_MELEE[weapon.skill]), own_bonus]
     else:
-        modifiers = [part("reach", reach(c, weapon)), own_bonus]
+        modifiers = [part("reach", melee_reach(c, weapon)), own_bonus]
     return roll(play, c, "parry", base, defender.hits, defender.modifier, modifiers, offers)
 
 
@@ -108,12 +108,16 @@ def _deal_damage(play: Play, id: str, weapon: Weapon, damage: int, net: int) -> 
     if id in play.encounter.icons:
         damage_machine(play, id, damage, net)
     elif weapon.blast and damage <= 0:
-        strike(play, id, 0, 0, weapon.kind, weapon.piercing)  # past the blast, hits add nothing
+        deal_damage(
+            play, id, 0, 0, weapon.kind, weapon.piercing
+        )  # past the blast, hits add nothing
     elif _uses_old_school_damage(play, play.get(id)):
         play.log("old_school", hits=net)
-        mark(play, id, OLD_SCHOOL_BOXES[min(net, len(OLD_SCHOOL_BOXES)) - 1], weapon.kind)
+        deal_unsoaked_damage(
+            play, id, OLD_SCHOOL_BOXES[min(net, len(OLD_SCHOOL_BOXES)) - 1], weapon.kind
+        )
     else:
-        strike(play, id, damage, net, weapon.kind, weapon.piercing)
+        deal_damage(play, id, damage, net, weapon.kind, weapon.piercing)
 
 
 def _wall_threshold(structure: int) -> int:
@@ -121,7 +125,7 @@ def _wall_threshold(structure: int) -> int:
 
 
 def _hit_machines(
-    play: Play, blow: Blow, defenders: Sequence[Defender]
+    play: Play, blow: RolledAttack, defenders: Sequence[Defender]
 ) -> tuple[list[Obstacle], Sequence[Defender]]:
     """Attack the targets that are machines. Return their obstacles, and the other defenders.
 
@@ -144,8 +148,13 @@ def _hit_machines(
     return obstacles, [one for one in defenders if one.id not in icons]
 
 
-def exchange(
-    play: Play, blow: Blow, defenders: Sequence[Defender], offers: Sequence[Part], *, close: bool
+def resolve_exchange(
+    play: Play,
+    blow: RolledAttack,
+    defenders: Sequence[Defender],
+    offers: Sequence[Part],
+    *,
+    close: bool,
 ) -> None:
     """Roll each defense against an attack, and deal the damage, counterattacks included.
 
@@ -155,14 +164,16 @@ def exchange(
     obstacles, defenders = _hit_machines(play, blow, defenders)
     # Everyone rolls before anyone is hurt.
     defenses = [
-        (_roll_parry if not weapon.modes or (close and one.weapon) else dodge)(play, one, offers)
+        (_roll_parry if not weapon.modes or (close and one.weapon) else roll_dodge)(
+            play, one, offers
+        )
         for one in defenders
     ]
     any_old_school = False
     for defender, defense in zip(defenders, defenses, strict=True):
         c = play.get(defender.id)
         damage = blow.damage - (defender.distance if weapon.blast else 0)
-        obstacle = Obstacle(defense.size, gain=damage - soak(c, weapon.piercing))
+        obstacle = Obstacle(defense.size, gain=damage - damage_soaked(c, weapon.piercing))
         if weapon.blast and damage <= 0:
             obstacle = Obstacle(defense.size, most_gain=0)
         obstacles.append(obstacle)
@@ -175,7 +186,7 @@ def exchange(
             _deal_damage(play, c.id, weapon, damage, net)
         elif riposte > 0:
             guard = _parry_weapon(c, defender)
-            fire(play, c.id, guard, 1)
+            spend_ammunition(play, c.id, guard, 1)
             play.log(
                 "strikes_back",
                 who=c,
@@ -188,11 +199,13 @@ def exchange(
             play.log("dodges", who=c, hits=attack_roll.hits, against=defense.hits)
     gain: Gain | None = None if any_old_school else "damage"
     play.stakes = Stakes(
-        attack_roll.size, tuple(obstacles), gain, most_net=most_net(play, attack_roll)
+        attack_roll.size, tuple(obstacles), gain, most_net=net_hits_cap(play, attack_roll)
     )
 
 
-def suppress(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
+def resolve_suppressive_fire(
+    play: Play, blow: RolledAttack, defenders: tuple[Defender, ...]
+) -> None:
     """Damage the targets of suppressive fire, and penalize them by its net hits."""
     attacker, weapon, damage, made = blow
     play.stakes = Stakes(made.size, (Obstacle(None, 1),))
@@ -201,17 +214,17 @@ def suppress(play: Play, blow: Blow, defenders: tuple[Defender, ...]) -> None:
         play.log("missed", who=attacker, hits=made.hits, threshold=1)
         return
     for defender in _hit_machines(play, blow, defenders)[1]:
-        defense = dodge(play, defender)
-        strike(play, defender.id, damage, -defense.hits, weapon.kind, weapon.piercing)
+        defense = roll_dodge(play, defender)
+        deal_damage(play, defender.id, damage, -defense.hits, weapon.kind, weapon.piercing)
         if net:
-            afflict(play, defender.id, Condition("suppressed", "", -net, made.who.id))
+            impose_condition(play, defender.id, Condition("suppressed", "", -net, made.who.id))
 
 
-def _damage_to_structure(play: Play, blow: Blow, structure: int) -> int | None:
+def _damage_to_structure(play: Play, blow: RolledAttack, structure: int) -> int | None:
     """Return the boxes dealt to an object of this Structure, or log a miss and return None."""
     made, threshold = blow.roll, _wall_threshold(structure)
     obstacles = (Obstacle(None, threshold, blow.damage),)
-    play.stakes = Stakes(made.size, obstacles, "damage", most_net=most_net(play, made))
+    play.stakes = Stakes(made.size, obstacles, "damage", most_net=net_hits_cap(play, made))
     net = net_hits(play, made, threshold)
     if net < 0:
         play.log("missed", who=blow.attacker, hits=made.hits, threshold=threshold)
@@ -219,21 +232,21 @@ def _damage_to_structure(play: Play, blow: Blow, structure: int) -> int | None:
     return blow.damage + net
 
 
-def batter(play: Play, blow: Blow, id: str) -> None:
+def attack_barrier(play: Play, blow: RolledAttack, id: str) -> None:
     """Resolve an attack on the barrier spell with this casting id."""
     casting = play.casting(id)
     spell = play.spell(casting.spell)
     if not isinstance(spell.effect, Barrier):
         refuse("wrong_spell", spell=spell.term)
     play.log("attacks", who=blow.attacker, targets=[spell.term], weapon=blow.weapon.term)
-    boxes = _damage_to_structure(play, blow, structure(casting))
+    boxes = _damage_to_structure(play, blow, barrier_structure(casting))
     if boxes is not None:
         casting = play.spells[id] = replace(casting, marked=casting.marked + boxes)
         left, caster = max(0, barrier_boxes(casting) - casting.marked), play.get(casting.caster)
         play.log("barrier_hit", spell=spell.term, caster=caster, boxes=boxes, left=left)
 
 
-def breach(play: Play, blow: Blow, structure: int) -> None:
+def attack_wall(play: Play, blow: RolledAttack, structure: int) -> None:
     """Resolve an attack on a door or a wall.
 
     Walls have no id, so damage adds up for each Structure rating until that wall breaks.

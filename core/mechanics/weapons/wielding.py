@@ -3,26 +3,26 @@
 from msgspec.structs import replace
 
 from core.dice.pools import Part, part
-from core.mechanics.matrix.network import warn_if_off
+from core.mechanics.matrix.network import warn_if_disabled
 from core.model.armory import ARMORY, Mode, Weapon, range_modifier
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Term, Who
 from core.model.limits import LONGEST_NAME
 from core.model.matrix import Icon
-from core.model.nodes import Node, icon_who, node_of, weapon_icon
+from core.model.nodes import Node, icon_node, icon_who, weapon_icon
 from core.play.play import Play
 from core.play.reporting import refuse
 
 METERS_FOR_BODY = 30
 
 
-def wield(c: Combatant, id: str | None) -> Weapon:
+def choose_weapon(c: Combatant, id: str | None) -> Weapon:
     """Return the weapon with this id, from the sheet or else the armory.
 
     With no id, return the one last used, or else the first on the sheet.
     """
-    arms = c.sheet.arms()
+    arms = c.sheet.usable_weapons()
     if id is None:
         last = c.last_attack.weapon if c.last_attack else ""
         return arms.get(last) or ARMORY.get(last) or next(iter(arms.values()))
@@ -38,12 +38,12 @@ def weapon_range(c: Combatant, weapon: Weapon) -> int:
     return weapon.range + (METERS_FOR_BODY * c.sheet.body if thrown else 0)
 
 
-def reach(c: Combatant, weapon: Weapon) -> int:
+def melee_reach(c: Combatant, weapon: Weapon) -> int:
     """Return a weapon's reach, plus 1 if its wielder has the Reach quality."""
     return weapon.reach + ("reach" in c.sheet.qualities)
 
 
-def usual_aim(c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
+def default_mode_and_range(c: Combatant, weapon: Weapon) -> tuple[Mode | None, int]:
     """Return the fire mode and range of the last attack with this weapon, or else the defaults."""
     last = c.last_attack if c.last_attack and c.last_attack.weapon == weapon.id else None
     mode = last.mode if last and last.mode in weapon.fire_modes else next(iter(weapon.modes), None)
@@ -56,7 +56,7 @@ def aim_modifiers(
     """Return an attack's modifiers for range, fire mode and sights; with no mode, for melee."""
     if mode is None:
         return [
-            part("reach", reach(c, weapon) if c else weapon.reach),
+            part("reach", melee_reach(c, weapon) if c else weapon.reach),
             part("sights", weapon.bonus),
         ]
     return [
@@ -66,10 +66,10 @@ def aim_modifiers(
     ]
 
 
-def guard_weapon(c: Combatant) -> Weapon:
+def best_melee_weapon(c: Combatant) -> Weapon:
     """Return the usable melee weapon that someone is most skilled with, or else bare hands."""
     best = None
-    for weapon in c.sheet.arms().values():
+    for weapon in c.sheet.usable_weapons().values():
         better = best is None or c.sheet.skill(weapon.skill) > c.sheet.skill(best.skill)
         if better and not weapon.modes and (not weapon.rounds or rounds_left(c, weapon)):
             best = weapon
@@ -89,9 +89,9 @@ def second_weapon(c: Combatant, weapon: Weapon, id: str | None = None) -> Weapon
         return other.one_handed and bool(other.modes) == bool(weapon.modes)
 
     if id is None:
-        others = (other for other in c.sheet.arms().values() if other.id != weapon.id)
+        others = (other for other in c.sheet.usable_weapons().values() if other.id != weapon.id)
         return next(filter(can_pair, others), weapon)
-    named = wield(c, id)
+    named = choose_weapon(c, id)
     if not can_pair(named):
         refuse("not_for_two_weapons", weapon=named.term)
     return named
@@ -130,7 +130,7 @@ def _disabled_weapon_node(encounter: Encounter, bearer: str, weapon: str) -> Nod
     icon = weapon_icon(encounter, bearer, weapon) if encounter.icons else None
     if icon is None:
         return None
-    node = node_of(encounter, icon)
+    node = icon_node(encounter, icon)
     return node if node.is_down else None
 
 
@@ -141,10 +141,10 @@ def is_hacked(encounter: Encounter, bearer: str, weapon: str) -> bool:
 
 def warn_if_hacked(play: Play, c: Combatant, weapon: Weapon) -> None:
     if node := _disabled_weapon_node(play.encounter, c.id, weapon.id):
-        warn_if_off(play, node)
+        warn_if_disabled(play, node)
 
 
-def reload(play: Play, id: str, weapon: Weapon) -> None:
+def reload_weapon(play: Play, id: str, weapon: Weapon) -> None:
     """Refill a weapon of a combatant or a machine, and its twin if two are wielded."""
     c, who = _get_ammo_holder(play, id)
     if not weapon.rounds:
@@ -154,7 +154,7 @@ def reload(play: Play, id: str, weapon: Weapon) -> None:
     play.log("reloaded", who=who, weapon=weapon.term, rounds=weapon.rounds)
 
 
-def hand_over_weapon(play: Play, id: str, old: Weapon, new: Weapon) -> None:
+def transfer_weapon_state(play: Play, id: str, old: Weapon, new: Weapon) -> None:
     """Move the spent rounds, last attack and icon of a weapon to the one that replaces it."""
     c = play.get(id)
     moved = {_ammo_key(old, twin=twin): _ammo_key(new, twin=twin) for twin in (False, True)}
@@ -167,7 +167,9 @@ def hand_over_weapon(play: Play, id: str, old: Weapon, new: Weapon) -> None:
         play.put_icon(replace(icon, weapon=new.id))
 
 
-def fire(play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False) -> None:
+def spend_ammunition(
+    play: Play, id: str, weapon: Weapon, rounds: int, *, twin: bool = False
+) -> None:
     """Spend rounds, or refuse if too few are left. A weapon with no capacity never runs out."""
     if not weapon.rounds:
         return

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from core.mechanics.weapons.wielding import is_hacked
-from core.model.auras import auras
+from core.model.auras import active_auras
 from core.model.camps import Camps
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -22,7 +22,7 @@ from core.rehearsal.prospects import machines_of
 from core.rehearsal.worlds import is_hacker
 
 LEAST_DANGER = 0.2  # so that harmless foes are still worth attacking
-IN_THE_MATRIX = 2.0  # the assumed danger of a hacker or an IC
+MATRIX_DANGER = 2.0  # the assumed danger of a hacker or an IC
 SPIRIT_DANGER = 0.6  # for each point of Force
 _FOES_SAMPLED = 3
 _STEEPNESS = 1.6  # damage falls faster than the pool, as a test is opposed
@@ -56,7 +56,7 @@ def boxes_to_fall(c: Combatant, kind: DamageKind = "physical") -> int:
 
 def _dice_penalty(encounter: Encounter, c: Combatant) -> int:
     """Return the dice that a combatant loses to wounds and hindering spells."""
-    hindered = sum([dice_lost(a.spell) * a.successes for a in auras(encounter, c.id)])
+    hindered = sum([dice_lost(a.spell) * a.successes for a in active_auras(encounter, c.id)])
     return hindered - raw_wound_modifier(c, encounter.house)
 
 
@@ -87,12 +87,12 @@ class Danger:
         found: dict[str, Means] = {}
         for id in sampled:
             for one in self._forecasts.prospects(start, c, start.combatants[id]):
-                many = isinstance(one.means, Spell) and one.means.takes_many
+                many = isinstance(one.means, Spell) and one.means.allows_many_targets
                 boxes = one.dealt * (min(len(foes), c.sheet.magic) if many else 1) / len(sampled)
                 key, kind = one.through or one.means.id, "machine" if one.through else "carried"
                 boxes += found[key].boxes if key in found else 0
                 found[key] = Means(boxes, one.stakes.dice, key, kind)
-        wired = [Means(IN_THE_MATRIX, 2 * c.matrix_rating, "", "deck")] * bool(c.ic or is_hacker(c))
+        wired = [Means(MATRIX_DANGER, 2 * c.matrix_rating, "", "deck")] * bool(c.ic or is_hacker(c))
         return sorted((*found.values(), *wired), reverse=True)
 
     def _cached_means(self, c: Combatant) -> tuple[list[Means], int]:

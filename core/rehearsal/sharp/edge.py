@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from core.dice.odds import Obstacle
 from core.dice.rolls import EdgeUse, Roll
-from core.mechanics.fight.damage import soak
-from core.mechanics.weapons.wielding import guard_weapon, weapon_damage
+from core.mechanics.fight.damage import damage_soaked
+from core.mechanics.weapons.wielding import best_melee_weapon, weapon_damage
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.monitors import matrix_boxes
 from core.rehearsal.sharp.danger import boxes_to_fall
 
-FALL = 3  # the extra boxes that taking someone out counts for
+KNOCKOUT_BONUS = 3  # the extra boxes that taking someone out counts for
 _HIT, _HIT_WITH_EDGE = 1 / 3, 0.4  # Edge dice roll their sixes again
 
 
@@ -42,10 +42,10 @@ class Exchange(NamedTuple):
 
 def _damage_value(boxes: int, left: int) -> int:
     """Return what damage counts for: capped at the boxes `left`, plus a bonus for a knockout."""
-    return left + FALL if boxes >= left else max(0, boxes)
+    return left + KNOCKOUT_BONUS if boxes >= left else max(0, boxes)
 
 
-def exchange(encounter: Encounter, made: Roll, answer: Roll, obstacle: Obstacle) -> Exchange:
+def build_exchange(encounter: Encounter, made: Roll, answer: Roll, obstacle: Obstacle) -> Exchange:
     """Build the `Exchange` for an attack roll, `made`, and one target's defense, `answer`."""
     c, foe = encounter.combatants[made.who.id], encounter.combatants.get(answer.who.id)
     net, fights_back = made.hits - answer.hits, foe is not None and answer.purpose == "parry"
@@ -55,8 +55,8 @@ def exchange(encounter: Encounter, made: Roll, answer: Roll, obstacle: Obstacle)
         return Exchange(net, obstacle.gain, obstacle.most_gain, riposte, own_left)
     riposte = None
     if foe and fights_back:
-        guard = guard_weapon(foe)
-        riposte = weapon_damage(foe, guard) - soak(c, guard.piercing)
+        guard = best_melee_weapon(foe)
+        riposte = weapon_damage(foe, guard) - damage_soaked(c, guard.piercing)
     return Exchange(net, obstacle.gain, boxes_to_fall(foe or c), riposte, boxes_to_fall(c))
 
 
@@ -76,7 +76,7 @@ def _mean_swing(exchanges: tuple[Exchange, ...], dice: int, each: float, sign: i
     )
 
 
-def best_use(
+def best_edge_use(
     c: Combatant, roll: Roll, exchanges: tuple[Exchange, ...], *, attacks: bool
 ) -> tuple[EdgeUse, float] | None:
     """Return the best use of an Edge point and its mean gain in boxes, or None if too small.

@@ -11,15 +11,15 @@ from core.mechanics.magic.defense import defense_dice
 from core.mechanics.magic.targeting import Target
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import state
+from core.model.monitors import health_state
 from core.model.spell import Healing, Spell
 from core.model.traditions import SPIRIT_TYPES
-from core.rehearsal.choices import Move, Why
+from core.rehearsal.choices import ChosenMove, MoveReason
 from core.rehearsal.sharp.attacks import FOES_WEIGHED
 from core.rehearsal.sharp.danger import SPIRIT_DANGER, boxes_to_fall, dice_lost
 from core.rehearsal.sharp.turn import Turn
 
-LASTING = 0.6  # discounts a lasting effect, since its target may fall anyway
+LASTING_SHARE = 0.6  # discounts a lasting effect, since its target may fall anyway
 LONGEST_FIGHT = 50
 
 
@@ -39,31 +39,31 @@ def _weigh_hindrance(turn: Turn, spell: Spell) -> Iterator[tuple[float, float, C
     running = (one for one in encounter.spells.values() if one.spell == spell.id)
     under_it = {reach.target for one in running for reach in one.reaches}
     foes = sorted((f for f in turn.foes if f.id not in under_it), key=lambda f: -turn.danger[f.id])
-    for foe in foes[: FOES_WEIGHED if spell.takes_many else 2]:
+    for foe in foes[: FOES_WEIGHED if spell.allows_many_targets else 2]:
         theirs = turn.forecasts.situation(encounter, foe), defense_dice(encounter, foe)
         key = spell.id, turn.situation, theirs
         dice = dice_lost(spell) * turn.forecasts.gain(encounter, _cast(c, spell, [foe]), key)
-        yield LASTING * turn.weakening(foe, dice), dice, foe
+        yield LASTING_SHARE * turn.weakening(foe, dice), dice, foe
 
 
-def hindrances(turn: Turn) -> Iterator[Move]:
+def hindering_moves(turn: Turn) -> Iterator[ChosenMove]:
     """Yield a move for each spell that takes dice from foes, aimed where it is worth the most.
 
     Every net hit is kept for the effect, so the whole Drain is taken.
     """
     c = turn.c
     for spell in _castable_spells(turn):
-        if not dice_lost(spell) or not turn.can_bear(spell.dv + 1):
+        if not dice_lost(spell) or not turn.can_bear_drain(spell.dv + 1):
             continue
         weighed = sorted(_weigh_hindrance(turn, spell), key=lambda one: -one[0])
-        if caught := weighed[: c.sheet.magic if spell.takes_many else 1]:
+        if caught := weighed[: c.sheet.magic if spell.allows_many_targets else 1]:
             _worth, dice, first = caught[0]
-            why = Why("hinder", c.id, first.id, dice, turn.danger[first.id])
+            why = MoveReason("hinder", c.id, first.id, dice, turn.danger[first.id])
             worth = sum([one[0] for one in caught]) - turn.drain_cost(spell.dv)
-            yield Move(_cast(c, spell, [one[2] for one in caught]), (why,), worth)
+            yield ChosenMove(_cast(c, spell, [one[2] for one in caught]), (why,), worth)
 
 
-def dispels(turn: Turn) -> Iterator[Move]:
+def dispelling_moves(turn: Turn) -> Iterator[ChosenMove]:
     """Yield a move to dispel each enemy spell that takes dice from allies."""
     encounter, c, front = turn.encounter, turn.c, turn.front
     if not c.sheet.trained("counterspelling"):
@@ -71,40 +71,46 @@ def dispels(turn: Turn) -> Iterator[Move]:
     hits = turn.mean_hits(c.sheet.intelligence, "counterspelling")
     for casting in encounter.sustained():
         each = dice_lost(encounter.spell(casting.spell))
-        if not each or casting.caster in front.allies or not turn.can_bear(casting.dv // 2):
+        if not each or casting.caster in front.allies or not turn.can_bear_drain(casting.dv // 2):
             continue
         ours = [reach for reach in casting.reaches if reach.target in front.allies]
         freed = [(encounter.combatants[r.target], each * min(hits, r.successes)) for r in ours]
         if freed:
             worth = -sum([turn.weakening(ally, -dice) for ally, dice in freed])
-            why = Why("dispel", c.id, freed[0][0].id, freed[0][1])
+            why = MoveReason("dispel", c.id, freed[0][0].id, freed[0][1])
             command = Dispel(caster=c.id, spell=casting.id)
-            yield Move(command, (why,), LASTING * worth - turn.drain_cost(casting.dv // 2))
+            yield ChosenMove(
+                command, (why,), LASTING_SHARE * worth - turn.drain_cost(casting.dv // 2)
+            )
 
 
-def healings(turn: Turn) -> Iterator[Move]:
+def healing_moves(turn: Turn) -> Iterator[ChosenMove]:
     """Yield a move for each healing spell on each ally whom it would help."""
     encounter, c = turn.encounter, turn.c
     hits = turn.mean_hits(c.sheet.intelligence, "spellcasting")
     for spell in (one for one in _castable_spells(turn) if isinstance(one.effect, Healing)):
         for ally in map(encounter.combatants.__getitem__, turn.front.allies):
             boxes = min(hits, ally.physical - ally.drain)
-            if boxes >= 1 and turn.can_bear(dv := spell_dv(encounter, spell, ally, 0)):
-                worth = LASTING * boxes * turn.price(ally) - turn.drain_cost(dv)
-                why = Why("heal", c.id, ally.id, boxes)
-                yield Move(_cast(c, spell, [ally], willing=True), (why,), worth)
+            if boxes >= 1 and turn.can_bear_drain(dv := spell_dv(encounter, spell, ally, 0)):
+                worth = LASTING_SHARE * boxes * turn.price(ally) - turn.drain_cost(dv)
+                why = MoveReason("heal", c.id, ally.id, boxes)
+                yield ChosenMove(_cast(c, spell, [ally], willing=True), (why,), worth)
 
 
-def first_aid(encounter: Encounter, c: Combatant, fallen: list[str]) -> Move | None:
+def first_aid(encounter: Encounter, c: Combatant, fallen: list[str]) -> ChosenMove | None:
     """Return a move that tends the dying ally nearest to being saved, or None.
 
     First aid takes no action.
     """
-    dying = [one for one in map(encounter.combatants.__getitem__, fallen) if state(one) == "dying"]
+    dying = [
+        one for one in map(encounter.combatants.__getitem__, fallen) if health_state(one) == "dying"
+    ]
     if not dying or c.spirit or c.out_of_body:
         return None
     patient = min(dying, key=lambda one: one.overflow - one.aid_hits)
-    return Move(FirstAid(medic=c.id, target=patient.id), (Why("first_aid", c.id, patient.id),))
+    return ChosenMove(
+        FirstAid(medic=c.id, target=patient.id), (MoveReason("first_aid", c.id, patient.id),)
+    )
 
 
 def _rounds_left(turn: Turn) -> float:
@@ -118,7 +124,7 @@ def _rounds_left(turn: Turn) -> float:
     return min(LONGEST_FIGHT, 1.5 * min(lasts(allies, turn.foes), lasts(turn.foes, allies)))
 
 
-def summonings(turn: Turn) -> Iterator[Move]:
+def summoning_moves(turn: Turn) -> Iterator[ChosenMove]:
     """Yield a move to summon a spirit, if `c` has none and it would arrive in time.
 
     Its worth is spread over the turns that the summoning takes.
@@ -133,8 +139,13 @@ def summonings(turn: Turn) -> Iterator[Move]:
     rounds = max(1, summoning_rounds(c) - max(0, hits - force / 3 - 1))
     types = encounter.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
     type = next((one for one in types if sheet.totem.type in (None, one)), None)
-    if type and hits > force / 3 and turn.can_bear(force) and (left := _rounds_left(turn)) > rounds:
+    if (
+        type
+        and hits > force / 3
+        and turn.can_bear_drain(force)
+        and (left := _rounds_left(turn)) > rounds
+    ):
         worth = SPIRIT_DANGER * force * (1 - rounds / left) / rounds
         id = f"summoned {encounter.step}"  # forecasts are cached by id, so it must be unique
         command = Summon(id=id, caster=c.id, type=type, force=force, prepared=True)
-        yield Move(command, (Why("summon", c.id, figure=left),), worth)
+        yield ChosenMove(command, (MoveReason("summon", c.id, figure=left),), worth)

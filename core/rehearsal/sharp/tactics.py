@@ -10,27 +10,27 @@ from core.commands.magic.casting import Cast
 from core.commands.spirits.conjuring import Summon
 from core.dice.rolls import Choice, Roll
 from core.mechanics.magic.dispelling import Counter
-from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.action_points import action_points_left
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.play.command import Command, Rolled
 from core.play.outcomes import Outcome, Spend
-from core.rehearsal.choices import Front, Move, Why
+from core.rehearsal.choices import ChosenMove, Front, MoveReason
 from core.rehearsal.sharp import attacks, edge, support
 from core.rehearsal.sharp.danger import Danger, dice_lost
 from core.rehearsal.sharp.turn import Habit, Turn
 from core.rehearsal.tactics import Tactics
-from core.rehearsal.worlds import openings, way_back
+from core.rehearsal.worlds import otherworld_targets, return_to_body_move
 
 HABITS: tuple[Habit, ...] = get_args(Habit)
-_SUPPORT: dict[Habit, Callable[[Turn], Iterator[Move]]] = {
-    "hinder": support.hindrances,
-    "dispel": support.dispels,
-    "heal": support.healings,
-    "summon": support.summonings,
+_SUPPORT: dict[Habit, Callable[[Turn], Iterator[ChosenMove]]] = {
+    "hinder": support.hindering_moves,
+    "dispel": support.dispelling_moves,
+    "heal": support.healing_moves,
+    "summon": support.summoning_moves,
 }
 _WORTH = attrgetter("worth")
-Answer = tuple[Command, Why | None]
+DiceReaction = tuple[Command, MoveReason | None]
 
 
 def _physical_damage_taken(before: Combatant, after: Encounter) -> int:
@@ -57,7 +57,7 @@ class SharpTactics:
     def _turn(self, encounter: Encounter, c: Combatant, front: Front) -> Turn:
         return Turn(encounter, c, front, self._danger, self._careless.forecasts, self._habits)
 
-    def _physical_moves(self, turn: Turn) -> Iterator[Move | None]:
+    def _physical_moves(self, turn: Turn) -> Iterator[ChosenMove | None]:
         """Yield the candidate moves in the physical world: an attack, and any support magic."""
         encounter, c = turn.encounter, turn.c
         if "focus" in self._habits:
@@ -69,12 +69,12 @@ class SharpTactics:
             for habit, moves in _SUPPORT.items():
                 yield from moves(turn) if habit in self._habits else ()
 
-    def action(self, encounter: Encounter, c: Combatant, front: Front) -> Move | None:
+    def action(self, encounter: Encounter, c: Combatant, front: Front) -> ChosenMove | None:
         """Return the move worth the most, or None. An IC or a rival hacker comes first."""
         turn = self._turn(encounter, c, front)
-        found = openings(encounter, c, front)
-        moves = list(attacks.strikes_elsewhere(turn, found)) if found else []
-        if not moves and (back := way_back(encounter, c)):
+        found = otherworld_targets(encounter, c, front)
+        moves = list(attacks.otherworld_moves(turn, found)) if found else []
+        if not moves and (back := return_to_body_move(encounter, c)):
             return back
         if not (c.ic or (found and found[0].thing is None)):
             moves += filter(None, self._physical_moves(turn))
@@ -82,15 +82,15 @@ class SharpTactics:
 
     def free_move(
         self, encounter: Encounter, c: Combatant, front: Front, done: set[object]
-    ) -> Move | None:
+    ) -> ChosenMove | None:
         """Return a move that takes no action, harassment or first aid, or None.
 
         `done` records who has already considered first aid in each round.
         """
         if c.ic:
             return None
-        has_a_point = "points" in self._habits and points_left(encounter, c)
-        if has_a_point and (moves := attacks.harassments(self._turn(encounter, c, front))):
+        has_a_point = "points" in self._habits and action_points_left(encounter, c)
+        if has_a_point and (moves := attacks.harassment_moves(self._turn(encounter, c, front))):
             return moves[0]
         tended, note = self._tended[c.side], (c.id, encounter.round)
         if "first_aid" not in self._habits or note in done:
@@ -101,7 +101,7 @@ class SharpTactics:
 
     def _counterspell(
         self, encounter: Encounter, cast: Cast, outcome: Outcome, fronts: dict[str, Front]
-    ) -> Answer | None:
+    ) -> DiceReaction | None:
         """Return the cast with a counterspell added, or None if none is worth it.
 
         Countering uses up the magician's action, so it must save more than that action is worth.
@@ -128,30 +128,34 @@ class SharpTactics:
             for reach in landed[0].reaches if landed else ():
                 if reach.target in front.allies:
                     dice = dice_lost(spell) * min(hits, reach.successes)
-                    saved += support.LASTING * turn.weakening(combatants[reach.target], dice)
+                    saved += support.LASTING_SHARE * turn.weakening(combatants[reach.target], dice)
             own = self.action(encounter, c, front)
             saved -= turn.drain_cost(spell.dv // 2)
-            if turn.can_bear(spell.dv // 2) and saved > max(0, own.worth if own else 0):
-                why = Why("counter", c.id, cast.caster, hits)
+            if turn.can_bear_drain(spell.dv // 2) and saved > max(0, own.worth if own else 0):
+                why = MoveReason("counter", c.id, cast.caster, hits)
                 return replace(cast, counters=(Counter(c.id),)), why
         return None
 
     def _spend_edge(
         self, encounter: Encounter, command: Rolled, outcome: Outcome, roll: Roll
-    ) -> Answer | None:
+    ) -> DiceReaction | None:
         """Return the command with Edge spent on this roll, or None if that is not worth it."""
         made, stakes, c = outcome.rolls[0], outcome.stakes, encounter.combatants[roll.who.id]
         if stakes is None or stakes.gain != "damage":
             return None
         pairs = zip(outcome.rolls[1:], stakes.obstacles, strict=False)
         exchanges = tuple(
-            [edge.exchange(encounter, made, *pair) for pair in pairs if roll in (made, pair[0])]
+            [
+                edge.build_exchange(encounter, made, *pair)
+                for pair in pairs
+                if roll in (made, pair[0])
+            ]
         )
-        use = edge.best_use(c, roll, exchanges, attacks=roll is made)
+        use = edge.best_edge_use(c, roll, exchanges, attacks=roll is made)
         if use is None:
             return None
         choice = replace(command.rolls.get(roll.key, Choice()), edge=use[0])
-        why = Why("edge_to_hit" if roll is made else "edge_to_defend", c.id, figure=use[1])
+        why = MoveReason("edge_to_hit" if roll is made else "edge_to_defend", c.id, figure=use[1])
         return replace(command, rolls=command.rolls | {roll.key: choice}), why
 
     def answer(
@@ -161,7 +165,7 @@ class SharpTactics:
         outcome: Outcome,
         fronts: dict[str, Front],
         asked: set[str],
-    ) -> Answer | None:
+    ) -> DiceReaction | None:
         """Return the command changed in reaction to its dice, or None to leave it as it is.
 
         A reaction is a counterspell, Edge, or a split of a summoning's hits. `asked` records those

@@ -69,7 +69,7 @@ class Turn:
         """Return the worth that `c` loses by taking this much Drain."""
         return DRAIN_WEIGHT * boxes * self.danger[self.c.id] / max(1, boxes_left(self.c, "stun"))
 
-    def can_bear(self, drain: int) -> bool:
+    def can_bear_drain(self, drain: int) -> bool:
         """Return whether `c` would stay conscious after this much Drain."""
         return drain < boxes_left(self.c, "stun")
 

@@ -11,12 +11,12 @@ from core.commands.people.planes import ChangePlane, machines_to_jump_into
 from core.model.combatant import Combatant
 from core.model.facts import Who
 from core.model.limits import Name
-from core.model.matrix import LEVELS, HackAction, Level, Plane
+from core.model.matrix import ACCESS_LEVELS, AccessLevel, HackAction, Plane
 from core.model.monitors import is_online
 from core.model.nodes import Node, all_nodes
 from core.secrecy.view import PlayersView
-from sr54.phones.table.move import Move, WhoIs, in_sight, names_of, reject
-from sr54.phones.table.page import Choice, MoveForm
+from sr54.phones.table.move import Move, WhoIs, joined_names, reject, require_in_sight
+from sr54.phones.table.page import FormChoice, MoveForm
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.lines import clean
@@ -39,7 +39,7 @@ def _weapon_label(bearer: Who) -> str:
 class HackMove(Move, frozen=True, tag="hack"):
     action: HackAction
     target: Name | None = None
-    level: Level = "guest"
+    level: AccessLevel = "guest"
 
     def command(self, view: PlayersView, c: Combatant) -> Hack:
         persona, bearer = c.persona, _weapon_bearers(view).get(self.target or "")
@@ -54,7 +54,7 @@ class HackMove(Move, frozen=True, tag="hack"):
             return hack
         if bearer:
             return replace(hack, target=bearer, weapon=_ANY_GUN)
-        return replace(hack, target=in_sight(view, self.target))
+        return replace(hack, target=require_in_sight(view, self.target))
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         action, hack = word("hack", self.action), self.command(view, c)
@@ -70,12 +70,12 @@ class CybercombatMove(Move, frozen=True, tag="cybercombat"):
     weak_spot: bool = False
 
     def command(self, view: PlayersView, c: Combatant) -> Cybercombat:
-        target, zone = in_sight(view, self.target), c.persona.zone
+        target, zone = require_in_sight(view, self.target), c.persona.zone
         return Cybercombat(attacker=c.id, target=target, weak_spot=self.weak_spot, zone=zone)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         how = [word("skill", "cybercombat")] + [word("maneuver", "weak_spot")] * self.weak_spot
-        who = names_of(who_is, [in_sight(view, self.target)])
+        who = joined_names(who_is, [require_in_sight(view, self.target)])
         return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
 
 
@@ -84,20 +84,20 @@ class PlaneMove(Move, frozen=True, tag="plane"):
     machine: Name | None = None
 
     def command(self, view: PlayersView, c: Combatant) -> ChangePlane:
-        if self.to not in planes_of(c):
+        if self.to not in reachable_planes(c):
             reject(_("Your character cannot do that now."))
         return ChangePlane(
-            who=c.id, to=self.to, machine=self.machine and in_sight(view, self.machine)
+            who=c.id, to=self.to, machine=self.machine and require_in_sight(view, self.machine)
         )
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         place = word("destination", self.to)
         if self.machine:
-            place = names_of(who_is, [in_sight(view, self.machine)])
+            place = joined_names(who_is, [require_in_sight(view, self.machine)])
         return _("{who}: {text}").format(who=_("Change plane"), text=place)
 
 
-def planes_of(c: Combatant) -> list[Plane]:
+def reachable_planes(c: Combatant) -> list[Plane]:
     """Return the planes that a character can change to. A rigger in VR can change machines."""
     sheet = c.sheet
     able: dict[Plane, object] = {
@@ -109,11 +109,11 @@ def planes_of(c: Combatant) -> list[Plane]:
     return [to for to, can in able.items() if can and (to != c.plane or (to == "vr" and sheet.rig))]
 
 
-def _icon_choice(view: PlayersView, node: Node) -> Choice:
-    kind = word("icon", "persona") if node.kind == "persona" else matrix.kind_of(node)
+def _icon_choice(view: PlayersView, node: Node) -> FormChoice:
+    kind = word("icon", "persona") if node.kind == "persona" else matrix.node_kind_text(node)
     detail = f"{kind}, {term(node.trouble)}" if node.trouble else kind
     ours = node.who.side in view.sides
-    return Choice(node.id, clean(name(node.who)), detail, ours=ours, kinds=(node.kind,))
+    return FormChoice(node.id, clean(name(node.who)), detail, ours=ours, kinds=(node.kind,))
 
 
 def _other_nodes(view: PlayersView, c: Combatant) -> list[Node]:
@@ -122,20 +122,22 @@ def _other_nodes(view: PlayersView, c: Combatant) -> list[Node]:
     return sorted(nodes, key=lambda node: (node.who.side in view.sides, node.kind == "persona"))
 
 
-def _hack_targets(view: PlayersView, c: Combatant) -> Iterator[Choice]:
+def _hack_targets(view: PlayersView, c: Combatant) -> Iterator[FormChoice]:
     """Yield the targets of a hack: others' nodes, foes' weapons, then the players' own nodes."""
     icons = [_icon_choice(view, node) for node in _other_nodes(view, c)]
     yield from (icon for icon in icons if not icon.ours)
     for handle, bearer in _weapon_bearers(view).items():
         label = clean(_weapon_label(view.who(bearer)))
-        yield Choice(handle, label, word("icon", "device"), kinds=("device",))
+        yield FormChoice(handle, label, word("icon", "device"), kinds=("device",))
     yield from (icon for icon in icons if icon.ours)
 
 
 def hack_form(view: PlayersView, c: Combatant) -> MoveForm:
-    levels = tuple(Choice(id, word("level", id), str(hits)) for id, hits in LEVELS.items())
+    levels = tuple(
+        FormChoice(id, word("level", id), str(hits)) for id, hits in ACCESS_LEVELS.items()
+    )
     actions = tuple(
-        Choice(
+        FormChoice(
             id,
             word("hack", id),
             word("hack_aim", id),
@@ -155,9 +157,9 @@ def cybercombat_form(view: PlayersView, c: Combatant) -> MoveForm:
 
 def plane_form(view: PlayersView, c: Combatant) -> MoveForm:
     machines = [_icon_choice(view, node) for node in machines_to_jump_into(view.known, c)]
-    options = (*machines, Choice("", _("No machine"))) if machines else ()
+    options = (*machines, FormChoice("", _("No machine"))) if machines else ()
     choices = (
-        Choice(to, word("destination", to), options=options if to == "vr" else ())
-        for to in planes_of(c)
+        FormChoice(to, word("destination", to), options=options if to == "vr" else ())
+        for to in reachable_planes(c)
     )
     return MoveForm("plane", tuple(choices))

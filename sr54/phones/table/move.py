@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from core.engine.resolving import resolve
 from core.model.combatant import Combatant
 from core.model.facts import Who
-from core.model.limits import MOST_OWN, Name
+from core.model.limits import MOST_PER_COMBATANT, Name
 from core.play.command import Command
 from core.play.outcomes import Refusal
 from core.secrecy.view import PlayersView
@@ -28,7 +28,7 @@ class Aim(Struct, frozen=True, forbid_unknown_fields=True):
     id: Name
 
 
-Aims = Annotated[tuple[Aim, ...], Meta(max_length=MOST_OWN)]
+Aims = Annotated[tuple[Aim, ...], Meta(max_length=MOST_PER_COMBATANT)]
 WhoIs = Callable[[str], Who]  # by handle
 
 
@@ -36,22 +36,22 @@ def reject(message: str) -> NoReturn:
     raise Rejected(message)
 
 
-def in_sight(view: PlayersView, handle: str) -> str:
+def require_in_sight(view: PlayersView, handle: str) -> str:
     """Return a handle that a phone sent, or raise `Rejected` if nobody in sight has it."""
     if handle not in view.known.combatants and handle not in view.known.icons:
         reject(_("That target is not in sight."))
     return handle
 
 
-def targets_of(view: PlayersView, aims: Aims) -> list[str]:
+def checked_targets(view: PlayersView, aims: Aims) -> list[str]:
     """Return the targets' handles, or raise `Rejected` if one is unseen or repeated."""
-    handles = [in_sight(view, aim.id) for aim in aims]
+    handles = [require_in_sight(view, aim.id) for aim in aims]
     if len(set(handles)) < len(handles):
         reject(_("A target is named twice."))
     return handles
 
 
-def names_of(who_is: WhoIs, handles: Iterable[str]) -> str:
+def joined_names(who_is: WhoIs, handles: Iterable[str]) -> str:
     return ", ".join(name(who_is(handle)) for handle in handles)
 
 
@@ -83,4 +83,4 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
             return
         if "id" in result.reason.facts:  # a handle would mean nothing to a player
             reject(_("Your character cannot do that now."))
-        reject(sentences.refusal(result.reason))
+        reject(sentences.refusal_sentence(result.reason))

@@ -16,18 +16,26 @@ from core.engine.resolving import resolve
 from core.mechanics.magic.targeting import Target
 from core.mechanics.weapons.astral_combat import ASTRAL_COMBAT
 from core.mechanics.weapons.blows import Defender
-from core.mechanics.weapons.wielding import wield
+from core.mechanics.weapons.wielding import choose_weapon
 from core.model import spell as fx
 from core.model.armory import Mode, Weapon
 from core.model.combatant import Combatant
 from core.model.facts import Who
-from core.model.limits import MOST_OWN, NO_CONTROLS, Name, Positive, Rating
-from core.model.monitors import conscious
+from core.model.limits import MOST_PER_COMBATANT, NO_CONTROLS, Name, Positive, Rating
+from core.model.monitors import is_conscious
 from core.play.outcomes import Refusal
 from core.secrecy.view import PlayersView
 from sr54.phones.table.matrix_moves import CybercombatMove, HackMove, PlaneMove
-from sr54.phones.table.move import Aims, Move, WhoIs, in_sight, names_of, reject, targets_of
-from sr54.phones.table.own_sheet import in_control, known_spells
+from sr54.phones.table.move import (
+    Aims,
+    Move,
+    WhoIs,
+    checked_targets,
+    joined_names,
+    reject,
+    require_in_sight,
+)
+from sr54.phones.table.own_sheet import known_spells, weapon_holder
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
@@ -44,10 +52,10 @@ def _carried_weapon(view: PlayersView, operator: Combatant, id: str | None) -> W
 
     With no `id`, it is the weapon in hand.
     """
-    c = in_control(view, operator)
+    c = weapon_holder(view, operator)
     if id is None:
-        return wield(c, None)
-    return c.sheet.arms().get(id) or reject(_("You do not carry that weapon."))
+        return choose_weapon(c, None)
+    return c.sheet.usable_weapons().get(id) or reject(_("You do not carry that weapon."))
 
 
 class AttackMove(Move, frozen=True, tag="attack"):
@@ -62,7 +70,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
     two_weapons: bool = False
 
     def _attack(self, view: PlayersView, c: Combatant, *, reload: bool) -> Attack:
-        targets = tuple(map(Defender, targets_of(view, self.targets)))
+        targets = tuple(map(Defender, checked_targets(view, self.targets)))
         if self.weapon == ASTRAL:
             return Attack(attacker=c.id, targets=targets, astral=True, weak_spot=self.weak_spot)
         return Attack(
@@ -93,7 +101,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
         how += [_("Suppressive fire")] if self.suppress else []
         maneuvers = ("weak_spot", "tornado", "two_weapons")
         how += [word("maneuver", id) for id in maneuvers if getattr(self, id)]
-        who = names_of(who_is, targets_of(view, self.targets)) or _("An empty zone")
+        who = joined_names(who_is, checked_targets(view, self.targets)) or _("An empty zone")
         return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
 
 
@@ -105,7 +113,7 @@ class CastMove(Move, frozen=True, tag="cast"):
     def command(self, view: PlayersView, c: Combatant) -> Cast:
         spells = {spell.id: spell for spell in known_spells(view, c)}
         spell = spells.get(self.spell) or reject(_("That spell is not on your sheet."))
-        aimed = targets_of(view, self.targets)
+        aimed = checked_targets(view, self.targets)
         if not aimed and isinstance(spell.effect, _NEEDS_A_TARGET):
             reject(_("Pick a target."))
 
@@ -113,7 +121,9 @@ class CastMove(Move, frozen=True, tag="cast"):
             other = view.known.combatants.get(id)
             if other is None:  # a machine
                 return None
-            return other.id == c.id or (spell.helpful and other.side == c.side and conscious(other))
+            return other.id == c.id or (
+                spell.helpful and other.side == c.side and is_conscious(other)
+            )
 
         return Cast(
             caster=c.id,
@@ -125,7 +135,7 @@ class CastMove(Move, frozen=True, tag="cast"):
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
         spell = term(view.known.spell(self.spell).term)
-        who = names_of(who_is, targets_of(view, self.targets))
+        who = joined_names(who_is, checked_targets(view, self.targets))
         text = _("Cast {spell} at {who}") if who else _("Cast {spell}")
         more = f" ({_('Overcast')} {self.overcast})" if self.overcast else ""
         return text.format(spell=spell, who=who) + more
@@ -143,7 +153,9 @@ def spells_to_dispel(view: PlayersView, who_is: WhoIs) -> dict[str, str]:
     for who, rough, own in view.order:
         if own is None and rough not in ("down", "dead") and not view.known.combatants[who.id].ic:
             found[who.id] = _("a spell of {who}").format(who=name(who_is(who.id)))
-    return found | {one.id: status.casting(view.known, one) for one in view.known.sustained()}
+    return found | {
+        one.id: status.running_spell_text(view.known, one) for one in view.known.sustained()
+    }
 
 
 class DispelMove(Move, frozen=True, tag="dispel"):
@@ -175,10 +187,12 @@ class SummonMove(Move, frozen=True, tag="summon"):
 
 
 class DefendMove(Move, frozen=True, tag="defend"):
-    dice: Annotated[dict[Name, Rating], Meta(max_length=MOST_OWN)]
+    dice: Annotated[dict[Name, Rating], Meta(max_length=MOST_PER_COMBATANT)]
 
     def command(self, view: PlayersView, c: Combatant) -> Defend:
-        dice = {in_sight(view, handle): count for handle, count in self.dice.items() if count}
+        dice = {
+            require_in_sight(view, handle): count for handle, count in self.dice.items() if count
+        }
         if any(seen.rough == "dead" and seen.who.id in dice for seen in view.order):
             reject(_("The dead need no defense."))
         if not (dice or c.defense):
@@ -186,7 +200,9 @@ class DefendMove(Move, frozen=True, tag="defend"):
         return Defend(caster=c.id, dice=dice)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
-        shares = (f"{names_of(who_is, [id])} {n}" for id, n in self.command(view, c).dice.items())
+        shares = (
+            f"{joined_names(who_is, [id])} {n}" for id, n in self.command(view, c).dice.items()
+        )
         return _("Defense dice: {shares}").format(
             shares=", ".join(shares) or word("switch", "none")
         )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from core.mechanics.magic.defense import defense_dice
-from core.mechanics.matrix.machines import at_the_controls
-from core.mechanics.weapons.action_points import points_left
+from core.mechanics.matrix.machines import machine_stand_in
+from core.mechanics.weapons.action_points import action_points_left
 from core.mechanics.weapons.wielding import rounds_left
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -26,13 +26,13 @@ def known_spells(view: PlayersView, c: Combatant) -> list[Spell]:
     return [book[id] for id in dict.fromkeys(c.sheet.spells) if id in book]
 
 
-def in_control(view: PlayersView, c: Combatant) -> Combatant:
+def weapon_holder(view: PlayersView, c: Combatant) -> Combatant:
     """Return whose weapons a character uses: their own, or those of the machine they are in.
 
     For a machine, the result is a combatant that stands in for it.
     """
     machine = view.known.icons.get(c.machine or "")
-    return at_the_controls(c, machine) if machine else c
+    return machine_stand_in(c, machine) if machine else c
 
 
 def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
@@ -45,49 +45,51 @@ def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
     if defense := defense_dice(known, c):
         yield Figure(_("Defense dice"), str(defense))
     if c.passes:
-        yield Figure(_("Action points"), f"{points_left(known, c)}/{c.passes}")
+        yield Figure(_("Action points"), f"{action_points_left(known, c)}/{c.passes}")
 
 
 def _pool_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
     for purpose, (size, reasons) in () if c.dead else view.dice[c.id].pools.items():
-        why = sentences.sum_of(reasons) or _("cannot defend")
+        why = sentences.parts_as_sum(reasons) or _("cannot defend")
         yield Figure(sentences.pool_label(purpose), str(size), clean(why))
 
 
 def _weapon_figures(c: Combatant) -> Iterator[Figure]:
-    for arm in list(c.sheet.arms().values())[: len(c.sheet.weapons)]:
+    for arm in list(c.sheet.usable_weapons().values())[: len(c.sheet.weapons)]:
         rounds = f"{rounds_left(c, arm)}/{arm.rounds}" if arm.rounds else ""
-        about = status.weapon(c, arm).removesuffix(f", {rounds}")
+        about = status.weapon_stats_text(c, arm).removesuffix(f", {rounds}")
         yield Figure(clean(term(arm.term)), rounds, about)
 
 
 def _spells_and_spirits(known: Encounter, id: str) -> Iterator[str]:
     """Yield a line for each spell that this character sustains, and each of their spirits."""
-    yield from (status.casting(known, one) for one in known.sustained() if one.caster == id)
+    yield from (
+        status.running_spell_text(known, one) for one in known.sustained() if one.caster == id
+    )
     for c in known.everyone():
         if c.spirit and c.spirit.master == id:
-            yield status.spirit(known, c, c.spirit)
+            yield status.spirit_summary(known, c, c.spirit)
 
 
 def _monitors(known: Encounter, c: Combatant) -> Iterator[Monitor]:
-    yield from public.monitors(c)
-    if matrix.shows_a_monitor(known, c):
+    yield from public.body_monitors(c)
+    if matrix.shows_matrix_monitor(known, c):
         yield Monitor(_("Matrix"), matrix_boxes(c.matrix_rating), c.persona.working.boxes)
 
 
 def _access_and_tap_figures(known: Encounter, c: Combatant) -> Iterator[Figure]:
-    for label, items in matrix.holdings(known, c).items():
+    for label, items in matrix.access_and_taps(known, c).items():
         yield Figure(label, str(len(items)), clean(", ".join(items)))
 
 
-def own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
+def build_own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
     spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(view, c))
     return OwnSheet(
         tuple(_monitors(view.known, c)),
-        public.tags(view, c),
+        public.player_tags(view, c),
         tuple(_resource_figures(view, c)),
         tuple(_pool_figures(view, c)),
-        tuple(_weapon_figures(in_control(view, c))),
+        tuple(_weapon_figures(weapon_holder(view, c))),
         tuple(spells),
         tuple(Figure(clean(text), "") for text in _spells_and_spirits(view.known, c.id)),
         tuple(_access_and_tap_figures(view.known, c)),

@@ -7,15 +7,15 @@ one of `sr54.words.lines`.
 from typing import Literal
 
 from core.secrecy.view import Stage
-from sr54.players.handout import Asked, Shown, Split
+from sr54.players.handout import PagePart, RollQuestion, SplitQuestion
 
 
-class Tag(Shown, frozen=True):
+class Tag(PagePart, frozen=True):
     text: str
     style: str = ""
 
 
-class Monitor(Shown, frozen=True):
+class Monitor(PagePart, frozen=True):
     """A condition monitor and its marked boxes. `drain` counts those of `physical` from Drain."""
 
     label: str
@@ -25,7 +25,7 @@ class Monitor(Shown, frozen=True):
     stun: int = 0
 
 
-class Row(Shown, frozen=True):
+class OrderRow(PagePart, frozen=True):
     """One person in the turn order. Only those of the players' side have monitors and tags."""
 
     id: str
@@ -35,7 +35,7 @@ class Row(Shown, frozen=True):
     tags: tuple[Tag, ...] = ()
 
 
-class IconRow(Shown, frozen=True):
+class IconRow(PagePart, frozen=True):
     """An icon or a persona in the Matrix tree, nested under `depth` servers."""
 
     id: str
@@ -44,7 +44,7 @@ class IconRow(Shown, frozen=True):
     tags: tuple[Tag, ...] = ()
 
 
-class Chair(Shown, frozen=True):
+class SeatChoice(PagePart, frozen=True):
     """A character that a phone can play, and whether one already does."""
 
     id: str
@@ -52,7 +52,7 @@ class Chair(Shown, frozen=True):
     taken: bool
 
 
-class Figure(Shown, frozen=True):
+class Figure(PagePart, frozen=True):
     """A labeled value on a character's sheet. `why` explains it."""
 
     label: str
@@ -60,7 +60,7 @@ class Figure(Shown, frozen=True):
     why: str = ""
 
 
-class OwnSheet(Shown, frozen=True):
+class OwnSheet(PagePart, frozen=True):
     monitors: tuple[Monitor, ...]
     tags: tuple[Tag, ...]
     figures: tuple[Figure, ...]
@@ -71,7 +71,7 @@ class OwnSheet(Shown, frozen=True):
     matrix: tuple[Figure, ...] = ()  # their access and their taps
 
 
-class Outcome(Shown, frozen=True):
+class ResultLine(PagePart, frozen=True):
     """What a step did to one person. With no `who`, the text is a whole sentence."""
 
     who: str
@@ -79,19 +79,19 @@ class Outcome(Shown, frozen=True):
     style: str = ""
 
 
-class Result(Shown, frozen=True):
+class ResultCard(PagePart, frozen=True):
     """One step of the log: a headline, and what came of it."""
 
     headline: str
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[ResultLine, ...] = ()
 
 
-class Section(Shown, frozen=True):
+class Section(PagePart, frozen=True):
     title: str
     lines: tuple[str, ...]
 
 
-class Proposed(Shown, frozen=True):
+class ProposalStatus(PagePart, frozen=True):
     """A proposed move and its state, as its player sees it."""
 
     id: str
@@ -99,7 +99,7 @@ class Proposed(Shown, frozen=True):
     state: Literal["waiting", "opened", "applied", "declined", "lapsed"]
 
 
-class Page(Shown, frozen=True):
+class Page(PagePart, frozen=True):
     """Everything that one phone is shown.
 
     `you` is the seat's character, who has a `sheet` while the fight shows them. `reply` is what
@@ -111,24 +111,24 @@ class Page(Shown, frozen=True):
     round: int
     turn: str | None
     next: str | None
-    order: tuple[Row, ...]
-    seats: tuple[Chair, ...]
-    asked: tuple[Asked, ...]
-    proposal: Proposed | None
-    you: Chair | None = None
+    order: tuple[OrderRow, ...]
+    seats: tuple[SeatChoice, ...]
+    asked: tuple[RollQuestion, ...]
+    proposal: ProposalStatus | None
+    you: SeatChoice | None = None
     sheet: OwnSheet | None = None
-    splits: tuple[Split, ...] = ()
-    reply: Proposed | None = None
+    splits: tuple[SplitQuestion, ...] = ()
+    reply: ProposalStatus | None = None
     moves: tuple[str, ...] = ()
     clock: str = ""
     magic: tuple[str, ...] = ()
     matrix: tuple[IconRow, ...] = ()
-    results: tuple[Result, ...] = ()
+    results: tuple[ResultCard, ...] = ()
     summary: tuple[Section, ...] = ()
     paused: bool = False
 
 
-class Choice(Shown, frozen=True):
+class FormChoice(PagePart, frozen=True):
     """A weapon, a spell, an action, a person or an icon, in a move's form.
 
     An action has the `kinds` of icon that it takes, and an icon its own.
@@ -139,17 +139,17 @@ class Choice(Shown, frozen=True):
     detail: str = ""
     many: bool = False  # it takes several targets
     ours: bool = False  # of the players' side, or meant for it
-    options: tuple["Choice", ...] = ()
-    switches: tuple["Choice", ...] = ()
+    options: tuple["FormChoice", ...] = ()
+    switches: tuple["FormChoice", ...] = ()
     kinds: tuple[str, ...] = ()
 
 
-class MoveForm(Shown, frozen=True):
+class MoveForm(PagePart, frozen=True):
     """The form for one move. `most` is the limit of its number or text, and `usual` the default."""
 
     do: str
-    choices: tuple[Choice, ...] = ()
-    targets: tuple[Choice, ...] = ()
+    choices: tuple[FormChoice, ...] = ()
+    targets: tuple[FormChoice, ...] = ()
     most: int = 0
     usual: int = 0
     note: str = ""

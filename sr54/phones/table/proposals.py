@@ -9,17 +9,17 @@ from msgspec import Struct
 from core.model.limits import Name
 from saves.campaign.table_file import Seat
 from sr54.phones.table.move import Move
-from sr54.phones.table.move_forms import moves_of
+from sr54.phones.table.move_forms import available_moves
 from sr54.phones.table.moves import AnyMove, TurnMove
-from sr54.phones.table.page import Proposed
-from sr54.players.handout import Character, Handout, Rejected, TooLate
+from sr54.phones.table.page import ProposalStatus
+from sr54.players.handout import Handout, Rejected, SeatedCharacter, TooLate
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 
 IDS_KEPT = 200  # for each seat, to recognize a proposal that is sent again
 
 
-class Offer(Struct, frozen=True, forbid_unknown_fields=True):
+class ProposalRequest(Struct, frozen=True, forbid_unknown_fields=True):
     """A proposal as a phone sends it. The phone picks the `id`, so that a retry counts once."""
 
     id: Name
@@ -37,7 +37,7 @@ class Proposal:
     kind: Literal["move"] = "move"
 
 
-def _describe_move(move: Move, character: Character) -> str:
+def _describe_move(move: Move, character: SeatedCharacter) -> str:
     """Describe a move, or raise `Rejected` if it names what is no longer in sight."""
     view, own = character
     move.command(view, own)
@@ -49,13 +49,15 @@ class Proposals:
 
     def __init__(self) -> None:
         self.waiting: dict[Seat, Proposal] = {}
-        self.replies: dict[Seat, Proposed] = {}
+        self.replies: dict[Seat, ProposalStatus] = {}
         self.opened: Proposal | None = None
         self._sent: dict[Seat, deque[str]] = defaultdict(lambda: deque(maxlen=IDS_KEPT))
         self._turn: str | None = None
         self._having_the_turn: set[Seat] = set()
 
-    def propose(self, seat: Seat, character: Character | None, offer: Offer) -> None:
+    def propose(
+        self, seat: Seat, character: SeatedCharacter | None, offer: ProposalRequest
+    ) -> None:
         """Queue a move in place of the seat's previous one, or raise `Rejected`."""
         if offer.id in self._sent[seat]:
             return
@@ -64,7 +66,7 @@ class Proposals:
         if character is None or character.view.stage != "under_way":
             raise Rejected(_("Your character is in no fight that is under way."))
         move = offer.command
-        if move.do not in moves_of(*character):
+        if move.do not in available_moves(*character):
             raise Rejected(_("Your character cannot do that now."))
         move.check(*character)
         proposal = Proposal(offer.id, seat, move, _describe_move(move, character))
@@ -85,15 +87,15 @@ class Proposals:
         """Take a proposal off the queue, and record what became of it for its player."""
         if self.waiting.get(proposal.seat) is proposal:
             del self.waiting[proposal.seat]
-        self.replies[proposal.seat] = Proposed(proposal.id, proposal.text, state)
+        self.replies[proposal.seat] = ProposalStatus(proposal.id, proposal.text, state)
 
-    def shown(self, seat: Seat) -> Proposed | None:
+    def shown(self, seat: Seat) -> ProposalStatus | None:
         """Return a seat's waiting proposal as its page shows it, or None."""
         proposal = self.waiting.get(seat)
         if proposal is None:
             return None
         state: Literal["opened", "waiting"] = "opened" if proposal is self.opened else "waiting"
-        return Proposed(proposal.id, proposal.text, state)
+        return ProposalStatus(proposal.id, proposal.text, state)
 
     def follow(self, handout: Handout) -> None:
         """Update the proposals for a new snapshot, and close those that can no longer be played."""
@@ -114,7 +116,7 @@ class Proposals:
             else:
                 self._reword(proposal, character)
 
-    def _reword(self, proposal: Proposal, character: Character) -> None:
+    def _reword(self, proposal: Proposal, character: SeatedCharacter) -> None:
         """Refresh a proposal's text, or let it lapse if it is no longer valid."""
         try:
             proposal.text = _describe_move(proposal.move, character)

@@ -6,16 +6,25 @@ from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Event
 from core.model.monitors import physical_max, stun_max
-from core.secrecy.view import UNKNOWN, PlayersView, Seen
-from sr54.phones.table.page import IconRow, Monitor, Outcome, Page, Result, Row, Section, Tag
+from core.secrecy.view import UNKNOWN, PlayersView, SeenCombatant
+from sr54.phones.table.page import (
+    IconRow,
+    Monitor,
+    OrderRow,
+    Page,
+    ResultCard,
+    ResultLine,
+    Section,
+    Tag,
+)
 from sr54.words import sentences, summary
-from sr54.words.events import GRAVE
+from sr54.words.events import GRAVE_KINDS
 from sr54.words.i18n import _, pgettext
 from sr54.words.lines import CAUTION, DANGER, PLAIN, clean
 from sr54.words.matrix import tree_in_play
-from sr54.words.results import Change, result_of
+from sr54.words.results import PersonResult, result_of
 from sr54.words.tags import status_tags
-from sr54.words.terms import moment, name, signed, term, word
+from sr54.words.terms import day_and_time, name, signed, term, word
 
 NO_FIGHT = Page(0, "waiting", 0, None, None, (), (), (), None)
 
@@ -24,7 +33,7 @@ def _tag(text: str, style: str) -> Tag:
     return Tag(clean(text), style.split()[-1] if style else PLAIN)
 
 
-def monitors(c: Combatant) -> tuple[Monitor, ...]:
+def body_monitors(c: Combatant) -> tuple[Monitor, ...]:
     size = physical_max(c.sheet)
     if c.sheet.monitors == "single":
         return (Monitor(_("Boxes"), size, c.physical, c.drain, c.stun),)
@@ -34,7 +43,7 @@ def monitors(c: Combatant) -> tuple[Monitor, ...]:
     )
 
 
-def tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
+def player_tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
     """Return the status tags of someone on the players' side, with modifiers from others."""
     found = [_tag(*tag) for tag in status_tags(view.known, c)]
     for source, value in ((part.source, signed(part.value)) for part in view.dice[c.id].outside):
@@ -43,11 +52,11 @@ def tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
     return tuple(found)
 
 
-def _order_row(view: PlayersView, seen: Seen) -> Row:
+def _order_row(view: PlayersView, seen: SeenCombatant) -> OrderRow:
     id, label = seen.who.id, clean(name(seen.who))
     if seen.own is None:
-        return Row(id, label, seen.rough)
-    return Row(id, label, seen.rough, monitors(seen.own), tags(view, seen.own))
+        return OrderRow(id, label, seen.rough)
+    return OrderRow(id, label, seen.rough, body_monitors(seen.own), player_tags(view, seen.own))
 
 
 def _magic_lines(known: Encounter) -> Iterator[str]:
@@ -56,7 +65,7 @@ def _magic_lines(known: Encounter) -> Iterator[str]:
         wards = (f"{name(known.combatants[id])} {s.left}/{s.dice}" for id, s in c.defense.items())
         if c.defense:
             yield f"{name(c)} {_('protects')} {', '.join(sorted(wards))}"
-    yield from summary.lasting(known)
+    yield from summary.ongoing_magic_lines(known)
 
 
 def _icon_rows(view: PlayersView) -> Iterator[IconRow]:
@@ -65,19 +74,21 @@ def _icon_rows(view: PlayersView) -> Iterator[IconRow]:
         yield IconRow(branch.node.id, clean(branch.label), branch.depth, tags)
 
 
-def _result_line(one: Change | Event) -> Outcome:
+def _result_line(one: PersonResult | Event) -> ResultLine:
     if isinstance(one, Event):
-        return Outcome("", sentences.happened(one), DANGER if one.kind in GRAVE else PLAIN)
+        return ResultLine(
+            "", sentences.event_sentence(one), DANGER if one.kind in GRAVE_KINDS else PLAIN
+        )
     text = ", ".join((one.boxes, *(words for words, _style in one.follows)))
-    return Outcome(clean(name(one.who)), clean(text), DANGER if one.grave else one.style)
+    return ResultLine(clean(name(one.who)), clean(text), DANGER if one.grave else one.style)
 
 
-def _result_cards(view: PlayersView) -> Iterator[Result]:
+def _result_cards(view: PlayersView) -> Iterator[ResultCard]:
     """Yield the result of each step in the players' log, the latest first."""
     for entry in reversed(view.log):
         result = result_of(entry.events)
         outcomes = map(_result_line, (*result.outcomes, *result.asides))
-        yield Result(result.headline(), tuple(outcomes))
+        yield ResultCard(result.headline(), tuple(outcomes))
 
 
 def public_page(view: PlayersView) -> Page:
@@ -98,7 +109,7 @@ def public_page(view: PlayersView) -> Page:
         seats=(),
         asked=(),
         proposal=None,
-        clock=moment(view.known.clock, seconds=True),
+        clock=day_and_time(view.known.clock, seconds=True),
         magic=tuple(map(clean, _magic_lines(view.known))),
         matrix=tuple(_icon_rows(view)),
         results=tuple(_result_cards(view)),

@@ -30,7 +30,7 @@ class Seats:
         table_file.save(file)
         self.file = file
 
-    def is_table(self, secret: str) -> bool:
+    def is_table_secret(self, secret: str) -> bool:
         """Return whether this is the secret of the table's shared link."""
         return _matches_secret(secret, self.file.secret)
 
@@ -39,9 +39,9 @@ class Seats:
             (seat for seat in self.file.seats if _matches_secret(secret, seat.secret)), None
         )
 
-    def is_link(self, secret: str) -> bool:
+    def is_link_secret(self, secret: str) -> bool:
         """Return whether this is the secret of the table's link or of any seat's."""
-        return self.is_table(secret) or self.find(secret) is not None
+        return self.is_table_secret(secret) or self.find(secret) is not None
 
     def sit(self, person: str, name: str, replacing: Collection[Seat | None] = ()) -> Seat:
         """Give a character a new seat. The seats that it is `replacing` lose their links."""

@@ -11,20 +11,20 @@ from msgspec.structs import replace
 
 from core.model.combatant import Combatant
 from saves.campaign.table_file import Seat
-from sr54.phones.table.move_forms import FORMS, moves_of
-from sr54.phones.table.own_sheet import own_sheet
-from sr54.phones.table.page import Chair, MoveForm, OwnSheet, Page
-from sr54.phones.table.proposals import Offer, Proposal, Proposals
+from sr54.phones.table.move_forms import FORMS, available_moves
+from sr54.phones.table.own_sheet import build_own_sheet
+from sr54.phones.table.page import MoveForm, OwnSheet, Page, SeatChoice
+from sr54.phones.table.proposals import Proposal, ProposalRequest, Proposals
 from sr54.phones.table.public import public_page
 from sr54.phones.table.seat_requests import SeatRequests
 from sr54.phones.table.seats import Seats
-from sr54.players.handout import Feed, Handout, OpenQuestions, Rejected, Reply
+from sr54.players.handout import Feed, Handout, OpenQuestions, PhoneReply, Rejected
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 from sr54.words.terms import name
 
 
-class Host(Protocol):
+class GmScreen(Protocol):
     """What the table needs of the GM's screen."""
 
     def open_proposal(self) -> Proposal | None:
@@ -41,7 +41,7 @@ class Table:
     any change.
     """
 
-    def __init__(self, host: Host, feed: Feed, seats: Seats) -> None:
+    def __init__(self, host: GmScreen, feed: Feed, seats: Seats) -> None:
         self._host, self._feed, self.seats = host, feed, seats
         self.proposals, self.requests = Proposals(), SeatRequests(seats)
         self.listeners: list[Callable[[], object]] = []
@@ -98,7 +98,9 @@ class Table:
         """Return the cached page for a reader with no seat, which a seat's page builds on."""
         if self._public is None:
             view, paused = self._handout.view, self._handout.paused
-            chairs = (Chair(c.id, clean(name(c)), seat is not None) for c, seat in self.places())
+            chairs = (
+                SeatChoice(c.id, clean(name(c)), seat is not None) for c, seat in self.places()
+            )
             paused = paused and view.stage == "under_way"
             self._public = replace(public_page(view), seats=tuple(chairs), paused=paused)
         return self._public
@@ -109,23 +111,23 @@ class Table:
         if seat is None:
             return page
         if seat not in self._handout.characters:
-            return replace(page, you=Chair("", clean(seat.name), True))
+            return replace(page, you=SeatChoice("", clean(seat.name), True))
         view, own = self._handout.characters[seat]
         if view is not self._handout.view:
             page = replace(public_page(view), seats=page.seats, paused=page.paused)
         under_way = view.stage == "under_way"
         if under_way and seat not in self._sheets:
-            self._sheets[seat] = own_sheet(view, own)
+            self._sheets[seat] = build_own_sheet(view, own)
         asked, splits = self._questions.get(seat, OpenQuestions())
         return replace(
             page,
-            you=Chair(own.id, clean(name(own)), True),
+            you=SeatChoice(own.id, clean(name(own)), True),
             sheet=self._sheets.get(seat),
             asked=asked,
             splits=splits,
             proposal=self.proposals.shown(seat),
             reply=self.proposals.replies.get(seat),
-            moves=moves_of(view, own) if under_way else (),
+            moves=available_moves(view, own) if under_way else (),
         )
 
     def page(self, seat: Seat | None) -> Page:
@@ -163,12 +165,12 @@ class Table:
         finally:
             self._changed_by_a_phone()
 
-    def answer(self, seat: Seat, reply: Reply) -> None:
+    def answer(self, seat: Seat, reply: PhoneReply) -> None:
         self.catch_up()
         self._feed.answer(seat, reply)
         self._changed_by_a_phone()
 
-    def propose(self, seat: Seat, offer: Offer) -> None:
+    def propose(self, seat: Seat, offer: ProposalRequest) -> None:
         self.catch_up()
         self.proposals.propose(seat, self._handout.characters.get(seat), offer)
         self._changed_by_a_phone()

@@ -28,7 +28,7 @@ _REFUSAL_SECONDS = 0.02
 _MOST_BUCKETS = 1000
 
 
-def refusal(status: int, message: str) -> Response:
+def error_response(status: int, message: str) -> Response:
     return JSONResponse({"message": message}, status)
 
 
@@ -53,7 +53,7 @@ def is_host_of(origin: str, host: str) -> bool:
     return host.lower() in (netloc, f"{netloc}:{443 if scheme == 'https' else 80}")
 
 
-class Allowances:
+class RateLimiter:
     """A rate limiter, with a token bucket for each client and kind of request."""
 
     def __init__(self) -> None:
@@ -86,7 +86,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, origins: set[str], is_link: Callable[[str], bool]) -> None:
         self._app, self._origins, self._is_link = app, origins, is_link
-        self._allowances = Allowances()
+        self._allowances = RateLimiter()
 
     async def _check_request(self, scope: Scope) -> Response | None:
         """Return the error response for a request that must be refused, or None."""
@@ -102,12 +102,18 @@ class Guard:
         kind = "read" if scope["method"] == "GET" else "sit" if path[-1] == "sit" else "write"
         who = f"{(scope['client'] or ('',))[0]} {link}"
         if not await self._allowances.allows(who, kind):
-            slow_down = refusal(429, _("Too many requests. Wait a moment."))
+            slow_down = error_response(429, _("Too many requests. Wait a moment."))
             slow_down.headers["retry-after"] = "1"
             return slow_down
         if not known_host:
-            return refusal(400, _("The table is not served under this name: see phones_url."))
-        return None if known_origin else refusal(403, _("This request comes from another site."))
+            return error_response(
+                400, _("The table is not served under this name: see phones_url.")
+            )
+        return (
+            None
+            if known_origin
+            else error_response(403, _("This request comes from another site."))
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:

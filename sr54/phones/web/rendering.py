@@ -48,8 +48,8 @@ def _jinja_environment() -> Environment:
         language=i18n.language,
         word=word,
         worsening_boxes=worsening_boxes,
-        hits=sentences.hits,
-        dice=sentences.dice,
+        hits=sentences.hit_count_text,
+        dice=sentences.dice_count_text,
         move_title=move_title,
         has_form=FORMS.__contains__,
     )
@@ -67,7 +67,7 @@ def _render_part(id: str, _language: str, *values: object) -> str:
     return render(id, **dict(zip(PARTS[id], values, strict=True)))
 
 
-def parts(page: Page) -> dict[str, str]:
+def render_parts(page: Page) -> dict[str, str]:
     """Return the HTML of each part that this page shows, by element id."""
     ids = [id for id in PARTS if id != "seats"] if page.you else _WITH_NO_SEAT
     return {
@@ -76,8 +76,8 @@ def parts(page: Page) -> dict[str, str]:
     }
 
 
-def whole(page: Page) -> str:
-    escaped = {id: Markup(html) for id, html in parts(page).items()}
+def render_page(page: Page) -> str:
+    escaped = {id: Markup(html) for id, html in render_parts(page).items()}
     return render("page", parts=escaped, you=page.you)
 
 
@@ -85,16 +85,16 @@ def as_json(page: Page) -> bytes:
     return json.encode(page, enc_hook=str)  # French names are of a subclass of `str`
 
 
-def move_form(form: MoveForm) -> str:
+def render_move_form(form: MoveForm) -> str:
     return render("move", form=form)
 
 
-def changes() -> Callable[[Page], bytes]:
+def changed_parts_encoder() -> Callable[[Page], bytes]:
     """Return an encoder for one stream, which gives as JSON the HTML parts that have changed."""
     sent: dict[str, str] = {}
 
     def encode(page: Page) -> bytes:
-        changed = {id: html for id, html in parts(page).items() if sent.get(id) != html}
+        changed = {id: html for id, html in render_parts(page).items() if sent.get(id) != html}
         sent.update(changed)
         return json.encode(changed)
 

@@ -16,13 +16,13 @@ from core.model.limits import Label, Name
 from saves.campaign.table_file import Seat
 from saves.files.disk import FileProblem
 from sr54.phones.address import Address, base_url, seat_link
-from sr54.phones.table.proposals import Offer
+from sr54.phones.table.proposals import ProposalRequest
 from sr54.phones.table.seat_requests import SeatTaken
 from sr54.phones.table.table import Table
 from sr54.phones.web import rendering
-from sr54.phones.web.guards import Guard, is_host_of, origin_of, own_origins, refusal
+from sr54.phones.web.guards import Guard, error_response, is_host_of, origin_of, own_origins
 from sr54.phones.web.streams import Streams
-from sr54.players.handout import Rejected, Reply, TooLate
+from sr54.players.handout import PhoneReply, Rejected, TooLate
 from sr54.words import sentences
 from sr54.words.i18n import _
 
@@ -50,7 +50,7 @@ async def _decode_body(request: Request, shape: type[T]) -> T:
     try:
         return json.decode(await request.body(), type=shape)
     except ValidationError as error:
-        raise Rejected(sentences.readable(str(error))) from None
+        raise Rejected(sentences.plain_validation_error(str(error))) from None
     except (DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect):
         raise HTTPException(400, _("This is not valid JSON.")) from None
 
@@ -88,21 +88,21 @@ class Routes:
             max_body_size=MOST_BODY_BYTES,
         )
         app.router.redirect_slashes = False
-        self.app = Guard(app, own_origins(address, public), table.seats.is_link)
+        self.app = Guard(app, own_origins(address, public), table.seats.is_link_secret)
 
     async def _handle_error(self, request: Request, error: Exception) -> Response:
         if isinstance(error, SeatTaken):
             return JSONResponse({"message": str(error), "waiting": error.waiting}, 409)
         if isinstance(error, Rejected):
-            return refusal(409 if isinstance(error, TooLate) else 422, str(error))
+            return error_response(409 if isinstance(error, TooLate) else 422, str(error))
         if not isinstance(error, HTTPException):
             self.trouble = error
-            return refusal(500, _("The tracker could not do that. The GM is told why."))
+            return error_response(500, _("The tracker could not do that. The GM is told why."))
         if error.status_code != 404:
-            return refusal(error.status_code, error.detail)
+            return error_response(error.status_code, error.detail)
         if "text/html" in request.headers.get("accept", ""):
             return HTMLResponse(rendering.render("gone"), 404)
-        return refusal(404, _("This link no longer works."))
+        return error_response(404, _("This link no longer works."))
 
     def _require_seat(self, request: Request) -> Seat:
         seat = self._table.seats.find(request.path_params["seat"])
@@ -114,7 +114,7 @@ class Routes:
         """Return the request's seat, or None for the table's link. Raise 404 for any other."""
         if "seat" in request.path_params:
             return self._require_seat(request)
-        if not self._table.seats.is_table(request.path_params["table"]):
+        if not self._table.seats.is_table_secret(request.path_params["table"]):
             raise HTTPException(404)
         return None
 
@@ -129,7 +129,7 @@ class Routes:
         return body
 
     async def _page(self, request: Request) -> Response:
-        return HTMLResponse(rendering.whole(self._table.page(self._require_link(request))))
+        return HTMLResponse(rendering.render_page(self._table.page(self._require_link(request))))
 
     async def _state(self, request: Request) -> Response:
         seat = self._require_link(request)
@@ -141,7 +141,9 @@ class Routes:
         seat = self._require_link(request)
         secret = seat.secret if seat else request.path_params["table"]
         if "html" in request.query_params:  # EventSource hides comments, so beats are data
-            events = self._streams.events(secret, seat, rendering.changes(), b"data: {}\n\n")
+            events = self._streams.events(
+                secret, seat, rendering.changed_parts_encoder(), b"data: {}\n\n"
+            )
         else:
             events = self._streams.events(secret, seat, rendering.as_json, b": beat\n\n")
         unbuffered = {"x-accel-buffering": "no"}
@@ -149,7 +151,7 @@ class Routes:
 
     async def _move_form(self, request: Request) -> Response:
         form = self._table.move_form(self._require_seat(request), request.path_params["do"])
-        return HTMLResponse(rendering.move_form(form))
+        return HTMLResponse(rendering.render_move_form(form))
 
     async def _sit(self, request: Request) -> Response:
         sitting = await self._read_body(request, _SitRequest)
@@ -160,12 +162,12 @@ class Routes:
         return JSONResponse({"link": seat_link(base_url(self._address, public), seat.secret)})
 
     async def _answer(self, request: Request) -> Response:
-        reply = await self._read_body(request, Reply)
+        reply = await self._read_body(request, PhoneReply)
         self._table.answer(self._require_seat(request), reply)
         return _empty_response()
 
     async def _propose(self, request: Request) -> Response:
-        offer = await self._read_body(request, Offer)
+        offer = await self._read_body(request, ProposalRequest)
         self._table.propose(self._require_seat(request), offer)
         return _empty_response()
 

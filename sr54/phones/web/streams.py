@@ -51,7 +51,7 @@ class Streams:
         next_beat = clock() + BEAT_SECONDS
         self._table.count_stream(seat, 1)
         try:
-            while changed in self._open[secret] and self._table.seats.is_link(secret):
+            while changed in self._open[secret] and self._table.seats.is_link_secret(secret):
                 page = self._table.page(seat)
                 changed.clear()
                 if page.version != sent:

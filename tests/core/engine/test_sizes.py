@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from core.model.limits import MOST_LISTED, MOST_OWN
+from core.model.limits import MOST_LISTED, MOST_PER_COMBATANT
 from tests.core.table import SHEETS, Table
 
 
@@ -19,10 +19,10 @@ def knives(count):
     "sheet",
     [
         {"skills": skills(300_000)},
-        {"skills": skills(MOST_OWN + 1)},
-        {"weapons": knives(MOST_OWN + 1)},
-        {"spells": ["heal"] * (MOST_OWN + 1)},
-        {"qualities": ["reach"] * (MOST_OWN + 1)},
+        {"skills": skills(MOST_PER_COMBATANT + 1)},
+        {"weapons": knives(MOST_PER_COMBATANT + 1)},
+        {"spells": ["heal"] * (MOST_PER_COMBATANT + 1)},
+        {"qualities": ["reach"] * (MOST_PER_COMBATANT + 1)},
     ],
     ids=lambda sheet: next(iter(sheet)),
 )
@@ -36,11 +36,12 @@ def test_a_commands_own_list_is_bounded():
 
 
 def test_a_list_cannot_be_grown_past_its_bound_one_by_one():
-    table = Table().add("mage", weapons=knives(MOST_OWN))
+    table = Table().add("mage", weapons=knives(MOST_PER_COMBATANT))
     assert (
-        table.refusal("weapon", target="mage", weapon=knives(MOST_OWN + 1)[-1]) == "list_too_long"
+        table.refusal("weapon", target="mage", weapon=knives(MOST_PER_COMBATANT + 1)[-1])
+        == "list_too_long"
     )
-    for number in range(MOST_OWN):
+    for number in range(MOST_PER_COMBATANT):
         table.do("condition", targets=["mage"], name=f"curse {number}")
     assert table.refusal("condition", targets=["mage"], name="one more") == "list_too_long"
 
@@ -48,8 +49,8 @@ def test_a_list_cannot_be_grown_past_its_bound_one_by_one():
 def test_someone_saved_with_more_still_plays():
     table = Table("mage")
     mage = table.state.combatants["mage"]
-    mage = replace(mage, sheet=replace(mage.sheet, skills=skills(MOST_OWN + 50)))
+    mage = replace(mage, sheet=replace(mage.sheet, skills=skills(MOST_PER_COMBATANT + 50)))
     table.history = replace(table.history, state=replace(table.state, combatants={"mage": mage}))
     table.do("initiative", target="mage", score=9)
     table.do("condition", targets=["mage"], name="prone")
-    assert len(table.state.combatants["mage"].sheet.skills) == MOST_OWN + 50
+    assert len(table.state.combatants["mage"].sheet.skills) == MOST_PER_COMBATANT + 50

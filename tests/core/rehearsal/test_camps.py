@@ -5,7 +5,7 @@ import pytest
 from core.play.reporting import Refused
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.results import Results
-from sr54.rehearsal.running import figures
+from sr54.rehearsal.running import rehearsal_json
 from tests.core.table import Table
 
 HACKING = {"cybercombat": 5, "pistols": 1}
@@ -46,7 +46,7 @@ def test_allies_never_strike_each_other_and_share_their_wins():
         frozenset(("ana", "bo")),
         frozenset(("cop", "bo")),
     }
-    told = figures(table.state, rehearsed(table))
+    told = rehearsal_json(table.state, rehearsed(table))
     assert told["wins"]["a"] == told["wins"]["c"] > 0.7
     assert (told["wins"]["a"] + told["wins"]["b"], told["undecided"]) == (1, 0)
 
@@ -55,7 +55,7 @@ def test_allies_never_strike_each_other_and_share_their_wins():
 def test_bystanders_neither_fight_nor_fall(sharp):
     table = three_sides()
     table.do("settings", bystanders=["C"])
-    told = figures(table.state, rehearsed(table, sharp=sharp))
+    told = rehearsal_json(table.state, rehearsed(table, sharp=sharp))
     assert (told["wins"]["c"], told["combatants"]["cop"]["down"], told["dealt"]["cop"]) == (0, 0, 0)
     assert told["undecided"] == 0
 
@@ -69,7 +69,7 @@ def test_an_allys_ally_is_an_ally_even_in_a_circle():
 def test_sides_that_differ_by_case_are_one():
     table = Table().add("ana", "paul", "Crew").add("al", "paul", "crew").add("bo", "paul", "b")
     assert all("bo" in blow for blow in blows(table, ("CREW",)))
-    wins = figures(table.state, rehearsed(table))["wins"]
+    wins = rehearsal_json(table.state, rehearsed(table))["wins"]
     assert wins["Crew"] == wins["crew"] == pytest.approx(1 - wins["b"])
 
 

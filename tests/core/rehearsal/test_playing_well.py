@@ -9,7 +9,7 @@ from core.rehearsal.results import Results
 from core.rehearsal.sharp.tactics import HABITS
 from sr54.campaign.stock import matrix_demo
 from sr54.rehearsal.running import rehearse
-from sr54.words.rehearsal import reason
+from sr54.words.rehearsal import motive_sentence
 from tests.benchmarks.playing_well import STOCK, TEAMS, fight, from_both_sides, occasions
 from tests.core.table import Table
 
@@ -43,7 +43,7 @@ def test_a_rarer_habit_is_used_when_it_is_called_for_and_never_by_the_careless(h
 def test_edge_points_and_first_aid_are_used_and_every_reason_is_worded():
     state, seen = fight(TEAMS[0], ("samurai", "trooper", "trooper", "adept", "sniper")), set()
     for before, _, reasons in told(state, 30):
-        seen |= {why.motive for why in reasons if reason(before, why)}
+        seen |= {why.motive for why in reasons if motive_sentence(before, why)}
     assert {"focus", "tornado", "edge_to_hit", "edge_to_defend", "first_aid"} <= seen
     assert "weak_spot" in motives(fight(("samurai",), ("sniper",)))
     assert "harass" in motives(fight(("trooper",), ("ganger", "lieutenant", "sniper")))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from core.engine.resolving import resolve
 from core.mechanics.fight.initiative import first_to_play, still_to_play
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.play.outcomes import Outcome
 from core.play.reporting import Refused
 from core.rehearsal.fights import MOST_ROUNDS, Fights, Plan, standing
@@ -217,7 +217,7 @@ def test_the_fallen_the_reserves_and_allies_are_left_alone():
             for said in step.events:
                 if said.kind == "attacks":
                     target = before.combatants[said.facts["targets"].items[0].id]
-                    assert conscious(target) and not target.reserve
+                    assert is_conscious(target) and not target.reserve
                     assert target.side != said.facts["who"].side
             before = step.encounter
     assert "late" not in rehearsed(table.state, 10).down
@@ -278,7 +278,7 @@ def test_a_sustained_spell_is_kept_up_and_counts():
     rolls = (
         roll
         for step in steps
-        if conscious(step.encounter.combatants["mage"])
+        if is_conscious(step.encounter.combatants["mage"])
         for roll in step.rolls
     )
     shots = [roll for roll in rolls if roll.key == "attack:bo"]

@@ -37,12 +37,12 @@ def hurt(boxes, id="paul"):
 def first_fight(name="Docks", ids=("paul", "ni"), boxes=5):
     sheets = {id: SHEETS["paul"] | {"name": id.title(), "player": True} for id in ids}
     adds = ({"do": "add", "id": id, "side": "runners", "sheet": sheets[id]} for id in ids)
-    file = folder.create(folder.blank(name))
+    file = folder.create(folder.blank_history(name))
     return play(file, *adds, {"do": "start"}, hurt(boxes, ids[0]), {"do": "end"})
 
 
 def brought(keys="P⏎", name="Next"):
-    return GM(folder.create(folder.blank(name))).type(keys)
+    return GM(folder.create(folder.blank_history(name))).type(keys)
 
 
 def boxes_brought():
@@ -350,7 +350,7 @@ def test_a_damaged_party_is_read_from_its_good_copy_and_never_overwritten(fights
 def test_a_party_that_cannot_be_read_is_named_and_left_alone(fights, data, said):
     [path] = parties.load().kept
     path.write_bytes(data)
-    disk.beside(path, "good").unlink()
+    disk.companion_path(path, "good").unlink()
     assert said in flat(brought("P").screen)
     for command in (hurt(1), {"do": "start"}):
         assert said in sr54.explain(sr54.play(fights[1], sr54.command(**command)).warnings[-1])
@@ -393,7 +393,7 @@ def test_after_a_crash_the_party_is_as_its_holder_was_saved(fights, command, fir
 def test_a_step_that_is_not_saved_does_not_reach_the_party(fights):
     with patch.object(EncounterFile, "_write", failing(FileProblem("disk_full", fights[1].path))):
         assert "NOT SAVED" in GM(fights[1]).type("d1⇤paul⏎⏎").screen
-    assert (party_file.with_one_pending(parties.directory()), boxes_brought()) == ([], 8)
+    assert (party_file.paths_with_pending_write(parties.directory()), boxes_brought()) == ([], 8)
 
 
 @pytest.mark.parametrize("write", ["write_pending", "confirm_pending"])
@@ -436,7 +436,7 @@ def release_2():
     paths = [folder.encounters() / f"{name}.json" for name in ("warehouse", "rooftop")]
     for path in paths:
         shutil.copy(FORMATS / f"{path.stem}-2.json", path)
-        shutil.copy(path, disk.beside(path, "good"))
+        shutil.copy(path, disk.companion_path(path, "good"))
     (folder.home() / "party").write_text(str(paths[1]))
     return paths
 
@@ -505,7 +505,10 @@ def test_its_latest_fight_goes_on_holding_it_and_the_old_file_is_kept(release_3)
     play(release_3["docks"], {"do": "start"}, hurt(1))
     assert (boxes_brought(), brought().row("ni")["physical"], len(parties.load().kept)) == (9, 2, 1)
     [path] = parties.load().kept
-    assert disk.beside(path, "format-3").read_bytes() == (FORMATS / "party-3.json").read_bytes()
+    assert (
+        disk.companion_path(path, "format-3").read_bytes()
+        == (FORMATS / "party-3.json").read_bytes()
+    )
 
 
 def test_a_fight_that_release_3_prepared_asks_once(release_3):

@@ -46,7 +46,7 @@ class Campaign:
 
     def blank(self):
         self.fights += 1
-        return folder.create(folder.blank(f"Fight {self.fights}", self.fights))
+        return folder.create(folder.blank_history(f"Fight {self.fights}", self.fights))
 
     # The account
 

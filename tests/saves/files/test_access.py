@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from core.commands.fight.wounds import Damage
+from core.commands.fight.wounds import DealDamage
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, good_copy
 from tests.tui.gm import dockside
 
-HIT = Damage(target="ni", boxes=1)
+HIT = DealDamage(target="ni", boxes=1)
 GM, HELPER, PLAYER, TABLE = 41001, 41002, 41003, 41010
 ACCESS_LIST = "system.posix_acl_access"
 as_root = pytest.mark.skipif(os.geteuid(), reason="only root can play other accounts")
@@ -79,10 +79,10 @@ def allow(path, user, rights, name=ACCESS_LIST):
 def test_a_step_by_root_does_not_lock_the_gm_out(save):
     save.chmod(0o600)
     for companion in ("lock", "good"):
-        disk.beside(save, companion).unlink()
+        disk.companion_path(save, companion).unlink()
     before = access(save)
     assert step_as(0, save) is None
-    assert access(save) == access(disk.beside(save, "good")) == before
+    assert access(save) == access(disk.companion_path(save, "good")) == before
     assert step_as(GM, save) is None
 
 
@@ -122,7 +122,7 @@ def test_the_folders_default_list_does_not_open_a_private_save(save):
 
 @as_root
 def test_the_gm_takes_back_the_files_that_root_left(save):
-    disk.beside(save, "tmp").touch()
+    disk.companion_path(save, "tmp").touch()
     for one in save.parent.iterdir():
         os.chown(one, 0, 0)
         one.chmod(0o644)
@@ -134,7 +134,7 @@ def test_the_gm_takes_back_the_files_that_root_left(save):
 def test_a_lock_that_can_only_be_read_still_keeps_writers_apart(save, monkeypatch):
     monkeypatch.setattr(disk, "LOCK_SECONDS", 0)
     save.chmod(0o666)
-    disk.beside(save, "lock").chmod(0o644)
+    disk.companion_path(save, "lock").chmod(0o644)
     with disk.locked(save):
         assert step_as(HELPER, save) == "locked"
 

@@ -8,7 +8,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from core.commands.fight.turns import Next
-from core.play.tally import last_fight
+from core.play.tally import last_fight_entries
 from saves.campaign import folder
 from saves.files import disk
 from saves.files.disk import FileProblem
@@ -61,8 +61,8 @@ def test_a_save_that_has_grown_or_shrunk_is_not_overwritten(file, edit):
 def test_the_good_copy_is_what_was_saved_though_a_script_changes_the_state_in_place(file):
     file.commit(file.history.play(Next()).history)
     file.history.state.combatants.clear()
-    file.keep_copy()
-    assert disk.beside(file.path, "good").read_bytes() == file.path.read_bytes()
+    file.update_backup()
+    assert disk.companion_path(file.path, "good").read_bytes() == file.path.read_bytes()
     assert good_copy(file.path).state.combatants
 
 
@@ -72,7 +72,7 @@ def test_a_step_past_the_largest_size_leaves_the_save_and_no_draft(file, monkeyp
     with pytest.raises(FileProblem, match="too_big"):
         apply(file, NEXT)
     assert file.path.read_bytes() == before
-    assert not disk.beside(file.path, "tmp").exists()
+    assert not disk.companion_path(file.path, "tmp").exists()
 
 
 def test_a_character_that_is_cut_short_is_not_utf8(tmp_path):
@@ -104,14 +104,14 @@ def test_the_list_sees_the_state_and_the_stage_however_the_file_is_laid_out(edit
         file.commit(replace(file.history, state=replace(file.history.state, round=0, turn=None)))
     file.path.write_bytes(edit(file.path.read_bytes()))
     assert EncounterFile(file.path).history.state == file.history.state
-    [row] = folder.listing(folder.encounters())
+    [row] = folder.encounter_listing(folder.encounters())
     assert (row.name, row.combatants, row.stage) == ("Dockside ambush", 9, expected)
 
 
 @pytest.mark.parametrize("end", [b"", b"}", b" " * 1000], ids=["bare", "closed", "padded"])
 def test_a_save_that_is_cut_short_is_listed_as_damaged(file, end):
     file.path.write_bytes(file.path.read_bytes().rpartition(b'\n"undo"')[0] + end)
-    assert [row.damaged for row in folder.listing(folder.encounters())] == [True]
+    assert [row.damaged for row in folder.encounter_listing(folder.encounters())] == [True]
     with pytest.raises(FileProblem, match="not_json" if end == b"}" else "cut_short"):
         EncounterFile(file.path)
 
@@ -127,9 +127,9 @@ def test_a_save_in_utf16_is_not_said_to_be_cut_short(file, encoding):
 def test_the_last_fight_is_found(length):
     file = demo_file(END, {"do": "start"}, *notes(length), END, *notes(length))
     assert stage(file.history) == "ended"
-    assert len(last_fight(entries(file.history), under_way=False)) == length + 2
+    assert len(last_fight_entries(entries(file.history), under_way=False)) == length + 2
     apply(file, {"do": "start"})
-    assert len(last_fight(entries(file.history), under_way=True)) == length + 1
+    assert len(last_fight_entries(entries(file.history), under_way=True)) == length + 1
 
 
 def test_a_save_at_the_limits_opens_plays_and_undoes():

@@ -8,7 +8,7 @@ import signal
 import pytest
 
 from core.commands.fight.settings import WriteNote
-from core.commands.fight.wounds import Damage
+from core.commands.fight.wounds import DealDamage
 from core.play.outcomes import Refusal
 from saves.campaign import folder
 from saves.files import disk
@@ -16,10 +16,10 @@ from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, good_copy
 from saves.timeline.history import UNDO_STEPS, Redo, Undo
 from saves.timeline.log_lines import read_entry
-from sr54.words.sentences import problem
+from sr54.words.sentences import file_problem_sentence
 from tests.tui.gm import demo_file
 
-HIT = Damage(target="ni", boxes=2)
+HIT = DealDamage(target="ni", boxes=2)
 
 
 def edited(change):
@@ -67,8 +67,8 @@ def test_a_damaged_save_is_named_with_its_cause_never_overwritten_and_recoverabl
     ):
         with pytest.raises(FileProblem) as caught:
             attempt()
-        assert str(file.path) in problem(caught.value)
-        assert words in problem(caught.value)
+        assert str(file.path) in file_problem_sentence(caught.value)
+        assert words in file_problem_sentence(caught.value)
     assert folder.recover(file.path).history == whole
     assert file.path.read_bytes() == spoiled
 
@@ -118,7 +118,7 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_save_whole():
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
     assert file.path.read_bytes() == before
-    assert not disk.beside(file.path, "tmp").exists()
+    assert not disk.companion_path(file.path, "tmp").exists()
     assert file.history.log == ()
 
 
@@ -136,7 +136,7 @@ def test_what_the_disk_refuses_is_said_plainly(code, words, monkeypatch):
     monkeypatch.setattr(os, "fsync", refuse)
     with pytest.raises(FileProblem) as caught:
         file.play([HIT])
-    assert words in problem(caught.value)
+    assert words in file_problem_sentence(caught.value)
     assert file.path.read_bytes() == before
 
 
@@ -154,9 +154,9 @@ def test_a_link_and_permissions_survive_a_commit(tmp_path):
     EncounterFile(tmp_path / "link.json").play([HIT])
     assert (tmp_path / "link.json").is_symlink()
     assert len(EncounterFile(file.path).history.log) == 1
-    assert {p.stat().st_mode & 0o777 for p in (file.path, disk.beside(file.path, "good"))} == {
-        0o600
-    }
+    assert {
+        p.stat().st_mode & 0o777 for p in (file.path, disk.companion_path(file.path, "good"))
+    } == {0o600}
 
 
 def test_a_stale_commit_reloads_and_applies_nothing():

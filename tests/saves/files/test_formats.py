@@ -76,14 +76,14 @@ def test_the_first_write_keeps_the_old_file(old):
     kept = [path.read_bytes() for path in old.path.parent.glob(".*format*")]
     assert kept == [(FORMATS / "encounter-1.json").read_bytes()]
     moved = folder.move(old.path, folder.trash())
-    assert disk.beside(moved, "format-1").read_bytes() == kept[0]
+    assert disk.companion_path(moved, "format-1").read_bytes() == kept[0]
 
 
 def test_an_earlier_copy_is_never_overwritten(old):
-    disk.beside(old.path, "format-1").write_bytes(b"earlier")
+    disk.companion_path(old.path, "format-1").write_bytes(b"earlier")
     old.play([WriteNote(text="one")])
-    assert disk.beside(old.path, "format-1").read_bytes() == b"earlier"
-    assert disk.beside(old.path, "format-1-2").exists()
+    assert disk.companion_path(old.path, "format-1").read_bytes() == b"earlier"
+    assert disk.companion_path(old.path, "format-1-2").exists()
 
 
 def test_steps_of_format_1_undo_but_cannot_be_amended(old):
@@ -103,9 +103,9 @@ def test_the_librarys_first_write_keeps_the_old_file(home):
     home.mkdir()
     shutil.copy(FORMATS / "library-1.json", library.path())
     before = library.load()
-    after = library.keep_lore(Lore())
+    after = library.store_lore(Lore())
     assert (after.format, after.sheets, after.lore) == (FORMAT, before.sheets, before.lore)
-    kept = disk.beside(library.path(), "format-1")
+    kept = disk.companion_path(library.path(), "format-1")
     assert kept.read_bytes() == (FORMATS / "library-1.json").read_bytes()
 
 
@@ -158,5 +158,5 @@ def test_that_a_fight_has_ended_is_saved_and_shown():
 def test_in_format_2_it_is_read_from_the_log(tmp_path):
     gm = GM(EncounterFile(Path(shutil.copy(FORMATS / "rooftop-2.json", tmp_path))))
     assert "Fight over" in gm.screen
-    assert [row.stage for row in folder.listing(tmp_path)] == ["ended"]
+    assert [row.stage for row in folder.encounter_listing(tmp_path)] == ["ended"]
     assert "Set-up" in gm.type("uuuu").screen

@@ -48,7 +48,7 @@ def test_an_interrupted_write_leaves_the_old_save_or_the_new(file, monkeypatch, 
     assert found.history == (old if moment < 5 else new)
     found.play([WriteNote(text="later")])
     assert len(json.loads(file.path.read_bytes())["log"]) == len(found.history.log)
-    assert not disk.beside(file.path, "tmp").exists()
+    assert not disk.companion_path(file.path, "tmp").exists()
 
 
 def test_a_second_interruption_does_not_lose_the_only_whole_copy(file, monkeypatch):

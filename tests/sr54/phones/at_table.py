@@ -5,8 +5,8 @@ import socket
 from msgspec import convert, to_builtins
 
 from saves.files.encounter_file import EncounterFile
-from sr54.phones.table.proposals import Offer
-from sr54.players.handout import Reply
+from sr54.phones.table.proposals import ProposalRequest
+from sr54.players.handout import PhoneReply
 from tests.tui.gm import GM, apply, demo_file, keys
 from tui.forms.phones.opening import open_table
 
@@ -33,14 +33,14 @@ class Phone:
         """Answer the first question, or with a `spend` the first split."""
         if "id" not in reply:
             reply["id"] = (self.page.splits if "spend" in reply else self.page.asked)[0].id
-        self.gm.table.answer(self.seat, convert(reply, Reply))
+        self.gm.table.answer(self.seat, convert(reply, PhoneReply))
         if painted:
             self.gm.paint()
 
     def propose(self, do, id=None, painted=True, **fields):
         self._sent += 1
         offer = {"id": id or f"p{self._sent}", "command": {"do": do, **fields}}
-        self.gm.table.propose(self.seat, convert(offer, Offer))
+        self.gm.table.propose(self.seat, convert(offer, ProposalRequest))
         if painted:
             self.gm.paint()
 

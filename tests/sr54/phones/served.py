@@ -30,7 +30,7 @@ class Served(Terminal):
     def __init__(self, file, *options, port=0, named=False, **terminal):
         if named:
             port = port or free_port()
-            settings.remember(phones_url=f"http://{INSECURE_HOST}:{port}")
+            settings.save_settings(phones_url=f"http://{INSECURE_HOST}:{port}")
         super().__init__(*SR54, *options, file.path, "--phones", f"127.0.0.1:{port}", **terminal)
         self.file = file
         self.wait_for("Q code")

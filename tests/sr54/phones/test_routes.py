@@ -136,7 +136,7 @@ def test_a_flood_is_refused_while_the_gm_and_the_others_play_on():
 
 
 def test_behind_a_proxy_the_links_are_on_the_public_address():
-    settings.remember(phones_url="https://table.example/sr")
+    settings.save_settings(phones_url="https://table.example/sr")
     with Served(demo_file()) as gm:
         headers = {"Host": "table.example", "Origin": "https://table.example"}
         seat = {"seat": Bot(gm.link).handle("Ni")}

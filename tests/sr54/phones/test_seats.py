@@ -121,7 +121,7 @@ def test_a_taken_seat_is_given_away_only_by_the_gms_key(where):
     gm.type("y")
     assert refusal_to_sit(gm, "Paul Miller", phone="a third").waiting
     new = gm.sit("Paul Miller", phone="new")
-    assert [gm.table.seats.is_link(one.seat.secret) for one in (old, new)] == [False, True]
+    assert [gm.table.seats.is_link_secret(one.seat.secret) for one in (old, new)] == [False, True]
     assert (len(new.page.asked), gm.table.requests.waiting()) == (where == "a p⏎", [])
 
 
@@ -131,7 +131,7 @@ def test_the_gm_declines_and_the_new_phone_is_told():
     refusal_to_sit(gm, "Ni")
     gm.type("Y")
     assert not refusal_to_sit(gm, "Ni").waiting
-    assert (gm.table.seats.is_link(ni.seat.secret), "asks" in gm.strip) == (True, False)
+    assert (gm.table.seats.is_link_secret(ni.seat.secret), "asks" in gm.strip) == (True, False)
 
 
 @pytest.mark.parametrize("where", ["", "Q"])
@@ -178,7 +178,7 @@ def test_the_gm_frees_a_seat_and_renews_all_links():
     gm = AtTable()
     elsa, ni, link = gm.sit("Elsamilie"), gm.sit("Ni"), gm.tracker.phones.link
     gm.type("Q f")
-    assert [gm.table.seats.is_link(one.seat.secret) for one in (elsa, ni)] == [False, True]
+    assert [gm.table.seats.is_link_secret(one.seat.secret) for one in (elsa, ni)] == [False, True]
     assert gm.type("r⎋").tracker.phones.link == link
     assert gm.type("r⏎").tracker.phones.link != link
     assert table_file.load().seats == ()
@@ -243,4 +243,4 @@ def test_the_page_stands_when_nobody_in_sight_is_next():
     hidden = (
         {"do": "edit", "target": c.id, "hidden": True} for c in demo_file().history.state.everyone()
     )
-    assert "The GM is playing" in rendering.whole(AtTable(*hidden).table.page(None))
+    assert "The GM is playing" in rendering.render_page(AtTable(*hidden).table.page(None))

@@ -24,7 +24,11 @@ from tests.tui.screens.test_players_truth import seen
 def every_byte(phone):
     table, page = phone.gm.table, phone.page
     forms = (table.move_form(phone.seat, do) for do in page.moves if do in FORMS)
-    texts = json.encode(page).decode(), rendering.whole(page), *map(rendering.move_form, forms)
+    texts = (
+        json.encode(page).decode(),
+        rendering.render_page(page),
+        *map(rendering.render_move_form, forms),
+    )
     return "\n".join(texts)
 
 
@@ -85,7 +89,9 @@ def test_names_and_free_text_stay_text():
     gm = AtTable({"do": "edit", "target": "hex", "alias": evil})
     paul = gm.sit("Paul Miller")
     paul.propose("note", text=evil)
-    html = rendering.whole(paul.page) + rendering.move_form(gm.table.move_form(paul.seat, "attack"))
+    html = rendering.render_page(paul.page) + rendering.render_move_form(
+        gm.table.move_form(paul.seat, "attack")
+    )
     assert ("<img" in html, html.count("&lt;img")) == (False, 3)
 
 

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from saves.campaign import folder
-from sr54.api.headless import one_page, recap
+from sr54.api.headless import one_page_summary, recap
 from sr54.players.gate import players_view
-from sr54.words.matrix import tree
+from sr54.words.matrix import icon_tree
 from tests.core.table import SHEETS
 from tests.sr54.phones.at_table import AtTable
 from tests.sr54.phones.test_secrecy import every_byte
@@ -47,7 +47,9 @@ def hack(who, action, target, hits, **fields):
 
 def icons(file):
     known_fight = players_view(file.history).known
-    return [(one.depth, one.label) for one in tree(known_fight, for_the_gm=False) if one.node.icon]
+    return [
+        (one.depth, one.label) for one in icon_tree(known_fight, for_the_gm=False) if one.node.icon
+    ]
 
 
 def test_a_secret_roll_shows_its_outcome_and_no_figure():
@@ -167,7 +169,7 @@ def test_a_foes_weapon_is_named_only_once_it_is_beaten_and_is_offered_once():
 
 
 def prepared(*commands):
-    file = folder.create(folder.blank("Trap", seed=1))
+    file = folder.create(folder.blank_history("Trap", seed=1))
     apply(file, *commands)
     return file
 
@@ -230,7 +232,10 @@ def test_a_foes_astral_spirit_is_seen_only_while_one_of_theirs_perceives():
 def test_a_failed_spot_on_a_hidden_ic_leaves_no_line():
     ice = {"do": "icon", "id": "ice", "kind": "ic", "rating": 3, "hidden": True, "on": "host"}
     file = demo_file(*HACKERS, HOST, ice, hack("ni", "spot", "ice", 0))
-    assert (recap(file.history, ["runners"]), "hacks" in one_page(file.history, ["runners"])) == (
+    assert (
+        recap(file.history, ["runners"]),
+        "hacks" in one_page_summary(file.history, ["runners"]),
+    ) == (
         "# Recap",
         False,
     )

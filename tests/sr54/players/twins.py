@@ -12,22 +12,22 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from core.dice.pools import build_pool
-from core.mechanics.fight.initiative import order
+from core.mechanics.fight.initiative import initiative_order
 from core.mechanics.magic.defense import defense_dice
 from core.mechanics.usual_pools import usual_pools
-from core.model.auras import auras, wound_modifier
-from core.model.matrix import Working
-from core.model.monitors import physical_max, state, stun_max
+from core.model.auras import active_auras, wound_modifier
+from core.model.matrix import IconStatus
+from core.model.monitors import health_state, physical_max, stun_max
 from core.model.nodes import all_nodes
 from core.play.command import Rolled
 from core.play.outcomes import Refusal
 from saves.campaign import folder
 from saves.campaign.table_file import Seat, TableFile
-from sr54.api.headless import one_page, recap
+from sr54.api.headless import one_page_summary, recap
 from sr54.api.script import read_commands
 from sr54.fight.dice_draft import DiceDraft
 from sr54.phones.table.move_forms import FORMS
-from sr54.phones.table.proposals import Offer
+from sr54.phones.table.proposals import ProposalRequest
 from sr54.phones.table.seats import Seats
 from sr54.phones.table.table import Table as PhonesTable
 from sr54.phones.web import rendering
@@ -37,7 +37,7 @@ from sr54.players.handout import Rejected
 from tests.core.fights import Fight
 from tests.core.table import SHEETS, Table
 from tests.tui.gm import watching
-from tui.screens.peek import Peek
+from tui.screens.peek import PlayersViewPreview
 
 OURS = "runners"
 GEAR = {"deck": 3, "commlink": 2, "rig": 1, "weapons": ["heavy_pistol"]}
@@ -93,7 +93,7 @@ class Audience:
 
     def reply_to(self, seat, offer):
         try:
-            self.phones.propose(seat, convert(offer, Offer))
+            self.phones.propose(seat, convert(offer, ProposalRequest))
         except Rejected as refusal:
             return str(refusal)
         return self.phones.page(seat).proposal
@@ -102,12 +102,12 @@ class Audience:
         pages, watch = self.pages(), watching(self)
         return {
             "JSON": list(map(rendering.as_json, pages)),
-            "HTML": list(map(rendering.whole, pages)),
-            "forms": list(map(rendering.move_form, self.forms().values())),
+            "HTML": list(map(rendering.render_page, pages)),
+            "forms": list(map(rendering.render_move_form, self.forms().values())),
             "watch": watch.draw(80, 24) + watch.draw(160, 48),
-            "V": Peek(self).draw(120, 36),
+            "V": PlayersViewPreview(self).draw(120, 36),
             "recap": recap(self.history, [OURS]),
-            "summary": one_page(self.history, [OURS]),
+            "summary": one_page_summary(self.history, [OURS]),
         }
 
 
@@ -135,12 +135,15 @@ def _own_figures(fight, c):
         pools,
         build_pool(fight, c, "test", ()),
         (defense_dice(fight, c), wound_modifier(fight, c)),
-        [(aura.spell.id, aura.casting.secret or aura.successes) for aura in auras(fight, c.id)],
+        [
+            (aura.spell.id, aura.casting.secret or aura.successes)
+            for aura in active_auras(fight, c.id)
+        ],
     )
 
 
 def _looks(c):
-    wounds = c.physical, c.stun, physical_max(c.sheet), stun_max(c.sheet), state(c)
+    wounds = c.physical, c.stun, physical_max(c.sheet), stun_max(c.sheet), health_state(c)
     return c.alias or c.sheet.name, c.side, c.hidden, c.astral, c.delayed, c.turn_round, wounds
 
 
@@ -157,11 +160,13 @@ def _is_a_weapon(node, bearers):
 
 def outwardly(fight, shared):
     """Return what can be told of the `shared` people and icons without knowing a secret."""
-    people = [c for c in order(fight) if c.id in shared]
+    people = [c for c in initiative_order(fight) if c.id in shared]
     ours = {c.id for c in people if c.side == OURS}
     nodes = [n for n in all_nodes(fight) if n.trouble or n.working.boxes or n.kind != "persona"]
     nodes = [
-        n for n in nodes if n.id in shared or (_is_a_weapon(n, shared) and n.working != Working())
+        n
+        for n in nodes
+        if n.id in shared or (_is_a_weapon(n, shared) and n.working != IconStatus())
     ]
     spells = (spell for spell in fight.sustained() if spell.caster in ours)
     return (

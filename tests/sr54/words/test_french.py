@@ -5,7 +5,7 @@ import pytest
 
 from core.model.facts import Event, Term, Who
 from sr54.words import i18n
-from sr54.words.sentences import happened
+from sr54.words.sentences import event_sentence
 from tests.tools import catalog
 from tests.tui.gm import GM, demo_file
 from tests.tui.scenes import ELSA
@@ -49,7 +49,7 @@ def test_the_compiled_catalog_is_fresh():
 )
 def test_de_is_elided_before_a_vowel(who, expected):
     i18n.set_language("fr")
-    assert happened(Event("turn", {"who": Who("id", who)})) == expected
+    assert event_sentence(Event("turn", {"who": Who("id", who)})) == expected
 
 
 def test_no_other_word_stands_where_it_might_need_eliding():
@@ -71,7 +71,7 @@ def test_plurals(boxes, expected):
     said = Event(
         "marked", {"who": Who("ni", "Ni"), "boxes": boxes, "kind": Term("kind", "physical")}
     )
-    assert happened(said) == expected
+    assert event_sentence(said) == expected
 
 
 def test_one_save_reads_in_both_languages():

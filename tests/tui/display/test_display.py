@@ -13,7 +13,7 @@ from textual.theme import BUILTIN_THEMES
 from saves.campaign import folder, settings
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from tests.tui.gm import GM, demo_file, keys, painted, watching, words
 from tests.tui.scenes import ELSA
 from tests.tui.screens.test_board import BLOODY, extras, sixteen
@@ -164,7 +164,7 @@ def test_clicks_fill_a_form():
 
 def test_a_click_runs_a_menus_entry_and_opens_an_encounter():
     assert click(GM(demo_file()).type("p"), "Clone the row").last_line == "Brick 2 joins."
-    folder.create(folder.blank("Lab"))
+    folder.create(folder.blank_history("Lab"))
     assert click(GM(), "Lab", "Lab").tracker.state.name == "Lab"
 
 
@@ -206,4 +206,4 @@ def test_the_plain_lines_keep_styles_that_rich_can_read():
     rows = GM(sixteen(), (160, 48)).type("c").tracker.draw(160, 48)
     styles = {Style.parse(style) for row in rows for _text, style in row if style}
     assert Style.parse("bold reverse yellow") in styles
-    assert "Cast a spell" in "".join(map(plain, rows))
+    assert "Cast a spell" in "".join(map(plain_text, rows))

@@ -3,12 +3,12 @@
 import pytest
 from textual import events
 
-from tui.display.keyboard import Keyboard
+from tui.display.keyboard import InputParser
 
 
 def read(*packets):
     """None stands for a pause."""
-    keyboard, messages = Keyboard(), []
+    keyboard, messages = InputParser(), []
     for packet in (*packets, None):
         messages += keyboard.feed(packet) if packet else keyboard.pause()
     return [f"«{m.text}»" if isinstance(m, events.Paste) else m.key for m in messages]

@@ -90,7 +90,7 @@ def test_reinforcements_are_asked_about_and_replace_nobody():
 def test_qualities_sights_and_old_school_wounds_are_set_in_their_forms():
     gm = GM(demo_file()).type("↓ E ↓↓ q ambi⏎ bw⏎ l3⏎ Fh o→⏎")
     sheet = gm.saved.state.combatants["ni"].sheet
-    assert (sheet.qualities, sheet.arms()["heavy_pistol"].bonus) == (("ambidextrous",), 3)
+    assert (sheet.qualities, sheet.usable_weapons()["heavy_pistol"].bonus) == (("ambidextrous",), 3)
     assert gm.saved.state.house.old_school == "extras"
 
 

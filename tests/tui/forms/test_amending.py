@@ -13,7 +13,7 @@ from saves.timeline import amending
 from saves.timeline.history import UNDO_STEPS
 from saves.timeline.log_lines import read_entry
 from sr54.api.headless import steps
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from tests.core.fights import TAGS, Fight
 from tests.core.test_properties import accepted
 from tests.saves.files.test_formats import FORMATS
@@ -213,7 +213,7 @@ def test_a_step_of_format_1_says_why_it_cannot_be_amended(tmp_path):
 
 def test_the_players_see_the_corrected_fight_and_no_trace():
     gm = GM(demo_file(hurt("ni", 2), hurt("paul", 1))).type("l↑⏎ 5⏎⏎")
-    screen = flat("\n".join(map(plain, watching(gm.tracker.file).draw(80, 34))))
+    screen = flat("\n".join(map(plain_text, watching(gm.tracker.file).draw(80, 34))))
     assert "Ni 5 physical" in screen
     assert not re.search("2 physical|mended", screen)
     assert "(amended)" in gm.screen

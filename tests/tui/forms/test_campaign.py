@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from saves.campaign import folder, library
 from saves.campaign.web_sheet import is_a_player
-from sr54.api.headless import one_page
+from sr54.api.headless import one_page_summary
 from tests.core.table import Table
 from tests.tui.gm import GM, apply, demo_file, lab_file
 from tests.tui.parts.test_results import flat, hurt
@@ -17,14 +17,14 @@ RIPOSTE = {"do": "attack", "attacker": "ganger-1", "weapon": "light_melee", "hit
 def test_the_summary_counts_each_blow_for_whoever_dealt_it():
     riposte = RIPOSTE | {"targets": [{"id": "paul", "hits": 2}]}
     file = demo_file(*SHOOTOUT, riposte, hurt("ganger-2", 30), {"do": "end"})
-    page = one_page(file.history, None)
+    page = one_page_summary(file.history, None)
     assert "- Ni · dealt 4, took 3, ammunition 2" in page
     assert "- Paul Miller · dealt 2" in page
     assert "- Ganger ×2 · took 32" in page
     assert "- Fell: Ganger 2 (dead)" in page
     assert "- Chaos → Paul Miller 2 (Hex)" in page
     assert len(page.splitlines()) <= 40
-    theirs = one_page(file.history, ["runners"])
+    theirs = one_page_summary(file.history, ["runners"])
     assert "- Ni · took 3, ammunition 2" in theirs
     assert [word for word in ("dealt", "Chaos", "Hex ·") if word in theirs] == []
 
@@ -32,7 +32,7 @@ def test_the_summary_counts_each_blow_for_whoever_dealt_it():
 def test_the_summary_is_of_the_last_fight_alone():
     file = demo_file(hurt("ni", 1), {"do": "end"}, {"do": "start"}, hurt("ni", 2), {"do": "end"})
     apply(file, hurt("ni", 4))
-    assert "Ni · took 2" in one_page(file.history, None)
+    assert "Ni · took 2" in one_page_summary(file.history, None)
 
 
 def test_ending_shows_the_page_where_karma_is_awarded():
@@ -94,7 +94,7 @@ def test_the_party_is_still_found_once_its_fight_is_in_the_trash():
 def test_a_prepared_fight_offers_a_changed_sheet_and_keeps_the_wounds():
     gm = GM(demo_file()).type("ps⏎ Fo n Lab⏎ i brick⏎⏎ d2⏎ E↓↓↓6⏎")
     assert "Changed in the library" not in GM(gm.tracker.file).screen
-    library.keep_sheet(replace(library.load().sheets["Brick"], armor=5))
+    library.store_sheet(replace(library.load().sheets["Brick"], armor=5))
     gm = GM(gm.tracker.file)
     assert "Changed in the library: Brick." in flat(gm.screen)
     brick = gm.type("pu⏎").saved.state.combatants["brick"]
@@ -126,11 +126,14 @@ def test_the_filter_finds_namesakes_by_their_files_and_says_when_none_matches():
 
 def test_the_list_reads_only_the_saves_that_changed(monkeypatch):
     first, _second = demo_file(), demo_file()
-    folder.listing(folder.encounters())
+    folder.encounter_listing(folder.encounters())
     apply(first, {"do": "end"})
     read, real = [], folder.disk.read
     monkeypatch.setattr(folder.disk, "read", lambda path: read.append(path) or real(path))
-    assert {one.stage for one in folder.listing(folder.encounters())} == {"ended", "under_way"}
+    assert {one.stage for one in folder.encounter_listing(folder.encounters())} == {
+        "ended",
+        "under_way",
+    }
     assert read == [first.path]
 
 

@@ -22,14 +22,14 @@ BUILT = {"do": "weapon", "target": "brick", "weapon": TASER}
 )
 def test_a_weapon_built_for_one_is_offered_for_the_next(keys, id):
     gm = GM(demo_file(BUILT)).type(keys)
-    assert gm.saved.state.combatants[id].sheet.arms()["taser"].damage == 7
+    assert gm.saved.state.combatants[id].sheet.usable_weapons()["taser"].damage == 7
 
 
 def test_it_is_on_the_list_of_a_sheet_too():
     form = GM(demo_file(BUILT)).type("↓ E").tracker.views[-1]
     [weapons] = (field for field in form.fields() if field.label == "Weapons")
     weapons.set(("taser",))
-    assert form.command().sheet.arms()["taser"].damage == 7
+    assert form.command().sheet.usable_weapons()["taser"].damage == 7
 
 
 def test_the_second_weapon_is_picked_and_reloaded_with_the_first():

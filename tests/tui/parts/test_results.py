@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from core.model.monitors import wound_penalty
 from core.play.journal import Gauge
 from saves.timeline.log_lines import read_entry
-from sr54.api.headless import one_page
+from sr54.api.headless import one_page_summary
 from sr54.words import i18n
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from tests.core.table import Table
 from tests.tui.gm import GM, apply, demo_file
 from tests.tui.scenes import ARMED, DYING, ELSA, HEX, HURT, IDLE, SUMMONING, turn
@@ -105,7 +105,7 @@ def test_a_line_with_no_monitors_or_with_a_wrong_fact_is_still_told():
 @pytest.mark.parametrize("size", range(8, 17))
 def test_a_monitor_has_a_gap_wherever_the_modifier_changes(size):
     for marked in range(1, size):
-        bar = plain(gauge_bar(Gauge("", marked, 0, size, 0, 0), "physical"))
+        bar = plain_text(gauge_bar(Gauge("", marked, 0, size, 0, 0), "physical"))
         worse = wound_penalty(marked, size - marked) != wound_penalty(marked - 1, size - marked + 1)
         assert ("■ ·" in bar) == worse
 
@@ -287,7 +287,7 @@ def test_the_best_roll_is_one_that_the_dice_could_give():
     table = Table("mage")
     for hits in (9, 3, 0):
         table.do("roll", who="mage", pool=4, hits=hits)
-    assert "Best: Mage, 3 hits on 4 dice" in one_page(table.history, None)
+    assert "Best: Mage, 3 hits on 4 dice" in one_page_summary(table.history, None)
 
 
 def test_a_long_status_leaves_room_for_the_next_and_the_card_has_all():

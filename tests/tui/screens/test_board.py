@@ -11,7 +11,7 @@ from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from sr54.words import i18n
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from sr54.words.refusals import PROBLEMS
 from tests.saves.campaign.web_sheets import WITCH
 from tests.tui.gm import GM, apply, demo_file, watching, words
@@ -251,7 +251,7 @@ def test_players_view_shows_nothing_of_a_hidden_magician():
         {"do": "condition", "targets": ["ni"], "name": "marked by Hex"},
         {"do": "edit", "target": "ni", "note": "Hex wants her"},
     )
-    screen = "\n".join(map(plain, watching(file).draw(80, 24)))
+    screen = "\n".join(map(plain_text, watching(file).draw(80, 24)))
     assert not re.search("Hex|Chaos|Manabolt|Water", screen)
     assert "►" in screen
     assert re.search("Ni +4 physical +■■ ■■· ··· ··", screen)
@@ -263,7 +263,7 @@ def test_players_view_waits_out_a_damaged_save():
     for data, title in ((b"{", "Waiting for the GM's save"), (whole, "Players' view")):
         file.path.write_bytes(data)
         assert watch.poll()
-        assert title in plain(watch.draw(80, 24)[0])
+        assert title in plain_text(watch.draw(80, 24)[0])
 
 
 def test_a_minus_is_not_taken_for_azertys_6():
@@ -327,7 +327,7 @@ def test_the_players_keep_their_own_deed_when_it_touches_someone_hidden():
         {"do": "cast", "caster": "elsa", "spell": "fireball", "targets": targets, "hits": 1},
         {"do": "ritual", "caster": "elsa", "spell": "mask", "hits": 1},
     )
-    screen = "\n".join(map(plain, watching(file).draw(80, 34)))
+    screen = "\n".join(map(plain_text, watching(file).draw(80, 34)))
     assert re.search(r"Elsamilie casts Fireball at Brick\.\s+Brick +untouched", screen)
     assert "ritual (Mask), lands in 8 h" in screen
     assert "Hex" not in screen

@@ -3,7 +3,7 @@
 import pytest
 
 from saves.campaign import folder, parties
-from saves.files.disk import beside
+from saves.files.disk import companion_path
 from saves.files.encounter_file import good_copy
 from saves.files.save_format import FORMAT
 from tests.tui.gm import GM, demo_file
@@ -32,7 +32,7 @@ def test_a_damaged_save_is_offered_its_good_copy(gm):
     assert "A good copy is kept" in gm.type("⏎").screen
     assert gm.type("⏎").saved == before
     assert path.read_bytes() == cut
-    assert len(folder.listing(folder.encounters())) == 2
+    assert len(folder.encounter_listing(folder.encounters())) == 2
 
 
 @pytest.mark.parametrize("kept", [True, False], ids=["with a good copy", "without"])
@@ -41,11 +41,11 @@ def test_keys_meant_for_a_fight_that_does_not_open_are_dropped(gm, kept):
     gm.type("Fo")
     path.write_bytes(path.read_bytes()[:-50])
     if not kept:
-        beside(path, "good").unlink()
+        companion_path(path, "good").unlink()
     assert "cut short" in gm.type("⏎").screen
     assert gm.in_modal == kept
     assert gm.tracker.stale_keys  # so the app drops those that were typed ahead
-    assert [row.path for row in folder.listing(folder.encounters())] == [path]
+    assert [row.path for row in folder.encounter_listing(folder.encounters())] == [path]
 
 
 @pytest.mark.parametrize("script", ["Fo c ⌧Pier⏎", "Fc ⌧Pier⏎"])

@@ -6,8 +6,8 @@ import pytest
 
 from saves.campaign import folder
 from saves.files.encounter_file import EncounterFile
-from sr54.api.headless import one_page, recap
-from sr54.words.lines import plain
+from sr54.api.headless import one_page_summary, recap
+from sr54.words.lines import plain_text
 from tests.core.table import SHEETS
 from tests.tui.gm import GM, apply, demo_file, watching
 from tests.tui.parts.test_results import flat, hurt
@@ -15,12 +15,12 @@ from tests.tui.scenes import ELSA
 
 
 def seen(watch, size=(80, 24)):
-    return flat("\n".join(map(plain, watch.draw(*size))))
+    return flat("\n".join(map(plain_text, watch.draw(*size))))
 
 
 def known(file):
     """All that the players are given: the view, the recap and the summary."""
-    told = (write(file.history, ["runners"]) for write in (recap, one_page))
+    told = (write(file.history, ["runners"]) for write in (recap, one_page_summary))
     return flat(" ".join((seen(watching(file, ["runners"]), (160, 60)), *told)))
 
 

@@ -11,11 +11,11 @@ from saves.campaign import folder
 from saves.files.encounter_file import EncounterFile
 from sr54.rehearsal import versions
 from sr54.words import i18n
-from sr54.words.lines import plain
+from sr54.words.lines import plain_text
 from tests.terminal.terminal import PATIENCE
 from tests.terminal.test_rehearsing import workers
 from tests.tui.gm import GM, apply, demo_file
-from tui.parts.rehearsal_table import report
+from tui.parts.rehearsal_table import rehearsal_report_lines
 from tui.screens import rehearsal
 
 
@@ -93,7 +93,7 @@ def test_a_prepared_fight_is_rehearsed_from_the_list_with_the_party(few_fights):
     assert "Only the groups of this encounter" in gm.type("↑→").screen
     gm.type("↓→→→←⏎")
     assert [c.id for c in gm.saved.state.everyone()] == [f"ganger-{n}" for n in (1, 2, 3, 4)]
-    assert folder.playing().name == "dockside-ambush.json"
+    assert folder.fight_being_played().name == "dockside-ambush.json"
 
 
 def test_the_last_of_a_side_cannot_be_taken_away():
@@ -119,7 +119,12 @@ def test_someone_with_no_weapon_is_pointed_out():
 )
 def test_the_histogram_holds_every_length_within_its_width(lengths, bars, last):
     state = Fights(Plan(demo_file().history.state)).start
-    rows = list(map(plain, report(state, Results(sum(lengths.values()), lengths=lengths), 10)))
+    rows = list(
+        map(
+            plain_text,
+            rehearsal_report_lines(state, Results(sum(lengths.values()), lengths=lengths), 10),
+        )
+    )
     assert max(map(len, rows)) <= 80
     foot = max(at for at, row in enumerate(rows) if "█" in row)
     assert (len(rows[foot].split()), rows[foot + 1].split()[-1]) == (bars, last)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.commands.fight.settings import Settings
-from core.model.camps import side_key, spellings
+from core.commands.fight.settings import ChangeSettings
+from core.model.camps import side_key, side_spellings
 from core.model.encounter import Encounter
 from sr54.words.i18n import _
 from tui.desk import Desk
@@ -18,7 +18,7 @@ ALONE, ASIDE = ("alone",), ("aside",)  # tuples, as any text can be a side
 def _sides(state: Encounter, fight: Encounter) -> dict[str, str]:
     """Return each side's name by its key, including absent ones that are allies or bystanders."""
     named = (*state.allies, *state.allies.values(), *state.bystanders)
-    known = {side_key(side): side for side in named} | spellings(fight)
+    known = {side_key(side): side for side in named} | side_spellings(fight)
     return dict(sorted((key, side) for key, side in known.items() if side))
 
 
@@ -50,14 +50,14 @@ def alliances(
         for side in sides.values()
     }
 
-    def command() -> Settings:
+    def command() -> ChangeSettings:
         chosen = {side: field.value for side, field in fields.items()}
-        return Settings(
+        return ChangeSettings(
             allies={side: ally for side, ally in chosen.items() if isinstance(ally, str)},
             bystanders=tuple(side for side, stance in chosen.items() if stance == ASIDE),
         )
 
-    def refill(was: Settings) -> None:
+    def refill(was: ChangeSettings) -> None:
         allies = state.allies if was.allies is None else was.allies
         for side, field in fields.items():
             field.set(

@@ -8,9 +8,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from core.commands.fight.aftermath import EndFight
-from core.commands.fight.settings import Settings
+from core.commands.fight.settings import ChangeSettings
 from core.commands.fight.waiting import Wait
-from core.commands.people.bringing import Bring, collisions
+from core.commands.people.bringing import Bring, combatants_replaced_by
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter, HouseRules
 from core.model.limits import MOST_COUNT
@@ -19,12 +19,12 @@ from saves.campaign import folder, party_keeper
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from sr54.words.i18n import _
-from sr54.words.sentences import problem
+from sr54.words.sentences import file_problem_sentence
 from sr54.words.terms import TERMS, name, time_of_day, word
 from tui.desk import Desk
 from tui.forms.campaign.party import mark_of_side
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.asking import ask, ask_for, refill_by_name
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
@@ -40,7 +40,7 @@ def wait(desk: Desk) -> None:
     amount, unit = Number(_("How long"), 1, 1, 9999, stop=True), Pick(_("Unit"), units)
 
     def sustained() -> list[Option]:
-        return choices.castings(desk, desk.state.sustained())
+        return choices.casting_options(desk, desk.state.sustained())
 
     drop = PickMany(
         _("Spells to drop"), sustained, optional=True, stop=True, shown=lambda: desk.state.spells
@@ -65,10 +65,12 @@ def wait(desk: Desk) -> None:
 def end(desk: Desk) -> None:
     """Open the form that ends the fight and picks who stays."""
     ours, amending = desk.state.players_side(), desk.visit
-    usual = choices.everyone(desk, lambda c: (ours in (c.side, None) or c.reserve) and not c.dead)
+    usual = choices.matching_combatants(
+        desk, lambda c: (ours in (c.side, None) or c.reserve) and not c.dead
+    )
 
     def candidates() -> list[Option]:
-        return choices.sides(desk) + choices.people(desk)
+        return choices.whole_side_options(desk) + choices.people_options(desk)
 
     stay = PickMany(
         _("Who stays"), candidates, tuple(c.id for c in usual), optional=True, stop=True
@@ -85,13 +87,13 @@ def end(desk: Desk) -> None:
     )
 
 
-def other_encounters(desk: Desk) -> list[folder.Listed]:
+def other_encounters(desk: Desk) -> list[folder.ListedEncounter]:
     """List the other saves with combatants, in this one's folder and in the data folder."""
     assert desk.file
     here = desk.file.path.absolute()
-    listed = folder.listing(folder.encounters())
+    listed = folder.encounter_listing(folder.encounters())
     if here.parent != folder.encounters().absolute():
-        listed = folder.listing(here.parent) + listed
+        listed = folder.encounter_listing(here.parent) + listed
     return [one for one in listed if one.path != here and one.combatants]
 
 
@@ -124,13 +126,13 @@ def bring(desk: Desk) -> None:
 
     def unreadable() -> str | None:
         state = opened(file.value)
-        return problem(state) if isinstance(state, FileProblem) else None
+        return file_problem_sentence(state) if isinstance(state, FileProblem) else None
 
     side = Pick(word("field", "side"), sides, stop=True, shown=lambda: not unreadable())
     clock = Toggle(_("Take its clock"), not desk.state.round)
 
     def duplicates() -> list[Combatant]:
-        return collisions(desk.state, source(), side.value)
+        return combatants_replaced_by(desk.state, source(), side.value)
 
     def are_newcomers() -> bool:
         """Return whether the side joins as new people: extras with known names, not the party."""
@@ -162,7 +164,7 @@ def players(desk: Desk) -> None:
     """Open the form that sets which side is the players'."""
     side = choices.side_field(desk, choices.usual_sides(desk)[0])
     side.stop = True
-    ask_for(desk, word("field", "players"), Settings, "aftermath", players=side)
+    ask_for(desk, word("field", "players"), ChangeSettings, "aftermath", players=side)
 
 
 def house_rules(desk: Desk) -> None:
@@ -172,15 +174,15 @@ def house_rules(desk: Desk) -> None:
         value, label = getattr(desk.state.house, id), word("field", id)
         low = 1 if id == "round_seconds" else 0
         if id == "old_school":
-            fields[id] = Pick(label, partial(choices.words, id, TERMS[id]), value)
+            fields[id] = Pick(label, partial(choices.term_options, id, TERMS[id]), value)
         elif isinstance(value, bool):
             fields[id] = Toggle(label, value)
         else:
             fields[id] = Number(label, value, low)
 
-    def command() -> Settings:
+    def command() -> ChangeSettings:
         changes = {id: field.value for id, field in fields.items() if field.changed}
-        return Settings(house=replace(desk.state.house, **changes))
+        return ChangeSettings(house=replace(desk.state.house, **changes))
 
     ask(
         desk,
@@ -188,7 +190,7 @@ def house_rules(desk: Desk) -> None:
         list(fields.values()),
         command,
         "house",
-        refill=lambda was: same(**fields)(was.house),
+        refill=lambda was: refill_by_name(**fields)(was.house),
     )
 
 
@@ -217,17 +219,17 @@ def settings(desk: Desk) -> None:
     time = TimeOfDay(_("Time"), state.clock)
     sunrise, sunset = TimeOfDay(_("Sunrise"), state.sunrise), TimeOfDay(_("Sunset"), state.sunset)
 
-    def command() -> Settings:
+    def command() -> ChangeSettings:
         clock = (day.number - 1) * DAY + (time.seconds or 0)
-        return Settings(
+        return ChangeSettings(
             name=title.text if title.changed else None,
             clock=clock if day.changed or time.changed else None,
             sunrise=sunrise.seconds if sunrise.changed else None,
             sunset=sunset.seconds if sunset.changed else None,
         )
 
-    def refill(was: Settings) -> None:
-        same(name=title)(was)
+    def refill(was: ChangeSettings) -> None:
+        refill_by_name(name=title)(was)
         for field, seconds in ((time, was.clock), (sunrise, was.sunrise), (sunset, was.sunset)):
             if seconds is not None:
                 field.set(time_of_day(seconds))
@@ -246,7 +248,7 @@ def copy(desk: Desk) -> None:
         assert desk.file
         copied = folder.copy(desk.today, title.text)
         try:
-            party_keeper.hand_over(desk.file, copied)
+            party_keeper.transfer_party_hold(desk.file, copied)
         finally:  # the copy is made, whatever becomes of the party
             desk.open(copied)
 

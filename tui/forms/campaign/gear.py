@@ -7,7 +7,7 @@ from core.model.sheet import UNWIRED_SKILLS, Sheet
 from sr54.words.i18n import _
 from sr54.words.terms import word
 from tui.forms.kit import choices
-from tui.forms.kit.asking import same
+from tui.forms.kit.asking import refill_by_name
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.pickers import PickMany
 
@@ -20,7 +20,7 @@ _MOST = {
 }
 
 
-class Gear:
+class GearFields:
     """The gear fields of a sheet form, starting from the values of `start`."""
 
     def __init__(self, start: Sheet) -> None:
@@ -30,7 +30,7 @@ class Gear:
             "trodes": Toggle(word("field", "trodes"), start.trodes),
             "skillwires": PickMany(
                 word("field", "skillwires"),
-                lambda: [o for o in choices.skills() if o.value not in UNWIRED_SKILLS],
+                lambda: [o for o in choices.skill_options() if o.value not in UNWIRED_SKILLS],
                 start.skillwires,
                 optional=True,
                 free=True,
@@ -41,7 +41,7 @@ class Gear:
         self._plain["trodes"].shown = lambda: deck.value or commlink.value
         self._harms = PickMany(
             _("Resistances"),
-            lambda: choices.words("harm", get_args(Harm)),
+            lambda: choices.term_options("harm", get_args(Harm)),
             tuple(start.resistances),
             optional=True,
         )
@@ -63,7 +63,7 @@ class Gear:
         return changed
 
     def refill(self, sheet: Sheet) -> None:
-        same(**self._plain)(sheet)
+        refill_by_name(**self._plain)(sheet)
         self._harms.set(tuple(sheet.resistances))
         for harm, rating in sheet.resistances.items():
             self._ratings[harm].set(rating)

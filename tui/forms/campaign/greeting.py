@@ -6,47 +6,47 @@ from core.commands.people.corrections import Refresh
 from core.commands.people.roster import Add
 from core.mechanics.people.newer_sheets import refreshed_sheet
 from core.model.combatant import Combatant
-from core.model.names import composed
+from core.model.names import normalize_accents
 from core.model.sheet import Sheet
 from saves.campaign import folder, parties
-from saves.campaign.parties import Found
-from saves.campaign.party_file import Party, place_of
-from saves.timeline.log_lines import command_of, read_recipe
+from saves.campaign.parties import FoundParty
+from saves.campaign.party_file import Party, encode_save_path
+from saves.timeline.log_lines import command_of, read_replay_fields
 from saves.timeline.stages import stage
 from sr54.words import sentences
 from sr54.words.i18n import _
 from tui.desk import Desk
 
 
-def given_in_the_log(desk: Desk, rows: list[Combatant]) -> dict[str, Sheet]:
+def sheets_from_log(desk: Desk, rows: list[Combatant]) -> dict[str, Sheet]:
     """Return the sheet that the log last gave each row, by id, if the row did not keep it.
 
     Rows saved in formats 1 to 3 do not keep the sheet that they were given.
     """
     unknown = [c for c in rows if c.given is None]
     by_name: dict[str, Sheet] = {}
-    for command in map(command_of, map(read_recipe, desk.history.log if unknown else ())):
+    for command in map(command_of, map(read_replay_fields, desk.history.log if unknown else ())):
         if isinstance(command, Add):
-            by_name[composed(command.sheet.name)] = command.sheet
+            by_name[normalize_accents(command.sheet.name)] = command.sheet
         elif isinstance(command, Refresh):
-            by_name |= {composed(sheet.name): sheet for sheet in command.sheets.values()}
-    return {c.id: sheet for c in unknown if (sheet := by_name.get(composed(c.sheet.name)))}
+            by_name |= {normalize_accents(sheet.name): sheet for sheet in command.sheets.values()}
+    return {c.id: sheet for c in unknown if (sheet := by_name.get(normalize_accents(c.sheet.name)))}
 
 
-def stale(desk: Desk) -> dict[str, Sheet]:
+def newer_library_sheets(desk: Desk) -> dict[str, Sheet]:
     """Return the library's sheet for each row that a refresh would change, by id."""
     shelf = desk.library.sheets
-    rows = [c for c in desk.state.everyone() if composed(c.sheet.name) in shelf]
+    rows = [c for c in desk.state.everyone() if normalize_accents(c.sheet.name) in shelf]
     rows = [c for c in rows if not (c.spirit or c.ic)]
-    logged, found = given_in_the_log(desk, rows), {}
+    logged, found = sheets_from_log(desk, rows), {}
     for c in rows:
-        newer = shelf[composed(c.sheet.name)]
+        newer = shelf[normalize_accents(c.sheet.name)]
         if refreshed_sheet(c.given_sheet or logged.get(c.id), c.sheet, newer) != c.sheet:
             found[c.id] = newer
     return found
 
 
-def own_party(desk: Desk) -> Found | None:
+def own_party(desk: Desk) -> FoundParty | None:
     """Return the saved party that is in the open encounter, or None."""
     return parties.load().of(desk.file.path, desk.today.state) if desk.file else None
 
@@ -59,25 +59,25 @@ def parties_to_bring(desk: Desk) -> dict[Path, Party]:
     return {own.path: own.party} | others if own and not own.held else others
 
 
-def why_none(desk: Desk) -> str | None:
+def why_no_party(desk: Desk) -> str | None:
     """Return why no party can be brought, or None if one can."""
     if parties_to_bring(desk):
         return None
-    problems = map(sentences.problem, parties.load().problems)
+    problems = map(sentences.file_problem_sentence, parties.load().problems)
     return next(problems, _("The party has not fought in another encounter."))
 
 
 def not_held_notice(desk: Desk, party: Party) -> str:
     """Return the notice that this fight does not hold its party, and which key changes that."""
     text = _("The party is now in “{name}”, so nothing here changes it unless you press {key}.")
-    if desk.file and party.holder.place == place_of(desk.file.path):
+    if desk.file and party.holder.place == encode_save_path(desk.file.path):
         text = _("This file differs from the party's own, which stays unless you press {key}.")
     is_namesake = party.holder.name == desk.state.name
     where = folder.as_name(party.holder.path.name) if is_namesake else party.holder.title
     return text.format(name=where, key=desk.keys_of("keep_party"))
 
 
-def offers(desk: Desk) -> list[str]:
+def opening_notices(desk: Desk) -> list[str]:
     """Return the notices to show as an encounter opens.
 
     A prepared fight is offered the party and newer sheets. Any other is only told if it does not
@@ -94,7 +94,7 @@ def offers(desk: Desk) -> list[str]:
         notices.append(changed.format(key=keys("party")))
     elif not own and parties_to_bring(desk):
         notices.append(_("{key} brings the party as it last stood.").format(key=keys("party")))
-    if names := dict.fromkeys(sheet.name for sheet in stale(desk).values()):
+    if names := dict.fromkeys(sheet.name for sheet in newer_library_sheets(desk).values()):
         changed = _("Changed in the library: {names}. {key} refreshes those rows.")
         notices.append(changed.format(names=", ".join(names), key=keys("refresh")))
     return notices

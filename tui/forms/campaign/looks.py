@@ -46,7 +46,7 @@ class _AppearanceForm(Form):
         theme, mouse = self._theme.value, self._mouse.value
         self.desk.settings = replace(self.desk.settings, theme=theme, mouse=mouse)
         self.desk.pop()
-        settings.remember(theme=theme, mouse=mouse)
+        settings.save_settings(theme=theme, mouse=mouse)
 
 
 def choose(desk: Desk) -> None:

@@ -9,28 +9,28 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.commands.fight.aftermath import damaged_nodes
-from core.commands.people.bringing import Bring, collisions
+from core.commands.people.bringing import Bring, combatants_replaced_by
 from core.model.encounter import Encounter, PartyMark
 from core.model.nodes import Node
-from core.party import absent, members, party_in, reunited
+from core.party import absent_members, extract_party, party_members, with_absent_members
 from core.play.outcomes import Refusal
 from saves.campaign import holding, parties, party_keeper
-from saves.campaign.parties import Found
+from saves.campaign.parties import FoundParty
 from saves.campaign.party_file import Party
 from saves.files.disk import FileProblem
 from saves.timeline.history import Step
 from saves.timeline.stages import stage
 from sr54.words import sentences, status
 from sr54.words.i18n import _
-from sr54.words.lines import plain
-from sr54.words.terms import moment, name, word
+from sr54.words.lines import plain_text
+from sr54.words.terms import day_and_time, name, word
 from tui.desk import Desk
 from tui.forms.campaign.greeting import own_party, parties_to_bring
 from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Toggle
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.kit.text import shortened
+from tui.kit.text import shorten_label
 from tui.parts.changes import change_lines
 
 _CELLS = 74  # inside a form on the narrowest terminal
@@ -45,10 +45,10 @@ def _last_fought(party: Party) -> str:
 
 def _party_field(kept: dict[Path, Party]) -> Pick:
     def option(path: Path, party: Party) -> Option:
-        names = ", ".join(map(name, members(party.whole)))
-        mark = f"{_('demo')} · " if parties.is_the_example(party.standing) else ""
+        names = ", ".join(map(name, party_members(party.whole)))
+        mark = f"{_('demo')} · " if parties.is_demo_party(party.standing) else ""
         detail = mark + _last_fought(party)
-        return Option(path, shortened(names, _NAMES_CELLS), detail, words=f"{names} {detail}")
+        return Option(path, shorten_label(names, _NAMES_CELLS), detail, words=f"{names} {detail}")
 
     return Pick(_("Party"), lambda: [option(*one) for one in kept.items()], stop=True)
 
@@ -58,17 +58,17 @@ def _damage_text(node: Node) -> str:
     return word("icon_state", "crashed") if node.crashed else f"{node.working.boxes}/{node.size}"
 
 
-def _cautions(desk: Desk, party: Party, own: Found | None) -> list[str]:
+def _cautions(desk: Desk, party: Party, own: FoundParty | None) -> list[str]:
     """Return the warnings that the GM should read before bringing a party here."""
     warnings, whole = [], party.whole
     with suppress(FileProblem):
         state = holding.holders_state(party)
-        if state and not holding.is_at_its_revision(party, state):
+        if state and not holding.matches_party_file(party, state):
             differs = _("! The file of “{name}” has it otherwise. To keep that, press {key} there.")
             warnings.append(differs.format(name=party.holder.title, key=desk.keys_of("keep_party")))
-    standing = party_in(desk.state)
-    replaced = {c.id for c in collisions(desk.state, whole, whole.players or "")}
-    ours = members(standing) if standing and standing.players == whole.players else []
+    standing = extract_party(desk.state)
+    replaced = {c.id for c in combatants_replaced_by(desk.state, whole, whole.players or "")}
+    ours = party_members(standing) if standing and standing.players == whole.players else []
     if others := [name(c) for c in ours if c.id not in replaced and not c.spirit]:
         joining = _("! Here already, and not of this party, which they join: {names}.")
         warnings.append(joining.format(names=", ".join(others)))
@@ -84,9 +84,9 @@ def _cautions(desk: Desk, party: Party, own: Found | None) -> list[str]:
 def bring(desk: Desk) -> None:
     """Open the form that brings a saved party into this encounter."""
     here, choices, own = desk.state, parties_to_bring(desk), own_party(desk)
-    unread = [f"! {sentences.problem(fault)}" for fault in parties.load().problems]
+    unread = [f"! {sentences.file_problem_sentence(fault)}" for fault in parties.load().problems]
     which = _party_field(choices)
-    bringing = cache(lambda path: parties.bring(choices[path]))
+    bringing = cache(lambda path: parties.bring_party_command(choices[path]))
     cautions = cache(lambda path: _cautions(desk, choices[path], own))
 
     def chosen() -> Path:
@@ -103,14 +103,18 @@ def bring(desk: Desk) -> None:
     def about() -> list[str]:
         source, title = command().source, choices[chosen()].holder.title
         origin = _("As they stood in {name}, at {time}.")
-        lines = [origin.format(name=title, time=moment(source.clock)), *unread, *cautions(chosen())]
-        duplicates = collisions(here, source, command().side)
+        lines = [
+            origin.format(name=title, time=day_and_time(source.clock)),
+            *unread,
+            *cautions(chosen()),
+        ]
+        duplicates = combatants_replaced_by(here, source, command().side)
         if duplicates and here.clock > source.clock:
             lines.append(_("! This encounter's clock is later: those here may be the newer."))
         step = desk.preview(command())
         if duplicates and not isinstance(step, Refusal):
-            return lines + list(map(plain, change_lines(here, step.outcome.encounter, _CELLS)))
-        return lines + [f"{name(c)} · {status.brief(c)}" for c in source.everyone()]
+            return lines + list(map(plain_text, change_lines(here, step.outcome.encounter, _CELLS)))
+        return lines + [f"{name(c)} · {status.combatant_summary(c)}" for c in source.everyone()]
 
     title, rows = _("Bring the party"), min(len(choices), 6)
     ask(desk, title, [which, clock], command, "aftermath", info=about, list_rows=rows)
@@ -132,16 +136,16 @@ def mark_of_side(desk: Desk, path: Path, source: Encounter, side: str) -> PartyM
 def _describe_changes(party: Party, new: Encounter) -> list[str]:
     """Return lines that say how the saved party would change if it were replaced by `new`."""
     old = replace(party.whole, round=new.round, name=new.name)
-    return list(map(plain, change_lines(old, new, _CELLS)))
+    return list(map(plain_text, change_lines(old, new, _CELLS)))
 
 
 def ask_before_starting(
     desk: Desk, party: Party, step: Step, then: Callable[[], object] | None
 ) -> None:
     """Ask what to do about a party that has changed elsewhere, before starting this fight."""
-    file, standing = desk.file, party_in(desk.state)
+    file, standing = desk.file, extract_party(desk.state)
     assert file and standing  # a fight with a party has both
-    here = reunited(standing, absent(party.whole, desk.state))
+    here = with_absent_members(standing, absent_members(party.whole, desk.state))
     changes = _describe_changes(party, here)
 
     def update() -> None:
@@ -149,7 +153,7 @@ def ask_before_starting(
         bring(desk)
 
     def replace_it() -> None:
-        party_keeper.take_hold(file, party, keep_absent=True)
+        party_keeper.make_party_holder(file, party, keep_absent=True)
         desk.write(step, then)
 
     ways: dict[str, Callable[[], object]] = {
@@ -169,13 +173,13 @@ def ask_before_starting(
         rule="aftermath",
         info=lambda: said,
         done=lambda: ways[way.value](),
-        check=desk.log_guard(),
+        check=desk.make_log_change_check(),
         list_rows=len(ways),
         verb=_("choose"),
     )
 
 
-def remind(desk: Desk) -> None:
+def remind_party_not_held(desk: Desk) -> None:
     """After a rest or an award in a prepared fight, say when it will count for the party."""
     if stage(desk.today) == "prepared" and (own := own_party(desk)) and not own.held:
         later = _("This counts for the party once the fight starts, or after {key}.")
@@ -184,7 +188,7 @@ def remind(desk: Desk) -> None:
 
 def keep(desk: Desk) -> None:
     """Ask to make this fight hold the party, and show what that would change for it."""
-    file, standing, own = desk.file, party_in(desk.state), own_party(desk)
+    file, standing, own = desk.file, extract_party(desk.state), own_party(desk)
     assert file and standing  # the action needs them
     said = [_("From now on, the party is as it stands in this encounter.")]
     if own and (own.party.away or not own.held):
@@ -195,12 +199,20 @@ def keep(desk: Desk) -> None:
         ]
 
     def done() -> None:
-        party_keeper.take_hold(file, own.party if own else None, keep_absent=False)
+        party_keeper.make_party_holder(file, own.party if own else None, keep_absent=False)
         desk.back_to_screen()
         desk.say(_("This fight now holds the party."))
 
     title = _("Keep the party as it is here")
-    ask(desk, title, [], rule="aftermath", info=lambda: said, done=done, check=desk.log_guard())
+    ask(
+        desk,
+        title,
+        [],
+        rule="aftermath",
+        info=lambda: said,
+        done=done,
+        check=desk.make_log_change_check(),
+    )
 
 
 def forget(desk: Desk) -> None:

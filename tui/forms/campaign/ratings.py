@@ -5,7 +5,7 @@ from typing import Any
 
 from core.model.limits import MOST_RATING
 from sr54.words.i18n import _
-from sr54.words.lines import QUIET, Line, folded, line
+from sr54.words.lines import QUIET, Line, fold_for_search, line
 from sr54.words.terms import TERMS, word
 from tui.forms.kit.fields import Number
 from tui.forms.kit.options import Option, abbreviates
@@ -13,7 +13,7 @@ from tui.forms.kit.picker import Picker
 from tui.kit.view import Hint
 
 
-class Ratings(Picker):
+class SkillRatingsField(Picker):
     """A field for a sheet's skills: a digit rates the highlighted one and clears the filter.
 
     While the filter fits several skills and none was chosen with an arrow, it asks which instead.
@@ -51,7 +51,11 @@ class Ratings(Picker):
     def _candidate_skills(self) -> list[Option]:
         """List the known skills that the filter could mean, preferring the current language."""
         known = [option for option in self.matches() if option in self.options()]
-        whole = [option for option in known if folded(option.label) == folded(self.query.strip())]
+        whole = [
+            option
+            for option in known
+            if fold_for_search(option.label) == fold_for_search(self.query.strip())
+        ]
         return whole or [o for o in known if abbreviates(self.query, o.label)] or known
 
     def _is_ambiguous(self) -> bool:

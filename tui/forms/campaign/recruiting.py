@@ -23,14 +23,14 @@ from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import TERMS, name, term, word
 from tui.desk import Desk
-from tui.forms.campaign.ratings import Ratings
+from tui.forms.campaign.ratings import SkillRatingsField
 from tui.forms.kit import choices
 from tui.forms.kit.asking import ask, ask_for
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.who import the_selected
+from tui.who import require_selected
 
 
 def _library_sheets(desk: Desk) -> dict[tuple[str, str], Sheet]:
@@ -55,7 +55,7 @@ def _values(fields: dict[str, Field[Any]]) -> dict[str, Any]:
     return {id: field.value for id, field in fields.items()}
 
 
-def shelf_legend() -> list[str]:
+def library_legend() -> list[str]:
     """Return the line that explains the marks in a list of library entries."""
     return [_("√ yours   * made for this tracker, not from the book")]
 
@@ -67,7 +67,7 @@ def from_library(desk: Desk) -> None:
     def sheets() -> list[Option]:
         def detail(shelf: str, id: str, sheet: Sheet) -> str:
             mark = "√" if shelf == "own" else "*" if id in TERMS["stock"] else " "
-            return f"{mark} {status.sheet(sheet)}"
+            return f"{mark} {status.sheet_summary(sheet)}"
 
         return [Option(key, s.name, detail(*key, s)) for key, s in _library_sheets(desk).items()]
 
@@ -92,7 +92,7 @@ def from_library(desk: Desk) -> None:
         command,
         "sheets",
         list_rows=9,
-        info=shelf_legend,
+        info=library_legend,
     )
 
 
@@ -101,11 +101,11 @@ def improvise(desk: Desk) -> None:
 
     def weapons() -> list[Option]:
         damage = _("damage {damage}")
-        built = choices.built_weapons(desk)
+        built = choices.custom_weapons(desk)
         own = [
             Option(arm, term(arm.term), "√ " + damage.format(damage=arm.damage)) for arm in built
         ]
-        return own + choices.words("weapon", ARMORY)
+        return own + choices.term_options("weapon", ARMORY)
 
     title = Text(word("field", "name"), needed=True, stop=True)
     fields: dict[str, Any] = {
@@ -163,9 +163,13 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
     namesakes = importing.namesakes(desk.state, imported.name)
 
     def rows() -> list[Option]:
-        others = choices.everyone(desk, lambda c: not c.spirit and c not in namesakes)
+        others = choices.matching_combatants(desk, lambda c: not c.spirit and c not in namesakes)
         newcomer = Option(None, _("Nobody: add a row"))
-        return [*map(choices.person, namesakes), newcomer, *map(choices.person, others)]
+        return [
+            *map(choices.person_option, namesakes),
+            newcomer,
+            *map(choices.person_option, others),
+        ]
 
     def joins() -> bool:
         return row.value is None
@@ -182,7 +186,7 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
     lacking = web_sheet.lacks_magic(sheet(), imported.awakened)
     magic = Number(word("field", "magic"), lambda: None if lacking else sheet().magic, stop=lacking)
     armor = Number(word("field", "armor"), lambda: sheet().armor, stop=True)
-    side = choices.side_field(desk, importing.usual_side(desk.state))
+    side = choices.side_field(desk, importing.default_import_side(desk.state))
     side.shown = joins
     keep = Toggle(_("Keep in the library"), True)
     player = Toggle(
@@ -190,7 +194,7 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
         lambda: importing.is_a_player(desk.state, side.value) if joins() else sheet().player,
     )
 
-    missing = Ratings(_("Missing skills"), {})
+    missing = SkillRatingsField(_("Missing skills"), {})
     missing.shown = lambda: imported.may_lack_skills
 
     def as_typed(base: Sheet) -> Sheet:
@@ -211,19 +215,22 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
         return replace(own, skills=own.skills | missing.value, **changed)
 
     def about() -> list[str]:
-        lines, lost = [status.sheet(as_typed(sheet()))], importing.losses(old(), as_typed(sheet()))
-        lines += importing.kept(imported, as_typed(sheet()))
+        lines, lost = (
+            [status.sheet_summary(as_typed(sheet()))],
+            importing.import_loss_notices(old(), as_typed(sheet())),
+        )
+        lines += importing.kept_rating_notices(imported, as_typed(sheet()))
         if joins() and (web := sheet().web) and web.karma:
             lines.append(_("Unspent karma: {karma}.").format(karma=web.karma))
         if keep.value and library_sheet:
             lines.append(_("This updates the sheet in your library."))
-            lost += importing.losses(library_sheet, for_the_library())
-        lost += importing.missing_skills(imported)
+            lost += importing.import_loss_notices(library_sheet, for_the_library())
+        lost += importing.missing_skill_notices(imported)
         return lines + [f"! {text}" for text in dict.fromkeys(lost)]
 
     def done() -> None:
         if keep.value:
-            desk.library = library.keep_sheet(for_the_library(), desk.state)
+            desk.library = library.store_sheet(for_the_library(), desk.state)
 
     def command() -> Add | Edit:
         if joins():
@@ -237,7 +244,7 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
 def save(desk: Desk) -> None:
     """Open the form that saves the selected combatant's sheet, or an IC, to the library."""
     desk.load_library()
-    c = the_selected(desk)
+    c = require_selected(desk)
     if c.ic:
         desk.start_action("save_network")
         return
@@ -249,7 +256,7 @@ def save(desk: Desk) -> None:
         return []
 
     def done() -> None:
-        desk.library = library.keep_sheet(replace(c.sheet, name=title.text), desk.state)
+        desk.library = library.store_sheet(replace(c.sheet, name=title.text), desk.state)
         desk.back_to_screen()
         desk.say(_("{name} is in the library.").format(name=title.text))
 
@@ -258,7 +265,7 @@ def save(desk: Desk) -> None:
 
 def forget(desk: Desk) -> None:
     """Open the form that deletes a sheet from the library."""
-    ask_to_forget(desk, _("Sheet"), lambda: desk.library.sheets, library.forget_sheet)
+    ask_to_forget(desk, _("Sheet"), lambda: desk.library.sheets, library.delete_sheet)
 
 
 def ask_to_forget(

@@ -5,10 +5,10 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from core.commands.magic.design import own_id
+from core.commands.magic.design import id_from_name
 from core.commands.people.corrections import Edit, EditWeapon
 from core.commands.people.roster import Add
-from core.mechanics.weapons.wielding import wield
+from core.mechanics.weapons.wielding import choose_weapon
 from core.model.armory import ARMORY, Mode, Weapon
 from core.model.limits import MOST_COMBATANTS, MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
 from core.model.sheet import Affinity, Quality, Sheet, WebExport, weapons_by_id
@@ -17,16 +17,16 @@ from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
-from tui.forms.campaign.gear import Gear
-from tui.forms.campaign.ratings import Ratings
+from tui.forms.campaign.gear import GearFields
+from tui.forms.campaign.ratings import SkillRatingsField
 from tui.forms.fight.arsenal import arsenal, weapon_options
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, same
+from tui.forms.kit.asking import ask, refill_by_name
 from tui.forms.kit.fields import Digit, Field, Number, Text, Toggle
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
-from tui.forms.past.from_the_start import FromTheStart
-from tui.who import the_selected
+from tui.forms.past.from_the_start import RetroactiveToggle
+from tui.who import require_selected
 
 # In the order of a paper sheet, each with its least value
 _RATINGS = {
@@ -52,7 +52,7 @@ class _AdvancingToggle(Toggle):
 
 def _custom_weapons(desk: Desk) -> dict[str, Weapon]:
     """Return the custom weapons on any sheet, by id, except modified stock ones."""
-    return {arm.id: arm for arm in choices.built_weapons(desk) if arm.id not in ARMORY}
+    return {arm.id: arm for arm in choices.custom_weapons(desk) if arm.id not in ARMORY}
 
 
 class SheetDraft:
@@ -88,46 +88,46 @@ class SheetDraft:
         self.lists: dict[str, Field[Any]] = {
             "monitors": Pick(
                 label("monitors"),
-                lambda: choices.words("monitors", ("two", "single")),
+                lambda: choices.term_options("monitors", ("two", "single")),
                 start.monitors,
             ),
             "spells": PickMany(
                 label("spells"),
-                lambda: choices.spells(desk),
+                lambda: choices.spell_options(desk),
                 start.spells,
                 optional=True,
                 shown=magical,
             ),
             "qualities": PickMany(
                 label("qualities"),
-                lambda: choices.words("quality", get_args(Quality)),
+                lambda: choices.term_options("quality", get_args(Quality)),
                 start.qualities,
                 optional=True,
             ),
             "tradition": Pick(label("tradition"), traditions, start.tradition, shown=magical),
         }
         self._built = _custom_weapons(desk)
-        armory = ARMORY | self._built | start.arms()
+        armory = ARMORY | self._built | start.usable_weapons()
         self.weapons = PickMany(
             label("weapons"),
             lambda: [Option(id, term(arm.term)) for id, arm in armory.items()],
             tuple(self.carried),
             optional=True,
         )
-        self.ratings, self.gear = Ratings(_("Skills"), start.skills), Gear(start)
+        self.ratings, self.gear = SkillRatingsField(_("Skills"), start.skills), GearFields(start)
 
         def affinity(field: str, spells: str, spirits: str) -> tuple[Pick, Pick]:
             held: Affinity = getattr(start, field)
             return (
                 Pick(
                     spells,
-                    lambda: choices.or_none(choices.words("category", get_args(Category))),
+                    lambda: choices.or_none(choices.term_options("category", get_args(Category))),
                     held.category,
                     shown=magical,
                 ),
                 Pick(
                     spirits,
-                    lambda: choices.or_none(choices.spirit_types(desk)),
+                    lambda: choices.or_none(choices.spirit_type_options(desk)),
                     held.type,
                     free=True,
                     shown=magical,
@@ -161,7 +161,7 @@ class SheetDraft:
 
     def refill(self, sheet: Sheet) -> None:
         """Fill the fields from another sheet, whose differences then count as changes."""
-        same(name=self.name, **self.plain, **self.lists)(sheet)
+        refill_by_name(name=self.name, **self.plain, **self.lists)(sheet)
         self.gear.refill(sheet)
         self._export = sheet.web
         self.plain["initiative"].set(sheet.initiative)
@@ -220,7 +220,7 @@ def new(desk: Desk) -> None:
     ask(desk, _("New combatant"), fields, command, "sheets", long=True)
 
 
-def newcomer_again(desk: Desk, was: Add) -> None:
+def reopen_add_combatant(desk: Desk, was: Add) -> None:
     """Reopen a past step that added someone as a sheet form, whichever form made it."""
     draft = SheetDraft(desk, lambda: was.sheet)
     placing: dict[str, Field[Any]] = {
@@ -243,9 +243,9 @@ def newcomer_again(desk: Desk, was: Add) -> None:
 def edit(desk: Desk) -> None:
     """Open the form that edits the selected combatant's sheet."""
     desk.load_library()
-    c = the_selected(desk)
+    c = require_selected(desk)
     draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)
-    retroactive = FromTheStart(desk, c)
+    retroactive = RetroactiveToggle(desk, c)
     ask(
         desk,
         _("{who}: sheet").format(who=name(c)),
@@ -261,20 +261,20 @@ def edit(desk: Desk) -> None:
 
 def weapon(desk: Desk) -> None:
     """Open the form that edits or adds a weapon for the selected combatant."""
-    c = the_selected(desk)
+    c = require_selected(desk)
     others = {id: arm for id, arm in _custom_weapons(desk).items() if id not in arsenal(c)}
 
     def weapons() -> list[Option]:
         built = [
-            Option(id, term(arm.term), f"  {status.weapon(c, arm)}", 1)
+            Option(id, term(arm.term), f"  {status.weapon_stats_text(c, arm)}", 1)
             for id, arm in others.items()
         ]
         return sorted(built + weapon_options(c), key=lambda option: option.tier)
 
-    choice = Pick(_("Weapon"), weapons, wield(c, None).id, stop=True)
+    choice = Pick(_("Weapon"), weapons, choose_weapon(c, None).id, stop=True)
 
     def base() -> Weapon:
-        return (others | arsenal(c)).get(choice.value) or wield(c, None)
+        return (others | arsenal(c)).get(choice.value) or choose_weapon(c, None)
 
     def number(id: str, label: str, high: int = MOST_RATING, *, stop: bool = False) -> Number:
         return Number(label, lambda: int(getattr(base(), id)), 0, high, stop=stop)
@@ -297,12 +297,14 @@ def weapon(desk: Desk) -> None:
         "muscle": Toggle(_("+ Body, skill/2"), lambda: base().muscle),
         "blast": Toggle(_("Blast"), lambda: base().blast),
         "kind": Pick(
-            _("Kind"), lambda: choices.words("kind", ("physical", "stun")), lambda: base().kind
+            _("Kind"),
+            lambda: choices.term_options("kind", ("physical", "stun")),
+            lambda: base().kind,
         ),
-        "skill": Pick(_("Skill"), choices.skills, lambda: base().skill, free=True),
+        "skill": Pick(_("Skill"), choices.skill_options, lambda: base().skill, free=True),
         "modes": PickMany(
             _("Modes"),
-            lambda: choices.words("mode", get_args(Mode)),
+            lambda: choices.term_options("mode", get_args(Mode)),
             lambda: base().modes,
             optional=True,
         ),
@@ -311,13 +313,13 @@ def weapon(desk: Desk) -> None:
     def command() -> EditWeapon:
         arm = replace(base(), **{id: field.value for id, field in fields.items()})
         if title.text:
-            arm = replace(arm, id=own_id(title.text), name=title.text)
+            arm = replace(arm, id=id_from_name(title.text), name=title.text)
         replaces = choice.value if instead.if_shown(False) else None
         return EditWeapon(target=c.id, weapon=arm, replaces=replaces)
 
     def refill(was: EditWeapon) -> None:
         choice.set(was.replaces or was.weapon.id)
-        same(**fields)(was.weapon)
+        refill_by_name(**fields)(was.weapon)
         if was.replaces or was.weapon.id not in others | arsenal(c):
             title.set(was.weapon.name)
             instead.set(bool(was.replaces))

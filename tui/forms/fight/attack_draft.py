@@ -3,12 +3,12 @@
 from typing import Any
 
 from core.commands.weapons.attacks import CLUBBING, Attack, is_idle_spirit
-from core.mechanics.weapons.action_points import points_left
-from core.mechanics.weapons.wielding import is_gun, rounds_left, second_weapon, wield
+from core.mechanics.weapons.action_points import action_points_left
+from core.mechanics.weapons.wielding import choose_weapon, is_gun, rounds_left, second_weapon
 from core.model.armory import LastAttack, Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.model.spell import Barrier
 from sr54.words import status
 from sr54.words.i18n import _
@@ -17,24 +17,25 @@ from tui.desk import Desk
 from tui.forms.fight.arsenal import arsenal, has_automatic, weapon_options
 from tui.forms.fight.attack_fields import AimFields, TargetFields
 from tui.forms.kit import choices
-from tui.forms.kit.asking import same
+from tui.forms.kit.asking import refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.form import Form
 from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
-from tui.forms.matrix.controls import Controls
+from tui.forms.matrix.controls import MachineFields
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import rolled_form
-from tui.forms.rolls.unseen import Reveal, surely_unseen
+from tui.forms.rolls.unseen import RevealToggle, unseen_target_choices
 
 WALL, ZONE, CLUB = ("wall",), ("zone",), ("club",)  # tuples, as any text can be an id
 
 
 def _material_options(encounter: Encounter) -> list[Option]:
     return [
-        Option(int(n), word("material", n), status.wall(encounter, n)) for n in TERMS["material"]
+        Option(int(n), word("material", n), status.wall_damage_text(encounter, n))
+        for n in TERMS["material"]
     ]
 
 
@@ -45,20 +46,21 @@ class AttackDraft:
         self, desk: Desk, model: LastAttack | None = None, *, suppress: bool = False
     ) -> None:
         self.desk, self.model = desk, model
-        self.attacker = Person(desk, _("Attacker"), has_automatic if suppress else conscious)
-        self.controls = Controls(desk, lambda: self.attacker.who)
+        self.attacker = Person(desk, _("Attacker"), has_automatic if suppress else is_conscious)
+        self.controls = MachineFields(desk, lambda: self.attacker.who)
 
         def ranged() -> object:
             return self.weapon.modes
 
         def can_afford(cost: int) -> Any:
-            return lambda: points_left(desk.state, self.attacker.who) >= cost
+            return lambda: action_points_left(desk.state, self.attacker.who) >= cost
 
         def usual_weapon() -> str:
             c = self.bearer
-            automatic = (arm.id for arm in c.sheet.arms().values() if "full" in arm.modes)
+            automatic = (arm.id for arm in c.sheet.usable_weapons().values() if "full" in arm.modes)
             return next(
-                automatic if suppress else iter(()), model.weapon if model else wield(c, None).id
+                automatic if suppress else iter(()),
+                model.weapon if model else choose_weapon(c, None).id,
             )
 
         self.choice = Pick(_("Weapon"), self._weapon_options, usual_weapon)
@@ -107,7 +109,7 @@ class AttackDraft:
         self.structure = Number(
             _("Structure"), lambda: self.material.value, shown=self.material.shown
         )
-        self.reveal = Reveal(desk, lambda: self.bearer)
+        self.reveal = RevealToggle(desk, lambda: self.bearer)
         self.service = Toggle(
             _("Spend a service"), False, shown=lambda: is_idle_spirit(self.attacker.who)
         )
@@ -125,7 +127,7 @@ class AttackDraft:
     @property
     def weapon(self) -> Weapon:
         c, chosen = self.bearer, self.choice.value
-        return arsenal(c).get("improvised" if chosen == CLUB else chosen) or wield(c, None)
+        return arsenal(c).get("improvised" if chosen == CLUB else chosen) or choose_weapon(c, None)
 
     @property
     def suppresses(self) -> bool:
@@ -133,7 +135,7 @@ class AttackDraft:
 
     def _gun_to_club_with(self) -> Weapon | None:
         """Return the attacker's first gun, to be used as a club, or None."""
-        return next(filter(is_gun, self.attacker.who.sheet.arms().values()), None)
+        return next(filter(is_gun, self.attacker.who.sheet.usable_weapons().values()), None)
 
     def _weapon_options(self) -> list[Option]:
         options = weapon_options(self.bearer)
@@ -161,15 +163,17 @@ class AttackDraft:
             desk.selected not in (desk.holder, self.attacker.who) and not self.model
         ):
             return ()
-        standing = tuple(id for id in last.targets if conscious(desk.state.combatants[id]))
+        standing = tuple(id for id in last.targets if is_conscious(desk.state.combatants[id]))
         return standing if self.model or self._takes_one_target() else ()
 
     def _target_options(self) -> list[Option]:
         desk, c = self.desk, self.attacker.who
-        options = choices.targets(
+        options = choices.ranked_target_options(
             desk, c, friendly=False, where=lambda other: other is not c or self.weapon.blast
         )
-        options += [o for o in choices.machines(desk, c.side) if o.value != self.controls.machine]
+        options += [
+            o for o in choices.machine_options(desk, c.side) if o.value != self.controls.machine
+        ]
         options.sort(key=lambda option: option.tier)
         walls = [
             s
@@ -177,13 +181,16 @@ class AttackDraft:
             if isinstance(desk.state.spell(s.spell).effect, Barrier)
         ]
         options += [
-            o._replace(value=("barrier", o.value), tier=8) for o in choices.castings(desk, walls)
+            o._replace(value=("barrier", o.value), tier=8)
+            for o in choices.casting_options(desk, walls)
         ]
         options.append(Option(WALL, _("A door or a wall"), "", 8))
         if self.suppresses:
             options.append(Option(ZONE, _("An empty zone"), "", 8))
         return options + (
-            [] if self._takes_one_target() else choices.sides(desk, lambda other: other is not c)
+            []
+            if self._takes_one_target()
+            else choices.whole_side_options(desk, lambda other: other is not c)
         )
 
     def _needs_reload(self) -> bool:
@@ -268,21 +275,25 @@ class AttackDraft:
             in_melee=self.close,
             reveal=self.reveal.if_shown(False),
             service=self.service.if_shown(False),
-            rolls=surely_unseen(self.desk, self.attacker.who, "attack", () if suppress else people),
+            rolls=unseen_target_choices(
+                self.desk, self.attacker.who, "attack", () if suppress else people
+            ),
         )
 
     def refill(self, was: Attack) -> None:
-        same(attacker=self.attacker, weapon=self.choice, mode=self.aim.mode)(was)
+        refill_by_name(attacker=self.attacker, weapon=self.choice, mode=self.aim.mode)(was)
         self.controls.refill(was)
         if was.club:
             self.choice.set(CLUB)
-        same(modifier=self.modifier, reload=self.reload, suppress=self.suppress)(was)
-        same(tornado=self.tornado, two_weapons=self.two_weapons, in_melee=self.in_melee)(was)
-        same(reveal=self.reveal, service=self.service, structure=self.structure)(was)
+        refill_by_name(modifier=self.modifier, reload=self.reload, suppress=self.suppress)(was)
+        refill_by_name(tornado=self.tornado, two_weapons=self.two_weapons, in_melee=self.in_melee)(
+            was
+        )
+        refill_by_name(reveal=self.reveal, service=self.service, structure=self.structure)(was)
         self.weak_spot.set(bool(was.weak_spot))
         self.times.set(max(1, int(was.weak_spot)))
         self.choice.forget()
-        same(second=self.second)(was)
+        refill_by_name(second=self.second)(was)
         if was.range is not None:
             self.aim.set_range(was.range)
         if was.barrier:
@@ -308,5 +319,7 @@ class AttackDraft:
             commit=self.reveal.commit,
             dial=self.choice,
             refill=self.refill,
-            info=lambda: [f"{term(self.weapon.term)} · {status.weapon(self.bearer, self.weapon)}"],
+            info=lambda: [
+                f"{term(self.weapon.term)} · {status.weapon_stats_text(self.bearer, self.weapon)}"
+            ],
         )

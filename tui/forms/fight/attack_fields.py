@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, Protocol
 
 from core.mechanics.weapons.blows import Defender
-from core.mechanics.weapons.wielding import guard_weapon, weapon_range
+from core.mechanics.weapons.wielding import best_melee_weapon, weapon_range
 from core.model.armory import RANGE_BANDS, LastAttack, Weapon, range_modifier
 from core.model.combatant import Combatant
 from core.model.limits import MOST_MINUTES
@@ -14,13 +14,13 @@ from sr54.words.matrix import node_name
 from sr54.words.terms import name, signed, word
 from tui.desk import Desk
 from tui.forms.fight.arsenal import weapon_options
-from tui.forms.kit.asking import same
+from tui.forms.kit.asking import refill_by_name
 from tui.forms.kit.fields import Field, Number
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 
 
-class Drafted(Protocol):
+class AttackSoFar(Protocol):
     """What has been chosen so far in the attack's form."""
 
     @property
@@ -38,7 +38,7 @@ class Drafted(Protocol):
 class AimFields:
     """The fire mode and the range of a ranged weapon. They start as in its last attack."""
 
-    def __init__(self, attack: Drafted) -> None:
+    def __init__(self, attack: AttackSoFar) -> None:
         self._attack = attack
         self.mode = Pick(
             _("Mode"), self._modes, self._usual_mode, shown=lambda: attack.weapon.modes
@@ -88,7 +88,7 @@ class AimFields:
 class TargetFields:
     """One field for each target: their distance from a blast, or what they fight back with."""
 
-    def __init__(self, desk: Desk, attack: Drafted) -> None:
+    def __init__(self, desk: Desk, attack: AttackSoFar) -> None:
         self.desk, self._attack = desk, attack
         self._distance, self._guard = cache(self._new_distance), cache(self._new_guard)
         self._answer = cache(self._new_answer)
@@ -101,7 +101,7 @@ class TargetFields:
         """Create the field for the weapon that a target defends with in melee."""
         c = self.desk.state.combatants[id]
         label = _("{who} uses").format(who=name(c))
-        return Pick(label, lambda: weapon_options(c, melee=True), guard_weapon(c).id)
+        return Pick(label, lambda: weapon_options(c, melee=True), best_melee_weapon(c).id)
 
     def _new_answer(self, id: str) -> Pick:
         """Create the field for how a target meets a shot in melee: a dodge or a weapon."""
@@ -131,5 +131,5 @@ class TargetFields:
         for target in defenders:
             self._distance(target.id).set(target.distance)
             if target.id in self.desk.state.combatants:
-                same(weapon=self._guard(target.id))(target)
+                refill_by_name(weapon=self._guard(target.id))(target)
                 self._answer(target.id).set(target.weapon)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core.commands.fight.conditions import GOOD_LIGHT, NAMED, Afflict
+from core.commands.fight.conditions import GOOD_LIGHT, NAMED_CONDITIONS, Afflict
 from core.commands.fight.reminders import DropReminder, Remind
 from core.model.combatant import Combatant
 from core.model.conditions import COVER, LIGHT
@@ -12,12 +12,12 @@ from sr54.words.i18n import _
 from sr54.words.terms import signed, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.asking import ask, ask_for, refill_by_name
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
-from tui.forms.kit.several import ticked
-from tui.who import the_selected
+from tui.forms.kit.several import ticked_ids
+from tui.who import require_selected
 
 _EVERYONE = ("everyone",)  # a tuple, as any text can be an id
 
@@ -34,7 +34,10 @@ def _condition_options(desk: Desk) -> list[Option]:
             for id, n in LIGHT.items()
         },
     }
-    named = [Option(id, word("condition", id), details.get(id, "")) for id in (*NAMED, GOOD_LIGHT)]
+    named = [
+        Option(id, word("condition", id), details.get(id, ""))
+        for id in (*NAMED_CONDITIONS, GOOD_LIGHT)
+    ]
     written = (held.text for c in desk.state.everyone() for held in c.conditions if held.text)
     return named + [Option(text, text) for text in dict.fromkeys(written)]
 
@@ -47,10 +50,14 @@ class _ConditionDraft:
 
         def bearers() -> list[Option]:
             everyone = Option(_EVERYONE, _("Everyone"), "", 9)
-            return [*choices.people(desk, ic=True), *choices.sides(desk), everyone]
+            return [
+                *choices.people_options(desk, ic=True),
+                *choices.whole_side_options(desk),
+                everyone,
+            ]
 
         def turns() -> list[Option]:
-            return choices.or_none(choices.people(desk, ic=True))
+            return choices.or_none(choices.people_options(desk, ic=True))
 
         def moments() -> list[Option]:
             return [Option("start", _("starts")), Option("end", _("ends"))]
@@ -92,7 +99,9 @@ class _ConditionDraft:
             shown=lambda: lasts() and not (self.until.value or self.rounds.value),
         )
         self.known = Toggle(
-            _("The players know"), False, shown=lambda: self.text.value not in (*NAMED, GOOD_LIGHT)
+            _("The players know"),
+            False,
+            shown=lambda: self.text.value not in (*NAMED_CONDITIONS, GOOD_LIGHT),
         )
         self.ends = Pick(_("Their turn"), moments, shown=lambda: self.until.if_shown(None))
 
@@ -112,8 +121,8 @@ class _ConditionDraft:
 
     def _usual_bearers(self) -> tuple[Any, ...]:
         is_light = self.text.value in (*LIGHT, GOOD_LIGHT)
-        usual = _EVERYONE if is_light else the_selected(self.desk).id
-        return ticked(self.desk, ic=True) or (usual,)
+        usual = _EVERYONE if is_light else require_selected(self.desk).id
+        return ticked_ids(self.desk, ic=True) or (usual,)
 
     def fields(self) -> list[Field[Any]]:
         return [
@@ -149,9 +158,9 @@ class _ConditionDraft:
 
     def refill(self, was: Afflict) -> None:
         self.who.set((_EVERYONE,) if was.everyone else was.targets)
-        same(name=self.text, ends=self.ends)(was)
+        refill_by_name(name=self.text, ends=self.ends)(was)
         self.until.set(was.until)
-        same(rounds=self.rounds, next_turn=self.next_turn, known=self.known)(was)
+        refill_by_name(rounds=self.rounds, next_turn=self.next_turn, known=self.known)(was)
         for field, figure in ((self.modifier, was.modifier), (self.against, was.against)):
             if figure and figure != field.default:  # a default must still follow the condition
                 field.set(figure)

@@ -15,17 +15,17 @@ from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.fight.arsenal import arsenal
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.asking import ask, ask_for, refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.pickers import PickMany
 from tui.forms.kit.several import ticked_or_selected
-from tui.who import the_selected
+from tui.who import require_selected
 
 
 def edit(desk: Desk) -> None:
     """Open the form that edits the selected combatant's boxes, flags, ammunition and side."""
-    c, now = the_selected(desk), desk.state.round
+    c, now = require_selected(desk), desk.state.round
     counts, flags = (
         ("physical", "stun", "drain", "overflow"),
         ("stable", "dead", "hidden", "reserve", "astral"),
@@ -47,12 +47,14 @@ def edit(desk: Desk) -> None:
     guns = {
         id: Number(term(arm.term), rounds_left(c, arm), 0, arm.rounds)
         for id, arm in arsenal(c).items()
-        if arm.rounds and (id in c.sheet.arms() or id in c.fired)
+        if arm.rounds and (id in c.sheet.usable_weapons() or id in c.fired)
     }
     side = choices.side_field(desk, c.side)
     # Shown only when reopening a step that edited several rows
     others = PickMany(
-        _("And also"), lambda: choices.people(desk, lambda o: o.id != c.id, ic=True), optional=True
+        _("And also"),
+        lambda: choices.people_options(desk, lambda o: o.id != c.id, ic=True),
+        optional=True,
     )
     others.shown = lambda: others.touched
 
@@ -70,7 +72,7 @@ def edit(desk: Desk) -> None:
         )
 
     def refill(was: Edit) -> None:
-        same(**fields, side=side)(was)
+        refill_by_name(**fields, side=side)(was)
         if was.targets:
             others.set(was.targets)
         for id in guns.keys() & (was.rounds or {}).keys():
@@ -81,11 +83,11 @@ def edit(desk: Desk) -> None:
     ask(desk, title, listed, command, "corrections", refill=refill)
 
 
-def switch(desk: Desk, flag: str) -> None:
+def toggle_flag(desk: Desk, flag: str) -> None:
     """Turn a flag on for the ticked rows or the selected one, or off if they all have it."""
     first, *others = ids = ticked_or_selected(desk, ic=flag != "astral")
     change: dict[str, Any] = {flag: not all(getattr(desk.state.combatants[id], flag) for id in ids)}
-    desk.cursor = the_selected(desk).id
+    desk.cursor = require_selected(desk).id
     desk.play(Edit(target=first, targets=tuple(others), **change))
 
 
@@ -97,14 +99,14 @@ def remove(desk: Desk) -> None:
 
 def note(desk: Desk) -> None:
     """Open the form that edits the selected combatant's note."""
-    c = the_selected(desk)
+    c = require_selected(desk)
     text = Text(word("field", "note"), c.note, LONGEST_NOTE)
     ask_for(desk, name(c), partial(Edit, target=c.id), "corrections", note=text)
 
 
 def alias(desk: Desk) -> None:
     """Open the form that sets the name that players see for the selected combatant."""
-    c = the_selected(desk)
+    c = require_selected(desk)
     text = Text(word("field", "alias"), c.alias)
     about = [_("The players see this name, in past lines too. Empty it to lift it.")]
     ask_for(
@@ -120,7 +122,7 @@ def log_note(desk: Desk) -> None:
 
 def set_initiative(desk: Desk) -> None:
     """Open the form that overrides the selected combatant's initiative."""
-    c = the_selected(desk)
+    c = require_selected(desk)
     score = Number(word("field", "initiative"), initiative(c), 0, MOST_COUNT, blank=_("auto"))
     ask(
         desk,
@@ -134,7 +136,7 @@ def set_initiative(desk: Desk) -> None:
 
 def step_in(desk: Desk) -> None:
     """Let a delayed combatant act now, asking which one if there are several."""
-    waiting = choices.everyone(desk, lambda c: c.delayed, ic=True)
+    waiting = choices.matching_combatants(desk, lambda c: c.delayed, ic=True)
     if len(waiting) == 1:
         desk.play(StepIn(who=waiting[0].id))
         return

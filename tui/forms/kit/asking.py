@@ -11,7 +11,7 @@ from tui.forms.kit.form import Fields, Form
 _C = TypeVar("_C", bound=Command)
 
 
-def same(**fields: Field[Any]) -> Callable[[Any], None]:
+def refill_by_name(**fields: Field[Any]) -> Callable[[Any], None]:
     """Return a form's `refill`, which copies a command's values into same-named fields."""
 
     def refill(command: Any) -> None:
@@ -22,7 +22,9 @@ def same(**fields: Field[Any]) -> Callable[[Any], None]:
     return refill
 
 
-def filled(command: Callable[..., _C], fields: Mapping[str, Field[Any]]) -> Callable[[], _C]:
+def command_from_fields(
+    command: Callable[..., _C], fields: Mapping[str, Field[Any]]
+) -> Callable[[], _C]:
     """Return a form's `command`, which builds the command from the fields of the same names."""
     return lambda: command(**{name: field.answer for name, field in fields.items()})
 
@@ -51,5 +53,5 @@ def ask_for(
     **fields: Field[Any],
 ) -> None:
     """Open a form whose `fields`, in this order, are the command's fields of the same names."""
-    field_list, build = list(fields.values()), filled(command, fields)
-    ask(desk, title, field_list, build, rule, info=info, done=done, refill=same(**fields))
+    field_list, build = list(fields.values()), command_from_fields(command, fields)
+    ask(desk, title, field_list, build, rule, info=info, done=done, refill=refill_by_name(**fields))

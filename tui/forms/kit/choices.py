@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from core.mechanics.fight.initiative import lineup
+from core.mechanics.fight.initiative import order_with_reserves
 from core.model.armory import Weapon
-from core.model.camps import Camps, side_key, spellings
+from core.model.camps import Camps, side_key, side_spellings
 from core.model.combatant import Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_RATING
 from core.model.magic import Casting
-from core.model.monitors import conscious
-from core.model.nodes import Node, node_of
+from core.model.monitors import is_conscious
+from core.model.nodes import Node, icon_node
 from core.model.spell import Spell
 from core.model.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
 from sr54.words import matrix, status
@@ -23,40 +23,44 @@ from tui.desk import Desk
 from tui.forms.kit.fields import Number
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.who import Where, anyone
+from tui.who import CombatantFilter, anyone
 
 
-def everyone(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Combatant]:
+def matching_combatants(
+    desk: Desk, where: CombatantFilter = anyone, *, ic: bool = False
+) -> list[Combatant]:
     """List the matching combatants in roster order. ICs are included only with `ic`."""
-    return [c for c in lineup(desk.state) if (ic or not c.ic) and where(c)]
+    return [c for c in order_with_reserves(desk.state) if (ic or not c.ic) and where(c)]
 
 
-def person(c: Combatant, tier: int = 0) -> Option:
-    return Option(c.id, name(c), status.brief(c), tier)
+def person_option(c: Combatant, tier: int = 0) -> Option:
+    return Option(c.id, name(c), status.combatant_summary(c), tier)
 
 
-def people(desk: Desk, where: Where = anyone, *, ic: bool = False) -> list[Option]:
+def people_options(
+    desk: Desk, where: CombatantFilter = anyone, *, ic: bool = False
+) -> list[Option]:
     """List the matching combatants as options, in roster order."""
-    return [person(c) for c in everyone(desk, where, ic=ic)]
+    return [person_option(c) for c in matching_combatants(desk, where, ic=ic)]
 
 
-def machines(desk: Desk, side: str | None = None) -> list[Option]:
+def machine_options(desk: Desk, side: str | None = None) -> list[Option]:
     """List the machines as targets, those of the foes of this `side` first."""
-    nodes = (node_of(desk.state, machine) for machine in desk.state.machines())
+    nodes = (icon_node(desk.state, machine) for machine in desk.state.machines())
     camps = Camps(desk.state)
 
     def tier(node: Node) -> int:
         is_a_foe = side is None or camps.stance(side, node.who.side) == "foe"
         return 2 if is_a_foe and not node.trouble else 4
 
-    options = (Option(n.id, name(n.who), matrix.brief(n), tier(n)) for n in nodes)
+    options = (Option(n.id, name(n.who), matrix.node_summary(n), tier(n)) for n in nodes)
     return sorted(options, key=lambda option: option.tier)
 
 
-def sides(desk: Desk, where: Where = anyone) -> list[Option]:
+def whole_side_options(desk: Desk, where: CombatantFilter = anyone) -> list[Option]:
     """Return one option per side. Ticking it ticks all of its matching members."""
     members: dict[str, list[str]] = {}
-    for c in everyone(desk, where):
+    for c in matching_combatants(desk, where):
         members.setdefault(c.side, []).append(c.id)
     return [
         Option(("side", side), _("{side} (whole side)").format(side=side), "", 9, tuple(ids))
@@ -65,7 +69,9 @@ def sides(desk: Desk, where: Where = anyone) -> list[Option]:
     ]
 
 
-def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyone) -> list[Option]:
+def ranked_target_options(
+    desk: Desk, actor: Combatant, *, friendly: bool, where: CombatantFilter = anyone
+) -> list[Option]:
     """List the combatants that `actor` can target, the likeliest first.
 
     The selected row leads, then those in play among their friends (if `friendly`) or foes.
@@ -81,14 +87,16 @@ def targets(desk: Desk, actor: Combatant, *, friendly: bool, where: Where = anyo
         unseen = c.reserve or (c.hidden and c.side != actor.side)
         likely = stances[c.side] == ("friend" if friendly else "foe")
         rank = 1 if likely else 3
-        out_of_play = c.dead or unseen or not (friendly or conscious(c))
+        out_of_play = c.dead or unseen or not (friendly or is_conscious(c))
         return rank + 1 if out_of_play else rank
 
-    return sorted((person(c, tier(c)) for c in everyone(desk, where)), key=lambda o: o.tier)
+    return sorted(
+        (person_option(c, tier(c)) for c in matching_combatants(desk, where)), key=lambda o: o.tier
+    )
 
 
-def starts_with(
-    desk: Desk, where: Where, *, turn_first: bool = True, ic: bool = False
+def default_combatant_id(
+    desk: Desk, where: CombatantFilter, *, turn_first: bool = True, ic: bool = False
 ) -> str | None:
     """Return the id of the matching combatant that a form starts on, or None.
 
@@ -96,7 +104,7 @@ def starts_with(
     roster order.
     """
     usual = (desk.holder, desk.selected) if turn_first else (desk.selected, desk.holder)
-    listed = (c for c in (*usual, *lineup(desk.state)) if c and (ic or not c.ic))
+    listed = (c for c in (*usual, *order_with_reserves(desk.state)) if c and (ic or not c.ic))
     return next((c.id for c in listed if where(c)), None)
 
 
@@ -107,15 +115,15 @@ class Person(Pick):
         self,
         desk: Desk,
         label: str,
-        where: Where,
+        where: CombatantFilter,
         *,
         turn_first: bool = True,
         ic: bool = False,
         **options: Any,
     ) -> None:
         self.desk = desk
-        self._first = starts_with(desk, where, turn_first=turn_first, ic=ic)
-        super().__init__(label, lambda: people(desk, where, ic=ic), self._first, **options)
+        self._first = default_combatant_id(desk, where, turn_first=turn_first, ic=ic)
+        super().__init__(label, lambda: people_options(desk, where, ic=ic), self._first, **options)
 
     @property
     def who(self) -> Combatant:
@@ -123,7 +131,7 @@ class Person(Pick):
         return self.desk.state.combatants[self.value or self._first or ""]
 
 
-def words(kind: str, ids: Iterable[str]) -> list[Option]:
+def term_options(kind: str, ids: Iterable[str]) -> list[Option]:
     """Return an option for each id, labeled with its translated term of this `kind`."""
     return [Option(id, word(kind, id)) for id in ids]
 
@@ -149,7 +157,7 @@ def _spell_option(spell: Spell, tier: int, note: str, _language: str) -> Option:
     return Option(spell.id, term(spell.term), detail, tier, words=words)
 
 
-def spells(
+def spell_options(
     desk: Desk, c: Combatant | None = None, where: Callable[[Spell], object] = lambda _s: True
 ) -> list[Option]:
     """List the matching spells as options. Those that `c` knows come first, with a check mark."""
@@ -159,14 +167,14 @@ def spells(
     return options + [spell_option(s, 1) for s in book.values() if where(s) and s not in known]
 
 
-def castings(desk: Desk, listed: Iterable[Casting]) -> list[Option]:
+def casting_options(desk: Desk, listed: Iterable[Casting]) -> list[Option]:
     """Return an option for each running spell or ritual, with its DV."""
     options = []
     for casting in listed:
         detail = _("DV {dv}").format(dv=casting.dv)
         if casting.id not in desk.state.spells:
             detail += f" · {word('work', 'rite')}"
-        options.append(Option(casting.id, status.casting(desk.state, casting), detail))
+        options.append(Option(casting.id, status.running_spell_text(desk.state, casting), detail))
     return options
 
 
@@ -174,10 +182,10 @@ def all_traditions(desk: Desk) -> dict[str, Tradition]:
     return TRADITIONS | desk.lore.traditions
 
 
-def spirit_types(desk: Desk) -> list[Option]:
+def spirit_type_options(desk: Desk) -> list[Option]:
     """List the built-in spirit types and those of the GM's traditions, as options."""
     own = (type for tradition in desk.lore.traditions.values() for type in tradition.types)
-    return words("spirit", dict.fromkeys((*SPIRIT_TYPES, *own)))
+    return term_options("spirit", dict.fromkeys((*SPIRIT_TYPES, *own)))
 
 
 def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
@@ -196,7 +204,7 @@ def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
 def usual_sides(desk: Desk) -> tuple[str, str]:
     """Return the names of the players' side and of their opponents' in this encounter."""
     combatants = desk.state.everyone()
-    spelled, camps = spellings(desk.state), Camps(desk.state)
+    spelled, camps = side_spellings(desk.state), Camps(desk.state)
     ours = min(desk.state.players_sides(), default="") or spelled.get("runners", _("runners"))
     foes = (c.side for c in reversed(combatants) if c.side and camps.stance(ours, c.side) == "foe")
     return ours, next(foes, _("opposition"))
@@ -206,7 +214,7 @@ def modifier_field(**options: Any) -> Number:
     return Number(_("Modifier"), 0, -MOST_RATING, **options)
 
 
-def skills(c: Combatant | None = None) -> list[Option]:
+def skill_options(c: Combatant | None = None) -> list[Option]:
     """List every skill as an option. Those that `c` has come first, with their ratings."""
     own = c.sheet.skills if c else {}
     return [
@@ -215,7 +223,7 @@ def skills(c: Combatant | None = None) -> list[Option]:
     ]
 
 
-def built_weapons(desk: Desk) -> list[Weapon]:
+def custom_weapons(desk: Desk) -> list[Weapon]:
     """List the custom weapons carried by anyone here or by a sheet in the library."""
     sheets = [c.sheet for c in desk.state.everyone() if not c.spirit]
     carried = (arm for sheet in (*sheets, *desk.library.sheets.values()) for arm in sheet.weapons)

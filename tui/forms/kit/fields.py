@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from core.model.limits import LONGEST_NAME, MOST_RATING
-from core.model.names import composed
+from core.model.names import normalize_accents
 from sr54.words.i18n import _
 from sr54.words.lines import CURSOR, QUIET, STRONG, Line, line
 from sr54.words.terms import number
@@ -248,7 +248,7 @@ class Text(Field[str]):
     @property
     def text(self) -> str:
         """The value, stripped and Unicode-normalized."""
-        return composed(self.value.strip())
+        return normalize_accents(self.value.strip())
 
     @property
     def answer(self) -> str:

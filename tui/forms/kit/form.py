@@ -8,11 +8,11 @@ from core.play.outcomes import Refusal
 from saves.timeline.history import Step
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.lines import QUIET, Line, folded, line
+from sr54.words.lines import QUIET, Line, fold_for_search, line
 from tui.desk import Desk
 from tui.forms.kit import preview
 from tui.forms.kit.fields import Field
-from tui.forms.kit.form_box import Content, FormBox
+from tui.forms.kit.form_box import FormBox, FormContent
 from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.picker import Picker
 from tui.kit.editing import editing_hints
@@ -96,7 +96,7 @@ class Form(View):
         if self.focused not in shown and shown:
             self._focus(next((field for field in shown if field.stop), shown[0]))
 
-    def skip_to_the_end(self) -> None:
+    def focus_first_unfilled(self) -> None:
         """Focus the first stop that is invalid or untouched, or else the last stop."""
         stops = [field for field in self.fields() if field.stop]
         if stops:
@@ -184,7 +184,11 @@ class Form(View):
         """Move the focus by Tab, Up or Down, or to the next label that starts with a letter."""
         others = self._other_fields(-1 if key in ("up", "shift+tab") else 1)
         if len(key) == 1 and key.isalpha():
-            others = [field for field in others if folded(field.label).startswith(folded(key))]
+            others = [
+                field
+                for field in others
+                if fold_for_search(field.label).startswith(fold_for_search(key))
+            ]
         elif key not in ("up", "down", "tab", "shift+tab"):
             return
         if others:
@@ -263,7 +267,7 @@ class Form(View):
     def _preview(self, cells: int, rows: int) -> list[Line]:
         """Return the lines under the fields: a problem, the odds, or the command's result."""
         if problem := self.problem():
-            loud = preview.refused(problem, cells)
+            loud = preview.refusal_lines(problem, cells)
             return loud if self._tried_to_submit else wrap(line((problem, QUIET)), cells)
         lines = (
             [row for text in self.info() for row in wrap(line(text), cells)] if self.info else []
@@ -274,17 +278,23 @@ class Form(View):
         if isinstance(step, Refusal):
             if step.reason.kind == "nothing_changed" and not self._tried_to_submit:
                 return lines
-            return preview.refused(sentences.refusal(step.reason), cells) + lines
+            return preview.refusal_lines(sentences.refusal_sentence(step.reason), cells) + lines
         outcome = step.outcome
         self.verb = _("roll") if outcome.rolls else _("apply")
         if outcome.rolls:
-            return preview.before_rolling(outcome, cells) + lines
+            return preview.pre_roll_lines(outcome, cells) + lines
         if step.history.redo:  # an undo: its events are those of the step that it takes back
-            return preview.result(outcome.events, cells, rows - len(lines)) + lines
-        warnings = preview.warnings(outcome.warnings, cells)
-        return preview.told(outcome, cells, rows - len(warnings + lines)) + warnings + lines
+            return preview.event_preview_lines(outcome.events, cells, rows - len(lines)) + lines
+        warnings = preview.warning_lines(outcome.warnings, cells)
+        return (
+            preview.outcome_preview_lines(outcome, cells, rows - len(warnings + lines))
+            + warnings
+            + lines
+        )
 
     def panes(self, cells: int, rows: int) -> Dialog:
         self._clear_caches()
-        content = Content(self.title, self.fields(), self.focused, self._open_list(), self._preview)
+        content = FormContent(
+            self.title, self.fields(), self.focused, self._open_list(), self._preview
+        )
         return self._box.lay_out(content, cells, rows)

@@ -14,7 +14,7 @@ from tui.kit.panes import Dialog, Pane, Scroll
 LEAST_LIST_ROWS = 3
 
 
-class Content(NamedTuple):
+class FormContent(NamedTuple):
     """What a form shows. `preview` gives the lines under its fields, for so many cells and rows."""
 
     title: str
@@ -32,7 +32,7 @@ class FormBox:
         self._height, self._had_list = 0, False
         self._fields_scroll, self.result = Scroll(), Pane("result", (), 0, 0)
 
-    def lay_out(self, content: Content, cells: int, rows: int) -> Dialog:
+    def lay_out(self, content: FormContent, cells: int, rows: int) -> Dialog:
         """Return the form's dialog, fitted to `cells` columns and `rows` rows."""
         inner, room = max(20, cells - 4), max(3, rows - 2)
         fields, focused_row = field_rows(content.fields, content.focused, inner)
@@ -68,4 +68,6 @@ class FormBox:
             scroll=self.result.scroll,
         )
         more = _("↓ more fields") if fields_pane.overflow > fields_pane.scroll.top else ""
-        return Dialog(content.title, fields_pane, self.result, preview.unseen(self.result) or more)
+        return Dialog(
+            content.title, fields_pane, self.result, preview.paging_hint(self.result) or more
+        )

@@ -6,10 +6,10 @@ from tui.desk import Desk
 from tui.forms.kit.asking import ask
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.keymap import Action, Keymap
+from tui.keymap import KeyAction, Keymap
 from tui.kit.panes import Dialog, Pane, Scroll
 from tui.kit.text import clickable, fit
-from tui.kit.view import Hint, View, key_name, moved
+from tui.kit.view import Hint, View, index_after_key, key_name
 
 
 class Menu(View):
@@ -17,7 +17,7 @@ class Menu(View):
 
     modal = True
 
-    def __init__(self, desk: Desk, keymap: Keymap, menu: Action) -> None:
+    def __init__(self, desk: Desk, keymap: Keymap, menu: KeyAction) -> None:
         self.desk, self.title, self.at = desk, _(menu.label).removesuffix("…"), 0
         self.entries = {action.keys.split()[1]: action for action in keymap.entries(menu)}
         self._scroll = Scroll()
@@ -25,7 +25,7 @@ class Menu(View):
     def key(self, key: str) -> None:
         actions = list(self.entries.values())
         action = self.entries.get(key) or (actions[self.at] if key == "enter" and actions else None)
-        if (at := moved(key, self.at, len(actions))) is not None:
+        if (at := index_after_key(key, self.at, len(actions))) is not None:
             self.at = at
         elif key == "escape" or action:
             self.desk.pop()
@@ -44,7 +44,7 @@ class Menu(View):
         lines = []
         labels = max((len(_(action.label)) for action in self.entries.values()), default=0)
         for index, (key, action) in enumerate(self.entries.items()):
-            why_not, here = action.why_not(self.desk), index == self.at
+            why_not, here = action.why_unavailable(self.desk), index == self.at
             label = _(action.label), CURSOR if here else QUIET if why_not else PLAIN
             head = line(
                 "›" if here else " ", (key_name(key), QUIET if why_not else KEY), " ", label
@@ -56,7 +56,7 @@ class Menu(View):
         return Dialog.of(self.title, Pane("fields", lines, cells - 2, room, scroll=self._scroll))
 
 
-def palette(desk: Desk, keymap: Keymap) -> None:
+def open_palette(desk: Desk, keymap: Keymap) -> None:
     """Open the command palette, which searches all actions by name."""
 
     def actions() -> list[Option]:
@@ -65,7 +65,7 @@ def palette(desk: Desk, keymap: Keymap) -> None:
             for section, listed in keymap.sections.items()
             for a in listed
             if a.run
-            for why in [a.why_not(desk)]
+            for why in [a.why_unavailable(desk)]
         ]
 
     choice = Pick(_("Search"), actions, stop=True)

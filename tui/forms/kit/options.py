@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sr54.words.lines import folded
+from sr54.words.lines import fold_for_search
 
 
 class Option(NamedTuple):
@@ -29,7 +29,7 @@ Options = Callable[[], Iterable[Option]]
 @lru_cache(maxsize=4096)  # each key in a filter goes through every entry again
 def _words(text: str) -> tuple[str, ...]:
     """Split text into runs of letters or digits, ignoring case and accents."""
-    return tuple(re.findall(r"\d+|[^\W\d_]+", folded(text)))
+    return tuple(re.findall(r"\d+|[^\W\d_]+", fold_for_search(text)))
 
 
 @lru_cache(maxsize=4096)
@@ -46,7 +46,7 @@ def _initials(label: str) -> str:
 
 def abbreviates(query: str, label: str) -> bool:
     """Return whether the query is the label's initials, or the starts of its words."""
-    return _starts_words(query, label) or folded(query) == _initials(label)
+    return _starts_words(query, label) or fold_for_search(query) == _initials(label)
 
 
 def search(query: str, options: Sequence[Option], others: Sequence[Option]) -> list[Option]:
@@ -55,18 +55,18 @@ def search(query: str, options: Sequence[Option], others: Sequence[Option]) -> l
     `others` are the same options in the other language, whose labels match too.
     """
     translations = {other.value: other for other in others}
-    needle, ranked = folded(query), []
+    needle, ranked = fold_for_search(query), []
     for option in options:
         translation = translations.get(option.value, option)
         tests = (
             _starts_words(query, option.label),
             _starts_words(query, translation.label),
-            needle in folded(f"{option.label}\n{translation.label}"),
+            needle in fold_for_search(f"{option.label}\n{translation.label}"),
             needle in (_initials(option.label), _initials(translation.label)),
             _starts_words(query, f"{option.words} {translation.words}"),
         )
         if any(tests) and option.tier >= 0:
-            label = folded(option.label)
+            label = fold_for_search(option.label)
             rank = label != needle, tests.index(True), option.tier, not label.startswith(needle)
             ranked.append((rank, option))
     return [option for _rank, option in sorted(ranked, key=lambda pair: pair[0])]

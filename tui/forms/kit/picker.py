@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from core.model.names import composed
+from core.model.names import normalize_accents
 from sr54.words.i18n import _, other_language
-from sr54.words.lines import CURSOR, PLAIN, QUIET, STRONG, Line, folded, line, styled
+from sr54.words.lines import CURSOR, PLAIN, QUIET, STRONG, Line, fold_for_search, line, styled
 from tui.forms.kit.fields import Field
 from tui.forms.kit.options import Option, Options, search
 from tui.kit.editing import LineEditor
-from tui.kit.text import clickable, fit, width, window
-from tui.kit.view import moved
+from tui.kit.text import clickable, fit, visible_range, width
+from tui.kit.view import index_after_key
 
 LONGEST_QUERY = 80
 
@@ -69,8 +69,10 @@ class Picker(Field[Any]):
             found, query = self.options(), self.query.strip()
             if query:
                 found = search(query, found, self._translated())
-                if self.free and all(folded(o.label) != folded(query) for o in found):
-                    found.append(Option(composed(query), query, _("new")))
+                if self.free and all(
+                    fold_for_search(o.label) != fold_for_search(query) for o in found
+                ):
+                    found.append(Option(normalize_accents(query), query, _("new")))
             self._matches = found
         return self._matches
 
@@ -122,7 +124,11 @@ class Picker(Field[Any]):
     def key(self, key: str) -> bool:
         typed = self.query
         in_text = typed and key in ("home", "end")
-        at = moved(key, self._index(), len(self.matches())) if self.open and not in_text else None
+        at = (
+            index_after_key(key, self._index(), len(self.matches()))
+            if self.open and not in_text
+            else None
+        )
         if at is not None:
             self._at = at
             return True
@@ -169,7 +175,7 @@ class Picker(Field[Any]):
         """Return the open list's lines, padded so that filtering does not change its height."""
         matches, at = self.matches(), self._index()
         rows = min(rows, max(len(self.options()) + self.free, 1))
-        shown = window(len(matches), at, rows)
+        shown = visible_range(len(matches), at, rows)
         labels = {i: line(self._mark(matches[i]) + matches[i].label) for i in shown}
         # As wide as for the whole list, so that typing moves nothing.
         every = (line(self._mark(option) + option.label) for option in self.options())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sr54.words.i18n import _
-from sr54.words.lines import QUIET, Line, folded, line
+from sr54.words.lines import QUIET, Line, fold_for_search, line
 from tui.forms.kit.options import Option, Options
 from tui.forms.kit.picker import Picker
 from tui.kit.view import Hint
@@ -98,8 +98,10 @@ class PickMany(Picker):
             return True
         if self.free and self.highlighted and self.highlighted not in self.options():
             return True  # a new name may have any number of words
-        words = f" {folded(self.query)} "
-        return any(words in f" {folded(o.label)}" for o in self.options() + self._translated())
+        words = f" {fold_for_search(self.query)} "
+        return any(
+            words in f" {fold_for_search(o.label)}" for o in self.options() + self._translated()
+        )
 
     def key(self, key: str) -> bool:
         if not self.open or self.single():

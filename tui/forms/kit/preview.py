@@ -58,17 +58,17 @@ def odds_line(stakes: Stakes) -> str:
     return " · ".join(parts)
 
 
-def refused(message: str, cells: int) -> list[Line]:
+def refusal_lines(message: str, cells: int) -> list[Line]:
     """Return a refusal's message as wrapped lines in the danger style."""
     return wrap(line((f"× {message}", DANGER)), cells, 2)
 
 
-def warnings(said: Iterable[Event], cells: int) -> list[Line]:
+def warning_lines(said: Iterable[Event], cells: int) -> list[Line]:
     """Return warnings as lines, the gravest first."""
     ordered = sorted(said, key=lambda w: w.kind not in _GRAVE)
     return flow(
         (
-            line((f"! {sentences.warning(w)}", DANGER if w.kind in _GRAVE else CAUTION))
+            line((f"! {sentences.warning_sentence(w)}", DANGER if w.kind in _GRAVE else CAUTION))
             for w in ordered
         ),
         cells,
@@ -76,12 +76,14 @@ def warnings(said: Iterable[Event], cells: int) -> list[Line]:
     )
 
 
-def result(events: Iterable[Event], cells: int, rows: int) -> list[Line]:
+def event_preview_lines(events: Iterable[Event], cells: int, rows: int) -> list[Line]:
     """Return at most `rows` lines that describe the events, without condition monitors."""
-    return told(Outcome(Encounter(), tuple(events)), cells, rows)[: max(0, rows)]
+    return outcome_preview_lines(Outcome(Encounter(), tuple(events)), cells, rows)[: max(0, rows)]
 
 
-def told(outcome: Outcome, cells: int, room: int, *, headline: bool = True) -> list[Line]:
+def outcome_preview_lines(
+    outcome: Outcome, cells: int, room: int, *, headline: bool = True
+) -> list[Line]:
     """Return the lines that describe an outcome, as the log will show it."""
     result = result_of(outcome.events)
     head = wrap(line((result.headline(), STRONG)), cells, 2) if headline and result.opening else []
@@ -89,7 +91,7 @@ def told(outcome: Outcome, cells: int, room: int, *, headline: bool = True) -> l
     return head + outcome_lines(result, gauges, sides, cells, room - len(head))
 
 
-def unseen(result: Pane) -> str:
+def paging_hint(result: Pane) -> str:
     """Return the paging hint for a result that does not fit its pane, or else ""."""
     below = result.overflow - result.scroll.top
     if below:
@@ -98,10 +100,12 @@ def unseen(result: Pane) -> str:
     return _("page up: back") if result.overflow else ""
 
 
-def before_rolling(outcome: Outcome, cells: int) -> list[Line]:
+def pre_roll_lines(outcome: Outcome, cells: int) -> list[Line]:
     """Return the preview of a command with dice: its first pool, odds and early warnings."""
     first = outcome.rolls[0]
     lines = wrap(line(f"{name(first.who)} · {sentences.pool_sum(first)}"), cells, 2)
     if outcome.stakes:
         lines += wrap(line((odds_line(outcome.stakes), QUIET)), cells, 2)
-    return lines + warnings((w for w in outcome.warnings if w.kind in _KNOWN_BEFORE_ROLLING), cells)
+    return lines + warning_lines(
+        (w for w in outcome.warnings if w.kind in _KNOWN_BEFORE_ROLLING), cells
+    )

@@ -7,27 +7,29 @@ from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field
 from tui.forms.kit.pickers import Pick, PickMany
-from tui.who import Where, anyone, the_selected
+from tui.who import CombatantFilter, anyone, require_selected
 
 
-def ticked(desk: Desk, where: Where = anyone, *, ic: bool = False) -> tuple[str, ...]:
+def ticked_ids(desk: Desk, where: CombatantFilter = anyone, *, ic: bool = False) -> tuple[str, ...]:
     """Return the ids of the matching combatants whose roster rows are ticked."""
-    return tuple(c.id for c in choices.everyone(desk, where, ic=ic) if c.id in desk.ticked)
+    return tuple(
+        c.id for c in choices.matching_combatants(desk, where, ic=ic) if c.id in desk.ticked
+    )
 
 
 def ticked_or_selected(desk: Desk, *, ic: bool = False) -> tuple[str, ...]:
-    return ticked(desk, ic=ic) or (the_selected(desk).id,)
+    return ticked_ids(desk, ic=ic) or (require_selected(desk).id,)
 
 
 class OneOrSeveral:
     """A “who” input: a multiple picker if rows are ticked, or else the single picker `one`."""
 
-    def __init__(self, desk: Desk, one: Pick, where: Where = anyone) -> None:
-        first = ticked(desk, where)
+    def __init__(self, desk: Desk, one: Pick, where: CombatantFilter = anyone) -> None:
+        first = ticked_ids(desk, where)
         self.one, self.is_several = one, bool(first)
         self.many = PickMany(
             one.label,
-            lambda: choices.people(desk, where) + choices.sides(desk, where),
+            lambda: choices.people_options(desk, where) + choices.whole_side_options(desk, where),
             first,
             shown=lambda: self.is_several,
         )

@@ -13,14 +13,14 @@ from core.model import spell as fx
 from core.model.combatant import Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_MINUTES
-from core.model.monitors import conscious, state
+from core.model.monitors import health_state, is_conscious
 from core.model.spell import Spell
 from sr54.words.i18n import _
 from sr54.words.spells import spell_dv_text, spell_text, spell_traits
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, same
+from tui.forms.kit.asking import ask, refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.hotkey import Hotkey
@@ -28,8 +28,8 @@ from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
 from tui.forms.rolls.dice import DiceStep
 from tui.forms.rolls.rolled_form import rolled_form
-from tui.forms.rolls.unseen import Reveal, surely_unseen
-from tui.who import Where, skilled
+from tui.forms.rolls.unseen import RevealToggle, unseen_target_choices
+from tui.who import CombatantFilter, skilled
 
 AGAIN, NOBODY, OBJECT = ("again",), ("nobody",), ("object",)  # tuples, as any text can be an id
 _PLACED = fx.Barrier | fx.Hands | fx.Sense
@@ -56,7 +56,7 @@ class CastDraft:
             _("Targets"),
             self._target_options,
             stop=True,
-            single=lambda: not self.spell.takes_many,
+            single=lambda: not self.spell.allows_many_targets,
             shown=lambda: self.choice.value != AGAIN,
         )
         self.object = Number(
@@ -77,7 +77,7 @@ class CastDraft:
             shown=lambda: "area" in self.spell.traits,
         )
         self.sustain = Toggle(_("Sustain"), False, shown=lambda: self.spell.cantrip)
-        self.reveal = Reveal(desk, lambda: self.caster.who)
+        self.reveal = RevealToggle(desk, lambda: self.caster.who)
         self.helpers = PickMany(
             _("Helpers"),
             lambda: self._other_people(skilled("rituals")),
@@ -87,7 +87,7 @@ class CastDraft:
         )
         self.spotter = Pick(
             _("Spotter"),
-            lambda: choices.or_none(self._other_people(conscious)),
+            lambda: choices.or_none(self._other_people(is_conscious)),
             shown=lambda: ritual,
         )
 
@@ -126,14 +126,16 @@ class CastDraft:
         """Return whether a repeated casting has more targets than the caster's Magic."""
         return self.choice.value == AGAIN and len(self.aims) > self.caster.who.sheet.magic
 
-    def _other_people(self, where: Where) -> list[Option]:
+    def _other_people(self, where: CombatantFilter) -> list[Option]:
         """List the matching combatants other than the caster, as options."""
-        return choices.people(self.desk, lambda c: where(c) and c.id != self.caster.who.id)
+        return choices.people_options(self.desk, lambda c: where(c) and c.id != self.caster.who.id)
 
     def _spell_options(self) -> list[Option]:
         """List the spells, led by an option that repeats the last casting if there is one."""
         c, encounter = self.caster.who, self.desk.state
-        options = choices.spells(self.desk, c, lambda spell: not (self.ritual and spell.cantrip))
+        options = choices.spell_options(
+            self.desk, c, lambda spell: not (self.ritual and spell.cantrip)
+        )
         if self.ritual or not (c.last_cast and c.last_cast.targets):
             return options
         again = _("Again: {spell}").format(spell=term(encounter.spell(c.last_cast.spell).term))
@@ -148,14 +150,14 @@ class CastDraft:
         caster, helpful = self.caster.who, self.spell.helpful
 
         def consents(c: Combatant) -> bool:
-            ally = helpful and c.side == caster.side and conscious(c)
+            ally = helpful and c.side == caster.side and is_conscious(c)
             return self.consent.get(c.id, ally or c.id == caster.id)
 
         return consents
 
     def _target_options(self) -> list[Option]:
         spell, combatants = self.spell, self.desk.state.combatants
-        options = choices.targets(self.desk, self.caster.who, friendly=spell.helpful)
+        options = choices.ranked_target_options(self.desk, self.caster.who, friendly=spell.helpful)
         if spell.resistible:
             stance, willing = {True: _("consents"), False: _("unwilling")}, self._consent_test()
             options = [
@@ -166,7 +168,7 @@ class CastDraft:
 
             def need(c: Combatant) -> int:
                 if isinstance(spell.effect, fx.Stabilizing):
-                    return state(c) == "dying"
+                    return health_state(c) == "dying"
                 healing = isinstance(spell.effect, fx.Healing)
                 return c.physical - c.drain if healing else c.physical + c.stun
 
@@ -175,8 +177,12 @@ class CastDraft:
         others = [Option(NOBODY, _("No target"), "", 8), Option(OBJECT, _("An object"), scale, 8)]
         if spell.cantrip or (isinstance(spell.effect, _PLACED) and not spell.group):
             return others[:1] + options + others[1:]
-        options += choices.machines(self.desk, self.caster.who.side)
-        return options + (choices.sides(self.desk) if spell.takes_many else []) + others
+        options += choices.machine_options(self.desk, self.caster.who.side)
+        return (
+            options
+            + (choices.whole_side_options(self.desk) if spell.allows_many_targets else [])
+            + others
+        )
 
     def command(self) -> Sorcery:
         combatants, willing = self.desk.state.combatants, self._consent_test()
@@ -205,17 +211,19 @@ class CastDraft:
             "counters": tuple(Counter(id) for id in self.counters if self.overcast.shown()),
         }
         if "indirect" in self.spell.traits:
-            shared["rolls"] = surely_unseen(self.desk, self.caster.who, "cast", self.aims)
+            shared["rolls"] = unseen_target_choices(self.desk, self.caster.who, "cast", self.aims)
         if self.ritual:
             return Ritual(helpers=self.helpers.value, spotter=self.spotter.value, **shared)
         return Cast(sustain=self.sustain.value, **shared)
 
     def refill(self, was: Cast | Ritual) -> None:
-        same(caster=self.caster, spell=self.choice, overcast=self.overcast, radius=self.radius)(was)
-        same(modifier=self.modifier, threshold=self.signature, rating=self.toxin)(was)
-        same(weight=self.weight, reveal=self.reveal)(was)
+        refill_by_name(
+            caster=self.caster, spell=self.choice, overcast=self.overcast, radius=self.radius
+        )(was)
+        refill_by_name(modifier=self.modifier, threshold=self.signature, rating=self.toxin)(was)
+        refill_by_name(weight=self.weight, reveal=self.reveal)(was)
         if isinstance(was, Ritual):
-            same(helpers=self.helpers, spotter=self.spotter)(was)
+            refill_by_name(helpers=self.helpers, spotter=self.spotter)(was)
         else:
             self.sustain.set(was.sustain)
         self.targets.set(tuple(target.id or OBJECT for target in was.targets) or (NOBODY,))
@@ -245,7 +253,9 @@ class CastDraft:
         def can_counter(c: Combatant) -> object:
             return skilled("counterspelling")(c) and c.id != caster.id and not c.reserve
 
-        options = choices.targets(self.desk, caster, friendly=False, where=can_counter)
+        options = choices.ranked_target_options(
+            self.desk, caster, friendly=False, where=can_counter
+        )
         stop = _("countering: pick again to stop")
         return [o._replace(detail=stop) if o.value in self.counters else o for o in options]
 
@@ -261,7 +271,7 @@ class CastDraft:
                     self.counters.remove(who.value)
                 else:
                     self.counters.append(who.value)
-                dice.seek_player()
+                dice.go_to_awaited_roll()
 
             ask(self.desk, _("Counter the spell"), [who], done=done, rule="dispelling")
 
@@ -327,7 +337,7 @@ def ritual(desk: Desk) -> None:
 def grimoire(desk: Desk) -> None:
     """Open a searchable list of spells, from which Enter goes on to cast one."""
     desk.load_library()
-    choice = Pick(_("Search"), lambda: choices.spells(desk), stop=True)
+    choice = Pick(_("Search"), lambda: choices.spell_options(desk), stop=True)
 
     def page() -> list[str]:
         spell = choices.all_spells(desk)[choice.value]
@@ -340,7 +350,7 @@ def grimoire(desk: Desk) -> None:
         return [" · ".join(filter(None, facts)), f"{spell_text(spell)} {successes}"]
 
     def done() -> None:
-        if choices.everyone(desk, skilled("spellcasting")):
+        if choices.matching_combatants(desk, skilled("spellcasting")):
             CastDraft(desk, spell=choice.value).open()
         else:
             desk.say(_("Nobody conscious has {skill}.").format(skill=word("skill", "spellcasting")))

@@ -29,7 +29,9 @@ def defend(desk: Desk) -> None:
 
     def shares() -> dict[str, Number]:
         c = caster.who
-        wards = choices.everyone(desk, lambda ward: not ward.dead or ward.id in c.defense)
+        wards = choices.matching_combatants(
+            desk, lambda ward: not ward.dead or ward.id in c.defense
+        )
         wards.sort(key=lambda ward: ward.side != c.side)
         return {ward.id: share(c.id, ward.id) for ward in wards}
 
@@ -71,7 +73,7 @@ def sight(desk: Desk) -> None:
                 f"{name(c)} → {name(combatants[id])}",
                 _("out of sight") if id in c.out_of_sight else _("in sight"),
             )
-            for c in choices.everyone(desk)
+            for c in choices.matching_combatants(desk)
             for id in sorted({*c.defense, *c.out_of_sight}, key=lambda id: combatants[id].joined)
         ]
 
@@ -96,7 +98,10 @@ def dispel(desk: Desk) -> None:
         listed = encounter.sustained() + encounter.rituals()
         listed.sort(key=lambda casting: encounter.combatants[casting.caster].side == side)
         half = _("{dv}, halved for you")
-        return [o._replace(detail=half.format(dv=o.detail)) for o in choices.castings(desk, listed)]
+        return [
+            o._replace(detail=half.format(dv=o.detail))
+            for o in choices.casting_options(desk, listed)
+        ]
 
     spell, modifier = Pick(_("Spell"), running, stop=True), choices.modifier_field()
     roll_for(desk, _("Dispel"), Dispel, "dispelling", caster=caster, spell=spell, modifier=modifier)

@@ -13,13 +13,13 @@ from core.commands.magic.design import (
     Learn,
     Range,
     Research,
-    own_id,
+    id_from_name,
 )
 from core.model import spell as fx
 from core.model.encounter import Lore
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import LONGEST_NOTE, MOST_RATING, Attribute
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.model.traditions import Tradition, TraditionTrait
 from saves.campaign import library
 from sr54.words.i18n import _
@@ -27,7 +27,7 @@ from sr54.words.spells import EFFECTS
 from sr54.words.terms import signed, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.asking import ask, ask_for, refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.form import Fields
@@ -38,7 +38,7 @@ from tui.who import skilled
 
 
 def _save_to_library(desk: Desk, lore: Lore) -> None:
-    desk.library = library.keep_lore(lore)
+    desk.library = library.store_lore(lore)
 
 
 def _open_designer(
@@ -64,7 +64,9 @@ def _trait_options(ids: tuple[str, ...]) -> list[Option]:
 
 
 def _category_field(default: Any = None) -> Pick:
-    return Pick(_("Category"), lambda: choices.words("category", get_args(fx.Category)), default)
+    return Pick(
+        _("Category"), lambda: choices.term_options("category", get_args(fx.Category)), default
+    )
 
 
 def spell(desk: Desk) -> None:
@@ -95,12 +97,12 @@ def spell(desk: Desk) -> None:
     )
     skill = Pick(
         _("Skill"),
-        lambda: [Option("", _("all tests")), *choices.skills()],
+        lambda: [Option("", _("all tests")), *choices.skill_options()],
         shown=has_effect(fx.Modifier),
     )
     attribute = Pick(
         _("Attribute"),
-        lambda: choices.words("attribute", get_args(Attribute)),
+        lambda: choices.term_options("attribute", get_args(Attribute)),
         shown=has_effect(fx.Weakening),
     )
     damage = Number(
@@ -149,19 +151,21 @@ def spell(desk: Desk) -> None:
     def refill(was: Design) -> None:
         made, effect = was.formula, was.formula.effect
         kind.set(type(effect))
-        same(name=title, category=category, range=reach, harm=harm, complexity=complexity)(made)
-        same(limited=limited, sustained=sustained, passive=passive, helpful=helpful, text=text)(
-            made
-        )
+        refill_by_name(
+            name=title, category=category, range=reach, harm=harm, complexity=complexity
+        )(made)
+        refill_by_name(
+            limited=limited, sustained=sustained, passive=passive, helpful=helpful, text=text
+        )(made)
         match effect:
             case fx.Damage():
-                same(damage=damage)(effect)
+                refill_by_name(damage=damage)(effect)
             case fx.Modifier():
-                same(each=each, skill=skill, situational=situational)(effect)
+                refill_by_name(each=each, skill=skill, situational=situational)(effect)
             case fx.Weakening():
-                same(attribute=attribute)(effect)
+                refill_by_name(attribute=attribute)(effect)
             case fx.Barrier():
-                same(living_only=living)(effect)
+                refill_by_name(living_only=living)(effect)
 
     fields: list[Field[Any]] = [
         title,
@@ -203,7 +207,7 @@ def cantrip(desk: Desk) -> None:
         return Formula(title.text, category.value, cantrip=True, text=text.text)
 
     fields: list[Field[Any]] = [title, category, text]
-    refill = same(name=title, category=category, text=text)
+    refill = refill_by_name(name=title, category=category, text=text)
     _open_designer(
         desk,
         _("Add a cantrip"),
@@ -217,16 +221,18 @@ def cantrip(desk: Desk) -> None:
 def tradition(desk: Desk) -> None:
     """Open the form that creates a tradition."""
     title = Text(word("field", "name"), needed=True, stop=True)
-    types = PickMany(_("Spirit types"), lambda: choices.spirit_types(desk), stop=True, free=True)
+    types = PickMany(
+        _("Spirit types"), lambda: choices.spirit_type_options(desk), stop=True, free=True
+    )
     traits = PickMany(
         _("Traits"),
-        lambda: choices.words("trait", get_args(TraditionTrait)),
+        lambda: choices.term_options("trait", get_args(TraditionTrait)),
         optional=True,
         stop=True,
     )
 
     def built() -> Tradition:
-        return Tradition(own_id(title.text), types.value, traits.value, title.text)
+        return Tradition(id_from_name(title.text), types.value, traits.value, title.text)
 
     def done() -> None:
         _save_to_library(desk, Lore(traditions={built().id: built()}))
@@ -239,7 +245,7 @@ def tradition(desk: Desk) -> None:
         lambda: FoundTradition(tradition=built()),
         "traditions",
         done=done,
-        refill=lambda was: same(name=title, types=types, traits=traits)(was.tradition),
+        refill=lambda was: refill_by_name(name=title, types=types, traits=traits)(was.tradition),
     )
 
 
@@ -248,7 +254,9 @@ def learn(desk: Desk) -> None:
     who = Person(desk, _("Who"), skilled("spellcasting"), turn_first=False)
 
     def unknown() -> list[Option]:
-        return choices.spells(desk, None, lambda s: s.cantrip and s.id not in who.who.sheet.spells)
+        return choices.spell_options(
+            desk, None, lambda s: s.cantrip and s.id not in who.who.sheet.spells
+        )
 
     choice = Pick(_("Cantrip"), unknown, stop=True)
     ask_for(desk, _("Learn a cantrip"), Learn, "cantrips", caster=who, spell=choice)
@@ -256,10 +264,10 @@ def learn(desk: Desk) -> None:
 
 def research(desk: Desk) -> None:
     """Open the form that rolls to write a spell's formula."""
-    who = Person(desk, _("Who"), conscious, turn_first=False, stop=True)
+    who = Person(desk, _("Who"), is_conscious, turn_first=False, stop=True)
 
     def formulas() -> list[Option]:
-        options = choices.spells(desk, None, lambda spell: not spell.cantrip)
+        options = choices.spell_options(desk, None, lambda spell: not spell.cantrip)
         return sorted(options, key=lambda option: option.value in GRIMOIRE)
 
     choice, modifier = Pick(_("Spell"), formulas, stop=True), choices.modifier_field()

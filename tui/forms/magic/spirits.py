@@ -22,14 +22,14 @@ from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import roll_for
-from tui.who import Where, skilled
+from tui.who import CombatantFilter, skilled
 
 
 def is_spirit(c: Combatant) -> bool:
     return c.spirit is not None
 
 
-def serves(c: Combatant) -> bool:
+def is_serving_spirit(c: Combatant) -> bool:
     """Return whether the combatant is a spirit that has not been banished."""
     return bool(c.spirit and not c.spirit.banished)
 
@@ -43,7 +43,7 @@ def on_task(c: Combatant) -> bool:
     return bool(c.spirit and c.spirit.task is not None)
 
 
-def _spirit_field(desk: Desk, where: Where, first: Where | None = None) -> Pick:
+def _spirit_field(desk: Desk, where: CombatantFilter, first: CombatantFilter | None = None) -> Pick:
     """Return a field that picks a spirit, listing the selected one first.
 
     Next come those that `first` accepts: by default, those whose master is selected or has the
@@ -54,11 +54,13 @@ def _spirit_field(desk: Desk, where: Where, first: Where | None = None) -> Pick:
         return first(c) if first else c.spirit and c.spirit.master in (desk.cursor, desk.state.turn)
 
     def options() -> list[Option]:
-        listed = choices.everyone(desk, where)
+        listed = choices.matching_combatants(desk, where)
         listed.sort(key=lambda c: (c is not desk.selected, not favored(c)))
         return [
             Option(
-                c.id, name(c), status.spirit(desk.state, c, c.spirit).removeprefix(f"{name(c)} ")
+                c.id,
+                name(c),
+                status.spirit_summary(desk.state, c, c.spirit).removeprefix(f"{name(c)} "),
             )
             for c in listed
             if c.spirit
@@ -87,7 +89,9 @@ def _type_field(desk: Desk, master: Person) -> Pick:
     def types() -> list[Option]:
         tradition, totem = _tradition(desk, master.who), master.who.sheet.totem.type
         options = (
-            choices.words("spirit", tradition.types) if tradition else choices.spirit_types(desk)
+            choices.term_options("spirit", tradition.types)
+            if tradition
+            else choices.spirit_type_options(desk)
         )
         return sorted(options, key=lambda option: option.value != totem)
 
@@ -126,7 +130,7 @@ def _open_opposed_form(
     roll_for(desk, title, command, rule, **fields, modifier=choices.modifier_field())
 
 
-def take(desk: Desk) -> None:
+def summon_banished(desk: Desk) -> None:
     """Open the form that summons a banished spirit, to take it over."""
     caster = Person(desk, _("Conjurer"), skilled("summoning"))
     spirit, prepared = _spirit_field(desk, is_banished), _offering_field(desk, caster)
@@ -137,7 +141,7 @@ def take(desk: Desk) -> None:
 def banish(desk: Desk) -> None:
     """Open the form that banishes a spirit."""
     caster = Person(desk, _("Conjurer"), skilled("banishing"))
-    foes = _spirit_field(desk, serves, lambda c: c.side != caster.who.side)
+    foes = _spirit_field(desk, is_serving_spirit, lambda c: c.side != caster.who.side)
     _open_opposed_form(desk, _("Banish a spirit"), "banishing", Banish, caster, foes)
 
 
@@ -146,14 +150,16 @@ def bind(desk: Desk) -> None:
     binder = skilled("binding")
     masters = {c.spirit.master for c in desk.state.combatants.values() if c.spirit}
     caster = Person(desk, _("Conjurer"), binder)
-    caster.set(choices.starts_with(desk, lambda c: binder(c) and c.id in masters))
-    own = _spirit_field(desk, serves, lambda c: c.spirit and c.spirit.master == caster.who.id)
+    caster.set(choices.default_combatant_id(desk, lambda c: binder(c) and c.id in masters))
+    own = _spirit_field(
+        desk, is_serving_spirit, lambda c: c.spirit and c.spirit.master == caster.who.id
+    )
     _open_opposed_form(desk, _("Bind a spirit"), "binding", Bind, caster, own)
 
 
 def order(desk: Desk) -> None:
     """Open the form that orders a service from a spirit."""
-    spirit = _spirit_field(desk, serves, lambda c: not on_task(c))
+    spirit = _spirit_field(desk, is_serving_spirit, lambda c: not on_task(c))
     service = Text(_("Service"), "", LONGEST_NOTE, stop=True)
     remote = Toggle(_("Remote"), False)
     title = _("Order a service")
@@ -174,12 +180,18 @@ def release(desk: Desk) -> None:
 
 def on_call(desk: Desk) -> None:
     """Open the form that puts a spirit on call."""
-    ask_for(desk, _("Put a spirit on call"), OnCall, "services", spirit=_spirit_field(desk, serves))
+    ask_for(
+        desk,
+        _("Put a spirit on call"),
+        OnCall,
+        "services",
+        spirit=_spirit_field(desk, is_serving_spirit),
+    )
 
 
 def declare(desk: Desk) -> None:
     """Open the form that adds an already summoned spirit, without a roll."""
-    conjurers = choices.everyone(desk, lambda c: c.sheet.magic)
+    conjurers = choices.matching_combatants(desk, lambda c: c.sheet.magic)
     master = Person(desk, _("Master"), lambda c: c.sheet.magic or not conjurers, turn_first=False)
     type = _type_field(desk, master)
     force = Number(word("field", "force"), lambda: master.who.sheet.magic or 3, 1, stop=True)
@@ -216,7 +228,10 @@ def edit(desk: Desk) -> None:
     bound = Toggle(word("field", "bound"), lambda: picked_spirit().bound)
     master = Pick(
         _("Master"),
-        lambda: [Option(None, _("unchanged")), *choices.people(desk, lambda c: not c.spirit)],
+        lambda: [
+            Option(None, _("unchanged")),
+            *choices.people_options(desk, lambda c: not c.spirit),
+        ],
     )
     ask_for(
         desk,

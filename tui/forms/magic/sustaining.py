@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from core.commands.magic.sustaining import (
-    Control,
+    ControlPuppet,
     DeclareSpell,
     Drop,
     EditSpell,
@@ -18,14 +18,14 @@ from core.mechanics.weapons.blows import Defender
 from core.model import spell as fx
 from core.model.limits import LONGEST_NOTE, MOST_COUNT
 from core.model.magic import Casting
-from core.model.monitors import conscious
+from core.model.monitors import is_conscious
 from core.play.command import Command
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.asking import ask, ask_for, refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.options import Option
@@ -36,7 +36,9 @@ from tui.forms.rolls.rolled_form import rolled_form
 def _running_spell_field(desk: Desk, listed: Callable[[], list[Casting]]) -> Pick:
     """Return a field that picks a running spell, starting on one of the selected row's."""
     own = (s.id for s in listed() if desk.selected and s.caster == desk.selected.id)
-    return Pick(_("Spell"), lambda: choices.castings(desk, listed()), next(own, None), stop=True)
+    return Pick(
+        _("Spell"), lambda: choices.casting_options(desk, listed()), next(own, None), stop=True
+    )
 
 
 def drop(desk: Desk) -> None:
@@ -45,7 +47,7 @@ def drop(desk: Desk) -> None:
     ask_for(desk, _("Drop a spell"), Drop, "sustaining", spell=spell)
 
 
-def usable(desk: Desk) -> list[Casting]:
+def usable_castings(desk: Desk) -> list[Casting]:
     """Return the running spells that their caster can act through."""
     acts = fx.Control | fx.Storm | fx.Hands | fx.Sense
     pairs = ((casting, desk.state.spell(casting.spell)) for casting in desk.state.sustained())
@@ -58,7 +60,7 @@ def usable(desk: Desk) -> list[Casting]:
 
 def use(desk: Desk) -> None:
     """Open the form that acts through a running spell. Its fields depend on the effect."""
-    spell = _running_spell_field(desk, lambda: usable(desk))
+    spell = _running_spell_field(desk, lambda: usable_castings(desk))
 
     def has_effect(*effects: type[fx.Effect]) -> Callable[[], bool]:
         def test() -> bool:
@@ -70,7 +72,7 @@ def use(desk: Desk) -> None:
     def in_storm() -> list[Option]:
         casting = desk.state.spells.get(spell.value)
         caught = {reach.target for reach in casting.reaches} if casting else set()
-        return sorted(choices.people(desk), key=lambda option: option.value not in caught)
+        return sorted(choices.people_options(desk), key=lambda option: option.value not in caught)
 
     def noticing() -> bool:
         return not has_effect(fx.Control, fx.Storm, fx.Hands)()
@@ -79,18 +81,21 @@ def use(desk: Desk) -> None:
     target = Pick(_("Target"), in_storm, stop=True, shown=has_effect(fx.Storm))
     attribute = Pick(
         _("Attribute"),
-        lambda: choices.words("attribute", ("agility", "reaction")),
+        lambda: choices.term_options("attribute", ("agility", "reaction")),
         shown=has_effect(fx.Hands),
     )
     skill = Pick(
-        _("Skill"), lambda: choices.or_none(choices.skills()), stop=True, shown=has_effect(fx.Hands)
+        _("Skill"),
+        lambda: choices.or_none(choices.skill_options()),
+        stop=True,
+        shown=has_effect(fx.Hands),
     )
     exotic = Toggle(_("Exotic or mystic sense"), False, shown=noticing)
     threshold = Number(_("Threshold"), 1, shown=lambda: noticing() or has_effect(fx.Hands)())
 
     def command() -> Any:
         if order.shown():
-            return Control(spell=spell.value, order=order.text)
+            return ControlPuppet(spell=spell.value, order=order.text)
         if target.shown():
             return Pelt(spell=spell.value, target=Defender(target.value))
         if skill.shown():
@@ -102,32 +107,34 @@ def use(desk: Desk) -> None:
             )
         return Notice(spell=spell.value, exotic=exotic.value, threshold=threshold.number)
 
-    def refill(was: Control | Pelt | Handle | Notice) -> None:
+    def refill(was: ControlPuppet | Pelt | Handle | Notice) -> None:
         spell.set(was.spell)
         match was:
-            case Control():
+            case ControlPuppet():
                 order.set(was.order)
             case Pelt():
                 target.set(was.target.id)
             case Handle():
-                same(attribute=attribute, skill=skill, threshold=threshold)(was)
+                refill_by_name(attribute=attribute, skill=skill, threshold=threshold)(was)
             case Notice():
-                same(exotic=exotic, threshold=threshold)(was)
+                refill_by_name(exotic=exotic, threshold=threshold)(was)
 
     fields: list[Field[Any]] = [spell, order, target, attribute, skill, exotic, threshold]
     rolled_form(desk, _("Act through a spell"), fields, command, "sustaining", refill=refill)
 
 
 def _target_options(desk: Desk) -> list[Option]:
-    return [*choices.people(desk), Option("", _("No target"))]
+    return [*choices.people_options(desk), Option("", _("No target"))]
 
 
 def declare(desk: Desk) -> None:
     """Open the form that adds an already running spell, without a roll."""
     desk.load_library()
-    caster = Person(desk, _("Caster"), lambda c: conscious(c) and c.sheet.magic)
+    caster = Person(desk, _("Caster"), lambda c: is_conscious(c) and c.sheet.magic)
     spell = Pick(
-        _("Spell"), lambda: choices.spells(desk, caster.who, lambda s: s.sustained), stop=True
+        _("Spell"),
+        lambda: choices.spell_options(desk, caster.who, lambda s: s.sustained),
+        stop=True,
     )
     targets = PickMany(_("Targets"), lambda: _target_options(desk), stop=True)
     successes = Number(_("Successes"), 2, stop=True)
@@ -148,7 +155,7 @@ def declare(desk: Desk) -> None:
         )
 
     def refill(was: DeclareSpell) -> None:
-        same(caster=caster, spell=spell, rating=toxin)(was)
+        refill_by_name(caster=caster, spell=spell, rating=toxin)(was)
         targets.set(tuple(was.successes))
         successes.set(max(was.successes.values()))
 
@@ -194,7 +201,7 @@ def edit(desk: Desk) -> None:
     def refill(was: EditSpell) -> None:
         spell.set(was.spell)
         successes, dv, marked = numbers(was.spell)
-        same(dv=dv, marked=marked)(was)
+        refill_by_name(dv=dv, marked=marked)(was)
         for id, field in successes.items() if was.successes is not None else ():
             field.set((was.successes or {}).get(id))
 
@@ -206,12 +213,12 @@ def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
 
     def workers() -> list[Option]:
         return [
-            Option(c.id, name(c), status.work(desk.state, c, c.work).partition(": ")[2])
-            for c in choices.everyone(desk)
+            Option(c.id, name(c), status.long_work_text(desk.state, c, c.work).partition(": ")[2])
+            for c in choices.matching_combatants(desk)
             if c.work
         ]
 
-    first = choices.starts_with(desk, lambda c: c.work, turn_first=False)
+    first = choices.default_combatant_id(desk, lambda c: c.work, turn_first=False)
     worker = Pick(_("Who"), workers, first, stop=True)
     ask_for(desk, title, command, "works", worker=worker)
 

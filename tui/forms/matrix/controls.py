@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from core.commands.weapons.attacks import Attack
-from core.mechanics.matrix.connection import NOISE_BANDS, noise
-from core.mechanics.matrix.machines import at_the_controls
+from core.mechanics.matrix.connection import NOISE_BANDS, noise_modifier
+from core.mechanics.matrix.machines import machine_stand_in
 from core.model.combatant import Combatant
 from core.model.matrix import Icon
-from core.model.monitors import conscious, is_online
-from core.model.nodes import armed_machines, may_use, node_of
+from core.model.monitors import is_conscious, is_online
+from core.model.nodes import armed_machines, icon_node, may_use_node
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, signed
@@ -23,12 +23,12 @@ _DISTANCES = (0, *list(NOISE_BANDS)[1:], max(NOISE_BANDS) + 1)  # one in each ba
 
 
 def can_connect(c: Combatant) -> bool:
-    return conscious(c) and is_online(c)
+    return is_conscious(c) and is_online(c)
 
 
 def _band(meters: int) -> int:
     """Return the listed distance that has the same noise as `meters`."""
-    return next(one for one in _DISTANCES if noise(one) == noise(meters))
+    return next(one for one in _DISTANCES if noise_modifier(one) == noise_modifier(meters))
 
 
 def _distances() -> list[Option]:
@@ -40,7 +40,9 @@ def _distances() -> list[Option]:
         _("further, or another grid"),
     )
     pairs = zip(_DISTANCES, labels, strict=True)
-    return [Option(meters, f"{label} ({signed(noise(meters))})") for meters, label in pairs]
+    return [
+        Option(meters, f"{label} ({signed(noise_modifier(meters))})") for meters, label in pairs
+    ]
 
 
 def zone_field(user: Callable[[], Combatant], **options: Any) -> Number:
@@ -48,7 +50,7 @@ def zone_field(user: Callable[[], Combatant], **options: Any) -> Number:
     return Number(_("Spam or static zone"), lambda: user().persona.zone, 0, 3, **options)
 
 
-class Link:
+class ConnectionFields:
     """The distance and zone fields of a connection. They start at this `user`'s last values."""
 
     def __init__(self, user: Callable[[], Combatant], **options: Any) -> None:
@@ -67,7 +69,7 @@ class Link:
         self.zone.set(zone)
 
 
-class Controls:
+class MachineFields:
     """The fields for the machine that an `operator` uses, by default the one they are in."""
 
     def __init__(self, desk: Desk, operator: Callable[[], Combatant]) -> None:
@@ -75,17 +77,17 @@ class Controls:
         self.through = Pick(
             _("Machine"), self._options, lambda: operator().machine, shown=self._reachable_machines
         )
-        self.link = Link(operator, shown=lambda: self.machine)
+        self.link = ConnectionFields(operator, shown=lambda: self.machine)
 
     def _reachable_machines(self) -> list[Icon]:
         """List the armed machines that the operator can reach, those they may use first."""
         c, state = self._operator(), self._desk.state
         found = armed_machines(state) if state.icons and c.matrix_rating else []
-        return sorted(found, key=lambda machine: not may_use(c, node_of(state, machine)))
+        return sorted(found, key=lambda machine: not may_use_node(c, icon_node(state, machine)))
 
     def _options(self) -> list[Option]:
-        nodes = (node_of(self._desk.state, machine) for machine in self._reachable_machines())
-        return choices.or_none(Option(n.id, name(n.who), matrix.brief(n)) for n in nodes)
+        nodes = (icon_node(self._desk.state, machine) for machine in self._reachable_machines())
+        return choices.or_none(Option(n.id, name(n.who), matrix.node_summary(n)) for n in nodes)
 
     @property
     def machine(self) -> str | None:
@@ -97,11 +99,11 @@ class Controls:
     def bearer(self) -> Combatant:
         """Who holds the weapons: a stand-in for the chosen machine, or else the operator."""
         c, id = self._operator(), self.machine
-        return at_the_controls(c, self._desk.state.icons[id]) if id else c
+        return machine_stand_in(c, self._desk.state.icons[id]) if id else c
 
-    def take_one(self, operator: Pick) -> None:
+    def preselect_machine(self, operator: Pick) -> None:
         """Preselect an `operator` who can connect, and a machine for them."""
-        operator.set(choices.starts_with(self._desk, can_connect))
+        operator.set(choices.default_combatant_id(self._desk, can_connect))
         ids = [machine.id for machine in self._reachable_machines()]
         self.through.set(self._operator().machine if self._operator().machine in ids else ids[0])
 

@@ -9,26 +9,34 @@ from core.commands.matrix.cybercombat import Cybercombat
 from core.commands.matrix.hacking import Hack
 from core.mechanics.matrix.icons import USUAL_WEAPON_RATING, hackable_weapons
 from core.mechanics.matrix.revealing import is_out_of_sight
-from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.action_points import action_points_left
 from core.model.camps import Camps
 from core.model.combatant import Combatant
-from core.model.matrix import LEVELS, HackAction, LastHack, SearchHits
+from core.model.matrix import ACCESS_LEVELS, HackAction, LastHack, SearchHits
 from core.model.monitors import is_standing
-from core.model.nodes import NETWORKS, Node, all_nodes, find_node, owns, persona_of, weapon_icon
+from core.model.nodes import (
+    NETWORKS,
+    Node,
+    all_nodes,
+    find_node,
+    owns_node,
+    persona_node,
+    weapon_icon,
+)
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask_for, same
+from tui.forms.kit.asking import ask_for, refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.forms.matrix.controls import Link, zone_field
+from tui.forms.matrix.controls import ConnectionFields, zone_field
 from tui.forms.rolls.rolled_form import rolled_form
-from tui.forms.rolls.unseen import Reveal
-from tui.who import Where
+from tui.forms.rolls.unseen import RevealToggle
+from tui.who import CombatantFilter
 
 AGAIN = ("again",)  # a tuple, as any text can be an id
 
@@ -38,15 +46,17 @@ def icon_options(desk: Desk, actor: Combatant, where: Callable[[Node], object]) 
     camps = Camps(desk.state)
 
     def tier(node: Node) -> int:
-        if owns(actor, node) or camps.stance(actor.side, node.who.side) != "foe":
+        if owns_node(actor, node) or camps.stance(actor.side, node.who.side) != "foe":
             return 5
         return 4 if node.trouble else 1 if node.icon or node.fights_back else 2
 
     nodes = sorted(filter(where, all_nodes(desk.state)), key=tier)
-    return [Option(node.id, name(node.who), matrix.brief(node), tier(node)) for node in nodes]
+    return [
+        Option(node.id, name(node.who), matrix.node_summary(node), tier(node)) for node in nodes
+    ]
 
 
-def weapon_options(desk: Desk, actor: Combatant) -> list[Option]:
+def hackable_weapon_options(desk: Desk, actor: Combatant) -> list[Option]:
     """List the hackable weapons that have no icon yet. A value is (bearer id, weapon id)."""
     state, camps = desk.state, Camps(desk.state)
     return [
@@ -56,7 +66,7 @@ def weapon_options(desk: Desk, actor: Combatant) -> list[Option]:
             f"{c.side} · {_('no icon yet')}",
             3 if camps.stance(actor.side, c.side) == "foe" else 6,
         )
-        for c in choices.everyone(desk, lambda c: not c.dead)
+        for c in choices.matching_combatants(desk, lambda c: not c.dead)
         for arm in hackable_weapons(c)
         if not (state.icons and weapon_icon(state, c.id, arm.id))
     ]
@@ -81,14 +91,16 @@ def _rating_field(aim: Callable[[], object]) -> Number:
     return Number(label, USUAL_WEAPON_RATING, 1, shown=lambda: isinstance(aim(), tuple))
 
 
-def _hacker_field(desk: Desk, label: str, where: Where) -> Person:
+def _hacker_field(desk: Desk, label: str, where: CombatantFilter) -> Person:
     """Return a field that picks a hacker.
 
     It starts on whoever has the turn or is selected, even offline, or else on someone with a deck.
     """
     who = Person(desk, label, where, ic=True)
     if who.who not in (desk.holder, desk.selected):
-        who.set(choices.starts_with(desk, lambda c: where(c) and c.sheet.deck) or who.value)
+        who.set(
+            choices.default_combatant_id(desk, lambda c: where(c) and c.sheet.deck) or who.value
+        )
     return who
 
 
@@ -116,7 +128,7 @@ class HackDraft:
         )
         self.level = Pick(
             _("Level"),
-            lambda: [Option(id, f"{word('level', id)} ({n})") for id, n in LEVELS.items()],
+            lambda: [Option(id, f"{word('level', id)} ({n})") for id, n in ACCESS_LEVELS.items()],
             lambda: self.last and self.last.level,
             shown=only_for("access"),
         )
@@ -130,7 +142,10 @@ class HackDraft:
             shown=lambda: self.action == "search" and self.choice.value != AGAIN,
         )
         self.rounds = Number(_("Rounds off"), 1, 1, shown=only_for("reboot"))
-        self.link, self.modifier = Link(lambda: self.hacker.who), choices.modifier_field()
+        self.link, self.modifier = (
+            ConnectionFields(lambda: self.hacker.who),
+            choices.modifier_field(),
+        )
 
     @property
     def last(self) -> LastHack | None:
@@ -166,7 +181,7 @@ class HackDraft:
     def _targets(self) -> list[Option]:
         kinds = ACTIONS[self.action].kinds
         options = icon_options(self.desk, self.hacker.who, lambda node: node.kind in kinds)
-        options += weapon_options(self.desk, self.hacker.who) if "device" in kinds else []
+        options += hackable_weapon_options(self.desk, self.hacker.who) if "device" in kinds else []
         return sorted(options, key=lambda option: option.tier)
 
     def fields(self) -> list[Field[Any]]:
@@ -190,8 +205,10 @@ class HackDraft:
         )
 
     def refill(self, was: Hack) -> None:
-        same(who=self.hacker, action=self.choice, level=self.level, rating=self.rating)(was)
-        same(grids=self.grids, threshold=self.threshold, rounds=self.rounds)(was)
+        refill_by_name(who=self.hacker, action=self.choice, level=self.level, rating=self.rating)(
+            was
+        )
+        refill_by_name(grids=self.grids, threshold=self.threshold, rounds=self.rounds)(was)
         self.modifier.set(was.modifier)
         self.link.refill(was.distance, was.zone)
         self.target.set(_target_value(self.desk, was))
@@ -207,7 +224,7 @@ def hack(desk: Desk) -> None:
 
 def has_a_deck(c: Combatant) -> bool:
     """Return whether the combatant can fight in cybercombat: a deck's user, or an IC."""
-    return has_a_persona(c) and persona_of(c).fights_back
+    return has_a_persona(c) and persona_node(c).fights_back
 
 
 def cybercombat(desk: Desk) -> None:
@@ -217,7 +234,7 @@ def cybercombat(desk: Desk) -> None:
     def foes() -> list[Option]:
         c = attacker.who
         options = icon_options(desk, c, lambda n: n.size and not n.crashed and n.id != c.id)
-        options += weapon_options(desk, c)
+        options += hackable_weapon_options(desk, c)
         fighters = {other.id for other in desk.state.everyone() if has_a_deck(other)}
         return sorted(options, key=lambda option: (option.tier, option.value not in fighters))
 
@@ -228,9 +245,11 @@ def cybercombat(desk: Desk) -> None:
     rating, zone = _rating_field(lambda: target.value), zone_field(lambda: attacker.who)
     modifier = choices.modifier_field()
     weak_spot = Toggle(
-        word("maneuver", "weak_spot"), False, shown=lambda: points_left(desk.state, attacker.who)
+        word("maneuver", "weak_spot"),
+        False,
+        shown=lambda: action_points_left(desk.state, attacker.who),
     )
-    reveal = Reveal(desk, lambda: attacker.who)
+    reveal = RevealToggle(desk, lambda: attacker.who)
     reveal.shown = is_unseen_ic
 
     def command() -> Cybercombat:
@@ -247,7 +266,9 @@ def cybercombat(desk: Desk) -> None:
         )
 
     def refill(was: Cybercombat) -> None:
-        same(attacker=attacker, rating=rating, zone=zone, modifier=modifier, reveal=reveal)(was)
+        refill_by_name(
+            attacker=attacker, rating=rating, zone=zone, modifier=modifier, reveal=reveal
+        )(was)
         weak_spot.set(bool(was.weak_spot))
         target.set(_target_value(desk, was))
 
@@ -268,13 +289,13 @@ def enter(desk: Desk) -> None:
     ask_for(desk, _("Enter a network"), Enter, "icons", who=who, network=network)
 
 
-def is_inside(c: Combatant) -> bool:
+def is_inside_network(c: Combatant) -> bool:
     return bool(c.persona.inside)
 
 
 def leave(desk: Desk) -> None:
     """Open the form in which a hacker leaves a network."""
-    who = Person(desk, _("Hacker"), is_inside, ic=True)
+    who = Person(desk, _("Hacker"), is_inside_network, ic=True)
     ask_for(desk, _("Leave a network"), Leave, "icons", who=who)
 
 

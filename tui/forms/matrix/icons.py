@@ -8,18 +8,18 @@ from core.commands.matrix.icons import AddIcon
 from core.commands.people.roster import Remove
 from core.model.armory import ARMORY, Weapon
 from core.model.limits import MOST_COUNT, MOST_MINUTES
-from core.model.matrix import LEVELS
+from core.model.matrix import ACCESS_LEVELS
 from core.model.nodes import SERVERS, Node, NodeKind, all_nodes, find_node
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, term, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for, same
+from tui.forms.kit.asking import ask, ask_for, refill_by_name
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick, PickMany
-from tui.who import the_selected
+from tui.who import require_selected
 
 KINDS = "device", "machine", "file", "host", "network", "ic"
 
@@ -27,7 +27,7 @@ KINDS = "device", "machine", "file", "host", "network", "ic"
 def node_options(desk: Desk, where: Callable[[Node], object] = lambda _node: True) -> list[Option]:
     """List the icons, and then the personas."""
     nodes = sorted(filter(where, all_nodes(desk.state)), key=lambda node: node.kind == "persona")
-    return [Option(node.id, name(node.who), matrix.brief(node)) for node in nodes]
+    return [Option(node.id, name(node.who), matrix.node_summary(node)) for node in nodes]
 
 
 def _server_options(
@@ -40,20 +40,20 @@ def _server_options(
 def _weapon_options(desk: Desk, held: tuple[str | Weapon, ...] = ()) -> list[Option]:
     """List the weapons that a machine can mount: the stock ones, then the custom ones."""
     own = dict.fromkeys(
-        (*(arm for arm in held if isinstance(arm, Weapon)), *choices.built_weapons(desk))
+        (*(arm for arm in held if isinstance(arm, Weapon)), *choices.custom_weapons(desk))
     )
-    stock = choices.words("weapon", (id for id in ARMORY if id != "bare_hands"))
+    stock = choices.term_options("weapon", (id for id in ARMORY if id != "bare_hands"))
     return stock + [Option(arm, term(arm.term), "√") for arm in own]
 
 
-class Placing:
+class PlacementFields:
     """The fields that place a new icon: its owner, server, side, and whether it is hidden."""
 
     def __init__(self, desk: Desk, kind: Callable[[], str]) -> None:
         self._desk, self._kind = desk, kind
         self.owner = Pick(
             word("field", "owner"),
-            lambda: choices.or_none(choices.people(desk, lambda c: not c.spirit)),
+            lambda: choices.or_none(choices.people_options(desk, lambda c: not c.spirit)),
             self._usual_owner,
             shown=lambda: kind() != "ic",
         )
@@ -72,7 +72,7 @@ class Placing:
     def _usual_owner(self) -> str | None:
         if self._kind() != "machine":
             return None
-        return choices.starts_with(self._desk, lambda c: c.sheet.rig, turn_first=False)
+        return choices.default_combatant_id(self._desk, lambda c: c.sheet.rig, turn_first=False)
 
     def _usual_server(self) -> str | None:
         """Return the default server's id: the owner's persona, or the latest host or network."""
@@ -102,7 +102,7 @@ class Placing:
 def _open_add_form(desk: Desk, title: str, *, ic: bool) -> None:
     kind = Pick(
         _("Kind"),
-        lambda: choices.words("icon", KINDS),
+        lambda: choices.term_options("icon", KINDS),
         "ic" if ic else None,
         stop=not ic,
         shown=lambda: not ic,
@@ -121,7 +121,7 @@ def _open_add_form(desk: Desk, title: str, *, ic: bool) -> None:
         stop=True,
         shown=is_machine,
     )
-    placing = Placing(desk, lambda: kind.value or "device")
+    placing = PlacementFields(desk, lambda: kind.value or "device")
 
     def command() -> AddIcon:
         return AddIcon(
@@ -136,7 +136,7 @@ def _open_add_form(desk: Desk, title: str, *, ic: bool) -> None:
     def refill(was: AddIcon) -> None:
         kind.set(was.kind if was.structure is None else "machine")
         label.set(was.name or was.id or "")
-        same(rating=rating, structure=structure, weapons=weapons)(was)
+        refill_by_name(rating=rating, structure=structure, weapons=weapons)(was)
         placing.refill(was)
 
     fields: list[Field[Any]] = [kind, label, rating, structure, weapons, *placing.by_name.values()]
@@ -192,7 +192,9 @@ def _trait_fields(desk: Desk, node: Node) -> dict[str, Field[Any]]:
         return fields
     fields["name"] = Text(word("field", "name"), node.who.name, needed=True)
     if icon:
-        fields["owner"] = optional(word("field", "owner"), lambda: choices.people(desk), icon.owner)
+        fields["owner"] = optional(
+            word("field", "owner"), lambda: choices.people_options(desk), icon.owner
+        )
     if icon and icon.is_machine:
         fields["structure"] = Number(word("field", "structure"), icon.structure)
         fields["weapons"] = PickMany(
@@ -222,7 +224,7 @@ class _Access:
         if id not in self._levels:
             label = matrix.node_name(self._desk.state, id)
             self._levels[id] = Pick(
-                label, lambda: choices.words("level", LEVELS), self._held.get(id)
+                label, lambda: choices.term_options("level", ACCESS_LEVELS), self._held.get(id)
             )
         return self._levels[id]
 
@@ -240,7 +242,7 @@ class _Access:
                 self._level(id).set(level)
 
 
-def edit_one(desk: Desk, id: str) -> None:
+def edit_node(desk: Desk, id: str) -> None:
     """Open the form that edits the node with this id, if it exists."""
     node = find_node(desk.state, id)
     if node is None:
@@ -255,7 +257,7 @@ def edit_one(desk: Desk, id: str) -> None:
         return EditIcon(target=node.id, **changes)
 
     def refill(was: EditIcon) -> None:
-        same(**fields)(was)
+        refill_by_name(**fields)(was)
         access.refill(was)
 
     title = _("{who}: icon").format(who=name(node.who))
@@ -268,14 +270,14 @@ def edit(desk: Desk) -> None:
 
     def done() -> None:
         desk.pop()
-        edit_one(desk, which.value)
+        edit_node(desk, which.value)
 
     ask(desk, _("Edit an icon or a persona"), [which], rule="icons", done=done, verb=_("edit"))
 
 
 def edit_selected(desk: Desk) -> None:
     """Open the form that edits the selected combatant's node."""
-    edit_one(desk, the_selected(desk).id)
+    edit_node(desk, require_selected(desk).id)
 
 
 def remove(desk: Desk) -> None:

@@ -5,23 +5,23 @@ from typing import Any
 from core.commands.people.planes import ChangePlane, machines_to_jump_into
 from core.commands.weapons.attacks import Attack
 from core.mechanics.magic.astral import is_astral
-from core.mechanics.weapons.action_points import points_left
+from core.mechanics.weapons.action_points import action_points_left
 from core.mechanics.weapons.blows import Defender
 from core.model.combatant import Combatant
 from core.model.matrix import Plane
-from core.model.monitors import conscious, is_online
+from core.model.monitors import is_conscious, is_online
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, same
+from tui.forms.kit.asking import ask, refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Toggle
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import rolled_form
-from tui.forms.rolls.unseen import Reveal
+from tui.forms.rolls.unseen import RevealToggle
 
 
 def _uses_other_planes(c: Combatant) -> bool:
@@ -42,7 +42,7 @@ def _destinations(desk: Desk, c: Combatant) -> list[Option]:
     machines = machines_to_jump_into(desk.state, c)
     options = [
         place("body", True),
-        *(Option(("vr", node.id), name(node.who), matrix.brief(node)) for node in machines),
+        *(Option(("vr", node.id), name(node.who), matrix.node_summary(node)) for node in machines),
         *([place("vr", c.sheet.deck)] if is_online(c) else []),
         place("projecting", "projection" in qualities, missing),
         place("perceiving", "astral_sight" in qualities, missing),
@@ -53,10 +53,11 @@ def _destinations(desk: Desk, c: Combatant) -> list[Option]:
 
 def change_plane(desk: Desk) -> None:
     """Open the form that moves a combatant's mind to another plane or into a machine."""
-    who = Person(desk, _("Who"), conscious, turn_first=False)
+    who = Person(desk, _("Who"), is_conscious, turn_first=False)
     if desk.cursor is None and not _uses_other_planes(who.who):
         who.set(
-            choices.starts_with(desk, lambda c: conscious(c) and _uses_other_planes(c)) or who.value
+            choices.default_combatant_id(desk, lambda c: is_conscious(c) and _uses_other_planes(c))
+            or who.value
         )
     where = Pick(_("Where to"), lambda: _destinations(desk, who.who), stop=True)
 
@@ -72,15 +73,18 @@ def change_plane(desk: Desk) -> None:
 
 def astral_attack(desk: Desk) -> None:
     """Open the form of an attack in astral combat."""
-    attacker = Person(desk, _("Attacker"), conscious)
+    attacker = Person(desk, _("Attacker"), is_conscious)
     if not is_astral(attacker.who):
         attacker.set(
-            choices.starts_with(desk, lambda c: conscious(c) and is_astral(c)) or attacker.value
+            choices.default_combatant_id(desk, lambda c: is_conscious(c) and is_astral(c))
+            or attacker.value
         )
 
     def foes() -> list[Option]:
         c, combatants = attacker.who, desk.state.combatants
-        listed = choices.targets(desk, c, friendly=False, where=lambda other: other is not c)
+        listed = choices.ranked_target_options(
+            desk, c, friendly=False, where=lambda other: other is not c
+        )
         out_of_reach = _("not in astral space")
         options = (
             o
@@ -92,9 +96,11 @@ def astral_attack(desk: Desk) -> None:
 
     target, modifier = Pick(_("Target"), foes, stop=True), choices.modifier_field()
     weak_spot = Toggle(
-        word("maneuver", "weak_spot"), False, shown=lambda: points_left(desk.state, attacker.who)
+        word("maneuver", "weak_spot"),
+        False,
+        shown=lambda: action_points_left(desk.state, attacker.who),
     )
-    reveal = Reveal(desk, lambda: attacker.who)
+    reveal = RevealToggle(desk, lambda: attacker.who)
 
     def command() -> Attack:
         return Attack(
@@ -107,7 +113,7 @@ def astral_attack(desk: Desk) -> None:
         )
 
     def refill(was: Attack) -> None:
-        same(attacker=attacker, modifier=modifier, reveal=reveal)(was)
+        refill_by_name(attacker=attacker, modifier=modifier, reveal=reveal)(was)
         weak_spot.set(bool(was.weak_spot))
         target.set(was.targets[0].id)
 

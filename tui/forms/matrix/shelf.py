@@ -6,19 +6,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from core.commands.matrix.icons import AddNetwork
-from core.mechanics.matrix.icons import blueprints
+from core.mechanics.matrix.icons import network_blueprints
 from core.model.matrix import Blueprint
 from saves.campaign import library
 from sr54.campaign.stock import stock_networks
 from sr54.words import matrix
 from sr54.words.i18n import _
 from tui.desk import Desk
-from tui.forms.campaign.recruiting import ask_to_forget, shelf_legend
+from tui.forms.campaign.recruiting import ask_to_forget, library_legend
 from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Field, Text
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
-from tui.forms.matrix.icons import Placing, node_options
+from tui.forms.matrix.icons import PlacementFields, node_options
 
 Plans = tuple[Blueprint, ...]
 
@@ -30,7 +30,7 @@ def _open_placing_form(desk: Desk, first: list[Field[Any]], plans: Callable[[], 
         root = plans()[0]
         return root.kind if root.structure is None else "machine"
 
-    placing = Placing(desk, kind)
+    placing = PlacementFields(desk, kind)
     ask(
         desk,
         _("Add icons from the library"),
@@ -38,7 +38,7 @@ def _open_placing_form(desk: Desk, first: list[Field[Any]], plans: Callable[[], 
         lambda: AddNetwork(icons=plans(), **placing.values()),
         "icons",
         refill=placing.refill,
-        info=shelf_legend if first else None,
+        info=library_legend if first else None,
     )
 
 
@@ -54,7 +54,7 @@ def add(desk: Desk) -> None:
     def entries() -> list[Option]:
         marks = {"own": "√ ", "stock": "* "}
         return [
-            Option(key, plans[0].name, marks[key[0]] + matrix.blueprint(plans))
+            Option(key, plans[0].name, marks[key[0]] + matrix.blueprint_summary(plans))
             for key, plans in shelf().items()
         ]
 
@@ -64,7 +64,7 @@ def add(desk: Desk) -> None:
     )
 
 
-def add_again(desk: Desk, was: AddNetwork) -> None:
+def reopen_add_network(desk: Desk, was: AddNetwork) -> None:
     """Reopen the form of a past step with the icons it added, whatever the library holds now."""
     _open_placing_form(desk, [], lambda: was.icons)
 
@@ -80,17 +80,17 @@ def save(desk: Desk) -> None:
     title = Text(_("Save as"))
 
     def plans() -> Plans:
-        first, *rest = blueprints(desk.state, root.value)
+        first, *rest = network_blueprints(desk.state, root.value)
         return replace(first, name=title.text or first.name), *rest
 
     def about() -> list[str]:
-        label, said = plans()[0].name, [matrix.blueprint(plans())]
+        label, said = plans()[0].name, [matrix.blueprint_summary(plans())]
         if label in desk.library.networks:
             said.append(_("This replaces “{name}”.").format(name=label))
         return said
 
     def done() -> None:
-        desk.library = library.keep_network(kept := plans())
+        desk.library = library.store_network(kept := plans())
         desk.back_to_screen()
         desk.say(_("{name} is in the library.").format(name=kept[0].name))
 
@@ -99,4 +99,4 @@ def save(desk: Desk) -> None:
 
 def forget(desk: Desk) -> None:
     """Open the form that deletes saved icons from the library."""
-    ask_to_forget(desk, _("Entry"), lambda: desk.library.networks, library.forget_network)
+    ask_to_forget(desk, _("Entry"), lambda: desk.library.networks, library.delete_network)

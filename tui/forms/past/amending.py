@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.play.outcomes import Refusal
 from saves.timeline.amending import Amend, Amending
 from saves.timeline.history import History, Step
-from saves.timeline.log_lines import command_of, read_entry, serial
+from saves.timeline.log_lines import command_of, read_entry, serial_of_line
 from saves.timeline.rewinding import oldest_amendable
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
@@ -43,7 +43,7 @@ def _replay_and_review(
     begun, title = monotonic(), title or _title(command)
     amending = Amending.start(base, command, desk.library.lore, dice=dice)
     if isinstance(amending, Refusal):
-        desk.say(sentences.refusal(amending.reason))
+        desk.say(sentences.refusal_sentence(amending.reason))
         return
 
     def open_the_review() -> None:
@@ -55,11 +55,11 @@ def _replay_and_review(
 
 def _renumbered(step: int, history: History, redone: History) -> int | None:
     """Return a step's number in `redone`, or None if a redone amendment strikes it."""
-    wanted = serial(history.log[step - 1])
+    wanted = serial_of_line(history.log[step - 1])
     if wanted is None:  # a line of format 1, which no amendment moves
         return step
     for at in range(len(redone.log), 0, -1):
-        if serial(redone.log[at - 1]) == wanted:
+        if serial_of_line(redone.log[at - 1]) == wanted:
             return at
     return None
 
@@ -88,7 +88,7 @@ def _ask_about_undone(desk: Desk, ways: dict[str, Callable[[], object]]) -> None
         [way],
         rule="amending",
         info=lambda: [warning.format(count=count)],
-        check=desk.log_guard(),
+        check=desk.make_log_change_check(),
         done=lambda: ways[way.value](),
         verb=_("choose"),
     )

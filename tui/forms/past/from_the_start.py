@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from core.commands.people.corrections import Edit
 from core.commands.people.roster import Add
-from core.engine.replay import rebased
+from core.engine.replay import rebase_changes
 from core.model.combatant import Combatant
 from core.model.sheet import Sheet
-from core.model.telling import kinds_with
+from core.model.telling import kinds_with_role
 from core.play.outcomes import Refusal
 from saves.timeline.amending import Amend
 from saves.timeline.history import History, Step
@@ -24,7 +24,9 @@ def _joining_step(history: History, id: str, oldest: int) -> int:
     """Return the last step from `oldest` on at which `id` joined, or else `oldest - 1`."""
     for step in range(len(history.log), oldest - 1, -1):
         for event in read_entry(history.log[step - 1]).events:
-            if event.kind in kinds_with("arrives") and any(who.id == id for who in event.people()):
+            if event.kind in kinds_with_role("arrives") and any(
+                who.id == id for who in event.people()
+            ):
                 return step
     return oldest - 1
 
@@ -38,17 +40,17 @@ def _amendment(history: History, c: Combatant, sheet: Sheet) -> Amend | None:
     step = _joining_step(history, c.id, oldest)
     joining = command_of(read_entry(history.log[step - 1])) if step >= oldest else None
     if isinstance(joining, Add) and joining.count == 1:
-        corrected = rebased(sheet, c.sheet, joining.sheet)
+        corrected = rebase_changes(sheet, c.sheet, joining.sheet)
         return Amend(step=step, command=replace(joining, sheet=corrected))
     # That step holds no sheet of theirs alone, so the correction comes right after it.
     past = rewind(history, step + 1)
     if isinstance(past, Refusal) or c.id not in past.state.combatants:
         return None
-    corrected = rebased(sheet, c.sheet, past.state.combatants[c.id].sheet)
+    corrected = rebase_changes(sheet, c.sheet, past.state.combatants[c.id].sheet)
     return Amend(step=step + 1, command=Edit(target=c.id, sheet=corrected), insert=True)
 
 
-class FromTheStart(Toggle):
+class RetroactiveToggle(Toggle):
     """The tick-box that makes a sheet edit retroactive. `reach` says how far back it goes."""
 
     narrow = False

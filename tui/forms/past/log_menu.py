@@ -10,7 +10,7 @@ from tui.desk import Desk
 from tui.forms.kit.asking import ask
 from tui.forms.kit.menus import Menu
 from tui.forms.past import amending, reopening
-from tui.keymap import Action, Keymap
+from tui.keymap import KeyAction, Keymap
 
 
 def amend(desk: Desk, step: int) -> None:
@@ -28,7 +28,7 @@ def strike(desk: Desk, step: int) -> None:
 
 def insert(desk: Desk, step: int) -> None:
     """Go back to just before a step, so that the GM can play a new one there."""
-    reopening.go_back(desk, step, insert=True)
+    reopening.visit_step(desk, step, insert=True)
 
 
 def undo_back(desk: Desk, step: int) -> None:
@@ -49,7 +49,7 @@ def undo_back(desk: Desk, step: int) -> None:
         lost = _("! It also takes back the amendments made since to earlier lines: {steps}.")
         info_lines.append(lost.format(steps=", ".join(map(str, earlier))))
 
-    desk.foresee(way.command, way.step)
+    desk.cache_preview(way.command, way.step)
     ask(
         desk,
         _("Undo back to before this line"),
@@ -57,16 +57,16 @@ def undo_back(desk: Desk, step: int) -> None:
         lambda: way.command,
         "undo",
         info=lambda: info_lines,
-        check=desk.log_guard(),
+        check=desk.make_log_change_check(),
         done=lambda: desk.say(_("Steps undone: {count}.").format(count=steps)),
     )
 
 
 def menu(desk: Desk, step: int) -> None:
     """Open the menu of actions on a step."""
-    history, log_changed = desk.today, desk.log_guard()
+    history, log_changed = desk.today, desk.make_log_change_check()
     past = rewind(history, step)
-    out_of_reach = sentences.refusal(past.reason) if isinstance(past, Refusal) else None
+    out_of_reach = sentences.refusal_sentence(past.reason) if isinstance(past, Refusal) else None
 
     def why_log_changed(desk: Desk) -> str | None:
         return log_changed()
@@ -79,21 +79,21 @@ def menu(desk: Desk, step: int) -> None:
         return why_unreachable(desk) or (None if reopens else _("It has no form."))
 
     def play_another(desk: Desk) -> None:
-        reopening.go_back(desk, step, insert=False)
+        reopening.visit_step(desk, step, insert=False)
 
-    title = Action("line", "tab", N_("This step…"), None)
+    title = KeyAction("line", "tab", N_("This step…"), None)
     entries = (
-        Action("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), why_no_form),
-        Action("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), why_unreachable),
-        Action(
+        KeyAction("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), why_no_form),
+        KeyAction("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), why_unreachable),
+        KeyAction(
             "i",
             "tab i",
             N_("Put a step before it"),
             lambda desk: insert(desk, step),
             why_unreachable,
         ),
-        Action("r", "tab r", N_("Play another in its place"), play_another, why_unreachable),
-        Action(
+        KeyAction("r", "tab r", N_("Play another in its place"), play_another, why_unreachable),
+        KeyAction(
             "u",
             "tab u",
             N_("Undo back to before it"),

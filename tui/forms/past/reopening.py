@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from core.commands.fight.settings import Settings
+from core.commands.fight.settings import ChangeSettings
 from core.commands.magic import design
 from core.commands.matrix.corrections import EditIcon
 from core.commands.matrix.icons import AddNetwork
@@ -51,11 +51,11 @@ def _special_action(command: Command) -> str:
             return "note"
         case corrections.Edit(alias=str()):
             return "alias"
-        case Settings(players=str()):
+        case ChangeSettings(players=str()):
             return "players"
-        case Settings(allies=dict()) | Settings(bystanders=tuple()):
+        case ChangeSettings(allies=dict()) | ChangeSettings(bystanders=tuple()):
             return "alliances"
-        case Settings(house=house) if house:
+        case ChangeSettings(house=house) if house:
             return "house_rules"
         case design.Design(formula=formula) if formula.cantrip:
             return "cantrip"
@@ -69,11 +69,11 @@ def _special_action(command: Command) -> str:
 def start_form_of(desk: Desk, command: Command) -> None:
     """Open the form that makes a command, yet to be filled in."""
     if isinstance(command, roster.Add):
-        sheet.newcomer_again(desk, command)
+        sheet.reopen_add_combatant(desk, command)
     elif isinstance(command, AddNetwork):
-        shelf.add_again(desk, command)
+        shelf.reopen_add_network(desk, command)
     elif isinstance(command, EditIcon):
-        icons.edit_one(desk, command.target)
+        icons.edit_node(desk, command.target)
     elif action := _special_action(command) or _usual_action(desk, command):
         desk.start_action(action)
 
@@ -84,13 +84,13 @@ def has_form(desk: Desk, entry: Entry) -> bool:
     return command is not None and bool(_usual_action(desk, command))
 
 
-def go_back(
+def visit_step(
     desk: Desk, step: int, *, insert: bool, then: Callable[[Visit], None] | None = None
 ) -> None:
     """Show the fight as it stood before a step, or say why not."""
     past = rewind(desk.today, step)
     if isinstance(past, Refusal):
-        desk.say(sentences.refusal(past.reason))
+        desk.say(sentences.refusal_sentence(past.reason))
         return
     desk.come_back()
     desk.visit = Visit(desk.today, past, insert=insert)
@@ -113,7 +113,7 @@ def _reproduces_step(desk: Desk, form: Form, was: Step | Refusal) -> bool:
 
 def reopen(desk: Desk, step: int, roll: str = "") -> None:
     """Open a step's form in the past. If it has dice, open them at the roll keyed `roll`."""
-    go_back(desk, step, insert=False, then=lambda visit: _open_visited_form(desk, visit, roll))
+    visit_step(desk, step, insert=False, then=lambda visit: _open_visited_form(desk, visit, roll))
 
 
 def _open_visited_form(desk: Desk, visit: Visit, roll: str) -> None:
@@ -134,7 +134,7 @@ def _open_visited_form(desk: Desk, visit: Visit, roll: str) -> None:
         desk.say(_("The form cannot hold all of this step: check it before you apply."))
 
 
-def last_rolls(desk: Desk) -> None:
+def pick_recent_roll(desk: Desk) -> None:
     """Open a list of the latest rolls, from which the GM reopens one to correct it."""
     log = desk.today.log
 
@@ -151,7 +151,7 @@ def last_rolls(desk: Desk) -> None:
                 options += [
                     Option((step, r.key), label, about, words=about)
                     for r in made
-                    for label in [f"{name(r.who)}, {sentences.hits(r.hits)}"]
+                    for label in [f"{name(r.who)}, {sentences.hit_count_text(r.hits)}"]
                 ]
         return options
 
@@ -170,7 +170,7 @@ def last_rolls(desk: Desk) -> None:
         rule="amending",
         info=lambda: [older.format(key=desk.keys_of("log"))],
         done=lambda: reopen(desk, *choice.value),
-        check=desk.log_guard(),
+        check=desk.make_log_change_check(),
         verb=_("reopen"),
         list_rows=10,
     )

@@ -24,7 +24,7 @@ class Replaying(View):
         self, desk: Desk, title: str, amending: Amending, review: Callable[[], None]
     ) -> None:
         self.desk, self.title, self.amending, self.review = desk, title, amending, review
-        self._log_changed = desk.log_guard()
+        self._log_changed = desk.make_log_change_check()
 
     def open(self, begun: float) -> None:
         """Replay for one time slice from `begun`, then review if done, or else show progress."""

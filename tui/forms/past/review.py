@@ -9,13 +9,13 @@ from saves.timeline.history import History, Step
 from saves.timeline.log_lines import read_entry
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.lines import CURSOR, DANGER, PLAIN, QUIET, STRONG, Line, line, plain
+from sr54.words.lines import CURSOR, DANGER, PLAIN, QUIET, STRONG, Line, line, plain_text
 from sr54.words.results import announcement_of, result_of
 from tui.desk import Desk
 from tui.forms.kit import preview
 from tui.kit.panes import Dialog, Pane, Scroll
 from tui.kit.text import clickable, clip, wrap
-from tui.kit.view import Hint, View, key_name, moved
+from tui.kit.view import Hint, View, index_after_key, key_name
 from tui.parts.changes import change_lines
 
 # The form has already shown the new step's own warnings.
@@ -34,7 +34,7 @@ def _failure_reason(reason: Event) -> str:
         "unknown_casting": _("Its spell is not running then."),
         "unknown_combatant": _("Someone in it is not there then."),
     }
-    return missing.get(reason.kind) or sentences.refusal(reason)
+    return missing.get(reason.kind) or sentences.refusal_sentence(reason)
 
 
 def _failure_lines(failure: Failure, cells: int) -> list[Line]:
@@ -43,7 +43,11 @@ def _failure_lines(failure: Failure, cells: int) -> list[Line]:
     if not result.opening:
         result = result_of(failure.said[:_EVENTS_OF_A_HEADLINE])
     crowded = len(failure.said) > _EVENTS_OF_A_CROWD
-    said = result.headline(short=crowded) if result.opening else sentences.happened(failure.said[0])
+    said = (
+        result.headline(short=crowded)
+        if result.opening
+        else sentences.event_sentence(failure.said[0])
+    )
     why = wrap(line((_failure_reason(failure.reason), DANGER)), cells - 5)
     return [line((f" {failure.step} ", QUIET), said), *(line(" " * 5) + row for row in why)]
 
@@ -68,7 +72,7 @@ class Review(View):
         then: Callable[[], object] | None = None,
     ) -> None:
         self.desk, self.title, self.base, self.made, self.then = desk, title, base, made, then
-        self._step, self._log_changed, self.at = step, desk.log_guard(), 0
+        self._step, self._log_changed, self.at = step, desk.make_log_change_check(), 0
         self.agreed: set[int] = set()
         self._scroll, self._result = Scroll(), Pane("result", (), 0, 0)
         # Worded once for each width, since no key changes them
@@ -94,7 +98,7 @@ class Review(View):
             self.at = next(iter(self._unticked()), self.at)
         elif key == "a":
             self.agreed = set(range(count))
-        elif (to := moved(key, self.at, count)) is not None:
+        elif (to := index_after_key(key, self.at, count)) is not None:
             self.at = to
 
     def click(self, kind: str, which: str) -> None:
@@ -136,14 +140,14 @@ class Review(View):
         made, today = self.made, self.base.state
         lines: list[Line] = []
         if made.unamended:
-            lines += preview.warnings([Event("replay_differs")], cells)
+            lines += preview.warning_lines([Event("replay_differs")], cells)
             lines += [*change_lines(today, made.unamended, cells), ()]
             lines.append(line((_("With the amendment, today's state changes so:"), STRONG)))
         lines += change_lines(today, made.outcome.encounter, cells) or [
             line((_("Nobody's state changes."), QUIET))
         ]
         reports = (said for said in made.outcome.warnings if said.kind in _REPORTS)
-        lines += preview.warnings(reports, cells)
+        lines += preview.warning_lines(reports, cells)
         for text in self._later_steps():
             lines += wrap(line((text, QUIET)), cells, 2)
         return lines
@@ -157,13 +161,15 @@ class Review(View):
                 texts.append(rest.format(step=step))
                 break
             events += len(says)
-            if not sentences.read_alike(said, says):
-                story = plain(sentences.story(says))
+            if not sentences.events_read_alike(said, says):
+                story = plain_text(sentences.events_line(says))
                 texts.append(_("Step {step} now says: {says}").format(step=step, says=story))
         since = map(read_entry, self.base.log[self.made.step - 1 :])
         marks = (mark for entry in since for mark in entry.marks if mark.kind == "struck_after")
         still = _("Struck earlier, and not brought back: {was}")
-        return texts + [still.format(was=plain(sentences.story(mark.was))) for mark in marks]
+        return texts + [
+            still.format(was=plain_text(sentences.events_line(mark.was))) for mark in marks
+        ]
 
     def panes(self, cells: int, rows: int) -> Dialog:
         inner, room = max(30, cells - 4), max(3, rows - 2)
@@ -186,4 +192,4 @@ class Review(View):
         self._result = Pane(
             "result", changes, cells - 2, result_rows, head=gap, scroll=self._result.scroll
         )
-        return Dialog(self.title, failures_pane, self._result, preview.unseen(self._result))
+        return Dialog(self.title, failures_pane, self._result, preview.paging_hint(self._result))

@@ -36,9 +36,9 @@ def close_table(desk: Desk) -> None:
 
 def report_trouble(desk: Desk) -> bool:
     """Alert the GM if a phone's request failed in the server, and return whether one did."""
-    trouble = desk.phones.take_trouble() if desk.phones else None
+    trouble = desk.phones.pop_error() if desk.phones else None
     if isinstance(trouble, FileProblem):
-        desk.alarm(sentences.problem(trouble))
+        desk.alarm(sentences.file_problem_sentence(trouble))
     elif trouble:
         bug = _("A phone's request met a bug, and the fight is safe: {error}")
         desk.alarm(bug.format(error=repr(trouble)))
@@ -54,7 +54,7 @@ def _who_can_reach(host: str, public: str) -> str:
     return _("The phones must be on this network. Others on it can read plain http.")
 
 
-def ask_where(desk: Desk, then: Callable[[], object]) -> None:
+def ask_for_address(desk: Desk, then: Callable[[], object]) -> None:
     """Ask for the address to listen on, starting from the last one, and open the table there."""
     table_file.check_unclaimed()
     hosts, last = address.own_hosts(), table_file.load()
@@ -73,7 +73,7 @@ def ask_where(desk: Desk, then: Callable[[], object]) -> None:
     def done() -> None:
         url = public.text or None
         if url != desk.settings.phones_url:
-            settings.remember(phones_url=url)
+            settings.save_settings(phones_url=url)
             desk.settings = replace(desk.settings, phones_url=url)
         try:
             open_table(desk, address.listen(Address(host.value, port.number)))

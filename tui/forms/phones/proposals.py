@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Waiting: TypeAlias = "SeatRequest | Proposal"
 
 
-def waiting(desk: Desk) -> list[Waiting]:
+def waiting_requests(desk: Desk) -> list[Waiting]:
     """List the requests for a seat, and then the proposals: the selected row's, then the oldest."""
     if desk.phones is None or desk.visit:
         return []
@@ -38,7 +38,7 @@ def _author_id(desk: Desk, proposal: "Proposal") -> str:
     return next(id for id, seat in desk.phones.feed.seated().items() if seat == proposal.seat)
 
 
-def worded(desk: Desk, asked: Waiting) -> tuple[str, str]:
+def describe_request(desk: Desk, asked: Waiting) -> tuple[str, str]:
     """Return who asks and what they ask, as text with the GM's own names and numbers."""
     if asked.kind == "seat":
         return asked.name, _("A new phone asks for this seat")
@@ -58,7 +58,7 @@ def _why_not(desk: Desk, proposal: "Proposal", command: Command) -> str | None:
         )
     step = desk.preview(command)
     if isinstance(step, Refusal) and step.reason.kind not in proposal.move.SETTLED_IN_THE_FORM:
-        return sentences.refusal(step.reason)
+        return sentences.refusal_sentence(step.reason)
     return None
 
 
@@ -71,13 +71,13 @@ def _open_proposal(desk: Desk, proposal: "Proposal") -> None:
         desk.say(reason)
         return
     if isinstance(command, Delay | Next | StepIn):
-        ask(desk, worded(desk, proposal)[1], [], lambda: command, "initiative")
+        ask(desk, describe_request(desk, proposal)[1], [], lambda: command, "initiative")
     else:
         start_form_of(desk, command)
     form = desk.views[-1]
     if isinstance(form, Form):
         form.refill(command)
-        form.skip_to_the_end()
+        form.focus_first_unfilled()
         desk.proposed = form, proposal
 
 
@@ -89,9 +89,9 @@ def answer_request(desk: Desk, request: "SeatRequest", *, agreed: bool) -> None:
     desk.say((given if agreed else kept).format(who=request.name))
 
 
-def play(desk: Desk) -> None:
+def accept_request(desk: Desk) -> None:
     """Accept the first waiting request: grant the seat, or open the proposed move's form."""
-    asked = waiting(desk)[0]
+    asked = waiting_requests(desk)[0]
     if asked.kind == "seat":
         answer_request(desk, asked, agreed=True)
     else:
@@ -101,10 +101,10 @@ def play(desk: Desk) -> None:
 def decline(desk: Desk) -> None:
     """Decline the first waiting seat request or proposal."""
     assert desk.phones
-    asked = waiting(desk)[0]
+    asked = waiting_requests(desk)[0]
     if asked.kind == "seat":
         answer_request(desk, asked, agreed=False)
         return
-    who, move = worded(desk, asked)
+    who, move = describe_request(desk, asked)
     desk.phones.table.proposals.settle(asked, "declined")
     desk.say(_("Declined, and {who} is told: {move}").format(who=who, move=move))

@@ -13,12 +13,12 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.fields import DIGITS, Toggle
 from tui.forms.kit.hotkey import Hotkey
-from tui.forms.rolls.dice_box import Cursor, DiceBox
+from tui.forms.rolls.dice_box import DiceBox, DiceCursor
 from tui.forms.rolls.dice_phones import DicePhones
-from tui.forms.rolls.dice_rows import Row
+from tui.forms.rolls.dice_rows import DiceRow
 from tui.forms.rolls.roll_options import edge_form, modifier_form
 from tui.kit.panes import Dialog
-from tui.kit.view import Hint, View, key_name, moved
+from tui.kit.view import Hint, View, index_after_key, key_name
 
 
 class DiceStep(View):
@@ -41,7 +41,7 @@ class DiceStep(View):
         self.desk.push(self)
         self.draft.changed()
         # On a player's roll even if it has no dice: the GM types their hits out of habit.
-        players = (i for i, row in enumerate(self.rows()) if self.draft.is_players(row.roll))
+        players = (i for i, row in enumerate(self.rows()) if self.draft.is_players_roll(row.roll))
         self.at = next(players, 0)
         self._go_to_awaited()
 
@@ -70,21 +70,21 @@ class DiceStep(View):
     def result(self) -> Outcome | Refusal:
         return self.draft.result
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[DiceRow]:
         """Return the cursor's rows: each roll, its tick-boxes, and any time that hits can buy."""
         rows = []
         for roll in self.result.rolls:
-            rows += [Row(roll), *(Row(roll, offer) for offer in roll.pool.offers)]
+            rows += [DiceRow(roll), *(DiceRow(roll, offer) for offer in roll.pool.offers)]
         timed = [budget for budget in self.result.budgets if budget.time > 1]
-        return rows + [Row(rows[0].roll, time=b) for b in timed if not self.draft.awaited()]
+        return rows + [DiceRow(rows[0].roll, time=b) for b in timed if not self.draft.awaited()]
 
     @property
-    def row(self) -> Row | None:
+    def row(self) -> DiceRow | None:
         """The row under the cursor."""
         rows = self.rows()
         return rows[min(self.at, len(rows) - 1)] if rows else None
 
-    def seek_player(self) -> None:
+    def go_to_awaited_roll(self) -> None:
         """Go to the first roll that waits for a player's hits."""
         self.draft.changed()
         self._go_to_awaited()
@@ -133,11 +133,11 @@ class DiceStep(View):
             return
         self._typed = typed[-3:]
         if typed:
-            self.draft.take_hits(roll, int(typed))
+            self.draft.set_typed_hits(roll, int(typed))
         else:
             self.draft.erase_hits(roll)
 
-    def _roll_keys(self, row: Row) -> list[Hotkey]:
+    def _roll_keys(self, row: DiceRow) -> list[Hotkey]:
         desk, draft, roll = self.desk, self.draft, row.roll
 
         def clearing_typed(act: Callable[[Desk, DiceDraft, Roll], object]) -> Callable[[], None]:
@@ -156,7 +156,7 @@ class DiceStep(View):
 
     def _reroll_key(self, roll: Roll) -> Hotkey:
         """Return the `r` hotkey, which rolls the awaited dice if any, or else rerolls this roll."""
-        draft, is_players = self.draft, self.draft.is_players(roll)
+        draft, is_players = self.draft, self.draft.is_players_roll(roll)
         may_roll = bool(self.desk.phones) or not is_players
         if draft.awaited() and (is_players or draft.awaits(roll)):
             return Hotkey("r", _("roll what is missing"), self._roll_missing, lambda: may_roll)
@@ -165,8 +165,8 @@ class DiceStep(View):
     def _roll_missing(self) -> None:
         """Have the tracker roll the awaited dice, but the players' only if phones are in use."""
         for roll in self.draft.awaited():
-            if self.desk.phones or not self.draft.is_players(roll):
-                self.draft.leave_to_the_tracker(roll)
+            if self.desk.phones or not self.draft.is_players_roll(roll):
+                self.draft.let_tracker_roll(roll)
         self._go_to_awaited()
 
     def _reroll(self, roll: Roll) -> None:
@@ -178,7 +178,7 @@ class DiceStep(View):
             self._typed = ""
             self.draft.reroll(roll)
 
-    def _tick_key(self, row: Row) -> list[Hotkey]:
+    def _tick_key(self, row: DiceRow) -> list[Hotkey]:
         """Return the Space hotkey for this row's situational modifier, if it has one."""
         roll = row.roll
         offer = row.offer or (roll.pool.offers[0] if len(roll.pool.offers) == 1 else None)
@@ -205,7 +205,7 @@ class DiceStep(View):
             self._enter()
         elif key in ("pageup", "pagedown") and self._box.result.overflow:
             self._box.result.turn_page(key)
-        elif (at := moved(arrow, self.at, len(self.rows()))) is not None:
+        elif (at := index_after_key(arrow, self.at, len(self.rows()))) is not None:
             self.at, self._typed = at, ""
         elif key in ("left", "right") and budget and row:
             self._move_hit(budget, 1 if key == "right" else -1, time=row.time is not None)
@@ -230,7 +230,7 @@ class DiceStep(View):
         """Commit the step, unless a roll is awaited or a phone's answer has not been seen."""
         step = self.step()
         if self.draft.awaited():
-            self.seek_player()
+            self.go_to_awaited_roll()
         elif not self.phones.is_seen(self.desk.key_age):
             self.desk.say(_("An answer has just come in: read it, then press Enter."))
             self.desk.drop_keys()
@@ -259,5 +259,5 @@ class DiceStep(View):
         self.decided = False
         self.phones.news.draw(self.draft.news)
         places = self.rows()
-        cursor = Cursor(places, min(self.at, len(places) - 1), self._budget())
+        cursor = DiceCursor(places, min(self.at, len(places) - 1), self._budget())
         return self._box.lay_out(self.title, cursor, cells, rows)

@@ -17,7 +17,7 @@ from tui.forms.kit.fields import Toggle
 from tui.forms.kit.hotkey import Hotkey
 from tui.forms.rolls import dice_rows
 from tui.forms.rolls.dice_phones import DicePhones
-from tui.forms.rolls.dice_rows import Row
+from tui.forms.rolls.dice_rows import DiceRow
 from tui.kit.panes import Dialog, LazyLines, Pane, Scroll
 from tui.kit.text import clickable, width, wrap
 from tui.parts.sides import side_style, sides_of
@@ -27,10 +27,10 @@ ROWS_NEAR = 40
 USUAL_RESULT_ROWS = 4  # kept free while hits are awaited, so that the box does not jump
 
 
-class Cursor(NamedTuple):
+class DiceCursor(NamedTuple):
     """The dice step's cursor: all `rows`, the index it is `at`, and the `budget` it adjusts."""
 
-    rows: list[Row]
+    rows: list[DiceRow]
     at: int
     budget: Budget | None
 
@@ -53,7 +53,7 @@ class DiceBox:
             return line((sentences.edge_prompt(roll, choice), CAUTION))
         if choice.kept and roll.hits < choice.kept:
             fewer = _("With Edge: type the total, which was already {hits}.")
-            return line((fewer.format(hits=sentences.hits(choice.kept)), CAUTION))
+            return line((fewer.format(hits=sentences.hit_count_text(choice.kept)), CAUTION))
         return line((_("With Edge."), GOOD))
 
     def _defense_notes(self, cells: int) -> list[Line]:
@@ -64,7 +64,9 @@ class DiceBox:
         notes = (why.format(who=", ".join(names)) for why, names in people.items())
         return [row for note in notes for row in wrap(line(" ", (note, QUIET)), cells, 3)]
 
-    def _table(self, cursor: Cursor, cells: int, *, whole: bool) -> tuple[Sequence[Line], range]:
+    def _table(
+        self, cursor: DiceCursor, cells: int, *, whole: bool
+    ) -> tuple[Sequence[Line], range]:
         """Return the lines of all the rolls, and the range of the selected row's lines.
 
         Unless `whole`, only the selected roll gets extra lines to explain its pool.
@@ -82,11 +84,11 @@ class DiceBox:
             roll = row.roll
             if row.offer:
                 ticked = row.offer.source.id in draft.choice(roll).ticked
-                lines = [dice_rows.offer(row.offer, ticked, here, name_width)]
+                lines = [dice_rows.modifier_box_line(row.offer, ticked, here, name_width)]
             elif row.time:
-                lines = [dice_rows.time(row.time, draft.spend(row.time), here)]
+                lines = [dice_rows.time_spend_line(row.time, draft.spend(row.time), here)]
             else:
-                lines = dice_rows.roll(
+                lines = dice_rows.dice_roll_lines(
                     roll,
                     draft.awaits(roll),
                     here,
@@ -119,7 +121,7 @@ class DiceBox:
 
         return LazyLines(len(table), line_at), focus
 
-    def _split_lines(self, cursor: Cursor) -> list[Line]:
+    def _split_lines(self, cursor: DiceCursor) -> list[Line]:
         """Return a line for each budget with net hits, showing how they are spent."""
         result, draft = self.draft.result, self.draft
         if isinstance(result, Refusal) or draft.awaited():
@@ -129,7 +131,7 @@ class DiceBox:
 
         def split(b: Budget) -> Line:
             spend, idle = draft.spend(b), b.key in draft.idle
-            dial = dice_rows.split(rolls[b.key], b, spend, b == moving, idle=idle)
+            dial = dice_rows.net_hits_line(rolls[b.key], b, spend, b == moving, idle=idle)
             return joined((dial, self.phones.split(b)))
 
         return [split(budget) for budget in reversed(result.budgets) if budget.net]
@@ -138,7 +140,7 @@ class DiceBox:
         """Return the result and warnings, or else the refusal or the prompt for missing hits."""
         result = self.draft.result
         if isinstance(result, Refusal):
-            return preview.refused(sentences.refusal(result.reason), cells)
+            return preview.refusal_lines(sentences.refusal_sentence(result.reason), cells)
         if self.draft.awaited():
             return wrap(self.phones.waiting(), cells)
         # A split made by the tracker only loses targets that a counterspell removes anyway.
@@ -146,12 +148,15 @@ class DiceBox:
         if any(key.startswith("cast:") for key in self.draft.idle):
             ignored_kinds.add("split_loses_target")
         relevant = (warning for warning in result.warnings if warning.kind not in ignored_kinds)
-        warnings = preview.warnings(relevant, cells)
+        warnings = preview.warning_lines(relevant, cells)
         for hotkey, text, toggle in self.offers:
             if hotkey.when():
                 offered = line((hotkey.key, KEY), toggle.show(False, cells), f" {text}")
                 warnings.append(clickable(offered, f"keys:{hotkey.key}"))
-        return preview.told(result, cells, room - len(warnings), headline=not headed) + warnings
+        return (
+            preview.outcome_preview_lines(result, cells, room - len(warnings), headline=not headed)
+            + warnings
+        )
 
     def _headline(self, cells: int) -> str | None:
         """Return the action's announcement as a title, or None if it has none.
@@ -166,7 +171,7 @@ class DiceBox:
         headline = result.headline()
         return (result.headline(short=True) if len(headline) > cells else headline).rstrip(".")
 
-    def lay_out(self, title: str, cursor: Cursor, cells: int, rows: int) -> Dialog:
+    def lay_out(self, title: str, cursor: DiceCursor, cells: int, rows: int) -> Dialog:
         """Return the dice step's dialog, fitted to `cells` columns and `rows` rows."""
         inner, room = max(30, cells - 4), max(3, rows - 2)
         head = [(), *(row for split in self._split_lines(cursor) for row in wrap(split, inner, 2))]
@@ -194,4 +199,4 @@ class DiceBox:
         )
         more = _("↑↓ {count} more").format(count=rolls.overflow) if rolls.overflow else ""
         title = self.phones.titled(headline or title)
-        return Dialog(title, rolls, self.result, preview.unseen(self.result) or more)
+        return Dialog(title, rolls, self.result, preview.paging_hint(self.result) or more)

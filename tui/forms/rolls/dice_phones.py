@@ -2,7 +2,7 @@
 
 from core.dice.rolls import Roll
 from core.play.outcomes import Budget
-from sr54.fight.answers import Given
+from sr54.fight.answers import PhoneInput
 from sr54.fight.dice_draft import DiceDraft
 from sr54.words import sentences
 from sr54.words.i18n import _, pgettext
@@ -10,12 +10,12 @@ from sr54.words.lines import CAUTION, GOOD, QUIET, Line, joined, line
 from tui.desk import Desk
 from tui.forms.kit.hotkey import Hotkey
 from tui.forms.rolls import dice_rows
-from tui.kit.news import News
+from tui.kit.news import PaintHistory
 
 
-def _describe_answer(given: Given) -> str:
+def _describe_answer(given: PhoneInput) -> str:
     if given.what == "hits":
-        return sentences.hits(given.hits)
+        return sentences.hit_count_text(given.hits)
     words = {
         "roll": _("has the tracker roll"),
         "dice": _("adds Edge dice"),
@@ -30,7 +30,7 @@ class DicePhones:
 
     def __init__(self, desk: Desk, draft: DiceDraft) -> None:
         self._desk, self._draft = desk, draft
-        self.news = News(draft.news)
+        self.news = PaintHistory(draft.news)
 
     def is_seen(self, seconds_ago: float = 0) -> bool:
         """Return whether, `seconds_ago`, every answer had been on screen long enough to read."""
@@ -51,7 +51,7 @@ class DicePhones:
             return line((asked, f"bold {CAUTION}"))
         if draft.is_answered(roll) and roll.source == "typed":
             return line((pgettext("hits", "by phone"), GOOD))
-        return dice_rows.thrown(roll, draft.awaits(roll))
+        return dice_rows.faces_line(roll, draft.awaits(roll))
 
     def answers(self, roll: Roll) -> Line:
         """Return a note of all that a phone sent for a roll, unless its row shows that."""
@@ -106,7 +106,7 @@ class DicePhones:
         return Hotkey(
             "!",
             _("secret"),
-            lambda: draft.keep_secret(not draft.secret),
+            lambda: draft.set_secret(not draft.secret),
             lambda: (desk.phones or draft.secret) and not desk.views[-1].typing,
         )
 

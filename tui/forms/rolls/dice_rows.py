@@ -35,14 +35,14 @@ def _dial(value: int, active: bool) -> Line:
     return line((f"◄ {value} ►", KEY)) if active else line((f"{value}", STRONG))
 
 
-def thrown(made: Roll, awaited: bool) -> Line:
+def faces_line(made: Roll, awaited: bool) -> Line:
     """Return a roll's dice faces as a line, or “to roll” if it is `awaited`."""
     if awaited:
         return line((_("to roll"), f"bold {CAUTION}"))
-    return sentences.faces(made, spaced=len(made.faces + made.extra) <= MOST_FACES // 2)
+    return sentences.dice_faces_line(made, spaced=len(made.faces + made.extra) <= MOST_FACES // 2)
 
 
-def roll(
+def dice_roll_lines(
     made: Roll,
     awaited: bool,
     here: bool,
@@ -59,17 +59,21 @@ def roll(
     `here` marks the cursor's row; `names` and `faces` are column widths; `shown` replaces the dice.
     Parts that do not fit go on extra lines if `whole`, and are left out otherwise.
     """
-    column = len(sentences.hits(10))
-    count = sentences.hits(made.hits), f"bold {CURSOR}" if here else STRONG
+    column = len(sentences.hit_count_text(10))
+    count = sentences.hit_count_text(made.hits), f"bold {CURSOR}" if here else STRONG
     if awaited:
         count = f"[{' ' * (column - 3)}]", CURSOR if here else CAUTION
-    dice = _("cannot defend") if made.source == "helpless" else sentences.dice(made.size)
+    dice = _("cannot defend") if made.source == "helpless" else sentences.dice_count_text(made.size)
     who = fit(line((fitted_name(made.who, names), color)), names)
     head = line(_cursor_mark(here), who, "  ", fit(line(count), max(column, len(count[0]))), " ")
     if made.source == "helpless":
         return [head + line((dice, QUIET))]
-    shown = shown or thrown(made, awaited)
-    head += line(f"{dice:<{len(sentences.dice(10))}}  ", fit(shown, max(faces, width(shown))), "  ")
+    shown = shown or faces_line(made, awaited)
+    head += line(
+        f"{dice:<{len(sentences.dice_count_text(10))}}  ",
+        fit(shown, max(faces, width(shown))),
+        "  ",
+    )
     for short in (False, True):
         parts = line((sentences.pool_parts(made, short=short), QUIET))
         if width(head + parts) <= cells:
@@ -79,14 +83,14 @@ def roll(
     return [*wrap(head, cells, under), *(line(" " * under) + row for row in below)]
 
 
-def offer(situation: Part, ticked: bool, here: bool, names: int) -> Line:
+def modifier_box_line(situation: Part, ticked: bool, here: bool, names: int) -> Line:
     """Return the tick-box line of a situational modifier."""
     box = "[x]" if ticked else "[ ]", CURSOR if here else PLAIN
     label = f" {term(situation.source)} {signed(situation.value)}"
     return line(_cursor_mark(here), " " * (names + 2), box, label)
 
 
-def time(budget: Budget, spend: Spend, here: bool) -> Line:
+def time_spend_line(budget: Budget, spend: Spend, here: bool) -> Line:
     """Return the line that shows the net hits spent on time, and how long the action takes."""
     label = _cursor_mark(here) + _("Net hits on time")
     return line(
@@ -94,11 +98,13 @@ def time(budget: Budget, spend: Spend, here: bool) -> Line:
         " ",
         styled(_dial(spend.time, here), CURSOR if here else STRONG),
         "  ",
-        sentences.takes(budget.time - spend.time, budget.unit),
+        sentences.work_length_text(budget.time - spend.time, budget.unit),
     )
 
 
-def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool = False) -> Line:
+def net_hits_line(
+    made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool = False
+) -> Line:
     """Return the line that shows how a roll's net hits are spent.
 
     Its parts add up to the count at its head. An `idle` split was made by the tracker.
@@ -123,7 +129,7 @@ def split(made: Roll, budget: Budget, spend: Spend, active: bool, *, idle: bool 
     return joined(parts)
 
 
-class Row(NamedTuple):
+class DiceRow(NamedTuple):
     """A place for the cursor: a roll, one of its tick-boxes, or the time it can buy."""
 
     roll: Roll

@@ -15,7 +15,7 @@ from tui.forms.kit.pickers import Pick
 def edge_form(desk: Desk, draft: DiceDraft, roll: Roll) -> None:
     """Open the form that spends or burns Edge on one roll."""
     c, choice = desk.state.combatants[roll.who.id], draft.choice(roll)
-    has_a_miss = draft.may_have_a_miss(roll)
+    has_a_miss = draft.can_reroll_a_miss(roll)
 
     def uses() -> list[Option]:
         dice = _("sixes roll again; dice: {count}").format(count=c.sheet.edge)

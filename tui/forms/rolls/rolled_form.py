@@ -5,7 +5,7 @@ from typing import Any
 
 from core.play.command import Rolled
 from tui.desk import Desk
-from tui.forms.kit.asking import filled, same
+from tui.forms.kit.asking import command_from_fields, refill_by_name
 from tui.forms.kit.fields import Field
 from tui.forms.kit.form import Fields, Form
 from tui.forms.kit.hotkey import Hotkey
@@ -54,5 +54,7 @@ def roll_for(
     **fields: Field[Any],
 ) -> None:
     """Open a form as `ask_for` does, for a command that has dice."""
-    field_list, build = list(fields.values()), filled(command, fields)
-    rolled_form(desk, title, field_list, build, rule, info=info, dial=dial, refill=same(**fields))
+    field_list, build = list(fields.values()), command_from_fields(command, fields)
+    rolled_form(
+        desk, title, field_list, build, rule, info=info, dial=dial, refill=refill_by_name(**fields)
+    )

@@ -4,11 +4,11 @@ from typing import Any, get_args
 
 from core.commands.fight.edge import UseEdge
 from core.commands.fight.skill_tests import TOOLS, FirstAid, Hide, SkillTest, Toxin
-from core.model.auras import auras
+from core.model.auras import active_auras
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_DICE, Attribute
-from core.model.monitors import conscious, state
+from core.model.monitors import health_state, is_conscious
 from core.model.sheet import WEAPON_SKILLS
 from core.model.spell import Antitoxin
 from core.play.outcomes import Outcome
@@ -17,7 +17,7 @@ from sr54.words.i18n import _
 from sr54.words.terms import name, signed, word
 from tui.desk import Desk
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask_for, same
+from tui.forms.kit.asking import ask_for, refill_by_name
 from tui.forms.kit.choices import Person
 from tui.forms.kit.fields import Field, Number, Toggle
 from tui.forms.kit.hotkey import Hotkey
@@ -50,14 +50,18 @@ def _test_options(c: Combatant | None) -> list[Option]:
         Option((id,), word("attribute", id), str(getattr(c.sheet, id)), 1)
         for id in get_args(Attribute)
     ]
-    return [bare, *sorted(choices.skills(c) + alone, key=lambda option: option.tier)]
+    return [bare, *sorted(choices.skill_options(c) + alone, key=lambda option: option.tier)]
 
 
 def roll(desk: Desk) -> None:
     """Open the form that rolls any test, for one combatant, a group or the GM."""
-    first = desk.state.combatants.get(choices.starts_with(desk, anyone, turn_first=False) or "")
-    one = Pick(_("Who"), lambda: [*choices.people(desk), Option(None, _("GM"))], first and first.id)
-    who = OneOrSeveral(desk, one, conscious)
+    first = desk.state.combatants.get(
+        choices.default_combatant_id(desk, anyone, turn_first=False) or ""
+    )
+    one = Pick(
+        _("Who"), lambda: [*choices.people_options(desk), Option(None, _("GM"))], first and first.id
+    )
+    who = OneOrSeveral(desk, one, is_conscious)
 
     def tests() -> list[Option]:
         if not who.is_several:
@@ -68,12 +72,12 @@ def roll(desk: Desk) -> None:
         return isinstance(test.value, str)
 
     def others() -> list[Option]:
-        return choices.people(
-            desk, lambda c: c.id not in (who.alone, *who.several) and conscious(c)
+        return choices.people_options(
+            desk, lambda c: c.id not in (who.alone, *who.several) and is_conscious(c)
         )
 
     def attributes() -> list[Option]:
-        return choices.words("attribute", get_args(Attribute))
+        return choices.term_options("attribute", get_args(Attribute))
 
     def perceives() -> bool:
         return bool(test.value == "perception")
@@ -126,8 +130,10 @@ def roll(desk: Desk) -> None:
         who.refill(was.who, was.group)
         test.set(BARE if was.pool is not None else was.skill or (was.attribute,))
         second.set(was.second)
-        same(pool=pool, attribute=attribute, spot=spot, helpers=helpers)(was)
-        same(threshold=threshold, against=against, modifier=modifier, surprise=surprise)(was)
+        refill_by_name(pool=pool, attribute=attribute, spot=spot, helpers=helpers)(was)
+        refill_by_name(threshold=threshold, against=against, modifier=modifier, surprise=surprise)(
+            was
+        )
 
     def dice_keys(dice: DiceStep) -> list[Hotkey]:
         def failed() -> bool:
@@ -157,23 +163,26 @@ def roll(desk: Desk) -> None:
 
 def hide(desk: Desk) -> None:
     """Open the form that rolls to hide."""
-    who, modifier = Person(desk, _("Who"), conscious, turn_first=False), choices.modifier_field()
+    who, modifier = Person(desk, _("Who"), is_conscious, turn_first=False), choices.modifier_field()
     roll_for(desk, _("Roll to hide"), Hide, "tests", who=who, modifier=modifier)
 
 
 def is_dying(c: Combatant) -> bool:
-    return state(c) == "dying"
+    return health_state(c) == "dying"
 
 
 def first_aid(desk: Desk) -> None:
     """Open the form that gives first aid to someone dying."""
-    medic, modifier = Person(desk, _("Medic"), conscious), choices.modifier_field()
+    medic, modifier = Person(desk, _("Medic"), is_conscious), choices.modifier_field()
 
     def patients() -> list[Option]:
         """List the dying: the selected row first, then the medic's own side."""
-        dying = choices.everyone(desk, is_dying)
+        dying = choices.matching_combatants(desk, is_dying)
         dying.sort(key=lambda c: (c.id != desk.cursor, c.side != medic.who.side))
-        return [Option(c.id, name(c), f"{c.side} · {status.dying(desk.state, c)}") for c in dying]
+        return [
+            Option(c.id, name(c), f"{c.side} · {status.dying_summary(desk.state, c)}")
+            for c in dying
+        ]
 
     patient = Pick(_("Patient"), patients, stop=True)
     title = word("skill", "first_aid")
@@ -197,7 +206,7 @@ def toxin(desk: Desk) -> None:
     rating = Number(_("Toxin's rating"), None, 1, stop=True)
 
     def antidote_ratings() -> list[int]:
-        held = auras(desk.state, who.who.id)
+        held = active_auras(desk.state, who.who.id)
         return [aura.casting.toxin for aura in held if isinstance(aura.spell.effect, Antitoxin)]
 
     antidote = Toggle(
@@ -214,7 +223,7 @@ def toxin(desk: Desk) -> None:
             target=who.value, rating=rating.number, antidote=counts, protection=protection.number
         )
 
-    refill = same(target=who, rating=rating, antidote=antidote, protection=protection)
+    refill = refill_by_name(target=who, rating=rating, antidote=antidote, protection=protection)
     fields: list[Field[Any]] = [who, rating, protection, antidote]
     rolled_form(desk, _("Roll a toxin"), fields, command, "toxins", refill=refill)
 
@@ -229,7 +238,7 @@ def edge(desk: Desk) -> None:
             Option("other", _("Something else")),
             Option("survive", _("Burn: survive a death"), _("lowers the rating for good")),
         ]
-        return options[::-1] if state(who.who) in ("dying", "dead") else options
+        return options[::-1] if health_state(who.who) in ("dying", "dead") else options
 
     use = Pick(_("Use"), uses, stop=True)
     burn = Toggle(_("Burn"), False, shown=lambda: use.value != "survive")

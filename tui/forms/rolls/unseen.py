@@ -17,7 +17,7 @@ from tui.forms.kit.hotkey import Hotkey
 from tui.forms.rolls.rolled_form import RolledForm
 
 
-def surely_unseen(
+def unseen_target_choices(
     desk: Desk, actor: Combatant, purpose: Purpose, targets: Iterable[object]
 ) -> dict[str, Choice]:
     """Return roll choices that tick “unseen target” if any target is a hidden foe.
@@ -38,7 +38,7 @@ def _can_be_revealed(desk: Desk, actor: Combatant) -> bool:
     )
 
 
-class Reveal(Toggle):
+class RevealToggle(Toggle):
     """The tick-box that reveals a hidden actor to the players."""
 
     def __init__(self, desk: Desk, actor: Callable[[], Combatant]) -> None:

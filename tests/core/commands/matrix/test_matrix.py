@@ -11,13 +11,13 @@ from core.mechanics.integrity import find_integrity_error
 from core.mechanics.weapons.wielding import rounds_left
 from core.model.armory import ARMORY
 from core.model.limits import MOST_ICONS
-from core.rehearsal.fronts import may_change_who_stands, standing
+from core.rehearsal.fronts import fighters_by_side, may_change_who_stands
 from saves.timeline.stages import entries
 from sr54.api.headless import recap
 from sr54.players.gate import players_view
-from sr54.words.lines import plain
-from sr54.words.matrix import tree
-from sr54.words.sentences import story
+from sr54.words.lines import plain_text
+from sr54.words.matrix import icon_tree
+from sr54.words.sentences import events_line
 from sr54.words.summary import gm_sections
 from tests.core.table import SHEETS, Table, at
 
@@ -218,7 +218,7 @@ def test_the_players_know_a_hacked_weapon_by_its_name(table):
     )
     hack(table, "tap", "guard", weapon="johnsons")
     known = players_view(table.history, {"runners"}).known
-    weapons = (one for one in tree(known, for_the_gm=False) if one.node.who.belonging)
+    weapons = (one for one in icon_tree(known, for_the_gm=False) if one.node.who.belonging)
     assert [one.label for one in weapons] == ["Guard's Gun"]
 
 
@@ -261,7 +261,7 @@ def test_a_crashed_hosts_ic_takes_no_turns_until_it_is_mended(table):
     table.do("edit_icon", target="host", boxes=8)
     assert turns_of_a_round(table) == {"ni", "paul", "guard"}
     assert table.refusal("turn", target="ice") == "takes_no_turns"
-    assert "ice" not in standing(table.state)["corp"]
+    assert "ice" not in fighters_by_side(table.state)["corp"]
     table.do("edit_icon", target="host", boxes=0)
     assert "ice" in turns_of_a_round(table)
 
@@ -293,7 +293,7 @@ TURRET = {"id": "gun", "name": "Turret", "skill": "rifles", "damage": 5, "modes"
 
 
 def said(played):
-    return plain(story(played.outcome.events))
+    return plain_text(events_line(played.outcome.events))
 
 
 def test_a_change_to_a_weapons_figures_is_logged_for_a_machine_and_a_person(table):

@@ -11,7 +11,7 @@ from core.secrecy.players_log import players_entry
 from core.secrecy.sightings import Sightings
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.stages import entries
-from sr54.api.headless import one_page, recap
+from sr54.api.headless import one_page_summary, recap
 from tests.core.fights import SIDES, Fight
 from tests.core.table import SHEETS, Table, at
 from tests.saves.files.test_formats import FORMATS
@@ -76,7 +76,7 @@ def test_two_spirits_of_one_id_have_figures_of_their_own(table):
         table.hurt("ash", boxes)
         table.do("release", spirit="ash")
     for sides in (None, ["runners"]):
-        page = one_page(table.history, sides)
+        page = one_page_summary(table.history, sides)
         assert "Fire spirit 5 · took 4" in page
         assert "Fire spirit 2 · took 3" in page
 
@@ -84,7 +84,7 @@ def test_two_spirits_of_one_id_have_figures_of_their_own(table):
 def test_those_who_shared_an_id_in_a_save_of_format_2_are_told_apart():
     history = EncounterFile(FORMATS / "warehouse-2.json").history
     assert "Masked man attacks Paul" in recap(history, ["runners"])
-    assert "Fire spirit 5 · took 4" in one_page(history, None)
+    assert "Fire spirit 5 · took 4" in one_page_summary(history, None)
 
 
 @pytest.mark.parametrize("saved_in", [2, 3])

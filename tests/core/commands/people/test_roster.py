@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.commands.fight.wounds import Damage
+from core.commands.fight.wounds import DealDamage
 from core.engine.resolving import resolve
 from tests.core.table import SHEETS, Table, at
 
@@ -125,4 +125,6 @@ def test_a_refused_command_changes_nothing(do, fields, refusal):
 
 
 def test_the_limits_hold_for_a_command_built_in_python():
-    assert resolve(Table("mage").state, Damage(target="mage", boxes=-1)).reason.kind == "invalid"
+    assert (
+        resolve(Table("mage").state, DealDamage(target="mage", boxes=-1)).reason.kind == "invalid"
+    )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.mechanics.magic.spirits import tether
+from core.mechanics.magic.spirits import spirit_tether
 from tests.core.table import SHEETS, Table, at
 
 
@@ -278,10 +278,10 @@ def test_offerings_need_the_gms_word(tradition, why):
 def test_how_far_a_spirit_may_go_until_it_is_bound(tradition, leash):
     table = Table().add("mage", tradition=tradition)
     summon(table, prepared=True)
-    assert tether(table.state.combatants["ash"].spirit) == leash
+    assert spirit_tether(table.state.combatants["ash"].spirit) == leash
     bind(table, 3)
     table.do("finish", worker="mage")
-    assert tether(table.state.combatants["ash"].spirit) == ("order", 200)
+    assert spirit_tether(table.state.combatants["ash"].spirit) == ("order", 200)
 
 
 def test_the_gm_builds_a_tradition_and_it_travels_through_the_library():

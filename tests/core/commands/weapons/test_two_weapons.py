@@ -2,7 +2,7 @@
 
 import pytest
 
-from sr54.api.headless import one_page
+from sr54.api.headless import one_page_summary
 from tests.core.table import Table, at
 
 KNUCKLES = {"id": "knuckles", "skill": "unarmed", "damage": 1, "muscle": True}
@@ -26,7 +26,7 @@ def test_each_of_two_like_pistols_spends_its_own_rounds():
     table.attack("heavy_pistol", at("dummy", 1), hits=0)
     both(table, "heavy_pistol")
     assert fired(table) == {"heavy_pistol": 4, "heavy_pistol #2": 2}
-    assert "ammunition 6" in one_page(table.history, None)
+    assert "ammunition 6" in one_page_summary(table.history, None)
     table.do("reload", who="gunner")
     assert fired(table) == {}
 

@@ -24,7 +24,8 @@ class Spend(Value, frozen=True):
 class Budget(Struct, frozen=True):
     """What one roll's net hits can buy. `needed` of them must stay for the action to work.
 
-    `idle` of those not yet spent can buy nothing but less Drain.
+    `idle` of those not yet spent can buy nothing but less Drain. For a spell, `net` is the best
+    of `nets`, which has the net hits against each target that it reaches, with their id.
     """
 
     key: str
@@ -35,6 +36,7 @@ class Budget(Struct, frozen=True):
     time: int = 1
     unit: Literal["rounds", "hours"] = "rounds"
     idle: int = 0
+    nets: tuple[tuple[str | None, int], ...] = ()
 
     @property
     def roller(self) -> str:

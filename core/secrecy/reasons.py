@@ -19,6 +19,7 @@ _OWN_PARTS = frozenset(Term("part", id) for id in (
     "tools", "clubbing",
 ))  # fmt: skip
 THE_TARGET = Term("part", "target")
+_UNSEEN_TARGET = Term("part", "unseen_target")
 
 
 def is_condition_known(condition: Condition, masks: Masks) -> bool:
@@ -53,14 +54,17 @@ class PoolExplainer:
             known.add(Term("part", "defense"))
         self._known = known - self._secret
 
-    def of(self, pool: Pool) -> list[Part]:
+    def of(self, pool: Pool, *, targets_in_sight: bool = True) -> list[Part]:
         """Return parts that add up to the pool, with the secret ones merged into unnamed sums."""
         own_conditions = {condition.term for condition in self._c.conditions}
         reasons, vague = [], {THE_TARGET: 0, UNKNOWN: 0}
         for one in pool.base + pool.modifiers:
-            if one.source.kind in _OWN_KINDS or one.source in self._known:
+            is_a_targets = one.source.kind == "condition" and one.source not in own_conditions
+            if not targets_in_sight and (is_a_targets or one.source == _UNSEEN_TARGET):
+                vague[UNKNOWN] += one.value
+            elif one.source.kind in _OWN_KINDS or one.source in self._known:
                 reasons.append(one)
-            elif one.source.kind == "condition" and one.source not in own_conditions:
+            elif is_a_targets:
                 vague[THE_TARGET] += one.value
             else:
                 vague[UNKNOWN] += one.value

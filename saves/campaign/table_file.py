@@ -1,5 +1,6 @@
 """The file with the phone table's address, secrets and seats, which only the GM can read."""
 
+import getpass
 import os
 import secrets
 import tempfile
@@ -107,7 +108,9 @@ def claim() -> "BaseFileLock":
 
 def note_owner(address: str) -> None:
     """Record which tracker has claimed the table, to be shown to any other that tries."""
-    user = os.environ.get("USER") or os.environ.get("USERNAME")
+    user = ""
+    with suppress(KeyError, OSError):  # an account may have no name
+        user = getpass.getuser()
     about = user, f"PID {os.getpid()}", address, time.strftime("%Y-%m-%d %H:%M")
     with disk.writing(path()):
         _owner_note_path().write_text(", ".join(filter(None, about)), "utf-8", "replace")

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from core.commands.fight.skill_tests import SkillTest
 from core.dice.rolls import Choice
 from core.play.command import Command
+from core.play.outcomes import Spend
 from saves.timeline.history import History
 from saves.timeline.log_lines import command_of, read_entry
 
@@ -20,9 +21,12 @@ Occasion = tuple[object, ...]
 
 
 class PhoneInput(NamedTuple):
-    """One thing that a phone sent: its hits, a throw by the tracker, or a use of Edge."""
+    """One thing that a phone sent: its hits, a throw by the tracker, or a use of Edge.
 
-    what: Literal["hits", "roll", "dice", "reroll", "none"]
+    "erased" marks where the GM overruled the answer and asked again.
+    """
+
+    what: Literal["hits", "roll", "dice", "reroll", "none", "erased"]
     hits: int = 0
 
 
@@ -30,7 +34,7 @@ class Answer(NamedTuple):
     """A phone's answer for a pool of so many dice. `given` is all that it sent, in order.
 
     With `choice.throw`, the phone has seen the tracker's dice. An answer is `held` while its
-    player decides on Edge, and `final` once only the GM can change it.
+    player decides on Edge, and `final` once only the GM can change it. `spend` is its split.
     """
 
     pool: int
@@ -39,6 +43,7 @@ class Answer(NamedTuple):
     edge_is_the_gms: bool = False
     held: bool = False
     final: bool = False
+    spend: Spend | None = None
 
 
 class _AppliedAnswer(NamedTuple):

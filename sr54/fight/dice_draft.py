@@ -15,7 +15,7 @@ from core.play.command import Command, Rolled
 from core.play.outcomes import Budget, Outcome, Refusal, Spend
 from core.play.splits import play_shrinking_splits, spend_for, with_spends
 from saves.timeline.history import History, Step
-from sr54.fight.answers import Answer, Answers, Occasion, occasion_of
+from sr54.fight.answers import Answer, Answers, Occasion, PhoneInput, occasion_of
 from sr54.words.i18n import _
 
 
@@ -58,7 +58,7 @@ def _merge_choices(own: Choice, phones: Choice) -> Choice:
         edge=phones.edge,
         burn=phones.burn,
         throw=phones.throw or own.throw,
-        take=0 if phones.throw else own.take,
+        take=phones.take if phones.throw else own.take,
     )
 
 
@@ -117,6 +117,9 @@ class DiceDraft:
         """
         self.occasion = occasion_of(self.command())
         answers = self._active_answers = dict(self._answers.to(self.command()))
+        for key, answer in answers.items():
+            if answer.spend and key not in self.spends:
+                self.spends[key] = self.split_by_phone[key] = answer.spend
         step = self._preview(self.spends)
         pools = {roll.key: roll.pool.size for roll in _outcome_or_refusal(step).rolls}
         fitting = {key: answer for key, answer in answers.items() if key in pools}
@@ -193,6 +196,14 @@ class DiceDraft:
         self.spends[budget.key] = spend
         self.split_by_phone.pop(budget.key, None)
 
+    def store_phones_split(self, budget: Budget, spend: Spend) -> None:
+        """Set a phone's split of a budget's net hits, and keep it with the phone's answer."""
+        self.spends[budget.key] = self.split_by_phone[budget.key] = spend
+        answers = self._answers.to(self.command())
+        if budget.key in answers:
+            answers[budget.key] = answers[budget.key]._replace(spend=spend)
+        self.changed()
+
     def is_split_by_the_gm(self, budget: Budget) -> bool:
         return budget.key in self.spends and budget.key not in self.split_by_phone
 
@@ -223,8 +234,9 @@ class DiceDraft:
         self.rolled.discard(roll.key)
         self.choose(roll, hits=None)
         if answer:
-            erased = replace(answer.choice, hits=None, throw="")
-            self.store_answer(roll, answer._replace(choice=erased, held=False, final=False))
+            erased = replace(answer.choice, hits=None, throw="", take=0)
+            given = (*answer.given, PhoneInput("erased")) if answer.given else ()
+            self.store_answer(roll, Answer(answer.pool, erased, given, answer.edge_is_the_gms))
 
     def let_tracker_roll(self, roll: Roll) -> None:
         """Have the tracker roll the dice that are missing. Hits kept before Edge stay."""
@@ -236,7 +248,7 @@ class DiceDraft:
     def reroll(self, roll: Roll) -> None:
         """Have the tracker roll this roll, with new dice if it had rolled it already."""
         take = min(self._gm_choice(roll.key).take + (roll.source == "rolled"), MOST_COUNT)
-        self.rolled.add(roll.key)
+        self.let_tracker_roll(roll)
         self.choose(roll, hits=None, buy=False, take=take)
 
     def set_secret(self, secret: bool) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from core.commands.magic.casting import Sorcery
 from core.commands.magic.dispelling import Dispel
 from core.commands.matrix.hacking import Hack
 from core.dice.pools import Part
@@ -21,7 +22,7 @@ from core.model.telling import kinds_with_role
 from core.model.visibility import who_of
 from core.play.command import Command
 from core.play.journal import Entry
-from core.play.outcomes import Outcome
+from core.play.outcomes import Budget, Outcome
 from core.play.sight_changes import SightChange
 from core.secrecy.building import build_view, felt_foe_spells
 from core.secrecy.known_encounter import spell_handle
@@ -140,10 +141,25 @@ class Gate:
         entry = Entry(self._state.round, 0, events, sight=SightChange(unseen=tuple(unseen)))
         return next(iter(players_entry(entry, self._masks).events), None)
 
-    def reasons(self, roll: Roll) -> list[Part]:
-        """Return the parts of a roll's pool, as its player may see them."""
+    def is_in_sight(self, id: str | None) -> bool:
+        """Return whether the players see this combatant or icon. None is a plain object."""
+        return id is None or id in self._masks.handles
+
+    def reasons(self, roll: Roll, command: Command) -> list[Part]:
+        """Return the parts of the pool of one of a command's rolls, as its player may see them."""
         roller = self._state.combatants[roll.who.id]
-        return PoolExplainer(self._state, roller, self._masks).of(roll.pool)
+        # A hidden person may stand in the blast of a spell whose caster knows nothing of them.
+        targets = command.targets if isinstance(command, Sorcery) else ()
+        in_sight = all(self.is_in_sight(target.id) for target in targets)
+        explainer = PoolExplainer(self._state, roller, self._masks)
+        return explainer.of(roll.pool, targets_in_sight=in_sight)
+
+    def known_budget(self, budget: Budget) -> Budget:
+        """Return a budget with only the net hits against the targets that the players see."""
+        if not budget.nets:
+            return budget
+        nets = tuple((id, net) for id, net in budget.nets if self.is_in_sight(id))
+        return replace(budget, net=max((net for _id, net in nets), default=0), nets=nets)
 
     # From handles back to true ids, for the GM's side only
 

@@ -16,6 +16,7 @@ from sr54.players.replies import (
     accept_roll_reply,
     accept_split_reply,
     edge_uses,
+    keep_trackers_dice,
 )
 from sr54.players.splits import build_split_question
 from sr54.words import sentences
@@ -46,12 +47,13 @@ def _roll_question(
     choice, answer, awaited = draft.choice(roll), draft.answer(roll), draft.awaits(roll)
     edge_left = _edge_left(draft, roll)
     uses = edge_uses(draft, roll) if edge_left > 0 else ()
+    reasons = gate.reasons(roll, draft.command()) + sentences.traded_dice(roll)
     return RollQuestion(
         id,
         roll.size,
         occasions.roll_title(roll, announced),
         occasions.announcement_text(announced),
-        clean(sentences.parts_as_sum(gate.reasons(roll) + sentences.traded_dice(roll))),
+        clean(sentences.parts_as_sum(reasons)),
         most=roll.size + (EXTRA_HITS_FOR_SIXES if choice.edge == "dice" else 0),
         # An awaited roll holds dice too, which nobody may see.
         hits=None if awaited else roll.hits - roll.bought,
@@ -79,7 +81,7 @@ def _budgets_to_show(draft: DiceDraft, seated: Mapping[str, Gate]) -> list[Budge
     if not isinstance(result, Outcome) or draft.awaited():
         return []
     rolls = {roll.key: roll for roll in result.rolls}
-    for budget in (budget for budget in result.budgets if budget.roller in seated):
+    for budget in (seated[b.roller].known_budget(b) for b in result.budgets if b.roller in seated):
         roll = rolls[budget.key]
         answer = draft.answer(roll) if draft.is_answered(roll) else None
         if answer and answer.held:
@@ -90,6 +92,8 @@ def _budgets_to_show(draft: DiceDraft, seated: Mapping[str, Gate]) -> list[Budge
             shown.append(budget)
         if answer and not answer.final and (is_shown or answer.choice.edge):
             draft.store_answer(roll, answer._replace(final=True))
+        elif is_shown and not answer and roll.source == "rolled":
+            keep_trackers_dice(draft, roll)
     return shown
 
 
@@ -130,11 +134,9 @@ class Questions:
                 _roll_question(draft, gate, id_of(r, r.pool.size), r, announced) for r in rolls
             ]
             splits = [
-                build_split_question(
-                    draft, id_of(budget, budget.net, budget.dv, budget.time), budget
-                )
-                for budget in budgets
-                if budget.roller == id
+                build_split_question(draft, gate, id_of(b, b.net, b.dv, b.time), b)
+                for b in budgets
+                if b.roller == id
             ]
             if asked or splits:
                 self._open[id] = OpenQuestions(tuple(asked), tuple(splits))

@@ -21,8 +21,7 @@ def accept_split_reply(draft: DiceDraft, budget: Budget, reply: PhoneReply) -> N
     if budget.clamped(reply.spend) != reply.spend:
         raise Rejected(_("Your net hits cannot buy that."))
     draft.news += draft.spends.get(budget.key) != reply.spend
-    draft.spends[budget.key] = draft.split_by_phone[budget.key] = reply.spend
-    draft.changed()
+    draft.store_phones_split(budget, reply.spend)
 
 
 def _answer_so_far(draft: DiceDraft, roll: Roll) -> Answer:
@@ -32,6 +31,17 @@ def _answer_so_far(draft: DiceDraft, roll: Roll) -> Answer:
     gms = draft.choice(roll)
     edge = Choice(edge=gms.edge, burn=gms.burn, kept=gms.kept)
     return Answer(roll.pool.size, edge, edge_is_the_gms=gms.edge is not None)
+
+
+def keep_trackers_dice(draft: DiceDraft, roll: Roll) -> None:
+    """Turn the dice that the GM had the tracker roll for a player into a final answer.
+
+    They then outlive the GM's form, like any dice that a phone has seen.
+    """
+    answer, gms = _answer_so_far(draft, roll), draft.choice(roll)
+    throw = gms.throw or draft.new_throw(roll)
+    dice = replace(answer.choice, hits=None, throw=throw, take=gms.take)
+    draft.store_answer(roll, answer._replace(choice=dice, final=True))
 
 
 def _edge_is_locked(answer: Answer) -> bool:

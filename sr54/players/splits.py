@@ -7,13 +7,14 @@ from core.model.facts import Term
 from core.model.monitors import health_state, is_conscious, with_damage
 from core.play.outcomes import Budget, Outcome, Spend
 from sr54.fight.dice_draft import DiceDraft
+from sr54.players.gate import Gate
 from sr54.players.handout import SplitOption, SplitQuestion
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import signed, word
 
 
-def _needs_a_hit_kept(result: Outcome, roll: Roll) -> bool:
+def _needs_a_hit_kept(result: Outcome, roll: Roll, gate: Gate) -> bool:
     """Return whether the action has no effect unless a net hit is kept.
 
     This goes by the rule alone, because `Budget.needed` would reveal the other side's figures.
@@ -22,13 +23,14 @@ def _needs_a_hit_kept(result: Outcome, roll: Roll) -> bool:
         return roll.purpose not in ("counter", "dispel")
     spells = (said.facts.get("spell") for said in result.events if said.kind == "casts_at")
     spell = next(spells, None)
-    resisted = any(other.purpose in ("resist", "dodge") for other in result.rolls)
+    in_sight = (other for other in result.rolls if gate.is_in_sight(other.who.id))
+    resisted = any(other.purpose in ("resist", "dodge") for other in in_sight)
     return resisted and isinstance(spell, Term) and result.encounter.spell(spell.id).needs_successes
 
 
-def _effect_text(result: Outcome, roll: Roll, kept: int) -> str:
+def _effect_text(result: Outcome, roll: Roll, gate: Gate, kept: int) -> str:
     """Describe what the action achieves with `kept` net hits."""
-    if not kept and _needs_a_hit_kept(result, roll):
+    if not kept and _needs_a_hit_kept(result, roll, gate):
         return _("no effect")
     if roll.purpose == "cast":
         return _("margin {count}").format(count=kept)
@@ -52,14 +54,14 @@ def _drain_cost(before: Encounter, budget: Budget, spend: Spend) -> tuple[str, b
     return f"{cost}, {word('part', 'wounds')}\u00a0{signed(wounds)}" if wounds else cost, False
 
 
-def build_split_question(draft: DiceDraft, id: str, budget: Budget) -> SplitQuestion:
+def build_split_question(draft: DiceDraft, gate: Gate, id: str, budget: Budget) -> SplitQuestion:
     """Build the question on how to spend one roll's net hits. The draft must not be refused."""
     before, result, now = draft.fight.history.state, draft.result, draft.spend(budget)
     assert isinstance(result, Outcome)
     roll = next(roll for roll in result.rolls if roll.key == budget.key)
 
     def way(spend: Spend, cost: str, grave: bool = False) -> SplitOption:
-        effect = _effect_text(result, roll, budget.net - spend.total)
+        effect = _effect_text(result, roll, gate, budget.net - spend.total)
         return SplitOption(spend.drain, spend.time, effect, cost, grave, chosen=spend == now)
 
     on_drain, on_time = [], []

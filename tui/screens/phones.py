@@ -118,7 +118,7 @@ class PhonesScreen(View):
         self._requests.draw(self._first_request())
         head = [(), *wrap(line(advice), cells), ()]
         if not states:
-            nobody = _("There is no seat until the players' characters are in the encounter.")
+            nobody = _("There is no seat until the encounter has characters on the players' side.")
             return head + wrap(line((nobody, QUIET)), cells)
         at = min(self.at, len(states) - 1)
         names = min(max(width(line(label)) for label, _seat_status in states), cells - _STATE_CELLS)

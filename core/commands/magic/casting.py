@@ -174,7 +174,8 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         # it all the same, so that `needed` can say how many hits must stay for the spell to work.
         net = max([contest.net for contest in reached], default=0)
         needed = net - _spendable_hits(spell, reached, countered)
-        budget = Budget(made.key, net, dv, needed=needed, time=hours, unit="hours")
+        nets = tuple([(contest.target.id, contest.net) for contest in reached])
+        budget = Budget(made.key, net, dv, needed=needed, time=hours, unit="hours", nets=nets)
         spend = self.split(budget)
         drain, spent = spend_hits(play, c, budget, spend), spend.total
         for contest in contests:

@@ -11,7 +11,8 @@ from core.mechanics.fight.initiative import first_to_play, still_to_play
 from core.model.monitors import is_conscious
 from core.play.outcomes import Outcome
 from core.play.reporting import Refused
-from core.rehearsal.fights import MOST_ROUNDS, Fights, Plan, standing
+from core.rehearsal.fights import MOST_ROUNDS, Fights, Plan
+from core.rehearsal.fronts import fighters_by_side
 from core.rehearsal.results import Results
 from saves.campaign.examples import demo
 from sr54.api.script import read_commands
@@ -304,7 +305,7 @@ def test_any_encounter_can_be_rehearsed_and_memory_changes_no_choice(seed):
         if count % 20:
             continue
         try:
-            sharp = list(standing(fight.table.state))[: count // 20 % 3]
+            sharp = list(fighters_by_side(fight.table.state))[: count // 20 % 3]
             fights, forgetful = (Fights(Plan(fight.table.state, sharp=sharp)) for _ in range(2))
         except Refused:
             continue

@@ -2,7 +2,7 @@
 
 import pytest
 
-from saves.timeline.log_lines import read_entry
+from saves.timeline.log_lines import command_of, read_entry
 from sr54.players.handout import Rejected, TooLate
 from tests.sr54.phones.at_table import AtTable
 from tests.tui.scenes import ELSA, HEX
@@ -166,6 +166,34 @@ class TestNetHits:
         gm.type("⌫")
         elsa.answer(hits=6)
         assert drafted(gm, "elsa").hits == 6
+        assert "On the phone: 7 hits, is asked again by you, 6 hits." in flat(gm)
+
+    def test_the_phones_split_outlives_the_form(self, gm, elsa):
+        elsa.answer(hits=9)
+        elsa.answer(spend={"drain": 1})
+        gm.type("⎋⎋ c m⏎ g1⏎")
+        assert "(chosen by phone)" in flat(gm)
+        assert command_of(read_entry(gm.type("⏎").saved.log[-1])).spend.drain == 1
+
+    def test_dice_that_the_gm_had_rolled_stand_once_their_net_hits_are_shown(self, gm, elsa):
+        gm.type("↓0↑ r")
+        seen = asked(elsa).dice, elsa.page.splits[0].net
+        gm.type("⎋⎋ c m⏎ g1⏎ ↓0")
+        assert (asked(elsa).dice, elsa.page.splits[0].net) == seen
+        with pytest.raises(Rejected, match="they stand"):
+            elsa.answer(hits=9)
+
+    @pytest.mark.parametrize("hits_of_the_hidden", "039")
+    def test_they_tell_nothing_of_a_hidden_person_in_the_blast(self, hits_of_the_hidden):
+        hide = {"do": "edit", "target": "ganger-2", "hidden": True}
+        cover = {"do": "condition", "targets": ["ganger-2"], "name": "light_cover"}
+        gm = AtTable(*ELSA, hide, cover)
+        elsa = gm.sit("Elsamilie")
+        gm.type("c fireb⏎ g1,g2⏎")
+        assert asked(elsa).why == "Intelligence 5 + Spellcasting 4 − cause unknown 6"
+        elsa.answer(hits=3)
+        gm.type("↓↓1↓" + hits_of_the_hidden)
+        assert [split.net for split in elsa.page.splits] == [2]
 
 
 def test_r_rolls_for_those_who_are_missing_and_never_over_an_answer():
@@ -176,7 +204,7 @@ def test_r_rolls_for_those_who_are_missing_and_never_over_an_answer():
     phones[first.name].answer(hits=1)
     gm.type("r")
     assert gm.tracker.open_dice().awaited() == []
-    assert "has answered by phone" in gm.type("r").screen
+    assert "stand. Type other hits" in gm.type("r").screen
     gm.type("⏎")
     assert (saved(gm, first.id).source, saved(gm, first.id).hits) == ("typed", 1)
 

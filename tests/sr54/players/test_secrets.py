@@ -211,7 +211,7 @@ def test_between_two_sides_with_dice_nobodys_numbers_are_shown_and_the_gm_is_ask
         }
 
     gm = GM(prepared(player("Boss", "gang"), player("Ni", "crew"))).type("n")
-    assert "Players' side" in gm.top_view
+    assert "Choose the side that the players are on." in gm.type("⏎").top_view
     assert "Boss unhurt Ni unhurt" in seen(watching(gm.tracker.file))
     assert "until F p sets their side" in gm.type("⎋ V").screen
     gm.type("⎋ Fp crew⏎")

@@ -222,7 +222,7 @@ def test_a_users_key_overrides_any_default_one():
     gm = GM(demo_file(), settings=Settings(keys={"next": "u", "hide": "s"})).type("u")
     assert (gm.last_line, "undo" in gm.screen) == ("Ni has the turn.", False)
     assert gm.type(": undo⏎").saved.log == ()
-    assert "Summon a spirit" in gm.type(": summon a sp").top_view
+    assert "Summon a spirit" in gm.type(": summon␣a").top_view
 
 
 def test_the_palette_reaches_every_action():

@@ -24,7 +24,7 @@ from sr54.words.terms import TERMS, name, time_of_day, word
 from tui.desk import Desk
 from tui.forms.campaign.party import mark_of_side
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for, refill_by_name
+from tui.forms.kit.asking import ask, refill_by_name
 from tui.forms.kit.fields import Field, Number, Text, Toggle
 from tui.forms.kit.hotkey import Hotkey
 from tui.forms.kit.options import Option
@@ -161,10 +161,19 @@ def bring(desk: Desk) -> None:
 
 
 def players(desk: Desk) -> None:
-    """Open the form that sets which side is the players'."""
-    side = choices.side_field(desk, choices.usual_sides(desk)[0])
+    """Open the form that sets which side is the players'. It suggests none if that is unknown."""
+    is_unknown = desk.state.combatants and desk.state.players_side() is None
+    side = choices.side_field(desk, None if is_unknown else choices.usual_sides(desk)[0])
     side.stop = True
-    ask_for(desk, word("field", "players"), ChangeSettings, "aftermath", players=side)
+    ask(
+        desk,
+        word("field", "players"),
+        [side],
+        lambda: ChangeSettings(players=side.value),
+        "aftermath",
+        check=lambda: None if side.value else _("Choose the side that the players are on."),
+        refill=refill_by_name(players=side),
+    )
 
 
 def house_rules(desk: Desk) -> None:

@@ -188,15 +188,19 @@ def spirit_type_options(desk: Desk) -> list[Option]:
     return term_options("spirit", dict.fromkeys((*SPIRIT_TYPES, *own)))
 
 
-def side_field(desk: Desk, default: str | Callable[[], str]) -> Pick:
-    """Return a field that picks an existing or usual side, or takes a new name."""
+def side_field(desk: Desk, default: str | Callable[[], str] | None) -> Pick:
+    """Return a field that picks an existing or usual side, or takes a new name.
+
+    With no `default`, it starts on an empty option.
+    """
 
     def side_options() -> list[Option]:
         of_icons = {icon.side for icon in desk.state.icons.values()}
         present = sorted(({c.side for c in desk.state.combatants.values()} | of_icons) - {""})
         here = set(map(side_key, present))
         usual = [side for side in usual_sides(desk) if side_key(side) not in here]
-        return [Option(side, side) for side in dict.fromkeys(present + usual)]
+        empty = [Option(None, "—")] if default is None else []
+        return empty + [Option(side, side) for side in dict.fromkeys(present + usual)]
 
     return Pick(word("field", "side"), side_options, default, free=True)
 

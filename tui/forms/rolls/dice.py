@@ -170,9 +170,9 @@ class DiceStep(View):
         self._go_to_awaited()
 
     def _reroll(self, roll: Roll) -> None:
-        """Reroll, unless a phone has answered for this roll."""
+        """Reroll, unless a phone has answered for this roll or seen its dice."""
         if self.draft.is_answered(roll):
-            said = _("{who} has answered by phone. Type other hits, or Backspace asks again.")
+            said = _("{who}'s dice stand. Type other hits, or Backspace asks again.")
             self.desk.say(said.format(who=name(roll.who)))
         else:
             self._typed = ""

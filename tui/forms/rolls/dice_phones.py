@@ -21,6 +21,7 @@ def _describe_answer(given: PhoneInput) -> str:
         "dice": _("adds Edge dice"),
         "reroll": _("rerolls the misses"),
         "none": _("takes the Edge back"),
+        "erased": _("is asked again by you"),
     }
     return words[given.what]
 

@@ -59,12 +59,14 @@ class Board(KeyedScreen):
 
     @property
     def layout(self) -> Layout:
+        """Return the layout, rebuilt only when the encounter, size or folding has changed."""
         key, kept = (*self._size, self.desk.folded), self._layout
         if not (kept and kept.encounter is self.desk.state and kept.key == key):
             kept = self._layout = Layout(self.desk.state, *key)
         return kept
 
     def key(self, key: str) -> None:
+        """Run the key's action, or the one it names as `instead` just now, or else navigate."""
         action = self.keymap.by_keys.get(key)
         if other := action and action.instead and action.instead(self.desk):
             self.keymap.by_id[other].start(self.desk)
@@ -72,6 +74,10 @@ class Board(KeyedScreen):
             super().key(key)
 
     def navigate(self, key: str) -> None:
+        """Move the cursor, tick rows, or open the palette on ctrl+p.
+
+        Escape does the first that applies: untick all, leave the amendment, reset the cursor.
+        """
         desk, layout = self.desk, self.layout
         if key == "ctrl+p":  # where other Textual apps have it
             self.keymap.by_id["palette"].start(desk)
@@ -108,10 +114,12 @@ class Board(KeyedScreen):
         self.desk.ticked = ticked - ids if ids <= ticked else ticked | ids
 
     def click(self, kind: str, which: str) -> None:
+        """Select the combatant whose row was clicked."""
         if kind == "row" and which in self.desk.state.combatants:
             self.desk.cursor = which
 
     def hints(self) -> list[Hint]:
+        """Return the keys for the ticked rows if there are any, or else those for this turn."""
         desk = self.desk
         if desk.ticked:
             labels = {"roll": _("roll"), "damage": _("damage"), "heal": _("heal")}
@@ -181,6 +189,10 @@ class Board(KeyedScreen):
         )
 
     def _header(self, cells: int) -> Pane:
+        """Return the top line: turn, light, name, clock and save status.
+
+        During an amendment, it has only a banner that says so, and the clock.
+        """
         desk, state, layout = self.desk, self.desk.state, self.layout
         ended = stage(desk.history) == "ended"
         if desk.visit:
@@ -200,7 +212,10 @@ class Board(KeyedScreen):
         return Pane("header", [spread(left, right, cells - 2)], cells, 1)
 
     def _phones_line(self, cells: int) -> Line:
-        """Return the line for the first waiting proposal, or else for the seats."""
+        """Return the line for the first waiting proposal that is not open, or else for the seats.
+
+        It is empty if the table is closed.
+        """
         desk, waiting = self.desk, proposals.waiting_requests(self.desk)
         if desk.phones is None:
             return ()
@@ -240,6 +255,7 @@ class Board(KeyedScreen):
         return isinstance(seen, set) and proposal in seen
 
     def _order(self, selected: Combatant, rows: int) -> Pane:
+        """Return the roster's pane, with a count of the rows out of view unless a form is open."""
         order = self.layout.order(selected.id, self._scrolls["order"], rows, self.desk.ticked)
         order.title = line((_("Order"), STRONG))
         if order.overflow and not self.covered:
@@ -248,7 +264,7 @@ class Board(KeyedScreen):
         return order
 
     def _title(self, title: str, cut: int, action: str) -> Line:
-        """Return a pane's title. If `cut` lines are hidden, add the key that shows them."""
+        """Return a pane's title, with the key to its `cut` hidden lines unless a form is open."""
         more = ngettext("{count} more line:", "{count} more lines:", cut).format(count=cut)
         rest = (
             line((f" · {more} ", QUIET), (self._keys(action), KEY))
@@ -258,6 +274,7 @@ class Board(KeyedScreen):
         return line((title, STRONG), rest)
 
     def _magic(self, rows: int) -> Pane:
+        """Return the pane that lists the magic in play, or says that there is none."""
         layout = self.layout
         lines = layout.magic or [line((_("No magic is up."), QUIET))]
         pane = Pane(
@@ -267,6 +284,7 @@ class Board(KeyedScreen):
         return pane
 
     def _matrix(self, rows: int) -> list[Pane]:
+        """Return a list that holds the Matrix pane, or an empty one if no icon is in play."""
         layout = self.layout
         if not layout.branches:
             return []
@@ -287,6 +305,10 @@ class Board(KeyedScreen):
         return self._cached_earlier_lines[1]
 
     def _log(self, rows: int) -> Pane:
+        """Return the log's pane, scrolled to the last result, with earlier ones dimmed above.
+
+        With no result yet, it says so, and lists the first keys to try if they fit.
+        """
         layout, scroll = self.layout, self._scrolls["log"]
         room = max(0, rows - (2 if layout.wide else 1))
         before, last = panels.last_result(self.desk.history, layout.inner, room)
@@ -303,6 +325,7 @@ class Board(KeyedScreen):
         return Pane("log", lines, layout.cells, rows, layout.border, title, scroll=scroll)
 
     def _card(self, id: str, c: Combatant, role: str, rows: int) -> Pane:
+        """Return a combatant's card, titled with their name and `role`, marked on their turn."""
         layout = self.layout
         cells = SIDE_CELLS if layout.shape is ScreenShape.COLUMNS else CARD_CELLS
         who = name(c), f"bold {side_style(layout.sides, c.side)}"
@@ -312,7 +335,10 @@ class Board(KeyedScreen):
         return Pane(id, layout.card(c, cells, rows), cells, rows, "box", title)
 
     def _cards(self, selected: Combatant, rows: int) -> list[Pane]:
-        """Return the cards of the actor and the selected row, or of who is next if they match."""
+        """Return the cards of the actor and the selected row, or of who is next if they match.
+
+        If nobody has the turn, the first card is of who opens, or else of the selected row.
+        """
         holder, next_up = self.desk.holder, self.layout.next
         first = holder or next_up or selected
         cards = [self._card("turn", first, _("has the turn") if holder else _("opens"), rows)]
@@ -344,6 +370,7 @@ class Board(KeyedScreen):
         return HorizontalStack([VerticalStack([order, *icons, log]), VerticalStack(cards)])
 
     def panes(self, cells: int, rows: int) -> Stack:
+        """Return the header, any phones' line, and the fight, or a welcome if nobody is in it."""
         desk, selected = self.desk, self.desk.selected
         strip = self._phones_panes(cells)
         rows = max(1, rows - len(strip))

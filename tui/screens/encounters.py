@@ -56,6 +56,7 @@ class EncounterList(KeyedScreen):
         self._load_listing()
 
     def _load_listing(self) -> None:
+        """Read the list of saved encounters from disk, and drop the filter."""
         self.listed = self.all = folder.encounter_listing(folder.encounters(), folder.last_opened())
         self._names = Counter(one.name for one in self.all)
         self.filter: LineEditor | None = None
@@ -76,6 +77,7 @@ class EncounterList(KeyedScreen):
         self.at = paths.index(select) if select in paths else max(0, min(self.at, len(paths) - 1))
 
     def _apply_filter(self) -> None:
+        """List only the encounters that match every word typed, and select the first."""
         words = fold_for_search(self.filter.text).split() if self.filter else []
         self.listed, self.at = [], 0
         for one in self.all:
@@ -90,7 +92,7 @@ class EncounterList(KeyedScreen):
         return one.path.name if self._names[one.name] > 1 or one.damaged else ""
 
     def key(self, key: str) -> None:
-        """Handle a key. While there is a filter, letters are typed into it."""
+        """Handle a key. While there is a filter, letters are typed into it, and escape drops it."""
         if self.filter is None or key in ("enter", "up", "down", "pageup", "pagedown"):
             super().key(key)
         elif key == "escape":
@@ -99,11 +101,13 @@ class EncounterList(KeyedScreen):
             self._apply_filter()
 
     def paste(self, text: str) -> None:
+        """Add the text, cut to the longest name, to the filter. With no filter, ignore it."""
         if self.filter:
             self.filter.insert(text[:LONGEST_NAME])
             self._apply_filter()
 
     def navigate(self, key: str) -> None:
+        """Move the cursor, or start a filter on "/" or on a letter or digit, which is typed in."""
         if key == "/" or (len(key) == 1 and key.isalnum()):
             self.filter = LineEditor(key.removeprefix("/"))
             self._apply_filter()
@@ -114,6 +118,7 @@ class EncounterList(KeyedScreen):
         return [("↑↓", _("Select a row")), ("/", _("filter"))]
 
     def hints(self) -> list[Hint]:
+        """Return the filter's keys while there is one, or else the list's."""
         if self.filter:
             opening = key_name("enter"), _("open")
             return [opening, (key_name("escape"), _("back")), ("↑↓", _("choose"))]
@@ -129,6 +134,7 @@ class EncounterList(KeyedScreen):
         self.at = int(which)
 
     def _row(self, index: int, cells: int) -> Line:
+        """Return an encounter's clickable line: name, stage, time of saving and sides."""
         one, here = self.listed[index], index == self.at
         name = styled(fit(line(one.name), min(40, cells // 3)), CURSOR if here else STRONG)
         stage = (_("damaged"), DANGER) if one.damaged else (_stage_label(one), PLAIN)
@@ -141,6 +147,7 @@ class EncounterList(KeyedScreen):
         return clickable(row, f"entry:{index}")
 
     def _welcome(self) -> list[Line]:
+        """Return the lines for an empty list, which offer a new encounter or the example."""
         lines = [line(_("There is no encounter yet.")), ()]
         for action in map(self.keymap.by_id.__getitem__, ("new_encounter", "demo")):
             keys = action.shown_keys()
@@ -148,6 +155,7 @@ class EncounterList(KeyedScreen):
         return lines
 
     def panes(self, cells: int, rows: int) -> Stack:
+        """Return the header, with any filter, and the list scrolled to the cursor."""
         lines = LazyLines(len(self.listed), lambda index: self._row(index, cells - 4))
         self._scroll.follow(range(self.at, self.at + 1), rows - 3)
         title = line((_("Encounters"), STRONG))
@@ -172,6 +180,7 @@ class EncounterList(KeyedScreen):
 
 
 def _stage_label(one: ListedEncounter) -> str:
+    """Return "prepared" or "ended", or else the round that the fight is in."""
     stages = {"prepared": _("prepared"), "ended": _("ended")}
     return stages.get(one.stage) or _("round {round}").format(round=one.round)
 
@@ -181,6 +190,7 @@ def _sides(one: ListedEncounter) -> str:
 
 
 def _size_and_round(one: ListedEncounter) -> str:
+    """Return text such as "5 combatants, round 2", with no round if it is 0."""
     count = ngettext("{count} combatant", "{count} combatants", one.combatants).format(
         count=one.combatants
     )
@@ -188,6 +198,7 @@ def _size_and_round(one: ListedEncounter) -> str:
 
 
 def _screen(desk: Desk) -> EncounterList:
+    """Return the list of encounters, which must be the desk's bottom view."""
     screen = desk.views[0]
     assert isinstance(screen, EncounterList)
     return screen
@@ -198,6 +209,7 @@ def _chosen(desk: Desk) -> ListedEncounter:
 
 
 def _needs_an_encounter(desk: Desk) -> str | None:
+    """Return why no encounter is selected, or None if one is."""
     screen = _screen(desk)
     if screen.listed:
         return None
@@ -205,6 +217,10 @@ def _needs_an_encounter(desk: Desk) -> str | None:
 
 
 def _open(desk: Desk) -> None:
+    """Open the selected encounter, or offer its backup if it is damaged.
+
+    Raise FileProblem for any other fault, or if no backup opens.
+    """
     try:
         desk.open(EncounterFile(_chosen(desk).path))
     except FileProblem as fault:
@@ -215,6 +231,7 @@ def _open(desk: Desk) -> None:
 
 
 def _offer_the_good_copy(desk: Desk, fault: FileProblem, kept: History) -> None:
+    """Drop the keys typed ahead, and offer to save the backup `kept` as a new file and open it."""
     path = fault.path
     offer = _("A good copy is kept, from round {round}. Open it as a new file?")
     cause = sentences.file_problem_sentence(FileProblem(fault.kind, Path(path.name), fault.detail))
@@ -231,11 +248,13 @@ def _offer_the_good_copy(desk: Desk, fault: FileProblem, kept: History) -> None:
 
 
 def _ask_name(desk: Desk, title: str, name: str, then: Callable[[str], object]) -> None:
+    """Open a form that requires a name, starting from `name`, and pass the answer to `then`."""
     field = Text(word("field", "name"), name, needed=True)
     ask(desk, title, [field], done=lambda: then(field.text))
 
 
 def _new(desk: Desk) -> None:
+    """Ask for a name, then save an empty encounter under it and open that."""
     _ask_name(
         desk,
         _("New encounter"),
@@ -245,6 +264,7 @@ def _new(desk: Desk) -> None:
 
 
 def _copy(desk: Desk) -> None:
+    """Ask for a name, save a copy of the selected encounter under it, and select the copy."""
     file = EncounterFile(_chosen(desk).path)
 
     def then(name: str) -> None:
@@ -254,9 +274,10 @@ def _copy(desk: Desk) -> None:
 
 
 def _rename(desk: Desk) -> None:
-    """Ask for a new name for the selected encounter, and apply it.
+    """Ask for a new name for the selected encounter, and apply it or show why it is refused.
 
     The file keeps its name, as a players' view or a script may be following it.
+    A party that the fight holds is updated too.
     """
     file = EncounterFile(_chosen(desk).path)
 
@@ -272,12 +293,14 @@ def _rename(desk: Desk) -> None:
 
 
 def rehearse(desk: Desk, file: EncounterFile) -> None:
+    """Open the rehearsal screen for a save, or show why it cannot be rehearsed."""
     from tui.screens.rehearsal import open_rehearsal  # the tracker starts faster without it
 
     open_rehearsal(desk, file)
 
 
 def _delete(desk: Desk) -> None:
+    """Move the selected encounter to the trash without asking, and say how to bring it back."""
     one, screen = _chosen(desk), _screen(desk)
     folder.move(one.path, folder.trash())
     screen.reload_list()
@@ -286,6 +309,7 @@ def _delete(desk: Desk) -> None:
 
 
 def _restore(desk: Desk) -> None:
+    """Ask which encounter to take out of the trash, then move it back and select it."""
     binned = folder.encounter_listing(folder.trash())
     choice = Pick(
         _("Encounter"),
@@ -300,10 +324,12 @@ def _restore(desk: Desk) -> None:
 
 
 def open_demo(desk: Desk) -> None:
+    """Save the example fight as a new encounter, and open it."""
     desk.open(folder.create(demo(_("Dockside ambush"), _("hold the door"))))
 
 
 def _needs_trash(_desk: Desk) -> str | None:
+    """Return a message if the trash is empty, or else None."""
     return None if any(folder.trash().glob("*.json")) else _("The trash is empty.")
 
 

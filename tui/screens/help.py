@@ -38,6 +38,7 @@ class Help(Pager):
         return [head + first, *(line(" " * KEY_CELLS, row) for row in rest)]
 
     def _lines(self, cells: int) -> list[Line]:
+        """Return the view's keys, then the roster's legend and the rule, if it has them."""
         about = self.about
         hints = (
             about.navigation()

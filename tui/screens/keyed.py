@@ -7,6 +7,8 @@ from tui.kit.view import Hint, View
 
 
 class KeyedScreen(View):
+    """A screen that looks each key up in a keymap, and leaves unbound ones to `navigate`."""
+
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         self.desk, self.keymap = desk, keymap
 
@@ -18,6 +20,7 @@ class KeyedScreen(View):
         return []
 
     def key(self, key: str) -> None:
+        """Start the key's action, or open its menu if it has no `run`. Navigate if unbound."""
         action = self.keymap.by_keys.get(key)
         if action is None:
             self.navigate(key)

@@ -89,11 +89,13 @@ class Layout:
 
     @property
     def magic_cells(self) -> int:
+        """Return the magic pane's width: the rest of the band, the side column, or the screen."""
         widths = {ScreenShape.BANDED: self.cells - 2 * CARD_CELLS, ScreenShape.COLUMNS: SIDE_CELLS}
         return widths.get(self.shape, self.cells)
 
     @cached_property
     def magic(self) -> list[Line]:
+        """Return the lines for the magic in play, drawn as a column on a wide screen."""
         draw = panels.magic_column if self.wide else panels.magic_lines
         return draw(self.encounter, inner_cells(self.magic_cells, self.border))
 
@@ -118,6 +120,7 @@ class Layout:
         return heights
 
     def _heights_below_roster(self, result: int) -> dict[str, int]:
+        """Return the heights by id of the cards, magic and log, for a result of `result` lines."""
         spare = self.room - self.order_rows - self.matrix_rows
         if self.shape is ScreenShape.COLUMNS:
             magic = min(len(self.magic) + 2, self.room // 3)
@@ -185,6 +188,7 @@ class Layout:
         return self.order(selected, Scroll(), self.order_rows).in_view()
 
     def card(self, c: Combatant, cells: int, rows: int) -> list[Line]:
+        """Return the lines inside a combatant's card, cached by combatant and height, not width."""
         if (c.id, rows) not in self._cards:
             self._cards[c.id, rows] = card(
                 self.encounter, c, inner_cells(cells, "box"), max(0, rows - 2)

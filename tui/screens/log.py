@@ -30,6 +30,8 @@ ALL_ROWS = 10_000
 
 
 class Log(View):
+    """The screen that lists the fight's steps, filtered by what is typed, to read or amend them."""
+
     screen = "log"
     rule = "amending"
 
@@ -59,14 +61,21 @@ class Log(View):
         return max(0, len(self._matches()) - 1 - self._from_end)
 
     def _go_to(self, at: int) -> None:
+        """Put the cursor on match number `at`, or on the nearest one if that is out of range."""
         last = max(0, len(self._matches()) - 1)
         self._from_end, self._lines_above = last - max(0, min(at, last)), 0
 
     def _acts_on_entry(self, key: str) -> bool:
+        """Return whether the key acts on an entry. Delete does not if it can erase search text."""
         erases = key == "delete" and self.search.at < len(self.query)
         return key in _ENTRY_ACTIONS and not erases
 
     def key(self, key: str) -> None:
+        """Close the log, act on the selected entry, move the cursor, or else edit the search.
+
+        Up and down first scroll an entry too tall to fit. Home and end go to the search if it
+        has text. A changed search selects its last match.
+        """
         matches, typed = self._matches(), self.query
         to = index_after_key(key, self._cursor(), len(matches))
         if key == "escape":
@@ -81,14 +90,17 @@ class Log(View):
             self._from_end = self._lines_above = 0
 
     def paste(self, text: str) -> None:
+        """Add the text, cut to the longest note, to the search, and select the last match."""
         self.search.insert(text[:LONGEST_NOTE])
         self._from_end = self._lines_above = 0
 
     def click(self, kind: str, which: str) -> None:
+        """Put the cursor on the clicked step."""
         if kind == "step" and int(which) in self._matches():
             self._go_to(self._matches().index(int(which)))
 
     def wheel(self, step: int) -> None:
+        """Move as the up or down key does, but stop at either end of the log."""
         if 0 <= self._cursor() + step < len(self._matches()) or (
             self._lines_below if step > 0 else self._lines_above
         ):
@@ -146,6 +158,7 @@ class Log(View):
         return [*before[len(before) - above :], *chosen, *after][:room]
 
     def panes(self, cells: int, rows: int) -> Stack:
+        """Return the header, with the search and the cursor's position, and the entries."""
         lines, matches = self._lines(cells - 2, max(1, rows - 1 - self.covered)), self._matches()
         search = line("  ", (_("Search"), QUIET), " ", self.search.show(cells // 2))
         count = f"{self._cursor() + 1 if matches else 0}/{len(matches)}"

@@ -17,10 +17,12 @@ class Pager(View):
         self._scroll, self._size = Scroll(), (80, 23)
 
     def _page(self) -> Pane:
+        """Return the pane with the content, at the size last drawn."""
         cells, rows = self._size
         return Pane("page", self.content(max(10, cells - 2)), cells, rows - 1, scroll=self._scroll)
 
     def key(self, key: str) -> None:
+        """Scroll by a line, by a page or to either end, or close on escape, enter, q, ? or F1."""
         if key in ("escape", "enter", "q", "?", "f1"):
             self.desk.pop()
             return
@@ -45,5 +47,6 @@ class Pager(View):
         ]
 
     def panes(self, cells: int, rows: int) -> Stack:
+        """Return the title and the page, and keep the size for scrolling."""
         self._size = cells, rows
         return VerticalStack([Pane("header", [line((self.title, TITLE))], cells, 1), self._page()])

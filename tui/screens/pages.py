@@ -14,6 +14,7 @@ from tui.who import require_selected
 
 
 def show_sheet(desk: Desk) -> None:
+    """Open a page with the selected combatant's whole sheet."""
     c = require_selected(desk)
     desk.push(
         Pager(
@@ -25,6 +26,7 @@ def show_sheet(desk: Desk) -> None:
 
 
 def show_magic(desk: Desk) -> None:
+    """Open a page that lists all the magic in play, in full."""
     desk.push(
         Pager(
             desk,
@@ -37,6 +39,8 @@ def show_magic(desk: Desk) -> None:
 
 
 def show_matrix(desk: Desk) -> None:
+    """Open a page with the whole tree of Matrix icons, as the GM sees it."""
+
     def lines(cells: int) -> list[Line]:
         branches, sides = icon_tree(desk.state, for_the_gm=True), sides_of(desk.state.everyone())
         return page_lines(branches, sides, cells) or [line(_("There is no icon."))]

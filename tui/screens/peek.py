@@ -12,6 +12,8 @@ from tui.screens.players import PlayersPage
 
 
 class PlayersViewPreview(View):
+    """A screen that shows the GM what the players see, until any key is pressed."""
+
     screen = "players"
 
     def __init__(self, desk: Desk) -> None:
@@ -19,12 +21,14 @@ class PlayersViewPreview(View):
         self._shown: tuple[History, PlayersPage] | None = None
 
     def key(self, key: str) -> None:
+        """Close the preview on any key."""
         self.desk.pop()
 
     def hints(self) -> list[Hint]:
         return [(key_name("escape"), _("back"))]
 
     def panes(self, cells: int, rows: int) -> Stack:
+        """Return the players' page for the current fight, even while the past is being amended."""
         today = self.desk.today
         if self._shown is None or self._shown[0] is not today:
             self._shown = today, PlayersPage(players_view(today, lines=LINES_SHOWN))
@@ -32,5 +36,6 @@ class PlayersViewPreview(View):
 
 
 def show(desk: Desk) -> None:
+    """Open the preview of the players' view, and warn if no side is set as theirs."""
     desk.push(PlayersViewPreview(desk))
     desk.say_if_no_players_side()

@@ -27,6 +27,8 @@ _STATE_CELLS = 19
 
 
 class PhonesScreen(View):
+    """The screen where players scan the table's link, and the GM gives and frees seats."""
+
     rule = "phones"
 
     def __init__(self, desk: Desk, phones: "Phones") -> None:
@@ -43,10 +45,13 @@ class PhonesScreen(View):
         return [*here, *((seat.name, seat) for seat in away)]
 
     def _selected(self) -> Seat | None:
+        """Return the seat under the cursor, or None if that place is free or there is none."""
         places = self._places()
         return places[min(self.at, len(places) - 1)][1] if places else None
 
     def _confirm(self, title: str, warning: str, act: Callable[[], object]) -> None:
+        """Open a form that shows `warning`. If the GM confirms, close it and call `act`."""
+
         def done() -> None:
             self.desk.pop()
             act()
@@ -54,6 +59,7 @@ class PhonesScreen(View):
         ask(self.desk, title, [], rule=self.rule, info=lambda: [warning], done=done)
 
     def _close(self) -> None:
+        """Close the table to the phones, leave this screen, and say so."""
         opening.close_table(self.desk)
         self.desk.pop()
         self.desk.say(_("The table is closed. The phones come back when you open it again."))
@@ -62,7 +68,10 @@ class PhonesScreen(View):
         return next(iter(self.phones.table.requests.waiting()), None)
 
     def _answer(self, request: "SeatRequest", *, agreed: bool) -> None:
-        """Grant or decline a seat request, but only if the GM has had time to see it."""
+        """Grant or decline a seat request, but only if the GM has had time to see it.
+
+        Otherwise, tell them to read it first, and drop the keys typed ahead.
+        """
         if self._requests.seen(self.desk.key_age) is request:
             answer_request(self.desk, request, agreed=agreed)
         else:
@@ -73,6 +82,11 @@ class PhonesScreen(View):
         self._requests.painted()
 
     def key(self, key: str) -> None:
+        """Go back, move the cursor, or run the key's action.
+
+        f or delete frees the seat, y grants the first seat request and Y declines it, r renews
+        all links after asking, and c closes the table.
+        """
         seats, seat = self.phones.table.seats, self._selected()
         if key in ("escape", "enter", "q", "Q"):
             self.desk.pop()
@@ -90,16 +104,19 @@ class PhonesScreen(View):
             self._close()
 
     def click(self, kind: str, which: str) -> None:
+        """Put the cursor on the clicked seat."""
         if kind == "seat":
             self.at = int(which)
 
     def hints(self) -> list[Hint]:
+        """Return the keys, with those to answer a request or free a seat only where they apply."""
         freeing = [("f", _("free the seat"))] if self._selected() else []
         others = [("r", _("renew links")), ("c", _("close the table")), ("↑↓", _("choose"))]
         asked = [("y", _("give the seat")), ("Y", _("decline"))] if self._first_request() else []
         return [(key_name("escape"), _("back")), *asked, *freeing, *others]
 
     def _seat_status(self, seat: Seat | None) -> Line:
+        """Return "free" for no seat, or else "a new phone asks", "seated" or "dropped"."""
         if seat is None:
             return line((_("free"), QUIET))
         if (request := self._first_request()) and request.seat == seat:
@@ -111,9 +128,11 @@ class PhonesScreen(View):
         return [(label, self._seat_status(seat)) for label, seat in self._places()]
 
     def poll(self) -> bool:
+        """Return whether this screen is on top and its seats have changed since they were drawn."""
         return self.desk.views[-1] is self and self._seat_statuses() != self._shown
 
     def _seat_lines(self, advice: str, cells: int, rows: int) -> list[Line]:
+        """Return `advice` and the seats that fit, and record the statuses and request drawn."""
         self._shown = states = self._seat_statuses()
         self._requests.draw(self._first_request())
         head = [(), *wrap(line(advice), cells), ()]
@@ -133,6 +152,10 @@ class PhonesScreen(View):
         ]
 
     def panes(self, cells: int, rows: int) -> Stack:
+        """Return the link, and the seats beside its QR code.
+
+        The code is left out if it does not fit, or on an ASCII or colorless terminal.
+        """
         inner, link = max(20, cells - 2), self.phones.link
         title = line((_("Phones"), TITLE), "  ", (link, STRONG))
         head = [title] if width(title) <= inner else wrap(line((link, STRONG)), inner)
@@ -154,7 +177,10 @@ class PhonesScreen(View):
 
 
 def show(desk: Desk) -> None:
-    """Show the phones' screen. If the table is closed, first ask where to open it."""
+    """Show the phones' screen, and warn if no side is set as the players'.
+
+    If the table is closed, first ask where to open it.
+    """
     if desk.phones:
         desk.push(PhonesScreen(desk, desk.phones))
         desk.say_if_no_players_side()

@@ -88,6 +88,10 @@ class PlayersPage:
         return [row, *(line(" " * _INDENT) + more for more in flow(rest, cells - _INDENT, 2))]
 
     def _order(self, cells: int, rows: int) -> Pane:
+        """Return the turn order in at most `rows`, scrolled to whoever has the turn.
+
+        Player characters show their numbers, and the others only roughly how hurt they are.
+        """
         view, inner = self.view, cells - 2
         roster = Roster(view.known, 0)
         names = name_column_width((seen.who for seen in view.order), inner - 60)
@@ -122,6 +126,7 @@ class PlayersPage:
                 yield result_lines
 
     def _log(self, cells: int, rows: int) -> Pane:
+        """Return the pane of the latest results that fit, with all but the newest dimmed."""
         lines = list[Line]()
         for result_lines in self._results(cells, rows - 1):
             lines[:0] = (
@@ -133,6 +138,7 @@ class PlayersPage:
         return Pane("log", shown, cells, rows, "rule", line((_("Log"), STRONG)))
 
     def _matrix(self, cells: int, most: int) -> Pane:
+        """Return the pane of the icons the players know, in at most `most` rows, or 0 if empty."""
         branches = tree_in_play(self.view.known, for_the_gm=False)
         rows = rows_needed(branches, cells - 2, min(most - 1, _MOST_MATRIX_ROWS), rated=False)
         lines, cut = pane_lines(branches, self.colors, cells - 2, rows, rated=False)
@@ -141,7 +147,10 @@ class PlayersPage:
         return Pane("matrix", lines, cells, len(lines) + bool(lines), "rule", title)
 
     def _banner(self, cells: int, *, tall: bool) -> list[Line]:
-        """Return a full-width band that says whose turn it is, to be read across a room."""
+        """Return a full-width band that says whose turn it is, to be read across a room.
+
+        It is empty if nobody in sight has the turn.
+        """
         names = {seen.who.id: name(seen.who).upper() for seen in self.view.order}
         if self.view.turn not in names:
             return []
@@ -152,6 +161,7 @@ class PlayersPage:
         return [styled(fit(line(row.center(cells)), cells), TURN) for row in rows]
 
     def _header(self, title: Line, cells: int, rows: int) -> Pane:
+        """Return the pane with the title, round and clock, above the banner of whose turn it is."""
         view = self.view
         round = (
             _("Round {round}").format(round=view.known.round)
@@ -163,6 +173,7 @@ class PlayersPage:
         return Pane("header", lines, cells, len(lines))
 
     def panes(self, title: Line, cells: int, rows: int) -> Stack:
+        """Return the whole page. Rows go to the order, then the last result, Matrix and magic."""
         header = self._header(title, cells, rows)
         room = max(0, rows - header.rows)
         order = self._order(cells, room - _LEAST_LOG_ROWS if room > 4 * _LEAST_LOG_ROWS else room)

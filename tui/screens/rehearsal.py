@@ -39,6 +39,8 @@ _ROOMY = 22  # rows beside the combatants', from which the parts are spaced out
 
 
 def _verdict_options() -> list[Option]:
+    """Return an option for each difficulty, with the least chance to win that earns it."""
+
     def about(least: float) -> str:
         return _("{share} to win, or more").format(share=percent(Fraction(least))) if least else ""
 
@@ -46,6 +48,8 @@ def _verdict_options() -> list[Option]:
 
 
 class _RehearsalScreen(View):
+    """The screen that shows the odds as a fight is played many times, and tries group sizes."""
+
     rule = "rehearsing"
 
     def __init__(self, desk: Desk, bench: Bench) -> None:
@@ -59,6 +63,10 @@ class _RehearsalScreen(View):
         )
 
     def poll(self) -> bool:
+        """Collect new results and advance any search, and return whether to redraw.
+
+        Start over if the save has changed. On an OSError, stop the runs and show an alarm.
+        """
         bench = self.bench
         if bench.file.history is not bench.source:
             return self._start_over()
@@ -83,6 +91,7 @@ class _RehearsalScreen(View):
         self.bench.stop()
 
     def _title(self, version: Version) -> Line:
+        """Return a version's changed counts or "As it stands", marked if current of several."""
         combatants = self.bench.base.combatants
         groups = (f"{combatants[id].sheet.name} ×{n}" for id, n in version.counts.items())
         here = version is self.bench.current and len(self.bench.versions) > 1
@@ -90,6 +99,7 @@ class _RehearsalScreen(View):
         return line((f"► {text}", CURSOR) if here else (text, STRONG))
 
     def _trial(self, version: Version) -> Trial:
+        """Return a version's column for the table, featuring the players' chosen tactics."""
         both = version.results, version.well.results
         return Trial(self._title(version), version.encounter, both[self.bench.well], both)
 
@@ -97,6 +107,7 @@ class _RehearsalScreen(View):
         return RehearsalTable(list(map(self._trial, self.bench.shown())), cells)
 
     def _selected(self) -> str:
+        """Return the id of the combatant under the cursor, or of the last if past the end."""
         combatants = self._table().people
         return combatants[min(self.at, len(combatants) - 1)].id
 
@@ -108,7 +119,10 @@ class _RehearsalScreen(View):
         return group
 
     def _change(self, group: list[Combatant], change: Callable[[], object]) -> None:
-        """Run `change`, which resizes a group, and keep the cursor in that group."""
+        """Run `change`, which resizes a group, and show why if it is refused.
+
+        The cursor stays in that group, or goes to the top if the group is gone.
+        """
         selected = self._selected()
         try:
             change()
@@ -118,6 +132,7 @@ class _RehearsalScreen(View):
         self.at = next((ids.index(id) for id in (selected, group[0].id) if id in ids), 0)
 
     def _resize(self, step: int) -> None:
+        """Try the selected group with `step` more members, or show why that cannot be done."""
         if group := self._group():
             self._change(group, lambda: self.bench.resize(group, step))
 
@@ -142,7 +157,7 @@ class _RehearsalScreen(View):
         ask(self.desk, title, [verdict, well], rule=self.rule, done=done, dial=well, verb=_("find"))
 
     def _go_on_searching(self) -> bool:
-        """Advance the search for a group's size, if any. Return whether to redraw."""
+        """Advance any search for a group's size, and announce its end. Return whether to redraw."""
         if self.bench.search is None:
             return False
         (search, group), before = self.bench.search, self.bench.current
@@ -152,7 +167,7 @@ class _RehearsalScreen(View):
         return self.bench.search is None or self.bench.current is not before
 
     def _ask_sides(self) -> None:
-        """Open the alliances form, and then a new rehearsal."""
+        """Open the rehearsed save if it is not open, the alliances form, then a new rehearsal."""
         desk, bench = self.desk, self.bench
         if desk.file is not bench.file:
             desk.open(bench.file)
@@ -161,7 +176,7 @@ class _RehearsalScreen(View):
         alliances(desk, bench.base, lambda: _open(desk, bench.file, bench.meters, bench.sharp_foes))
 
     def _apply(self) -> None:
-        """Apply the group sizes being tried to the real encounter."""
+        """Open the real encounter and apply the group sizes being tried, or say there are none."""
         desk, counts = self.desk, self.bench.current.counts
         if not counts:
             desk.say(_("Nothing to apply: try another size of a group with ←→."))
@@ -172,6 +187,7 @@ class _RehearsalScreen(View):
             desk.notice = sentences.events_line(step.outcome.events)
 
     def _ask_distance(self) -> None:
+        """Ask for the distance between the sides, and restart the rehearsal with it."""
         meters = Number(_("Distance (m)"), self.bench.meters, 0, MOST_MINUTES, stop=True)
 
         def done() -> None:
@@ -182,6 +198,10 @@ class _RehearsalScreen(View):
         ask(self.desk, _("Between the sides"), [meters], rule=self.rule, done=done)
 
     def key(self, key: str) -> None:
+        """Run the key's action, as `hints` names it, or else move the cursor.
+
+        Escape stops a running rehearsal, and closes an idle one. Enter changes the real save.
+        """
         bench = self.bench
         if key == "escape" and bench.running:
             bench.stop()
@@ -212,10 +232,12 @@ class _RehearsalScreen(View):
             self.at = to
 
     def click(self, kind: str, which: str) -> None:
+        """Put the cursor on the clicked combatant."""
         if kind == "entry":
             self.at = int(which)
 
     def hints(self) -> list[Hint]:
+        """Return the keys, with "apply" only for changed sizes and "resume" only when stopped."""
         bench = self.bench
         hints = [(key_name("escape"), _("stop") if bench.running else _("back"))]
         if bench.current.counts:
@@ -228,6 +250,7 @@ class _RehearsalScreen(View):
         return [*hints, ("↑↓", _("choose"))]
 
     def _header(self, cells: int) -> Pane:
+        """Return the top line: the rehearsal's settings, and the awaited runs' mean progress."""
         bench = self.bench
         runs = bench.awaited()
         state = progress_line(
@@ -240,6 +263,8 @@ class _RehearsalScreen(View):
         return Pane("header", [spread(title, state, cells - 2)], cells, 1)
 
     def _row_drawer(self, table: RehearsalTable, cells: int) -> Callable[[int], Line]:
+        """Return a function that draws a combatant's row by index, highlighted if selected."""
+
         def draw(index: int) -> Line:
             c = table.people[index]
             if index != self.at:
@@ -250,6 +275,7 @@ class _RehearsalScreen(View):
         return draw
 
     def panes(self, cells: int, rows: int) -> Stack:
+        """Return the header, results and notes, and tell the bench how many versions fit."""
         bench = self.bench
         inner = max(40, cells - 2)
         bench.columns = max(2, min((inner - _LABEL_CELLS) // (LEAST_COLUMN + 2), _MOST_COLUMNS))
@@ -280,6 +306,7 @@ class _RehearsalScreen(View):
 
 
 def _open(desk: Desk, file: EncounterFile, meters: int, sharp_foes: bool) -> None:
+    """Open a rehearsal of the save with these settings, or show why it is refused."""
     try:
         desk.push(_RehearsalScreen(desk, Bench(file, meters, sharp_foes=sharp_foes)))
     except Refused as refused:
@@ -292,4 +319,5 @@ def _open(desk: Desk, file: EncounterFile, meters: int, sharp_foes: bool) -> Non
 
 
 def open_rehearsal(desk: Desk, file: EncounterFile) -> None:
+    """Open a rehearsal at the usual distance with careless foes, or show why it is refused."""
     _open(desk, file, USUAL_METERS, False)

@@ -26,6 +26,7 @@ def _round_heading(number: int) -> Line:
 
 
 def _step_lines(outcome: Outcome, sides: tuple[str, ...], cells: int) -> list[Line]:
+    """Return the lines for a step's events and rolls, leaving out changes of turn and round."""
     events = tuple(said for said in outcome.events if said.kind not in ("turn", "round"))
     after = outcome.encounter
     entry = Entry(after.round, after.clock, events, outcome.rolls, gauges_of(outcome))
@@ -68,33 +69,40 @@ class SampleFightPage(Pager):
         """Show the first of the fights played `well` if given, or else the first of `fights`."""
         super().__init__(desk, "", self._lines)
         self._careless, self._well, self._fights = fights, well, well or fights
-        self._play(0, 78)
+        self._start_fight(0, 78)
 
-    def _play(self, number: int, cells: int) -> None:
+    def _start_fight(self, number: int, cells: int) -> None:
+        """Set the title and start over with fight `number`, which is played as it is read."""
         manner = _("playing well") if self._fights is self._well else _("careless")
         self.title = f"{_('Sample fight {number}').format(number=number + 1)} · {manner}"
         self._number, self._cells, self._lines_so_far = number, cells, list[Line]()
         self._rest = sample_lines(self._fights, number, cells)
 
     def _lines(self, cells: int) -> list[Line]:
+        """Play a little past the scroll position, and return the log so far.
+
+        A new width plays the fight again from its start.
+        """
         if cells != self._cells:
-            self._play(self._number, cells)
+            self._start_fight(self._number, cells)
             self._scroll.top = min(self._scroll.top, _LINES_AHEAD)
         missing = self._scroll.top + _LINES_AHEAD - len(self._lines_so_far)
         self._lines_so_far += islice(self._rest, max(0, missing))
         return self._lines_so_far
 
     def key(self, key: str) -> None:
+        """Show the next fight on n, switch the players' tactics on w, or else act as a pager."""
         if key == "n":
-            self._play(self._number + 1, self._cells)
+            self._start_fight(self._number + 1, self._cells)
             self._scroll.top = 0
         elif key == "w" and self._well:
             self._fights = self._careless if self._fights is self._well else self._well
-            self._play(self._number, self._cells)
+            self._start_fight(self._number, self._cells)
             self._scroll.top = 0
         else:
             super().key(key)
 
     def hints(self) -> list[Hint]:
+        """Return the pager's keys, after those for another fight and any other tactics."""
         other = _("careless") if self._fights is self._well else _("playing well")
         return [("n", _("another fight")), *[("w", other)] * bool(self._well), *super().hints()]

@@ -22,7 +22,10 @@ from tui.screens.pager import Pager
 
 
 def award(desk: Desk) -> None:
-    """Open the form that awards karma, by default to the ticked rows or the players' side."""
+    """Open the form that awards karma, by default to the ticked rows or the players' side.
+
+    Afterward, show the summary again if it was open, or else remind of a party not held.
+    """
     ours, on_the_page = desk.state.players_sides(), isinstance(desk.views[-1], _Summary)
     party = choices.matching_combatants(desk, lambda c: c.side in ours and not (c.spirit or c.dead))
     usual = ticked_ids(desk) or tuple(c.id for c in party)
@@ -35,11 +38,14 @@ def award(desk: Desk) -> None:
 
 
 class _Summary(Pager):
+    """The page that sums up the fight for the GM, from which karma can be awarded."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, _("The fight on one page"), self._lines)
         self._cached_lines: tuple[History, int, list[Line]] | None = None
 
     def _lines(self, cells: int) -> list[Line]:
+        """Return the summary's lines, rebuilt only when the history or width has changed."""
         history = self.desk.history
         if not self._cached_lines or self._cached_lines[:2] != (history, cells):
             sections = gm_sections(history.state, entries(history))
@@ -47,6 +53,7 @@ class _Summary(Pager):
         return self._cached_lines[2]
 
     def key(self, key: str) -> None:
+        """Open the karma form on k if the fight has combatants, or else act as a pager."""
         if key == "k" and self.desk.state.combatants:
             award(self.desk)
         else:

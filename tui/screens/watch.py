@@ -30,15 +30,21 @@ class Watch(Console):
 
     @property
     def theme(self) -> str:
+        """Return the theme that was given, or else the tracker's own dark one."""
         return self._theme or OWN_THEMES[0]
 
     def key(self, key: str) -> None:
+        """Quit on q, ctrl+c or ctrl+q, and ignore other keys."""
         self.done = key in ("q", "ctrl+c", "ctrl+q")
 
     def poll(self) -> bool:
         return self._save.poll()
 
     def frame(self, cells: int, rows: int) -> Frame:
+        """Return the players' page, or a summary or notice when following between fights.
+
+        The title warns while the save is awaited, or if a chosen side has nobody on it.
+        """
         save, view = self._save, self._save.view
         title = line((_("Players' view"), TITLE))
         if save.waiting:

@@ -30,6 +30,7 @@ from sr54.words.terms import name
 
 
 def _combatant_json(encounter: Encounter, c: Combatant) -> dict[str, Any]:
+    """Return a combatant's state as their entry in `summary`, secrets included."""
     ties = "master", "force", "services", "bound", "banished", "type", "task", "remote", "expires"
     return {
         "name": name(c),
@@ -60,6 +61,7 @@ def _combatant_json(encounter: Encounter, c: Combatant) -> dict[str, Any]:
 
 
 def _node_json(node: Node) -> dict[str, Any]:
+    """Return a node's entry in `summary`, with more keys if it has an icon or a user."""
     shown = {
         "name": name(node.who),
         "kind": node.kind,

@@ -23,6 +23,7 @@ from sr54.words.refusals import REFUSALS, WARNINGS
 
 
 def _checked_seed(seed: int | None) -> int | None:
+    """Return the seed, or raise `ValueError` if it is neither an `int` nor None."""
     if seed is not None and type(seed) is not int:
         raise ValueError(f"seed must be a whole number, not {seed!r}")
     return seed

@@ -20,6 +20,8 @@ class AddressProblem(Exception):
 
 
 class Address(NamedTuple):
+    """An IP address and a port, which print as HOST:PORT, with brackets around an IPv6 host."""
+
     host: str
     port: int
 
@@ -32,7 +34,10 @@ class Address(NamedTuple):
 
 
 def own_hosts() -> dict[str, str]:
-    """Return this machine's IP addresses, each with its interface's name, the likeliest first."""
+    """Return this machine's IP addresses, each with its interface's name, the likeliest first.
+
+    Private addresses come first, then loopback, then public. Link-local ones are left out.
+    """
     import ifaddr
 
     found = {
@@ -46,12 +51,16 @@ def own_hosts() -> dict[str, str]:
 
 
 def _unknown_host_error(host: str) -> AddressProblem:
+    """Return the error for a host that is not this machine's, listing its real addresses."""
     text = _("“{host}” is not an address of this machine, which has {hosts}.")
     return AddressProblem(clean(text.format(host=host, hosts=", ".join(own_hosts()))))
 
 
 def parse_address(text: str) -> Address:
-    """Parse ADDRESS:PORT, or raise `AddressProblem`. Port 0 means any free port."""
+    """Parse ADDRESS:PORT, or raise `AddressProblem`. Port 0 means any free port.
+
+    The address is "localhost" or an IP address. A wildcard such as 0.0.0.0 is refused.
+    """
     host, colon, port = text.strip().rpartition(":")
     if not (colon and port.isascii() and port.isdigit() and len(port) < 6) or int(port) > MOST_PORT:
         example = _("Give an address and a port, such as {example}.")

@@ -67,6 +67,7 @@ class Phones:
         return trouble
 
     def close(self) -> None:
+        """Stop the server if it has started, release the table's lock and close the socket."""
         if self._server:
             self._server.stop()
         self._held.close()

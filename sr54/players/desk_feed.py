@@ -87,6 +87,11 @@ class DeskFeed:
         self._gates: dict[Seat, Gate] = {}
 
     def _build_gate(self, salt: str, reader: str | None = None) -> Gate:
+        """Build the gate to the fight on show, for everyone or for the hidden character `reader`.
+
+        Its log is empty before the fight, the last results during it, and whole after it.
+        Outside a fight, it shows only the players' own side.
+        """
         lines = {"waiting": 0, "under_way": RESULTS_SHOWN, "ended": None}[self._stage_shown]
         return Gate(
             self._on_show,
@@ -137,11 +142,13 @@ class DeskFeed:
         return self._handout
 
     def questions(self) -> Mapping[Seat, OpenQuestions]:
+        """Update and return what the GM's open dice step asks of each seat."""
         gates = {id: self._gates[seat] for id, seat in self.seated().items()}
         by_id = self._questions.follow(self._desk.open_dice(), gates)
         return {self._seats[id]: questions for id, questions in by_id.items()}
 
     def answer(self, seat: Seat, reply: PhoneReply) -> None:
+        """Put a seat's reply in the GM's dice step, or raise `Rejected` with nothing changed."""
         id = next((id for id, held in self.seated().items() if held == seat), None)
         self._questions.answer(id, reply)
 

@@ -31,6 +31,7 @@ class WatchedSave:
         self._rebuild_view()
 
     def _reload_file(self) -> None:
+        """Reread the save, or the fight now played if it `follows`. Set `waiting` on failure."""
         self.waiting = True
         with suppress(FileProblem):
             path = folder.fight_being_played() if self.follows else None
@@ -41,6 +42,7 @@ class WatchedSave:
             self.waiting = bool(self._file and not self._file.readable)
 
     def _rebuild_view(self) -> None:
+        """Rebuild `view` if the history changed. Following between fights, it hides other sides."""
         if self._file is None or self._file.history is self._shown:
             return
         history = self._shown = self._file.history

@@ -30,16 +30,16 @@ class Bench:
         self.stop()
         self.source = self.file.history
         self.base, self.borrowed = with_borrowed_party(self.source, self.file.path)
-        self.versions = [self._version({})]
+        self.versions = [self._build_version({})]
         self._select_version(counts)
 
-    def _version(self, counts: dict[str, int]) -> Version:
+    def _build_version(self, counts: dict[str, int]) -> Version:
         return Version(self.base, counts, self.meters, sharp_foes=self.sharp_foes)
 
     def _select_version(self, counts: dict[str, int]) -> None:
         """Make the version with these group sizes the current one, creating it if it is new."""
         known = next((one for one in self.versions if one.counts == counts), None)
-        self.current = known or self._version(counts)
+        self.current = known or self._build_version(counts)
         if counts:
             self.versions = [*(v for v in self.versions if v is not known), self.current]
         self.stopped = False
@@ -57,6 +57,7 @@ class Bench:
 
     @property
     def running(self) -> bool:
+        """Whether a search is on, or an awaited run is unfinished and has not been stopped."""
         return bool(self.search) or not (self.stopped or all(r.finished for r in self.awaited()))
 
     def advance(self) -> bool:
@@ -73,6 +74,7 @@ class Bench:
         return moved_on
 
     def stop(self) -> None:
+        """Stop every run and end any search, keeping the results so far."""
         self.stopped, self.search = True, None
         for version in self.versions:
             version.stop()
@@ -104,7 +106,7 @@ class Bench:
     def _least_count(self, group: list[Combatant]) -> int:
         """Return 0 if the fight can be rehearsed for the same side without the group, else 1."""
         try:
-            without = self._version(self._counts_with(group, 0))
+            without = self._build_version(self._counts_with(group, 0))
         except Refused:
             return 1
         return 0 if without.ours == self.current.ours else 1

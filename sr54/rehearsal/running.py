@@ -33,6 +33,7 @@ _FIGHTS_WORTH_A_WORKER = 10
 
 
 def _cores() -> int:
+    """Return how many cores this process may use on Linux, or else how many the machine has."""
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -120,7 +121,7 @@ class Rehearsal:
     def wait(self, seconds: float | None = None) -> bool:
         """Wait up to `seconds`, or to the end, and return whether the rehearsal is over.
 
-        Raise `ChildProcessError` if a worker has failed.
+        If a worker has failed, stop the others and raise `ChildProcessError`.
         """
         _done, running = wait(self._feeding, seconds)
         failures = [worker.returncode for worker in self._workers if worker.returncode]
@@ -131,6 +132,7 @@ class Rehearsal:
         return not running
 
     def stop(self) -> None:
+        """Kill the workers and wait for their threads to end, keeping the results so far."""
         self._stopped = True
         for worker in self._workers:
             worker.kill()

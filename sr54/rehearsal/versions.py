@@ -40,6 +40,7 @@ class Run:
         return True
 
     def stop(self) -> None:
+        """Stop the rehearsal if it is running, keeping its results. `advance` starts it anew."""
         if self._running:
             self._running.stop()
         self._running = None

@@ -30,6 +30,7 @@ def language() -> str:
 
 
 def set_language(language: str) -> None:
+    """Set the language of all later messages, for the whole process, without checking it."""
     global _language
     _language = language
 
@@ -66,6 +67,7 @@ class Noun(str):
 
     @classmethod
     def of(cls, alone: str, within: str) -> "Noun":
+        """Return a name that reads `alone` by itself, and `within` inside a sentence."""
         noun = cls(alone)
         noun.within = within
         return noun
@@ -80,6 +82,8 @@ class _French(str):
     """A message whose “de {who}” becomes “d'Elsamilie” or “de l'Esprit” when it is filled in."""
 
     def format(self, *args: object, **values: object) -> str:
+        """Fill in the message, giving a `Noun` its article after a word, and eliding “de”."""
+
         def with_article(found: re.Match[str]) -> str:
             if not isinstance(noun := values.get(found[1]), Noun):
                 return found[0]

@@ -18,6 +18,7 @@ _BLANK = "", ""
 
 
 def _escape_markdown(text: str) -> str:
+    """Return the text with its Markdown escaped, and no control characters or leading spaces."""
     escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", clean(text).lstrip())
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # or it would open a list
 
@@ -25,13 +26,15 @@ def _escape_markdown(text: str) -> str:
 def _markdown_page(title: str, lines: Iterable[tuple[str, str]], spelled: Spelling) -> str:
     """Return a Markdown page from a title and lines, each a Markdown prefix and a text.
 
-    `spelled` is applied to the text before escaping, as it can bring in markup.
+    An empty title becomes "Recap". `spelled` is applied to the text before escaping, as it can
+    bring in markup.
     """
     marked = ("# ", title or _("Recap")), *lines
     return "\n".join(mark + _escape_markdown(spelled(text)) for mark, text in marked)
 
 
 def summary_page(title: str, sections: Sections, spelled: Spelling = str) -> str:
+    """Return a summary as a Markdown page, with a heading and a list for each section."""
     lines = []
     for heading, texts in sections.items():
         lines += [_BLANK, ("## ", heading), *(("- ", text) for text in texts)]
@@ -39,7 +42,7 @@ def summary_page(title: str, sections: Sections, spelled: Spelling = str) -> str
 
 
 def recap_page(title: str, log: Iterable[Entry], spelled: Spelling = str) -> str:
-    """Return the log as a Markdown page, with a heading for each round."""
+    """Return the log as a Markdown page, with a heading for each round and no turn changes."""
     lines, heading = [], None
     for entry in log:
         events = [said for said in entry.events if said.kind not in ("turn", "round")]

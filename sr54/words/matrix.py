@@ -25,6 +25,7 @@ class Branch(NamedTuple):
 
 
 def node_name(encounter: Encounter, id: str) -> str:
+    """Return the display name of the icon with this id, or else of the combatant."""
     if icon := encounter.icons.get(id):
         return name(icon_who(encounter, icon))
     return name(encounter.combatants[id])
@@ -51,6 +52,7 @@ def structure_text(machine: Icon) -> str:
 
 
 def weapon_names(weapons: tuple[str | Weapon, ...]) -> list[str]:
+    """Return the names of weapons given whole or by id, skipping ids that the armory lacks."""
     known = (ARMORY.get(arm) if isinstance(arm, str) else arm for arm in weapons)
     return [term(arm.term) for arm in known if arm]
 

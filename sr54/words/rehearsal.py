@@ -25,7 +25,7 @@ _MOST_NAMED = 4
 def verdict_side(encounter: Encounter, sides: Collection[str]) -> str:
     """Return the side that the verdict is about: the players', else "runners", else the first.
 
-    It is never a side of bystanders.
+    It is never a side of bystanders, and is "" if there is no other.
     """
     camps = Camps(encounter)
     fighting = {side_key(side): side for side in sides if camps.of(side) is not None}
@@ -34,6 +34,7 @@ def verdict_side(encounter: Encounter, sides: Collection[str]) -> str:
 
 
 def side_name(side: str) -> str:
+    """Return a side's name, or "no side" if it is empty."""
     return side or _("no side")
 
 
@@ -58,6 +59,7 @@ def _verdict_fields(results: Results, side: str) -> dict[str, str]:
 
 
 def verdict_sentence(results: Results, side: str) -> str:
+    """Return a sentence with a side's verdict, and its chances to win and to lose someone."""
     text = _("{verdict} for {side}: {wins} to win, {deaths} that one ends up dying or dead.")
     return text.format(**_verdict_fields(results, side))
 
@@ -130,25 +132,27 @@ def rehearsal_cautions(encounter: Encounter, meters: int) -> list[str]:
     manned = {machine.id for c in fighters for machine in machines_of(encounter, c)}
     armed = armed_machines(encounter)
     if idle_machines := [node_name(encounter, one.id) for one in armed if one.id not in manned]:
-        said.append(_("Nobody can fire {machines}.").format(machines=_first_names(idle_machines)))
+        said.append(
+            _("Nobody can fire {machines}.").format(machines=_join_first_few(idle_machines))
+        )
     if unarmed:
         text = ngettext(
             "{who} has no weapon and no attack spell, and fights bare-handed.",
             "{who} have no weapon and no attack spell, and fight bare-handed.",
             len(unarmed),
         )
-        said.append(text.format(who=_first_names(unarmed)))
+        said.append(text.format(who=_join_first_few(unarmed)))
     if far:
         text = ngettext(
             "{who} cannot attack at {meters} m, and never closes in.",
             "{who} cannot attack at {meters} m, and never close in.",
             len(far),
         )
-        said.append(text.format(who=_first_names(far), meters=meters))
+        said.append(text.format(who=_join_first_few(far), meters=meters))
     return said
 
 
-def _first_names(names: list[str]) -> str:
+def _join_first_few(names: list[str]) -> str:
     """Join the first few names with commas, with an ellipsis if there are more."""
     return ", ".join(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "…"])
 
@@ -211,6 +215,7 @@ def borrowed_party_sentence(origin: str) -> str:
 
 
 def process_failure_sentence(error: OSError) -> str:
+    """Return a sentence that says a rehearsal's worker process failed, and why."""
     return _("The rehearsal broke off: one of its processes failed ({detail}).").format(
         detail=clean(str(error.strerror or error))
     )

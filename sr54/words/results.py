@@ -73,12 +73,14 @@ class StepResult(NamedTuple):
 
 
 def _boxes_text(count: int, kind: str) -> str:
+    """Return a count of boxes as "3 stun", or as "3 physical" for any other kind."""
     if kind == "stun":
         return ngettext("{count} stun", "{count} stun", count).format(count=count)
     return ngettext("{count} physical", "{count} physical", count).format(count=count)
 
 
 def _damage_line(facts: Mapping[str, Any], arithmetic: str = "") -> PersonResult:
+    """Return a person's line for the stun or physical boxes taken, or "no damage" for none."""
     count, kind = facts["boxes"], facts["kind"].id
     if not count:
         return PersonResult(facts["who"], _("no damage"), arithmetic=arithmetic)
@@ -87,6 +89,7 @@ def _damage_line(facts: Mapping[str, Any], arithmetic: str = "") -> PersonResult
 
 
 def _icon_damage_line(kind: str, facts: Mapping[str, Any]) -> PersonResult:
+    """Return the line for boxes marked on an icon or machine, with its total and sum if known."""
     count = facts["boxes"]
     boxes = ngettext("{count} box", "{count} boxes", count)
     if kind in ("icon_struck", "persona_marked"):

@@ -44,6 +44,7 @@ _NO_BOXES = {
 
 
 def _format_fact(key: str, value: Fact) -> str:
+    """Return an event's fact as text. A number's `key` can make it a time, duration or modifier."""
     match value:
         case Who():
             return name(value)
@@ -99,6 +100,7 @@ def _format_event(sentences: Mapping[Any, Sentence], said: Event) -> str:
 
 
 def event_sentence(said: Event) -> str:
+    """Return an event's sentence for the log. A malformed event reads as an unreadable line."""
     return _format_event(
         EVENTS_WITHOUT_SERVICE if said.facts.get("service") == "" else EVENTS, said
     )
@@ -125,6 +127,7 @@ def refusal_sentence(said: Event) -> str:
 
 
 def file_problem_sentence(fault: FileProblem) -> str:
+    """Return the sentence that explains a problem with a file, with its path and any detail."""
     detail = (
         refusal_sentence(fault.detail)
         if isinstance(fault.detail, Event)
@@ -204,7 +207,7 @@ def traded_dice(roll: Roll) -> list[Part]:
 
 
 def pool_parts(roll: Roll, *, short: bool = False) -> str:
-    """Return the sum that gives a roll's number of dice, without its total."""
+    """Return the sum behind a roll's dice, without its total, or "cannot defend" if helpless."""
     if roll.source == "helpless":
         return _("cannot defend")
     pool = roll.pool
@@ -213,7 +216,7 @@ def pool_parts(roll: Roll, *, short: bool = False) -> str:
 
 
 def pool_sum(roll: Roll, *, short: bool = False) -> str:
-    """Return the sum that gives a roll's number of dice, with its total."""
+    """Return the sum behind a roll's dice, with its total, or "cannot defend" if helpless."""
     parts = pool_parts(roll, short=short)
     return parts if roll.source == "helpless" else f"{parts} = {roll.size}"
 
@@ -251,6 +254,7 @@ def roll_line(roll: Roll) -> Line:
 
 
 def pool_label(purpose: Purpose) -> str:
+    """Return the short translated label of a dice pool, such as "Dodge"."""
     labels = {
         "cast": pgettext("pool", "Cast"),
         "dispel": pgettext("pool", "Dispel"),

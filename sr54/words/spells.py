@@ -30,6 +30,7 @@ EFFECTS: dict[type[fx.Effect], tuple[str, str]] = {
 
 
 def _effect_text(effect: fx.Effect) -> str:
+    """Describe an effect by its figures, else by a book spell like it. A story one gives ""."""
     match effect:
         case fx.Damage(damage):
             return _("Damage {damage} + margin.").format(damage=damage)
@@ -51,6 +52,7 @@ def spell_text(spell: Spell) -> str:
 
 
 def spell_dv_text(spell: Spell) -> str:
+    """Return a spell's Drain Value, such as "DV 4" or "DV toxin − 2", or else "cantrip"."""
     if spell.cantrip:
         return _("cantrip")
     if spell.dv_plus is None:
@@ -66,6 +68,7 @@ def spell_dv_text(spell: Spell) -> str:
 
 
 def spell_traits(spell: Spell) -> str:
+    """Return a spell's traits joined by commas, then "sustained" and "cantrip" if they apply."""
     traits = [word("trait", trait) for trait in spell.traits]
     if spell.sustained:
         traits.append(_("sustained"))

@@ -99,6 +99,7 @@ def combatant_summary(c: Combatant) -> str:
 
 
 def condition_with_modifiers(held: Condition) -> str:
+    """Return a condition's name, then its signed `modifier` and `against` unless they are zero."""
     figures = (signed(figure) for figure in (held.modifier, held.against) if figure)
     return " ".join((term(held.term), *figures))
 
@@ -116,6 +117,7 @@ def condition_end(encounter: Encounter, held: Condition) -> str:
 
 
 def reminder_due(encounter: Encounter, reminder: Reminder) -> str:
+    """Return when a reminder is due: "round 3", or "this round" if it is due or overdue."""
     if reminder.round <= encounter.round:
         return _("this round")
     return _("round {round}").format(round=reminder.round)
@@ -185,6 +187,7 @@ def services_owed_text(spirit: Spirit) -> str:
 
 
 def _task_text(ties: Spirit) -> str:
+    """Return a spirit's task in quotes, "on a service" if it has no words, or "" if it has none."""
     if ties.task is None:
         return ""
     return _("“{text}”").format(text=ties.task) if ties.task else _("on a service")

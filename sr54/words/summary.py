@@ -20,6 +20,7 @@ _ICON_STATES = "crashed", "destroyed"
 
 
 def _name_with_fate(score: Score) -> str:
+    """Return a name and how they fell, such as "Hex (dying)", or "down" if that is not known."""
     if score.fate in _ICON_STATES:
         return f"{name(score.who)} ({word('icon_state', score.fate)})"
     fate = word("state", _STATES[score.fate]) if score.fate in _STATES else word("rough", "down")
@@ -57,6 +58,7 @@ def _totals_lines(tally: FightStats, sides: Collection[str] | None) -> Iterator[
 
 
 def _describe_roll(text: str, roll: Roll) -> str:
+    """Fill `text` with a roll's `who`, `hits` and `dice`, and add its skill if it has one."""
     skill = f" ({term(roll.pool.skill.source)})" if roll.pool.skill else ""
     hits, dice = sentences.hit_count_text(roll.hits), sentences.dice_count_text(roll.size)
     return text.format(who=name(roll.who), hits=hits, dice=dice) + skill
@@ -77,6 +79,7 @@ def gm_sections(state: Encounter, log: Sequence[Entry]) -> Sections:
 
 
 def players_sections(view: PlayersView) -> Sections:
+    """Return the summary of the last fight as the players know it, as lines by heading."""
     tally = fight_stats(last_fight_entries(view.log, under_way=view.stage == "under_way"))
     tally.rounds = view.rounds
     return _sections(view.known, tally, view.sides)

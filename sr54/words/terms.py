@@ -243,7 +243,7 @@ def number_or_withheld(value: int) -> str:
 
 
 def name(person: Who | Combatant) -> str:
-    """Return the display name of a person, a spirit or an icon."""
+    """Return the display name of a person, spirit or icon. With no name or type, it is "GM"."""
     who = person.who if isinstance(person, Combatant) else person
     if who.belonging:
         what, whose = term(who.belonging.what), name(who.belonging.whose)
@@ -301,6 +301,7 @@ def percent(chance: Fraction) -> str:
 
 
 def time_of_day(moment: int, *, seconds: bool = False) -> str:
+    """Return a moment on the clock as "21:05" or, with `seconds`, "21:05:30", whatever the day."""
     hours, rest = divmod(moment % DAY, HOUR)
     return f"{hours:02}:{rest // MINUTE:02}" + (f":{rest % MINUTE:02}" if seconds else "")
 

@@ -29,6 +29,7 @@ class LineEditor:
         self.text, self.at = text, len(text)
 
     def insert(self, text: str) -> None:
+        """Insert text at the cursor and move past it. Control characters become spaces."""
         self.text = self.text[: self.at] + clean(text) + self.text[self.at :]
         self.at += len(text)
 

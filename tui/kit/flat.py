@@ -33,6 +33,7 @@ def _padded_lines(pane: Pane) -> list[Line]:
 
 
 def _flat_pane(pane: Pane) -> list[Line]:
+    """Render one pane as lines, in its box or under its rule if it has one."""
     if pane.border == "box":
         return boxed(pane.title, _padded_lines(pane), pane.cells)[: pane.rows]
     top = [rule(pane.title, pane.cells)] if pane.border == "rule" else []

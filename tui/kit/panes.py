@@ -110,6 +110,7 @@ class Pane:
         return max(0, len(self.lines) - self.room)
 
     def turn_page(self, key: str) -> None:
+        """Scroll a page up for "pageup", and down for any other key, with one line of overlap."""
         page = max(1, self.room - 1) * (-1 if key == "pageup" else 1)
         self.scroll.top = max(0, min(self.scroll.top + page, self.overflow))
 
@@ -173,6 +174,7 @@ class Frame(NamedTuple):
 
 
 def panes_in(stack: Stack) -> Iterator[Pane]:
+    """Yield every pane of a stack in order, however deeply nested."""
     if isinstance(stack, Pane):
         yield stack
     elif isinstance(stack, Dialog):

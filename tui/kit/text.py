@@ -59,6 +59,7 @@ def strip_padding(text: Line) -> Line:
 
 
 def to_rich(text: Line) -> rich.text.Text:
+    """Return the line as a Rich text that never wraps, with its styles passed on as they are."""
     ends = accumulate(len(words) for words, _ in text)
     spans = [
         rich.text.Span(end - len(words), end, style)
@@ -78,6 +79,7 @@ def with_rich_styles(text: Line) -> Line:
 
 @cache
 def _console() -> "Console":
+    """Return the shared Rich console, which renders in memory and never to the terminal."""
     from rich.console import Console  # slow to import, and scripts never draw a box
 
     return Console(file=StringIO(), legacy_windows=False)
@@ -110,7 +112,10 @@ def fit(text: Line, cells: int, *, right: bool = False) -> Line:
 
 
 def spread(left: Line, right: Line, cells: int) -> Line:
-    """Return a line with `right` at the right edge, and `left` in the space that remains."""
+    """Return a line with `right` at the right edge, and `left` in the space that remains.
+
+    If none would remain, `right` is left out.
+    """
     room = cells - width(right) - 1
     return fit(left, room) + line(" ") + right if room > 0 else fit(left, cells)
 

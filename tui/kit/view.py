@@ -155,6 +155,7 @@ class Console:
 
 
 def _key_names() -> dict[str, str]:
+    """Return the displayed name of each key that has a special one, in the user's language."""
     arrows = {"up": "↑", "down": "↓", "left": "←", "right": "→", "f1": "F1"}
     return arrows | {" ": _("space"), "escape": _("esc"), "enter": _("enter"), "delete": _("del")}
 
@@ -186,7 +187,10 @@ def hint_line(hints: Iterable[Hint], last: Hint, cells: int) -> Line:
 
 
 def index_after_key(key: str, at: int, count: int, page: int = 8) -> int | None:
-    """Return the list index that a navigation key leads to, or None for any other key."""
+    """Return the list index that a navigation key leads to, or None for any other key.
+
+    Up and down wrap around the list, and the page keys stop at its ends.
+    """
     if key in ("up", "down"):
         return (at + (1 if key == "down" else -1)) % max(1, count)
     jumps = {"pageup": at - page, "pagedown": at + page, "home": 0, "end": count - 1}

@@ -24,6 +24,7 @@ from tui.parts.sides import side_style, sides_of
 
 
 def _on_or_off(flag: bool) -> str:
+    """Return the translated word "yes" or "no"."""
     return word("switch", "on" if flag else "off")
 
 
@@ -64,6 +65,7 @@ def _icon_facts(encounter: Encounter) -> dict[str, tuple[str, list[str]]]:
 
 
 def _matrix_changes(before: Encounter, after: Encounter) -> Iterator[Line]:
+    """Yield a line for each icon that differs, with the details that it lost and gained."""
     old, new = _icon_facts(before), _icon_facts(after)
 
     def only_in(these: list[str], those: list[str]) -> str:
@@ -95,6 +97,7 @@ def _encounter_facts(encounter: Encounter) -> dict[str, str]:
 
 
 def _change_line(label: str, old: str, new: str, style: str = STRONG) -> Line:
+    """Return "label old → new", with the new value in `style`."""
     return line((f"{label} " if label else "", QUIET), f"{old} → ", (new, style))
 
 
@@ -112,6 +115,7 @@ def _field_changes(old: Struct, new: Struct, *only: str) -> Iterator[Line]:
 
 
 def _combatant_changes(before: Encounter, after: Encounter, id: str, cells: int) -> list[Line]:
+    """Return lines for a combatant's changed boxes, state and sheet, or that they came or left."""
     if id not in before.combatants or id not in after.combatants:
         presence = _("is now here") if id in after.combatants else _("is no longer here")
         return [line((presence, STRONG))]

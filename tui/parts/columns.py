@@ -27,20 +27,24 @@ class Column(NamedTuple):
         return 1 + max(len(self.heading), self.least)
 
     def cell(self, encounter: Encounter, c: Combatant) -> Line:
+        """Return a combatant's figure, right-aligned. It is blank unless needed and conscious."""
         shown = self.figure(encounter, c) if is_conscious(c) and self.needed(c) else ()
         return fit(shown, self.cells, right=True)
 
 
 def _left_out_of_total(left: int, total: int) -> Line:
+    """Return "left/total", as a caution if none is left."""
     return line((f"{left}/{total}", PLAIN if left else CAUTION))
 
 
 def _dodge(encounter: Encounter, c: Combatant) -> Line:
+    """Return the size of a combatant's dodge pool, dimmed if it is zero."""
     dice = dodge_pool(encounter, c).size
     return line((str(dice), PLAIN if dice else QUIET))
 
 
 def _ammunition(_encounter: Encounter, c: Combatant) -> Line:
+    """Return the rounds left in the weapon in hand, out of its capacity."""
     weapon = choose_weapon(c, None)
     return _left_out_of_total(rounds_left(c, weapon), weapon.rounds)
 

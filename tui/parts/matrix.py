@@ -14,6 +14,7 @@ DEEPEST_INDENT = 4
 
 
 def _tree_prefix(branch: Branch) -> str:
+    """Return the indent and "└" that go before a nested icon's name, or "" at the top level."""
     return " " * (min(branch.depth, DEEPEST_INDENT) - 1) + "└" if branch.depth else ""
 
 
@@ -29,6 +30,7 @@ def _figures(branch: Branch, *, rated: bool) -> Line:
 
 
 def _name(branch: Branch, sides: Sides, cells: int) -> Line:
+    """Return an icon's indented name, `cells` + 1 wide: in its side's color, or dim if broken."""
     head, node = _tree_prefix(branch), branch.node
     style = QUIET if node.trouble else side_style(sides, node.who.side) if node.who.side else PLAIN
     return fit(
@@ -62,6 +64,7 @@ def _entry(branch: Branch, head: Line, cells: int) -> list[Line]:
 
 
 def _entries(branches: list[Branch], sides: Sides, cells: int, *, rated: bool) -> list[list[Line]]:
+    """Return each icon's lines for a column `cells` wide, with the names aligned."""
     names = _name_width(branches, cells * 2 // 5)
     return [_entry(b, _name(b, sides, names) + _figures(b, rated=rated), cells) for b in branches]
 

@@ -60,10 +60,12 @@ def physical_bar(c: Combatant) -> Line:
 
 
 def stun_bar(c: Combatant) -> Line:
+    """Draw someone's stun monitor, or nothing if they have a single monitor."""
     return () if c.sheet.monitors == "single" else gauge_bar(gauge_of(c), "stun")
 
 
 def modifier_style(modifier: int) -> str:
+    """Return the style of a wound modifier: danger from −2 down, and otherwise caution."""
     return DANGER if modifier < -1 else CAUTION
 
 

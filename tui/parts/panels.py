@@ -64,6 +64,7 @@ def _colored_name(c: Combatant, sides: Sides) -> Line:
 
 
 def _defense_line(encounter: Encounter, protector: Combatant, sides: Sides) -> Line:
+    """Return "protector → ward 2/3, …" for their defense dice, or nothing if no ward is alive."""
     wards = [
         line(f"{name(ward)} ", dice) for ward, dice, _pips in _protected_by(encounter, protector)
     ]

@@ -19,6 +19,7 @@ def _cells(upper: int, lower: int, count: int) -> tuple[str, str]:
 
 
 def _row(upper: list[int], lower: list[int]) -> Line:
+    """Draw two rows of QR modules as one line. A missing lower row is white."""
     runs = groupby(zip_longest(upper, lower, fillvalue=0))
     return tuple(_cells(above, below, len(list(run))) for (above, below), run in runs)
 

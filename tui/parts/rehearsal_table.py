@@ -130,6 +130,8 @@ class RehearsalTable:
         )
 
     def titles(self) -> Line:
+        """Return the row of the trials' titles, each with its verdict if it has one that fits."""
+
         def title(trial: Trial) -> Line:
             verdict = word("verdict", _headline_results(trial).verdict(self.ours))
             whole = trial.title + line((f" · {verdict}", QUIET))
@@ -232,6 +234,7 @@ class RehearsalTable:
         return both - both * 9 // 20, both * 9 // 20
 
     def heading(self, label: Line = ()) -> Line:
+        """Return the heading of the combatants' figures: Down, Dead and Dealt for each trial."""
         down, dead = self._halves()
         titles = line(
             fit(line(_("Down")), down + 1),

@@ -33,6 +33,7 @@ def interleave_reminders(
 
 
 def reminder_line(reminder: Reminder, encounter: Encounter, cells: int) -> Line:
+    """Return a reminder's row in the order: its initiative if any, when it is due, and its text."""
     score = "" if reminder.score is None else str(reminder.score)
     soon = reminder.round <= encounter.round
     when = f"{status.reminder_due(encounter, reminder)} · ", CAUTION if soon else QUIET

@@ -36,6 +36,7 @@ class _Table:
         self.bars = max((width(self._bar(change)) for change in changes), default=0)
 
     def _bar(self, change: PersonResult) -> Line:
+        """Draw the monitor that a change affected, or nothing if it has none or no gauge."""
         gauge = self.gauges.get(change.who.id)
         return gauge_bar(gauge, change.monitor) if gauge and change.monitor else ()
 
@@ -75,6 +76,7 @@ class _Table:
 
 
 def _is_grave(outcome: PersonResult | Event) -> bool:
+    """Return whether an outcome shows as a danger, such as a fall or a death."""
     if isinstance(outcome, PersonResult):
         return outcome.grave
     return any(style == DANGER for _words, style in sentences.events_line([outcome]))
@@ -150,7 +152,10 @@ def _logged_rolls(raw: bytes, cells: int, _language: str) -> list[Line]:
 
 
 def logged_lines(raw: bytes, sides: Sides, cells: int, room: int, *, turns: bool) -> list[Line]:
-    """Return an encoded log entry's lines, from a cache. `turns` keeps the turn changes."""
+    """Return an encoded log entry's lines, from a cache.
+
+    With `turns`, the turn changes are kept. Without, an amended entry is marked as such.
+    """
     cached = _cached_short if len(raw) < _LONG_LINE else _cached_long
     return cached(raw, sides, cells, room, turns, language())
 
@@ -158,6 +163,10 @@ def logged_lines(raw: bytes, sides: Sides, cells: int, room: int, *, turns: bool
 def _logged_lines(
     raw: bytes, sides: Sides, cells: int, room: int, turns: bool, _language: str
 ) -> list[Line]:
+    """Decode a log entry and return its lines. `_language` is there only for the cache's key.
+
+    Without `turns`, turn changes are left out, and an amended entry is marked as such.
+    """
     entry = read_entry(raw)
     events = tuple(said for said in entry.events if turns or said.kind != "turn")
     lines = entry_lines(replace(entry, events=events), sides, cells, room)

@@ -62,6 +62,7 @@ def name_column_width(people: Iterable[Who | Combatant], most: int) -> int:
 
 
 def group_label(row: RosterRow, *, fallen: bool) -> str:
+    """Return a folded row's label, such as "Guard ×4" or "Fallen ×2"."""
     return f"{_('Fallen') if fallen else row[0].sheet.name} ×{len(row)}"
 
 
@@ -74,6 +75,7 @@ def _shorten_tag(tag: Line, cells: int) -> Line:
 
 
 def _count_fitting(tags: list[Line], cells: int) -> int:
+    """Return how many of the first tags fit in `cells`, with room for an ellipsis if any remain."""
     for count in range(len(tags), 0, -1):
         if width(joined(tags[:count], ", ")) + len(_MORE) * (count < len(tags)) <= cells:
             return count
@@ -161,6 +163,7 @@ class Roster:
         )
 
     def heading(self) -> Line:
+        """Return the dimmed row of column titles."""
         heading = line(
             fit(line(pgettext("column", "Ini")), MARKS_CELLS - 3, right=True),
             "   ",
@@ -172,6 +175,7 @@ class Roster:
         return styled(heading, QUIET)
 
     def _turn_mark(self, c: Combatant) -> str:
+        """Return the mark for having the turn, holding it or having had it, or else a space."""
         if c.id == self.encounter.turn:
             return HAS_TURN
         if c.delayed or c.id in self.encounter.interrupted:
@@ -179,6 +183,10 @@ class Roster:
         return HAD_TURN if self.encounter.round and c.turn_round == self.encounter.round else " "
 
     def _row_turn_mark(self, row: RosterRow) -> str:
+        """Return a row's turn mark: any member's that has or holds it, or "had" if they all have.
+
+        The fallen get a space, as does any other row.
+        """
         marks = set() if self.is_fallen(row) else set(map(self._turn_mark, row))
         if marks == {HAD_TURN}:
             return HAD_TURN
@@ -234,6 +242,7 @@ class Roster:
         )
 
     def _fallen_chip(self, c: Combatant, selected: bool) -> Line:
+        """Return a fallen member's name and state for a folded row, with any rounds to live."""
         left = status.rounds_to_live_text(self.encounter, c)
         now = status.body_state_text(c) if c.ic else word("state", health_state(c))
         now += f" ({left})" if left else ""

@@ -33,13 +33,13 @@ def _figure(label: str, value: object) -> Line:
 
 
 def pool_figures(encounter: Encounter, c: Combatant) -> list[Line]:
-    """Return each usual pool's label and size."""
+    """Return each usual pool's label and size, or [] for the dead."""
     found = {} if c.dead else pools(encounter, c)
     return [_figure(label, pool.size) for label, pool in found.items()]
 
 
 def pool_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
-    """Return the lines for each usual pool, with the parts that add up to it."""
+    """Return the lines for each usual pool, with the parts that add up to it, or [] if dead."""
     found = {} if c.dead else pools(encounter, c)
     labels = max(map(len, found), default=0)
     lines = []
@@ -72,12 +72,17 @@ def resources(encounter: Encounter, c: Combatant) -> list[Line]:
 
 
 def attributes(c: Combatant) -> list[Line]:
+    """Return a labeled figure for each attribute, or only the rating for an IC."""
     if c.ic:
         return [_figure(word("field", "rating"), c.ic.rating)]
     return [_figure(word("field", id), getattr(c.sheet, id)) for id in get_args(Attribute)]
 
 
 def monitor_lines(c: Combatant, *, in_the_matrix: bool = False) -> list[Line]:
+    """Return a line with a label, bar and count for each monitor.
+
+    `in_the_matrix` adds the Matrix monitor, which is the only one that an IC has.
+    """
     size = physical_max(c.sheet)
     if c.ic:
         monitors = []
@@ -105,6 +110,7 @@ def _listed(label: str, items: list[str], cells: int) -> list[Line]:
 
 
 def weapon_lines(c: Combatant, cells: int) -> list[Line]:
+    """Return the wrapped lines for each weapon on the sheet, with its figures."""
     carried = list(c.sheet.usable_weapons().values())[: len(c.sheet.weapons)]
     return [
         row
@@ -114,6 +120,7 @@ def weapon_lines(c: Combatant, cells: int) -> list[Line]:
 
 
 def skill_lines(c: Combatant, cells: int) -> list[Line]:
+    """Return the wrapped lists of skills and qualities, or [] for an IC."""
     if c.ic:
         return []
     skills = [f"{word('skill', id)}\u00a0{n}" for id, n in c.sheet.skills.items()]
@@ -124,6 +131,7 @@ def skill_lines(c: Combatant, cells: int) -> list[Line]:
 
 
 def gear_lines(c: Combatant, cells: int) -> list[Line]:
+    """Return the wrapped lists of gear (Matrix, implanted armor, resistances) and skillwires."""
     sheet, ratings = c.sheet, ("deck", "deck_passes", "commlink", "rig", "implanted_armor")
     gear = [f"{word('field', id)}\u00a0{n}" for id in ratings if (n := getattr(sheet, id))]
     gear += [word("field", "trodes")] if sheet.trodes else []
@@ -133,6 +141,7 @@ def gear_lines(c: Combatant, cells: int) -> list[Line]:
 
 
 def spell_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Line]:
+    """Return the wrapped list of the spells on the sheet, or [] if there are none."""
     spells = [term(encounter.spell(id).term) for id in c.sheet.spells]
     return _listed(word("field", "spells"), spells, cells)
 
@@ -175,6 +184,7 @@ def current_effect_lines(encounter: Encounter, c: Combatant, cells: int) -> list
 
 
 def title(c: Combatant) -> Line:
+    """Return a sheet's title: the name, side, state and wounds, and whether they roll own dice."""
     about = [c.side, status.body_state_text(c), status.wounds_text(c)]
     if c.sheet.player:
         about.append(_("rolls own dice"))

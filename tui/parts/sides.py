@@ -16,6 +16,7 @@ def sides_of(people: Iterable[Combatant]) -> Sides:
 
 
 def side_style(sides: Sides, side: str) -> str:
+    """Return a side's color by its place in `sides`, cycling, or `STRONG` if it is not there."""
     return SIDES[sides.index(side) % len(SIDES)] if side in sides else STRONG
 
 

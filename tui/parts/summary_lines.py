@@ -6,6 +6,7 @@ from tui.kit.text import wrap
 
 
 def summary_lines(sections: Sections, cells: int) -> list[Line]:
+    """Return each section's heading, followed by its texts, indented and wrapped to `cells`."""
     lines: list[Line] = []
     for title, texts in sections.items():
         lines.append(line((title, STRONG)))

@@ -37,11 +37,17 @@ def _weapon_label(bearer: Who) -> str:
 
 
 class HackMove(Move, frozen=True, tag="hack"):
+    """A Matrix action on an icon or a foe's weapon. `level` is the access that it seeks."""
+
     action: HackAction
     target: Name | None = None
     level: AccessLevel = "guest"
 
     def command(self, view: PlayersView, c: Combatant) -> Hack:
+        """Return the hack, with no target if its action takes none. Reject an unseen target.
+
+        A foe's weapon that has no icon yet is hacked through its bearer, as a stand-in gun.
+        """
         persona, bearer = c.persona, _weapon_bearers(view).get(self.target or "")
         hack = Hack(
             who=c.id,
@@ -57,6 +63,7 @@ class HackMove(Move, frozen=True, tag="hack"):
         return replace(hack, target=require_in_sight(view, self.target))
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """Describe the hack as "action: target", with the level if it seeks access."""
         action, hack = word("hack", self.action), self.command(view, c)
         action += f" ({word('level', self.level)})" if self.action == "access" else ""
         if hack.target is None:
@@ -66,24 +73,31 @@ class HackMove(Move, frozen=True, tag="hack"):
 
 
 class CybercombatMove(Move, frozen=True, tag="cybercombat"):
+    """An attack in the Matrix on a persona or an icon."""
+
     target: Name
     weak_spot: bool = False
 
     def command(self, view: PlayersView, c: Combatant) -> Cybercombat:
+        """Return the attack from the persona's zone, or raise `Rejected` for an unseen target."""
         target, zone = require_in_sight(view, self.target), c.persona.zone
         return Cybercombat(attacker=c.id, target=target, weak_spot=self.weak_spot, zone=zone)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """Describe the attack as "Attack X (Cybercombat)", adding Weak spot if it is chosen."""
         how = [word("skill", "cybercombat")] + [word("maneuver", "weak_spot")] * self.weak_spot
         who = joined_names(who_is, [require_in_sight(view, self.target)])
         return _("Attack {who} ({how})").format(who=who, how=", ".join(how))
 
 
 class PlaneMove(Move, frozen=True, tag="plane"):
+    """A change of plane, or a rigger's jump into a `machine`."""
+
     to: Plane
     machine: Name | None = None
 
     def command(self, view: PlayersView, c: Combatant) -> ChangePlane:
+        """Return the change, or raise `Rejected` for an unreachable plane or an unseen machine."""
         if self.to not in reachable_planes(c):
             reject(_("Your character cannot do that now."))
         return ChangePlane(
@@ -91,6 +105,7 @@ class PlaneMove(Move, frozen=True, tag="plane"):
         )
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """Describe the change by the machine's name if there is one, else by the plane's."""
         place = word("destination", self.to)
         if self.machine:
             place = joined_names(who_is, [require_in_sight(view, self.machine)])
@@ -110,6 +125,7 @@ def reachable_planes(c: Combatant) -> list[Plane]:
 
 
 def _icon_choice(view: PlayersView, node: Node) -> FormChoice:
+    """Return a node as a target to pick, with its kind and any trouble as the detail."""
     kind = word("icon", "persona") if node.kind == "persona" else matrix.node_kind_text(node)
     detail = f"{kind}, {term(node.trouble)}" if node.trouble else kind
     ours = node.who.side in view.sides
@@ -133,6 +149,7 @@ def _hack_targets(view: PlayersView, c: Combatant) -> Iterator[FormChoice]:
 
 
 def hack_form(view: PlayersView, c: Combatant) -> MoveForm:
+    """Build the form of every Matrix action, with the levels of access and the targets."""
     levels = tuple(
         FormChoice(id, word("level", id), str(hits)) for id, hits in ACCESS_LEVELS.items()
     )
@@ -150,12 +167,14 @@ def hack_form(view: PlayersView, c: Combatant) -> MoveForm:
 
 
 def cybercombat_form(view: PlayersView, c: Combatant) -> MoveForm:
+    """Build the form whose targets are the other uncrashed nodes with a monitor, IC first."""
     foes = (node for node in _other_nodes(view, c) if node.size and not node.crashed)
     ordered = sorted(foes, key=lambda node: node.kind != "ic")
     return MoveForm("cybercombat", (), tuple(_icon_choice(view, node) for node in ordered))
 
 
 def plane_form(view: PlayersView, c: Combatant) -> MoveForm:
+    """Build the form of reachable planes, with any machines to jump into as options of VR."""
     machines = [_icon_choice(view, node) for node in machines_to_jump_into(view.known, c)]
     options = (*machines, FormChoice("", _("No machine"))) if machines else ()
     choices = (

@@ -23,6 +23,7 @@ from sr54.words.terms import name, signed, term, word
 
 
 def move_title(do: str) -> str:
+    """Return the translated title of the move whose tag is `do`."""
     titles = {
         "attack": pgettext("move", "Attack"),
         "cast": _("Cast a spell"),
@@ -42,7 +43,10 @@ def move_title(do: str) -> str:
 
 
 def available_moves(view: PlayersView, c: Combatant) -> tuple[str, ...]:
-    """Return the `do` tag of each move that this character can propose now."""
+    """Return the `do` tag of each move that this character can propose now.
+
+    One who is not conscious can only write a note.
+    """
     if not is_conscious(c):
         return ("note",)
     sheet = c.sheet
@@ -101,6 +105,7 @@ def _attack_switches(passes: int, arm: Weapon) -> Iterator[FormChoice]:
 
 
 def _weapon_choice(c: Combatant, arm: Weapon, passes: int) -> FormChoice:
+    """Return a weapon as a choice, with its checkboxes and its fire modes, the usual first."""
     usual = default_mode_and_range(c, arm)[0]
     modes = sorted(arm.fire_modes, key=lambda mode: mode != usual)
     return FormChoice(
@@ -119,6 +124,10 @@ def _carried_weapons(c: Combatant) -> list[Weapon]:
 
 
 def _attack_form(view: PlayersView, c: Combatant) -> MoveForm:
+    """Build the form of weapons and targets, leaving out the attacker and their machine.
+
+    Astral combat comes first for someone astral, and is the only choice while projecting.
+    """
     bearer = weapon_holder(view, c)
     own = c.id, bearer.id
     arms = (arm for arm in _carried_weapons(bearer) if bearer is c or arm.id != "bare_hands")
@@ -133,6 +142,8 @@ def _attack_form(view: PlayersView, c: Combatant) -> MoveForm:
 
 
 def _cast_form(view: PlayersView, c: Combatant) -> MoveForm:
+    """Build the form of known spells and targets, with overcasting limited to Magic."""
+
     def about(spell: Spell) -> str:
         dv = spell_dv_text(spell)
         return dv if spell.name else f"{dv} · {spell_text(spell)}"
@@ -151,11 +162,13 @@ def _cast_form(view: PlayersView, c: Combatant) -> MoveForm:
 
 
 def _dispel_form(view: PlayersView, _c: Combatant) -> MoveForm:
+    """Build the form of the spells that the players may try to dispel."""
     spells = spells_to_dispel(view, view.who).items()
     return MoveForm("dispel", tuple(FormChoice(handle, clean(text)) for handle, text in spells))
 
 
 def _summon_form(view: PlayersView, c: Combatant) -> MoveForm:
+    """Build the form of Force and of the spirit types that tradition and totem allow, if any."""
     sheet = c.sheet
     types = view.known.tradition(sheet.tradition).types if sheet.tradition else SPIRIT_TYPES
     allowed = (type for type in types if sheet.totem.type in (None, type))
@@ -165,6 +178,7 @@ def _summon_form(view: PlayersView, c: Combatant) -> MoveForm:
 
 
 def _defend_form(view: PlayersView, c: Combatant) -> MoveForm:
+    """Build the form that shares defense dice among living friends and those already protected."""
     sheet, owned = c.sheet, c.sheet.skill("counterspelling")
     given = {id: share.dice for id, share in c.defense.items()}
     dead = {seen.who.id for seen in view.order if seen.rough == "dead"}
@@ -177,6 +191,7 @@ def _defend_form(view: PlayersView, c: Combatant) -> MoveForm:
 
 
 def _reload_form(view: PlayersView, operator: Combatant) -> MoveForm:
+    """Build the form of the weapons that take ammunition: a rigger's machine's, else their own."""
     c = weapon_holder(view, operator)
     guns = (arm for arm in _carried_weapons(c) if arm.rounds)
     choices = (

@@ -69,7 +69,11 @@ class AttackMove(Move, frozen=True, tag="attack"):
     tornado: bool = False
     two_weapons: bool = False
 
-    def _attack(self, view: PlayersView, c: Combatant, *, reload: bool) -> Attack:
+    def _build_attack(self, view: PlayersView, c: Combatant, *, reload: bool) -> Attack:
+        """Build the attack, or raise `Rejected` for a bad target or weapon.
+
+        Suppressive fire is always full auto. Astral combat ignores every option but `weak_spot`.
+        """
         targets = tuple(map(Defender, checked_targets(view, self.targets)))
         if self.weapon == ASTRAL:
             return Attack(attacker=c.id, targets=targets, astral=True, weak_spot=self.weak_spot)
@@ -90,11 +94,12 @@ class AttackMove(Move, frozen=True, tag="attack"):
 
     def command(self, view: PlayersView, c: Combatant) -> Attack:
         """Return the attack, with a reload if it lacks ammunition, as the GM's form does."""
-        tried = resolve(view.known, self._attack(view, c, reload=False))
+        tried = resolve(view.known, self._build_attack(view, c, reload=False))
         dry = isinstance(tried, Refusal) and tried.reason.kind == "out_of_ammunition"
-        return self._attack(view, c, reload=dry)
+        return self._build_attack(view, c, reload=dry)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """Describe the attack on its targets, or an empty zone, with weapon, mode and maneuvers."""
         astral = self.weapon == ASTRAL
         how = [term(ASTRAL_COMBAT if astral else _carried_weapon(view, c, self.weapon).term)]
         how += [word("mode", self.mode)] if self.mode and not self.suppress else []
@@ -106,11 +111,18 @@ class AttackMove(Move, frozen=True, tag="attack"):
 
 
 class CastMove(Move, frozen=True, tag="cast"):
+    """A casting of one of the character's spells."""
+
     spell: Name
     targets: Aims = ()
     overcast: Rating = 0
 
     def command(self, view: PlayersView, c: Combatant) -> Cast:
+        """Return the cast, or raise `Rejected` for an unknown spell or a bad or missing target.
+
+        The caster is a willing target, and so are the conscious of their side for a helpful spell.
+        An area spell with more targets than the caster's Magic is cast over a radius.
+        """
         spells = {spell.id: spell for spell in known_spells(view, c)}
         spell = spells.get(self.spell) or reject(_("That spell is not on your sheet."))
         aimed = checked_targets(view, self.targets)
@@ -134,6 +146,7 @@ class CastMove(Move, frozen=True, tag="cast"):
         )
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """Describe the cast by its spell, with its targets and overcasting if it has any."""
         spell = term(view.known.spell(self.spell).term)
         who = joined_names(who_is, checked_targets(view, self.targets))
         text = _("Cast {spell} at {who}") if who else _("Cast {spell}")
@@ -159,9 +172,12 @@ def spells_to_dispel(view: PlayersView, who_is: WhoIs) -> dict[str, str]:
 
 
 class DispelMove(Move, frozen=True, tag="dispel"):
+    """An attempt to dispel. `spell` is a handle from `spells_to_dispel`."""
+
     spell: Name
 
     def command(self, view: PlayersView, c: Combatant) -> Dispel:
+        """Return the dispelling, or raise `Rejected` if the spell is not on offer."""
         if self.spell not in spells_to_dispel(view, view.who):
             reject(_("That spell is not in sight."))
         return Dispel(caster=c.id, spell=self.spell)
@@ -175,6 +191,8 @@ class DispelMove(Move, frozen=True, tag="dispel"):
 
 
 class SummonMove(Move, frozen=True, tag="summon"):
+    """A summoning of a spirit of this type and Force, taken to be prepared."""
+
     type: Name
     force: Positive
 
@@ -182,14 +200,21 @@ class SummonMove(Move, frozen=True, tag="summon"):
         return Summon(caster=c.id, type=self.type, force=self.force, prepared=True)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """Describe the summoning by the spirit's type and Force."""
         spirit = name(Who("", "", type=self.type, force=self.force))
         return _("Summon: {spirit}").format(spirit=spirit)
 
 
 class DefendMove(Move, frozen=True, tag="defend"):
+    """A new share-out of magical defense dice, by the handle of each person protected."""
+
     dice: Annotated[dict[Name, Rating], Meta(max_length=MOST_PER_COMBATANT)]
 
     def command(self, view: PlayersView, c: Combatant) -> Defend:
+        """Return the share-out without its zeros. An empty one ends the present defense.
+
+        Raise `Rejected` for someone unseen or dead, or if it is empty with no defense to end.
+        """
         dice = {
             require_in_sight(view, handle): count for handle, count in self.dice.items() if count
         }
@@ -200,6 +225,7 @@ class DefendMove(Move, frozen=True, tag="defend"):
         return Defend(caster=c.id, dice=dice)
 
     def words(self, view: PlayersView, c: Combatant, who_is: WhoIs) -> str:
+        """List each person protected with their dice, or say "none"."""
         shares = (
             f"{joined_names(who_is, [id])} {n}" for id, n in self.command(view, c).dice.items()
         )
@@ -209,9 +235,12 @@ class DefendMove(Move, frozen=True, tag="defend"):
 
 
 class ReloadMove(Move, frozen=True, tag="reload"):
+    """A reload of a weapon, by default the one in hand. A rigger reloads their machine's."""
+
     weapon: Name | None = None
 
     def command(self, view: PlayersView, c: Combatant) -> Reload:
+        """Return the reload, or raise `Rejected` if the weapon is not carried."""
         weapon = _carried_weapon(view, c, self.weapon)
         return Reload(who=c.id, weapon=weapon.id, machine=c.machine)
 
@@ -223,10 +252,12 @@ class TurnMove(Move, frozen=True):
     """A move that ends the character's turn. It waits for that turn, and lapses after it."""
 
     def check(self, view: PlayersView, c: Combatant) -> None:
-        pass
+        """Accept the move unchecked, as it may be proposed before the character's turn."""
 
 
 class DelayMove(TurnMove, frozen=True, tag="delay"):
+    """A request to delay the character's turn, and step in later."""
+
     def command(self, view: PlayersView, c: Combatant) -> Delay:
         return Delay()
 
@@ -235,6 +266,8 @@ class DelayMove(TurnMove, frozen=True, tag="delay"):
 
 
 class NextMove(TurnMove, frozen=True, tag="next"):
+    """A request to end the character's turn."""
+
     def command(self, view: PlayersView, c: Combatant) -> Next:
         return Next()
 
@@ -243,6 +276,8 @@ class NextMove(TurnMove, frozen=True, tag="next"):
 
 
 class StepInMove(Move, frozen=True, tag="step_in"):
+    """A request to take a delayed turn now."""
+
     def command(self, view: PlayersView, c: Combatant) -> StepIn:
         return StepIn(who=c.id)
 
@@ -259,6 +294,7 @@ class NoteMove(Move, frozen=True, tag="note"):
     text: Annotated[str, Meta(max_length=LONGEST_LINE, pattern=NO_CONTROLS)]
 
     def command(self, view: PlayersView, c: Combatant) -> WriteNote:
+        """Return a note that quotes the text after the character's name. Reject a blank text."""
         if not self.text.strip():
             reject(_("Write something first."))
         said = self.words(view, c, view.who)

@@ -22,6 +22,7 @@ from sr54.words.terms import signed, term, word
 
 
 def known_spells(view: PlayersView, c: Combatant) -> list[Spell]:
+    """Return the spells on a character's sheet, once each, skipping ids that no spell has."""
     book = GRIMOIRE | view.known.lore.spells
     return [book[id] for id in dict.fromkeys(c.sheet.spells) if id in book]
 
@@ -36,6 +37,7 @@ def weapon_holder(view: PlayersView, c: Combatant) -> Combatant:
 
 
 def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+    """Yield the wound modifier, then any overall modifier, Edge, defense dice and action points."""
     known, dice, sheet = view.known, view.dice[c.id], c.sheet
     yield Figure(_("Wounds"), signed(dice.wounds))
     if dice.modifier != dice.wounds:
@@ -49,12 +51,14 @@ def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
 
 
 def _pool_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
+    """Yield each dice pool's size with the sum behind it, or nothing for the dead."""
     for purpose, (size, reasons) in () if c.dead else view.dice[c.id].pools.items():
         why = sentences.parts_as_sum(reasons) or _("cannot defend")
         yield Figure(sentences.pool_label(purpose), str(size), clean(why))
 
 
 def _weapon_figures(c: Combatant) -> Iterator[Figure]:
+    """Yield each weapon on the sheet, with its ammunition left and its other figures."""
     for arm in list(c.sheet.usable_weapons().values())[: len(c.sheet.weapons)]:
         rounds = f"{rounds_left(c, arm)}/{arm.rounds}" if arm.rounds else ""
         about = status.weapon_stats_text(c, arm).removesuffix(f", {rounds}")
@@ -72,17 +76,20 @@ def _spells_and_spirits(known: Encounter, id: str) -> Iterator[str]:
 
 
 def _monitors(known: Encounter, c: Combatant) -> Iterator[Monitor]:
+    """Yield the body's monitors, then the Matrix monitor if it is worth showing."""
     yield from public.body_monitors(c)
     if matrix.shows_matrix_monitor(known, c):
         yield Monitor(_("Matrix"), matrix_boxes(c.matrix_rating), c.persona.working.boxes)
 
 
 def _access_and_tap_figures(known: Encounter, c: Combatant) -> Iterator[Figure]:
+    """Yield the count and names of the icons that a character has access to, or taps."""
     for label, items in matrix.access_and_taps(known, c).items():
         yield Figure(label, str(len(items)), clean(", ".join(items)))
 
 
 def build_own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
+    """Build the sheet that a player's phone shows. A rigger's weapons are their machine's."""
     spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(view, c))
     return OwnSheet(
         tuple(_monitors(view.known, c)),

@@ -30,10 +30,12 @@ NO_FIGHT = Page(0, "waiting", 0, None, None, (), (), (), None)
 
 
 def _tag(text: str, style: str) -> Tag:
+    """Return a tag for the page, keeping only the style's last word, which is its color."""
     return Tag(clean(text), style.split()[-1] if style else PLAIN)
 
 
 def body_monitors(c: Combatant) -> tuple[Monitor, ...]:
+    """Return the physical and stun monitors, or the single one that holds both kinds of box."""
     size = physical_max(c.sheet)
     if c.sheet.monitors == "single":
         return (Monitor(_("Boxes"), size, c.physical, c.drain, c.stun),)
@@ -53,6 +55,7 @@ def player_tags(view: PlayersView, c: Combatant) -> tuple[Tag, ...]:
 
 
 def _order_row(view: PlayersView, seen: SeenCombatant) -> OrderRow:
+    """Return a row of the turn order. Only the players' own get monitors and tags."""
     id, label = seen.who.id, clean(name(seen.who))
     if seen.own is None:
         return OrderRow(id, label, seen.rough)
@@ -69,12 +72,14 @@ def _magic_lines(known: Encounter) -> Iterator[str]:
 
 
 def _icon_rows(view: PlayersView) -> Iterator[IconRow]:
+    """Yield a row for each icon in the Matrix tree that the players know."""
     for branch in tree_in_play(view.known, for_the_gm=False):
         tags = tuple(_tag(*tag) for tag in (*branch.tags, *branch.about))
         yield IconRow(branch.node.id, clean(branch.label), branch.depth, tags)
 
 
 def _result_line(one: PersonResult | Event) -> ResultLine:
+    """Return a person's result, or an event's sentence, as a line. A grave one shows as danger."""
     if isinstance(one, Event):
         return ResultLine(
             "", sentences.event_sentence(one), DANGER if one.kind in GRAVE_KINDS else PLAIN
@@ -92,7 +97,10 @@ def _result_cards(view: PlayersView) -> Iterator[ResultCard]:
 
 
 def public_page(view: PlayersView) -> Page:
-    """Build the page for a reader with no seat. A fight that is being prepared shows nothing."""
+    """Build the page for a reader with no seat. A fight that is being prepared shows nothing.
+
+    A fight that has ended shows only its summary.
+    """
     if view.stage == "waiting":
         return NO_FIGHT
     if view.stage == "ended":

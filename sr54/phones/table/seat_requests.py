@@ -37,6 +37,8 @@ class SeatRequest:
 
 
 class SeatRequests:
+    """The phones' requests for taken seats, which expire unless they are repeated."""
+
     def __init__(self, seats: Seats) -> None:
         self._seats = seats
         self._requests: list[SeatRequest] = []

@@ -15,6 +15,7 @@ PRESENT_SECONDS = 15  # after a request, for a bot that holds no stream
 
 
 def _matches_secret(given: str, secret: str) -> bool:
+    """Return whether `given` is the secret, comparing in constant time."""
     return given.isascii() and compare_digest(given, secret)
 
 
@@ -27,6 +28,7 @@ class Seats:
         self._last_request_time: dict[str, float] = {}
 
     def _save(self, file: TableFile) -> None:
+        """Write the table's file to disk, and adopt it only if that succeeds."""
         table_file.save(file)
         self.file = file
 
@@ -44,7 +46,10 @@ class Seats:
         return self.is_table_secret(secret) or self.find(secret) is not None
 
     def sit(self, person: str, name: str, replacing: Collection[Seat | None] = ()) -> Seat:
-        """Give a character a new seat. The seats that it is `replacing` lose their links."""
+        """Give a character a new seat. The seats that it is `replacing` lose their links.
+
+        Beyond `MOST_SEATS`, the oldest seat is freed too.
+        """
         seat = Seat(new_secret(), person, name)
         others = [other for other in self.file.seats if other not in replacing]
         self._save(replace(self.file, seats=(*others, seat)[-MOST_SEATS:]))
@@ -63,7 +68,7 @@ class Seats:
         self._last_request_time[secret] = monotonic()
 
     def count_stream(self, secret: str, change: int) -> None:
-        """Add `change` to the count of a seat's open event streams."""
+        """Add `change` to the count of a seat's open event streams, and forget its last request."""
         self._streams[secret] += change
         self._last_request_time.pop(secret, None)
 

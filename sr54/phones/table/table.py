@@ -76,7 +76,8 @@ class Table:
             for listener in self.listeners:
                 listener()
 
-    def _changed_by_a_phone(self) -> None:
+    def _update_phones_and_gm(self) -> None:
+        """Bring the phones up to date, and have the GM's screen drawn again."""
         self.catch_up()
         self._host.wake()
 
@@ -144,6 +145,7 @@ class Table:
         return self._pages[seat]
 
     def move_form(self, seat: Seat, do: str) -> MoveForm:
+        """Return the form for a seat's move, or raise `Rejected` if none is on offer now."""
         if do not in FORMS or do not in self.page(seat).moves:
             raise Rejected(_("Your character cannot do that now."))
         return FORMS[do](*self._handout.characters[seat])
@@ -151,7 +153,8 @@ class Table:
     def sit(self, handle: str, phone: str = "", leaving: Seat | None = None) -> Seat:
         """Seat a phone, and free the seat that it is `leaving`.
 
-        For a seat that another phone has, raise `SeatTaken` until the GM has agreed.
+        For a seat that another phone has, raise `SeatTaken` until the GM has agreed. For a handle
+        that is not on offer, raise `Rejected`.
         """
         c, holder = next((one for one in self.places() if one[0].id == handle), (None, None))
         if c is None:
@@ -163,22 +166,25 @@ class Table:
                 self.requests.ask(holder, clean(name(c)), phone)
             return self.seats.sit(c.person, str(name(c)), replacing=(holder, leaving))
         finally:
-            self._changed_by_a_phone()
+            self._update_phones_and_gm()
 
     def answer(self, seat: Seat, reply: PhoneReply) -> None:
+        """Put a seat's reply in the GM's dice step and update every screen, or raise `Rejected`."""
         self.catch_up()
         self._feed.answer(seat, reply)
-        self._changed_by_a_phone()
+        self._update_phones_and_gm()
 
     def propose(self, seat: Seat, offer: ProposalRequest) -> None:
+        """Queue a seat's move for the GM and update every screen, or raise `Rejected`."""
         self.catch_up()
         self.proposals.propose(seat, self._handout.characters.get(seat), offer)
-        self._changed_by_a_phone()
+        self._update_phones_and_gm()
 
     def withdraw(self, seat: Seat, id: str) -> None:
+        """Remove a seat's proposal and update every screen. Raise `TooLate` if the GM opened it."""
         self.catch_up()
         self.proposals.withdraw(seat, id)
-        self._changed_by_a_phone()
+        self._update_phones_and_gm()
 
     def count_stream(self, seat: Seat | None, change: int) -> None:
         """Add `change` to the count of a seat's open streams, and redraw the GM's screen."""

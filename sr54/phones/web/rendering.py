@@ -34,6 +34,7 @@ _WITH_NO_SEAT = "banner", "seats", "latest", "order", "matrix", "results"
 
 @cache
 def _jinja_environment() -> Environment:
+    """Return the shared Jinja environment, which escapes HTML and has the wording functions."""
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -57,6 +58,7 @@ def _jinja_environment() -> Environment:
 
 
 def render(template: str, **values: object) -> str:
+    """Render the template of this name as HTML, without indentation or blank lines."""
     html = _jinja_environment().get_template(f"{template}.html").render(values)
     return "\n".join(filter(None, map(str.strip, html.split("\n"))))
 
@@ -77,6 +79,7 @@ def render_parts(page: Page) -> dict[str, str]:
 
 
 def render_page(page: Page) -> str:
+    """Return the whole HTML document of a page, with all of its parts."""
     escaped = {id: Markup(html) for id, html in render_parts(page).items()}
     return render("page", parts=escaped, you=page.you)
 

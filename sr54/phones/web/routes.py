@@ -47,6 +47,7 @@ class _Withdrawal(Struct, forbid_unknown_fields=True):
 
 
 async def _decode_body(request: Request, shape: type[T]) -> T:
+    """Return the JSON body as `shape`. Raise `Rejected` if it does not fit, or 400 if not JSON."""
     try:
         return json.decode(await request.body(), type=shape)
     except ValidationError as error:
@@ -72,14 +73,14 @@ class Routes:
             Route("/s/{seat}/answer", self._answer, methods=["POST"]),
             Route("/s/{seat}/propose", self._propose, methods=["POST"]),
             Route("/s/{seat}/withdraw", self._withdraw, methods=["POST"]),
-            Route("/s/{seat}/moves/{do}", self._move_form),
+            Route("/s/{seat}/moves/{do}", self._serve_move_form),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ]
         for link in ("/t/{table}", "/s/{seat}"):
             routes += [
-                Route(link, self._page),
-                Route(f"{link}/state", self._state),
-                Route(f"{link}/events", self._events),
+                Route(link, self._serve_page),
+                Route(f"{link}/state", self._serve_state),
+                Route(f"{link}/events", self._stream_events),
             ]
         handled = HTTPException, Rejected, FileProblem, Exception
         app = Starlette(
@@ -91,6 +92,10 @@ class Routes:
         self.app = Guard(app, own_origins(address, public), table.seats.is_link_secret)
 
     async def _handle_error(self, request: Request, error: Exception) -> Response:
+        """Return an error's response: 409 for a conflict, 422 for a refusal, or its HTTP status.
+
+        A browser gets a page for a 404. Any other error gives 500, and is kept in `trouble`.
+        """
         if isinstance(error, SeatTaken):
             return JSONResponse({"message": str(error), "waiting": error.waiting}, 409)
         if isinstance(error, Rejected):
@@ -105,6 +110,7 @@ class Routes:
         return error_response(404, _("This link no longer works."))
 
     def _require_seat(self, request: Request) -> Seat:
+        """Return the seat whose secret is in the request's path, or raise 404."""
         seat = self._table.seats.find(request.path_params["seat"])
         if seat is None:
             raise HTTPException(404)
@@ -128,16 +134,18 @@ class Routes:
         self._require_link(request)
         return body
 
-    async def _page(self, request: Request) -> Response:
+    async def _serve_page(self, request: Request) -> Response:
         return HTMLResponse(rendering.render_page(self._table.page(self._require_link(request))))
 
-    async def _state(self, request: Request) -> Response:
+    async def _serve_state(self, request: Request) -> Response:
+        """Serve the reader's page as JSON, and count a seat's phone as present."""
         seat = self._require_link(request)
         if seat:
             self._table.seats.hear(seat.secret)
         return Response(rendering.as_json(self._table.page(seat)), media_type="application/json")
 
-    async def _events(self, request: Request) -> Response:
+    async def _stream_events(self, request: Request) -> Response:
+        """Stream the reader's page as server-sent events: JSON, or with `?html` changed parts."""
         seat = self._require_link(request)
         secret = seat.secret if seat else request.path_params["table"]
         if "html" in request.query_params:  # EventSource hides comments, so beats are data
@@ -149,11 +157,13 @@ class Routes:
         unbuffered = {"x-accel-buffering": "no"}
         return StreamingResponse(events, headers=unbuffered, media_type="text/event-stream")
 
-    async def _move_form(self, request: Request) -> Response:
+    async def _serve_move_form(self, request: Request) -> Response:
+        """Serve the HTML form of the move named in the path."""
         form = self._table.move_form(self._require_seat(request), request.path_params["do"])
         return HTMLResponse(rendering.render_move_form(form))
 
     async def _sit(self, request: Request) -> Response:
+        """Seat the phone and reply with its link, on the public URL only if it came by that."""
         sitting = await self._read_body(request, _SitRequest)
         seat = self._table.sit(sitting.seat, sitting.phone, self._table.seats.find(sitting.leaving))
         public = self._public
@@ -162,16 +172,19 @@ class Routes:
         return JSONResponse({"link": seat_link(base_url(self._address, public), seat.secret)})
 
     async def _answer(self, request: Request) -> Response:
+        """Pass a seat's answer to the GM's dice step, and reply with `{}`."""
         reply = await self._read_body(request, PhoneReply)
         self._table.answer(self._require_seat(request), reply)
         return _empty_response()
 
     async def _propose(self, request: Request) -> Response:
+        """Queue a seat's proposed move for the GM, and reply with `{}`."""
         offer = await self._read_body(request, ProposalRequest)
         self._table.propose(self._require_seat(request), offer)
         return _empty_response()
 
     async def _withdraw(self, request: Request) -> Response:
+        """Take back a seat's proposal, and reply with `{}`."""
         withdrawal = await self._read_body(request, _Withdrawal)
         self._table.withdraw(self._require_seat(request), withdrawal.id)
         return _empty_response()

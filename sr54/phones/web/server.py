@@ -18,6 +18,8 @@ MOST_CONNECTIONS = 128  # well under any limit on open files, which saving needs
 
 
 class _Connection(H11Protocol):
+    """An HTTP connection that keeps the number of open ones within `MOST_CONNECTIONS`."""
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         """Accept a connection, and drop another if there are too many.
 
@@ -37,6 +39,8 @@ class _Connection(H11Protocol):
 
 
 class _Uvicorn(uvicorn.Server):
+    """A uvicorn server that installs no signal handlers."""
+
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         """Leave signals to the tracker, which must restore the terminal on exit."""
         return nullcontext()

@@ -23,6 +23,7 @@ class Streams:
         table.listeners.append(self._wake_all)
 
     def _wake_all(self) -> None:
+        """Wake every open stream, so that it checks whether its page has changed."""
         for streams in self._open.values():
             for changed in streams:
                 changed.set()
@@ -44,7 +45,7 @@ class Streams:
         """Yield a reader's page whenever it changes, and `beat` as a regular keep-alive.
 
         A page is built only once it can be sent, so a slow reader skips states and never queues
-        them.
+        them. The stream ends when its link stops working, or when newer streams push it out.
         """
         changed = self._register(secret, MOST_FOR_A_SEAT if seat else MOST_FOR_THE_TABLE)
         clock, sent = asyncio.get_running_loop().time, None

@@ -63,7 +63,10 @@ def wait(desk: Desk) -> None:
 
 
 def end(desk: Desk) -> None:
-    """Open the form that ends the fight and picks who stays."""
+    """Open the form that ends the fight and picks who stays, then show the fight's summary.
+
+    The summary is not shown when a past step is being amended.
+    """
     ours, amending = desk.state.players_side(), desk.visit
     usual = choices.matching_combatants(
         desk, lambda c: (ours in (c.side, None) or c.reserve) and not c.dead
@@ -216,6 +219,7 @@ class TimeOfDay(Text):
         return int(found[1]) * HOUR + int(found[2] or 0) * MINUTE if found else None
 
     def problem(self) -> str | None:
+        """Return a message if the text is not a time of day, even if empty, or else None."""
         message = _("{field}: type a time such as 22:30.").format(field=self.label)
         return message if self.seconds is None else None
 
@@ -250,7 +254,10 @@ def settings(desk: Desk) -> None:
 
 
 def copy(desk: Desk) -> None:
-    """Open the form that copies the encounter to a new file, and switches to it."""
+    """Open the form that copies the encounter to a new file, and switches to it.
+
+    If this encounter holds the party, the copy takes it over.
+    """
     title = Text(word("field", "name"), desk.state.name, needed=True)
 
     def done() -> None:

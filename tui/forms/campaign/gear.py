@@ -51,6 +51,7 @@ class GearFields:
         }
 
     def fields(self) -> list[Field[Any]]:
+        """Return the gear fields, hidden or not, then a rating for each picked resistance."""
         ratings = (self._ratings[harm] for harm in self._harms.value)
         return [*self._plain.values(), self._harms, *ratings]
 
@@ -63,6 +64,7 @@ class GearFields:
         return changed
 
     def refill(self, sheet: Sheet) -> None:
+        """Fill the gear fields and the resistances from another sheet."""
         refill_by_name(**self._plain)(sheet)
         self._harms.set(tuple(sheet.resistances))
         for harm, rating in sheet.resistances.items():

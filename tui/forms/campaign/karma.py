@@ -11,6 +11,7 @@ from tui.who import anyone
 
 
 def spend(desk: Desk) -> None:
+    """Open the form that spends a combatant's karma, starting on the selected row."""
     who = Person(desk, _("Who"), anyone, turn_first=False)
     karma = Number(word("field", "karma"), None, 1, stop=True)
     ask_for(desk, _("Spend karma"), SpendKarma, "aftermath", who=who, karma=karma)

@@ -21,6 +21,7 @@ class _AppearanceForm(Form):
         super().__init__(desk, _("Theme and mouse"), fields, done=self._save_settings, list_rows=8)
 
     def _themes(self) -> list[Option]:
+        """List the themes as options, the four that have a description first."""
         about = {
             "sr54-dark": _("dark"),
             "sr54-light": _("light"),
@@ -39,10 +40,12 @@ class _AppearanceForm(Form):
 
     @property
     def theme(self) -> str | None:
+        """The highlighted theme's name, or None while the filter matches nothing."""
         name: str | None = self._theme.value
         return name
 
     def _save_settings(self) -> None:
+        """Apply the chosen theme and mouse setting, close the form, and write them to disk."""
         theme, mouse = self._theme.value, self._mouse.value
         self.desk.settings = replace(self.desk.settings, theme=theme, mouse=mouse)
         self.desk.pop()

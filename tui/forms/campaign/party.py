@@ -44,6 +44,8 @@ def _last_fought(party: Party) -> str:
 
 
 def _party_field(kept: dict[Path, Party]) -> Pick:
+    """Return a field that picks a party's path, showing its members and its last fight."""
+
     def option(path: Path, party: Party) -> Option:
         names = ", ".join(map(name, party_members(party.whole)))
         mark = f"{_('demo')} · " if parties.is_demo_party(party.standing) else ""
@@ -142,7 +144,10 @@ def _describe_changes(party: Party, new: Encounter) -> list[str]:
 def ask_before_starting(
     desk: Desk, party: Party, step: Step, then: Callable[[], object] | None
 ) -> None:
-    """Ask what to do about a party that has changed elsewhere, before starting this fight."""
+    """Ask what to do about a party that has changed elsewhere, before starting this fight.
+
+    Keys that were typed ahead are discarded.
+    """
     file, standing = desk.file, extract_party(desk.state)
     assert file and standing  # a fight with a party has both
     here = with_absent_members(standing, absent_members(party.whole, desk.state))

@@ -26,6 +26,7 @@ class SkillRatingsField(Picker):
         self._asking = False
 
     def _skills(self) -> list[Option]:
+        """List the skills with their ratings, the rated ones first unless there is a filter."""
         rated = self.value
         ids = dict.fromkeys((*TERMS["skill"], *self.numbers))
         listed = ids if self.query else sorted(ids, key=lambda id: id not in rated)
@@ -63,10 +64,12 @@ class SkillRatingsField(Picker):
         return bool(self.query) and self._at is None and len(self._candidate_skills()) > 1
 
     def _held(self) -> Sequence[Any]:
+        """Return nothing: skills are rated, never picked."""
         return ()
 
     @property
     def value(self) -> dict[str, int]:
+        """The ratings by skill id, without those at 0."""
         return {id: field.number for id, field in self.numbers.items() if field.number}
 
     @property
@@ -74,7 +77,7 @@ class SkillRatingsField(Picker):
         return any(field.touched for field in self.numbers.values())
 
     def _rate(self, option: Option, rating: int) -> Number:
-        """Set a skill's rating, clear the filter, and return the skill's number field."""
+        """Set a skill's rating, clamped to its limits, clear the filter, and return its field."""
         field = self.numbers.setdefault(option.value, Number(option.label))
         field.set(max(0, min(rating, MOST_RATING)))
         self._reset()
@@ -83,6 +86,11 @@ class SkillRatingsField(Picker):
         return field
 
     def key(self, key: str) -> bool:
+        """Rate the highlighted skill by digits or Left and Right, or else filter or move.
+
+        Two digits in a row make one rating. Commas, semicolons and colons are ignored. Return
+        whether the key was used.
+        """
         option, last, self._just_rated = self.highlighted, self._just_rated, None
         if key in "0123456789" and len(key) == 1 and self.open and option:
             self._asking = self._is_ambiguous()
@@ -107,22 +115,27 @@ class SkillRatingsField(Picker):
         return True
 
     def paste(self, text: str) -> None:
+        """Type the text key by key, so that “pistols 4, dodge 3” rates both skills."""
         for character in text:
             self.key(character)
 
     def click_entry(self, index: int) -> bool:
+        """Highlight a skill, and return False: a click never counts as Enter."""
         super().click_entry(index)
         self._just_rated = None
         return False
 
     def cancel(self) -> None:
+        """Close the list, and forget the filter and any pending digit. Ratings are kept."""
         self._just_rated, self._asking = None, False
         super().cancel()
 
     def blur(self) -> None:
+        """Close the list and clear the filter, without rating the highlighted skill."""
         self.cancel()
 
     def problem(self) -> str | None:
+        """Return a prompt if the filter is ambiguous or its skill awaits a rating, or else None."""
         if self._is_ambiguous():
             said = _("“{text}” fits {skills}. Type more or choose with ↑↓, then give the rating.")
             return said.format(
@@ -133,6 +146,7 @@ class SkillRatingsField(Picker):
         return None
 
     def _summary(self) -> str:
+        """Return the rated skills as “Pistols 4, Dodge 3”, or a dash if there are none."""
         rated = (f"{word('skill', id)}\u00a0{n}" for id, n in self.value.items())
         return ", ".join(rated) or "—"
 

@@ -46,6 +46,7 @@ class _AdvancingToggle(Toggle):
     narrow = False
 
     def key(self, key: str) -> bool:
+        """Flip the box as a `Toggle` does, and mark it `finished` on Space if it is a stop."""
         self.finished = key == " " and self.stop
         return super().key(key)
 
@@ -143,6 +144,7 @@ class SheetDraft:
         return self.ratings.numbers
 
     def fields(self) -> list[Field[Any]]:
+        """Return all the sheet's fields in display order, hidden or not, the name first."""
         plain, lists = self.plain, self.lists
         return [
             self.name,
@@ -195,7 +197,7 @@ class SheetDraft:
 
 
 def new(desk: Desk) -> None:
-    """Open the form that adds a combatant from a blank sheet."""
+    """Load the library, and open the form that adds a combatant from a blank sheet."""
     desk.load_library()
     draft = SheetDraft(desk, lambda: Sheet("", 3, 3, 3, 3))
     player = draft.plain["player"]
@@ -241,7 +243,7 @@ def reopen_add_combatant(desk: Desk, was: Add) -> None:
 
 
 def edit(desk: Desk) -> None:
-    """Open the form that edits the selected combatant's sheet."""
+    """Load the library, and open the form that edits the selected combatant's sheet."""
     desk.load_library()
     c = require_selected(desk)
     draft = SheetDraft(desk, lambda: desk.state.combatants[c.id].sheet, spirit=c.spirit is not None)

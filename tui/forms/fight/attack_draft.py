@@ -126,6 +126,7 @@ class AttackDraft:
 
     @property
     def weapon(self) -> Weapon:
+        """The chosen weapon: the improvised one for clubbing, or the bearer's default if none."""
         c, chosen = self.bearer, self.choice.value
         return arsenal(c).get("improvised" if chosen == CLUB else chosen) or choose_weapon(c, None)
 
@@ -138,6 +139,7 @@ class AttackDraft:
         return next(filter(is_gun, self.attacker.who.sheet.usable_weapons().values()), None)
 
     def _weapon_options(self) -> list[Option]:
+        """List a machine's mounted weapons, or else the attacker's, plus clubbing with a gun."""
         options = weapon_options(self.bearer)
         if self.controls.machine:
             return options[: len(self.bearer.sheet.weapons)]
@@ -151,12 +153,14 @@ class AttackDraft:
         return last if last and last.weapon == self.weapon.id else None
 
     def _takes_one_target(self) -> bool:
+        """Return True unless the attack is a blast, suppressive fire or a tornado."""
         return not (self.weapon.blast or self.suppresses or self.tornado.if_shown(False))
 
     def _last_targets(self) -> tuple[str, ...]:
         """Return the default targets: those of the last attack who are still conscious.
 
-        There are none if the GM has selected another row, unless a `model` is being repeated.
+        Unless a `model` is being repeated, there are none if the GM has selected another row or if
+        the attack takes several targets.
         """
         desk, last = self.desk, self.model or self.bearer.last_attack
         if last is None or (
@@ -167,6 +171,10 @@ class AttackDraft:
         return standing if self.model or self._takes_one_target() else ()
 
     def _target_options(self) -> list[Option]:
+        """List the targets: people and machines, likeliest first, then barriers and a wall.
+
+        Suppressive fire adds an empty zone, and an attack on several targets adds whole sides.
+        """
         desk, c = self.desk, self.attacker.who
         options = choices.ranked_target_options(
             desk, c, friendly=False, where=lambda other: other is not c or self.weapon.blast
@@ -221,6 +229,7 @@ class AttackDraft:
         return [aim for aim in self.targets.value if isinstance(aim, str)]
 
     def fields(self) -> list[Field[Any]]:
+        """Return all the fields in display order, hidden or not, with those of each target."""
         each = filter(None, map(self.each_target.field_for, self._target_ids()))
         return [
             self.attacker,
@@ -247,6 +256,7 @@ class AttackDraft:
         ]
 
     def command(self) -> Attack:
+        """Build the attack from the fields, ignoring hidden options and all barriers but one."""
         aims, people = self.targets.value, self._target_ids()
         things = (aim for aim in aims if isinstance(aim, tuple) and aim not in (WALL, ZONE))
         suppress = self.suppresses
@@ -281,6 +291,7 @@ class AttackDraft:
         )
 
     def refill(self, was: Attack) -> None:
+        """Fill the fields from a past attack. One with no target is aimed at an empty zone."""
         refill_by_name(attacker=self.attacker, weapon=self.choice, mode=self.aim.mode)(was)
         self.controls.refill(was)
         if was.club:
@@ -306,9 +317,11 @@ class AttackDraft:
         self.each_target.refill(was.targets)
 
     def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
+        """Add the “spend a service” tick-box to the dice step, and return its hotkey."""
         return [dice.offer("s", _("Spend a service on it"), self.service, self.service.shown)]
 
     def open(self) -> Form:
+        """Open the attack's form, which leads to the dice, and return it."""
         return rolled_form(
             self.desk,
             _("Attack"),

@@ -51,11 +51,15 @@ class AimFields:
         )
 
     def set_range(self, meters: int) -> None:
-        """Pick the range band that covers this distance, if the weapon is ranged."""
+        """Pick the range band that covers this distance, or the nearest band if none does.
+
+        Do nothing if the weapon is not ranged.
+        """
         if self._attack.weapon.modes:
             self.range.set(next((band for band in self._bands() if band >= meters), None))
 
     def _modes(self) -> list[Option]:
+        """List the weapon's fire modes with their bonuses, or only full auto when suppressing."""
         weapon = self._attack.weapon
         modes = ["full"] if self._attack.suppresses else weapon.fire_modes
         return [
@@ -65,6 +69,7 @@ class AimFields:
         ]
 
     def _usual_mode(self) -> str | None:
+        """Return the fire mode of the last attack if it used this weapon, or else None."""
         return self._attack.last.mode if self._attack.last else None
 
     def _bands(self) -> list[int]:
@@ -73,6 +78,7 @@ class AimFields:
         return [*(limit for limit in RANGE_BANDS if limit < most), most]
 
     def _ranges(self) -> list[Option]:
+        """List the weapon's range bands as options, each with its modifier."""
         label = _("up to {meters} m ({modifier})")
         return [
             Option(m, label.format(meters=m, modifier=signed(range_modifier(m))))
@@ -80,6 +86,7 @@ class AimFields:
         ]
 
     def _usual_range(self) -> int | None:
+        """Return the band that covers the last attack's range with this weapon, or else None."""
         return next(
             (m for m in self._bands() if self._attack.last and m >= self._attack.last.range), None
         )
@@ -94,6 +101,7 @@ class TargetFields:
         self._answer = cache(self._new_answer)
 
     def _new_distance(self, id: str) -> Number:
+        """Create the field for a target's distance from a blast, in meters."""
         label = _("{who}, meters away").format(who=node_name(self.desk.state, id))
         return Number(label, 0, 0, MOST_MINUTES, stop=True)
 
@@ -128,6 +136,7 @@ class TargetFields:
         return Defender(id, weapon=field.value if field else None)
 
     def refill(self, defenders: Iterable[Defender]) -> None:
+        """Fill each target's distance and defending weapon from those of a past attack."""
         for target in defenders:
             self._distance(target.id).set(target.distance)
             if target.id in self.desk.state.combatants:

@@ -116,10 +116,12 @@ class _ConditionDraft:
         return max(firing, key=lambda c: c.suppresses, default=None)
 
     def _usual_modifier(self) -> int:
+        """Return the default modifier: the suppressive fire's penalty, the light's, or else 0."""
         c = self._suppressor()
         return -c.suppresses if c else LIGHT.get(self.text.value, 0)
 
     def _usual_bearers(self) -> tuple[Any, ...]:
+        """Return the ticked rows' ids, or else everyone for a light, or else the selected row."""
         is_light = self.text.value in (*LIGHT, GOOD_LIGHT)
         usual = _EVERYONE if is_light else require_selected(self.desk).id
         return ticked_ids(self.desk, ic=True) or (usual,)
@@ -138,6 +140,7 @@ class _ConditionDraft:
         ]
 
     def command(self) -> Afflict:
+        """Build the command that gives the condition, ignoring hidden modifiers and durations."""
         bearers = self.who.value
         # For a light, “Everyone” is where the list starts, and a name that is picked replaces it.
         everyone = bearers == (_EVERYONE,) or (
@@ -157,6 +160,7 @@ class _ConditionDraft:
         )
 
     def refill(self, was: Afflict) -> None:
+        """Fill the fields from a past command, but not a modifier that is 0 or the default."""
         self.who.set((_EVERYONE,) if was.everyone else was.targets)
         refill_by_name(name=self.text, ends=self.ends)(was)
         self.until.set(was.until)

@@ -152,6 +152,7 @@ def spell_option(spell: Spell, tier: int = 0, note: str = " ") -> Option:
 
 @lru_cache(maxsize=1024)  # each key in a filter lists the whole grimoire, in both languages
 def _spell_option(spell: Spell, tier: int, note: str, _language: str) -> Option:
+    """Build a spell's option, with `note` before its DV. `_language` only keys the cache."""
     detail = f"{note} {spell_dv_text(spell)} · {spell_text(spell)}"
     words = f"{word('category', spell.category)} {spell_traits(spell)} {spell_text(spell)}"
     return Option(spell.id, term(spell.term), detail, tier, words=words)

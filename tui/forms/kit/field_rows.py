@@ -15,6 +15,7 @@ MOST_WRAPPED = 3
 
 
 def _label(field: Field[Any], focused: bool, cells: int) -> Line:
+    """Return a field's label fitted to `cells`: marked if focused, or else dim unless a stop."""
     label = fit(line((field.label, STRONG if focused else PLAIN if field.stop else QUIET)), cells)
     return line("›" if focused else " ", label, " ")
 

@@ -45,10 +45,12 @@ class Field(Generic[T]):
 
     @property
     def default(self) -> T:
+        """The value used until one is entered. A callable default is called each time."""
         return self._default() if callable(self._default) else self._default
 
     @property
     def value(self) -> T:
+        """The entered value, or else the default."""
         return self._entered[0] if self._entered else self.default
 
     @property
@@ -76,7 +78,7 @@ class Field(Generic[T]):
         self._entered = [value]
 
     def key(self, key: str) -> bool:
-        """Handle a key, and return whether the field used it."""
+        """Use a key, and return whether it was used. By default none is."""
         return False
 
     def click(self) -> None:
@@ -137,15 +139,22 @@ class Number(Field[int | None]):
 
     @property
     def answer(self) -> int | None:
+        """The value. An empty field gives None if it has `blank`, or else 0."""
         return self.value if self.blank else self.number
 
     def focus(self) -> None:
+        """Note the focus, and have the next digit replace the value."""
         self._typed, self.focused = "", True
 
     def blur(self) -> None:
         self._typed, self.focused = "", False
 
     def key(self, key: str) -> bool:
+        """Type or erase a digit or a sign, or step by one, and return whether the key was used.
+
+        Left and Right stay within the limits, but a typed number may not. AZERTY's unshifted top
+        row counts as digits.
+        """
         if key in ("left", "right"):
             self._typed = ""
             self.set(max(self.low, min(self.number + (1 if key == "right" else -1), self.high)))
@@ -167,11 +176,13 @@ class Number(Field[int | None]):
         return True
 
     def paste(self, text: str) -> None:
+        """Replace the value with a pasted integer of up to 8 digits, and ignore other text."""
         if re.fullmatch("[-+]?[0-9]{1,8}", text):
             self._typed = text
             self.set(int(text))
 
     def show(self, focused: bool, cells: int) -> Line:
+        """Return the number, or `blank` if there is none, between arrows while focused."""
         empty = self._typed or self.blank or " "
         text = empty if self.value is None else number(self.value)
         if focused:
@@ -179,6 +190,7 @@ class Number(Field[int | None]):
         return line("  ", (text, STRONG if self.value else QUIET))
 
     def problem(self) -> str | None:
+        """Return a message if the number is out of range, or missing without `blank`, or None."""
         if self.blank if self.value is None else self.low <= self.value <= self.high:
             return None
         message = _("{field}: type a number from {low} to {high}.")
@@ -192,6 +204,7 @@ class Digit(Number):
     """A number field that moves on after one digit, or after two if `+` is typed first."""
 
     def key(self, key: str) -> bool:
+        """Edit as a `Number` does, but set `finished` on a valid digit, or on two after `+`."""
         if key == "+":
             self._typed = key
             return True
@@ -211,14 +224,17 @@ class Toggle(Field[bool]):
     narrow = True
 
     def key(self, key: str) -> bool:
+        """Flip the box on Space, Left or Right, and return whether the key was one of those."""
         if key in (" ", "left", "right"):
             self.set(not self.value)
         return key in (" ", "left", "right")
 
     def click(self) -> None:
+        """Flip the box."""
         self.set(not self.value)
 
     def show(self, focused: bool, cells: int) -> Line:
+        """Return “[x]” or “[ ]”, highlighted while focused."""
         style = CURSOR if focused else STRONG if self.value else QUIET
         return line(" ", ("[x]" if self.value else "[ ]", style))
 
@@ -255,23 +271,28 @@ class Text(Field[str]):
         return self.text
 
     def set(self, value: str) -> None:
+        """Enter the value, and replace the editor's text with it."""
         super().set(value)
         self._editor.set(value)
 
     def key(self, key: str) -> bool:
+        """Edit the text or move the cursor, and return whether the key was used."""
         if not self._editor.key(key):
             return False
         super().set(self._editor.text)
         return True
 
     def paste(self, text: str) -> None:
+        """Insert the text at the cursor."""
         self._editor.insert(text)
         super().set(self._editor.text)
 
     def show(self, focused: bool, cells: int) -> Line:
+        """Return the text, with its cursor and fitted to `cells` while focused."""
         return line("  ", self._editor.show(cells - 2) if focused else (self.value, STRONG))
 
     def problem(self) -> str | None:
+        """Return a message if the stripped text is too long, or empty but `needed`, or None."""
         if len(self.text) > self.longest:
             return _("{field}: at most {most} characters.").format(
                 field=self.label, most=self.longest
@@ -281,4 +302,5 @@ class Text(Field[str]):
         return None
 
     def hints(self) -> list[Hint]:
+        """Return the hint for clearing the text, if there is any text."""
         return [("ctrl+u", _("clear"))] if self.value else []

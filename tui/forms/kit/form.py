@@ -69,6 +69,7 @@ class Form(View):
 
     @property
     def typing(self) -> bool:  # type: ignore[override]
+        """Whether the focused field is a text field."""
         return bool(self.focused and self.focused.typing)
 
     @property
@@ -77,6 +78,7 @@ class Form(View):
         return self.typing or self._open_list() is not None
 
     def _all_fields(self) -> Fields:
+        """Return every field, hidden or not."""
         return self._fields() if callable(self._fields) else self._fields
 
     def fields(self) -> list[Field[Any]]:
@@ -84,6 +86,7 @@ class Form(View):
         return [field for field in self._all_fields() if field.shown()]
 
     def _clear_caches(self) -> None:
+        """Have every field, hidden or not, drop its cached options."""
         for field in self._all_fields():
             field.forget()
 
@@ -103,6 +106,7 @@ class Form(View):
             self._focus(next((f for f in stops if f.problem() or not f.touched), stops[-1]))
 
     def _focus(self, field: Field[Any]) -> None:
+        """Move the focus to a field, telling it and the one that loses the focus."""
         if self.focused and self.focused is not field:
             self.focused.blur()
             field.focus()
@@ -131,6 +135,11 @@ class Form(View):
         return self.focused if isinstance(self.focused, Picker) and self.focused.open else None
 
     def key(self, key: str) -> None:
+        """Run Escape, Enter, a hotkey, paging or the dial, or else give the key to the field.
+
+        The focus moves if the focused field is then `finished`, or did not use a navigation key.
+        Enter and Tab do not leave a list whose filter is invalid.
+        """
         self._clear_caches()
         warned, self._tried_to_submit, self._warned_of_discard = (
             self._warned_of_discard,
@@ -195,11 +204,13 @@ class Form(View):
             self._focus(others[0])
 
     def paste(self, text: str) -> None:
+        """Paste the first 5000 characters into the focused field, if there is one."""
         self._clear_caches()
         if self.focused:
             self.focused.paste(text[:5000])
 
     def click(self, kind: str, which: str) -> None:
+        """Focus and click a field, or click a list's entry. Choosing an entry acts as Enter."""
         self._clear_caches()
         fields, picker = self.fields(), self._open_list()
         if kind == "entry" and picker and int(which) < len(picker.matches()):
@@ -210,11 +221,12 @@ class Form(View):
             fields[int(which)].click()
 
     def wheel(self, step: int) -> None:
+        """Move the open list's highlight by `step`, if a list is open."""
         if picker := self._open_list():
             picker.scroll(step)
 
     def _enter(self) -> None:
-        """Move to the next stop or to an invalid field, or else submit."""
+        """Stay on an invalid field, or move to the next stop or invalid field, or else submit."""
         self._tried_to_submit = True
         if self.focused and self.focused.problem():
             return
@@ -229,7 +241,10 @@ class Form(View):
             self.submit()
 
     def submit(self) -> None:
-        """Commit the command or open its dice, unless the form is invalid or it is refused."""
+        """Commit the command or open its dice, unless the form is invalid or it is refused.
+
+        A form with no command calls `done` instead.
+        """
         if self.problem():
             return
         if self.command is None:
@@ -247,6 +262,7 @@ class Form(View):
             self.desk.commit(step, self.done)
 
     def hints(self) -> list[Hint]:
+        """Return the hints for Enter, Escape, the hotkeys, the dial, the focused field and Tab."""
         enter = _("next") if self._next_stop() else self.verb
         hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
         hints += [(key_name(hot.key), hot.label) for hot in self.hotkeys if hot.when()]
@@ -257,6 +273,7 @@ class Form(View):
         return hints + own[:1] + between + own[1:]
 
     def more_hints(self) -> list[Hint]:
+        """Return the hints for editing text and for moving between fields, where they apply."""
         hints = editing_hints() if self.editing else []
         if len(self.fields()) > 1:
             hints.append(("shift+tab", _("previous field")))
@@ -264,8 +281,11 @@ class Form(View):
                 hints.append(("a-z", _("jump to a field by its first letter")))
         return hints
 
-    def _preview(self, cells: int, rows: int) -> list[Line]:
-        """Return the lines under the fields: a problem, the odds, or the command's result."""
+    def _preview_lines(self, cells: int, rows: int) -> list[Line]:
+        """Return the lines under the fields: a problem, the odds, or the command's result.
+
+        A command that is not refused also sets `verb` to “roll” or “apply”.
+        """
         if problem := self.problem():
             loud = preview.refusal_lines(problem, cells)
             return loud if self._tried_to_submit else wrap(line((problem, QUIET)), cells)
@@ -293,8 +313,9 @@ class Form(View):
         )
 
     def panes(self, cells: int, rows: int) -> Dialog:
+        """Drop the fields' caches, and lay out the fields, any open list and the preview."""
         self._clear_caches()
         content = FormContent(
-            self.title, self.fields(), self.focused, self._open_list(), self._preview
+            self.title, self.fields(), self.focused, self._open_list(), self._preview_lines
         )
         return self._box.lay_out(content, cells, rows)

@@ -23,6 +23,7 @@ class Menu(View):
         self._scroll = Scroll()
 
     def key(self, key: str) -> None:
+        """Move the cursor, close on Escape, or close and start an action by its key or Enter."""
         actions = list(self.entries.values())
         action = self.entries.get(key) or (actions[self.at] if key == "enter" and actions else None)
         if (at := index_after_key(key, self.at, len(actions))) is not None:
@@ -41,6 +42,7 @@ class Menu(View):
         ]
 
     def panes(self, cells: int, rows: int) -> Dialog:
+        """Lay out a row for each action, dimmed and with the reason if it is unavailable."""
         lines = []
         labels = max((len(_(action.label)) for action in self.entries.values()), default=0)
         for index, (key, action) in enumerate(self.entries.items()):

@@ -77,10 +77,14 @@ class Picker(Field[Any]):
         return self._matches
 
     def forget(self) -> None:
+        """Drop the cached options and matches."""
         self._options_cache = self._matches = None
 
     def _index(self) -> int:
-        """Return the index of the highlighted option among the matches."""
+        """Return the highlight's index: where it was moved, or else on the last pick, or else 0.
+
+        The last pick is ignored while there is a filter.
+        """
         matches = self.matches()
         if self._at is not None:
             return min(self._at, len(matches) - 1)
@@ -94,6 +98,7 @@ class Picker(Field[Any]):
 
     @property
     def highlighted(self) -> Option | None:
+        """The highlighted option, or None if nothing matches."""
         matches = self.matches()
         return matches[self._index()] if matches else None
 
@@ -103,15 +108,21 @@ class Picker(Field[Any]):
         self._at = self._matches = None
 
     def _refilter(self) -> None:
-        """Open the list and search again, after the filter's text has changed."""
+        """Open the list, drop the cached matches and the highlight, and trim the typed text.
+
+        The text loses its leading spaces and is cut to `LONGEST_QUERY`. The search itself is left
+        to the next call of `matches`.
+        """
         self.open, self._at, self._matches = True, None, None
         if self.query != (tidy := self.query.lstrip()[:LONGEST_QUERY]):
             self.filter.set(tidy)
 
     def focus(self) -> None:
+        """Open the list if Enter stops at this field."""
         self.open = self.stop
 
     def blur(self) -> None:
+        """Keep the value that the filter or the moved highlight points to, and close the list."""
         if self.highlighted and (self.query or self._at is not None):
             self.set(self.value)
         self.cancel()
@@ -122,6 +133,10 @@ class Picker(Field[Any]):
         self._reset()
 
     def key(self, key: str) -> bool:
+        """Move the open list's highlight, or edit the filter; return whether the key was used.
+
+        Changing the filter opens the list. Home and End go to the filter while it has text.
+        """
         typed = self.query
         in_text = typed and key in ("home", "end")
         at = (
@@ -138,13 +153,16 @@ class Picker(Field[Any]):
         return used
 
     def paste(self, text: str) -> None:
+        """Insert the text into the filter, and open the list."""
         self.filter.insert(text)
         self._refilter()
 
     def scroll(self, step: int) -> None:
+        """Move the highlight by `step`, stopping at the ends of the list."""
         self._at = max(0, min(self._index() + step, len(self.matches()) - 1))
 
     def click(self) -> None:
+        """Open the list."""
         self.open = True
 
     def click_entry(self, index: int) -> bool:
@@ -157,6 +175,7 @@ class Picker(Field[Any]):
         raise NotImplementedError
 
     def show(self, focused: bool, cells: int) -> Line:
+        """Return the filter while the list is open and focused, or else what is picked."""
         if focused and self.open:
             return line("  ", self._open_summary(), self.filter.show(cells - 2))
         if focused:
@@ -190,6 +209,7 @@ class Picker(Field[Any]):
         return lines + [()] * (rows - len(lines))
 
     def problem(self) -> str | None:
+        """Return a message if nothing matches or there is nothing to pick, or else None."""
         if self.highlighted:
             return None
         if self.query:

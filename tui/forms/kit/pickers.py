@@ -14,17 +14,24 @@ class Pick(Picker):
     """A field that picks one option. Its value follows the highlight, so previews do too."""
 
     def _held(self) -> Sequence[Any]:
+        """Return the picked value, or else the default, as a list of one."""
         return [*self._entered] or [self.default]
 
     @property
     def value(self) -> Any:
+        """The highlighted option's value, or None if nothing matches."""
         return self.highlighted.value if self.highlighted else None
 
     def set(self, value: Any) -> None:
+        """Pick a value and clear the filter. One that is not an option falls back on the first.
+
+        In a `free` field, it becomes an option instead.
+        """
         super().set(value)
         self._reset()
 
     def key(self, key: str) -> bool:
+        """Cycle through the options on Left and Right if the list is closed, or act as `Picker`."""
         if not self.open and key in ("left", "right") and self.matches():
             step = 1 if key == "right" else -1
             self.set(self.matches()[(self._index() + step) % len(self.matches())].value)
@@ -32,9 +39,11 @@ class Pick(Picker):
         return super().key(key)
 
     def _summary(self) -> str:
+        """Return the highlighted option's label, or a dash if there is none."""
         return self.highlighted.label if self.highlighted else "—"
 
     def hints(self) -> list[Hint]:
+        """Return the hints for filtering the open list, or for changing or opening a closed one."""
         if self.open:
             return [("a-z", _("filter")), ("↑↓", _("choose"))]
         return [("←→", _("change")), (_("space"), _("list"))]
@@ -64,10 +73,12 @@ class PickMany(Picker):
         self._after_comma = False
 
     def _held(self) -> Sequence[Any]:
+        """Return the entered values, or else the default ones, even if no longer options."""
         held: Sequence[Any] = self._entered[0] if self._entered else self.default
         return held
 
     def set(self, value: Any) -> None:
+        """Replace the ticked values, keeping the filter's text."""
         super().set(value)
         self._matches = None  # a free entry is an option only while it is held
 
@@ -78,6 +89,7 @@ class PickMany(Picker):
 
     @property
     def value(self) -> tuple[Any, ...]:
+        """The ticked values, plus the highlighted option where it counts; only that if `single`."""
         ticked, option = self._ticked(), self.highlighted
         highlighted_values = (option.members or (option.value,)) if option else ()
         if self.single():
@@ -104,6 +116,11 @@ class PickMany(Picker):
         )
 
     def key(self, key: str) -> bool:
+        """Tick or untick on Space or a comma, or act as `Picker`; return whether the key was used.
+
+        A space that may continue a name goes into the filter, and becomes a tick if what follows
+        matches nothing. Nothing is ticked while the list is closed or `single`.
+        """
         if not self.open or self.single():
             return super().key(key)
         after_comma, self._after_comma = self._after_comma, key == ","
@@ -133,6 +150,7 @@ class PickMany(Picker):
         super().paste(last)
 
     def click_entry(self, index: int) -> bool:
+        """Tick or untick an entry and return False, or if `single`, act as `Picker` does."""
         again = super().click_entry(index)
         if not self.single():
             self._tick()
@@ -152,13 +170,16 @@ class PickMany(Picker):
         self._at = next((i for i, o in enumerate(self.matches()) if o.value == option.value), 0)
 
     def _names(self, values: Sequence[Any]) -> str:
+        """Return the values' labels joined by commas. A value with no option is shown as is."""
         labels = {option.value: option.label for option in self.options()}
         return ", ".join(labels.get(value, str(value)) for value in values)
 
     def _summary(self) -> str:
+        """Return the picked options' labels, or a dash if there are none."""
         return self._names(self.value) or "—"
 
     def _open_summary(self) -> Line:
+        """Return the ticked names, or their count from four on, or nothing if `single`."""
         ticked = () if self.single() else self._ticked()
         names = (
             self._names(ticked)
@@ -168,13 +189,16 @@ class PickMany(Picker):
         return line((f"{names} + ", QUIET)) if ticked else ()
 
     def _mark(self, option: Option) -> str:
+        """Return the option's tick-box, ticked if all its members are, or "" if `single`."""
         if self.single():
             return ""
         return "[x] " if set(option.members or (option.value,)) <= set(self._held()) else "[ ] "
 
     def problem(self) -> str | None:
+        """Return a message if nothing can be picked, unless `optional` and unfiltered, or None."""
         return None if self.optional and not self.query else super().problem()
 
     def hints(self) -> list[Hint]:
+        """Return the hints for ticking and filtering the open list, or for opening a closed one."""
         ticking = [] if self.single() else [(_("space"), _("tick"))]
         return [*ticking, ("a-z", _("filter"))] if self.open else [(_("space"), _("list"))]

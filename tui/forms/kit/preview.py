@@ -30,6 +30,7 @@ _GRAVE: set[WarningKind] = {"drain_drops", "drain_breaks_defense"}
 
 
 def _format_mean(value: Fraction) -> str:
+    """Return a mean as text: an integer if it is whole, or else a decimal."""
     return str(value) if value.denominator == 1 else decimal(float(value))
 
 

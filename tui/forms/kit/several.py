@@ -18,6 +18,7 @@ def ticked_ids(desk: Desk, where: CombatantFilter = anyone, *, ic: bool = False)
 
 
 def ticked_or_selected(desk: Desk, *, ic: bool = False) -> tuple[str, ...]:
+    """Return the ticked rows' ids, or else the selected one's. Ticked ICs count only with `ic`."""
     return ticked_ids(desk, ic=ic) or (require_selected(desk).id,)
 
 
@@ -50,6 +51,7 @@ class OneOrSeveral:
         return self.many.value if self.is_several else ()
 
     def refill(self, one: str | None, several: Sequence[str]) -> None:
+        """Put `one` and `several` in the multiple picker, or `one` alone in the single picker."""
         self.is_several = bool(several)
         if several:
             self.many.set(tuple(filter(None, (one, *several))))

@@ -145,7 +145,9 @@ class CastDraft:
     def _consent_test(self) -> Callable[[Combatant], bool]:
         """Return a function that says whether a combatant consents to the spell.
 
-        The spell and the caster are looked up once, since every key tests the whole roster.
+        Unless the GM has said otherwise, the caster consents, and so do the conscious members of
+        their side if the spell is helpful. The spell and the caster are looked up once, since every
+        key tests the whole roster.
         """
         caster, helpful = self.caster.who, self.spell.helpful
 
@@ -156,6 +158,11 @@ class CastDraft:
         return consents
 
     def _target_options(self) -> list[Option]:
+        """List the spell's targets, the likeliest first, with their consent if it matters.
+
+        A spell that needs a patient lists only people, the neediest early. Others add “no target”
+        and an object, and most add machines and, if they take several targets, whole sides.
+        """
         spell, combatants = self.spell, self.desk.state.combatants
         options = choices.ranked_target_options(self.desk, self.caster.who, friendly=spell.helpful)
         if spell.resistible:
@@ -185,6 +192,7 @@ class CastDraft:
         )
 
     def command(self) -> Sorcery:
+        """Build the `Cast` or `Ritual`, with each target's consent and any counterspells."""
         combatants, willing = self.desk.state.combatants, self._consent_test()
 
         def target(aim: Any) -> Target:
@@ -217,6 +225,7 @@ class CastDraft:
         return Cast(sustain=self.sustain.value, **shared)
 
     def refill(self, was: Cast | Ritual) -> None:
+        """Fill the fields, consents, withheld defenses and counterspells from a past casting."""
         refill_by_name(
             caster=self.caster, spell=self.choice, overcast=self.overcast, radius=self.radius
         )(was)
@@ -243,11 +252,13 @@ class CastDraft:
         return self.desk.state.combatants.get(option.value) if option else None
 
     def _toggle_consent(self) -> None:
+        """Flip the highlighted target's consent, if it matters to the spell."""
         if c := self._highlighted_target():
             willing = self._consent_test()
             self.consent[c.id] = not willing(c)
 
     def _counterspellers(self) -> list[Option]:
+        """List who can counter the spell, the caster's foes first, noting those who already do."""
         caster = self.caster.who
 
         def can_counter(c: Combatant) -> object:
@@ -305,6 +316,7 @@ class CastDraft:
         return [_("! {who} would resist it: = gives consent.").format(who=", ".join(resisting))]
 
     def open(self) -> None:
+        """Open the spell's or the ritual's form, which leads to the dice."""
         title, rule = (_("Ritual"), "rituals") if self.ritual else (_("Cast a spell"), "casting")
         consent = Hotkey("=", _("consent"), self._toggle_consent, self._highlighted_target)
         rolled_form(
@@ -323,19 +335,19 @@ class CastDraft:
 
 
 def cast(desk: Desk) -> None:
-    """Open the form that casts a spell."""
+    """Load the library, and open the form that casts a spell."""
     desk.load_library()
     CastDraft(desk).open()
 
 
 def ritual(desk: Desk) -> None:
-    """Open the form that casts a spell as a ritual."""
+    """Load the library, and open the form that casts a spell as a ritual."""
     desk.load_library()
     CastDraft(desk, ritual=True).open()
 
 
 def grimoire(desk: Desk) -> None:
-    """Open a searchable list of spells, from which Enter goes on to cast one."""
+    """Load the library, and open a searchable list of spells, from which Enter casts one."""
     desk.load_library()
     choice = Pick(_("Search"), lambda: choices.spell_options(desk), stop=True)
 

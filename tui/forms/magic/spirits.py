@@ -35,6 +35,7 @@ def is_serving_spirit(c: Combatant) -> bool:
 
 
 def is_banished(c: Combatant) -> bool:
+    """Return whether the combatant is a spirit that has been banished."""
     return bool(c.spirit and c.spirit.banished)
 
 
@@ -70,6 +71,7 @@ def _spirit_field(desk: Desk, where: CombatantFilter, first: CombatantFilter | N
 
 
 def _tradition(desk: Desk, c: Combatant) -> Tradition | None:
+    """Return the tradition on the combatant's sheet, or None if it names none."""
     return desk.state.tradition(c.sheet.tradition) if c.sheet.tradition else None
 
 
@@ -84,7 +86,10 @@ def _offering_field(desk: Desk, caster: Person) -> Toggle:
 
 
 def _type_field(desk: Desk, master: Person) -> Pick:
-    """Return a field that picks a spirit type of the master's tradition, the totem's first."""
+    """Return a field that picks a spirit type of the master's tradition, the totem's first.
+
+    With no tradition, it lists every type. A new type may be typed.
+    """
 
     def types() -> list[Option]:
         tradition, totem = _tradition(desk, master.who), master.who.sheet.totem.type

@@ -23,6 +23,7 @@ _DISTANCES = (0, *list(NOISE_BANDS)[1:], max(NOISE_BANDS) + 1)  # one in each ba
 
 
 def can_connect(c: Combatant) -> bool:
+    """Return whether the combatant is conscious and online."""
     return is_conscious(c) and is_online(c)
 
 
@@ -32,6 +33,7 @@ def _band(meters: int) -> int:
 
 
 def _distances() -> list[Option]:
+    """List one distance in meters for each noise band, labeled with its modifier."""
     labels = (
         _("20 m, or one node"),
         _("100 m, or the next node"),
@@ -65,6 +67,7 @@ class ConnectionFields:
         return {"distance": self.distance.if_shown(0), "zone": self.zone.if_shown(0) or 0}
 
     def refill(self, distance: int, zone: int) -> None:
+        """Set the zone, and pick the listed distance that has the same noise as `distance`."""
         self.distance.set(_band(distance))
         self.zone.set(zone)
 
@@ -86,6 +89,7 @@ class MachineFields:
         return sorted(found, key=lambda machine: not may_use_node(c, icon_node(state, machine)))
 
     def _options(self) -> list[Option]:
+        """List “none”, then the armed machines that the operator can reach."""
         nodes = (icon_node(self._desk.state, machine) for machine in self._reachable_machines())
         return choices.or_none(Option(n.id, name(n.who), matrix.node_summary(n)) for n in nodes)
 
@@ -102,12 +106,13 @@ class MachineFields:
         return machine_stand_in(c, self._desk.state.icons[id]) if id else c
 
     def preselect_machine(self, operator: Pick) -> None:
-        """Preselect an `operator` who can connect, and a machine for them."""
+        """Preselect an `operator` who can connect, and their machine or the first in reach."""
         operator.set(choices.default_combatant_id(self._desk, can_connect))
         ids = [machine.id for machine in self._reachable_machines()]
         self.through.set(self._operator().machine if self._operator().machine in ids else ids[0])
 
     def refill(self, was: Attack) -> None:
+        """Fill the machine, the distance and the zone from a past attack."""
         self.through.forget()
         self.through.set(was.through)
         self.link.refill(was.distance, was.zone)

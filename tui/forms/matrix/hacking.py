@@ -105,6 +105,7 @@ def _hacker_field(desk: Desk, label: str, where: CombatantFilter) -> Person:
 
 
 def has_a_persona(c: Combatant) -> bool:
+    """Return whether the combatant is standing and has a Matrix rating."""
     return is_standing(c) and bool(c.matrix_rating)
 
 
@@ -149,10 +150,12 @@ class HackDraft:
 
     @property
     def last(self) -> LastHack | None:
+        """The hacker's last Matrix action, or None."""
         return self.hacker.who.persona.last_hack
 
     @property
     def action(self) -> HackAction:
+        """The chosen action, the hacker's last for “Again”, or "access" while nothing matches."""
         chosen = self.last.action if self.last and self.choice.value == AGAIN else self.choice.value
         return chosen or "access"
 
@@ -179,16 +182,19 @@ class HackDraft:
         ]
 
     def _targets(self) -> list[Option]:
+        """List the nodes that the action can target, and hackable weapons if it takes devices."""
         kinds = ACTIONS[self.action].kinds
         options = icon_options(self.desk, self.hacker.who, lambda node: node.kind in kinds)
         options += hackable_weapon_options(self.desk, self.hacker.who) if "device" in kinds else []
         return sorted(options, key=lambda option: option.tier)
 
     def fields(self) -> list[Field[Any]]:
+        """Return all the fields in display order, hidden or not."""
         details = self.level, self.rating, self.grids, self.threshold, self.rounds
         return [self.hacker, self.choice, self.target, *details, *self.link.fields, self.modifier]
 
     def command(self) -> Hack:
+        """Build the Matrix action, with defaults for the fields that it does not use."""
         target, weapon = _target_and_weapon(self.aim)
         return Hack(
             who=self.hacker.value,
@@ -205,6 +211,7 @@ class HackDraft:
         )
 
     def refill(self, was: Hack) -> None:
+        """Fill the fields from a past Matrix action."""
         refill_by_name(who=self.hacker, action=self.choice, level=self.level, rating=self.rating)(
             was
         )

@@ -70,12 +70,19 @@ class PlacementFields:
         }
 
     def _usual_owner(self) -> str | None:
+        """Return a machine's default owner: someone with a rig, the selected row first, or None.
+
+        Other kinds of icon have none.
+        """
         if self._kind() != "machine":
             return None
         return choices.default_combatant_id(self._desk, lambda c: c.sheet.rig, turn_first=False)
 
     def _usual_server(self) -> str | None:
-        """Return the default server's id: the owner's persona, or the latest host or network."""
+        """Return the default server's id: the owner's persona, or the latest host or network.
+
+        An IC takes only a host. Return None for an unowned host or network, or if nothing fits.
+        """
         if owner := find_node(self._desk.state, self.owner.if_shown(None)):
             return owner.id
         kinds = {"ic": ("host",), "host": (), "network": ()}.get(self._kind(), ("host", "network"))
@@ -92,14 +99,17 @@ class PlacementFields:
         return choices.usual_sides(self._desk)[1]
 
     def values(self) -> dict[str, Any]:
+        """Return the visible fields' values as a command's keyword arguments."""
         return {id: field.value for id, field in self.by_name.items() if field.shown()}
 
     def refill(self, was: object) -> None:
+        """Fill the owner, server, side and hidden fields from the same attributes of `was`."""
         for id, field in self.by_name.items():
             field.set(getattr(was, id))
 
 
 def _open_add_form(desk: Desk, title: str, *, ic: bool) -> None:
+    """Open the form that adds an icon, or an IC with `ic`. An unnamed one takes its kind's name."""
     kind = Pick(
         _("Kind"),
         lambda: choices.term_options("icon", KINDS),
@@ -220,7 +230,8 @@ class _Access:
             shown=lambda: node.user,
         )
 
-    def _level(self, id: str) -> Pick:
+    def _level_field(self, id: str) -> Pick:
+        """Return the field for the access level on an icon, creating it on first use."""
         if id not in self._levels:
             label = matrix.node_name(self._desk.state, id)
             self._levels[id] = Pick(
@@ -229,17 +240,19 @@ class _Access:
         return self._levels[id]
 
     def fields(self) -> list[Field[Any]]:
-        return [self.icons, *map(self._level, self.icons.if_shown(()))]
+        return [self.icons, *map(self._level_field, self.icons.if_shown(()))]
 
     def changes(self) -> dict[str, Any]:
-        access = {id: self._level(id).value for id in self.icons.if_shown(())}
+        """Return the levels by icon id under the key "access", or {} if they are unchanged."""
+        access = {id: self._level_field(id).value for id in self.icons.if_shown(())}
         return {} if access == self._held else {"access": access}
 
     def refill(self, was: EditIcon) -> None:
+        """Fill the icons and their levels from a past edit, unless it left access alone."""
         if was.access is not None:
             self.icons.set(tuple(was.access))
             for id, level in was.access.items():
-                self._level(id).set(level)
+                self._level_field(id).set(level)
 
 
 def edit_node(desk: Desk, id: str) -> None:

@@ -24,6 +24,7 @@ Then = Callable[[], object] | None
 
 
 def _title(command: Amend) -> str:
+    """Return an amendment's title, which says whether it inserts, amends or strikes a step."""
     if command.insert:
         return _("Put a step before step {step}").format(step=command.step)
     text = _("Amend step {step}") if command.command else _("Strike step {step}")

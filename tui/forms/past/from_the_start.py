@@ -62,6 +62,10 @@ class RetroactiveToggle(Toggle):
         self.desk, self.c, self.reach = desk, c, ""
 
     def set(self, value: bool) -> None:
+        """Set the box and, if ticked, word in `reach` how far back the edit would hold.
+
+        Unticking leaves `reach` as it was. Nothing is amended until `commit`.
+        """
         super().set(value)
         if not value:
             return
@@ -75,7 +79,7 @@ class RetroactiveToggle(Toggle):
             self.reach = _("Every step since they joined is played again with this sheet.")
 
     def commit(self, step: Step, sheet: Sheet) -> None:
-        """Review the retroactive amendment for `sheet` if ticked, or else commit `step`."""
+        """Review the retroactive amendment for `sheet` if ticked and possible, or commit `step`."""
         now = self.desk.state.combatants[self.c.id]
         if self.value and (amendment := _amendment(self.desk.today, now, sheet)):
             review(self.desk, amendment, title=f"{name(now)} · {self.label}")

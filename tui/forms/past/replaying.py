@@ -42,6 +42,10 @@ class Replaying(View):
         return False
 
     def poll(self) -> bool:
+        """Replay one more slice, or close and review once done; always return True to redraw.
+
+        If the log has changed meanwhile, drop the amendment and say so.
+        """
         if self._log_changed():
             self.desk.come_back()
             self.desk.say_amendment_dropped()
@@ -55,13 +59,16 @@ class Replaying(View):
         return True
 
     def key(self, key: str) -> None:
+        """Abandon the replay on Escape, and ignore other keys."""
         if key == "escape":
             self.desk.pop()
 
     def hints(self) -> list[Hint]:
+        """Return the hint for Escape, or none while typed keys are kept for the review."""
         return [] if self.desk.typed_ahead else [(key_name("escape"), _("back"))]
 
     def panes(self, cells: int, rows: int) -> Dialog:
+        """Lay out the progress bar, with a note if typed keys are kept for the review."""
         inner, played, steps = max(1, cells - 4), self.amending.played, self.amending.steps
         lines = wrap(line(_("Playing the later steps again. Nothing is saved yet.")), inner)
         lines.append(line(bar(played / steps, min(_BAR_CELLS, inner), GOOD), f" {played}/{steps}"))

@@ -86,6 +86,10 @@ class Review(View):
         return [index for index in range(len(self.made.failures)) if index not in self.agreed]
 
     def key(self, key: str) -> None:
+        """Apply on Enter, close on Escape, tick failed steps with Space or `a`, or move or page.
+
+        Space flips one step and goes to the first unticked one; `a` ticks them all.
+        """
         count = len(self.made.failures)
         if key == "escape":
             self.desk.pop()
@@ -102,12 +106,16 @@ class Review(View):
             self.at = to
 
     def click(self, kind: str, which: str) -> None:
+        """Move to the clicked failed step, and tick or untick it."""
         if kind == "failure" and int(which) < len(self.made.failures):
             self.at = int(which)
             self.agreed ^= {self.at}
 
     def _apply(self) -> None:
-        """Save the amendment, unless the log has changed or a failed step is not ticked."""
+        """Save the amendment and say so, or else say what is in the way.
+
+        A changed log closes the review. An unticked failed step gets the cursor.
+        """
         desk = self.desk
         if changed := self._log_changed():
             desk.come_back()
@@ -119,6 +127,7 @@ class Review(View):
             desk.say(_("Amended. Undo takes it back whole."))
 
     def hints(self) -> list[Hint]:
+        """Return the hints for Enter and Escape, and for ticking if any step has failed."""
         hints = [(key_name("enter"), _("apply")), (key_name("escape"), _("back"))]
         if self.made.failures:
             hints += [(key_name(" "), _("tick")), ("a", _("tick all")), ("↑↓", _("choose"))]
@@ -127,7 +136,7 @@ class Review(View):
     def _build_failure_lines(self, cells: int) -> list[list[Line]]:
         return [_failure_lines(failure, cells) for failure in self.made.failures]
 
-    def _failure(self, index: int, cells: int) -> list[Line]:
+    def _failure_with_box(self, index: int, cells: int) -> list[Line]:
         """Return one failed step's lines, with its tick-box."""
         here = index == self.at
         box = "[x]" if index in self.agreed else "[ ]", CURSOR if here else PLAIN
@@ -172,11 +181,12 @@ class Review(View):
         ]
 
     def panes(self, cells: int, rows: int) -> Dialog:
+        """Lay out the failed steps above the changes, scrolled to the step under the cursor."""
         inner, room = max(30, cells - 4), max(3, rows - 2)
         ticks: list[Line] = []
         focus = range(0)
         for index in range(len(self.made.failures)):
-            lines = self._failure(index, inner)
+            lines = self._failure_with_box(index, inner)
             if index == self.at:
                 focus = range(len(ticks), len(ticks) + len(lines))
             ticks += lines

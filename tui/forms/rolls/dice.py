@@ -85,11 +85,12 @@ class DiceStep(View):
         return rows[min(self.at, len(rows) - 1)] if rows else None
 
     def go_to_awaited_roll(self) -> None:
-        """Go to the first roll that waits for a player's hits."""
+        """Refresh the draft, and go to the first roll that waits for a player's hits, if any."""
         self.draft.changed()
         self._go_to_awaited()
 
     def _go_to_awaited(self) -> None:
+        """Forget the digits being typed, and move to the first awaited roll, if there is one."""
         self._typed = ""
         awaited = (i for i, row in enumerate(self.rows()) if self.draft.awaits(row.roll))
         self.at = next(awaited, self.at)
@@ -126,7 +127,7 @@ class DiceStep(View):
                 self.draft.split(budget, best)
 
     def _type_hits(self, roll: Roll, key: str) -> None:
-        """Apply a digit or Backspace to the hits typed for a roll."""
+        """Apply a digit or Backspace to the hits typed for a roll, or say that it is too many."""
         typed = self._typed + str(DIGITS[key]) if key in DIGITS else self._typed[:-1]
         if typed and int(typed) > MOST_DICE:
             self.desk.say(_("A roll has at most {most} hits.").format(most=MOST_DICE))
@@ -138,6 +139,7 @@ class DiceStep(View):
             self.draft.erase_hits(roll)
 
     def _roll_keys(self, row: DiceRow) -> list[Hotkey]:
+        """Return the hotkeys for this row's roll: Edge, rolling or rerolling, and a modifier."""
         desk, draft, roll = self.desk, self.draft, row.roll
 
         def clearing_typed(act: Callable[[Desk, DiceDraft, Roll], object]) -> Callable[[], None]:
@@ -197,6 +199,11 @@ class DiceStep(View):
         return [hotkey for hotkey in keys if hotkey.when()]
 
     def key(self, key: str) -> None:
+        """Apply on Enter, close on Escape, move, type hits, split net hits, or run a hotkey.
+
+        Digits and Backspace edit the hits of the roll under the cursor. Left and Right move one net
+        hit, and `b` picks the split with the least Drain.
+        """
         row, budget = self.row, self._budget()
         arrow = {"tab": "down", "shift+tab": "up"}.get(key, key)
         if key == "escape":
@@ -221,13 +228,18 @@ class DiceStep(View):
         self.draft.changed()
 
     def click(self, kind: str, which: str) -> None:
+        """Move the cursor to the clicked row, and flip its tick-box if it is one."""
         if kind == "roll" and int(which) < len(self.rows()):
             self.at, self._typed = int(which), ""
             if self.row and self.row.offer:
                 self.key(" ")
 
     def _enter(self) -> None:
-        """Commit the step, unless a roll is awaited or a phone's answer has not been seen."""
+        """Commit the step, unless it is refused, a roll is awaited or a phone's answer is unseen.
+
+        An awaited roll gets the cursor. An unseen answer is announced, and keys typed ahead are
+        discarded.
+        """
         step = self.step()
         if self.draft.awaited():
             self.go_to_awaited_roll()
@@ -240,6 +252,7 @@ class DiceStep(View):
             self.commit(step)
 
     def painted(self) -> None:
+        """Note that the phones' answers that were drawn are now on screen."""
         self.phones.news.painted()
 
     def poll(self) -> bool:
@@ -247,6 +260,7 @@ class DiceStep(View):
         return self.desk.views[-1] is self and self._offers_to_apply != self.phones.is_seen()
 
     def hints(self) -> list[Hint]:
+        """Return the current row's hints, and note for `poll` whether all answers were seen."""
         self._offers_to_apply = self.phones.is_seen()
         enter = _("apply") if self._offers_to_apply and not self.draft.awaited() else _("next")
         hints = [(key_name("enter"), enter), (key_name("escape"), _("back"))]
@@ -256,6 +270,7 @@ class DiceStep(View):
         return [*hints, ("0-9", _("hits")), ("↑↓", _("other roll"))]
 
     def panes(self, cells: int, rows: int) -> Dialog:
+        """Lay out the dice, note which answers are drawn, and reset `decided`."""
         self.decided = False
         self.phones.news.draw(self.draft.news)
         places = self.rows()

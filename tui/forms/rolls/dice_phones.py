@@ -14,6 +14,7 @@ from tui.kit.news import PaintHistory
 
 
 def _describe_answer(given: PhoneInput) -> str:
+    """Return one input from a phone in words, such as “3 hits” or “adds Edge dice”."""
     if given.what == "hits":
         return sentences.hit_count_text(given.hits)
     words = {

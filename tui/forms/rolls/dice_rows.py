@@ -27,6 +27,7 @@ MOST_FACES = 26  # a longer throw goes on the next line
 
 
 def _cursor_mark(here: bool) -> str:
+    """Return “›” for the cursor's row, or else a space."""
     return "›" if here else " "
 
 

@@ -19,6 +19,7 @@ class RolledForm(Form):
     dice: DiceStep
 
     def panes(self, cells: int, rows: int) -> Dialog:
+        """Lay out the form, with its title marked if the action is secret."""
         box = super().panes(cells, rows)
         return box._replace(title=self.dice.phones.titled(box.title))
 

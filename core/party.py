@@ -73,6 +73,7 @@ def _identities(encounter: Encounter, people: Iterable[Combatant]) -> set[str]:
 
 
 def _is_among(c: Combatant, identities: set[str]) -> bool:
+    """Return whether someone's identity, or else their name, is one of these keys."""
     return c.person in identities or normalize_accents(c.sheet.name) in identities
 
 
@@ -85,7 +86,10 @@ def absent_members(party: Encounter, encounter: Encounter) -> Encounter | None:
 
 
 def with_absent_members(party: Encounter, away: Encounter | None) -> Encounter:
-    """Return a party with those who were `away` from its fight put back, unless already in it."""
+    """Return a party with those who were `away` from its fight put back, unless already in it.
+
+    If bringing them back is refused, return the party unchanged.
+    """
     away = away and absent_members(away, party)
     if away is None:
         return party

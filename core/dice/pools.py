@@ -43,6 +43,7 @@ class Pool(Struct, frozen=True, array_like=True):
 
     @property
     def size(self) -> int:
+        """The number of dice: the sum of the parts less the bonus lost to the cap, at least 0."""
         size = -self.capped
         for one in self.base + self.modifiers:
             size += one.value
@@ -54,6 +55,7 @@ class Pool(Struct, frozen=True, array_like=True):
 
 
 def _find_skill(parts: Sequence[Part]) -> Part | None:
+    """Return the first part that comes from a skill, or None."""
     for one in parts:
         if one.source.kind == "skill":
             return one

@@ -41,6 +41,7 @@ def check_sheet(play: Play, sheet: Sheet, *, spirit: bool = False) -> None:
 
 
 def check_combatant_limit(count: int) -> None:
+    """Refuse if `count` is more combatants than an encounter may hold."""
     if count > MOST_COMBATANTS:
         refuse("too_many_combatants", most=MOST_COMBATANTS)
 

@@ -49,6 +49,7 @@ def get_trained_magician(play: Play, id: str, magic_skill: str) -> Combatant:
 
 
 def warn_if_out_of_body(play: Play, c: Combatant) -> None:
+    """Warn if someone is in VR or projecting astrally. An IC gets no warning."""
     if c.place and c.out_of_body:
         play.warn("out_of_body", who=c, plane=Term("plane", c.plane))
 
@@ -183,6 +184,7 @@ def record_helpless_roll(play: Play, c: Combatant, purpose: Purpose) -> Roll:
 
 
 def can_dodge(c: Combatant) -> bool:
+    """Return whether someone is conscious, in their body and not surprised."""
     return is_conscious(c) and not (c.has("surprised") or c.out_of_body)
 
 
@@ -213,7 +215,10 @@ def net_hits(play: Play, own: Roll, against: Roll | int, bonus: int = 0) -> int:
 
 
 def teamwork_bonus(play: Play, helpers: Sequence[Combatant], skill: str, team_size: int) -> Part:
-    """Return the helpers' bonus: half the skill of each whose skill is at least the team's size."""
+    """Return the helpers' bonus: half the skill of each whose skill is at least the team's size.
+
+    Warn of each helper whose skill is lower.
+    """
     bonus = 0
     for helper in helpers:
         if helper.sheet.skill(skill) >= team_size:

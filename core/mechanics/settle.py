@@ -43,6 +43,10 @@ def remove_from_encounter(play: Play, *ids: str) -> None:
 
 
 def _remove_and_unlink(play: Play, ids: tuple[str, ...]) -> None:
+    """Delete these combatants or icons and the icons that go with them, and cut all links to them.
+
+    Their spells, defense and works end first. A rigger whose machine goes returns to their body.
+    """
     gone = {*ids, *icons_leaving_with(play.encounter, ids)}
     icons = {id: icon for id, icon in play.encounter.icons.items() if id not in gone}
     ids = tuple(id for id in ids if id in play.combatants)
@@ -119,6 +123,7 @@ def _settle_spells(play: Play) -> None:
 
 
 def _spells_changed(play: Play) -> bool:
+    """Return whether this command has changed the sustained spells or the spells' definitions."""
     return play.spells != play.before.spells or play.encounter.lore is not play.before.lore
 
 

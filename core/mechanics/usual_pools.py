@@ -22,6 +22,7 @@ _MAGIC_TESTS: tuple[tuple[Purpose, Attribute, str], ...] = (
 
 
 def dodge_pool(encounter: Encounter, c: Combatant) -> Pool:
+    """Return someone's Reaction + Dodge pool, or an empty one if they cannot dodge."""
     if not can_dodge(c):
         return Pool()
     return build_pool(encounter, c, "dodge", rating_parts(encounter, c, "reaction", "dodge"))

@@ -88,6 +88,10 @@ class Combatant(Value, frozen=True, dict=True):
 
     @property
     def initiative(self) -> int:
+        """The sheet's fixed score if it has one, or else Reaction + 3 for each extra pass.
+
+        Intelligence replaces Reaction for someone who is astral, projecting or in VR.
+        """
         sheet = self.sheet
         if sheet.initiative is not None:
             return sheet.initiative

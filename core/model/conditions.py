@@ -37,6 +37,7 @@ class Condition(Value, frozen=True):
 
     @property
     def name(self) -> str:
+        """The GM's own text, or else the untranslated id of its kind."""
         return self.text or self.kind
 
     @property

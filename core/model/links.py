@@ -25,7 +25,8 @@ def relink_ids(ids: Iterable[str], to: Relink) -> tuple[str, ...]:
 def relink_casting(casting: Casting, to: Relink, icon_to: Relink | None = None) -> Casting:
     """Return a casting with its ids mapped through `to`, and without the targets that are cut.
 
-    A caster who is cut keeps their id: the caller must handle that. `icon_to` is as for `relink`.
+    A caster who is cut keeps their id: the caller must handle that. `icon_to` is as for
+    `relink_combatant`.
     """
     moved = (
         (reach, reach.target and to(reach.target), _relink_id(reach.machine, icon_to or to))
@@ -40,6 +41,7 @@ def relink_casting(casting: Casting, to: Relink, icon_to: Relink | None = None) 
 
 
 def _relink_work(work: Work, to: Relink, icon_to: Relink) -> Work:
+    """Return a work with the ids in its goal mapped. A summoner who is cut keeps their id."""
     goal = work.goal
     match goal:
         case Summoning(spirit=spirit):
@@ -52,6 +54,7 @@ def _relink_work(work: Work, to: Relink, icon_to: Relink) -> Work:
 
 
 def _relink_status(working: IconStatus, to: Relink) -> IconStatus:
+    """Return a status with the id of the turn that ends its reboot mapped, or None if cut."""
     reboot = working.reboot
     return replace(working, reboot=reboot and replace(reboot, until=_relink_id(reboot.until, to)))
 
@@ -73,6 +76,7 @@ def _relink_stays(persona: Persona, to: Relink) -> Persona:
 
 
 def _relink_persona(persona: Persona, to: Relink, icon_to: Relink) -> Persona:
+    """Return a persona with its ids mapped, less the access, taps and networks that are cut."""
     last = persona.last_hack
     return replace(
         _relink_stays(persona, icon_to),
@@ -95,7 +99,7 @@ def relink_icon(icon: Icon, to: Relink, icon_to: Relink | None = None) -> Icon:
     """Return an icon with the ids that it refers to mapped through `to`.
 
     The caller must handle a weapon whose bearer is cut, and a databomb whose file is. `icon_to` is
-    as for `relink`.
+    as for `relink_combatant`.
     """
     attack = icon.last_attack
     return replace(

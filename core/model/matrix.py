@@ -93,10 +93,12 @@ class Icon(Value, frozen=True):
 
     @property
     def structure_boxes(self) -> int:
+        """The size of its physical monitor: its Structure, or 1 if that is 0 or unset."""
         return max(1, self.structure or 0)
 
     @property
     def destroyed(self) -> bool:
+        """Whether it is a machine whose Structure boxes are all marked."""
         return self.is_machine and self.marked >= self.structure_boxes
 
 

@@ -16,11 +16,16 @@ _FEWEST_BOXES = 8  # the size of the smallest possible monitor
 
 
 def physical_max(sheet: Sheet) -> int:
+    """Return the Physical monitor's size: 10 + Body + any extra boxes.
+
+    A single monitor starts from 9 + half of Charisma instead of 10.
+    """
     base = 9 + sheet.charisma // 2 if sheet.monitors == "single" else 10
     return base + sheet.body + sheet.extra_physical
 
 
 def stun_max(sheet: Sheet) -> int:
+    """Return the Stun monitor's size: 8 + half of Charisma + extras, or the single monitor's."""
     if sheet.monitors == "single":
         return physical_max(sheet)
     return _FEWEST_BOXES + sheet.charisma // 2 + sheet.extra_stun
@@ -39,6 +44,7 @@ def boxes_left(c: Combatant, kind: DamageKind) -> int:
 
 
 def health_state(c: Combatant) -> HealthState:
+    """Return "dead", else "dying" or "stable" at full Physical, else "unconscious" or "ok"."""
     if c.dead:
         return "dead"
     if c.physical + c.stun < _FEWEST_BOXES:

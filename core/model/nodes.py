@@ -38,6 +38,7 @@ class Node(NamedTuple):
 
     @property
     def signature(self) -> int:
+        """The threshold to spot it: 2, or a databomb's rating, plus any silent-running hits."""
         return (self.rating if self.kind == "bomb" else ICON_SIGNATURE) + self.working.silence
 
     @property
@@ -60,6 +61,10 @@ class Node(NamedTuple):
 
     @property
     def state(self) -> NodeState:
+        """The first that applies: its fuse, destroyed, rebooting, formatted, running.
+
+        A crash is not a state: see `crashed` and `trouble`.
+        """
         if self.icon and (self.icon.fuse or self.icon.destroyed):
             return self.icon.fuse or "destroyed"
         if self.working.reboot:
@@ -149,6 +154,7 @@ def weapon_icon(encounter: Encounter, bearer: str, weapon: str) -> Icon | None:
 
 
 def armed_machines(encounter: Encounter) -> list[Icon]:
+    """Return the machines that have weapons and are not destroyed."""
     return [one for one in encounter.machines() if one.weapons and not one.destroyed]
 
 

@@ -155,6 +155,7 @@ class Spell(Value, frozen=True):
 
     @property
     def resistible(self) -> bool:
+        """Whether a target can resist it: not so for a cantrip, a passive spell or a knockdown."""
         return not (self.cantrip or "passive" in self.traits or isinstance(self.effect, Knockdown))
 
     @property

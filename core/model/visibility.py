@@ -36,6 +36,7 @@ class _Icons:
         self._cache: dict[str, bool] = {}
 
     def is_unseen(self, id: str | None) -> bool:
+        """Return whether the players cannot see this icon or combatant; False for None."""
         if id is None:
             return False
         if id not in self._cache:
@@ -44,6 +45,7 @@ class _Icons:
         return self._cache[id]
 
     def _is_combatant_unseen(self, id: str) -> bool:
+        """Return whether this is an unseen person, or an unspotted IC on an unseen host."""
         ic = self._encounter.combatants[id].ic
         return id in self._unseen or bool(ic and not ic.spotted and self.is_unseen(ic.on))
 
@@ -58,6 +60,11 @@ class _Icons:
         return any(icon.id in persona.access or icon.id in persona.taps for persona in personas)
 
     def _icon(self, icon: Icon) -> bool:
+        """Return whether an icon is hidden, or is unseen along with its bearer, file or server.
+
+        A weapon is also unseen until found, and a machine while its owner is in reserve. An unseen
+        server does not hide a spotted icon, nor a machine that is the players' or on a combatant.
+        """
         if icon.hidden:
             return True
         if icon.weapon:

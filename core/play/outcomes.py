@@ -13,8 +13,8 @@ from core.play.given import Assigned
 
 
 class Spend(Value, frozen=True):
-    drain: Count = 0
-    time: Count = 0
+    drain: Count = 0  # the net hits spent to lessen the Drain
+    time: Count = 0  # the net hits spent to shorten a long work
 
     @property
     def total(self) -> int:

@@ -90,6 +90,7 @@ class FightStats:
             self._score_for(who).fate = ""
 
     def add(self, entry: Entry) -> None:
+        """Count one log entry into the rounds, the scores, and the best and worst rolls."""
         self.rounds = max(self.rounds, entry.round)
         if rolls := [roll for roll in entry.rolls if _counts_for_luck(roll)]:
             ranked = sorted(self._extremes + rolls, key=_luck)
@@ -113,6 +114,7 @@ class FightStats:
 
 
 def fight_stats(entries: Iterable[Entry]) -> FightStats:
+    """Return the totals of these log entries."""
     tally = FightStats()
     for entry in entries:
         tally.add(entry)

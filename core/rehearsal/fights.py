@@ -70,10 +70,12 @@ class Ending(NamedTuple):
 
 
 def _is_summoning(c: Combatant) -> bool:
+    """Return whether someone is busy with a work counted in rounds, which only a summoning is."""
     return bool(c.work and c.work.unit == "rounds")
 
 
 def _outcome_or_raise(result: Outcome | Refusal) -> Outcome:
+    """Return an outcome as it is, or raise `Refused` with a refusal's reason."""
     if isinstance(result, Refusal):
         raise Refused(result.reason)
     return result

@@ -14,6 +14,7 @@ _EVENTS_CHANGING_FRONTS = frozenset(
 
 
 def is_remote_spirit(c: Combatant) -> bool:
+    """Return whether this is a spirit away on a remote service, and so out of the fight."""
     return bool(c.spirit and c.spirit.remote)
 
 

@@ -16,6 +16,7 @@ from core.rehearsal.prospects import Prospect, attack_command_for
 
 
 def _random_foe_index(encounter: Encounter, foes: Sequence[str]) -> int:
+    """Return a random index into `foes`, fixed by the encounter's seed and step."""
     return pick_index(len(foes), f"{encounter.seed} {encounter.step} foe") if len(foes) > 1 else 0
 
 

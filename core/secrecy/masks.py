@@ -34,6 +34,7 @@ class _Rank(NamedTuple):
 
 
 def is_weapon(who: Who) -> bool:
+    """Return whether this names the icon of someone's weapon."""
     return who.belonging is not None and who.belonging.what.kind == "weapon"
 
 
@@ -101,6 +102,7 @@ class Masks:
         return sorted(found, key=lambda one: (one[0], one[1].number))
 
     def _look(self, who: Who) -> _Look:
+        """Return how the players see someone: as a belonging, by an alias, or else by name."""
         if who.belonging:
             return _Look("", belonging=(who.belonging.what, who.belonging.whose.identity))
         if who.alias:
@@ -134,7 +136,10 @@ class Masks:
         return ranks
 
     def _mask_side(self, side: str) -> str:
-        """Return a side's name for the players: their own as it is, and any other as a number."""
+        """Return a side's name for the players: their own as it is, and any other as a number.
+
+        A side met for the first time is given the next number. An empty name stays empty.
+        """
         if side in self.sides or not side:
             return side
         return self._other_sides.setdefault(side, f"\t{len(self._other_sides) + 1}")

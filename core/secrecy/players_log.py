@@ -15,7 +15,7 @@ from core.secrecy.masks import Masks
 
 
 def _reduce_to(event: Event, kind: EventKind, *facts: str) -> Event:
-    """Return the event as another kind, keeping only these facts."""
+    """Return the event as this kind with only these facts; "unreadable_line" if it lacks one."""
     if not event.facts.keys() >= set(facts):  # a line edited by hand
         return reporting.event("unreadable_line")
     return Event(kind, {name: event.facts[name] for name in facts})
@@ -67,6 +67,7 @@ class _Telling:
         return not any(self._is_ours(actor) and not self._is_secret(actor) for actor in actors)
 
     def _masked(self, who: Who) -> Who:
+        """Return someone as the players know them, or a stand-in for a weapon not yet found."""
         if who.belonging and self._masks.is_unfound_weapon(who, self._unseen):
             return self._masks.some_weapon_of(who.belonging.whose)
         return self._masks.masked(who)

@@ -32,6 +32,7 @@ class Sightings:
             self.add(entry)
 
     def _record_appearance(self, who: Who, step: int) -> None:
+        """Record that the players saw someone with this look at this step."""
         self.appearances.append((step, who))
         self.appeared.add(who.identity)
 

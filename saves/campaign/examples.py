@@ -26,12 +26,14 @@ DEMO_PERSON_PREFIX = "demo:"  # starts the `person` of everyone in a demo
 
 @cache
 def stock_sheets() -> dict[str, Sheet]:
+    """Return the sheets that ship with the tracker, by id. The dict is cached and shared."""
     data = Path(__file__).with_name("stock_sheets.json").read_bytes()
     return msgspec.json.decode(data, type=dict[str, Sheet])
 
 
 @cache
 def stock_networks() -> dict[str, tuple[Blueprint, ...]]:
+    """Return the networks that ship with the tracker, by id. The dict is cached and shared."""
     data = Path(__file__).with_name("stock_networks.json").read_bytes()
     return msgspec.json.decode(data, type=dict[str, tuple[Blueprint, ...]])
 
@@ -68,7 +70,10 @@ def demo(name: str, service: str, seed: int | None = None) -> History:
 
 
 def build_demo(name: str, seed: int | None, commands: Iterable[Command]) -> History:
-    """Build a demo fight by playing commands on an empty encounter. Its log stays empty."""
+    """Build a demo fight by playing commands on an empty encounter. Its log stays empty.
+
+    Raise `Refused` if a command is refused.
+    """
     state = blank_history(name, seed).state
     for command in commands:
         outcome = resolve(state, command)

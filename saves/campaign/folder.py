@@ -87,7 +87,8 @@ def free_path(folder: Path, name: str) -> Path:
     )
 
 
-def _new_path(name: str) -> Path:
+def _make_folder_and_pick_path(name: str) -> Path:
+    """Create the encounters folder if needed, and return an unused path in it based on `name`."""
     with disk.writing(encounters()):
         encounters().mkdir(parents=True, exist_ok=True)
     return free_path(encounters(), name)
@@ -95,7 +96,7 @@ def _new_path(name: str) -> Path:
 
 def create(history: History) -> EncounterFile:
     """Save a history as a new file in the encounters folder."""
-    return EncounterFile.create(_new_path(history.state.name), history)
+    return EncounterFile.create(_make_folder_and_pick_path(history.state.name), history)
 
 
 def copy(history: History, name: str) -> EncounterFile:
@@ -104,7 +105,8 @@ def copy(history: History, name: str) -> EncounterFile:
     return create(replace(history, state=replace(history.state, name=fresh.name, seed=fresh.seed)))
 
 
-def _opens(path: Path) -> bool:
+def _can_be_opened(path: Path) -> bool:
+    """Return whether the save at `path` loads without a `FileProblem`."""
     try:
         EncounterFile(path)
     except FileProblem:
@@ -120,10 +122,11 @@ def save_recovered(path: Path, history: History, source: Path) -> EncounterFile:
 def recover(path: Path) -> EncounterFile:
     """Restore a save's backup as a new file beside it, leaving the damaged save as it is.
 
-    If the save is intact and took the name of a deleted one, restore the deleted one's backup.
+    If the save is intact and took the name of a deleted one, restore the deleted one's backup,
+    and remove that backup. Raise `FileProblem` if there is nothing to restore.
     """
     earlier = earlier_copies(path)
-    if earlier and _opens(path):
+    if earlier and _can_be_opened(path):
         file = save_recovered(path, EncounterFile(earlier[-1]).history, earlier[-1])
         with disk.writing(earlier[-1]):
             earlier[-1].unlink()
@@ -146,7 +149,7 @@ def move_with_companions(path: Path, folder: Path) -> Path:
 
 
 def move(path: Path, folder: Path) -> Path:
-    """Move a save into the trash or back out of it, and return its new path."""
+    """Move a save into the trash or back out of it, creating `folder`, and return its new path."""
     with disk.locked(path), disk.writing(path):
         folder.mkdir(parents=True, exist_ok=True)
         new = move_with_companions(path, folder)
@@ -228,6 +231,10 @@ class _CachedRow(Struct, array_like=True):
 
 
 def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
+    """Read a save's name, round, stage and side sizes for the list, or raise `FileProblem`.
+
+    A save with no name goes by that of its file.
+    """
     whole = disk.decode(disk.utf8_of(disk.read(path), path), Outline, path)
     state, log = whole.state, disk.decode(bytes(whole.log), list[Raw], path)
     now = stage_from(state.round, state.ended, log)
@@ -241,7 +248,10 @@ def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
 
 
 def _listed_row(path: Path, known: dict[str, _CachedRow]) -> ListedEncounter:
-    """Return a save's row, reading the file and updating `known` only if it has changed."""
+    """Return a save's row, reading the file and updating `known` only if it has changed.
+
+    A file that cannot be read gives a row marked `damaged`.
+    """
     key = ascii(str(path))
     try:
         status = path.stat()
@@ -256,6 +266,7 @@ def _listed_row(path: Path, known: dict[str, _CachedRow]) -> ListedEncounter:
 
 
 def _saved_at(path: Path) -> int:
+    """Return a file's modification time in nanoseconds, or 0 if that cannot be read."""
     try:
         return path.lstat().st_mtime_ns
     except OSError:  # it has just been moved
@@ -263,7 +274,10 @@ def _saved_at(path: Path) -> int:
 
 
 def encounter_listing(folder: Path, first: Path | None = None) -> list[ListedEncounter]:
-    """List `first`, wherever it is, then the folder's encounters, the latest saved first."""
+    """List `first`, wherever it is, then the folder's encounters, the latest saved first.
+
+    Rewrite the cache of rows in the data folder if any has changed.
+    """
     paths = sorted(folder.absolute().glob("*.json"), key=lambda path: (-_saved_at(path), path))
     cache, known = home() / ".listing", dict[str, _CachedRow]()
     with suppress(OSError, DecodeError, RecursionError):

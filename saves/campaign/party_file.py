@@ -52,6 +52,7 @@ class Holder(Value, frozen=True):
 
     @property
     def title(self) -> str:
+        """The fight's name, or else the name of its file."""
         return self.name or folder.as_name(self.path.stem)
 
 
@@ -102,6 +103,10 @@ class _Party3(Value, frozen=True):
     older: tuple[Holder, ...] = ()
 
     def migrated(self) -> Party:
+        """Return the party in the current format, from its first listed stay that has begun.
+
+        If none has, use the first.
+        """
         now = next((stay for stay in self.stays if stay.begun), self.stays[0])
         # Reading never writes, so every reading must give the same id.
         id = blake2b(repr((now.fight.place, now.fought)).encode(), digest_size=8).hexdigest()
@@ -109,6 +114,7 @@ class _Party3(Value, frozen=True):
 
 
 def _parse(data: bytes, path: Path) -> Party:
+    """Decode a party's file, migrating format 3; raise `FileProblem` if it is not valid."""
     text = disk.utf8_of(data, path)
     check_format(text, path, FORMAT)
     if disk.decode(text, Header, path).format <= 3:

@@ -76,6 +76,7 @@ def _is_a_new_demo(history: History) -> bool:
 
 
 def _new_party_by_path(save: Path, state: Encounter) -> dict[Path, Party]:
+    """Return {unused path: new party held by this save}, without writing the party."""
     party = holding.found_new_party(save, state)
     return {parties.new_path(party): party}
 

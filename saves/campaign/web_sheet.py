@@ -113,6 +113,7 @@ class WebSheet(NamedTuple):
 
 
 def _int_or_none(amount: float | UnsetType | None) -> int | None:
+    """Return an amount without its fraction, or None if it is null or missing."""
     return None if amount is None or amount is UNSET else int(amount)
 
 

@@ -223,6 +223,7 @@ class _Cursor:
         return True
 
     def redo_one(self) -> None:
+        """Redo the last step or amendment undone. The redo stack must not be empty."""
         undone = msgspec.json.decode(self.redo.pop(), type=Undone)
         if undone.amendment:
             inverse = self._apply_rewrite(undone.entry)

@@ -43,6 +43,7 @@ def _comparable_casting(casting: Casting) -> Casting:
 
 
 def _comparable_work(work: Work) -> Work:
+    """Return a work without the identity, secrecy and target order that older formats lack."""
     goal = work.goal
     if isinstance(goal, Summoning):
         goal = replace(goal, person="", spirit=_comparable_spirit(goal.spirit))
@@ -52,6 +53,7 @@ def _comparable_work(work: Work) -> Work:
 
 
 def _comparable_combatant(c: Combatant) -> Combatant:
+    """Return a combatant reset as for a new fight, without the fields that older formats lack."""
     return replace(
         person_for_a_new_fight(c),
         person="",

@@ -38,6 +38,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
     known: bool = False
 
     def _build_condition(self, play: Play) -> Condition:
+        """Build the condition to give. An unknown name is custom; a 0 modifier is the default."""
         kind: ConditionKind = next((one for one in NAMED_CONDITIONS if one == self.name), "custom")
         condition = Condition(
             kind,
@@ -89,6 +90,7 @@ class Afflict(Command, frozen=True, kw_only=True, tag="condition"):
             play.log("lasts_next_turn")
 
     def _restore_good_light(self, play: Play, bearers: Sequence[Combatant]) -> None:
+        """Lift and log dim light and darkness; for `everyone`, clear the ambient light too."""
         for c in bearers:
             play.change(c.id, conditions=tuple(h for h in c.conditions if h.kind not in LIGHT))
         if self.everyone:

@@ -35,6 +35,7 @@ TOOLS: dict[Tools, int] = {"none": -2, "pouch": 0, "kit": 2, "clinic": 4, "hospi
 
 
 def _warn_about_senses(play: Play, c: Combatant, skill: str | None) -> None:
+    """Warn of Assensing without astral sight, or of Perception while projecting."""
     if skill == "assensing" and not is_astral(c):
         play.warn("not_astral", who=c)
     if skill == "perception" and c.plane == "projecting":
@@ -61,6 +62,10 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
     surprise: bool = False
 
     def _base_dice(self, play: Play, roller: Combatant | Who) -> list[Part]:
+        """Return the bare `pool` if given, or else the roller's ratings; refuse an unclear test.
+
+        A magical skill is refused to anyone but a conscious magician who is trained in it.
+        """
         if self.pool is not None:
             return [part("pool", self.pool)]
         if isinstance(roller, Who) or self.attribute is None or (self.skill and self.second):
@@ -92,6 +97,10 @@ class SkillTest(Rolled, frozen=True, kw_only=True, tag="roll"):
         return attributes if self.second else attributes[0]
 
     def _rollers(self, play: Play) -> list[Combatant | Who]:
+        """Return the `group`, or else `who`, or else the GM.
+
+        Refuse a group with `who`, helpers, typed hits, or a repeated or unconscious member.
+        """
         if not self.group:
             return [play.get(self.who) if self.who else THE_GM]
         if self.who or self.helpers or self.hits is not None:

@@ -20,6 +20,7 @@ class Boxes(Command, frozen=True, kw_only=True):
     targets: tuple[Name, ...] = ()
 
     def _ids(self) -> list[str]:
+        """Return `target` and `targets` as one list; refuse if it is empty or has a repeat."""
         ids = [*filter(None, [self.target]), *self.targets]
         if not ids:
             refuse("no_target")

@@ -116,6 +116,10 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
     def _roll(
         self, play: Play, spell: Spell, skill: str, people: list[Combatant], team: Sequence[Part]
     ) -> Roll:
+        """Roll the caster's Intelligence + `skill`, with the `team` and mentor bonuses.
+
+        An indirect spell also takes the modifiers for light, cover and unseen targets.
+        """
         c = play.get(self.caster)
         modifiers, offers = list(team), []
         if c.sheet.mentor.category == spell.category:
@@ -274,6 +278,10 @@ class Cast(Sorcery, frozen=True, kw_only=True, tag="cast"):
         take_drain(play, c.id, drain)
 
     def _cast_cantrip(self, play: Play, c: Combatant) -> None:
+        """Cast a cantrip with no roll or Drain, and keep it in play if `sustain` is set.
+
+        Refuse overcasting, spent hits and counterspells.
+        """
         if self.overcast or self.spend.total or self.counters:
             refuse("only_a_cantrip", spell=play.spell(self.spell).term)
         spell, people = self.prepare(play, c)

@@ -19,6 +19,7 @@ class Ritual(Sorcery, frozen=True, kw_only=True, tag="ritual"):
     spotter: Name | None = None
 
     def announce(self, play: Play, c: Combatant, spell: Spell, people: list[Combatant]) -> None:
+        """Log the ritual and its targets, without remembering it as the caster's last spell."""
         play.log("performs", who=c, spell=spell.term, targets=people or [NOBODY])
 
     def apply(self, play: Play) -> None:

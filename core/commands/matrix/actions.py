@@ -62,62 +62,74 @@ class MatrixAction(NamedTuple):
 
 
 def _spot(play: Play, attempt: Attempt) -> None:
+    """Log that the target is spotted, and reveal it if the hacker acts for the players."""
     if acts_for_the_players(play.encounter, attempt.hacker):
         reveal_icon(play, attempt.target.id)
     play.log("spotted", who=attempt.hacker, target=get_node(play, attempt.target.id).who)
 
 
-def _trace(play: Play, attempt: Attempt) -> None:
+def _log_trace(play: Play, attempt: Attempt) -> None:
+    """Log that the target is traced. No state changes."""
     play.log("traced", who=attempt.hacker, target=attempt.target.who)
 
 
 def _search_hits_so_far(attempt: Attempt) -> int:
+    """Return the hits of the hacker's search in progress, or 0 if none has this threshold."""
     search = attempt.hacker.persona.search
     return search.hits if search and search.threshold == attempt.sought else 0
 
 
 def _finish_search(play: Play, attempt: Attempt) -> None:
+    """Clear the hacker's search in progress, and log that it succeeded."""
     play.log("found", who=change_persona(play, attempt.hacker.id, search=None))
 
 
 def _continue_search(play: Play, attempt: Attempt) -> None:
+    """Add this try's hits to the hacker's search, and log the total so far."""
     total = _search_hits_so_far(attempt) + attempt.hits
     change_persona(play, attempt.hacker.id, search=Search(attempt.sought, total))
     play.log("searching", who=attempt.hacker, hits=total, needed=attempt.sought)
 
 
 def _encrypt(play: Play, attempt: Attempt) -> None:
+    """Give the target a cipher whose Signature is the net hits, and log it."""
     node = change_icon_status(play, attempt.target.id, cipher=attempt.net)
     play.log("encrypted", who=attempt.hacker, target=node.who, signature=attempt.net)
 
 
 def _check_encrypted(_play: Play, attempt: Attempt) -> None:
+    """Refuse if the target has no cipher."""
     if attempt.target.working.cipher is None:
         refuse("no_cipher", who=attempt.target.who)
 
 
 def _decrypt(play: Play, attempt: Attempt) -> None:
+    """Remove the target's cipher, and log it."""
     node = change_icon_status(play, attempt.target.id, cipher=None)
     play.log("decrypted", who=attempt.hacker, target=node.who)
 
 
 def _run_silent(play: Play, attempt: Attempt) -> None:
+    """Set the hacker's Signature bonus to the hits rolled, and log the new Signature."""
     node = change_icon_status(play, attempt.hacker.id, silence=attempt.hits)
     play.log("silenced", who=attempt.hacker, signature=node.signature)
 
 
 def _tap(play: Play, attempt: Attempt) -> None:
+    """Add the target to the hacker's taps unless it is there already, and log the tap."""
     taps = dict.fromkeys((*attempt.hacker.persona.taps, attempt.target.id))
     change_persona(play, attempt.hacker.id, taps=tuple(taps))
     play.log("tapped", who=attempt.hacker, target=attempt.target.who)
 
 
 def _check_not_encrypted(_play: Play, attempt: Attempt) -> None:
+    """Refuse if the target has a cipher."""
     if attempt.target.working.cipher is not None:
         refuse("encrypted", who=attempt.target.who)
 
 
 def _explode(play: Play, id: str) -> None:
+    """Mark a databomb as exploded, reveal it and log it. No damage is dealt here."""
     bomb = play.put_icon(replace(play.encounter.icons[id], fuse="exploded"))
     reveal_icon(play, id)
     play.log("exploded", who=get_node(play, id).who, rating=bomb.rating)
@@ -132,18 +144,20 @@ def _edit_file(play: Play, attempt: Attempt) -> None:
 
 
 def _grant_access(play: Play, attempt: Attempt) -> None:
-    """Give the hacker the access level that they tried for, unless they have a higher one."""
+    """Give the hacker the access level tried for, or keep a higher one, and log the level."""
     access, target = attempt.hacker.persona.access, attempt.target
     level = max(attempt.level, access.get(target.id, "guest"), key=ACCESS_LEVELS.__getitem__)
     change_persona(play, attempt.hacker.id, access=access | {target.id: level})
     play.log("access_won", who=attempt.hacker, target=target.who, level=Term("level", level))
 
 
-def _command_target(play: Play, attempt: Attempt) -> None:
+def _log_target_obeys(play: Play, attempt: Attempt) -> None:
+    """Log that the target obeys the hacker. No state changes."""
     play.log("obeyed", who=attempt.hacker, target=attempt.target.who)
 
 
 def _start_reboot(play: Play, attempt: Attempt) -> None:
+    """Take the target down until this same turn, `attempt.rounds` rounds later, and log it."""
     now = play.encounter
     reboot = Reboot(max(1, now.round) + attempt.rounds, now.turn)
     node = change_icon_status(play, attempt.target.id, reboot=reboot)
@@ -151,12 +165,16 @@ def _start_reboot(play: Play, attempt: Attempt) -> None:
 
 
 def _format_target(play: Play, attempt: Attempt) -> None:
+    """Mark the target as formatted, with the net hits that a repair is up against, and log it."""
     node = change_icon_status(play, attempt.target.id, formatted=attempt.net)
     play.log("formatted", who=node.who, net=attempt.net)
 
 
 def _plant_bomb(play: Play, attempt: Attempt) -> None:
-    """Put a databomb on the target file. The players see it only if it is their own."""
+    """Put a databomb rated at the net hits on the target file, and log it.
+
+    The players see it only if it is their own.
+    """
     c, rating = attempt.hacker, min(attempt.net, MOST_RATING)
     ties = {"side": c.side, "on": attempt.target.id, "owner": c.id, "fuse": "armed"}
     hidden = not acts_for_the_players(play.encounter, c)
@@ -165,20 +183,24 @@ def _plant_bomb(play: Play, attempt: Attempt) -> None:
 
 
 def _check_armed(_play: Play, attempt: Attempt) -> None:
+    """Refuse if the target databomb is not armed and in working order."""
     if trouble := attempt.target.trouble:
         refuse("not_armed", who=attempt.target.who, state=trouble)
 
 
 def _disarm(play: Play, attempt: Attempt) -> None:
+    """Mark the target databomb as disarmed, and log it."""
     play.put_icon(replace(play.encounter.icons[attempt.target.id], fuse="disarmed"))
     play.log("disarmed", who=attempt.hacker, target=attempt.target.who)
 
 
 def _explode_target(play: Play, attempt: Attempt) -> None:
+    """Set off the databomb that the hacker failed to disarm."""
     _explode(play, attempt.target.id)
 
 
-def _read_overwatch(play: Play, attempt: Attempt) -> None:
+def _log_overwatch_score(play: Play, attempt: Attempt) -> None:
+    """Log the hacker's Overwatch score, including what this attempt has added to it."""
     c = play.get(attempt.hacker.id)
     play.log("overwatch_read", who=c, score=c.persona.overwatch)
 
@@ -192,14 +214,14 @@ _WARFARE = "electronic_warfare"
 ACTIONS: dict[HackAction, MatrixAction] = {
     "access": MatrixAction(_WARFARE, "another's", _grant_access, _KINDS_WITH_DATA,
         lambda one: ACCESS_LEVELS[one.level]),
-    "command": MatrixAction(_WARFARE, "another's", _command_target, _RUNNING_KINDS,
+    "command": MatrixAction(_WARFARE, "another's", _log_target_obeys, _RUNNING_KINDS,
         needs_access=True),
     "reboot": MatrixAction(_WARFARE, "another's", _start_reboot, _RUNNING_KINDS, needs_access=True),
     "format": MatrixAction("software", "another's", _format_target, _RUNNING_KINDS,
         needs_access=True),
     "tap": MatrixAction(_WARFARE, "the target", _tap, _KINDS_WITH_DATA),
     "spot": MatrixAction("computer", "nobody", _spot, _ALL_KINDS, lambda one: one.target.signature),
-    "trace": MatrixAction("computer", "nobody", _trace, _ALL_KINDS,
+    "trace": MatrixAction("computer", "nobody", _log_trace, _ALL_KINDS,
         lambda one: one.target.signature + one.grids),
     "edit": MatrixAction(_WARFARE, "the target", _edit_file, ("file",), check=_check_not_encrypted),
     "encrypt": MatrixAction("computer", "nobody", _encrypt, _KINDS_WITH_DATA),
@@ -213,6 +235,6 @@ ACTIONS: dict[HackAction, MatrixAction] = {
         threshold=lambda one: one.sought - _search_hits_so_far(one),
         lose=_continue_search, adds_up=True),
     "silence": MatrixAction(_WARFARE, "nobody", _run_silent),
-    "overwatch": MatrixAction("computer", "their host", _read_overwatch, needed=1),
+    "overwatch": MatrixAction("computer", "their host", _log_overwatch_score, needed=1),
 }
 # fmt: on

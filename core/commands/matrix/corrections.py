@@ -96,6 +96,11 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
             refuse("not_of_this_icon", who=node.who, field=Term("field", field))
 
     def _edit_icon(self, play: Play, before: Icon) -> None:
+        """Store the icon with the fields set; refuse a bad owner, weapon or machine field.
+
+        A new name drops its number, `restore` arms a databomb again, and marked boxes are cut
+        down to a smaller Structure.
+        """
         icon = replace(before, **self._values_set(*_ICON_AND_IC_FIELDS, *_ICON_FIELDS))
         if icon.owner:
             play.body(icon.owner)
@@ -112,6 +117,10 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
         play.put_icon(replace(icon, fuse=fuse, number=number, marked=marked))
 
     def _edit_ic(self, play: Play, before: Ic) -> None:
+        """Store the IC with the fields set, and rebuild its sheet but for its initiative.
+
+        A new name is made unique.
+        """
         c, ic = play.get(self.target), replace(before, **self._values_set("rating", "on"))
         sheet = replace(
             ic_sheet(self.name or c.sheet.name, ic.rating), initiative=c.sheet.initiative
@@ -121,7 +130,10 @@ class EditIcon(Command, frozen=True, kw_only=True, tag="edit_icon"):
             play.put(with_unique_name(play, edited))
 
     def _edit_status(self, play: Play) -> None:
-        """Set the target's Matrix damage, silence and cipher, and restore it if asked."""
+        """Set the target's Matrix damage, silence and cipher, and restore it if asked.
+
+        Refuse more `boxes` than its monitor has. Earlier damage is cut down to fit.
+        """
         node = get_node(play, self.target)
         if (self.boxes or 0) > node.size:
             refuse("over_the_most", field=Term("field", "boxes"), most=node.size)

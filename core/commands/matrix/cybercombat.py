@@ -26,7 +26,7 @@ from core.play.reporting import refuse
 
 
 def strike_icon(play: Play, id: str, damage: int, net: int) -> None:
-    """Mark Matrix damage on a node. Boxes beyond a full monitor are lost."""
+    """Mark and log `damage` + `net` Matrix boxes on a node. Any past a full monitor are lost."""
     node = get_node(play, id)
     marked = min(node.size, node.working.boxes + damage + net)
     node = change_icon_status(play, id, boxes=marked)
@@ -60,11 +60,16 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
     rating: Positive | None = None
 
     def _roll(self, play: Play, c: Combatant, purpose: Purpose, hits: int | None, gm: int) -> Roll:
+        """Roll someone's Cybercombat, or take their typed `hits`. `gm` is the GM's modifier."""
         base = matrix_ratings(play.encounter, c, "cybercombat")
         modifiers = matrix_modifiers(c, zone=self.zone)
         return roll(play, c, purpose, base, hits, gm, modifiers, in_matrix=True)
 
     def _check_can_attack(self, c: Combatant, target: Node) -> None:
+        """Refuse a deckless or surprised attacker, or a target that they cannot fight.
+
+        That is their own persona, a file, a databomb, or anything already crashed.
+        """
         if not persona_node(c).fights_back:
             refuse("no_deck", who=c)
         if c.has("surprised"):

@@ -38,6 +38,7 @@ def _net_hits_if_won(play: Play, made: Roll, defense: Roll | None, threshold: in
 
 
 def _log_failure(play: Play, made: Roll, defense: Roll | None, threshold: int) -> None:
+    """Log that the hack was resisted if it did not beat a defense, or else that it fell short."""
     if defense and net_hits(play, made, defense) < 1:
         play.log("hack_resisted", who=made.who, hits=made.hits, against=defense.hits)
     else:
@@ -67,7 +68,10 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
     defense_hits: Hits | None = None
 
     def _target(self, play: Play, action: MatrixAction, c: Combatant) -> Node:
-        """Return the checked target, or the hacker's own persona for an action that takes none."""
+        """Return the checked target, or the hacker's own persona for an action that takes none.
+
+        Refuse a missing target or the wrong kind. Warn if it is disabled or access is lacking.
+        """
         if not action.kinds:
             return persona_node(c)
         if self.target is None:

@@ -55,6 +55,7 @@ class Installing(Command, frozen=True, kw_only=True):
 
 
 def _log_added(play: Play, ids: list[str]) -> None:
+    """Log one event saying that these icons or IC have joined."""
     added: list[Who] = [get_node(play, id).who for id in ids]
     play.log("joined", who=added, count=len(added))
 

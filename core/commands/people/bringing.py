@@ -62,7 +62,10 @@ def combatants_replaced_by(here: Encounter, source: Encounter, side: str) -> lis
 
 
 def _renumbered(play: Play, c: Combatant, index: int) -> Combatant:
-    """Return a newcomer with an unused number, if they have one or their name is known here."""
+    """Return a newcomer with an unused number, if they have one or their name is known here.
+
+    The number is recorded as taken in the encounter.
+    """
     series = spirit_numbering_key(c.spirit) if c.spirit else c.sheet.name
     namesake = not c.spirit and any(one.sheet.name == series for one in play.combatants.values())
     if series not in play.encounter.numbers:
@@ -140,7 +143,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
             raise Refused(fault)  # two networks that have grown apart may not fit together
 
     def _assign_ids(self, play: Play, party: list[Combatant]) -> dict[str, str]:
-        """Map each newcomer's id to their id here, and end the spells of those they replace."""
+        """Map each newcomer's id to their id here; warn of those replaced and end their spells."""
         replaced = {} if self.join else _find_replaced(play.encounter, self.source, party)
         taken, ids = taken_ids(play.encounter), {}
         for c in party:
@@ -163,10 +166,14 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         return replace(c, person=record_identity(play, person))
 
     def _id_stem(self, c: Combatant) -> str:
+        """Return the base of a new id: name and number for a numbered copy, or else the old id."""
         return f"{c.sheet.name} {c.number}" if self.join and c.number and c.sheet.name else c.id
 
     def _add_newcomer(self, play: Play, c: Combatant, ids: dict[str, str]) -> None:
-        """Put one newcomer in the encounter, with their links, deadlines and work adapted to it."""
+        """Put one newcomer in the encounter, with their links, deadlines and work adapted to it.
+
+        Warn of each timed condition that they leave behind.
+        """
         here, id = play.encounter, ids[c.id]
         for held in c.conditions:
             if held.timed:

@@ -38,11 +38,13 @@ _FIELDS_ALLOWED_FOR_IC = {"side", "note", "hidden", "reserve", "alias"}
 
 
 def _log_edits(play: Play, c: Combatant, edits: Iterable[Difference]) -> None:
+    """Log one "edited" event about `c` for each (field, old value, new value)."""
     for field, old, new in edits:
         play.log("edited", who=c, field=field, old=old, new=new)
 
 
 def _change_side(play: Play, c: Combatant, side: str) -> None:
+    """Move someone to a side, and log it if that is a change."""
     _log_edits(play, c, field_differences(c, play.change(c.id, side=side), "side"))
 
 
@@ -81,7 +83,10 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
             refuse("nothing_changed")
 
     def _sheet_changes(self, play: Play, c: Combatant, sheet: Sheet) -> dict[str, Any]:
-        """Return the fields that a new sheet sets: itself, and the karma of a new export."""
+        """Return the fields that a new sheet sets: itself, and the karma of a new export.
+
+        Refuse an invalid sheet, and log the import of a new export.
+        """
         check_sheet(play, sheet, spirit=c.spirit is not None)
         if sheet.web is None or sheet.web == c.sheet.web:
             return {"sheet": replace(sheet, web=c.sheet.web)}
@@ -164,6 +169,7 @@ class Refresh(Command, frozen=True, kw_only=True, tag="refresh"):
     whole: bool = False
 
     def _sheet_for(self, c: Combatant) -> Sheet:
+        """Return the newer sheet as it is if `whole`, or else merged with what play has changed."""
         newer, given = self.sheets[c.id], c.given_sheet or self.given.get(c.id)
         return newer if self.whole else refreshed_sheet(given, c.sheet, newer)
 

@@ -43,10 +43,12 @@ def _check_totem(c: Combatant, type: str) -> None:
 
 
 def _mentor_bonus(c: Combatant, type: str) -> Part:
+    """Return the mentor's bonus dice for this type of spirit: 0 unless the mentor favors it."""
     return part("mentor", MENTOR_BONUS if c.sheet.mentor.type == type else 0)
 
 
 def summoning_rounds(c: Combatant) -> int:
+    """Return the rounds of a summoning before hits shorten it: 12 less Magic, at least 1."""
     return max(1, 12 - c.sheet.magic)
 
 

@@ -190,6 +190,10 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         return weak_spots
 
     def _save_last_attack(self, play: Play, c: Combatant, last: LastAttack) -> None:
+        """Remember the attack as the next one's default, on the machine used or the attacker.
+
+        Firing through a machine also saves the distance and zone. A clubbing by hand is not saved.
+        """
         if self.through:
             play.put_icon(replace(play.encounter.icons[self.through], last_attack=last))
             change_persona(play, c.id, distance=self.distance, zone=self.zone)
@@ -248,6 +252,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
             end_hiding(play, c.id)
 
     def _fight_astrally(self, play: Play, c: Combatant) -> None:
+        """Use the action, then roll and resolve astral combat; refuse physical-only options."""
         physical_options = self.through, self.barrier, self.suppress, self.two_weapons, self.club
         if any(physical_options) or self.structure is not None:
             refuse("astral_unclear")
@@ -284,6 +289,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
 
 
 def _log_damage_bonuses(play: Play, bonuses: dict[str, int]) -> None:
+    """Log the extra damage of each maneuver whose bonus is not 0."""
     for what, bonus in bonuses.items():
         if bonus:
             play.log("more_damage", what=Term("maneuver", what), modifier=bonus)

@@ -13,6 +13,7 @@ from core.play.play import Play
 
 
 def log_condition(play: Play, bearers: Sequence[Combatant], condition: Condition) -> None:
+    """Log a condition's modifier and its cover, an event for each, or else just its name."""
     who, term = bearers[0] if len(bearers) == 1 else bearers, condition.term
     if condition.modifier:
         play.log("condition_modifier", who=who, condition=term, modifier=condition.modifier)
@@ -62,7 +63,7 @@ def lift_condition(play: Play, id: str, condition: Condition) -> None:
 
 
 def lift_conditions_where(play: Play, is_expired: Callable[[Combatant, Condition], object]) -> None:
-    """Remove every condition for which `over(bearer, condition)` is true."""
+    """Remove, and log the end of, every condition for which `is_expired(bearer, it)` is true."""
     if bearers := [c for c in play.combatants.values() if c.conditions]:
         for c in in_joining_order(bearers):
             for condition in c.conditions:
@@ -71,6 +72,7 @@ def lift_conditions_where(play: Play, is_expired: Callable[[Combatant, Condition
 
 
 def has_had_their_turn(now: Encounter, c: Combatant) -> bool:
+    """Return whether someone's turn this round is over: not under way, interrupted or delayed."""
     under_way = c.id == now.turn or c.id in now.interrupted or c.delayed
     return bool(now.round) and c.turn_round == now.round and not under_way
 

@@ -60,6 +60,7 @@ def deal_unsoaked_damage(play: Play, id: str, boxes: int, kind: DamageKind) -> N
 
 
 def heal_boxes(play: Play, id: str, boxes: int, kind: DamageKind) -> None:
+    """Heal up to `boxes` of this kind, and log how many were really cleared. Refuse an IC."""
     before = play.body(id)
     c = play.put(with_healing(before, boxes, kind))
     cleared = before.physical + before.stun - c.physical - c.stun

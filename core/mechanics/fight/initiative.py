@@ -33,6 +33,10 @@ def order_with_reserves(encounter: Encounter) -> list[Combatant]:
 
 
 def takes_turns(encounter: Encounter, c: Combatant) -> bool:
+    """Return whether someone gets turns: they are conscious and not in reserve.
+
+    An IC gets none if it is crashed or its host is down, nor a spirit if banished or being bound.
+    """
     if c.reserve or not is_conscious(c):
         return False
     if c.ic:
@@ -52,6 +56,7 @@ def turn_takers(encounter: Encounter, round: int | None = None) -> list[Combatan
 
 
 def anyone_takes_turns(encounter: Encounter) -> bool:
+    """Return whether at least one combatant is able to take turns."""
     holder = encounter.combatants.get(encounter.turn or "")
     if holder and takes_turns(encounter, holder):
         return True

@@ -50,6 +50,7 @@ def _give_turn(play: Play, c: Combatant) -> None:
 
 
 def end_turn(play: Play) -> None:
+    """Lift the conditions that end with the current turn, and leave no one holding the turn."""
     if play.encounter.turn:
         lift_tied_to(play, play.encounter.turn, "end")
     play.set(turn=None)

@@ -6,6 +6,7 @@ from core.play.play import Play
 
 
 def is_astral(c: Combatant) -> bool:
+    """Return whether someone is a spirit, or is perceiving or projecting astrally."""
     return c.spirit is not None or c.plane in ("perceiving", "projecting")
 
 

@@ -80,6 +80,11 @@ def describe_spell_effect(encounter: Encounter, casting: Casting, reach: TargetR
 def _apply_to_target(
     play: Play, casting: Casting, reach: TargetResult, target: Combatant | None
 ) -> None:
+    """Apply a spell's damage, knockdown, healing or stabilizing to one target, or log its effect.
+
+    `target` is None for a machine, an object or no target. Warn if healing meets boxes from Drain,
+    or if the one to stabilize is not dying.
+    """
     spell = play.spell(casting.spell)
     match spell.effect, target:
         case fx.Damage(damage), Combatant() as c:
@@ -117,5 +122,6 @@ def apply_spell(play: Play, casting: Casting) -> None:
 
 
 def end_spell(play: Play, id: str) -> None:
+    """Remove the sustained casting with this id, and log its end."""
     casting = play.spells.pop(id)
     play.log("spell_ended", who=play.get(casting.caster), spell=play.spell(casting.spell).term)

@@ -27,6 +27,7 @@ def check_not_working(c: Combatant) -> None:
 
 
 def _ids_taking_drain(id: str, work: Work) -> tuple[str, ...]:
+    """Return who takes a work's Drain: the worker and any ritual team, or no one for a study."""
     if isinstance(work.goal, Study):
         return ()
     return (id, *work.goal.team) if isinstance(work.goal, Rite) else (id,)
@@ -68,6 +69,7 @@ def _pop_work(play: Play, id: str) -> tuple[Combatant, Work]:
 
 
 def _take_work_drain(play: Play, id: str, work: Work) -> None:
+    """Deal a work's whole Drain to the worker, and to each member of a ritual's team."""
     was = play.before.combatants.get(id)
     for member in _ids_taking_drain(id, work):
         earlier = member != id or bool(was and was.work)

@@ -35,6 +35,7 @@ def matrix_ratings(encounter: Encounter, c: Combatant, skill: str) -> list[Part]
 
 
 def matrix_modifiers(c: Combatant, meters: int = 0, zone: int = 0) -> list[Part]:
+    """Return a Matrix test's modifiers for deck, trodes, taps, zone and distance, even if 0."""
     return [
         part("deck", c.sheet.deck),
         part("trodes", TRODES if c.sheet.trodes else 0),

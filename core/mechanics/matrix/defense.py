@@ -29,6 +29,7 @@ def defense_parts(encounter: Encounter, node: Node) -> list[Part]:
 
 
 def roll_defense(play: Play, node: Node, hits: int | None) -> Roll:
+    """Roll and record a node's defense, wounds included, or take the `hits` rolled at the table."""
     base = defense_parts(play.encounter, node)
     if node.user:
         return roll(play, node.user, "defense", base, hits, in_matrix=True)

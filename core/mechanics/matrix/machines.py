@@ -16,7 +16,10 @@ RIG_BONUS = 2  # for each point of its rating
 
 
 def get_machine_to_operate(play: Play, operator: str, id: str) -> Icon:
-    """Return a machine, or refuse if it is destroyed or its operator is not connected."""
+    """Return a machine, or refuse if it is destroyed or its operator is not connected.
+
+    Warn if it is disabled, or if the operator has no access to it.
+    """
     c, machine = get_connected(play, operator), get_machine(play, id)
     node = get_node(play, id)
     if machine.destroyed:
@@ -64,6 +67,7 @@ def damage_machine(play: Play, id: str, damage: int, net: int = 0) -> None:
 
 
 def repair_machine(play: Play, id: str, boxes: int) -> None:
+    """Clear up to `boxes` from a machine's Structure, and log how many were really cleared."""
     before = play.encounter.icons[id]
     machine = play.put_icon(replace(before, marked=max(0, before.marked - boxes)))
     play.log(

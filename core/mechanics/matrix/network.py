@@ -63,11 +63,13 @@ def change_icon_status(play: Play, id: str, **changes: Any) -> Node:
 
 
 def check_icon_limit(count: int) -> None:
+    """Refuse if `count` is more icons than an encounter may hold."""
     if count > MOST_ICONS:
         refuse("too_many_icons", most=MOST_ICONS)
 
 
 def _server_id(play: Play, id: str) -> str | None:
+    """Return the id of what this icon or IC is on, or None for a persona or if it is on nothing."""
     held = play.encounter.icons.get(id) or play.combatants[id].ic
     return held.on if held else None
 

@@ -37,6 +37,7 @@ def acts_for_the_players(encounter: Encounter, c: Combatant) -> bool:
 
 
 def _mark_as_spotted(play: Play, id: str) -> None:
+    """Mark an icon or an IC as found by the players, without logging it. Ignore a persona."""
     if icon := play.encounter.icons.get(id):
         play.put_icon(replace(icon, spotted=True))
     elif ic := play.combatants[id].ic:

@@ -38,6 +38,7 @@ def record_identity(play: Play, person: str) -> str:
 
 
 def _identities_in_use(play: Play) -> list[str]:
+    """Return the identity (`person`) of every combatant and icon in the encounter."""
     icons = play.encounter.icons.values()
     return [c.person for c in play.combatants.values()] + [icon.person for icon in icons]
 

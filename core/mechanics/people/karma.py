@@ -14,6 +14,7 @@ def check_karma(play: Play, c: Combatant, cost: int) -> None:
 
 
 def spend_karma(play: Play, id: str, cost: int) -> None:
+    """Add `cost` to someone's karma spent, and take it off any balance kept, even below 0."""
     c = play.get(id)
     left = None if c.karma is None else c.karma - cost
     play.change(id, karma_spent=c.karma_spent + cost, karma=left)

@@ -19,7 +19,11 @@ _BLANK = Sheet("", 1, 1, 1, 1)
 
 
 def _merged_number(given: int, now: int, newer: int) -> int:
-    """Merge a number. Two changes in the same direction count as one, the larger."""
+    """Merge a number that began as `given`, is `now` in play, and is `newer` on the incoming sheet.
+
+    If only one has changed, it wins. Of two changes in the same direction, the larger wins. Of two
+    in opposite directions, `newer` wins.
+    """
     if (now - given) * (newer - given) > 0:
         return max(now, newer) if newer > given else min(now, newer)
     return now if newer == given else newer
@@ -32,11 +36,15 @@ def _merged_list(given: Any, now: Any, newer: Any) -> tuple[Any, ...]:
 
 
 def _by_id(weapons: tuple[str | Weapon, ...]) -> dict[str, str | Weapon]:
+    """Map each weapon's id to its entry as the sheet lists it: a bare id or a whole weapon."""
     return {arm if isinstance(arm, str) else arm.id: arm for arm in weapons}
 
 
 def _merged_weapons(*versions: tuple[str | Weapon, ...]) -> tuple[str | Weapon, ...]:
-    """Merge the lists, and then the figures of each weapon that both sides have changed."""
+    """Merge the weapon lists, and then the figures of each weapon that both sides have changed.
+
+    `versions` are `given`, `now` and `newer`, in that order.
+    """
     given, now, newer = map(_by_id, versions)
     figures = list(map(weapons_by_id, versions))
 

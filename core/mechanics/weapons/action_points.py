@@ -13,6 +13,7 @@ WEAK_SPOT_DAMAGE = 2
 
 
 def action_points_left(encounter: Encounter, c: Combatant) -> int:
+    """Return someone's extra passes less the points spent this round; all, outside a fight."""
     spent = c.points_spent if encounter.round and c.points_round == encounter.round else 0
     return max(0, c.passes - spent)
 

@@ -34,6 +34,7 @@ def astral_damage(c: Combatant) -> tuple[int, DamageKind]:
 
 
 def _roll_astral_parry(play: Play, defender: Defender) -> Roll:
+    """Roll a defender's Astral combat: only Reaction if surprised, and no dice if unconscious."""
     c = play.get(defender.id)
     if not is_conscious(c):
         return record_helpless_roll(play, c, "parry")
@@ -46,6 +47,7 @@ def _roll_astral_parry(play: Play, defender: Defender) -> Roll:
 def _deal_astral_damage(
     play: Play, winner: Combatant, loser: str, net: int, bonus: int = 0
 ) -> None:
+    """Log and mark the winner's astral damage + `bonus` + `net` on the loser, with no soak."""
     damage, kind = astral_damage(winner)
     boxes, stopped = damage + bonus + net, {"body": 0, "armor": 0}
     facts = {"boxes": boxes, "damage": damage + bonus, "net": net, **stopped}

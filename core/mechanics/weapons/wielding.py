@@ -115,6 +115,7 @@ def _get_ammo_holder(play: Play, id: str) -> tuple[Combatant | Icon, Who]:
 
 
 def _set_fired(play: Play, holder: Combatant | Icon, fired: dict[str, int]) -> None:
+    """Replace a combatant's or a machine's record of the rounds spent from each weapon."""
     if isinstance(holder, Icon):
         play.put_icon(replace(holder, fired=fired))
     else:
@@ -122,6 +123,7 @@ def _set_fired(play: Play, holder: Combatant | Icon, fired: dict[str, int]) -> N
 
 
 def is_gun(weapon: Weapon) -> bool:
+    """Return whether a weapon has fire modes and is not thrown."""
     return bool(weapon.modes) and weapon.skill != "throwing_weapons"
 
 
@@ -140,6 +142,7 @@ def is_hacked(encounter: Encounter, bearer: str, weapon: str) -> bool:
 
 
 def warn_if_hacked(play: Play, c: Combatant, weapon: Weapon) -> None:
+    """Warn if the icon of someone's weapon has crashed or is rebooting."""
     if node := _disabled_weapon_node(play.encounter, c.id, weapon.id):
         warn_if_disabled(play, node)
 

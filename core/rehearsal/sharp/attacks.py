@@ -114,6 +114,7 @@ def _with_points(
 
 
 def _most_targets(c: Combatant, means: Weapon | Spell) -> int:
+    """Return how many foes one attack takes: Magic for an area or group spell, or else 1."""
     return c.sheet.magic if isinstance(means, Spell) and means.allows_many_targets else 1
 
 

@@ -24,11 +24,15 @@ LONGEST_FIGHT = 50
 
 
 def _castable_spells(turn: Turn) -> list[Spell]:
+    """Return the spells on the actor's sheet, or none if they are not trained to cast."""
     sheet = turn.c.sheet
     return list(map(turn.encounter.spell, sheet.spells)) if sheet.trained("spellcasting") else []
 
 
-def _cast(c: Combatant, spell: Spell, people: list[Combatant], *, willing: bool = False) -> Cast:
+def _cast_command(
+    c: Combatant, spell: Spell, people: list[Combatant], *, willing: bool = False
+) -> Cast:
+    """Build the command to cast a spell on these people, which reveals a hidden caster."""
     targets = tuple([Target(one.id, willing=willing) for one in people])
     return Cast(caster=c.id, spell=spell.id, targets=targets, reveal=c.hidden)
 
@@ -42,7 +46,9 @@ def _weigh_hindrance(turn: Turn, spell: Spell) -> Iterator[tuple[float, float, C
     for foe in foes[: FOES_WEIGHED if spell.allows_many_targets else 2]:
         theirs = turn.forecasts.situation(encounter, foe), defense_dice(encounter, foe)
         key = spell.id, turn.situation, theirs
-        dice = dice_lost(spell) * turn.forecasts.gain(encounter, _cast(c, spell, [foe]), key)
+        dice = dice_lost(spell) * turn.forecasts.gain(
+            encounter, _cast_command(c, spell, [foe]), key
+        )
         yield LASTING_SHARE * turn.weakening(foe, dice), dice, foe
 
 
@@ -60,7 +66,7 @@ def hindering_moves(turn: Turn) -> Iterator[ChosenMove]:
             _worth, dice, first = caught[0]
             why = MoveReason("hinder", c.id, first.id, dice, turn.danger[first.id])
             worth = sum([one[0] for one in caught]) - turn.drain_cost(spell.dv)
-            yield ChosenMove(_cast(c, spell, [one[2] for one in caught]), (why,), worth)
+            yield ChosenMove(_cast_command(c, spell, [one[2] for one in caught]), (why,), worth)
 
 
 def dispelling_moves(turn: Turn) -> Iterator[ChosenMove]:
@@ -94,7 +100,7 @@ def healing_moves(turn: Turn) -> Iterator[ChosenMove]:
             if boxes >= 1 and turn.can_bear_drain(dv := spell_dv(encounter, spell, ally, 0)):
                 worth = LASTING_SHARE * boxes * turn.price(ally) - turn.drain_cost(dv)
                 why = MoveReason("heal", c.id, ally.id, boxes)
-                yield ChosenMove(_cast(c, spell, [ally], willing=True), (why,), worth)
+                yield ChosenMove(_cast_command(c, spell, [ally], willing=True), (why,), worth)
 
 
 def first_aid(encounter: Encounter, c: Combatant, fallen: list[str]) -> ChosenMove | None:

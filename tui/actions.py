@@ -48,6 +48,7 @@ from tui.who import anyone, require_selected
 
 
 def _board(desk: Desk) -> Board:
+    """Return the fight screen, which is at the bottom of the view stack."""
     board = desk.views[0]
     assert isinstance(board, Board)
     return board
@@ -81,10 +82,12 @@ def _has_a_body(c: Combatant) -> bool:
 
 
 def _is_alive(c: Combatant) -> bool:
+    """Return whether a combatant is not dead. An IC never counts as alive."""
     return not (c.ic or c.dead)
 
 
 def _is_conscious(c: Combatant) -> bool:
+    """Return whether a combatant is conscious. An IC never counts as conscious."""
     return not c.ic and is_conscious(c)
 
 
@@ -94,21 +97,26 @@ def _toggle_folding(desk: Desk) -> None:
 
 
 def _redirect_for_ic(id: str) -> Callable[[Desk], str | None]:
-    """Return an `Action.instead` that sends the key to action `id` when an IC is selected."""
+    """Return an `instead` hook that sends the key to action `id` when an IC is selected."""
     return lambda desk: id if desk.selected and desk.selected.ic else None
 
 
 def _redirect_for_ic_unless_ticked(id: str) -> Callable[[Desk], str | None]:
+    """Return an `instead` hook that goes to action `id` for a selected IC, with no row ticked."""
     return lambda desk: None if desk.ticked else _redirect_for_ic(id)(desk)
 
 
 def _rehearse(desk: Desk) -> None:
+    """Open the rehearsal screen for the open encounter."""
     assert desk.file
     encounters.rehearse(desk, desk.file)
 
 
 def _answer_if_seen(answer: Callable[[Desk], None], desk: Desk) -> None:
-    """Answer the first waiting proposal, but only if the GM has had time to see it."""
+    """Answer the first waiting proposal if the GM has had time to see it.
+
+    Otherwise, show a warning and discard the keys typed ahead.
+    """
     if _board(desk).has_shown(proposals.waiting_requests(desk)[0], desk.key_age):
         answer(desk)
     else:

@@ -20,7 +20,6 @@ from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step
 from sr54.fight.answers import Answers
-from sr54.fight.dice_draft import DiceDraft
 from sr54.fight.live_fight import HistoryChange, LiveFight, Preview
 from sr54.fight.visit import Visit
 from sr54.words import sentences
@@ -30,7 +29,8 @@ from tui.kit.panes import Dialog, Frame, ScreenShape
 from tui.kit.text import wrap
 from tui.kit.view import Console, Hint, View, hint_line, key_name
 
-if TYPE_CHECKING:  # a tracker whose table is closed starts faster without them
+if TYPE_CHECKING:  # the tracker starts faster without them
+    from sr54.fight.dice_draft import DiceDraft
     from sr54.phones.open_table import Phones
     from sr54.phones.table.proposals import Proposal
 
@@ -89,10 +89,12 @@ class Desk(Console):
 
     @property
     def busy(self) -> bool:
+        """Whether the top view is still working, or input typed ahead is waiting."""
         return bool(self.typed_ahead) or self.views[-1].busy
 
     @property
     def file(self) -> EncounterFile | None:
+        """The open encounter's save, or None if no encounter is open."""
         return self.fight.file if self.fight else None
 
     @property
@@ -133,7 +135,7 @@ class Desk(Console):
         """Return the phone's proposal whose form is open, if any."""
         return self.proposed[1] if self.proposed and self.proposed[0] in self.views else None
 
-    def open_dice(self) -> DiceDraft | None:
+    def open_dice(self) -> "DiceDraft | None":
         """Return the dice draft of the topmost view that has one, if any."""
         raise NotImplementedError
 
@@ -175,7 +177,10 @@ class Desk(Console):
         raise NotImplementedError
 
     def open(self, file: EncounterFile) -> None:
-        """Close the current encounter, and open `file` on the fight screen."""
+        """Close the current encounter, and open `file` on the fight screen.
+
+        It also bookmarks the file, reloads the library, and shows any opening notices.
+        """
         self.close()
         self.visit, self.ticked = None, frozenset()
         self.fight = LiveFight(file, lambda: self.library.lore)
@@ -193,11 +198,13 @@ class Desk(Console):
         """Show suggestions for the encounter that has just opened."""
 
     def say_if_no_players_side(self) -> None:
+        """Show a warning if the encounter has combatants but no players' side."""
         if self.today.state.combatants and self.today.state.players_side() is None:
             unknown = _("The players see nobody's numbers until {key} sets their side.")
             self.say(unknown.format(key=self.keys_of("players")))
 
     def load_library(self) -> None:
+        """Reload the GM's library. If that fails, keep the old one and show the error."""
         try:
             self.library = library.load()
         except FileProblem as fault:
@@ -263,8 +270,9 @@ class Desk(Console):
         return self.write(step, then)
 
     def write(self, step: Step, then: Callable[[], object] | None = None) -> bool:
-        """Write the step, and close the open forms. Return False if the write fails.
+        """Write the step, and close the open forms. If that fails, show why and return False.
 
+        It also unticks the rows, ends any amendment, settles the open proposal, and runs `then`.
         The screen shows a step only once it is on disk. A step that is not a `Preview`, such as an
         amendment, must have been made for the current history.
         """
@@ -295,6 +303,7 @@ class Desk(Console):
         return True
 
     def _show_party_warnings(self) -> None:
+        """Show a notice if the last steps were not copied to the party's file."""
         assert self.fight
         for said in map(sentences.warning_sentence, self.fight.party_warnings()):
             if self.fight.party.problem:
@@ -316,6 +325,10 @@ class Desk(Console):
         return step
 
     def _report_file_problem(self, fault: FileProblem) -> None:
+        """Show a file error, and discard the keys typed ahead.
+
+        The fight is marked as unsaved, unless the error is only a change from outside.
+        """
         message = sentences.file_problem_sentence(fault)
         if fault.kind in (*DAMAGED_FILE_KINDS, "newer"):
             message += " " + _("Mend it, or carry on in a copy (command palette).")
@@ -332,6 +345,7 @@ class Desk(Console):
         self.say(_("The save was changed from outside: this amendment and later keys are dropped."))
 
     def _update_answers(self, change: HistoryChange) -> None:
+        """Bring the phones' stored answers to rolls up to date after the history has changed."""
         draft = self.open_dice()
         self.answers.follow(change.before, self.today, draft.occasion if draft else None)
 
@@ -354,12 +368,16 @@ class Desk(Console):
             self.back_to_screen()
 
     def poll(self) -> bool:
+        """Reload the save if it has changed, and poll every view. Return whether to redraw."""
         reloaded = self.reload_if_changed()
         changed = [view for view in list(self.views) if view.poll()]
         return reloaded or bool(changed)
 
     def reload_if_changed(self) -> bool:
-        """Reload the save if it has changed on disk. Return whether to redraw."""
+        """Update the backup, and reload the save if it has changed. Return whether to redraw.
+
+        A file error is shown, not raised.
+        """
         if self.fight is None:
             return False
         file, was_readable = self.fight.file, self.fight.file.readable
@@ -377,15 +395,18 @@ class Desk(Console):
         return reloaded
 
     def close(self) -> None:
+        """Tell every view that it is being left, and update the save's backup."""
         for view in self.views:
             view.leave()
         if self.file:
             self.file.update_backup()
 
     def paste(self, text: str) -> None:
+        """Pass pasted text to the top view, as one line with single spaces."""
         self.views[-1].paste(" ".join(text.split()))
 
     def help_key(self) -> str:
+        """Return the key that opens the help: "F1" while text is being typed, or else "?"."""
         return "F1" if self.views[-1].typing else "?"
 
     def spelled(self, hints: Iterable[Hint]) -> list[Hint]:
@@ -393,6 +414,7 @@ class Desk(Console):
         return [(key_name("enter") if keys == "⏎" else keys, label) for keys, label in hints]
 
     def frame(self, cells: int, rows: int) -> Frame:
+        """Return what to draw: the topmost screen, any dialog over it, the notice and the hints."""
         top = self.views[-1]
         screen = next(view for view in reversed(self.views) if not view.modal)
         notice = [row for row in wrap(self.notice, cells - 2)[:4] if row]

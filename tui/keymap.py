@@ -21,6 +21,7 @@ _KEY_PATTERN = (
 
 
 def _ticked_rows(desk: Desk) -> list[Combatant]:
+    """Return the combatants whose rows the GM has ticked."""
     return [c for c in desk.state.everyone() if c.id in desk.ticked] if desk.ticked else []
 
 
@@ -72,7 +73,7 @@ class KeyAction(NamedTuple):
         return _("Ticked, but left out: {names}.").format(names=", ".join(map(name, left_out)))
 
     def start(self, desk: Desk) -> None:
-        """Run the action, or show why it is unavailable."""
+        """Run the action and mention any ticked rows it ignores, or show why it is unavailable."""
         if reason := self.why_unavailable(desk):
             desk.say(reason)
         elif self.run:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from saves.campaign.party_file import Party
 from saves.campaign.settings import Settings
 from saves.files.disk import FileProblem, as_problem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import Step
-from sr54.fight.dice_draft import DiceDraft
 from sr54.words import sentences
 from tui.actions import ACTIONS
 from tui.desk import Desk, TypedInput
@@ -23,9 +23,14 @@ from tui.kit.view import OWN_THEMES, keys_in_hint
 from tui.screens.board import Board
 from tui.screens.on_demand import encounters, help, summary
 
+if TYPE_CHECKING:
+    from sr54.fight.dice_draft import DiceDraft
+
 _QUIT = ("ctrl+c", "ctrl+q")
-# Imported one per poll after start-up, since most forms need them and they are slow to import
-_LOADED_WHILE_IDLE = "tui.forms.kit.asking", "tui.forms.rolls.rolled_form", "tui.forms.kit.choices"
+# Imported one per poll after start-up, since they are slow and most forms or steps need them
+_LOADED_WHILE_IDLE = (
+    "tui.forms.kit.asking", "tui.forms.rolls.rolled_form", "tui.forms.kit.choices", "filelock",
+)  # fmt: skip
 
 
 class Tracker(Desk):
@@ -76,7 +81,7 @@ class Tracker(Desk):
         if self.phones:
             opening.close_table(self)
 
-    def open_dice(self) -> DiceDraft | None:
+    def open_dice(self) -> "DiceDraft | None":
         drafts = (view.open_dice for view in reversed(self.views))
         return None if self.visit else next(filter(None, drafts), None)
 

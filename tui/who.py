@@ -21,6 +21,7 @@ def skilled(skill: str) -> CombatantFilter:
 
 
 def require_selected(desk: Desk) -> Combatant:
+    """Return the selected combatant. The caller must have checked that there is one."""
     assert desk.selected  # the action needs someone
     return desk.selected
 

@@ -84,6 +84,7 @@ def system_problem(error: OSError) -> FileProblem:
 
 
 def as_problem(error: FileProblem | OSError) -> FileProblem:
+    """Return a `FileProblem` unchanged, or wrap an `OSError` in one."""
     return error if isinstance(error, FileProblem) else system_problem(error)
 
 
@@ -308,7 +309,7 @@ def _clear_draft(real: Path, draft: Path) -> None:
 
 
 def _finish_torn(real: Path, draft: Path) -> None:
-    """Complete an interrupted overwrite from its draft, if there was one."""
+    """Complete an interrupted overwrite, if any, by copying or else renaming its draft."""
     if os.path.lexists(draft) and _is_torn(real):
         if os.access(real, os.W_OK):
             _overwrite(real, draft.read_bytes())

@@ -41,11 +41,13 @@ class _Snapshot(NamedTuple):
 
 
 def _read(path: Path) -> _Snapshot:
+    """Read and parse a save into a snapshot, or raise `FileProblem`."""
     stamp, data = _stamp(path), disk.read(path)
     return _Snapshot(stamp, data, parse(data, path))
 
 
 def _read_or_none(copy: Path) -> History | None:
+    """Return the history in a backup, or None if it is missing or does not open."""
     try:
         return _read(copy).history
     except FileProblem:
@@ -84,7 +86,10 @@ class EncounterFile:
 
     @classmethod
     def create(cls, path: Path, history: History, like: Path | None = None) -> "EncounterFile":
-        """Write a new save, with the access of the file `like`. It never overwrites."""
+        """Write and return a new save and its backup, with the access of the file `like`.
+
+        Raise `FileProblem` if the path is taken. A deleted save's backup there is set aside.
+        """
         data = encode(history)
         history = parse(data, path)  # check it: one built in Python may be invalid
         if os.path.lexists(path):
@@ -116,7 +121,10 @@ class EncounterFile:
         return _stamp(self.path) != self._stamp and self._reload()
 
     def _write(self, history: History) -> None:
-        """Write a history to the file. The caller holds the lock."""
+        """Write a history to the file, first keeping a copy if the file is in an older format.
+
+        Raise `FileProblem` if it cannot be written. The caller holds the lock.
+        """
         with disk.writing(self.path):
             if not access.may_change(self.path):
                 raise FileProblem("read_only", self.path)
@@ -166,7 +174,8 @@ class EncounterFile:
     def update_backup(self) -> None:
         """Update the backup if this object has written the save since the last update.
 
-        It is separate from `commit` so that no key press waits for it.
+        It is skipped if the save has changed from outside, and a failure is ignored. It is
+        separate from `commit` so that no key press waits for it.
         """
         if not self._copied:
             self._copied = True

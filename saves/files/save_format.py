@@ -63,6 +63,7 @@ def check_format(text: str | bytes, path: Path, newest: int) -> None:
 
 
 def _check_number(number: int, path: Path, newest: int) -> None:
+    """Raise `FileProblem` if a format number is below 1 or above `newest`."""
     if number > newest:
         raise FileProblem("newer", path, str(number))
     if number < 1:
@@ -87,6 +88,7 @@ def indented_json(value: object) -> bytes:
 
 
 def encode(history: History) -> bytes:
+    """Return a history as the bytes of a save file, in the newest format."""
     parts = [b'{\n"format": %d,\n"state": ' % FORMAT, indented_json(history.state)]
     for name, lines in ((b"log", history.log), (b"undo", history.undo), (b"redo", history.redo)):
         parts += [b',\n"%s": [\n' % name, b",\n".join(lines), b"\n]"]

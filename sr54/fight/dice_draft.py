@@ -20,6 +20,7 @@ from sr54.words.i18n import _
 
 
 def _outcome_or_refusal(step: Step | Refusal) -> Outcome | Refusal:
+    """Return a step's outcome, or a refusal unchanged."""
     return step if isinstance(step, Refusal) else step.outcome
 
 
@@ -133,7 +134,11 @@ class DiceDraft:
         return self._preview(self.spends)
 
     def step(self) -> Step | Refusal:
-        """Return the step that applying the draft now would make, or its refusal."""
+        """Return the step that applying the draft now would make, or its refusal.
+
+        Net hits with no other use are split automatically. The result is cached until the draft
+        or the fight changes.
+        """
         if self._step and self._resolved_on is self.fight.history:
             return self._step
         step = self._preview_with_answers()
@@ -157,6 +162,7 @@ class DiceDraft:
         return self.choices.get(key) or self.command().rolls.get(key, Choice())
 
     def _merged_choice(self, key: str) -> Choice:
+        """Return the GM's choice for a roll, merged with a phone's answer if there is one."""
         own, answer = self._gm_choice(key), self._active_answers.get(key)
         return _merge_choices(own, answer.choice) if answer else own
 
@@ -205,6 +211,7 @@ class DiceDraft:
         self.changed()
 
     def is_split_by_the_gm(self, budget: Budget) -> bool:
+        """Return whether a budget's net hits have a split that the GM set, and not a phone."""
         return budget.key in self.spends and budget.key not in self.split_by_phone
 
     def choose(self, roll: Roll, **changes: Any) -> None:

@@ -33,12 +33,14 @@ class Preview(Step):
 
     @classmethod
     def on(cls, base: History, step: Step, command: Command | None = None) -> Self:
+        """Return `step` as a preview that records the history and command it came from."""
         preview = cls(*step)
         preview.base, preview.command = base, command
         return preview
 
 
 def _as_preview(base: History, step: Step | Refusal, command: Command) -> Preview | Refusal:
+    """Return a step as a `Preview` on `base`, or a refusal unchanged."""
     return step if isinstance(step, Refusal) else Preview.on(base, step, command)
 
 
@@ -115,7 +117,10 @@ class LiveFight:
         return None
 
     def commit(self, preview: Preview, by: object = None) -> None:
-        """Save a previewed step. Raise `FileProblem` if the history has changed since."""
+        """Save a previewed step and notify the listeners, naming `by` as its author.
+
+        Raise `FileProblem` if the history has changed since, or if the write fails.
+        """
         self._notify(None)
         if preview.base is not self.history:
             raise FileProblem("changed", self.file.path)

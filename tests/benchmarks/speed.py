@@ -108,7 +108,7 @@ def time_keys(samples, name, terminal):
 
     for index in range(PRESSES + 1):
         opened = press(terminal, "c")
-        samples[f"{name} form"] += [opened] if index else []
+        samples[f"{name} form" if index else f"{name} first form"].append(opened)
         settle("⎋")
     settle("c")
     samples[f"{name} filter"] += [press(terminal, key) for key in "fir⌫⌫⌫" * (PRESSES // 6)]
@@ -180,11 +180,12 @@ def one_run(samples, usual, large):
 # What is timed, its target as a multiple of the empty app's key, and its target in bytes
 KEYS = (
     ("Cursor move", "cursor", 2, 1500),
-    ("Next turn, saved and painted", "turn", 4, None),
+    ("Next turn, saved and painted", "turn", 3.5, None),
     ("A key in a filter", "filter", 4, None),
     ("Moving a net hit", "net hit", 3, None),
     ("A key in a reopened step", "reopened", 4, None),
     ("Opening a form", "form", 8, 12_000),
+    ("Opening the first form", "first form", 8, 12_000),
 )
 
 
@@ -200,7 +201,7 @@ def report(samples):
         print(figures, f"(target {targets})", "MISSED" if missed else "")
 
     print(f"Empty app: first paint {ms['empty first paint']:.0f} ms, key {ms['empty key']:.1f} ms")
-    row("First paint", "usual first paint", "empty first paint", 1.6)
+    row("First paint", "usual first paint", "empty first paint", 1.4)
     for label, name, target, most in KEYS:
         row(label, f"usual {name}", "empty key", target, most)
     for label, name, target, most in KEYS:

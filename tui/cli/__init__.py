@@ -3,6 +3,7 @@
 import io
 import shlex
 import sys
+from pkgutil import resolve_name
 
 import click
 
@@ -13,43 +14,52 @@ from saves.files.encounter_file import good_copy
 from sr54.words import i18n, sentences
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
-from tui.cli.files import import_sheet, new, recover
 from tui.cli.options import TranslatedCommand, display_options, phones_option, set_cli_language
 from tui.cli.output import fail
-from tui.cli.phones import phones
-from tui.cli.rehearsing import rehearse
-from tui.cli.scripts import apply, export, log, show
-from tui.cli.terminal import demo, open_file, open_without_file, watch
+from tui.cli.terminal import open_without_file
+
+# Each subcommand's module and function. Only the one that is run gets imported, to start quickly.
+_SUBCOMMANDS = {
+    "open": "tui.cli.terminal:open_file",
+    "demo": "tui.cli.terminal:demo",
+    "watch": "tui.cli.terminal:watch",
+    "phones": "tui.cli.phones:phones",
+    "new": "tui.cli.files:new",
+    "import": "tui.cli.files:import_sheet",
+    "recover": "tui.cli.files:recover",
+    "apply": "tui.cli.scripts:apply",
+    "show": "tui.cli.scripts:show",
+    "log": "tui.cli.scripts:log",
+    "export": "tui.cli.scripts:export",
+    "rehearse": "tui.cli.rehearsing:rehearse",
+}
 
 
 class Sr54(TranslatedCommand, click.Group):
     """The root command group, which also accepts a file in place of a subcommand."""
 
-    command_class = TranslatedCommand
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import and return the subcommand of this name, or None if there is none."""
+        return resolve_name(_SUBCOMMANDS[cmd_name]) if cmd_name in _SUBCOMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the subcommands in the help, with their descriptions translated."""
+        for command in map(resolve_name, _SUBCOMMANDS.values()):
+            command.help = command.help and _(command.help)
+        super().format_commands(ctx, formatter)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         """Find the subcommand, treating an unknown word as a file to open."""
-        return super().resolve_command(ctx, args if args[0] in self.commands else ["open", *args])
+        return super().resolve_command(ctx, args if args[0] in _SUBCOMMANDS else ["open", *args])
 
 
 @click.group(
     cls=Sr54,
-    commands=[
-        open_file,
-        demo,
-        watch,
-        phones,
-        new,
-        import_sheet,
-        recover,
-        apply,
-        show,
-        log,
-        export,
-        rehearse,
-    ],
     invoke_without_command=True,
     subcommand_metavar="[FILE | COMMAND ...]",
     help=N_("A combat tracker for Shadowrun 54. With FILE, opens it; alone, lists the encounters."),
@@ -66,6 +76,7 @@ def sr54() -> None:
 
 
 def main() -> None:
+    """Run the command line, and turn any file error into a message and an exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

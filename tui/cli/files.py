@@ -35,6 +35,7 @@ from tui.cli.output import fail, say
 
 
 def _parse_new_file_path(_ctx: click.Context, _param: click.Parameter, typed: str) -> Path:
+    """Return the typed text as a path. Raise `FileProblem` if it ends with a slash."""
     if typed.endswith(("/", os.sep)):  # Path would drop it, and make a file of the folder's name
         raise FileProblem("folder", Path(typed))
     return Path(typed)
@@ -62,7 +63,10 @@ def _row_to_update(state: Encounter, name: str, side: str | None) -> Combatant |
 
 
 def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: str | None) -> None:
-    """Add the sheet to the fight, or update `row` with it, and print the result."""
+    """Add the sheet to the fight, or update `row` with it, and print the result. Exit if refused.
+
+    Without a `side`, a newcomer joins the default side for imports.
+    """
     state = fight.history.state
     side = importing.default_import_side(state) if side is None else side
     newcomer = Add(sheet=replace(sheet, player=importing.is_a_player(state, side)), side=side)

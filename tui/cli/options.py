@@ -54,8 +54,9 @@ class TranslatedCommand(click.Command):
         return list(map(_translate_placeholders, super().collect_usage_pieces(ctx)))
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Translate the command's and options' help texts in place, then write the help."""
         params = self.get_params(ctx)
-        described: list[Any] = [self, *params, *getattr(self, "commands", {}).values()]
+        described: list[Any] = [self, *params]
         for thing in described:
             if getattr(thing, "help", None):
                 thing.help = _(thing.help)
@@ -69,7 +70,7 @@ subcommand = partial(click.command, cls=TranslatedCommand)
 
 
 def set_cli_language(language: str) -> None:
-    """Set the language of our messages and of click's."""
+    """Set the language of our messages and of click's, and set $LANGUAGE to it."""
     i18n.set_language(language)
     # click translates its own messages through the standard library's global catalog.
     os.environ["LANGUAGE"] = language
@@ -77,12 +78,14 @@ def set_cli_language(language: str) -> None:
     gettext.textdomain(i18n.DOMAIN)
 
 
-def _on_lang(_ctx: click.Context, _param: click.Parameter, language: str | None) -> None:
+def _apply_lang_option(_ctx: click.Context, _param: click.Parameter, language: str | None) -> None:
+    """Switch to the language given with `--lang`, if any."""
     if language:
         set_cli_language(language)
 
 
-def _on_ascii(ctx: click.Context, _param: click.Parameter, wanted: bool) -> None:
+def _record_ascii_option(ctx: click.Context, _param: click.Parameter, wanted: bool) -> None:
+    """Record in `ctx.meta` whether `--ascii` was given, before or after the subcommand."""
     ctx.meta["ascii"] = wanted or ctx.meta.get("ascii", False)
 
 
@@ -92,7 +95,7 @@ def display_options(command: Any) -> Any:
         "--ascii",
         is_flag=True,
         expose_value=False,
-        callback=_on_ascii,
+        callback=_record_ascii_option,
         help=N_("Draw with ASCII characters only."),
     )(command)
     return click.option(
@@ -100,12 +103,13 @@ def display_options(command: Any) -> Any:
         type=click.Choice(i18n.LANGUAGES),
         expose_value=False,
         is_eager=True,
-        callback=_on_lang,
+        callback=_apply_lang_option,
         help=N_("The language, in place of the settings' or the locale's."),
     )(command)
 
 
-def _on_phones(ctx: click.Context, _param: click.Parameter, address: str | None) -> None:
+def _record_phones_option(ctx: click.Context, _param: click.Parameter, address: str | None) -> None:
+    """Record the address given with `--phones`, if any, in `ctx.meta`."""
     if address is not None:
         ctx.meta["phones"] = address
 
@@ -114,7 +118,7 @@ phones_option = click.option(
     "--phones",
     metavar="ADDRESS:PORT",
     expose_value=False,
-    callback=_on_phones,
+    callback=_record_phones_option,
     help=N_("Open the table to the phones, on one of this machine's addresses."),
 )
 side_option = click.option(

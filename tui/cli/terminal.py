@@ -12,10 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 from saves.campaign import folder
-from saves.campaign.examples import demo as demo_fight
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
-from sr54.campaign.stock import matrix_demo
 from sr54.words.i18n import N_, _
 from sr54.words.lines import clean
 from tui.cli.options import (
@@ -54,6 +52,7 @@ def _reporting_a_bug(message: Callable[[], str]) -> Iterator[None]:
 
 
 def _crash_message(file: EncounterFile | None) -> str:
+    """Return the message shown after a bug, with the command that reopens the tracker."""
     said = _("The tracker met a bug, shown above. Every step is saved. To go on: {command}")
     return said.format(command=clean(shlex.join(["sr54", str(file.path)] if file else ["sr54"])))
 
@@ -81,12 +80,12 @@ def run_tracker(file: EncounterFile | None, listener: "socket.socket | None" = N
     """Run the tracker on `file`, or on the list of encounters. `listener` serves the phones."""
     gc.disable()  # importing makes no garbage; the app turns collection back on
     from tui.display.tracker_app import run
-    from tui.forms.phones.opening import open_table
+    from tui.forms.on_demand import opening
     from tui.tracker import Tracker
 
     tracker = Tracker(file, chosen_settings())
     if listener:
-        open_table(tracker, listener)
+        opening.open_table(tracker, listener)
     with _reporting_a_bug(lambda: _crash_message(tracker.file)):
         run(tracker)
 
@@ -120,14 +119,16 @@ def open_without_file() -> None:
 @phones_option
 @display_options
 def demo(seed: int | None, which: str | None = None) -> None:
+    from saves.campaign import examples
+    from sr54.campaign.stock import matrix_demo
+
     listener = listen_if_asked()
     require_terminal()
     if which == "matrix":
-        run_tracker(folder.create(matrix_demo(seed)), listener)
+        history = matrix_demo(seed)
     else:
-        run_tracker(
-            folder.create(demo_fight(_("Dockside ambush"), _("hold the door"), seed)), listener
-        )
+        history = examples.demo(_("Dockside ambush"), _("hold the door"), seed)
+    run_tracker(folder.create(history), listener)
 
 
 @subcommand(help=N_("Follow an encounter, or the GM's fight, as the players may see it."))

@@ -26,13 +26,14 @@ class SshDriver(LinuxDriver):
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def write(self, data: str) -> None:
+        """Write to the terminal, dropping suppressed modes and limiting mouse motion to drags."""
         if data.startswith("\x1b[?1003"):  # report mouse motion only while dragging
             data = data.replace("1003", "1002")
         if not _SUPPRESSED_MODES.fullmatch(data):
             super().write(data)
 
     def _get_terminal_size(self) -> tuple[int, int]:
-        """Return the size of the terminal that input comes from.
+        """Return the size of the terminal that input comes from, or 80 by 24 if it is unknown.
 
         Textual asks standard output and $LINES, which may be redirected or out of date.
         """
@@ -55,6 +56,7 @@ class SshDriver(LinuxDriver):
         return data
 
     def run_input_thread(self) -> None:
+        """Read terminal input and send the app its key, mouse and paste events, until it exits."""
         keyboard = InputParser()
         decode = getincrementaldecoder("utf-8")(errors="replace").decode
         while not self.exit_event.is_set():

@@ -38,6 +38,7 @@ _UNFINISHED = re.compile(r"\x1b(?:O|\[(?:\[|M.{0,2}|(?!\d+\$)[0-?]*[ -/]*))?\Z")
 
 
 def _parse_sequence(sequence: str) -> list[Message]:
+    """Return the events of one whole input sequence, or none if it encodes no valid character."""
     if sequence in _KEY_NAME_OVERRIDES:
         return [events.Key(_KEY_NAME_OVERRIDES[sequence], None)]
     with suppress(ValueError, OverflowError):  # a number that is no character

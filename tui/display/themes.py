@@ -70,6 +70,7 @@ THEMES = _theme(OWN_THEMES[0], _DARK, dark=True), _theme(OWN_THEMES[1], _LIGHT, 
 
 
 def _luminance(color: Color) -> float:
+    """Return a color's WCAG relative luminance, from 0 for black to 1 for white."""
     red, green, blue = (
         part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
         for part in color.normalized

@@ -134,7 +134,17 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.set_interval(POLL_SECONDS, self._ask_for_poll)
         if not self.is_headless:
             self.call_after_refresh(_freeze_startup_objects)
+            self.set_timer(POLL_SECONDS, lambda: self.call_later(self._warm_up_forms))
             signal.signal(signal.SIGTERM, self._terminate)
+
+    async def _warm_up_forms(self) -> None:
+        """Mount the form screen unseen, so that the first form opens as fast as the others."""
+        stack = self.screen_stack
+        if self.get_screen("form") not in stack:
+            with self.batch_update():
+                await self.push_screen("form")
+                await self.pop_screen()
+            self.screen.refresh()
 
     def on_unmount(self) -> None:
         self.source.stop()

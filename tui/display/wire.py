@@ -42,6 +42,8 @@ _Span = tuple[int, int, str, _Pen]  # its first cell, the one after its last, an
 
 @lru_cache(maxsize=1024)
 def _pen(style: Style | None, colors: ColorSystem) -> _Pen:
+    """Return the terminal codes of a Rich style, with its colors reduced to the system `colors`."""
+
     def code(color: Color | None, *, foreground: bool) -> str:
         return ";".join((color or Color.default()).downgrade(colors).get_ansi_codes(foreground))
 
@@ -100,6 +102,8 @@ def _move_cursor(x: int, y: int) -> str:
 
 
 class _RawUpdate(CompositorUpdate):
+    """A screen update whose text, escape codes included, is sent to the terminal as it is."""
+
     def __init__(self, text: str) -> None:
         self.text = text
 
@@ -134,7 +138,7 @@ class PaintDiffer:
         return unseen
 
     def trimmed(self, update: LayoutUpdate | ChopsUpdate) -> CompositorUpdate | None:
-        """Return the update without what is already shown, or None if nothing is left."""
+        """Record an update as shown, and return only its new parts, or None if there are none."""
         sent, pen, cursor = [], _Pen(), (-1, -1)
         for x, y, strip in _strips(update):
             for start, end, text, wanted in self._take_unshown_spans(x, y, strip):

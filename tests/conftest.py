@@ -1,5 +1,6 @@
 import gc
 import os
+from collections import Counter
 
 import pytest
 
@@ -11,6 +12,17 @@ from tui.forms.past import replaying
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since many tests wait for a process of their own."""
     return (os.cpu_count() or 1) + 1
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark as `long` all the cases of a `sampled` test but one in so many."""
+    seen = Counter()
+    for item in items:
+        if sampled := item.get_closest_marker("sampled"):
+            if seen[item.function] % sampled.kwargs["one_in"]:
+                item.add_marker("long")
+            seen[item.function] += 1
 
 
 def pytest_collection_finish():

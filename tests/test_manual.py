@@ -31,6 +31,7 @@ def test_the_generated_pages_are_fresh():
 
 
 @pytest.mark.parametrize("title", manual.LESSONS)
+@pytest.mark.sampled(one_in=6)
 def test_a_lesson_plays_as_written_and_its_picture_is_fresh(title):
     [(name, picture)] = lessons.play(manual.LESSONS[title]).items()
     assert (manual.DOCS / name).read_text("utf-8") == picture, STALE

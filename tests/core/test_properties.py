@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 import msgspec
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -126,6 +127,7 @@ def test_no_turn_is_skipped_or_doubled(seed):
 
 @quick
 @seeds
+@pytest.mark.long
 def test_the_players_are_never_shown_someone_hidden(seed):
     fight = Fight(seed)
     have_left = set()  # a namesake of someone hidden may have been seen

@@ -27,6 +27,7 @@ def burst(seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sampled(one_in=7)
 def test_a_burst_in_one_packet_does_what_one_key_at_a_time_does(seed):
     script, file = burst(seed), demo_file()
     expected = GM(demo_file()).type(script)
@@ -37,6 +38,7 @@ def test_a_burst_in_one_packet_does_what_one_key_at_a_time_does(seed):
     assert len(expected.saved.log) > 3
 
 
+@pytest.mark.long
 def test_slow_typing_on_the_terminal_gives_the_same_too():
     script, file = "d5⎋ d3s⏎ c firx⌫e⏎ b␣h⏎ →⏎" + END, demo_file(*ELSA)
     with tracker(file) as terminal:
@@ -87,6 +89,7 @@ def test_pasted_text_fills_a_field_and_never_runs_as_commands():
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sampled(one_in=4)
 def test_random_bytes_and_resizes(seed):
     dice = random.Random(seed)
     quits = b"q\x03\x11"

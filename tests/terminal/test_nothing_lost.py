@@ -21,6 +21,7 @@ def notes_on_disk(file):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.sampled(one_in=6)
 def test_a_signal_at_a_random_moment(how, seed):
     file = demo_file()
     with tracker(file) as terminal:

@@ -17,6 +17,7 @@ MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h", b"\x1b[?1000l"
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sampled(one_in=4)
 def test_after_many_partial_paints_the_terminal_shows_the_whole_screen(seed):
     dice, file = random.Random(seed), demo_file()
     phrases = [phrase for phrase in PHRASES if "漢" not in phrase]  # pyte splits wide glyphs
@@ -33,6 +34,7 @@ def test_after_many_partial_paints_the_terminal_shows_the_whole_screen(seed):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=str)
+@pytest.mark.sampled(one_in=2)
 def test_each_screen_and_notice_is_painted_with_no_further_key(size, tmp_path):
     gm = GM(demo_file(), size)
     own_party = {"SR54_HOME": str(tmp_path / "other")}

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sysconfig
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -25,8 +26,11 @@ def run(*arguments, **options):
 
 
 def workers(pid):
-    tasks = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for task in tasks for child in task.read_text().split()]
+    children = []
+    for task in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(FileNotFoundError, ProcessLookupError):  # a thread may end meanwhile
+            children += map(int, task.read_text().split())
+    return children
 
 
 def is_running(pid):
@@ -36,6 +40,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.long
 def test_the_same_seed_gives_the_same_figures_on_any_number_of_cores():
     state = demo_file().history.state
     one, three = (rehearse(state, 40, seed=3, cores=cores) for cores in (1, 3))
@@ -99,6 +104,7 @@ def test_one_side_is_no_fight_until_the_party_is_lent():
 
 @pytest.mark.parametrize("ending", ["ctrl+c", "hang-up", signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.parametrize("on_screen", [False, True])
+@pytest.mark.sampled(one_in=4)
 def test_no_worker_is_left_behind(ending, on_screen):
     """The fight is so long that the workers would never end by themselves."""
     crowd = {"do": "extra", "name": "Wall", "pool": 9, "initiative": 1, "armor": 9, "count": 200}

@@ -1,9 +1,12 @@
 """A whole evening by keyboard: preparation, an ambush, a second fight, and the week after."""
 
+import pytest
+
 from tests.saves.campaign.web_sheets import TROLL
 from tests.tui.gm import GM
 
 
+@pytest.mark.long
 def test_an_evening(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("secrets.randbits", lambda _: 54)  # the seed of new encounters

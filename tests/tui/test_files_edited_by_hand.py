@@ -66,6 +66,7 @@ def read_in_every_way(file):
 
 @pytest.mark.parametrize("part", ["state", "log", "undo"])
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.sampled(one_in=7)
 def test_a_save(seed, part):
     path, dice, opened = demo_file(*SETUP).path, random.Random(seed), 0
     whole = path.read_bytes()
@@ -83,6 +84,7 @@ def test_a_save(seed, part):
 
 @pytest.mark.parametrize("part", ["sheets", "lore"])
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.sampled(one_in=7)
 def test_the_library(seed, part):
     dice, gm = random.Random(seed), GM(demo_file()).type("mw Zap⏎⏎⏎⏎⏎ mt Voodoo⏎ man⏎⏎")
     library.store_sheet(stock_sheets()["mage"])

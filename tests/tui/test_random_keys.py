@@ -56,12 +56,14 @@ def thrash(gm, dice, count):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sampled(one_in=6)
 def test_from_the_main_screen(seed):
     i18n.set_language(i18n.LANGUAGES[seed % 2])
     thrash(GM(demo_file()), random.Random(seed), 600)
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sampled(one_in=4)
 def test_in_all_three_worlds(seed):
     i18n.set_language(i18n.LANGUAGES[seed % 2])
     gm, dice = GM(lab_file()), random.Random(seed)
@@ -71,11 +73,13 @@ def test_in_all_three_worlds(seed):
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.sampled(one_in=8)
 def test_from_each_modal(name):
     thrash(SCENES[name].gm().type(SCENES[name].opening), random.Random(name), 40)
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.sampled(one_in=8)
 def test_any_modal_survives_a_change_from_outside(name):
     gm = SCENES[name].gm().type(SCENES[name].opening)
     for command in OUTSIDE if gm.tracker.file else ():

@@ -27,8 +27,19 @@ IN_FRENCH = (
 @pytest.mark.parametrize("name", EVERY)
 def test_playing_by_keys(name):
     scene = EVERY[name]
+    check_played(scene, scene.gm().type(scene.opening + scene.closing))
+
+
+@pytest.mark.parametrize("name", EVERY)
+@pytest.mark.sampled(one_in=10)
+def test_playing_by_keys_through_textual(name):
+    scene = EVERY[name]
     gm = scene.gm()
     gm.hurry(scene.opening, scene.closing)
+    check_played(scene, gm)
+
+
+def check_played(scene, gm):
     gm.tracker.close()  # or a rehearsal's workers would run on
     logged = gm.last_line if gm.tracker.file and gm.saved.log else ""
     assert scene.expected in logged or (scene.expected in gm.screen and not commits(gm))

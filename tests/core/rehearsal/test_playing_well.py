@@ -29,6 +29,7 @@ def motives(state, **options):
 
 
 @pytest.mark.parametrize("team", TEAMS[1:3])
+@pytest.mark.sampled(one_in=4)
 def test_playing_well_wins_a_mirror_match(team):
     assert from_both_sides(fight(team, team), HABITS, 40)[0] > 0.7
 
@@ -76,6 +77,7 @@ def test_they_never_act_twice_or_with_a_body_that_they_have_left():
         assert not warned & {"action_spent", "out_of_body", "not_astral", "icon_is_off"}
 
 
+@pytest.mark.long
 def test_the_same_seed_gives_the_same_figures_on_any_number_of_cores():
     state = matrix_demo(1).state
     one, three = (rehearse(state, 45, 3, cores=n, sharp=["runners", "corp"]) for n in (1, 3))

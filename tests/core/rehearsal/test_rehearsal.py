@@ -95,6 +95,7 @@ def test_a_melee_kills_its_loser_whoever_attacks():
         ),
     ],
 )
+@pytest.mark.sampled(one_in=4)
 def test_cover_light_conditions_range_and_surprise_count(condition, meters, exact):
     table = duel()
     table.do("condition", **condition)
@@ -117,6 +118,7 @@ def squads(first="a", second="b"):
     return table
 
 
+@pytest.mark.long
 def test_mirrored_sides_are_even_but_for_initiative():
     first, second = (rehearsed(squads(*order).state, 400).chance("a") for order in ("ab", "ba"))
     assert first > second
@@ -130,6 +132,7 @@ def with_armor(state, id, more):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sampled(one_in=6)
 def test_more_armor_or_one_more_ally_never_lowers_a_chance(seed):
     fight, table = Fight(seed), Table()
     for number, side in enumerate("aabb"):
@@ -142,6 +145,7 @@ def test_more_armor_or_one_more_ally_never_lowers_a_chance(seed):
         assert rehearsed(better, 150).chance("a") >= before.chance("a") - before.margin("a")
 
 
+@pytest.mark.long
 def test_the_runners_win_about_three_demos_in_four():
     assert rehearsed(demo("Demo", "", 1).state, 1000).chance("runners") == pytest.approx(
         0.75, abs=0.05
@@ -298,6 +302,7 @@ def test_a_spirit_fights_for_its_master_unless_it_is_far_away():
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.sampled(one_in=6)
 def test_any_encounter_can_be_rehearsed_and_memory_changes_no_choice(seed):
     fight, played = Fight(seed), 0
     for count in range(1, 121):
@@ -319,6 +324,7 @@ def test_any_encounter_can_be_rehearsed_and_memory_changes_no_choice(seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sampled(one_in=4)
 def test_the_short_cuts_of_resolve_change_nothing(seed):
     fight = Fight(seed)
     for _ in range(200):

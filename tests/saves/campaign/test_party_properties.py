@@ -198,6 +198,7 @@ def campaigns(tmp_path, monkeypatch):
     return seen
 
 
+@pytest.mark.long
 def test_the_party_changes_only_through_its_holder_or_the_gms_word(tmp_path, monkeypatch):
     ways = {"took hold", "held", "moved", "given back", "at its path", "passed over"}
     assert campaigns(tmp_path, monkeypatch).keys() == ways
@@ -206,7 +207,7 @@ def test_the_party_changes_only_through_its_holder_or_the_gms_word(tmp_path, mon
 @pytest.mark.parametrize(
     ("guard", "broken"),
     [
-        ("is_at_its_revision", lambda party, state: state.seed == party.holder.seed),
+        ("matches_party_file", lambda party, state: state.seed == party.holder.seed),
         ("holders_state", lambda _party: None),
     ],
     ids=["any revision will do", "the holder is always gone"],

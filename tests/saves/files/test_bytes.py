@@ -132,6 +132,7 @@ def test_the_last_fight_is_found(length):
     assert len(last_fight_entries(entries(file.history), under_way=True)) == length + 1
 
 
+@pytest.mark.long
 def test_a_save_at_the_limits_opens_plays_and_undoes():
     file = demo_file({"do": "extra", "name": "Mob", "pool": 4, "initiative": 1, "count": 491})
     apply(file, {"do": "note", "text": "x" * 2000})

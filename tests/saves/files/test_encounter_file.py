@@ -179,6 +179,7 @@ def write_notes(path, name):
             assert fault.kind == "changed"
 
 
+@pytest.mark.long
 def test_writers_at_once_lose_no_step():
     file = demo_file()
     spawn = multiprocessing.get_context("spawn")

@@ -35,6 +35,7 @@ def turns(history):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sampled(one_in=4)
 def test_amending_a_step_to_itself_changes_nothing(seed):
     fight, commands = played(seed, 90)
     table, before = fight.table, fight.table.history
@@ -44,6 +45,7 @@ def test_amending_a_step_to_itself_changes_nothing(seed):
         assert "replay_differs" not in [warning.kind for warning in outcome.warnings]
 
 
+@pytest.mark.long
 def test_an_amended_fight_equals_one_played_right_the_first_time():
     compared = Counter()
     for seed in range(40):
@@ -75,6 +77,7 @@ def given(history):
 
 
 @pytest.mark.parametrize("seed", range(16))
+@pytest.mark.sampled(one_in=4)
 def test_amendments_of_any_kind_are_saved_undone_and_redone_exactly(seed):
     fight, _ = played(seed, 40)
     table, dice, stages = fight.table, fight.random, []

@@ -85,6 +85,7 @@ def test_a_caster_plays_a_turn_and_the_gm_presses_three_keys(phone):
         check_looks(page)
 
 
+@pytest.mark.long
 def test_a_gunner_picks_a_mode_has_the_tracker_roll_and_spends_edge_in_french(phone):
     with Served(demo_file(turn("paul")), "--lang", "fr", named=True) as gm:
         page = sit(phone(), gm.public_link, "Paul Miller")
@@ -108,6 +109,7 @@ def test_a_gunner_picks_a_mode_has_the_tracker_roll_and_spends_edge_in_french(ph
         expect(page.locator(".chips")).to_contain_text("Edge 6/7")
 
 
+@pytest.mark.long
 def test_free_text_stays_text_and_is_taken_back_or_declined(phone):
     text = "<b>I duck</b> [red]{x}"
     with Served(demo_file(), named=True) as gm:
@@ -130,6 +132,7 @@ def test_free_text_stays_text_and_is_taken_back_or_declined(phone):
         expect(page.locator(".proposal")).to_contain_text("The GM declined")
 
 
+@pytest.mark.long
 def test_it_says_when_it_is_stale_and_comes_back_by_itself(phone):
     file = demo_file()
     with Served(file, named=True) as gm:
@@ -148,6 +151,7 @@ def test_it_says_when_it_is_stale_and_comes_back_by_itself(phone):
         expect(page.locator("#stale")).to_be_hidden()
 
 
+@pytest.mark.long
 def test_a_sleeping_phone_lets_go_of_its_stream_and_catches_up_on_waking(phone):
     def set_hidden(hidden):
         page.evaluate(
@@ -168,6 +172,7 @@ def test_a_sleeping_phone_lets_go_of_its_stream_and_catches_up_on_waking(phone):
         expect(page.locator("h1")).to_have_text("Your turn!")
 
 
+@pytest.mark.long
 def test_a_seat_that_is_taken_over_says_so_and_a_tv_follows_to_the_end(phone):
     with Served(demo_file(), named=True) as gm:
         first, second = sit(phone(), gm.public_link, "Ni"), phone()
@@ -188,6 +193,7 @@ def test_a_seat_that_is_taken_over_says_so_and_a_tv_follows_to_the_end(phone):
         check_looks(first)
 
 
+@pytest.mark.long
 def test_a_phone_finds_its_own_seat_again_and_frees_it_for_another(phone):
     with Served(demo_file(), named=True) as gm:
         first = sit(phone(), gm.public_link, "Ni")
@@ -205,6 +211,7 @@ def test_a_phone_finds_its_own_seat_again_and_frees_it_for_another(phone):
         ]
 
 
+@pytest.mark.long
 def test_a_hacker_picks_among_the_icons_that_her_action_takes(phone):
     with Served(lab_file(), named=True) as gm:
         page = sit(phone(), gm.public_link, "Ni")

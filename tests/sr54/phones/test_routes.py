@@ -93,6 +93,7 @@ STALLS = (
 
 
 @pytest.mark.parametrize("how", ["q", signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.long
 def test_stalled_phones_hold_up_neither_the_keys_nor_the_end(how):
     with Served(demo_file()) as gm, ExitStack() as lines:
         paul = gm.sit("Paul Miller")

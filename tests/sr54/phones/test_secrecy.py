@@ -113,6 +113,7 @@ def names_in(text):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sampled(one_in=4)
 def test_in_random_fights_a_phone_is_sent_no_name_that_watch_does_not_tell(seed):
     fight = Fight(seed)
     fight.table.do("start")

@@ -58,6 +58,7 @@ def play_twins(kind, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.sampled(one_in=3)
 def test_twins_give_the_same_bytes(kind, seed):
     twins = play_twins(kind, seed)
     assert twins.secrets_played >= 5

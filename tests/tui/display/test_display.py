@@ -29,6 +29,7 @@ def crowd():
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
+@pytest.mark.sampled(one_in=4)
 def test_the_stylesheet_places_each_pane_where_the_plain_lines_have_it(size):
     gm = GM(sixteen(), size)
 
@@ -93,6 +94,7 @@ def test_our_themes_are_readable_also_at_256_colors(theme):
 
 
 @pytest.mark.parametrize("name", BUILTIN_THEMES)
+@pytest.mark.sampled(one_in=8)
 def test_textuals_themes_work(name):
     assert BUILTIN_THEMES[name].ansi or faint(BUILTIN_THEMES[name]) == []
     gm = GM(demo_file(), settings=Settings(theme=name))

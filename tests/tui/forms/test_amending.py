@@ -69,6 +69,7 @@ def test_any_step_made_in_a_form_reopens_as_it_was_filled():
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sampled(one_in=4)
 def test_a_scripts_step_reopens_too_or_says_that_the_form_cannot_hold_it(seed):
     fight, gm = Fight(seed), GM(demo_file())
     list(accepted(fight, 80))

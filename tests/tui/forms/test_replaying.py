@@ -88,6 +88,7 @@ def test_a_change_from_outside_ends_the_wait_and_drops_the_keys(gm):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sampled(one_in=4)
 def test_keys_do_the_same_however_the_slices_fall_among_them(seed, monkeypatch):
     dice = random.Random(seed)
     moves = ["⏎", "⏎", "⎋", "a⏎", "?", "n", "u", "U", "d2⏎", "l↑⌦", "l↑↑⌦", "E↓␣↓↓3⏎", "R⏎2⏎"]

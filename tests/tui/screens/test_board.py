@@ -86,6 +86,7 @@ def test_the_current_and_next_turns_stay_in_view_in_a_crowd():
 @pytest.mark.parametrize(
     "name", ["[bold]x[/]", "[/]", "{who} {0} %s", "漢字の名前です漢字の名前です", "e\u0301\u202e🐉"]
 )
+@pytest.mark.sampled(one_in=4)
 def test_names_and_notes_stay_text(name):
     gm = GM(demo_file({**extras(name, 1, 99), "id": "odd", "note": "a\x1b[2Jb\nc"}, *ELSA))
     for script in ("↓↓↓↓↓ d2⏎", "⏎", "⎋l", "⎋ c m⏎", "⏎"):

@@ -43,6 +43,7 @@ def wait_for(gm, words):
 
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
+@pytest.mark.long
 def test_two_counts_stand_side_by_side_and_enter_applies_one(few_fights, language, snapshot):
     i18n.set_language(language)
     gm = GM(demo_file(), (80, 23))
@@ -190,6 +191,7 @@ def test_a_side_typed_in_another_case_is_offered_as_it_is_spelled():
     assert len(gm.saved.state.combatants) == 10
 
 
+@pytest.mark.long
 def test_a_key_finds_the_count_for_a_verdict_or_says_that_none_gives_it(few_fights):
     gm = wait_for(GM(demo_file()).type("H f mass⏎"), "Found:")
     count = gm.tracker.views[-1].bench.current.counts["ganger-1"]

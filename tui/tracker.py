@@ -55,6 +55,7 @@ class Tracker(Desk):
 
     @property
     def theme(self) -> str:
+        """The theme that a view is trying on, or else the GM's, or else the default one."""
         tried = (view.theme for view in self.views)
         return next(filter(None, tried), self.settings.theme or OWN_THEMES[0])
 
@@ -72,12 +73,14 @@ class Tracker(Desk):
         return self.phones is not None
 
     def painted(self) -> None:
+        """Tell the views that the GM has seen them, and send the phones their pages."""
         for view in self.views:
             view.painted()
         if self.phones:
             self.phones.publish()
 
     def stop(self) -> None:
+        """Close the phones' table, if it is open."""
         if self.phones:
             opening.close_table(self)
 
@@ -101,6 +104,7 @@ class Tracker(Desk):
         return action.id if action else ""
 
     def keys_of(self, id: str) -> str:
+        """Return an action's keys for display, or the palette's if it has none."""
         return self.keymap.by_id[id].shown_keys() or self.keymap.by_id["palette"].shown_keys()
 
     def start_action(self, id: str) -> None:
@@ -134,6 +138,7 @@ class Tracker(Desk):
             self._handle_input(typed)
 
     def _has_to_wait(self, typed: TypedInput) -> bool:
+        """Return whether the top view is busy. Esc and the keys that quit never wait."""
         leaves = not typed.pasted and typed.text in ("escape", *_QUIT)
         return self.views[-1].busy and not leaves
 
@@ -144,6 +149,7 @@ class Tracker(Desk):
             self._handle_key(typed.text)
 
     def poll(self) -> bool:
+        """Handle one queued key, or else look for outside changes. Return whether to redraw."""
         # A poll does a slice of a replay or one key, never both.
         if self.typed_ahead and not self.done and not self._has_to_wait(self.typed_ahead[0]):
             if not self.reload_if_changed():
@@ -156,6 +162,7 @@ class Tracker(Desk):
         return True  # the poll has failed, and there is an alarm to show
 
     def _handle_key(self, key: str) -> None:
+        """Clear the notice, and quit, open the help, or pass the key to the top view."""
         self.notice = ()
         top = self.views[-1]
         if key in _QUIT:
@@ -171,6 +178,7 @@ class Tracker(Desk):
                 top.key(key)
 
     def click(self, target: str) -> None:
+        """Type the keys of a clicked hint, or pass any other click to the top view."""
         kind, _colon, which = target.partition(":")
         if kind == "keys":
             for key in keys_in_hint(which):

@@ -36,7 +36,10 @@ def may_change_who_stands(before: Encounter, outcome: Outcome) -> bool:
 
 
 def fronts_of(encounter: Encounter, camps: Camps) -> dict[str, Front]:
-    """Return the front of each side still in the fight. A camp with only IC left has lost."""
+    """Return, for each side still in the fight, who fights with it and who against it.
+
+    A camp with only IC left has lost.
+    """
     bodies: dict[str | None, list[str]] = {}
     icons: dict[str | None, list[str]] = {}
     sides = fighters_by_side(encounter)

@@ -97,7 +97,7 @@ def build_view(
     known = known_encounter(encounter, masks, shown)
     people = [c for c in initiative_order(encounter) if c.id in shown]
     dice = {
-        handles[c.id]: PoolExplainer(encounter, c, masks).dice(
+        handles[c.id]: PoolExplainer(encounter, c, masks).known_pools(
             with_the_matrix=uses_a_deck(known, known.combatants[handles[c.id]])
         )
         for c in people

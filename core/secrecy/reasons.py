@@ -71,8 +71,11 @@ class PoolExplainer:
         sums = [Part(source, value) for source, value in vague.items()]
         return reasons + [one for one in (*sums, part("cap", -pool.capped)) if one.value]
 
-    def dice(self, *, with_the_matrix: bool) -> CharacterPools:
-        """Return the character's usual pools, with true sizes but secret reasons hidden."""
+    def known_pools(self, *, with_the_matrix: bool) -> CharacterPools:
+        """Return the character's usual pools, with true sizes but secret reasons hidden.
+
+        They come with the modifiers for all tests, from secrets and foes' spells, and for wounds.
+        """
         encounter, c = self._encounter, self._c
         pools, any_test = usual_pools(encounter, c), build_pool(encounter, c, "test", ())
         if not with_the_matrix:

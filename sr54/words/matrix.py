@@ -160,7 +160,7 @@ def tree_in_play(encounter: Encounter, *, for_the_gm: bool) -> list[Branch]:
 
 
 def access_and_taps(encounter: Encounter, c: Combatant) -> dict[str, list[str]]:
-    """Return the names of the icons that someone has access to or taps, under a label for each."""
+    """Return, by label, the icons that someone has access to, with its level, and those tapped."""
     access = sorted(c.persona.access.items())
     held = {
         word("field", "access"): [

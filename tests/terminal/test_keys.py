@@ -89,7 +89,7 @@ def test_pasted_text_fills_a_field_and_never_runs_as_commands():
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.sampled(one_in=4)
+@pytest.mark.long
 def test_random_bytes_and_resizes(seed):
     dice = random.Random(seed)
     quits = b"q\x03\x11"

@@ -85,6 +85,7 @@ def test_it_draws_though_standard_error_goes_to_a_file(tmp_path):
 
 
 @pytest.mark.parametrize("keys", ["c", "d", "?"])
+@pytest.mark.sampled(one_in=4)
 def test_narrowing_the_terminal_leaves_no_broken_border(keys):
     gm = GM(demo_file(), (120, 40)).type(keys)
     with tracker(demo_file(), size=gm.size) as terminal:

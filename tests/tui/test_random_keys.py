@@ -56,7 +56,7 @@ def thrash(gm, dice, count):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.sampled(one_in=6)
+@pytest.mark.long
 def test_from_the_main_screen(seed):
     i18n.set_language(i18n.LANGUAGES[seed % 2])
     thrash(GM(demo_file()), random.Random(seed), 600)

@@ -67,6 +67,7 @@ def rare_glyphs(screen):
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.sampled(one_in=3)
 def test_a_scene_is_drawn_whole_at_80_columns_and_escape_leaves_it_unchanged(name, language):
     i18n.set_language(language)
     gm = SCENES[name].gm()

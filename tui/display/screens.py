@@ -36,6 +36,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         raise NotImplementedError
 
     def on_mount(self) -> None:
+        """Find the pane widgets, and show the panes that came before they were mounted."""
         self._widgets = list(self.query(PaneWidget))
         self.show(self._panes, self._palette)
 
@@ -127,6 +128,7 @@ class FormScreen(PanesScreen, ModalScreen[None], inherit_bindings=False):
         return [strip.crop_extend(crop.x, crop.right, None) for strip in rows]
 
     def refresh(self, *regions: Region, **options: bool) -> Self:
+        """Repaint, and forget the cached picture of the screen beneath."""
         self._beneath = None
         return super().refresh(*regions, **options)
 

@@ -60,6 +60,8 @@ def _has_256_colors() -> bool:
 
 
 class TrackerApp(App[None], inherit_bindings=False):
+    """The Textual app that displays one console: the GM's tracker, or `watch`."""
+
     TITLE = "SR54 Tracker"
     ENABLE_COMMAND_PALETTE = False  # ours is a form, so that typing ahead into it is safe
     ALLOW_SELECT = False
@@ -100,6 +102,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.theme, self._palette = theme.name, themes.palette(theme)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
+        """Return the colors and widths that the style sheet uses as variables."""
         widths = {"card-width": str(CARD_CELLS), "side-width": str(SIDE_CELLS)}
         return themes.variables(self.current_theme) | widths
 
@@ -121,6 +124,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self.exit()
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Send a paint to the terminal, less the cells that it already shows."""
         update: Any = renderable
         # Textual drops an update made during a batch, which must not be noted as shown.
         if isinstance(update, LayoutUpdate | ChopsUpdate) and not self._batch_count:
@@ -130,6 +134,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         super()._display(screen, update)
 
     async def on_mount(self) -> None:
+        """Paint the first frame and start polling. On a real terminal, also handle SIGTERM."""
         await self._sync_with_console()
         self.set_interval(POLL_SECONDS, self._ask_for_poll)
         if not self.is_headless:
@@ -160,6 +165,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         await self._sync_with_console()
 
     def _terminate(self, *_: object) -> None:
+        """Ask the app to exit. Except on Windows, force it after two seconds."""
         if sys.platform != "win32":
             signal.alarm(2)  # a frozen terminal would block a polite exit for ever
         asyncio.get_running_loop().call_soon_threadsafe(self.exit)
@@ -168,11 +174,13 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.call_later(self._poll)  # queued with the keys, so never during one
 
     def _poll_soon(self) -> None:
+        """Schedule one early poll, in place of any that is already scheduled."""
         if self._next_poll:
             self._next_poll.stop()
         self._next_poll = self.set_timer(_PAINT_SECONDS, self._ask_for_poll)
 
     async def _poll(self) -> None:
+        """Poll the console, and paint if it has changed."""
         if self.source.poll():
             await self._sync_with_console()
 
@@ -186,6 +194,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             await self.push_screen(screen)
 
     async def _show_frame(self, frame: Frame) -> None:
+        """Open the frame's screen and form, and hand each its panes."""
         cells = self.size.width
         foot = [
             Pane("notice", frame.notice, cells, len(frame.notice)),
@@ -211,6 +220,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             driver._enable_mouse_support()
 
     async def _paint(self) -> None:
+        """Ask the console for a frame at the terminal's size, and show it in one update."""
         frame = self.source.frame(max(1, self.size.width), max(1, self.size.height))
         stack = self.screen_stack
         with self.batch_update():
@@ -237,6 +247,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._poll_soon()
 
     async def on_event(self, event: events.Event) -> None:
+        """Pass a key or a paste to the console and paint, unless it is stale. Redraw on a resize."""
         if not isinstance(event, events.Key | events.Paste):
             if not isinstance(event, events.AppFocus | events.AppBlur):  # they would repaint all
                 await super().on_event(event)

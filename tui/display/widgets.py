@@ -23,6 +23,8 @@ from tui.kit.text import clip, to_ascii, width
 
 
 class AsciiOnly(LineFilter):
+    """A filter that replaces each character on screen with an ASCII one."""
+
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(to_ascii(text), style, control) for text, style, control in segments]
 
@@ -33,6 +35,7 @@ class _WholeCellScrollbar(ScrollBarRender):
 
 @lru_cache(maxsize=1024)
 def _style(base: Style, words: str) -> Style:
+    """Return `base` with the Rich style that `words` spell laid over it."""
     return base + Style.parse(words or "none")
 
 
@@ -79,6 +82,7 @@ class PaneWidget(ScrollView, can_focus=False):
         self._refresh_changed_lines()
 
     def _match_scrollbar(self) -> None:
+        """Size and move the scrollbar to match the pane, which has none if it fits."""
         pane = self.pane
         height = len(pane.head) + len(pane.lines) if pane.overflow else 0
         if height != self.virtual_size.height:
@@ -97,6 +101,7 @@ class PaneWidget(ScrollView, can_focus=False):
         self._match_scrollbar()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        """Pass a scroll by mouse on to the pane, and repaint the lines that moved."""
         self.vertical_scrollbar.position = new_value
         # Until its new size is laid out, Textual may hold the position back: that is no scrolling.
         if new_value != min(self.pane.scroll.top, self.max_scroll_y):
@@ -104,6 +109,7 @@ class PaneWidget(ScrollView, can_focus=False):
             self._refresh_changed_lines()
 
     def notify_style_update(self) -> None:
+        """Forget the cached base style, after a change of theme or class."""
         super().notify_style_update()
         self._base = None
 
@@ -118,6 +124,7 @@ class PaneWidget(ScrollView, can_focus=False):
         )
 
     def on_click(self, event: events.Click) -> None:
+        """Post `Clicked` with the target of the span under the mouse, if it has one."""
         at = event.get_content_offset(self)
         if at is None or at.y >= len(self.lines):
             return

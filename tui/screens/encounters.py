@@ -82,7 +82,7 @@ class EncounterList(KeyedScreen):
         self.listed, self.at = [], 0
         for one in self.all:
             text = fold_for_search(
-                f"{one.name} {_stage_label(one)} {self._file_name(one)} {_sides(one)}"
+                f"{one.name} {_stage_label(one)} {self._file_name(one)} {_side_counts_text(one)}"
             )
             if all(word in text for word in words):
                 self.listed.append(one)
@@ -139,7 +139,7 @@ class EncounterList(KeyedScreen):
         name = styled(fit(line(one.name), min(40, cells // 3)), CURSOR if here else STRONG)
         stage = (_("damaged"), DANGER) if one.damaged else (_stage_label(one), PLAIN)
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(one.saved / 1e9)) if one.saved else ""
-        about = joined((line((self._file_name(one), QUIET)), line(_sides(one))))
+        about = joined((line((self._file_name(one), QUIET)), line(_side_counts_text(one))))
         row = line(
             "›" if here else " ", name, " ", fit(line(stage), 11), (f"{when:18}", QUIET), about
         )
@@ -185,7 +185,7 @@ def _stage_label(one: ListedEncounter) -> str:
     return stages.get(one.stage) or _("round {round}").format(round=one.round)
 
 
-def _sides(one: ListedEncounter) -> str:
+def _side_counts_text(one: ListedEncounter) -> str:
     return ", ".join(f"{side} {count}".strip() for side, count in one.sides)
 
 

@@ -212,6 +212,7 @@ def test_the_party_changes_only_through_its_holder_or_the_gms_word(tmp_path, mon
     ],
     ids=["any revision will do", "the holder is always gone"],
 )
+@pytest.mark.long
 def test_which_fails_without_a_guard(tmp_path, monkeypatch, guard, broken):
     monkeypatch.setattr(holding, guard, broken)
     with pytest.raises(AssertionError):

@@ -49,6 +49,7 @@ def tap(page, name):
     page.get_by_role("button", name=name, exact=True).tap()
 
 
+@pytest.mark.long
 def test_a_caster_plays_a_turn_and_the_gm_presses_three_keys(phone):
     with Served(demo_file(*ELSA), named=True) as gm:
         page = phone()

@@ -238,6 +238,7 @@ def test_a_new_save_spares_the_copy_of_each_deleted_one(file):
         ("show $'\\xff'", 2, "no such file"),
     ],
 )
+@pytest.mark.sampled(one_in=3)
 def test_what_the_shell_can_do_to_a_command(file, tmp_path, line, status, words):
     (tmp_path / "troll.json").write_text(TROLL, "utf-8")
     before = {path: path.read_bytes() for path in tmp_path.glob("*.json")}

@@ -54,6 +54,7 @@ def test_a_magician_is_asked_for_her_tradition_after_her_spells():
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.sampled(one_in=3)
 def test_enter_in_any_list_moves_on_or_submits(name, monkeypatch):
     gm = SCENES[name].gm().type(SCENES[name].opening)
     form, submitted = gm.tracker.views[-1], []

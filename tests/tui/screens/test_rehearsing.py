@@ -149,6 +149,7 @@ def test_the_sample_says_why_someone_does_nothing(command, said):
 COPS = {"do": "extra", "name": "Cop", "pool": 6, "initiative": 2, "count": 3, "side": "cops"}
 
 
+@pytest.mark.long
 def test_there_are_two_figures_and_a_key_sharpens_the_foes(few_fights):
     gm = wait_for(GM(demo_file()).type("H"), "30/30")
     assert "if careless" in gm.screen and "they play well" in gm.screen

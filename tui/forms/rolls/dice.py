@@ -270,8 +270,8 @@ class DiceStep(View):
         return [*hints, ("0-9", _("hits")), ("↑↓", _("other roll"))]
 
     def panes(self, cells: int, rows: int) -> Dialog:
-        """Lay out the dice, note which answers are drawn, and reset `decided`."""
-        self.decided = False
+        """Return the dialog, and note which of the phones' answers it shows to the GM."""
+        self.decided = False  # it is on top again, so phones may answer again
         self.phones.news.draw(self.draft.news)
         places = self.rows()
         cursor = DiceCursor(places, min(self.at, len(places) - 1), self._budget())

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from sr54.fight.dice_draft import DiceDraft
 
 _QUIT = ("ctrl+c", "ctrl+q")
-# Imported one per poll after start-up, since they are slow and most forms or steps need them
-_LOADED_WHILE_IDLE = (
+# Slow to import, and needed by most forms or steps
+_PRELOADED = (
     "tui.forms.kit.asking", "tui.forms.rolls.rolled_form", "tui.forms.kit.choices", "filelock",
 )  # fmt: skip
 
@@ -40,7 +40,6 @@ class Tracker(Desk):
         super().__init__()
         self.settings = settings = settings or Settings()
         self.ascii = settings.ascii
-        self._to_load = list(_LOADED_WHILE_IDLE)
         self.keymap = Keymap(ACTIONS, settings.keys)
         if settings.keys:
             check_remapped_ids(settings.keys, self.keymap, self.list_keymap)
@@ -71,6 +70,11 @@ class Tracker(Desk):
     @property
     def wants_paint_callback(self) -> bool:
         return self.phones is not None
+
+    def warm_up(self) -> None:
+        """Import what the first form and the first step would otherwise wait for."""
+        for module in _PRELOADED:
+            import_module(module)
 
     def painted(self) -> None:
         """Tell the views that the GM has seen them, and send the phones their pages."""
@@ -155,8 +159,6 @@ class Tracker(Desk):
             if not self.reload_if_changed():
                 self._handle_input(self.typed_ahead.popleft())
             return True
-        if self._to_load:
-            import_module(self._to_load.pop(0))
         with self._reporting_file_errors():
             return super().poll() | bool(self.phones and opening.report_trouble(self))
         return True  # the poll has failed, and there is an alarm to show

@@ -50,6 +50,11 @@ def fold_for_search(text: str) -> str:
 
 def line(*pieces: str | Span | Line) -> Line:
     """Build a line from strings, spans and lines. Strings and spans are cleaned."""
+    return _build_line(pieces)
+
+
+@lru_cache(maxsize=2048)  # one paint builds much the same lines as the one before
+def _build_line(pieces: tuple[str | Span | Line, ...]) -> Line:
     spans: list[Span] = []
     for piece in pieces:
         if isinstance(piece, str):

@@ -106,6 +106,7 @@ def time_keys(samples, name, terminal):
         press(terminal, keys)  # or else a busy machine reads Esc and the next key as one
         terminal.drain(0.15)
 
+    terminal.drain(0.7)  # the GM reads the screen first
     for index in range(PRESSES + 1):
         opened = press(terminal, "c")
         samples[f"{name} form" if index else f"{name} first form"].append(opened)

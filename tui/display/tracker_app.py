@@ -38,6 +38,7 @@ POLL_SECONDS = 0.25
 _SIXTEEN_COLORS = re.compile(
     r"|xterm|screen|tmux|rxvt|putty|ansi|cygwin|(linux|vt\d|cons\d|screen\.linux).*|.*-(8|16)?color"
 )
+_WARM_UP_SECONDS = 0.15  # after the first paint, and before anyone has read the screen
 _PAINT_SECONDS = 0.01  # left to the paint and the keyboard between the polls of a busy console
 
 
@@ -139,13 +140,13 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.set_interval(POLL_SECONDS, self._ask_for_poll)
         if not self.is_headless:
             self.call_after_refresh(_freeze_startup_objects)
-            self.set_timer(POLL_SECONDS, lambda: self.call_later(self._warm_up_forms))
+            self.set_timer(_WARM_UP_SECONDS, lambda: self.call_later(self._warm_up))
             signal.signal(signal.SIGTERM, self._terminate)
 
-    async def _warm_up_forms(self) -> None:
-        """Mount the form screen unseen, so that the first form opens as fast as the others."""
-        stack = self.screen_stack
-        if self.get_screen("form") not in stack:
+    async def _warm_up(self) -> None:
+        """Warm up the console, and mount the form screen unseen, to open the first form sooner."""
+        self.source.warm_up()
+        if self.get_screen("form") not in self.screen_stack:
             with self.batch_update():
                 await self.push_screen("form")
                 await self.pop_screen()
@@ -247,7 +248,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._poll_soon()
 
     async def on_event(self, event: events.Event) -> None:
-        """Pass a key or a paste to the console and paint, unless it is stale. Redraw on a resize."""
+        """Pass a key or a paste to the console, unless it is stale, and paint. Follow resizes."""
         if not isinstance(event, events.Key | events.Paste):
             if not isinstance(event, events.AppFocus | events.AppBlur):  # they would repaint all
                 await super().on_event(event)

@@ -39,6 +39,7 @@ def to_ascii(text: str) -> str:
     return "".join(c if c.isascii() else plain(c) for c in text.translate(_ASCII))
 
 
+@lru_cache(maxsize=2048)
 def width(text: Line) -> int:
     return cell_len(plain_text(text))
 

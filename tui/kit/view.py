@@ -127,6 +127,9 @@ class Console:
 
         return render_frame(self.frame(cells, rows), rows)
 
+    def warm_up(self) -> None:
+        """Do, once the first paint is out, the slow work that later keys would wait for."""
+
     def frame(self, cells: int, rows: int) -> Frame:
         """Return everything to show on a terminal of this size."""
         raise NotImplementedError

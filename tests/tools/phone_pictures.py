@@ -36,6 +36,7 @@ def screens(gm, browser):
     elsa.locator("[data-roll]").wait_for()
     yield shot(elsa, ".hits")
     elsa.locator("[data-hits='3']").tap()
+    elsa.locator("button[data-final]").tap()
     elsa.locator("[data-drain='1']").tap()
     yield shot(elsa, "[data-drain='1'][aria-pressed=true]:not(.sending)")
     paul.locator("nav [data-tab=act]").tap()

@@ -60,6 +60,7 @@ def _undo_or_redo(command: Command, verb: str, desk: Desk) -> None:
         desk.notice = line(
             (_(verb), f"bold {CAUTION}"), " ", sentences.events_line(step.outcome.events)
         )
+        desk.show_party_warnings()
 
 
 def _play_on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:

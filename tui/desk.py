@@ -299,10 +299,10 @@ class Desk(Console):
             then()
         elif self.state.round and not before.round and is_players_side_in_doubt(self.state):
             self.start_action("players")
-        self._show_party_warnings()
+        self.show_party_warnings()
         return True
 
-    def _show_party_warnings(self) -> None:
+    def show_party_warnings(self) -> None:
         """Show a notice if the last steps were not copied to the party's file."""
         assert self.fight
         for said in map(sentences.warning_sentence, self.fight.party_warnings()):
@@ -321,7 +321,7 @@ class Desk(Console):
             return None
         due = map(sentences.event_sentence, _due_events(step.outcome.events))
         self.say(" ".join((*due, *map(sentences.warning_sentence, step.outcome.warnings))))
-        self._show_party_warnings()
+        self.show_party_warnings()
         return step
 
     def _report_file_problem(self, fault: FileProblem) -> None:

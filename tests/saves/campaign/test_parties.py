@@ -362,6 +362,7 @@ def test_a_party_that_cannot_be_written_is_said_and_the_step_is_saved():
     parties.directory().write_text("in the way")
     assert "the party's own file is not up to date" in flat(gm.type("n").screen)
     assert len(gm.saved.log) == 1
+    assert "the party's own file is not up to date" in flat(gm.type("uU").screen)
 
 
 class Crash(BaseException):

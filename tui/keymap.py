@@ -14,6 +14,8 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.kit.view import Hint, key_name
 
+PALETTE_KEY = "ctrl+p"  # where other Textual apps have it
+
 # Terminals send ctrl+h, i, j and m as other keys, and the tracker keeps ctrl+c, ctrl+q and ?.
 _KEY_PATTERN = (
     r"(?:[^\s?]|f(?:[2-9]|1[0-2])|ctrl\+[abd-gk-ln-pr-z]|enter|delete|insert|backspace|tab)"
@@ -83,7 +85,8 @@ class KeyAction(NamedTuple):
                 desk.notice = joined((desk.notice, line((remark, CAUTION))), " ")
 
     def shown_keys(self) -> str:
-        return " ".join(map(key_name, self.keys.split()))
+        """Return its keys for display, or the palette's key if a user's binding took them."""
+        return " ".join(map(key_name, self.keys.split())) or PALETTE_KEY
 
 
 Sections = Mapping[str, Sequence[KeyAction]]
@@ -125,9 +128,8 @@ class Keymap:
                 continue
             first, *rest = action.keys.split() or [""]
             in_menu = first in menus.values() and action.run is not None
-            if not re.fullmatch(f"{_KEY_PATTERN}( {_KEY_PATTERN})?", action.keys) or (
-                rest and not in_menu
-            ):
+            is_typable = re.fullmatch(f"{_KEY_PATTERN}( {_KEY_PATTERN})?", action.keys)
+            if not is_typable or (rest and not in_menu):
                 raise _settings_error(
                     _("“{keys}” is no key for {id}"), keys=action.keys, id=action.id
                 )

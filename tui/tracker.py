@@ -108,8 +108,7 @@ class Tracker(Desk):
         return action.id if action else ""
 
     def keys_of(self, id: str) -> str:
-        """Return an action's keys for display, or the palette's if it has none."""
-        return self.keymap.by_id[id].shown_keys() or self.keymap.by_id["palette"].shown_keys()
+        return self.keymap.by_id[id].shown_keys()
 
     def start_action(self, id: str) -> None:
         self.keymap.by_id[id].start(self)

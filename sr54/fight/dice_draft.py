@@ -241,6 +241,8 @@ class DiceDraft:
         self.rolled.discard(roll.key)
         self.choose(roll, hits=None)
         if answer:
+            if self.split_by_phone.pop(roll.key, None):
+                del self.spends[roll.key]
             erased = replace(answer.choice, hits=None, throw="", take=0)
             given = (*answer.given, PhoneInput("erased")) if answer.given else ()
             self.store_answer(roll, Answer(answer.pool, erased, given, answer.edge_is_the_gms))

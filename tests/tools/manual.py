@@ -49,8 +49,8 @@ drop = "M x"
 Both leave the rest of the file as it is.
 
 A key is one character, `f2` to `f12`, `ctrl+` a letter, `enter`, `tab`, `backspace`, `insert` or
-`delete`. Your key overrides a default one, whose action then stays in the palette. A key that you
-give to two actions, or one that terminals cannot tell apart, is refused at start.
+`delete`. Your key overrides a default one, whose action then stays in the palette (`ctrl+p`).
+A key that you give to two actions, or one that terminals cannot tell apart, is refused at start.
 The keys inside [forms and the dice step](forms.md) are fixed.
 """
 

@@ -37,6 +37,7 @@ def _translate_placeholders(usage: str) -> str:
         "PATH": _("PATH"),
         "TEXT": _("TEXT"),
         "SHEET": _("SHEET"),
+        "SIDE": _("SIDE"),
         "ADDRESS": _("ADDRESS"),
         "COMMAND": _("COMMAND"),
         "COMMANDS": _("COMMANDS"),

@@ -74,13 +74,11 @@ class Board(KeyedScreen):
             super().key(key)
 
     def navigate(self, key: str) -> None:
-        """Move the cursor, tick rows, or open the palette on ctrl+p.
+        """Move the cursor, or tick rows.
 
         Escape does the first that applies: untick all, leave the amendment, reset the cursor.
         """
         desk, layout = self.desk, self.layout
-        if key == "ctrl+p":  # where other Textual apps have it
-            self.keymap.by_id["palette"].start(desk)
         if key == "escape" and desk.ticked:
             desk.ticked = frozenset()
             return
@@ -124,7 +122,7 @@ class Board(KeyedScreen):
         if desk.ticked:
             labels = {"roll": _("roll"), "damage": _("damage"), "heal": _("heal")}
             labels |= {"condition": _("condition"), "hide": _("hide"), "remove": _("remove")}
-            hints = [(keys, label) for id, label in labels.items() if (keys := self._keys(id))]
+            hints = [(self._keys(id), label) for id, label in labels.items()]
             untick = _("untick {count}").format(count=len(desk.ticked))
             return [
                 *hints[:4],
@@ -149,7 +147,7 @@ class Board(KeyedScreen):
             labels["plane"] = _("plane")
         if self.desk.state.has_icons():
             labels["matrix_menu"] = _("Matrix")
-        return [(keys, label) for id, label in labels.items() if (keys := self._keys(id))]
+        return [(self._keys(id), label) for id, label in labels.items()]
 
     def navigation(self) -> list[Hint]:
         return [
@@ -170,7 +168,8 @@ class Board(KeyedScreen):
         return [
             clickable(line((f"{keys:>5}", KEY), "  ", _(action.label)), f"keys:{keys}")
             for action in actions
-            if not action.why_unavailable(self.desk) and (keys := action.shown_keys())
+            if not action.why_unavailable(self.desk)
+            for keys in [action.shown_keys()]
         ]
 
     def _welcome(self, rows: int) -> Stack:

@@ -2,7 +2,7 @@
 
 from tui.desk import Desk
 from tui.forms.on_demand import menus
-from tui.keymap import Keymap
+from tui.keymap import PALETTE_KEY, Keymap
 from tui.kit.view import Hint, View
 
 
@@ -20,9 +20,11 @@ class KeyedScreen(View):
         return []
 
     def key(self, key: str) -> None:
-        """Start the key's action, or open its menu if it has no `run`. Navigate if unbound."""
+        """Start the key's action, or open its menu or the palette. Navigate if it is unbound."""
         action = self.keymap.by_keys.get(key)
-        if action is None:
+        if action is None and key == PALETTE_KEY:
+            menus.open_palette(self.desk, self.keymap)
+        elif action is None:
             self.navigate(key)
         elif action.run is None:
             self.desk.push(menus.Menu(self.desk, self.keymap, action))

@@ -168,6 +168,14 @@ class TestNetHits:
         assert drafted(gm, "elsa").hits == 6
         assert "On the phone: 7 hits, is asked again by you, 6 hits." in flat(gm)
 
+    def test_a_split_goes_with_the_answer_that_the_gm_erases(self, gm, elsa):
+        elsa.answer(hits=9)
+        elsa.answer(spend={"drain": 1})
+        gm.type("⌫")
+        elsa.answer(hits=8)
+        assert "(chosen by phone)" not in flat(gm)
+        assert [way.drain for way in elsa.page.splits[0].on_drain if way.chosen] == [0]
+
     def test_the_phones_split_outlives_the_form(self, gm, elsa):
         elsa.answer(hits=9)
         elsa.answer(spend={"drain": 1})

@@ -226,6 +226,16 @@ def test_a_users_key_overrides_any_default_one():
     assert "Summon a spirit" in gm.type(": summon␣a").top_view
 
 
+def test_an_action_that_lost_its_key_is_reached_on_any_screen_by_the_key_that_is_shown():
+    gm = GM(settings=Settings(keys={"rename": "n", "next": ":"}))
+    assert "ctrl+p  New encounter" in gm.screen
+    gm.tracker.key("ctrl+p")
+    gm.type("new⏎ Lab⏎")
+    assert gm.tracker.state.name == "Lab"
+    gm.tracker.key("ctrl+p")
+    assert "Command palette" in gm.top_view
+
+
 def test_the_palette_reaches_every_action():
     gm = GM(demo_file()).type(":")
     offered = {option.value for option in gm.tracker.views[-1].focused.options()}

@@ -63,11 +63,11 @@ def open_palette(desk: Desk, keymap: Keymap) -> None:
 
     def actions() -> list[Option]:
         return [
-            Option(a.id, _(a.label), f"{a.shown_keys():6}{why or ''}", bool(why), words=_(section))
+            Option(a.id, _(a.label), f"{keys:6}{why or ''}", bool(why), words=_(section))
             for section, listed in keymap.sections.items()
             for a in listed
             if a.run
-            for why in [a.why_unavailable(desk)]
+            for keys, why in [(a.keys and a.shown_keys(), a.why_unavailable(desk))]
         ]
 
     choice = Pick(_("Search"), actions, stop=True)

@@ -41,7 +41,7 @@ class _Icons:
             return False
         if id not in self._cache:
             icon = self._encounter.icons.get(id)
-            self._cache[id] = self._icon(icon) if icon else self._is_combatant_unseen(id)
+            self._cache[id] = self._is_icon_unseen(icon) if icon else self._is_combatant_unseen(id)
         return self._cache[id]
 
     def _is_combatant_unseen(self, id: str) -> bool:
@@ -59,7 +59,7 @@ class _Icons:
         personas = (c.persona for c in self._ours.values())
         return any(icon.id in persona.access or icon.id in persona.taps for persona in personas)
 
-    def _icon(self, icon: Icon) -> bool:
+    def _is_icon_unseen(self, icon: Icon) -> bool:
         """Return whether an icon is hidden, or is unseen along with its bearer, file or server.
 
         A weapon is also unseen until found, and a machine while its owner is in reserve. An unseen

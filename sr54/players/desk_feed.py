@@ -113,10 +113,10 @@ class DeskFeed:
             characters[seat] = SeatedCharacter(
                 gate.view, gate.view.characters()[person_of(state, c)]
             )
-        strangers = self._stage_shown == "waiting" and file.seats and not characters
-        return PlayersView() if strangers and _may_be_a_foes_side(
-            state
-        ) else public.view, characters
+        has_only_strangers = self._stage_shown == "waiting" and file.seats and not characters
+        if has_only_strangers and _may_be_a_foes_side(state):
+            return PlayersView(), characters
+        return public.view, characters
 
     def handout(self) -> Handout:
         """Return what the phones see of the open encounter, rebuilt only if it has changed.
@@ -132,11 +132,8 @@ class DeskFeed:
         count, step = self._handout.fight, self._on_show.state.step
         if fight and not paused:
             count += fight.file.path != self._path
-            self._on_show, self._stage_shown, self._path = (
-                fight.history,
-                _stage_shown(fight),
-                fight.file.path,
-            )
+            self._on_show, self._path = fight.history, fight.file.path
+            self._stage_shown = _stage_shown(fight)
         view, characters = self._assign_seats(file)
         self._handout = Handout(view, characters, paused, count, self._on_show.state.step < step)
         return self._handout

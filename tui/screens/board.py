@@ -122,7 +122,7 @@ class Board(KeyedScreen):
         if desk.ticked:
             labels = {"roll": _("roll"), "damage": _("damage"), "heal": _("heal")}
             labels |= {"condition": _("condition"), "hide": _("hide"), "remove": _("remove")}
-            hints = [(self._keys(id), label) for id, label in labels.items()]
+            hints = [(self.desk.keys_of(id), label) for id, label in labels.items()]
             untick = _("untick {count}").format(count=len(desk.ticked))
             return [
                 *hints[:4],
@@ -147,7 +147,7 @@ class Board(KeyedScreen):
             labels["plane"] = _("plane")
         if self.desk.state.has_icons():
             labels["matrix_menu"] = _("Matrix")
-        return [(self._keys(id), label) for id, label in labels.items()]
+        return [(self.desk.keys_of(id), label) for id, label in labels.items()]
 
     def navigation(self) -> list[Hint]:
         return [
@@ -159,22 +159,19 @@ class Board(KeyedScreen):
             (key_name("escape"), _("Select whoever has the turn")),
         ]
 
-    def _keys(self, id: str) -> str:
-        return self.keymap.by_id[id].shown_keys()
-
     def _action_offers(self, ids: Iterable[str]) -> list[Line]:
         """Return a clickable line with the key and label of each available action in `ids`."""
-        actions = (self.keymap.by_id[id] for id in ids)
-        return [
-            clickable(line((f"{keys:>5}", KEY), "  ", _(action.label)), f"keys:{keys}")
-            for action in actions
-            if not action.why_unavailable(self.desk)
-            for keys in [action.shown_keys()]
-        ]
+        offers = []
+        for action in (self.keymap.by_id[id] for id in ids):
+            if not action.why_unavailable(self.desk):
+                keys = action.shown_keys()
+                offer = line((f"{keys:>5}", KEY), "  ", _(action.label))
+                offers.append(clickable(offer, f"keys:{keys}"))
+        return offers
 
     def _welcome(self, rows: int) -> Stack:
         """Return the panes for an encounter that has no combatants."""
-        start = _("Then {key} starts the fight.").format(key=self._keys("next"))
+        start = _("Then {key} starts the fight.").format(key=self.desk.keys_of("next"))
         offers = self._action_offers(("party", "add", "improvise", "new_sheet", "import", "bring"))
         lines = [(), line((_("Nobody is here yet."), STRONG)), (), *offers, (), line(start)]
         layout = self.layout
@@ -266,7 +263,7 @@ class Board(KeyedScreen):
         """Return a pane's title, with the key to its `cut` hidden lines unless a form is open."""
         more = ngettext("{count} more line:", "{count} more lines:", cut).format(count=cut)
         rest = (
-            line((f" · {more} ", QUIET), (self._keys(action), KEY))
+            line((f" · {more} ", QUIET), (self.desk.keys_of(action), KEY))
             if cut > 0 and not self.covered
             else ()
         )

@@ -70,7 +70,12 @@ def test_twins_give_the_same_bytes(kind, seed):
     [
         ("hidden people and icons", masks.Masks, "is_secret", lambda *_: False),
         ("hidden people and icons", visibility._Icons, "_weapon_is_found", lambda *_: True),
-        ("hidden people and icons", visibility._Icons, "_icon", lambda _self, icon: icon.hidden),
+        (
+            "hidden people and icons",
+            visibility._Icons,
+            "_is_icon_unseen",
+            lambda _self, icon: icon.hidden,
+        ),
         ("hidden people and icons", building, "uses_a_deck", lambda *_: True),
         (
             "astral foes",

@@ -39,6 +39,7 @@ from tui.forms.on_demand import (
     skill_tests,
     spirits,
     sustaining,
+    timer,
     wounds,
 )
 from tui.keymap import KeyAction, Sections
@@ -144,6 +145,7 @@ ACTIONS: Sections = {
           N_("correct")),
         A("delay", "w", N_("Delay the turn"), lambda desk: desk.play(Delay()), needs.turn),
         A("step_in", "W", N_("Step in"), corrections.step_in, needs.delayed, N_("step in")),
+        A("timer", "F T", N_("Set the turn timer"), timer.choose),
         A("wait", "t", N_("Let time pass"), encounter.wait, makes="wait"),
         A("remind", "T", N_("Set a reminder"), conditions.remind, makes="remind"),
     ),

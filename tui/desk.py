@@ -1,9 +1,9 @@
 """The desk: the stack of views over the live fight, and how steps are saved and reloaded."""
 
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from core.mechanics.people.sides import is_players_side_in_doubt
 from core.model.combatant import Combatant
@@ -19,19 +19,22 @@ from saves.campaign.settings import Settings
 from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Step
-from sr54.fight.answers import Answers
-from sr54.fight.live_fight import HistoryChange, LiveFight, Preview
+from sr54.fight.answers import Answers, Moment
+from sr54.fight.live_fight import HistoryChange, LiveFight, OtherMoment, Preview
+from sr54.fight.turn_timer import TurnTimer
 from sr54.fight.visit import Visit
 from sr54.words import sentences
 from sr54.words.i18n import _
-from sr54.words.lines import CAUTION, DANGER, Line, joined, line
-from tui.kit.panes import Dialog, Frame, ScreenShape
-from tui.kit.text import wrap
-from tui.kit.view import Console, Hint, View, hint_line, key_name
+from sr54.words.lines import CAUTION, Line, joined, line
+from tui.kit.panes import Stack
+from tui.kit.view import View
+from tui.kit.view_stack import ViewStack
 
 if TYPE_CHECKING:  # the tracker starts faster without them
     from sr54.fight.dice_draft import DiceDraft
+    from sr54.fight.staged_turn import StagedTurn
     from sr54.phones.open_table import Phones
+    from sr54.phones.played_parts import OpenedProposal
     from sr54.phones.table.proposals import Proposal
 
 MOST_DROPPED_QUIETLY = 3  # undone steps that a new one may drop without asking
@@ -57,40 +60,41 @@ def _due_events(events: Sequence[Event]) -> list[Event]:
     return [said for said in events if said.kind in kinds_with_role("due")]
 
 
-class TypedInput(NamedTuple):
-    """A key, or a text that was pasted."""
+@dataclass
+class OpenTurn:
+    """A phone's proposal in the GM's `form`, which is None while that is being built.
 
-    text: str
-    pasted: bool = False
+    `summary` lists the turn's parts, if it has several.
+    """
+
+    opened: "OpenedProposal"
+    staged: "StagedTurn"
+    summary: Line
+    form: View | None = None
 
 
-class Desk(Console):
+class Desk(ViewStack):
     """The state that all views share: the fight, the selection, the view stack and the notice.
 
     `Tracker` implements the abstract methods, which need the screens and forms.
     """
 
     def __init__(self) -> None:
+        super().__init__()
         self.fight: LiveFight | None = None
-        self.views: list[View] = []
         self.library = Library()
         self.settings = Settings()
-        self.notice: Line = ()
         self.cursor: str | None = None
         self.ticked: frozenset[str] = frozenset()  # ids of ticked rows; a step clears them
         self.unsaved = False
         self.visit: Visit | None = None
         self.folded: bool | None = None  # None folds groups only when room is short
-        self.typed_ahead: deque[TypedInput] = deque()  # input queued while a view is busy
         self.phones: Phones | None = None
-        self.proposed: tuple[View, Proposal] | None = None  # the last form opened on a proposal
+        self.last_opened_turn: OpenTurn | None = None
+        self._draws_the_screen = False
+        self.timer = TurnTimer()
         self.answers, self._answers_path = Answers(), Path()
         self._reloaded = False  # since the last poll
-
-    @property
-    def busy(self) -> bool:
-        """Whether the top view is still working, or input typed ahead is waiting."""
-        return bool(self.typed_ahead) or self.views[-1].busy
 
     @property
     def file(self) -> EncounterFile | None:
@@ -99,8 +103,31 @@ class Desk(Console):
 
     @property
     def history(self) -> History:
-        """The history on screen: a past one during an amendment, or else the current one."""
-        return self.visit.history if self.visit else self.today
+        """The history that forms work on: the current one, unless they are at another moment."""
+        moment = self._other_moment()
+        return moment.history if moment else self.today
+
+    @property
+    def open_turn(self) -> OpenTurn | None:
+        """The phone's proposal whose form is open or being built, if any."""
+        turn = self.last_opened_turn
+        return turn if turn and (turn.form is None or turn.form in self.views) else None
+
+    def _other_moment(self) -> OtherMoment | None:
+        """Return the past during an amendment, or a proposed turn after its first parts."""
+        turn = None if self._draws_the_screen else self.open_turn
+        return self.visit or (turn.staged if turn else None)
+
+    def screen_panes(self, screen: View, cells: int, rows: int) -> Stack:
+        """Return the screen's panes. They show no part of a proposed turn until it is saved."""
+        self._draws_the_screen = True
+        try:
+            return screen.panes(cells, rows)
+        finally:
+            self._draws_the_screen = False
+
+    def standing_notice(self) -> Line:
+        return self.open_turn.summary if self.open_turn else ()
 
     @property
     def today(self) -> History:
@@ -128,21 +155,16 @@ class Desk(Console):
         return chosen or next(iter(self.state.everyone()), None)
 
     def seated(self) -> Collection[str]:
-        """Return the ids of the combatants who have a phone, or none during an amendment."""
+        """Return the ids of the combatants who play by phone, or none during an amendment."""
         return self.phones.feed.seated() if self.phones and not self.visit else ()
 
     def open_proposal(self) -> "Proposal | None":
         """Return the phone's proposal whose form is open, if any."""
-        return self.proposed[1] if self.proposed and self.proposed[0] in self.views else None
+        return self.open_turn.opened.proposal if self.open_turn else None
 
     def open_dice(self) -> "DiceDraft | None":
         """Return the dice draft of the topmost view that has one, if any."""
         raise NotImplementedError
-
-    def wake(self) -> None:
-        """Ask the app to repaint."""
-        if self.on_wake:
-            self.on_wake()
 
     def first_screen(self) -> View:
         """Return a new view for the bottom of the stack, when an encounter opens."""
@@ -184,7 +206,8 @@ class Desk(Console):
         self.close()
         self.visit, self.ticked = None, frozenset()
         self.fight = LiveFight(file, lambda: self.library.lore)
-        self.fight.listeners += [self._update_answers, self._on_outside_change]
+        self.fight.listeners += [self._update_phones, self._on_outside_change]
+        self.timer = TurnTimer(self.settings.turn_seconds, file.history.state)
         if file.path != self._answers_path:
             self.answers, self._answers_path = Answers(), file.path
         self.views, self.cursor, self.unsaved = [self.first_screen()], None, False
@@ -210,17 +233,6 @@ class Desk(Console):
         except FileProblem as fault:
             self.alarm(sentences.file_problem_sentence(fault))
 
-    def push(self, view: View) -> None:
-        self.views.append(view)
-
-    def pop(self) -> None:
-        self.views.pop().leave()
-
-    def back_to_screen(self) -> None:
-        """Close every view but the bottom one."""
-        while len(self.views) > 1:
-            self.pop()
-
     def come_back(self) -> None:
         """Leave the amendment, and return to the current fight."""
         self.visit = self.cursor = None
@@ -234,17 +246,11 @@ class Desk(Console):
             None if self.today is picked else _("The log has changed: pick the line again.")
         )
 
-    def say(self, text: str, style: str = CAUTION) -> None:
-        """Show `text` in the notice line."""
-        self.notice = line((text, style))
-
-    def alarm(self, text: str) -> None:
-        """Show `text` in the notice line, as an error."""
-        self.say(text, DANGER)
-
     def preview(self, command: Command) -> Step | Refusal:
         """Return the result of a command on the fight on screen, without saving it."""
-        return self.fight.preview(command, self.visit) if self.fight else self.today.play(command)
+        if self.fight is None:
+            return self.today.play(command)
+        return self.fight.preview(command, self._other_moment())
 
     def cache_preview(self, command: Command, step: Step | Refusal) -> None:
         """Cache an already computed result for the next `preview` of this command."""
@@ -254,8 +260,10 @@ class Desk(Console):
     def commit(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Save a previewed step, or ask for confirmation first. Return whether it is saved.
 
-        `then` runs once it is saved.
+        `then` runs once it is saved. The main part of a proposed turn brings the other parts along.
         """
+        if (turn := self.open_turn) and isinstance(step, Preview):
+            step = turn.staged.completed(step)
         drops = len(self.today.redo) > MOST_DROPPED_QUIETLY and not step.history.redo
         if self.visit or drops:
             self.confirm(step, then)
@@ -272,12 +280,12 @@ class Desk(Console):
     def write(self, step: Step, then: Callable[[], object] | None = None) -> bool:
         """Write the step, and close the open forms. If that fails, show why and return False.
 
-        It also unticks the rows, ends any amendment, settles the open proposal, and runs `then`.
+        It also unticks the rows, ends any amendment, and runs `then`.
         The screen shows a step only once it is on disk. A step that is not a `Preview`, such as an
         amendment, must have been made for the current history.
         """
         assert self.fight
-        before = self.today.state
+        before, turn = self.today.state, self.open_turn
         try:
             preview = step if isinstance(step, Preview) else Preview.on(self.today, step)
             self.fight.commit(preview, by=self)
@@ -285,8 +293,8 @@ class Desk(Console):
             self._report_file_problem(fault)
             return False
         self.unsaved, self.ticked = False, frozenset()
-        if self.phones and (proposal := self.open_proposal()):
-            self.phones.table.proposals.settle(proposal, "applied")
+        if turn:
+            self.say(" ".join(map(sentences.event_sentence, _due_events(turn.staged.last_events))))
         if self.visit:
             self.come_back()
         newcomers = [c.id for c in self.state.everyone() if c.id not in before.combatants]
@@ -336,18 +344,23 @@ class Desk(Console):
         self.unsaved = fault.kind != "changed"
         self.drop_keys()
 
-    def drop_keys(self) -> None:
-        """Discard the keys typed ahead, which were meant for a screen that has changed."""
-        self.stale_keys = True
-        self.typed_ahead.clear()
-
     def say_amendment_dropped(self) -> None:
         self.say(_("The save was changed from outside: this amendment and later keys are dropped."))
 
-    def _update_answers(self, change: HistoryChange) -> None:
-        """Bring the phones' stored answers to rolls up to date after the history has changed."""
-        draft = self.open_dice()
-        self.answers.follow(change.before, self.today, draft.occasion if draft else None)
+    def _update_phones(self, change: HistoryChange) -> None:
+        """Bring the timer, and the phones' answers and proposals, up to date with the history.
+
+        A proposed turn's form is closed, since its other parts were staged on the old history.
+        """
+        turn, draft, self.last_opened_turn = self.open_turn, self.open_dice(), None
+        self.timer.follow(self.today.state)
+        was = Moment.of(change.before.state)
+        self.answers.follow(was, self.today, draft.occasion if draft else None)
+        if self.phones:
+            opened = turn.opened if turn and change.by is self else None
+            self.phones.follow_steps(change.before, opened)
+        if turn and change.by is not self:
+            self.back_to_screen()
 
     def _on_outside_change(self, change: HistoryChange) -> None:
         """Update the screen after someone else has changed the fight.
@@ -400,30 +413,3 @@ class Desk(Console):
             view.leave()
         if self.file:
             self.file.update_backup()
-
-    def paste(self, text: str) -> None:
-        """Pass pasted text to the top view, as one line with single spaces."""
-        self.views[-1].paste(" ".join(text.split()))
-
-    def help_key(self) -> str:
-        """Return the key that opens the help: "F1" while text is being typed, or else "?"."""
-        return "F1" if self.views[-1].typing else "?"
-
-    def spelled(self, hints: Iterable[Hint]) -> list[Hint]:
-        """Return the hints with "⏎" spelled out, since many fonts lack that sign."""
-        return [(key_name("enter") if keys == "⏎" else keys, label) for keys, label in hints]
-
-    def frame(self, cells: int, rows: int) -> Frame:
-        """Return what to draw: the topmost screen, any dialog over it, the notice and the hints."""
-        top = self.views[-1]
-        screen = next(view for view in reversed(self.views) if not view.modal)
-        notice = [row for row in wrap(self.notice, cells - 2)[:4] if row]
-        form = None
-        if top.modal:
-            box = top.panes(ScreenShape.of(cells, rows).main_cells(cells), rows - len(notice) - 2)
-            assert isinstance(box, Dialog)
-            form = box
-        screen.covered = form.rows + len(notice) if form else 0
-        last = ("", "") if top.busy else (self.help_key(), _("help"))
-        hints = hint_line(self.spelled(top.hints()), last, cells)
-        return Frame(screen.screen, screen.panes(cells, rows - 1), hints, notice, form)

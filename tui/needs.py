@@ -4,22 +4,16 @@ from collections.abc import Callable
 
 from core.model.monitors import is_conscious
 from core.model.nodes import NETWORKS, Node, all_nodes, armed_machines
+from core.offers import matrix, spirits, weapons
+from core.offers.magic import castings_to_act_through
+from core.offers.personal import is_dying
 from core.party import extract_party
 from saves.campaign import parties
 from sr54.words.i18n import N_, _
 from sr54.words.terms import word
 from tui.desk import Desk
 from tui.forms.campaign.greeting import why_no_party
-from tui.forms.on_demand import (
-    arsenal,
-    attacks,
-    controls,
-    hacking,
-    proposals,
-    skill_tests,
-    spirits,
-    sustaining,
-)
+from tui.forms.on_demand import proposals
 from tui.who import CombatantFilter, anyone, next_group_attack, skilled
 
 Need = Callable[[Desk], str | None]
@@ -77,19 +71,21 @@ spell = when(lambda desk: desk.state.spells, N_("No spell is running."))
 spell_or_ritual = when(
     lambda desk: desk.state.spells or desk.state.rituals(), N_("No spell is running.")
 )
-usable_spell = when(sustaining.usable_castings, N_("No running spell can be acted through."))
+usable_spell = when(
+    lambda desk: castings_to_act_through(desk.state), N_("No running spell can be acted through.")
+)
 defense = some_combatant(lambda c: c.defense or c.out_of_sight, N_("Nobody is protected."))
 work = some_combatant(lambda c: c.work, N_("No long work is under way."))
 spirit = some_combatant(spirits.is_spirit, N_("There is no spirit."))
 spirit_owing_service = some_combatant(spirits.is_serving_spirit, N_("No spirit owes a service."))
-spirit_on_task = some_combatant(spirits.on_task, N_("No service is in progress."))
+spirit_on_task = some_combatant(spirits.is_on_task, N_("No service is in progress."))
 banished = some_combatant(spirits.is_banished, N_("No banished spirit lingers."))
 group_attack_to_repeat = when(next_group_attack, N_("No group that has attacked is up next."))
-points = some_combatant(attacks.has_action_points, N_("Nobody has extra passes."))
+points = some_combatant(weapons.has_action_points, N_("Nobody has extra passes."))
 automatic = some_combatant(
-    arsenal.has_automatic, N_("Nobody conscious carries an automatic weapon.")
+    weapons.has_automatic, N_("Nobody conscious carries an automatic weapon.")
 )
-dying = some_combatant(skill_tests.is_dying, N_("Nobody is dying."))
+dying = some_combatant(is_dying, N_("Nobody is dying."))
 edge = some_combatant(lambda c: c.sheet.edge, N_("Nobody has Edge."))
 condition = some_combatant(lambda c: c.conditions, N_("Nobody has a condition."), ic=True)
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
@@ -99,14 +95,14 @@ any_party = when(lambda _desk: parties.most_recent_party(), N_("No party has fou
 players = when(lambda desk: extract_party(desk.state), N_("Nobody is on the players' side."))
 proposal = when(proposals.waiting_requests, N_("No proposal is waiting."))
 online = some_combatant(
-    hacking.has_a_persona, N_("Nobody is online with a deck or a commlink."), ic=True
+    matrix.has_a_persona, N_("Nobody is online with a deck or a commlink."), ic=True
 )
-operator = some_combatant(controls.can_connect, N_("Nobody is online with a deck or a commlink."))
-deck = some_combatant(hacking.has_a_deck, N_("No deck and no IC is online."), ic=True)
+operator = some_combatant(matrix.can_connect, N_("Nobody is online with a deck or a commlink."))
+deck = some_combatant(matrix.has_a_deck, N_("No deck and no IC is online."), ic=True)
 someone_in_network = some_combatant(
-    hacking.is_inside_network, N_("Nobody is in a network."), ic=True
+    lambda c: c.persona.inside, N_("Nobody is in a network."), ic=True
 )
-tap = some_combatant(hacking.has_a_tap, N_("No tap is open."), ic=True)
+tap = some_combatant(lambda c: c.persona.taps, N_("No tap is open."), ic=True)
 armed_machine = when(lambda desk: armed_machines(desk.state), N_("No machine has a weapon."))
 node = some_node(lambda _node: True, N_("There is no icon."))
 icon = some_node(lambda node: node.kind != "persona", N_("There is no icon."))

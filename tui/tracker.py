@@ -14,12 +14,13 @@ from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import Step
 from sr54.words import sentences
 from tui.actions import ACTIONS
-from tui.desk import Desk, TypedInput
+from tui.desk import Desk
 from tui.forms.campaign import greeting
 from tui.forms.on_demand import amending, opening, party
 from tui.keymap import Keymap, check_remapped_ids
 from tui.kit.panes import Frame
 from tui.kit.view import OWN_THEMES, keys_in_hint
+from tui.kit.view_stack import TypedInput
 from tui.screens.board import Board
 from tui.screens.on_demand import encounters, help, summary
 

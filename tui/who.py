@@ -5,7 +5,7 @@ from collections.abc import Callable
 from core.mechanics.fight.initiative import order_with_reserves, up_next
 from core.model.armory import LastAttack
 from core.model.combatant import Combatant
-from core.model.monitors import is_conscious
+from core.offers.magic import can_use_skill
 from tui.desk import Desk
 
 CombatantFilter = Callable[[Combatant], object]
@@ -17,7 +17,7 @@ def anyone(_c: Combatant) -> bool:
 
 def skilled(skill: str) -> CombatantFilter:
     """Return a predicate for being conscious and trained in `skill`."""
-    return lambda c: is_conscious(c) and c.sheet.trained(skill)
+    return lambda c: can_use_skill(c, skill)
 
 
 def require_selected(desk: Desk) -> Combatant:

@@ -31,11 +31,11 @@ EventKind = Literal[
     "revealed", "ritual_lands", "rolled", "round", "searching", "service_done", "services_won",
     "setting", "silenced", "spell_ended", "spell_gone", "spell_weakened", "spent_away", "spilled",
     "spirit_arrived", "spirit_bound", "spirit_came", "spirit_done", "spirit_expired",
-    "spirit_faded", "spotted", "stable", "stands_by", "stepped_in", "still_owes", "still_searching",
-    "strikes_back", "struck", "summons", "suppresses", "suppresses_zone", "tapped", "tests",
-    "traced", "turn", "under_threshold", "unpoisoned", "unreadable_line", "unscathed", "untapped",
-    "waited", "wall_broken", "wall_hit", "watched", "went_off", "wins_the_exchange",
-    "work_abandoned", "work_failed", "work_hours", "work_rounds", "wounded",
+    "spirit_faded", "spots_nothing", "spotted", "stable", "stands_by", "stepped_in", "still_owes",
+    "still_searching", "strikes_back", "struck", "summons", "suppresses", "suppresses_zone",
+    "tapped", "tests", "traced", "turn", "under_threshold", "unpoisoned", "unreadable_line",
+    "unscathed", "untapped", "waited", "wall_broken", "wall_hit", "watched", "went_off",
+    "wins_the_exchange", "work_abandoned", "work_failed", "work_hours", "work_rounds", "wounded",
 ]
 WarningKind = Literal[
     "action_spent", "acts_while_working", "assenses_instead", "banishes_own", "bonus_capped",

@@ -33,7 +33,7 @@ EventRole = Literal[
 _HACKER_SIDE_ONLY: tuple[EventKind, ...] = (
     "access_won", "bombed", "decrypted", "disarmed", "encrypted", "entered", "file_edited", "found",
     "jumped_in", "left_network", "obeyed", "overwatch_read", "searching", "silenced", "spotted",
-    "tapped", "traced", "untapped",
+    "spots_nothing", "tapped", "traced", "untapped",
 )  # fmt: skip
 EventReductions = dict[
     str, tuple[EventKind, *tuple[str, ...]]
@@ -42,8 +42,8 @@ EventReductions = dict[
 ALWAYS_REDUCED: EventReductions = {
     "dodges": ("not_hit", "who"),
     "resists": ("resisted", "who"),
-    "tests": ("rolled", "who", "what", "hits"),
-    "opposes": ("rolled", "who", "what", "hits"),
+    "tests": ("rolled", "who", "what", "hits", "grade"),
+    "opposes": ("rolled", "who", "what", "hits", "grade"),
     "hides": ("hides_with", "who", "hits"),
     "hack_resisted": ("hack_failed", "who"),
     "hack_fell_short": ("hack_failed", "who"),
@@ -107,6 +107,8 @@ _AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[EventRole, ...]]] = 
     "ritual_lands": ("own side", "strikes"),
     "spell_ended": ("own side", "due"),
     "spirit_arrived": ("own side", "arrives"),
+    "maneuver": ("own side", "aside"),
+    "acts_first": ("own side",),
     "awarded": ("own side",),
     "bled": ("own side",),
     "bound": ("own side",),
@@ -164,7 +166,6 @@ _AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[EventRole, ...]]] = 
     "condition_ended": ("gm", "due"),
     "reminder": ("gm", "due"),
     "in_secret": ("gm", "aside"),
-    "maneuver": ("gm", "aside"),
     "more_damage": ("gm", "aside"),
     "old_school": ("gm", "aside"),
     "overcasts": ("gm", "aside"),

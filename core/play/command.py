@@ -8,6 +8,11 @@ from core.play.play import Play
 class Command(Value, frozen=True, kw_only=True, tag_field="do"):
     """One thing that the GM does, as data. Its `apply` holds the rule."""
 
+    @property
+    def do(self) -> str:
+        """The name of its kind, as JSON gives it."""
+        return str(self.__struct_config__.tag)
+
     def apply(self, play: "Play") -> None:
         """Carry out the command by changing `play`, or raise `Refused`."""
         raise NotImplementedError(f"{type(self).__name__} is played on a history, not resolved")

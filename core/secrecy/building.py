@@ -3,10 +3,16 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
-from core.mechanics.fight.initiative import initiative_order, still_to_play, turn_takers
+from core.mechanics.fight.initiative import (
+    initiative_order,
+    still_to_play,
+    turn_in_sight,
+    turn_takers,
+)
 from core.model.auras import active_auras
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
+from core.model.facts import Event, Term
 from core.model.magic import Casting
 from core.model.monitors import is_standing, physical_max, stun_max
 from core.model.nodes import uses_a_deck
@@ -19,6 +25,7 @@ from core.secrecy.sightings import Sightings
 from core.secrecy.view import (
     CharacterPools,
     FoeSpell,
+    LastAction,
     PlayersView,
     RoughHealth,
     SeenCombatant,
@@ -37,17 +44,6 @@ def _rough_health(c: Combatant) -> RoughHealth:
     else:
         share = max(c.physical / physical_max(c.sheet), c.stun / stun_max(c.sheet))
     return "unhurt" if not share else "hurt" if share < 0.5 else "badly_hurt"
-
-
-def _shown_turn(encounter: Encounter, shown: Collection[str]) -> str | None:
-    """Return whose turn it is, or during a hidden turn the last one in sight to play.
-
-    A missing marker would give the hidden turn away.
-    """
-    if encounter.turn is None or encounter.turn in shown:
-        return encounter.turn
-    played = [c for c in reversed(initiative_order(encounter)) if c.turn_round == encounter.round]
-    return next((c.id for c in played + still_to_play(encounter) if c.id in shown), None)
 
 
 def _shown_next(encounter: Encounter, shown: Collection[str], turn: str | None) -> str | None:
@@ -82,6 +78,20 @@ def _masked_log(sightings: Sightings, masks: Masks, most: int | None) -> tuple[E
     return tuple(islice((entry for entry in latest_first if entry.events), most))[::-1]
 
 
+def _last_action(c: Combatant, event: Event, handles: Mapping[str, str]) -> LastAction:
+    """Return what the event that opened someone's last action says of it, under handles."""
+    actor, *aimed = event.people()
+    targets = tuple(handles[who.id] for who in aimed if who.id in handles)
+    if event.kind.startswith(("cast", "hack")):
+        return LastAction("cast" if event.kind.startswith("cast") else "hack", targets)
+    if event.facts.get("weapon") == Term("skill", "cybercombat"):
+        return LastAction("cybercombat", targets)
+    if event.facts.get("weapon") == Term("skill", "astral_combat"):
+        return LastAction("astral", targets)
+    machine = None if actor.id == c.id else handles.get(actor.id, "")
+    return LastAction("attack" if event.kind == "attacks" else "suppress", targets, machine)
+
+
 def build_view(
     encounter: Encounter,
     stage: Stage,
@@ -110,7 +120,7 @@ def build_view(
             who, _rough_health(c), known.combatants[who.id] if who.id in dice else None
         )
 
-    turn = _shown_turn(encounter, shown)
+    turn = turn_in_sight(encounter, shown)
     up_next = _shown_next(encounter, shown, turn) if encounter.round else None
     return PlayersView(
         stage,
@@ -123,4 +133,9 @@ def build_view(
         foe_spells={handle: spell for handle, spell, _ in felt_foe_spells(encounter, masks, dice)},
         log=_masked_log(sightings, masks, lines),
         rounds=encounter.round or sightings.last_round,
+        last_actions={
+            handles[c.id]: _last_action(c, event, handles)
+            for c in people
+            if handles[c.id] in dice and (event := sightings.last_actions.get(c.who.identity))
+        },
     )

@@ -16,9 +16,10 @@ from core.model.limits import WITHHELD
 from core.model.links import relink_casting, relink_combatant, relink_icon
 from core.model.magic import Binding, Casting, Rite, Spirit, Study, Summoning, Work
 from core.model.matrix import Ic, Icon, IconStatus, NetworkStay, Persona, Place, Reboot
-from core.model.monitors import is_crashed, matrix_boxes
+from core.model.monitors import is_conscious, is_crashed, matrix_boxes, physical_max
 from core.model.nodes import icon_node, icon_who
 from core.model.sheet import Sheet
+from core.offers.weapons import usual_machine
 from core.secrecy.masks import Masks
 from core.secrecy.reasons import is_condition_known
 
@@ -59,9 +60,19 @@ def _own_persona(persona: Persona) -> Persona | None:
     return None if known == Persona() else known
 
 
-def _without_step(attack: LastAttack | None) -> LastAttack | None:
-    """Return an attack without its step number, which would reveal hidden steps."""
-    return attack and replace(attack, step=0)
+def _without_step(attack: LastAttack | None, *, is_latest: bool = False) -> LastAttack | None:
+    """Return an attack without its step number, which would reveal hidden steps.
+
+    The step becomes 1 if it `is_latest` of those of a rigger and their machines, and else 0.
+    """
+    return attack and replace(attack, step=int(is_latest))
+
+
+def _as_it_looks(blank: Combatant, c: Combatant) -> Combatant:
+    """Return a blank foe who is dead if `c` is, and who seems to be dying if `c` is down."""
+    if is_conscious(c):
+        return blank
+    return replace(blank, dead=c.dead, physical=physical_max(blank.sheet))
 
 
 def _condition(condition: Condition) -> Condition:
@@ -81,6 +92,7 @@ class _EncounterMasker:
     def __init__(self, encounter: Encounter, masks: Masks, shown: Collection[str]) -> None:
         self._encounter, self._masks = encounter, masks
         self._handles = {id: handle for id, handle in masks.handles.items() if id in shown}
+        self._handles |= masks.on_call
         # Renumber from 1: a gap in the true joining order would reveal someone hidden.
         self._joined = {id: rank for rank, id in enumerate(self._handles, 1)}
         people = (c for c in encounter.everyone() if c.id in self._handles)
@@ -115,7 +127,7 @@ class _EncounterMasker:
             master=self._handles[spirit.master] if is_known else "",
             services=WITHHELD if spirit.secret else spirit.services,
             summoner_magic=0,
-            task=None,
+            task=None if spirit.task is None else "",
             waits_with_master=False,
         )
 
@@ -131,7 +143,7 @@ class _EncounterMasker:
         )
         return replace(
             known,
-            id=who.id,
+            id=self._handles[c.id],
             person="" if c.spirit else person_of(self._encounter, c),
             joined=self._joined[c.id],
             sheet=replace(c.sheet, name=who.name, web=None),
@@ -154,12 +166,15 @@ class _EncounterMasker:
         if c.id in self.ours:
             return self._mask_own_combatant(c)
         who = self._masks.masked(c.who)
-        nature = Spirit("", who.type, 0, 0) if who.type else None
+        lingers_until = c.spirit.banished_until if c.spirit else None
+        nature = (
+            Spirit("", who.type, 0, WITHHELD, banished_until=lingers_until) if who.type else None
+        )
         # Anyone may have a commlink, and a player may try it.
         sheet = Sheet(who.name, 1, 1, 1, 1, commlink=0 if nature else BLANK_RATING)
         blank = Combatant(who.id, who.side, sheet, self._joined[c.id], who.number, spirit=nature)
         if c.ic is None:
-            return blank
+            return _as_it_looks(blank, c)
         persona = Persona(_blank_status(c.persona.working, crashed=is_crashed(c)))
         return replace(blank, ic=Ic(BLANK_RATING, self._server_handle(c.ic.on)), matrix=persona)
 
@@ -199,7 +214,11 @@ class _EncounterMasker:
             known = replace(known, weapons=icon.weapons, fired=icon.fired)
         if icon.side not in self._masks.sides:
             return replace(known, structure=0, marked=int(icon.destroyed))
-        last_attack = _without_step(relink_icon(icon, self._handles.get).last_attack)
+        owner = self.ours.get(icon.owner or "")
+        last_attack = _without_step(
+            relink_icon(icon, self._handles.get).last_attack,
+            is_latest=owner is not None and usual_machine(self._encounter, owner) == icon.id,
+        )
         return replace(known, structure=icon.structure, marked=icon.marked, last_attack=last_attack)
 
 
@@ -224,7 +243,11 @@ def known_encounter(encounter: Encounter, masks: Masks, shown: Collection[str]) 
     The players' own spells stay even if no target is in sight: they know that they sustain them.
     """
     masker = _EncounterMasker(encounter, masks, shown)
-    people = [masker.mask_combatant(c) for c in encounter.everyone() if c.id in shown]
+    people = [
+        masker.mask_combatant(c)
+        for c in encounter.everyone()
+        if c.id in shown or c.id in masks.on_call
+    ]
     icons = [masker.mask_icon(icon) for icon in encounter.all_icons() if icon.id in shown]
     theirs = (casting for casting in encounter.sustained() if casting.caster in masker.ours)
     castings = [masker.mask_casting(casting, rank) for rank, casting in enumerate(theirs)]

@@ -1,6 +1,6 @@
 """Which people and icons are secret, and the names and handles that players see for the rest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -57,8 +57,9 @@ class Masks:
     """The names, numbers and handles under which the players know one encounter's people and icons.
 
     Everyone goes by how they look now, or by how they looked when they were last seen. `handles`
-    has the handle of each id that is in sight. Those in `never_secret`, by identity, are the
-    reader's own character and their spirits.
+    has the handle of each id that is in sight, and `on_call` of each spirit that the players can
+    call back. Those in `never_secret`, by identity, are the reader's own character and their
+    spirits.
     """
 
     def __init__(
@@ -84,6 +85,18 @@ class Masks:
             self._mask_side(who.side)
         self._masked: dict[str, Who] = {}
         self.handles = {who.id: self.masked(who).id for who in visible.values()}
+        self.on_call = self._spirits_on_call(encounter)
+
+    def _spirits_on_call(self, encounter: Encounter) -> dict[str, str]:
+        """Return a handle for each spirit that one of the players' characters keeps on call."""
+        handles, alike = {}, Counter[tuple[object, ...]]()
+        for c in encounter.everyone():
+            ties = c.spirit if c.reserve and not c.hidden and c.side in self.sides else None
+            if ties and ties.master in self.handles and not ties.master_left:
+                look = self.handles[ties.master], ties.type, ties.force
+                alike[look] += 1
+                handles[c.id] = self.make_handle("on call", *look, alike[look])
+        return handles
 
     def _appearances(
         self, sightings: Sightings, visible: dict[str, Who], *, in_a_fight: bool

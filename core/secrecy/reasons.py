@@ -1,12 +1,18 @@
 """The dice pools of the players' characters, explained without giving away secrets."""
 
-from core.dice.pools import Part, Pool, build_pool, part
+from collections.abc import Iterable
+from typing import get_args
+
+from core.dice.pools import Part, Pool, build_pool, part, rating_parts
+from core.dice.rolls import Roll
 from core.mechanics.usual_pools import usual_pools
+from core.mechanics.weapons.astral_combat import astral_ratings
 from core.model.auras import active_auras, wound_modifier
 from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.encounter import Encounter
 from core.model.facts import Term
+from core.model.limits import Attribute
 from core.secrecy.masks import Masks
 from core.secrecy.view import UNKNOWN, CharacterPools, KnownPool
 
@@ -32,6 +38,31 @@ def is_condition_known(condition: Condition, masks: Masks) -> bool:
     return condition.known or condition.kind != "custom"
 
 
+def _cap_of(pool: Pool) -> list[Part]:
+    """Return the part that takes off the bonus lost to the cap, or nothing if none is lost."""
+    return [part("cap", -pool.capped)] if pool.capped else []
+
+
+def _without(parts: Iterable[Part], others: Iterable[Part]) -> list[Part]:
+    """Return the parts, in order, less one for each of `others` that is among them."""
+    left = list(parts)
+    for one in others:
+        if one in left:
+            left.remove(one)
+    return left
+
+
+def _borne_parts(encounter: Encounter, c: Combatant, roll: Roll) -> tuple[list[Part], list[Part]]:
+    """Return what `c` bears on a roll of this kind: weakened attributes, and modifiers."""
+    sources = {one.source for one in roll.pool.base + roll.pool.modifiers}
+    attributes = () if Term("part", "remote_hands") in sources else get_args(Attribute)
+    used = [id for one in roll.pool.base for id in attributes if one.source.id == id]
+    weakened = [one for id in used for one in rating_parts(encounter, c, id)[1:]]
+    in_matrix = Term("part", "matrix_wounds") in sources
+    pool = build_pool(encounter, c, roll.purpose, roll.pool.base, in_matrix=in_matrix)
+    return weakened, list(pool.modifiers)
+
+
 class PoolExplainer:
     """Explains one player character's pools, naming only the modifiers that players may know."""
 
@@ -54,11 +85,11 @@ class PoolExplainer:
             known.add(Term("part", "defense"))
         self._known = known - self._secret
 
-    def of(self, pool: Pool, *, targets_in_sight: bool = True) -> list[Part]:
-        """Return parts that add up to the pool, with the secret ones merged into unnamed sums."""
+    def _named(self, parts: Iterable[Part], *, targets_in_sight: bool = True) -> list[Part]:
+        """Return these parts, with the secret ones merged into unnamed sums."""
         own_conditions = {condition.term for condition in self._c.conditions}
         reasons, vague = [], {THE_TARGET: 0, UNKNOWN: 0}
-        for one in pool.base + pool.modifiers:
+        for one in parts:
             is_a_targets = one.source.kind == "condition" and one.source not in own_conditions
             if not targets_in_sight and (is_a_targets or one.source == _UNSEEN_TARGET):
                 vague[UNKNOWN] += one.value
@@ -68,8 +99,27 @@ class PoolExplainer:
                 vague[THE_TARGET] += one.value
             else:
                 vague[UNKNOWN] += one.value
-        sums = [Part(source, value) for source, value in vague.items()]
-        return reasons + [one for one in (*sums, part("cap", -pool.capped)) if one.value]
+        return reasons + [Part(source, value) for source, value in vague.items() if value]
+
+    def of(self, pool: Pool, *, targets_in_sight: bool = True) -> list[Part]:
+        """Return parts that add up to the pool, with the secret ones merged into unnamed sums."""
+        reasons = self._named(pool.base + pool.modifiers, targets_in_sight=targets_in_sight)
+        return reasons + _cap_of(pool)
+
+    def corrected(self, guess: Roll, known: Encounter, known_self: Combatant) -> KnownPool:
+        """Return the true pool of a roll that was tried on the fight as the players know it.
+
+        All that the character bears is counted, secret or not. Nothing of the target is.
+        """
+        true_base, true_modifiers = _borne_parts(self._encounter, self._c, guess)
+        known_base, known_modifiers = _borne_parts(known, known_self, guess)
+        base = _without(guess.pool.base, _without(known_base, true_base))
+        modifiers = _without(guess.pool.modifiers, _without(known_modifiers, true_modifiers))
+        more_base = _without(true_base, known_base)
+        more_modifiers = _without(true_modifiers, known_modifiers)
+        pool = build_pool(known, None, guess.purpose, base + more_base, modifiers + more_modifiers)
+        reasons = base + modifiers + self._named(more_base + more_modifiers)
+        return KnownPool(pool.size, reasons + _cap_of(pool))
 
     def known_pools(self, *, with_the_matrix: bool) -> CharacterPools:
         """Return the character's usual pools, with true sizes but secret reasons hidden.
@@ -86,9 +136,13 @@ class PoolExplainer:
             for one in dict.fromkeys(parts)
             if one.source in self._secret or one.source in self._foes_spells
         ]
+        astral = None
+        if c.spirit or c.sheet.skill("astral_combat") or "astral_sight" in c.sheet.qualities:
+            astral = build_pool(encounter, c, "attack", astral_ratings(encounter, c))
         return CharacterPools(
             {use: KnownPool(pool.size, self.of(pool)) for use, pool in pools.items()},
             sum(one.value for one in any_test.modifiers) - any_test.capped,
             outside,
             wound_modifier(encounter, c),
+            KnownPool(astral.size, self.of(astral)) if astral else None,
         )

@@ -9,6 +9,15 @@ from core.model.telling import audience, kinds_with_role
 from core.play.journal import Entry
 
 _INTO_SIGHT = kinds_with_role("arrives") | {"revealed"}
+_REPEATABLE = (
+    "attacks",
+    "suppresses",
+    "suppresses_zone",
+    "casts",
+    "casts_at",
+    "hacks",
+    "hacks_alone",
+)
 
 
 class Sightings:
@@ -26,6 +35,7 @@ class Sightings:
         self.last_seen: dict[str, Who] = {}
         self.was_out_of_sight: dict[str, bool] = {}  # when the log last named them
         self.public_entries: list[Entry] = []  # the lines that are not for the GM alone
+        self.last_actions: dict[str, Event] = {}  # by actor, of the kinds that can be repeated
         self.last_round = 0
         self._step = 0
         for entry in log:
@@ -48,6 +58,17 @@ class Sightings:
             if not (unseen or has_yet_to_come) and (entry.round or entry.ends_a_fight):
                 self.last_seen[who.identity] = who
 
+    def _record_action(self, entry: Entry) -> None:
+        """Record an attack, a spell or a hack as the last of its actor, or of its operator."""
+        operator = None
+        for event in entry.events:
+            if event.kind == "operates":
+                operator = event.facts.get("who")
+            elif event.kind in _REPEATABLE and isinstance(
+                actor := operator or event.facts.get("who"), Who
+            ):
+                self.last_actions[actor.identity] = event
+
     def add(self, entry: Entry) -> None:
         """Update the sightings with the log's next entry."""
         self._step += 1
@@ -58,6 +79,8 @@ class Sightings:
             self.last_seen[who.identity] = who
         for event in entry.events:
             self._record_event(event, entry)
+        if entry.round:
+            self._record_action(entry)
         for who in entry.sight.shown:
             self._record_appearance(who, self._step)
             self.last_seen[who.identity] = who

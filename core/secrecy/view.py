@@ -38,13 +38,15 @@ class CharacterPools(NamedTuple):
     """The usual pools of one player character, and the modifiers on them.
 
     `modifier` is the total that applies to every test, of which `wounds` is the wound modifier.
-    `outside` has the modifiers from foes' spells and from secret sources.
+    `outside` has the modifiers from foes' spells and from secret sources. `astral` is the pool of
+    astral combat, for those who can come to it.
     """
 
     pools: dict[Purpose, KnownPool]
     modifier: int
     outside: list[Part]
     wounds: int
+    astral: KnownPool | None = None
 
 
 class FoeSpell(NamedTuple):
@@ -54,10 +56,19 @@ class FoeSpell(NamedTuple):
     target: str
 
 
+class LastAction(NamedTuple):
+    """The kind of action that a player's character took last, with the targets still in sight."""
+
+    kind: Literal["attack", "suppress", "astral", "cybercombat", "cast", "hack"]
+    targets: tuple[str, ...]
+    machine: str | None = None  # that they fired
+
+
 class PlayersView(NamedTuple):
     """Everything that the players know of a fight.
 
     `known` is the encounter with their own side in full, and a blank sheet for others in sight.
+    Their spirits on call are in it, though not in the `order`.
     `log` has the entries that they may see, and `rounds` is the length of the last fight.
     """
 
@@ -71,6 +82,7 @@ class PlayersView(NamedTuple):
     foe_spells: Mapping[str, FoeSpell] = {}
     log: tuple[Entry, ...] = ()
     rounds: int = 0
+    last_actions: Mapping[str, LastAction] = {}
 
     def who(self, handle: str) -> Who:
         """Return the person or the icon that has this handle."""

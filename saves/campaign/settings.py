@@ -12,6 +12,7 @@ from saves.files import disk
 from saves.files.disk import FileProblem
 
 LONGEST_ADDRESS = 200
+MOST_TURN_SECONDS = 3600
 _WEB_ADDRESS = r"\Ahttps?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/[\w.~-]+)*/?\Z"
 WebAddress = Annotated[str, msgspec.Meta(pattern="(?a)" + _WEB_ADDRESS, max_length=LONGEST_ADDRESS)]
 
@@ -22,6 +23,7 @@ class Settings(Value, frozen=True):
     `keys` maps an action's id to its key. If `mouse` is unset, it is on except over SSH.
 
     `phones_url` is the address at which the phones reach the table, if not the one it listens on.
+    `turn_seconds` is the time that a player has for a turn; with 0, turns are not timed.
     """
 
     lang: Literal["en", "fr"] | None = None
@@ -30,6 +32,7 @@ class Settings(Value, frozen=True):
     theme: str | None = None
     mouse: bool | None = None
     phones_url: WebAddress | None = None
+    turn_seconds: Annotated[int, msgspec.Meta(ge=0, le=MOST_TURN_SECONDS)] = 0
 
 
 def path() -> Path:
@@ -46,7 +49,7 @@ def load() -> Settings:
         raise FileProblem("bad_settings", path(), str(error)) from None
 
 
-def save_settings(**choices: str | bool | None) -> None:
+def save_settings(**choices: str | int | None) -> None:
     """Write some settings, keeping the GM's others and their comments. None removes one."""
     import tomlkit  # slow to import, and only this needs it
 

@@ -7,7 +7,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from msgspec import Meta, field, json
 
@@ -19,6 +19,7 @@ from saves.files.disk import FileProblem
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+_T = TypeVar("_T")
 SECRET_BYTES = 16
 Secret = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{22}\Z")]
 Port = Annotated[int, Meta(ge=0, le=65535)]
@@ -40,7 +41,8 @@ class TableFile(Value, frozen=True):
     """The saved state of the phone table.
 
     `secret` is part of the table's link. `salt` is used to derive the handles that replace ids, and
-    never leaves the server.
+    never leaves the server. It stays `open` through a restart, until the GM closes it. Two seats
+    with one secret are on one phone.
     """
 
     host: str
@@ -48,37 +50,52 @@ class TableFile(Value, frozen=True):
     secret: Secret = field(default_factory=new_secret)
     salt: Secret = field(default_factory=new_secret)
     seats: tuple[Seat, ...] = ()
+    open: bool = False
 
 
 def path() -> Path:
     return folder.home() / "phones.json"
 
 
-def load() -> TableFile | None:
-    """Read the table's file, or return None if the table was never opened."""
-    if not os.path.lexists(path()):
+def waiting_path() -> Path:
+    """Return where the proposals and answers that wait for the GM are kept."""
+    return folder.home() / "phones-waiting.json"
+
+
+def load_private(file: Path, shape: type[_T]) -> _T | None:
+    """Read one of the table's files, or return None if it is not there."""
+    if not os.path.lexists(file):
         return None
     try:
-        return disk.decode(disk.utf8_of(disk.read(path()), path()), TableFile, path())
+        return disk.decode(disk.utf8_of(disk.read(file), file), shape, file)
     except FileProblem as fault:
         if fault.kind in disk.DAMAGED_FILE_KINDS:
-            raise FileProblem("bad_table", path()) from None
+            raise FileProblem("bad_table" if file == path() else "bad_waiting", file) from None
         raise
 
 
-def save(table: TableFile) -> None:
-    """Replace the table's file atomically with one that only its owner can ever read."""
-    with disk.writing(path()):
+def save_private(file: Path, value: object) -> None:
+    """Replace one of the table's files atomically with one that only its owner can ever read."""
+    with disk.writing(file):
         folder.home().mkdir(parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(prefix=".phones.", dir=folder.home())
         try:
             with os.fdopen(descriptor, "wb") as stream:
-                stream.write(json.encode(table))
+                stream.write(json.encode(value, enc_hook=str))  # French names are a kind of `str`
                 stream.flush()
                 os.fsync(descriptor)
-            Path(draft).replace(path())
+            Path(draft).replace(file)
         finally:
             Path(draft).unlink(missing_ok=True)
+
+
+def load() -> TableFile | None:
+    """Read the table's file, or return None if the table was never opened."""
+    return load_private(path(), TableFile)
+
+
+def save(table: TableFile) -> None:
+    save_private(path(), table)
 
 
 def _owner_note_path() -> Path:

@@ -47,6 +47,7 @@ ProblemKind = Literal[
     "changed",
     "bad_settings",
     "bad_table",
+    "bad_waiting",
     "table_taken",
     "no_copy",
     "no_input",

@@ -9,15 +9,28 @@ from typing import Literal, NamedTuple
 
 from core.commands.fight.skill_tests import SkillTest
 from core.dice.rolls import Choice
+from core.model.encounter import Encounter
+from core.offers.actors import named_actor
 from core.play.command import Command
 from core.play.outcomes import Spend
 from saves.timeline.history import History
 from saves.timeline.log_lines import command_of, read_entry
 
 _MAX_APPLIED_KEPT = 100
-_ACTOR_FIELDS = "attacker", "caster", "medic", "who"
 
-Occasion = tuple[object, ...]
+Occasion = tuple[str | None, ...]
+
+
+class Moment(NamedTuple):
+    """How far a fight had come."""
+
+    step: int = 0
+    round: int = 0
+    turn: str | None = None
+
+    @classmethod
+    def of(cls, state: Encounter) -> "Moment":
+        return cls(state.step, state.round, state.turn)
 
 
 class PhoneInput(NamedTuple):
@@ -35,6 +48,7 @@ class Answer(NamedTuple):
 
     With `choice.throw`, the phone has seen the tracker's dice. An answer is `held` while its
     player decides on Edge, and `final` once only the GM can change it. `spend` is its split.
+    With `volunteered`, the roll is a counterspell that the phone has added to the action.
     """
 
     pool: int
@@ -44,6 +58,14 @@ class Answer(NamedTuple):
     held: bool = False
     final: bool = False
     spend: Spend | None = None
+    volunteered: bool = False
+
+
+class SavedAnswers(NamedTuple):
+    """The answers that wait, and how often each roll of each coming step was thrown."""
+
+    waiting: tuple[tuple[Occasion, dict[str, Answer]], ...] = ()
+    throws: tuple[tuple[int, str, int], ...] = ()
 
 
 class _AppliedAnswer(NamedTuple):
@@ -61,9 +83,8 @@ def occasion_of(command: Command) -> Occasion:
     A skill test goes by what is rolled instead. Another target or weapon keeps the same key.
     """
     if isinstance(command, SkillTest):
-        return SkillTest, command.attribute, command.skill, command.second
-    actor = next((getattr(command, name) for name in _ACTOR_FIELDS if hasattr(command, name)), None)
-    return type(command), actor
+        return command.do, command.attribute, command.skill, command.second
+    return command.do, named_actor(command)
 
 
 class Answers:
@@ -111,15 +132,17 @@ class Answers:
         """
         for occasion, answers in self._waiting.items():
             typed = [key for key, one in answers.items() if not (one.choice.throw or one.final)]
-            for key in typed if occasion != but else ():
-                del answers[key]
+            for key in list(answers) if occasion != but else ():
+                answers[key] = answers[key]._replace(volunteered=False)
+                if key in typed:
+                    del answers[key]
 
-    def follow(self, before: History, after: History, drafted: Occasion | None = None) -> None:
-        """Update the stored answers after a step or an undo.
+    def follow(self, was: Moment, after: History, drafted: Occasion | None = None) -> None:
+        """Update the stored answers after the steps or undos that led from `was` to `after`.
 
         `drafted` is the occasion of the open dice step, whose answers survive a change of turn.
         """
-        was, now = before.state, after.state
+        now = after.state
         if any(self._waiting.values()):
             self._set_aside_applied(was.step, after)
             if was.round and not now.round:
@@ -129,3 +152,15 @@ class Answers:
         while self._applied and self._applied[-1].serial >= now.step:  # its step is undone
             undone = self._applied.pop()
             self._waiting[undone.occasion][undone.key] = undone.answer
+
+    def saved(self, step: int) -> SavedAnswers:
+        """Return what must outlive a restart, for a fight that has come to this step."""
+        waiting = tuple((occasion, dict(one)) for occasion, one in self._waiting.items() if one)
+        throws = tuple((at, key, count) for (at, key), count in self._throws.items() if at >= step)
+        return SavedAnswers(waiting, throws)
+
+    def restore(self, saved: SavedAnswers) -> None:
+        """Take back saved answers. Any that was given since is kept."""
+        for occasion, answers in saved.waiting:
+            self._waiting[occasion] = answers | self._waiting[occasion]
+        self._throws |= Counter({(step, key): count for step, key, count in saved.throws})

@@ -6,17 +6,16 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from core.commands.magic.casting import Sorcery
-from core.dice.rolls import Choice, EdgeUse, Roll, count_hits
-from core.mechanics.magic.defense import defense_dice
-from core.model.combatant import Combatant
+from core.dice.rolls import Choice, EdgeUse, Roll, count_hits, roll_key
+from core.mechanics.magic.dispelling import Counter
 from core.model.facts import Term
 from core.model.limits import MOST_COUNT
+from core.offers.magic import can_counter
 from core.play.command import Command, Rolled
 from core.play.outcomes import Budget, Outcome, Refusal, Spend
 from core.play.splits import play_shrinking_splits, spend_for, with_spends
 from saves.timeline.history import History, Step
 from sr54.fight.answers import Answer, Answers, Occasion, PhoneInput, occasion_of
-from sr54.words.i18n import _
 
 
 def _outcome_or_refusal(step: Step | Refusal) -> Outcome | Refusal:
@@ -97,9 +96,36 @@ class DiceDraft:
         self._resolved_on = self._drafted = None
 
     def command(self) -> Rolled:
-        """Return the form's command, without the draft's choices. It is cached until `changed`."""
-        self._drafted = self._drafted or self._form()
+        """Return the form's command, with the phones' counterspells but no choice about its dice.
+
+        It is cached until `changed`.
+        """
+        self._drafted = self._drafted or self._with_phones_counters(self._form())
         return self._drafted
+
+    def _with_phones_counters(self, command: Rolled) -> Rolled:
+        """Return a casting with the counterspells that phones have added. Leave others as is."""
+        if not isinstance(command, Sorcery):
+            return command
+        answers, listed = self._answers.to(command), {one.caster for one in command.counters}
+        added = tuple(
+            Counter(c.id)
+            for c in (self.fight.history.state.everyone() if answers else ())
+            if (answer := answers.get(roll_key("counter", c.id))) and answer.volunteered
+            if c.id not in listed and can_counter(c, command.caster)
+        )
+        return replace(command, counters=command.counters + added) if added else command
+
+    def is_volunteer(self, id: str) -> bool:
+        """Return whether someone's phone has added their counterspell to this casting."""
+        answer = self._answers.to(self.command()).get(roll_key("counter", id))
+        return bool(answer and answer.volunteered)
+
+    def set_volunteer(self, id: str, *, counters: bool) -> None:
+        """Add or take away the counterspell of someone's phone. Any dice that it has seen stay."""
+        answers, key = self._answers.to(self.command()), roll_key("counter", id)
+        answers[key] = answers.get(key, Answer(0))._replace(volunteered=counters)
+        self.changed()
 
     def _preview(self, spends: dict[str, Spend]) -> Step | Refusal:
         """Preview the command with every choice and these splits, shrunk to fit the net hits."""
@@ -245,7 +271,8 @@ class DiceDraft:
                 del self.spends[roll.key]
             erased = replace(answer.choice, hits=None, throw="", take=0)
             given = (*answer.given, PhoneInput("erased")) if answer.given else ()
-            self.store_answer(roll, Answer(answer.pool, erased, given, answer.edge_is_the_gms))
+            asked_again = answer._replace(choice=erased, given=given, held=False, final=False)
+            self.store_answer(roll, asked_again._replace(spend=None))
 
     def let_tracker_roll(self, roll: Roll) -> None:
         """Have the tracker roll the dice that are missing. Hits kept before Edge stay."""
@@ -286,9 +313,19 @@ class DiceDraft:
                 self.choose(roll, modifier=self.choice(roll).modifier + lacking)
 
     def is_players_roll(self, roll: Roll) -> bool:
-        """Return whether a player makes this roll: the sheet says so, or a phone has the seat."""
+        """Return whether a player makes this roll: the sheet says so, or a phone has the seat.
+
+        A spirit's resistance to conjuring is the GM's roll, even if it serves a player.
+        """
         c = self.fight.history.state.combatants.get(roll.who.id)
-        return bool(c and (c.sheet.player or c.id in self._seated()))
+        is_seated = roll.who.id in self._seated() and roll.purpose != "spirit"
+        return bool(c and (c.sheet.player or is_seated))
+
+    def is_taken_over(self, roll: Roll) -> bool:
+        """Return whether the GM has typed a player's hits, or had the tracker roll for them."""
+        is_open = self.awaits(roll) or self.is_answered(roll)
+        is_decided = roll.key in self.rolled or roll.source in ("typed", "bought", "outright")
+        return is_decided and not is_open and self.is_players_roll(roll)
 
     def can_reroll_a_miss(self, roll: Roll) -> bool:
         """Return whether Edge could reroll a die. An awaited roll's dice are not looked at."""
@@ -315,31 +352,3 @@ class DiceDraft:
     def awaited(self) -> list[Roll]:
         """Return the rolls whose hits a player or the GM must still enter."""
         return [roll for roll in self.result.rolls if self.awaits(roll)]
-
-    def missing_defenses(self) -> list[tuple[Roll, str]]:
-        """Return each roll in which a protected target gets no spell defense dice, and why.
-
-        The sentence has `{who}` left in it, since it often holds for several targets.
-        """
-        if not isinstance(self.command(), Sorcery):
-            return []
-        protectors = [c for c in self.fight.history.state.combatants.values() if c.defense]
-        against = (roll for roll in self.result.rolls if roll.purpose in ("resist", "dodge"))
-        return [(roll, why) for roll in against if (why := self._why_no_defense(roll, protectors))]
-
-    def _why_no_defense(self, roll: Roll, protectors: list[Combatant]) -> str:
-        """Return why this roll has no spell defense dice, or "" if nothing needs explaining."""
-        encounter, id = self.fight.history.state, roll.who.id
-        shares = [(c, c.defense[id]) for c in protectors if id in c.defense]
-        if roll.purpose == "dodge" and not encounter.house.defense_joins_dodge:
-            target = encounter.combatants[id]
-            ready = defense_dice(encounter, target) if shares else target.sheet.adept_defense
-            return _("No defense dice for {who}: an Indirect spell is dodged.") if ready else ""
-        drawn = any(part.source.id == "defense" for part in roll.pool.base)
-        if drawn or not shares or roll.source == "helpless":
-            return ""
-        if all(id in protector.out_of_sight for protector, _share in shares):
-            return _("No defense dice for {who}: out of the protector's sight.")
-        if any(share.left for _protector, share in shares):
-            return _("No defense dice for {who}: held back.")
-        return _("No defense dice for {who}: used up until the protector's turn.")

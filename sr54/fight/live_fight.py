@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 from msgspec import to_builtins
 
@@ -18,7 +18,6 @@ from saves.campaign.party_keeper import PartyKeeper
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History, Redo, Step, Undo
-from sr54.fight.visit import Visit
 from sr54.words import sentences
 
 
@@ -42,6 +41,14 @@ class Preview(Step):
 def _as_preview(base: History, step: Step | Refusal, command: Command) -> Preview | Refusal:
     """Return a step as a `Preview` on `base`, or a refusal unchanged."""
     return step if isinstance(step, Refusal) else Preview.on(base, step, command)
+
+
+class OtherMoment(Protocol):
+    """A moment other than the saved one: the past, or the middle of a proposed turn."""
+
+    @property
+    def history(self) -> History: ...
+    def preview(self, command: Command, lore: Lore) -> Step | Refusal: ...
 
 
 class HistoryChange(NamedTuple):
@@ -86,15 +93,15 @@ class LiveFight:
     def history(self) -> History:
         return self.file.history
 
-    def preview(self, command: Command, visit: Visit | None = None) -> Preview | Refusal:
-        """Return what a command would do, now or on a visit to the past. Nothing is saved."""
+    def preview(self, command: Command, elsewhere: OtherMoment | None = None) -> Preview | Refusal:
+        """Return what a command would do, now or at another moment. Nothing is saved."""
         require_command(command)
-        base, lore = visit.history if visit else self.history, self._lore()
+        base, lore = elsewhere.history if elsewhere else self.history, self._lore()
         last, asked = self._last, to_builtins(command)
         # A form, its Enter key and its dice step all preview the same command.
         if last and last.base is base and last.lore is lore and last.command == asked:
             return last.result
-        step = visit.preview(command, lore) if visit else base.play(command, lore)
+        step = elsewhere.preview(command, lore) if elsewhere else base.play(command, lore)
         self._last = _CachedPreview(base, lore, asked, _as_preview(base, step, command))
         return self._last.result
 

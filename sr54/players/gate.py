@@ -30,7 +30,7 @@ from core.secrecy.masks import Masks
 from core.secrecy.players_log import players_entry
 from core.secrecy.reasons import PoolExplainer
 from core.secrecy.sightings import Sightings
-from core.secrecy.view import PlayersView, Stage
+from core.secrecy.view import KnownPool, PlayersView, Stage
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import entries, stage
@@ -145,13 +145,16 @@ class Gate:
         """Return whether the players see this combatant or icon. None is a plain object."""
         return id is None or id in self._masks.handles
 
-    def reasons(self, roll: Roll, command: Command) -> list[Part]:
-        """Return the parts of the pool of one of a command's rolls, as its player may see them."""
-        roller = self._state.combatants[roll.who.id]
+    def reasons(self, roll: Roll, command: Command, played_on: Encounter) -> list[Part]:
+        """Return the parts of the pool of one of a command's rolls, as its player may see them.
+
+        `played_on` is the fight after any free parts that come before the command.
+        """
+        roller = played_on.combatants[roll.who.id]
         # A hidden person may stand in the blast of a spell whose caster knows nothing of them.
         targets = command.targets if isinstance(command, Sorcery) else ()
         in_sight = all(self.is_in_sight(target.id) for target in targets)
-        explainer = PoolExplainer(self._state, roller, self._masks)
+        explainer = PoolExplainer(played_on, roller, self._masks)
         return explainer.of(roll.pool, targets_in_sight=in_sight)
 
     def known_budget(self, budget: Budget) -> Budget:
@@ -161,11 +164,28 @@ class Gate:
         nets = tuple((id, net) for id, net in budget.nets if self.is_in_sight(id))
         return replace(budget, net=max((net for _id, net in nets), default=0), nets=nets)
 
+    # What a phone may be told of its own moves
+
+    def true_pool(self, guess: Roll) -> KnownPool:
+        """Return the true pool of a player's roll that was tried on `view.known`."""
+        known, handle = self.view.known, guess.who.id
+        explainer = PoolExplainer(
+            self._state, self._state.combatants[self._ids[handle]], self._masks
+        )
+        return explainer.corrected(guess, known, known.combatants[handle])
+
+    def told(self, entry: Entry) -> tuple[Event, ...]:
+        """Return what the players are told of a step of the log."""
+        return players_entry(entry, self._masks).events
+
+    def handle_of(self, id: str) -> str:
+        return self._masks.handles[id]
+
     # From handles back to true ids, for the GM's side only
 
     @cached_property
     def _ids(self) -> dict[str, str]:
-        return {handle: id for id, handle in self._masks.handles.items()}
+        return {handle: id for id, handle in (self._masks.handles | self._masks.on_call).items()}
 
     def id_of(self, handle: str) -> str:
         return self._ids[handle]
@@ -175,7 +195,7 @@ class Gate:
         id = self._ids[handle]
         return who_of(self._state, self._state.icons.get(id) or self._state.combatants[id])
 
-    def _spell_to_dispel(self, handle: str) -> str:
+    def _running_spell(self, handle: str) -> str:
         """Return the id of a running spell, given its handle or its caster's, or "" if none."""
         state, masks = self._state, self._masks
         for casting in state.sustained() + state.rituals():
@@ -197,8 +217,9 @@ class Gate:
     def true_command(self, proposed: Command) -> Command:
         """Turn a command that was made on the players' view into one for the true fight."""
         command: Command = _handles_to_ids(proposed, self._ids)
-        if isinstance(proposed, Dispel) and isinstance(command, Dispel):
-            return replace(command, spell=self._spell_to_dispel(proposed.spell))
+        spell = getattr(proposed, "spell", "")
+        if isinstance(proposed, Dispel) or spell in self.view.known.spells:
+            command = replace(command, spell=self._running_spell(spell) or spell)
         return self._complete_hack(command) if isinstance(command, Hack) else command
 
 

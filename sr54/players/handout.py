@@ -5,10 +5,13 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct, field
 
+from core.dice.rolls import Roll
 from core.model.combatant import Combatant
+from core.model.encounter import Encounter
+from core.model.facts import Event
 from core.model.limits import Hits, Name
 from core.play.outcomes import Spend
-from core.secrecy.view import PlayersView
+from core.secrecy.view import KnownPool, PlayersView
 from saves.campaign.table_file import Seat
 
 RESULTS_SHOWN = 4
@@ -24,7 +27,7 @@ class RollQuestion(PagePart, frozen=True):
     Once answered it has `hits`, and `dice` if the tracker rolled. `kept` is the hits rolled at the
     table before Edge was spent, and `edge_uses` the uses of Edge that can be chosen or taken back.
     A roll that `spends` has net hits to split, which are shown once its answer is `final`. Until
-    then the player can keep it `held`.
+    then the player can keep it `held`. An `optional` roll is a counterspell that can be given up.
     """
 
     id: str
@@ -46,6 +49,25 @@ class RollQuestion(PagePart, frozen=True):
     spends: bool = False
     held: bool = False
     final: bool = False
+    optional: bool = False
+    who: str = ""
+
+
+class CounterOffer(PagePart, frozen=True):
+    """An offer to counter the spell that is being cast. The GM does not wait for an answer."""
+
+    id: str
+    pool: int
+    about: str
+    why: str
+    note: str
+
+
+class Countdown(PagePart, frozen=True):
+    """A player's turn of so many `seconds`, which `ends` so many milliseconds after 1970."""
+
+    seconds: int
+    ends: int
 
 
 class SplitOption(PagePart, frozen=True):
@@ -57,6 +79,7 @@ class SplitOption(PagePart, frozen=True):
     cost: str
     grave: bool = False
     chosen: bool = False
+    warnings: tuple[str, ...] = ()
 
 
 class SplitQuestion(PagePart, frozen=True):
@@ -72,7 +95,8 @@ class SplitQuestion(PagePart, frozen=True):
 class PhoneReply(Struct, frozen=True, forbid_unknown_fields=True):
     """A phone's answer: `hits` or `roll`, either with `edge`; `edge` or `final`; or a `spend`.
 
-    With `final` false, net hits are not shown yet, so Edge can still be spent.
+    With `final` false, net hits are not shown yet, so Edge can still be spent. `counter` takes up
+    an offer to counter a spell, or gives it up.
     """
 
     id: Name
@@ -81,6 +105,7 @@ class PhoneReply(Struct, frozen=True, forbid_unknown_fields=True):
     edge: Literal["dice", "reroll", "none"] | None = None
     final: bool | None = None
     spend: Spend | None = None
+    counter: bool | None = None
 
 
 class SeatedCharacter(NamedTuple):
@@ -89,12 +114,25 @@ class SeatedCharacter(NamedTuple):
     view: PlayersView
     own: Combatant
 
+    @property
+    def known(self) -> Encounter:
+        """The fight as this player knows it."""
+        return self.view.known
+
+
+class StepMark(Struct, frozen=True, array_like=True):
+    """Names a step of the log by its serial and its command. It never goes to a phone."""
+
+    serial: int
+    do: str
+
 
 class Handout(NamedTuple):
     """A snapshot of the fight that the phones show, with each seat's character.
 
     With `paused`, the GM has left this fight. `fight` changes when another fight comes on show.
-    `went_back` says that a step was just undone.
+    `went_back` says that a step was just undone. A character's spirit has a seat of its own, with
+    the secret of its master's.
     """
 
     view: PlayersView = PlayersView()
@@ -105,10 +143,12 @@ class Handout(NamedTuple):
 
 
 class OpenQuestions(NamedTuple):
-    """The rolls and the splits that one seat is being asked for."""
+    """What the GM's dice step has for one seat. `notices` tell of rolls that the GM took over."""
 
     asked: tuple[RollQuestion, ...] = ()
     splits: tuple[SplitQuestion, ...] = ()
+    counters: tuple[CounterOffer, ...] = ()
+    notices: tuple[str, ...] = ()
 
 
 class Feed(Protocol):
@@ -122,6 +162,15 @@ class Feed(Protocol):
 
     def answer(self, seat: Seat, reply: PhoneReply) -> None:
         """Put an answer in the GM's dice step, or raise `Rejected` with nothing changed."""
+
+    def true_pool(self, seat: Seat, guess: Roll) -> KnownPool:
+        """Return the true pool of a seat's roll that was tried on the fight as they know it."""
+
+    def told(self, seat: Seat, step: StepMark) -> tuple[Event, ...] | None:
+        """Return what a seat is told of a step, or None if that step was undone or struck."""
+
+    def countdown(self, seat: Seat | None) -> Countdown | None:
+        """Return the timer of the turn that a reader sees, if that turn is timed."""
 
 
 class Rejected(Exception):

@@ -24,6 +24,14 @@ def accept_split_reply(draft: DiceDraft, budget: Budget, reply: PhoneReply) -> N
     draft.store_phones_split(budget, reply.spend)
 
 
+def accept_counter_reply(draft: DiceDraft, mage: str, reply: PhoneReply) -> None:
+    """Add a mage's counterspell to the draft or take it away, or raise `Rejected`."""
+    if reply.counter is None or reply != PhoneReply(reply.id, counter=reply.counter):
+        raise Rejected(_("This offer takes “counter”, and nothing else."))
+    draft.news += draft.is_volunteer(mage) != reply.counter
+    draft.set_volunteer(mage, counters=reply.counter)
+
+
 def _answer_so_far(draft: DiceDraft, roll: Roll) -> Answer:
     """Return the phone's answer for a roll, or a new one with any Edge that the GM chose."""
     if answer := draft.answer(roll):
@@ -94,7 +102,7 @@ def accept_roll_reply(draft: DiceDraft, roll: Roll, asked: RollQuestion, reply: 
     """Put a phone's hits, request to roll or use of Edge in the draft, or raise `Rejected`."""
     ways = (reply.hits is not None) + reply.roll
     confirms = reply.final is not None and asked.hits is not None
-    if reply.spend or ways > 1 or not (ways or reply.edge or confirms):
+    if reply.spend or reply.counter is not None or ways > 1 or not (ways or reply.edge or confirms):
         raise Rejected(_("Give either “hits” or “roll”."))
     before = _answer_so_far(draft, roll)
     answer = _apply_edge(before, asked, reply)

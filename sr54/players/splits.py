@@ -11,7 +11,8 @@ from sr54.players.gate import Gate
 from sr54.players.handout import SplitOption, SplitQuestion
 from sr54.words import sentences
 from sr54.words.i18n import _, ngettext
-from sr54.words.terms import signed, word
+from sr54.words.lines import clean
+from sr54.words.terms import name, signed, word
 
 
 def _needs_a_hit_kept(result: Outcome, roll: Roll, gate: Gate) -> bool:
@@ -54,6 +55,27 @@ def _drain_cost(before: Encounter, budget: Budget, spend: Spend) -> tuple[str, b
     return f"{cost}, {word('part', 'wounds')}\u00a0{signed(wounds)}" if wounds else cost, False
 
 
+def _missed_targets(result: Outcome, gate: Gate, budget: Budget, spend: Spend) -> list[str]:
+    """Return a warning that names the targets whom a split lets slip, unless it loses them all."""
+    cast = next((said for said in result.events if said.kind in ("casts_at", "performs")), None)
+    spell = cast.facts.get("spell") if cast else None
+    needs_one = isinstance(spell, Term) and result.encounter.spell(spell.id).needs_successes
+    resisting = {roll.who.id for roll in result.rolls if roll.purpose in ("resist", "dodge")}
+    missed = [id for id, net in budget.nets if net - spend.total < (needs_one and id in resisting)]
+    if not missed or len(missed) == len(budget.nets):
+        return []
+    seen = (gate.view.who(gate.handle_of(id)) for id in missed if id)
+    names = ", ".join(map(name, seen)) or word("target", "object")
+    return [clean(_("misses {who}").format(who=names))]
+
+
+def _broken_defense(before: Encounter, budget: Budget, spend: Spend) -> list[str]:
+    """Return a warning if the Drain left after a split would break the caster's magical defense."""
+    c = before.combatants[budget.roller]
+    breaks = c.defense and budget.dv - spend.drain > c.sheet.charisma
+    return [_("breaks your magical defense")] if breaks else []
+
+
 def build_split_question(draft: DiceDraft, gate: Gate, id: str, budget: Budget) -> SplitQuestion:
     """Build the question on how to spend one roll's net hits. The draft must not be refused."""
     before, result, now = draft.fight.history.state, draft.result, draft.spend(budget)
@@ -62,12 +84,19 @@ def build_split_question(draft: DiceDraft, gate: Gate, id: str, budget: Budget) 
 
     def way(spend: Spend, cost: str, grave: bool = False) -> SplitOption:
         effect = _effect_text(result, roll, gate, budget.net - spend.total)
-        return SplitOption(spend.drain, spend.time, effect, cost, grave, chosen=spend == now)
+        warnings = (
+            *_missed_targets(result, gate, budget, spend),
+            *_broken_defense(before, budget, spend),
+        )
+        return SplitOption(spend.drain, spend.time, effect, cost, grave, spend == now, warnings)
 
     on_drain, on_time = [], []
     for drain in range(min(budget.dv, budget.net) + 1):
         spend = budget.clamped(Spend(drain, now.time))
-        on_drain.append(way(spend, *_drain_cost(before, budget, spend)))
+        cost, grave = _drain_cost(before, budget, spend)
+        if spend.time != now.time:
+            cost += f", {sentences.work_length_text(budget.time - spend.time, budget.unit)}"
+        on_drain.append(way(spend, cost, grave))
     for time in range(min(budget.time - 1, budget.net) + 1) if budget.time > 1 else ():
         spend = Spend(min(now.drain, budget.net - time), time)
         drain_cost, grave = _drain_cost(before, budget, spend)

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.mechanics.matrix.connection import noise_modifier
 from core.model.armory import ARMORY, Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.matrix import Blueprint, Icon
 from core.model.nodes import Node, all_nodes, find_node, icon_who, uses_a_deck, walk_node_tree
 from core.model.visibility import ids_out_of_sight
+from core.offers.matrix import DISTANCES
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
-from sr54.words.terms import name, term, word
+from sr54.words.terms import name, signed, term, word
 
 
 class Branch(NamedTuple):
@@ -44,6 +46,18 @@ def whereabouts(encounter: Encounter, c: Combatant) -> str:
         return _("in {place}").format(place=node_name(encounter, c.machine))
     places = {"vr": _("VR"), "perceiving": _("perceives"), "projecting": _("projects")}
     return places[c.place.plane] if c.place else ""
+
+
+def distance_label(meters: int) -> str:
+    """Describe one of the distances that a Matrix action offers, with its noise."""
+    labels = (
+        _("20 m, or one node"),
+        _("100 m, or the next node"),
+        _("1 km, or one network"),
+        _("10 km, or the next network"),
+        _("further, or another grid"),
+    )
+    return f"{labels[DISTANCES.index(meters)]} ({signed(noise_modifier(meters))})"
 
 
 def structure_text(machine: Icon) -> str:

@@ -97,7 +97,7 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "named_twice": "“{id}” is named twice.",
     "id_mismatch": "The entry “{key}” has the id “{id}”.",
     "no_name": "A name is needed.",
-    "no_target": "Pick at least one.",
+    "no_target": "Pick a target.",
     "too_many_combatants": "An encounter holds at most {most} combatants.",
     "too_many_dice": "{who} would roll {dice} dice; the most is {most}.",
     "too_many_targets": ("most", "{what} takes at most {most} target.",
@@ -230,6 +230,7 @@ PROBLEMS: dict[ProblemKind, str] = {
     "locked": "Not saved: another program keeps {path} locked.",
     "changed": "The save was changed from outside, and is reloaded. Your last key did nothing.",
     "bad_settings": "{path}: a setting is wrong ({detail}).",
+    "bad_waiting": "{path}: this file is damaged, so the players must propose and answer again.",
     "bad_table": "{path}: this file is damaged. Delete it, and the phones get new links.",
     "table_taken": "The table is open in another tracker ({detail}). Close it there, or quit that "
                    "tracker.",

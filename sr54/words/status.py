@@ -244,6 +244,17 @@ def weapon_stats_text(c: Combatant, arm: Weapon) -> str:
     return ", ".join(parts)
 
 
+def maneuver_text(c: Combatant, maneuver: str) -> str:
+    """Describe what an action point does for someone, if spent on this maneuver."""
+    effects = {
+        "quick": _("anything but an attack"),
+        "anticipation": _("−{n} to ranged attacks on them"),
+        "harassment": _("−{n} to one target's actions"),
+        "zen": _("+{n} to their combat tests"),
+    }
+    return effects[maneuver].format(n=2 * c.passes)
+
+
 def sheet_summary(known: Sheet) -> str:
     """Describe a sheet's attributes, ratings and weapons in one line, for a picker."""
     parts = [f"{known.agility}/{known.reaction}/{known.intelligence}/{known.charisma}"]

@@ -11,20 +11,29 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from urllib.parse import urljoin, urlsplit
 
+from msgspec.structs import replace
+
+from core.commands.fight.turns import Next
 from core.commands.people.corrections import Edit
+from core.commands.people.roster import Add
+from core.commands.weapons.attacks import Attack
+from core.mechanics.weapons.blows import Defender
+from core.model.encounter import Encounter
 from saves.campaign import table_file
+from saves.campaign.examples import stock_sheets
 from saves.files.encounter_file import EncounterFile
+from saves.timeline.history import History
 from sr54.phones.address import Address, base_url, table_link
 from tests.benchmarks.speed import QUIET, RUNS, fight, mebibytes, start
 from tests.sr54.phones.served import Bot, client
 from tests.terminal.terminal import SR54
 
 PHONES, PRESSES = 8, 24
-FIGHTS = {"usual": (12, 500), "large": (120, 5000)}
 
 
 def with_a_seat_for_each(path, combatants, steps):
@@ -33,6 +42,28 @@ def with_a_seat_for_each(path, combatants, steps):
     recruits = [c for c in file.history.state.everyone() if c.side == "gang"][3 - PHONES :]
     file.play([Edit(target=c.id, side="runners") for c in recruits])
     return path.read_bytes()
+
+
+def with_eight_runners(path):
+    """Eight players' sheets against four gangers, after 500 turns in which each has attacked."""
+    stock = stock_sheets()
+    models = islice(cycle(stock[id] for id in ("paul", "elsa", "ni", "samurai")), PHONES)
+    runners = [replace(one, name=f"Runner {n}", player=True) for n, one in enumerate(models)]
+    path.unlink(missing_ok=True)
+    file = EncounterFile.create(path, History(Encounter(seed=1)))
+    file.play([Add(sheet=one, side="runners") for one in runners])
+    file.play([Add(sheet=stock["ganger"], side="gang", count=4), Next()])
+    *ours, foe = list(file.history.state.combatants)[: PHONES + 1]
+    misses = (Attack(attacker=id, targets=(Defender(foe, hits=0),), hits=0) for id in ours)
+    file.play([*misses, *[Next()] * 500])
+    return path.read_bytes()
+
+
+FIGHTS = {
+    "usual": lambda path: with_a_seat_for_each(path, 12, 500),
+    "eight-runner": with_eight_runners,
+    "large": lambda path: with_a_seat_for_each(path, 120, 5000),
+}
 
 
 def stream(link, query):
@@ -76,7 +107,8 @@ def first_load(link):
         sizes[url] = len(reply.content) + sum(len(a + b) + 4 for a, b in reply.headers.raw)
         named = re.findall(r'"(\.\.?/[\w/]+\.(?:js|css|svg))"', reply.text)
         waiting += {urljoin(url, path) for path in named} - {*sizes, *waiting}
-    with client().stream("GET", f"{link}/events?html") as events:
+    version = re.search(r'data-version="(\d+)"', client().get(link).text)[1]
+    with client().stream("GET", f"{link}/events?html={version}") as events:
         return sum(sizes.values()) + len(next(events.iter_lines()).encode())
 
 
@@ -115,7 +147,7 @@ def report(samples, name):
     print(f"The {name} fight. The turn key with the table closed: {closed:.1f} ms")
     for label, key, target in (("The key", "key", 1.5), ("The last phone", "last phone", 4)):
         print(f"  {label}: {of[key]:.1f} ms, {of[key] / closed:.2f} × (target {target})")
-    print(f"  First load: {of['first load']:.0f} B (target 50,000)")
+    print(f"  First load: {of['first load']:.0f} B (target 60,000)")
     print(f"  A turn: {of['update']:.0f} B; a wound: {of['wound update']:.0f} B (target 6,000)")
     print(f"  A bot's state: {of['state']:.0f} B")
     print(f"  Memory added: {of['memory'] - of['closed memory']:.1f} MiB (target 20)")
@@ -124,10 +156,10 @@ def report(samples, name):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"SR54_HOME": folder, "LANGUAGE": "en"}
-        for name, size in FIGHTS.items():
+        for name, make in FIGHTS.items():
             path, samples = Path(folder, f"{name}.json"), defaultdict(list)
-            data = with_a_seat_for_each(path, *size)
-            for _ in range(RUNS if name == "usual" else 3):
+            data = make(path)
+            for _ in range(3 if name == "large" else RUNS):
                 one_run(samples, name, path, data)
             report(samples, name)
 

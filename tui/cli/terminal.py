@@ -80,12 +80,15 @@ def run_tracker(file: EncounterFile | None, listener: "socket.socket | None" = N
     """Run the tracker on `file`, or on the list of encounters. `listener` serves the phones."""
     gc.disable()  # importing makes no garbage; the app turns collection back on
     from tui.display.tracker_app import run
+    from tui.forms.campaign import greeting
     from tui.forms.on_demand import opening
     from tui.tracker import Tracker
 
     tracker = Tracker(file, chosen_settings())
     if listener:
         opening.open_table(tracker, listener)
+    else:
+        greeting.offer_to_reopen_the_table(tracker)
     with _reporting_a_bug(lambda: _crash_message(tracker.file)):
         run(tracker)
 

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
         refreshing,
         sheet,
     )
-    from tui.forms.fight import arsenal, attacks, conditions, corrections, wounds
+    from tui.forms.fight import attacks, conditions, corrections, wounds
     from tui.forms.kit import menus
     from tui.forms.magic import casting, counterspells, design, spirits, sustaining
-    from tui.forms.matrix import controls, hacking, icons, planes, shelf
+    from tui.forms.matrix import hacking, icons, planes, shelf
     from tui.forms.past import amending, reopening
-    from tui.forms.phones import opening, proposals
+    from tui.forms.phones import opening, proposals, timer, whole_turn
     from tui.forms.rolls import skill_tests
 else:
     alliances = OnDemand("tui.forms.campaign.alliances")
@@ -31,7 +31,6 @@ else:
     recruiting = OnDemand("tui.forms.campaign.recruiting")
     refreshing = OnDemand("tui.forms.campaign.refreshing")
     sheet = OnDemand("tui.forms.campaign.sheet")
-    arsenal = OnDemand("tui.forms.fight.arsenal")
     attacks = OnDemand("tui.forms.fight.attacks")
     conditions = OnDemand("tui.forms.fight.conditions")
     corrections = OnDemand("tui.forms.fight.corrections")
@@ -42,7 +41,6 @@ else:
     design = OnDemand("tui.forms.magic.design")
     spirits = OnDemand("tui.forms.magic.spirits")
     sustaining = OnDemand("tui.forms.magic.sustaining")
-    controls = OnDemand("tui.forms.matrix.controls")
     hacking = OnDemand("tui.forms.matrix.hacking")
     icons = OnDemand("tui.forms.matrix.icons")
     planes = OnDemand("tui.forms.matrix.planes")
@@ -51,11 +49,13 @@ else:
     reopening = OnDemand("tui.forms.past.reopening")
     opening = OnDemand("tui.forms.phones.opening")
     proposals = OnDemand("tui.forms.phones.proposals")
+    timer = OnDemand("tui.forms.phones.timer")
+    whole_turn = OnDemand("tui.forms.phones.whole_turn")
     skill_tests = OnDemand("tui.forms.rolls.skill_tests")
 
 __all__ = [
-    "alliances", "amending", "arsenal", "attacks", "casting", "conditions", "controls",
+    "alliances", "amending", "attacks", "casting", "conditions",
     "corrections", "counterspells", "design", "encounter", "hacking", "icons", "karma", "looks",
     "menus", "opening", "party", "planes", "proposals", "recruiting", "refreshing", "reopening",
-    "sheet", "shelf", "skill_tests", "spirits", "sustaining", "wounds",
+    "sheet", "shelf", "skill_tests", "spirits", "sustaining", "timer", "whole_turn", "wounds",
 ]  # fmt: skip

@@ -20,7 +20,8 @@ def _seated_names(phones: "Phones", state: Encounter, *, present: bool) -> str:
     A seat whose character is not in this fight is listed only while it is connected.
     """
     seats = phones.table.seats
-    names = {seat: name(state.combatants[id]) for id, seat in phones.feed.seated().items()}
+    seated = ((state.combatants[id], seat) for id, seat in phones.feed.seated().items())
+    names = {seat: name(c) for c, seat in seated if not c.spirit}
     if present:
         names |= {seat: seat.name for seat in seats.file.seats if seat not in names}
     return ", ".join(label for seat, label in names.items() if seats.is_present(seat) == present)

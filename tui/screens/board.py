@@ -53,8 +53,9 @@ class Board(KeyedScreen):
         self._layout: Layout | None = None
         self._scrolls: dict[str, Scroll] = defaultdict(Scroll)
         self._hints: tuple[History, list[Hint]] | None = None
-        self._cached_panes: tuple[object, VerticalStack] | None = None
+        self._cached_panes: tuple[object, Pane, Stack] | None = None
         self._proposals, self._shown_strip = PaintHistory(set()), line()
+        self._shown_timer = line()
         self._cached_earlier_lines: tuple[object, list[Line]] = None, []
 
     @property
@@ -184,6 +185,15 @@ class Board(KeyedScreen):
             else main
         )
 
+    def _timer_line(self) -> Line:
+        """Return what is left of a player's turn, or nothing if it is not timed."""
+        desk, c = self.desk, self.desk.today.state.combatants.get(self.desk.today.state.turn or "")
+        is_timed = desk.timer.seconds and c and (c.sheet.player or c.id in desk.seated())
+        left = desk.timer.seconds_left(c.id) if c and is_timed else None
+        if left is None:
+            return ()
+        return line((f"{left // 60}:{left % 60:02}", STRONG) if left else (_("time is up"), DANGER))
+
     def _header(self, cells: int) -> Pane:
         """Return the top line: turn, light, name, clock and save status.
 
@@ -201,7 +211,7 @@ class Board(KeyedScreen):
         saved = line((_("NOT SAVED"), DANGER) if desk.unsaved else (_("saved"), QUIET))
         turn = panels.turn_line(desk.holder, layout.next, layout.sides) if state.round else ()
         light = line((status.condition_with_modifiers(state.light), CAUTION)) if state.light else ()
-        left = joined((turn, light, line((state.name, TITLE))), "   ")
+        left = joined((turn, self._shown_timer, light, line((state.name, TITLE))), "   ")
         right = joined((panels.clock_line(state, ended=ended), saved))
         if width(left) + width(right) + 3 > cells:
             right = joined((panels.clock_line(state, sun=False, ended=ended), saved))
@@ -241,7 +251,10 @@ class Board(KeyedScreen):
         self._proposals.painted()
 
     def poll(self) -> bool:
-        """Return whether the phones' line has changed, as when a phone drops silently."""
+        """Return whether the timer has moved, or the phones' line has changed by itself."""
+        is_on_show = all(view.modal for view in self.desk.views[1:])
+        if is_on_show and self._timer_line() != self._shown_timer:
+            return True
         in_view = self.desk.phones and self.desk.views[-1] is self
         return bool(in_view) and self._phones_line(self._size[0] - 2) != self._shown_strip
 
@@ -373,8 +386,11 @@ class Board(KeyedScreen):
         self._size = cells, rows
         # Typing in a form changes none of this.
         key = self.layout, selected and selected.id, desk.ticked, desk.unsaved, self.covered
+        shown_timer, self._shown_timer = self._shown_timer, self._timer_line()
         if self._cached_panes is None or self._cached_panes[0] != (key, language()):
             body = self._fight(selected) if selected else self._welcome(rows - 1)
-            self._cached_panes = (key, language()), VerticalStack([self._header(cells), body])
-        header, body = self._cached_panes[1].parts
+            self._cached_panes = (key, language()), self._header(cells), body
+        elif shown_timer != self._shown_timer:
+            self._cached_panes = (key, language()), self._header(cells), self._cached_panes[2]
+        _key, header, body = self._cached_panes
         return VerticalStack([header, *strip, body])

@@ -43,6 +43,7 @@ from tui.kit.panes import LazyLines, Pane, Scroll, Stack, VerticalStack
 from tui.kit.text import clickable, fit, tinted
 from tui.kit.view import Hint, index_after_key, key_name
 from tui.screens.keyed import KeyedScreen
+from tui.screens.on_demand import phones
 
 
 class EncounterList(KeyedScreen):
@@ -363,6 +364,7 @@ ENCOUNTER_ACTIONS: Sections = {
             _needs_an_encounter,
             N_("rehearse"),
         ),
+        KeyAction("phones", "Q", N_("The phones: QR code and seats"), phones.show),
         KeyAction("demo", "e", N_("Open the example fight"), open_demo),
         KeyAction("leave", "q", N_("Quit"), quit, None, N_("quit")),
     )

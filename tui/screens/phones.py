@@ -60,6 +60,7 @@ class PhonesScreen(View):
 
     def _close(self) -> None:
         """Close the table to the phones, leave this screen, and say so."""
+        self.phones.table.seats.note_closed()
         opening.close_table(self.desk)
         self.desk.pop()
         self.desk.say(_("The table is closed. The phones come back when you open it again."))
@@ -179,10 +180,10 @@ class PhonesScreen(View):
 def show(desk: Desk) -> None:
     """Show the phones' screen, and warn if no side is set as the players'.
 
-    If the table is closed, first ask where to open it.
+    If the table is closed, reopen it where a restart left it, or else first ask where to open it.
     """
     if desk.phones:
         desk.push(PhonesScreen(desk, desk.phones))
         desk.say_if_no_players_side()
-    else:
+    elif not opening.reopen_table(desk):
         opening.ask_for_address(desk, then=lambda: show(desk))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.mechanics.matrix.icons import create_icon
 from core.mechanics.matrix.network import change_icon_status, change_persona, get_node
-from core.mechanics.matrix.revealing import acts_for_the_players, reveal_icon
+from core.mechanics.matrix.revealing import acts_for_the_players, hidden_icons_in_reach, reveal_icon
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_RATING
@@ -58,7 +58,12 @@ class MatrixAction(NamedTuple):
     needs_access: bool = False
     check: Effect = _do_nothing
     lose: Effect = _do_nothing
-    adds_up: bool = False  # hits add up over tries, so falling short is not a failure
+    logs_failure: bool = True  # off where `lose` says what came of it
+    untargeted: "MatrixAction | None" = None  # what it is when no target is named
+
+    @property
+    def needs_a_target(self) -> bool:
+        return bool(self.kinds) and self.untargeted is None
 
 
 def _spot(play: Play, attempt: Attempt) -> None:
@@ -66,6 +71,16 @@ def _spot(play: Play, attempt: Attempt) -> None:
     if acts_for_the_players(play.encounter, attempt.hacker):
         reveal_icon(play, attempt.target.id)
     play.log("spotted", who=attempt.hacker, target=get_node(play, attempt.target.id).who)
+
+
+def _spot_hidden_icons(play: Play, attempt: Attempt) -> None:
+    """Spot each hidden icon whose Signature the hits reach, or log that none is found."""
+    findable = hidden_icons_in_reach(play.encounter, attempt.hacker)
+    found = [node for node in findable if attempt.hits and node.signature <= attempt.hits]
+    for node in found:
+        _spot(play, attempt._replace(target=node))
+    if not found:
+        play.log("spots_nothing", who=attempt.hacker)
 
 
 def _log_trace(play: Play, attempt: Attempt) -> None:
@@ -209,6 +224,10 @@ _RUNNING_KINDS: tuple[NodeKind, ...] = ("device", *NETWORKS, "persona", "ic")
 _KINDS_WITH_DATA: tuple[NodeKind, ...] = (*_RUNNING_KINDS, "file")
 _ALL_KINDS: tuple[NodeKind, ...] = (*_KINDS_WITH_DATA, "bomb")
 _WARFARE = "electronic_warfare"
+# A failure reads the same whether or not there was something to find.
+_LOOKING_AROUND = MatrixAction(
+    "computer", "nobody", _spot_hidden_icons, lose=_spot_hidden_icons, logs_failure=False
+)
 
 # fmt: off
 ACTIONS: dict[HackAction, MatrixAction] = {
@@ -220,7 +239,8 @@ ACTIONS: dict[HackAction, MatrixAction] = {
     "format": MatrixAction("software", "another's", _format_target, _RUNNING_KINDS,
         needs_access=True),
     "tap": MatrixAction(_WARFARE, "the target", _tap, _KINDS_WITH_DATA),
-    "spot": MatrixAction("computer", "nobody", _spot, _ALL_KINDS, lambda one: one.target.signature),
+    "spot": MatrixAction("computer", "nobody", _spot, _ALL_KINDS, lambda one: one.target.signature,
+        untargeted=_LOOKING_AROUND),
     "trace": MatrixAction("computer", "nobody", _log_trace, _ALL_KINDS,
         lambda one: one.target.signature + one.grids),
     "edit": MatrixAction(_WARFARE, "the target", _edit_file, ("file",), check=_check_not_encrypted),
@@ -233,7 +253,7 @@ ACTIONS: dict[HackAction, MatrixAction] = {
         check=_check_armed, lose=_explode_target),
     "search": MatrixAction("computer", "nobody", _finish_search,
         threshold=lambda one: one.sought - _search_hits_so_far(one),
-        lose=_continue_search, adds_up=True),
+        lose=_continue_search, logs_failure=False),
     "silence": MatrixAction(_WARFARE, "nobody", _run_silent),
     "overwatch": MatrixAction("computer", "their host", _log_overwatch_score, needed=1),
 }

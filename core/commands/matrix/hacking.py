@@ -50,7 +50,8 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
 
     With a `weapon`, the target is that weapon of someone's, which becomes a device of this `rating`
     if it is none yet. `level` is for access, `grids` for a trace, `threshold` for a search,
-    `rounds` for a reboot, and `id` for a new databomb.
+    `rounds` for a reboot, and `id` for a new databomb. To `spot` with no target is to look for
+    any hidden icon.
     """
 
     who: Name
@@ -87,6 +88,8 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
 
     def apply(self, play: Play) -> None:
         c, action = get_connected(play, self.who), ACTIONS[self.action]
+        if self.target is None and action.untargeted:
+            action = action.untargeted
         target, what = self._target(play, action, c), Term("hack", self.action)
         attempt = Attempt(c, target, self.level, self.grids, self.threshold, self.rounds, self.id)
         action.check(play, attempt)
@@ -114,6 +117,6 @@ class Hack(Rolled, frozen=True, kw_only=True, tag="hack"):
             spot_hacked_weapon(play, c, target)
             action.win(play, attempt)
             return
-        if not action.adds_up:
+        if action.logs_failure:
             _log_failure(play, made, defense, threshold + action.needed)
         action.lose(play, attempt)

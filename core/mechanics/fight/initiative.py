@@ -1,6 +1,6 @@
 """Initiative scores, the order, and who is next."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 from core.model.combatant import Combatant
@@ -95,3 +95,14 @@ def up_next(encounter: Encounter) -> Combatant | None:
     """Return who gets the next turn, in this round or the next."""
     coming = still_to_play(encounter) or turn_takers(encounter, encounter.round + 1)
     return coming[0] if coming else None
+
+
+def turn_in_sight(encounter: Encounter, shown: Collection[str]) -> str | None:
+    """Return whose turn it is, or during a hidden turn the last one of `shown` to play.
+
+    A missing marker would give the hidden turn away.
+    """
+    if encounter.turn is None or encounter.turn in shown:
+        return encounter.turn
+    played = [c for c in reversed(initiative_order(encounter)) if c.turn_round == encounter.round]
+    return next((c.id for c in played + still_to_play(encounter) if c.id in shown), None)

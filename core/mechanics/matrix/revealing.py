@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core.mechanics.matrix.network import get_node
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.nodes import Node
+from core.model.nodes import Node, all_nodes
 from core.model.visibility import ids_out_of_sight
 from core.play.play import Play
 
@@ -34,6 +34,23 @@ def keeping_icons_hidden(play: Play) -> Iterator[None]:
 def acts_for_the_players(encounter: Encounter, c: Combatant) -> bool:
     """Return whether the players learn what this hacker finds: one on their side, not hidden."""
     return c.side == encounter.players_side() and not c.who.hidden
+
+
+def hidden_icons_in_reach(encounter: Encounter, hacker: Combatant) -> list[Node]:
+    """List the hidden icons and IC that a hacker can find without knowing where to look.
+
+    Each is on nothing, or on something in sight. Weapons, and all that is in reserve or belongs to
+    someone out of sight, are left out.
+    """
+    unseen = ids_out_of_sight(encounter, encounter.players_sides()) - {hacker.id}
+
+    def is_in_reach(node: Node) -> bool:
+        if node.user:
+            return bool(node.user.ic) and node.user.hidden and not node.user.reserve
+        icon = node.icon
+        return bool(icon and icon.hidden and not icon.weapon and icon.owner not in unseen)
+
+    return [node for node in all_nodes(encounter) if node.on not in unseen and is_in_reach(node)]
 
 
 def _mark_as_spotted(play: Play, id: str) -> None:

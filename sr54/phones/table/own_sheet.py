@@ -8,9 +8,9 @@ from core.mechanics.weapons.action_points import action_points_left
 from core.mechanics.weapons.wielding import rounds_left
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
-from core.model.grimoire import GRIMOIRE
 from core.model.monitors import matrix_boxes
-from core.model.spell import Spell
+from core.model.nodes import icon_who
+from core.offers.magic import known_spells
 from core.secrecy.view import PlayersView
 from sr54.phones.table import public
 from sr54.phones.table.page import Figure, Monitor, OwnSheet
@@ -18,22 +18,7 @@ from sr54.words import matrix, sentences, status
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 from sr54.words.spells import spell_dv_text
-from sr54.words.terms import signed, term, word
-
-
-def known_spells(view: PlayersView, c: Combatant) -> list[Spell]:
-    """Return the spells on a character's sheet, once each, skipping ids that no spell has."""
-    book = GRIMOIRE | view.known.lore.spells
-    return [book[id] for id in dict.fromkeys(c.sheet.spells) if id in book]
-
-
-def weapon_holder(view: PlayersView, c: Combatant) -> Combatant:
-    """Return whose weapons a character uses: their own, or those of the machine they are in.
-
-    For a machine, the result is a combatant that stands in for it.
-    """
-    machine = view.known.icons.get(c.machine or "")
-    return machine_stand_in(c, machine) if machine else c
+from sr54.words.terms import name, signed, term, word
 
 
 def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
@@ -55,6 +40,9 @@ def _pool_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
     for purpose, (size, reasons) in () if c.dead else view.dice[c.id].pools.items():
         why = sentences.parts_as_sum(reasons) or _("cannot defend")
         yield Figure(sentences.pool_label(purpose), str(size), clean(why))
+    if (astral := view.dice[c.id].astral) and not c.dead:
+        why = sentences.parts_as_sum(astral.reasons)
+        yield Figure(word("skill", "astral_combat"), str(astral.size), clean(why))
 
 
 def _weapon_figures(c: Combatant) -> Iterator[Figure]:
@@ -63,6 +51,17 @@ def _weapon_figures(c: Combatant) -> Iterator[Figure]:
         rounds = f"{rounds_left(c, arm)}/{arm.rounds}" if arm.rounds else ""
         about = status.weapon_stats_text(c, arm).removesuffix(f", {rounds}")
         yield Figure(clean(term(arm.term)), rounds, about)
+
+
+def _machine_figures(known: Encounter, c: Combatant) -> Iterator[Figure]:
+    """Yield each machine that a character owns or is in, with its Structure and its rounds."""
+    for machine in known.machines():
+        if machine.owner == c.id or machine.id == c.machine:
+            guns = _weapon_figures(machine_stand_in(c, machine))
+            rounds = ", ".join(f"{gun.label} {gun.value}".strip() for gun in guns)
+            is_ours = machine.side == c.side  # another side's Structure is not known
+            structure = matrix.structure_text(machine) if is_ours else ""
+            yield Figure(clean(name(icon_who(known, machine))), structure, rounds)
 
 
 def _spells_and_spirits(known: Encounter, id: str) -> Iterator[str]:
@@ -89,15 +88,16 @@ def _access_and_tap_figures(known: Encounter, c: Combatant) -> Iterator[Figure]:
 
 
 def build_own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
-    """Build the sheet that a player's phone shows. A rigger's weapons are their machine's."""
-    spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(view, c))
+    """Build the sheet that a player's phone shows."""
+    spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(view.known, c))
     return OwnSheet(
         tuple(_monitors(view.known, c)),
         public.player_tags(view, c),
         tuple(_resource_figures(view, c)),
         tuple(_pool_figures(view, c)),
-        tuple(_weapon_figures(weapon_holder(view, c))),
+        tuple(_weapon_figures(c)),
         tuple(spells),
         tuple(Figure(clean(text), "") for text in _spells_and_spirits(view.known, c.id)),
         tuple(_access_and_tap_figures(view.known, c)),
+        tuple(_machine_figures(view.known, c)),
     )

@@ -7,7 +7,8 @@ one of `sr54.words.lines`.
 from typing import Literal
 
 from core.secrecy.view import Stage
-from sr54.players.handout import PagePart, RollQuestion, SplitQuestion
+from sr54.phones.table.moves.move import Move
+from sr54.players.handout import Countdown, CounterOffer, PagePart, RollQuestion, SplitQuestion
 
 
 class Tag(PagePart, frozen=True):
@@ -69,6 +70,7 @@ class OwnSheet(PagePart, frozen=True):
     spells: tuple[Figure, ...]
     kept: tuple[Figure, ...]  # the spells that they sustain, and their spirits
     matrix: tuple[Figure, ...] = ()  # their access and their taps
+    machines: tuple[Figure, ...] = ()  # the Structure and the rounds of those that they work
 
 
 class ResultLine(PagePart, frozen=True):
@@ -84,6 +86,7 @@ class ResultCard(PagePart, frozen=True):
 
     headline: str
     outcomes: tuple[ResultLine, ...] = ()
+    rolls: str = ""  # the hits of the players' side
 
 
 class Section(PagePart, frozen=True):
@@ -91,19 +94,43 @@ class Section(PagePart, frozen=True):
     lines: tuple[str, ...]
 
 
+ReplyState = Literal["applied", "declined", "lapsed", "withdrawn", "undone"]
+
+
 class ProposalStatus(PagePart, frozen=True):
-    """A proposed move and its state, as its player sees it."""
+    """A proposed turn and its state, as its player sees it.
+
+    `why` is the reason why it, or a part of it, lapsed. `parts` would propose it again.
+    """
 
     id: str
     text: str
-    state: Literal["waiting", "opened", "applied", "declined", "lapsed"]
+    state: Literal["waiting", "opened"] | ReplyState
+    why: str = ""
+    parts: tuple[Move, ...] = ()
+
+
+class RepeatedTurn(PagePart, frozen=True):
+    """The turn that repeats a character's last action, in words and as the moves to propose."""
+
+    text: str
+    parts: tuple[Move, ...]
+
+
+class HeldCharacter(PagePart, frozen=True):
+    """One of the characters and spirits that a phone plays."""
+
+    id: str
+    name: str
+    is_spirit: bool = False
 
 
 class Page(PagePart, frozen=True):
     """Everything that one phone is shown.
 
     `you` is the seat's character, who has a `sheet` while the fight shows them. `reply` is what
-    became of their last proposal. With `paused`, the GM has left this fight.
+    became of their last proposal. With `paused`, the GM has left this fight. `held` lists all
+    whom the phone plays, if they are several; what is `asked` is asked of any of them.
     """
 
     version: int
@@ -126,30 +153,22 @@ class Page(PagePart, frozen=True):
     results: tuple[ResultCard, ...] = ()
     summary: tuple[Section, ...] = ()
     paused: bool = False
+    held: tuple[HeldCharacter, ...] = ()
+    likely: tuple[str, ...] = ()
+    again: RepeatedTurn | None = None
+    counters: tuple[CounterOffer, ...] = ()
+    notices: tuple[str, ...] = ()
+    timer: Countdown | None = None
 
 
-class FormChoice(PagePart, frozen=True):
-    """A weapon, a spell, an action, a person or an icon, in a move's form.
+class TurnPreview(PagePart, frozen=True):
+    """What a turn would be if it were proposed: its `parts` in words, and the pool of its roll.
 
-    An action has the `kinds` of icon that it takes, and an icon its own.
+    `replaces` is what waits now, if this turn would take its place.
     """
 
-    id: str
-    label: str
-    detail: str = ""
-    many: bool = False  # it takes several targets
-    ours: bool = False  # of the players' side, or meant for it
-    options: tuple["FormChoice", ...] = ()
-    switches: tuple["FormChoice", ...] = ()
-    kinds: tuple[str, ...] = ()
-
-
-class MoveForm(PagePart, frozen=True):
-    """The form for one move. `most` is the limit of its number or text, and `usual` the default."""
-
-    do: str
-    choices: tuple[FormChoice, ...] = ()
-    targets: tuple[FormChoice, ...] = ()
-    most: int = 0
-    usual: int = 0
-    note: str = ""
+    parts: tuple[str, ...]
+    pool: int | None = None
+    dice: str = ""  # the pool, in words
+    why: str = ""
+    replaces: str = ""

@@ -93,7 +93,11 @@ def _result_cards(view: PlayersView) -> Iterator[ResultCard]:
     for entry in reversed(view.log):
         result = result_of(entry.events)
         outcomes = map(_result_line, (*result.outcomes, *result.asides))
-        yield ResultCard(result.headline(), tuple(outcomes))
+        made = (roll for roll in entry.rolls if roll.source != "helpless")
+        rolls = ", ".join(f"{name(r.who)} {sentences.hit_count_text(r.hits)}" for r in made)
+        yield ResultCard(
+            result.headline(), tuple(outcomes), clean(rolls) if result.announced else ""
+        )
 
 
 def public_page(view: PlayersView) -> Page:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from saves.campaign import table_file
 from saves.campaign.table_file import Seat, TableFile, new_secret
 
+MOST_FOR_A_PHONE = 2
 MOST_SEATS = 64  # beyond which the oldest is freed
 PRESENT_SECONDS = 15  # after a request, for a bot that holds no stream
 
@@ -41,16 +42,22 @@ class Seats:
             (seat for seat in self.file.seats if _matches_secret(secret, seat.secret)), None
         )
 
+    def held_with(self, seat: Seat | None) -> list[Seat]:
+        """Return the seats of the phone that has this one, which all share one secret."""
+        return [other for other in self.file.seats if seat and other.secret == seat.secret]
+
     def is_link_secret(self, secret: str) -> bool:
         """Return whether this is the secret of the table's link or of any seat's."""
         return self.is_table_secret(secret) or self.find(secret) is not None
 
-    def sit(self, person: str, name: str, replacing: Collection[Seat | None] = ()) -> Seat:
-        """Give a character a new seat. The seats that it is `replacing` lose their links.
+    def sit(
+        self, person: str, name: str, replacing: Collection[Seat | None], beside: Seat | None = None
+    ) -> Seat:
+        """Seat a character on a new link, or `beside` another. Free those it is `replacing`.
 
         Beyond `MOST_SEATS`, the oldest seat is freed too.
         """
-        seat = Seat(new_secret(), person, name)
+        seat = Seat(beside.secret if beside else new_secret(), person, name)
         others = [other for other in self.file.seats if other not in replacing]
         self._save(replace(self.file, seats=(*others, seat)[-MOST_SEATS:]))
         self.hear(seat.secret)
@@ -59,9 +66,13 @@ class Seats:
     def free(self, seat: Seat) -> None:
         self._save(replace(self.file, seats=tuple(s for s in self.file.seats if s != seat)))
 
+    def note_closed(self) -> None:
+        """Record that the GM has closed the table, so that the next start does not offer it."""
+        self._save(replace(self.file, open=False))
+
     def renew(self) -> None:
         """Replace the table's secret and free every seat, so that no earlier link works."""
-        self._save(TableFile(self.file.host, self.file.port))
+        self._save(TableFile(self.file.host, self.file.port, open=True))
 
     def hear(self, secret: str) -> None:
         """Record that the phone with this secret has just made a request."""

@@ -1,24 +1,25 @@
-"""Builds each phone's page from the players' view, and handles what the phones send.
+"""Handles what the phones ask for and send.
 
 It runs on the GM's event loop, so a request is handled between two keys, and never during one.
 """
 
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Protocol
 
 from msgspec.structs import replace
 
 from core.model.combatant import Combatant
+from core.model.limits import WITHHELD
 from saves.campaign.table_file import Seat
-from sr54.phones.table.move_forms import FORMS, available_moves
-from sr54.phones.table.own_sheet import build_own_sheet
-from sr54.phones.table.page import MoveForm, OwnSheet, Page, SeatChoice
-from sr54.phones.table.proposals import Proposal, ProposalRequest, Proposals
-from sr54.phones.table.public import public_page
+from sr54.phones.table.moves.catalog import move_form
+from sr54.phones.table.moves.forms import MoveForm
+from sr54.phones.table.page import Page, TurnPreview
+from sr54.phones.table.pages import Pages, held_by_phone, places
+from sr54.phones.table.proposals import Proposal, ProposalRequest, Proposals, TurnRequest
 from sr54.phones.table.seat_requests import SeatRequests
-from sr54.phones.table.seats import Seats
-from sr54.players.handout import Feed, Handout, OpenQuestions, PhoneReply, Rejected
+from sr54.phones.table.seats import MOST_FOR_A_PHONE, Seats
+from sr54.players.handout import Feed, Handout, PhoneReply, Rejected
+from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 from sr54.words.terms import name
@@ -35,7 +36,7 @@ class GmScreen(Protocol):
 
 
 class Table:
-    """The state that all phones share: seats, questions, proposals and cached pages.
+    """The state that all phones share: seats, proposals and pages.
 
     Where a `seat` may be None, None is a reader of the table's own link. `listeners` are called on
     any change.
@@ -43,38 +44,36 @@ class Table:
 
     def __init__(self, host: GmScreen, feed: Feed, seats: Seats) -> None:
         self._host, self._feed, self.seats = host, feed, seats
-        self.proposals, self.requests = Proposals(), SeatRequests(seats)
+        self.proposals, self.requests = Proposals(feed), SeatRequests(seats)
         self.listeners: list[Callable[[], object]] = []
-        self._handout = Handout()
-        self._questions: Mapping[Seat, OpenQuestions] = {}
-        self._public: Page | None = None
-        self._sheets: dict[Seat, OwnSheet] = {}
-        self._pages: dict[Seat | None, Page] = {}
+        self._handout, self._snapshots = Handout(), 0
+        self._pages = Pages(feed, self.proposals)
         self._last_notified: object = None
 
     def handout(self) -> Handout:
-        """Return the current snapshot. If it is new, clear the caches and update the proposals."""
+        """Return the current snapshot. If it is new, update the pages and the proposals."""
         handout = self._feed.handout()
         if handout is not self._handout:
             if handout.fight != self._handout.fight:
                 self.proposals.forget()
-            self._handout, self._public, self._sheets = handout, None, {}
-            readers = None, *self.seats.file.seats
-            self._pages = {seat: page for seat, page in self._pages.items() if seat in readers}
+            self._handout, self._snapshots = handout, self._snapshots + 1
+            self._pages.follow(handout, self.seats.file.seats)
             self.proposals.follow(handout)
         return handout
 
     def catch_up(self) -> None:
         """Read the GM's latest changes, and call the listeners if a page may have changed."""
-        handout, proposals = self.handout(), self.proposals
-        self._questions = self._feed.questions()
+        self.handout()
+        proposals = self.proposals
+        questions = self._pages.questions = self._feed.questions()
         proposals.opened = self._host.open_proposal()
-        waiting = dict(proposals.waiting), dict(proposals.replies), proposals.opened
-        now = handout, self.seats.file, self._questions, waiting
+        timer = self._feed.countdown(None)
+        now = self._snapshots, questions, proposals.changes, proposals.opened, timer
         if now != self._last_notified:
             self._last_notified = now
             for listener in self.listeners:
                 listener()
+            self._pages.mark_stale()
 
     def _update_phones_and_gm(self) -> None:
         """Bring the phones up to date, and have the GM's screen drawn again."""
@@ -82,100 +81,78 @@ class Table:
         self._host.wake()
 
     def places(self) -> list[tuple[Combatant, Seat | None]]:
-        """List the characters on offer, each with their seat if it is taken.
+        """List the characters on offer, each with their seat if it is taken."""
+        return places(self.handout())
 
-        Outside a fight, only those who roll their own dice are offered.
+    def playing(self, seat: Seat, handle: str = "") -> Seat | None:
+        """Return the seat of the character or spirit `handle`, if this seat's phone plays them.
+
+        With no handle, it is the first of the phone's characters who is here, or else `seat`.
         """
-        view, seated = self.handout().view, self.handout().characters
-        taken = {character.own.person: seat for seat, character in seated.items()}
-        characters = view.characters() | {one.own.person: one.own for one in seated.values()}
-        return [
-            (c, taken.get(person))
-            for person, c in characters.items()
-            if view.stage == "under_way" or c.sheet.player or person in taken
-        ]
-
-    def _shared_page(self) -> Page:
-        """Return the cached page for a reader with no seat, which a seat's page builds on."""
-        if self._public is None:
-            view, paused = self._handout.view, self._handout.paused
-            chairs = (
-                SeatChoice(c.id, clean(name(c)), seat is not None) for c, seat in self.places()
-            )
-            paused = paused and view.stage == "under_way"
-            self._public = replace(public_page(view), seats=tuple(chairs), paused=paused)
-        return self._public
-
-    def _build_page(self, seat: Seat | None) -> Page:
-        """Build a reader's page, without its version number."""
-        page = self._shared_page()
-        if seat is None:
-            return page
-        if seat not in self._handout.characters:
-            return replace(page, you=SeatChoice("", clean(seat.name), True))
-        view, own = self._handout.characters[seat]
-        if view is not self._handout.view:
-            page = replace(public_page(view), seats=page.seats, paused=page.paused)
-        under_way = view.stage == "under_way"
-        if under_way and seat not in self._sheets:
-            self._sheets[seat] = build_own_sheet(view, own)
-        asked, splits = self._questions.get(seat, OpenQuestions())
-        return replace(
-            page,
-            you=SeatChoice(own.id, clean(name(own)), True),
-            sheet=self._sheets.get(seat),
-            asked=asked,
-            splits=splits,
-            proposal=self.proposals.shown(seat),
-            reply=self.proposals.replies.get(seat),
-            moves=available_moves(view, own) if under_way else (),
-        )
+        held = held_by_phone(self.handout(), seat)
+        if not handle:
+            return next(iter(held), seat)
+        return next((other for other, me in held.items() if me.own.id == handle), None)
 
     def page(self, seat: Seat | None) -> Page:
-        """Return a reader's current page, whose version goes up whenever it changes.
-
-        Versions start from the clock, so that they keep growing across restarts.
-        """
+        """Return a reader's current page, whose version goes up whenever it changes."""
         self.catch_up()
-        last = self._pages.get(seat)
-        version = last.version if last else time.time_ns() // 1_000_000
-        page = replace(self._build_page(seat), version=version)
-        if page != last:
-            self._pages[seat] = replace(page, version=version + 1)
-        return self._pages[seat]
+        return self._pages.page(seat)
 
     def move_form(self, seat: Seat, do: str) -> MoveForm:
         """Return the form for a seat's move, or raise `Rejected` if none is on offer now."""
-        if do not in FORMS or do not in self.page(seat).moves:
+        if do not in self.page(seat).moves:
             raise Rejected(_("Your character cannot do that now."))
-        return FORMS[do](*self._handout.characters[seat])
+        return move_form(do, self._handout.characters[seat])
 
-    def sit(self, handle: str, phone: str = "", leaving: Seat | None = None) -> Seat:
-        """Seat a phone, and free the seat that it is `leaving`.
+    def sit(
+        self, handle: str, phone: str = "", leaving: Seat | None = None, beside: Seat | None = None
+    ) -> Seat:
+        """Seat a phone, and free the seats that it is `leaving`, or add to the one that it has.
 
         For a seat that another phone has, raise `SeatTaken` until the GM has agreed. For a handle
-        that is not on offer, raise `Rejected`.
+        that is not on offer, or one seat too many, raise `Rejected`.
         """
         c, holder = next((one for one in self.places() if one[0].id == handle), (None, None))
         if c is None:
             raise Rejected(_("There is no such seat."))
-        if holder and holder == leaving:
+        left, kept = self.seats.held_with(leaving), self.seats.held_with(beside)
+        if holder and (holder in kept or [holder] == left):
             return holder
+        if len(kept) >= MOST_FOR_A_PHONE:
+            raise Rejected(_("A phone plays at most two characters."))
         try:
-            if holder:
+            if holder and holder not in left:
                 self.requests.ask(holder, clean(name(c)), phone)
-            return self.seats.sit(c.person, str(name(c)), replacing=(holder, leaving))
+            return self.seats.sit(c.person, str(name(c)), (holder, *left), beside)
         finally:
             self._update_phones_and_gm()
 
     def answer(self, seat: Seat, reply: PhoneReply) -> None:
-        """Put a seat's reply in the GM's dice step and update every screen, or raise `Rejected`."""
+        """Put a reply in the GM's dice step and update every screen, or raise `Rejected`."""
         self.catch_up()
         self._feed.answer(seat, reply)
         self._update_phones_and_gm()
 
+    def preview(self, seat: Seat, turn: TurnRequest) -> TurnPreview:
+        """Return what would wait if a seat proposed this turn, or raise `Rejected`."""
+        self.catch_up()
+        parts = self.proposals.tried(seat, self._handout.characters.get(seat), turn)
+        waiting, moves = self.proposals.waiting.get(seat), [part.move for part in parts]
+        is_kept = waiting is None or all(move in moves for move in waiting.moves)
+        preview = TurnPreview(
+            tuple(part.words() for part in parts),
+            replaces="" if is_kept or not waiting else waiting.text,
+        )
+        guess = next((part.roll for part in parts if part.roll), None)
+        if guess is None or any(one.value == WITHHELD for one in guess.pool.base[:1]):
+            return preview
+        size, reasons = self._feed.true_pool(seat, guess)
+        why = clean(sentences.parts_as_sum(reasons))
+        return replace(preview, pool=size, dice=sentences.dice_count_text(size), why=why)
+
     def propose(self, seat: Seat, offer: ProposalRequest) -> None:
-        """Queue a seat's move for the GM and update every screen, or raise `Rejected`."""
+        """Queue a seat's turn for the GM and update every screen, or raise `Rejected`."""
         self.catch_up()
         self.proposals.propose(seat, self._handout.characters.get(seat), offer)
         self._update_phones_and_gm()

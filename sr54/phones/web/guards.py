@@ -99,7 +99,8 @@ class Guard:
             link = "foreign"
         elif path[1:2] == ["static"]:
             link = "static"
-        kind = "read" if scope["method"] == "GET" else "sit" if path[-1] == "sit" else "write"
+        is_a_read = scope["method"] == "GET" or path[-1] == "preview"
+        kind = "read" if is_a_read else "sit" if path[-1] == "sit" else "write"
         who = f"{(scope['client'] or ('',))[0]} {link}"
         if not await self._allowances.allows(who, kind):
             slow_down = error_response(429, _("Too many requests. Wait a moment."))

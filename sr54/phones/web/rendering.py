@@ -1,5 +1,6 @@
 """Renders a page as HTML or JSON: whole at first, and then only the parts that have changed."""
 
+import time
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,25 +10,39 @@ from markupsafe import Markup
 from msgspec import json
 
 from core.model.monitors import worsening_boxes
-from sr54.phones.table.move_forms import FORMS, move_title
-from sr54.phones.table.page import MoveForm, Page
+from sr54.phones.table.moves.catalog import MOVES, is_sent_at_a_tap
+from sr54.phones.table.moves.forms import MoveForm
+from sr54.phones.table.page import Page
+from sr54.players.handout import PagePart
 from sr54.words import i18n, sentences
 from sr54.words.terms import word
 
 TEMPLATES = Path(__file__).with_name("templates")
 # Each part of the page, which is a template and an element's id, with the fields that it shows
 PARTS = {
-    "banner": ("stage", "round", "clock", "paused", "turn", "next", "order", "you"),
+    "banner": (
+        "stage",
+        "round",
+        "clock",
+        "paused",
+        "turn",
+        "next",
+        "order",
+        "you",
+        "held",
+        "timer",
+    ),
     "seats": ("seats",),
+    "held": ("held", "you"),
     "vitals": ("you", "sheet", "stage"),
     "order": ("order",),
     "matrix": ("matrix",),
     "latest": ("results",),
     "results": ("results", "magic", "summary"),
     "sheet": ("sheet",),
-    "moves": ("moves",),
+    "moves": ("moves", "likely", "again"),
     "proposal": ("proposal", "reply"),
-    "asked": ("asked", "splits", "you"),
+    "asked": ("asked", "splits", "counters", "notices", "held"),
 }
 _WITH_NO_SEAT = "banner", "seats", "latest", "order", "matrix", "results"
 
@@ -51,9 +66,10 @@ def _jinja_environment() -> Environment:
         worsening_boxes=worsening_boxes,
         hits=sentences.hit_count_text,
         dice=sentences.dice_count_text,
-        move_title=move_title,
-        has_form=FORMS.__contains__,
+        move_title=lambda do: MOVES[do].title(),
+        is_sent_at_a_tap=is_sent_at_a_tap,
     )
+    environment.filters["json"] = lambda value: json.encode(value, enc_hook=str).decode()
     return environment
 
 
@@ -81,24 +97,31 @@ def render_parts(page: Page) -> dict[str, str]:
 def render_page(page: Page) -> str:
     """Return the whole HTML document of a page, with all of its parts."""
     escaped = {id: Markup(html) for id, html in render_parts(page).items()}
-    return render("page", parts=escaped, you=page.you)
+    return render("page", parts=escaped, you=page.you, version=page.version)
 
 
-def as_json(page: Page) -> bytes:
-    return json.encode(page, enc_hook=str)  # French names are of a subclass of `str`
+def as_json(value: PagePart) -> bytes:
+    return json.encode(value, enc_hook=str)  # French names are of a subclass of `str`
 
 
 def render_move_form(form: MoveForm) -> str:
     return render("move", form=form)
 
 
-def changed_parts_encoder() -> Callable[[Page], bytes]:
-    """Return an encoder for one stream, which gives as JSON the HTML parts that have changed."""
+def changed_parts_encoder(version_shown: str = "") -> Callable[[Page], bytes]:
+    """Return an encoder for one stream, which gives as JSON the HTML parts that have changed.
+
+    If the first page has the version that the browser shows already, none of it is sent again.
+    While a turn is timed, `now` gives the server's clock, which the phone's may not match.
+    """
     sent: dict[str, str] = {}
 
     def encode(page: Page) -> bytes:
-        changed = {id: html for id, html in render_parts(page).items() if sent.get(id) != html}
+        parts = render_parts(page)
+        if not sent and str(page.version) == version_shown:
+            sent.update(parts)
+        changed = {id: html for id, html in parts.items() if sent.get(id) != html}
         sent.update(changed)
-        return json.encode(changed)
+        return json.encode(changed | ({"now": time.time_ns() // 1_000_000} if page.timer else {}))
 
     return encode

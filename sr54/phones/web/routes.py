@@ -1,6 +1,7 @@
 """The HTTP routes of docs/phones.md. Each checks its link, and hands the request to the table."""
 
 import mimetypes
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,13 +17,14 @@ from core.model.limits import Label, Name
 from saves.campaign.table_file import Seat
 from saves.files.disk import FileProblem
 from sr54.phones.address import Address, base_url, seat_link
-from sr54.phones.table.proposals import ProposalRequest
+from sr54.phones.table.page import Page
+from sr54.phones.table.proposals import ProposalRequest, TurnRequest
 from sr54.phones.table.seat_requests import SeatTaken
 from sr54.phones.table.table import Table
 from sr54.phones.web import rendering
 from sr54.phones.web.guards import Guard, error_response, is_host_of, origin_of, own_origins
-from sr54.phones.web.streams import Streams
-from sr54.players.handout import PhoneReply, Rejected, TooLate
+from sr54.phones.web.streams import Encoder, Streams
+from sr54.players.handout import PagePart, PhoneReply, Rejected, TooLate
 from sr54.words import sentences
 from sr54.words.i18n import _
 
@@ -34,12 +36,13 @@ class _SitRequest(Struct, forbid_unknown_fields=True):
     """The body of a request for a seat.
 
     `phone` tells apart those who ask for a taken seat. `leaving` is the secret of the seat that the
-    phone has now.
+    phone has now, to give it up, and `keeping` the same to play both.
     """
 
     seat: Name
     phone: Label = ""
     leaving: Label = ""
+    keeping: Label = ""
 
 
 class _Withdrawal(Struct, forbid_unknown_fields=True):
@@ -54,6 +57,10 @@ async def _decode_body(request: Request, shape: type[T]) -> T:
         raise Rejected(sentences.plain_validation_error(str(error))) from None
     except (DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect):
         raise HTTPException(400, _("This is not valid JSON.")) from None
+
+
+def _json_response(value: PagePart) -> Response:
+    return Response(rendering.as_json(value), media_type="application/json")
 
 
 def _empty_response() -> Response:
@@ -72,6 +79,7 @@ class Routes:
             Route("/t/{table}/sit", self._sit, methods=["POST"]),
             Route("/s/{seat}/answer", self._answer, methods=["POST"]),
             Route("/s/{seat}/propose", self._propose, methods=["POST"]),
+            Route("/s/{seat}/preview", self._preview, methods=["POST"]),
             Route("/s/{seat}/withdraw", self._withdraw, methods=["POST"]),
             Route("/s/{seat}/moves/{do}", self._serve_move_form),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
@@ -116,6 +124,32 @@ class Routes:
             raise HTTPException(404)
         return seat
 
+    def _acting_seat(self, request: Request) -> Seat:
+        """Return the seat of the character whom the request is `as`, or raise `Rejected`."""
+        seat = self._table.playing(self._require_seat(request), request.query_params.get("as", ""))
+        if seat is None:
+            raise Rejected(_("This phone does not play that character."))
+        return seat
+
+    def _page_reader(self, request: Request) -> Callable[[], Page]:
+        """Return a function that gives the request's page as it is then. Raise 404 for a bad link.
+
+        The page is that of the character whom the request is `as`, while the phone plays them.
+        """
+        table, link, handle = (
+            self._table,
+            self._require_link(request),
+            request.query_params.get("as", ""),
+        )
+        if link is None:
+            return lambda: table.page(None)
+
+        def page() -> Page:
+            seat = table.seats.find(link.secret) or link
+            return table.page(table.playing(seat, handle) or table.playing(seat))
+
+        return page
+
     def _require_link(self, request: Request) -> Seat | None:
         """Return the request's seat, or None for the table's link. Raise 404 for any other."""
         if "seat" in request.path_params:
@@ -135,37 +169,38 @@ class Routes:
         return body
 
     async def _serve_page(self, request: Request) -> Response:
-        return HTMLResponse(rendering.render_page(self._table.page(self._require_link(request))))
+        return HTMLResponse(rendering.render_page(self._page_reader(request)()))
 
     async def _serve_state(self, request: Request) -> Response:
         """Serve the reader's page as JSON, and count a seat's phone as present."""
         seat = self._require_link(request)
         if seat:
             self._table.seats.hear(seat.secret)
-        return Response(rendering.as_json(self._table.page(seat)), media_type="application/json")
+        return _json_response(self._page_reader(request)())
 
     async def _stream_events(self, request: Request) -> Response:
         """Stream the reader's page as server-sent events: JSON, or with `?html` changed parts."""
         seat = self._require_link(request)
         secret = seat.secret if seat else request.path_params["table"]
+        encode: Encoder = rendering.as_json
+        beat = b": beat\n\n"
         if "html" in request.query_params:  # EventSource hides comments, so beats are data
-            events = self._streams.events(
-                secret, seat, rendering.changed_parts_encoder(), b"data: {}\n\n"
-            )
-        else:
-            events = self._streams.events(secret, seat, rendering.as_json, b": beat\n\n")
+            encode = rendering.changed_parts_encoder(request.query_params["html"])
+            beat = b"data: {}\n\n"
+        events = self._streams.events(secret, seat, self._page_reader(request), encode, beat)
         unbuffered = {"x-accel-buffering": "no"}
         return StreamingResponse(events, headers=unbuffered, media_type="text/event-stream")
 
     async def _serve_move_form(self, request: Request) -> Response:
         """Serve the HTML form of the move named in the path."""
-        form = self._table.move_form(self._require_seat(request), request.path_params["do"])
+        form = self._table.move_form(self._acting_seat(request), request.path_params["do"])
         return HTMLResponse(rendering.render_move_form(form))
 
     async def _sit(self, request: Request) -> Response:
         """Seat the phone and reply with its link, on the public URL only if it came by that."""
         sitting = await self._read_body(request, _SitRequest)
-        seat = self._table.sit(sitting.seat, sitting.phone, self._table.seats.find(sitting.leaving))
+        leaving, keeping = map(self._table.seats.find, (sitting.leaving, sitting.keeping))
+        seat = self._table.sit(sitting.seat, sitting.phone, leaving, keeping)
         public = self._public
         if public and not is_host_of(origin_of(public), request.headers["host"]):
             public = None
@@ -177,14 +212,19 @@ class Routes:
         self._table.answer(self._require_seat(request), reply)
         return _empty_response()
 
+    async def _preview(self, request: Request) -> Response:
+        """Reply with what a turn would be if it were proposed, and with its pool."""
+        turn = await self._read_body(request, TurnRequest)
+        return _json_response(self._table.preview(self._acting_seat(request), turn))
+
     async def _propose(self, request: Request) -> Response:
-        """Queue a seat's proposed move for the GM, and reply with `{}`."""
+        """Queue a seat's proposed turn for the GM, and reply with `{}`."""
         offer = await self._read_body(request, ProposalRequest)
-        self._table.propose(self._require_seat(request), offer)
+        self._table.propose(self._acting_seat(request), offer)
         return _empty_response()
 
     async def _withdraw(self, request: Request) -> Response:
         """Take back a seat's proposal, and reply with `{}`."""
         withdrawal = await self._read_body(request, _Withdrawal)
-        self._table.withdraw(self._require_seat(request), withdrawal.id)
+        self._table.withdraw(self._acting_seat(request), withdrawal.id)
         return _empty_response()

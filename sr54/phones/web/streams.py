@@ -40,9 +40,9 @@ class Streams:
         return changed
 
     async def events(
-        self, secret: str, seat: Seat | None, encode: Encoder, beat: bytes
+        self, secret: str, seat: Seat | None, read: Callable[[], Page], encode: Encoder, beat: bytes
     ) -> AsyncIterator[bytes]:
-        """Yield a reader's page whenever it changes, and `beat` as a regular keep-alive.
+        """Yield the page that `read` gives whenever it changes, and `beat` as a regular keep-alive.
 
         A page is built only once it can be sent, so a slow reader skips states and never queues
         them. The stream ends when its link stops working, or when newer streams push it out.
@@ -53,10 +53,10 @@ class Streams:
         self._table.count_stream(seat, 1)
         try:
             while changed in self._open[secret] and self._table.seats.is_link_secret(secret):
-                page = self._table.page(seat)
+                page = read()
                 changed.clear()
-                if page.version != sent:
-                    sent = page.version
+                if page is not sent:
+                    sent = page
                     yield b"data: %b\n\n" % encode(page)
                 elif clock() >= next_beat:  # on a fixed schedule, so as not to reveal hidden steps
                     next_beat = clock() + BEAT_SECONDS

@@ -1,52 +1,19 @@
 """The page in a real Chromium, at a phone's size, on an origin that is not secure."""
 
-import os
+import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from msgspec import to_builtins
 from playwright.sync_api import expect
 
-from tests.sr54.phones.browser import CHROMIUM, PHONE, chromium, sit
-from tests.sr54.phones.served import INSECURE_HOST, Bot, Served
-from tests.terminal.terminal import PATIENCE
-from tests.tui.gm import demo_file, lab_file
-from tests.tui.scenes import ELSA, turn
+from saves.campaign import settings
+from tests.sr54.phones.browser import check_looks, choose, needs_a_browser, sit, start_move, tap
+from tests.sr54.phones.casts import SAM
+from tests.sr54.phones.served import Bot, Served
+from tests.tui.gm import apply, demo_file, lab_file
+from tests.tui.scenes import ARMED, ELSA, turn
 
-pytestmark = pytest.mark.skipif(
-    not (CHROMIUM or os.environ.get("SR54_REQUIRE_BROWSER")),
-    reason="there is no Chromium on the PATH",
-)
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest.fixture
-def phone():
-    """Make pages that must raise no error, break no policy and load nothing from elsewhere."""
-    faults = []
-
-    def new_page(**options):
-        page = browser.new_context(**(PHONE | options)).new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda made: INSECURE_HOST in made.url or faults.append(made.url))
-        return page
-
-    assert CHROMIUM
-    with chromium() as browser:
-        yield new_page
-    assert faults == []
-
-
-def check_looks(page):
-    assert page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        found = Axe().run(page)
-        assert found.violations_count == 0, found.generate_report()
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).tap()
+pytestmark = needs_a_browser
 
 
 @pytest.mark.long
@@ -58,13 +25,12 @@ def test_a_caster_plays_a_turn_and_the_gm_presses_three_keys(phone):
         check_looks(page)
         sit(page, gm.public_link, "Elsamilie")
         expect(page.locator("h1")).to_have_text("Your turn!")
-        expect(page.locator("[aria-current=true]")).to_contain_text("Elsamilie")
         check_looks(page)
-        tap(page, "Act")
         tap(page, "Cast a spell")
-        page.get_by_label("Fireball").check()
+        choose(page, "Spell", "Fireball")
         page.get_by_label("Ganger 1").check()
         page.get_by_label("Ganger 2").check()
+        expect(page.locator("#preview")).to_contain_text("9 dice")
         check_looks(page)
         tap(page, "Propose")
         expect(page.locator(".proposal")).to_contain_text("Cast Fireball at Ganger 1, Ganger 2")
@@ -78,9 +44,12 @@ def test_a_caster_plays_a_turn_and_the_gm_presses_three_keys(phone):
         page.get_by_role("button", name="4 on Drain").tap()
         gm.wait_for("chosen by phone")
         check_looks(page)
-        gm.apply("Elsamilie casts Fireball at Ganger 1, Ganger 2")
+        gm.apply("has the turn")
         expect(page.locator(".ask")).to_have_count(0)
         expect(page.locator(".latest")).to_contain_text("Elsamilie casts Fireball")
+        tap(page, "Fight")
+        expect(page.locator("[aria-current=true]")).to_contain_text("Brick")
+        check_looks(page)
         tap(page, "My sheet")
         expect(page.locator("#sheet")).to_contain_text("Fire spirit 4")
         check_looks(page)
@@ -90,14 +59,14 @@ def test_a_caster_plays_a_turn_and_the_gm_presses_three_keys(phone):
 def test_a_gunner_picks_a_mode_has_the_tracker_roll_and_spends_edge_in_french(phone):
     with Served(demo_file(turn("paul")), "--lang", "fr", named=True) as gm:
         page = sit(phone(), gm.public_link, "Paul Miller")
-        tap(page, "Agir")
         tap(page, "Attaquer")
         tap(page, "Proposer")
         expect(page.locator("#toast")).to_be_visible()
         page.get_by_label("Ganger 3").check()
-        page.get_by_label("coup par coup").check()
+        choose(page, "Mode", "coup par coup")
         gm.send("↓↓↓↓ X")
-        expect(page.locator(".targets label")).to_have_count(7)
+        expect(page.locator(".targets label")).to_have_count(8)
+        expect(page.get_by_label("Ganger 3")).to_be_checked()
         page.get_by_label("Brick").check()
         tap(page, "Proposer")
         gm.wait_for("Attaquer Brick (Pistolet lourd, coup par").wait_for("y ouvrir").send("y⏎")
@@ -115,13 +84,13 @@ def test_free_text_stays_text_and_is_taken_back_or_declined(phone):
     text = "<b>I duck</b> [red]{x}"
     with Served(demo_file(), named=True) as gm:
         page = sit(phone(), gm.public_link, "Ni")
-        tap(page, "Act")
-        tap(page, "Something else")
+        start_move(page, "Something else")
         page.get_by_label("What do you do?").fill(text)
         tap(page, "Propose")
         expect(page.locator(".proposal")).to_contain_text(text)
         gm.wait_for(text)
         tap(page, "Take it back")
+        expect(page.locator(".proposal")).to_contain_text("You took it back")
         gm.wait_for("Q code")
         tap(page, "Delay the turn")
 
@@ -220,16 +189,141 @@ def test_a_hacker_picks_among_the_icons_that_her_action_takes(phone):
         check_looks(page)
         tap(page, "Act")
         tap(page, "Matrix action")
-        page.get_by_label("Run silent").check()
+        choose(page, "Action", "Run silent")
         expect(page.locator(".targets")).to_be_hidden()
-        page.locator("[value=access]").check()
+        choose(page, "Action", "Access")
         page.get_by_label("Maglock").check()
-        page.get_by_label("admin").check()
+        choose(page, "Level", "admin")
+        page.get_by_label("Then end my turn").uncheck()
         check_looks(page)
         tap(page, "Propose")
         gm.wait_for("Access (admin): Maglock").wait_for("y open").send("y⏎")
         tap(page, "9")
         gm.wait_for("by phone").apply("Ni has admin access to Maglock")
-        tap(page, "Change plane")
+        start_move(page, "Change plane")
         tap(page, "Propose")
         gm.wait_for("Change plane: VR")
+
+
+@pytest.mark.long
+def test_a_whole_turn_is_built_from_parts_and_then_repeated_with_one_tap(phone):
+    with Served(demo_file(*SAM), named=True) as gm:
+        page = sit(phone(), gm.public_link, "Sam")
+        tap(page, "Spend an action point")
+        choose(page, "Use", "Zen")
+        tap(page, "Add more")
+        expect(page.locator("#preview")).to_have_text("Zen")
+        check_looks(page)
+        tap(page, "Attack")
+        page.get_by_label("Brick").check()
+        choose(page, "Range", "50 m")
+        expect(page.locator("#preview")).to_contain_text("zen 4")
+        tap(page, "Add more")
+        tap(page, "Take cover")
+        tap(page, "Propose")
+        whole = (
+            "Zen · Attack Brick (Heavy pistol, semi-auto, 50 m) · Take light cover · End the turn"
+        )
+        expect(page.locator(".proposal")).to_contain_text(whole)
+        gm.wait_for("y open").send("y⏎")
+        tap(page, "0")
+        gm.wait_for("by phone").apply("Brick has the turn")
+        expect(page.locator(".proposal")).to_contain_text("Played")
+        check_looks(page)
+        page.get_by_role("button", name="Again").tap()
+        gm.wait_for("Attack Brick (Heavy pistol, semi-auto, 50 m)")
+
+
+@pytest.mark.long
+def test_an_open_form_follows_the_fight_and_back_closes_it(phone):
+    file = demo_file(*ARMED)
+    with Served(file, named=True) as gm:
+        page = sit(phone(), gm.public_link, "Ni")
+        tap(page, "Attack")
+        choose(page, "Weapon", "AK")
+        page.get_by_label("Hex").check()
+        expect(page.locator(".gauge").first).to_be_in_viewport()
+        sheet = to_builtins(file.history.state.combatants["ni"].sheet)
+        apply(file, {"do": "edit", "target": "ni", "sheet": sheet | {"weapons": ["light_pistol"]}})
+        expect(page.locator("#preview")).to_contain_text("Attack Hex (Light pistol")
+        page.go_back()
+        expect(page.locator("form")).to_have_count(0)
+        page.go_back()
+        expect(page.locator(".order")).to_be_visible()
+        assert "/s/" in page.url
+
+
+@pytest.mark.long
+def test_taking_it_back_moves_no_button(phone):
+    with Served(demo_file(*SAM), named=True) as gm:
+        page = sit(phone(), gm.public_link, "Sam")
+        attack = page.get_by_role("button", name="Attack", exact=True)
+        places = [attack.bounding_box()]
+        for button, said in (("End the turn", "Waiting"), ("Take it back", "You took it back")):
+            tap(page, button)
+            expect(page.locator(".proposal")).to_contain_text(said)
+            places.append(attack.bounding_box())
+        assert places == [places[0]] * 3
+
+
+@pytest.mark.long
+def test_a_mage_counters_at_a_tap_and_her_phone_turns_to_her_spirit(phone):
+    with Served(demo_file(turn("hex")), named=True) as gm:
+        page = sit(phone(), gm.public_link, "Elsamilie")
+        gm.send("c manab⏎ brick⏎")
+        expect(page.locator(".offer")).to_contain_text("Hex casts Manabolt at Brick")
+        check_looks(page)
+        page.get_by_role("button", name="Counter the spell").tap()
+        tap(page, "0")
+        gm.wait_for("by phone").apply("Elsamilie counters")
+        apply(gm.file, turn("fire"))
+        expect(page.locator("h1")).to_have_text("Your turn: Fire spirit 4")
+        expect(page.locator(".vitals h2")).to_have_text("Fire spirit 4")
+        tap(page, "Attack")
+        page.get_by_label("Hex").check()
+        tap(page, "Propose")
+        gm.wait_for("Attack Hex (Spirit's blow)")
+        tap(page, "Elsamilie")
+        expect(page.locator(".vitals h2")).to_have_text("Elsamilie")
+
+
+@pytest.mark.long
+def test_a_second_character_is_taken_from_the_sheet_and_the_turn_counts_down(phone):
+    settings.save_settings(turn_seconds=600)
+    with Served(demo_file(turn("paul")), named=True) as gm:
+        page = sit(phone(), gm.public_link, "Ni")
+        expect(page.get_by_role("timer")).to_have_text(re.compile(r"^9:[0-5]\d$"))
+        tap(page, "My sheet")
+        page.get_by_role("link", name="Play a second character too").tap()
+        tap(page, "Paul Miller")
+        expect(page.locator(".held button")).to_have_text(["Ni", "Paul Miller"])
+        expect(page.locator(".vitals h2")).to_have_text("Paul Miller")
+        check_looks(page)
+
+
+def is_within_reach(locator):
+    """Whether all of it is on the screen, with nothing over it."""
+    return locator.evaluate(
+        """(element) => {
+          const { left, right, top, bottom } = element.getBoundingClientRect();
+          const at = (y) => document.elementFromPoint((left + right) / 2, y);
+          return element.contains(at(top + 2)) && element.contains(at(bottom - 2));
+        }"""
+    )
+
+
+@pytest.mark.long
+def test_what_matters_is_above_the_fold_in_french_and_propose_with_large_text(phone):
+    with Served(lab_file(), "--lang", "fr", named=True) as gm:
+        page = sit(phone(), gm.public_link, "Ni")
+        page.locator("[data-form=hack]").tap()
+        page.locator(".targets label").first.tap()
+        assert is_within_reach(page.locator(".targets label").first)
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        assert is_within_reach(page.locator("[data-propose]"))
+        assert page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
+        page.evaluate("document.documentElement.style.fontSize = ''")
+        tap(page, "Proposer")
+        gm.wait_for("y ouvrir").send("y⏎")
+        page.locator("[data-edge=dice]").tap(trial=True)
+        assert is_within_reach(page.locator("[data-edge=dice]"))

@@ -17,8 +17,7 @@ def seated(name, *setup):
 
 
 def target(phone, do, label):
-    offered = phone.gm.table.move_form(phone.seat, do).targets
-    return next(one.id for one in offered if one.label == label)
+    return phone.filled(do, label)["target"]
 
 
 def test_a_hack_is_proposed_asked_and_applied_in_three_keys():
@@ -58,7 +57,7 @@ def test_an_ics_attack_is_asked():
 
 def test_a_rigger_jumps_in_and_fires_the_machine():
     gm, dash = seated("Dash", turn("dash"))
-    drone = gm.table.move_form(dash.seat, "plane").choices[0].options[0].id
+    drone = dash.filled("plane", "Gun drone")["machine"]
     dash.propose("plane", to="vr", machine=drone)
     assert gm.type("y⏎").last_line == "Dash jumps into Gun drone."
     dash.propose("attack", weapon="assault_rifle", targets=dash.aims("Warden"))
@@ -69,7 +68,7 @@ def test_a_rigger_jumps_in_and_fires_the_machine():
 
 def test_a_projecting_mage_attacks_in_astral_space():
     gm, elsa = seated("Elsamilie", *PROJECTING)
-    assert [one.id for one in gm.table.move_form(elsa.seat, "attack").choices] == ["astral_combat"]
+    assert elsa.labels("attack", "Weapon") == ["Astral combat"]
     elsa.propose("attack", weapon="astral_combat", targets=elsa.aims("Air spirit"))
     gm.type("y⏎")
     elsa.answer(hits=8)
@@ -83,6 +82,7 @@ def test_a_projecting_mage_attacks_in_astral_space():
         ("Ni", "plane", {"to": "projecting"}),
         ("Ni", "hack", {"action": "tap", "target": "records"}),
         ("Ni", "hack", {"action": "tap"}),
+        ("Ni", "untap", {"target": "camera"}),
     ],
 )
 def test_what_they_cannot_do_is_refused(name, do, fields):
@@ -91,8 +91,8 @@ def test_what_they_cannot_do_is_refused(name, do, fields):
 
 
 def test_an_ic_is_no_target_for_a_bullet():
-    gm, paul = seated("Paul Miller", *ELSA)
-    assert "Patrol IC" not in [one.label for one in gm.table.move_form(paul.seat, "attack").targets]
+    _gm, paul = seated("Paul Miller", *ELSA)
+    assert {"Patrol IC", "Warden"} & {*paul.labels("attack", "Target")} == {"Warden"}
 
 
 def test_no_byte_tells_a_rating_an_overwatch_an_id_or_a_hidden_icon():

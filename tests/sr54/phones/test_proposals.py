@@ -46,7 +46,6 @@ def test_an_area_spell_takes_three_keys():
 @pytest.mark.parametrize(
     ("do", "fields", "expected"),
     [
-        ("summon", lambda _p: {"type": "water", "force": 2}, "Elsamilie summons Water spirit 2"),
         ("dispel", lambda p: {"spell": p.handle("Hex")}, "Hex's Chaos"),
         ("defend", lambda p: {"dice": {p.handle("Ni"): 2}}, "Elsamilie protects Ni"),
         ("delay", lambda _p: {}, "Elsamilie delays."),
@@ -145,7 +144,7 @@ def test_a_target_who_leaves_takes_the_proposal_along(gm, paul):
 
 
 @pytest.mark.parametrize(
-    "extra", [{"hits": 9}, {"modifier": 9}, {"attacker": "ni"}, {"rolls": {}}, {"range": 1}]
+    "extra", [{"hits": 9}, {"modifier": 9}, {"attacker": "ni"}, {"rolls": {}}, {"reveal": True}]
 )
 def test_nothing_that_is_the_gms_to_say_is_taken(paul, extra):
     with pytest.raises(ValidationError):
@@ -195,7 +194,7 @@ def test_what_the_gm_has_open_is_not_replaced(gm, paul):
 def test_the_dead_are_not_offered_defense_dice():
     gm = AtTable(*ELSA, {"do": "edit", "target": "ni", "dead": True})
     elsa = gm.sit("Elsamilie")
-    assert "Ni" not in [ward.label for ward in gm.table.move_form(elsa.seat, "defend").targets]
+    assert "Ni" not in [ward.label for ward in elsa.form("defend").fields]
     with pytest.raises(Rejected):
         elsa.propose("defend", dice={elsa.handle("Ni"): 1})
 

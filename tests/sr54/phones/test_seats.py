@@ -19,6 +19,7 @@ from sr54.phones.address import AddressProblem, parse_address
 from sr54.phones.table import seat_requests
 from sr54.phones.table.seat_requests import SeatTaken
 from sr54.phones.web import rendering
+from sr54.players.handout import Rejected
 from sr54.words import i18n
 from tests.core.table import SHEETS
 from tests.sr54.phones.at_table import AtTable
@@ -244,3 +245,31 @@ def test_the_page_stands_when_nobody_in_sight_is_next():
         {"do": "edit", "target": c.id, "hidden": True} for c in demo_file().history.state.everyone()
     )
     assert "The GM is playing" in rendering.render_page(AtTable(*hidden).table.page(None))
+
+
+def test_one_phone_holds_a_second_character_and_no_third():
+    gm = AtTable({"do": "turn", "target": "ni"})
+    paul = gm.sit("Paul Miller")
+    ni = gm.sit("Ni", beside=paul.seat)
+    assert (ni.seat.secret, [one.name for one in paul.page.held]) == (
+        paul.seat.secret,
+        ["Paul Miller", "Ni"],
+    )
+    with pytest.raises(Rejected, match="at most two"):
+        gm.sit("Elsamilie", beside=paul.seat)
+    ni.propose("hide")
+    paul.propose("hide")
+    gm.type("y⏎")
+    assert [roll.who for roll in paul.page.asked] == ["Ni"]
+    paul.answer(hits=2)
+    assert "Ni hides with 2 hits" in gm.type("⏎").last_line
+    assert (ni.page.reply.state, paul.page.proposal.state) == ("applied", "waiting")
+
+
+def test_a_phone_plays_nobody_elses_character_and_keeps_one_when_the_other_is_freed():
+    gm = AtTable()
+    paul, elsa = gm.sit("Paul Miller"), gm.sit("Elsamilie")
+    ni = gm.sit("Ni", beside=paul.seat)
+    assert gm.table.playing(paul.seat, elsa.page.you.id) is None
+    gm.table.seats.free(paul.seat)
+    assert gm.table.playing(gm.table.seats.find(paul.seat.secret)) == ni.seat

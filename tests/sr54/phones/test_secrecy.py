@@ -11,7 +11,6 @@ from saves.campaign import folder
 from sr54.api.headless import recap
 from sr54.api.script import read_commands
 from sr54.fight.dice_draft import DiceDraft
-from sr54.phones.table.move_forms import FORMS
 from sr54.phones.web import rendering
 from sr54.players.handout import Rejected
 from tests.core.fights import Fight
@@ -23,7 +22,7 @@ from tests.tui.screens.test_players_truth import seen
 
 def every_byte(phone):
     table, page = phone.gm.table, phone.page
-    forms = (table.move_form(phone.seat, do) for do in page.moves if do in FORMS)
+    forms = (table.move_form(phone.seat, do) for do in page.moves)
     texts = (
         json.encode(page).decode(),
         rendering.render_page(page),

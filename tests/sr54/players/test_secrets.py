@@ -151,11 +151,11 @@ def test_a_foes_weapon_is_named_only_once_it_is_beaten_and_is_offered_once():
     ni = gm.sit("Ni")
 
     def guns():
-        targets = gm.table.move_form(ni.seat, "hack").targets
+        targets = ni.form("hack").fields[1].choices
         return [one for one in targets if one.label.startswith("Boss's")]
 
     def try_it(hits):
-        ni.propose("hack", action="tap", target=guns()[0].id)
+        ni.propose("hack", action="tap", target=guns()[0].gives["target"])
         gm.type("y⏎")
         assert ni.page.asked[0].about == "Ni hacks Boss's weapon (Tap)."
         ni.answer(hits=hits)

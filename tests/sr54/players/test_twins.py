@@ -44,6 +44,7 @@ def play_twins(kind, seed):
     for step in range(STEPS):
         if step == STEPS // 4:  # until then, the Matrix may be a secret too
             twins.play_in_both({"do": "network", **twins.fight.do_network(), "hidden": False})
+            twins.play_in_both({"do": "hack", "who": "ni", "action": "silence", "hits": 1})
         play_a_secret(twins, kind)
         twins.compare_pages()
         command = twins.fight.command()

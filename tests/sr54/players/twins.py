@@ -26,7 +26,7 @@ from saves.campaign.table_file import Seat, TableFile
 from sr54.api.headless import one_page_summary, recap
 from sr54.api.script import read_commands
 from sr54.fight.dice_draft import DiceDraft
-from sr54.phones.table.move_forms import FORMS
+from sr54.fight.turn_timer import TurnTimer
 from sr54.phones.table.proposals import ProposalRequest
 from sr54.phones.table.seats import Seats
 from sr54.phones.table.table import Table as PhonesTable
@@ -36,6 +36,7 @@ from sr54.players.gate import players_view
 from sr54.players.handout import Rejected
 from tests.core.fights import Fight
 from tests.core.table import SHEETS, Table
+from tests.sr54.phones.at_table import Filled
 from tests.tui.gm import watching
 from tui.screens.peek import PlayersViewPreview
 
@@ -55,8 +56,9 @@ class Audience:
         seats = Seats(seats_file)
         self._feed = DeskFeed(self, lambda: seats.file)
         self.phones = PhonesTable(self, self._feed, seats)
-        self.seats = seats_file.seats
+        self.timer = TurnTimer()
 
+    seats = property(lambda self: list(self.phones.handout().characters))  # spirits have theirs
     fight = property(lambda self: self)
     history = today = property(lambda self: self._table.history)
 
@@ -89,14 +91,15 @@ class Audience:
 
     def forms(self):
         moves = ((seat, do) for seat in self.seats for do in self.phones.page(seat).moves)
-        return {(seat, do): self.phones.move_form(seat, do) for seat, do in moves if do in FORMS}
+        return {(seat, do): self.phones.move_form(seat, do) for seat, do in moves}
 
     def reply_to(self, seat, offer):
         try:
+            preview = self.phones.preview(seat, convert(offer, ProposalRequest))
             self.phones.propose(seat, convert(offer, ProposalRequest))
         except Rejected as refusal:
             return str(refusal)
-        return self.phones.page(seat).proposal
+        return preview, self.phones.page(seat).proposal
 
     def every_byte(self):
         pages, watch = self.pages(), watching(self)
@@ -183,7 +186,8 @@ def outwardly(fight, shared):
 def _story(outcome, shared):
     """Return what a step did to the `shared`, and the dice that the players had."""
     events = (e for e in outcome.events if {who.id for who in e.people()} <= {"", *shared})
-    told = [(e.kind, [who.id for who in e.people()]) for e in events if e.kind not in _UNSEEN]
+    seen = (event for event in events if event.kind not in _UNSEEN)
+    told = [(e.kind, [who.id for who in e.people()], e.facts.get("grade")) for e in seen]
     own = [(roll.key, roll.pool) for roll in outcome.rolls if roll.who.side == OURS]
     return told, own
 
@@ -267,28 +271,17 @@ class Twins:
         assert self.audiences[0].pages() == self.audiences[1].pages()
 
     def _offer(self, form):
-        pick, targets = self.fight.pick, [one.id for one in form.targets] or ["nobody"]
-        choice = pick(form.choices).id if form.choices else "nothing"
-        aims = [{"id": pick(targets)}]
-        fields = {
-            "attack": {"weapon": choice, "targets": aims},
-            "cast": {"spell": choice, "targets": aims},
-            "dispel": {"spell": choice},
-            "summon": {"type": choice, "force": 3},
-            "defend": {"dice": {pick(targets): 1}},
-            "hack": {"action": choice, "target": pick(targets)},
-            "cybercombat": {"target": pick(targets)},
-            "plane": {"to": choice},
-            "reload": {"weapon": choice},
-            "note": {"text": "Hello"},
-        }
-        return {"id": self.fight.new_name(), "command": {"do": form.do, **fields[form.do]}}
+        filled = Filled(form)
+        for _ in range(3 if filled.choices() else 0):
+            filled.take(self.fight.pick(filled.choices()))
+        extras = [one.gives for one in form.extras if one.picked]
+        return {"id": self.fight.new_name(), "command": filled.move, "then": extras}
 
     def compare_everything(self):
         plain, other = self.audiences
         assert plain.every_byte() == other.every_byte()
         forms = list(plain.forms().items())
-        for (seat, _do), form in self.fight.random.sample(forms, min(6, len(forms))):
+        for (seat, _do), form in self.fight.random.sample(forms, min(12, len(forms))):
             offer = self._offer(form)
             assert plain.reply_to(seat, offer) == other.reply_to(seat, offer), offer
         views = (to_builtins(players_view(one.history)) for one in self.audiences)

@@ -1,5 +1,6 @@
 """The notices shown when an encounter opens: a party to bring, and sheets to refresh."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from core.commands.people.corrections import Refresh
@@ -8,13 +9,15 @@ from core.mechanics.people.newer_sheets import refreshed_sheet
 from core.model.combatant import Combatant
 from core.model.names import normalize_accents
 from core.model.sheet import Sheet
-from saves.campaign import folder, parties
+from saves.campaign import folder, parties, table_file
 from saves.campaign.parties import FoundParty
 from saves.campaign.party_file import Party, encode_save_path
+from saves.files.disk import FileProblem
 from saves.timeline.log_lines import command_of, read_replay_fields
 from saves.timeline.stages import stage
 from sr54.words import sentences
 from sr54.words.i18n import _
+from sr54.words.lines import CAUTION, joined, line
 from tui.desk import Desk
 
 
@@ -98,3 +101,13 @@ def opening_notices(desk: Desk) -> list[str]:
         changed = _("Changed in the library: {names}. {key} refreshes those rows.")
         notices.append(changed.format(names=", ".join(names), key=keys("refresh")))
     return notices
+
+
+def offer_to_reopen_the_table(desk: Desk) -> None:
+    """Say which key reopens the phones' table, if it was open when the tracker stopped."""
+    with suppress(FileProblem):  # opening the table reports it
+        last = table_file.load()
+        if last and last.open:
+            offer = _("The phones' table was open: {key} reopens it.")
+            key = desk.keys_of("phones")
+            desk.notice = joined((line((offer.format(key=key), CAUTION)), desk.notice), " ")

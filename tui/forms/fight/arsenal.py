@@ -3,7 +3,6 @@
 from core.mechanics.weapons.blows import GUN_IN_MELEE
 from core.model.armory import ARMORY, Weapon
 from core.model.combatant import Combatant
-from core.model.monitors import is_conscious
 from sr54.words import status
 from sr54.words.terms import term
 from tui.forms.kit.options import Option
@@ -28,8 +27,3 @@ def weapon_options(c: Combatant, *, melee: bool = False) -> list[Option]:
         for id, arm in arsenal(c).items()
         if not (melee and arm.modes) or (id in own and arm.skill in GUN_IN_MELEE)
     ]
-
-
-def has_automatic(c: Combatant) -> bool:
-    """Return whether the combatant is conscious and carries a full-auto weapon."""
-    return is_conscious(c) and any("full" in arm.modes for arm in c.sheet.usable_weapons().values())

@@ -3,18 +3,19 @@
 from typing import Any
 
 from core.commands.weapons.attacks import CLUBBING, Attack, is_idle_spirit
-from core.mechanics.weapons.action_points import action_points_left
-from core.mechanics.weapons.wielding import choose_weapon, is_gun, rounds_left, second_weapon
+from core.mechanics.weapons.wielding import choose_weapon, rounds_left, second_weapon
 from core.model.armory import LastAttack, Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.monitors import is_conscious
 from core.model.spell import Barrier
+from core.offers.targets import still_standing
+from core.offers.weapons import TORNADO_POINTS, can_afford, gun_to_club_with, has_automatic
 from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import TERMS, signed, term, word
 from tui.desk import Desk
-from tui.forms.fight.arsenal import arsenal, has_automatic, weapon_options
+from tui.forms.fight.arsenal import arsenal, weapon_options
 from tui.forms.fight.attack_fields import AimFields, TargetFields
 from tui.forms.kit import choices
 from tui.forms.kit.asking import refill_by_name
@@ -52,8 +53,8 @@ class AttackDraft:
         def ranged() -> object:
             return self.weapon.modes
 
-        def can_afford(cost: int) -> Any:
-            return lambda: action_points_left(desk.state, self.attacker.who) >= cost
+        def has_points(cost: int) -> Any:
+            return lambda: can_afford(desk.state, self.attacker.who, cost)
 
         def usual_weapon() -> str:
             c = self.bearer
@@ -82,10 +83,10 @@ class AttackDraft:
         self.suppress = Toggle(
             _("Suppressive fire"), suppress, shown=lambda: "full" in self.weapon.modes
         )
-        self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=can_afford(1))
-        self.tornado = Toggle(word("maneuver", "tornado"), False, shown=can_afford(2))
+        self.weak_spot = Toggle(word("maneuver", "weak_spot"), False, shown=has_points(1))
+        self.tornado = Toggle(word("maneuver", "tornado"), False, shown=has_points(TORNADO_POINTS))
         self.times = Number(
-            _("Weak spots"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and can_afford(2)()
+            _("Weak spots"), 1, 1, shown=lambda: self.weak_spot.if_shown(False) and has_points(2)()
         )
         self.two_weapons = Toggle(_("Two weapons"), False, shown=lambda: self.weapon.one_handed)
         self.second = Pick(
@@ -134,17 +135,13 @@ class AttackDraft:
     def suppresses(self) -> bool:
         return self.suppress.if_shown(False)
 
-    def _gun_to_club_with(self) -> Weapon | None:
-        """Return the attacker's first gun, to be used as a club, or None."""
-        return next(filter(is_gun, self.attacker.who.sheet.usable_weapons().values()), None)
-
     def _weapon_options(self) -> list[Option]:
         """List a machine's mounted weapons, or else the attacker's, plus clubbing with a gun."""
         options = weapon_options(self.bearer)
         if self.controls.machine:
             return options[: len(self.bearer.sheet.weapons)]
         club = Option(CLUB, _("Club with a gun"), f"  {signed(CLUBBING)}", 2)
-        return [*options, club] if self._gun_to_club_with() else options
+        return [*options, club] if gun_to_club_with(self.attacker.who) else options
 
     @property
     def last(self) -> LastAttack | None:
@@ -167,7 +164,7 @@ class AttackDraft:
             desk.selected not in (desk.holder, self.attacker.who) and not self.model
         ):
             return ()
-        standing = tuple(id for id in last.targets if is_conscious(desk.state.combatants[id]))
+        standing = still_standing(desk.state, last.targets)
         return standing if self.model or self._takes_one_target() else ()
 
     def _target_options(self) -> list[Option]:
@@ -263,7 +260,7 @@ class AttackDraft:
         defenders = tuple(map(self.each_target.defender, people))
         barrier_id = next((id for _kind, id in things), None)
         weak_spots = self.times.if_shown(None) or self.weak_spot.if_shown(False)
-        club = self._gun_to_club_with() if self.choice.value == CLUB else None
+        club = gun_to_club_with(self.attacker.who) if self.choice.value == CLUB else None
         return Attack(
             attacker=self.attacker.value,
             weapon=(club or self.weapon).id,

@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any, Protocol
 
 from core.mechanics.weapons.blows import Defender
-from core.mechanics.weapons.wielding import best_melee_weapon, weapon_range
-from core.model.armory import RANGE_BANDS, LastAttack, Weapon, range_modifier
+from core.mechanics.weapons.wielding import best_melee_weapon
+from core.model.armory import LastAttack, Weapon, range_modifier
 from core.model.combatant import Combatant
 from core.model.limits import MOST_MINUTES
+from core.offers.weapons import band_covering, range_bands
 from sr54.words.i18n import _
 from sr54.words.matrix import node_name
 from sr54.words.terms import name, signed, word
@@ -56,7 +57,7 @@ class AimFields:
         Do nothing if the weapon is not ranged.
         """
         if self._attack.weapon.modes:
-            self.range.set(next((band for band in self._bands() if band >= meters), None))
+            self.range.set(self._band_covering(meters))
 
     def _modes(self) -> list[Option]:
         """List the weapon's fire modes with their bonuses, or only full auto when suppressing."""
@@ -72,24 +73,20 @@ class AimFields:
         """Return the fire mode of the last attack if it used this weapon, or else None."""
         return self._attack.last.mode if self._attack.last else None
 
-    def _bands(self) -> list[int]:
-        """Return the upper limit, in meters, of each range band that the weapon reaches."""
-        most = weapon_range(self._attack.bearer, self._attack.weapon)
-        return [*(limit for limit in RANGE_BANDS if limit < most), most]
+    def _band_covering(self, meters: int) -> int | None:
+        return band_covering(self._attack.bearer, self._attack.weapon, meters)
 
     def _ranges(self) -> list[Option]:
         """List the weapon's range bands as options, each with its modifier."""
         label = _("up to {meters} m ({modifier})")
         return [
             Option(m, label.format(meters=m, modifier=signed(range_modifier(m))))
-            for m in self._bands()
+            for m in range_bands(self._attack.bearer, self._attack.weapon)
         ]
 
     def _usual_range(self) -> int | None:
         """Return the band that covers the last attack's range with this weapon, or else None."""
-        return next(
-            (m for m in self._bands() if self._attack.last and m >= self._attack.last.range), None
-        )
+        return self._band_covering(self._attack.last.range) if self._attack.last else None
 
 
 class TargetFields:

@@ -7,8 +7,9 @@ from core.commands.weapons.action_points import SpendPoint
 from core.commands.weapons.reloading import Reload
 from core.mechanics.weapons.action_points import Maneuver
 from core.mechanics.weapons.wielding import choose_weapon
-from core.model.combatant import Combatant
 from core.model.monitors import is_conscious
+from core.offers.weapons import has_action_points
+from sr54.words import status
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
 from tui.desk import Desk
@@ -95,25 +96,13 @@ def reload(desk: Desk) -> None:
     ask(desk, _("Reload"), [who, controls.through, weapon], command, "attacks", refill=refill)
 
 
-def has_action_points(c: Combatant) -> bool:
-    """Return whether the combatant is conscious and gets action points."""
-    return is_conscious(c) and c.passes > 0
-
-
 def spend_action_point(desk: Desk) -> None:
     """Open the form that spends an action point on a maneuver."""
     who = Person(desk, _("Who"), has_action_points)
 
     def uses() -> list[Option]:
-        details = {
-            "quick": _("anything but an attack"),
-            "anticipation": _("−{n} to ranged attacks on them"),
-            "harassment": _("−{n} to one target's actions"),
-            "zen": _("+{n} to their combat tests"),
-        }
-        strength = 2 * who.who.passes
         return [
-            Option(id, word("maneuver", id), details[id].format(n=strength))
+            Option(id, word("maneuver", id), status.maneuver_text(who.who, id))
             for id in get_args(Maneuver)
         ]
 

@@ -11,10 +11,10 @@ from core.model.combatant import Combatant
 from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_RATING
 from core.model.magic import Casting
-from core.model.monitors import is_conscious
 from core.model.nodes import Node, icon_node
 from core.model.spell import Spell
 from core.model.traditions import SPIRIT_TYPES, TRADITIONS, Tradition
+from core.offers.targets import target_rank
 from sr54.words import matrix, status
 from sr54.words.i18n import _, language
 from sr54.words.spells import spell_dv_text, spell_text, spell_traits
@@ -76,19 +76,10 @@ def ranked_target_options(
 
     The selected row leads, then those in play among their friends (if `friendly`) or foes.
     """
-    camps = Camps(desk.state)
-    stances = {
-        side: camps.stance(actor.side, side) for side in {c.side for c in desk.state.everyone()}
-    }
+    rank = target_rank(desk.state, actor, friendly=friendly)
 
     def tier(c: Combatant) -> int:
-        if c is desk.selected and c is not actor and c is not desk.holder:
-            return 0
-        unseen = c.reserve or (c.hidden and c.side != actor.side)
-        likely = stances[c.side] == ("friend" if friendly else "foe")
-        rank = 1 if likely else 3
-        out_of_play = c.dead or unseen or not (friendly or is_conscious(c))
-        return rank + 1 if out_of_play else rank
+        return 0 if c is desk.selected and c is not actor and c is not desk.holder else rank(c)
 
     return sorted(
         (person_option(c, tier(c)) for c in matching_combatants(desk, where)), key=lambda o: o.tier

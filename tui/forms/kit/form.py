@@ -100,10 +100,17 @@ class Form(View):
             self._focus(next((field for field in shown if field.stop), shown[0]))
 
     def focus_first_unfilled(self) -> None:
-        """Focus the first stop that is invalid or untouched, or else the last stop."""
+        """Focus the first stop that is invalid, untouched or unticked, or else the last stop.
+
+        Enter then skips the later stops that are filled.
+        """
         stops = [field for field in self.fields() if field.stop]
+        unfilled = [f for f in stops if f.problem() or not f.touched or f.value is False]
         if stops:
-            self._focus(next((f for f in stops if f.problem() or not f.touched), stops[-1]))
+            first = unfilled[0] if unfilled else stops[-1]
+            self._focus(first)
+            for field in stops[stops.index(first) + 1 :]:
+                field.stop = field in unfilled
 
     def _focus(self, field: Field[Any]) -> None:
         """Move the focus to a field, telling it and the one that loses the focus."""

@@ -15,6 +15,8 @@ from core.model.grimoire import GRIMOIRE
 from core.model.limits import MOST_MINUTES
 from core.model.monitors import health_state, is_conscious
 from core.model.spell import Spell
+from core.offers.magic import can_counter, consents, usually_has_no_target
+from sr54.fight.dice_draft import DiceDraft
 from sr54.words.i18n import _
 from sr54.words.spells import spell_dv_text, spell_text, spell_traits
 from sr54.words.terms import name, term, word
@@ -32,7 +34,6 @@ from tui.forms.rolls.unseen import RevealToggle, unseen_target_choices
 from tui.who import CombatantFilter, skilled
 
 AGAIN, NOBODY, OBJECT = ("again",), ("nobody",), ("object",)  # tuples, as any text can be an id
-_PLACED = fx.Barrier | fx.Hands | fx.Sense
 
 
 class CastDraft:
@@ -145,17 +146,11 @@ class CastDraft:
     def _consent_test(self) -> Callable[[Combatant], bool]:
         """Return a function that says whether a combatant consents to the spell.
 
-        Unless the GM has said otherwise, the caster consents, and so do the conscious members of
-        their side if the spell is helpful. The spell and the caster are looked up once, since every
-        key tests the whole roster.
+        The GM's word overrides the default. The spell and the caster are looked up once, since
+        every key tests the whole roster.
         """
-        caster, helpful = self.caster.who, self.spell.helpful
-
-        def consents(c: Combatant) -> bool:
-            ally = helpful and c.side == caster.side and is_conscious(c)
-            return self.consent.get(c.id, ally or c.id == caster.id)
-
-        return consents
+        caster, spell = self.caster.who, self.spell
+        return lambda c: self.consent.get(c.id, consents(caster, spell, c))
 
     def _target_options(self) -> list[Option]:
         """List the spell's targets, the likeliest first, with their consent if it matters.
@@ -182,7 +177,7 @@ class CastDraft:
             return sorted(options, key=lambda o: (min(o.tier, 2), -need(combatants[o.value])))
         scale = _("natural 1, low-tech 2, high-tech 3, processed 4+")
         others = [Option(NOBODY, _("No target"), "", 8), Option(OBJECT, _("An object"), scale, 8)]
-        if spell.cantrip or (isinstance(spell.effect, _PLACED) and not spell.group):
+        if usually_has_no_target(spell):
             return others[:1] + options + others[1:]
         options += choices.machine_options(self.desk, self.caster.who.side)
         return (
@@ -257,28 +252,34 @@ class CastDraft:
             willing = self._consent_test()
             self.consent[c.id] = not willing(c)
 
-    def _counterspellers(self) -> list[Option]:
+    def _counterspellers(self, draft: DiceDraft) -> list[Option]:
         """List who can counter the spell, the caster's foes first, noting those who already do."""
         caster = self.caster.who
-
-        def can_counter(c: Combatant) -> object:
-            return skilled("counterspelling")(c) and c.id != caster.id and not c.reserve
-
         options = choices.ranked_target_options(
-            self.desk, caster, friendly=False, where=can_counter
+            self.desk, caster, friendly=False, where=lambda c: can_counter(c, caster.id)
         )
         stop = _("countering: pick again to stop")
-        return [o._replace(detail=stop) if o.value in self.counters else o for o in options]
+        return [
+            o._replace(detail=stop)
+            if o.value in self.counters or draft.is_volunteer(o.value)
+            else o
+            for o in options
+        ]
 
     def _dice_keys(self, dice: DiceStep) -> list[Hotkey]:
         """Return the dice step's hotkeys, which add a counterspell or withhold magical defense."""
 
+        def counterspellers() -> list[Option]:
+            return self._counterspellers(dice.draft)
+
         def counter() -> None:
-            who = Pick(_("Who"), self._counterspellers, stop=True)
+            who = Pick(_("Who"), counterspellers, stop=True)
 
             def done() -> None:
                 self.desk.pop()
-                if who.value in self.counters:
+                if dice.draft.is_volunteer(who.value):
+                    dice.draft.set_volunteer(who.value, counters=False)
+                elif who.value in self.counters:
                     self.counters.remove(who.value)
                 else:
                     self.counters.append(who.value)
@@ -297,7 +298,7 @@ class CastDraft:
             self.held_back ^= {protected() or ""}
 
         return [
-            Hotkey("x", _("counter"), counter, self._counterspellers),
+            Hotkey("x", _("counter"), counter, counterspellers),
             Hotkey("h", _("hold defense"), hold_back, protected),
         ]
 

@@ -9,7 +9,14 @@ from core.commands.spirits.services import Complete, DeclareSpirit, OnCall, Orde
 from core.model.combatant import Combatant
 from core.model.limits import LONGEST_NOTE, MOST_COUNT
 from core.model.magic import Spirit
-from core.model.traditions import Tradition
+from core.offers.spirits import (
+    is_banished,
+    is_on_task,
+    is_serving_spirit,
+    is_spirit,
+    needs_an_offering,
+    tradition_of,
+)
 from core.play.command import Rolled
 from sr54.words import status
 from sr54.words.i18n import _
@@ -23,25 +30,6 @@ from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.forms.rolls.rolled_form import roll_for
 from tui.who import CombatantFilter, skilled
-
-
-def is_spirit(c: Combatant) -> bool:
-    return c.spirit is not None
-
-
-def is_serving_spirit(c: Combatant) -> bool:
-    """Return whether the combatant is a spirit that has not been banished."""
-    return bool(c.spirit and not c.spirit.banished)
-
-
-def is_banished(c: Combatant) -> bool:
-    """Return whether the combatant is a spirit that has been banished."""
-    return bool(c.spirit and c.spirit.banished)
-
-
-def on_task(c: Combatant) -> bool:
-    """Return whether the combatant is a spirit that is performing a service."""
-    return bool(c.spirit and c.spirit.task is not None)
 
 
 def _spirit_field(desk: Desk, where: CombatantFilter, first: CombatantFilter | None = None) -> Pick:
@@ -70,19 +58,10 @@ def _spirit_field(desk: Desk, where: CombatantFilter, first: CombatantFilter | N
     return Pick(_("Spirit"), options, stop=len(options()) > 1)
 
 
-def _tradition(desk: Desk, c: Combatant) -> Tradition | None:
-    """Return the tradition on the combatant's sheet, or None if it names none."""
-    return desk.state.tradition(c.sheet.tradition) if c.sheet.tradition else None
-
-
 def _offering_field(desk: Desk, caster: Person) -> Toggle:
     """Return the offering's tick-box, shown only if the caster's tradition needs one."""
-
-    def needed() -> bool:
-        tradition = _tradition(desk, caster.who)
-        return bool(tradition and "offerings" in tradition.traits)
-
-    return Toggle(_("Place and offering ready"), False, stop=True, shown=needed)
+    label = _("Place and offering ready")
+    return Toggle(label, False, stop=True, shown=lambda: needs_an_offering(desk.state, caster.who))
 
 
 def _type_field(desk: Desk, master: Person) -> Pick:
@@ -92,7 +71,7 @@ def _type_field(desk: Desk, master: Person) -> Pick:
     """
 
     def types() -> list[Option]:
-        tradition, totem = _tradition(desk, master.who), master.who.sheet.totem.type
+        tradition, totem = tradition_of(desk.state, master.who), master.who.sheet.totem.type
         options = (
             choices.term_options("spirit", tradition.types)
             if tradition
@@ -164,7 +143,7 @@ def bind(desk: Desk) -> None:
 
 def order(desk: Desk) -> None:
     """Open the form that orders a service from a spirit."""
-    spirit = _spirit_field(desk, is_serving_spirit, lambda c: not on_task(c))
+    spirit = _spirit_field(desk, is_serving_spirit, lambda c: not is_on_task(c))
     service = Text(_("Service"), "", LONGEST_NOTE, stop=True)
     remote = Toggle(_("Remote"), False)
     title = _("Order a service")
@@ -174,7 +153,7 @@ def order(desk: Desk) -> None:
 def complete(desk: Desk) -> None:
     """Open the form that marks a spirit's service as done."""
     ask_for(
-        desk, _("Complete a service"), Complete, "services", spirit=_spirit_field(desk, on_task)
+        desk, _("Complete a service"), Complete, "services", spirit=_spirit_field(desk, is_on_task)
     )
 
 

@@ -19,6 +19,7 @@ from core.model import spell as fx
 from core.model.limits import LONGEST_NOTE, MOST_COUNT
 from core.model.magic import Casting
 from core.model.monitors import is_conscious
+from core.offers.magic import castings_to_act_through
 from core.play.command import Command
 from sr54.words import status
 from sr54.words.i18n import _
@@ -47,20 +48,9 @@ def drop(desk: Desk) -> None:
     ask_for(desk, _("Drop a spell"), Drop, "sustaining", spell=spell)
 
 
-def usable_castings(desk: Desk) -> list[Casting]:
-    """Return the running spells that their caster can act through."""
-    acts = fx.Control | fx.Storm | fx.Hands | fx.Sense
-    pairs = ((casting, desk.state.spell(casting.spell)) for casting in desk.state.sustained())
-    return [
-        running
-        for running, spell in pairs
-        if isinstance(spell.effect, acts) or "passive" in spell.traits
-    ]
-
-
 def use(desk: Desk) -> None:
     """Open the form that acts through a running spell. Its fields depend on the effect."""
-    spell = _running_spell_field(desk, lambda: usable_castings(desk))
+    spell = _running_spell_field(desk, lambda: castings_to_act_through(desk.state))
 
     def has_effect(*effects: type[fx.Effect]) -> Callable[[], bool]:
         def test() -> bool:

@@ -4,47 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 from core.commands.weapons.attacks import Attack
-from core.mechanics.matrix.connection import NOISE_BANDS, noise_modifier
-from core.mechanics.matrix.machines import machine_stand_in
 from core.model.combatant import Combatant
 from core.model.matrix import Icon
-from core.model.monitors import is_conscious, is_online
 from core.model.nodes import armed_machines, icon_node, may_use_node
+from core.offers.matrix import DISTANCES, can_connect, distance_band
+from core.offers.weapons import usual_machine, weapon_bearer
 from sr54.words import matrix
 from sr54.words.i18n import _
-from sr54.words.terms import name, signed
+from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit import choices
 from tui.forms.kit.fields import Field, Number
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 
-_DISTANCES = (0, *list(NOISE_BANDS)[1:], max(NOISE_BANDS) + 1)  # one in each band
-
-
-def can_connect(c: Combatant) -> bool:
-    """Return whether the combatant is conscious and online."""
-    return is_conscious(c) and is_online(c)
-
-
-def _band(meters: int) -> int:
-    """Return the listed distance that has the same noise as `meters`."""
-    return next(one for one in _DISTANCES if noise_modifier(one) == noise_modifier(meters))
-
 
 def _distances() -> list[Option]:
-    """List one distance in meters for each noise band, labeled with its modifier."""
-    labels = (
-        _("20 m, or one node"),
-        _("100 m, or the next node"),
-        _("1 km, or one network"),
-        _("10 km, or the next network"),
-        _("further, or another grid"),
-    )
-    pairs = zip(_DISTANCES, labels, strict=True)
-    return [
-        Option(meters, f"{label} ({signed(noise_modifier(meters))})") for meters, label in pairs
-    ]
+    return [Option(meters, matrix.distance_label(meters)) for meters in DISTANCES]
 
 
 def zone_field(user: Callable[[], Combatant], **options: Any) -> Number:
@@ -57,7 +33,7 @@ class ConnectionFields:
 
     def __init__(self, user: Callable[[], Combatant], **options: Any) -> None:
         self.distance = Pick(
-            _("Distance"), _distances, lambda: _band(user().persona.distance), **options
+            _("Distance"), _distances, lambda: distance_band(user().persona.distance), **options
         )
         self.zone = zone_field(user, **options)
         self.fields: list[Field[Any]] = [self.distance, self.zone]
@@ -68,17 +44,20 @@ class ConnectionFields:
 
     def refill(self, distance: int, zone: int) -> None:
         """Set the zone, and pick the listed distance that has the same noise as `distance`."""
-        self.distance.set(_band(distance))
+        self.distance.set(distance_band(distance))
         self.zone.set(zone)
 
 
 class MachineFields:
-    """The fields for the machine that an `operator` uses, by default the one they are in."""
+    """The fields for the machine that an `operator` uses, by default their usual one."""
 
     def __init__(self, desk: Desk, operator: Callable[[], Combatant]) -> None:
         self._desk, self._operator = desk, operator
         self.through = Pick(
-            _("Machine"), self._options, lambda: operator().machine, shown=self._reachable_machines
+            _("Machine"),
+            self._options,
+            lambda: usual_machine(desk.state, operator()),
+            shown=self._reachable_machines,
         )
         self.link = ConnectionFields(operator, shown=lambda: self.machine)
 
@@ -102,14 +81,13 @@ class MachineFields:
     @property
     def bearer(self) -> Combatant:
         """Who holds the weapons: a stand-in for the chosen machine, or else the operator."""
-        c, id = self._operator(), self.machine
-        return machine_stand_in(c, self._desk.state.icons[id]) if id else c
+        return weapon_bearer(self._desk.state, self._operator(), self.machine)
 
     def preselect_machine(self, operator: Pick) -> None:
         """Preselect an `operator` who can connect, and their machine or the first in reach."""
         operator.set(choices.default_combatant_id(self._desk, can_connect))
         ids = [machine.id for machine in self._reachable_machines()]
-        self.through.set(self._operator().machine if self._operator().machine in ids else ids[0])
+        self.through.set(self.through.default if self.through.default in ids else ids[0])
 
     def refill(self, was: Attack) -> None:
         """Fill the machine, the distance and the zone from a past attack."""

@@ -13,15 +13,15 @@ from core.mechanics.weapons.action_points import action_points_left
 from core.model.camps import Camps
 from core.model.combatant import Combatant
 from core.model.matrix import ACCESS_LEVELS, HackAction, LastHack, SearchHits
-from core.model.monitors import is_standing
-from core.model.nodes import (
-    NETWORKS,
-    Node,
-    all_nodes,
-    find_node,
-    owns_node,
-    persona_node,
-    weapon_icon,
+from core.model.nodes import Node, find_node, weapon_icon
+from core.offers.matrix import (
+    can_be_entered,
+    can_be_fought,
+    has_a_deck,
+    has_a_persona,
+    icon_rank,
+    ranked_nodes,
+    takes_kind_of,
 )
 from sr54.words import matrix
 from sr54.words.i18n import _
@@ -38,19 +38,13 @@ from tui.forms.rolls.rolled_form import rolled_form
 from tui.forms.rolls.unseen import RevealToggle
 from tui.who import CombatantFilter
 
-AGAIN = ("again",)  # a tuple, as any text can be an id
+AGAIN, ANY_HIDDEN = ("again",), frozenset[str]()  # not texts, as any text can be an id
 
 
 def icon_options(desk: Desk, actor: Combatant, where: Callable[[Node], object]) -> list[Option]:
     """List the matching nodes as targets: foes' working icons first, then their commlinks."""
-    camps = Camps(desk.state)
-
-    def tier(node: Node) -> int:
-        if owns_node(actor, node) or camps.stance(actor.side, node.who.side) != "foe":
-            return 5
-        return 4 if node.trouble else 1 if node.icon or node.fights_back else 2
-
-    nodes = sorted(filter(where, all_nodes(desk.state)), key=tier)
+    tier = icon_rank(desk.state, actor)
+    nodes = filter(where, ranked_nodes(desk.state, actor))
     return [
         Option(node.id, name(node.who), matrix.node_summary(node), tier(node)) for node in nodes
     ]
@@ -102,11 +96,6 @@ def _hacker_field(desk: Desk, label: str, where: CombatantFilter) -> Person:
             choices.default_combatant_id(desk, lambda c: where(c) and c.sheet.deck) or who.value
         )
     return who
-
-
-def has_a_persona(c: Combatant) -> bool:
-    """Return whether the combatant is standing and has a Matrix rating."""
-    return is_standing(c) and bool(c.matrix_rating)
 
 
 class HackDraft:
@@ -164,13 +153,13 @@ class HackDraft:
         """The chosen target's option value, or the last target if the action is repeated."""
         if self.last and self.choice.value == AGAIN:
             return self.last.target
-        return self.target.if_shown(None)
+        return self.target.if_shown(None) or None
 
     def _repeat_option(self) -> list[Option]:
         """Return the option that repeats the last action, unless its target is gone."""
         last = self.last
         aimed = last and find_node(self.desk.state, last.target)
-        if last is None or (ACTIONS[last.action].kinds and not aimed):
+        if last is None or (ACTIONS[last.action].needs_a_target and not aimed):
             return []
         label = _("Again: {action}").format(action=word("hack", last.action))
         return [Option(AGAIN, label, f"→ {name(aimed.who)}" if aimed else "", -1)]
@@ -183,9 +172,13 @@ class HackDraft:
 
     def _targets(self) -> list[Option]:
         """List the nodes that the action can target, and hackable weapons if it takes devices."""
-        kinds = ACTIONS[self.action].kinds
-        options = icon_options(self.desk, self.hacker.who, lambda node: node.kind in kinds)
-        options += hackable_weapon_options(self.desk, self.hacker.who) if "device" in kinds else []
+        desk, c, action = self.desk, self.hacker.who, self.action
+        options = icon_options(desk, c, lambda node: takes_kind_of(action, node))
+        if "device" in ACTIONS[action].kinds:
+            options += hackable_weapon_options(desk, c)
+        if action == "spot":
+            about = _("each whose Signature the hits reach")
+            options.append(Option(ANY_HIDDEN, _("Any hidden icon"), about, 9))
         return sorted(options, key=lambda option: option.tier)
 
     def fields(self) -> list[Field[Any]]:
@@ -218,7 +211,7 @@ class HackDraft:
         refill_by_name(grids=self.grids, threshold=self.threshold, rounds=self.rounds)(was)
         self.modifier.set(was.modifier)
         self.link.refill(was.distance, was.zone)
-        self.target.set(_target_value(self.desk, was))
+        self.target.set(_target_value(self.desk, was) or ANY_HIDDEN)
 
 
 def hack(desk: Desk) -> None:
@@ -229,18 +222,13 @@ def hack(desk: Desk) -> None:
     )
 
 
-def has_a_deck(c: Combatant) -> bool:
-    """Return whether the combatant can fight in cybercombat: a deck's user, or an IC."""
-    return has_a_persona(c) and persona_node(c).fights_back
-
-
 def cybercombat(desk: Desk) -> None:
     """Open the form of a cybercombat attack."""
     attacker = _hacker_field(desk, _("Attacker"), has_a_deck)
 
     def foes() -> list[Option]:
         c = attacker.who
-        options = icon_options(desk, c, lambda n: n.size and not n.crashed and n.id != c.id)
+        options = icon_options(desk, c, lambda node: can_be_fought(c, node))
         options += hackable_weapon_options(desk, c)
         fighters = {other.id for other in desk.state.everyone() if has_a_deck(other)}
         return sorted(options, key=lambda option: (option.tier, option.value not in fighters))
@@ -289,30 +277,21 @@ def enter(desk: Desk) -> None:
     who = _hacker_field(desk, _("Hacker"), has_a_persona)
 
     def networks() -> list[Option]:
-        inside = {stay.network for stay in who.who.persona.inside}
-        return icon_options(desk, who.who, lambda n: n.kind in NETWORKS and n.id not in inside)
+        return icon_options(desk, who.who, lambda node: can_be_entered(who.who, node))
 
     network = Pick(word("icon", "network"), networks, stop=True)
     ask_for(desk, _("Enter a network"), Enter, "icons", who=who, network=network)
 
 
-def is_inside_network(c: Combatant) -> bool:
-    return bool(c.persona.inside)
-
-
 def leave(desk: Desk) -> None:
     """Open the form in which a hacker leaves a network."""
-    who = Person(desk, _("Hacker"), is_inside_network, ic=True)
+    who = Person(desk, _("Hacker"), lambda c: c.persona.inside, ic=True)
     ask_for(desk, _("Leave a network"), Leave, "icons", who=who)
-
-
-def has_a_tap(c: Combatant) -> bool:
-    return bool(c.persona.taps)
 
 
 def untap(desk: Desk) -> None:
     """Open the form that closes one of a hacker's taps."""
-    who = Person(desk, _("Hacker"), has_a_tap, ic=True)
+    who = Person(desk, _("Hacker"), lambda c: c.persona.taps, ic=True)
 
     def taps() -> list[Option]:
         return [Option(id, matrix.node_name(desk.state, id)) for id in who.who.persona.taps]

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from core.commands.people.planes import ChangePlane, machines_to_jump_into
+from core.commands.people.planes import ChangePlane
 from core.commands.weapons.attacks import Attack
 from core.mechanics.magic.astral import is_astral
 from core.mechanics.weapons.action_points import action_points_left
 from core.mechanics.weapons.blows import Defender
 from core.model.combatant import Combatant
-from core.model.matrix import Plane
 from core.model.monitors import is_conscious, is_online
+from core.model.nodes import find_node
+from core.offers.matrix import Destination, destinations
 from sr54.words import matrix
 from sr54.words.i18n import _
 from sr54.words.terms import name, word
@@ -32,23 +33,21 @@ def _uses_other_planes(c: Combatant) -> bool:
 
 def _destinations(desk: Desk, c: Combatant) -> list[Option]:
     """List where someone can go, the likeliest first. A value is (plane, machine id)."""
+    offered = destinations(desk.state, c)
+    others: list[Destination] = [("projecting", None), ("perceiving", None)]
+    if is_online(c):
+        others.insert(0, ("vr", None))
 
-    def place(plane: Plane, suits: object, lacking: str = "") -> Option:
-        return Option(
-            (plane, None), word("destination", plane), "" if suits else lacking, not suits
-        )
+    def option(place: Destination) -> Option:
+        plane, machine = place
+        if node := find_node(desk.state, machine):
+            return Option(place, name(node.who), matrix.node_summary(node))
+        is_lacking = place not in offered
+        detail = _("not on the sheet") if is_lacking and plane != "vr" else ""
+        return Option(place, word("destination", plane), detail, is_lacking)
 
-    qualities, missing = c.sheet.qualities, _("not on the sheet")
-    machines = machines_to_jump_into(desk.state, c)
-    options = [
-        place("body", True),
-        *(Option(("vr", node.id), name(node.who), matrix.node_summary(node)) for node in machines),
-        *([place("vr", c.sheet.deck)] if is_online(c) else []),
-        place("projecting", "projection" in qualities, missing),
-        place("perceiving", "astral_sight" in qualities, missing),
-    ]
-    elsewhere = (option for option in options if option.value != (c.plane, c.machine))
-    return sorted(elsewhere, key=lambda option: option.tier)
+    places = dict.fromkeys((*offered, *others))
+    return [option(place) for place in places if place != (c.plane, c.machine)]
 
 
 def change_plane(desk: Desk) -> None:

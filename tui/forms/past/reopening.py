@@ -36,7 +36,7 @@ ROLLS_LISTED, STEPS_SEARCHED = 30, 200
 
 def _usual_action(desk: Desk, command: Command) -> str:
     """Return the id of the action that normally makes this kind of command, or ""."""
-    return desk.action_that_makes(str(command.__struct_config__.tag))
+    return desk.action_that_makes(command.do)
 
 
 def _special_action(command: Command) -> str:

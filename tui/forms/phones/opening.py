@@ -13,6 +13,7 @@ from sr54.phones import address
 from sr54.phones.address import MOST_PORT, USUAL_PORT, Address, AddressProblem
 from sr54.words import sentences
 from sr54.words.i18n import _
+from sr54.words.lines import GOOD
 from tui.desk import Desk
 from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Number, Text
@@ -28,10 +29,25 @@ def open_table(desk: Desk, listener: socket.socket) -> None:
 
 
 def close_table(desk: Desk) -> None:
-    """Stop serving the phones, and forget any proposal that is open."""
+    """Stop serving the phones. The next start offers to reopen the table."""
     if desk.phones:
         desk.phones.close()
-    desk.phones = desk.proposed = None
+    desk.phones = None
+
+
+def reopen_table(desk: Desk) -> bool:
+    """Open the table where it was, if the tracker stopped with it open. Return whether it did."""
+    table_file.check_unclaimed()
+    last = table_file.load()
+    if last is None or not last.open:
+        return False
+    try:
+        open_table(desk, address.listen(Address(last.host, last.port)))
+    except AddressProblem as problem:
+        desk.alarm(str(problem))
+        return False
+    desk.say(_("The table is open again, and the phones come back by themselves."), GOOD)
+    return True
 
 
 def report_trouble(desk: Desk) -> bool:

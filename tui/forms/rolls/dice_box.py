@@ -6,6 +6,7 @@ from typing import NamedTuple
 from core.dice.rolls import Roll
 from core.play.outcomes import Budget, Refusal
 from sr54.fight.dice_draft import DiceDraft
+from sr54.fight.unused_defense import missing_defenses
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import CAUTION, GOOD, KEY, QUIET, Line, joined, line
@@ -59,7 +60,7 @@ class DiceBox:
     def _defense_notes(self, cells: int) -> list[Line]:
         """Return lines that say who gets no magical defense dice, and why."""
         people: dict[str, list[str]] = {}
-        for roll, why in self.draft.missing_defenses():
+        for roll, why in missing_defenses(self.draft):
             people.setdefault(why, []).append(name(roll.who))
         notes = (why.format(who=", ".join(names)) for why, names in people.items())
         return [row for note in notes for row in wrap(line(" ", (note, QUIET)), cells, 3)]

@@ -8,9 +8,9 @@ from core.model.auras import active_auras
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import MOST_DICE, Attribute
-from core.model.monitors import health_state, is_conscious
-from core.model.sheet import WEAPON_SKILLS
+from core.model.monitors import is_conscious
 from core.model.spell import Antitoxin
+from core.offers.personal import edge_uses, patients, usual_attribute
 from core.play.outcomes import Outcome
 from sr54.words import status
 from sr54.words.i18n import _
@@ -29,16 +29,6 @@ from tui.forms.rolls.rolled_form import roll_for, rolled_form
 from tui.who import anyone
 
 BARE = ("pool",)
-# Defaults only: the GM can pair any attribute with any skill.
-_USUAL_ATTRIBUTE = (
-    dict.fromkeys((*WEAPON_SKILLS, "sneaking", "gymnastics", "lockpicking"), "agility")
-    | dict.fromkeys(
-        ("dodge", "pilot_aircraft", "pilot_ground_craft", "pilot_watercraft"), "reaction"
-    )
-    | dict.fromkeys(
-        ("summoning", "banishing", "binding", "con", "intimidation", "impersonation"), "charisma"
-    )
-)
 
 
 def _test_options(c: Combatant | None) -> list[Option]:
@@ -87,7 +77,7 @@ def roll(desk: Desk) -> None:
     attribute = Pick(
         _("Attribute"),
         attributes,
-        lambda: _USUAL_ATTRIBUTE.get(test.value, "intelligence"),
+        lambda: usual_attribute(test.value),
         shown=by_skill,
     )
     second: Pick = Pick(
@@ -167,24 +157,19 @@ def hide(desk: Desk) -> None:
     roll_for(desk, _("Roll to hide"), Hide, "tests", who=who, modifier=modifier)
 
 
-def is_dying(c: Combatant) -> bool:
-    return health_state(c) == "dying"
-
-
 def first_aid(desk: Desk) -> None:
     """Open the form that gives first aid to someone dying."""
     medic, modifier = Person(desk, _("Medic"), is_conscious), choices.modifier_field()
 
-    def patients() -> list[Option]:
+    def patient_options() -> list[Option]:
         """List the dying: the selected row first, then the medic's own side."""
-        dying = choices.matching_combatants(desk, is_dying)
-        dying.sort(key=lambda c: (c.id != desk.cursor, c.side != medic.who.side))
+        dying = sorted(patients(desk.state, medic.who), key=lambda c: c.id != desk.cursor)
         return [
             Option(c.id, name(c), f"{c.side} · {status.dying_summary(desk.state, c)}")
             for c in dying
         ]
 
-    patient = Pick(_("Patient"), patients, stop=True)
+    patient = Pick(_("Patient"), patient_options, stop=True)
     title = word("skill", "first_aid")
     tools = Pick(
         _("Tools"),
@@ -238,7 +223,7 @@ def edge(desk: Desk) -> None:
             Option("other", _("Something else")),
             Option("survive", _("Burn: survive a death"), _("lowers the rating for good")),
         ]
-        return options[::-1] if health_state(who.who) in ("dying", "dead") else options
+        return options[::-1] if "survive" in edge_uses(who.who) else options
 
     use = Pick(_("Use"), uses, stop=True)
     burn = Toggle(_("Burn"), False, shown=lambda: use.value != "survive")

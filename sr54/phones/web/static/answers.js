@@ -1,8 +1,11 @@
-// Answers the GM's questions: hits, the tracker's roll, Edge, and the split of net hits.
+// Answers the GM's questions: hits, the tracker's roll, Edge, a counterspell, and the split.
 
 import { onTap, post } from "./requests.js";
 
-function choiceOf({ hits, roll, edge, drain, time }) {
+function choiceOf({ hits, roll, edge, counter, drain, time }) {
+  if (counter !== undefined) {
+    return { counter: counter === "true" };
+  }
   if (hits !== undefined) {
     return { hits: Number(hits) };
   }

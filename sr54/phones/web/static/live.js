@@ -1,10 +1,14 @@
 // Keeps the page's parts up to date from the event stream, and says when it cannot.
 
+import { urlOf } from "./requests.js";
+import { setServerTime } from "./timer.js";
+
 const SILENCE_MS = 15000; // three of the server's beats
 const RETRY_MS = 1500;
 const CONNECTING_MS = 2000;
 
 const shown = new Map();
+let versionShown = document.body.dataset.version; // until the first update
 let stream = null;
 let timer = 0;
 let staleTimer = 0;
@@ -27,15 +31,28 @@ function restartTimer(delay, action) {
   timer = setTimeout(action, delay);
 }
 
-// Replaces the parts that have changed. The others keep their focus and their open folds.
+function replaceKeepingFolds(part, html) {
+  const unfolded = [...part.querySelectorAll("details[id][open]")].map((fold) => fold.id);
+  part.innerHTML = html;
+  for (const fold of part.querySelectorAll("details[id]")) {
+    fold.open = unfolded.includes(fold.id);
+  }
+}
+
+// Replaces the parts that have changed. The others keep their focus.
 function updateParts(event) {
   setStale(false);
   restartTimer(SILENCE_MS, retry);
   const changed = [];
-  for (const [id, html] of Object.entries(JSON.parse(event.data))) {
+  const { now, ...parts } = JSON.parse(event.data);
+  versionShown = "";
+  if (now) {
+    setServerTime(now);
+  }
+  for (const [id, html] of Object.entries(parts)) {
     const part = document.getElementById(id);
     if (part && shown.get(id) !== html) {
-      part.innerHTML = html;
+      replaceKeepingFolds(part, html);
       shown.set(id, html);
       changed.push(id);
     }
@@ -68,9 +85,15 @@ function connect() {
   clearTimeout(staleTimer);
   staleTimer = setTimeout(() => setStale(true), CONNECTING_MS);
   restartTimer(SILENCE_MS, retry);
-  stream = new EventSource(`${location.pathname}/events?html`);
+  stream = new EventSource(urlOf("events", { html: versionShown }));
   stream.onmessage = updateParts;
   stream.onerror = retry;
+}
+
+// Starts a stream that begins with the whole page, for when another character is played.
+export function reconnect() {
+  versionShown = "";
+  connect();
 }
 
 // Keeps the page up to date, and calls `listener` with the ids of the parts that change.

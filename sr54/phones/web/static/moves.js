@@ -1,130 +1,139 @@
-// Opens a move's form, keeps it in step with what is picked, and proposes it to the GM.
+// Builds a turn from one or several moves, shows its pool, and proposes it to the GM.
 
-import { onTap, post, request } from "./requests.js";
+import { carryOver, moveOf, syncForm } from "./forms.js";
+import { closeForm, openForm, place } from "./places.js";
+import { onTap, post, request, send, showToast } from "./requests.js";
 
-const formContainer = document.getElementById("move");
+const byId = (id) => document.getElementById(id);
+
+let added = []; // the moves that were set aside with "Add more"
+let endsTheTurn = null; // as it was ticked then
+let formHtml = "";
 let unconfirmed = null;
+let latestPreview = 0;
 
 function currentForm() {
-  return formContainer?.querySelector("form");
+  return byId("move-form");
 }
 
-// Hides the icons that the chosen Matrix action cannot target.
-function filterIcons(form, action) {
-  const kinds = action.dataset.kinds.split(" ");
-  for (const icon of form.querySelectorAll("[name=target]")) {
-    icon.disabled = icon.parentElement.hidden = !kinds.includes(icon.dataset.kinds);
-  }
-  const targets = form.querySelector(".targets");
-  if (targets) {
-    targets.hidden = !action.dataset.kinds;
-  }
+export function isBuildingATurn() {
+  return Boolean(place().form || added.length);
 }
 
-// Shows the options of what is picked, and lets it take one target or several.
-function syncForm(form) {
-  const picked = form.querySelector(".choices :checked");
-  for (const options of form.querySelectorAll("[data-for]")) {
-    options.hidden = options.disabled = options.dataset.for !== picked.value;
-  }
-  // The modes of all weapons share a name, so only one of them can be checked.
-  const modes = [...form.querySelectorAll("[data-for] [type=radio]:enabled")];
-  if (modes.length && !modes.some((mode) => mode.checked)) {
-    modes[0].checked = true;
-  }
-  const many = form.querySelector("[data-many]:checked:enabled");
-  for (const target of form.querySelectorAll("[name=targets]")) {
-    target.type = many ? "checkbox" : "radio";
-  }
-  if (picked?.name === "action") {
-    filterIcons(form, picked);
-  }
-  form.classList.toggle("helpful", Boolean(picked?.closest(".ours")));
-}
-
-function commandOf(form) {
-  const command = { do: form.dataset.do };
-  for (const input of form.querySelectorAll("input:enabled")) {
-    const [name, key] = input.name.split(".");
-    if (key) {
-      command[name] = { ...command[name], [key]: input.valueAsNumber };
-    } else if (input.type === "number") {
-      command[name] = input.valueAsNumber;
-    } else if (input.type === "text") {
-      command[name] = input.value;
-    } else if (input.checked && name === "targets") {
-      command.targets = [...(command.targets ?? []), { id: input.value }];
-    } else if (input.checked && input.value) {
-      command[name] = input.type === "checkbox" || input.value;
-    }
-  }
-  return command;
-}
-
-// Sends a move to the GM. It keeps its id until it is accepted, so that a retry counts once.
-async function propose(command) {
-  if (JSON.stringify(command) !== JSON.stringify(unconfirmed?.command)) {
-    unconfirmed = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), command };
-  }
-  if ((await post("propose", unconfirmed)) !== null) {
-    unconfirmed = null;
-    closeForm();
-  }
-}
-
-function closeForm() {
-  formContainer.replaceChildren();
-  document.getElementById("moves").hidden = false;
-  scrollTo(0, 0);
-}
-
-async function showForm(move) {
-  const html = await request(`moves/${move}`);
-  if (html !== null) {
-    formContainer.innerHTML = html;
-    document.getElementById("moves").hidden = true;
-    syncForm(currentForm());
-    currentForm().querySelector("[name=text]")?.focus();
-  }
-}
-
-// Reloads the open form's targets and keeps its ticks, or closes it if its move is gone.
-export async function refreshOpenForm() {
+// Returns the turn as it stands: the moves set aside, the open form's, and its ticked extras.
+function turnSoFar() {
   const form = currentForm();
-  if (form && !document.querySelector(`[data-form=${form.dataset.do}]`)) {
+  const extras = [...byId("extras").querySelectorAll(":checked")];
+  return [...added, ...(form ? [moveOf(form)] : []), ...extras.map((one) => JSON.parse(one.value))];
+}
+
+function asRequest([command, ...then]) {
+  const isRepeated = (move) => move.do === "step_in" && added.some((one) => one.do === move.do);
+  return { command, then: then.filter((move) => added.includes(move) || !isRepeated(move)) };
+}
+
+// Shows the turn in words with its pool, or why it is not possible. Resolves to whether it is.
+async function preview() {
+  const [parts, number] = [turnSoFar(), ++latestPreview];
+  byId("turn").hidden = !parts.length;
+  const reply = parts.length && (await send("preview", asRequest(parts)));
+  if (reply && number === latestPreview) {
+    const replaces = byId("preview-replaces");
+    byId("preview").classList.toggle("caution", !reply.parts);
+    byId("preview-dice").textContent = reply.dice ?? "";
+    byId("preview-parts").textContent = reply.parts?.join(" · ") ?? reply.message;
+    byId("preview-why").textContent = reply.why ?? "";
+    replaces.textContent = reply.replaces ? `${replaces.dataset.text} ${reply.replaces}` : "";
+  }
+  return Boolean(reply?.parts);
+}
+
+export function clearTurn() {
+  [added, endsTheTurn] = [[], null];
+  closeForm();
+  preview();
+}
+
+// Sends a turn to the GM. It keeps its id until it is accepted, so that a retry counts once.
+async function propose(parts) {
+  const turn = asRequest(parts);
+  if (JSON.stringify(turn) !== JSON.stringify(unconfirmed?.turn)) {
+    unconfirmed = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), turn };
+  }
+  if ((await post("propose", { id: unconfirmed.id, ...turn })) !== null) {
+    unconfirmed = null;
+    clearTurn();
+  }
+}
+
+async function addMore() {
+  const move = moveOf(currentForm());
+  if (!(await preview())) {
+    showToast(byId("preview-parts").textContent);
+  } else if (currentForm()) {
+    endsTheTurn = byId("extras").querySelector("[name=next]")?.checked;
+    added.push(move);
+    currentForm().remove();
     closeForm();
-    return;
   }
-  const targets = form?.querySelector(".targets");
-  const html = targets && (await request(`moves/${form.dataset.do}`));
-  const fresh = html && document.createRange().createContextualFragment(html);
-  if (!fresh?.querySelector(".targets") || form !== currentForm()) {
-    return;
+}
+
+function putForm(html) {
+  const fresh = document.createRange().createContextualFragment(html);
+  const [old, form, extras] = [currentForm(), ...fresh.children];
+  const focused = old?.contains(document.activeElement) && document.activeElement.name;
+  for (const extra of extras.querySelectorAll("input")) {
+    const before = byId("extras").querySelector(`[name=${extra.name}]`)?.checked;
+    extra.checked = before ?? (extra.checked || (extra.name === "next" && Boolean(endsTheTurn)));
   }
-  const ticked = [...targets.querySelectorAll(":checked")].map((target) => target.value);
-  targets.replaceChildren(...fresh.querySelector(".targets").children);
+  byId("move").replaceChildren(form);
+  byId("extras").replaceChildren(extras);
+  if (old) {
+    carryOver(old, form);
+  }
   syncForm(form);
-  for (const target of targets.querySelectorAll("input")) {
-    target.checked = ticked.includes(target.value);
+  form.querySelector(focused ? `[type=text][name="${focused}"]` : ".lead [type=text]")?.focus();
+}
+
+// Loads a move's form, or loads it again if the fight has changed. With no move, it removes it.
+export async function loadForm(move) {
+  const isOffered = document.querySelector(`[data-form=${move}]`);
+  const html = move && isOffered && (await request(`moves/${move}`));
+  if (move !== place().form) {
+    return;
   }
+  if (!move) {
+    byId("move").replaceChildren();
+    byId("extras").replaceChildren();
+  } else if (!isOffered || !(html || currentForm())) {
+    closeForm();
+  } else if (html && (html !== formHtml || !currentForm())) {
+    formHtml = html;
+    putForm(html);
+  }
+  preview();
 }
 
 export function proposeOnTap() {
-  onTap("[data-form]", (button) => showForm(button.dataset.form));
-  onTap("[data-move]", (button) => propose({ do: button.dataset.move }));
-  onTap("[data-close]", closeForm);
+  onTap("[data-form]", (button) => openForm(button.dataset.form));
+  onTap("[data-parts]", (button) => propose([...added, ...JSON.parse(button.dataset.parts)]));
+  onTap("[data-propose]", () => propose(turnSoFar()));
+  onTap("[data-add]", addMore);
+  onTap("[data-back]", closeForm);
+  onTap("[data-clear]", clearTurn);
   onTap("[data-withdraw]", (button) => post("withdraw", { id: button.dataset.withdraw }));
+  onTap("[data-dismiss]", (button) => button.closest(".proposal").remove());
   onTap("[data-step]", (button) => {
     button.parentElement.querySelector("input").stepUp(Number(button.dataset.step));
+    preview();
   });
-  formContainer.addEventListener("change", ({ target }) => {
+  byId("extras").addEventListener("change", preview);
+  byId("move").addEventListener("input", () => {
     syncForm(currentForm());
-    if (target.closest(".choices")) {
-      currentForm().querySelector(".targets")?.scrollIntoView({ block: "center" });
-    }
+    preview();
   });
-  formContainer.addEventListener("submit", (event) => {
+  byId("move").addEventListener("submit", (event) => {
     event.preventDefault();
-    propose(commandOf(currentForm()));
+    propose(turnSoFar());
   });
 }

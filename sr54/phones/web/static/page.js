@@ -1,19 +1,16 @@
 // Starts the page: the live parts, the tabs, and what each button sends.
 
 import { answerOnTap } from "./answers.js";
-import { startLiveUpdates } from "./live.js";
-import { proposeOnTap, refreshOpenForm } from "./moves.js";
+import { reconnect, startLiveUpdates } from "./live.js";
+import { clearTurn, isBuildingATurn, loadForm, proposeOnTap } from "./moves.js";
+import { place, showTab, startNavigation } from "./places.js";
+import { onTap, playAs } from "./requests.js";
 import { showLinkToSeats, rememberThisSeat, sitOnTap } from "./seats.js";
+import { runTimer } from "./timer.js";
 
+const isSeated = document.body.classList.contains("seated");
 let wasAlerted = false;
-
-function showTab(tab) {
-  document.body.dataset.tab = tab;
-  for (const button of document.querySelectorAll("nav button")) {
-    button.setAttribute("aria-pressed", button.dataset.tab === tab);
-  }
-  scrollTo(0, 0);
-}
+let lastTurn = null;
 
 function markTheTurn(banner) {
   for (const row of document.querySelectorAll(".order > li")) {
@@ -31,29 +28,62 @@ function alertPlayer() {
   wasAlerted = Boolean(call);
 }
 
+function switchTo(id) {
+  clearTurn();
+  playAs(id);
+  reconnect();
+}
+
+// When a turn of this phone's begins, shows the moves of whoever has it, unless that would disturb.
+function followTheTurn(banner) {
+  const { turn } = banner.dataset;
+  const hasBegun = turn !== lastTurn && banner.classList.contains("yours");
+  lastTurn = turn;
+  if (!hasBegun || isBuildingATurn()) {
+    return;
+  }
+  if (place().tab === "fight") {
+    showTab("act");
+  }
+  if (document.querySelector(".vitals").dataset.id !== turn) {
+    switchTo(turn);
+  }
+}
+
+function updateSeat(changed, banner) {
+  if (changed.includes("vitals")) {
+    playAs(document.querySelector(".vitals").dataset.id); // the one asked for may have left
+  }
+  document.body.classList.toggle("is-asked", Boolean(document.querySelector(".ask:not(.offer)")));
+  if (changed.includes("banner") && banner.dataset.stage === "ended") {
+    showTab("fight"); // where the summary is
+  }
+  followTheTurn(banner);
+  if (isBuildingATurn() && changed.some((part) => part !== "asked")) {
+    loadForm(place().form);
+  }
+}
+
 function afterUpdate(changed) {
   const banner = document.querySelector(".banner");
   if (banner.lang !== document.documentElement.lang) {
     location.reload();
   }
-  if (changed.includes("banner") && banner.dataset.stage === "ended") {
-    showTab("fight"); // where the summary is
-  }
   markTheTurn(banner);
+  runTimer();
   alertPlayer();
-  if (["order", "matrix", "moves"].some((part) => changed.includes(part))) {
-    refreshOpenForm();
+  if (isSeated) {
+    updateSeat(changed, banner);
   }
 }
 
-for (const button of document.querySelectorAll("nav button")) {
-  button.addEventListener("click", () => showTab(button.dataset.tab));
-}
-if (document.body.classList.contains("seated")) {
+if (isSeated) {
   answerOnTap();
   proposeOnTap();
+  onTap("[data-as]", (button) => switchTo(button.dataset.as));
   rememberThisSeat();
   showLinkToSeats();
+  startNavigation(loadForm);
 } else {
   sitOnTap();
 }

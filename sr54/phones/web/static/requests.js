@@ -5,6 +5,7 @@ const TOAST_MS = 7000;
 
 const toast = document.getElementById("toast");
 let toastTimer = 0;
+let character = "";
 
 export function showToast(message) {
   toast.textContent = message;
@@ -13,9 +14,19 @@ export function showToast(message) {
   toastTimer = setTimeout(() => (toast.hidden = true), TOAST_MS);
 }
 
+// Makes later requests be those of this character or spirit, of the several that a phone plays.
+export function playAs(id) {
+  character = id;
+}
+
+export function urlOf(route, query = {}) {
+  const parameters = new URLSearchParams(character ? { ...query, as: character } : query);
+  return `${location.pathname}/${route}?${parameters}`;
+}
+
 function fetchFromLink(route, options) {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  return fetch(`${location.pathname}/${route}`, { ...options, signal });
+  return fetch(urlOf(route), { ...options, signal });
 }
 
 function asJson(body) {

@@ -6,6 +6,7 @@ const TABLE = "sr54-table"; // the path of the table's link
 const SEAT = "sr54-seat"; // the secret of this phone's seat
 const PHONE = "sr54-phone"; // what this phone calls itself when it asks for a taken seat
 const CHOOSING = "#choose"; // on the table's link: stay on the list of seats
+const ADDING = "#second"; // the same, to play one more character
 const ASK_AGAIN_MS = 1200;
 
 // Returns a stored value, or "". A browser that forbids storage only forgets its seat.
@@ -37,6 +38,10 @@ async function ownSeat() {
   return reply && reply.ok ? reply.json() : null;
 }
 
+function playsHere(state, id) {
+  return Boolean(state) && [state.you, ...(state.held ?? [])].some((one) => one.id === id);
+}
+
 function showWaiting(message) {
   const notice = document.getElementById("seat-asked");
   notice.textContent = message;
@@ -46,7 +51,8 @@ function showWaiting(message) {
 // Requests a seat until the GM has answered, or until `isWanted` says that another seat was tapped.
 async function askFor(seat, isWanted) {
   while (isWanted()) {
-    const reply = await send("sit", { seat, phone, leaving: recall(SEAT) });
+    const present = location.hash === ADDING ? "keeping" : "leaving";
+    const reply = await send("sit", { seat, phone, [present]: recall(SEAT) });
     if (reply?.link) {
       goToSeat(remember(SEAT, reply.link.split("/").pop()));
       return;
@@ -67,7 +73,7 @@ export async function sitOnTap() {
   let asking = Promise.resolve(); // one request at a time, or two quick taps would take two seats
   onTap("[data-seat]", async ({ dataset }) => {
     const { seat } = dataset;
-    const isAnothers = dataset.confirm && seat !== (await own)?.you.id;
+    const isAnothers = dataset.confirm && !playsHere(await own, seat);
     if (seat === wanted || (isAnothers && !confirm(dataset.confirm))) {
       return;
     }
@@ -79,7 +85,7 @@ export async function sitOnTap() {
   if (!(await own)) {
     return;
   }
-  if (location.hash !== CHOOSING) {
+  if (![CHOOSING, ADDING].includes(location.hash)) {
     goToSeat(recall(SEAT));
     return;
   }
@@ -92,13 +98,15 @@ export function rememberThisSeat() {
   remember(SEAT, location.pathname.split("/").pop());
 }
 
-// Shows the link back to the list of seats, if this phone came from there.
+// Shows the links back to the list of seats, if this phone came from there.
 // A seat's page is never told the table's link.
 export function showLinkToSeats() {
   const table = recall(TABLE);
-  const link = document.getElementById("to-the-seats");
-  if (table && table !== location.pathname) {
-    link.href = table + CHOOSING;
-    link.hidden = false;
+  for (const [id, hash] of [["to-the-seats", CHOOSING], ["to-a-second-seat", ADDING]]) {
+    const link = document.getElementById(id);
+    if (link && table && table !== location.pathname) {
+      link.href = table + hash;
+      link.hidden = false;
+    }
   }
 }

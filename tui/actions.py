@@ -40,6 +40,7 @@ from tui.forms.on_demand import (
     spirits,
     sustaining,
     timer,
+    whole_turn,
     wounds,
 )
 from tui.keymap import KeyAction, Sections
@@ -304,7 +305,7 @@ ACTIONS: Sections = {
     N_("Phones"): (
         A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.not_amending),
         A("proposal", "y", N_("Open a proposal, or give a seat"),
-          partial(_answer_if_seen, proposals.accept_request), needs.proposal),
+          partial(_answer_if_seen, whole_turn.accept_request), needs.proposal),
         A("decline", "Y", N_("Decline a proposal or a seat"),
           partial(_answer_if_seen, proposals.decline), needs.proposal),
     ),

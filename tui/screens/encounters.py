@@ -43,7 +43,6 @@ from tui.kit.panes import LazyLines, Pane, Scroll, Stack, VerticalStack
 from tui.kit.text import clickable, fit, tinted
 from tui.kit.view import Hint, index_after_key, key_name
 from tui.screens.keyed import KeyedScreen
-from tui.screens.on_demand import phones
 
 
 class EncounterList(KeyedScreen):
@@ -300,6 +299,12 @@ def rehearse(desk: Desk, file: EncounterFile) -> None:
     open_rehearsal(desk, file)
 
 
+def _show_phones(desk: Desk) -> None:
+    from tui.screens import phones  # the tracker starts faster without it
+
+    phones.show(desk)
+
+
 def _delete(desk: Desk) -> None:
     """Move the selected encounter to the trash without asking, and say how to bring it back."""
     one, screen = _chosen(desk), _screen(desk)
@@ -364,7 +369,7 @@ ENCOUNTER_ACTIONS: Sections = {
             _needs_an_encounter,
             N_("rehearse"),
         ),
-        KeyAction("phones", "Q", N_("The phones: QR code and seats"), phones.show),
+        KeyAction("phones", "Q", N_("The phones: QR code and seats"), _show_phones),
         KeyAction("demo", "e", N_("Open the example fight"), open_demo),
         KeyAction("leave", "q", N_("Quit"), quit, None, N_("quit")),
     )

@@ -67,7 +67,7 @@ def test_their_own_spell_on_an_enemy_and_their_counterspell_are_told():
 def test_a_roll_to_spot_someone_gives_no_threshold():
     spot = {"do": "roll", "who": "ni", "attribute": "intelligence", "skill": "perception"}
     text = known(demo_file(edit("hex", hidden=True), spot | {"spot": "hex", "hits": 1}))
-    assert ("Ni, Perception: 1 hit." in text, "threshold" in text) == (True, False)
+    assert ("Ni, Perception: 1 hit: failure." in text, "threshold" in text) == (True, False)
 
 
 def test_an_enemy_who_rolls_their_own_dice_is_still_an_enemy_and_the_gm_sets_the_side():
@@ -161,7 +161,7 @@ def test_watching_waits_out_a_damaged_fight_and_writes_nothing():
     [
         (
             {"do": "roll", "attribute": "agility", "skill": "sneaking", "against": 7},
-            "Paul Miller, Sneaking: 3 hits.",
+            "Paul Miller, Sneaking: 3 hits: good success.",
         ),
         ({"do": "hide"}, "Paul Miller hides with 3 hits"),
     ],

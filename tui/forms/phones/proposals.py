@@ -6,7 +6,6 @@ from core.model.combatant import Combatant
 from sr54.words.i18n import _
 from sr54.words.terms import name
 from tui.desk import Desk
-from tui.forms.on_demand import whole_turn
 
 if TYPE_CHECKING:
     from sr54.phones.table.proposals import Proposal
@@ -54,15 +53,6 @@ def answer_request(desk: Desk, request: "SeatRequest", *, agreed: bool) -> None:
     given = _("The seat of {who} goes to the new phone.")
     kept = _("The seat of {who} stays with its phone.")
     desk.say((given if agreed else kept).format(who=request.name))
-
-
-def accept_request(desk: Desk) -> None:
-    """Accept the first waiting request: grant the seat, or open the proposed move's form."""
-    asked = waiting_requests(desk)[0]
-    if asked.kind == "seat":
-        answer_request(desk, asked, agreed=True)
-    else:
-        whole_turn.open_proposal(desk, asked)
 
 
 def decline(desk: Desk) -> None:

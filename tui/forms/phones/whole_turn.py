@@ -17,7 +17,7 @@ from tui.desk import Desk, OpenTurn
 from tui.forms.kit.asking import ask
 from tui.forms.kit.form import Form
 from tui.forms.past.reopening import start_form_of
-from tui.forms.phones.proposals import author_of, described_parts
+from tui.forms.phones.proposals import answer_request, author_of, described_parts, waiting_requests
 
 
 def _turn_summary(who: str, parts: Sequence[str], main: int) -> Line:
@@ -84,3 +84,12 @@ def open_proposal(desk: Desk, proposal: Proposal) -> None:
         turn.form = desk.views[-1]
         if not isinstance(turn.form, Form):
             desk.last_opened_turn = None
+
+
+def accept_request(desk: Desk) -> None:
+    """Accept the first waiting request: grant the seat, or open the proposed move's form."""
+    asked = waiting_requests(desk)[0]
+    if asked.kind == "seat":
+        answer_request(desk, asked, agreed=True)
+    else:
+        open_proposal(desk, asked)

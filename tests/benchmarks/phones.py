@@ -47,7 +47,7 @@ def with_a_seat_for_each(path, combatants, steps):
 def with_eight_runners(path):
     """Eight players' sheets against four gangers, after 500 turns in which each has attacked."""
     stock = stock_sheets()
-    models = islice(cycle(stock[id] for id in ("paul", "elsa", "ni", "samurai")), PHONES)
+    models = islice(cycle(stock[id] for id in ("paul", "elsamilie", "ni", "samurai")), PHONES)
     runners = [replace(one, name=f"Runner {n}", player=True) for n, one in enumerate(models)]
     path.unlink(missing_ok=True)
     file = EncounterFile.create(path, History(Encounter(seed=1)))

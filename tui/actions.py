@@ -8,6 +8,7 @@ from core.commands.people.roster import Clone
 from core.model.combatant import Combatant
 from core.model.monitors import is_conscious
 from core.play.command import Command
+from saves.campaign import places
 from saves.timeline.history import Redo, Undo
 from sr54.words import sentences
 from sr54.words.i18n import N_, _
@@ -15,8 +16,10 @@ from sr54.words.lines import CAUTION, line
 from tui import needs
 from tui.desk import Desk
 from tui.forms.on_demand import (
+    advancement,
     alliances,
     attacks,
+    belongings,
     casting,
     conditions,
     corrections,
@@ -29,6 +32,7 @@ from tui.forms.on_demand import (
     looks,
     menus,
     party,
+    party_place,
     planes,
     proposals,
     recruiting,
@@ -63,6 +67,19 @@ def _undo_or_redo(command: Command, verb: str, desk: Desk) -> None:
             (_(verb), f"bold {CAUTION}"), " ", sentences.events_line(step.outcome.events)
         )
         desk.show_party_warnings()
+
+
+def _undo(desk: Desk) -> None:
+    """Undo the last step. The party's return from a fight is undone by going back to that fight."""
+    if places.has_just_come_home(desk.today):
+        party_place.undo_homecoming(desk)
+    else:
+        _undo_or_redo(Undo(), N_("Undone:"), desk)
+
+
+def _redirect_at_home(id: str) -> Callable[[Desk], str | None]:
+    """Return an `instead` hook that sends the key to action `id` in the party's place."""
+    return lambda desk: id if desk.state.place_of else None
 
 
 def _play_on_selected(command: Callable[..., Command]) -> Callable[[Desk], object]:
@@ -136,9 +153,8 @@ A = KeyAction
 ACTIONS: Sections = {
     N_("Turns"): (
         A("next", "n", N_("Next turn, or start the fight"), lambda desk: desk.play(Next()),
-          needs.someone_or_ic, N_("next")),
-        A("undo", "u", N_("Undo"), partial(_undo_or_redo, Undo(), N_("Undone:")),
-          needs.both(needs.not_amending, needs.undo), N_("undo")),
+          needs.someone_or_ic, N_("next"), instead=_redirect_at_home("next_fight")),
+        A("undo", "u", N_("Undo"), _undo, needs.both(needs.not_amending, needs.undo), N_("undo")),
         A("redo", "U", N_("Redo"), partial(_undo_or_redo, Redo(), N_("Redone:")),
           needs.both(needs.not_amending, needs.redo)),
         A("correct", "R", N_("Correct a recent roll"), reopening.pick_recent_roll,
@@ -302,6 +318,18 @@ ACTIONS: Sections = {
         A("forget_sheet", "p d", N_("Delete from the library"), recruiting.forget,
           needs.own_sheets),
     ),
+    N_("Karma, money and items"): (
+        A("money_menu", "$", N_("Advancement, money and items…"), None),
+        A("advance", "$ a", N_("Advance a character"), advancement.advance, needs.someone,
+          makes="advance"),
+        A("pay", "$ p", N_("Pay or take nuyen"), belongings.pay, needs.someone, makes="pay",
+          ticks=_has_a_body),
+        A("item", "$ i", N_("Get, use or hand over an item"), belongings.item, needs.someone,
+          makes="item"),
+        A("award", "F k", N_("Give karma and pay"), karma.award, needs.someone, makes="award",
+          ticks=_has_a_body),
+        A("spend_karma", "F K", N_("Spend karma"), karma.spend, needs.someone, makes="spend_karma"),
+    ),
     N_("Phones"): (
         A("phones", "Q", N_("The phones: QR code and seats"), phones.show, needs.not_amending),
         A("proposal", "y", N_("Open a proposal, or give a seat"),
@@ -315,22 +343,22 @@ ACTIONS: Sections = {
         A("log_note", "L", N_("Write in the log"), corrections.log_note, makes="note"),
         A("peek", "V", N_("See what the players see"), peek.show,
           needs.not_amending),
-        A("rehearse", "H", N_("Rehearse the fight"), _rehearse, needs.not_amending, N_("rehearse")),
-        A("party", "P", N_("Bring the party"), party.bring, needs.party),
+        A("rehearse", "H", N_("Rehearse the fight"), _rehearse,
+          needs.both(needs.not_amending, needs.a_fight), N_("rehearse")),
+        A("party", "P", N_("Bring the party"), party.bring, needs.both(needs.a_fight, needs.party)),
         A("encounter_menu", "F", N_("The encounter…"), None),
-        A("end", "F e", N_("End the fight"), encounter.end, needs.someone_or_ic, makes="end"),
+        A("end", "F e", N_("End the fight"), encounter.end,
+          needs.both(needs.a_fight, needs.someone_or_ic), makes="end"),
+        A("next_fight", "F f", N_("Take the party to a fight"), party_place.next_fight,
+          needs.both(needs.not_amending, needs.party_place)),
         A("summary", "F s", N_("The fight on one page"), summary.show, needs.not_amending),
-        A("award", "F k", N_("Award karma"), summary.award, needs.someone,
-          makes="award", ticks=_has_a_body),
-        A("spend_karma", "F K", N_("Spend karma"), karma.spend, needs.someone, makes="spend_karma"),
         A("keep_party", "F P", N_("Keep the party as it is here"), party.keep,
           needs.both(needs.not_amending, needs.players)),
-        A("forget_party", "F D", N_("Forget a party"), party.forget, needs.any_party),
         A("players", "F p", N_("Set the players' side"), encounter.players),
         A("alliances", "F a", N_("Allies and bystanders"), alliances.alliances,
           needs.someone_or_ic),
-        A("rest", "F r", N_("Rest, or refresh Edge"), wounds.rest, needs.someone, makes="rest",
-          ticks=_is_alive),
+        A("rest", "F r", N_("Rest, refresh Edge or reload"), wounds.rest, needs.someone,
+          makes="rest", ticks=_is_alive),
         A("bring", "F b", N_("Bring a side here"), encounter.bring),
         A("house_rules", "F h", N_("House rules"), encounter.house_rules),
         A("settings", "F n", N_("Name and clock"), encounter.settings, makes="settings"),

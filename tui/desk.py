@@ -36,6 +36,7 @@ if TYPE_CHECKING:  # the tracker starts faster without them
     from sr54.phones.open_table import Phones
     from sr54.phones.played_parts import OpenedProposal
     from sr54.phones.table.proposals import Proposal
+    from sr54.phones.table.sheets.queue import ProposedSheet
 
 MOST_DROPPED_QUIETLY = 3  # undone steps that a new one may drop without asking
 _NO_ENCOUNTER = History(Encounter())
@@ -64,7 +65,7 @@ def _due_events(events: Sequence[Event]) -> list[Event]:
 class OpenTurn:
     """A phone's proposal in the GM's `form`, which is None while that is being built.
 
-    `summary` lists the turn's parts, if it has several.
+    `summary` names its author, and lists the turn's parts.
     """
 
     opened: "OpenedProposal"
@@ -91,6 +92,7 @@ class Desk(ViewStack):
         self.folded: bool | None = None  # None folds groups only when room is short
         self.phones: Phones | None = None
         self.last_opened_turn: OpenTurn | None = None
+        self.last_opened_sheet: tuple[ProposedSheet, View] | None = None
         self._draws_the_screen = False
         self.timer = TurnTimer()
         self.answers, self._answers_path = Answers(), Path()
@@ -162,6 +164,11 @@ class Desk(ViewStack):
         """Return the phone's proposal whose form is open, if any."""
         return self.open_turn.opened.proposal if self.open_turn else None
 
+    def open_sheet(self) -> "ProposedSheet | None":
+        """Return the sheet from a phone whose form is open, if any."""
+        sheet, form = self.last_opened_sheet or (None, None)
+        return sheet if form in self.views else None
+
     def open_dice(self) -> "DiceDraft | None":
         """Return the dice draft of the topmost view that has one, if any."""
         raise NotImplementedError
@@ -175,6 +182,7 @@ class Desk(ViewStack):
         raise NotImplementedError
 
     def show_summary(self) -> None:
+        """Show the summary of the fight that has just ended, over the party's place."""
         raise NotImplementedError
 
     def action_that_makes(self, do: str) -> str:

@@ -15,6 +15,7 @@ from tui.desk import Desk
 from tui.kit.view import Hint, key_name
 
 PALETTE_KEY = "ctrl+p"  # where other Textual apps have it
+_RETIRED_ACTIONS = ("forget_party",)  # settings that give them a key must still open
 
 # Terminals send ctrl+h, i, j and m as other keys, and the tracker keeps ctrl+c, ctrl+q and ?.
 _KEY_PATTERN = (
@@ -153,5 +154,5 @@ class Keymap:
 def check_remapped_ids(remapped: Mapping[str, str], *keymaps: Keymap) -> None:
     """Raise `FileProblem` if the settings give a key to an action that no screen has."""
     for id in remapped:
-        if not any(id in keymap.by_id for keymap in keymaps):
+        if id not in _RETIRED_ACTIONS and not any(id in keymap.by_id for keymap in keymaps):
             raise _settings_error(_("there is no action “{id}”"), id=id)

@@ -8,7 +8,6 @@ from core.offers import matrix, spirits, weapons
 from core.offers.magic import castings_to_act_through
 from core.offers.personal import is_dying
 from core.party import extract_party
-from saves.campaign import parties
 from sr54.words.i18n import N_, _
 from sr54.words.terms import word
 from tui.desk import Desk
@@ -91,7 +90,10 @@ condition = some_combatant(lambda c: c.conditions, N_("Nobody has a condition.")
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
 reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
 party: Need = why_no_party
-any_party = when(lambda _desk: parties.most_recent_party(), N_("No party has fought yet."))
+a_fight = when(
+    lambda desk: not desk.state.place_of, N_("This is the party's place, which has no fight.")
+)
+party_place = when(lambda desk: desk.state.place_of, N_("This is for the party's place."))
 players = when(lambda desk: extract_party(desk.state), N_("Nobody is on the players' side."))
 proposal = when(proposals.waiting_requests, N_("No proposal is waiting."))
 online = some_combatant(

@@ -16,7 +16,7 @@ from sr54.words import sentences
 from tui.actions import ACTIONS
 from tui.desk import Desk
 from tui.forms.campaign import greeting
-from tui.forms.on_demand import amending, opening, party
+from tui.forms.on_demand import amending, opening, party, party_place
 from tui.keymap import Keymap, check_remapped_ids
 from tui.kit.panes import Frame
 from tui.kit.view import OWN_THEMES, keys_in_hint
@@ -102,7 +102,9 @@ class Tracker(Desk):
         self.fight, self.views = None, [encounters.EncounterList(self, self.list_keymap)]
 
     def show_summary(self) -> None:
-        summary.show(self)
+        fight = self.today
+        party_place.go_home(self)
+        summary.show_fight(self, fight)
 
     def action_that_makes(self, do: str) -> str:
         action = self.keymap.by_command.get(do)
@@ -116,6 +118,8 @@ class Tracker(Desk):
 
     def greet(self) -> None:
         with self._reporting_file_errors():
+            if self.state.place_of:
+                party_place.welcome_home(self)
             said = greeting.opening_notices(self)
             if said and not self.notice:
                 self.say(" ".join(said))

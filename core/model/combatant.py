@@ -8,7 +8,8 @@ from typing import Literal
 from core.model.armory import LastAttack
 from core.model.conditions import Condition, ConditionKind
 from core.model.facts import Who
-from core.model.limits import Balance, Label, Name, Note, Tally, Value
+from core.model.ledger import Ledger
+from core.model.limits import Balance, ItemCount, Label, Name, Note, Nuyen, Tally, Value
 from core.model.magic import DefenseShare, LastCast, Spirit, Work
 from core.model.matrix import Ic, Persona, Place, Plane
 from core.model.sheet import GivenSheet, Sheet
@@ -72,6 +73,9 @@ class Combatant(Value, frozen=True, dict=True):
     ic: Ic | None = None
     secret_figures: tuple[SecretFigure, ...] = ()  # those that a secret roll set
     given: GivenSheet = None
+    nuyen: Nuyen = 0
+    items: dict[Name, ItemCount] = {}
+    ledger: Ledger = {}
 
     @property
     def who(self) -> Who:

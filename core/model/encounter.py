@@ -85,6 +85,7 @@ class Encounter(Value, frozen=True):
     allies: dict[Label, Label] = {}  # a side, to the side that it fights with
     bystanders: tuple[Label, ...] = ()
     party: PartyMark | None = None  # the party that was last brought into this encounter
+    place_of: Label = ""  # the id of the party that lives here between fights, with no turn order
 
     def spell(self, id: str) -> Spell:
         """Return the spell with this id, from the book or from the GM's own."""

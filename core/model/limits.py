@@ -11,9 +11,11 @@ MOST_DICE = 200
 MOST_RATING = 99
 MOST_COUNT = 999
 MOST_MINUTES = 1_000_000
+MOST_NUYEN = 999_999_999
+MOST_OF_AN_ITEM = 99_999
 MOST_FIGHTS, USUAL_FIGHTS = 1_000_000, 1000  # in a rehearsal
 USUAL_METERS = 10  # the default distance between a rehearsal's sides
-MOST_PER_COMBATANT = 200  # of someone's skills, spells, weapons, qualities or conditions
+MOST_PER_COMBATANT = 200  # of someone's skills, spells, weapons, items, conditions and the like
 MOST_LISTED = 2000  # in any other list or map
 LONGEST_NAME = 80
 LONGEST_NOTE = 2000
@@ -33,6 +35,10 @@ DeckRating = Annotated[int, Meta(ge=0, le=MOST_DECK)]
 Hits = Annotated[int, Meta(ge=0, le=MOST_DICE)]
 Count = Annotated[int, Meta(ge=0, le=MOST_COUNT)]
 Measure = Annotated[int, Meta(ge=0, le=MOST_MINUTES)]
+Nuyen = Annotated[int, Meta(ge=-MOST_NUYEN, le=MOST_NUYEN)]
+Price = Annotated[int, Meta(ge=0, le=MOST_NUYEN)]
+ItemCount = Annotated[int, Meta(ge=1, le=MOST_OF_AN_ITEM)]
+ItemChange = Annotated[int, Meta(ge=-MOST_OF_AN_ITEM, le=MOST_OF_AN_ITEM)]
 # The tracker's own counts. Only a save edited by hand comes near the bound.
 Tally = Annotated[int, Meta(ge=0, le=10**15)]
 Balance = Annotated[int, Meta(ge=-(10**15), le=10**15)]

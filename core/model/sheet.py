@@ -12,6 +12,7 @@ from core.model.limits import (
     Harm,
     Label,
     Name,
+    Note,
     Positive,
     Rating,
     Tally,
@@ -46,7 +47,9 @@ UNWIRED_SKILLS = (
     "disenchanting",
 )  # fmt: skip
 HUMAN_SIGNATURE = 2
+FULL_ESSENCE = 6
 
+Metatype = Literal["human", "elf", "dwarf", "ork", "troll"]
 Quality = Literal[
     "reach", "ambidextrous", "point_blank", "toxin_resistant", "toxin_sensitive", "low_light",
     "thermographic", "astral_sight", "projection",
@@ -95,13 +98,17 @@ class WebExport(Value, frozen=True):
     lists_qualities: bool = False
     drops_skills: bool = False
     imported: Tally = 0
+    metatype: Metatype | None = None
+    essence: Rating = FULL_ESSENCE
+    background: Note = ""
 
 
 class Sheet(Value, frozen=True):
     """A character's attributes, skills, spells and gear.
 
     `player` marks those who roll their own dice. A weapon is an armory id or its numbers. `web` is
-    the last export that was imported, with which the next is compared.
+    the last export that was imported, with which the next is compared. `background` is the player's
+    own free text, which no other player sees.
     """
 
     name: Label
@@ -137,6 +144,10 @@ class Sheet(Value, frozen=True):
     resistances: dict[Harm, UpToThree] = {}
     skillwires: tuple[Name, ...] = ()
     web: WebExport | None = None
+    metatype: Metatype | None = None
+    essence: Rating = FULL_ESSENCE
+    knowledges: tuple[Name, ...] = ()
+    background: Note = ""
 
     @property
     def best_armor(self) -> int:

@@ -56,6 +56,7 @@ ALWAYS_REDUCED: EventReductions = {
     "bombed": ("bomb_set", "who", "target"),
     "exploded": ("went_off", "who"),
     "formatted": ("out_of_order", "who"),
+    "still_owes": ("not_banished", "spirit"),
 }
 # These hold a figure that gives the hits away, which is left out for a foe's roll or a secret one.
 WITHOUT_FIGURES: EventReductions = {
@@ -109,7 +110,13 @@ _AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[EventRole, ...]]] = 
     "spirit_arrived": ("own side", "arrives"),
     "maneuver": ("own side", "aside"),
     "acts_first": ("own side",),
+    "acquired": ("own side",),
+    "advanced": ("own side",),
+    "advanced_at_a_price": ("own side",),
     "awarded": ("own side",),
+    "gained_quality": ("own side",),
+    "raised": ("own side",),
+    "rearmed": ("own side",),
     "bled": ("own side",),
     "bound": ("own side",),
     "completed": ("own side",),
@@ -154,6 +161,7 @@ _AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[EventRole, ...]]] = 
     "overwatch_is": ("gm", "aside"),
     "dodges": ("after its action",),
     "resists": ("after its action",),
+    "still_owes": ("after its action",),
     "strikes_back": ("after its action", "aside", "strikes"),
     "spell_gone": ("after its dispel",),
     "group_test": ("gm", "opens"),
@@ -161,6 +169,7 @@ _AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[EventRole, ...]]] = 
     "down": ("gm", "fate", "grave"),
     "brought": ("gm", "arrives"),
     "joined": ("gm", "arrives"),
+    "returned": ("gm", "arrives"),
     "left": ("gm", "leaves"),
     "removed": ("gm", "leaves"),
     "condition_ended": ("gm", "due"),

@@ -2,6 +2,7 @@
 
 from core.commands.fight.conditions import Afflict, Lift
 from core.commands.fight.turns import Delay, Next
+from core.commands.people.belongings import Item, Pay
 from core.model.encounter import Encounter
 from core.play.command import Command
 
@@ -22,8 +23,10 @@ def actor_of(before: Encounter, command: Command) -> str | None:
     match command:
         case Next() | Delay():
             return before.turn
-        case Afflict(targets=(bearer,)) | Lift(target=bearer):
+        case Afflict(targets=(bearer,)) | Lift(target=bearer) | Item(target=bearer):
             return bearer
+        case Pay(payer=str(payer)) | Pay(targets=(payer,)):
+            return payer
     casting = before.spells.get(getattr(command, "spell", ""))
     servant = before.combatants.get(getattr(command, "spirit", ""))
     master = servant.spirit.master if servant and servant.spirit else None

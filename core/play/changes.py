@@ -9,6 +9,7 @@ from core.model.armory import LastAttack
 from core.model.combatant import SecretFigure
 from core.model.conditions import Condition
 from core.model.encounter import HouseRules, Lore, PartyMark, Reminder
+from core.model.ledger import Ledger
 from core.model.magic import DefenseShare, LastCast, Spirit, Work
 from core.model.matrix import Ic, Icon, Persona, Place
 from core.model.sheet import GivenSheet, Sheet
@@ -54,6 +55,9 @@ class CombatantStateChanges(TypedDict, total=False):
     matrix: Persona | None
     ic: Ic | None
     secret_figures: tuple[SecretFigure, ...]
+    nuyen: int
+    items: dict[str, int]
+    ledger: Ledger
 
 
 class CombatantChanges(CombatantStateChanges, total=False):

@@ -32,9 +32,10 @@ def check_fields(value: object, field: str = "") -> None:
 
 def _combatant_list_lengths(c: Combatant) -> dict[str, int]:
     """Return the length of each of a combatant's limited lists, by name."""
-    listed = "skills", "spells", "weapons", "qualities", "skillwires"
+    listed = "skills", "spells", "weapons", "qualities", "skillwires", "knowledges"
     lists = {name: getattr(c.sheet, name) for name in listed}
-    return {name: len(items) for name, items in (lists | {"conditions": c.conditions}).items()}
+    lists |= {"conditions": c.conditions, "items": c.items}
+    return {name: len(items) for name, items in lists.items()}
 
 
 def _encounter_list_lengths(encounter: Encounter) -> dict[str, int]:
@@ -61,7 +62,7 @@ def check_growth(play: Play) -> None:
     )
     for c in play.combatants.values():
         was = play.before.combatants.get(c.id)
-        if was is None or was.sheet is not c.sheet or was.conditions is not c.conditions:
+        if was is not c:
             _check_lengths(
                 _combatant_list_lengths(was) if was else {},
                 _combatant_list_lengths(c),

@@ -3,6 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
+from msgspec.structs import replace
+
+from core.mechanics.fight.between_fights import without_fight_state
 from core.mechanics.fight.initiative import (
     initiative_order,
     still_to_play,
@@ -90,6 +93,21 @@ def _last_action(c: Combatant, event: Event, handles: Mapping[str, str]) -> Last
         return LastAction("astral", targets)
     machine = None if actor.id == c.id else handles.get(actor.id, "")
     return LastAction("attack" if event.kind == "attacks" else "suppress", targets, machine)
+
+
+def without_preparations(encounter: Encounter) -> Encounter:
+    """Return a fight that has not started without what the GM has set up against the players.
+
+    Surprise, the light and foes' spells would otherwise show on their sheets before the start.
+    """
+    sides = encounter.players_sides()
+    ours = {c.id: c for c in encounter.combatants.values() if c.side in sides}
+    cleared = {id: without_fight_state(c, 0) for id, c in ours.items() if c.conditions}
+    return replace(
+        encounter,
+        combatants=encounter.combatants | cleared,
+        spells={id: one for id, one in encounter.spells.items() if one.caster in ours},
+    )
 
 
 def build_view(

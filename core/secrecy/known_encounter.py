@@ -134,7 +134,8 @@ class _EncounterMasker:
     def _mask_own_combatant(self, c: Combatant) -> Combatant:
         """Return a combatant of the players' side under handles, without secret figures.
 
-        The GM's free text is left out too, since it may name anyone.
+        The GM's free text is left out too, since it may name anyone. So is what only their own
+        player may see, which `with_private_parts` puts back.
         """
         who = self._masks.masked(c.who)
         known = relink_combatant(replace(c, conditions=(), spirit=None), self._handles.get)
@@ -146,7 +147,10 @@ class _EncounterMasker:
             id=self._handles[c.id],
             person="" if c.spirit else person_of(self._encounter, c),
             joined=self._joined[c.id],
-            sheet=replace(c.sheet, name=who.name, web=None),
+            sheet=replace(c.sheet, name=who.name, web=None, background=""),
+            nuyen=0,
+            items={},
+            ledger={},
             given=None,
             number=who.number,
             alias="",
@@ -220,6 +224,12 @@ class _EncounterMasker:
             is_latest=owner is not None and usual_machine(self._encounter, owner) == icon.id,
         )
         return replace(known, structure=icon.structure, marked=icon.marked, last_attack=last_attack)
+
+
+def with_private_parts(known: Combatant, c: Combatant) -> Combatant:
+    """Return the players' copy of a character with their money, items and text, for their phone."""
+    sheet = replace(known.sheet, web=c.sheet.web, background=c.sheet.background)
+    return replace(known, sheet=sheet, nuyen=c.nuyen, items=c.items, ledger=c.ledger)
 
 
 def _own_lore(lore: Lore, ours: Collection[Combatant], castings: Sequence[Casting]) -> Lore:

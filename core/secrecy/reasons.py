@@ -13,6 +13,7 @@ from core.model.conditions import Condition
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.limits import Attribute
+from core.offers.personal import usual_attribute
 from core.secrecy.masks import Masks
 from core.secrecy.view import UNKNOWN, CharacterPools, KnownPool
 
@@ -22,7 +23,7 @@ _OWN_PARTS = frozenset(Term("part", id) for id in (
     "wounds", "gm", "adept", "mentor", "sustaining", "range", "reach", "sights", "pool",
     "two_weapons", "in_melee", "gun_in_melee", "unseen_target", "remote_hands", "teamwork",
     "deck", "commlink", "trodes", "taps", "zone", "noise", "matrix_wounds", "rig", "skillwire",
-    "tools", "clubbing",
+    "tools", "clubbing", "summoner",
 ))  # fmt: skip
 THE_TARGET = Term("part", "target")
 _UNSEEN_TARGET = Term("part", "unseen_target")
@@ -120,6 +121,17 @@ class PoolExplainer:
         pool = build_pool(known, None, guess.purpose, base + more_base, modifiers + more_modifiers)
         reasons = base + modifiers + self._named(more_base + more_modifiers)
         return KnownPool(pool.size, reasons + _cap_of(pool))
+
+    def skill_pools(self) -> dict[str, KnownPool]:
+        """Return the true pool of a test of each skill on the sheet, with its usual attribute."""
+        encounter, c = self._encounter, self._c
+        bases = {
+            id: rating_parts(encounter, c, usual_attribute(id), id)
+            for id, rating in c.sheet.skills.items()
+            if rating
+        }
+        pools = {id: build_pool(encounter, c, "test", base) for id, base in bases.items()}
+        return {id: KnownPool(pool.size, self.of(pool)) for id, pool in pools.items()}
 
     def known_pools(self, *, with_the_matrix: bool) -> CharacterPools:
         """Return the character's usual pools, with true sizes but secret reasons hidden.

@@ -13,7 +13,7 @@ from core.model.facts import Term, Who
 from core.model.nodes import icon_who
 from core.play.journal import Entry
 
-Stage = Literal["waiting", "under_way", "ended"]
+Stage = Literal["waiting", "under_way", "ended", "between_fights"]
 RoughHealth = Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
 
 UNKNOWN = Term("part", "unknown")

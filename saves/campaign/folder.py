@@ -15,8 +15,7 @@ from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from core.model.encounter import Encounter
-from core.model.limits import LONGEST_NAME
-from core.model.names import normalize_accents
+from core.model.names import as_name
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies, good_copy
@@ -58,12 +57,6 @@ def bare_name_of(path: Path) -> str | None:
     """
     is_listed = str(path) == f"{path.stem}.json" and os.path.lexists(encounters() / path)
     return path.stem if is_listed else None
-
-
-def as_name(text: str) -> str:
-    """Turn outside text, such as a file's name, into a valid name: printable and not too long."""
-    printable = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
-    return normalize_accents(" ".join(printable.split()))[:LONGEST_NAME]
 
 
 def blank_history(name: str, seed: int | None = None) -> History:
@@ -218,6 +211,11 @@ class ListedEncounter(NamedTuple):
     stage: Stage = "prepared"
     sides: tuple[tuple[str, int], ...] = ()
     saved: int = 0
+    place_of: str = ""
+
+    @property
+    def sides_text(self) -> str:
+        return ", ".join(f"{side} {count}".strip() for side, count in self.sides)
 
 
 class _CachedRow(Struct, array_like=True):
@@ -228,6 +226,7 @@ class _CachedRow(Struct, array_like=True):
     round: int
     stage: Stage
     sides: tuple[tuple[str, int], ...]
+    place_of: str
 
 
 def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
@@ -237,13 +236,18 @@ def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
     """
     whole = disk.decode(disk.utf8_of(disk.read(path), path), Outline, path)
     state, log = whole.state, disk.decode(bytes(whole.log), list[Raw], path)
-    now = stage_from(state.round, state.ended, log)
+    now = stage_from(state, log)
     try:
         sides = Counter(json.decode(c, type=SideOutline).side for c in state.combatants.values())
     except DecodeError:
         raise FileProblem("bad_field", path) from None
     return _CachedRow(
-        stamp, as_name(state.name or path.stem), state.round, now, tuple(sides.items())
+        stamp,
+        as_name(state.name or path.stem),
+        state.round,
+        now,
+        tuple(sides.items()),
+        state.place_of,
     )
 
 
@@ -262,7 +266,9 @@ def _listed_row(path: Path, known: dict[str, _CachedRow]) -> ListedEncounter:
         return ListedEncounter(path, as_name(path.stem), damaged=True)
     row = known[key]
     count = sum(members for _side, members in row.sides)
-    return ListedEncounter(path, row.name, row.round, count, False, row.stage, row.sides, stamp[0])
+    return ListedEncounter(
+        path, row.name, row.round, count, False, row.stage, row.sides, stamp[0], row.place_of
+    )
 
 
 def _saved_at(path: Path) -> int:

@@ -19,7 +19,12 @@ from saves.files.save_format import FORMAT
 
 
 def has_members(party: Party, state: Encounter) -> bool:
-    """Return whether any member of a party is on an encounter's players' side."""
+    """Return whether any member of a party is on an encounter's players' side.
+
+    In a party's place, whoever is on that side is a member, of that party and of no other.
+    """
+    if state.place_of:
+        return state.place_of == party.id and extract_party(state) is not None
     return any(shares_a_member(part, state) for part in (party.standing, party.away) if part)
 
 
@@ -61,11 +66,16 @@ def is_holder(party: Party, path: Path, state: Encounter) -> bool:
         return False
 
 
+def new_party_id() -> str:
+    return secrets.token_hex(8)
+
+
 def found_new_party(path: Path, state: Encounter) -> Party:
     """Return a new party made of an encounter's players' side, held by the save at `path`."""
     standing = extract_party(state)
     assert standing
-    return Party(FORMAT, secrets.token_hex(8), 1, Holder.at(path, state), time.time(), standing)
+    id = state.place_of or new_party_id()
+    return Party(FORMAT, id, 1, Holder.at(path, state), time.time(), standing)
 
 
 def with_new_holder(party: Party, path: Path, state: Encounter, *, keep_absent: bool) -> Party:
@@ -88,7 +98,7 @@ def updated_from_holder(party: Party, path: Path, states: Sequence[Encounter]) -
     holder = replace(Holder.at(path, now), brought=party.holder.brought, vacant=vacant)
     if is_same_party_state(standing, party.standing):
         return replace(party, holder=holder)
-    fought = time.time() if any(state.round for state in states) else party.fought
+    fought = time.time() if any(s.round or s.place_of for s in states) else party.fought
     return replace(
         party, revision=party.revision + 1, holder=holder, fought=fought, standing=standing
     )

@@ -11,6 +11,7 @@ from msgspec import Meta
 from core.mechanics.integrity import find_integrity_error
 from core.model.encounter import Encounter, PartyMark
 from core.model.limits import Label, Name, Tally, Value
+from core.model.names import as_name
 from core.party import with_absent_members
 from saves.campaign import folder
 from saves.files import disk
@@ -53,7 +54,7 @@ class Holder(Value, frozen=True):
     @property
     def title(self) -> str:
         """The fight's name, or else the name of its file."""
-        return self.name or folder.as_name(self.path.stem)
+        return self.name or as_name(self.path.stem)
 
 
 class Party(Value, frozen=True):

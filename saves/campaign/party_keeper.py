@@ -154,31 +154,33 @@ class PartyKeeper:
         """Take the lock, write each changed party's pending version, and return their paths."""
         earlier, now = [*self._unwritten, before.state], after.state
         has_players = bool(extract_party(now))
-        is_fighting = has_players and any(
+        is_in_play = has_players and any(
             s.round and s.party == now.party for s in (*earlier, *states)
         )
+        # Coming home takes no hold yet, so that the end of the fight can still be undone.
+        is_in_play |= has_players and bool(now.place_of) and before.state.party == now.party
         parties.migrate_bookmarked_parties()
-        if not (is_fighting or parties.directory().exists()):
+        if not (is_in_play or parties.directory().exists()):
             return []
         lock.enter_context(parties.locked())
         known = parties.read_all(parties.directory())
         new = dict(known.kept)
         for path, party in known.kept.items():
-            if is_fighting and now.party == party.mark and holding.has_members(party, now):
+            if is_in_play and now.party == party.mark and holding.has_members(party, now):
                 new[path] = holding.with_new_holder(party, self._path, now, keep_absent=True)
             elif any(holding.is_holder(party, self._path, state) for state in earlier):
                 new[path] = _restore_if_bring_undone(
                     holding.updated_from_holder(party, self._path, states), before, after
                 )
         found = Parties(new, []).of(self._path, now)
-        has_begun = is_fighting or (has_players and stage(after) != "prepared")
-        if is_fighting and not (found and found.held) and _is_a_new_demo(before):
+        has_begun = is_in_play or (has_players and stage(after) != "prepared")
+        if is_in_play and not (found and found.held) and _is_a_new_demo(before):
             new |= _reset_demo_party(known, self._path, now)
         elif found and has_begun:
             self._note_if_passed_over(found, before.state, now)
         elif has_begun and known.problems:  # its party may be the one that cannot be read
             raise known.problems[0]
-        elif is_fighting and not parties.read_all(parties.trash_directory()).of(self._path, now):
+        elif is_in_play and not parties.read_all(parties.trash_directory()).of(self._path, now):
             new |= _new_party_by_path(self._path, now)
         changed = [path for path, party in new.items() if party != known.kept.get(path)]
         for path in changed:

@@ -62,6 +62,11 @@ def waiting_path() -> Path:
     return folder.home() / "phones-waiting.json"
 
 
+def sheets_path() -> Path:
+    """Return where the sheets that players have written wait for the GM."""
+    return folder.home() / "phones-sheets.json"
+
+
 def load_private(file: Path, shape: type[_T]) -> _T | None:
     """Read one of the table's files, or return None if it is not there."""
     if not os.path.lexists(file):

@@ -7,25 +7,27 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType, ValidationError, convert
 
+from core.commands.people.roster import Add
 from core.mechanics.people.newer_sheets import imported_sheet, sheet_from_export
 from core.model.encounter import Encounter
-from core.model.limits import MOST_MINUTES, MOST_PER_COMBATANT, Attribute, Name, Positive, Rating
-from core.model.sheet import HUMAN_SIGNATURE, MAGIC_SKILLS, Quality, Sheet, WebExport
-from saves.campaign.folder import as_name
+from core.model.limits import (
+    LONGEST_NOTE,
+    MOST_MINUTES,
+    MOST_PER_COMBATANT,
+    MOST_RATING,
+    Attribute,
+    Name,
+    Positive,
+    Rating,
+)
+from core.model.metatypes import INBORN
+from core.model.names import as_name
+from core.model.sheet import FULL_ESSENCE, MAGIC_SKILLS, Metatype, Quality, Sheet, WebExport
 from saves.files import disk
 from saves.files.disk import FileProblem
 
-MOST_BYTES = 1024 * 1024
-_BODY = {"ork": 1, "troll": 2}
-_TROLL_SIGNATURE = 1
 _AWAKENED = {"adept", "sorcerer", "conjurer", "enchanter", "astral_projection"}
 _ASTRAL_SKILLS = ("assensing", "astral_combat")  # the page offers them only with astral sight
-_INBORN: dict[str, tuple[Quality, ...]] = {
-    "elf": ("low_light",),
-    "ork": ("low_light",),
-    "dwarf": ("toxin_resistant", "thermographic"),
-    "troll": ("reach", "thermographic"),
-}
 _QUALITIES: dict[str | None, Quality] = {
     "vision_low-light": "low_light",
     "vision_thermographic": "thermographic",
@@ -52,10 +54,13 @@ class _Attributes(Struct):
     charisma: Positive
     edge: Rating = 0
     magic: Rating = 0
+    essence: Annotated[float, Meta(ge=0, le=MOST_RATING)] = FULL_ESSENCE
 
 
 class _Profile(Struct):
     name: str | None = None
+    origin: str | None = None
+    description: str | None = None
 
 
 _Amount = Annotated[float, Meta(ge=-MOST_MINUTES, le=MOST_MINUTES)]
@@ -105,6 +110,10 @@ class WebSheet(NamedTuple):
             return sheet_from_export(self.name, self.export)
         return imported_sheet(old, self.export, given)
 
+    def arrival(self, sheet: Sheet, side: str) -> Add:
+        """Return the command that adds this character, with `sheet` as it has been completed."""
+        return Add(sheet=sheet, side=side)
+
     @property
     def may_lack_skills(self) -> bool:
         """Whether the page shows that it dropped a skill, or gave attributes and no skill."""
@@ -120,7 +129,9 @@ def _int_or_none(amount: float | UnsetType | None) -> int | None:
 def _to_web_export(page: _Export) -> WebExport:
     """Convert the page's fields to the tracker's, adding the traits of the metatype."""
     skills = {id: rating for id, rating in page.skill.items() if rating}
-    traits = [*_INBORN.get(page.metatype, ()), *map(_QUALITIES.get, page.quality)]
+    metatype: Metatype = "human" if page.metatype == "norm" else page.metatype
+    inborn, profile = INBORN[metatype], page.profile or _Profile()
+    traits = [*inborn.qualities, *map(_QUALITIES.get, page.quality)]
     if any(skill in skills for skill in _ASTRAL_SKILLS):
         traits.append("astral_sight")
     rated, karma = page.attribute, page.karma or _Karma()
@@ -131,8 +142,8 @@ def _to_web_export(page: _Export) -> WebExport:
         rated.charisma,
         rated.edge,
         rated.magic,
-        body=_BODY.get(page.metatype, 0) + ("toughness" in page.quality),
-        signature=_TROLL_SIGNATURE if page.metatype == "troll" else HUMAN_SIGNATURE,
+        body=inborn.body + ("toughness" in page.quality),
+        signature=inborn.signature,
         skills=skills,
         qualities=tuple(dict.fromkeys(filter(None, traits))),
         karma=_int_or_none(karma.good),
@@ -140,15 +151,14 @@ def _to_web_export(page: _Export) -> WebExport:
         lists_qualities=any(page.quality),
         drops_skills=karma.total is None,
         imported=time.time_ns() // 1_000_000,
+        metatype=metatype,
+        essence=int(rated.essence),
+        background="\n".join(filter(None, (profile.origin, profile.description)))[:LONGEST_NOTE],
     )
 
 
-def read(path: Path) -> WebSheet:
-    """Read a web sheet's export, or raise `FileProblem`."""
-    data = disk.read(path)
-    if len(data) > MOST_BYTES:
-        raise FileProblem("sheet_too_big", path)
-    text = disk.text_of(data, path)
+def parse(text: str, path: Path) -> WebSheet:
+    """Read the text of a web sheet's export, or raise `FileProblem`."""
     disk.decode(text, _Outline, path, "not_a_sheet")
     page = disk.decode(text, dict[str, Any], path)
     for boxes in (page["attribute"], page.get("skill")):

@@ -35,6 +35,7 @@ class StateOutline(Struct):
     round: int = 0
     combatants: dict[str, Raw] = {}
     ended: bool | None = None
+    place_of: str = ""
 
 
 class Outline(Struct):

@@ -63,6 +63,7 @@ def _comparable_combatant(c: Combatant) -> Combatant:
         ic=c.ic and replace(c.ic, spotted=False),
         secret_figures=(),
         given=None,
+        ledger={},
     )
 
 

@@ -1,7 +1,7 @@
 """Telling whether a fight is prepared, under way or ended, and decoding its log."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Protocol
 
 from msgspec import Raw
 
@@ -10,21 +10,35 @@ from core.play.journal import Entry
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 
-Stage = Literal["prepared", "under_way", "ended"]
+Stage = Literal["prepared", "under_way", "ended", "between_fights"]
 
 
-def stage_from(round: int, ended: bool | None, log: Sequence[Raw]) -> Stage:
+class _Progress(Protocol):
+    """The fields of a state, or of its outline, that tell its stage."""
+
+    @property
+    def round(self) -> int: ...
+    @property
+    def ended(self) -> bool | None: ...
+    @property
+    def place_of(self) -> str: ...
+
+
+def stage_from(state: _Progress, log: Sequence[Raw]) -> Stage:
     """Return a fight's stage from parts of its save. Only formats 1 and 2 need the log for it."""
-    if round:
+    if state.place_of:
+        return "between_fights"
+    if state.round:
         return "under_way"
+    ended = state.ended
     if ended is None:
         ended = any(read_entry(line).ends_a_fight for line in reversed(log))
     return "ended" if ended else "prepared"
 
 
 def stage(history: History) -> Stage:
-    """Return whether a fight is prepared, under way or ended."""
-    return stage_from(history.state.round, history.state.ended, history.log)
+    """Return whether a save is a fight that is prepared, under way or ended, or a party's place."""
+    return stage_from(history.state, history.log)
 
 
 def entries(history: History) -> Sequence[Entry]:

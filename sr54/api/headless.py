@@ -50,6 +50,8 @@ def _combatant_json(encounter: Encounter, c: Combatant) -> dict[str, Any]:
         "signature": visual_signature(encounter, c),
         "karma_spent": c.karma_spent,
         "karma": c.karma or 0,
+        "nuyen": c.nuyen,
+        "items": dict(sorted(c.items.items())),
         "alias": c.alias,
         "hidden": c.hidden,
         "reserve": c.reserve,

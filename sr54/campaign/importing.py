@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from core.commands.people.roster import Add
 from core.mechanics.people.differences import field_differences
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -10,8 +11,10 @@ from core.model.limits import Attribute
 from core.model.names import is_same_name
 from core.model.sheet import Sheet
 from saves.campaign import web_sheet
+from saves.campaign.character_file import ImportedCharacter
+from sr54.words.amounts import amount, item_texts
 from sr54.words.i18n import _
-from sr54.words.terms import term, word
+from sr54.words.terms import number, term, word
 
 
 def default_import_side(encounter: Encounter) -> str:
@@ -49,7 +52,7 @@ def import_loss_notices(old: Sheet | None, new: Sheet) -> list[str]:
     return notices
 
 
-def kept_rating_notices(imported: web_sheet.WebSheet, new: Sheet) -> list[str]:
+def kept_rating_notices(imported: ImportedCharacter, new: Sheet) -> list[str]:
     """Return a sentence, if needed, on the ratings that stay different from the web sheet's."""
     page = imported.onto(None)
     ratings = [
@@ -62,10 +65,26 @@ def kept_rating_notices(imported: web_sheet.WebSheet, new: Sheet) -> list[str]:
     return [_("It keeps {ratings}.").format(ratings=", ".join(ratings))] if ratings else []
 
 
-def missing_skill_notices(imported: web_sheet.WebSheet) -> list[str]:
+def missing_skill_notices(imported: ImportedCharacter) -> list[str]:
     """Return a sentence of warning if the export seems to lack skills, or else an empty list."""
     notice = _(
         "{name}'s export lacks skills: the web sheet stores none whose rating was typed instead of "
         "clicked up. Those already in the tracker are kept."
     )
     return [notice.format(name=imported.name)] if imported.may_lack_skills else []
+
+
+def belongings_lines(arrival: Add) -> list[str]:
+    """Return a line for each of the karma, nuyen and items that a newcomer arrives with."""
+    web = arrival.sheet.web
+    karma = web.karma if web and arrival.karma is None else arrival.karma
+    held = {
+        _("Unspent karma"): number(karma) if karma else "",
+        word("field", "nuyen"): amount(arrival.nuyen) if arrival.nuyen else "",
+        word("field", "items"): ", ".join(item_texts(arrival.items)),
+    }
+    return [
+        _("{who}: {text}").format(who=label, text=f"{text}.")
+        for label, text in held.items()
+        if text
+    ]

@@ -12,7 +12,7 @@ from core.model.facts import Event
 from core.play.command import Command
 from core.play.outcomes import Outcome, Refusal
 from core.play.reporting import warning
-from saves.campaign import folder, library, parties
+from saves.campaign import folder, library, parties, places
 from saves.campaign.party_file import Party
 from saves.campaign.party_keeper import PartyKeeper
 from saves.files.disk import FileProblem
@@ -140,7 +140,11 @@ class LiveFight:
         self._notify(by)
 
     def play_all(self, commands: Iterable[Command | Refusal]) -> list[Outcome | Refusal]:
-        """Play commands on the file's latest state, up to the first refusal, and save once."""
+        """Play commands on the file's latest state, up to the first refusal, and save once.
+
+        In a party's place, the party is brought back from its last fight first.
+        """
+        self.bring_party_home()
         before = self.history.state
         try:
             results = self.file.play(commands, self._lore(), self.party.saving)
@@ -149,6 +153,14 @@ class LiveFight:
         finally:
             self._notify(None)
         return results
+
+    def bring_party_home(self, by: object = None) -> None:
+        """If this is a party's place, and the party has changed elsewhere, bring it back here."""
+        if command := places.homecoming(self.file.path, self.history.state):
+            preview = self.preview(command)
+            if isinstance(preview, Refusal):
+                raise FileProblem("flawed", self.file.path, preview.reason)
+            self.commit(preview, by)
 
     def party_warnings(self) -> list[Event]:
         """Return a warning if the last steps were not copied to the party's file."""

@@ -54,6 +54,8 @@ class Phones:
         self._trouble: Exception | None = None
         with self._keeping_trouble():
             self._waiting.read()
+        with self._keeping_trouble():
+            self.table.sheets.read()
         self.table.listeners.append(self._keep_what_waits)
         self.table.catch_up()
 

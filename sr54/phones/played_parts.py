@@ -16,8 +16,11 @@ from sr54.phones.table.whole_turn import CheckedPart
 from sr54.players.handout import StepMark
 from sr54.words.i18n import _
 
-_KIND_FIELDS = "name", "use", "skill"  # two commands that differ in one are different moves
-_SUBJECT_FIELDS = *_KIND_FIELDS, "target", "targets", "network", "spirit", "spell", "weapon"
+# Two commands that differ in one of these are different moves.
+_KIND_FIELDS = "name", "use", "skill", "nuyen", "count", "ratings", "spells", "knowledges"
+_SUBJECT_FIELDS = (
+    *_KIND_FIELDS, "target", "targets", "network", "spirit", "spell", "weapon", "price", "to",
+)  # fmt: skip
 
 
 class OpenedProposal(NamedTuple):

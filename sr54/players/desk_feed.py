@@ -1,6 +1,7 @@
 """Feeds the phones from the GM's desk: which fight they see, and who has which seat."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -10,9 +11,12 @@ from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Event
 from core.model.names import is_same_name
+from core.party import shares_a_member
 from core.secrecy.view import KnownPool, PlayersView, Stage
 from saves.campaign import folder
 from saves.campaign.table_file import Seat, TableFile
+from saves.files.disk import FileProblem
+from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
 from saves.timeline.log_lines import command_of, read_entry, serial_of_line
 from sr54.fight.dice_draft import DiceDraft
@@ -55,6 +59,16 @@ def _stage_shown(fight: LiveFight) -> Stage:
     now = players_stage(fight.history)
     is_old = now == "ended" and folder.fight_being_played() != fight.file.path.absolute()
     return "waiting" if is_old else now
+
+
+def _last_fight_of(place: Encounter) -> PlayersView | None:
+    """Return what the players know of the last fight played, if it is this party's and is over."""
+    path = folder.fight_being_played() if place.place_of else None
+    with suppress(FileProblem):
+        history = EncounterFile(path).history if path else None
+        if history and players_stage(history) == "ended" and shares_a_member(place, history.state):
+            return Gate(history, own_side_only=True).view
+    return None
 
 
 def _playable_characters(state: Encounter) -> list[Combatant]:
@@ -114,6 +128,7 @@ class DeskFeed:
         self._stage_shown: Stage = "waiting"
         self._paused, self._is_stale, self._fights_shown, self._step_shown = True, True, 0, 0
         self._handout = Handout()
+        self._last_fight_read: tuple[int, PlayersView | None] = 0, None
         self._public = Gate(self._on_show)
         self._seats: dict[str, Seat] = {}
         self._gates: dict[Seat, Gate] = {}
@@ -121,10 +136,10 @@ class DeskFeed:
     def _build_gate(self, salt: str, reader: str | None = None) -> Gate:
         """Build the gate to the fight on show, for everyone or for the hidden character `reader`.
 
-        Its log is empty before the fight, the last results during it, and whole after it.
-        Outside a fight, it shows only the players' own side.
+        Its log has the last results, or after the fight all of them, for the summary. Outside a
+        fight, it shows only the players' own side.
         """
-        lines = {"waiting": 0, "under_way": RESULTS_SHOWN, "ended": None}[self._stage_shown]
+        lines = None if self._stage_shown == "ended" else RESULTS_SHOWN
         return Gate(
             self._on_show,
             log=self._log,
@@ -146,9 +161,8 @@ class DeskFeed:
         if self._followed[0] is history and self._followed[1] is file:
             return
         self._followed, self._is_stale = (history, file), True
-        self._paused = not (
-            history and (history.state.round or _playable_characters(history.state))
-        )
+        state = history.state if history else Encounter()
+        self._paused = not (state.round or state.place_of or _playable_characters(state))
         if fight and not self._paused:
             self._fights_shown += fight.file.path != self._path
             self._on_show, self._path = fight.history, fight.file.path
@@ -167,13 +181,17 @@ class DeskFeed:
             else:
                 gate = self._build_gate(file.salt, id) if c.hidden else public
             self._gates[seat] = gate
-            characters[seat] = SeatedCharacter(
-                gate.view, gate.view.known.combatants[gate.handle_of(id)]
-            )
+            characters[seat] = gate.own_character(id)
         has_only_strangers = self._stage_shown == "waiting" and file.seats and not characters
         if has_only_strangers and _may_be_a_foes_side(state):
             return PlayersView(), characters
         return public.view, characters
+
+    def _last_fight(self) -> PlayersView | None:
+        """Return the fight that the party on show is back from, which is read once."""
+        if self._last_fight_read[0] != self._fights_shown:
+            self._last_fight_read = self._fights_shown, _last_fight_of(self._on_show.state)
+        return self._last_fight_read[1]
 
     def handout(self) -> Handout:
         """Return what the phones see of the open encounter, rebuilt only if it has changed."""
@@ -182,7 +200,9 @@ class DeskFeed:
             step, self._step_shown = self._step_shown, self._on_show.state.step
             view, characters = self._build_views(self._file())
             went_back, self._is_stale = self._step_shown < step, False
-            self._handout = Handout(view, characters, self._paused, self._fights_shown, went_back)
+            self._handout = Handout(
+                view, characters, self._paused, self._fights_shown, went_back, self._last_fight()
+            )
         return self._handout
 
     def questions(self) -> Mapping[Seat, OpenQuestions]:

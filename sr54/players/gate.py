@@ -24,8 +24,8 @@ from core.play.command import Command
 from core.play.journal import Entry
 from core.play.outcomes import Budget, Outcome
 from core.play.sight_changes import SightChange
-from core.secrecy.building import build_view, felt_foe_spells
-from core.secrecy.known_encounter import spell_handle
+from core.secrecy.building import build_view, felt_foe_spells, without_preparations
+from core.secrecy.known_encounter import spell_handle, with_private_parts
 from core.secrecy.masks import Masks
 from core.secrecy.players_log import players_entry
 from core.secrecy.reasons import PoolExplainer
@@ -34,8 +34,11 @@ from core.secrecy.view import KnownPool, PlayersView, Stage
 from saves.timeline.history import History
 from saves.timeline.log_lines import read_entry
 from saves.timeline.stages import entries, stage
+from sr54.players.handout import SeatedCharacter
 
 _KINDS_FORCING_REREAD = kinds_with_role("leaves") | {"brought"}
+# A player's own words, which stay as they are even if they spell a handle
+_TEXT_FIELDS = "name", "reason", "text", "knowledges", "service", "order"
 # Events that only name an action. Others hold the hits of dice that are not rolled yet.
 _ANNOUNCING = (
     "attacks", "casts", "casts_at", "suppresses", "banishes", "binds", "performs", "summons",
@@ -72,9 +75,8 @@ def players_stage(history: History) -> Stage:
 def _handles_to_ids(value: Any, ids: Mapping[str, str]) -> Any:
     """Return a command, or a part of one, with the GM's id in place of each handle."""
     if isinstance(value, Struct):
-        return replace(
-            value, **{name: _handles_to_ids(one, ids) for name, one in asdict(value).items()}
-        )
+        fields = {name: one for name, one in asdict(value).items() if name not in _TEXT_FIELDS}
+        return replace(value, **{name: _handles_to_ids(one, ids) for name, one in fields.items()})
     if isinstance(value, tuple):
         return tuple(_handles_to_ids(one, ids) for one in value)
     if isinstance(value, dict):
@@ -108,6 +110,8 @@ class Gate:
         own_side_only: bool = False,
     ) -> None:
         state, self._key = history.state, salt.encode()
+        if stage == "waiting":
+            state = without_preparations(state)
         company = _with_own_spirits(state, reader) if reader else []
         if company:
             unhidden = {c.id: replace(c, hidden=False) for c in company}
@@ -169,14 +173,21 @@ class Gate:
     def true_pool(self, guess: Roll) -> KnownPool:
         """Return the true pool of a player's roll that was tried on `view.known`."""
         known, handle = self.view.known, guess.who.id
-        explainer = PoolExplainer(
-            self._state, self._state.combatants[self._ids[handle]], self._masks
-        )
+        explainer = self._explainer(self._state.combatants[self._ids[handle]])
         return explainer.corrected(guess, known, known.combatants[handle])
 
     def told(self, entry: Entry) -> tuple[Event, ...]:
         """Return what the players are told of a step of the log."""
         return players_entry(entry, self._masks).events
+
+    def own_character(self, id: str) -> SeatedCharacter:
+        """Return a character as their own player knows them, with what no other player may see."""
+        c = self._state.combatants[id]
+        own = with_private_parts(self.view.known.combatants[self.handle_of(id)], c)
+        return SeatedCharacter(self.view, own, self._explainer(c).skill_pools())
+
+    def _explainer(self, c: Combatant) -> PoolExplainer:
+        return PoolExplainer(self._state, c, self._masks)
 
     def handle_of(self, id: str) -> str:
         return self._masks.handles[id]

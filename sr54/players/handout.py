@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from core.dice.rolls import Roll
 from core.model.combatant import Combatant
@@ -109,15 +110,24 @@ class PhoneReply(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class SeatedCharacter(NamedTuple):
-    """A seat's character, with the view for their page: the public one, unless they are hidden."""
+    """A seat's character, with the view for their page: the public one, unless they are hidden.
+
+    Only `own` has their money, their items and their text. `skills` has the pool of each skill.
+    """
 
     view: PlayersView
     own: Combatant
+    skills: Mapping[str, KnownPool] = {}
 
     @property
     def known(self) -> Encounter:
         """The fight as this player knows it."""
-        return self.view.known
+        known = self.view.known
+        return replace(known, combatants=known.combatants | {self.own.id: self.own})
+
+    @property
+    def is_fighting(self) -> bool:
+        return self.view.stage == "under_way"
 
 
 class StepMark(Struct, frozen=True, array_like=True):
@@ -132,7 +142,7 @@ class Handout(NamedTuple):
 
     With `paused`, the GM has left this fight. `fight` changes when another fight comes on show.
     `went_back` says that a step was just undone. A character's spirit has a seat of its own, with
-    the secret of its master's.
+    the secret of its master's. In the party's place, `last_fight` is the one that it is back from.
     """
 
     view: PlayersView = PlayersView()
@@ -140,6 +150,7 @@ class Handout(NamedTuple):
     paused: bool = False
     fight: int = 0
     went_back: bool = False
+    last_fight: PlayersView | None = None
 
 
 class OpenQuestions(NamedTuple):

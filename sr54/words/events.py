@@ -263,6 +263,20 @@ EVENTS: dict[EventKind, Sentence] = {
     "spirit_done": "{spirit} owes nothing more, and leaves.",
     "spirit_expired": "{spirit} leaves as its services expire.",
     "spirit_faded": "{spirit}, banished, fades away.",
+    # Advancement, money and items
+    "advanced": "{who} spends {karma} karma, and has {total}.",
+    "advanced_at_a_price": "{who} spends {karma} karma, the GM's price, and has {total}.",
+    "raised": "{who}, {what} {old} → {new}: {sum} = {cost} karma by the book.",
+    "acquired": "{who} learns {what}: {cost} karma by the book.",
+    "gained_quality": "{who} gains the quality {what}.",
+    "earned": "{who} gets {nuyen} nuyen, and has {balance}.",
+    "paid": "{who} pays {nuyen} nuyen, and has {balance}.",
+    "got_item": "{who} gets {count} × {item}, and has {total}.",
+    "gave_up_item": "{who} parts with {count} × {item}, and has {total}.",
+    "reason": "Reason: {text}",
+    "returned": "The party is back from “{name}”: {who}.",
+    "rearmed": "{who} has every weapon loaded.",
+    "not_banished": "{spirit} is not banished.",
 }
 # fmt: on
 

@@ -55,6 +55,9 @@ WARNINGS: dict[WarningKind, Sentence] = {
     "no_such_roll": "No roll has the key “{key}”.",
     "party_not_held": "This file does not hold the party, which stays as it stood in “{name}”.",
     "party_not_kept": "The step is saved, but the party's own file is not up to date: {cause}",
+    "too_little_nuyen": "{who} has {balance} nuyen, and this takes {nuyen}.",
+    "past_karma": "Karma raises {what} only to {most}. Going further takes an implant.",
+    "study_skipped": "{spell} is a cantrip, which also takes six hours of study.",
 }
 
 REFUSALS: dict[RefusalKind, Sentence] = {
@@ -207,6 +210,13 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "jumping_is_vr": "Jumping into a machine is a way to be in VR.",
     "no_points": ("left", "{who} has {left} action point left, and this costs {cost}.",
                   "{who} has {left} action points left, and this costs {cost}."),
+    "too_few_items": "{who} has only {count} × {item}.",
+    "not_for_sale": "{what} cannot be bought.",
+    "needs_a_price": "The book has no price for {what}: the GM must name one.",
+    "not_a_raise": "{who} has {what} {rating} already.",
+    "has_already": "{who} has {what} already.",
+    "uneven_nuyen": "One karma gives {nuyen} nuyen, so the sum must be a multiple of that.",
+    "no_turns_here": "The party's place has no turn order. Take them to an encounter to fight.",
 }
 
 PROBLEMS: dict[ProblemKind, str] = {

@@ -134,6 +134,22 @@ RULES: dict[str, tuple[str, ...]] = {
         "Passing time changes neither round nor turn. The dying bleed, long works land, and "
         "spirits expire. Setting the clock passes no time.",
     ),
+    "party": (
+        "The party lives here between fights. There is no turn order, and all else works as in a "
+        "fight: the log, undo and the phones.",
+        "Ending a fight brings the party back here, and the next fight takes it from here.",
+    ),
+    "money": (
+        "Nuyen and items change by steps, so the log is the ledger. Too little money is a warning, "
+        "and leaves a debt. Of a shared sum, the odd nuyen go to the first listed.",
+        "An item is a name and a count, with no rule of its own. Only its owner's phone shows it.",
+    ),
+    "advancement": (
+        "A point of an attribute costs 5 × the new rating. A point of a skill costs 2 × the new "
+        "rating, or 1 × if two others of its group have it, or nothing if three have.",
+        "A spell or a knowledge costs 5, and 1 karma buys 2,500 nuyen. You can name any price. Too "
+        "little karma is a warning, and leaves a debt.",
+    ),
     "aftermath": (
         "Those who stay, or are brought from another encounter, keep their wounds, Edge, spells, "
         "spirits and long works. What was tied to a turn ends.",

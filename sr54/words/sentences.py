@@ -11,6 +11,7 @@ from core.model.facts import Event, Fact, Several, Term, Who
 from core.model.time_units import MINUTE
 from core.play.journal import AmendmentMark, Entry
 from saves.files.disk import MOST_MEGABYTES, FileProblem
+from sr54.words.amounts import amount
 from sr54.words.events import EVENTS, EVENTS_WITHOUT_SERVICE, GRAVE_KINDS, Sentence
 from sr54.words.i18n import N_, Noun, _, ngettext, pgettext, within_a_sentence
 from sr54.words.lines import DANGER, GOOD, PLAIN, QUIET, Line, clean, joined, line, plain_text
@@ -33,6 +34,8 @@ _NUMBER_FORMATS: dict[str, Callable[[int], str]] = {
     "sunset": time_of_day,
     "minutes": lambda minutes: duration(minutes * MINUTE),
     "modifier": signed,
+    "nuyen": amount,
+    "balance": amount,
 }
 # French needs its own sentence for zero boxes: “ne subit aucun dégât”
 _NO_BOXES = {
@@ -58,6 +61,10 @@ def _format_fact(key: str, value: Fact) -> str:
         case str():
             return value
     return _NUMBER_FORMATS.get(key, number)(value)
+
+
+def fact_text(value: Fact) -> str:
+    return _format_fact("", value)
 
 
 def damage_kind_text(boxes: int, kind: str) -> str:

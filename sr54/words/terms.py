@@ -77,6 +77,14 @@ TERMS: dict[str, dict[str, str]] = {
         "low_light": "Low-light vision", "thermographic": "Thermographic vision",
         "astral_sight": "Astral sight", "projection": "Astral projection",
     },
+    "metatype": {"human": "Human", "elf": "Elf", "dwarf": "Dwarf", "ork": "Ork", "troll": "Troll"},
+    "skill_group": {
+        "firearms": "Firearms", "close_combat": "Close combat", "stealth": "Stealth",
+        "outdoors": "Outdoors", "influence": "Influence", "medicine": "Medicine",
+        "piloting": "Piloting", "engineering": "Engineering", "cracking": "Cracking",
+        "astral": "Astral", "sorcery": "Sorcery", "conjuring": "Conjuring",
+        "enchanting": "Enchanting", "tasking": "Tasking",
+    },
     "plane": {
         "body": "in their body", "vr": "in VR", "perceiving": "perceiving astrally",
         "projecting": "projecting",
@@ -217,7 +225,8 @@ TERMS: dict[str, dict[str, str]] = {
         "skillwires": "Skillwires", "resistance": "Resistance", "rating": "Rating",
         "on": "Server", "owner": "Owner", "structure": "Structure", "marked": "Structure boxes",
         "boxes": "Matrix boxes", "cipher": "Cipher", "overwatch": "Overwatch", "access": "Access",
-        "state": "State",
+        "state": "State", "metatype": "Metatype", "essence": "Essence", "knowledges": "Knowledges",
+        "background": "Player's text", "nuyen": "Nuyen", "items": "Items",
     },
 }
 # fmt: on

@@ -514,8 +514,29 @@ class Fight:
         return {"sheets": {c.id: msgspec.to_builtins(c.sheet) | {"armor": c.sheet.armor + 1}}}
 
     def do_rest(self):
-        mended = {"stun": 9, "physical": self.upto(9), "edge": True, "matrix": True}
+        mended = {"stun": 9, "physical": self.upto(9), "edge": True, "matrix": True, "reload": True}
         return {"targets": self.people()} | mended
+
+    def do_award(self):
+        sums = {"karma": self.upto(9, 1)} | self.sometimes(
+            0.5, nuyen=1201, share=True, reason="Job"
+        )
+        return {"targets": self.several(3)} | sums
+
+    def do_pay(self):
+        terms = self.sometimes(share=True, payer=self.anyone(), reason="Rent")
+        return {"targets": self.several(3), "nuyen": self.upto(900, -500)} | terms
+
+    def do_item(self):
+        item = {"name": self.pick(("Medkit", "medkit", "Clip")), "count": self.upto(3, -1)}
+        return {"target": self.anyone()} | item | self.sometimes(price=50, to=self.anyone())
+
+    def do_advance(self):
+        c = self.get(self.anyone())
+        ratings = {"reaction": c.sheet.reaction + 1, "dodge": c.sheet.skill("dodge") + 2}
+        gains = {"spells": [self.pick(GRIMOIRE)], "knowledges": ["Seattle"], "nuyen": 2500}
+        gains |= {"ratings": ratings, "qualities": ["reach"], "karma": 3}
+        return {"who": c.id} | self.sometimes(0.4, **gains)
 
     def do_bring(self):
         source, self.earlier = self.earlier, self.table.state

@@ -12,6 +12,7 @@ import msgspec
 
 from core.engine.resolving import AnyCommand
 from core.play.journal import Entry
+from saves.campaign.character_file import SavedCharacter
 from saves.campaign.library import Library
 from saves.campaign.party_file import Party
 from saves.files.save_format import FORMAT, Save
@@ -38,7 +39,7 @@ def pinned():
 
 
 def schema():
-    saved = [Save, Library, Party, Entry, AnyCommand, Undone, Rewrite]
+    saved = [Save, Library, Party, SavedCharacter, Entry, AnyCommand, Undone, Rewrite]
     _, parts = msgspec.json.schema_components(saved)
     return _read(msgspec.json.encode(_shape(parts)).decode())
 

@@ -8,13 +8,12 @@ import click
 from msgspec.structs import replace
 
 from core.commands.people.corrections import Edit
-from core.commands.people.roster import Add
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.limits import MOST_RATING
 from core.model.sheet import Sheet
 from core.play.outcomes import Refusal
-from saves.campaign import folder, library, web_sheet
+from saves.campaign import character_file, folder, library, web_sheet
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies
 from sr54.campaign import importing
@@ -62,14 +61,20 @@ def _row_to_update(state: Encounter, name: str, side: str | None) -> Combatant |
     return rows[0] if rows else None
 
 
-def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: str | None) -> None:
+def _play_import(
+    fight: LiveFight,
+    imported: character_file.ImportedCharacter,
+    sheet: Sheet,
+    row: Combatant | None,
+    side: str | None,
+) -> None:
     """Add the sheet to the fight, or update `row` with it, and print the result. Exit if refused.
 
     Without a `side`, a newcomer joins the default side for imports.
     """
     state = fight.history.state
     side = importing.default_import_side(state) if side is None else side
-    newcomer = Add(sheet=replace(sheet, player=importing.is_a_player(state, side)), side=side)
+    newcomer = imported.arrival(replace(sheet, player=importing.is_a_player(state, side)), side)
     if row and row.sheet == sheet:
         say(_("{name} is up to date.").format(name=sheet.name))
         return
@@ -81,7 +86,7 @@ def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: st
         say(sentences.warning_sentence(warning), err=True)
 
 
-@subcommand("import", help=N_("Import a character from the book's web sheet."))
+@subcommand("import", help=N_("Import a character from the book's web sheet, or a phone's file."))
 @click.argument("sheet", type=FILE)
 @click.option("--to", "file", type=FILE, help=N_("Into this encounter, instead of the library."))
 @click.option("--update", is_flag=True, help=N_("With --to: update the row of that name, if any."))
@@ -91,7 +96,7 @@ def _play_import(fight: LiveFight, sheet: Sheet, row: Combatant | None, side: st
 def import_sheet(
     sheet: Path, file: Path | None, magic: int | None, side: str | None, update: bool = False
 ) -> None:
-    imported = web_sheet.read(sheet)
+    imported = character_file.read(sheet)
     name, row = imported.name, None
     for warning in importing.missing_skill_notices(imported):
         say(warning, err=True)
@@ -103,7 +108,7 @@ def import_sheet(
     new = imported.onto(old, row.given_sheet if row else None)
     new = new if magic is None else replace(new, magic=magic)
     if fight:
-        _play_import(fight, new, row, side)
+        _play_import(fight, imported, new, row, side)
     else:
         library.store_sheet(new)
         say(_("{name} is in the library.").format(name=name))

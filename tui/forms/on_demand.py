@@ -6,11 +6,14 @@ from tui.kit.on_demand import OnDemand
 
 if TYPE_CHECKING:
     from tui.forms.campaign import (
+        advancement,
         alliances,
+        belongings,
         encounter,
         karma,
         looks,
         party,
+        party_place,
         recruiting,
         refreshing,
         sheet,
@@ -23,6 +26,9 @@ if TYPE_CHECKING:
     from tui.forms.phones import opening, proposals, timer, whole_turn
     from tui.forms.rolls import skill_tests
 else:
+    advancement = OnDemand("tui.forms.campaign.advancement")
+    belongings = OnDemand("tui.forms.campaign.belongings")
+    party_place = OnDemand("tui.forms.campaign.party_place")
     alliances = OnDemand("tui.forms.campaign.alliances")
     encounter = OnDemand("tui.forms.campaign.encounter")
     karma = OnDemand("tui.forms.campaign.karma")
@@ -54,8 +60,9 @@ else:
     skill_tests = OnDemand("tui.forms.rolls.skill_tests")
 
 __all__ = [
-    "alliances", "amending", "attacks", "casting", "conditions",
+    "advancement", "alliances", "amending", "attacks", "belongings", "casting", "conditions",
     "corrections", "counterspells", "design", "encounter", "hacking", "icons", "karma", "looks",
-    "menus", "opening", "party", "planes", "proposals", "recruiting", "refreshing", "reopening",
-    "sheet", "shelf", "skill_tests", "spirits", "sustaining", "timer", "whole_turn", "wounds",
+    "menus", "opening", "party", "party_place", "planes", "proposals", "recruiting", "refreshing",
+    "reopening", "sheet", "shelf", "skill_tests", "spirits", "sustaining", "timer", "whole_turn",
+    "wounds",
 ]  # fmt: skip

@@ -19,6 +19,7 @@ def card(encounter: Encounter, c: Combatant, cells: int, rows: int) -> list[Line
         pools = flow(sheet.pool_figures(encounter, c), cells, 2)
     lines = monitors + pools + rest
     for section in (
+        [] if encounter.place_of else sheet.item_lines(c, cells),
         sheet.spell_lines(encounter, c, cells),
         sheet.skill_lines(c, cells),
         flow(sheet.attributes(c), cells, 2),

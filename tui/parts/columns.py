@@ -9,8 +9,10 @@ from core.mechanics.weapons.wielding import choose_weapon, rounds_left
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.monitors import is_conscious
+from sr54.words.amounts import amount
 from sr54.words.i18n import pgettext
 from sr54.words.lines import CAUTION, PLAIN, QUIET, Line, line
+from sr54.words.terms import word
 from tui.kit.text import fit
 
 
@@ -81,3 +83,19 @@ def columns_within(people: list[Combatant], cells: int) -> list[Column]:
             shown.append(column)
             cells -= column.cells
     return shown
+
+
+def _balance(value: int) -> Line:
+    return line((amount(value), CAUTION if value < 0 else PLAIN if value else QUIET))
+
+
+def party_columns(people: list[Combatant], cells: int) -> list[Column]:
+    """Return the columns of the party's place: karma and nuyen, then the others that fit."""
+    widest = max((len(amount(c.nuyen)) for c in people), default=0)
+    karma = Column(
+        word("field", "karma"), 3, lambda c: not c.spirit, lambda _e, c: _balance(c.karma or 0)
+    )
+    nuyen = Column(
+        word("field", "nuyen"), widest, lambda c: not c.spirit, lambda _e, c: _balance(c.nuyen)
+    )
+    return [karma, nuyen, *columns_within(people, cells - karma.cells - nuyen.cells)]

@@ -25,6 +25,7 @@ LOG_LINES_KEPT = 60  # for the wheel; the log's own screen has them all
 def clock_line(encounter: Encounter, *, sun: bool = True, ended: bool = False) -> Line:
     """Return the round and the time, with the next sunrise or sunset if `sun` is set."""
     now, between = encounter.clock, _("Fight over") if ended or encounter.ended else _("Set-up")
+    between = _("Between fights") if encounter.place_of else between
     round = _("Round {round}").format(round=encounter.round) if encounter.round else between
     if (encounter.sunrise - now - 1) % DAY < (encounter.sunset - now - 1) % DAY:
         coming = _("sunrise {time}").format(time=time_of_day(encounter.sunrise))

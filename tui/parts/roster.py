@@ -36,7 +36,7 @@ from sr54.words.lines import (
 from sr54.words.tags import status_tags
 from sr54.words.terms import name, signed, word
 from tui.kit.text import clickable, fit, fitted_name, shorten_label, tinted, width
-from tui.parts.columns import columns_within
+from tui.parts.columns import columns_within, party_columns
 from tui.parts.monitors import (
     PHYSICAL_BOX,
     STUN_BOX,
@@ -116,6 +116,8 @@ class Roster:
         self.stun = bar_cells(max(map(stun_max, two), default=8))
         used = MARKS_CELLS + self.names + width(self.monitors_heading()) + 3
         self.columns = columns_within(self.people, cells - used - LEAST_STATUS)
+        if encounter.place_of:
+            self.columns = party_columns(self.people, cells - used - LEAST_STATUS)
         self._cached_row_ends: dict[str, Line] = {}
 
     @cached_property
@@ -165,7 +167,11 @@ class Roster:
     def heading(self) -> Line:
         """Return the dimmed row of column titles."""
         heading = line(
-            fit(line(pgettext("column", "Ini")), MARKS_CELLS - 3, right=True),
+            fit(
+                line("" if self.encounter.place_of else pgettext("column", "Ini")),
+                MARKS_CELLS - 3,
+                right=True,
+            ),
             "   ",
             fit(line(word("field", "name")), self.names + 1),
             self.monitors_heading(),
@@ -203,7 +209,7 @@ class Roster:
             style = CURSOR
         else:
             style = side[1] if side and not out else QUIET
-        score = "" if out else str(initiative(first))
+        score = "" if out or self.encounter.place_of else str(initiative(first))
         return line(
             ("›" if selected else " ", STRONG),
             (f"{mark}{score:>3} ", TURN if mark == HAS_TURN else QUIET if mark != " " else PLAIN),

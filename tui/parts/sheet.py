@@ -12,11 +12,14 @@ from core.mechanics.weapons.wielding import choose_weapon
 from core.model.auras import active_auras, visual_signature
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
+from core.model.ledger import latest_first
 from core.model.limits import Attribute
 from core.model.monitors import matrix_boxes, physical_max, stun_max
+from core.model.sheet import FULL_ESSENCE
 from sr54.words import matrix, sentences, status
+from sr54.words.amounts import amount, item_texts, ledger_line_texts
 from sr54.words.i18n import _, pgettext
-from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, STRONG, Line, line
+from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, STRONG, Line, joined, line
 from sr54.words.sentences import pool_label
 from sr54.words.terms import name, number, term, word
 from tui.kit.text import fit, flow, width, wrap
@@ -125,9 +128,34 @@ def skill_lines(c: Combatant, cells: int) -> list[Line]:
         return []
     skills = [f"{word('skill', id)}\u00a0{n}" for id, n in c.sheet.skills.items()]
     qualities = [word("quality", id) for id in c.sheet.qualities]
-    return _listed(_("Skills"), skills, cells) + _listed(
-        word("field", "qualities"), qualities, cells
-    )
+    return [
+        *_listed(_("Skills"), skills, cells),
+        *_listed(word("field", "knowledges"), list(c.sheet.knowledges), cells),
+        *_listed(word("field", "qualities"), qualities, cells),
+    ]
+
+
+def item_lines(c: Combatant, cells: int) -> list[Line]:
+    """Return the wrapped list of someone's items, or [] if they have none."""
+    return _listed(word("field", "items"), item_texts(c.items), cells)
+
+
+def _balances(c: Combatant) -> list[Line]:
+    """Return the labeled figures for karma and nuyen, less those that were never counted."""
+    figures = [] if c.karma is None else [_figure(word("field", "karma"), number(c.karma))]
+    return figures + ([_figure(word("field", "nuyen"), amount(c.nuyen))] if c.nuyen else [])
+
+
+def ledger_lines(c: Combatant, cells: int) -> list[Line]:
+    """Return what someone has gained and spent lately, the latest first."""
+    texts = map(ledger_line_texts, latest_first(c.ledger))
+    rows = (joined((line(figures), line((about, QUIET))), " ") for about, figures in texts)
+    return [row for text in rows for row in wrap(text, cells, 2)]
+
+
+def belongings_card(c: Combatant, cells: int) -> list[Line]:
+    """Return someone's karma, nuyen and items, and what they have gained and spent lately."""
+    return flow(_balances(c), cells, 2) + item_lines(c, cells) + ledger_lines(c, cells)
 
 
 def gear_lines(c: Combatant, cells: int) -> list[Line]:
@@ -185,7 +213,12 @@ def current_effect_lines(encounter: Encounter, c: Combatant, cells: int) -> list
 
 def title(c: Combatant) -> Line:
     """Return a sheet's title: the name, side, state and wounds, and whether they roll own dice."""
-    about = [c.side, status.body_state_text(c), status.wounds_text(c)]
+    about = [
+        c.side,
+        word("metatype", c.sheet.metatype or ""),
+        status.body_state_text(c),
+        status.wounds_text(c),
+    ]
     if c.sheet.player:
         about.append(_("rolls own dice"))
     return line((name(c), STRONG), ("".join(f" · {fact}" for fact in about if fact), QUIET))
@@ -203,7 +236,7 @@ def brief_sheet_lines(encounter: Encounter, c: Combatant, cells: int) -> list[Li
     extras += [
         line((f"{term(a.spell.term)} {a.successes}", MAGIC)) for a in active_auras(encounter, c.id)
     ]
-    extras.append(line(c.note))
+    extras += [line(text) for text in (*item_texts(c.items), c.note)]
     return flow(pool_figures(encounter, c) + resources(encounter, c) + held + extras, cells, 2)
 
 
@@ -211,8 +244,9 @@ def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> 
     """Return the whole sheet. With `explained`, each pool is broken down into its parts."""
     figures = attributes(c) + resources(encounter, c)
     figures.append(_figure(word("field", "signature"), visual_signature(encounter, c)))
-    if c.karma is not None:
-        figures.append(_figure(word("field", "karma"), number(c.karma)))
+    if c.sheet.metatype or c.sheet.essence != FULL_ESSENCE:
+        figures.append(_figure(word("field", "essence"), c.sheet.essence))
+    figures += _balances(c)
     if c.karma_spent:
         figures.append(_figure(word("field", "karma_spent"), c.karma_spent))
     sections = (
@@ -224,5 +258,7 @@ def page(encounter: Encounter, c: Combatant, cells: int, *, explained: bool) -> 
         flow(figures, cells, 2),
         skill_lines(c, cells) + weapon_lines(c, cells) + gear_lines(c, cells),
         spell_lines(encounter, c, cells) + _lore_lines(encounter, c, cells),
+        item_lines(c, cells) + ledger_lines(c, cells),
+        [row for text in c.sheet.background.splitlines() for row in wrap(line(text), cells)],
     )
     return [row for section in sections if section for row in (*section, ())][:-1]

@@ -27,6 +27,7 @@ from tui.kit.panes import (
     Scroll,
     Stack,
     VerticalStack,
+    inner_cells,
 )
 from tui.kit.text import clickable, clip, spread, width
 from tui.kit.view import Hint, index_after_key, key_name
@@ -131,6 +132,8 @@ class Board(KeyedScreen):
                 (key_name(" "), _("tick")),
                 *hints[4:],
             ]
+        if desk.state.place_of and not desk.visit:
+            return self._party_place_hints()
         if self._hints is None or self._hints[0] is not desk.history:
             first = _HINTS if desk.state.round else ("add", "next", "rehearse", *_HINTS)
             hints = self.keymap.hints(desk, first)
@@ -138,6 +141,14 @@ class Board(KeyedScreen):
             self._hints = desk.history, hints
         leaving = [(key_name("escape"), _("cancel"))] if desk.visit else []
         return leaving + self._hints[1]
+
+    def _party_place_hints(self) -> list[Hint]:
+        """Return the keys for what a party does between fights."""
+        labels = {"next": _("to a fight"), "undo": _("undo"), "money_menu": _("advance, pay")}
+        labels |= {"award": _("karma"), "rest": _("rest"), "roll": _("roll"), "wait": _("time")}
+        labels |= {"phones": _("phones"), "log": _("log"), "palette": _("palette")}
+        ready = (id for id in labels if not self.keymap.by_id[id].why_unavailable(self.desk))
+        return [(self.desk.keys_of(id), labels[id]) for id in ready]
 
     def _plane_hints(self) -> list[Hint]:
         """Return the Matrix and plane hints, if there are icons or the actor is out of body."""
@@ -174,6 +185,9 @@ class Board(KeyedScreen):
         """Return the panes for an encounter that has no combatants."""
         start = _("Then {key} starts the fight.").format(key=self.desk.keys_of("next"))
         offers = self._action_offers(("party", "add", "improvise", "new_sheet", "import", "bring"))
+        if self.desk.state.place_of:
+            start = _("The players can type their own sheets on their phones.")
+            offers = self._action_offers(("phones", "add", "new_sheet", "import"))
         lines = [(), line((_("Nobody is here yet."), STRONG)), (), *offers, (), line(start)]
         layout = self.layout
         border: Border = "box" if layout.wide else "none"
@@ -225,7 +239,8 @@ class Board(KeyedScreen):
         desk, waiting = self.desk, proposals.waiting_requests(self.desk)
         if desk.phones is None:
             return ()
-        waiting = [proposal for proposal in waiting if proposal is not desk.open_proposal()]
+        opened = desk.open_proposal(), desk.open_sheet()
+        waiting = [proposal for proposal in waiting if proposal not in opened]
         if not waiting:
             return seats_line(desk.phones, desk.today.state, desk.keys_of("phones"), cells)
         first, keys = waiting[0], []
@@ -266,7 +281,7 @@ class Board(KeyedScreen):
     def _order(self, selected: Combatant, rows: int) -> Pane:
         """Return the roster's pane, with a count of the rows out of view unless a form is open."""
         order = self.layout.order(selected.id, self._scrolls["order"], rows, self.desk.ticked)
-        order.title = line((_("Order"), STRONG))
+        order.title = line((_("Party") if self.desk.state.place_of else _("Order"), STRONG))
         if order.overflow and not self.covered:
             more = line((_("↑↓ {count} more").format(count=order.overflow), STRONG))
             order.head = [spread(order.head[0], more, self.layout.inner)]
@@ -349,6 +364,11 @@ class Board(KeyedScreen):
         If nobody has the turn, the first card is of who opens, or else of the selected row.
         """
         holder, next_up = self.desk.holder, self.layout.next
+        if self.desk.state.place_of:
+            card = self._card("turn", selected, _("selected"), rows)
+            lines = sheet.belongings_card(selected, inner_cells(card.cells, "box"))
+            title = line((_("Money and items"), STRONG))
+            return [card, Pane("selected", lines, card.cells, rows, "box", title)]
         first = holder or next_up or selected
         cards = [self._card("turn", first, _("has the turn") if holder else _("opens"), rows)]
         if selected is first and next_up and next_up is not first:

@@ -8,7 +8,7 @@ from pathlib import Path
 from core.commands.fight.settings import ChangeSettings
 from core.model.limits import LONGEST_NAME
 from core.play.outcomes import Refusal
-from saves.campaign import folder, party_keeper
+from saves.campaign import folder, party_keeper, places
 from saves.campaign.examples import demo
 from saves.campaign.folder import ListedEncounter
 from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem, companion_path
@@ -20,6 +20,7 @@ from sr54.words.lines import (
     CURSOR,
     DANGER,
     KEY,
+    MAGIC,
     PLAIN,
     QUIET,
     SELECTED_ROW,
@@ -57,7 +58,7 @@ class EncounterList(KeyedScreen):
 
     def _load_listing(self) -> None:
         """Read the list of saved encounters from disk, and drop the filter."""
-        self.listed = self.all = folder.encounter_listing(folder.encounters(), folder.last_opened())
+        self.listed = self.all = places.listing_with_parties()
         self._names = Counter(one.name for one in self.all)
         self.filter: LineEditor | None = None
 
@@ -82,7 +83,7 @@ class EncounterList(KeyedScreen):
         self.listed, self.at = [], 0
         for one in self.all:
             text = fold_for_search(
-                f"{one.name} {_stage_label(one)} {self._file_name(one)} {_side_counts_text(one)}"
+                f"{one.name} {_stage_label(one)} {self._file_name(one)} {one.sides_text}"
             )
             if all(word in text for word in words):
                 self.listed.append(one)
@@ -137,9 +138,13 @@ class EncounterList(KeyedScreen):
         """Return an encounter's clickable line: name, stage, time of saving and sides."""
         one, here = self.listed[index], index == self.at
         name = styled(fit(line(one.name), min(40, cells // 3)), CURSOR if here else STRONG)
-        stage = (_("damaged"), DANGER) if one.damaged else (_stage_label(one), PLAIN)
+        stage = (
+            (_("damaged"), DANGER)
+            if one.damaged
+            else (_stage_label(one), MAGIC if one.place_of else PLAIN)
+        )
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(one.saved / 1e9)) if one.saved else ""
-        about = joined((line((self._file_name(one), QUIET)), line(_side_counts_text(one))))
+        about = joined((line((self._file_name(one), QUIET)), line(one.sides_text)))
         row = line(
             "›" if here else " ", name, " ", fit(line(stage), 11), (f"{when:18}", QUIET), about
         )
@@ -147,9 +152,9 @@ class EncounterList(KeyedScreen):
         return clickable(row, f"entry:{index}")
 
     def _welcome(self) -> list[Line]:
-        """Return the lines for an empty list, which offer a new encounter or the example."""
+        """Return the lines for an empty list, which offer the ways to begin."""
         lines = [line(_("There is no encounter yet.")), ()]
-        for action in map(self.keymap.by_id.__getitem__, ("new_encounter", "demo")):
+        for action in map(self.keymap.by_id.__getitem__, ("new_party", "new_encounter", "demo")):
             keys = action.shown_keys()
             lines.append(clickable(line("  ", (keys, KEY), "  ", _(action.label)), f"keys:{keys}"))
         return lines
@@ -180,13 +185,9 @@ class EncounterList(KeyedScreen):
 
 
 def _stage_label(one: ListedEncounter) -> str:
-    """Return "prepared" or "ended", or else the round that the fight is in."""
-    stages = {"prepared": _("prepared"), "ended": _("ended")}
+    """Return "prepared", "ended" or "party", or else the round that the fight is in."""
+    stages = {"prepared": _("prepared"), "ended": _("ended"), "between_fights": _("party")}
     return stages.get(one.stage) or _("round {round}").format(round=one.round)
-
-
-def _side_counts_text(one: ListedEncounter) -> str:
-    return ", ".join(f"{side} {count}".strip() for side, count in one.sides)
 
 
 def _size_and_round(one: ListedEncounter) -> str:
@@ -222,7 +223,7 @@ def _open(desk: Desk) -> None:
     Raise FileProblem for any other fault, or if no backup opens.
     """
     try:
-        desk.open(EncounterFile(_chosen(desk).path))
+        desk.open(places.open_listed(_chosen(desk)))
     except FileProblem as fault:
         kept = good_copy(fault.path) if fault.kind in DAMAGED_FILE_KINDS else None
         if kept is None:
@@ -263,6 +264,21 @@ def _new(desk: Desk) -> None:
     )
 
 
+def _new_party(desk: Desk) -> None:
+    """Ask for a name, then save an empty party's place under it and open that."""
+
+    def then(name: str) -> None:
+        desk.open(places.create_for_a_new_party(name, _("runners")))
+
+    _ask_name(desk, _("New party"), "", then)
+
+
+def _needs_a_fight(desk: Desk) -> str | None:
+    """Return why no fight is selected, or None if one is."""
+    is_a_party = _("This is for an encounter, not a party.")
+    return _needs_an_encounter(desk) or (is_a_party if _chosen(desk).place_of else None)
+
+
 def _copy(desk: Desk) -> None:
     """Ask for a name, save a copy of the selected encounter under it, and select the copy."""
     file = EncounterFile(_chosen(desk).path)
@@ -279,7 +295,7 @@ def _rename(desk: Desk) -> None:
     The file keeps its name, as a players' view or a script may be following it.
     A party that the fight holds is updated too.
     """
-    file = EncounterFile(_chosen(desk).path)
+    file = places.open_listed(_chosen(desk))
 
     def then(name: str) -> None:
         [result] = file.play([ChangeSettings(name=name)])
@@ -308,7 +324,10 @@ def _show_phones(desk: Desk) -> None:
 def _delete(desk: Desk) -> None:
     """Move the selected encounter to the trash without asking, and say how to bring it back."""
     one, screen = _chosen(desk), _screen(desk)
-    folder.move(one.path, folder.trash())
+    if one.place_of:
+        places.move_to_trash(places.open_listed(one).path, one.place_of)
+    else:
+        folder.move(one.path, folder.trash())
     screen.reload_list()
     key = screen.keymap.by_id["restore"].shown_keys()
     desk.say(_("{name} is in the trash. {key} brings it back.").format(name=one.name, key=key))
@@ -324,7 +343,10 @@ def _restore(desk: Desk) -> None:
     )
 
     def done() -> None:
-        _screen(desk).reload_list(folder.move(choice.value, folder.encounters()).absolute())
+        restored = folder.move(choice.value, folder.encounters()).absolute()
+        if party_id := next(one.place_of for one in binned if one.path == choice.value):
+            places.restore_party(party_id)
+        _screen(desk).reload_list(restored)
 
     ask(desk, _("Restore from the trash"), [choice], done=done)
 
@@ -349,8 +371,9 @@ ENCOUNTER_ACTIONS: Sections = {
             "open", "enter", N_("Open the encounter"), _open, _needs_an_encounter, N_("open")
         ),
         KeyAction("new_encounter", "n", N_("New encounter"), _new, None, N_("new")),
+        KeyAction("new_party", "P", N_("New party"), _new_party, None, N_("new party")),
         KeyAction(
-            "copy_encounter", "c", N_("Copy the encounter"), _copy, _needs_an_encounter, N_("copy")
+            "copy_encounter", "c", N_("Copy the encounter"), _copy, _needs_a_fight, N_("copy")
         ),
         KeyAction(
             "rename", "r", N_("Rename the encounter"), _rename, _needs_an_encounter, N_("rename")
@@ -366,7 +389,7 @@ ENCOUNTER_ACTIONS: Sections = {
             "H",
             N_("Rehearse the fight"),
             lambda desk: rehearse(desk, EncounterFile(_chosen(desk).path)),
-            _needs_an_encounter,
+            _needs_a_fight,
             N_("rehearse"),
         ),
         KeyAction("phones", "Q", N_("The phones: QR code and seats"), _show_phones),

@@ -46,7 +46,7 @@ class Layout:
         self.inner = inner_cells(self.cells, self.border)
         self.roster = Roster(encounter, min(24, self.inner - BESIDE_NAMES), self.inner)
         self.sides = sides_of(encounter.combatants.values())
-        self.next = up_next(encounter)
+        self.next = None if encounter.place_of else up_next(encounter)
         self._cards: dict[tuple[str, int], list[Line]] = {}
         self._drawn_rows: dict[tuple[int, str | None, frozenset[str]], Line] = {}
 

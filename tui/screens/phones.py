@@ -126,7 +126,11 @@ class PhonesScreen(View):
         return line((_("seated"), GOOD) if present else (_("dropped"), CAUTION))
 
     def _seat_statuses(self) -> list[tuple[str, Line]]:
-        return [(label, self._seat_status(seat)) for label, seat in self._places()]
+        """Return each place's name and status, then those of the new characters that wait."""
+        new = (one.character.name for one in self.phones.table.sheets.waiting() if not one.seat)
+        waits = line((_("a sheet waits"), f"bold {CAUTION}"))
+        places = [(label, self._seat_status(seat)) for label, seat in self._places()]
+        return places + [(clean(label), waits) for label in new]
 
     def poll(self) -> bool:
         """Return whether this screen is on top and its seats have changed since they were drawn."""
@@ -138,7 +142,7 @@ class PhonesScreen(View):
         self._requests.draw(self._first_request())
         head = [(), *wrap(line(advice), cells), ()]
         if not states:
-            nobody = _("There is no seat until the encounter has characters on the players' side.")
+            nobody = _("Nobody has a character yet. Each player can write one on their phone.")
             return head + wrap(line((nobody, QUIET)), cells)
         at = min(self.at, len(states) - 1)
         names = min(max(width(line(label)) for label, _seat_status in states), cells - _STATE_CELLS)

@@ -11,10 +11,12 @@ from core.mechanics.matrix.carrying import icon_for_a_new_fight
 from core.mechanics.matrix.network import change_icon_status
 from core.mechanics.matrix.upkeep import end_reboots
 from core.mechanics.settle import remove_from_encounter
+from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Term
 from core.model.limits import Count, Name
-from core.model.nodes import Node, all_nodes, owns_node
+from core.model.matrix import Icon
+from core.model.nodes import Node, all_nodes, icon_who, owns_node
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
@@ -26,6 +28,8 @@ class EndFight(Command, frozen=True, kw_only=True, tag="end"):
     stay: tuple[Name, ...] | None = None
 
     def apply(self, play: Play) -> None:
+        if play.encounter.place_of:
+            refuse("no_turns_here")
         staying = set(
             play.combatants if self.stay is None else [c.id for c in play.get_all(self.stay)]
         )
@@ -55,10 +59,28 @@ def damaged_nodes(encounter: Encounter, people: Collection[str]) -> list[Node]:
     return [node for node in damaged if any(owns_node(c, node) for c in living)]
 
 
+def short_of_rounds(encounter: Encounter, people: Collection[str]) -> list[Combatant | Icon]:
+    """List those of these people, and of the machines that they own, that have rounds to reload."""
+    living = [c for c in encounter.everyone() if c.id in people and not c.dead]
+    owned = (one for one in encounter.machines() if any(one.owner == c.id for c in living))
+    armed: list[Combatant | Icon] = [*living, *owned]
+    return [one for one in armed if any(one.fired.values())]
+
+
+def _reload_everything(play: Play, people: Collection[str]) -> None:
+    """Fill every weapon of these people and of their machines."""
+    for one in short_of_rounds(play.encounter, people):
+        if isinstance(one, Icon):
+            play.log("rearmed", who=icon_who(play.encounter, play.put_icon(replace(one, fired={}))))
+        else:
+            play.log("rearmed", who=play.change(one.id, fired={}))
+
+
 class Rest(Command, frozen=True, kw_only=True, tag="rest"):
     """Clear up to so many boxes from each target, and give back their Edge if asked.
 
     `matrix` clears all the Matrix boxes of their personas, and of the icons that they own.
+    `reload` fills all their weapons, and those of their machines.
     """
 
     targets: tuple[Name, ...]
@@ -66,6 +88,7 @@ class Rest(Command, frozen=True, kw_only=True, tag="rest"):
     physical: Count = 0
     edge: bool = False
     matrix: bool = False
+    reload: bool = False
 
     def apply(self, play: Play) -> None:
         for c in play.get_all(self.targets):
@@ -81,5 +104,7 @@ class Rest(Command, frozen=True, kw_only=True, tag="rest"):
             change_icon_status(play, node.id, boxes=0)
             boxes = Term("field", "boxes")
             play.log("edited", who=node.who, field=boxes, old=node.working.boxes, new=0)
+        if self.reload:
+            _reload_everything(play, self.targets)
         if not play.events:
             refuse("nothing_changed")

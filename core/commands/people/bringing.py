@@ -84,6 +84,18 @@ def _remove_former_spirits(play: Play, party: set[str]) -> None:
         remove_from_encounter(play, *(c.id for c in gone))
 
 
+def _clear_the_place(play: Play, source: Encounter, side: str) -> None:
+    """Remove from a party's place the members and the icons that have not come back with it."""
+    here = play.encounter
+    back = _find_replaced(here, source, source.everyone()).values()
+    if gone := [c for c in here.everyone() if c.side == here.players and c.id not in back]:
+        play.log("left", who=gone, count=len(gone))
+    kept = {icon.person for icon in source.icons.values()}
+    lost = [i.id for i in here.all_icons() if i.side == here.players and i.person not in kept]
+    remove_from_encounter(play, *(c.id for c in gone), *lost)
+    play.set(players=side)
+
+
 class Bring(Command, frozen=True, kw_only=True, tag="bring"):
     """Bring a side of the `source` encounter here, with its icons, and its clock if asked.
 
@@ -91,6 +103,7 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
     as newcomers.
     As the `party`, they are the players' side, and their spirits here that have since gone leave.
     `mark` is the `id` and `revision` in that party's file, which let this fight take hold of it.
+    In that party's own place, whoever has not come back leaves.
     """
 
     source: Encounter
@@ -114,7 +127,13 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         )
         if (self.party or source.players == self.side) and is_free:
             play.set(players=self.side)
-        play.set(lore=source.lore | play.encounter.lore, party=self.mark or play.encounter.party)
+        place_of = play.encounter.place_of
+        mark = self.mark if self.mark and place_of in ("", self.mark.id) else None
+        comes_home = bool(place_of and mark and self.party)
+        play.set(lore=source.lore | play.encounter.lore, party=mark or play.encounter.party)
+        if comes_home:
+            play.log("returned", name=source.name, who=party)
+            _clear_the_place(play, source, self.side)
         if self.clock and source.clock != play.encounter.clock:
             set_clock(play, source.clock)
             here = play.encounter
@@ -124,7 +143,8 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         ids = self._assign_ids(play, party)
         icons = bring_icons(play, source, self.side, ids, as_newcomers=self.join)
         party = [self._with_identity(play, c) for c in party]
-        play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
+        if not comes_home:
+            play.log("brought", who=[replace(c.who, id=ids[c.id]) for c in party], count=len(party))
         for c in party:
             self._add_newcomer(play, c, ids | icons)
             play.announced[ids[c.id]] = health_state(c)  # do not log an earlier fall again

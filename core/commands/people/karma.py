@@ -1,29 +1,43 @@
-"""Awarding karma, and spending it."""
+"""Awarding karma and pay, and spending karma by hand."""
 
+from core.mechanics.people.belongings import log_reason, pay, shares_of, write_in_ledger
 from core.mechanics.people.karma import check_karma, spend_karma
-from core.model.limits import Name, Positive
+from core.model.ledger import LedgerLine
+from core.model.limits import Label, Name, Positive, Price, Rating
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
 
 
 class Award(Command, frozen=True, kw_only=True, tag="award"):
-    """Give each target so much karma."""
+    """Give each target so much `karma`, and pay them so many `nuyen`, or a `share` of that."""
 
     targets: tuple[Name, ...]
-    karma: Positive
+    karma: Rating = 0
+    nuyen: Price = 0
+    share: bool = False
+    reason: Label = ""
 
     def apply(self, play: Play) -> None:
         if not self.targets:
             refuse("no_target")
-        for c in play.get_all(self.targets):
+        people = len(self.targets)
+        sums = shares_of(self.nuyen, people) if self.share else [self.nuyen] * people
+        for c, nuyen in zip(play.get_all(self.targets), sums, strict=True):
             play.body(c.id)
-            total = (c.karma or 0) + self.karma
-            play.log("awarded", who=play.change(c.id, karma=total), karma=self.karma, total=total)
+            if self.karma:
+                total = (c.karma or 0) + self.karma
+                awarded = play.change(c.id, karma=total)
+                play.log("awarded", who=awarded, karma=self.karma, total=total)
+                write_in_ledger(play, c.id, LedgerLine(self.karma, reason=self.reason))
+            pay(play, c.id, nuyen, self.reason)
+        if not play.events:
+            refuse("nothing_changed")
+        log_reason(play, self.reason)
 
 
 class SpendKarma(Command, frozen=True, kw_only=True, tag="spend_karma"):
-    """Take karma off someone, for what the tracker does not play, such as a better skill."""
+    """Take karma off someone, for what the tracker does not play, such as a favor."""
 
     who: Name
     karma: Positive

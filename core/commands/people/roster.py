@@ -2,6 +2,7 @@
 
 from core.mechanics.integrity import check_combatant_limit, check_sheet
 from core.mechanics.magic.spirits import add_spirit
+from core.mechanics.people.belongings import change_item
 from core.mechanics.people.joining import (
     add_combatant,
     assign_member_number,
@@ -13,11 +14,11 @@ from core.mechanics.people.joining import (
 from core.mechanics.settle import remove_from_encounter
 from core.model.armory import Weapon
 from core.model.combatant import Combatant
-from core.model.limits import Count, Label, Name, Note, Positive, Rating
+from core.model.limits import Count, ItemCount, Label, Name, Note, Nuyen, Positive, Rating
 from core.model.matrix import Ic
 from core.model.names import is_same_name
 from core.model.nodes import icon_who
-from core.model.sheet import Sheet, extra_sheet
+from core.model.sheet import Karma, Sheet, extra_sheet
 from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse, refuse_repeats
@@ -72,12 +73,18 @@ class Enlist(Command, frozen=True, kw_only=True):
 
 
 class Add(Enlist, frozen=True, kw_only=True, tag="add"):
-    """Add one combatant, or `count` numbered ones."""
+    """Add one combatant, or `count` numbered ones, each with this `karma`, `nuyen` and `items`."""
 
     sheet: Sheet
+    karma: Karma | None = None
+    nuyen: Nuyen = 0
+    items: dict[Name, ItemCount] = {}
 
     def apply(self, play: Play) -> None:
-        self.enlist(play, self.sheet)
+        for c in self.enlist(play, self.sheet):
+            play.change(c.id, karma=c.karma if self.karma is None else self.karma, nuyen=self.nuyen)
+            for name, count in self.items.items():
+                change_item(play, c.id, name, count)
 
 
 class Improvise(Enlist, frozen=True, kw_only=True, tag="extra"):

@@ -23,6 +23,7 @@ from core.mechanics.matrix.upkeep import end_reboots
 from core.mechanics.settle import settle
 from core.model.combatant import Combatant
 from core.play.play import Play
+from core.play.reporting import refuse
 
 
 def _give_turn(play: Play, c: Combatant) -> None:
@@ -68,6 +69,8 @@ def interrupt_turn(play: Play, id: str) -> None:
 
 def open_next_round(play: Play) -> None:
     """Start the next round, ending what expires and advancing the clock."""
+    if play.encounter.place_of:
+        refuse("no_turns_here")
     ended = play.encounter.round
     play.set(round=ended + 1, interrupted=())
     play.log("round", round=ended + 1)

@@ -85,7 +85,7 @@ def _finish_binding(play: Play, c: Combatant, goal: Binding) -> None:
         return
     services = spirit.services + goal.services
     play.change(target.id, spirit=replace(spirit, services=services, bound=True, expires=None))
-    spend_karma(play, c.id, spirit.force)
+    spend_karma(play, c.id, spirit.force, Term("work", "binding"))
     play.log("bound", who=c, spirit=target, services=services, karma=spirit.force)
 
 
@@ -104,7 +104,7 @@ def finish_work(play: Play, id: str) -> None:
         case Study(cantrip):
             sheet = replace(c.sheet, spells=(*c.sheet.spells, cantrip))
             play.change(id, sheet=sheet)
-            spend_karma(play, id, 1)
+            spend_karma(play, id, 1, play.spell(cantrip).term)
             play.log("learned", who=c, spell=play.spell(cantrip).term)
         case _:
             play.log("work_failed", who=c, work=work.term)

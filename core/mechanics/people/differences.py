@@ -23,6 +23,8 @@ _TERM_KIND_BY_FIELD = {
     "skill": "skill",
     "modes": "mode",
     "kind": "kind",
+    "metatype": "metatype",
+    "knowledges": "knowledge",
 }
 Difference = tuple[Term | Several, Fact, Fact]  # what changed, from what, to what
 Weapons = tuple[str | Weapon, ...]

@@ -1,6 +1,9 @@
 """Checking and spending karma."""
 
+from core.mechanics.people.belongings import write_in_ledger
 from core.model.combatant import Combatant
+from core.model.facts import Term
+from core.model.ledger import LedgerLine
 from core.play.play import Play
 
 
@@ -13,8 +16,12 @@ def check_karma(play: Play, c: Combatant, cost: int) -> None:
         play.warn("too_little_karma", who=c, karma=c.karma, cost=cost)
 
 
-def spend_karma(play: Play, id: str, cost: int) -> None:
-    """Add `cost` to someone's karma spent, and take it off any balance kept, even below 0."""
+def spend_karma(play: Play, id: str, cost: int, *gains: Term) -> None:
+    """Add `cost` to someone's karma spent, and take it off any balance kept, even below 0.
+
+    `gains` are what it buys, for their ledger.
+    """
     c = play.get(id)
     left = None if c.karma is None else c.karma - cost
     play.change(id, karma_spent=c.karma_spent + cost, karma=left)
+    write_in_ledger(play, id, LedgerLine(-cost, gains=tuple((gain, 0) for gain in gains)))

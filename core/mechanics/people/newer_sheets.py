@@ -100,7 +100,7 @@ def _guess_given_sheet(now: Sheet, newer: Sheet) -> Sheet:
             fields[field] = tuple(item for item in mine if item in theirs)
         elif isinstance(mine, dict):
             fields[field] = {id: min(n, theirs[id]) for id, n in mine.items() if id in theirs}
-        elif type(mine) is int and field not in ("edge", "initiative", "signature"):
+        elif type(mine) is int and field not in ("edge", "essence", "initiative", "signature"):
             fields[field] = min(mine, theirs)
         elif field == "edge" or mine != getattr(_BLANK, field):
             fields[field] = theirs
@@ -124,6 +124,9 @@ def _complete_export(export: WebExport, last: WebExport | Sheet) -> WebExport:
 def _with_exported_fields(sheet: Sheet, export: WebExport) -> Sheet:
     """Return a sheet with the fields that a web export holds overwritten by it."""
     figures = {field: getattr(export, field) for field in _EXPORTED}
+    if export.metatype:  # an export that was stored before format 4 has none of these
+        figures |= {"metatype": export.metatype, "essence": export.essence}
+    figures["background"] = export.background or sheet.background
     return replace(sheet, magic=export.magic or sheet.magic, **figures)
 
 
@@ -156,6 +159,11 @@ def refreshed_sheet(given: Sheet | None, now: Sheet, newer: Sheet) -> Sheet:
         now, newer = imported_sheet(now, latest, given), imported_sheet(newer, latest)
         given = given and imported_sheet(given, latest)
     return replace(_merged_struct(given or _guess_given_sheet(now, newer), now, newer), web=now.web)
+
+
+def sheet_with_edits(now: Sheet, before: Sheet, after: Sheet) -> Sheet:
+    """Return a sheet with the edits that made `after` out of an earlier copy of it, `before`."""
+    return _merged_struct(before, now, after)
 
 
 def karma_after_import(now: int | None, last: WebExport | None, export: WebExport) -> int | None:

@@ -1,6 +1,7 @@
-"""Builds the sheet of a seat's character: monitors, resources, pools, weapons and spells."""
+"""Builds the sheet of a seat's character: monitors, ratings, pools, gear, money and items."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from core.mechanics.magic.defense import defense_dice
 from core.mechanics.matrix.machines import machine_stand_in
@@ -8,17 +9,24 @@ from core.mechanics.weapons.action_points import action_points_left
 from core.mechanics.weapons.wielding import rounds_left
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
+from core.model.ledger import latest_first
+from core.model.limits import Attribute
 from core.model.monitors import matrix_boxes
 from core.model.nodes import icon_who
+from core.model.sheet import Sheet
 from core.offers.magic import known_spells
 from core.secrecy.view import PlayersView
 from sr54.phones.table import public
 from sr54.phones.table.page import Figure, Monitor, OwnSheet
+from sr54.players.handout import SeatedCharacter
 from sr54.words import matrix, sentences, status
+from sr54.words.amounts import ledger_line_texts, sorted_items
 from sr54.words.i18n import _
-from sr54.words.lines import clean
+from sr54.words.lines import clean, fold_for_search
 from sr54.words.spells import spell_dv_text
 from sr54.words.terms import name, signed, term, word
+
+_SPECIAL_RATINGS = "edge", "magic", "essence", "body", "armor", "passes", "deck", "commlink", "rig"
 
 
 def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
@@ -87,8 +95,43 @@ def _access_and_tap_figures(known: Encounter, c: Combatant) -> Iterator[Figure]:
         yield Figure(label, str(len(items)), clean(", ".join(items)))
 
 
-def build_own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
+def _attribute_figures(sheet: Sheet) -> Iterator[Figure]:
+    """Yield the four attributes, then each special rating that is not 0."""
+    ratings = {id: getattr(sheet, id) for id in (*get_args(Attribute), *_SPECIAL_RATINGS)}
+    ratings["armor"] = sheet.best_armor
+    yield from (Figure(word("field", id), str(n)) for id, n in ratings.items() if n)
+
+
+def _skill_figures(me: SeatedCharacter) -> list[Figure]:
+    """List each skill and its rating, with its pool and the sum behind that."""
+    figures = (
+        Figure(
+            clean(f"{word('skill', id)} {me.own.sheet.skill(id)}"),
+            str(size),
+            clean(sentences.parts_as_sum(reasons)),
+        )
+        for id, (size, reasons) in me.skills.items()
+    )
+    return sorted(figures, key=lambda figure: fold_for_search(figure.label))
+
+
+def _about_figures(known: Encounter, sheet: Sheet) -> Iterator[Figure]:
+    """Yield the parts of a sheet that are words, each under its label."""
+    tradition = known.tradition(sheet.tradition) if sheet.tradition else None
+    texts = {
+        "metatype": word("metatype", sheet.metatype or ""),
+        "qualities": ", ".join(word("quality", id) for id in sheet.qualities),
+        "tradition": (tradition.name or word("tradition", tradition.id)) if tradition else "",
+        "knowledges": ", ".join(sheet.knowledges),
+        "skillwires": ", ".join(word("skill", id) for id in sheet.skillwires),
+        "background": "\n".join(map(clean, sheet.background.splitlines())),
+    }
+    yield from (Figure(word("field", id), "", text) for id, text in texts.items() if text)
+
+
+def build_own_sheet(me: SeatedCharacter) -> OwnSheet:
     """Build the sheet that a player's phone shows."""
+    view, c = me.view, me.own
     spells = (Figure(clean(term(s.term)), spell_dv_text(s)) for s in known_spells(view.known, c))
     return OwnSheet(
         tuple(_monitors(view.known, c)),
@@ -100,4 +143,11 @@ def build_own_sheet(view: PlayersView, c: Combatant) -> OwnSheet:
         tuple(Figure(clean(text), "") for text in _spells_and_spirits(view.known, c.id)),
         tuple(_access_and_tap_figures(view.known, c)),
         tuple(_machine_figures(view.known, c)),
+        attributes=tuple(_attribute_figures(c.sheet)),
+        skills=tuple(_skill_figures(me)),
+        about=tuple(_about_figures(view.known, c.sheet)),
+        karma=c.karma or 0,
+        nuyen=c.nuyen,
+        items=tuple(Figure(clean(item), str(count)) for item, count in sorted_items(c.items)),
+        ledger=tuple(Figure(*ledger_line_texts(line)) for line in latest_first(c.ledger)),
     )

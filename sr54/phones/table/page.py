@@ -71,6 +71,13 @@ class OwnSheet(PagePart, frozen=True):
     kept: tuple[Figure, ...]  # the spells that they sustain, and their spirits
     matrix: tuple[Figure, ...] = ()  # their access and their taps
     machines: tuple[Figure, ...] = ()  # the Structure and the rounds of those that they work
+    attributes: tuple[Figure, ...] = ()
+    skills: tuple[Figure, ...] = ()  # each with its rating, its pool and the reasons
+    about: tuple[Figure, ...] = ()  # metatype, qualities, knowledges, gear and their own text
+    karma: int = 0
+    nuyen: int = 0
+    items: tuple[Figure, ...] = ()
+    ledger: tuple[Figure, ...] = ()  # what was gained and spent, the latest first
 
 
 class ResultLine(PagePart, frozen=True):
@@ -95,6 +102,9 @@ class Section(PagePart, frozen=True):
 
 
 ReplyState = Literal["applied", "declined", "lapsed", "withdrawn", "undone"]
+
+
+SheetState = Literal["waiting", "opened", "accepted", "declined"]
 
 
 class ProposalStatus(PagePart, frozen=True):
@@ -128,9 +138,10 @@ class HeldCharacter(PagePart, frozen=True):
 class Page(PagePart, frozen=True):
     """Everything that one phone is shown.
 
-    `you` is the seat's character, who has a `sheet` while the fight shows them. `reply` is what
+    `you` is the seat's character, who has a `sheet` while the encounter has them. `reply` is what
     became of their last proposal. With `paused`, the GM has left this fight. `held` lists all
-    whom the phone plays, if they are several; what is `asked` is asked of any of them.
+    whom the phone plays, if they are several; what is `asked` is asked of any of them. `sheet_edit`
+    is the state of the last change that they proposed to their sheet.
     """
 
     version: int
@@ -159,6 +170,7 @@ class Page(PagePart, frozen=True):
     counters: tuple[CounterOffer, ...] = ()
     notices: tuple[str, ...] = ()
     timer: Countdown | None = None
+    sheet_edit: SheetState | None = None
 
 
 class TurnPreview(PagePart, frozen=True):

@@ -11,7 +11,8 @@ from sr54.phones.table.moves.catalog import MOST_LIKELY, likely_moves, offered_m
 from sr54.phones.table.own_sheet import build_own_sheet
 from sr54.phones.table.page import HeldCharacter, Page, RepeatedTurn, SeatChoice
 from sr54.phones.table.proposals import BETWEEN_PARTS, Proposals
-from sr54.phones.table.public import public_page
+from sr54.phones.table.public import public_page, result_cards
+from sr54.phones.table.sheets.queue import SheetQueue
 from sr54.phones.table.whole_turn import repeated_turn
 from sr54.players.handout import Feed, Handout, OpenQuestions, SeatedCharacter
 from sr54.words.lines import clean
@@ -30,7 +31,7 @@ def places(handout: Handout) -> list[tuple[Combatant, Seat | None]]:
     return [
         (c, taken.get(person))
         for person, c in characters.items()
-        if view.stage == "under_way" or c.sheet.player or person in taken
+        if view.stage in ("under_way", "between_fights") or c.sheet.player or person in taken
     ]
 
 
@@ -52,8 +53,8 @@ class Pages:
     `questions` is what the GM's dice step asks now.
     """
 
-    def __init__(self, feed: Feed, proposals: Proposals) -> None:
-        self._feed, self._proposals = feed, proposals
+    def __init__(self, feed: Feed, proposals: Proposals, sheets: SheetQueue) -> None:
+        self._feed, self._proposals, self._sheets = feed, proposals, sheets
         self.questions: Mapping[Seat, OpenQuestions] = {}
         self._handout = Handout()
         self._of_this_step: dict[Seat | None, Page] = {}  # all that only a step can change
@@ -77,7 +78,8 @@ class Pages:
             SeatChoice(c.id, clean(name(c)), seat is not None) for c, seat in places(self._handout)
         )
         paused = self._handout.paused and view.stage == "under_way"
-        return replace(public_page(view), seats=tuple(chairs), paused=paused)
+        page = public_page(view, self._handout.last_fight)
+        return replace(page, seats=tuple(chairs), paused=paused)
 
     def _seats_page(self, seat: Seat) -> Page:
         """Build a seat's page, with its sheet and its moves, but nothing that waits or is asked."""
@@ -87,8 +89,8 @@ class Pages:
         if me.view is not self._handout.view:
             page = replace(public_page(me.view), seats=page.seats, paused=page.paused)
         page = replace(page, you=SeatChoice(me.own.id, clean(name(me.own)), True))
-        if me.view.stage != "under_way":
-            return page
+        if me.view.stage in ("waiting", "ended"):
+            page = replace(page, results=result_cards(me.view))
         held = [one.own for one in held_by_phone(self._handout, seat).values()]
         moves, again = offered_moves(me), _repeated_turn(me)
         return replace(
@@ -96,7 +98,7 @@ class Pages:
             held=tuple(
                 HeldCharacter(c.id, clean(name(c)), bool(c.spirit)) for c in held if len(held) > 1
             ),
-            sheet=build_own_sheet(*me),
+            sheet=build_own_sheet(me),
             moves=moves,
             likely=likely_moves(me, moves, MOST_LIKELY),
             again=again,
@@ -122,6 +124,7 @@ class Pages:
             notices=tuple(notice for one in asks for notice in one.notices),
             proposal=self._proposals.shown(seat),
             reply=self._proposals.reply(seat),
+            sheet_edit=self._sheets.state_for(seat),
         )
 
     def page(self, seat: Seat | None) -> Page:

@@ -92,6 +92,14 @@ def joined_turn(waiting: Proposal | None, new: Iterable[Move]) -> tuple[Move, ..
     return arranged((*waiting.moves, *(move for move in moves if move not in waiting.moves)))
 
 
+def joined_errands(waiting: Proposal | None, new: Iterable[Move]) -> tuple[Move, ...]:
+    """Return what waits outside a fight once new moves join it. A new action replaces the last."""
+    moves = arranged(new)
+    has_an_action = any(move.PLACE == "action" for move in moves)
+    earlier = waiting.moves if waiting else ()
+    return arranged((*(m for m in earlier if not (has_an_action and m.PLACE == "action")), *moves))
+
+
 class Proposals:
     """Every seat's waiting proposal and last result. `opened` is the one in the GM's form."""
 
@@ -112,9 +120,10 @@ class Proposals:
     def tried(self, seat: Seat, me: SeatedCharacter | None, turn: TurnRequest) -> list[CheckedPart]:
         """Return the parts that would wait if this turn were proposed, or raise `Rejected`."""
         self._check_not_opened(seat)
-        if me is None or me.view.stage != "under_way":
-            raise Rejected(_("Your character is in no fight that is under way."))
-        return checked_parts(me, joined_turn(self.waiting.get(seat), (turn.command, *turn.then)))
+        if me is None:
+            raise Rejected(_("Your character is not in this encounter."))
+        join = joined_turn if me.is_fighting else joined_errands
+        return checked_parts(me, join(self.waiting.get(seat), (turn.command, *turn.then)))
 
     def propose(self, seat: Seat, me: SeatedCharacter | None, offer: ProposalRequest) -> None:
         """Queue a turn in place of the seat's previous one, or raise `Rejected`."""
@@ -147,12 +156,17 @@ class Proposals:
         self.changes += 1
 
     def mark_played(self, proposal: Proposal, part: CheckedPart, played: PlayedPart) -> None:
-        """Record that a part has become a step. With the last one, the proposal is settled."""
+        """Record that a part has become a step. With the last one, the proposal is settled.
+
+        Whatever still waits when its own end of the turn is played has lost that turn, and lapses.
+        """
         proposal.parts = [other for other in proposal.parts if other is not part]
         proposal.played.append(played)
         self.changes += 1
         if not proposal.parts:
             self.settle(proposal, "applied")
+        elif part.move.do == "next":
+            self.settle(proposal, "lapsed", _("Your turn is over."))
 
     def shown(self, seat: Seat) -> ProposalStatus | None:
         """Return a seat's waiting proposal as its page shows it, or None."""
@@ -191,7 +205,7 @@ class Proposals:
     def follow(self, handout: Handout) -> None:
         """Update the proposals for a new snapshot, and close those that can no longer be played."""
         had_the_turn, characters = self._having_the_turn, handout.characters
-        self._having_the_turn = {s for s, (view, own) in characters.items() if view.turn == own.id}
+        self._having_the_turn = {s for s, me in characters.items() if me.view.turn == me.own.id}
         starting = self._having_the_turn - had_the_turn - self._just_settled
         self._just_settled = set()
         for seat in () if handout.went_back else starting:
@@ -199,7 +213,7 @@ class Proposals:
                 del self._replies[seat]  # a refusal stays until it has been answered
         for seat, proposal in list(self.waiting.items()):
             me = characters.get(seat)
-            if me is None or me.view.stage != "under_way":
+            if me is None:
                 self.settle(proposal, "lapsed")
             elif proposal.has("end") and seat in had_the_turn - self._having_the_turn:
                 self.settle(proposal, "lapsed", _("Your turn is over."))
@@ -214,5 +228,8 @@ class Proposals:
             self.settle(proposal, "lapsed", str(refusal))
 
     def forget(self) -> None:
-        """Drop every proposal and result, when another fight comes on show."""
-        self.waiting, self._replies, self.opened = {}, {}, None
+        """Drop every result and let what waits lapse, when another encounter comes on show."""
+        self._replies, self.opened = {}, None
+        for proposal in list(self.waiting.values()):
+            proposal.played.clear()
+            self.settle(proposal, "lapsed", _("The GM has moved on to another scene."))

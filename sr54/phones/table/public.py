@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.facts import Event
 from core.model.monitors import physical_max, stun_max
+from core.play.journal import Entry
 from core.secrecy.view import UNKNOWN, PlayersView, SeenCombatant
 from sr54.phones.table.page import (
     IconRow,
@@ -17,6 +20,7 @@ from sr54.phones.table.page import (
     Section,
     Tag,
 )
+from sr54.players.handout import RESULTS_SHOWN
 from sr54.words import sentences, summary
 from sr54.words.events import GRAVE_KINDS
 from sr54.words.i18n import _, pgettext
@@ -88,32 +92,37 @@ def _result_line(one: PersonResult | Event) -> ResultLine:
     return ResultLine(clean(name(one.who)), clean(text), DANGER if one.grave else one.style)
 
 
-def _result_cards(view: PlayersView) -> Iterator[ResultCard]:
-    """Yield the result of each step in the players' log, the latest first."""
-    for entry in reversed(view.log):
-        result = result_of(entry.events)
-        outcomes = map(_result_line, (*result.outcomes, *result.asides))
-        made = (roll for roll in entry.rolls if roll.source != "helpless")
-        rolls = ", ".join(f"{name(r.who)} {sentences.hit_count_text(r.hits)}" for r in made)
-        yield ResultCard(
-            result.headline(), tuple(outcomes), clean(rolls) if result.announced else ""
-        )
+def _result_card(entry: Entry) -> ResultCard:
+    """Return a step's headline, what came of it, and the players' hits."""
+    result = result_of(entry.events)
+    outcomes = map(_result_line, (*result.outcomes, *result.asides))
+    made = (roll for roll in entry.rolls if roll.source != "helpless")
+    rolls = ", ".join(f"{name(r.who)} {sentences.hit_count_text(r.hits)}" for r in made)
+    return ResultCard(result.headline(), tuple(outcomes), clean(rolls) if result.announced else "")
 
 
-def public_page(view: PlayersView) -> Page:
+def result_cards(view: PlayersView) -> tuple[ResultCard, ...]:
+    """Return the results of the last steps in the players' log, the latest first."""
+    return tuple(map(_result_card, reversed(view.log[-RESULTS_SHOWN:])))
+
+
+def _summary_sections(view: PlayersView) -> tuple[Section, ...]:
+    told = summary.players_sections(view).items()
+    return tuple(Section(title, tuple(map(clean, lines))) for title, lines in told)
+
+
+def public_page(view: PlayersView, last_fight: PlayersView | None = None) -> Page:
     """Build the page for a reader with no seat. A fight that is being prepared shows nothing.
 
-    A fight that has ended shows only its summary.
+    A fight that has ended shows only its summary. The party's place shows that of its `last_fight`.
     """
     if view.stage == "waiting":
         return NO_FIGHT
     if view.stage == "ended":
-        told = summary.players_sections(view).items()
-        sections = tuple(Section(title, tuple(map(clean, lines))) for title, lines in told)
-        return Page(0, "ended", 0, None, None, (), (), (), None, summary=sections)
+        return replace(NO_FIGHT, stage="ended", summary=_summary_sections(view))
     return Page(
         0,
-        "under_way",
+        view.stage,
         view.known.round,
         turn=view.turn,
         next=view.next,
@@ -124,5 +133,6 @@ def public_page(view: PlayersView) -> Page:
         clock=day_and_time(view.known.clock, seconds=True),
         magic=tuple(map(clean, _magic_lines(view.known))),
         matrix=tuple(_icon_rows(view)),
-        results=tuple(_result_cards(view)),
+        results=result_cards(view),
+        summary=_summary_sections(last_fight._replace(known=Encounter())) if last_fight else (),
     )

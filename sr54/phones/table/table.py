@@ -18,7 +18,9 @@ from sr54.phones.table.pages import Pages, held_by_phone, places
 from sr54.phones.table.proposals import Proposal, ProposalRequest, Proposals, TurnRequest
 from sr54.phones.table.seat_requests import SeatRequests
 from sr54.phones.table.seats import MOST_FOR_A_PHONE, Seats
-from sr54.players.handout import Feed, Handout, PhoneReply, Rejected
+from sr54.phones.table.sheets.drafts import Draft, checked_character
+from sr54.phones.table.sheets.queue import ProposedSheet, SheetQueue
+from sr54.players.handout import Feed, Handout, PhoneReply, Rejected, SeatedCharacter
 from sr54.words import sentences
 from sr54.words.i18n import _
 from sr54.words.lines import clean
@@ -31,12 +33,15 @@ class GmScreen(Protocol):
     def open_proposal(self) -> Proposal | None:
         """Return the proposal whose form is open, if one is."""
 
+    def open_sheet(self) -> ProposedSheet | None:
+        """Return the player's sheet whose form is open, if one is."""
+
     def wake(self) -> None:
         """Have the screen drawn again."""
 
 
 class Table:
-    """The state that all phones share: seats, proposals and pages.
+    """The state that all phones share: seats, proposals, sheets and pages.
 
     Where a `seat` may be None, None is a reader of the table's own link. `listeners` are called on
     any change.
@@ -47,7 +52,8 @@ class Table:
         self.proposals, self.requests = Proposals(feed), SeatRequests(seats)
         self.listeners: list[Callable[[], object]] = []
         self._handout, self._snapshots = Handout(), 0
-        self._pages = Pages(feed, self.proposals)
+        self.sheets = SheetQueue(seats, host.open_sheet)
+        self._pages = Pages(feed, self.proposals, self.sheets)
         self._last_notified: object = None
 
     def handout(self) -> Handout:
@@ -68,7 +74,8 @@ class Table:
         questions = self._pages.questions = self._feed.questions()
         proposals.opened = self._host.open_proposal()
         timer = self._feed.countdown(None)
-        now = self._snapshots, questions, proposals.changes, proposals.opened, timer
+        sheets = self.sheets.changes, self.sheets.opened()
+        now = self._snapshots, questions, proposals.changes, proposals.opened, timer, sheets
         if now != self._last_notified:
             self._last_notified = now
             for listener in self.listeners:
@@ -161,6 +168,23 @@ class Table:
         """Remove a seat's proposal and update every screen. Raise `TooLate` if the GM opened it."""
         self.catch_up()
         self.proposals.withdraw(seat, id)
+        self._update_phones_and_gm()
+
+    def character(self, seat: Seat) -> SeatedCharacter:
+        """Return a seat's character, or raise `Rejected` if they are away or are a spirit."""
+        me = self.handout().characters.get(seat)
+        if me is None or me.own.spirit:
+            raise Rejected(_("Your character is not in this encounter."))
+        return me
+
+    def propose_sheet(self, seat: Seat | None, id: str, draft: Draft) -> None:
+        """Queue a newcomer's sheet or a seat's edit for the GM, or raise `Rejected`."""
+        outcome = self.sheets.outcome(id)
+        if outcome and outcome.state == "accepted":
+            return  # it is sent again, after a reply that was lost
+        me = self.character(seat) if seat else None
+        character = checked_character(draft, self.handout().view, me)
+        self.sheets.propose(ProposedSheet(id, character, seat, me.own.sheet if me else None))
         self._update_phones_and_gm()
 
     def count_stream(self, seat: Seat | None, change: int) -> None:

@@ -75,20 +75,20 @@ def checked_parts(me: SeatedCharacter, moves: Sequence[Move]) -> list[CheckedPar
     """
     parts = []
     for move in moves:
-        if not move.is_offered(me):
+        if not move.is_possible(me):
             reject()
         command, outcome = move.command(me), _tried(move, me)
         own_rolls = (roll for roll in outcome.rolls if roll.who.id == me.own.id) if outcome else ()
         parts.append(CheckedPart(move, me, command, next(iter(own_rolls), None)))
         if outcome and move.PLACE != "action":
             after = outcome.encounter
-            me = SeatedCharacter(me.view._replace(known=after), after.combatants[me.own.id])
+            me = me._replace(view=me.view._replace(known=after), own=after.combatants[me.own.id])
     return parts
 
 
 def repeated_turn(me: SeatedCharacter) -> list[CheckedPart]:
     """Return the whole turn that repeats a character's last action, or nothing if none can."""
-    last = me.view.last_actions.get(me.own.id)
+    last = me.view.last_actions.get(me.own.id) if me.is_fighting else None
     repeats = (move.repeating(me, last) for move in MOVES.values()) if last else ()
     action = next(filter(None, repeats), None)
     if action is None:

@@ -15,6 +15,7 @@ from sr54.phones.table.moves.forms import MoveForm
 from sr54.phones.table.page import Page
 from sr54.players.handout import PagePart
 from sr54.words import i18n, sentences
+from sr54.words.amounts import amount
 from sr54.words.terms import word
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -35,11 +36,14 @@ PARTS = {
     "seats": ("seats",),
     "held": ("held", "you"),
     "vitals": ("you", "sheet", "stage"),
-    "order": ("order",),
+    "order": ("order", "stage"),
     "matrix": ("matrix",),
     "latest": ("results",),
     "results": ("results", "magic", "summary"),
     "sheet": ("sheet",),
+    "ratings": ("sheet",),
+    "belongings": ("sheet",),
+    "sheet_edit": ("sheet_edit", "you", "held"),
     "moves": ("moves", "likely", "again"),
     "proposal": ("proposal", "reply"),
     "asked": ("asked", "splits", "counters", "notices", "held"),
@@ -63,6 +67,7 @@ def _jinja_environment() -> Environment:
         pgettext=i18n.pgettext,
         language=i18n.language,
         word=word,
+        amount=amount,
         worsening_boxes=worsening_boxes,
         hits=sentences.hit_count_text,
         dice=sentences.dice_count_text,

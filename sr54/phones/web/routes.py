@@ -3,33 +3,32 @@
 import mimetypes
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
-from msgspec import DecodeError, Struct, ValidationError, json
+from msgspec import Struct
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from core.model.limits import Label, Name
-from saves.campaign.table_file import Seat
 from saves.files.disk import FileProblem
-from sr54.phones.address import Address, base_url, seat_link
+from sr54.phones.address import Address
 from sr54.phones.table.page import Page
 from sr54.phones.table.proposals import ProposalRequest, TurnRequest
 from sr54.phones.table.seat_requests import SeatTaken
+from sr54.phones.table.sheets.reading import WrongFields
 from sr54.phones.table.table import Table
 from sr54.phones.web import rendering
-from sr54.phones.web.guards import Guard, error_response, is_host_of, origin_of, own_origins
+from sr54.phones.web.guards import Guard, error_response, own_origins
+from sr54.phones.web.links import Links
+from sr54.phones.web.sheet_routes import SheetRoutes
 from sr54.phones.web.streams import Encoder, Streams
 from sr54.players.handout import PagePart, PhoneReply, Rejected, TooLate
-from sr54.words import sentences
 from sr54.words.i18n import _
 
 MOST_BODY_BYTES = 16 * 1024
-T = TypeVar("T")
 
 
 class _SitRequest(Struct, forbid_unknown_fields=True):
@@ -49,16 +48,6 @@ class _Withdrawal(Struct, forbid_unknown_fields=True):
     id: Name
 
 
-async def _decode_body(request: Request, shape: type[T]) -> T:
-    """Return the JSON body as `shape`. Raise `Rejected` if it does not fit, or 400 if not JSON."""
-    try:
-        return json.decode(await request.body(), type=shape)
-    except ValidationError as error:
-        raise Rejected(sentences.plain_validation_error(str(error))) from None
-    except (DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect):
-        raise HTTPException(400, _("This is not valid JSON.")) from None
-
-
 def _json_response(value: PagePart) -> Response:
     return Response(rendering.as_json(value), media_type="application/json")
 
@@ -71,7 +60,7 @@ class Routes:
     """The web app of one table. `trouble` is the last unexpected error, to be shown to the GM."""
 
     def __init__(self, table: Table, address: Address, public: str | None) -> None:
-        self._table, self._address, self._public = table, address, public
+        self._table, self._links = table, Links(table, address, public)
         self._streams = Streams(table)
         self.trouble: Exception | None = None
         mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
@@ -82,6 +71,7 @@ class Routes:
             Route("/s/{seat}/preview", self._preview, methods=["POST"]),
             Route("/s/{seat}/withdraw", self._withdraw, methods=["POST"]),
             Route("/s/{seat}/moves/{do}", self._serve_move_form),
+            *SheetRoutes(table, self._links).routes(),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ]
         for link in ("/t/{table}", "/s/{seat}"):
@@ -106,6 +96,8 @@ class Routes:
         """
         if isinstance(error, SeatTaken):
             return JSONResponse({"message": str(error), "waiting": error.waiting}, 409)
+        if isinstance(error, WrongFields):
+            return JSONResponse({"message": str(error), "errors": error.errors}, 422)
         if isinstance(error, Rejected):
             return error_response(409 if isinstance(error, TooLate) else 422, str(error))
         if not isinstance(error, HTTPException):
@@ -117,30 +109,13 @@ class Routes:
             return HTMLResponse(rendering.render("gone"), 404)
         return error_response(404, _("This link no longer works."))
 
-    def _require_seat(self, request: Request) -> Seat:
-        """Return the seat whose secret is in the request's path, or raise 404."""
-        seat = self._table.seats.find(request.path_params["seat"])
-        if seat is None:
-            raise HTTPException(404)
-        return seat
-
-    def _acting_seat(self, request: Request) -> Seat:
-        """Return the seat of the character whom the request is `as`, or raise `Rejected`."""
-        seat = self._table.playing(self._require_seat(request), request.query_params.get("as", ""))
-        if seat is None:
-            raise Rejected(_("This phone does not play that character."))
-        return seat
-
     def _page_reader(self, request: Request) -> Callable[[], Page]:
         """Return a function that gives the request's page as it is then. Raise 404 for a bad link.
 
         The page is that of the character whom the request is `as`, while the phone plays them.
         """
-        table, link, handle = (
-            self._table,
-            self._require_link(request),
-            request.query_params.get("as", ""),
-        )
+        table, link = self._table, self._links.seat_or_table(request)
+        handle = request.query_params.get("as", "")
         if link is None:
             return lambda: table.page(None)
 
@@ -150,37 +125,19 @@ class Routes:
 
         return page
 
-    def _require_link(self, request: Request) -> Seat | None:
-        """Return the request's seat, or None for the table's link. Raise 404 for any other."""
-        if "seat" in request.path_params:
-            return self._require_seat(request)
-        if not self._table.seats.is_table_secret(request.path_params["table"]):
-            raise HTTPException(404)
-        return None
-
-    async def _read_body(self, request: Request, shape: type[T]) -> T:
-        """Decode a request's body, checking its link both before and after.
-
-        The seat may be freed while a slow body comes in.
-        """
-        self._require_link(request)
-        body = await _decode_body(request, shape)
-        self._require_link(request)
-        return body
-
     async def _serve_page(self, request: Request) -> Response:
         return HTMLResponse(rendering.render_page(self._page_reader(request)()))
 
     async def _serve_state(self, request: Request) -> Response:
         """Serve the reader's page as JSON, and count a seat's phone as present."""
-        seat = self._require_link(request)
+        seat = self._links.seat_or_table(request)
         if seat:
             self._table.seats.hear(seat.secret)
         return _json_response(self._page_reader(request)())
 
     async def _stream_events(self, request: Request) -> Response:
         """Stream the reader's page as server-sent events: JSON, or with `?html` changed parts."""
-        seat = self._require_link(request)
+        seat = self._links.seat_or_table(request)
         secret = seat.secret if seat else request.path_params["table"]
         encode: Encoder = rendering.as_json
         beat = b": beat\n\n"
@@ -193,38 +150,35 @@ class Routes:
 
     async def _serve_move_form(self, request: Request) -> Response:
         """Serve the HTML form of the move named in the path."""
-        form = self._table.move_form(self._acting_seat(request), request.path_params["do"])
+        form = self._table.move_form(self._links.acting_seat(request), request.path_params["do"])
         return HTMLResponse(rendering.render_move_form(form))
 
     async def _sit(self, request: Request) -> Response:
-        """Seat the phone and reply with its link, on the public URL only if it came by that."""
-        sitting = await self._read_body(request, _SitRequest)
+        """Seat the phone and reply with its link."""
+        sitting = await self._links.read_body(request, _SitRequest)
         leaving, keeping = map(self._table.seats.find, (sitting.leaving, sitting.keeping))
         seat = self._table.sit(sitting.seat, sitting.phone, leaving, keeping)
-        public = self._public
-        if public and not is_host_of(origin_of(public), request.headers["host"]):
-            public = None
-        return JSONResponse({"link": seat_link(base_url(self._address, public), seat.secret)})
+        return JSONResponse({"link": self._links.link_of(seat, request)})
 
     async def _answer(self, request: Request) -> Response:
         """Pass a seat's answer to the GM's dice step, and reply with `{}`."""
-        reply = await self._read_body(request, PhoneReply)
-        self._table.answer(self._require_seat(request), reply)
+        reply = await self._links.read_body(request, PhoneReply)
+        self._table.answer(self._links.seat(request), reply)
         return _empty_response()
 
     async def _preview(self, request: Request) -> Response:
         """Reply with what a turn would be if it were proposed, and with its pool."""
-        turn = await self._read_body(request, TurnRequest)
-        return _json_response(self._table.preview(self._acting_seat(request), turn))
+        turn = await self._links.read_body(request, TurnRequest)
+        return _json_response(self._table.preview(self._links.acting_seat(request), turn))
 
     async def _propose(self, request: Request) -> Response:
         """Queue a seat's proposed turn for the GM, and reply with `{}`."""
-        offer = await self._read_body(request, ProposalRequest)
-        self._table.propose(self._acting_seat(request), offer)
+        offer = await self._links.read_body(request, ProposalRequest)
+        self._table.propose(self._links.acting_seat(request), offer)
         return _empty_response()
 
     async def _withdraw(self, request: Request) -> Response:
         """Take back a seat's proposal, and reply with `{}`."""
-        withdrawal = await self._read_body(request, _Withdrawal)
-        self._table.withdraw(self._acting_seat(request), withdrawal.id)
+        withdrawal = await self._links.read_body(request, _Withdrawal)
+        self._table.withdraw(self._links.acting_seat(request), withdrawal.id)
         return _empty_response()

@@ -111,6 +111,7 @@ class Filled:
             name, _dot, key = field.name.partition(".")
             if name:
                 value = field.value if field.kind == "number" else "Go"
+                value = "8 000" if field.kind == "amount" else value
                 move[name] = move.get(name, {}) | {key: value} if key else value
         return move
 

@@ -25,6 +25,7 @@ CASTS = {
     "samurai": ("Sam", demo_file, (*SAM, SHOT, COVERED, NI_IS_DYING)),
     "delayed": ("Sam", demo_file, (*SAM, {"do": "delay"})),
     "gunner": ("Ni", demo_file, ARMED),
+    "shopper": ("Sam", demo_file, SAM),
     "dying": ("Ni", demo_file, (NI_IS_DYING,)),
     "mage": ("Elsamilie", demo_file, (turn("elsa"), *IDLE, FOES_SPIRIT, *SUSTAINING)),
     "summoning": ("Elsamilie", demo_file, (turn("elsa"), AT_WORK)),

@@ -17,10 +17,12 @@ MOVES_OF = {
     "delayed": "step_in",
     "mage": "cast ritual dispel defend learn research drop control pelt notice handle",
     "conjurer": "summon order on_call release banish bind",
-    "summoning": "abandon",
+    "summoning": "abandon complete",
+    "shopper": "advance pay item",
     "hacker": "hack cybercombat plane enter untap",
     "in a host": "leave",
 }
+WITH_NO_DICE = "defend", "learn", "control", "plane", "advance"
 
 
 def test_no_move_is_left_out():
@@ -31,8 +33,8 @@ def fill_and_propose(page, do):
     expect(page.locator("#preview-parts")).not_to_be_empty()
     if page.locator(".targets:visible").count():
         page.locator(".targets label:visible").first.tap()
-    for text in page.locator("[type=text]").all():
-        text.fill("Go")
+    for text in page.locator("[type=text]:visible").all():
+        text.fill("8 000" if text.get_attribute("inputmode") else "Go")
     if do == "defend":
         page.get_by_role("button", name="Less").first.tap()
     page.get_by_label("Then end my turn").uncheck()
@@ -55,16 +57,11 @@ def test_each_is_tapped_opened_rolled_and_applied(phone, cast):
             if MOVES[do].PLACE != "end":
                 fill_and_propose(page, do)
             gm.wait_for("y open").send("y␣⏎" if do == "summon" else "y⏎")
-            if MOVES[do].PLACE == "action" and do not in (
-                "defend",
-                "learn",
-                "control",
-                "plane",
-                "pelt",
-            ):
+            has_dice = MOVES[do].PLACE == "action" and do not in WITH_NO_DICE
+            if has_dice and do != "pelt":
                 tap(page, "0")
                 gm.wait_for("by phone")
-            if MOVES[do].PLACE == "action" and do not in ("defend", "learn", "control", "plane"):
+            if has_dice:
                 gm.wait_for("enter apply").send("⏎")
             gm.wait_until(lambda: len(saved().log) > len(before.log))
             expect(page.locator(".proposal h2")).to_have_text("Played")

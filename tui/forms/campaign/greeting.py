@@ -7,9 +7,9 @@ from core.commands.people.corrections import Refresh
 from core.commands.people.roster import Add
 from core.mechanics.people.newer_sheets import refreshed_sheet
 from core.model.combatant import Combatant
-from core.model.names import normalize_accents
+from core.model.names import as_name, normalize_accents
 from core.model.sheet import Sheet
-from saves.campaign import folder, parties, table_file
+from saves.campaign import parties, table_file
 from saves.campaign.parties import FoundParty
 from saves.campaign.party_file import Party, encode_save_path
 from saves.files.disk import FileProblem
@@ -76,7 +76,7 @@ def not_held_notice(desk: Desk, party: Party) -> str:
     if desk.file and party.holder.place == encode_save_path(desk.file.path):
         text = _("This file differs from the party's own, which stays unless you press {key}.")
     is_namesake = party.holder.name == desk.state.name
-    where = folder.as_name(party.holder.path.name) if is_namesake else party.holder.title
+    where = as_name(party.holder.path.name) if is_namesake else party.holder.title
     return text.format(name=where, key=desk.keys_of("keep_party"))
 
 

@@ -1,4 +1,4 @@
-"""The party's forms and notices: bringing it, starting with it, keeping it and forgetting it."""
+"""The party's forms and notices: bringing it, starting with it and keeping it."""
 
 import time
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from core.model.encounter import Encounter, PartyMark
 from core.model.nodes import Node
 from core.party import absent_members, extract_party, party_members, with_absent_members
 from core.play.outcomes import Refusal
-from saves.campaign import holding, parties, party_keeper
+from saves.campaign import holding, parties, party_keeper, places
 from saves.campaign.parties import FoundParty
 from saves.campaign.party_file import Party
 from saves.files.disk import FileProblem
@@ -46,11 +46,16 @@ def _last_fought(party: Party) -> str:
 def _party_field(kept: dict[Path, Party]) -> Pick:
     """Return a field that picks a party's path, showing its members and its last fight."""
 
+    named = places.listed_places()
+
     def option(path: Path, party: Party) -> Option:
         names = ", ".join(map(name, party_members(party.whole)))
+        title = named[party.id].name if party.id in named else names
         mark = f"{_('demo')} · " if parties.is_demo_party(party.standing) else ""
         detail = mark + _last_fought(party)
-        return Option(path, shorten_label(names, _NAMES_CELLS), detail, words=f"{names} {detail}")
+        return Option(
+            path, shorten_label(title, _NAMES_CELLS), detail, words=f"{title} {names} {detail}"
+        )
 
     return Pick(_("Party"), lambda: [option(*one) for one in kept.items()], stop=True)
 
@@ -218,20 +223,3 @@ def keep(desk: Desk) -> None:
         done=done,
         check=desk.make_log_change_check(),
     )
-
-
-def forget(desk: Desk) -> None:
-    """Open the form that moves a saved party's file to the trash."""
-    which = _party_field(parties.load().kept)
-    sure = Toggle(_("Move its file to the trash"), False, stop=True)
-
-    def done() -> None:
-        with parties.locked():
-            parties.forget(which.value)
-        desk.back_to_screen()
-        desk.say(_("The party is forgotten. Its file is in the trash folder."))
-
-    def check() -> str | None:
-        return None if sure.value else _("Tick the box to confirm.")
-
-    ask(desk, _("Forget a party"), [which, sure], rule="aftermath", done=done, check=check)

@@ -15,7 +15,7 @@ from core.commands.people.roster import Add, Improvise
 from core.model.armory import ARMORY
 from core.model.limits import LONGEST_NOTE, MOST_COMBATANTS
 from core.model.sheet import Sheet
-from saves.campaign import library, web_sheet
+from saves.campaign import character_file, library, web_sheet
 from saves.campaign.library import Library
 from sr54.campaign import importing
 from sr54.campaign.stock import stock_sheets
@@ -146,18 +146,18 @@ def import_sheet(desk: Desk) -> None:
         path.set(os.path.commonprefix(candidates()) or path.text)  # noqa: RUF071
 
     def read() -> None:
-        _confirm_import(desk, web_sheet.read(Path(typed())))
+        _confirm_import(desk, character_file.read(Path(typed())))
 
     def where() -> list[str]:
         near = "  ".join(Path(one).name for one in candidates()[:8]) if path.text else ""
-        return [_("The path of a file saved with the web sheet's Export button."), near]
+        return [_("The path of a file saved from the web sheet, or from a player's phone."), near]
 
     hotkeys = [Hotkey("tab", _("complete"), complete)]
     title = _("Import a web sheet")
     ask(desk, title, [path], rule="sheets", done=read, info=where, verb=_("read"), hotkeys=hotkeys)
 
 
-def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
+def _confirm_import(desk: Desk, imported: character_file.ImportedCharacter) -> None:
     """Open the form that adds an imported sheet, or updates a combatant with it."""
     library_sheet = desk.library.sheets.get(imported.name)
     namesakes = importing.namesakes(desk.state, imported.name)
@@ -220,8 +220,8 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
             importing.import_loss_notices(old(), as_typed(sheet())),
         )
         lines += importing.kept_rating_notices(imported, as_typed(sheet()))
-        if joins() and (web := sheet().web) and web.karma:
-            lines.append(_("Unspent karma: {karma}.").format(karma=web.karma))
+        if joins():
+            lines += importing.belongings_lines(imported.arrival(sheet(), side.value))
         if keep.value and library_sheet:
             lines.append(_("This updates the sheet in your library."))
             lost += importing.import_loss_notices(library_sheet, for_the_library())
@@ -234,7 +234,7 @@ def _confirm_import(desk: Desk, imported: web_sheet.WebSheet) -> None:
 
     def command() -> Add | Edit:
         if joins():
-            return Add(sheet=as_typed(sheet()), side=side.value)
+            return imported.arrival(as_typed(sheet()), side.value)
         return Edit(target=row.value, sheet=as_typed(sheet()))
 
     fields: list[Field[Any]] = [row, magic, armor, side, keep, player, missing]

@@ -10,8 +10,16 @@ from core.commands.people.corrections import Edit, EditWeapon
 from core.commands.people.roster import Add
 from core.mechanics.weapons.wielding import choose_weapon
 from core.model.armory import ARMORY, Mode, Weapon
-from core.model.limits import MOST_COMBATANTS, MOST_COUNT, MOST_MINUTES, MOST_RATING, Attribute
-from core.model.sheet import Affinity, Quality, Sheet, WebExport, weapons_by_id
+from core.model.limits import (
+    LONGEST_NOTE,
+    MOST_COMBATANTS,
+    MOST_COUNT,
+    MOST_MINUTES,
+    MOST_RATING,
+    Attribute,
+)
+from core.model.metatypes import with_metatype
+from core.model.sheet import Affinity, Metatype, Quality, Sheet, WebExport, weapons_by_id
 from core.model.spell import Category
 from sr54.words import status
 from sr54.words.i18n import _
@@ -36,7 +44,7 @@ _RATINGS = {
 # The rarer ratings, each with its greatest value
 _EXTRAS = {
     **dict.fromkeys(("passes", "extra_physical", "extra_stun"), 3),
-    **dict.fromkeys(("adept_defense", "signature"), MOST_RATING),
+    **dict.fromkeys(("adept_defense", "signature", "essence"), MOST_RATING),
 }
 
 
@@ -69,6 +77,10 @@ class SheetDraft:
         def label(field: str) -> str:
             return word("field", field)
 
+        def inborn(field: str) -> Callable[[], Any]:
+            """Return a field's default, which follows the metatype that is picked."""
+            return lambda: getattr(with_metatype(start, self.metatype.value), field)
+
         def magical() -> object:
             return self.plain["magic"].value
 
@@ -78,10 +90,19 @@ class SheetDraft:
 
         self.carried = {w if isinstance(w, str) else w.id: w for w in start.weapons}
         self.name = Text(label("name"), start.name, needed=not spirit)
+        self.metatype = Pick(
+            label("metatype"),
+            lambda: choices.or_none(choices.term_options("metatype", get_args(Metatype))),
+            start.metatype,
+        )
+        self.knowledges = PickMany(
+            label("knowledges"), list, start.knowledges, optional=True, free=True
+        )
+        self.background = Text(label("background"), start.background, LONGEST_NOTE)
         self.plain: dict[str, Field[Any]] = {
             "player": _AdvancingToggle(label("player"), start.player),
-            **{id: Digit(label(id), getattr(start, id), low) for id, low in _RATINGS.items()},
-            **{id: Number(label(id), getattr(start, id), 0, high) for id, high in _EXTRAS.items()},
+            **{id: Digit(label(id), inborn(id), low) for id, low in _RATINGS.items()},
+            **{id: Number(label(id), inborn(id), 0, high) for id, high in _EXTRAS.items()},
             "initiative": Number(
                 label("initiative"), start.initiative, 0, MOST_COUNT, blank=_("auto")
             ),
@@ -102,7 +123,7 @@ class SheetDraft:
             "qualities": PickMany(
                 label("qualities"),
                 lambda: choices.term_options("quality", get_args(Quality)),
-                start.qualities,
+                inborn("qualities"),
                 optional=True,
             ),
             "tradition": Pick(label("tradition"), traditions, start.tradition, shown=magical),
@@ -154,16 +175,21 @@ class SheetDraft:
             self.weapons,
             lists["spells"],
             lists["tradition"],
+            self.metatype,
             lists["qualities"],
             *(plain[id] for id in (*_EXTRAS, "initiative")),
             lists["monitors"],
             *self.gear.fields(),
             *(field for pair in self.affinities.values() for field in pair),
+            self.knowledges,
+            self.background,
         ]
 
     def refill(self, sheet: Sheet) -> None:
         """Fill the fields from another sheet, whose differences then count as changes."""
-        refill_by_name(name=self.name, **self.plain, **self.lists)(sheet)
+        texts = {"name": self.name, "knowledges": self.knowledges, "background": self.background}
+        refill_by_name(**texts, **self.plain, **self.lists)(sheet)
+        self.metatype.set(sheet.metatype)
         self.gear.refill(sheet)
         self._export = sheet.web
         self.plain["initiative"].set(sheet.initiative)
@@ -179,9 +205,11 @@ class SheetDraft:
     def built(self) -> Sheet:
         """Return the current sheet with the GM's changes applied."""
         sheet = self.sheet()
-        changes = {
-            id: field.value for id, field in (self.plain | self.lists).items() if field.changed
-        }
+        if self.metatype.changed:
+            sheet = with_metatype(sheet, self.metatype.value)
+        texts = {"knowledges": self.knowledges, "background": self.background}
+        fields = self.plain | self.lists | texts
+        changes = {id: field.value for id, field in fields.items() if field.changed}
         if self.name.changed:
             changes["name"] = self.name.text
         if self.weapons.changed:

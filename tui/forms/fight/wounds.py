@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.commands.fight.aftermath import Rest, damaged_nodes
+from core.commands.fight.aftermath import Rest, damaged_nodes, short_of_rounds
 from core.commands.fight.conditions import Afflict, Lift
 from core.commands.fight.wounds import DealDamage, Heal
 from core.model.limits import MOST_COUNT
@@ -134,7 +134,7 @@ def surprise(desk: Desk) -> None:
 
 
 def rest(desk: Desk) -> None:
-    """Open the form for a rest, which heals boxes and can refresh Edge."""
+    """Open the form for a rest, which heals boxes and can refresh Edge and reload."""
     who = _group_field(desk)
     stun = Number(_("Stun healed"), 99, 0, MOST_COUNT, stop=True)
     physical = Number(_("Physical healed"), 0, 0, MOST_COUNT, stop=True)
@@ -144,6 +144,11 @@ def rest(desk: Desk) -> None:
         return bool(damaged_nodes(desk.state, who.value))
 
     matrix = Toggle(_("Clear Matrix boxes"), damaged, stop=True, shown=damaged)
+
+    def has_fired() -> bool:
+        return bool(short_of_rounds(desk.state, who.value))
+
+    reload = Toggle(_("Reload"), lambda: has_fired() and not desk.state.round, shown=has_fired)
     ask_for(
         desk,
         _("Rest"),
@@ -155,4 +160,5 @@ def rest(desk: Desk) -> None:
         physical=physical,
         edge=edge,
         matrix=matrix,
+        reload=reload,
     )

@@ -198,12 +198,15 @@ def side_field(desk: Desk, default: str | Callable[[], str] | None) -> Pick:
 
 
 def usual_sides(desk: Desk) -> tuple[str, str]:
-    """Return the names of the players' side and of their opponents' in this encounter."""
+    """Return the names of the players' side and of their opponents' in this encounter.
+
+    In the party's place, newcomers join the party, so both are the players' side.
+    """
     combatants = desk.state.everyone()
     spelled, camps = side_spellings(desk.state), Camps(desk.state)
     ours = min(desk.state.players_sides(), default="") or spelled.get("runners", _("runners"))
     foes = (c.side for c in reversed(combatants) if c.side and camps.stance(ours, c.side) == "foe")
-    return ours, next(foes, _("opposition"))
+    return ours, ours if desk.state.place_of else next(foes, _("opposition"))
 
 
 def modifier_field(**options: Any) -> Number:

@@ -1,4 +1,4 @@
-"""Answering what a phone asks of the GM: a proposed move, or a seat that another phone has."""
+"""Answering what a phone asks of the GM: a proposed move, a sheet, or a seat that is taken."""
 
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -10,12 +10,13 @@ from tui.desk import Desk
 if TYPE_CHECKING:
     from sr54.phones.table.proposals import Proposal
     from sr54.phones.table.seat_requests import SeatRequest
+    from sr54.phones.table.sheets.queue import ProposedSheet
 
-Waiting: TypeAlias = "SeatRequest | Proposal"
+Waiting: TypeAlias = "SeatRequest | Proposal | ProposedSheet"
 
 
 def waiting_requests(desk: Desk) -> list[Waiting]:
-    """List the requests for a seat, and then the proposals: the selected row's, then the oldest."""
+    """List the requests for a seat, then the moves with the selected row's first, then sheets."""
     if desk.phones is None or desk.visit:
         return []
     table, seats = desk.phones.table, desk.phones.feed.seated()
@@ -23,7 +24,8 @@ def waiting_requests(desk: Desk) -> list[Waiting]:
         table.handout()  # it drops those that can no longer be played
     first = seats.get(desk.selected.id) if desk.selected else None
     listed = (one for one in table.proposals.waiting.values() if one.seat in seats.values())
-    return [*table.requests.waiting(), *sorted(listed, key=lambda one: one.seat != first)]
+    sheets = (one for one in table.sheets.waiting() if one.seat in (None, *seats.values()))
+    return [*table.requests.waiting(), *sorted(listed, key=lambda one: one.seat != first), *sheets]
 
 
 def described_parts(desk: Desk, proposal: "Proposal") -> list[str]:
@@ -33,7 +35,7 @@ def described_parts(desk: Desk, proposal: "Proposal") -> list[str]:
     return [part.words(gate.true_who) for part in proposal.parts]
 
 
-def author_of(desk: Desk, proposal: "Proposal") -> Combatant:
+def author_of(desk: Desk, proposal: "Proposal | ProposedSheet") -> Combatant:
     """Return the character or the spirit who proposes it."""
     assert desk.phones
     seats = desk.phones.feed.seated()
@@ -44,7 +46,14 @@ def describe_request(desk: Desk, asked: Waiting) -> tuple[str, str]:
     """Return who asks and what they ask."""
     if asked.kind == "seat":
         return asked.name, _("A new phone asks for this seat")
-    return name(author_of(desk, asked)), " · ".join(described_parts(desk, asked))
+    if asked.kind == "sheet" and asked.seat:
+        return name(author_of(desk, asked)), _("Changes to their sheet")
+    if asked.kind == "sheet":
+        return asked.character.name, _("A new character")
+    author, state = author_of(desk, asked), desk.today.state
+    is_early = asked.has("end") and state.turn != author.id and not author.delayed
+    when = [_("For their turn")] if is_early else []
+    return name(author), " · ".join((*when, *described_parts(desk, asked)))
 
 
 def answer_request(desk: Desk, request: "SeatRequest", *, agreed: bool) -> None:
@@ -56,12 +65,15 @@ def answer_request(desk: Desk, request: "SeatRequest", *, agreed: bool) -> None:
 
 
 def decline(desk: Desk) -> None:
-    """Decline the first waiting seat request or proposal."""
+    """Decline the first waiting seat request, move or sheet."""
     assert desk.phones
     asked = waiting_requests(desk)[0]
     if asked.kind == "seat":
         answer_request(desk, asked, agreed=False)
         return
     who, move = describe_request(desk, asked)
-    desk.phones.table.proposals.settle(asked, "declined")
+    if asked.kind == "sheet":
+        desk.phones.table.sheets.settle(asked, "declined")
+    else:
+        desk.phones.table.proposals.settle(asked, "declined")
     desk.say(_("Declined, and {who} is told: {move}").format(who=who, move=move))

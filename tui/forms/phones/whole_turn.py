@@ -18,12 +18,13 @@ from tui.forms.kit.asking import ask
 from tui.forms.kit.form import Form
 from tui.forms.past.reopening import start_form_of
 from tui.forms.phones.proposals import answer_request, author_of, described_parts, waiting_requests
+from tui.forms.phones.sheets import open_sheet
 
 
 def _turn_summary(who: str, parts: Sequence[str], main: int) -> Line:
     """Return the line that lists a whole turn, with the part in the form in bold."""
     if len(parts) == 1:
-        return ()
+        return joined((line((f" {who} ", TURN)), line((parts[0], STRONG))))
     numbered = (
         line((f"{at + 1}.\u00a0{part}", STRONG if at == main else PLAIN))
         for at, part in enumerate(parts)
@@ -67,16 +68,20 @@ def _open_main_form(desk: Desk, proposal: Proposal, main: int, command: Command)
 
 
 def open_proposal(desk: Desk, proposal: Proposal) -> None:
-    """Open the form of a turn's action, or else of its first part, and stage the rest."""
+    """Open the form of a turn's action, or else of its first part, and stage the rest.
+
+    Outside a fight the parts make no turn, so they are opened one at a time.
+    """
     assert desk.phones and desk.fight
     gate, author = desk.phones.feed.gate_of(proposal.seat), author_of(desk, proposal)
-    commands = [gate.true_command(part.command) for part in proposal.parts]
-    main = next((at for at, move in enumerate(proposal.moves) if move.PLACE == "action"), 0)
+    parts = proposal.parts if desk.today.state.round else proposal.parts[:1]
+    commands = [gate.true_command(part.command) for part in parts]
+    main = next((at for at, part in enumerate(parts) if part.move.PLACE == "action"), 0)
     staged = StagedTurn(desk.fight, author.id, commands[:main], commands[main + 1 :])
     opened = OpenedProposal(
         proposal, proposal.parts[main], commands[main], staged.history.state.step
     )
-    summary = _turn_summary(name(author), described_parts(desk, proposal), main)
+    summary = _turn_summary(name(author), described_parts(desk, proposal)[: len(parts)], main)
     turn = desk.last_opened_turn = OpenTurn(opened, staged, summary)
     try:
         _open_main_form(desk, proposal, main, commands[main])
@@ -87,9 +92,11 @@ def open_proposal(desk: Desk, proposal: Proposal) -> None:
 
 
 def accept_request(desk: Desk) -> None:
-    """Accept the first waiting request: grant the seat, or open the proposed move's form."""
+    """Accept the first waiting request: grant the seat, or open a move or a sheet."""
     asked = waiting_requests(desk)[0]
     if asked.kind == "seat":
         answer_request(desk, asked, agreed=True)
+    elif asked.kind == "sheet":
+        open_sheet(desk, asked)
     else:
         open_proposal(desk, asked)

@@ -41,6 +41,7 @@ from sr54.phones.table.moves.move import (
 from sr54.players.handout import SeatedCharacter
 from sr54.words import status
 from sr54.words.i18n import N_, _, pgettext
+from sr54.words.matrix import distance_label
 from sr54.words.terms import name, signed, term, word
 
 ASTRAL = ASTRAL_COMBAT.id
@@ -159,6 +160,7 @@ class AttackMove(Move, frozen=True, tag="attack"):
     A machine is fired `through` from a `distance`. Both default to those that were used last.
     """
 
+    NEEDS_A_FIGHT = True
     targets: Aims = ()
     weapon: Name | None = None
     through: Label | None = None
@@ -284,6 +286,8 @@ class AttackMove(Move, frozen=True, tag="attack"):
             how = [_find_arm(me, attack.weapon, attack.through or "").label]
         how += [word("mode", attack.mode)] if attack.mode and not self.suppress else []
         how += [f"{attack.range} m"] if attack.range and range_modifier(attack.range) else []
+        if attack.distance and not me.own.machine:
+            how.append(distance_label(attack.distance))
         styles = {
             "suppress": _("Suppressive fire"),
             "in_melee": _("In melee"),

@@ -5,7 +5,16 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
-from sr54.phones.table.moves import attacks, matrix, personal, spells, spirits, sustaining, turns
+from sr54.phones.table.moves import (
+    attacks,
+    belongings,
+    matrix,
+    personal,
+    spells,
+    spirits,
+    sustaining,
+    turns,
+)
 from sr54.phones.table.moves.forms import FormChoice, FormField, MoveForm
 from sr54.phones.table.moves.move import Move
 from sr54.players.handout import SeatedCharacter
@@ -20,7 +29,7 @@ FOR_THE_GM_ALONE = frozenset((
     "add", "extra", "clone", "remove", "recount", "bring", "icon", "network", "declare_spirit",
     "declare_spell", "design", "tradition",
     # What befalls them, and the GM's judgment
-    "damage", "heal", "toxin", "sight", "complete", "finish", "award", "spend_karma",
+    "damage", "heal", "toxin", "sight", "finish", "award", "spend_karma",
     # Corrections
     "edit", "refresh", "weapon", "edit_icon", "edit_spell", "edit_spirit",
 ))  # fmt: skip
@@ -28,7 +37,7 @@ FOR_THE_GM_ALONE = frozenset((
 
 def _declared_moves() -> Iterator[tuple[str, type[Move]]]:
     """Yield each move that has a tag of its own, in the order in which the page lists them."""
-    for module in (attacks, personal, spells, sustaining, spirits, matrix, turns):
+    for module in (attacks, personal, spells, sustaining, spirits, matrix, belongings, turns):
         for value in vars(module).values():
             is_a_move = isinstance(value, type) and issubclass(value, Move)
             if is_a_move and (tag := value.__struct_config__.tag) != value.__name__:
@@ -45,7 +54,7 @@ else:
 
 def offered_moves(me: SeatedCharacter) -> tuple[str, ...]:
     """Return the tag of each move that a character can propose now."""
-    return tuple(do for do, move in MOVES.items() if move.is_offered(me))
+    return tuple(do for do, move in MOVES.items() if move.is_possible(me))
 
 
 def likely_moves(me: SeatedCharacter, offered: tuple[str, ...], most: int) -> tuple[str, ...]:
@@ -62,15 +71,15 @@ def is_sent_at_a_tap(do: str) -> bool:
 def _is_of_use(field: FormField) -> bool:
     """Return whether a field can ever be shown, with something to choose or to type."""
     has_a_choice = any(one.gives for one in field.choices)
-    return field.only != () and (has_a_choice or field.kind in ("number", "text"))
+    return field.only != () and (has_a_choice or field.kind in ("number", "amount", "text"))
 
 
 def move_form(do: str, me: SeatedCharacter) -> MoveForm:
     """Build the form of a move on offer, with the tick-boxes that step in and end the turn."""
     move, extras = MOVES[do], []
-    if turns.StepInMove.is_offered(me) and do != "step_in":
+    if turns.StepInMove.is_possible(me) and do != "step_in":
         extras.append(FormChoice(_("Step in first"), {"do": "step_in"}, picked=True))
-    if turns.NextMove.is_offered(me) or turns.StepInMove.is_offered(me):
+    if turns.NextMove.is_possible(me) or turns.StepInMove.is_possible(me):
         ends = move.PLACE == "action" and move.ENDS_THE_TURN
         extras.append(FormChoice(_("Then end my turn"), {"do": "next"}, picked=ends))
     fields = tuple(filter(_is_of_use, move.fields(me)))

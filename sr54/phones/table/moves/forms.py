@@ -29,13 +29,13 @@ class FormChoice(PagePart, frozen=True):
 
 
 class FormField(PagePart, frozen=True):
-    """A choice of `one`, of `targets` or of `switches`, or a `number` or a `text` to type.
+    """A choice of `one`, of `targets` or of `switches`, or a `number`, `amount` or `text` to type.
 
     What is typed goes into the move's field `name`, in which a dot leads into a map. `most` is the
     limit of a number or of a text's length. `only` is as for a choice.
     """
 
-    kind: Literal["one", "targets", "switches", "number", "text"]
+    kind: Literal["one", "targets", "switches", "number", "amount", "text"]
     label: str
     choices: tuple[FormChoice, ...] = ()
     name: str = ""

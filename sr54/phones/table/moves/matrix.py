@@ -180,6 +180,7 @@ class HackMove(Move, frozen=True, tag="hack"):
 class CybercombatMove(Move, frozen=True, tag="cybercombat"):
     """An attack in the Matrix on a persona or an icon."""
 
+    NEEDS_A_FIGHT = True
     target: Name
     weak_spot: bool = False
 

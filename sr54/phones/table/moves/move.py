@@ -71,6 +71,7 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     TITLE: ClassVar[str]
     PLACE: ClassVar[Place] = "action"
     ENDS_THE_TURN: ClassVar = True  # for an action, whether "then end my turn" starts ticked
+    NEEDS_A_FIGHT: ClassVar = False
     LEFT_TO_THE_GM: ClassVar[tuple[str, ...]] = ()  # refusals that the GM's form settles
 
     @property
@@ -85,6 +86,11 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     def is_offered(cls, me: SeatedCharacter) -> object:
         """Return something true if the character can propose this move now."""
         raise NotImplementedError
+
+    @classmethod
+    def is_possible(cls, me: SeatedCharacter) -> bool:
+        """Return whether the move is offered, and any fight that it needs is under way."""
+        return (me.is_fighting or not cls.NEEDS_A_FIGHT) and bool(cls.is_offered(me))
 
     @classmethod
     def likelihood(cls, me: SeatedCharacter) -> int:

@@ -35,6 +35,7 @@ from sr54.words.terms import TERMS, name, signed, word
 class PointMove(Move, frozen=True, tag="point"):
     """An action point spent on a maneuver. Harassment takes a `target`."""
 
+    NEEDS_A_FIGHT = True
     TITLE, PLACE = N_("Spend an action point"), "first"
 
     use: Maneuver
@@ -76,6 +77,10 @@ def _edge_label(use: personal.EdgeUse) -> str:
     return labels[use]
 
 
+def _edge_uses(me: SeatedCharacter) -> list[personal.EdgeUse]:
+    return [use for use in personal.edge_uses(me.own) if me.is_fighting or use != "first"]
+
+
 class EdgeMove(Move, frozen=True, tag="edge"):
     """Edge spent outside a roll: to act `first`, on something `other`, or burned to `survive`."""
 
@@ -85,7 +90,7 @@ class EdgeMove(Move, frozen=True, tag="edge"):
 
     @classmethod
     def is_offered(cls, me: SeatedCharacter) -> object:
-        return personal.edge_uses(me.own)
+        return _edge_uses(me)
 
     @classmethod
     def likelihood(cls, me: SeatedCharacter) -> int:
@@ -93,11 +98,11 @@ class EdgeMove(Move, frozen=True, tag="edge"):
 
     @classmethod
     def fields(cls, me: SeatedCharacter) -> Sequence[FormField]:
-        uses = personal.edge_uses(me.own)
+        uses = _edge_uses(me)
         return [one_of(_("Use"), (choice(_edge_label(use), use=use) for use in uses))]
 
     def command(self, me: SeatedCharacter) -> UseEdge:
-        if self.use not in personal.edge_uses(me.own):
+        if self.use not in _edge_uses(me):
             reject()
         return UseEdge(who=me.own.id, use=self.use)
 
@@ -108,6 +113,7 @@ class EdgeMove(Move, frozen=True, tag="edge"):
 class CoverMove(Move, frozen=True, tag="condition"):
     """Taking cover, or dropping prone."""
 
+    NEEDS_A_FIGHT = True
     TITLE, PLACE = N_("Take cover"), "free"
 
     name: Literal["light_cover", "heavy_cover", "prone"]
@@ -152,6 +158,7 @@ def _leaving_label(kind: str) -> str:
 class LeaveCoverMove(Move, frozen=True, tag="lift"):
     """Leaving cover or a hiding place, or standing up."""
 
+    NEEDS_A_FIGHT = True
     TITLE, PLACE = N_("Leave cover, or stand up"), "free"
 
     name: Literal["light_cover", "heavy_cover", "prone", "hiding"]
@@ -247,7 +254,7 @@ class SkillTestMove(Move, frozen=True, tag="roll"):
 
     @classmethod
     def likelihood(cls, me: SeatedCharacter) -> int:
-        return 1
+        return 1 if me.is_fighting else 9
 
     @classmethod
     def fields(cls, me: SeatedCharacter) -> Sequence[FormField]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from core.commands.spirits.conjuring import Banish, Bind, Summon
-from core.commands.spirits.services import OnCall, Order, Release
+from core.commands.spirits.services import Complete, OnCall, Order, Release
 from core.model.combatant import Combatant
 from core.model.facts import Who
 from core.model.limits import MOST_RATING, Name, Positive
@@ -135,6 +135,19 @@ class OrderMove(_SpiritMove, frozen=True, tag="order"):
         service = _("“{text}”").format(text=self.service.strip()) if self.service.strip() else ""
         parts = super().words(me, who_is), service, _("remote") if self.remote else ""
         return ", ".join(filter(None, parts))
+
+
+class CompleteMove(_SpiritMove, frozen=True, tag="complete"):
+    """Counting a spirit's service as done, so that it can be given another."""
+
+    TITLE, PLACE = N_("End a spirit's service"), "first"
+
+    @classmethod
+    def spirits(cls, me: SeatedCharacter) -> list[Combatant]:
+        return list(filter(spirits.is_on_task, super().spirits(me)))
+
+    def command(self, me: SeatedCharacter) -> Complete:
+        return Complete(spirit=self.checked_spirit(me))
 
 
 class OnCallMove(_SpiritMove, frozen=True, tag="on_call"):

@@ -15,6 +15,7 @@ from sr54.words.terms import name
 class StepInMove(Move, frozen=True, tag="step_in"):
     """Taking a delayed turn now."""
 
+    NEEDS_A_FIGHT = True
     TITLE, PLACE = N_("Step in"), "first"
 
     @classmethod
@@ -32,6 +33,7 @@ class StepInMove(Move, frozen=True, tag="step_in"):
 class _EndingMove(Move, frozen=True):
     """The base of the moves that end the character's turn. They wait for that turn."""
 
+    NEEDS_A_FIGHT = True
     PLACE = "end"
 
     def trial(self, me: SeatedCharacter) -> None:

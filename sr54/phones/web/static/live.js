@@ -1,6 +1,6 @@
 // Keeps the page's parts up to date from the event stream, and says when it cannot.
 
-import { urlOf } from "./requests.js";
+import { fetchInTime, urlOf } from "./requests.js";
 import { setServerTime } from "./timer.js";
 
 const SILENCE_MS = 15000; // three of the server's beats
@@ -62,8 +62,7 @@ function updateParts(event) {
 
 // Reloads the page if its link no longer works. A failed stream does not say why it failed.
 async function reloadIfLinkIsDead() {
-  const reply = await fetch(`${location.pathname}/state`, { signal: AbortSignal.timeout(RETRY_MS) })
-    .catch(() => null);
+  const reply = await fetchInTime(`${location.pathname}/state`, {}, RETRY_MS).catch(() => null);
   if (reply?.status === 404 && reply.headers.get("content-type") === "application/json") {
     location.reload();
   }

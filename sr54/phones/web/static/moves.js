@@ -3,6 +3,7 @@
 import { carryOver, moveOf, syncForm } from "./forms.js";
 import { closeForm, openForm, place } from "./places.js";
 import { onTap, post, request, send, showToast } from "./requests.js";
+import { randomId } from "./storage.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -58,7 +59,7 @@ export function clearTurn() {
 async function propose(parts) {
   const turn = asRequest(parts);
   if (JSON.stringify(turn) !== JSON.stringify(unconfirmed?.turn)) {
-    unconfirmed = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), turn };
+    unconfirmed = { id: randomId(), turn };
   }
   if ((await post("propose", { id: unconfirmed.id, ...turn })) !== null) {
     unconfirmed = null;

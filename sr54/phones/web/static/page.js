@@ -4,13 +4,14 @@ import { answerOnTap } from "./answers.js";
 import { reconnect, startLiveUpdates } from "./live.js";
 import { clearTurn, isBuildingATurn, loadForm, proposeOnTap } from "./moves.js";
 import { place, showTab, startNavigation } from "./places.js";
-import { onTap, playAs } from "./requests.js";
+import { onTap, playAs, urlOf } from "./requests.js";
 import { showLinkToSeats, rememberThisSeat, sitOnTap } from "./seats.js";
 import { runTimer } from "./timer.js";
 
 const isSeated = document.body.classList.contains("seated");
 let wasAlerted = false;
 let lastTurn = null;
+let lastStage = null;
 
 function markTheTurn(banner) {
   for (const row of document.querySelectorAll(".order > li")) {
@@ -55,9 +56,10 @@ function updateSeat(changed, banner) {
     playAs(document.querySelector(".vitals").dataset.id); // the one asked for may have left
   }
   document.body.classList.toggle("is-asked", Boolean(document.querySelector(".ask:not(.offer)")));
-  if (changed.includes("banner") && banner.dataset.stage === "ended") {
+  if (lastStage === "under_way" && banner.dataset.stage !== lastStage) {
     showTab("fight"); // where the summary is
   }
+  lastStage = banner.dataset.stage;
   followTheTurn(banner);
   if (isBuildingATurn() && changed.some((part) => part !== "asked")) {
     loadForm(place().form);
@@ -77,7 +79,9 @@ function afterUpdate(changed) {
   }
 }
 
+onTap("[data-open]", (button) => location.assign(urlOf(button.dataset.open)));
 if (isSeated) {
+  onTap("[data-print]", () => print());
   answerOnTap();
   proposeOnTap();
   onTap("[data-as]", (button) => switchTo(button.dataset.as));

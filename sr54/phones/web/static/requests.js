@@ -3,6 +3,9 @@
 const TIMEOUT_MS = 8000;
 const TOAST_MS = 7000;
 
+// The page's link. The page of a sheet is one step below it.
+export const LINK = location.pathname.replace(/\/sheet$/, "");
+
 const toast = document.getElementById("toast");
 let toastTimer = 0;
 let character = "";
@@ -21,12 +24,17 @@ export function playAs(id) {
 
 export function urlOf(route, query = {}) {
   const parameters = new URLSearchParams(character ? { ...query, as: character } : query);
-  return `${location.pathname}/${route}?${parameters}`;
+  return `${LINK}/${route}?${parameters}`;
+}
+
+export function fetchInTime(url, options = {}, milliseconds = TIMEOUT_MS) {
+  const controller = new AbortController(); // iOS 15 has no `AbortSignal.timeout`
+  setTimeout(() => controller.abort(), milliseconds);
+  return fetch(url, { ...options, signal: controller.signal });
 }
 
 function fetchFromLink(route, options) {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  return fetch(urlOf(route), { ...options, signal });
+  return fetchInTime(urlOf(route), options);
 }
 
 function asJson(body) {

@@ -1,31 +1,14 @@
 // Takes a seat, waits for the GM if it is taken, and finds this phone's own seat again.
 
 import { onTap, showToast, send } from "./requests.js";
+import { randomId, recall, remember, SEAT, TABLE } from "./storage.js";
 
-const TABLE = "sr54-table"; // the path of the table's link
-const SEAT = "sr54-seat"; // the secret of this phone's seat
 const PHONE = "sr54-phone"; // what this phone calls itself when it asks for a taken seat
 const CHOOSING = "#choose"; // on the table's link: stay on the list of seats
 const ADDING = "#second"; // the same, to play one more character
 const ASK_AGAIN_MS = 1200;
 
-// Returns a stored value, or "". A browser that forbids storage only forgets its seat.
-function recall(key) {
-  try {
-    return localStorage.getItem(key) ?? "";
-  } catch {
-    return "";
-  }
-}
-
-function remember(key, value) {
-  try {
-    localStorage.setItem(key, value);
-  } catch {}
-  return value;
-}
-
-const phone = recall(PHONE) || remember(PHONE, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+const phone = recall(PHONE) || remember(PHONE, randomId());
 
 function goToSeat(secret) {
   remember(TABLE, location.pathname);

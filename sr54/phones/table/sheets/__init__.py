@@ -1,0 +1,1 @@
+"""The sheets that players write on their phones, which wait for the GM."""

@@ -87,3 +87,4 @@ class EncounterChanges(TypedDict, total=False):
     bystanders: tuple[str, ...]
     icons: dict[str, Icon]
     party: PartyMark | None
+    place_of: str

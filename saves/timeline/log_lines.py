@@ -78,7 +78,7 @@ def _without_defaults(value: object) -> object:
         return [_without_defaults(item) for item in value]
     if isinstance(value, dict):
         return {key: _without_defaults(item) for key, item in value.items()}
-    if not isinstance(value, Struct):
+    if not isinstance(value, Struct) or value.__struct_config__.array_like:
         return value
     config = value.__struct_config__
     fields: dict[Any, object] = {config.tag_field: config.tag} if config.tag else {}

@@ -3,14 +3,24 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from msgspec.structs import replace
+
+from core.model.encounter import Encounter
 from core.secrecy.view import PlayersView
-from saves.campaign import folder
+from saves.campaign import folder, parties
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
 from sr54.players.gate import Gate, LogReader
 
 LINES_SHOWN = 100  # more than any terminal has room for
+
+
+def _karma_of_the_party(fight: Encounter) -> dict[str, int | None]:
+    """Return each member's karma now, by their id in a fight. It is awarded after that fight."""
+    kept = reversed(parties.read_all(parties.directory()).kept.values())
+    karma = {c.person: c.karma for party in kept for c in party.standing.combatants.values()}
+    return {c.id: karma[c.person] for c in fight.combatants.values() if c.person in karma}
 
 
 class WatchedSave:
@@ -26,6 +36,7 @@ class WatchedSave:
         self.view = PlayersView()
         self._log = LogReader()
         self._shown: History | None = None
+        self._karma_shown: dict[str, int | None] = {}
         if self.follows:
             self._reload_file()
         self._rebuild_view()
@@ -43,10 +54,17 @@ class WatchedSave:
 
     def _rebuild_view(self) -> None:
         """Rebuild `view` if the history changed. Following between fights, it hides other sides."""
-        if self._file is None or self._file.history is self._shown:
+        if self._file is None:
             return
-        history = self._shown = self._file.history
+        history = self._file.history
         between_fights = self.follows and not history.state.round
+        karma = _karma_of_the_party(history.state) if between_fights else {}
+        if history is self._shown and karma == self._karma_shown:
+            return
+        self._shown, self._karma_shown = history, karma
+        awarded = {id: replace(history.state.combatants[id], karma=n) for id, n in karma.items()}
+        state = replace(history.state, combatants=history.state.combatants | awarded)
+        history = replace(history, state=state)
         lines = None if between_fights else LINES_SHOWN  # a summary counts every line
         gate = Gate(history, self.sides, log=self._log, lines=lines, own_side_only=between_fights)
         self.view = gate.view

@@ -72,5 +72,5 @@ def karma_text(karma: int) -> str:
 
 
 def raise_text(one: Raise) -> str:
-    """Return a raise's ratings and price: “3 → 4 · 5 × 4 = 20 karma”."""
-    return f"{one.old} → {one.new} · {one.arithmetic} = {karma_text(one.cost)}"
+    """Return a raise's ratings and price: “3 → 4, 20 karma (5 × 4)”."""
+    return f"{one.old} → {one.new}, {karma_text(one.cost)} ({one.arithmetic})"

@@ -266,7 +266,7 @@ EVENTS: dict[EventKind, Sentence] = {
     # Advancement, money and items
     "advanced": "{who} spends {karma} karma, and has {total}.",
     "advanced_at_a_price": "{who} spends {karma} karma, the GM's price, and has {total}.",
-    "raised": "{who}, {what} {old} → {new}: {sum} = {cost} karma by the book.",
+    "raised": "{who}, {what} {old} → {new}: {steps} = {cost} karma by the book.",
     "acquired": "{who} learns {what}: {cost} karma by the book.",
     "gained_quality": "{who} gains the quality {what}.",
     "earned": "{who} gets {nuyen} nuyen, and has {balance}.",

@@ -36,6 +36,7 @@ def cut_to(wanted, found):
 def test_every_file_has_cases():
     files = {title.split(":")[0] for title in CASES}
     assert files == {
+        "advancing",
         "amending",
         "durations",
         "casting",

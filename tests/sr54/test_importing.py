@@ -5,7 +5,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from core.commands.people.bringing import Bring
-from saves.campaign import folder, library, web_sheet
+from saves.campaign import character_file, folder, library
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from tests.saves.campaign.web_sheets import export
@@ -63,8 +63,8 @@ def test_the_command_adds_as_released_and_updates_if_asked(file, sheet):
 
 @pytest.mark.parametrize("quality", [[], [None]])
 def test_an_empty_list_of_qualities_removes_nothing(sheet, quality):
-    imported = web_sheet.read(sheet(quality=quality))
-    old = web_sheet.read(sheet(quality=["ambidextry", "toughness"])).onto(None)
+    imported = character_file.read(sheet(quality=quality))
+    old = character_file.read(sheet(quality=["ambidextry", "toughness"])).onto(None)
     new = imported.onto(old)
     assert (new.qualities, new.body) == (("ambidextrous",), 1)
 
@@ -92,7 +92,7 @@ def test_both_decide_alike_who_rolls_their_own_dice(sheet, side, player):
 @pytest.mark.parametrize(("skills", "kind"), [(300_000, "sheet_too_big"), (201, "bad_field")])
 def test_a_web_sheet_has_a_size_of_its_own(sheet, skills, kind):
     with pytest.raises(FileProblem, match=kind):
-        web_sheet.read(sheet(skill={f"s{number}": 1 for number in range(skills)}))
+        character_file.read(sheet(skill={f"s{number}": 1 for number in range(skills)}))
 
 
 def kim(file):

@@ -128,7 +128,7 @@ def test_one_forced_command_follows_two_fights_a_week_apart(server):
     with server.log_in("player", "").wait_for("No fight is under way.") as ssh:
         gm = GM(demo_file()).type("a p⏎ 1↑2⏎")
         ssh.wait_for("Brick attacks Paul Miller")
-        gm.type("Fe⏎ k5⏎")
+        gm.type("Fe⏎ k5⏎⏎")
         ssh.wait_for("Paul Miller 5")
         gm.type("⎋ t168h⏎⏎ Fo n Lab⏎ I Sniper⏎⏎⏎⏎ v I Guard⏎⏎⏎⏎ P⏎ n")
         ssh.wait_for("Guard").wait_for("day 8")

@@ -46,13 +46,13 @@ def test_an_evening(tmp_path, monkeypatch):
     play("n sb⏎ 4↓1⏎", "Fire spirit 4 is banished")
     play("⎋ e 1⏎ u U", "Elsamilie, Physical: 0 → 1.")
     play("c inv⏎ z⏎ 3⏎", "Invisibility 3 on Zed")
-    play("L The␣gang␣runs⏎ Fe⏎⎋", "The fight ends.")
+    play("L The␣gang␣runs⏎ Fe⏎⎋", "The party is back from “Ambush”")
     assert len(gm.saved.state.combatants) == 5
 
     play("t 2h⏎⏎ Fr⏎⏎⏎␣⏎", "Paul Miller is back to Edge 7.")
     wounds = {id: gm.row(id)["physical"] for id in gm.saved.state.combatants}
     assert wounds == {"elsamilie": 1, "paul-miller": 4, "ni": 5, "gros-noël": 0, "zed": 5}
-    play("Fo ↓⏎ Fb⏎⏎ n", "Round 1.")
+    play("n ware⏎ n", "Round 1.")
     play("↑ pr n", "has the turn.")
     gm.press("q")
 

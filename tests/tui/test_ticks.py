@@ -23,7 +23,8 @@ FINISH = {
     "reserve": "",
     "astral": "",
     "refresh": "⏎",
-    "award": "2⏎",
+    "award": "2⏎⏎",
+    "pay": "2⏎⏎",
     "rest": "⏎⏎2⏎⏎",
     "palette": "hide␣or⏎",
 }

@@ -8,7 +8,6 @@ from core.mechanics.people import prices
 from core.mechanics.people.belongings import change_nuyen, write_in_ledger
 from core.model.combatant import Combatant
 from core.model.facts import Term
-from core.model.kinds import EventKind
 from core.model.ledger import Gain, LedgerLine
 from core.model.limits import Attribute, Measure, Name, Positive, Price
 from core.model.names import find_in_any_case, normalize_accents
@@ -101,8 +100,10 @@ class Advance(Command, frozen=True, kw_only=True, tag="advance"):
         if had < price:
             play.warn("too_little_karma", who=c, karma=had, cost=price)
         play.change(c.id, karma=had - price, karma_spent=c.karma_spent + price)
-        kind: EventKind = "advanced" if price == book else "advanced_at_a_price"
-        play.log(kind, who=c, karma=price, total=had - price)
+        if price == book:
+            play.log("advanced", who=c, karma=price, total=had - price)
+        else:
+            play.log("advanced_at_a_price", who=c, karma=price, total=had - price)
         return price
 
     def apply(self, play: Play) -> None:
@@ -119,7 +120,7 @@ class Advance(Command, frozen=True, kw_only=True, tag="advance"):
         play.change(c.id, sheet=self._advanced(c.sheet))
         for one in raises:
             play.log(
-                "raised", who=c, what=one.what, old=one.old, new=one.new, sum=one.arithmetic,
+                "raised", who=c, what=one.what, old=one.old, new=one.new, steps=one.arithmetic,
                 cost=one.cost,
             )  # fmt: skip
         for what, cost in acquired:

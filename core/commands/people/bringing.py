@@ -137,7 +137,8 @@ class Bring(Command, frozen=True, kw_only=True, tag="bring"):
         if self.clock and source.clock != play.encounter.clock:
             set_clock(play, source.clock)
             here = play.encounter
-            play.log("clock_set", clock=here.clock, sunrise=here.sunrise, sunset=here.sunset)
+            if not comes_home:
+                play.log("clock_set", clock=here.clock, sunrise=here.sunrise, sunset=here.sunset)
         if self.join:
             party = [_renumbered(play, c, index) for index, c in enumerate(party)]
         ids = self._assign_ids(play, party)

@@ -2,7 +2,6 @@
 
 from core.model.combatant import Combatant
 from core.model.facts import Term
-from core.model.kinds import EventKind
 from core.model.ledger import LedgerLine, with_line
 from core.model.limits import MOST_NUYEN, MOST_OF_AN_ITEM
 from core.model.names import find_in_any_case, normalize_accents
@@ -30,11 +29,18 @@ def change_nuyen(play: Play, id: str, change: int) -> Combatant:
     return play.change(id, nuyen=c.nuyen + change)
 
 
+def _log_payment(play: Play, c: Combatant, change: int) -> None:
+    if change > 0:
+        play.log("earned", who=c, nuyen=change, balance=c.nuyen)
+    else:
+        play.log("paid", who=c, nuyen=-change, balance=c.nuyen)
+
+
 def pay(play: Play, id: str, nuyen: int, reason: str = "") -> None:
     """Give someone a sum, or take it if it is negative, and log that. A sum of 0 does nothing."""
     if nuyen:
         c = change_nuyen(play, id, nuyen)
-        play.log("earned" if nuyen > 0 else "paid", who=c, nuyen=abs(nuyen), balance=c.nuyen)
+        _log_payment(play, c, nuyen)
         write_in_ledger(play, id, LedgerLine(nuyen=nuyen, reason=reason))
 
 
@@ -62,12 +68,13 @@ def trade_item(
     """
     name, total = change_item(play, id, name, count)
     c = play.get(id)
-    kind: EventKind = "got_item" if count > 0 else "gave_up_item"
-    play.log(kind, who=c, item=name, count=abs(count), total=total)
+    if count > 0:
+        play.log("got_item", who=c, item=name, count=count, total=total)
+    else:
+        play.log("gave_up_item", who=c, item=name, count=-count, total=total)
     nuyen = -price if count > 0 else price
     if nuyen:
-        c = change_nuyen(play, id, nuyen)
-        play.log("earned" if nuyen > 0 else "paid", who=c, nuyen=price, balance=c.nuyen)
+        _log_payment(play, change_nuyen(play, id, nuyen), nuyen)
     write_in_ledger(play, id, LedgerLine(nuyen=nuyen, item=name, count=count, reason=reason))
 
 

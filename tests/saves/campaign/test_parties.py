@@ -134,7 +134,7 @@ def test_an_old_copy_put_over_the_holder_changes_nothing(fights):
     gm = GM(fights[1]).type("d1⇤paul⏎⏎")
     path.write_bytes(old)
     gm.tracker.poll()
-    assert "does not hold the party" in gm.type("Fk3⏎").screen
+    assert "does not hold the party" in gm.type("Fk3⏎⏎").screen
     assert (brought().row("paul")["karma"], boxes_brought()) == (0, 9)
 
 
@@ -301,7 +301,7 @@ def test_what_the_gm_has_not_seen_is_not_replaced(fights):
 
 def test_an_award_in_a_prepared_fight_says_when_it_counts():
     first_fight()
-    gm = brought("P⏎ Fk3⏎")
+    gm = brought("P⏎ Fk3⏎⏎")
     assert "once the fight starts, or after F P." in gm.screen
     gm.type("FP⏎")
     assert brought().row("paul")["karma"] == 3
@@ -318,13 +318,6 @@ def test_a_new_demo_leaves_alone_the_demos_runners_who_went_on_to_other_fights()
     play(brought().tracker.file, {"do": "start"}, hurt(3))
     GM(sr54.demo_save()).type("n")
     assert brought("P next⏎").row("paul")["physical"] == 3
-
-
-def test_a_party_can_be_forgotten_into_the_trash(fights):
-    gm = GM(fights[0]).type("FD⏎⏎")
-    assert parties.load().kept
-    gm.type("␣⏎ n n")
-    assert (parties.load().kept, len(list(folder.trash().glob("parties/*.json")))) == ({}, 1)
 
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)

@@ -2,14 +2,14 @@ import pytest
 from msgspec.structs import replace
 
 from core.model.monitors import physical_max, stun_max
-from saves.campaign import web_sheet
+from saves.campaign import character_file
 from saves.campaign.web_sheet import lacks_magic
 from saves.files.disk import FileProblem
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 
 
 def read_sheet(path):
-    return web_sheet.read(path).onto(None)
+    return character_file.read(path).onto(None)
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def read(tmp_path):
 def imported(tmp_path):
     def imported(content):
         (tmp_path / "again.json").write_text(content, "utf-8")
-        return web_sheet.read(tmp_path / "again.json")
+        return character_file.read(tmp_path / "again.json")
 
     return imported
 

@@ -47,7 +47,7 @@ def test_a_caster_plays_a_turn_and_the_gm_presses_three_keys(phone):
         gm.apply("has the turn")
         expect(page.locator(".ask")).to_have_count(0)
         expect(page.locator(".latest")).to_contain_text("Elsamilie casts Fireball")
-        tap(page, "Fight")
+        tap(page, "Table")
         expect(page.locator("[aria-current=true]")).to_contain_text("Brick")
         check_looks(page)
         tap(page, "My sheet")
@@ -76,7 +76,7 @@ def test_a_gunner_picks_a_mode_has_the_tracker_roll_and_spends_edge_in_french(ph
         expect(page.locator(".die.extra").first).to_be_visible()
         check_looks(page)
         gm.wait_for("Avec l'Edge").wait_for("entrée valider").send("⏎")
-        expect(page.locator(".chips")).to_contain_text("Edge 6/7")
+        expect(page.locator(".vitals .chips")).to_contain_text("Edge 6/7")
 
 
 @pytest.mark.long
@@ -159,7 +159,8 @@ def test_a_seat_that_is_taken_over_says_so_and_a_tv_follows_to_the_end(phone):
         first.set_viewport_size({"width": 1280, "height": 720})
         expect(first.locator(".order")).to_contain_text("Brick")
         gm.send("Fe⏎")
-        expect(first.locator("h1")).to_have_text("The fight is over")
+        expect(first.locator("h1")).to_have_text("Between fights")
+        expect(first.locator("#results")).to_contain_text("The last fight")
         check_looks(first)
 
 

@@ -1,7 +1,6 @@
 """Every move, tapped in a real browser and played on the real tracker."""
 
 import pytest
-from playwright.sync_api import expect
 
 from saves.files.encounter_file import EncounterFile
 from saves.timeline.log_lines import command_of, read_entry
@@ -30,7 +29,7 @@ def test_no_move_is_left_out():
 
 
 def fill_and_propose(page, do):
-    expect(page.locator("#preview-parts")).not_to_be_empty()
+    page.locator(f"#move-form[data-do={do}]").wait_for()
     if page.locator(".targets:visible").count():
         page.locator(".targets label:visible").first.tap()
     for text in page.locator("[type=text]:visible").all():
@@ -50,6 +49,10 @@ def test_each_is_tapped_opened_rolled_and_applied(phone, cast):
     def saved():
         return EncounterFile(file.path).history
 
+    def wait_for_reply(title):
+        """Keep reading the terminal meanwhile, since the phones are told only after its paint."""
+        gm.wait_until(lambda: page.locator(".proposal h2").all_inner_texts() == [title.upper()])
+
     with Served(file, named=True) as gm:
         page = sit(phone(), gm.public_link, name)
         for do in MOVES_OF[cast].split():
@@ -64,8 +67,8 @@ def test_each_is_tapped_opened_rolled_and_applied(phone, cast):
             if has_dice:
                 gm.wait_for("enter apply").send("⏎")
             gm.wait_until(lambda: len(saved().log) > len(before.log))
-            expect(page.locator(".proposal h2")).to_have_text("Played")
+            wait_for_reply("Played")
             assert command_of(read_entry(saved().log[len(before.log)])).do == do
             gm.send("u")
             gm.wait_until(lambda: "Undone:" in gm.text and "y open" not in gm.text)
-            expect(page.locator(".proposal h2")).to_have_text("The GM undid it")
+            wait_for_reply("The GM undid it")

@@ -189,7 +189,7 @@ def test_a_phone_keeps_its_character_in_the_next_fight():
     gm = AtTable()
     ni = gm.sit("Ni")
     gm.type("↓ d2⏎ Fe⏎ ⎋")
-    assert ni.page.stage == "ended"
+    assert ni.page.stage == "between_fights"
     gm.type("Fo n Lab⏎ P⏎ i guard⏎⏎")
     assert (ni.page.stage, ni.page.order, ni.page.you.name) == ("waiting", (), "Ni")
     gm.type("n")
@@ -228,7 +228,7 @@ def test_after_the_fight_the_phones_have_its_summary_and_nothing_new():
         gm.tracker.file,
         {"do": "extra", "name": "Surprise", "side": "runners", "pool": 6, "initiative": 4},
     )
-    assert (paul.page.sheet, paul.page.seats) == (None, before.seats)
+    assert (paul.page.summary, paul.page.seats) == (before.summary, before.seats)
 
 
 def test_a_prepared_foe_who_rolls_their_own_dice_is_no_seat():

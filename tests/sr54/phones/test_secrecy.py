@@ -115,11 +115,11 @@ def names_in(text):
 @pytest.mark.sampled(one_in=4)
 def test_in_random_fights_a_phone_is_sent_no_name_that_watch_does_not_tell(seed):
     fight = Fight(seed)
-    fight.table.do("start")
+    fight.table.add("Q0q", side="runners").do("start")
     gm = AtTable(file=folder.create(fight.table.history))
     tracker, kept_from_them, asked = gm.tracker, set(), 0
-    for _ in range(50):
-        command = fight.command()
+    for step in range(50):
+        command = fight.command() if step else {"do": "roll", "who": "Q0q", "pool": 3}
         if isinstance(fight.table.send(command), Refusal):
             continue
         [typed] = read_commands(json.encode(command).decode())

@@ -209,3 +209,21 @@ def test_a_roll_that_the_gm_takes_over_does_not_just_vanish(gm, sam):
     assert sam.page.notices == ("Attack: the GM has the tracker roll for you.",)
     gm.type("4⏎")
     assert (sam.page.notices, sam.page.results[0].rolls) == ((), "Sam 4 hits")
+
+
+def test_a_whole_turn_lapses_when_the_gm_passes_it():
+    gm = AtTable({"do": "turn", "target": "paul"})
+    paul = gm.sit("Paul Miller")
+    paul.propose("attack", targets=paul.aims("Hex"), then=[{"do": "next"}])
+    gm.type("n")
+    assert paul.page.proposal is None
+    assert paul.page.reply.why.endswith("Your turn is over.")
+
+
+def test_a_turn_that_is_proposed_early_says_so_and_its_form_names_its_author():
+    gm = AtTable()
+    paul = gm.sit("Paul Miller")
+    paul.propose("attack", targets=paul.aims("Hex"), then=[{"do": "next"}])
+    assert gm.strip.startswith("Paul Miller For their turn · Attack Hex")
+    paul.propose("roll", skill="perception")
+    assert "Paul Miller Roll a test" in " ".join(gm.type("y").screen.split())

@@ -68,6 +68,9 @@ class Audience:
     def open_dice(self):
         return self._draft
 
+    def open_sheet(self):
+        return None
+
     def open_proposal(self):
         return None
 

@@ -38,7 +38,7 @@ def test_the_summary_is_of_the_last_fight_alone():
 def test_ending_shows_the_page_where_karma_is_awarded():
     gm = GM(demo_file(*SHOOTOUT)).type("Fe⏎")
     assert "The fight on one page" in gm.screen
-    assert "Elsamilie 4, Paul Miller 4, Ni 4" in gm.type("k4⏎").screen
+    assert "Elsamilie 4, Paul Miller 4, Ni 4" in gm.type("k4⏎⏎").screen
     assert gm.row("fire")["karma"] == 0
 
 
@@ -64,7 +64,7 @@ def test_karma_spent_by_hand_can_leave_a_debt():
 
 
 def test_the_party_comes_in_as_it_last_stood_even_after_an_amendment():
-    gm = GM(demo_file()).type("↓ d3⏎ Fe⏎ k5⏎⎋ l 3␣phys⏎ 4⏎⏎ Fo n Lab⏎")
+    gm = GM(demo_file()).type("↓ d3⏎ Fe⏎ ⎋ u l 3␣phys⏎ 4⏎⏎ Fk5⏎⏎ Fo n Lab⏎")
     assert "P brings the party as it last stood." in gm.screen
     assert gm.press("P⏎") <= 3
     assert (gm.row("ni")["physical"], gm.row("ni")["karma"]) == (4, 5)

@@ -72,6 +72,8 @@ function noteTyping({ target }) {
   const value = target.type === "checkbox" && !target.checked ? "" : target.value;
   const fills = JSON.parse(target.selectedOptions?.[0].dataset.fills ?? "{}");
   fill(fills);
+  target.removeAttribute("aria-invalid");
+  target.parentElement.querySelector(".error")?.replaceChildren();
   keep({ fields: { ...draft.fields, ...fills, [target.name]: value } });
 }
 

@@ -113,7 +113,7 @@ def test_nothing_points_at_what_is_removed(table, gone):
     table.do("remove", target=gone)
     assert find_integrity_error(table.state) is None
     kept = msgspec.json.encode([table.state.icons, table.state.combatants]).decode()
-    assert f'"{gone}"' not in kept.replace(f'"kind":"{gone}"', "")
+    assert f'"{gone}"' not in kept.replace(f'"kind":"{gone}"', "").replace('"ledger":{}', "")
 
 
 def test_hacking_a_gun_makes_its_icon_once_and_a_crashed_one_warns(table):

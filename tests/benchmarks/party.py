@@ -20,11 +20,11 @@ from saves.campaign.examples import stock_sheets
 from sr54.fight.live_fight import LiveFight
 from sr54.phones.address import Address, base_url, table_link
 from tests.benchmarks.phones import first_load, listen, stream
-from tests.benchmarks.speed import PRESSES, RUNS, fight, press, start
+from tests.benchmarks.speed import PRESSES, fight, press, start
 from tests.sr54.phones.served import Bot
 from tests.terminal.terminal import SR54
 
-MEMBERS, FIGHTS, STEPS = 5, 50, 2000
+MEMBERS, FIGHTS, STEPS, RUNS = 5, 50, 2000, 5
 
 
 def a_year_of_play():
@@ -75,7 +75,7 @@ def time_phones(samples, name, path):
         since, size = time.perf_counter(), first_load(links[0])
         samples[f"{name} first load"].append(((time.perf_counter() - since) * 1000, size))
         lines = [stack.enter_context(stream(link, "?html")) for link in links]
-        press(terminal, "$p5⏎")
+        terminal.send("$p5⏎")
         listen(terminal, lines, time.perf_counter())
         since = time.perf_counter()
         terminal.send("⏎")

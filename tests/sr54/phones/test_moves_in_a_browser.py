@@ -51,7 +51,7 @@ def test_each_is_tapped_opened_rolled_and_applied(phone, cast):
 
     def wait_for_reply(title):
         """Keep reading the terminal meanwhile, since the phones are told only after its paint."""
-        gm.wait_until(lambda: page.locator(".proposal h2").all_inner_texts() == [title.upper()])
+        gm.wait_until(lambda: page.locator(".proposal h2").all_inner_texts() == [title])
 
     with Served(file, named=True) as gm:
         page = sit(phone(), gm.public_link, name)

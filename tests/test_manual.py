@@ -11,6 +11,7 @@ from saves.campaign.settings import Settings
 from sr54.api.headless import reply
 from sr54.api.script import read_commands
 from sr54.words import i18n
+from tests.sr54.notes.reading import prepared, state_of, written
 from tests.tools import lessons, manual
 from tests.tui.gm import GM
 
@@ -94,3 +95,21 @@ def test_links_lead_somewhere():
             headings = re.findall("^#+ (.*)", text, re.MULTILINE)
             slugs = {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings}
             assert not anchor or anchor in slugs, (page.name, file, anchor)
+
+
+def test_every_example_of_the_notes_page_is_read(tmp_path):
+    page = (manual.DOCS / "notes.md").read_text("utf-8")
+    [example] = re.findall(r"````markdown\n(.*?)````", page, re.DOTALL)
+    assert len(prepared(written(tmp_path, example))[0].history.state.combatants) == 7
+
+    def examples(header, column):
+        rows = page.split(f"| {header} |")[1].split("\n\n")[0].splitlines()[2:]
+        return [one for row in rows for one in re.findall("`(.+?)`", row.split(" | ")[column])]
+
+    lines = "\n".join(examples("You want", 1)).replace(";", "\n")
+    state_of(lines)
+    for part in examples("These parts", 0):
+        start = "Security guard" if part.startswith("no ") else "Combat mage"
+        state_of(f"Gull (Ganger)\n{start}: {part}")
+    for line in examples("These lines", 0):
+        state_of(f"side: corp\nGanger\n{line}\nGanger")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from core.commands.fight.turns import Delay, GiveTurn, Next
+from core.commands.people.reinforcements import Arrive
 from core.commands.people.roster import Clone
 from core.model.combatant import Combatant
 from core.model.monitors import is_conscious
@@ -37,19 +38,22 @@ from tui.forms.on_demand import (
     proposals,
     recruiting,
     refreshing,
+    reinforcements,
     reopening,
     sheet,
     shelf,
     skill_tests,
     spirits,
+    suggestion,
     sustaining,
     timer,
+    typed_line,
     whole_turn,
     wounds,
 )
 from tui.keymap import KeyAction, Sections
 from tui.screens.board import Board
-from tui.screens.on_demand import encounters, log, pages, peek, phones, summary
+from tui.screens.on_demand import encounters, log, notes, pages, peek, phones, summary
 from tui.who import anyone, require_selected
 
 
@@ -162,6 +166,10 @@ ACTIONS: Sections = {
           N_("correct")),
         A("delay", "w", N_("Delay the turn"), lambda desk: desk.play(Delay()), needs.turn),
         A("step_in", "W", N_("Step in"), corrections.step_in, needs.delayed, N_("step in")),
+        A("arrive", "B", N_("Bring in the reinforcements"), lambda desk: desk.play(Arrive()),
+          needs.reinforcements, N_("bring in")),
+        A("reinforce", "p b", N_("Set or put off reinforcements"), reinforcements.schedule,
+          needs.both(needs.a_fight, needs.someone_or_ic), makes="reinforce", ticks=anyone),
         A("timer", "F T", N_("Set the turn timer"), timer.choose),
         A("wait", "t", N_("Let time pass"), encounter.wait, makes="wait"),
         A("remind", "T", N_("Set a reminder"), conditions.remind, makes="remind"),
@@ -170,6 +178,10 @@ ACTIONS: Sections = {
         A("attack", "a", N_("Attack"), attacks.attack, needs.someone_conscious, N_("attack"),
           makes="attack",
           instead=attacks.substitute_attack_action),
+        A("suggest", "Z", N_("Suggest this foe's move"), suggestion.open_suggested_move,
+          needs.both(needs.turn, needs.foes_turn), N_("suggest")),
+        A("tactics", "F w", N_("The foes play well, on or off"), suggestion.toggle_tactics,
+          needs.a_fight),
         A("same_attack", "A", N_("Next of the group, same attack"), attacks.same_attack,
           needs.group_attack_to_repeat, N_("same attack")),
         A("damage", "d", N_("Mark damage"), wounds.damage, needs.someone, N_("damage"),
@@ -284,7 +296,7 @@ ACTIONS: Sections = {
     ),
     N_("Combatants"): (
         A("add", "i", N_("Add from the library"), recruiting.from_library, None, N_("add")),
-        A("improvise", "I", N_("Improvise an extra"), recruiting.improvise, makes="extra"),
+        A("improvise", "I", N_("Add by typing a line"), typed_line.add, makes="extra prepare"),
         A("view", "enter", N_("View the sheet"), pages.show_sheet, needs.someone_or_ic),
         A("edit", "e", N_("Edit boxes and state"), corrections.edit, needs.someone, N_("edit"),
           makes="edit", instead=_redirect_for_ic("edit_persona")),
@@ -304,6 +316,8 @@ ACTIONS: Sections = {
         A("reserve", "p r", N_("To or from the reserve"), _toggle_flag("reserve"),
           needs.someone_or_ic,
           ticks=anyone),
+        A("lurk", "p h", N_("Hidden until they act, on or off"), _toggle_flag("lurks"),
+          needs.someone_or_ic, ticks=anyone),
         A("astral", "p a", N_("Astral initiative, on or off"), _toggle_flag("astral"),
           needs.someone, ticks=_has_a_body),
         A("initiative", "p i", N_("Set the initiative"), corrections.set_initiative,
@@ -340,6 +354,8 @@ ACTIONS: Sections = {
     N_("Encounter"): (
         A("log", "l", N_("Open the log"), lambda desk: desk.push(log.Log(desk)), needs.not_amending,
           N_("log")),
+        A("scene", "S", N_("Read the scene"), pages.show_scene, needs.scene, N_("scene")),
+        A("read_notes", "N", N_("Read the notes again"), notes.read_again, needs.not_amending),
         A("log_note", "L", N_("Write in the log"), corrections.log_note, makes="note"),
         A("peek", "V", N_("See what the players see"), peek.show,
           needs.not_amending),

@@ -129,7 +129,7 @@ class Desk(ViewStack):
             self._draws_the_screen = False
 
     def standing_notice(self) -> Line:
-        return self.open_turn.summary if self.open_turn else ()
+        return self.open_turn.summary if self.open_turn else super().standing_notice()
 
     @property
     def today(self) -> History:
@@ -177,8 +177,8 @@ class Desk(ViewStack):
         """Return a new view for the bottom of the stack, when an encounter opens."""
         raise NotImplementedError
 
-    def list_encounters(self) -> None:
-        """Close the encounter, and show the list of encounters."""
+    def list_encounters(self, select: Path | None = None) -> None:
+        """Close the encounter, and show the list on that save, or else on the last one opened."""
         raise NotImplementedError
 
     def show_summary(self) -> None:

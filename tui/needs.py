@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from core.mechanics.fight.reinforcements import due_reinforcements
 from core.model.monitors import is_conscious
 from core.model.nodes import NETWORKS, Node, all_nodes, armed_machines
+from core.model.scene import Loot
 from core.offers import matrix, spirits, weapons
 from core.offers.magic import castings_to_act_through
 from core.offers.personal import is_dying
@@ -89,6 +91,15 @@ edge = some_combatant(lambda c: c.sheet.edge, N_("Nobody has Edge."))
 condition = some_combatant(lambda c: c.conditions, N_("Nobody has a condition."), ic=True)
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
 reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
+reinforcements = when(lambda desk: due_reinforcements(desk.state), N_("No reinforcements are due."))
+foes_turn = when(
+    lambda desk: (c := desk.holder) and not (c.sheet.player or c.id in desk.seated()),
+    N_("A player has the turn."),
+)
+scene = when(
+    lambda desk: (scene := desk.state.scene) and (scene.text or scene.loot != Loot()),
+    N_("This encounter has no scene. Scenes come from your notes."),
+)
 party: Need = why_no_party
 a_fight = when(
     lambda desk: not desk.state.place_of, N_("This is the party's place, which has no fight.")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saves.campaign.party_file import Party
@@ -31,6 +32,7 @@ _QUIT = ("ctrl+c", "ctrl+q")
 # Slow to import, and needed by most forms or steps
 _PRELOADED = (
     "tui.forms.kit.asking", "tui.forms.rolls.rolled_form", "tui.forms.kit.choices", "filelock",
+    "tui.forms.fight.attacks", "tui.forms.magic.casting", "tui.forms.fight.suggestion",
 )  # fmt: skip
 
 
@@ -41,6 +43,7 @@ class Tracker(Desk):
         super().__init__()
         self.settings = settings = settings or Settings()
         self.ascii = settings.ascii
+        self._notes = greeting.NotesWatch()
         self.keymap = Keymap(ACTIONS, settings.keys)
         if settings.keys:
             check_remapped_ids(settings.keys, self.keymap, self.list_keymap)
@@ -96,10 +99,10 @@ class Tracker(Desk):
     def first_screen(self) -> Board:
         return Board(self, self.keymap)
 
-    def list_encounters(self) -> None:
+    def list_encounters(self, select: Path | None = None) -> None:
         self.close()
         self.visit = None
-        self.fight, self.views = None, [encounters.EncounterList(self, self.list_keymap)]
+        self.fight, self.views = None, [encounters.EncounterList(self, self.list_keymap, select)]
 
     def show_summary(self) -> None:
         fight = self.today
@@ -123,6 +126,8 @@ class Tracker(Desk):
             said = greeting.opening_notices(self)
             if said and not self.notice:
                 self.say(" ".join(said))
+            self._notes = greeting.NotesWatch()
+            self._notes.report_a_change(self)
 
     def confirm(self, step: Step, then: Callable[[], object] | None) -> None:
         amending.confirm(self, step, then)
@@ -164,7 +169,8 @@ class Tracker(Desk):
                 self._handle_input(self.typed_ahead.popleft())
             return True
         with self._reporting_file_errors():
-            return super().poll() | bool(self.phones and opening.report_trouble(self))
+            has_changed = super().poll() | self._notes.report_a_change(self)
+            return has_changed | bool(self.phones and opening.report_trouble(self))
         return True  # the poll has failed, and there is an alarm to show
 
     def _handle_key(self, key: str) -> None:

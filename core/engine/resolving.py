@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from core.engine.rulebook import all_commands
 from core.mechanics.fight import turns
+from core.mechanics.fight.reinforcements import reveal_if_lurking
 from core.mechanics.people.sides import keep_players_side
 from core.mechanics.settle import settle
 from core.model.encounter import Encounter, Lore
@@ -87,6 +88,8 @@ def resolve(
         command.apply(play)
         if play.rolls and play.secret:
             play.log("in_secret")
+        if play.rolls:
+            reveal_if_lurking(play, play.rolls[0].who.id)
         settle(play)
         turns.ensure_turn_holder(play)
         keep_players_side(play)

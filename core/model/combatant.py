@@ -76,6 +76,8 @@ class Combatant(Value, frozen=True, dict=True):
     nuyen: Nuyen = 0
     items: dict[Name, ItemCount] = {}
     ledger: Ledger = {}
+    arrives: Tally = 0  # the round in which they are to come out of reserve, if there is one
+    lurks: bool = False  # they are hidden only until they act
 
     @property
     def who(self) -> Who:

@@ -13,6 +13,7 @@ from core.model.grimoire import GRIMOIRE
 from core.model.limits import Label, Name, Positive, Rating, Tally, TimeOfDay, Value
 from core.model.magic import Binding, Casting, Rite
 from core.model.matrix import Icon
+from core.model.scene import Scene
 from core.model.spell import Spell
 from core.model.time_units import HOUR
 from core.model.traditions import TRADITIONS, Tradition
@@ -86,6 +87,9 @@ class Encounter(Value, frozen=True):
     bystanders: tuple[Label, ...] = ()
     party: PartyMark | None = None  # the party that was last brought into this encounter
     place_of: Label = ""  # the id of the party that lives here between fights, with no turn order
+    scene: Scene | None = None
+    from_notes: tuple[Label, ...] = ()  # the `person` of each one whom the notes brought
+    foes_play_well: bool = False  # in their suggested moves, and in rehearsals
 
     def spell(self, id: str) -> Spell:
         """Return the spell with this id, from the book or from the GM's own."""

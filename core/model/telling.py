@@ -169,6 +169,8 @@ _AUDIENCE_AND_ROLES: dict[EventKind, tuple[Audience, *tuple[EventRole, ...]]] = 
     "down": ("gm", "fate", "grave"),
     "brought": ("gm", "arrives"),
     "joined": ("gm", "arrives"),
+    "arrived": ("all", "arrives"),
+    "reinforcements_due": ("gm", "due"),
     "returned": ("gm", "arrives"),
     "left": ("gm", "leaves"),
     "removed": ("gm", "leaves"),

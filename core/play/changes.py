@@ -12,6 +12,7 @@ from core.model.encounter import HouseRules, Lore, PartyMark, Reminder
 from core.model.ledger import Ledger
 from core.model.magic import DefenseShare, LastCast, Spirit, Work
 from core.model.matrix import Ic, Icon, Persona, Place
+from core.model.scene import Scene
 from core.model.sheet import GivenSheet, Sheet
 
 
@@ -58,6 +59,8 @@ class CombatantStateChanges(TypedDict, total=False):
     nuyen: int
     items: dict[str, int]
     ledger: Ledger
+    arrives: int
+    lurks: bool
 
 
 class CombatantChanges(CombatantStateChanges, total=False):
@@ -88,3 +91,6 @@ class EncounterChanges(TypedDict, total=False):
     icons: dict[str, Icon]
     party: PartyMark | None
     place_of: str
+    scene: Scene | None
+    from_notes: tuple[str, ...]
+    foes_play_well: bool

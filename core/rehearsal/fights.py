@@ -1,15 +1,17 @@
 """Simulating fights from one starting encounter, each with its own dice."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from core.commands.fight.settings import WriteNote
 from core.commands.fight.turns import Next, Start
+from core.commands.people.reinforcements import Arrive
 from core.dice.rolls import pick_index
 from core.engine.resolving import resolve
 from core.mechanics.fight.initiative import takes_turns
+from core.mechanics.fight.reinforcements import due_reinforcements
 from core.model.camps import Camps, merge_side_spellings, side_key
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
@@ -25,6 +27,7 @@ from core.rehearsal.fronts import (
     fronts_of,
     is_remote_spirit,
     may_change_who_stands,
+    with_reinforcements,
 )
 from core.rehearsal.prospects import is_too_far
 from core.rehearsal.sharp.tactics import HABITS, SharpTactics
@@ -39,6 +42,7 @@ Idleness = Literal[
 ]  # fmt: skip
 ExplainedStep = tuple[Outcome, tuple[MoveReason, ...]]
 _NEXT = Next()
+_ARRIVAL = ChosenMove(Arrive(), ())
 
 
 class Plan(Value, frozen=True):
@@ -81,6 +85,12 @@ def _outcome_or_raise(result: Outcome | Refusal) -> Outcome:
     return result
 
 
+def foes_of_the_players(encounter: Encounter, sides: Iterable[str]) -> frozenset[str]:
+    """Return those of these sides that are the players' foes."""
+    camps, ours = Camps(encounter), encounter.players_side() or ""
+    return frozenset(side for side in sides if camps.stance(ours, side) == "foe")
+
+
 class Fights:
     """A simulator of numbered fights from one plan. The same number gives the same fight.
 
@@ -102,7 +112,12 @@ class Fights:
         self._fronts = fronts_of(self.start, self.camps)
         self._tactics = Tactics(self.start, plan.meters)
         sharp = frozenset(map(self._side_named, plan.sharp))
-        self._sharp = SharpTactics(self.start, self._fronts, self._tactics, sharp, plan.habits)
+        if self.start.foes_play_well:
+            sharp |= foes_of_the_players(self.start, self.sides)
+        whole = with_reinforcements(self.start)
+        fronts = fronts_of(whole, self.camps)
+        self._sharp = SharpTactics(whole, fronts, self._tactics, sharp, plan.habits)
+        self._awaits_reinforcements = whole is not self.start
 
     def _side_named(self, name: str) -> str:
         """Return the encounter's spelling of a side's name. Raise `Refused` if it is unknown."""
@@ -134,7 +149,7 @@ class Fights:
         """Choose the next move of whoever has the turn, or return None to end the turn."""
         c = encounter.combatants[encounter.turn or ""]
         front, acted = fronts.get(c.side), c.action_round == encounter.round
-        if front is None or (acted and c.side not in self._sharp.sides):
+        if front is None or not front.foes or (acted and c.side not in self._sharp.sides):
             return None
         if (
             _is_summoning(c)
@@ -147,6 +162,18 @@ class Fights:
         if move is None and c.side in self._sharp.sides:
             return self._sharp.free_move(encounter, c, front, done)
         return move
+
+    def _goes_on(self, encounter: Encounter, fronts: dict[str, Front]) -> bool:
+        """Return whether anyone has a foe, or will have once the reinforcements have come."""
+        if any_side_has_foes(fronts) or not self._awaits_reinforcements:
+            return any_side_has_foes(fronts)
+        return bool(fronts) and any_side_has_foes(
+            fronts_of(with_reinforcements(encounter), self.camps)
+        )
+
+    def first_move(self) -> ChosenMove | None:
+        """Return the move of whoever has the turn as the fight stands. No die is looked at."""
+        return self._choose_move(self.start, self._fronts, set())
 
     def _apply_reactions(
         self,
@@ -175,7 +202,7 @@ class Fights:
         """
         c = encounter.combatants[encounter.turn or ""]
         front = fronts_of(encounter, self.camps).get(c.side)
-        if front is None:
+        if front is None or not front.foes:
             return "standing_by", c
         foe = random_foe(encounter, front.foes)
         if c.has("surprised"):
@@ -196,9 +223,10 @@ class Fights:
         # Setting the players' side saves computing it at every step.
         encounter = replace(self.start, seed=seed, players=self.start.players_side() or "")
         fronts, done = self._fronts, set[object]()
-        last_round, goes_on = encounter.round + MOST_ROUNDS - 1, any_side_has_foes(fronts)
+        last_round, goes_on = encounter.round + MOST_ROUNDS - 1, self._goes_on(encounter, fronts)
         while goes_on:
-            move = self._choose_move(encounter, fronts, done)
+            is_due = self._awaits_reinforcements and due_reinforcements(encounter)
+            move = _ARRIVAL if is_due else self._choose_move(encounter, fronts, done)
             outcome = resolve(encounter, move.command, trusted=True, terse=terse) if move else None
             reasons = move.reasons if move else ()
             if not (move and isinstance(outcome, Outcome)):
@@ -211,7 +239,7 @@ class Fights:
             yield outcome, reasons
             if may_change_who_stands(encounter, outcome):
                 fronts = fronts_of(outcome.encounter, self.camps)
-                goes_on = any_side_has_foes(fronts)
+                goes_on = self._goes_on(outcome.encounter, fronts)
             encounter = outcome.encounter
 
     def steps(self, number: int, *, terse: bool = False) -> Iterator[Outcome]:

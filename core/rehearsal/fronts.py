@@ -1,6 +1,9 @@
 """Who is still in a rehearsed fight, and who faces whom."""
 
+from core.commands.people.reinforcements import Arrive
+from core.engine.resolving import resolve
 from core.mechanics.fight.initiative import takes_turns
+from core.mechanics.fight.reinforcements import reinforcements
 from core.mechanics.settle import EVENT_FOR_STATE
 from core.model.camps import Camps
 from core.model.combatant import Combatant
@@ -10,7 +13,7 @@ from core.rehearsal.choices import Front
 
 _EVENTS_CHANGING_FRONTS = frozenset(
     (*EVENT_FOR_STATE.values(), "spirit_arrived", "work_abandoned", "work_failed", "bound")
-) | {"crashed", "rebooted", "restarted"}  # a host takes its IC down and up with it
+) | {"arrived", "joined", "crashed", "rebooted", "restarted"}  # a host takes its IC with it
 
 
 def is_remote_spirit(c: Combatant) -> bool:
@@ -18,8 +21,20 @@ def is_remote_spirit(c: Combatant) -> bool:
     return bool(c.spirit and c.spirit.remote)
 
 
+def with_reinforcements(encounter: Encounter) -> Encounter:
+    """Return an encounter in which all the reinforcements have arrived."""
+    coming = tuple(c.id for c in reinforcements(encounter))
+    outcome = resolve(encounter, Arrive(targets=coming), trusted=True) if coming else None
+    return outcome.encounter if isinstance(outcome, Outcome) else encounter
+
+
 def fighters_by_side(encounter: Encounter) -> dict[str, list[str]]:
-    """Return the ids of those who can still fight, by side."""
+    """Return the ids of those who can still fight, by side, with the reinforcements to come."""
+    return _present_fighters(with_reinforcements(encounter))
+
+
+def _present_fighters(encounter: Encounter) -> dict[str, list[str]]:
+    """Return the ids of those who can fight now, by side."""
     sides: dict[str, list[str]] = {}
     for c in encounter.everyone():
         if takes_turns(encounter, c) and not is_remote_spirit(c):
@@ -42,7 +57,7 @@ def fronts_of(encounter: Encounter, camps: Camps) -> dict[str, Front]:
     """
     bodies: dict[str | None, list[str]] = {}
     icons: dict[str | None, list[str]] = {}
-    sides = fighters_by_side(encounter)
+    sides = _present_fighters(encounter)
     for side, members in sides.items():
         camp = camps.of(side)
         for id in members:

@@ -148,6 +148,7 @@ class _EncounterMasker:
             person="" if c.spirit else person_of(self._encounter, c),
             joined=self._joined[c.id],
             sheet=replace(c.sheet, name=who.name, web=None, background=""),
+            lurks=False,
             nuyen=0,
             items={},
             ledger={},

@@ -19,7 +19,7 @@ from core.model.names import as_name
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, earlier_copies, good_copy
-from saves.files.save_format import FORMAT, Outline, SideOutline
+from saves.files.save_format import FORMAT, NotesOutline, Outline, SideOutline
 from saves.timeline.history import History
 from saves.timeline.stages import Stage, stage_from
 
@@ -93,9 +93,17 @@ def create(history: History) -> EncounterFile:
 
 
 def copy(history: History, name: str) -> EncounterFile:
-    """Save a copy under a new name, with a new seed so that it rolls different dice."""
-    fresh = blank_history(name).state
-    return create(replace(history, state=replace(history.state, name=fresh.name, seed=fresh.seed)))
+    """Save a copy under a new name, with a new seed so that it rolls different dice.
+
+    It keeps any scene, but reading the notes again does not update it.
+    """
+    fresh, scene = blank_history(name).state, history.state.scene
+    scene = scene and replace(scene, file="")
+    return create(
+        replace(
+            history, state=replace(history.state, name=fresh.name, seed=fresh.seed, scene=scene)
+        )
+    )
 
 
 def _can_be_opened(path: Path) -> bool:
@@ -212,6 +220,7 @@ class ListedEncounter(NamedTuple):
     sides: tuple[tuple[str, int], ...] = ()
     saved: int = 0
     place_of: str = ""
+    notes: NotesOutline | None = None
 
     @property
     def sides_text(self) -> str:
@@ -227,6 +236,7 @@ class _CachedRow(Struct, array_like=True):
     stage: Stage
     sides: tuple[tuple[str, int], ...]
     place_of: str
+    notes: NotesOutline | None
 
 
 def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
@@ -248,6 +258,7 @@ def _read_row(path: Path, stamp: tuple[int, ...]) -> _CachedRow:
         now,
         tuple(sides.items()),
         state.place_of,
+        state.scene if state.scene and state.scene.file else None,
     )
 
 
@@ -267,7 +278,16 @@ def _listed_row(path: Path, known: dict[str, _CachedRow]) -> ListedEncounter:
     row = known[key]
     count = sum(members for _side, members in row.sides)
     return ListedEncounter(
-        path, row.name, row.round, count, False, row.stage, row.sides, stamp[0], row.place_of
+        path,
+        row.name,
+        row.round,
+        count,
+        False,
+        row.stage,
+        row.sides,
+        stamp[0],
+        row.place_of,
+        row.notes,
     )
 
 
@@ -294,3 +314,13 @@ def encounter_listing(folder: Path, first: Path | None = None) -> list[ListedEnc
         with suppress(OSError):  # it is only a cache
             cache.write_bytes(json.encode(known))
     return listed
+
+
+def in_order_of_notes(rows: list[ListedEncounter]) -> list[ListedEncounter]:
+    """Return the rows with those of each file of notes together where the first was, in order."""
+    groups: dict[object, list[ListedEncounter]] = {}
+    for row in rows:
+        groups.setdefault(row.notes.file if row.notes else row.path, []).append(row)
+    for group in groups.values():
+        group.sort(key=lambda one: one.notes.rank if one.notes else 0)
+    return [row for group in groups.values() for row in group]

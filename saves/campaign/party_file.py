@@ -28,6 +28,10 @@ def encode_save_path(path: Path) -> str:
     return quote(os.fsencode(path.relative_to(home) if path.is_relative_to(home) else path))
 
 
+def decode_save_path(place: str) -> Path:
+    return folder.home() / os.fsdecode(unquote_to_bytes(place).replace(b"\0", b""))
+
+
 class Holder(Value, frozen=True):
     """The one save whose steps change a party.
 
@@ -49,7 +53,7 @@ class Holder(Value, frozen=True):
 
     @property
     def path(self) -> Path:
-        return folder.home() / os.fsdecode(unquote_to_bytes(self.place).replace(b"\0", b""))
+        return decode_save_path(self.place)
 
     @property
     def title(self) -> str:

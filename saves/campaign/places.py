@@ -63,7 +63,10 @@ def _party_row(path: Path, party: Party, place: ListedEncounter | None) -> Liste
 
 
 def listing_with_parties() -> list[ListedEncounter]:
-    """List the save that was opened last, then the parties, then the other encounters."""
+    """List the save that was opened last, then the parties, then the other encounters.
+
+    Those of one file of notes stay together, and in its order.
+    """
     last = folder.last_opened()
     rows = {one.path: one for one in folder.encounter_listing(folder.encounters(), last)}
     for path, party in parties.load().kept.items():
@@ -71,7 +74,8 @@ def listing_with_parties() -> list[ListedEncounter]:
         row = _party_row(path, party, place)
         rows[row.path] = row
     first = last or next(iter(rows), None)
-    return sorted(rows.values(), key=lambda one: (one.path != first, not one.place_of))
+    by_rank = sorted(rows.values(), key=lambda one: (one.path != first, not one.place_of))
+    return folder.in_order_of_notes(by_rank)
 
 
 def open_listed(row: ListedEncounter) -> EncounterFile:

@@ -37,6 +37,7 @@ ProblemKind = Literal[
     "not_a_save",
     "not_a_sheet",
     "sheet_too_big",
+    "notes_too_big",
     "newer",
     "bad_field",
     "flawed",

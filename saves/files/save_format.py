@@ -28,6 +28,14 @@ class SideOutline(Struct):
     side: str = ""
 
 
+class NotesOutline(Struct, frozen=True):
+    """Where an encounter stands in the GM's notes: their `file`, its heading and its rank."""
+
+    file: str = ""
+    heading: str = ""
+    rank: int = 0
+
+
 class StateOutline(Struct):
     """The part of a saved state that the list of encounters needs."""
 
@@ -36,6 +44,7 @@ class StateOutline(Struct):
     combatants: dict[str, Raw] = {}
     ended: bool | None = None
     place_of: str = ""
+    scene: NotesOutline | None = None
 
 
 class Outline(Struct):

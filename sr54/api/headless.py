@@ -55,6 +55,8 @@ def _combatant_json(encounter: Encounter, c: Combatant) -> dict[str, Any]:
         "alias": c.alias,
         "hidden": c.hidden,
         "reserve": c.reserve,
+        "arrives": c.arrives or None,
+        "lurks": c.lurks,
         "working": c.work is not None,
         "spirit": c.spirit and {key: getattr(c.spirit, key) for key in ties},
         "plane": c.plane,

@@ -277,6 +277,15 @@ EVENTS: dict[EventKind, Sentence] = {
     "returned": "The party is back from “{name}”: {who}.",
     "rearmed": "{who} has every weapon loaded.",
     "not_banished": "{spirit} is not banished.",
+    # Notes and reinforcements
+    "notes_read": "The notes of “{name}” are read.",
+    "reinforcements_set": "Due in round {round}: {who}.",
+    "reinforcements_due": "Reinforcements are due: {who}.",
+    "arrived": (
+        "count",
+        "{who} arrives.",
+        "{who} arrive.",
+    ),
 }
 # fmt: on
 

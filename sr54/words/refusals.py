@@ -217,6 +217,7 @@ REFUSALS: dict[RefusalKind, Sentence] = {
     "has_already": "{who} has {what} already.",
     "uneven_nuyen": "One karma gives {nuyen} nuyen, so the sum must be a multiple of that.",
     "no_turns_here": "The party's place has no turn order. Take them to an encounter to fight.",
+    "nobody_is_due": "No reinforcements are due.",
 }
 
 PROBLEMS: dict[ProblemKind, str] = {
@@ -244,6 +245,7 @@ PROBLEMS: dict[ProblemKind, str] = {
     "bad_table": "{path}: this file is damaged. Delete it, and the phones get new links.",
     "table_taken": "The table is open in another tracker ({detail}). Close it there, or quit that "
                    "tracker.",
+    "notes_too_big": "{path} is over 1 MB, which is too much for notes.",
     "sheet_too_big": "{path}: this is over 1 MB, so it is no export of the web sheet.",
     "no_folder": "{path}: its folder does not exist.",
     "no_input": "Standard input is closed: give a file of commands.",

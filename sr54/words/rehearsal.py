@@ -97,7 +97,7 @@ def most_feared_sentence(encounter: Encounter, results: Results, side: str) -> s
 
 def limitations_sentence() -> str:
     """Return a sentence on what a rehearsal does not simulate."""
-    text = _("Left out: movement, morale, talk, reserves. Fights stop at {rounds} rounds.")
+    text = _("Left out: movement, morale, talk. Fights stop at {rounds} rounds.")
     return text.format(rounds=MOST_ROUNDS)
 
 

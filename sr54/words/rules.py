@@ -161,6 +161,12 @@ RULES: dict[str, tuple[str, ...]] = {
         "+ Body. For someone who rolls their own dice, the tracker waits for the hits.",
         "An extra rolls one pool for every fight test, and resists spells with half of it.",
     ),
+    "notes": (
+        "A line is a count, a name, any sheet of the library in parentheses, a colon, and parts "
+        "with commas between them. A part is a term with its figure, a weapon, a spell or a state.",
+        "With “pool 7” it is an extra. A semicolon starts another line: side: corp; 3 Ganger.",
+        "Reinforcements wait in reserve until their round. You then bring them in or put them off.",
+    ),
     "corrections": ("Any number can be set by hand. Each edit is logged, and can be undone.",),
     "amending": (
         "Any of the last 500 steps can be replaced or struck, or have another put before it. The "

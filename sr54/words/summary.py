@@ -6,10 +6,12 @@ from msgspec.structs import replace
 
 from core.dice.rolls import Roll
 from core.model.encounter import Encounter
+from core.model.scene import Scene
 from core.play.journal import Entry
 from core.play.tally import FightStats, Score, fight_stats, last_fight_entries
 from core.secrecy.view import PlayersView
 from sr54.words import sentences, status
+from sr54.words.amounts import item_texts, karma_text, nuyen_text
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import name, term, word
 
@@ -102,3 +104,13 @@ def _sections(state: Encounter, tally: FightStats, sides: Collection[str] | None
         word("field", "karma"): [karma] if karma else [],
     }
     return {title: lines for title, lines in found.items() if lines}
+
+
+def loot_section(scene: Scene) -> Sections:
+    """Return the section that lists a scene's loot, or none if it has no loot."""
+    loot = scene.loot
+    texts = [nuyen_text(loot.nuyen)] * bool(loot.nuyen) + [karma_text(loot.karma)] * bool(
+        loot.karma
+    )
+    texts += item_texts(loot.items)
+    return {_("Loot"): [", ".join(texts)]} if texts else {}

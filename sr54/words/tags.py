@@ -40,9 +40,12 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
         (status.first_aid_text(c), GOOD),
     ]
     if c.hidden:
-        tags.append((_("hidden"), f"bold {MAGIC}"))
+        tags.append((_("lurking") if c.lurks else _("hidden"), f"bold {MAGIC}"))
     tags += [(whereabouts(encounter, c), f"bold {GOOD}"), *_matrix_tags(encounter, c)]
-    if c.reserve:
+    if c.arrives:
+        arrival = _("due now") if c.arrives <= now else _("due in round {round}")
+        tags.append((arrival.format(round=c.arrives), CAUTION))
+    elif c.reserve:
         tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
     if c.delayed:
         tags.append((_("delays"), CAUTION))

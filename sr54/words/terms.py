@@ -85,6 +85,21 @@ TERMS: dict[str, dict[str, str]] = {
         "astral": "Astral", "sorcery": "Sorcery", "conjuring": "Conjuring",
         "enchanting": "Enchanting", "tasking": "Tasking",
     },
+    "notes": {
+        "side": "side", "light": "light", "round": "round", "loot": "loot", "tactics": "tactics",
+        "careless": "careless", "sharp": "playing well", "ally": "ally of",
+        "bystanders": "bystanders", "players": "players", "dim_light": "dim",
+        "darkness": "dark", "good_light": "good", "pool": "pool", "passes": "passes",
+        "arrives": "arrives round", "hidden": "hidden", "lurks": "lurking", "reserve": "reserve",
+        "astral": "astral", "player": "player", "single": "single monitor", "two": "two monitors",
+        "alias": "alias", "note": "note", "background": "text", "knowledge": "knowledge",
+        "item": "item", "skill": "skill", "weapon": "weapon", "spell": "spell",
+        "quality": "quality", "condition": "condition", "spirit": "spirit", "master": "master",
+        "service": "service", "on": "on", "owner": "owner", "skillwire": "skillwire",
+        "mentor": "mentor", "totem": "totem", "tradition": "tradition", "without": "no",
+        "sustains": "sustains", "like": "like", "range": "range", "muscle": "muscle",
+        "recoil": "recoil", "piercing": "piercing", "rounds": "rounds",
+    },
     "plane": {
         "body": "in their body", "vr": "in VR", "perceiving": "perceiving astrally",
         "projecting": "projecting",
@@ -227,6 +242,7 @@ TERMS: dict[str, dict[str, str]] = {
         "boxes": "Matrix boxes", "cipher": "Cipher", "overwatch": "Overwatch", "access": "Access",
         "state": "State", "metatype": "Metatype", "essence": "Essence", "knowledges": "Knowledges",
         "background": "Player's text", "nuyen": "Nuyen", "items": "Items",
+        "lurks": "Hidden until they act", "foes_play_well": "The foes play well",
     },
 }
 # fmt: on

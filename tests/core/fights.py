@@ -136,6 +136,18 @@ class Fight:
 
     # The roster and the turn
 
+    def do_prepare(self):
+        extra = {"do": "extra", "name": self.new_name(), "pool": 5, "side": self.pick(SIDES)}
+        lurks = {"do": "edit", "target": self.anyone(), "lurks": True}
+        scene = {"heading": self.new_name(), "text": self.new_name()}
+        return {"commands": [self.pick((extra, lurks))], **self.sometimes(0.5, scene=scene)}
+
+    def do_reinforce(self):
+        return {"targets": self.several(1), "round": self.table.state.round + self.upto(1)}
+
+    def do_arrive(self):
+        return {"targets": [self.anyone(lambda c: c.arrives)]} if self.chance() else {}
+
     def do_add(self, like=None):
         changes = self.sometimes(monitors="single", tradition=self.pick(("shamanic", "hermetic")))
         changes |= self.sometimes(0.4, player=True, magic=11, passes=2, reaction=self.upto(6, 1))

@@ -12,7 +12,7 @@ from tests.tui.scenes import ELSA
 
 PHRASES = (
     "n", "u", "U", "↓", "↑", "d3⏎", "d2s⏎", "h1⏎", "d5⎋⏎⎋", "c firx⌫e⏎ b␣h⏎ →⏎", "c m⏎ h⏎⏎", "c⎋n",
-    "a⏎⏎", "a⇥⇥→⏎ 2⏎", "x⏎⏎⏎", "ss⏎⏎⏎⏎", "f1⇥1⏎", "o é漢⏎", "I Rat⏎4⏎⏎⏎", "⎋⎋", "k prone⏎",
+    "a⏎⏎", "a⇥⇥→⏎ 2⏎", "x⏎⏎⏎", "ss⏎⏎⏎⏎", "f1⇥1⏎", "o é漢⏎", "I Rat:pool4⏎", "⎋⎋", "k prone⏎",
 )  # fmt: skip
 END = "⎋" * 6 + "L the␣end⏎"
 

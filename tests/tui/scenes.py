@@ -65,6 +65,13 @@ SHOOTOUT = (
     {"do": "cast", "caster": "hex", "spell": "manabolt", "targets": [{"id": "ni"}], "hits": 3},
     turn("elsa"),
 )
+SCENE = {
+    "heading": "Dock",
+    "text": "Razor flees at *half* his boxes.",
+    "loot": {"items": {"Medkit": 2}},
+}
+NOTED = ({"do": "prepare", "scene": SCENE},)
+DUE = ({"do": "reinforce", "targets": ["hex"], "round": 1},)
 TWO_DELAY = ({"do": "delay"}, {"do": "delay"})
 
 TAPPING = (
@@ -186,7 +193,13 @@ SCENES = {
     "declare_spirit": Scene("sn e⏎ 3⏎ 4 ↓␣", "⏎", "Earth spirit 3 arrives, owing 4 services."),
     "edit_spirit": Scene("se 5", "⏎", "Fire spirit 4, Services: 2 → 5."),
     "add": Scene("i", "sec⏎ 2⏎", "Security guard 1, Security guard 2 join."),
-    "improvise": Scene("I Barman⏎ 5⏎ 2⏎ 1", "⏎", "Barman joins."),
+    "improvise": Scene("I Barman:␣pool␣5,␣initiative␣2,␣armor␣1", "⏎", "Barman joins."),
+    "typed_lines": Scene("I side:␣corp;␣2␣Security␣guard:␣light␣cover", "⏎", "Security guard 1, Security guard 2 join."),
+    "reinforce": Scene("pb 4", "⏎", "Due in round 4: Brick."),
+    "suggest": Scene("Z", "⏎ 1⏎", "Brick attacks"),
+    "scene": Scene("S", "", "Razor flees at half his boxes.", NOTED),
+    "loot": Scene("Fs o ni", "⏎", "Ni gets 2 × Medkit, and has 2.", NOTED),
+    "read_notes": Scene("N nowhere.md ⏎", "", "nowhere.md: there is no such file."),
     "view": Scene("↓↓↓↓ ⏎", "", "Cast    9  Intelligence 5 + Spellcasting 4"),
     "edit": Scene("e 4 d2", "⏎", "Brick, Physical: 0 → 4. Brick, Drain boxes: 0 → 2."),
     "edit_sheet": Scene("E ↓↓↓5", "⏎", "Elsamilie, Agility: 1 → 5.", ELSA),
@@ -255,6 +268,9 @@ AT_ONCE = {
     "redo": Scene("U", "", "Ni takes 5 physical.", HURT, "u"),
     "delay": Scene("w", "", "Brick delays. Ni has the turn."),
     "same_attack": Scene("A", "⏎", "Ganger 2 attacks Ni (Light pistol).", (turn("ganger-1"), {"do": "initiative", "target": "ganger-2", "score": 9}, {"do": "end"}, turn("ganger-2"), {"do": "attack", "attacker": "ganger-1", "targets": [{"id": "ni"}]})),
+    "arrive": Scene("B", "", "Hex arrives.", DUE),
+    "lurk": Scene("ph", "", "Brick, Hidden until they act: no → yes."),
+    "tactics": Scene("Fw", "", "The foes play well: no → yes."),
     "hide": Scene("v", "", "Brick, Hidden: no → yes."),
     "remove": Scene("X", "", "Brick leaves the encounter. Ni has the turn."),
     "fold": Scene("z", "", "Ganger ×3"),

@@ -30,7 +30,7 @@ STRONG = (
         (HEX, "c m⏎ p⏎ 9 ⏎", 6 + 2, "Paul Miller resists (9 against"),
         ((), "+ r⏎ ⏎", 6, "Perception, for 5 people."),
         ((), "i g⏎ 4⏎", 8, "Ganger 4, Ganger 5, Ganger 6, Ganger 7 join."),
-        ((), "I Rat ⏎ 7⏎ 4⏎ 2⏎", 10 + len("Rat"), "Rat joins."),
+        ((), "I Rat:pool7⏎", 10 + len("Rat"), "Rat joins."),
     ],
 )
 def test_key_count(setup, script, most, expected):

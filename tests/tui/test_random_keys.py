@@ -84,7 +84,8 @@ def test_any_modal_survives_a_change_from_outside(name):
     gm = SCENES[name].gm().type(SCENES[name].opening)
     for command in OUTSIDE if gm.tracker.file else ():
         other = type(gm.tracker.file)(gm.tracker.file.path)
-        if command["do"] != "undo" or other.history.undo:
+        has_no_turns = other.history.state.place_of
+        if other.history.undo if command["do"] == "undo" else not has_no_turns:
             apply(other, command)
             assert gm.tracker.poll()
             assert "changed from outside" in gm.screen

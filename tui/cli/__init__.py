@@ -25,6 +25,8 @@ _SUBCOMMANDS = {
     "watch": "tui.cli.terminal:watch",
     "phones": "tui.cli.phones:phones",
     "new": "tui.cli.files:new",
+    "prepare": "tui.cli.notes:prepare",
+    "notes": "tui.cli.notes:notes",
     "import": "tui.cli.files:import_sheet",
     "recover": "tui.cli.files:recover",
     "apply": "tui.cli.scripts:apply",

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
         recruiting,
         refreshing,
         sheet,
+        typed_line,
     )
-    from tui.forms.fight import attacks, conditions, corrections, wounds
+    from tui.forms.fight import attacks, conditions, corrections, reinforcements, suggestion, wounds
     from tui.forms.kit import menus
     from tui.forms.magic import casting, counterspells, design, spirits, sustaining
     from tui.forms.matrix import hacking, icons, planes, shelf
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from tui.forms.phones import opening, proposals, timer, whole_turn
     from tui.forms.rolls import skill_tests
 else:
+    suggestion = OnDemand("tui.forms.fight.suggestion")
+    reinforcements = OnDemand("tui.forms.fight.reinforcements")
+    typed_line = OnDemand("tui.forms.campaign.typed_line")
     advancement = OnDemand("tui.forms.campaign.advancement")
     belongings = OnDemand("tui.forms.campaign.belongings")
     party_place = OnDemand("tui.forms.campaign.party_place")
@@ -62,7 +66,7 @@ else:
 __all__ = [
     "advancement", "alliances", "amending", "attacks", "belongings", "casting", "conditions",
     "corrections", "counterspells", "design", "encounter", "hacking", "icons", "karma", "looks",
-    "menus", "opening", "party", "party_place", "planes", "proposals", "recruiting", "refreshing",
-    "reopening", "sheet", "shelf", "skill_tests", "spirits", "sustaining", "timer", "whole_turn",
-    "wounds",
+    "menus", "opening", "party", "party_place", "planes", "proposals", "recruiting",
+    "refreshing", "reinforcements", "reopening", "sheet", "shelf", "skill_tests", "spirits",
+    "suggestion", "sustaining", "timer", "typed_line", "whole_turn", "wounds",
 ]  # fmt: skip

@@ -28,6 +28,8 @@ class View:
     rule = ""  # the topic of `sr54.words.rules` behind this view
     is_help = False
     typing = False  # whether `?` is text here
+    takes_lines = False  # whether pasted text keeps its line breaks
+    remark: Line = ()  # a line that stands above the notice for as long as this view is open
     busy = False  # if set, it is polled without a pause, and keys are queued until it is done
 
     @property

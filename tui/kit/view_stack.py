@@ -63,8 +63,9 @@ class ViewStack(Console):
         self.typed_ahead.clear()
 
     def paste(self, text: str) -> None:
-        """Pass pasted text to the top view, as one line with single spaces."""
-        self.views[-1].paste(" ".join(text.split()))
+        """Pass pasted text to the top view, as one line unless it takes lines."""
+        top = self.views[-1]
+        top.paste(text if top.takes_lines else " ".join(text.split()))
 
     def help_key(self) -> str:
         """Return the key that opens the help: "F1" while text is being typed, or else "?"."""
@@ -92,7 +93,8 @@ class ViewStack(Console):
 
     def standing_notice(self) -> Line:
         """Return a line to show above the notice, which no key clears."""
-        return ()
+        shown = (view.remark for view in self.views) if self.views[-1].modal else ()
+        return next(filter(None, shown), ())
 
     def screen_panes(self, screen: View, cells: int, rows: int) -> Stack:
         """Return the panes of the screen that is under any dialog."""

@@ -39,7 +39,10 @@ from tui.screens.keyed import KeyedScreen
 from tui.screens.layout import Layout
 
 # The same order on every turn, so that the eye finds a key where it left it
-_HINTS = ("next", "undo", "step_in", "attack", "same_attack", "damage", "cast", "dispel", "defend")
+_HINTS = (
+    "next", "undo", "step_in", "arrive", "attack", "suggest", "same_attack", "damage", "cast",
+    "dispel", "defend",
+)  # fmt: skip
 
 
 class Board(KeyedScreen):
@@ -47,6 +50,7 @@ class Board(KeyedScreen):
 
     screen = "fight"
     rule = "initiative"
+    takes_lines = True
 
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         super().__init__(desk, keymap)
@@ -74,6 +78,11 @@ class Board(KeyedScreen):
             self.keymap.by_id[other].start(self.desk)
         else:
             super().key(key)
+
+    def paste(self, text: str) -> None:
+        """Take pasted text as a stat block, in the form that adds someone from a line."""
+        self.desk.start_action("improvise")
+        self.desk.views[-1].paste(text)
 
     def navigate(self, key: str) -> None:
         """Move the cursor, or tick rows.
@@ -135,7 +144,7 @@ class Board(KeyedScreen):
         if desk.state.place_of and not desk.visit:
             return self._party_place_hints()
         if self._hints is None or self._hints[0] is not desk.history:
-            first = _HINTS if desk.state.round else ("add", "next", "rehearse", *_HINTS)
+            first = _HINTS if desk.state.round else ("add", "next", "scene", "rehearse", *_HINTS)
             hints = self.keymap.hints(desk, first)
             hints[3:3] = self._plane_hints()
             self._hints = desk.history, hints

@@ -11,6 +11,7 @@ from core.play.outcomes import Refusal
 from saves.campaign import folder, party_keeper, places
 from saves.campaign.examples import demo
 from saves.campaign.folder import ListedEncounter
+from saves.campaign.party_file import decode_save_path
 from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem, companion_path
 from saves.files.encounter_file import EncounterFile, good_copy
 from saves.timeline.history import History
@@ -44,6 +45,7 @@ from tui.kit.panes import LazyLines, Pane, Scroll, Stack, VerticalStack
 from tui.kit.text import clickable, fit, tinted
 from tui.kit.view import Hint, index_after_key, key_name
 from tui.screens.keyed import KeyedScreen
+from tui.screens.on_demand import notes
 
 
 class EncounterList(KeyedScreen):
@@ -51,10 +53,11 @@ class EncounterList(KeyedScreen):
 
     screen = "encounters"
 
-    def __init__(self, desk: Desk, keymap: Keymap) -> None:
+    def __init__(self, desk: Desk, keymap: Keymap, select: Path | None = None) -> None:
         super().__init__(desk, keymap)
         self.at, self._scroll = 0, Scroll()
         self._load_listing()
+        self._select(select or folder.last_opened())
 
     def _load_listing(self) -> None:
         """Read the list of saved encounters from disk, and drop the filter."""
@@ -74,6 +77,9 @@ class EncounterList(KeyedScreen):
         """Close any form, reload the list, and put the cursor on the path `select` if listed."""
         self.desk.back_to_screen()
         self._load_listing()
+        self._select(select)
+
+    def _select(self, select: object) -> None:
         paths = [one.path for one in self.listed]
         self.at = paths.index(select) if select in paths else max(0, min(self.at, len(paths) - 1))
 
@@ -89,8 +95,10 @@ class EncounterList(KeyedScreen):
                 self.listed.append(one)
 
     def _file_name(self, one: ListedEncounter) -> str:
-        """Return the file's name if the encounter is damaged or shares its name, or else ""."""
-        return one.path.name if self._names[one.name] > 1 or one.damaged else ""
+        """Return the save's name if it is damaged or has a namesake, or else that of any notes."""
+        if self._names[one.name] > 1 or one.damaged:
+            return one.path.name
+        return decode_save_path(one.notes.file).name if one.notes else ""
 
     def key(self, key: str) -> None:
         """Handle a key. While there is a filter, letters are typed into it, and escape drops it."""
@@ -154,7 +162,8 @@ class EncounterList(KeyedScreen):
     def _welcome(self) -> list[Line]:
         """Return the lines for an empty list, which offer the ways to begin."""
         lines = [line(_("There is no encounter yet.")), ()]
-        for action in map(self.keymap.by_id.__getitem__, ("new_party", "new_encounter", "demo")):
+        ways = "new_party", "read_notes", "new_encounter", "demo"
+        for action in map(self.keymap.by_id.__getitem__, ways):
             keys = action.shown_keys()
             lines.append(clickable(line("  ", (keys, KEY), "  ", _(action.label)), f"keys:{keys}"))
         return lines
@@ -273,6 +282,13 @@ def _new_party(desk: Desk) -> None:
     _ask_name(desk, _("New party"), "", then)
 
 
+def _read_notes(desk: Desk) -> None:
+    """Ask for a file of notes, starting on that of the selected encounter or of the latest."""
+    screen = _screen(desk)
+    rows = [*screen.listed[screen.at :][:1], *screen.all]
+    notes.read(desk, next((one.notes.file for one in rows if one.notes), ""))
+
+
 def _needs_a_fight(desk: Desk) -> str | None:
     """Return why no fight is selected, or None if one is."""
     is_a_party = _("This is for an encounter, not a party.")
@@ -371,6 +387,7 @@ ENCOUNTER_ACTIONS: Sections = {
             "open", "enter", N_("Open the encounter"), _open, _needs_an_encounter, N_("open")
         ),
         KeyAction("new_encounter", "n", N_("New encounter"), _new, None, N_("new")),
+        KeyAction("read_notes", "N", N_("Read notes"), _read_notes, None, N_("notes")),
         KeyAction("new_party", "P", N_("New party"), _new_party, None, N_("new party")),
         KeyAction(
             "copy_encounter", "c", N_("Copy the encounter"), _copy, _needs_a_fight, N_("copy")

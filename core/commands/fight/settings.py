@@ -25,6 +25,7 @@ class ChangeSettings(Command, frozen=True, kw_only=True, tag="settings"):
     players: Label | None = None
     allies: dict[Label, Label] | None = None
     bystanders: tuple[Label, ...] | None = None
+    foes_play_well: bool | None = None
 
     def apply(self, play: Play) -> None:
         before = play.encounter
@@ -37,7 +38,7 @@ class ChangeSettings(Command, frozen=True, kw_only=True, tag="settings"):
             set_clock(play, clock)
             play.log("clock_set", clock=clock, sunrise=times[1], sunset=times[2])
         for field, old, new in field_differences(
-            before, play.encounter, "name", "house", "players"
+            before, play.encounter, "name", "house", "players", "foes_play_well"
         ):
             play.log("setting", field=field, old=old, new=new)
         if not play.events:

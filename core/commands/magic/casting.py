@@ -75,7 +75,7 @@ class Sorcery(Rolled, frozen=True, kw_only=True):
         if spell.id not in c.sheet.spells:
             play.warn("spell_not_known", who=c, spell=spell.term)
         use_action(play, c)
-        if self.reveal:
+        if self.reveal or c.lurks:
             reveal_combatant(play, c.id)
         self.announce(play, play.get(c.id), spell, people)
         return spell, people

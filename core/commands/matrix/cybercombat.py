@@ -94,7 +94,7 @@ class Cybercombat(Rolled, frozen=True, kw_only=True, tag="cybercombat"):
         target = get_target_node(play, self.target, self.weapon, self.rating)
         self._check_can_attack(c, target)
         warn_if_disabled(play, target)
-        if self.reveal:
+        if self.reveal or c.lurks:
             reveal_icon(play, c.id)
         bonus = WEAK_SPOT_DAMAGE * int(self.weak_spot)
         if bonus:

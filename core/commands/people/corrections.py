@@ -34,7 +34,7 @@ from core.play.command import Command
 from core.play.play import Play
 from core.play.reporting import refuse
 
-_FIELDS_ALLOWED_FOR_IC = {"side", "note", "hidden", "reserve", "alias"}
+_FIELDS_ALLOWED_FOR_IC = {"side", "note", "hidden", "lurks", "reserve", "alias"}
 
 
 def _log_edits(play: Play, c: Combatant, edits: Iterable[Difference]) -> None:
@@ -51,8 +51,8 @@ def _change_side(play: Play, c: Combatant, side: str) -> None:
 class Edit(Command, frozen=True, kw_only=True, tag="edit"):
     """Set any of these on someone, and on any further `targets`.
 
-    `edge` is the points left, and `rounds` those in each weapon. A `sheet` that holds a new export
-    of the web sheet also brings the change in its unspent karma.
+    `edge` is the points left, and `rounds` those in each weapon. One who `lurks` is hidden until
+    they act. A `sheet` that holds a new export of the web sheet also brings its unspent karma.
     """
 
     target: Name
@@ -75,6 +75,7 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
     rounds: dict[Name, Count] | None = None
     alias: Label | None = None
     karma: Measure | None = None
+    lurks: bool | None = None
 
     def apply(self, play: Play) -> None:
         for c in play.get_all((self.target, *self.targets)):
@@ -100,7 +101,10 @@ class Edit(Command, frozen=True, kw_only=True, tag="edit"):
         plain |= fields_set_in(self, "target", "targets", "sheet", "edge", "acted", "rounds")
         if before.ic and (plain.keys() - _FIELDS_ALLOWED_FOR_IC or self.rounds):
             refuse("no_body", who=before)
+        if self.lurks:
+            plain["hidden"] = True
         c = replace(before, **plain)
+        c = replace(c, lurks=c.lurks and c.hidden, arrives=c.arrives if c.reserve else 0)
         c = replace(c, given=given_sheet_to_store(c.sheet, before.given_sheet))
         if c.sheet.name != before.sheet.name:
             c = with_unique_name(play, c)

@@ -179,7 +179,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         """Reveal the attacker if asked, pay services and points, and return the weak spots."""
         if self.reveal and self.through:
             reveal_icon(play, self.through)
-        elif self.reveal:
+        elif self.reveal or (c.lurks and not self.through):
             reveal_combatant(play, c.id)
         self._start_spirit_service(play, play.get(c.id))
         weak_spots = 0 if self.suppress else int(self.weak_spot)  # a zone has none
@@ -213,7 +213,7 @@ class Attack(Rolled, frozen=True, kw_only=True, tag="attack"):
         # Computed before the reveal, since the attacker is still unseen for this attack.
         defense_offers = unseen_offers(play.encounter, "attacker", [bearer])
         weak_spots = self._reveal_and_pay(play, c)
-        if self.reveal:
+        if self.reveal or c.lurks:
             c = play.get(c.id)
             bearer = machine_stand_in(c, play.encounter.icons[self.through]) if self.through else c
         people = self._check_targets(play, c, weapon)

@@ -30,6 +30,7 @@ def without_fight_state(c: Combatant, ended: int, resumes: int = 0) -> Combatant
         conditions=lasting,
         work=work,
         suppresses=0,
+        arrives=0,
         place=None,
         matrix=c.matrix and replace(c.matrix, working=replace(c.matrix.working, reboot=None)),
     )

@@ -72,7 +72,7 @@ def unseen_offers(encounter: Encounter, role: str, people: Sequence[Combatant]) 
 def reveal_combatant(play: Play, id: str) -> None:
     """Reveal a hidden combatant. Call it before logging their action, so the players see that."""
     if play.get(id).hidden:
-        play.log("revealed", who=play.change(id, hidden=False))
+        play.log("revealed", who=play.change(id, hidden=False, lurks=False))
 
 
 def end_hiding(play: Play, id: str) -> None:

@@ -16,6 +16,7 @@ from core.mechanics.fight.initiative import (
     still_to_play,
     turn_taker,
 )
+from core.mechanics.fight.reinforcements import due_reinforcements
 from core.mechanics.fight.reminders import announce_reminders
 from core.mechanics.magic.defense import with_defense_refreshed
 from core.mechanics.magic.works import finish_work
@@ -74,6 +75,8 @@ def open_next_round(play: Play) -> None:
     ended = play.encounter.round
     play.set(round=ended + 1, interrupted=())
     play.log("round", round=ended + 1)
+    if due := due_reinforcements(play.encounter):
+        play.log("reinforcements_due", who=due)
     if not ended:
         return
     for c in play.encounter.everyone():

@@ -69,7 +69,7 @@ def reveal_icon(play: Play, id: str) -> None:
     if icon:
         play.put_icon(replace(icon, hidden=False))
     else:
-        play.change(id, hidden=False)
+        play.change(id, hidden=False, lurks=False)
     if is_out_of_sight(play.encounter, id):
         _mark_as_spotted(play, id)
     play.log("revealed", who=get_node(play, id).who)

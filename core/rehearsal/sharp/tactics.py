@@ -97,6 +97,7 @@ class SharpTactics:
             return None
         done.add(note)
         fallen = [id for id in tended if id not in front.allies and id in encounter.combatants]
+        fallen = [id for id in fallen if not encounter.combatants[id].reserve]
         return support.first_aid(encounter, c, fallen) if fallen else None
 
     def _counterspell(

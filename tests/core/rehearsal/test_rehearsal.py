@@ -6,6 +6,7 @@ from math import comb, sqrt
 import pytest
 from msgspec.structs import replace
 
+from core.commands.people.reinforcements import Reinforce
 from core.engine.resolving import resolve
 from core.mechanics.fight.initiative import first_to_play, still_to_play
 from core.model.monitors import is_conscious
@@ -18,6 +19,7 @@ from saves.campaign.examples import demo
 from sr54.api.script import read_commands
 from tests.core.fights import Fight
 from tests.core.table import Table
+from tests.tui.gm import dockside
 
 ONE_SHOT = {"id": "cannon", "skill": "pistols", "damage": 60, "modes": ["single"], "range": 100}
 ONE_BLOW = {"id": "maul", "skill": "melee_weapons", "damage": 60}
@@ -353,3 +355,13 @@ def test_a_recount_is_one_step_for_several_groups():
     assert table.order == before
     assert table.refusal("recount", counts={"dog-1": 3}) == "nothing_changed"
     assert table.refusal("recount", counts={"dog-1": 1, "dog-2": 1}) == "named_twice"
+
+
+def test_reinforcements_are_counted_from_their_round():
+    late = Reinforce(targets=("brick", "hex", "ganger-1", "ganger-2", "ganger-3"), round=3)
+    start = resolve(dockside().state, late).encounter
+    steps = list(Fights(Plan(start)).steps(0))
+    [arrival] = (step for step in steps if any(said.kind == "arrived" for said in step.events))
+    assert arrival.encounter.round == 3
+    assert all(step.encounter.round >= 3 for step in steps if step.rolls)
+    assert any(step.rolls for step in steps)

@@ -26,7 +26,7 @@ from tui.tracker import Tracker
 
 LOSSY = "cannot hold"
 # One key makes these, or another file does. They are struck, or replaced by another step.
-FORMLESS = {"start", "next", "delay", "step_in", "turn"} | {
+FORMLESS = {"start", "next", "delay", "step_in", "turn", "arrive"} | {
     "clone",
     "remove",
     "bring",
@@ -145,7 +145,7 @@ def test_delete_still_edits_the_search():
 
 
 def test_wrong_from_the_start_amends_the_step_where_they_joined():
-    gm = GM(demo_file()).type("i sec⏎⏎ I Rat⏎⏎⏎⏎")
+    gm = GM(demo_file()).type("i sec⏎⏎ I Rat:pool6⏎")
     targets = [{"id": "security-guard", "hits": 0}]
     apply(gm.tracker.file, {"do": "attack", "attacker": "ni", "targets": targets, "hits": 3})
     gm.tracker.cursor = "security-guard"

@@ -18,7 +18,7 @@ BUILT = {"do": "weapon", "target": "brick", "weapon": TASER}
 
 @pytest.mark.parametrize(
     ("keys", "id"),
-    [("I Rat ⇥⇥⇥⇥⇥ tas⏎", "rat"), ("↓ bw tas⏎ ⏎", "ni")],
+    [('I Rat:pool6,weapon"Taser"⏎', "rat"), ("↓ bw tas⏎ ⏎", "ni")],
 )
 def test_a_weapon_built_for_one_is_offered_for_the_next(keys, id):
     gm = GM(demo_file(BUILT)).type(keys)

@@ -134,7 +134,7 @@ def test_watching_follows_the_gm_and_never_shows_a_fight_being_prepared():
     assert "No fight is under way." in seen(watch)
     gm = GM(demo_file()).type("a p⏎ 1↑2⏎")
     assert (watch.poll(), "Brick attacks Paul Miller" in seen(watch)) == (True, True)
-    gm.type("Fe⏎⎋ I Sniper⏎⏎⏎⏎ Fo n Lab⏎ I Guard⏎⏎⏎⏎ P⏎")
+    gm.type("Fe⏎⎋ I Sniper:pool6⏎ Fo n Lab⏎ I Guard:pool6⏎ P⏎")
     watch.poll()
     assert "Paul Miller · took 6" in seen(watch)
     assert not re.search("Sniper|Guard", seen(watch))

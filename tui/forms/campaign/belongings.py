@@ -47,8 +47,8 @@ class Amount(Text):
         return _("{who}: {text}").format(who=self.label, text=amount_advice(least=self._least))
 
 
-def reason_field(*, stop: bool = False) -> Text:
-    return Text(_("Reason (they see it)"), stop=stop)
+def reason_field(default: str = "", *, stop: bool = False) -> Text:
+    return Text(_("Reason (they see it)"), default, stop=stop)
 
 
 def party_field(desk: Desk, *, stop: bool = False) -> PickMany:

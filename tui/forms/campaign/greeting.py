@@ -1,4 +1,4 @@
-"""The notices shown when an encounter opens: a party to bring, and sheets to refresh."""
+"""The notices shown when an encounter opens: a party to bring, newer sheets, and newer notes."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +11,7 @@ from core.model.names import as_name, normalize_accents
 from core.model.sheet import Sheet
 from saves.campaign import parties, table_file
 from saves.campaign.parties import FoundParty
-from saves.campaign.party_file import Party, encode_save_path
+from saves.campaign.party_file import Party, decode_save_path, encode_save_path
 from saves.files.disk import FileProblem
 from saves.timeline.log_lines import command_of, read_replay_fields
 from saves.timeline.stages import stage
@@ -101,6 +101,32 @@ def opening_notices(desk: Desk) -> list[str]:
         changed = _("Changed in the library: {names}. {key} refreshes those rows.")
         notices.append(changed.format(names=", ".join(names), key=keys("refresh")))
     return notices
+
+
+class NotesWatch:
+    """Tells the GM once each time that the open, prepared encounter's notes have changed."""
+
+    def __init__(self) -> None:
+        self._stamp: tuple[int, int] | None = None
+
+    def report_a_change(self, desk: Desk) -> bool:
+        """Show a notice if the notes no longer say what the encounter does. Return whether."""
+        state, was = desk.today.state, self._stamp
+        if not (state.scene and state.scene.file) or state.round or state.ended:
+            return False
+        with suppress(OSError):
+            found = decode_save_path(state.scene.file).stat()
+            self._stamp = found.st_mtime_ns, found.st_size
+        if self._stamp == was:
+            return False
+        from sr54.notes.sections import have_notes_changed  # the tracker starts faster without it
+
+        if not have_notes_changed(state.scene):
+            return False
+        changed = _("The notes have changed: {key} reads them again.")
+        said = line((changed.format(key=desk.keys_of("read_notes")), CAUTION))
+        desk.notice = joined((said, () if was else desk.notice), " ")
+        return True
 
 
 def offer_to_reopen_the_table(desk: Desk) -> None:

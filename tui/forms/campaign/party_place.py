@@ -4,11 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from core.model.scene import Scene
 from core.play.outcomes import Refusal
 from saves.campaign import folder, holding, parties, places
+from saves.campaign.folder import ListedEncounter
 from saves.campaign.party_file import Party
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
+from saves.files.save_format import NotesOutline
 from sr54.words import sentences
 from sr54.words.i18n import _
 from tui.desk import Desk
@@ -91,10 +94,37 @@ def _take_the_party_to(desk: Desk, file: EncounterFile, party: Party | None) -> 
         desk.greet()
 
 
+def _prepared_encounters(after: Scene | NotesOutline | None) -> list[ListedEncounter]:
+    """List the prepared encounters. Those that follow this one in its notes come first."""
+    listed = folder.in_order_of_notes(folder.encounter_listing(folder.encounters()))
+    prepared = [one for one in listed if one.stage == "prepared" and not one.damaged]
+    return sorted(prepared, key=lambda one: not _follows(one, after))
+
+
+def _follows(one: ListedEncounter, other: Scene | NotesOutline | None) -> bool:
+    return bool(
+        other and one.notes and one.notes.file == other.file and one.notes.rank > other.rank
+    )
+
+
+def next_in_the_notes(scene: Scene) -> ListedEncounter | None:
+    """Return the next encounter of a scene's notes that is yet to be played, if there is one."""
+    later = _prepared_encounters(scene) if scene.file else []
+    return later[0] if later and _follows(later[0], scene) else None
+
+
+def go_on_to(desk: Desk, path: Path) -> None:
+    """Open an encounter, and bring there the party of the one that is open."""
+    own = own_party(desk)
+    party = places.party_of(desk.state) if desk.state.place_of else own.party if own else None
+    _take_the_party_to(desk, EncounterFile(path), party)
+
+
 def next_fight(desk: Desk) -> None:
     """Ask for a prepared encounter or the name of a new one, and take the party there."""
-    listed = folder.encounter_listing(folder.encounters())
-    prepared = [one for one in listed if one.stage == "prepared" and not one.damaged]
+    last = folder.fight_being_played()
+    played = (one for one in folder.encounter_listing(folder.encounters()) if one.path == last)
+    prepared = _prepared_encounters(after=next((one.notes for one in played), None))
     options = [Option(one.path, one.name, one.sides_text) for one in prepared]
     choice = Pick(_("Encounter"), lambda: options, stop=True, free=True)
 

@@ -1,19 +1,13 @@
-"""Bringing people in: from the library, improvised, or imported; and saving them to the library."""
+"""Bringing people in: from the library or from a file, and saving them to the library."""
 
-import glob
-import os
-import shlex
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from core.commands.people.corrections import Edit
-from core.commands.people.roster import Add, Improvise
-from core.model.armory import ARMORY
-from core.model.limits import LONGEST_NOTE, MOST_COMBATANTS
+from core.commands.people.roster import Add
+from core.model.limits import MOST_COMBATANTS
 from core.model.sheet import Sheet
 from saves.campaign import character_file, library, web_sheet
 from saves.campaign.library import Library
@@ -21,13 +15,13 @@ from sr54.campaign import importing
 from sr54.campaign.stock import stock_sheets
 from sr54.words import status
 from sr54.words.i18n import _
-from sr54.words.terms import TERMS, name, term, word
+from sr54.words.terms import TERMS, name, word
 from tui.desk import Desk
 from tui.forms.campaign.ratings import SkillRatingsField
 from tui.forms.kit import choices
-from tui.forms.kit.asking import ask, ask_for
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.hotkey import Hotkey
+from tui.forms.kit.file_path import FilePath
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.who import require_selected
@@ -96,65 +90,21 @@ def from_library(desk: Desk) -> None:
     )
 
 
-def improvise(desk: Desk) -> None:
-    """Open the form that adds an extra from a name and a few numbers."""
-
-    def weapons() -> list[Option]:
-        damage = _("damage {damage}")
-        built = choices.custom_weapons(desk)
-        own = [
-            Option(arm, term(arm.term), "√ " + damage.format(damage=arm.damage)) for arm in built
-        ]
-        return own + choices.term_options("weapon", ARMORY)
-
-    title = Text(word("field", "name"), needed=True, stop=True)
-    fields: dict[str, Any] = {
-        "pool": Number(_("Pool"), 6, 1, stop=True),
-        "initiative": Number(word("field", "initiative"), 3, stop=True),
-        "armor": Number(word("field", "armor"), 0, stop=True),
-        "count": Number(_("How many"), 1, 1, MOST_COMBATANTS),
-        "weapon": Pick(_("Weapon"), weapons, "heavy_pistol"),
-        **_placement_fields(desk, lambda: False),
-    }
-    ask_for(desk, _("Improvise an extra"), Improvise, "sheets", name=title, **fields)
-
-
-def _unquoted(path: str) -> str:
-    """Return a path without the quotes or backslashes that dragging it into a terminal adds."""
-    if os.name == "nt":
-        return path.strip("'\"")
-    with suppress(ValueError):  # such as a lone apostrophe, which is then part of the name
-        [word] = shlex.split(path)
-        return path if os.path.lexists(path) else word
-    return path
-
-
 def import_sheet(desk: Desk) -> None:
     """Ask for the path of a web sheet's export, and then open the form that imports it."""
     desk.load_library()
-    path = Text(_("File"), "", LONGEST_NOTE, needed=True, stop=True)
-
-    def typed() -> str:
-        return os.path.expanduser(_unquoted(path.value.strip()))  # noqa: PTH111
-
-    def candidates() -> list[str]:
-        found = sorted(glob.glob(glob.escape(typed()) + "*"))  # noqa: PTH207
-        named = (one + os.sep if os.path.isdir(one) else one for one in found)  # noqa: PTH112
-        return [one for one in named if one.endswith((os.sep, ".json"))]
-
-    def complete() -> None:
-        path.set(os.path.commonprefix(candidates()) or path.text)  # noqa: RUF071
-
-    def read() -> None:
-        _confirm_import(desk, character_file.read(Path(typed())))
-
-    def where() -> list[str]:
-        near = "  ".join(Path(one).name for one in candidates()[:8]) if path.text else ""
-        return [_("The path of a file saved from the web sheet, or from a player's phone."), near]
-
-    hotkeys = [Hotkey("tab", _("complete"), complete)]
-    title = _("Import a web sheet")
-    ask(desk, title, [path], rule="sheets", done=read, info=where, verb=_("read"), hotkeys=hotkeys)
+    file = FilePath(".json")
+    about = _("The path of a file saved from the web sheet, or from a player's phone.")
+    ask(
+        desk,
+        _("Import a web sheet"),
+        [file],
+        rule="sheets",
+        done=lambda: _confirm_import(desk, character_file.read(file.path)),
+        info=lambda: [about, file.nearby_names()],
+        verb=_("read"),
+        hotkeys=[file.completion_key()],
+    )
 
 
 def _confirm_import(desk: Desk, imported: character_file.ImportedCharacter) -> None:

@@ -9,6 +9,8 @@ from core.commands.magic import design
 from core.commands.matrix.corrections import EditIcon
 from core.commands.matrix.icons import AddNetwork
 from core.commands.people import corrections, roster
+from core.commands.people.karma import Award
+from core.commands.people.preparing import Prepare
 from core.commands.spirits import conjuring
 from core.commands.weapons.attacks import Attack
 from core.play.command import Command
@@ -23,7 +25,7 @@ from sr54.words.i18n import _, language
 from sr54.words.results import result_of
 from sr54.words.terms import name
 from tui.desk import Desk
-from tui.forms.campaign import sheet
+from tui.forms.campaign import karma, sheet
 from tui.forms.kit.asking import ask
 from tui.forms.kit.form import Form
 from tui.forms.kit.options import Option
@@ -74,6 +76,8 @@ def start_form_of(desk: Desk, command: Command) -> None:
         shelf.reopen_add_network(desk, command)
     elif isinstance(command, EditIcon):
         icons.edit_node(desk, command.target)
+    elif isinstance(command, Award) and command.items:
+        karma.reopen_loot(desk, command)
     elif action := _special_action(command) or _usual_action(desk, command):
         desk.start_action(action)
 
@@ -81,6 +85,8 @@ def start_form_of(desk: Desk, command: Command) -> None:
 def has_form(desk: Desk, entry: Entry) -> bool:
     """Return whether a log entry's command can be reopened in a form."""
     command = command_of(entry)
+    if isinstance(command, Prepare) and not command.typed:  # its form is the file of notes
+        return False
     return command is not None and bool(_usual_action(desk, command))
 
 

@@ -32,6 +32,8 @@ def unseen_target_choices(
 
 def _can_be_revealed(desk: Desk, actor: Combatant) -> bool:
     """Return whether the actor is hidden, counting an IC or a machine hidden by its host."""
+    if actor.lurks:  # acting reveals them
+        return False
     is_an_icon = actor.ic is not None or actor.id in desk.state.icons
     return actor.hidden or (
         is_an_icon and not actor.reserve and is_out_of_sight(desk.state, actor.id)

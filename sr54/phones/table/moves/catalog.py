@@ -27,7 +27,7 @@ FOR_THE_GM_ALONE = frozenset((
     "start", "end", "wait", "rest", "settings", "remind", "drop_reminder", "turn", "initiative",
     # Who and what is there
     "add", "extra", "clone", "remove", "recount", "bring", "icon", "network", "declare_spirit",
-    "declare_spell", "design", "tradition",
+    "declare_spell", "design", "tradition", "prepare", "reinforce", "arrive",
     # What befalls them, and the GM's judgment
     "damage", "heal", "toxin", "sight", "finish", "award", "spend_karma",
     # Corrections

@@ -1,0 +1,64 @@
+"""The slips in a GM's notes, which are all gathered before any is reported."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from sr54.words.i18n import _
+from sr54.words.lines import clean
+
+MOST_SLIPS = 100
+_LONGEST_QUOTE = 60
+
+
+class Slip(NamedTuple):
+    """What is wrong, on a line of the file that is counted from 1."""
+
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return clean(_("line {line}: {message}").format(line=self.line, message=self.message))
+
+
+class Unclear(Exception):
+    """One part of the notes cannot be read. The message says why."""
+
+
+class WrongNotes(Exception):
+    """The notes have these `slips`, in the order of their lines."""
+
+    def __init__(self, slips: list[Slip]) -> None:
+        super().__init__(slips)
+        self.slips = sorted(dict.fromkeys(slips), key=lambda slip: slip.line)
+
+
+def quoted(text: str) -> str:
+    """Return the GM's words in quotation marks, cut short if they are long."""
+    shown = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    return _("“{text}”").format(text=shown)
+
+
+class Slips:
+    """The slips found so far. Beyond `MOST_SLIPS`, reading stops with `WrongNotes`."""
+
+    def __init__(self) -> None:
+        self.found: list[Slip] = []
+
+    def add(self, line: int, message: str) -> None:
+        self.found.append(Slip(line, message))
+        if len(self.found) == MOST_SLIPS:
+            stop = _("Reading stops here, after {count} slips.").format(count=MOST_SLIPS)
+            raise WrongNotes([*self.found, Slip(max(slip.line for slip in self.found), stop)])
+
+    @contextmanager
+    def on_line(self, line: int) -> Iterator[None]:
+        """Record an `Unclear` in the block as a slip on this line, and go on after the block."""
+        try:
+            yield
+        except Unclear as fault:
+            self.add(line, str(fault))
+
+    def raise_if_any(self) -> None:
+        if self.found:
+            raise WrongNotes(self.found)

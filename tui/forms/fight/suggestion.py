@@ -1,0 +1,39 @@
+"""Opening a foe's usual form, filled in with the move that the rehearsal's tactics would play."""
+
+from core.commands.fight.settings import ChangeSettings
+from core.rehearsal.suggesting import suggest
+from sr54.words.i18n import _
+from sr54.words.lines import STRONG, line
+from sr54.words.rehearsal import idleness_sentence, motive_sentence
+from sr54.words.terms import name
+from tui.desk import Desk
+from tui.forms.kit.form import Form
+from tui.forms.past.reopening import start_form_of
+
+
+def open_suggested_move(desk: Desk) -> None:
+    """Open the form of the move suggested to whoever has the turn, or say why there is none."""
+    c = desk.holder
+    assert c
+    move, idleness = suggest(desk.state, c)
+    if move is None:
+        if c.action_round == desk.state.round:
+            desk.say(_("{who} has already acted.").format(who=name(c)))
+        elif idleness:
+            desk.say(idleness_sentence(c, *idleness))
+        else:
+            desk.say(_("{who} sees no foe.").format(who=name(c)))
+        return
+    desk.ticked = frozenset()  # the form is for this one alone
+    start_form_of(desk, move.command)
+    if isinstance(form := desk.views[-1], Form):
+        form.refill(move.command)
+        form.focus_first_unfilled()
+        form.remark = line(
+            (" ".join(motive_sentence(desk.state, why) for why in move.reasons), STRONG)
+        )
+
+
+def toggle_tactics(desk: Desk) -> None:
+    """Have the foes play well, or carelessly again, in suggestions and in rehearsals."""
+    desk.play(ChangeSettings(foes_play_well=not desk.state.foes_play_well))

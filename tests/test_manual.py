@@ -7,6 +7,7 @@ import tomllib
 import pytest
 
 from saves.campaign import folder
+from saves.campaign.library import Library
 from saves.campaign.settings import Settings
 from sr54.api.headless import reply
 from sr54.api.script import read_commands
@@ -108,8 +109,10 @@ def test_every_example_of_the_notes_page_is_read(tmp_path):
 
     lines = "\n".join(examples("You want", 1)).replace(";", "\n")
     state_of(lines)
+    [ronin] = state_of('Ganger: weapon "Katana" (like Melee weapon)').everyone()
+    library = Library(sheets={"Ronin": ronin.sheet})
     for part in examples("These parts", 0):
         start = "Security guard" if part.startswith("no ") else "Combat mage"
-        state_of(f"Gull (Ganger)\n{start}: {part}")
+        state_of(f"Gull (Ganger)\n{start}: {part}", library)
     for line in examples("These lines", 0):
         state_of(f"side: corp\nGanger\n{line}\nGanger")

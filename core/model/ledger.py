@@ -12,7 +12,10 @@ Gain = tuple[Term, Rating]  # an attribute or a skill and its new rating, or any
 
 
 class LedgerLine(Value, frozen=True, omit_defaults=True):
-    """One change in someone's karma, nuyen and `count` of an `item`, and what it bought."""
+    """One change in someone's karma, nuyen and `count` of an `item`, and what it bought.
+
+    `partner` is the name of whoever was on the other side of a deal.
+    """
 
     karma: Balance = 0
     nuyen: Nuyen = 0
@@ -20,6 +23,7 @@ class LedgerLine(Value, frozen=True, omit_defaults=True):
     count: ItemChange = 0
     gains: tuple[Gain, ...] = ()
     reason: Label = ""
+    partner: Label = ""
 
 
 Serial = Annotated[str, Meta(pattern=r"\A[0-9]{1,15}\Z")]

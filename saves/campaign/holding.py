@@ -99,6 +99,7 @@ def updated_from_holder(party: Party, path: Path, states: Sequence[Encounter]) -
     if is_same_party_state(standing, party.standing):
         return replace(party, holder=holder)
     fought = time.time() if any(s.round or s.place_of for s in states) else party.fought
-    return replace(
-        party, revision=party.revision + 1, holder=holder, fought=fought, standing=standing
-    )
+    party = replace(party, revision=party.revision + 1, holder=holder, fought=fought)
+    is_being_prepared = not (vacant or any(s.round or s.ended or s.place_of for s in states))
+    away = absent_members(party.whole, now) if is_being_prepared else party.away
+    return replace(party, standing=standing, away=away)

@@ -182,7 +182,7 @@ def confirm_pending(path: Path) -> None:
             keep_old_format(old, path, FORMAT)
     disk.replace(path, disk.read(pending_path(path)))
     with disk.writing(path):
-        pending_path(path).replace(disk.companion_path(path, "good"))
+        disk.rename_over(pending_path(path), disk.companion_path(path, "good"))
 
 
 def write(path: Path, party: Party) -> None:

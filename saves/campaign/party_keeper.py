@@ -69,6 +69,27 @@ def _restore_if_bring_undone(party: Party, before: History, after: History) -> P
     return party
 
 
+def _is_a_gain_or_an_expense(before: Encounter, now: Encounter) -> bool:
+    """Return whether a step wrote in the ledger of a party that was brought here before it."""
+    if now.party is None or before.party != now.party:
+        return False
+    members = (c for c in now.everyone() if c.side == now.players_side())
+    return any(c.ledger != before.combatants.get(c.id, c).ledger for c in members)
+
+
+def has_changes_of_its_own(history: History, party: Party) -> bool:
+    """Return whether bringing a party again would lose a sheet or a gain from this encounter."""
+    source = _source_brought(history, history.state.party) if history.state.party else None
+    elsewhere = [*(source.everyone() if source else ()), *party.whole.everyone()]
+    for c in history.state.everyone():
+        versions = [other for other in elsewhere if other.person == c.person]
+        known = [line for other in versions for line in other.ledger.values()]
+        is_kept = any(other.sheet == c.sheet for other in versions)
+        if versions and not (is_kept and all(line in known for line in c.ledger.values())):
+            return True
+    return False
+
+
 def _is_a_new_demo(history: History) -> bool:
     """Return whether a history is a demo in which nothing has been played yet."""
     standing = extract_party(history.state)
@@ -159,6 +180,7 @@ class PartyKeeper:
         )
         # Coming home takes no hold yet, so that the end of the fight can still be undone.
         is_in_play |= has_players and bool(now.place_of) and before.state.party == now.party
+        is_in_play |= has_players and _is_a_gain_or_an_expense(before.state, now)
         parties.migrate_bookmarked_parties()
         if not (is_in_play or parties.directory().exists()):
             return []

@@ -89,7 +89,7 @@ def save_private(file: Path, value: object) -> None:
                 stream.write(json.encode(value, enc_hook=str))  # French names are a kind of `str`
                 stream.flush()
                 os.fsync(descriptor)
-            Path(draft).replace(file)
+            disk.rename_over(Path(draft), file)
         finally:
             Path(draft).unlink(missing_ok=True)
 

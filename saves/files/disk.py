@@ -90,6 +90,12 @@ def as_problem(error: FileProblem | OSError) -> FileProblem:
     return error if isinstance(error, FileProblem) else system_problem(error)
 
 
+def is_a_broken_pipe(error: OSError) -> bool:
+    """Return whether a write failed because the reader has gone, which Windows calls EINVAL."""
+    is_the_windows_kind = sys.platform == "win32" and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or is_the_windows_kind
+
+
 def read_stream(stream: BinaryIO, path: Path) -> bytes:
     """Read a stream to its end, up to the size limit. `path` names it in any `FileProblem`."""
     try:
@@ -129,12 +135,12 @@ def _read_whole(stream: BinaryIO, path: Path) -> bytes:
 def read(path: Path) -> bytes:
     """Return a file's bytes, or raise `FileProblem`."""
     try:
+        if path.is_dir():  # Windows would call it a lack of permission
+            raise FileProblem("folder", path)
         with _retry_on_windows(lambda: path.open("rb")) as stream:
             return _read_whole(stream, path)
     except FileNotFoundError:
         raise FileProblem("missing", path) from None
-    except IsADirectoryError:
-        raise FileProblem("folder", path) from None
     except OSError as error:
         raise FileProblem("unreadable", path, error.strerror or "") from None
 
@@ -208,6 +214,11 @@ def _retry_on_windows(attempt: Callable[[], T]) -> T:
             return attempt()
         time.sleep(0.01)
     return attempt()
+
+
+def rename_over(draft: Path, path: Path) -> None:
+    """Put a file in the place of another, waiting a moment for any reader on Windows."""
+    _retry_on_windows(lambda: draft.replace(path))
 
 
 @contextmanager
@@ -316,7 +327,7 @@ def _finish_torn(real: Path, draft: Path) -> None:
         if os.access(real, os.W_OK):
             _overwrite(real, draft.read_bytes())
         else:
-            draft.replace(real)
+            rename_over(draft, real)
 
 
 def replace(path: Path, data: bytes, like: Path | None = None) -> None:
@@ -336,7 +347,7 @@ def replace(path: Path, data: bytes, like: Path | None = None) -> None:
                 same_owners = access.copy_access(like or real, stream.fileno())
                 _write_through(stream, data)
             if same_owners or not os.access(real, os.W_OK):
-                _retry_on_windows(lambda: draft.replace(real))
+                rename_over(draft, real)
             else:
                 _overwrite(real, data)
         finally:

@@ -56,7 +56,9 @@ def kept_rating_notices(imported: ImportedCharacter, new: Sheet) -> list[str]:
     """Return a sentence, if needed, on the ratings that stay different from the web sheet's."""
     page = imported.onto(None)
     ratings = [
-        _("{rating} {here} (web sheet: {there})").format(rating=term(field), here=here, there=there)
+        _("{rating} {here} (the file has {there})").format(
+            rating=term(field), here=here, there=there
+        )
         for field, there, here in field_differences(
             page, new, *get_args(Attribute), "edge", "skills"
         )

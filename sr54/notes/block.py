@@ -31,6 +31,7 @@ from sr54.words.i18n import _
 
 _REMINDER = re.compile(r"(\D+?)\s*(\d{1,3})(?:\s*,\s*initiative\s*(\d{1,3}))?", re.IGNORECASE)
 _SUM = re.compile(r"(\d[\d ,.']*?)\s*(nuyens?|¥|karma)", re.IGNORECASE)
+_LIKE_A_SUM = re.compile(r"nuyen|¥|karma|\A[\d .]+\Z", re.IGNORECASE)
 
 
 class Block(NamedTuple):
@@ -80,6 +81,9 @@ def _with_part(loot: Loot, text: str) -> Loot:
         changes: dict[str, Any] = {field: getattr(loot, field) + (value or 0)}
     else:
         name, count = (text, 1) if is_quoted(text) else read_counted_item(text)
+        if not is_quoted(name) and _LIKE_A_SUM.search(name):
+            advice = _("{word} is not clear. Write “1200 nuyen”, which are shared, or “2 karma”.")
+            raise Unclear(advice.format(word=quoted(text)))
         name, most = _checked_name(unquoted(name)), MOST_OF_AN_ITEM
         name = find_in_any_case(name, loot.items) or name
         total = loot.items.get(name, 0) + count

@@ -101,6 +101,9 @@ class Newcomer:
 
     def add(self, setup: Setup, shelf: Shelf, flags: Words, sides: tuple[str, str]) -> None:
         """Play the commands of this line. `sides` are the usual ones of a player and of a foe."""
+        singular = re.sub(r"s\b", "", self.head.name)
+        if self.head.how_many > 1 and shelf.has(singular) and not shelf.has(self.head.name):
+            self.head = self.head._replace(name=singular)
         nature = [] if self.head.is_quoted else flags.meanings(self.head.name, "spirit")
         if nature or self.traits.peek("spirit"):
             self._add_spirits(setup, nature[0].id if nature else "")

@@ -16,6 +16,7 @@ from sr54.words.i18n import _
 from sr54.words.terms import term, word
 
 _FIGURE = re.compile(r"(.*?\D)[\s:=]*?([-−+]?\d[\d,.' ]{0,16})", re.ASCII)
+_FIGURE_FIRST = re.compile(r"([0-9]{1,9}) +(\D+)")  # as in “3 services”
 _WITH_FIGURES = re.compile(rf"((?:{QUOTED}|[^(\"“«])+?)\s*\((.*)\)")
 _TEXTS = "alias", "note", "background", "knowledge", "service"
 _REFERENCES = "master", "on", "owner"
@@ -71,6 +72,8 @@ class PartReader:
         if marked and marked[0] in (*_TEXTS, *_REFERENCES):
             return self._marked(*marked)
         words, figure = split_figure(text)
+        if (counted := _FIGURE_FIRST.fullmatch(text)) and figures.meanings(counted[2]):
+            words, figure = counted[2], int(counted[1])
         if figures.meanings(words):
             if figure is None:
                 raise _needs_a_figure(words)
@@ -184,8 +187,10 @@ class PartReader:
             fields["modes"] = modes
         if is_quoted(name):
             fields |= {"name": unquoted(name), "id": id_from_name(unquoted(name))}
-        else:
+        elif self._words.flags.meanings(name):
             fields["id"] = self._words.flags.only(name, "weapon").id
+        else:
+            raise Unclear(self._why_unknown(name, has_a_figure=False))
         own = self._own_weapons.get(folded(unquoted(name))) if is_quoted(name) else None
         if own and not fields.keys() & {"like", "skill"}:
             return Trait(

@@ -24,7 +24,7 @@ from sr54.notes.printed_sheets import (
     keyword,
     name_text,
 )
-from sr54.words.amounts import sorted_items
+from sr54.words.amounts import read_counted_item, sorted_items
 from sr54.words.terms import TERMS, name, term, word
 
 
@@ -42,8 +42,8 @@ def _condition_part(condition: Condition) -> str:
 def _loot_parts(loot: Loot) -> Iterator[str]:
     yield from (f"{n} {unit}" for unit, n in (("nuyen", loot.nuyen), ("karma", loot.karma)) if n)
     for item, count in sorted_items(loot.items):
-        is_plain = PLAIN_NAME.fullmatch(item) and not re.match(r"(?i)(nuyens?|karma|x)\b", item)
-        label = item if is_plain else in_quotes(item)
+        is_plain = PLAIN_NAME.fullmatch(item) and not re.search(r"(?i)nuyen|karma|\Ax\b", item)
+        label = item if is_plain and read_counted_item(item)[0] == item else in_quotes(item)
         yield f"{count} {label}" if count > 1 else label
 
 
@@ -167,4 +167,6 @@ class EncounterPrinter(SheetPrinter):
         heading = re.sub(r"([\\`*_\[\]<>#&])", r"\\\1", state.name)
         block = "\n".join(("```sr54", *self.block_lines(), "```"))
         scene = state.scene.text if state.scene else ""
-        return "\n\n".join(filter(None, (f"## {heading}", scene, block)))
+        has_headings = re.search(r"^ {0,3}(#|[=-]+ *$)", scene, re.MULTILINE)
+        body = (block, scene) if has_headings else (scene, block)  # a block takes the one above it
+        return "\n\n".join(filter(None, (f"# {heading}", *body)))

@@ -57,7 +57,11 @@ def _weapon_with_figures(weapon: Weapon) -> str:
     is_named = weapon.name or weapon.id not in TERMS["weapon"]
     label = keyword("weapon", in_quotes(term(weapon.term))) if is_named else term(weapon.term)
     numbers = {id: getattr(weapon, id) for id in WEAPON_FIGURES}
-    for base in sorted(ARMORY.values(), key=lambda arm: len([*_weapon_figures(weapon, arm)])):
+
+    def distance(base: Weapon) -> tuple[int, int]:
+        return len([*_weapon_figures(weapon, base)]), abs(weapon.damage - base.damage)
+
+    for base in sorted(ARMORY.values(), key=distance):
         is_alike = replace(base, id=weapon.id, name=weapon.name, **numbers) == weapon
         if is_alike and (is_named or base.id == weapon.id):
             like = [keyword("like", term(base.term))] if is_named else []

@@ -25,7 +25,20 @@ _MARKERS = (
     "condition", "spirit", "master", "service", "on", "owner", "skillwire", "mentor", "totem",
     "tradition", "without", "sustains",
 )  # fmt: skip
-_OTHER_SPELLINGS = {"armour": ("sheet", "armor"), "action points": ("sheet", "passes")}
+# Other ways in which a GM writes a term
+_OTHER_FIGURES = {
+    ("sheet", "armor"): ["armour"],
+    ("sheet", "passes"): ["action points"],
+    ("icon", "machine"): ["drone"],
+    ("state", "arrives"): [
+        "arrives in round", "arrive round", "arrive in round", "arrivent au round", "arrivent round",
+    ],
+}  # fmt: skip
+_OTHER_FLAGS = {
+    ("weapon", "submachine_gun"): ["SMG"],
+    ("switch", "hidden"): ["cachée", "cachés", "cachées"],
+    ("switch", "lurks"): ["embusquée", "embusqués", "embusquées"],
+}
 
 
 class Meaning(NamedTuple):
@@ -48,8 +61,9 @@ class Words:
     def __init__(self, entries: Iterable[tuple[str, Meaning]]) -> None:
         self._meanings: dict[str, list[Meaning]] = {}
         self.spellings: dict[str, str] = {}
+        usual: dict[Meaning, str] = {}  # the first spelling is in the tracker's language
         for spelling, meaning in entries:
-            self.spellings.setdefault(folded(spelling), spelling)
+            self.spellings.setdefault(folded(spelling), usual.setdefault(meaning, spelling))
             known = self._meanings.setdefault(folded(spelling), [])
             known += [] if meaning in known else [meaning]
 
@@ -71,7 +85,7 @@ class Words:
 def unknown_word(text: str, known: dict[str, str]) -> str:
     """Return a message on an unknown word. `known` has each spelling by its folded form."""
     said = _("{word} is not known.").format(word=quoted(text))
-    nearest = get_close_matches(folded(text)[:80], known, n=1, cutoff=0.5)
+    nearest = get_close_matches(folded(text)[:80], known, n=1, cutoff=0.7)
     if not nearest:
         return said
     return f"{said} {_('The nearest is {word}.').format(word=quoted(known[nearest[0]]))}"
@@ -85,6 +99,10 @@ def _entries(*sources: _Source) -> Iterator[tuple[str, Meaning]]:
         others = [(word(table, one.id), one) for table, one in listed]
     yield from others
     yield from ((one.id, one) for table, one in listed if table in ("skill", "weapon", "spell"))
+
+
+def _spelled_otherwise(table: dict[tuple[str, str], list[str]]) -> list[tuple[str, Meaning]]:
+    return [(text, Meaning(*meaning)) for meaning, texts in table.items() for text in texts]
 
 
 def _whole(kind: str, table: str = "") -> _Source:
@@ -123,7 +141,7 @@ def _figures() -> Words:
         ("state", "field", state),
         ("state", "notes", ("pool", "arrives")),
     )
-    return Words((*entries, *((text, Meaning(*one)) for text, one in _OTHER_SPELLINGS.items())))
+    return Words((*entries, *_spelled_otherwise(_OTHER_FIGURES)))
 
 
 @cache
@@ -135,7 +153,7 @@ def _book_flags(_language: str) -> tuple[tuple[str, Meaning], ...]:
         ("switch", "notes", _SWITCHES),
         ("switch", "field", ("hidden", "lurks", "reserve", "player", "trodes", "bound")),
     )
-    return tuple(entries)
+    return *entries, *_spelled_otherwise(_OTHER_FLAGS)
 
 
 def vocabulary(lore: Lore) -> Vocabulary:

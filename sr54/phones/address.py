@@ -34,20 +34,10 @@ class Address(NamedTuple):
 
 
 def own_hosts() -> dict[str, str]:
-    """Return this machine's IP addresses, each with its interface's name, the likeliest first.
+    """Return this machine's IP addresses with their interfaces' names, the likeliest first."""
+    from sr54.phones.interfaces import likeliest_first, read_interfaces  # psutil is slow to import
 
-    Private addresses come first, then loopback, then public. Link-local ones are left out.
-    """
-    import ifaddr
-
-    found = {
-        ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0]): adapter.nice_name
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-    }
-    usable = [ip for ip in found if not ip.is_link_local]
-    usable.sort(key=lambda ip: (ip.is_global, ip.is_loopback, ip.version))
-    return {str(ip): found[ip] for ip in usable}
+    return likeliest_first(read_interfaces())
 
 
 def _unknown_host_error(host: str) -> AddressProblem:

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from time import monotonic
 from typing import TYPE_CHECKING, Protocol
 
 from msgspec.structs import replace
@@ -22,6 +23,8 @@ from sr54.players import desk_feed
 if TYPE_CHECKING:
     from sr54.phones.web.server import Server
 
+PATIENT_SECONDS = 60
+
 
 class PhonesDesk(desk_feed.FeedSource, GmScreen, Protocol):
     """What the phones need of the GM's desk: its fight, its answers, and a screen to redraw."""
@@ -39,6 +42,7 @@ class Phones:
     def __init__(self, desk: PhonesDesk, listener: socket.socket, public: str | None) -> None:
         self._listener, self.public = listener, public
         self._server: Server | None = None
+        self._opened = monotonic()
         self.address = address = Address(*listener.getsockname()[:2])
         with ExitStack() as held:
             held.callback(listener.close)
@@ -62,6 +66,12 @@ class Phones:
     @property
     def link(self) -> str:
         return table_link(base_url(self.address, self.public), self.table.seats.file.secret)
+
+    @property
+    def is_unreached(self) -> bool:
+        """Whether the table has been open for a while, and no phone has come to it."""
+        has_had_a_visit = self._server and self._server.routes.app.has_had_a_visit
+        return not has_had_a_visit and monotonic() - self._opened > PATIENT_SECONDS
 
     @contextmanager
     def _keeping_trouble(self) -> Iterator[None]:

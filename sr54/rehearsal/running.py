@@ -24,6 +24,7 @@ from core.model.limits import MOST_FIGHTS, USUAL_FIGHTS, USUAL_METERS
 from core.rehearsal.fights import Fights, Plan
 from core.rehearsal.fronts import fighters_by_side
 from core.rehearsal.results import Results
+from saves.files.disk import is_a_broken_pipe
 from sr54.words.rehearsal import verdict_side
 
 _WORK = "import sys; sys.path[:] = sys.argv[1:]; from sr54.rehearsal.worker import work; work()"
@@ -95,7 +96,9 @@ class Rehearsal:
         """
         try:
             yield
-        except BrokenPipeError:
+        except OSError as error:
+            if not is_a_broken_pipe(error):
+                raise
             self._read_results(output)
 
     def _feed(self, worker: subprocess.Popen[bytes]) -> None:

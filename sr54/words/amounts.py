@@ -12,7 +12,8 @@ from sr54.words.terms import number, signed, term
 
 # A separator must be followed by three digits, so that “8,5” is refused and never read as 85.
 _SUM = re.compile(r"([-−+]?)\s*([0-9]{1,12}|[0-9]{1,3}([\s,.'’])[0-9]{3}(?:\3[0-9]{3}){0,3})\s*¥?")
-_COUNTED_ITEM = re.compile(r"([0-9]{1,9})\s*(?:[x×]\s+|×|\s)\s*(\S.*)")
+_COUNTED_ITEM = re.compile(r"(?P<count>[0-9]{1,9})\s*(?:[x×]\s+|×|\s)\s*(?P<name>\S.*)")
+_ITEM_THEN_COUNT = re.compile(r"(?P<name>.*\S) [x×] ?(?P<count>[0-9]{1,9})")
 
 
 def amount(value: int) -> str:
@@ -41,9 +42,9 @@ def amount_advice(*, least: int = 0, most: int = MOST_NUYEN) -> str:
 
 
 def read_counted_item(text: str) -> tuple[str, int]:
-    """Return the name and the count in “2 Medkit” or “2 × Medkit”. With no number, it is one."""
-    found = _COUNTED_ITEM.fullmatch(text.strip())
-    return (found[2], int(found[1])) if found else (text.strip(), 1)
+    """Return the name and the count in “2 Medkit”, “2 × Medkit” or “Medkit x2”, or else 1."""
+    found = _COUNTED_ITEM.fullmatch(text.strip()) or _ITEM_THEN_COUNT.fullmatch(text.strip())
+    return (found["name"], int(found["count"])) if found else (text.strip(), 1)
 
 
 def sorted_items(items: Mapping[str, int]) -> list[tuple[str, int]]:
@@ -62,6 +63,9 @@ def ledger_line_texts(line: LedgerLine) -> tuple[str, str]:
         f"{term(what)} {number(rating)}" if rating else term(what) for what, rating in line.gains
     ]
     about += [f"{signed(line.count)} {line.item}"] if line.count else []
+    if line.partner:
+        is_a_gain = line.count > 0 if line.count else line.nuyen > 0
+        about.append((_("from {who}") if is_a_gain else _("to {who}")).format(who=line.partner))
     figures = [_("{karma} karma").format(karma=signed(line.karma))] if line.karma else []
     figures += ["+" * (line.nuyen > 0) + nuyen_text(line.nuyen)] if line.nuyen else []
     return ", ".join(filter(None, (*about, line.reason))), ", ".join(figures)

@@ -3,6 +3,7 @@
 import gettext
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -35,10 +36,20 @@ def set_language(language: str) -> None:
     _language = language
 
 
+def _windows_locale() -> str:
+    """Return the language of Windows' own menus, such as “fr_FR”, or "" on any other system."""
+    if sys.platform == "win32":
+        from ctypes import windll
+        from locale import windows_locale
+
+        return windows_locale.get(windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""
+
+
 def locale_language() -> str:
-    """Return the supported language that the environment asks for, or "en"."""
+    """Return the supported language that the environment or Windows asks for, or "en"."""
     names = "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"
-    wanted = next(filter(None, map(os.environ.get, names)), "")
+    wanted = next(filter(None, map(os.environ.get, names)), "") or _windows_locale()
     for locale in wanted.split(":"):  # LANGUAGE is a list, the favorite first
         language = re.split("[_.@-]", locale)[0]
         if language in (*LANGUAGES, "C", "POSIX"):

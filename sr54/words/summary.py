@@ -93,8 +93,8 @@ def _sections(state: Encounter, tally: FightStats, sides: Collection[str] | None
     fallen = ", ".join(_name_with_fate(score) for score in tally.scores.values() if score.fate)
     luck = []
     if extremes := tally.luckiest_and_unluckiest():
-        luck.append(_describe_roll(_("Best: {who}, {hits} on {dice}"), extremes[0]))
-        luck.append(_describe_roll(_("Worst: {who}, {hits} on {dice}"), extremes[1]))
+        luck.append(_describe_roll(_("Luckiest: {who}, {hits} on {dice}"), extremes[0]))
+        luck.append(_describe_roll(_("Unluckiest: {who}, {hits} on {dice}"), extremes[1]))
     karma = ", ".join(f"{name(c)} {c.karma}" for c in state.everyone() if c.karma is not None)
     found = {
         rounds: [_("Fell: {who}").format(who=fallen) if fallen else _("Nobody fell.")],

@@ -13,8 +13,8 @@ from statistics import median
 
 import sr54
 from tests.benchmarks.speed import fight, press, start
+from tests.platforms import SR54
 from tests.sr54.notes.reading import SAMPLE
-from tests.terminal.terminal import SR54
 
 RUNS = 5
 

@@ -21,8 +21,8 @@ from sr54.fight.live_fight import LiveFight
 from sr54.phones.address import Address, base_url, table_link
 from tests.benchmarks.phones import first_load, listen, stream
 from tests.benchmarks.speed import PRESSES, fight, press, start
+from tests.platforms import SR54
 from tests.sr54.phones.served import Bot
-from tests.terminal.terminal import SR54
 
 MEMBERS, FIGHTS, STEPS, RUNS = 5, 50, 2000, 5
 

@@ -30,8 +30,8 @@ from saves.files.encounter_file import EncounterFile
 from saves.timeline.history import History
 from sr54.phones.address import Address, base_url, table_link
 from tests.benchmarks.speed import QUIET, RUNS, fight, mebibytes, start
+from tests.platforms import SR54
 from tests.sr54.phones.served import Bot, client
-from tests.terminal.terminal import SR54
 
 PHONES, PRESSES = 8, 24
 

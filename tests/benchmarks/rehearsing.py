@@ -20,7 +20,8 @@ from core.commands.people.roster import Add
 from core.rehearsal.fights import Fights, Plan
 from saves.campaign.examples import demo
 from saves.files.encounter_file import EncounterFile
-from tests.terminal.terminal import SR54, tracker
+from tests.platforms import SR54
+from tests.terminal.terminal import tracker
 
 ROOT = Path(__file__).parents[2]
 RUNS = 9

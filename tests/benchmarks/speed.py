@@ -34,7 +34,8 @@ from saves.files.encounter_file import EncounterFile
 from saves.timeline.amending import Amend
 from saves.timeline.history import History, Step
 from saves.timeline.rewinding import rewind
-from tests.terminal.terminal import SR54, Terminal
+from tests.platforms import SR54
+from tests.terminal.terminal import Terminal
 
 RUNS = 9
 LISTED = 500

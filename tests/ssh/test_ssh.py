@@ -13,13 +13,16 @@ from pathlib import Path
 import pytest
 
 from saves.files.encounter_file import EncounterFile
-from tests.terminal.terminal import PATIENCE, SR54, Terminal
+from tests.platforms import PATIENCE, SR54, WINDOWS
+from tests.terminal.terminal import Terminal
 from tests.tui.gm import GM, apply, demo_file
 
 SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin:/usr/local/sbin")
 
 
 def what_is_missing():
+    if WINDOWS:
+        return "it needs a POSIX pseudo-terminal"
     if not (SSHD and shutil.which("ssh") and shutil.which("ssh-keygen")):
         return "OpenSSH's server and client are not both installed"
     if os.geteuid() == 0 and not Path("/run/sshd").is_dir():
@@ -28,7 +31,7 @@ def what_is_missing():
 
 
 pytestmark = pytest.mark.skipif(
-    bool(what_is_missing()) and not os.environ.get("SR54_REQUIRE_SSH"),
+    bool(what_is_missing()) and (WINDOWS or not os.environ.get("SR54_REQUIRE_SSH")),
     reason=str(what_is_missing()),
 )
 

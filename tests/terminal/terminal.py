@@ -1,38 +1,27 @@
 """A program on a real pseudo-terminal, with the screen that it draws."""
 
-import fcntl
 import os
 import select
 import signal
 import struct
 import subprocess
-import sys
-import termios
-import time
 
-import pyte
+import pytest
 
-from saves.files.encounter_file import EncounterFile
-from tests.tui.gm import keys, told
+from tests.platforms import SR54, WINDOWS
+from tests.terminal.screen import Screen
 
-SR54 = [sys.executable, "-m", "tui"]
-PATIENCE = 30
-BYTES = {
-    "enter": "\r", "escape": "\x1b", "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C",
-    "left": "\x1b[D", "tab": "\t", "shift+tab": "\x1b[Z", "backspace": "\x7f", "ctrl+u": "\x15",
-}  # fmt: skip
+if not WINDOWS:
+    import fcntl
+    import termios
 
 
-def encoded(script):
-    return "".join(BYTES.get(key, key) for key in keys(script)).encode()
-
-
-class Terminal:
+class Terminal(Screen):
     def __init__(self, *command, size=(80, 24), env=None, controlling=True):
+        if WINDOWS:
+            pytest.skip("it needs a POSIX pseudo-terminal")
+        super().__init__(size)
         self.fd, slave = os.openpty()
-        self.screen = pyte.Screen(*size)
-        self.stream = pyte.ByteStream(self.screen)
-        self.output, self._shown = b"", 0
         self.resize(*size)
         inherited = {
             k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "COLORTERM")
@@ -56,14 +45,6 @@ class Terminal:
         )
         os.close(slave)
 
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-        self.hang_up()
-
     def hang_up(self):
         if self.fd is not None:
             os.close(self.fd)
@@ -73,8 +54,8 @@ class Terminal:
         fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
         self.screen.resize(max(1, rows), max(1, columns))
 
-    def send(self, data):
-        os.write(self.fd, data if isinstance(data, bytes) else encoded(data))
+    def write(self, data):
+        os.write(self.fd, data)
 
     def read(self, seconds):
         """What arrives first within `seconds`, if anything."""
@@ -86,39 +67,6 @@ class Terminal:
             return b""
         self.output += data
         return data
-
-    def drain(self, quiet=0.1):
-        while self.read(quiet):
-            pass
-
-    @property
-    def text(self):
-        self.stream.feed(self.output[self._shown :])
-        self._shown = len(self.output)
-        if self.screen.dirty:
-            self.screen.dirty.clear()
-            self._text = "\n".join(self.screen.display)
-        return self._text
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            assert time.monotonic() < deadline, self.text
-            time.sleep(0.02)  # checking at each write would cost more than the paint
-            while self.read(0) and time.monotonic() < deadline:
-                pass
-        return self
-
-    def wait_for(self, words):
-        return self.wait_until(lambda: words in self.text)
-
-    def wait_for_step(self, file, words):
-        """Wait for the save, since a form's preview shows the same words before Enter."""
-        return self.wait_until(lambda: words in told(EncounterFile(file.path).history))
-
-    def wait_for_exit(self):
-        self.wait_until(lambda: self.process.poll() is not None).drain()
-        return self.process.returncode
 
 
 def tracker(file, *options, **settings):

@@ -6,7 +6,9 @@ import re
 import pytest
 
 from saves.files.encounter_file import EncounterFile
-from tests.terminal.terminal import SR54, Terminal, encoded, tracker
+from tests.platforms import SR54
+from tests.terminal.screen import encoded
+from tests.terminal.terminal import Terminal, tracker
 from tests.tui.gm import GM, apply, demo_file
 from tests.tui.scenes import ELSA
 

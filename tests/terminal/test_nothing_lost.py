@@ -11,7 +11,8 @@ import pytest
 
 from saves.files.encounter_file import EncounterFile
 from sr54.api.headless import recap
-from tests.terminal.terminal import PATIENCE, SR54, Terminal, tracker
+from tests.platforms import PATIENCE, SR54
+from tests.terminal.terminal import Terminal, tracker
 from tests.tui.gm import apply, demo_file
 
 
@@ -20,7 +21,7 @@ def notes_on_disk(file):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGHUP", "SIGTERM"])
 @pytest.mark.sampled(one_in=6)
 def test_a_signal_at_a_random_moment(how, seed):
     file = demo_file()
@@ -33,7 +34,7 @@ def test_a_signal_at_a_random_moment(how, seed):
             count += 1
             terminal.send(f"L n{count}⏎")
             terminal.read(0.02)
-        terminal.process.send_signal(how)
+        terminal.process.send_signal(signal.Signals[how])
         terminal.wait_for_exit()
         # The log panel, as opposed to the form's preview, which is inside a box
         shown = re.findall(r"^ Note: (n\d+)", terminal.text, re.MULTILINE)

@@ -9,7 +9,8 @@ import signal
 import pytest
 
 from saves.files.encounter_file import EncounterFile
-from tests.terminal.terminal import SR54, Terminal, tracker
+from tests.platforms import SR54
+from tests.terminal.terminal import Terminal, tracker
 from tests.terminal.test_keys import PHRASES
 from tests.tui.gm import GM, demo_file, words
 

@@ -16,7 +16,8 @@ from saves.campaign import folder
 from sr54.api.script import play_all
 from sr54.rehearsal import running as rehearsing
 from sr54.rehearsal.running import rehearse
-from tests.terminal.terminal import SR54, Terminal, tracker
+from tests.platforms import SR54
+from tests.terminal.terminal import Terminal, tracker
 from tests.tui.gm import apply, demo_file
 
 
@@ -102,7 +103,7 @@ def test_one_side_is_no_fight_until_the_party_is_lent():
     assert run(lair.path, "--party", "--sample").stdout.endswith("Win: runners\n")
 
 
-@pytest.mark.parametrize("ending", ["ctrl+c", "hang-up", signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["ctrl+c", "hang-up", "SIGTERM", "SIGKILL"])
 @pytest.mark.parametrize("on_screen", [False, True])
 @pytest.mark.sampled(one_in=4)
 def test_no_worker_is_left_behind(ending, on_screen):
@@ -121,7 +122,7 @@ def test_no_worker_is_left_behind(ending, on_screen):
             terminal.hang_up()
             terminal.read = lambda _seconds: b""
         else:
-            terminal.process.send_signal(ending)
+            terminal.process.send_signal(signal.Signals[ending])
         terminal.wait_for_exit()
         terminal.wait_until(lambda: not any(map(is_running, pids)))
         assert b"Traceback" not in terminal.output

@@ -8,7 +8,7 @@ from saves.campaign import folder
 from saves.campaign.examples import demo
 from sr54.campaign.stock import matrix_demo
 from sr54.words.i18n import _
-from tests.terminal.terminal import PATIENCE
+from tests.platforms import PATIENCE
 from tests.tui.gm import GM
 
 KEYS = {

@@ -12,13 +12,14 @@ from typing import get_args
 from msgspec import inspect as types
 
 from core.engine.resolving import AnyCommand
+from core.model.armory import ARMORY
 from core.model.encounter import Encounter
 from core.model.grimoire import GRIMOIRE
 from saves.timeline.amending import Amend
 from saves.timeline.history import Redo, Undo
 from sr54.words import i18n
 from sr54.words.spells import spell_dv_text, spell_text, spell_traits
-from sr54.words.terms import term
+from sr54.words.terms import TERMS, term, word
 from tests.tools import lessons
 from tui.actions import ACTIONS
 from tui.screens.encounters import ENCOUNTER_ACTIONS
@@ -88,6 +89,21 @@ def spells_page():
     ]
 
 
+def terms_page():
+    def row(kind, id):
+        with i18n.other_language():
+            french = word(kind, id)
+        return word(kind, id), french
+
+    kinds = {"Attributes": "attribute", "Skills": "skill", "Weapons": "weapon"}
+    kinds |= {"Qualities": "quality", "Metatypes": "metatype", "Spirits": "spirit_name"}
+    parts = ["# Terms\n", "You can write these in your [notes](notes.md), in either language.\n"]
+    for title, kind in kinds.items():
+        ids = ARMORY if kind == "weapon" else TERMS[kind]
+        parts += [f"## {title}\n", table(("English", "French"), *(row(kind, id) for id in ids))]
+    return parts
+
+
 def shape(kind, nested):
     """A type in a few words, where its field's name does not say enough."""
     match kind:
@@ -151,6 +167,7 @@ def screenshot(language, fireball):
 def pages():
     """All but the tutorial's pictures, which come from playing it."""
     made = {"keys.md": keys_page(), "spells.md": spells_page(), "commands.md": commands_page()}
+    made["terms.md"] = terms_page()
     return {name: "\n".join([MADE, *parts]) for name, parts in made.items()} | {
         "pictures/screenshot.svg": screenshot("en", "f"),
         "pictures/screenshot.fr.svg": screenshot("fr", "boule"),

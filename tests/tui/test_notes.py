@@ -169,3 +169,4 @@ def test_notes_prints_a_sheet_or_an_encounter(notes):
     [pier, _customs] = sr54("prepare", notes).splitlines()
     assert sr54("notes", "ganger").startswith("Ganger: Agility ")
     assert "2 Docker: pool 7, Initiative 4" in sr54("notes", pier)
+    assert sr54("notes", "pier 9") == sr54("notes", pier)

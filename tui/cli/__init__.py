@@ -1,7 +1,6 @@
 """The `sr54` command: gathers the subcommands, and reports file errors."""
 
 import io
-import shlex
 import sys
 from pkgutil import resolve_name
 
@@ -13,9 +12,8 @@ from saves.files.disk import FileProblem
 from saves.files.encounter_file import good_copy
 from sr54.words import i18n, sentences
 from sr54.words.i18n import N_, _
-from sr54.words.lines import clean
 from tui.cli.options import TranslatedCommand, display_options, phones_option, set_cli_language
-from tui.cli.output import fail
+from tui.cli.output import fail, shell_word
 from tui.cli.terminal import open_without_file
 
 # Each subcommand's module and function. Only the one that is run gets imported, to start quickly.
@@ -91,10 +89,10 @@ def main() -> None:
         message = sentences.file_problem_sentence(fault)
         if fault.kind in disk.DAMAGED_FILE_KINDS and good_copy(fault.path):
             offer = _("A good copy is kept. To restore it as a new file: sr54 recover {path}")
-            message += "\n" + offer.format(path=clean(shlex.quote(str(fault.path))))
+            message += "\n" + offer.format(path=shell_word(fault.path))
         elif fault.kind == "missing" and (name := folder.bare_name_of(fault.path)):
             offer = _("For the one in the list of encounters, leave out “.json”: {name}")
-            message += "\n" + offer.format(name=clean(shlex.quote(name)))
+            message += "\n" + offer.format(name=shell_word(name))
         fail(message)
     except OSError as error:
         fail(sentences.file_problem_sentence(disk.system_problem(error)))

@@ -1,7 +1,6 @@
 """The subcommands that make a file: `new`, `import` and `recover`."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
@@ -30,7 +29,7 @@ from tui.cli.options import (
     seed_option,
     subcommand,
 )
-from tui.cli.output import fail, say
+from tui.cli.output import fail, say, shell_word
 
 
 def _parse_new_file_path(_ctx: click.Context, _param: click.Parameter, typed: str) -> Path:
@@ -49,7 +48,7 @@ def new(file: Path, seed: int | None) -> None:
     EncounterFile.create(file, folder.blank_history(file.stem, seed))
     if earlier_copies(file) != earlier:
         kept = _("A deleted save had this name. To restore it as a new file: sr54 recover {path}")
-        say(kept.format(path=clean(shlex.quote(str(file)))), err=True)
+        say(kept.format(path=shell_word(file)), err=True)
 
 
 def _row_to_update(state: Encounter, name: str, side: str | None) -> Combatant | None:

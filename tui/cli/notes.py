@@ -83,7 +83,9 @@ def _print_encounter(state: "Encounter") -> None:
     from sr54.notes.printed_encounters import EncounterPrinter
 
     print_raw(EncounterPrinter(state).page())
-    if names := names_not_held(state, library.load()):
+    if state.round:
+        say(_("This fight has begun. The notes leave out its turns and what was spent."), err=True)
+    elif names := names_not_held(state, library.load()):
         warning = _("These notes do not hold everything about: {names}.")
         say(clean(warning.format(names=", ".join(names))), err=True)
 
@@ -101,4 +103,6 @@ def notes(name: str) -> None:
     if isinstance(model, Sheet):
         print_raw("\n".join(SheetPrinter(own.lore).sheet_lines(model)))
     else:
-        _print_encounter(EncounterFile(path).history.state)
+        listed = [] if path.is_file() else folder.encounter_listing(folder.encounters())
+        namesakes = (one.path for one in listed if one.name.casefold() == name.casefold())
+        _print_encounter(EncounterFile(next(namesakes, path)).history.state)

@@ -1,5 +1,8 @@
 """What a subcommand prints, and how it fails."""
 
+import errno
+import re
+import shlex
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,8 +11,9 @@ from typing import NoReturn
 
 import click
 
+from saves.files import disk
 from saves.files.disk import FileProblem
-from sr54.words.lines import Line, plain_text
+from sr54.words.lines import Line, clean, plain_text
 from tui.cli.options import chosen_settings
 
 
@@ -26,10 +30,19 @@ def print_raw(text: str, *, err: bool = False) -> None:
     """Print the text unchanged. Raise `FileProblem` if it cannot be written."""
     try:
         click.echo(text, err=err)
-    except BrokenPipeError:
-        raise  # as under `head`: click ends quietly
     except OSError as error:
+        if disk.is_a_broken_pipe(error):  # as under `head`: click ends quietly
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from None
         raise FileProblem("no_output", Path(), error.strerror or "") from None
+
+
+def shell_word(word: object) -> str:
+    """Return a word as it is typed in this system's shell, which on Windows is PowerShell."""
+    text = clean(str(word))
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    is_plain = re.fullmatch(r"[\w.:/\\][\w.:/\\-]*", text)
+    return text if is_plain else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"
 
 
 def say(text: str, *, err: bool = False) -> None:

@@ -1,7 +1,6 @@
 """The subcommands that fill the terminal. Only they import Textual."""
 
 import gc
-import shlex
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -27,7 +26,7 @@ from tui.cli.options import (
     side_option,
     subcommand,
 )
-from tui.cli.output import fail
+from tui.cli.output import fail, shell_word
 
 if TYPE_CHECKING:
     import socket
@@ -54,7 +53,7 @@ def _reporting_a_bug(message: Callable[[], str]) -> Iterator[None]:
 def _crash_message(file: EncounterFile | None) -> str:
     """Return the message shown after a bug, with the command that reopens the tracker."""
     said = _("The tracker met a bug, shown above. Every step is saved. To go on: {command}")
-    return said.format(command=clean(shlex.join(["sr54", str(file.path)] if file else ["sr54"])))
+    return said.format(command=f"sr54 {shell_word(file.path)}" if file else "sr54")
 
 
 def listen_if_asked() -> "socket.socket | None":

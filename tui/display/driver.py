@@ -8,9 +8,8 @@ from codecs import getincrementaldecoder
 
 from textual.drivers.linux_driver import LinuxDriver
 
-from tui.display.keyboard import InputParser
+from tui.display.keyboard import ESCAPE_SECONDS, InputParser
 
-ESCAPE_SECONDS = 0.05
 # Modes that outlive a dropped connection: the kitty keyboard, which also disables ssh's `~.`,
 # and resizes sent as input.
 _SUPPRESSED_MODES = re.compile(r"\x1b\[(>\d+u|<u|\?2048\$p)")

@@ -7,12 +7,14 @@ out a sequence that it does not know. So it is handed one whole sequence at a ti
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from time import monotonic
 
 from textual import events
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.message import Message
 
 ESCAPE = "\x1b"
+ESCAPE_SECONDS = 0.05  # of silence, after which an Esc starts no sequence
 _KEY_NAME_OVERRIDES = {
     ESCAPE: "escape",
     "\x1b\x7f": "alt+backspace",
@@ -89,3 +91,20 @@ class InputParser:
         self._after_return = sequence == "\r"
         self._pasting = sequence == BRACKETED_PASTE_START
         return [] if same_enter else _parse_sequence(sequence)
+
+
+class TimedParser:
+    """An `InputParser` for a caller that polls it with `tick`, and does not time silences."""
+
+    def __init__(self) -> None:
+        self._parser, self._last_input = InputParser(), 0.0
+
+    def feed(self, text: str) -> Iterator[Message]:
+        """Add input, and yield its events. Windows reports a lone Shift or Ctrl as a NUL."""
+        self._last_input = monotonic()
+        return self._parser.feed(text.replace("\0", ""))
+
+    def tick(self) -> Iterator[Message]:
+        """Yield any buffered input as keys, once there has been a silence."""
+        if monotonic() - self._last_input >= ESCAPE_SECONDS:
+            yield from self._parser.pause()

@@ -274,16 +274,24 @@ class TrackerApp(App[None], inherit_bindings=False):
         await self._sync_with_console()
 
 
+def new_event_loop() -> asyncio.AbstractEventLoop:
+    """Return the loop of the app and the phones' server.
+
+    It is the default one except on Windows, whose own closes a listener on any failed connection.
+    """
+    return asyncio.SelectorEventLoop()
+
+
 def run(console: Console) -> None:
     """Run the app on a console until it ends, then exit the process or raise its crash."""
-    driver: type[Driver] | None = None
-    if sys.platform != "win32":
-        from tui.display.driver import SshDriver
+    if sys.platform == "win32":
+        from tui.display.windows import ConsoleDriver as TerminalDriver
+    else:
+        from tui.display.driver import SshDriver as TerminalDriver
 
-        driver = SshDriver
-    app = TrackerApp(console, driver)
+    app = TrackerApp(console, TerminalDriver)
     try:
-        app.run(mouse=console.mouse)
+        app.run(mouse=console.mouse, loop=new_event_loop())
     finally:
         console.close()
     if app.crash:

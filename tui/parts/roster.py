@@ -52,6 +52,7 @@ HAS_TURN, HAD_TURN, HOLDS_TURN = "►", "√", "…"
 TICKED = "+", f"reverse bold {CAUTION}"
 MARKS_CELLS = 8  # before a name: the cursor, the turn, the initiative and the side
 LEAST_STATUS = 18
+_LEAST_AT_HOME = 9  # of the status in the party's place, for which long names give way
 _LONGEST_CUT, _SHORTEST_CUT = 20, 7  # the cells of a tag that is cut
 _MORE = ", …"
 
@@ -118,6 +119,8 @@ class Roster:
         self.columns = columns_within(self.people, cells - used - LEAST_STATUS)
         if encounter.place_of:
             self.columns = party_columns(self.people, cells - used - LEAST_STATUS)
+            spare = cells - used - sum(column.cells for column in self.columns) - _LEAST_AT_HOME
+            self.names = max(10, self.names + min(0, spare))
         self._cached_row_ends: dict[str, Line] = {}
 
     @cached_property
@@ -220,7 +223,9 @@ class Roster:
         )
 
     def tags(self, c: Combatant) -> list[Line]:
-        return [line(tag) for tag in status_tags(self.encounter, c)]
+        """Return someone's status tags, less the light, which the header shows for everyone."""
+        light = self.encounter.light and status.condition_with_modifiers(self.encounter.light)
+        return [line(tag) for tag in status_tags(self.encounter, c) if tag[0] != light]
 
     def monitors(self, c: Combatant, modifier: int | None = None) -> Line:
         """Return the middle of a row: the monitors, wound modifier, defense and other columns.
@@ -306,9 +311,8 @@ class Roster:
         if c.id not in self._cached_row_ends:
             monitors = self.monitors(c)
             room = self._status_cells(monitors, cells)
-            tags, light = self.tags(c), self.encounter.light
+            tags = self.tags(c)
             minor = [tag for tag in tags if tag[0][1] == QUIET]
-            minor += [line((status.condition_with_modifiers(light), CAUTION))] if light else []
             self._cached_row_ends[c.id] = monitors + _fit_tags(tags, room, minor)
         return (
             self._head(row, fitted_name(c, self.names), here, ticked=whole)

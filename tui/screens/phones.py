@@ -26,6 +26,19 @@ LEAST_LIST_CELLS = 30
 _STATE_CELLS = 19
 
 
+def _things_to_check(cells: int) -> list[Line]:
+    """Return the advice for a table that no phone has reached."""
+    checks = (
+        _("The phones are on the same Wi-Fi as this computer."),
+        _("It is no guest Wi-Fi, which keeps devices apart. A phone's hotspot works."),
+        _("The firewall lets Python in."),
+        _("This is the Wi-Fi's address. To pick another, press c, then Q."),
+    )
+    title = line((_("No phone has connected. Check:"), f"bold {CAUTION}"))
+    items = (row for text in checks for row in wrap(line(f"• {text}"), cells, 2))
+    return [*wrap(title, cells), *items]
+
+
 class PhonesScreen(View):
     """The screen where players scan the table's link, and the GM gives and frees seats."""
 
@@ -134,13 +147,17 @@ class PhonesScreen(View):
 
     def poll(self) -> bool:
         """Return whether this screen is on top and its seats have changed since they were drawn."""
-        return self.desk.views[-1] is self and self._seat_statuses() != self._shown
+        now = self._seat_statuses(), self.phones.is_unreached
+        return self.desk.views[-1] is self and now != self._shown
 
     def _seat_lines(self, advice: str, cells: int, rows: int) -> list[Line]:
         """Return `advice` and the seats that fit, and record the statuses and request drawn."""
-        self._shown = states = self._seat_statuses()
+        states = self._seat_statuses()
+        self._shown = states, self.phones.is_unreached
         self._requests.draw(self._first_request())
         head = [(), *wrap(line(advice), cells), ()]
+        if self.phones.is_unreached:
+            head = [(), *_things_to_check(cells), ()]
         if not states:
             nobody = _("Nobody has a character yet. Each player can write one on their phone.")
             return head + wrap(line((nobody, QUIET)), cells)

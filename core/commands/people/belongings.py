@@ -1,6 +1,6 @@
 """Paying, sharing and taking nuyen, and getting, using and handing over items."""
 
-from core.mechanics.people.belongings import log_reason, pay, shares_of, trade_item
+from core.mechanics.people.belongings import log_reason, partner_name, pay, shares_of, trade_item
 from core.model.limits import ItemChange, Label, Name, Nuyen, Price
 from core.model.names import find_in_any_case
 from core.play.command import Command
@@ -27,9 +27,9 @@ class Pay(Command, frozen=True, kw_only=True, tag="pay"):
         people = len(self.targets)
         sums = shares_of(self.nuyen, people) if self.share else [self.nuyen] * people
         if self.payer:
-            pay(play, self.payer, -sum(sums), self.reason)
+            pay(play, self.payer, -sum(sums), self.reason, partner_name(play, *self.targets))
         for c, nuyen in zip(play.get_all(self.targets), sums, strict=True):
-            pay(play, c.id, nuyen, self.reason)
+            pay(play, c.id, nuyen, self.reason, partner_name(play, self.payer))
         if not play.events:
             refuse("nothing_changed")
         log_reason(play, self.reason)
@@ -55,8 +55,9 @@ class Item(Command, frozen=True, kw_only=True, tag="item"):
         if self.to:
             refuse_repeats((self.target, self.to))
             name = find_in_any_case(self.name.strip(), play.get(self.target).items) or self.name
-            trade_item(play, self.target, name, -abs(self.count), self.price, self.reason)
-            trade_item(play, self.to, name, abs(self.count), self.price, self.reason)
+            count, deal = abs(self.count), (self.price, self.reason)
+            trade_item(play, self.target, name, -count, *deal, partner_name(play, self.to))
+            trade_item(play, self.to, name, count, *deal, partner_name(play, self.target))
         else:
             trade_item(play, self.target, self.name, self.count, self.price, self.reason)
         log_reason(play, self.reason)

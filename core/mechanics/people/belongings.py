@@ -13,6 +13,19 @@ def write_in_ledger(play: Play, id: str, line: LedgerLine) -> None:
     play.change(id, ledger=with_line(play.get(id).ledger, line))
 
 
+def partner_name(play: Play, *ids: str | None) -> str:
+    """Return the name to write in a ledger for the other side of a deal, which its owner reads.
+
+    It is empty unless that is one person, on the players' side, in sight and with no alias.
+    """
+    people = [play.get(id) for id in ids if id]
+    if len(people) != 1:
+        return ""
+    [c] = people
+    is_known = c.side == play.encounter.players_side() and not (c.hidden or c.reserve or c.alias)
+    return c.sheet.name if is_known else ""
+
+
 def shares_of(total: int, people: int) -> list[int]:
     """Split a sum into whole shares. The odd nuyen go to the first, or are taken from them."""
     each, odd = divmod(abs(total), people)
@@ -36,12 +49,12 @@ def _log_payment(play: Play, c: Combatant, change: int) -> None:
         play.log("paid", who=c, nuyen=-change, balance=c.nuyen)
 
 
-def pay(play: Play, id: str, nuyen: int, reason: str = "") -> None:
+def pay(play: Play, id: str, nuyen: int, reason: str = "", partner: str = "") -> None:
     """Give someone a sum, or take it if it is negative, and log that. A sum of 0 does nothing."""
     if nuyen:
         c = change_nuyen(play, id, nuyen)
         _log_payment(play, c, nuyen)
-        write_in_ledger(play, id, LedgerLine(nuyen=nuyen, reason=reason))
+        write_in_ledger(play, id, LedgerLine(nuyen=nuyen, reason=reason, partner=partner))
 
 
 def change_item(play: Play, id: str, name: str, change: int) -> tuple[str, int]:
@@ -60,7 +73,7 @@ def change_item(play: Play, id: str, name: str, change: int) -> tuple[str, int]:
 
 
 def trade_item(
-    play: Play, id: str, name: str, count: int, price: int = 0, reason: str = ""
+    play: Play, id: str, name: str, count: int, price: int = 0, reason: str = "", partner: str = ""
 ) -> None:
     """Have someone get so many of an item and pay its price, and log that.
 
@@ -75,7 +88,8 @@ def trade_item(
     nuyen = -price if count > 0 else price
     if nuyen:
         _log_payment(play, change_nuyen(play, id, nuyen), nuyen)
-    write_in_ledger(play, id, LedgerLine(nuyen=nuyen, item=name, count=count, reason=reason))
+    line = LedgerLine(nuyen=nuyen, item=name, count=count, reason=reason, partner=partner)
+    write_in_ledger(play, id, line)
 
 
 def log_reason(play: Play, reason: str) -> None:

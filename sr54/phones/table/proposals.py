@@ -214,7 +214,8 @@ class Proposals:
         for seat, proposal in list(self.waiting.items()):
             me = characters.get(seat)
             if me is None:
-                self.settle(proposal, "lapsed")
+                if not all(move.outlasts_the_scene for move in proposal.moves):
+                    self.settle(proposal, "lapsed")
             elif proposal.has("end") and seat in had_the_turn - self._having_the_turn:
                 self.settle(proposal, "lapsed", _("Your turn is over."))
             else:
@@ -228,8 +229,11 @@ class Proposals:
             self.settle(proposal, "lapsed", str(refusal))
 
     def forget(self) -> None:
-        """Drop every result and let what waits lapse, when another encounter comes on show."""
+        """Drop every result, and let what waits lapse if it needs the scene that has just gone."""
         self._replies, self.opened = {}, None
         for proposal in list(self.waiting.values()):
             proposal.played.clear()
-            self.settle(proposal, "lapsed", _("The GM has moved on to another scene."))
+            if lasting := [part for part in proposal.parts if part.move.outlasts_the_scene]:
+                proposal.parts = lasting
+            else:
+                self.settle(proposal, "lapsed", _("The GM has moved on to another scene."))

@@ -149,6 +149,9 @@ class Table:
         is_kept = waiting is None or all(move in moves for move in waiting.moves)
         preview = TurnPreview(
             tuple(part.words() for part in parts),
+            why=clean(
+                " ".join(sentences.warning_sentence(one) for part in parts for one in part.debts)
+            ),
             replaces="" if is_kept or not waiting else waiting.text,
         )
         guess = next((part.roll for part in parts if part.roll), None)

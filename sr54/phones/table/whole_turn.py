@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from core.dice.rolls import Roll
 from core.engine.resolving import resolve
+from core.model.facts import Event
 from core.play.command import Command
 from core.play.outcomes import Outcome, Refusal
 from sr54.phones.table.moves.catalog import MOVES
@@ -18,6 +19,7 @@ from sr54.words.i18n import _
 from sr54.words.lines import clean
 
 MOST_PARTS = 8
+_DEBTS = "too_little_nuyen", "too_little_karma"
 _RANKS = {"first": 0, "action": 1, "free": 1, "end": 2}
 
 
@@ -31,6 +33,7 @@ class CheckedPart(NamedTuple):
     me: SeatedCharacter
     command: Command
     roll: Roll | None = None
+    debts: tuple[Event, ...] = ()  # the warnings that the character cannot afford it
 
     def words(self, who_is: WhoIs | None = None) -> str:
         """Describe the move with the players' names, or with those that `who_is` gives."""
@@ -79,7 +82,11 @@ def checked_parts(me: SeatedCharacter, moves: Sequence[Move]) -> list[CheckedPar
             reject()
         command, outcome = move.command(me), _tried(move, me)
         own_rolls = (roll for roll in outcome.rolls if roll.who.id == me.own.id) if outcome else ()
-        parts.append(CheckedPart(move, me, command, next(iter(own_rolls), None)))
+        warnings = outcome.warnings if outcome else ()
+        debts = tuple(
+            one for one in warnings if one.kind in _DEBTS and one.facts["who"] == me.own.who
+        )
+        parts.append(CheckedPart(move, me, command, next(iter(own_rolls), None), debts))
         if outcome and move.PLACE != "action":
             after = outcome.encounter
             me = me._replace(view=me.view._replace(known=after), own=after.combatants[me.own.id])

@@ -87,6 +87,7 @@ class Guard:
     def __init__(self, app: ASGIApp, origins: set[str], is_link: Callable[[str], bool]) -> None:
         self._app, self._origins, self._is_link = app, origins, is_link
         self._allowances = RateLimiter()
+        self.has_had_a_visit = False
 
     async def _check_request(self, scope: Scope) -> Response | None:
         """Return the error response for a request that must be refused, or None."""
@@ -99,6 +100,7 @@ class Guard:
             link = "foreign"
         elif path[1:2] == ["static"]:
             link = "static"
+        self.has_had_a_visit |= bool(link) and link != "foreign"
         is_a_read = scope["method"] == "GET" or path[-1] == "preview"
         kind = "read" if is_a_read else "sit" if path[-1] == "sit" else "write"
         who = f"{(scope['client'] or ('',))[0]} {link}"
@@ -117,9 +119,22 @@ class Guard:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_replaced = False
+
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        await (await self._check_request(scope) or self._app)(scope, receive, with_headers)
+        async def with_413_as_json(message: Message) -> None:
+            """Pass a reply on, but replace Starlette's plain text for a body that is too large."""
+            nonlocal is_replaced
+            if message.get("status") == 413:
+                is_replaced = True
+                await error_response(413, _("That is too much to send."))(
+                    scope, receive, with_headers
+                )
+            elif not is_replaced:
+                await with_headers(message)
+
+        await (await self._check_request(scope) or self._app)(scope, receive, with_413_as_json)

@@ -15,6 +15,8 @@ from sr54.phones.table.table import Table
 from sr54.phones.web.routes import Routes
 
 MOST_CONNECTIONS = 128  # well under any limit on open files, which saving needs too
+# Safari does not send a POST again on a connection that has closed, so let the phone close first.
+_IDLE_SECONDS = 600
 
 
 class _Connection(H11Protocol):
@@ -69,6 +71,7 @@ class Server:
             proxy_headers=False,
             server_header=False,
             backlog=BACKLOG,
+            timeout_keep_alive=_IDLE_SECONDS,
         )
         self._uvicorn = _Uvicorn(config)
         self._task = asyncio.get_running_loop().create_task(self._uvicorn.serve([listener]))

@@ -3,6 +3,7 @@
 import sr54
 from saves.campaign import folder, parties, places
 from saves.files.encounter_file import EncounterFile
+from sr54.words.amounts import ledger_line_texts
 from tests.tui.gm import GM, demo_file
 
 NEW_PARTY = "P Night␣shift⏎ i paul⏎ i ni⏎"
@@ -109,3 +110,27 @@ def test_the_gm_advances_someone_within_ten_keys():
     gm = GM().type(f"{NEW_PARTY} Fk 20⏎⏎")
     assert gm.press("$a perc⏎") <= 10
     assert "Ni, Perception" in gm.last_line
+
+
+def test_what_is_bought_while_a_fight_is_being_prepared_is_the_partys():
+    gm = GM().type(f"{NEW_PARTY} n Lab⏎ $i Katana⏎⏎⏎")
+    [owner] = (name for name, c in standing().items() if c.items == {"Katana": 1})
+    gm.type("↓X")
+    assert len(standing()) == 2, "one who sits this fight out stays in the party"
+    gm.type("Fo night⏎ $p 100⏎⏎ n lab⏎")
+    assert not gm.in_modal
+    here = {c.sheet.name: c for c in gm.saved.state.everyone()}
+    assert (here[owner].items, here[owner].nuyen) == ({"Katana": 1}, 100)
+
+
+def test_a_sheet_changed_in_a_prepared_fight_is_not_replaced_unasked():
+    gm = GM().type(f"{NEW_PARTY} n Lab⏎ E↓↓↓6⏎ Fo night⏎ $p 100⏎⏎ n lab⏎")
+    assert gm.in_modal and "Agility 6 →" in gm.screen
+    assert 6 in [c.sheet.agility for c in gm.saved.state.everyone()]
+
+
+def test_a_ledger_names_the_other_side_of_a_deal():
+    gm = GM().type(NEW_PARTY)
+    sr54.play(gm.tracker.file, sr54.command("pay", targets=["ni"], nuyen=5, payer="paul-miller"))
+    lines = [ledger_line_texts(c.ledger["1"])[0] for c in standing().values()]
+    assert sorted(lines) == ["from Paul Miller", "to Ni"]

@@ -14,12 +14,14 @@ from core.commands.fight.wounds import DealDamage
 from saves.files import disk
 from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile, good_copy
+from tests.platforms import WINDOWS, needs_posix
 from tests.tui.gm import dockside
 
 HIT = DealDamage(target="ni", boxes=1)
 GM, HELPER, PLAYER, TABLE = 41001, 41002, 41003, 41010
 ACCESS_LIST = "system.posix_acl_access"
-as_root = pytest.mark.skipif(os.geteuid(), reason="only root can play other accounts")
+pytestmark = needs_posix("owners and file modes")
+as_root = pytest.mark.skipif(WINDOWS or os.geteuid(), reason="only root can play other accounts")
 
 
 @pytest.fixture
@@ -144,7 +146,7 @@ def test_a_mount_that_refuses_to_set_access_still_saves(tmp_path, monkeypatch):
         raise OSError(errno.EPERM, "Operation not permitted")
 
     for call in ("chmod", "fchmod", "fchown", "setxattr", "removexattr", "listxattr"):
-        monkeypatch.setattr(os, call, refuse)
+        monkeypatch.setattr(os, call, refuse, raising=False)
     file = EncounterFile.create(tmp_path / "fight.json", dockside())
     file.play([HIT])
     assert len(good_copy(file.path).log) == 1

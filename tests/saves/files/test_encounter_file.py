@@ -2,7 +2,6 @@ import errno
 import json
 import multiprocessing
 import os
-import resource
 import signal
 
 import pytest
@@ -17,6 +16,7 @@ from saves.files.encounter_file import EncounterFile, good_copy
 from saves.timeline.history import UNDO_STEPS, Redo, Undo
 from saves.timeline.log_lines import read_entry
 from sr54.words.sentences import file_problem_sentence
+from tests.platforms import needs_posix
 from tests.tui.gm import demo_file
 
 HIT = DealDamage(target="ni", boxes=2)
@@ -107,6 +107,7 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
 
 
 def test_a_write_that_runs_out_of_room_leaves_the_old_save_whole():
+    resource = pytest.importorskip("resource", reason="it needs POSIX's limit on a file's size")
     file = demo_file()
     before, limits = file.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -147,6 +148,7 @@ def test_a_save_made_read_only_is_respected():
         file.play([HIT])
 
 
+@needs_posix("links and file modes")
 def test_a_link_and_permissions_survive_a_commit(tmp_path):
     file = demo_file()
     file.path.chmod(0o600)

@@ -1,6 +1,5 @@
 """A save that is written in place, as by a second account, is never seen half written."""
 
-import fcntl
 import json
 import os
 import sys
@@ -92,6 +91,7 @@ def test_a_read_that_a_write_overtakes_is_made_again(file):
 
 @pytest.mark.parametrize("supported", [True, False])
 def test_on_macos_a_write_is_flushed_from_the_drives_cache(tmp_path, monkeypatch, supported):
+    fcntl = pytest.importorskip("fcntl", reason="it needs POSIX's fcntl")
     calls = []
 
     def full_sync(_file, command):

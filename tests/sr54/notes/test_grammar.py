@@ -90,6 +90,9 @@ def test_every_slip_is_reported_at_once_with_the_nearest_word_and_nothing_is_wri
         ("Gull: Agility 5", "“Gull” needs: Reaction, Intelligence, Charisma."),
         ("Cinder: fire spirit, Force 4, master Marsh", "“Marsh” is not known."),
         ('Ganger: weapon "Katana"', "needs a weapon that it is like, or a skill and a damage."),
+        ("loot: 300 nuyens chacun", "“300 nuyens chacun” is not clear."),
+        ("loot: 1,5 karma", "“1” is not clear."),
+        ("Ganger: Katana (damage 6)", "A weapon of your own is written"),
         ("0 Ganger", "“0”: "),
         ("round: soon", "Write a reminder as"),
     ],
@@ -121,3 +124,14 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, text, encoding, ki
     with pytest.raises(FileProblem) as fault:
         preparing.read_notes(written(tmp_path, text, encoding))
     assert fault.value.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("natural", "strict"),
+    [
+        ("3 Security guards: arrives in round 2", "3 Security guard: arrives round 2"),
+        ("Rat : 6 dés, embusquée, SMG", "Rat: pool 6, lurking, Submachine gun"),
+    ],
+)
+def test_plurals_and_usual_turns_of_phrase_are_read(natural, strict):
+    assert state_of(natural) == state_of(strict)

@@ -19,7 +19,7 @@ from sr54.notes.printed_sheets import SheetPrinter
 from sr54.notes.vocabulary import SHEET_FIGURES
 from sr54.words import i18n
 from sr54.words.terms import TERMS
-from tests.sr54.notes.reading import prepared, state_of, written
+from tests.sr54.notes.reading import SAMPLE, prepared, state_of, written
 
 AWKWARD = (
     "Gull", "loot", "side", "3 Fingers", "O'Neil, Jr.", 'Say "hi": (now)', "Fire spirit", "Zoé",
@@ -91,7 +91,8 @@ def test_any_prepared_encounter_reads_back_to_itself(language):
 
 
 def test_a_page_keeps_its_heading_its_scene_and_its_loot(tmp_path):
-    states = [file.history.state for file in prepared(written(tmp_path))]
+    text = SAMPLE.replace("## The customs", "### If they talk\n\nThey lie.\n\n## The customs")
+    states = [file.history.state for file in prepared(written(tmp_path, text))]
     (tmp_path / "again").mkdir()
     pages = "\n\n".join(EncounterPrinter(state).page() for state in states)
     for was, file in zip(states, prepared(written(tmp_path / "again", pages)), strict=True):

@@ -9,7 +9,9 @@ import httpx
 
 from saves.campaign import settings, table_file
 from sr54.phones.address import Address, base_url, table_link
-from tests.terminal.terminal import PATIENCE, SR54, Terminal
+from tests.platforms import PATIENCE, SR54, WINDOWS
+from tests.terminal.piped import PipedTerminal
+from tests.terminal.terminal import Terminal
 
 INSECURE_HOST = "table.test"  # a browser trusts 127.0.0.1 as it would https
 
@@ -24,7 +26,7 @@ def client():
     return httpx.Client(trust_env=False, timeout=PATIENCE, verify=False)
 
 
-class Served(Terminal):
+class Served(PipedTerminal if WINDOWS else Terminal):
     """With `named`, its `public_link` is on an origin that is not secure."""
 
     def __init__(self, file, *options, port=0, named=False, **terminal):

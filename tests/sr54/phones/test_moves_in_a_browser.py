@@ -21,7 +21,7 @@ MOVES_OF = {
     "hacker": "hack cybercombat plane enter untap",
     "in a host": "leave",
 }
-WITH_NO_DICE = "defend", "learn", "control", "plane", "advance"
+WITH_NO_DICE = "defend", "learn", "control", "plane"
 
 
 def test_no_move_is_left_out():

@@ -1,16 +1,14 @@
 """What waits for the GM outlives the tracker, and so does the open table."""
 
-import os
-import signal
-
 import pytest
 
 from saves.campaign import table_file
 from saves.files.encounter_file import EncounterFile
+from tests.platforms import SR54, needs_posix
 from tests.sr54.phones.at_table import AtTable, Phone
 from tests.sr54.phones.casts import SAM
 from tests.sr54.phones.served import Served
-from tests.terminal.terminal import SR54, Terminal
+from tests.terminal.terminal import Terminal
 from tests.tui.gm import apply, demo_file
 
 END = {"do": "next"}
@@ -66,7 +64,7 @@ def test_it_waits_for_its_own_fight(waiting):
     assert Phone(other, sam.seat).page.proposal.state == "waiting"
 
 
-@pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX's")
+@needs_posix("file modes")
 def test_only_the_gm_can_read_it(waiting):
     assert table_file.waiting_path().stat().st_mode & 0o077 == 0
 
@@ -86,7 +84,7 @@ def test_after_a_kill_one_key_reopens_the_table_until_the_gm_closes_it():
     with Served(file) as gm:
         sam = gm.sit("Sam")
         assert sam.post("propose", id="a", command={"do": "hide"}).status_code == 200
-        gm.process.send_signal(signal.SIGKILL)
+        gm.process.kill()
         gm.process.wait()
     with Terminal(*SR54, file.path) as gm:
         gm.wait_for("Q reopens it").send("Q")

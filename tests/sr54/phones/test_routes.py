@@ -13,12 +13,11 @@ import pytest
 
 from saves.campaign import settings
 from saves.files.encounter_file import EncounterFile
+from tests.platforms import PATIENCE, SR54, needs_posix
 from tests.sr54.phones.served import Bot, Served, client
-from tests.terminal.terminal import PATIENCE, SR54, Terminal
+from tests.terminal.terminal import Terminal
 from tests.tui.gm import demo_file
 from tests.tui.scenes import turn
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 
 
 def test_a_bot_sits_proposes_and_answers():
@@ -92,8 +91,9 @@ STALLS = (
 )
 
 
-@pytest.mark.parametrize("how", ["q", signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("how", ["q", "SIGTERM", "SIGHUP"])
 @pytest.mark.long
+@needs_posix("signals")
 def test_stalled_phones_hold_up_neither_the_keys_nor_the_end(how):
     with Served(demo_file()) as gm, ExitStack() as lines:
         paul = gm.sit("Paul Miller")
@@ -105,10 +105,10 @@ def test_stalled_phones_hold_up_neither_the_keys_nor_the_end(how):
         if how == "q":
             gm.send("q")
         else:
-            gm.process.send_signal(how)
+            gm.process.send_signal(signal.Signals[how])
         assert gm.wait_for_exit() in (0, -signal.SIGHUP)
         assert b"Traceback" not in gm.output
-        assert how == signal.SIGHUP or b"\x1b[?1049l" in gm.output
+        assert how == "SIGHUP" or b"\x1b[?1049l" in gm.output
 
 
 def test_a_flood_is_refused_while_the_gm_and_the_others_play_on():
@@ -170,7 +170,7 @@ def test_with_the_table_closed_no_web_library_is_imported():
     file = demo_file()
     program = (
         "import atexit, sys; from tui.cli import main;"
-        "web = {'starlette', 'uvicorn', 'jinja2', 'segno', 'ifaddr', 'h11', 'sr54.phones.table'};"
+        "web = {'starlette', 'uvicorn', 'jinja2', 'segno', 'psutil', 'h11', 'sr54.phones.table'};"
         "atexit.register(lambda: print('imported:', sorted(web & set(sys.modules)))); main()"
     )
     with Terminal(sys.executable, "-c", program, file.path) as terminal:

@@ -55,8 +55,7 @@ def test_a_sheet_survives_a_slip_and_a_reload_and_wins_its_seat(phone, gm):
     page.locator("[name=charisma]").fill("5")
     tap(page, "Send to the GM")
     accept(gm, "Charisma: 1 → 5")
-    expect(page.locator("[data-state=accepted]")).to_be_visible()
-    tap(page, "Back")
+    page.locator(".vitals").wait_for()  # the phone has gone back to its seat
     tap(page, "My sheet")
     with page.expect_download() as saving:
         tap(page, "Save as a file")

@@ -12,9 +12,9 @@ import pytest
 from saves.campaign import library
 from sr54.api.scripting import new_save
 from sr54.words import i18n
+from tests.platforms import SR54, WINDOWS
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 from tests.saves.files.test_formats import FORMATS
-from tests.terminal.terminal import SR54
 from tests.tui.cli import forking
 from tests.tui.gm import demo_file
 
@@ -24,9 +24,9 @@ HIT = '{"do": "damage", "target": "joe", "boxes": 2, "kind": "stun"}'
 
 
 def sr54(*arguments, text="", status=0, **env):
-    """In a fork, unless the test is about the environment that a new process starts in."""
+    """In a fork, if there are forks and the test is not about a new process's environment."""
     words = list(map(str, arguments))
-    if env:
+    if env or WINDOWS:
         options = {"capture_output": True, "encoding": "utf-8", "env": os.environ | env}
         done = subprocess.run([*SR54, *words], input=text, **options)
     else:
@@ -212,6 +212,7 @@ def test_a_new_save_spares_the_copy_of_each_deleted_one(file):
     assert sr54("new", file) == ""  # there was nothing in it
 
 
+@needs_posix("shell and devices")
 @pytest.mark.parametrize(
     ("line", "status", "words"),
     [

@@ -94,3 +94,10 @@ def test_each_suggestion_opens_in_its_form_and_following_them_ends_the_turn(star
                 break
         else:
             pytest.fail(f"the same move is suggested for ever: {move}")
+
+
+def test_the_form_has_the_modifiers_that_were_weighed_until_the_target_changes():
+    gm = GM(demo_file({"do": "remove", "target": "paul", "targets": ["elsa"]})).type("Z")
+    assert "unseen target" in gm.top_view and "Ni" in gm.screen
+    assert "unseen target" in gm.type("⏎⏎ l").screen
+    assert "unseen target" not in gm.type("⎋ u Z hex").top_view

@@ -12,7 +12,7 @@ from saves.files.encounter_file import EncounterFile
 from sr54.rehearsal import versions
 from sr54.words import i18n
 from sr54.words.lines import plain_text
-from tests.terminal.terminal import PATIENCE
+from tests.platforms import PATIENCE
 from tests.terminal.test_rehearsing import workers
 from tests.tui.gm import GM, apply, demo_file
 from tui.parts.rehearsal_table import rehearsal_report_lines

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.model.scene import Scene
 from core.play.outcomes import Refusal
-from saves.campaign import folder, holding, parties, places
+from saves.campaign import folder, holding, parties, party_keeper, places
 from saves.campaign.folder import ListedEncounter
 from saves.campaign.party_file import Party
 from saves.files.disk import FileProblem
@@ -81,9 +81,17 @@ def undo_homecoming(desk: Desk) -> None:
 
 
 def _take_the_party_to(desk: Desk, file: EncounterFile, party: Party | None) -> None:
-    """Open an encounter, and bring the party there unless it is up to date already."""
+    """Open an encounter, and bring the party there unless it is up to date already.
+
+    If that would lose something that was changed there, the form that shows what is opened.
+    """
     desk.open(file)
     if party is None or desk.state.party == party.mark:
+        return
+    if party_keeper.has_changes_of_its_own(desk.today, party):
+        desk.start_action("party")
+        desk.say(_("The party was changed in this encounter too. Read what Enter would replace."))
+        desk.drop_keys()
         return
     is_later = party.whole.clock >= desk.state.clock
     step = desk.preview(parties.bring_party_command(party, clock=is_later))

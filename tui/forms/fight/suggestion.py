@@ -1,6 +1,7 @@
 """Opening a foe's usual form, filled in with the move that the rehearsal's tactics would play."""
 
 from core.commands.fight.settings import ChangeSettings
+from core.play.command import Rolled
 from core.rehearsal.suggesting import suggest
 from sr54.words.i18n import _
 from sr54.words.lines import STRONG, line
@@ -9,6 +10,7 @@ from sr54.words.terms import name
 from tui.desk import Desk
 from tui.forms.kit.form import Form
 from tui.forms.past.reopening import start_form_of
+from tui.forms.rolls.rolled_form import RolledForm
 
 
 def open_suggested_move(desk: Desk) -> None:
@@ -27,6 +29,8 @@ def open_suggested_move(desk: Desk) -> None:
     desk.ticked = frozenset()  # the form is for this one alone
     start_form_of(desk, move.command)
     if isinstance(form := desk.views[-1], Form):
+        if isinstance(form, RolledForm) and isinstance(move.command, Rolled) and move.command.rolls:
+            form.suggested = move.command
         form.refill(move.command)
         form.focus_first_unfilled()
         form.remark = line(

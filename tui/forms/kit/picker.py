@@ -199,7 +199,8 @@ class Picker(Field[Any]):
         # As wide as for the whole list, so that typing moves nothing.
         every = (line(self._mark(option) + option.label) for option in self.options())
         column = max(map(width, (*every, *labels.values())), default=0) + 1
-        lines = [] if matches else [line("    ", (_("nothing matches"), QUIET))]
+        empty = _("type a new name") if self.free else _("nothing matches")
+        lines = [] if matches else [line("    ", (empty, QUIET))]
         for i, label in labels.items():
             more = "↑" if i == shown[0] > 0 else "↓" if i == shown[-1] < len(matches) - 1 else " "
             label = styled(fit(label, min(column, cells - 16)), CURSOR if i == at else PLAIN)
@@ -214,4 +215,6 @@ class Picker(Field[Any]):
             return None
         if self.query:
             return _("{field}: nothing matches “{text}”.").format(field=self.label, text=self.query)
+        if self.free:
+            return _("{field}: type something.").format(field=self.label)
         return _("{field}: there is nothing to pick.").format(field=self.label)

@@ -6,6 +6,7 @@ from core.mechanics.people.differences import field_differences
 from core.mechanics.people.identity import person_of
 from core.mechanics.people.newer_sheets import sheet_with_edits
 from core.model.combatant import Combatant
+from core.model.names import find_in_any_case
 from core.model.sheet import Sheet, weapons_by_id
 from sr54.campaign import importing
 from sr54.phones.table.sheets.queue import ProposedSheet
@@ -54,7 +55,17 @@ def _ask_about_newcomer(desk: Desk, proposed: ProposedSheet) -> None:
         table.sheets.settle(proposed, "accepted", seat)
 
     title = _("A new character: {who}").format(who=character.name)
-    ask(desk, title, [], lambda: arrival, "phones", info=lambda: _described(arrival), done=done)
+    has_a_namesake = find_in_any_case(character.name, map(name, desk.state.everyone()))
+    said = [f"! {_('Someone at the table has this name already.')}"] * bool(has_a_namesake)
+    ask(
+        desk,
+        title,
+        [],
+        lambda: arrival,
+        "phones",
+        info=lambda: said + _described(arrival),
+        done=done,
+    )
 
 
 def _ask_about_edit(desk: Desk, proposed: ProposedSheet, before: Sheet) -> None:

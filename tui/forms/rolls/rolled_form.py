@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from core.play.command import Rolled
 from tui.desk import Desk
 from tui.forms.kit.asking import command_from_fields, refill_by_name
@@ -13,10 +15,21 @@ from tui.forms.rolls.dice import DiceStep
 from tui.kit.panes import Dialog
 
 
+def _target_ids(command: Rolled) -> set[str]:
+    return {target.id for target in getattr(command, "targets", ())}
+
+
 class RolledForm(Form):
-    """A form with its own dice step, `dice`."""
+    """A form with its own dice step, `dice`, and any move that was `suggested` for it."""
 
     dice: DiceStep
+    suggested: Rolled | None = None
+
+    def with_suggested_modifiers(self, command: Rolled) -> Rolled:
+        """Return the command with what the suggestion ticks, for as long as its targets stay."""
+        if self.suggested is None or _target_ids(command) != _target_ids(self.suggested):
+            return command
+        return replace(command, rolls=self.suggested.rolls | command.rolls)
 
     def panes(self, cells: int, rows: int) -> Dialog:
         """Lay out the form, with its title marked if the action is secret."""
@@ -34,10 +47,16 @@ def rolled_form(
     **options: Any,
 ) -> RolledForm:
     """Open a form that leads to the dice. Going back to it keeps all that was typed in both."""
-    dice = DiceStep(desk, title, command, rule)
+
+    def whole_command() -> Rolled:
+        return form.with_suggested_modifiers(command())
+
+    dice = DiceStep(desk, title, whole_command, rule)
     dice.hotkeys = dice_keys(dice) if dice_keys else ()
     dice.commit = options.get("commit") or desk.commit
-    form = RolledForm(desk, title, fields, command, rule=rule, rolling=dice.open, **options)
+    form: RolledForm = RolledForm(
+        desk, title, fields, whole_command, rule=rule, rolling=dice.open, **options
+    )
     form.dice, form.hotkeys = dice, [*form.hotkeys, dice.phones.secret_key()]
     desk.push(form)
     return form

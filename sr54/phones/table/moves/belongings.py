@@ -82,11 +82,16 @@ class _OwnAffairs(Move, frozen=True):
     def likelihood(cls, me: SeatedCharacter) -> int:
         return 0 if me.is_fighting else 10
 
+    @property
+    def outlasts_the_scene(self) -> bool:
+        """Whether it names nobody else, since a handle holds for one encounter."""
+        return not (getattr(self, "targets", ()) or getattr(self, "to", None))
+
 
 class AdvanceMove(_OwnAffairs, frozen=True, tag="advance"):
     """Karma spent at the book's price. The form gives one `knowledge`, or karma that is `sold`."""
 
-    TITLE, PLACE, ENDS_THE_TURN = N_("Advance"), "action", False
+    TITLE = N_("Advance")
 
     ratings: Annotated[dict[Name, Positive], Meta(max_length=MOST_PER_COMBATANT)] = {}
     spells: _Names = ()

@@ -6,7 +6,7 @@ A move is offered and checked on the fight as the players know it, so that nothi
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, ClassVar, Literal, NoReturn, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 from core.model.facts import Who
 from core.model.limits import MOST_PER_COMBATANT, NO_CONTROLS, Name
@@ -74,9 +74,18 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     NEEDS_A_FIGHT: ClassVar = False
     LEFT_TO_THE_GM: ClassVar[tuple[str, ...]] = ()  # refusals that the GM's form settles
 
+    def __hash__(self) -> int:
+        """Hash the move even if a field is a dict, since pages are cached by what they show."""
+        return hash(json.encode(self, order="sorted", enc_hook=str))
+
     @property
     def do(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def outlasts_the_scene(self) -> bool:
+        """Whether it goes on waiting when the GM opens another encounter."""
+        return False
 
     @classmethod
     def title(cls) -> str:

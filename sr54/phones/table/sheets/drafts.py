@@ -66,11 +66,16 @@ def _uploaded(text: str, file_name: str, own: Sheet | None) -> tuple[SavedCharac
     try:
         imported = character_file.parse(text.lstrip("\ufeff"), Path(as_name(file_name) or "?"))
     except FileProblem as fault:
+        if fault.kind in ("not_json", "not_a_sheet"):
+            no_sheet = _("That file is no character sheet. Choose one that ends in .json.")
+            raise Rejected(no_sheet) from None
         raise Rejected(sentences.file_problem_sentence(fault)) from None
     arrival = imported.arrival(imported.onto(own), "")
     sheet, notices = arrival.sheet, importing.missing_skill_notices(imported)
     if web_sheet.lacks_magic(sheet, imported.awakened):
         notices.append(_("The web sheet has no Magic rating. Type yours below."))
+    if own and sheet == own:
+        notices.append(_("That file changes nothing. It never lowers a rating that you raised."))
     karma = sheet.web.karma if sheet.web and arrival.karma is None else arrival.karma
     return SavedCharacter(FORMAT, sheet, karma, arrival.nuyen, arrival.items), notices
 

@@ -33,8 +33,11 @@ export function fetchInTime(url, options = {}, milliseconds = TIMEOUT_MS) {
   return fetch(url, { ...options, signal: controller.signal });
 }
 
+// Safari does not send a request again when an idle connection has closed under it, so this does.
+// Every route can be sent twice safely.
 function fetchFromLink(route, options) {
-  return fetchInTime(urlOf(route), options);
+  const attempt = () => fetchInTime(urlOf(route), options);
+  return attempt().catch((error) => (error.name === "TypeError" ? attempt() : Promise.reject(error)));
 }
 
 function asJson(body) {

@@ -7,6 +7,7 @@ const ASK_AGAIN_MS = 1500;
 const DRAFT = `sr54-draft-${document.body.dataset.person}`;
 const byId = (id) => document.getElementById(id);
 const form = byId("sheet-form");
+const isSeated = Boolean(document.body.dataset.person);
 
 // `start` is what the form is filled in from, and `fields` what was typed over that.
 // `sent` is the fields as they were sent under `id`, until the GM has answered.
@@ -47,6 +48,7 @@ async function startFrom(start) {
   const isWanted = !Object.keys(draft.fields).length || confirm(form.dataset.confirm);
   if (isWanted && (await loadForm(start))) {
     keep({ start, fields: {} });
+    showState(draft.sent ? "waiting" : "");
   }
   showStart();
 }
@@ -115,7 +117,7 @@ function goToSeat(link) {
 // Drops what the GM has accepted from the draft, and keeps what was typed since it was sent.
 function dropAccepted() {
   const typedSince = Object.entries(draft.fields).filter(([name, text]) => draft.sent[name] !== text);
-  keep({ ...blankDraft(), fields: document.body.dataset.person ? Object.fromEntries(typedSince) : {} });
+  keep({ ...blankDraft(), fields: isSeated ? Object.fromEntries(typedSince) : {} });
 }
 
 // Asks what became of the sheet that was sent. Resolves to whether it has just been accepted.
@@ -144,9 +146,23 @@ async function showDraft() {
   showStart();
 }
 
+// Keeps the seat counted as present, and says when the table needs this player.
+async function watchTheTable() {
+  const reply = await fetchInTime(urlOf("state")).catch(() => null);
+  const state = reply?.ok && (await reply.json().catch(() => null));
+  const isAsked = state && state.asked.some((question) => question.hits == null);
+  byId("called").hidden = !(isAsked || (state && state.turn && state.turn === state.you.id));
+}
+
 async function watchForAnswer() {
   if (await followSentSheet()) {
+    if (isSeated && !Object.keys(draft.fields).length) {
+      location.assign(LINK);
+    }
     await showDraft();
+  }
+  if (isSeated) {
+    await watchTheTable();
   }
   setTimeout(watchForAnswer, ASK_AGAIN_MS);
 }
@@ -158,5 +174,7 @@ byId("stock")?.addEventListener("change", ({ target }) => startFrom({ stock: tar
 byId("file").addEventListener("change", upload);
 byId("discard").addEventListener("click", () => startFrom({}));
 byId("send").addEventListener("click", sendSheet);
-byId("leave").addEventListener("click", () => location.assign(LINK));
+for (const id of ["leave", "called"]) {
+  byId(id).addEventListener("click", () => location.assign(LINK));
+}
 showDraft().then(watchForAnswer);

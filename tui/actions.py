@@ -179,7 +179,7 @@ ACTIONS: Sections = {
           makes="attack",
           instead=attacks.substitute_attack_action),
         A("suggest", "Z", N_("Suggest this foe's move"), suggestion.open_suggested_move,
-          needs.both(needs.turn, needs.foes_turn), N_("suggest")),
+          needs.turn, N_("suggest")),
         A("tactics", "F w", N_("The foes play well, on or off"), suggestion.toggle_tactics,
           needs.a_fight),
         A("same_attack", "A", N_("Next of the group, same attack"), attacks.same_attack,

@@ -92,10 +92,6 @@ condition = some_combatant(lambda c: c.conditions, N_("Nobody has a condition.")
 own_sheets = when(lambda desk: desk.library.sheets, N_("The library has no sheet of yours."))
 reminder = when(lambda desk: desk.state.reminders, N_("There is no reminder."))
 reinforcements = when(lambda desk: due_reinforcements(desk.state), N_("No reinforcements are due."))
-foes_turn = when(
-    lambda desk: (c := desk.holder) and not (c.sheet.player or c.id in desk.seated()),
-    N_("A player has the turn."),
-)
 scene = when(
     lambda desk: (scene := desk.state.scene) and (scene.text or scene.loot != Loot()),
     N_("This encounter has no scene. Scenes come from your notes."),

@@ -31,7 +31,7 @@ _OTHER_FIGURES = {
     ("sheet", "passes"): ["action points"],
     ("icon", "machine"): ["drone"],
     ("state", "arrives"): [
-        "arrives in round", "arrive round", "arrive in round", "arrivent au round", "arrivent round",
+        "arrives in round", "arrive round", "arrive in round", "arrivent au round",
     ],
 }  # fmt: skip
 _OTHER_FLAGS = {

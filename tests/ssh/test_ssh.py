@@ -133,7 +133,7 @@ def test_one_forced_command_follows_two_fights_a_week_apart(server):
         ssh.wait_for("Brick attacks Paul Miller")
         gm.type("Fe⏎ k5⏎⏎")
         ssh.wait_for("Paul Miller 5")
-        gm.type("⎋ t168h⏎⏎ Fo n Lab⏎ I Sniper⏎⏎⏎⏎ v I Guard⏎⏎⏎⏎ P⏎ n")
+        gm.type("⎋ t168h⏎⏎ Fo n Lab⏎ I Sniper:pool6⏎ v I Guard:pool6⏎ P⏎ n")
         ssh.wait_for("Guard").wait_for("day 8")
         ssh.send("q")
         assert ssh.wait_for_exit() == 0

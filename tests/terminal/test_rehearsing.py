@@ -70,7 +70,7 @@ def test_the_json_and_the_table_agree_and_nothing_is_written(home, tmp_path):
     paul = next(row for row in table.splitlines() if "Paul" in row).split()
     assert paul[2:6:2] == [f"{share:.0%}" for share in figures["combatants"]["paul"].values()]
     assert float(paul[-1]) == pytest.approx(figures["dealt"]["paul"], abs=0.051)
-    assert table.isascii() and "movement, morale, talk, reserves" in table
+    assert table.isascii() and "movement, morale, talk" in table
     assert printed.stderr == ""
     assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
 

@@ -22,6 +22,8 @@ FINISH = {
     "remove": "",
     "reserve": "",
     "astral": "",
+    "lurk": "",
+    "reinforce": "⏎",
     "refresh": "⏎",
     "award": "2⏎⏎",
     "pay": "2⏎⏎",

@@ -80,9 +80,10 @@ class Board(KeyedScreen):
             super().key(key)
 
     def paste(self, text: str) -> None:
-        """Take pasted text as a stat block, in the form that adds someone from a line."""
-        self.desk.start_action("improvise")
-        self.desk.views[-1].paste(text)
+        """Open a pasted stat block in the form that adds someone. Ignore text with no colon."""
+        if ":" in text:
+            self.desk.start_action("improvise")
+            self.desk.views[-1].paste(text)
 
     def navigate(self, key: str) -> None:
         """Move the cursor, or tick rows.

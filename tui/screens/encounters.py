@@ -45,7 +45,6 @@ from tui.kit.panes import LazyLines, Pane, Scroll, Stack, VerticalStack
 from tui.kit.text import clickable, fit, tinted
 from tui.kit.view import Hint, index_after_key, key_name
 from tui.screens.keyed import KeyedScreen
-from tui.screens.on_demand import notes
 
 
 class EncounterList(KeyedScreen):
@@ -284,6 +283,8 @@ def _new_party(desk: Desk) -> None:
 
 def _read_notes(desk: Desk) -> None:
     """Ask for a file of notes, starting on that of the selected encounter or of the latest."""
+    from tui.screens import notes  # the tracker starts faster without it
+
     screen = _screen(desk)
     rows = [*screen.listed[screen.at :][:1], *screen.all]
     notes.read(desk, next((one.notes.file for one in rows if one.notes), ""))

@@ -299,12 +299,17 @@ def test_what_the_gm_has_not_seen_is_not_replaced(fights):
     assert boxes_brought() == 9
 
 
-def test_an_award_in_a_prepared_fight_says_when_it_counts():
+def test_an_award_in_a_prepared_fight_counts_at_once():
     first_fight()
-    gm = brought("P⏎ Fk3⏎⏎")
-    assert "once the fight starts, or after F P." in gm.screen
-    gm.type("FP⏎")
+    brought("P⏎ Fk3⏎⏎")
     assert brought().row("paul")["karma"] == 3
+
+
+def test_an_award_to_an_outdated_party_says_when_it_counts():
+    first_fight()
+    gm = brought()
+    brought("P⏎ n")
+    assert "once the fight starts, or after F P." in gm.type("Fk3⏎⏎").screen
 
 
 def test_the_demos_runners_displace_nobody_and_make_one_party(fights):

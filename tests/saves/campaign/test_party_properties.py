@@ -73,7 +73,9 @@ class Campaign:
         after = state_at(path)
         if after == before:
             return
-        if after.round and after.party in self.fresh:
+        ledgers = [[c.ledger for c in state.everyone()] for state in (before, after)]
+        has_gained = before.party == after.party and ledgers[0] != ledgers[1]
+        if (after.round or has_gained) and after.party in self.fresh:
             self.seen["took hold"] += 1
             self.hold(path)
         elif held:

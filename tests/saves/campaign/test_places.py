@@ -117,14 +117,14 @@ def test_what_is_bought_while_a_fight_is_being_prepared_is_the_partys():
     [owner] = (name for name, c in standing().items() if c.items == {"Katana": 1})
     gm.type("↓X")
     assert len(standing()) == 2, "one who sits this fight out stays in the party"
-    gm.type("Fo night⏎ $p 100⏎⏎ n lab⏎")
+    gm.type("Fo /night⏎ $p 100⏎⏎ n lab⏎")
     assert not gm.in_modal
     here = {c.sheet.name: c for c in gm.saved.state.everyone()}
     assert (here[owner].items, here[owner].nuyen) == ({"Katana": 1}, 100)
 
 
 def test_a_sheet_changed_in_a_prepared_fight_is_not_replaced_unasked():
-    gm = GM().type(f"{NEW_PARTY} n Lab⏎ E↓↓↓6⏎ Fo night⏎ $p 100⏎⏎ n lab⏎")
+    gm = GM().type(f"{NEW_PARTY} n Lab⏎ E↓↓↓6⏎ Fo /night⏎ $p 100⏎⏎ n lab⏎")
     assert gm.in_modal and "Agility 6 →" in gm.screen
     assert 6 in [c.sheet.agility for c in gm.saved.state.everyone()]
 

@@ -25,7 +25,7 @@ def test_a_declined_advancement_can_be_shown(gm):
     paul = gm.sit("Paul Miller")
     paul.propose("advance", ratings={"dodge": 6})
     gm.type("Y").paint()
-    assert "Propose again" in rendering.render_parts(paul.page)["proposal"]
+    assert "The GM declined" in rendering.render_parts(paul.page)["proposal"]
 
 
 def test_the_form_warns_of_a_debt(gm):

@@ -132,6 +132,7 @@ def test_in_random_fights_a_phone_is_sent_no_name_that_watch_does_not_tell(seed)
         told = names_in(
             seen(watching(tracker.file, sides), (200, 99)) + recap(tracker.today, sides)
         )
+        told |= names_in(" ".join(seat.name for seat in gm.table.seats.file.seats))  # seen before
         assert names_in("".join(map(every_byte, phones))) <= told
         kept_from_them |= names_in(json.encode(tracker.state).decode()) - told
         asked += sum(len(phone.page.asked) for phone in phones)

@@ -221,7 +221,7 @@ def test_what_the_gm_prepares_against_them_is_not_on_their_sheet(gm):
 
 def test_what_waits_lapses_aloud_when_the_gm_moves_on(gm):
     rook = joined(gm, "Rook")
-    rook.propose("pay", nuyen=5)
+    rook.propose("note", text="I call my fixer")
     gm.type("n Docks⏎")
     assert (rook.page.reply.state, rook.page.reply.why) == (
         "lapsed",

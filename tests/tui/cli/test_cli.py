@@ -12,7 +12,7 @@ import pytest
 from saves.campaign import library
 from sr54.api.scripting import new_save
 from sr54.words import i18n
-from tests.platforms import SR54, WINDOWS
+from tests.platforms import SR54, WINDOWS, needs_posix
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 from tests.saves.files.test_formats import FORMATS
 from tests.tui.cli import forking

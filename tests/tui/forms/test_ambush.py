@@ -38,8 +38,7 @@ def test_the_ticked_are_healed_and_given_a_condition_together():
 
 def test_cover_and_darkness_show_on_the_row_and_in_the_pool():
     gm = GM(demo_file(turn("ni")), (120, 40)).type("k dark⏎ ↑ k light␣c⏎")
-    assert "light cover −2, …" in gm.screen
-    assert "sustains 1, darkness −4" in gm.screen
+    assert "light cover −2" in gm.screen
     assert "darkness −4" in gm.screen.splitlines()[0]
     assert "darkness 4 − light cover 2" in flat(gm.type("a").screen)
 

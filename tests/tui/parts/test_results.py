@@ -287,7 +287,7 @@ def test_the_best_roll_is_one_that_the_dice_could_give():
     table = Table("mage")
     for hits in (9, 3, 0):
         table.do("roll", who="mage", pool=4, hits=hits)
-    assert "Best: Mage, 3 hits on 4 dice" in one_page_summary(table.history, None)
+    assert "Luckiest: Mage, 3 hits on 4 dice" in one_page_summary(table.history, None)
 
 
 def test_a_long_status_leaves_room_for_the_next_and_the_card_has_all():

@@ -17,6 +17,9 @@ def open_suggested_move(desk: Desk) -> None:
     """Open the form of the move suggested to whoever has the turn, or say why there is none."""
     c = desk.holder
     assert c
+    if c.sheet.player or c.id in desk.seated():
+        desk.say(_("A player has the turn."))
+        return
     move, idleness = suggest(desk.state, c)
     if move is None:
         if c.action_round == desk.state.round:

@@ -15,7 +15,7 @@ from tui.desk import Desk
 from tui.kit.view import Hint, key_name
 
 PALETTE_KEY = "ctrl+p"  # where other Textual apps have it
-_RETIRED_ACTIONS = ("forget_party",)  # settings that give them a key must still open
+_RETIRED_ACTIONS = ("forget_party", "astral")  # settings that give them a key must still open
 
 # Terminals send ctrl+h, i, j and m as other keys, and the tracker keeps ctrl+c, ctrl+q and ?.
 _KEY_PATTERN = (

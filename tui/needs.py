@@ -62,7 +62,7 @@ magician = some_combatant(
     lambda c: is_conscious(c) and c.sheet.magic, N_("Nobody conscious has Magic.")
 )
 turn = when(lambda desk: desk.holder, N_("Nobody has the turn."))
-delayed = some_combatant(lambda c: c.delayed, N_("Nobody is holding a turn."), ic=True)
+delayed = some_combatant(lambda c: c.delayed, N_("Nobody has delayed their turn."), ic=True)
 not_amending = when(
     lambda desk: not desk.visit, N_("Finish the amendment first, or leave it with Esc.")
 )
@@ -76,7 +76,7 @@ usable_spell = when(
     lambda desk: castings_to_act_through(desk.state), N_("No running spell can be acted through.")
 )
 defense = some_combatant(lambda c: c.defense or c.out_of_sight, N_("Nobody is protected."))
-work = some_combatant(lambda c: c.work, N_("No long work is under way."))
+work = some_combatant(lambda c: c.work, N_("No summoning, binding or ritual is under way."))
 spirit = some_combatant(spirits.is_spirit, N_("There is no spirit."))
 spirit_owing_service = some_combatant(spirits.is_serving_spirit, N_("No spirit owes a service."))
 spirit_on_task = some_combatant(spirits.is_on_task, N_("No service is in progress."))

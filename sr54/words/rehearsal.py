@@ -76,11 +76,10 @@ def both_verdicts(careless: Results, well: Results, side: str) -> str:
         )
     said = [text.format(**_verdict_fields(careless, side))]
     if well.fights:
-        said.append(
-            _("{verdict} if they play well: {wins} and {deaths}.").format(
-                **_verdict_fields(well, side)
-            )
+        text = _(
+            "{verdict} if {side} play well: {wins} to win, {deaths} that one is dying or dead."
         )
+        said.append(text.format(**_verdict_fields(well, side)))
     return " ".join(said)
 
 
@@ -90,7 +89,7 @@ def most_feared_sentence(encounter: Encounter, results: Results, side: str) -> s
     if id is None:
         return ""
     part = Fraction(results.dealt[side][id], sum(results.dealt[side].values()))
-    text = _("Fear {who} most: {boxes} boxes a fight, {part} of all that they take.")
+    text = _("Most dangerous: {who}, with {boxes} boxes a fight, or {part} of the damage.")
     boxes = decimal(results.boxes_dealt(id, side))
     return text.format(who=name(encounter.combatants[id]), boxes=boxes, part=percent(part))
 
@@ -104,7 +103,7 @@ def limitations_sentence() -> str:
 def tactics_sentence(sides: Collection[str]) -> str:
     """Return a sentence on which sides play well."""
     if not sides:
-        return _("Everyone is careless: targets by lot, and no Edge. --sharp SIDE plays well.")
+        return _("Everyone picks targets at random, with no Edge. --sharp SIDE plays well.")
     return _("Playing well: {sides}.").format(sides=", ".join(map(side_name, sides)))
 
 
@@ -175,7 +174,7 @@ def idleness_sentence(c: Combatant, why: Idleness, foe: Combatant) -> str:
 def motive_sentence(encounter: Encounter, why: MoveReason) -> str:
     """Return a sentence on why a choice was made. `encounter` is the state before it."""
     texts: dict[Motive, str] = {
-        "lot": _("{who} draws {target} by lot, and expects {figure} boxes at best."),
+        "lot": _("{who} picks {target} at random. The best attack averages {figure} boxes."),
         "share_defense": _("{who} shares out defense dice, as a foe's spells can be resisted."),
         "defend_the_host": _("{who} goes for {target}, whom it can reach in the Matrix."),
         "fight_ic": _("{who} takes on the IC before anything else."),
@@ -190,10 +189,12 @@ def motive_sentence(encounter: Encounter, why: MoveReason) -> str:
         "tornado": _("{who} spends 2 points to hit {count} foes with one roll."),
         "weak_spot": _("{who} spends points on {count} more damage."),
         "harass": _("{who} takes {count} dice off {target}, who deals {danger} boxes a turn."),
-        "hinder": _("{who} does better to hinder {target}, by about {figure} dice, than to wound."),
-        "dispel": _("{who} does better to win {target} back about {figure} dice than to attack."),
-        "heal": _("{who} does better to heal {target}, by about {figure} boxes, than to attack."),
-        "first_aid": _("{who} tends {target}, which takes no action."),
+        "hinder": _("{who} takes about {figure} dice off {target}, which does more than a wound."),
+        "dispel": _(
+            "{who} dispels rather than attacks, to give {target} back about {figure} dice."
+        ),
+        "heal": _("{who} heals {target} by about {figure} boxes, which does more than an attack."),
+        "first_aid": _("{who} gives first aid to {target}, which takes no action."),
         "summon": _("{who} has time to summon: the fight should last {count} more rounds."),
         "counter": _("{who} gives up a turn, which is worth less than stopping {target}."),
         "edge_to_hit": _("{who} sees the dice, and spends Edge to deal about {figure} boxes more."),

@@ -1,8 +1,8 @@
 """The short rules help for each form. The manual has the rules in full."""
 
 _SPLIT = (
-    "Each net hit can take 1 off the Drain, shorten a long work, or be kept. Before the roll, "
-    "an arrow in the odds leads to the figure with every net hit spent on Drain."
+    "Each net hit can take 1 off the Drain, shorten a summoning or a ritual, or be kept for the "
+    "effect. You choose after the roll."
 )
 _SPIRIT_DRAIN = (
     "The DV is the spirit's hits, at least 1. The Drain is physical if Force is over Magic."
@@ -153,7 +153,7 @@ RULES: dict[str, tuple[str, ...]] = {
     "aftermath": (
         "Those who stay, or are brought from another encounter, keep their wounds, Edge, spells, "
         "spirits and long works. What was tied to a turn ends.",
-        "One fight at a time holds the party. No other changes it unless you say so.",
+        "Only one fight at a time counts for the party. No other changes it unless you say so.",
     ),
     "house": ("House rules are saved with the encounter, and can be switched in mid-fight.",),
     "sheets": (
@@ -169,7 +169,7 @@ RULES: dict[str, tuple[str, ...]] = {
     ),
     "corrections": ("Any number can be set by hand. Each edit is logged, and can be undone.",),
     "amending": (
-        "Any of the last 500 steps can be replaced or struck, or have another put before it. The "
+        "Any of the last 500 steps can be replaced or removed, or have another put before it. The "
         "later steps are then played again, with their own dice and typed hits.",
         "Turns pass as they did. A step that can no longer be played is left out only if you tick "
         "it. One undo takes the whole amendment back.",

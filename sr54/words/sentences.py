@@ -173,8 +173,8 @@ def amendment_sentence(mark: AmendmentMark) -> str:
         "replaced": _("Amended. It said: {was}"),
         "replayed": _("Changed by an amendment. It said: {was}"),
         "inserted": _("Put in by an amendment."),
-        "struck_before": _("Struck before it: {was}"),
-        "struck_after": _("Struck after it: {was}"),
+        "struck_before": _("Removed before it: {was}"),
+        "struck_after": _("Removed after it: {was}"),
     }
     return texts[mark.kind].format(was=plain_text(events_line(mark.was)))
 

@@ -1,5 +1,7 @@
 """Describes the present state of a combatant, spell, spirit or long work in a few words."""
 
+from typing import get_args
+
 from core.mechanics.fight.clock import rounds_to_live
 from core.mechanics.magic.spirits import spirit_tether
 from core.mechanics.weapons.wielding import melee_reach, rounds_left, weapon_damage, weapon_range
@@ -9,8 +11,8 @@ from core.model.combatant import Combatant
 from core.model.conditions import Condition
 from core.model.encounter import Encounter, Reminder
 from core.model.facts import Who
-from core.model.limits import WITHHELD
-from core.model.magic import Binding, Casting, Rite, Spirit, Study, Summoning, Work
+from core.model.limits import WITHHELD, Attribute
+from core.model.magic import Binding, Casting, Rite, Spirit, Study, Summoning, TargetResult, Work
 from core.model.monitors import (
     fatal_overflow,
     health_state,
@@ -60,8 +62,8 @@ def dying_summary(encounter: Encounter, c: Combatant) -> str:
 def wounds_text(c: Combatant) -> str:
     """Return someone's marked boxes, such as "P 3/12 S 1/10", or "" if there are none."""
     counts = (
-        (c.physical, physical_max(c.sheet), _("P {boxes}/{size}")),
-        (c.stun, stun_max(c.sheet), _("S {boxes}/{size}")),
+        (c.physical, physical_max(c.sheet), _("physical {boxes}/{size}")),
+        (c.stun, stun_max(c.sheet), _("stun {boxes}/{size}")),
     )
     return " ".join(text.format(boxes=boxes, size=size) for boxes, size, text in counts if boxes)
 
@@ -108,7 +110,7 @@ def condition_end(encounter: Encounter, held: Condition) -> str:
     """Return when a condition ends, such as "until the round ends", or "" if it has no end."""
     if held.until is None:
         if held.round:
-            return _("until round {round} opens").format(round=held.round)
+            return _("until round {round} starts").format(round=held.round)
         others = {"surprised": _("until the round ends"), "hiding": _("until they attack")}
         return others.get(held.kind, "")
     text = _("until {who}'s turn starts") if held.ends == "start" else _("until {who}'s turn ends")
@@ -132,19 +134,18 @@ def wall_damage_text(encounter: Encounter, structure: str) -> str:
 def running_spell_text(encounter: Encounter, running: Casting) -> str:
     """Describe a running spell: its targets, its successes on each, and its caster."""
     spell, caster = encounter.spell(running.spell), name(encounter.combatants[running.caster])
-    title = term(spell.term)
+    title, by = term(spell.term), _("(by {who})").format(who=caster)
     if isinstance(spell.effect, Barrier) and running.successes != WITHHELD:
         size = barrier_boxes(running)
-        return f"{title} {size - running.marked}/{size} ({caster})"
-    on = [
-        " ".join(
-            ([node_name(encounter, aim)] if (aim := reach.target or reach.machine) else [])
-            + ([] if spell.cantrip else [number_or_withheld(reach.successes)])
-        )
-        for reach in running.reaches
-    ]
-    arrow = " → " if any(one.target or one.machine for one in running.reaches) else " "
-    return f"{(title + arrow + ', '.join(on)).rstrip()} ({caster})"
+        return f"{title} {size - running.marked}/{size} {by}"
+
+    def effect(reach: TargetResult) -> str:
+        successes = "" if spell.cantrip else number_or_withheld(reach.successes)
+        aim = reach.target or reach.machine
+        on = _("on {who}").format(who=node_name(encounter, aim)) if aim else ""
+        return f"{successes} {on}".strip()
+
+    return " ".join(filter(None, (title, ", ".join(map(effect, running.reaches)), by)))
 
 
 def countdown(encounter: Encounter, work: Work) -> str:
@@ -168,9 +169,9 @@ def long_work_text(encounter: Encounter, c: Combatant, job: Work) -> str:
             what = term(encounter.spell(ritual.spell).term)
         case Study(cantrip):
             what = term(encounter.spell(cantrip).term)
-    text = _("{who}: {work} ({what}), lands in {left}, Drain {drain}")
+    text = _("{who}: {work} ({what}), done in {left}, Drain {drain}")
     if job.unit == "rounds" and job.due <= encounter.round:
-        text = _("{who}: {work} ({what}), lands next turn, Drain {drain}")
+        text = _("{who}: {work} ({what}), done next turn, Drain {drain}")
     return text.format(
         who=name(c), work=term(job.term), what=what, left=countdown(encounter, job), drain=job.drain
     )
@@ -209,8 +210,8 @@ def spirit_summary(encounter: Encounter, c: Combatant, ties: Spirit, *, short: b
             "summoner": _("{meters} m from master"),
             "place": _("{meters} m from arrival"),
         }[anchor].format(meters=meters)
-        leash = f"{meters} m" if short else leash
-        expiry = _("to {time}").format(time=time_of_day(ties.expires or 0))
+        leash = "" if short else leash
+        expiry = _("until {time}").format(time=time_of_day(ties.expires or 0))
         parts = [
             services_owed_text(ties),
             _task_text(ties),
@@ -230,7 +231,7 @@ def weapon_stats_text(c: Combatant, arm: Weapon) -> str:
     if arm.kind == "stun":
         parts.append(word("kind", "stun"))
     if arm.piercing:
-        parts.append(_("AP {piercing}").format(piercing=arm.piercing))
+        parts.append(_("armor piercing {piercing}").format(piercing=arm.piercing))
     if not arm.modes and melee_reach(c, arm):
         parts.append(_("reach {reach}").format(reach=melee_reach(c, arm)))
     if arm.bonus:
@@ -240,7 +241,7 @@ def weapon_stats_text(c: Combatant, arm: Weapon) -> str:
     if arm.rounds:
         parts.append(f"{rounds_left(c, arm)}/{arm.rounds}")
     if (left := rounds_left(c, arm, twin=True)) < arm.rounds:
-        parts.append(_("second {left}/{rounds}").format(left=left, rounds=arm.rounds))
+        parts.append(_("second gun {left}/{rounds}").format(left=left, rounds=arm.rounds))
     return ", ".join(parts)
 
 
@@ -256,11 +257,10 @@ def maneuver_text(c: Combatant, maneuver: str) -> str:
 
 
 def sheet_summary(known: Sheet) -> str:
-    """Describe a sheet's attributes, ratings and weapons in one line, for a picker."""
-    parts = [f"{known.agility}/{known.reaction}/{known.intelligence}/{known.charisma}"]
+    """Describe a sheet's ratings, weapons and attributes in one line, for a picker."""
+    attributes = (f"{word('attribute', id)[:3]} {getattr(known, id)}" for id in get_args(Attribute))
     ratings = {"magic": known.magic, "armor": known.best_armor, "body": known.body}
     ratings |= {"deck": known.deck, "rig": known.rig}
-    parts += [f"{word('field', field)} {rating}" for field, rating in ratings.items() if rating]
-    return ", ".join(
-        parts + [term(arm.term) for arm in known.usable_weapons().values()][: len(known.weapons)]
-    )
+    parts = [f"{word('field', field)} {rating}" for field, rating in ratings.items() if rating]
+    parts += [term(arm.term) for arm in known.usable_weapons().values()][: len(known.weapons)]
+    return ", ".join((*parts, *attributes))

@@ -100,7 +100,7 @@ def _sections(state: Encounter, tally: FightStats, sides: Collection[str] | None
         rounds: [_("Fell: {who}").format(who=fallen) if fallen else _("Nobody fell.")],
         _("Boxes and resources"): list(_totals_lines(tally, sides)),
         _("Rolls"): luck,
-        _("Still sustained or owed"): list(ongoing_magic_lines(state)),
+        _("Spells and spirits that remain"): list(ongoing_magic_lines(state)),
         word("field", "karma"): [karma] if karma else [],
     }
     return {title: lines for title, lines in found.items() if lines}

@@ -5,7 +5,7 @@ from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.nodes import host_is_down, persona_node
 from sr54.words import status
-from sr54.words.i18n import _
+from sr54.words.i18n import _, ngettext
 from sr54.words.lines import CAUTION, DANGER, GOOD, MAGIC, PLAIN, QUIET, Span
 from sr54.words.matrix import whereabouts
 from sr54.words.terms import number_or_withheld, signed, term, word
@@ -48,7 +48,7 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
     elif c.reserve:
         tags.append((_("on call") if c.spirit else _("in reserve"), QUIET))
     if c.delayed:
-        tags.append((_("delays"), CAUTION))
+        tags.append((_("delayed"), CAUTION))
     tags += [
         (status.condition_with_modifiers(one), CAUTION)
         for one in c.conditions_in_force
@@ -61,19 +61,20 @@ def status_tags(encounter: Encounter, c: Combatant) -> list[Span]:
         for a in active_auras(encounter, c.id)
     ]
     if c.suppresses:
-        tags.append((_("zone {modifier}").format(modifier=signed(-c.suppresses)), CAUTION))
+        tags.append((_("fire zone {modifier}").format(modifier=signed(-c.suppresses)), CAUTION))
     if c.spirit:
         tags.append((status.services_owed_text(c.spirit), PLAIN))
     if own:
-        tags.append((_("sustains {count}").format(count=own), PLAIN))
+        sustained = ngettext("sustains {count} spell", "sustains {count} spells", own)
+        tags.append((sustained.format(count=own), PLAIN))
     if c.alias:
         tags.append((_("“{text}”").format(text=c.alias), PLAIN))
     if c.astral:
         tags.append((_("astral"), PLAIN))
     if c.first_round >= max(1, now):
-        tags.append((_("first"), GOOD))
+        tags.append((_("acts first"), GOOD))
     if early:
-        tags.append((_("acted"), QUIET))
+        tags.append((_("has acted"), QUIET))
     tags.append((c.note, QUIET))
     # The light applies to everyone, so it comes last and never pushes out a personal tag.
     tags += [

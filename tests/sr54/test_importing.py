@@ -152,7 +152,7 @@ def test_the_librarys_own_copy_keeps_what_was_saved_to_it(sheet):
     said = sr54("import", sheet(edge=3, reaction=4))
     kept = library.load().sheets["Kim"]
     assert (kept.reaction, kept.edge, kept.skills) == (4, 2, {"pistols": 6})
-    assert "It keeps Edge 2 (web sheet: 3), Pistols 6 (web sheet: 5)." in said
+    assert "It keeps Edge 2 (the file has 3), Pistols 6 (the file has 5)." in said
 
 
 def test_updating_a_row_leaves_the_librarys_armor_alone(file, sheet):

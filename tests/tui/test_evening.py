@@ -60,7 +60,7 @@ def test_an_evening(tmp_path, monkeypatch):
     next_week.press("⏎")
     assert "Warehouse" in next_week.screen
     assert "Round 1 · day 2, 00:00:03" in next_week.screen
-    assert "Invisibility → Zed 3 (Elsamilie)" in next_week.screen
+    assert "Invisibility 3 on Zed (by Elsamilie)" in next_week.screen
     assert {id: next_week.row(id)["physical"] for id in wounds} == wounds
     next_week.press("uuuu")
     assert len(next_week.saved.state.combatants) == 4

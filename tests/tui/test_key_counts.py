@@ -104,9 +104,14 @@ ACCESS = {"do": "hack", "who": "ni", "action": "access", "target": "maglock", "d
 @pytest.mark.parametrize(
     ("setup", "script", "most", "expected"),
     [
-        ((), "j t⏎ m⏎ ⏎", 6, "Ni hacks Maglock (Tap)."),
-        ((ACCESS,), "j ⏎ ⏎", 3, "Ni hacks Maglock (Access)."),
-        ((), "j r⏎ 2h⏎ ⏎", 10, "Ni hacks Security guard 2's Heavy pistol (Reboot)."),
+        ((), "j t⏎ m⏎ ⏎", 6, "Ni tries a Matrix action on Maglock: Tap."),
+        ((ACCESS,), "j ⏎ ⏎", 3, "Ni tries a Matrix action on Maglock: Access."),
+        (
+            (),
+            "j r⏎ 2h⏎ ⏎",
+            10,
+            "Ni tries a Matrix action on Security guard 2's Heavy pistol: Reboot.",
+        ),
         ((), "J p⏎ ⏎", 4, "Ni attacks Patrol IC (Cybercombat)."),
         ((), "Mi 5⏎", 6, "IC joins."),
         ((), "Ml la⏎", 8, "Hunter IC"),
@@ -125,6 +130,6 @@ def test_key_count_in_the_other_worlds(setup, script, most, expected):
 
 def test_a_hack_keeps_the_last_target_distance_and_zone():
     gm = GM(lab_file(ACCESS | {"zone": 2})).type("j t⏎ ⏎")
-    assert "Ni hacks Maglock (Tap)" in gm.top_view
+    assert "Ni tries a Matrix action on Maglock: Tap" in gm.top_view
     assert "zone 2" in gm.top_view
     assert "noise 4" in gm.top_view

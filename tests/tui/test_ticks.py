@@ -21,7 +21,6 @@ FINISH = {
     "hide": "",
     "remove": "",
     "reserve": "",
-    "astral": "",
     "lurk": "",
     "reinforce": "⏎",
     "refresh": "⏎",

@@ -84,7 +84,7 @@ def log(file: Path, as_json: bool) -> None:
 @subcommand(help=N_("Print the log as a Markdown recap."))
 @encounter_argument
 @click.option("--players", is_flag=True, help=N_("Only what the players may know."))
-@click.option("--summary", is_flag=True, help=N_("The fight on one page."))
+@click.option("--summary", is_flag=True, help=N_("Only the summary of the fight."))
 @side_option
 @display_options
 def export(file: Path, players: bool, sides: tuple[str, ...], summary: bool = False) -> None:

@@ -93,7 +93,7 @@ def _sections(encounter: Encounter, *, brief: bool) -> dict[str, list[Line]]:
             for c in people
             if c.spirit and c.spirit.force  # the players know nothing of another side's
         ],
-        _("Works"): [line(status.long_work_text(encounter, c, c.work)) for c in people if c.work],
+        _("Ongoing"): [line(status.long_work_text(encounter, c, c.work)) for c in people if c.work],
     }
 
 

@@ -39,7 +39,7 @@ def seats_line(phones: "Phones", state: Encounter, key: str, cells: int) -> Line
     )
     parts = [
         line((_("Phones"), QUIET)),
-        line((_("dropped: {who}").format(who=dropped), CAUTION)) if dropped else (),
+        line((_("offline: {who}").format(who=dropped), CAUTION)) if dropped else (),
         line((here, GOOD)),
         () if here or dropped else line((_("nobody is seated"), QUIET)),
     ]

@@ -53,7 +53,7 @@ TICKED = "+", f"reverse bold {CAUTION}"
 MARKS_CELLS = 8  # before a name: the cursor, the turn, the initiative and the side
 LEAST_STATUS = 18
 _LEAST_AT_HOME = 9  # of the status in the party's place, for which long names give way
-_LONGEST_CUT, _SHORTEST_CUT = 20, 7  # the cells of a tag that is cut
+_LONGEST_CUT, _SHORTEST_CUT = 20, 10  # the cells of a tag that is cut
 _MORE = ", …"
 
 

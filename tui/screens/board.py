@@ -380,7 +380,7 @@ class Board(KeyedScreen):
             title = line((_("Money and items"), STRONG))
             return [card, Pane("selected", lines, card.cells, rows, "box", title)]
         first = holder or next_up or selected
-        cards = [self._card("turn", first, _("has the turn") if holder else _("opens"), rows)]
+        cards = [self._card("turn", first, _("has the turn") if holder else _("acts first"), rows)]
         if selected is first and next_up and next_up is not first:
             return [*cards, self._card("selected", next_up, _("is next"), rows)]
         return [*cards, self._card("selected", selected, _("selected"), rows)]

@@ -58,7 +58,7 @@ class Help(Pager):
         if isinstance(about, Board):
             marks = _(
                 "A monitor has a gap after each box that worsens the wound modifier. "
-                "► has the turn, √ has had it, … holds it, › is selected. The letter and its "
+                "► has the turn, √ has had it, … delays it, › is selected. The letter and its "
                 "color are the side. Mod is the wound modifier, Def the magical defense dice "
                 "ready, Pts the action points. In a folded row, * marks a member with a "
                 "condition or a spell on them, or hidden."

@@ -109,7 +109,7 @@ class Log(View):
     def hints(self) -> list[Hint]:
         return [
             (key_name("enter"), _("amend")),
-            (key_name("delete"), _("strike")),
+            (key_name("delete"), _("remove")),
             ("tab", _("more")),
             ("a-z", _("search")),
             (key_name("escape"), _("back")),

@@ -136,7 +136,7 @@ class PhonesScreen(View):
         if (request := self._first_request()) and request.seat == seat:
             return line((_("a new phone asks"), f"bold {CAUTION}"))
         present = self.phones.table.seats.is_present(seat)
-        return line((_("seated"), GOOD) if present else (_("dropped"), CAUTION))
+        return line((_("seated"), GOOD) if present else (_("offline"), CAUTION))
 
     def _seat_statuses(self) -> list[tuple[str, Line]]:
         """Return each place's name and status, then those of the new characters that wait."""

@@ -245,7 +245,7 @@ class _RehearsalScreen(View):
         if bench.stopped:
             hints.append((key_name(" "), _("resume")))
         hints += [("←→", _("count")), ("f", _("find")), ("s", _("sides")), ("l", _("sample"))]
-        hints += [("o", _("careless foes") if bench.sharp_foes else _("sharp foes"))]
+        hints += [("o", _("careless foes") if bench.sharp_foes else _("foes play well"))]
         hints += [("w", _("tactics")), ("m", _("distance"))]
         return [*hints, ("↑↓", _("choose"))]
 

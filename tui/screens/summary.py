@@ -20,7 +20,7 @@ class _Summary(Pager):
     """The page that sums up the open fight, or in the party's place the `fight` that it is from."""
 
     def __init__(self, desk: Desk, fight: History | None) -> None:
-        super().__init__(desk, _("The fight on one page"), self._lines)
+        super().__init__(desk, _("Summary of the fight"), self._lines)
         self._fight = fight
         self._scene = (fight or desk.today).state.scene or Scene()
         self._next = next_in_the_notes(self._scene)

@@ -1,4 +1,4 @@
-"""The HTTP routes of docs/phones.md. Each checks its link, and hands the request to the table."""
+"""The HTTP routes of docs/routes.md. Each checks its link, and hands the request to the table."""
 
 import mimetypes
 from collections.abc import Callable

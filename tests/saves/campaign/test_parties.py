@@ -134,7 +134,7 @@ def test_an_old_copy_put_over_the_holder_changes_nothing(fights):
     gm = GM(fights[1]).type("d1⇤paul⏎⏎")
     path.write_bytes(old)
     gm.tracker.poll()
-    assert "does not hold the party" in gm.type("Fk3⏎⏎").screen
+    assert "no longer counts for the party" in gm.type("Fk3⏎⏎").screen
     assert (brought().row("paul")["karma"], boxes_brought()) == (0, 9)
 
 
@@ -263,7 +263,7 @@ def test_a_fight_prepared_ahead_asks_before_it_starts(behind, start, answer, rou
 
 
 def test_a_script_that_starts_it_is_told_and_takes_no_hold(behind):
-    said = "This file does not hold the party, which stays as it stood in “Docks”."
+    said = "This fight no longer counts for the party, which stays as in “Docks”."
     assert list(map(sr54.explain, sr54.play(behind, sr54.command("start")).warnings)) == [said]
     done = run(["apply", str(behind.path)], json.dumps(hurt(3)))
     assert (done.stderr.strip(), boxes_brought()) == (said, 6)

@@ -125,7 +125,7 @@ def test_what_is_bought_while_a_fight_is_being_prepared_is_the_partys():
 
 def test_a_sheet_changed_in_a_prepared_fight_is_not_replaced_unasked():
     gm = GM().type(f"{NEW_PARTY} n Lab⏎ E↓↓↓6⏎ Fo /night⏎ $p 100⏎⏎ n lab⏎")
-    assert gm.in_modal and "Agility 6 →" in gm.screen
+    assert gm.in_modal and "Agility: 6 → 4" in gm.screen
     assert 6 in [c.sheet.agility for c in gm.saved.state.everyone()]
 
 

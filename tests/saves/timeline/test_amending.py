@@ -143,7 +143,7 @@ def test_a_split_shrinks_and_says_so(table):
             {"do": "amend", "step": 2, "command": add("mage", skills={"spellcasting": 1})},
         )
     )
-    assert answer["warnings"] == ["A later split shrinks: Mage spends 1 where it was 4."]
+    assert answer["warnings"] == ["Later, Mage has fewer net hits to spend: 1 in place of 4."]
     assert list(steps(table.history))[-1]["command"]["spend"] == {"drain": 1}
 
 

@@ -137,7 +137,7 @@ def test_a_sleeping_phone_lets_go_of_its_stream_and_catches_up_on_waking(phone):
         gm.send("d1⏎")
         expect(page.locator(".latest")).to_contain_text("Brick")
         set_hidden(True)
-        gm.wait_for("dropped: Ni").send("n")
+        gm.wait_for("offline: Ni").send("n")
         set_hidden(False)
         expect(page.locator("h1")).to_have_text("Your turn!")
 

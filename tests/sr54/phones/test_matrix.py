@@ -25,7 +25,7 @@ def test_a_hack_is_proposed_asked_and_applied_in_three_keys():
     ni.propose("hack", action="access", target=target(ni, "hack", "Maglock"), level="admin")
     gm.type("y⏎")
     [asked] = ni.page.asked
-    assert (asked.pool, asked.about) == (10, "Ni hacks Maglock (Access).")
+    assert (asked.pool, asked.about) == (10, "Ni tries a Matrix action on Maglock: Access.")
     ni.answer(hits=9)
     assert "Ni has admin access to Maglock." in gm.type("⏎").last_line
     assert [(one.label, one.why) for one in ni.page.sheet.matrix] == [("Access", "Maglock (admin)")]

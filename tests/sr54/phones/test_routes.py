@@ -38,7 +38,7 @@ def test_a_bot_sits_proposes_and_answers():
             gm.wait_for("by phone").apply("Paul Miller attacks Hex")
             assert next(state for state in events if not state["asked"])["proposal"] is None
         assert paul.post("answer", id=asked["id"], hits=4).status_code == 409
-        gm.wait_for("dropped: Paul Miller")
+        gm.wait_for("offline: Paul Miller")
 
 
 def test_bad_requests_get_their_status_and_change_nothing():

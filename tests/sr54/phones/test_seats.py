@@ -102,7 +102,7 @@ def test_the_gm_sees_who_is_seated_and_who_has_dropped():
     paul, _ni = gm.sit("Paul Miller"), gm.sit("Ni")
     gm.table.count_stream(paul.seat, 1)
     gm.table.count_stream(paul.seat, -1)
-    assert gm.strip == "Phones dropped: Paul Miller Ni Q code"
+    assert gm.strip == "Phones offline: Paul Miller Ni Q code"
 
 
 def refusal_to_sit(gm, name, **options):

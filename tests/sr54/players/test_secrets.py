@@ -58,7 +58,7 @@ def test_a_secret_roll_shows_its_outcome_and_no_figure():
     cast["targets"] = [{"id": "paul", "willing": True}]
     text = known(demo_file(hide | {"secret": True}, cast | {"secret": True}))
     assert ("hiding" in text, "hiding +" in text) == (True, False)
-    assert ("Invisibility → Paul Miller ?" in text, "Invisibility 6" in text) == (True, False)
+    assert ("Invisibility ? on Paul Miller" in text, "Invisibility 6" in text) == (True, False)
     assert "hiding +5" in known(demo_file(hide | {"secret": True}, hide))
 
 
@@ -157,13 +157,13 @@ def test_a_foes_weapon_is_named_only_once_it_is_beaten_and_is_offered_once():
     def try_it(hits):
         ni.propose("hack", action="tap", target=guns()[0].gives["target"])
         gm.type("y⏎")
-        assert ni.page.asked[0].about == "Ni hacks Boss's weapon (Tap)."
+        assert ni.page.asked[0].about == "Ni tries a Matrix action on Boss's weapon: Tap."
         ni.answer(hits=hits)
         gm.type("↓0 ⏎")
 
     try_it(0)
     assert ([gun.label for gun in guns()], ni.page.matrix[1:]) == (["Boss's weapon"], ())
-    assert "Ni hacks Boss's weapon (Tap). Ni fails." in known(gm.tracker.file)
+    assert "Ni tries a Matrix action on Boss's weapon: Tap. Ni fails." in known(gm.tracker.file)
     try_it(1)
     assert [gun.label for gun in guns()] == ["Boss's Heavy pistol"]
 

@@ -165,7 +165,9 @@ def test_clicks_fill_a_form():
 
 
 def test_a_click_runs_a_menus_entry_and_opens_an_encounter():
-    assert click(GM(demo_file()).type("p"), "Clone the row").last_line == "Brick 2 joins."
+    assert (
+        click(GM(demo_file()).type("p"), "Add another like this one").last_line == "Brick 2 joins."
+    )
     folder.create(folder.blank_history("Lab"))
     assert click(GM(), "Lab", "Lab").tracker.state.name == "Lab"
 

@@ -105,11 +105,11 @@ def test_an_amended_light_takes_the_figure_of_its_new_kind():
 
 def test_a_zone_is_remembered_for_whoever_walks_in_until_the_shooters_turn():
     gm = GM(demo_file(*ARMED), (120, 40)).type("bz zone⏎ 3⏎")
-    assert "zone −2" in gm.screen
+    assert "fire zone −2" in gm.screen
     assert gm.type("↑ k supp⏎").last_line == "Brick: suppressed (−2)."
     while gm.type("n").tracker.holder.id != "ni":
         assert gm.row("brick")["conditions"] == ["suppressed"]
-    assert ("zone −2" in gm.screen, gm.row("brick")["conditions"]) == (False, [])
+    assert ("fire zone −2" in gm.screen, gm.row("brick")["conditions"]) == (False, [])
 
 
 def test_the_log_says_how_long_a_condition_lasts_and_where_damage_comes_from():

@@ -108,7 +108,7 @@ def test_the_review_shows_before_and_after_and_waits_for_each_tick():
     assert "[ ] 3 Hex casts Manabolt at Ni. Hex is not conscious." in screen
     assert "Hex Physical 4 → 11 ■■■ ■·· ··· ·· → ■■■ ■■■ ■■■ ■■" in screen
     assert "conscious → dying" in screen
-    assert "No longer running: Chaos → Paul Miller 2 (Hex)" in screen
+    assert "No longer running: Chaos 2 on Paul Miller (by Hex)" in screen
     assert "Tick each step" in gm.type("⏎").screen
     assert gm.saved == before
     gm.type("␣⏎")
@@ -135,7 +135,7 @@ def test_escape_comes_back_from_the_past_with_nothing_changed():
 
 def test_a_struck_line_is_marked_and_found():
     gm = GM(demo_file(hurt("ni", 1), hurt("paul", 2), hurt("hex", 3))).type("l↑⌦⏎ l paul")
-    assert "Struck after it: Paul Miller takes 2 physical." in gm.screen
+    assert "Removed after it: Paul Miller takes 2 physical." in gm.screen
     assert gm.row("paul")["physical"] == 0
 
 
@@ -170,7 +170,7 @@ def test_a_new_step_offers_to_keep_more_than_three_undone_ones(choice, kept):
 
 def test_undone_steps_can_be_dropped_and_three_go_without_asking():
     wounds = [hurt(id, 1) for id in ("brick", "ni", "paul", "hex")]
-    assert texts(GM(demo_file(*wounds)).type("uuuu d2⏎ drop⏎")) == ["Brick takes 2 physical."]
+    assert texts(GM(demo_file(*wounds)).type("uuuu d2⏎ forget⏎")) == ["Brick takes 2 physical."]
     assert len(texts(GM(demo_file(*wounds)).type("uuu d2⏎"))) == 2
 
 
@@ -233,7 +233,7 @@ def test_the_review_tells_the_later_steps_that_end_otherwise_or_stay_struck():
     gm = GM(demo_file(hurt("hex", 1), hurt("ni", 1), hurt("hex", 6))).type("l↑⌦⏎ l↑⏎ 8⏎")
     screen = flat(gm.screen)
     assert re.search("Step 2 now says: Hex takes 6 physical.*dying", screen)
-    assert "Struck earlier, and not brought back: Ni takes 1 physical." in screen
+    assert "Removed earlier, and not brought back: Ni takes 1 physical." in screen
 
 
 def test_a_line_that_reads_as_before_is_not_marked():

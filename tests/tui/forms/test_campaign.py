@@ -22,7 +22,7 @@ def test_the_summary_counts_each_blow_for_whoever_dealt_it():
     assert "- Paul Miller · dealt 2" in page
     assert "- Ganger ×2 · took 32" in page
     assert "- Fell: Ganger 2 (dead)" in page
-    assert "- Chaos → Paul Miller 2 (Hex)" in page
+    assert "- Chaos 2 on Paul Miller (by Hex)" in page
     assert len(page.splitlines()) <= 40
     theirs = one_page_summary(file.history, ["runners"])
     assert "- Ni · took 3, ammunition 2" in theirs
@@ -37,7 +37,7 @@ def test_the_summary_is_of_the_last_fight_alone():
 
 def test_ending_shows_the_page_where_karma_is_awarded():
     gm = GM(demo_file(*SHOOTOUT)).type("Fe⏎")
-    assert "The fight on one page" in gm.screen
+    assert "Summary of the fight" in gm.screen
     assert "Elsamilie 4, Paul Miller 4, Ni 4" in gm.type("k4⏎⏎").screen
     assert gm.row("fire")["karma"] == 0
 

@@ -229,10 +229,10 @@ def test_the_dice_step_says_why_defense_dice_are_missing(setup, script, why):
         ((), "a h⏎⏎ w", "Brick has already acted: delaying gives a second turn this round."),
         ((*DYING, *ELSA), "c hea⏎", "! Paul Miller would resist it: = gives consent."),
         (HEX, "c m⏎ ni⏎ x⏎ 2↓1↓4", "Ni untouched the spell is countered"),
-        ((*ELSA, hurt("elsa", 1)), "c m⏎ h⏎ 0⏎", "sustains 1, …"),
+        ((*ELSA, hurt("elsa", 1)), "c m⏎ h⏎ 0⏎", "sustains 1"),
         (IDLE, "so⏎", "Elsamilie orders a service from Fire spirit 4."),
         (IDLE, "so⏎ mm", "1 service, on a service"),
-        (SUMMONING, "n" * 55 + "mm", "lands next turn"),
+        (SUMMONING, "n" * 55 + "mm", "done next turn"),
         (ELSA, "f 0⇥⇥0⏎ f⏎", "× Type the dice that each one gets."),
     ],
 )

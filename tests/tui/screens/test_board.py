@@ -120,9 +120,10 @@ def test_going_back_from_the_dice_keeps_hits_and_split():
 def test_the_odds_follow_overcasting():
     gm = GM(demo_file(*ELSA))
     gm.press("c f⏎ h")
-    assert "Drain 4 → 2.0 · drops 0%" in gm.screen
+    assert "Drain 4, reducible to 2.0" in gm.screen
     gm.press("→→→")
-    assert "Drain 10 → 5.0 · drops 100% → <1%" in gm.screen
+    assert "Drain 10, reducible to 5.0" in gm.screen
+    assert "Drain: 100%, reducible to <1%" in gm.screen
 
 
 def test_a_stale_commit_applies_nothing_and_drops_the_keys_behind_it():
@@ -340,7 +341,7 @@ def test_the_players_keep_their_own_deed_when_it_touches_someone_hidden():
     )
     screen = "\n".join(map(plain_text, watching(file).draw(80, 34)))
     assert re.search(r"Elsamilie casts Fireball at Brick\.\s+Brick +untouched", screen)
-    assert "ritual (Mask), lands in 8 h" in screen
+    assert "ritual (Mask), done in 8 h" in screen
     assert "Hex" not in screen
 
 

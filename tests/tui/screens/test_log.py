@@ -12,7 +12,7 @@ def test_the_search_finds_the_lines_that_have_every_word():
 
 def test_a_key_acts_on_the_match_under_the_cursor():
     gm = GM(demo_file(*NOTES, *[{"do": "note", "text": "a lull"}] * 12)).type("l even ↑ ⌦")
-    assert "Strike step 9" in gm.screen
+    assert "Remove step 9" in gm.screen
 
 
 def test_emptying_the_search_brings_every_line_back():

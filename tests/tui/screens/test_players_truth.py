@@ -57,10 +57,10 @@ def test_their_own_spell_on_an_enemy_and_their_counterspell_are_told():
     file = demo_file(*ELSA, cast | {"hits": 2}, edit("hex", hidden=True))
     [chaos] = (s.id for s in file.history.state.sustained() if s.caster == "hex")
     apply(file, {"do": "dispel", "caster": "elsa", "spell": chaos, "hits": 1})
-    assert "Chaos → Brick 2 (Elsamilie)" in known(file)
+    assert "Chaos 2 on Brick (by Elsamilie)" in known(file)
     assert "Elsamilie counters a spell with 1 hit. Drain: Elsamilie takes" in known(file)
     apply(file, edit("brick", hidden=True))
-    assert "Chaos (Elsamilie)" in known(file)
+    assert "Chaos (by Elsamilie)" in known(file)
     assert "sustains 2" in known(file)
 
 

@@ -153,7 +153,7 @@ COPS = {"do": "extra", "name": "Cop", "pool": 6, "initiative": 2, "count": 3, "s
 def test_there_are_two_figures_and_a_key_sharpens_the_foes(few_fights):
     gm = wait_for(GM(demo_file()).type("H"), "30/30")
     assert "if careless" in gm.screen and "they play well" in gm.screen
-    assert "Fear Brick most" in gm.screen
+    assert "Most dangerous: Brick" in gm.screen
     version = gm.type("o").tracker.views[-1].bench.current
     assert (version.plan.sharp, version.well.plan.sharp) == (("gang",), ("runners", "gang"))
     assert "Rehearsal · sharp foes" in gm.screen
@@ -162,7 +162,7 @@ def test_there_are_two_figures_and_a_key_sharpens_the_foes(few_fights):
 
 def test_the_sample_says_why_each_choice_was_made():
     gm = GM(demo_file(), (100, 60)).type("H l")
-    assert "Brick draws" in gm.screen and "Ni focuses on" in gm.screen
+    assert "Brick picks" in gm.screen and "Ni focuses on" in gm.screen
     assert "focuses" not in gm.type("w").screen
 
 

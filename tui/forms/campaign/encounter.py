@@ -132,7 +132,7 @@ def bring(desk: Desk) -> None:
         return file_problem_sentence(state) if isinstance(state, FileProblem) else None
 
     side = Pick(word("field", "side"), sides, stop=True, shown=lambda: not unreadable())
-    clock = Toggle(_("Take its clock"), not desk.state.round)
+    clock = Toggle(_("Use its day and time"), not desk.state.round)
 
     def duplicates() -> list[Combatant]:
         return combatants_replaced_by(desk.state, source(), side.value)
@@ -160,7 +160,7 @@ def bring(desk: Desk) -> None:
         return Bring(source=source(), side=side.value, clock=clock.value, join=joins, mark=noted)
 
     fields: list[Field[Any]] = [file, side, join, clock]
-    ask(desk, _("Bring a side here"), fields, command, "aftermath", check=unreadable)
+    ask(desk, _("Bring a side from another fight"), fields, command, "aftermath", check=unreadable)
 
 
 def players(desk: Desk) -> None:

@@ -102,7 +102,7 @@ def bring(desk: Desk) -> None:
     def is_later() -> bool:
         return not here.round and bringing(chosen()).source.clock >= here.clock
 
-    clock = Toggle(_("Take its clock"), is_later)
+    clock = Toggle(_("Use its day and time"), is_later)
 
     def command() -> Bring:
         return replace(bringing(chosen()), clock=clock.value)
@@ -211,9 +211,9 @@ def keep(desk: Desk) -> None:
     def done() -> None:
         party_keeper.make_party_holder(file, own.party if own else None, keep_absent=False)
         desk.back_to_screen()
-        desk.say(_("This fight now holds the party."))
+        desk.say(_("This fight now counts for the party."))
 
-    title = _("Keep the party as it is here")
+    title = _("Make this fight count for the party")
     ask(
         desk,
         title,

@@ -114,7 +114,7 @@ def _confirm_import(desk: Desk, imported: character_file.ImportedCharacter) -> N
 
     def rows() -> list[Option]:
         others = choices.matching_combatants(desk, lambda c: not c.spirit and c not in namesakes)
-        newcomer = Option(None, _("Nobody: add a row"))
+        newcomer = Option(None, _("Nobody: add a new character"))
         return [
             *map(choices.person_option, namesakes),
             newcomer,
@@ -132,7 +132,7 @@ def _confirm_import(desk: Desk, imported: character_file.ImportedCharacter) -> N
         return imported.onto(old(), given)
 
     first = namesakes[0].id if namesakes else None
-    row = Pick(_("Updates"), rows, first, shown=lambda: desk.state.combatants)
+    row = Pick(_("Row to update"), rows, first, shown=lambda: desk.state.combatants)
     lacking = web_sheet.lacks_magic(sheet(), imported.awakened)
     magic = Number(word("field", "magic"), lambda: None if lacking else sheet().magic, stop=lacking)
     armor = Number(word("field", "armor"), lambda: sheet().armor, stop=True)

@@ -31,4 +31,4 @@ def refresh(desk: Desk) -> None:
         given = {id: logged[id] for id in who.value if id in logged}
         return Refresh(sheets={id: sheets[id] for id in who.value}, given=given)
 
-    ask(desk, _("Refresh from the library"), [who], command, "sheets")
+    ask(desk, _("Update from the library"), [who], command, "sheets")

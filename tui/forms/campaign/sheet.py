@@ -312,7 +312,7 @@ def weapon(desk: Desk) -> None:
     title = Text(_("Add as"))
     # By default, naming a stock weapon replaces it, and naming a named one adds a second.
     instead = Toggle(
-        _("In place of this one"),
+        _("Replace this weapon"),
         lambda: not base().name,
         shown=lambda: title.text and choice.value in weapons_by_id(c.sheet.weapons),
     )

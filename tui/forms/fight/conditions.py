@@ -188,7 +188,7 @@ def remind(desk: Desk) -> None:
     now = desk.state.round
     text = Text(_("Reminder"), needed=True, stop=True)
     round = Number(_("In round"), now + 1, max(1, now), MOST_MINUTES, stop=True)
-    score = Number(_("At initiative"), None, 0, MOST_COUNT, blank=_("as it opens"))
+    score = Number(_("At initiative"), None, 0, MOST_COUNT, blank=_("at its start"))
     ask_for(desk, _("Set a reminder"), Remind, "conditions", text=text, round=round, score=score)
 
 

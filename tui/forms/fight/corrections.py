@@ -85,7 +85,7 @@ def edit(desk: Desk) -> None:
 
 def toggle_flag(desk: Desk, flag: str) -> None:
     """Turn a flag on for the ticked rows or the selected one, or off if they all have it."""
-    first, *others = ids = ticked_or_selected(desk, ic=flag != "astral")
+    first, *others = ids = ticked_or_selected(desk, ic=True)
     change: dict[str, Any] = {flag: not all(getattr(desk.state.combatants[id], flag) for id in ids)}
     desk.cursor = require_selected(desk).id
     desk.play(Edit(target=first, targets=tuple(others), **change))

@@ -36,7 +36,7 @@ def _open_boxes_form(
     who = OneOrSeveral(desk, one, lambda c: hurts or not c.dead)
     boxes = Number(_("Boxes"), None, 1, MOST_COUNT, stop=True)
     kind = Pick(_("Kind"), lambda: choices.term_options("kind", ("physical", "stun")), kind_first)
-    soak = Toggle(_("Less Body and armor"), lambda: who.is_several, shown=lambda: hurts)
+    soak = Toggle(_("Subtract Body, armor"), lambda: who.is_several, shown=lambda: hurts)
 
     def resisted() -> list[Option]:
         harms = (harm for c in desk.state.everyone() for harm in c.sheet.resistances)
@@ -113,7 +113,7 @@ def lift(desk: Desk) -> None:
     which = Pick(_("Condition"), held, stop=True)
     ask(
         desk,
-        _("Lift a condition"),
+        _("Remove a condition"),
         [which],
         lambda: Lift(target=which.value[0], name=which.value[1]),
         "conditions",

@@ -35,27 +35,30 @@ def _format_mean(value: Fraction) -> str:
 
 
 def odds_line(stakes: Stakes) -> str:
-    """Return a test's odds as one line.
-
-    A figure after an arrow is the one with every net hit spent on Drain.
-    """
+    """Return a test's chance and its mean effects, with the Drain as it is and at its least."""
 
     def both(unspent: str, spent: str) -> str:
-        return unspent if unspent == spent else f"{unspent} → {spent}"
+        return (
+            unspent
+            if unspent == spent
+            else _("{most}, reducible to {least}").format(most=unspent, least=spent)
+        )
 
     chances = odds(stakes)
-    parts = [_("Works {chance}").format(chance=percent(chances.works))]
     gains = {
         "damage": _("damage {mean}"),
         "services": _("services {mean}"),
         "successes": _("successes {mean}"),
     }
-    if stakes.gain:
-        parts.append(gains[stakes.gain].format(mean=_format_mean(chances.gain)))
+    means = [gains[stakes.gain].format(mean=_format_mean(chances.gain))] if stakes.gain else []
     if stakes.dv is not None:
         drain = both(_format_mean(chances.drain), _format_mean(chances.least_drain))
+        means.append(_("Drain {mean}").format(mean=drain))
+    parts = [_("Works {chance}").format(chance=percent(chances.works))]
+    parts += [_("on average: {means}").format(means=", ".join(means))] * bool(means)
+    if stakes.dv is not None and chances.drops:
         drops = both(percent(chances.drops), percent(chances.least_drops))
-        parts += [_("Drain {mean}").format(mean=drain), _("drops {chance}").format(chance=drops)]
+        parts.append(_("knocked out by the Drain: {chance}").format(chance=drops))
     return " · ".join(parts)
 
 

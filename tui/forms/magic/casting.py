@@ -299,7 +299,7 @@ class CastDraft:
 
         return [
             Hotkey("x", _("counter"), counter, counterspellers),
-            Hotkey("h", _("hold defense"), hold_back, protected),
+            Hotkey("h", _("withhold defense"), hold_back, protected),
         ]
 
     def _info_lines(self) -> list[str]:

@@ -183,7 +183,7 @@ def declare(desk: Desk) -> None:
     bound = Toggle(word("field", "bound"), False)
     ask_for(
         desk,
-        _("Declare a spirit"),
+        _("Add a spirit that is already there"),
         DeclareSpirit,
         "services",
         master=master,

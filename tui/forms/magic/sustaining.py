@@ -110,7 +110,7 @@ def use(desk: Desk) -> None:
                 refill_by_name(exotic=exotic, threshold=threshold)(was)
 
     fields: list[Field[Any]] = [spell, order, target, attribute, skill, exotic, threshold]
-    rolled_form(desk, _("Act through a spell"), fields, command, "sustaining", refill=refill)
+    rolled_form(desk, _("Use a running spell"), fields, command, "sustaining", refill=refill)
 
 
 def _target_options(desk: Desk) -> list[Option]:
@@ -151,7 +151,7 @@ def declare(desk: Desk) -> None:
 
     ask(
         desk,
-        _("Declare a running spell"),
+        _("Add a spell that is already running"),
         [caster, spell, targets, successes, toxin],
         command,
         "sustaining",
@@ -215,9 +215,9 @@ def _end_work(desk: Desk, title: str, command: Callable[..., Command]) -> None:
 
 def finish(desk: Desk) -> None:
     """Open the form that finishes a long work now."""
-    _end_work(desk, _("Finish a long work now"), Finish)
+    _end_work(desk, _("Finish a summoning or ritual now"), Finish)
 
 
 def abandon(desk: Desk) -> None:
     """Open the form that abandons a long work."""
-    _end_work(desk, _("Abandon a long work"), Abandon)
+    _end_work(desk, _("Abandon a summoning or ritual"), Abandon)

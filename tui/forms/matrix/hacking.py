@@ -131,7 +131,7 @@ class HackDraft:
             stop=True,
             shown=lambda: self.action == "search" and self.choice.value != AGAIN,
         )
-        self.rounds = Number(_("Rounds off"), 1, 1, shown=only_for("reboot"))
+        self.rounds = Number(_("Rounds switched off"), 1, 1, shown=only_for("reboot"))
         self.link, self.modifier = (
             ConnectionFields(lambda: self.hacker.who),
             choices.modifier_field(),

@@ -174,7 +174,7 @@ def _state_fields(node: Node) -> dict[str, Field[Any]]:
         score = node.user.persona.overwatch
         fields["overwatch"] = Number(word("field", "overwatch"), score, 0, MOST_MINUTES)
     if node.state not in ("running", "destroyed", "armed"):
-        fields["restore"] = Toggle(_("Working again"), False)
+        fields["restore"] = Toggle(_("Repaired"), False)
     fields["cipher"] = Number(word("field", "cipher"), working.cipher or 0)
     fields["silence"] = Number(_("Added Signature"), working.silence)
     return fields

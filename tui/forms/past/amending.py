@@ -27,7 +27,7 @@ def _title(command: Amend) -> str:
     """Return an amendment's title, which says whether it inserts, amends or strikes a step."""
     if command.insert:
         return _("Put a step before step {step}").format(step=command.step)
-    text = _("Amend step {step}") if command.command else _("Strike step {step}")
+    text = _("Amend step {step}") if command.command else _("Remove step {step}")
     return text.format(step=command.step)
 
 
@@ -110,7 +110,7 @@ def review(desk: Desk, command: Amend, then: Then = None, *, title: str = "") ->
     redone = desk.today.redone()
     if step := _renumbered(command.step, desk.today, redone):
         ways[_("Keep them: redo them, then amend")] = review_on(redone, step)
-    ways[_("Drop them")] = review_on(desk.today, command.step)
+    ways[_("Forget them")] = review_on(desk.today, command.step)
     _ask_about_undone(desk, ways)
 
 
@@ -136,10 +136,10 @@ def _confirm_over_undone(desk: Desk, command: Any, step: Step, then: Then) -> No
             return lambda: _replay_and_review(desk, redone, amendment, then, dice=today.state.step)
 
         keeping: dict[str, Callable[[], object]] = {
-            _("Keep the others: this replaces the first of them"): keep(insert=False),
-            _("Keep them all: this goes before them"): keep(insert=True),
+            _("Replace the first with this step, and redo the rest"): keep(insert=False),
+            _("Redo them all, after this step"): keep(insert=True),
         }
         same_kind = type(command_of(read_entry(redone.log[first - 1]))) is type(command)
         ways = keeping if same_kind else dict(reversed(keeping.items()))
-    ways[_("Drop them")] = lambda: desk.save(step, then)
+    ways[_("Forget them")] = lambda: desk.save(step, then)
     _ask_about_undone(desk, ways)

@@ -57,7 +57,7 @@ class RetroactiveToggle(Toggle):
 
     def __init__(self, desk: Desk, c: Combatant) -> None:
         super().__init__(
-            _("Wrong from the start"), False, shown=lambda: desk.history.log and not desk.visit
+            _("Correct past steps too"), False, shown=lambda: desk.history.log and not desk.visit
         )
         self.desk, self.c, self.reach = desk, c, ""
 

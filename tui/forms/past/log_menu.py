@@ -84,7 +84,7 @@ def menu(desk: Desk, step: int) -> None:
     title = KeyAction("line", "tab", N_("This step…"), None)
     entries = (
         KeyAction("a", "tab a", N_("Reopen its form"), lambda desk: amend(desk, step), why_no_form),
-        KeyAction("s", "tab s", N_("Strike it"), lambda desk: strike(desk, step), why_unreachable),
+        KeyAction("s", "tab s", N_("Remove it"), lambda desk: strike(desk, step), why_unreachable),
         KeyAction(
             "i",
             "tab i",

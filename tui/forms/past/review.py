@@ -175,7 +175,7 @@ class Review(View):
                 texts.append(_("Step {step} now says: {says}").format(step=step, says=story))
         since = map(read_entry, self.base.log[self.made.step - 1 :])
         marks = (mark for entry in since for mark in entry.marks if mark.kind == "struck_after")
-        still = _("Struck earlier, and not brought back: {was}")
+        still = _("Removed earlier, and not brought back: {was}")
         return texts + [
             still.format(was=plain_text(sentences.events_line(mark.was))) for mark in marks
         ]

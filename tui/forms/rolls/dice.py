@@ -191,7 +191,10 @@ class DiceStep(View):
 
     def _active_hotkeys(self) -> list[Hotkey]:
         """Return the hotkeys that are available on the current row."""
-        keys = [Hotkey("b", _("best split"), self._choose_least_drain, self._budget), *self.hotkeys]
+        keys = [
+            Hotkey("b", _("least Drain"), self._choose_least_drain, self._budget),
+            *self.hotkeys,
+        ]
         row = self.row
         if row and row.roll.source != "helpless":
             keys = [*self._tick_key(row), *keys, *self._roll_keys(row)]

@@ -49,7 +49,7 @@ class DicePhones:
         """Return a roll's dice as a line, or its status if a phone is asked or has answered."""
         draft, id = self._draft, roll.who.id
         if draft.awaits(roll) and id in self._desk.seated():
-            asked = pgettext("roll", "asked") if self._is_connected(id) else _("phone dropped")
+            asked = pgettext("roll", "asked") if self._is_connected(id) else _("phone offline")
             return line((asked, f"bold {CAUTION}"))
         if draft.is_answered(roll) and roll.source == "typed":
             return line((pgettext("hits", "by phone"), GOOD))

@@ -33,7 +33,7 @@ BARE = ("pool",)
 
 def _test_options(c: Combatant | None) -> list[Option]:
     """List what can be rolled: a bare pool, and the skills and attributes of `c`."""
-    bare = Option(BARE, _("Bare pool"))
+    bare = Option(BARE, _("A number of dice"))
     if c is None:
         return [bare]
     alone = [
@@ -96,7 +96,7 @@ def roll(desk: Desk) -> None:
         _("Threshold"), 1, shown=lambda: against.value is None and not spot.if_shown(None)
     )
     modifier = choices.modifier_field()
-    surprise = Toggle(_("Failure surprises"), False, shown=perceives)
+    surprise = Toggle(_("Surprised if failed"), False, shown=perceives)
 
     def command() -> SkillTest:
         base: dict[str, Any] = {"pool": pool.number}
@@ -195,7 +195,7 @@ def toxin(desk: Desk) -> None:
         return [aura.casting.toxin for aura in held if isinstance(aura.spell.effect, Antitoxin)]
 
     antidote = Toggle(
-        _("The Antidote is for it"),
+        _("Antidote applies"),
         lambda: rating.value in antidote_ratings(),
         shown=antidote_ratings,
     )

@@ -375,7 +375,7 @@ class ResearchMove(_StudyMove, frozen=True, tag="research"):
 class AbandonMove(Move, frozen=True, tag="abandon"):
     """Giving up a summoning, a ritual or another long work."""
 
-    TITLE, PLACE = N_("Abandon a long work"), "first"
+    TITLE, PLACE = N_("Abandon a summoning or ritual"), "first"
 
     @classmethod
     def is_offered(cls, me: SeatedCharacter) -> object:

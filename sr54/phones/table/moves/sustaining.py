@@ -98,7 +98,7 @@ class PeltMove(_OwnSpellMove, frozen=True, tag="pelt"):
     """Poltergeist's attack on a `target`, once a round."""
 
     NEEDS_A_FIGHT = True
-    TITLE, EFFECT, ENDS_THE_TURN = N_("Pelt with a spell"), fx.Storm, False
+    TITLE, EFFECT, ENDS_THE_TURN = N_("Attack with Poltergeist"), fx.Storm, False
 
     target: Name
 

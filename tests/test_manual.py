@@ -11,7 +11,6 @@ from saves.campaign.library import Library
 from saves.campaign.settings import Settings
 from sr54.api.headless import reply
 from sr54.api.script import read_commands
-from sr54.words import i18n
 from tests.sr54.notes.reading import prepared, state_of, written
 from tests.tools import lessons, manual
 from tests.tui.gm import GM
@@ -51,24 +50,9 @@ def test_every_picture_is_shown():
     assert sorted(shown) == sorted(path.name for path in (manual.DOCS / "pictures").iterdir())
 
 
-@pytest.mark.parametrize(("language", "length"), [("en", 14), ("fr", 24)])
-def test_the_first_fight(language, length):
-    i18n.set_language(language)
-    [section] = lessons.sections({"en": README, "fr": README_FR}[language]).values()
-    gm, rows = lessons.demo_gm(seed=2), lessons.rows(section)
-    assert len(rows) == length
-    lessons.follow(gm, rows)
-    gm.press("⎋⎋")
-    assert gm.type("q").tracker.done
-
-
-def test_the_french_readme_gives_no_other_key():
-    pressed = {key for row in lessons.rows(README_FR) for key in row.keys}
-    assert set(lessons.quoted(README_FR)) == pressed | {"q"}
-
-
-def test_both_readmes_install_alike():
-    assert blocks(README_FR, "sh")[0].replace("--lang fr ", "") == blocks(README, "sh")[0]
+@pytest.mark.parametrize("shell", ["sh", "powershell"])
+def test_both_readmes_install_alike(shell):
+    assert blocks(README_FR, shell)[0].replace("--lang fr ", "") == blocks(README, shell)[0]
 
 
 def test_ci_runs_the_readmes_test_command():
@@ -116,3 +100,8 @@ def test_every_example_of_the_notes_page_is_read(tmp_path):
         state_of(f"Gull (Ganger)\n{start}: {part}", library)
     for line in examples("These lines", 0):
         state_of(f"side: corp\nGanger\n{line}\nGanger")
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"docs/([\w-]+\.md)", README))
+    assert listed == {page.name for page in manual.DOCS.glob("*.md")}

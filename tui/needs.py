@@ -73,7 +73,7 @@ spell_or_ritual = when(
     lambda desk: desk.state.spells or desk.state.rituals(), N_("No spell is running.")
 )
 usable_spell = when(
-    lambda desk: castings_to_act_through(desk.state), N_("No running spell can be acted through.")
+    lambda desk: castings_to_act_through(desk.state), N_("No running spell has such a use.")
 )
 defense = some_combatant(lambda c: c.defense or c.out_of_sight, N_("Nobody is protected."))
 work = some_combatant(lambda c: c.work, N_("No summoning, binding or ritual is under way."))
@@ -98,9 +98,9 @@ scene = when(
 )
 party: Need = why_no_party
 a_fight = when(
-    lambda desk: not desk.state.place_of, N_("This is the party's place, which has no fight.")
+    lambda desk: not desk.state.place_of, N_("This is the party's own screen: there is no fight.")
 )
-party_place = when(lambda desk: desk.state.place_of, N_("This is for the party's place."))
+party_place = when(lambda desk: desk.state.place_of, N_("This is for the party's own screen."))
 players = when(lambda desk: extract_party(desk.state), N_("Nobody is on the players' side."))
 proposal = when(proposals.waiting_requests, N_("No proposal is waiting."))
 online = some_combatant(

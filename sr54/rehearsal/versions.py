@@ -56,6 +56,7 @@ class Version(Run):
     def __init__(
         self, base: Encounter, counts: dict[str, int], meters: int, *, sharp_foes: bool = False
     ) -> None:
+        base = replace(base, foes_play_well=False)  # `sharp_foes` decides
         self.counts, self.encounter = counts, base
         if counts:
             outcome = resolve(base, Recount(counts=counts))

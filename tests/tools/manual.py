@@ -5,6 +5,7 @@ python -m tests.tools.manual
 
 import inspect
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import get_args
@@ -20,7 +21,9 @@ from saves.timeline.history import Redo, Undo
 from sr54.words import i18n
 from sr54.words.spells import spell_dv_text, spell_text, spell_traits
 from sr54.words.terms import TERMS, term, word
+from tests.sr54.notes.reading import prepared, written
 from tests.tools import lessons
+from tests.tui.gm import GM
 from tui.actions import ACTIONS
 from tui.screens.encounters import ENCOUNTER_ACTIONS
 
@@ -164,11 +167,25 @@ def screenshot(language, fireball):
         i18n.set_language("en")
 
 
+def notes_picture(language, readme):
+    """The encounter that a README's notes make."""
+    page = (DOCS.parent / readme).read_text("utf-8")
+    [notes] = re.findall(r"````markdown\n(.*?)````", page, re.DOTALL)
+    i18n.set_language(language)
+    with tempfile.TemporaryDirectory() as folder:
+        [file] = prepared(written(Path(folder), notes))
+        picture = lessons.picture(GM(file, (80, 18)))
+    i18n.set_language("en")
+    return picture
+
+
 def pages():
     """All but the tutorial's pictures, which come from playing it."""
     made = {"keys.md": keys_page(), "spells.md": spells_page(), "commands.md": commands_page()}
     made["terms.md"] = terms_page()
     return {name: "\n".join([MADE, *parts]) for name, parts in made.items()} | {
+        "pictures/notes.svg": notes_picture("en", "README.md"),
+        "pictures/notes.fr.svg": notes_picture("fr", "README.fr.md"),
         "pictures/screenshot.svg": screenshot("en", "f"),
         "pictures/screenshot.fr.svg": screenshot("fr", "boule"),
     }

@@ -120,7 +120,8 @@ class Roster:
         if encounter.place_of:
             self.columns = party_columns(self.people, cells - used - LEAST_STATUS)
             spare = cells - used - sum(column.cells for column in self.columns) - _LEAST_AT_HOME
-            self.names = max(10, self.names + min(0, spare))
+            if spare < 0 and any(map(self.tags, self.people)):
+                self.names = max(10, self.names + spare)
         self._cached_row_ends: dict[str, Line] = {}
 
     @cached_property

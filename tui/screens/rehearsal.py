@@ -258,7 +258,7 @@ class _RehearsalScreen(View):
         )
         if bench.stopped or bench.search:
             state = line((f"{_('stopped') if bench.stopped else _('searching')} ", CAUTION), state)
-        foes = f" · {_('sharp foes')}" if bench.sharp_foes else "", CAUTION
+        foes = f" · {_('foes play well')}" if bench.sharp_foes else "", CAUTION
         title = line((_("Rehearsal"), TITLE), foes, f" · {bench.meters} m · {bench.base.name}")
         return Pane("header", [spread(title, state, cells - 2)], cells, 1)
 
@@ -319,5 +319,5 @@ def _open(desk: Desk, file: EncounterFile, meters: int, sharp_foes: bool) -> Non
 
 
 def open_rehearsal(desk: Desk, file: EncounterFile) -> None:
-    """Open a rehearsal at the usual distance with careless foes, or show why it is refused."""
-    _open(desk, file, USUAL_METERS, False)
+    """Open a rehearsal at the usual distance with the foes' own tactics, or show why not."""
+    _open(desk, file, USUAL_METERS, file.history.state.foes_play_well)

@@ -158,7 +158,7 @@ class Table:
         if guess is None or any(one.value == WITHHELD for one in guess.pool.base[:1]):
             return preview
         size, reasons = self._feed.true_pool(seat, guess)
-        why = clean(sentences.parts_as_sum(reasons))
+        why = f"{clean(sentences.parts_as_sum(reasons))} {preview.why}".strip()
         return replace(preview, pool=size, dice=sentences.dice_count_text(size), why=why)
 
     def propose(self, seat: Seat, offer: ProposalRequest) -> None:

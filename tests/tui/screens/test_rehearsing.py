@@ -152,7 +152,7 @@ COPS = {"do": "extra", "name": "Cop", "pool": 6, "initiative": 2, "count": 3, "s
 @pytest.mark.long
 def test_there_are_two_figures_and_a_key_sharpens_the_foes(few_fights):
     gm = wait_for(GM(demo_file()).type("H"), "30/30")
-    assert "if careless" in gm.screen and "they play well" in gm.screen
+    assert "if careless" in gm.screen and "runners play well" in gm.screen
     assert "Most dangerous: Brick" in gm.screen
     version = gm.type("o").tracker.views[-1].bench.current
     assert (version.plan.sharp, version.well.plan.sharp) == (("gang",), ("runners", "gang"))
@@ -200,4 +200,12 @@ def test_a_key_finds_the_count_for_a_verdict_or_says_that_none_gives_it(few_figh
     assert len(gm.type("⏎").saved.state.combatants) == 6 + count > 9
     gm = GM(demo_file({"do": "clone", "target": "brick"}, {"do": "clone", "target": "brick"}))
     wait_for(gm.type("H ↓↓↓ f easy⏎"), "No count of Ganger gives “Easy”")
+    gm.tracker.close()
+
+
+def test_foes_who_play_well_in_the_encounter_start_so_and_can_be_made_careless(few_fights):
+    gm = GM(demo_file({"do": "settings", "foes_play_well": True})).type("H")
+    assert "foes play well" in gm.screen.splitlines()[0]
+    assert "foes play well" not in gm.type("o").screen.splitlines()[0]
+    assert not gm.tracker.views[-1].bench.current.encounter.foes_play_well
     gm.tracker.close()

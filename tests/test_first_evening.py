@@ -52,8 +52,8 @@ def propose_an_attack(gm):
     return gm.rook.form("attack").title, _("Propose")
 
 
-def tap_two_hits(gm):
-    gm.rook.answer(hits=2)
+def tap_five_hits(gm):
+    gm.rook.answer(hits=5)
     return (_("Roll for me"),)
 
 
@@ -71,7 +71,7 @@ def test_it_plays_as_written(language, tmp_path, monkeypatch):
     page = (manual.DOCS / PAGES[language]).read_text("utf-8")
     [notes] = re.findall(r"````markdown\n(.*?)````", page, re.DOTALL)
     (tmp_path / "run.md").write_text(notes, "utf-8")
-    gm, on_the_phone = Reader(), [write_a_sheet, propose_an_attack, tap_two_hits, ask_to_advance]
+    gm, on_the_phone = Reader(), [write_a_sheet, propose_an_attack, tap_five_hits, ask_to_advance]
     for paragraph in page.split("\n\n"):
         if buttons := re.findall(r"\*\*(.+?)\*\*", paragraph):
             assert tuple(buttons) == on_the_phone.pop(0)(gm)

@@ -163,7 +163,7 @@ ACTIONS: Sections = {
           needs.both(needs.not_amending, needs.redo)),
         A("correct", "R", N_("Correct a recent roll"), reopening.pick_recent_roll,
           needs.not_amending,
-          N_("correct")),
+          N_("fix a roll")),
         A("delay", "w", N_("Delay the turn"), lambda desk: desk.play(Delay()), needs.turn),
         A("step_in", "W", N_("Step in"), corrections.step_in, needs.delayed, N_("step in")),
         A("arrive", "B", N_("Bring in the reinforcements"), lambda desk: desk.play(Arrive()),

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from core.model.encounter import Encounter
 from core.party import absent_members, extract_party, is_same_party_state, shares_a_member
-from saves.campaign.party_file import Holder, Party, encode_save_path
+from saves.campaign.party_file import Holder, Party
 from saves.files.disk import DAMAGED_FILE_KINDS, FileProblem
 from saves.files.encounter_file import EncounterFile
 from saves.files.save_format import FORMAT
@@ -61,7 +61,7 @@ def is_holder(party: Party, path: Path, state: Encounter) -> bool:
     if not matches_party_file(party, state):
         return False
     try:
-        return party.holder.place == encode_save_path(path) or holders_state(party) is None
+        return party.holder.is_at(path) or holders_state(party) is None
     except FileProblem:  # it is there, though it cannot be read now
         return False
 

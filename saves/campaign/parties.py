@@ -161,12 +161,7 @@ def with_borrowed_party(history: History, path: Path) -> tuple[Encounter, str]:
     to add. Nothing is saved.
     """
     here, party = history.state, most_recent_party()
-    if (
-        here.round
-        or here.place_of
-        or party is None
-        or party.holder.place == party_file.encode_save_path(path)
-    ):
+    if here.round or here.place_of or party is None or party.holder.is_at(path):
         return here, ""
     command = bring_party_command(party)
     if any(c.side in (command.side, here.players_side()) for c in here.combatants.values()):

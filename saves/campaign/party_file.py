@@ -25,7 +25,8 @@ def encode_save_path(path: Path) -> str:
     """Encode a save's path for a party's file, relative to the data folder if it is inside."""
     path, home = Path(os.path.realpath(path)), os.path.realpath(folder.home())
     # Quoted, since a path need not be text that JSON can hold
-    return quote(os.fsencode(path.relative_to(home) if path.is_relative_to(home) else path))
+    place = path.relative_to(home) if path.is_relative_to(home) else path
+    return quote(os.fsencode(place.as_posix()))
 
 
 def decode_save_path(place: str) -> Path:
@@ -54,6 +55,10 @@ class Holder(Value, frozen=True):
     @property
     def path(self) -> Path:
         return decode_save_path(self.place)
+
+    def is_at(self, path: Path) -> bool:
+        """Return whether a path is the holder's. On Windows, either kind of slash may be stored."""
+        return self.path == decode_save_path(encode_save_path(path))
 
     @property
     def title(self) -> str:

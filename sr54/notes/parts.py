@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from core.commands.magic.design import id_from_name
 from core.model.armory import ARMORY, Weapon
+from core.model.limits import LONGEST_NAME
 from sr54.notes.lines import QUOTED, is_quoted, split_at, unquoted
+from sr54.notes.shelf import Shelf
 from sr54.notes.slips import Unclear, quoted
 from sr54.notes.vocabulary import Meaning, Vocabulary, Words, folded, unknown_word
 from sr54.words.amounts import read_amount
@@ -57,8 +59,8 @@ def _needs_a_figure(text: str) -> Unclear:
 class PartReader:
     """Reads parts with the words of one vocabulary. Each method raises `Unclear` for a slip."""
 
-    def __init__(self, words: Vocabulary, own_weapons: Iterable[Weapon]) -> None:
-        self._words = words
+    def __init__(self, words: Vocabulary, shelf: Shelf, own_weapons: Iterable[Weapon]) -> None:
+        self._words, self._shelf = words, shelf
         self._own_weapons = {folded(term(weapon.term)): weapon for weapon in own_weapons}
 
     def read(self, text: str) -> Trait:
@@ -97,13 +99,18 @@ class PartReader:
     def _why_unknown(self, words: str, *, has_a_figure: bool) -> str:
         """Return a message on an unknown word: the nearest one, and how to mark one's own."""
         figures, flags = self._words.figures, self._words.flags
+        if self._shelf.has(words):
+            misplaced = _(
+                "{word} is a sheet of the library. Write it after the name: Brick ({name})."
+            )
+            return misplaced.format(word=quoted(words), name=words)
         if has_a_figure and flags.meanings(words):
             return _("{word} takes no figure.").format(word=quoted(words))
         known = figures.spellings | ({} if has_a_figure else flags.spellings)
-        own = _('A skill of your own is written: skill "Juggling" 3.')
+        own = _('If it is a skill of your own, write: skill "{name}" 3.')
         if not has_a_figure:
-            own = _('A weapon of your own is written: weapon "Katana" (like Melee weapon).')
-        return f"{unknown_word(words, known)} {own}"
+            own = _('If it is a weapon of your own, write: weapon "{name}" (like Melee weapon).')
+        return f"{unknown_word(words, known)} {own.format(name=words[:LONGEST_NAME])}"
 
     def _marked(self, marker: str, rest: str) -> Trait:
         """Return what follows a marker, such as “alias” or “master”."""

@@ -21,8 +21,8 @@ EVENTS: dict[EventKind, Sentence] = {
     "fight_ended": "The fight ends.",
     # The roster
     "joined": ("count", "{who} joins.", "{who} join."),
-    "brought": ("count", "{who} comes in from another encounter.",
-                "{who} come in from another encounter."),
+    "brought": ("count", "{who} is brought in.",
+                "{who} are brought in."),
     "left": ("count", "{who} leaves.", "{who} leave."),
     "removed": "{who} leaves the encounter.",
     "edited": "{who}, {field}: {old} → {new}.",
@@ -84,7 +84,7 @@ EVENTS: dict[EventKind, Sentence] = {
     "reminder_set": "Reminder for round {round}: {text}",
     "reminder_dropped": "Reminder dropped: {text}",
     "group_test": ("count", "{what}, for {count} person.", "{what}, for {count} people."),
-    "condition_ended": "{who} loses the condition “{condition}”.",
+    "condition_ended": "The condition “{condition}” ends for {who}.",
     # Dice
     "in_secret": "Rolled in secret.",
     "rerolled": "{who} rolls again (try {take}).",

@@ -174,7 +174,7 @@ def idleness_sentence(c: Combatant, why: Idleness, foe: Combatant) -> str:
 def motive_sentence(encounter: Encounter, why: MoveReason) -> str:
     """Return a sentence on why a choice was made. `encounter` is the state before it."""
     texts: dict[Motive, str] = {
-        "lot": _("{who} picks {target} at random. The best attack averages {figure} boxes."),
+        "lot": _("{who} picks {target} at random, and uses the best attack."),
         "share_defense": _("{who} shares out defense dice, as a foe's spells can be resisted."),
         "defend_the_host": _("{who} goes for {target}, whom it can reach in the Matrix."),
         "fight_ic": _("{who} takes on the IC before anything else."),

@@ -11,7 +11,7 @@ from core.play.journal import Entry
 from core.play.tally import FightStats, Score, fight_stats, last_fight_entries
 from core.secrecy.view import PlayersView
 from sr54.words import sentences, status
-from sr54.words.amounts import item_texts, karma_text, nuyen_text
+from sr54.words.amounts import amount, item_texts, karma_text, nuyen_text
 from sr54.words.i18n import _, ngettext
 from sr54.words.terms import name, term, word
 
@@ -45,7 +45,7 @@ def _totals_lines(tally: FightStats, sides: Collection[str] | None) -> Iterator[
         "taken": _("took {count}"),
         "drain": _("Drain {count}"),
         "edge": _("Edge {count}"),
-        "fired": _("ammunition {count}"),
+        "fired": _("rounds fired {count}"),
         "matrix_dealt": _("dealt {count} in the Matrix"),
         "matrix_taken": _("took {count} in the Matrix"),
         "hacks": _("hacks {count}"),
@@ -96,12 +96,14 @@ def _sections(state: Encounter, tally: FightStats, sides: Collection[str] | None
         luck.append(_describe_roll(_("Luckiest: {who}, {hits} on {dice}"), extremes[0]))
         luck.append(_describe_roll(_("Unluckiest: {who}, {hits} on {dice}"), extremes[1]))
     karma = ", ".join(f"{name(c)} {c.karma}" for c in state.everyone() if c.karma is not None)
+    nuyen = ", ".join(f"{name(c)} {amount(c.nuyen)}" for c in state.everyone() if c.nuyen)
     found = {
         rounds: [_("Fell: {who}").format(who=fallen) if fallen else _("Nobody fell.")],
         _("Boxes and resources"): list(_totals_lines(tally, sides)),
         _("Rolls"): luck,
         _("Spells and spirits that remain"): list(ongoing_magic_lines(state)),
-        word("field", "karma"): [karma] if karma else [],
+        _("Karma in hand"): [karma] if karma else [],
+        _("Nuyen in hand"): [nuyen] if nuyen and sides is None else [],
     }
     return {title: lines for title, lines in found.items() if lines}
 

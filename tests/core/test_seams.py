@@ -11,7 +11,6 @@ from pkgutil import walk_packages
 from string import Formatter
 from typing import get_args, get_type_hints
 
-import grimp
 import pytest
 from msgspec import Struct
 
@@ -162,6 +161,7 @@ def test_every_kind_has_its_sentence(declared, sentences):
 
 
 def test_no_two_files_import_each_other():
+    grimp = pytest.importorskip("grimp", reason="Wine 8 cannot load it", exc_type=ImportError)
     graph = grimp.build_graph("core", "saves", "sr54", "tui", cache_dir=None)
     files = graph.modules
     imports = {name: graph.find_modules_directly_imported_by(name) & files for name in files}

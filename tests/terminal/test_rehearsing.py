@@ -5,9 +5,9 @@ import os
 import signal
 import subprocess
 import sysconfig
-from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from core.commands.fight.turns import Next
@@ -16,7 +16,7 @@ from saves.campaign import folder
 from sr54.api.script import play_all
 from sr54.rehearsal import running as rehearsing
 from sr54.rehearsal.running import rehearse
-from tests.platforms import SR54
+from tests.platforms import SR54, needs_posix
 from tests.terminal.terminal import Terminal, tracker
 from tests.tui.gm import apply, demo_file
 
@@ -27,11 +27,7 @@ def run(*arguments, **options):
 
 
 def workers(pid):
-    children = []
-    for task in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(FileNotFoundError, ProcessLookupError):  # a thread may end meanwhile
-            children += map(int, task.read_text().split())
-    return children
+    return [child.pid for child in psutil.Process(pid).children()]
 
 
 def is_running(pid):
@@ -136,6 +132,7 @@ def test_a_worker_that_is_killed_is_reported():
         assert "The rehearsal broke off" in terminal.text
 
 
+@needs_posix("symbolic links")
 def test_a_worker_takes_the_standard_library_before_what_is_installed_beside_us(tmp_path):
     for package in ("core", "saves", "sr54", "tui"):
         (tmp_path / package).symlink_to(Path(__file__).parents[2] / package)
@@ -155,6 +152,7 @@ def test_a_workers_own_error_is_told(monkeypatch):
         rehearse(demo_file().history.state, 2)
 
 
+@needs_posix("signals")
 def test_workers_ignore_an_interrupt_that_their_parent_ignores():
     state, before = demo_file().history.state, signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:

@@ -37,7 +37,7 @@ def test_an_evening(tmp_path, monkeypatch):
     play("nnn a p⏎ ↑1⏎", "Ganger 1 attacks Paul Miller (Light pistol).")
     for number in range(2, 7):
         play("A ↑0⏎", f"Ganger {number} attacks Paul Miller")
-    play("n", "Round 2.", "no longer surprised")
+    play("n", "Round 2.", "“surprised” ends")
 
     play("a g1⏎ 5↓0⏎", "Ganger 1 takes 8 physical")
     play("n w", "Paul Miller has the turn.")
@@ -49,7 +49,7 @@ def test_an_evening(tmp_path, monkeypatch):
     play("L The␣gang␣runs⏎ Fe⏎⎋", "The party is back from “Ambush”")
     assert len(gm.saved.state.combatants) == 5
 
-    play("t 2h⏎⏎ Fr⏎⏎⏎␣⏎", "Paul Miller is back to Edge 7.")
+    play("t 2h⏎⏎ Fr⏎⏎⏎␣⏎", "Paul Miller has 7 Edge again.")
     wounds = {id: gm.row(id)["physical"] for id in gm.saved.state.combatants}
     assert wounds == {"elsamilie": 1, "paul-miller": 4, "ni": 5, "gros-noël": 0, "zed": 5}
     play("n ware⏎ n", "Round 1.")

@@ -62,9 +62,11 @@ def prepare(notes: Path, rehearse: bool, fights: int, force: bool) -> None:
         readings = preparing.read_notes(notes)
     except WrongNotes as wrong:
         slips = (f"{clean(str(notes))}, {slip}" for slip in wrong.slips)
-        fail("\n".join((*slips, _("Nothing is written."))), 1)
+        fail("\n".join((*slips, _("No encounter was changed."))), 1)
     if not force and (dropped := list(preparing.dropped_lines(readings))):
-        advice = _("Nothing is written. Put those changes in the notes, or drop them with --force.")
+        advice = _(
+            "Nothing was changed. Put those changes in the notes, or drop them with --force."
+        )
         fail("\n".join((*map(clean, dropped), advice)), 1)
     for reading, file in zip(readings, preparing.save(readings), strict=True):
         print_raw(clean(str(file.path)))

@@ -90,11 +90,12 @@ def _fit_tags(tags: list[Line], cells: int, minor: Collection[Line]) -> Line:
     """
     shown, count = tags, _count_fitting(tags, cells)
     wanted = max((at for at, tag in enumerate(tags, 1) if tag not in minor), default=0)
+    first_fits = bool(tags) and width(tags[0]) < cells  # then it is cut only to show another
     for most in range(_LONGEST_CUT, _SHORTEST_CUT - 1, -1):
         if count >= wanted:
             break
         cut = [_shorten_tag(tag, most) for tag in tags[:wanted]]
-        if _count_fitting(cut, cells) > count:
+        if _count_fitting(cut, cells) > max(count, first_fits):
             shown, count = cut, _count_fitting(cut, cells)
     if not count:
         return joined(tags[:1]) + line(("…" if tags[1:] else "", QUIET))

@@ -154,7 +154,7 @@ class Board(KeyedScreen):
 
     def _party_place_hints(self) -> list[Hint]:
         """Return the keys for what a party does between fights."""
-        labels = {"next": _("to a fight"), "undo": _("undo"), "money_menu": _("advance, pay")}
+        labels = {"next": _("to a fight"), "undo": _("undo"), "money_menu": _("money, items")}
         labels |= {"award": _("karma"), "rest": _("rest"), "roll": _("roll"), "wait": _("time")}
         labels |= {"phones": _("phones"), "log": _("log"), "palette": _("palette")}
         ready = (id for id in labels if not self.keymap.by_id[id].why_unavailable(self.desk))

@@ -21,7 +21,7 @@ def _show_slips(desk: Desk, path: Path, wrong: WrongNotes) -> None:
     """Open a page with every slip of the file."""
 
     def lines(cells: int) -> list[Line]:
-        advice = line((_("Nothing is written. Mend the file, and read it again."), DANGER))
+        advice = line((_("No encounter was changed. Mend the file, and read it again."), DANGER))
         slips = (line(str(slip)) for slip in wrong.slips)
         return [row for text in (advice, *slips) for row in wrap(text, cells, 2)]
 

@@ -187,7 +187,9 @@ class PhonesScreen(View):
             code = qr_lines(link, inner - LEAST_LIST_CELLS, room)
             advice += " " + _("The QR code needs a larger terminal.")
         if code:
-            advice = _("Scan the code, and tap your character. On a TV, it shows the fight.")
+            advice = _(
+                "Scan the code, then pick or write your character. A TV can show this link too."
+            )
         left = width(code[0]) + 2 if code else 0
         beside = self._seat_lines(advice, inner - left, room)
         lines = [

@@ -32,7 +32,7 @@ _SPECIAL_RATINGS = "edge", "magic", "essence", "body", "armor", "passes", "deck"
 def _resource_figures(view: PlayersView, c: Combatant) -> Iterator[Figure]:
     """Yield the wound modifier, then any overall modifier, Edge, defense dice and action points."""
     known, dice, sheet = view.known, view.dice[c.id], c.sheet
-    yield Figure(_("Wounds"), signed(dice.wounds))
+    yield Figure(_("Wound modifier"), signed(dice.wounds))
     if dice.modifier != dice.wounds:
         yield Figure(_("All tests"), signed(dice.modifier))
     if sheet.edge:

@@ -70,7 +70,7 @@ def test_a_skill_or_a_weapon_of_ones_own_is_marked():
 def test_every_slip_is_reported_at_once_with_the_nearest_word_and_nothing_is_written(tmp_path):
     text = SAMPLE.replace("Agility", "Agilty").replace("3 Security guard", "3 Securty guard")
     slips = slips_of(tmp_path, text.replace("light: dim", "light: dimm"))
-    assert [re.split(" A skill| For someone", slip)[0] for slip in slips] == [
+    assert [re.split(" If it is| For someone", slip)[0] for slip in slips] == [
         "line 10: “dimm” is not known. The nearest is “dim”.",
         "line 13: “Agilty” is not known. The nearest is “Agility”.",
         "line 25: “Securty guard” is not known. The nearest is “Security guard”.",
@@ -92,7 +92,8 @@ def test_every_slip_is_reported_at_once_with_the_nearest_word_and_nothing_is_wri
         ('Ganger: weapon "Katana"', "needs a weapon that it is like, or a skill and a damage."),
         ("loot: 300 nuyens chacun", "“300 nuyens chacun” is not clear."),
         ("loot: 1,5 karma", "“1” is not clear."),
-        ("Ganger: Katana (damage 6)", "A weapon of your own is written"),
+        ("Ganger: Katana (damage 6)", 'write: weapon "Katana" (like'),
+        ("Brick: Troll bruiser", "Write it after the name: Brick (Troll bruiser)."),
         ("0 Ganger", "“0”: "),
         ("round: soon", "Write a reminder as"),
     ],

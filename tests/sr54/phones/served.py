@@ -53,13 +53,13 @@ class Served(PipedTerminal if WINDOWS else Terminal):
 
     def give_the_seat(self):
         def given():
-            if "goes to the new phone" in self.text:
-                return True
-            self.send("y")  # one that comes as the request is painted is not taken
-            self.wait_until(lambda: "read it first" in self.text or "goes to the" in self.text)
-            return "goes to the new phone" in self.text
+            if is_asked := "y give the seat" in self.text or "asks for this seat" in self.text:
+                self.send("y")  # one that comes as the request is painted is not taken
+                self.read(PATIENCE)
+                self.drain()
+            return not is_asked
 
-        self.wait_until(given)
+        self.wait_for("y give the seat").wait_until(given)
 
     def apply(self, logged):
         """Press Enter once it would apply, and wait for the step."""

@@ -53,7 +53,7 @@ def test_the_tracker_rolls_and_the_player_sees_the_dice_that_are_saved(gm, paul)
 def test_a_changed_answer_shows_what_it_was(gm, paul):
     paul.answer(hits=1)
     paul.answer(hits=4)
-    assert "On the phone: 1 hit, 4 hits." in gm.top_view
+    assert "On the phone, the player 1 hit, 4 hits." in gm.top_view
 
 
 def test_an_enter_pressed_before_the_answer_was_painted_applies_nothing(gm, paul):

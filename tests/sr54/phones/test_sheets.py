@@ -64,7 +64,9 @@ def test_each_wrong_figure_is_named_by_its_field(gm):
     assert refused.value.errors["deck"] == "Type a whole number from 0 to 6."
 
 
-@pytest.mark.parametrize("file", ["", "{}", "[1]", '{"sheet": 3}', " " * 33000 + json.dumps(TROLL)])
+@pytest.mark.parametrize(
+    "file", ["", "{}", "[1]", '{"sheet": 3}', " " * 33000 + json.dumps(TROLL)], ids=len
+)
 def test_an_upload_that_is_no_sheet_or_too_big_is_refused(gm, file):
     with pytest.raises(Rejected):
         send(gm, file=file, file_name="notes.txt")

@@ -119,8 +119,8 @@ def test_the_gm_sees_all_that_a_phone_answered(gm, paul):
     paul.answer(edge="none")
     paul.answer(roll=True)
     sent = "1 hit, adds Edge dice, 9 hits, takes the Edge back, has the tracker roll."
-    assert f"On the phone: {sent}" in flat(gm)
-    assert f"On the phone: {sent}" in flat(gm.type("2"))
+    assert f"On the phone, the player {sent}" in flat(gm)
+    assert f"On the phone, the player {sent}" in flat(gm.type("2"))
 
 
 def test_a_phone_cannot_change_more_often_than_the_gm_can_read(paul):
@@ -166,7 +166,7 @@ class TestNetHits:
         gm.type("⌫")
         elsa.answer(hits=6)
         assert drafted(gm, "elsa").hits == 6
-        assert "On the phone: 7 hits, is asked again by you, 6 hits." in flat(gm)
+        assert "On the phone, the player 7 hits, is asked again by you, 6 hits." in flat(gm)
 
     def test_a_split_goes_with_the_answer_that_the_gm_erases(self, gm, elsa):
         elsa.answer(hits=9)

@@ -6,6 +6,7 @@ import sys
 import traceback
 from tempfile import TemporaryFile
 
+from tests.platforms import SR54, WINDOWS
 from tui import cli
 
 
@@ -27,6 +28,9 @@ def _become_the_command(arguments, streams):
 
 
 def run(arguments, text):
+    if WINDOWS:  # it has no forks
+        options = {"capture_output": True, "encoding": "utf-8"}
+        return subprocess.run([*SR54, *arguments], input=text, **options)
     with TemporaryFile() as keys, TemporaryFile() as out, TemporaryFile() as errors:
         keys.write(text.encode())
         keys.seek(0)

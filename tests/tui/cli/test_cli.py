@@ -12,7 +12,7 @@ import pytest
 from saves.campaign import library
 from sr54.api.scripting import new_save
 from sr54.words import i18n
-from tests.platforms import SR54, WINDOWS, needs_posix
+from tests.platforms import SR54, needs_posix
 from tests.saves.campaign.web_sheets import TROLL, WITCH, export
 from tests.saves.files.test_formats import FORMATS
 from tests.tui.cli import forking
@@ -24,9 +24,9 @@ HIT = '{"do": "damage", "target": "joe", "boxes": 2, "kind": "stun"}'
 
 
 def sr54(*arguments, text="", status=0, **env):
-    """In a fork, if there are forks and the test is not about a new process's environment."""
+    """In a fork, unless the test is about the environment that a new process starts in."""
     words = list(map(str, arguments))
-    if env or WINDOWS:
+    if env:
         options = {"capture_output": True, "encoding": "utf-8", "env": os.environ | env}
         done = subprocess.run([*SR54, *words], input=text, **options)
     else:

@@ -18,14 +18,14 @@ def test_the_summary_counts_each_blow_for_whoever_dealt_it():
     riposte = RIPOSTE | {"targets": [{"id": "paul", "hits": 2}]}
     file = demo_file(*SHOOTOUT, riposte, hurt("ganger-2", 30), {"do": "end"})
     page = one_page_summary(file.history, None)
-    assert "- Ni · dealt 4, took 3, ammunition 2" in page
+    assert "- Ni · dealt 4, took 3, rounds fired 2" in page
     assert "- Paul Miller · dealt 2" in page
     assert "- Ganger ×2 · took 32" in page
     assert "- Fell: Ganger 2 (dead)" in page
     assert "- Chaos 2 on Paul Miller (by Hex)" in page
     assert len(page.splitlines()) <= 40
     theirs = one_page_summary(file.history, ["runners"])
-    assert "- Ni · took 3, ammunition 2" in theirs
+    assert "- Ni · took 3, rounds fired 2" in theirs
     assert [word for word in ("dealt", "Chaos", "Hex ·") if word in theirs] == []
 
 

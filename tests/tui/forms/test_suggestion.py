@@ -47,7 +47,7 @@ def test_a_foes_turn_takes_four_keys_and_says_why():
             ),
         )
     )
-    assert "at random. The best attack" in gm.type("Z").screen
+    assert "at random, and uses" in gm.type("Z").screen
     assert "Brick attacks" in gm.type("⏎⏎").last_line
     assert gm.type("n").saved.state.turn != "brick"
 
@@ -97,9 +97,12 @@ def test_each_suggestion_opens_in_its_form_and_following_them_ends_the_turn(star
 
 
 def test_the_form_has_the_modifiers_that_were_weighed_until_the_target_changes():
-    gm = GM(demo_file({"do": "edit", "target": "paul", "targets": ["elsa"], "reserve": True})).type(
-        "Z"
-    )
+    gm = GM(
+        demo_file(
+            {"do": "remove", "target": "paul", "targets": ["elsa", "fire"]},
+            {"do": "hide", "who": "ni", "hits": 3},
+        )
+    ).type("Z")
     assert "unseen target" in gm.top_view and "Ni" in gm.screen
-    assert "unseen target" in gm.type("⏎⏎ l").screen
-    assert "unseen target" not in gm.type("⎋ u Z hex").top_view
+    assert "unseen target" in gm.type("⏎").top_view
+    assert "unseen target" not in gm.type("⎋⎋ Z hex").top_view

@@ -3,6 +3,7 @@
 import pytest
 
 from sr54.words import i18n
+from tests.platforms import needs_posix
 from tests.saves.campaign.web_sheets import TROLL
 from tests.tui.gm import GM, demo_file
 from tests.tui.scenes import ELSA
@@ -133,7 +134,12 @@ def test_the_side_is_remembered():
 
 
 @pytest.mark.parametrize(
-    "dragged", [r"character\ \(1\).json", "'character (1).json'", "character (1).json"]
+    "dragged",
+    [
+        pytest.param(r"character\ \(1\).json", marks=needs_posix("backslash escapes")),
+        "'character (1).json'",
+        "character (1).json",
+    ],
 )
 def test_a_file_dragged_into_the_terminal(dragged, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -297,7 +297,7 @@ def test_a_long_status_leaves_room_for_the_next_and_the_card_has_all():
             *gone, {"do": "release", "spirit": "fire"}, SUMMON, {"do": "turn", "target": "elsa"}
         )
     )
-    assert re.search(r"Elsamilie .* summ\w*… \d, sust\w*… 1", gm.screen)
+    assert re.search(r"Elsamilie .* summoning \d, …", gm.screen)
     assert re.search(r"─ Elsamilie · runners +summoning \d rounds, sustains 1", gm.screen)
 
 

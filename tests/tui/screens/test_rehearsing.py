@@ -156,7 +156,7 @@ def test_there_are_two_figures_and_a_key_sharpens_the_foes(few_fights):
     assert "Most dangerous: Brick" in gm.screen
     version = gm.type("o").tracker.views[-1].bench.current
     assert (version.plan.sharp, version.well.plan.sharp) == (("gang",), ("runners", "gang"))
-    assert "Rehearsal · sharp foes" in gm.screen
+    assert "Rehearsal · foes play well" in gm.screen
     gm.tracker.close()
 
 

@@ -33,7 +33,9 @@ class _AdvanceDraft:
         self._rating_field = cache(self._new_rating_field)
         self._knowledge = Text(_("Knowledge"), needed=True, stop=True)
         self._sold = Number(_("Karma to turn into nuyen"), 1, 1, MOST_COUNT, stop=True)
-        self._price = Number(_("Price in karma"), None, 0, MOST_MINUTES, blank=_("the book's"))
+        self._price = Number(
+            _("Price in karma"), None, 0, MOST_MINUTES, blank=_("the book's price")
+        )
 
     def _on_offer(self) -> list[Option]:
         """List the attributes, skills, spells and all else that can be bought, with the prices."""

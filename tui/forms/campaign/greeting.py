@@ -11,7 +11,7 @@ from core.model.names import as_name, normalize_accents
 from core.model.sheet import Sheet
 from saves.campaign import parties, table_file
 from saves.campaign.parties import FoundParty
-from saves.campaign.party_file import Party, decode_save_path, encode_save_path
+from saves.campaign.party_file import Party, decode_save_path
 from saves.files.disk import FileProblem
 from saves.timeline.log_lines import command_of, read_replay_fields
 from saves.timeline.stages import stage
@@ -73,7 +73,7 @@ def why_no_party(desk: Desk) -> str | None:
 def not_held_notice(desk: Desk, party: Party) -> str:
     """Return the notice that this fight does not hold its party, and which key changes that."""
     text = _("The party is now in “{name}”, so nothing here changes it unless you press {key}.")
-    if desk.file and party.holder.place == encode_save_path(desk.file.path):
+    if desk.file and party.holder.is_at(desk.file.path):
         text = _("This file differs from the party's own, which stays unless you press {key}.")
     is_namesake = party.holder.name == desk.state.name
     where = as_name(party.holder.path.name) if is_namesake else party.holder.title

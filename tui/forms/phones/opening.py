@@ -67,7 +67,7 @@ def _who_can_reach(host: str, public: str) -> str:
         return _("The phones go through your proxy, which must forward to this address.")
     if Address(host, 0).is_loopback:
         return _("! Only this machine can reach it: the phones need a proxy.")
-    return _("The phones must be on this network. Others on it can read plain http.")
+    return _("The phones must be on this network. Anyone else on it could read their pages.")
 
 
 def ask_for_address(desk: Desk, then: Callable[[], object]) -> None:

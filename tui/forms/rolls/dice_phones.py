@@ -61,7 +61,7 @@ class DicePhones:
         if answer is None:
             return ()
         is_on_the_row = self._draft.is_answered(roll) and [g.what for g in answer.given] == ["hits"]
-        sent = _("On the phone: {answers}.").format(
+        sent = _("On the phone, the player {answers}.").format(
             answers=", ".join(map(_describe_answer, answer.given))
         )
         style = CAUTION if len(answer.given) > 1 else QUIET

@@ -177,4 +177,10 @@ byId("send").addEventListener("click", sendSheet);
 for (const id of ["leave", "called"]) {
   byId(id).addEventListener("click", () => location.assign(LINK));
 }
-showDraft().then(watchForAnswer);
+showDraft().then(() => {
+  // A start that was chosen before the draft was shown would be lost.
+  for (const control of document.querySelectorAll("#start :disabled")) {
+    control.disabled = false;
+  }
+  watchForAnswer();
+});

@@ -26,7 +26,7 @@ def test_each_of_two_like_pistols_spends_its_own_rounds():
     table.attack("heavy_pistol", at("dummy", 1), hits=0)
     both(table, "heavy_pistol")
     assert fired(table) == {"heavy_pistol": 4, "heavy_pistol #2": 2}
-    assert "ammunition 6" in one_page_summary(table.history, None)
+    assert "rounds fired 6" in one_page_summary(table.history, None)
     table.do("reload", who="gunner")
     assert fired(table) == {}
 

@@ -160,3 +160,16 @@ def test_in_format_2_it_is_read_from_the_log(tmp_path):
     assert "Fight over" in gm.screen
     assert [row.stage for row in folder.encounter_listing(tmp_path)] == ["ended"]
     assert "Set-up" in gm.type("uuuu").screen
+
+
+def test_a_fight_from_notes_with_a_party_and_its_ledger_opens_and_undoes():
+    saved = EncounterFile(FORMATS / "pier-4.json").history
+    people = saved.state.combatants
+    assert saved.state.scene.loot.items == {"Boat key": 1, "Medkit": 2}
+    assert (people["docker-1"].arrives, people["ni"].items) == (2, {"Stim patch": 2})
+    assert [line.partner for line in people["ni"].ledger.values()] == ["", "Paul Miller"]
+    history = saved.play(Undo(steps=saved.undoable)).history
+    assert not history.state.combatants
+    for _ in saved.undo:
+        history = history.play(Redo()).history
+    assert history.state == saved.state

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from core.commands.people.roster import Add
 from core.mechanics.people.newer_sheets import refreshed_sheet
 from core.model.combatant import Combatant
+from core.model.facts import Event
 from core.model.limits import ItemCount, Name, Nuyen, Tally, Value
 from core.model.sheet import Karma, Sheet
 from saves.campaign import web_sheet
@@ -68,7 +69,10 @@ def parse(text: str, path: Path) -> ImportedCharacter:
     if not disk.decode(text, _Outline, path, "not_a_sheet").sheet:
         return web_sheet.parse(text, path)
     check_format(text, path, FORMAT)
-    return disk.decode(text, SavedCharacter, path)
+    saved = disk.decode(text, SavedCharacter, path)
+    if not saved.sheet.name.strip():
+        raise FileProblem("flawed", path, Event("no_name", {}))
+    return saved
 
 
 def read(path: Path) -> ImportedCharacter:

@@ -71,12 +71,14 @@ def _update(change: Callable[[Library], Library]) -> Library:
     with disk.locked(path()):
         old, previous = load(), path().with_suffix(".previous.json")
         new = replace(change(old), format=FORMAT)
+        data = indented_json(new)
+        disk.decode(data, Library, path())  # never write one that would not open
         if old.format < FORMAT:
             keep_old_format(disk.read(path()), path(), FORMAT)
         if os.path.lexists(previous) and not os.path.lexists(path()):
             disk.set_aside(previous)  # it is all that is left of a library that was deleted
         disk.replace(previous, indented_json(old), like=path())
-        disk.replace(path(), indented_json(new))
+        disk.replace(path(), data)
     return new
 
 

@@ -10,7 +10,7 @@ from saves.files.disk import FileProblem
 from saves.files.encounter_file import EncounterFile
 from tests.saves.campaign.web_sheets import export
 from tests.tui.cli.test_cli import sr54
-from tests.tui.gm import GM, apply, demo_file
+from tests.tui.gm import GM, apply, demo_file, dockside
 from tests.tui.parts.test_results import flat
 
 
@@ -186,3 +186,13 @@ def test_an_import_that_is_reopened_from_the_log_still_brings_its_karma(file, sh
     gm = GM(EncounterFile(file.path)).type("l⏎")
     assert "cannot hold" not in gm.screen
     assert "Karma: none → 6" in flat(gm.screen)
+
+
+def test_a_nameless_character_is_refused_and_the_library_stays_readable(tmp_path):
+    ni = dockside().state.combatants["ni"]
+    nameless = replace(ni, sheet=replace(ni.sheet, name=""))
+    (tmp_path / "ni.json").write_bytes(character_file.encode(nameless))
+    assert "A name is needed." in sr54("import", tmp_path / "ni.json", status=2)
+    with pytest.raises(FileProblem):
+        library.store_sheet(nameless.sheet)
+    assert library.load().sheets == {}

@@ -32,8 +32,13 @@ def _show_slips(desk: Desk, path: Path, wrong: WrongNotes) -> None:
 def _save(desk: Desk, readings: list[Reading]) -> None:
     """Write the encounters, and say what became of each. The list selects the first to play."""
     files, here = preparing.save(readings), desk.file
-    if here:
+    updated = [
+        one.file.path.absolute() for one in readings if one.file and one.outcome == "updated"
+    ]
+    if here and here.path.absolute() in updated:
         desk.open(EncounterFile(here.path))
+    elif here:
+        desk.back_to_screen()
     else:
         waiting = (
             file for file, one in zip(files, readings, strict=True) if one.outcome != "begun"

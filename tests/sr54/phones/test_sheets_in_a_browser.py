@@ -6,9 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from saves.campaign import places
-from tests.sr54.phones.browser import check_looks, needs_a_browser, tap
+from tests.sr54.phones.browser import check_looks, needs_a_browser, sit, tap
 from tests.sr54.phones.served import Bot, Served
 from tests.sr54.phones.test_sheets import TROLL
+from tests.tui.gm import demo_file
 
 pytestmark = [needs_a_browser, pytest.mark.long]
 
@@ -97,3 +98,18 @@ def test_the_routes_of_a_newcomer(gm):
     assert table.get("sheet/state", params={"id": "x" * 16}).json() == {}
     seat = Bot(table.get("sheet/state", params={"id": id}).json()["link"])
     assert (seat.state["stage"], seat.state["you"]["name"]) == ("between_fights", "Rook")
+
+
+def test_a_player_who_is_editing_is_called_back_for_a_roll(phone):
+    with Served(demo_file(), named=True) as gm:
+        page = sit(phone(), gm.public_link, "Ni")
+        tap(page, "My sheet")
+        tap(page, "Edit my sheet")
+        page.locator("[name=charisma]").fill("5")
+        expect(page.locator("#called")).to_be_hidden()
+        gm.send("a ni⏎")
+        gm.wait_for("Wait for the phones")
+        page.locator("#called").wait_for()
+        check_looks(page)
+        page.locator("#called").tap()
+        expect(page.locator(".ask")).to_contain_text("Brick")

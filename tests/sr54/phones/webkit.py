@@ -1,4 +1,4 @@
-"""WebKit, the engine of Safari, at a phone's width: its GTK build on a virtual screen."""
+"""WebKit, the engine of Safari, in the narrowest window that it allows, on a virtual screen."""
 
 import os
 import shutil

@@ -42,6 +42,7 @@ def sit(page, link, name):
 
 
 def check_looks(page):
+    expect(page.locator(".loading")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")

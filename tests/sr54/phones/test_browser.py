@@ -328,3 +328,23 @@ def test_what_matters_is_above_the_fold_in_french_and_propose_with_large_text(ph
         gm.wait_for("y ouvrir").send("y⏎")
         page.locator("[data-edge=dice]").tap(trial=True)
         assert is_within_reach(page.locator("[data-edge=dice]"))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("route", "button", "leads_to"),
+    [("", "Elsamilie", "#vitals"), ("/sheet", "Back", "#seats")],
+    ids=["seats", "sheet"],
+)
+def test_a_button_takes_no_tap_until_its_script_has_loaded(phone, route, button, leads_to):
+    with Served(demo_file(), named=True) as gm:
+        page, held = phone(), []
+        page.route("**/storage.js", lambda request: held.append(request), times=1)
+        with page.expect_request("**/storage.js"):
+            page.goto(gm.public_link + route, wait_until="commit")
+        expect(page.get_by_role("button", name=button)).to_have_css("pointer-events", "none")
+        while not held:
+            page.evaluate("0")  # lets Playwright call the route's handler
+        held[0].continue_()
+        tap(page, button)
+        expect(page.locator(leads_to)).to_contain_text("Elsamilie")

@@ -67,7 +67,7 @@ class Page:
         self.driver.get(self._gm.link)
         self.tap(name)
         self.find("#vitals", name)
-        self._wait(lambda: self.driver.execute_script("return document.readyState") == "complete")
+        self.wait_until_gone(".loading")
         return self
 
     def fits_its_width(self):

@@ -93,3 +93,4 @@ if (isSeated) {
 }
 afterUpdate([]);
 startLiveUpdates(afterUpdate);
+document.body.classList.remove("loading");

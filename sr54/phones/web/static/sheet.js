@@ -177,6 +177,7 @@ byId("send").addEventListener("click", sendSheet);
 for (const id of ["leave", "called"]) {
   byId(id).addEventListener("click", () => location.assign(LINK));
 }
+document.body.classList.remove("loading");
 showDraft().then(() => {
   // A start that was chosen before the draft was shown would be lost.
   for (const control of document.querySelectorAll("#start :disabled")) {

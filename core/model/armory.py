@@ -75,6 +75,11 @@ class LastAttack(Value, frozen=True):
     step: Tally
 
 
+def weapon_id(carried: str | Weapon) -> str:
+    """Return the id of a weapon as a sheet lists it: a bare id, or a whole weapon."""
+    return carried if isinstance(carried, str) else carried.id
+
+
 def range_modifier(meters: int) -> int:
     """Return the dice modifier at this distance. Past the last band, that band's still applies."""
     within = (modifier for limit, modifier in RANGE_BANDS.items() if meters <= limit)

@@ -23,10 +23,10 @@ from sr54.notes.newcomers import Newcomer, read_head
 from sr54.notes.parts import PartReader, split_marker
 from sr54.notes.setup import Setup
 from sr54.notes.shelf import Shelf
-from sr54.notes.slips import Slips, Unclear, quoted
+from sr54.notes.slips import Slips, Unclear, out_of_bounds, quoted
 from sr54.notes.traits import Traits
 from sr54.notes.vocabulary import folded, keywords
-from sr54.words.amounts import amount_advice, read_amount, read_counted_item
+from sr54.words.amounts import read_amount, read_counted_item
 from sr54.words.i18n import _
 
 _REMINDER = re.compile(r"(\D+?)\s*(\d{1,3})(?:\s*,\s*initiative\s*(\d{1,3}))?", re.IGNORECASE)
@@ -90,8 +90,7 @@ def _with_part(loot: Loot, text: str) -> Loot:
         total = loot.items.get(name, 0) + count
         value, changes = total if 0 < total <= most else None, {"items": loot.items | {name: total}}
     if value is None:
-        advice = amount_advice(least=1, most=most)
-        raise Unclear(_("{who}: {text}").format(who=quoted(text), text=advice))
+        raise out_of_bounds(text, 1, most)
     return replace(loot, **changes)
 
 

@@ -6,17 +6,15 @@ from contextlib import suppress
 from msgspec import json
 from msgspec.structs import replace
 
-from core.commands.people.preparing import ids_kept_by_notes
 from core.model.armory import ARMORY, Weapon
 from core.model.combatant import Combatant
 from core.model.encounter import Encounter
 from core.model.matrix import Icon
-from core.model.nodes import find_node
 from core.model.sheet import Sheet
 from core.model.visibility import who_of
 from saves.campaign.library import Library
 from sr54.notes.block import Grammar, read_block
-from sr54.notes.printed_encounters import EncounterPrinter
+from sr54.notes.printed_encounters import EncounterPrinter, find_who
 from sr54.notes.slips import Slips, WrongNotes
 from sr54.words.terms import name, term
 
@@ -40,8 +38,7 @@ def comparable_sheet(sheet: Sheet) -> Sheet:
 
 def _name_of(state: Encounter, id: str | None) -> str:
     """Return the name of someone or of an icon, without their number in a group."""
-    c, node = state.combatants.get(id or ""), find_node(state, id)
-    who = c.who if c else node.who if node else None
+    who = find_who(state, id)
     return name(replace(who, number=0)) if who else ""
 
 
@@ -79,13 +76,14 @@ def _everything(state: Encounter) -> list[Combatant | Icon]:
 
 def names_not_held(state: Encounter, library: Library) -> list[str]:
     """List the names of the people and icons that would differ once the notes are read back."""
-    block, slips, back = "\n".join(EncounterPrinter(state).block_lines()), Slips(), Encounter()
+    printer, back = EncounterPrinter(state), Encounter()
+    block = "\n".join(printer.block_lines())
     with suppress(WrongNotes):
-        back = read_block(block, 1, Grammar(library), Encounter(), ("", ""), slips).state
-    found = Counter(_comparable(back, one) for one in _everything(back))
-    left_out, names = ids_kept_by_notes(state) if state.party else (), []
-    for one in (one for one in _everything(state) if one.id not in left_out):
-        found[_comparable(state, one)] -= 1
-        if found[_comparable(state, one)] < 0:
+        back = read_block(block, 1, Grammar(library), Encounter(), ("", ""), Slips()).state
+    found, names = Counter(_comparable(back, one) for one in _everything(back)), []
+    for one in (one for one in _everything(state) if one.id not in printer.left_out):
+        wanted = _comparable(state, one)
+        found[wanted] -= 1
+        if found[wanted] < 0:
             names.append(name(who_of(state, one)))
     return names

@@ -21,10 +21,9 @@ from sr54.notes.lines import QUOTED, is_quoted, unquoted
 from sr54.notes.setup import Setup
 from sr54.notes.sheets import sheet_from, take_weapons
 from sr54.notes.shelf import Model, Shelf, name_of
-from sr54.notes.slips import Unclear, quoted
+from sr54.notes.slips import Unclear, out_of_bounds, quoted
 from sr54.notes.traits import Traits
 from sr54.notes.vocabulary import Words, folded
-from sr54.words.amounts import amount_advice
 from sr54.words.i18n import _
 from sr54.words.terms import word
 
@@ -51,8 +50,7 @@ def read_head(text: str) -> Head:
         raise Unclear(_("{word} is no name. Write: 3 Guard (Ganger): …").format(word=quoted(text)))
     count, name = int(found[1] or 1), unquoted(found[2])
     if not 1 <= count <= MOST_COMBATANTS:
-        advice = amount_advice(least=1, most=MOST_COMBATANTS)
-        raise Unclear(_("{who}: {text}").format(who=quoted(found[1]), text=advice))
+        raise out_of_bounds(found[1], 1, MOST_COMBATANTS)
     if len(name) > LONGEST_NAME:
         raise Unclear(_("A name has at most {most} characters.").format(most=LONGEST_NAME))
     return Head(count, name, unquoted((found[3] or "").strip()), is_quoted(found[2]))

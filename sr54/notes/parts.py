@@ -11,7 +11,7 @@ from core.model.armory import ARMORY, Weapon
 from core.model.limits import LONGEST_NAME
 from sr54.notes.lines import QUOTED, is_quoted, split_at, unquoted
 from sr54.notes.shelf import Shelf
-from sr54.notes.slips import Unclear, quoted
+from sr54.notes.slips import Unclear, quoted, weapon_without_figures
 from sr54.notes.vocabulary import Meaning, Vocabulary, Words, folded, unknown_word
 from sr54.words.amounts import read_amount
 from sr54.words.i18n import _
@@ -205,7 +205,6 @@ class PartReader:
             )
         like = fields.pop("like", None if "skill" in fields or is_quoted(name) else fields["id"])
         if like not in ARMORY and not {"skill", "damage"} <= fields.keys():
-            lacking = _("{word} needs a weapon that it is like, or a skill and a damage.")
-            raise Unclear(lacking.format(word=quoted(unquoted(name))))
+            raise weapon_without_figures(unquoted(name))
         weapon = replace(ARMORY[like], **fields) if like in ARMORY else Weapon(**fields)
         return Trait("weapon", weapon.id, weapon)

@@ -11,10 +11,11 @@ from core.mechanics.magic.spirits import spirit_sheet
 from core.model.combatant import Combatant
 from core.model.conditions import COVER, LIGHT, Condition
 from core.model.encounter import Encounter
+from core.model.facts import Who
 from core.model.magic import Spirit
 from core.model.matrix import Icon
-from core.model.nodes import find_node
 from core.model.scene import Loot
+from core.model.visibility import who_of
 from sr54.notes.lines import in_quotes
 from sr54.notes.printed_sheets import (
     PLAIN_NAME,
@@ -47,20 +48,24 @@ def _loot_parts(loot: Loot) -> Iterator[str]:
         yield f"{count} {label}" if count > 1 else label
 
 
+def find_who(state: Encounter, id: str | None) -> Who | None:
+    """Return the `Who` of the combatant or the icon with this id, or None if there is none."""
+    one = state.combatants.get(id or "") or state.icons.get(id or "")
+    return who_of(state, one) if one else None
+
+
 class EncounterPrinter(SheetPrinter):
-    """Prints one encounter. A party that was brought to it is left out."""
+    """Prints one encounter. The ids of a party that was brought to it are `left_out`."""
 
     def __init__(self, state: Encounter) -> None:
         super().__init__(state.lore)
         self._state = state
-        self._left_out = ids_kept_by_notes(state) if state.party else set()
+        self.left_out = ids_kept_by_notes(state) if state.party else set()
 
     def _reference(self, marker: str, id: str | None) -> list[str]:
         """Return the part that names someone or an icon, unless they are not printed."""
-        c, node = self._state.combatants.get(id or ""), find_node(self._state, id)
-        who = c.who if c else node.who if node else None
-        is_printed = who and id not in self._left_out
-        return [keyword(marker, name_text(name(who)))] if who and is_printed else []
+        who = None if id in self.left_out else find_who(self._state, id)
+        return [keyword(marker, name_text(name(who)))] if who else []
 
     def _state_parts(self, c: Combatant) -> Iterator[str]:
         """Yield the parts for all that is on no sheet: wounds, cover, spells kept up and so on."""
@@ -71,7 +76,7 @@ class EncounterPrinter(SheetPrinter):
         yield from (_condition_part(one) for one in c.conditions if one != self._state.light)
         for casting in (one for one in self._state.sustained() if one.caster == c.id):
             spell = in_quotes(term(self._state.spell(casting.spell).term))
-            for reach in (one for one in casting.reaches if one.target not in self._left_out):
+            for reach in (one for one in casting.reaches if one.target not in self.left_out):
                 yield keyword(
                     "sustains", spell, reach.successes, *self._reference("on", reach.target)
                 )
@@ -137,7 +142,7 @@ class EncounterPrinter(SheetPrinter):
         """Yield everyone and every icon in the order of joining, alike neighbors as one group."""
         icons = (icon for icon in self._state.icons.values() if not (icon.weapon or icon.fuse))
         everything: list[Combatant | Icon] = [*self._state.combatants.values(), *icons]
-        printed = (one for one in everything if one.id not in self._left_out)
+        printed = (one for one in everything if one.id not in self.left_out)
         in_order = sorted(printed, key=lambda one: one.joined)
         for side, members in groupby(in_order, lambda one: one.side):
             yield from self._side_line(side)

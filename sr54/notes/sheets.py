@@ -4,17 +4,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.model.armory import ARMORY, Weapon
+from core.model.armory import ARMORY, Weapon, weapon_id
 from core.model.metatypes import with_metatype
 from core.model.sheet import Affinity, Sheet
-from sr54.notes.slips import Unclear, quoted
+from sr54.notes.slips import Unclear, quoted, weapon_without_figures
 from sr54.notes.traits import Traits
 from sr54.words.i18n import _
 from sr54.words.terms import word
-
-
-def _id_of(weapon: str | Weapon) -> str:
-    return weapon if isinstance(weapon, str) else weapon.id
 
 
 def take_weapons(traits: Traits) -> tuple[str | Weapon, ...]:
@@ -22,8 +18,7 @@ def take_weapons(traits: Traits) -> tuple[str | Weapon, ...]:
     found = traits.take("weapon")
     for trait in found:
         if trait.value is None and trait.id not in ARMORY:
-            lacking = _("{word} needs a weapon that it is like, or a skill and a damage.")
-            raise Unclear(lacking.format(word=quoted(word("weapon", trait.id))))
+            raise weapon_without_figures(word("weapon", trait.id))
     return tuple(trait.value or trait.id for trait in found)
 
 
@@ -32,7 +27,7 @@ def _without(sheet: Sheet, traits: Traits) -> Sheet:
     lists = {"weapon": "weapons", "spell": "spells", "quality": "qualities"}
     for unwanted in (trait.value for trait in traits.take("without")):
         held = getattr(sheet, lists[unwanted.kind]) if unwanted.kind in lists else ()
-        kept = tuple(one for one in held if _id_of(one) != unwanted.id)
+        kept = tuple(one for one in held if weapon_id(one) != unwanted.id)
         if kept == held:
             absent = _("{word} is no weapon, spell or quality of that sheet.")
             raise Unclear(absent.format(word=quoted(word(unwanted.kind, unwanted.id))))
@@ -63,7 +58,7 @@ def sheet_from(start: Sheet, traits: Traits) -> Sheet:
     """
     metatype: Any = next((trait.id for trait in traits.take("metatype")), start.metatype)
     sheet, weapons = _without(with_metatype(start, metatype), traits), take_weapons(traits)
-    others = (one for one in sheet.weapons if _id_of(one) not in map(_id_of, weapons))
+    others = (one for one in sheet.weapons if weapon_id(one) not in map(weapon_id, weapons))
     knowledges = (trait.value for trait in traits.take("text", "knowledge"))
     is_single = (traits.switch("single") or sheet.monitors == "single") and not traits.switch("two")
     return replace(

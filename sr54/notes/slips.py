@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from sr54.words.amounts import amount_advice
 from sr54.words.i18n import _
 from sr54.words.lines import clean
 
@@ -37,6 +38,18 @@ def quoted(text: str) -> str:
     """Return the GM's words in quotation marks, cut short if they are long."""
     shown = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
     return _("“{text}”").format(text=shown)
+
+
+def out_of_bounds(text: str, least: int, most: int) -> Unclear:
+    """Return the slip for words whose figure must be from `least` to `most`."""
+    advice = amount_advice(least=least, most=most)
+    return Unclear(_("{who}: {text}").format(who=quoted(text), text=advice))
+
+
+def weapon_without_figures(name: str) -> Unclear:
+    """Return the slip for a weapon that has no figures in the book, and is given none."""
+    lacking = _("{word} needs a weapon that it is like, or a skill and a damage.")
+    return Unclear(lacking.format(word=quoted(name)))
 
 
 class Slips:

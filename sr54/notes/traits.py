@@ -11,8 +11,7 @@ from core.model.limits import MOST_COUNT, MOST_MINUTES, MOST_NUYEN, MOST_OF_AN_I
 from core.model.sheet import Sheet
 from sr54.notes.lines import Entry, Part
 from sr54.notes.parts import PartReader, Trait
-from sr54.notes.slips import Slips, Unclear, quoted
-from sr54.words.amounts import amount_advice
+from sr54.notes.slips import Slips, Unclear, out_of_bounds, quoted
 from sr54.words.i18n import _
 
 _BOUNDS = {
@@ -77,8 +76,7 @@ class Traits:
         """Keep a trait, or raise `Unclear` if a figure is out of bounds or it is said twice."""
         for figure, (least, most) in _figures(trait):
             if not least <= figure <= most:
-                advice = amount_advice(least=least, most=most)
-                raise Unclear(_("{who}: {text}").format(who=quoted(part.text), text=advice))
+                raise out_of_bounds(part.text, least, most)
         if earlier := self._left.get(_identity(trait)):
             twice = _("{word} repeats or contradicts {other}.")
             raise Unclear(twice.format(word=quoted(part.text), other=quoted(earlier.part.text)))

@@ -23,7 +23,7 @@ from core.mechanics.people.differences import (
 from core.mechanics.people.joining import with_unique_name
 from core.mechanics.people.newer_sheets import karma_after_import, refreshed_sheet
 from core.mechanics.weapons.wielding import choose_weapon, rounds_left, transfer_weapon_state
-from core.model.armory import Weapon
+from core.model.armory import Weapon, weapon_id
 from core.model.combatant import Combatant
 from core.model.facts import Term
 from core.model.limits import Count, Label, Measure, Name, Note, Positive, Rating
@@ -206,7 +206,7 @@ class EditWeapon(Command, frozen=True, kw_only=True, tag="weapon"):
             refuse("unknown_weapon", id=self.replaces)
         kept: dict[str, str | Weapon] = {}
         for arm in c.sheet.weapons:
-            id = arm if isinstance(arm, str) else arm.id
+            id = weapon_id(arm)
             kept[new.id if id == self.replaces else id] = arm
         play.change(c.id, sheet=replace(c.sheet, weapons=tuple((kept | {new.id: new}).values())))
         if old and old.id != new.id:

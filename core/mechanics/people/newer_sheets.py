@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from core.model.armory import Weapon
+from core.model.armory import Weapon, weapon_id
 from core.model.limits import Attribute
 from core.model.sheet import Sheet, WebExport, weapons_by_id
 
@@ -37,7 +37,7 @@ def _merged_list(given: Any, now: Any, newer: Any) -> tuple[Any, ...]:
 
 def _by_id(weapons: tuple[str | Weapon, ...]) -> dict[str, str | Weapon]:
     """Map each weapon's id to its entry as the sheet lists it: a bare id or a whole weapon."""
-    return {arm if isinstance(arm, str) else arm.id: arm for arm in weapons}
+    return {weapon_id(arm): arm for arm in weapons}
 
 
 def _merged_weapons(*versions: tuple[str | Weapon, ...]) -> tuple[str | Weapon, ...]:

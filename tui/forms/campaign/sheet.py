@@ -9,7 +9,7 @@ from core.commands.magic.design import id_from_name
 from core.commands.people.corrections import Edit, EditWeapon
 from core.commands.people.roster import Add
 from core.mechanics.weapons.wielding import choose_weapon
-from core.model.armory import ARMORY, Mode, Weapon
+from core.model.armory import ARMORY, Mode, Weapon, weapon_id
 from core.model.limits import (
     LONGEST_NOTE,
     MOST_COMBATANTS,
@@ -88,7 +88,7 @@ class SheetDraft:
             known = choices.all_traditions(desk).values()
             return choices.or_none(Option(t.id, t.name or word("tradition", t.id)) for t in known)
 
-        self.carried = {w if isinstance(w, str) else w.id: w for w in start.weapons}
+        self.carried = {weapon_id(w): w for w in start.weapons}
         self.name = Text(label("name"), start.name, needed=not spirit)
         self.metatype = Pick(
             label("metatype"),
@@ -195,7 +195,7 @@ class SheetDraft:
         self.plain["initiative"].set(sheet.initiative)
         self.lists["tradition"].set(sheet.tradition)
         self.carried |= {w.id: w for w in sheet.weapons if isinstance(w, Weapon)}
-        self.weapons.set(tuple(w if isinstance(w, str) else w.id for w in sheet.weapons))
+        self.weapons.set(tuple(map(weapon_id, sheet.weapons)))
         for id in dict.fromkeys((*self.skills(), *sheet.skills)):
             self.skills().setdefault(id, Number(word("skill", id))).set(sheet.skill(id))
         for id, (category, type) in self.affinities.items():

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from core.model.armory import Weapon
+from core.model.armory import weapon_id
 from core.model.limits import LONGEST_NAME, MOST_OF_AN_ITEM, MOST_PER_COMBATANT
 from core.model.metatypes import with_metatype
 from core.model.names import find_in_any_case, normalize_accents
@@ -116,10 +116,6 @@ def _ticked(
     return (*kept, *(id for id, is_ticked in ticks.items() if is_ticked and id not in by_id))
 
 
-def _weapon_id(weapon: str | Weapon) -> str:
-    return weapon if isinstance(weapon, str) else weapon.id
-
-
 def _written_sheet(start: Sheet, values: Mapping[str, Any]) -> Sheet:
     """Return a sheet with these values. Those that are given win over the metatype's."""
     sheet = with_metatype(start, cast(Metatype | None, values.get("metatype", start.metatype)))
@@ -127,7 +123,7 @@ def _written_sheet(start: Sheet, values: Mapping[str, Any]) -> Sheet:
     return replace(
         sheet,
         skills={id: n for id, n in (sheet.skills | _of_kind("skill", values)).items() if n},
-        weapons=_ticked(sheet.weapons, _of_kind("weapon", values), _weapon_id),
+        weapons=_ticked(sheet.weapons, _of_kind("weapon", values), weapon_id),
         spells=_ticked(sheet.spells, _of_kind("spell", values)),
         qualities=_ticked(sheet.qualities, _of_kind("quality", values)),
         **{name: values[name] for name in plain if name in values},

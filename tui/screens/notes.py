@@ -12,7 +12,7 @@ from sr54.words.i18n import _
 from sr54.words.lines import DANGER, Line, line
 from tui.desk import Desk
 from tui.forms.kit.asking import ask
-from tui.forms.kit.file_path import FilePath
+from tui.forms.kit.file_path import FilePath, ask_for_a_file
 from tui.kit.text import wrap
 from tui.screens.pager import Pager
 
@@ -77,17 +77,13 @@ def _shortest_spelling(path: Path) -> str:
 def read(desk: Desk, usual: str = "") -> None:
     """Ask for a file of notes, starting on the `usual` one as an encounter keeps its path."""
     start = _shortest_spelling(decode_save_path(usual)) if usual else ""
-    file = FilePath(".md", ".markdown", ".txt", default=start)
-    about = _("The path of a Markdown file. Each of its sr54 blocks becomes an encounter.")
-    ask(
+    ask_for_a_file(
         desk,
         _("Read notes"),
-        [file],
+        FilePath(".md", ".markdown", ".txt", default=start),
+        about=_("The path of a Markdown file. Each of its sr54 blocks becomes an encounter."),
         rule="notes",
-        done=lambda: _read(desk, file.path),
-        info=lambda: [about, file.nearby_names()],
-        verb=_("read"),
-        hotkeys=[file.completion_key()],
+        read=lambda path: _read(desk, path),
     )
 
 

@@ -21,7 +21,7 @@ from tui.forms.campaign.ratings import SkillRatingsField
 from tui.forms.kit import choices
 from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Field, Number, Text, Toggle
-from tui.forms.kit.file_path import FilePath
+from tui.forms.kit.file_path import FilePath, ask_for_a_file
 from tui.forms.kit.options import Option
 from tui.forms.kit.pickers import Pick
 from tui.who import require_selected
@@ -93,17 +93,13 @@ def from_library(desk: Desk) -> None:
 def import_sheet(desk: Desk) -> None:
     """Ask for the path of a web sheet's export, and then open the form that imports it."""
     desk.load_library()
-    file = FilePath(".json")
-    about = _("The path of a file saved from the web sheet, or from a player's phone.")
-    ask(
+    ask_for_a_file(
         desk,
         _("Import a web sheet"),
-        [file],
+        FilePath(".json"),
+        about=_("The path of a file saved from the web sheet, or from a player's phone."),
         rule="sheets",
-        done=lambda: _confirm_import(desk, character_file.read(file.path)),
-        info=lambda: [about, file.nearby_names()],
-        verb=_("read"),
-        hotkeys=[file.completion_key()],
+        read=lambda path: _confirm_import(desk, character_file.read(path)),
     )
 
 

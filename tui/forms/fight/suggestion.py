@@ -8,8 +8,7 @@ from sr54.words.lines import STRONG, line
 from sr54.words.rehearsal import idleness_sentence, motive_sentence
 from sr54.words.terms import name
 from tui.desk import Desk
-from tui.forms.kit.form import Form
-from tui.forms.past.reopening import start_form_of
+from tui.forms.past.reopening import open_filled_form
 from tui.forms.rolls.rolled_form import RolledForm
 
 
@@ -29,16 +28,11 @@ def open_suggested_move(desk: Desk) -> None:
         else:
             desk.say(_("{who} sees no foe.").format(who=name(c)))
         return
-    desk.ticked = frozenset()  # the form is for this one alone
-    start_form_of(desk, move.command)
-    if isinstance(form := desk.views[-1], Form):
+    if form := open_filled_form(desk, move.command):
         if isinstance(form, RolledForm) and isinstance(move.command, Rolled) and move.command.rolls:
             form.suggested = move.command
-        form.refill(move.command)
-        form.focus_first_unfilled()
-        form.remark = line(
-            (" ".join(motive_sentence(desk.state, why) for why in move.reasons), STRONG)
-        )
+        reasons = " ".join(motive_sentence(desk.state, why) for why in move.reasons)
+        form.remark = line((reasons, STRONG))
 
 
 def toggle_tactics(desk: Desk) -> None:

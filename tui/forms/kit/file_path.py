@@ -3,11 +3,14 @@
 import glob
 import os
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from core.model.limits import LONGEST_NOTE
 from sr54.words.i18n import _
+from tui.desk import Desk
+from tui.forms.kit.asking import ask
 from tui.forms.kit.fields import Text
 from tui.forms.kit.hotkey import Hotkey
 
@@ -53,3 +56,19 @@ class FilePath(Text):
             self.set(os.path.commonprefix(self._candidates()) or self.text)  # noqa: RUF071
 
         return Hotkey("tab", _("complete"), complete)
+
+
+def ask_for_a_file(
+    desk: Desk, title: str, file: FilePath, *, about: str, rule: str, read: Callable[[Path], None]
+) -> None:
+    """Open a form with one path and the names near it. Enter calls `read` with that path."""
+    ask(
+        desk,
+        title,
+        [file],
+        rule=rule,
+        done=lambda: read(file.path),
+        info=lambda: [about, file.nearby_names()],
+        verb=_("read"),
+        hotkeys=[file.completion_key()],
+    )

@@ -68,7 +68,7 @@ def _special_action(command: Command) -> str:
     return ""
 
 
-def start_form_of(desk: Desk, command: Command) -> None:
+def _start_form_of(desk: Desk, command: Command) -> None:
     """Open the form that makes a command, yet to be filled in."""
     if isinstance(command, roster.Add):
         sheet.reopen_add_combatant(desk, command)
@@ -80,6 +80,18 @@ def start_form_of(desk: Desk, command: Command) -> None:
         karma.reopen_loot(desk, command)
     elif action := _special_action(command) or _usual_action(desk, command):
         desk.start_action(action)
+
+
+def open_filled_form(desk: Desk, command: Command) -> Form | None:
+    """Open a command's form, filled in from it and from no ticked row. Return it, if it opened."""
+    desk.ticked = frozenset()
+    _start_form_of(desk, command)
+    form = desk.views[-1]
+    if not isinstance(form, Form):
+        return None
+    form.refill(command)
+    form.focus_first_unfilled()
+    return form
 
 
 def has_form(desk: Desk, entry: Entry) -> bool:
@@ -128,7 +140,7 @@ def _open_visited_form(desk: Desk, visit: Visit, roll: str) -> None:
     entry, command = read_entry(first.line), first.take.command
     subject: Any = getattr(command, "target", None)
     desk.cursor = subject if isinstance(subject, str) else None
-    start_form_of(desk, command)
+    _start_form_of(desk, command)
     form = desk.views[-1]
     if not isinstance(form, Form):
         return

@@ -16,7 +16,7 @@ from sr54.words.terms import name
 from tui.desk import Desk, OpenTurn
 from tui.forms.kit.asking import ask
 from tui.forms.kit.form import Form
-from tui.forms.past.reopening import start_form_of
+from tui.forms.past.reopening import open_filled_form
 from tui.forms.phones.proposals import answer_request, author_of, described_parts, waiting_requests
 from tui.forms.phones.sheets import open_sheet
 
@@ -60,11 +60,7 @@ def _open_main_form(desk: Desk, proposal: Proposal, main: int, command: Command)
     elif isinstance(command, Delay | Next | StepIn):
         ask(desk, words, [], lambda: command, "initiative")
     else:
-        desk.ticked = frozenset()  # the form is for the author alone
-        start_form_of(desk, command)
-        if isinstance(form := desk.views[-1], Form):
-            form.refill(command)
-            form.focus_first_unfilled()
+        open_filled_form(desk, command)
 
 
 def open_proposal(desk: Desk, proposal: Proposal) -> None:

@@ -23,10 +23,10 @@ from core.rehearsal.choices import ChosenMove, Front, MoveReason
 from core.rehearsal.dealt import DamageDealt, tally_damage
 from core.rehearsal.fronts import (
     any_side_has_foes,
-    fighters_by_side,
     fronts_of,
     is_remote_spirit,
     may_change_who_stands,
+    present_fighters,
     with_reinforcements,
 )
 from core.rehearsal.prospects import is_too_far
@@ -103,7 +103,9 @@ class Fights:
         self.start = merge_side_spellings(
             _outcome_or_raise(resolve(plan.encounter, opening)).encounter
         )
-        self.sides, self.camps = fighters_by_side(self.start), Camps(self.start)
+        whole = with_reinforcements(self.start)
+        self._awaits_reinforcements = whole is not self.start
+        self.sides, self.camps = present_fighters(whole), Camps(self.start)
         if len(self.sides) < 2:
             refuse("too_few_sides")
         if len({*map(self.camps.of, self.sides)} - {None}) < 2:
@@ -114,10 +116,8 @@ class Fights:
         sharp = frozenset(map(self._side_named, plan.sharp))
         if self.start.foes_play_well:
             sharp |= foes_of_the_players(self.start, self.sides)
-        whole = with_reinforcements(self.start)
-        fronts = fronts_of(whole, self.camps)
+        fronts = fronts_of(whole, self.camps) if self._awaits_reinforcements else self._fronts
         self._sharp = SharpTactics(whole, fronts, self._tactics, sharp, plan.habits)
-        self._awaits_reinforcements = whole is not self.start
 
     def _side_named(self, name: str) -> str:
         """Return the encounter's spelling of a side's name. Raise `Refused` if it is unknown."""
@@ -165,11 +165,11 @@ class Fights:
 
     def _goes_on(self, encounter: Encounter, fronts: dict[str, Front]) -> bool:
         """Return whether anyone has a foe, or will have once the reinforcements have come."""
-        if any_side_has_foes(fronts) or not self._awaits_reinforcements:
-            return any_side_has_foes(fronts)
-        return bool(fronts) and any_side_has_foes(
-            fronts_of(with_reinforcements(encounter), self.camps)
-        )
+        if any_side_has_foes(fronts):
+            return True
+        if not (fronts and self._awaits_reinforcements):
+            return False
+        return any_side_has_foes(fronts_of(with_reinforcements(encounter), self.camps))
 
     def first_move(self) -> ChosenMove | None:
         """Return the move of whoever has the turn as the fight stands. No die is looked at."""

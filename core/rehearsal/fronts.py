@@ -30,10 +30,10 @@ def with_reinforcements(encounter: Encounter) -> Encounter:
 
 def fighters_by_side(encounter: Encounter) -> dict[str, list[str]]:
     """Return the ids of those who can still fight, by side, with the reinforcements to come."""
-    return _present_fighters(with_reinforcements(encounter))
+    return present_fighters(with_reinforcements(encounter))
 
 
-def _present_fighters(encounter: Encounter) -> dict[str, list[str]]:
+def present_fighters(encounter: Encounter) -> dict[str, list[str]]:
     """Return the ids of those who can fight now, by side."""
     sides: dict[str, list[str]] = {}
     for c in encounter.everyone():
@@ -57,7 +57,7 @@ def fronts_of(encounter: Encounter, camps: Camps) -> dict[str, Front]:
     """
     bodies: dict[str | None, list[str]] = {}
     icons: dict[str | None, list[str]] = {}
-    sides = _present_fighters(encounter)
+    sides = present_fighters(encounter)
     for side, members in sides.items():
         camp = camps.of(side)
         for id in members:

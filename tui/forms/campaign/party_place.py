@@ -102,9 +102,11 @@ def _take_the_party_to(desk: Desk, file: EncounterFile, party: Party | None) -> 
         desk.greet()
 
 
-def _prepared_encounters(after: Scene | NotesOutline | None) -> list[ListedEncounter]:
-    """List the prepared encounters. Those that follow this one in its notes come first."""
-    listed = folder.in_order_of_notes(folder.encounter_listing(folder.encounters()))
+def _prepared_encounters(
+    listing: list[ListedEncounter], after: Scene | NotesOutline | None
+) -> list[ListedEncounter]:
+    """List the prepared encounters. Those that come `after` one in its notes are first."""
+    listed = folder.in_order_of_notes(listing)
     prepared = [one for one in listed if one.stage == "prepared" and not one.damaged]
     return sorted(prepared, key=lambda one: not _follows(one, after))
 
@@ -117,7 +119,8 @@ def _follows(one: ListedEncounter, other: Scene | NotesOutline | None) -> bool:
 
 def next_in_the_notes(scene: Scene) -> ListedEncounter | None:
     """Return the next encounter of a scene's notes that is yet to be played, if there is one."""
-    later = _prepared_encounters(scene) if scene.file else []
+    listing = folder.encounter_listing(folder.encounters()) if scene.file else []
+    later = _prepared_encounters(listing, after=scene)
     return later[0] if later and _follows(later[0], scene) else None
 
 
@@ -130,9 +133,9 @@ def go_on_to(desk: Desk, path: Path) -> None:
 
 def next_fight(desk: Desk) -> None:
     """Ask for a prepared encounter or the name of a new one, and take the party there."""
-    last = folder.fight_being_played()
-    played = (one for one in folder.encounter_listing(folder.encounters()) if one.path == last)
-    prepared = _prepared_encounters(after=next((one.notes for one in played), None))
+    last, listing = folder.fight_being_played(), folder.encounter_listing(folder.encounters())
+    played = next((one.notes for one in listing if one.path == last), None)
+    prepared = _prepared_encounters(listing, after=played)
     options = [Option(one.path, one.name, one.sides_text) for one in prepared]
     choice = Pick(_("Encounter"), lambda: options, stop=True, free=True)
 

@@ -60,7 +60,7 @@ def dying_summary(encounter: Encounter, c: Combatant) -> str:
 
 
 def wounds_text(c: Combatant) -> str:
-    """Return someone's marked boxes, such as "P 3/12 S 1/10", or "" if there are none."""
+    """Return the marked boxes, such as "physical 3/12 stun 1/10", or "" if there are none."""
     counts = (
         (c.physical, physical_max(c.sheet), _("physical {boxes}/{size}")),
         (c.stun, stun_max(c.sheet), _("stun {boxes}/{size}")),

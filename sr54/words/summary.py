@@ -111,8 +111,7 @@ def _sections(state: Encounter, tally: FightStats, sides: Collection[str] | None
 def loot_section(scene: Scene) -> Sections:
     """Return the section that lists a scene's loot, or none if it has no loot."""
     loot = scene.loot
-    texts = [nuyen_text(loot.nuyen)] * bool(loot.nuyen) + [karma_text(loot.karma)] * bool(
-        loot.karma
-    )
+    texts = [nuyen_text(loot.nuyen)] if loot.nuyen else []
+    texts += [karma_text(loot.karma)] if loot.karma else []
     texts += item_texts(loot.items)
     return {_("Loot"): [", ".join(texts)]} if texts else {}

@@ -25,11 +25,8 @@ def _paragraph_rows(inline: Token, is_a_heading: bool) -> list[Line]:
 def scene_lines(markdown: str, cells: int) -> list[Line]:
     """Return the text wrapped to `cells`: paragraphs, lists, and code or tables as written."""
     lines: list[Line] = []
-    parser, bullet, is_a_heading = (
-        MarkdownIt("commonmark", {"html": False}).enable("table"),
-        "",
-        False,
-    )
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    bullet, is_a_heading = "", False
     source, skips_to = markdown.split("\n"), 0
     for token in parser.parse(markdown):
         if token.map and token.map[0] < skips_to:

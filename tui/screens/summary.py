@@ -56,8 +56,9 @@ class _Summary(Pager):
             super().key(key)
 
     def hints(self) -> list[Hint]:
-        loot, later = [("o", _("loot"))] * self._has_loot(), [("n", _("next fight"))]
-        return [("k", _("karma and pay")), *loot, *later * bool(self._next), *super().hints()]
+        loot = [("o", _("loot"))] if self._has_loot() else []
+        later = [("n", _("next fight"))] if self._next else []
+        return [("k", _("karma and pay")), *loot, *later, *super().hints()]
 
 
 def show_fight(desk: Desk, fight: History) -> None:

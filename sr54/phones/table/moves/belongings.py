@@ -84,8 +84,8 @@ class _OwnAffairs(Move, frozen=True):
 
     @property
     def outlasts_the_scene(self) -> bool:
-        """Whether it names nobody else, since a handle holds for one encounter."""
-        return not (getattr(self, "targets", ()) or getattr(self, "to", None))
+        """True, unless a subclass names someone else: a handle holds for one encounter."""
+        return True
 
 
 class AdvanceMove(_OwnAffairs, frozen=True, tag="advance"):
@@ -160,6 +160,10 @@ class PayMove(_OwnAffairs, frozen=True, tag="pay"):
     targets: Annotated[tuple[Name | Aim, ...], Meta(max_length=MOST_PER_COMBATANT)] = ()
     reason: Label = ""
 
+    @property
+    def outlasts_the_scene(self) -> bool:
+        return not self.targets
+
     @classmethod
     def fields(cls, me: SeatedCharacter) -> Sequence[FormField]:
         handing = (
@@ -204,6 +208,10 @@ class ItemMove(_OwnAffairs, frozen=True, tag="item"):
     price: Price | Label = 0
     to: Name | None = None
     reason: Label = ""
+
+    @property
+    def outlasts_the_scene(self) -> bool:
+        return not self.to
 
     @classmethod
     def fields(cls, me: SeatedCharacter) -> Sequence[FormField]:
